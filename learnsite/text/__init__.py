@@ -1,0 +1,1 @@
+"""Front matter, Markdown structure and marker blocks: strings in, strings out."""

@@ -1,0 +1,63 @@
+"""The block structure of a file, by line, for code that reads sections or edits in place."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from learnsite.text import frontmatter
+from learnsite.text.parser import blocks_only
+from learnsite.text.words import one_line
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    """A top-level heading and what follows it, up to the next heading of its level or above."""
+
+    level: int
+    title: str
+    start: int
+    body: int
+    end: int
+
+
+class Outline:
+    """Lines count from 0, and a range excludes its end."""
+
+    def __init__(self, text: str) -> None:
+        self.lines = text.split("\n")
+        _, body, body_line = frontmatter.split(text)
+        self.first_line = body_line - 1 + body.startswith("\n") if body_line > 1 else 0
+        self.tokens = blocks_only().parse("\n" * (body_line - 1) + body)
+        self.code: set[int] = set()
+        for token in self.tokens:
+            if token.map and token.type in ("fence", "code_block"):
+                self.code.update(range(*token.map))
+        self.sections = self._sections()
+
+    def _sections(self) -> list[Section]:
+        sections: list[Section] = []
+        next_start = dict.fromkeys(range(1, 7), len(self.lines))
+        for index in reversed(range(len(self.tokens))):
+            token = self.tokens[index]
+            if token.type == "heading_open" and token.level == 0 and token.map:
+                level, title = int(token.tag[1]), one_line(self.tokens[index + 1].content)
+                sections.append(Section(level, title, token.map[0], token.map[1], next_start[level]))
+                next_start.update(dict.fromkeys(range(level, 7), token.map[0]))
+        return sections[::-1]
+
+    def named(self, prefix: str, level: int = 2) -> list[Section]:
+        """The sections whose title starts with these words, in any letter case."""
+        return [s for s in self.sections if s.level == level and s.title.lower().startswith(prefix.lower())]
+
+    def prose(self, start: int = 0, end: int | None = None) -> Iterator[tuple[int, str]]:
+        """The numbered lines that are neither code nor front matter."""
+        for number in range(max(start, self.first_line), len(self.lines) if end is None else end):
+            if number not in self.code:
+                yield number, self.lines[number]
+
+    def text(self, start: int, end: int) -> str:
+        return "\n".join(self.lines[start:end])
+
+    def replaced(self, start: int, end: int, lines: list[str]) -> str:
+        return "\n".join([*self.lines[:start], *lines, *self.lines[end:]])

@@ -1,0 +1,50 @@
+"""The Markdown dialect: GitHub's, with Obsidian's additions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cache
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from mdit_py_plugins.gfm import gfm_plugin
+
+from learnsite.text import obsidian, rawhtml
+
+
+@cache
+def markdown() -> MarkdownIt:
+    md = MarkdownIt("commonmark", {"xhtmlOut": False, "maxNesting": 100})
+    md.use(gfm_plugin).use(obsidian.plugin).use(rawhtml.plugin)
+    md.options["alerts"] = False  # callouts cover them
+    return md
+
+
+@cache
+def blocks_only() -> MarkdownIt:
+    """Plain GitHub blocks, as other tools see the file; several times faster, since no inline text is parsed."""
+    return MarkdownIt("commonmark", {"maxNesting": 100}).use(rawhtml.plugin).enable("table").disable(
+        ["inline", "text_join", "raw_html"]
+    )
+
+
+def plain_text(tokens: Iterable[Token], *, code_mark: str = "") -> str:
+    """The words that a run of inline tokens shows."""
+    parts = []
+    for token in tokens:
+        if token.type == "code_inline":
+            parts.append(f"{code_mark}{token.content}{code_mark}")
+        elif token.type in ("text", "literal_tag", "wikilink"):
+            parts.append(token.content)
+        elif token.type.endswith("break") or token.tag == "br":
+            parts.append(" ")
+    return " ".join("".join(parts).split())
+
+
+def inline_tokens(text: str) -> list[Token]:
+    return markdown().parseInline(text)[0].children or []
+
+
+def plain(text: str, *, code_mark: str = "") -> str:
+    """One line of Markdown, without its markup."""
+    return plain_text(inline_tokens(text), code_mark=code_mark)
