@@ -1,0 +1,1 @@
+"""Options, the file tree, git and safe writes. Knows no system."""

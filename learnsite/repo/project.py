@@ -1,0 +1,73 @@
+"""Finding the repository and its mkdocs.yml, without importing MkDocs."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+from mergedeep import merge
+from yaml_env_tag import construct_env_tag
+
+from learnsite.model import UsageError
+from learnsite.repo.options import Options, parse_options
+
+_CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml")
+_ROOT_SIGNS = (*_CONFIG_NAMES, ".git", ".tickets", ".atl", ".rota", ".hv", ".learning-ledger")
+
+
+class _Loader(yaml.SafeLoader):
+    """Honours !ENV. Other tags, `!!python/name:` above all, read as nothing."""
+
+
+_Loader.add_constructor("!ENV", construct_env_tag)
+_Loader.add_multi_constructor("", lambda loader, suffix, node: None)  # type: ignore[no-untyped-call]
+
+
+@dataclass(frozen=True)
+class Project:
+    options: Options
+    config_file: Path | None  # None unless it lists the plugin
+
+
+def nearest_root(start: Path) -> Path:
+    """The closest folder at or above `start` that looks like a repository. The home folder holds tools' own state."""
+    above = (folder for folder in start.parents if folder != Path.home())
+    return next((f for f in (start, *above) if any((f / sign).exists() for sign in _ROOT_SIGNS)), start)
+
+
+def open_project(folder: Path) -> Project:
+    if not folder.is_dir():
+        raise UsageError(f"'{folder}' is not a folder.")
+    config_file = next((folder / name for name in _CONFIG_NAMES if (folder / name).is_file()), None)
+    given = _plugin_options(_read(config_file, ())) if config_file else None
+    return Project(parse_options(given or {}, folder), None if given is None else config_file)
+
+
+def _read(path: Path, heirs: tuple[Path, ...]) -> dict[str, Any]:
+    if path.resolve() in heirs:
+        raise UsageError(f"{path.name} inherits from itself.")
+    try:
+        with path.open("rb") as stream:
+            config = yaml.load(stream, _Loader) or {}
+    except (OSError, yaml.YAMLError) as error:
+        raise UsageError(f"Cannot read {path.name}: {error}") from None
+    if not isinstance(config, dict):
+        raise UsageError(f"{path.name} must hold `key: value` settings.")
+    if "INHERIT" in config:
+        config = merge(_read(path.parent / str(config.pop("INHERIT")), (*heirs, path.resolve())), config)
+    return dict(config)
+
+
+def _plugin_options(config: dict[str, Any]) -> dict[str, Any] | None:
+    plugins = config.get("plugins") or []
+    for plugin in plugins if isinstance(plugins, list) else [plugins]:
+        if plugin == "learnsite":
+            return {}
+        if isinstance(plugin, dict) and "learnsite" in plugin:
+            given = plugin["learnsite"] or {}
+            if not isinstance(given, dict):
+                raise UsageError("The learnsite plugin's options must be `name: value` lines.")
+            return {name: value for name, value in given.items() if name != "enabled"}
+    return None

@@ -1,0 +1,202 @@
+"""What a system reads from: the files of the repository, less those that this reader must not see."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+from typing import Any
+
+from learnsite.model import Problem, Refusal, Severity
+from learnsite.repo.disk import Disk, decode, join, normalise
+from learnsite.repo.options import Options
+from learnsite.text import dates, frontmatter
+from learnsite.text.frontmatter import FrontMatter
+
+MARKDOWN = (".md", ".markdown")
+GIT_IGNORED = "git-ignored"
+
+
+class View(Enum):
+    ALL = "commands, which see everything"
+    PREVIEW = "the site as served locally"
+    PUBLIC = "the site as built"
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    path: str
+    text: str
+    fields: FrontMatter
+    body: str
+    body_line: int
+
+    @property
+    def stem(self) -> str:
+        return without_extension(self.path.rpartition("/")[2])
+
+
+def is_markdown(path: str) -> bool:
+    return path.lower().endswith(MARKDOWN)
+
+
+def is_local(path: str) -> bool:
+    return without_extension(path).lower().endswith(".local") and is_markdown(path)
+
+
+def without_extension(path: str) -> str:
+    return path.rpartition(".")[0] if is_markdown(path) else path
+
+
+class Tree:
+    """A file that cannot be read becomes a problem, and reads as absent. So does an unpublished one, silently."""
+
+    def __init__(self, disk: Disk, options: Options, view: View = View.ALL) -> None:
+        self.disk, self.options, self.view = disk, options, view
+        self.problems: list[Problem] = []
+        self.withheld: dict[str, str] = {}
+        self.indexes: dict[str, str] = {}
+        self._claimed: set[str] = set()
+
+    def report(self, severity: Severity, code: str, path: str, line: int, message: str, remedy: str) -> None:
+        self.problems.append(Problem(severity, code, path, line, message, remedy))
+
+    def find(self, folder: str, *names: str) -> str | None:
+        """The first of these names, or paths, that the folder holds, in any letter case."""
+        for name in names:
+            first, _, rest = name.partition("/")
+            listing = self.disk.listing(folder)
+            actual = first if first in listing else next((n for n in listing if n.lower() == first.lower()), None)
+            if actual is not None and (found := self.find(join(folder, actual), rest) if rest else join(folder, actual)):
+                return found
+        return None
+
+    def folder(self, parent: str, name: str) -> str | None:
+        path = self.find(parent, name)
+        return path if path and self._can_enter(path) else None
+
+    def folders(self, parent: str | None) -> list[str]:
+        return [path for path in self._visible(parent) if self._can_enter(path)]
+
+    def files(self, folder: str | None) -> list[str]:
+        return [path for path in self._visible(folder) if not ((item := self.disk.item(path)) and item.is_folder)]
+
+    def markdown(self, folder: str | None, _above: frozenset[str | None] = frozenset()) -> Iterator[str]:
+        """The Markdown files at any depth. Dot-names are tools' own state."""
+        if folder is None or (real := self.disk.real(folder)) in _above:
+            return
+        yield from filter(is_markdown, self.files(folder))
+        for below in self.folders(folder):
+            yield from self.markdown(below, _above | {real})
+
+    def _visible(self, folder: str | None) -> list[str]:
+        names = () if folder is None else self.disk.listing(folder)
+        return [join(folder or "", name) for name in names if name[0] != "." and name != "node_modules"]
+
+    def _can_enter(self, path: str) -> bool:
+        item = self.disk.item(path)
+        if item and item.is_folder and self.disk.real(path) is None and self.allows(path + "/"):
+            message = "This link leads out of the repository, so what is in it was skipped."
+            self.report("error", "outside-root", path, 1, message, "Move the folder inside, or `exclude` it.")
+        return bool(item and item.is_folder and self.disk.real(path) is not None)
+
+    def why_unpublished(self, path: str) -> str | None:
+        """Why the site may not show this path, going by its name and that of its target."""
+        for name in {path, self.disk.real(path.rstrip("/")) or path}:
+            if is_local(name):
+                return "local"
+            if self.options.exclude and (self.options.excluded.match_file(name) or self._excluded_folder(name)):
+                return "excluded"
+            if self.view is View.PUBLIC and not self.options.include_ignored and self.disk.git.ignores(name):
+                return GIT_IGNORED
+        return None
+
+    def _excluded_folder(self, path: str) -> bool:
+        return self.options.excluded.match_file(path.rstrip("/"))
+
+    def allows(self, path: str) -> bool:
+        if self.view is not View.ALL and (reason := self.why_unpublished(path)):
+            self.withheld[path] = reason
+        return path not in self.withheld
+
+    def text(self, path: str | None) -> str | None:
+        if path is None or not self.allows(path):
+            return None
+        try:
+            return normalise(decode(self.disk.read(path)))
+        except Refusal as refusal:
+            self.problems.append(refusal.at(path))
+            return None
+
+    def note(self, path: str | None) -> Note | None:
+        text = self.text(path)
+        if path is None or text is None:
+            return None
+        fields, body, body_line = frontmatter.split(text)
+        if self.view is not View.ALL and (fields.flag("private") or fields.flag("publish") is False):
+            self.withheld[path] = "private"
+            return None
+        return Note(path, text, fields, body, body_line)
+
+    def claim(self, path: str | None) -> Note | None:
+        """A note that no one has read yet, under this name or through a symlink."""
+        if path is None or (real := self.disk.real(path) or path) in self._claimed:
+            return None
+        if real != path and not is_markdown(real):
+            self.report("error", "unreadable", path, 1, "This link's target is not Markdown.", "Remove the link.")
+            return None
+        self._claimed.add(real)
+        return self.note(path)
+
+    def withhold_with(self, owner: str | None, paths: list[str]) -> bool:
+        """If the owner is unpublished, so is what belongs to it."""
+        if owner is not None and owner in self.withheld:
+            self.withheld.update(dict.fromkeys(paths, self.withheld[owner]))
+        return owner in self.withheld
+
+    def json(self, path: str | None) -> dict[str, Any]:
+        """A JSON object; an empty one if the file is absent, blank or damaged."""
+        text = self.text(path)
+        if path is None or not text or text.isspace():
+            return {}
+        try:
+            value = json.loads(text)
+        except (ValueError, RecursionError) as error:
+            line, cause = getattr(error, "lineno", 1), getattr(error, "msg", "nested too deeply")
+            self.report("error", "invalid-json", path, line, f"The file is not JSON: {cause}.", "Mend that line.")
+            return {}
+        if not isinstance(value, dict):
+            self.report("error", "invalid-json", path, 1, "The file is not a JSON object.", "Restore it from git.")
+            return {}
+        return value
+
+    def day(self, text: str, path: str, line: int) -> str | None:
+        """A typed date as YYYY-MM-DD. One that is unclear is reported, never guessed."""
+        if not text.strip() or text.lower() in ("unknown", "never", "none", "n/a", "-"):
+            return None
+        try:
+            return dates.day(text)
+        except ValueError as error:
+            self.report("info", "unclear-date", path, line, f"{error} It is not shown.", "Write it as YYYY-MM-DD.")
+            return None
+
+    @cached_property
+    def attachments(self) -> dict[str, list[str]]:
+        """Every file that is not Markdown, by its name in lower case: `![[plan.png]]` may lie anywhere."""
+        found: dict[str, list[str]] = {}
+        pending = [""]
+        while pending:
+            folder = pending.pop()
+            for name, item in self.disk.listing(folder).items():
+                path = join(folder, name)
+                if not item.is_folder:
+                    if not is_markdown(name):
+                        found.setdefault(name.lower(), []).append(path)
+                elif not (item.is_link or name in (".git", ".venv", "node_modules") or self._is_output(path)):
+                    pending.append(path)
+        return found
+
+    def _is_output(self, folder: str) -> bool:
+        return self.disk.git.ignores(folder) or (self.disk.root / folder / "sitemap.xml.gz").exists()

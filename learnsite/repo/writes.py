@@ -1,0 +1,110 @@
+"""Changing a file so that a crash, or another writer, loses nothing."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+import stat
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from learnsite.model import Refusal
+from learnsite.repo.disk import Disk, normalise
+
+LOCK_SECONDS = 60
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+
+
+def in_original_form(original: str, new: str) -> str:
+    """`new`, which has LF line ends, with the byte-order mark and line ends of the text it replaces."""
+    mark = "\ufeff" if original.startswith("\ufeff") else ""
+    if "\r" not in original:
+        return mark + new
+    typed = _LINE.findall(original.removeprefix(mark))
+    old, lines = [normalise(line) for line in typed], _LINE.findall(new)
+    head = len(os.path.commonprefix([old, lines]))  # noqa: RUF071 (lists of lines, not paths)
+    tail = len(os.path.commonprefix([old[head:][::-1], lines[head:][::-1]]))  # noqa: RUF071
+    usual = Counter(re.findall(r"\r\n|\r|\n", original)).most_common(1)[0][0]
+    kept: dict[str, list[str]] = {}
+    for index in reversed(range(head, len(old) - tail)):
+        kept.setdefault(old[index], []).append(typed[index])
+    middle = [
+        kept[line].pop() if kept.get(line) else line.replace("\n", usual) for line in lines[head : len(lines) - tail]
+    ]
+    return mark + "".join([*typed[:head], *middle, *typed[len(typed) - tail :]])
+
+
+def _git_folder(disk: Disk) -> Path | None:
+    return disk.git.top / ".git" if disk.git.top and (disk.git.top / ".git").is_dir() else None
+
+
+def cache_folder(root: Path) -> Path:
+    """This repository's folder in the user's cache."""
+    from platformdirs import user_cache_path
+
+    return user_cache_path("learnsite") / hashlib.sha256(os.fsencode(root)).hexdigest()[:16]
+
+
+@contextmanager
+def locked(file: Path) -> Iterator[None]:
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(file, timeout=LOCK_SECONDS, preserve_lock_file=True)
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout:
+        raise Refusal("locked", f"Another process has held {file.name} for a minute.", "Try again.") from None
+    except OSError as error:
+        raise Refusal("unwritable", f"Cannot take the lock {file.name}: {error.strerror}.", "Allow writing.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def repository_lock(disk: Disk) -> Path:
+    """One lock for all of learnsite's writes, kept where `git status` never looks."""
+    return (_git_folder(disk) or cache_folder(disk.root)) / "learnsite.lock"
+
+
+def refuse_read_only(file: Path) -> None:
+    # The mode counts even for root, and a rename would otherwise replace a file that its owner protected.
+    if file.exists() and not (file.stat().st_mode & 0o222 and os.access(file, os.W_OK)):
+        raise Refusal("unwritable", "The file is read-only.", "Give it write permission.")
+
+
+def replace(disk: Disk, file: Path, data: bytes) -> None:
+    """Write by temporary file and rename, keeping mode and owner. The caller holds the repository's lock."""
+    refuse_read_only(file)
+    beside = file.with_name(f".{file.name}.learnsite.tmp")
+    git_folder = _git_folder(disk)
+    # Inside .git, what a killed run leaves behind is never seen; but a rename cannot cross file systems.
+    places = [git_folder / "learnsite.tmp", beside] if git_folder else [beside]
+    for temporary in places:
+        try:
+            file.parent.mkdir(parents=True, exist_ok=True)
+            _fill(temporary, data, file)
+            temporary.replace(file)
+            return
+        except OSError as error:
+            if temporary.is_file():
+                temporary.unlink()
+            if temporary == beside:
+                raise Refusal("unwritable", f"Cannot write the file: {error.strerror}.", "Allow writing.") from None
+
+
+def _fill(temporary: Path, data: bytes, like: Path) -> None:
+    temporary.unlink(missing_ok=True)
+    with temporary.open("xb") as stream:
+        stream.write(data)
+        stream.flush()
+        os.fsync(stream.fileno())
+    if like.exists():
+        status = like.stat()
+        if hasattr(os, "geteuid") and os.geteuid() == 0:
+            os.chown(temporary, status.st_uid, status.st_gid)
+        temporary.chmod(stat.S_IMODE(status.st_mode))
