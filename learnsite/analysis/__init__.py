@@ -1,0 +1,1 @@
+"""What follows from the entries taken together: a Catalog in, facts out."""

@@ -1,0 +1,185 @@
+"""Where a link, an image or a wikilink leads."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Literal
+from urllib.parse import unquote
+
+from learnsite.model import Catalog, Entry
+from learnsite.repo.tree import Tree, View, is_markdown, without_extension
+from learnsite.text.document import Reference, parse
+from learnsite.text.obsidian import block_anchor
+from learnsite.text.words import short_slug, slug
+
+IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg", ".bmp", ".ico")
+_WEB = re.compile(r"(https?|ftp)://|//|(mailto|tel):|data:image/(png|gif|jpeg|webp);", re.IGNORECASE)
+_OTHER_SCHEME = re.compile(r"[a-z][a-z0-9+-]*:(?!\d+(-\d+)?$)", re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"\.\.\.|[…<{$*]")
+_CITED_LINES = re.compile(r":(\d+)(?:-(\d+))?$")
+
+Fault = Literal["missing", "no-anchor", "ambiguous", "unpublished", "outside"]
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """At most one of entry, section, file and url; with none, the link shows as plain text."""
+
+    entry: Entry | None = None
+    section: str | None = None
+    file: str | None = None  # a file or folder of the repository
+    url: str | None = None
+    fragment: str = ""
+    fault: Fault | None = None
+    tried: tuple[str, ...] = ()  # the missing path, or the notes that it could mean
+
+
+class Resolver:
+    def __init__(self, catalog: Catalog, tree: Tree) -> None:
+        self.catalog, self.tree = catalog, tree
+        self.pages: dict[str, Entry] = {}
+        self.parts: dict[str, list[Entry]] = {}
+        self._notes: dict[str, list[tuple[str, str]]] = {}  # last segment -> (a full name, its source)
+        self._names: dict[str, list[Entry]] = {}
+        self._sections = {entry.section for entry in catalog.entries}
+        for entry in catalog.entries:
+            if entry.whole_file:
+                self.pages[entry.source] = entry
+                self._index(entry.source, entry.key)
+            else:
+                self.parts.setdefault(entry.source, []).append(entry)
+            for name in {*entry.names, entry.title, "" if entry.anchor else entry.key}:
+                self._names.setdefault(name.casefold(), []).append(entry)
+        for path in filter(is_markdown, [*catalog.indexes, *catalog.withheld]):
+            self._index(path, self._prefixed(path))
+
+    def _index(self, source: str, key: str) -> None:
+        for name in {without_extension(source).casefold(), key.casefold()} - {""}:
+            self._notes.setdefault(name.rpartition("/")[2], []).append((name, source))
+
+    def _prefixed(self, path: str) -> str:
+        folders = (f for f in self.tree.options.folders if f.prefix and path.startswith(f"{f.path}/"))
+        return next((f.prefix + without_extension(path).removeprefix(f.path) for f in folders), "")
+
+    def resolve(self, origin: Entry, reference: Reference) -> Target:
+        if reference.form in ("wikilink", "embed"):
+            return self._wikilink(origin, reference.target)
+        typed = reference.target.strip()
+        if _WEB.match(typed):
+            return Target(url=typed)
+        address, _, fragment = typed.partition("#")
+        address, fragment = unquote(address.partition("?")[0]).replace("\\", "/"), unquote(fragment)
+        if not address:
+            return self._within(origin, fragment) if fragment else Target()
+        if _OTHER_SCHEME.match(address):
+            return Target()
+        if cited := _CITED_LINES.search(address):
+            address, fragment = address[: cited.start()], f"L{cited[1]}" + (f"-L{cited[2]}" if cited[2] else "")
+        target = self.path(_beside(origin.source, address), fragment)
+        if target.fault == "missing" and _PLACEHOLDER.search(address):
+            return Target()
+        if target.fault in ("missing", "outside") and not address.startswith("."):
+            # Agents work from the root, and often write their links from there.
+            from_root = self.path(posixpath.normpath(address.lstrip("/")), fragment)
+            return target if from_root.fault in ("missing", "outside") else from_root
+        return target
+
+    def path(self, path: str, fragment: str = "") -> Target:
+        """What stands for a path of the repository."""
+        if path.partition("/")[0] == "..":
+            return Target(fault="outside")
+        typed = "" if path == "." else path
+        found = typed if self.tree.disk.item(typed) else self.tree.find("", typed, f"{typed}.md")
+        if found is None:
+            return Target(fault="missing", tried=(path,))
+        real = self.tree.disk.real(found)
+        if real is None:
+            return Target(fault="outside")
+        if entry := self.pages.get(found) or self.pages.get(real):
+            return self._within(entry, fragment)
+        if found in self.catalog.indexes:
+            return self._in_shared_file(found, fragment)
+        item = self.tree.disk.item(found)
+        if item and item.is_folder:
+            owner = self.tree.find(found, "ticket.md", "agent.md", "skill.md", "index.md", "README.md")
+            if owner in self.pages or owner in self.catalog.indexes:
+                return self.path(owner or "")
+        if self._is_unpublished(found, bool(item and item.is_folder)):
+            return Target(fault="unpublished")
+        return Target(file=real, fragment=fragment)
+
+    def _is_unpublished(self, path: str, is_folder: bool) -> bool:
+        if self.tree.view is View.ALL:
+            return False
+        return path in self.catalog.withheld or bool(path and self.tree.why_unpublished(path + "/" * is_folder))
+
+    def _in_shared_file(self, source: str, fragment: str) -> Target:
+        parts, wanted = self.parts.get(source, []), short_slug(fragment)
+        for entry in parts if fragment else ():
+            if wanted in (entry.anchor, entry.key.lower(), short_slug(entry.group)):
+                return Target(entry)
+        section = self.catalog.indexes[source]
+        if section not in self._sections:
+            return Target(parts[0]) if parts else Target(fault="unpublished")
+        return Target(section=section)
+
+    def _within(self, entry: Entry, fragment: str) -> Target:
+        if not fragment or fragment == "top" or re.fullmatch(r"L\d+(-L\d+)?", fragment):
+            return Target(entry)
+        anchors = parse(entry.body).anchors
+        last = fragment.rpartition("#")[2].removeprefix("user-content-")
+        wanted = [block_anchor(last[1:])] if last.startswith("^") else [fragment, slug(fragment.strip()), slug(last.strip())]
+        anchor = next((name for name in wanted if name in anchors), None)
+        if anchor is None:
+            anchor = next((name for name in anchors if _letters(name) == _letters(last)), None)
+        if anchor is None and not entry.whole_file and entry.source in self.catalog.indexes:
+            return self._in_shared_file(entry.source, fragment)
+        return Target(entry, fault="no-anchor") if anchor is None else Target(entry, fragment=anchor)
+
+    def _wikilink(self, origin: Entry, typed: str) -> Target:
+        name, _, fragment = (part.strip() for part in typed.partition("#"))
+        if not name:
+            return self._within(origin, fragment)
+        if name.startswith("."):
+            return self.path(_beside(origin.source, name), fragment)
+        wanted = without_extension(name).strip("/").casefold()
+        found = self._notes.get(wanted.rpartition("/")[2], [])
+        exact = {source for full, source in found if full == wanted and "/" in wanted}
+        sources = exact or {source for full, source in found if full == wanted or full.endswith(f"/{wanted}")}
+        if sources:
+            return self._nearest(origin, sources, fragment)
+        if named := self._names.get(wanted):
+            if len(named) > 1:
+                return Target(fault="ambiguous", tried=tuple(sorted(entry.id for entry in named)))
+            return self._within(named[0], fragment)
+        for path in (_beside(origin.source, name), posixpath.normpath(name.lstrip("/"))):
+            if (target := self.path(path, fragment)).fault not in ("missing", "outside"):
+                return target
+        files = self.tree.attachments.get(name.rpartition("/")[2].lower(), []) if re.search(r"\.\w+$", name) else []
+        return self._nearest(origin, files, fragment) if files else replace(target, fault="missing", tried=())
+
+    def _nearest(self, origin: Entry, sources: Iterable[str], fragment: str) -> Target:
+        ranked = sorted((_distance(origin.source, source), source) for source in sources)
+        if len(ranked) > 1 and ranked[0][0] == ranked[1][0]:
+            return Target(fault="ambiguous", tried=tuple(source for far, source in ranked if far == ranked[0][0]))
+        return self.path(ranked[0][1], fragment)
+
+
+def _beside(source: str, address: str) -> str:
+    """A leading slash means the root of the repository, as on GitHub."""
+    return posixpath.normpath(posixpath.join(posixpath.dirname(source), address).lstrip("/") or ".")
+
+
+def _distance(source: str, other: str) -> tuple[int, int]:
+    """Folders up, then folders down."""
+    here, there = source.split("/")[:-1], other.split("/")[:-1]
+    common = next((i for i, pair in enumerate(zip(here, there, strict=False)) if pair[0] != pair[1]), None)
+    common = min(len(here), len(there)) if common is None else common
+    return len(here) - common, len(there) - common
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", text.casefold())

@@ -1,0 +1,22 @@
+"""AgentTeamLand: a wiki, a journal, and agents and skills with what they have learned."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from learnsite.model import Edit, Entry
+from learnsite.repo.tree import Tree
+from learnsite.systems.atl import knowledge_map, owners, pages
+
+NAME = pages.NAME
+PLACES = (".atl/", ".claude/", "agents/", "skills/", "teams/*/", "core/")
+
+
+def read(tree: Tree) -> Iterator[Entry]:
+    yield from pages.read(tree)
+    yield from owners.read(tree)
+
+
+def edits(tree: Tree) -> Iterator[Edit]:
+    yield from knowledge_map.edits(tree)
+    yield from owners.edits(tree)

@@ -1,0 +1,170 @@
+"""The knowledge map in CLAUDE.md or AGENTS.md: one line for each wiki page."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from learnsite.model import Edit
+from learnsite.repo.tree import Tree, is_markdown
+from learnsite.systems import instructions, sources
+from learnsite.systems.atl import pages
+from learnsite.systems.atl.links import LINK, decode_target, encode_target
+from learnsite.systems.notes import key_below
+from learnsite.text import blocks
+from learnsite.text.outline import Outline
+from learnsite.text.words import one_line
+
+BLOCK = "knowledge-map"
+MARKERS = blocks.Markers("<!-- wiki:index:start -->", "<!-- wiki:index:end -->")
+
+_ITEM = re.compile(rf"(?P<bullet>\s*[-*+]\s+)(?P<head>[^\[]{{0,4}}{LINK}\**)(?P<dash>\s*[—–:-]+\s*|\s*)(?P<text>.*)")
+_WIKI_PAGE = re.compile(r"(\.atl|\.claude)/wiki/.+\.(md|markdown)", re.IGNORECASE)
+_METADATA = re.compile(r"[>\s*_]*(last updated|sources?)\b[*_]*:", re.IGNORECASE)
+_GROUP_HEADING = re.compile(r"\s*(#{3,6}\s|\*\*[^*]+\*\*:?\s*$)")
+
+
+@dataclass(frozen=True)
+class Item:
+    path: str
+    start: int
+    end: int
+    match: re.Match[str]
+
+
+def edits(tree: Tree) -> Iterator[Edit]:
+    if BLOCK not in tree.options.blocks:
+        return
+    topics = list(_topics(tree))
+    order = (instructions.CLAUDE, instructions.AGENTS)
+    for home in instructions.homes(tree, "", order, MARKERS, wanted=bool(topics)):
+        yield Edit(home, BLOCK, partial(_rewrite, tree, topics, home))
+
+
+def _topics(tree: Tree) -> Iterator[str]:
+    for folder in pages.folders(tree, "wiki"):
+        # Unrelated tools keep nested wikis in .claude/wiki; atl's own is flat.
+        paths = tree.markdown(folder) if folder.lower().startswith(".atl") else filter(is_markdown, tree.files(folder))
+        yield from (path for path in paths if key_below(folder, path).lower() != "index")
+
+
+def first_line(text: str) -> str:
+    """A page's summary: its first line of prose, past the v1 template's `Last updated` quote."""
+    tokens = Outline(text).tokens
+    for before, token in zip(tokens, tokens[1:], strict=False):
+        if before.type == "paragraph_open":
+            for line in token.content.split("\n"):
+                if _METADATA.match(line):
+                    break
+                if not re.fullmatch(r"\[![\w-]+\][+-]?|\[?!\[.*\)", line.strip()):
+                    return one_line(line)
+    return ""
+
+
+def _rewrite(tree: Tree, topics: list[str], home: str, text: str) -> str:
+    summaries = {
+        path: blocks.inert(blocks.without_local_links(first_line(page)), imports=True)
+        for path in topics
+        if sources.is_shared(tree, path, home) and (page := tree.text(path)) is not None
+    }
+    outline = Outline(text)
+    block = blocks.find(outline, MARKERS)
+    if block is None:
+        lines = [MARKERS.begin, *exact(summaries), MARKERS.end]
+        return blocks.insert(outline, lines, blocks.before_first_section(outline)) if summaries else text
+    if not outline.text(block.begin + 1, block.end).strip():
+        return outline.replaced(block.begin + 1, block.end, exact(summaries)) if summaries else text
+    return outline.replaced(block.begin + 1, block.end, _revise(tree, outline, block, summaries))
+
+
+def exact(summaries: dict[str, str]) -> list[str]:
+    """What stands between the markers, as the specification writes it."""
+    root = min(summaries, default=".atl").partition("/")[0]
+    return [
+        "## 📚 Knowledge map",
+        "",
+        f"Knowledge lives in `{root}/wiki/` (current truth, topic-organized) "
+        f"and `{root}/journal/` (historical record, date-based).",
+        "",
+        "**Wiki topics:**",
+        *(_line(path, summaries[path]) for path in sorted(summaries, key=_file_order)),
+        "",
+        "**Discipline:** Before working on a topic, scan this list. If a topic looks relevant, read the page.",
+    ]
+
+
+def _file_order(path: str) -> str:
+    return path.split("/", 2)[2]
+
+
+# Agents sort by eye: with or without the extension and letter case, it is still no order of their own.
+_ORDERS = (_file_order, lambda path: _file_order(path).lower(), lambda path: _file_order(path).lower()[:-3])
+
+
+def _line(path: str, summary: str, bullet: str = "- ", dash: str = " — ") -> str:
+    label = blocks.inert(re.sub(r"([\[\]\\])", r"\\\1", key_below("", _file_order(path))), imports=True)
+    return f"{bullet}[{label}]({encode_target(path)})" + (f"{dash}{summary}" if summary else "")
+
+
+def _items(outline: Outline, block: blocks.Block) -> list[Item]:
+    """Each list item that starts with a link, with the lines it wraps over."""
+    items = []
+    for before, token in zip(outline.tokens, outline.tokens[1:], strict=False):
+        inside = token.map and block.begin < token.map[0] < block.end
+        if inside and token.map and before.type == "list_item_open" and token.type == "paragraph_open":
+            start, end = token.map[0], token.map[0] + 1
+            while end < token.map[1] and outline.lines[end][:1].isspace():
+                end += 1
+            if match := _ITEM.fullmatch(outline.lines[start]):
+                items.append(Item(decode_target(match["target"]).lstrip("/"), start, end, match))
+    return items
+
+
+def _revise(tree: Tree, outline: Outline, block: blocks.Block, summaries: dict[str, str]) -> list[str]:
+    linked = _items(outline, block)
+    items = [item for item in linked if _WIKI_PAGE.fullmatch(item.path)]
+    paths = [item.path for item in items]
+    prose = [line for _, line in outline.prose(block.begin + 1, block.end)]
+    order = next((key for key in _ORDERS if paths == sorted(paths, key=key)), None)
+    grouped = any(_GROUP_HEADING.match(line) and "wiki topics" not in line.lower() for line in prose)
+    curated = order is None or grouped or len(linked) > len(items)
+
+    slots = {number: [outline.lines[number]] for number in range(block.begin + 1, block.end)}
+    gone = sources.gone(tree, [path for path in paths if path not in summaries])
+    for item in items:
+        summary = summaries.get(item.path)
+        typed = one_line(" ".join([item.match["text"], *outline.lines[item.start + 1 : item.end]]))
+        if item.path in gone or (summary and not curated and typed != summary):
+            slots.update({number: [] for number in range(item.start, item.end)})
+            if item.path not in gone:
+                dash = item.match["dash"] if item.match["dash"].strip() else " — "
+                slots[item.start] = [f"{item.match['bullet']}{item.match['head']}{dash}{summary}"]
+
+    mentioned = {decode_target(m["target"]).lstrip("/").casefold() for line in prose for m in re.finditer(LINK, line)}
+    listed = mentioned if curated or not items else {path.casefold() for path in paths}
+    new = sorted((path for path in summaries if path.casefold() not in listed), key=order or _file_order)
+    if not items:
+        return _with_first_items(list(outline.lines[block.begin + 1 : block.end]), [_line(p, summaries[p]) for p in new])
+    ahead: dict[int, list[str]] = {}
+    last = items[-1].match
+    for path in new:
+        later = (item.start for item in items if order and not grouped and order(item.path) > order(path))
+        line = _line(path, summaries[path], last["bullet"], last["dash"] if last["dash"].strip() else " — ")
+        ahead.setdefault(next(later, items[-1].end), []).append(line)
+    return [line for n in range(block.begin + 1, block.end + 1) for line in (*ahead.get(n, []), *slots.get(n, []))]
+
+
+def _with_first_items(lines: list[str], items: list[str]) -> list[str]:
+    """A map that lists no page yet takes them under `Wiki topics`, or else after its last line of text."""
+    if not items:
+        return lines
+    for index, line in enumerate(lines):
+        if "wiki topics" in line.lower():
+            rest = lines[index + 1 :]
+            if rest and re.match(r"[-*\s_]*\((none|no \w+)\b", rest[0], re.IGNORECASE):
+                rest = rest[1:]
+            return [*lines[: index + 1], *items, *([""] if rest and rest[0].strip() else []), *rest]
+    end = max(index for index, line in enumerate(lines) if line.strip()) + 1
+    return [*lines[:end], "", *items, *lines[end:]]

@@ -1,0 +1,50 @@
+"""The project's own knowledge: wiki, journal, docs and brainstorms."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from learnsite.model import Entry
+from learnsite.repo.tree import Tree
+from learnsite.systems.notes import folder_entries
+from learnsite.text import dates
+from learnsite.text.document import parse
+
+NAME = "atl"
+ROOTS = (".atl", ".claude")
+
+
+def folders(tree: Tree, name: str) -> list[str]:
+    return [folder for root in ROOTS if (folder := tree.folder("", f"{root}/{name}"))]
+
+
+def read(tree: Tree) -> Iterator[Entry]:
+    for folder in folders(tree, "wiki"):
+        # index.md repeats every page's title and summary, private ones included; the site has its own index.
+        if (index := tree.find(folder, "index.md")) and tree.claim(index):
+            tree.indexes[index] = "wiki"
+        yield from folder_entries(tree, folder, NAME, "wiki")
+    for folder in folders(tree, "journal") + folders(tree, "agent-memory"):
+        yield from map(_journal, folder_entries(tree, folder, NAME, "journal"))
+    for name, word in (("docs", "doc"), ("brain-storms", "brainstorm")):
+        for folder in folders(tree, name):
+            for entry in folder_entries(tree, folder, NAME, "note"):
+                entry.type, entry.historic = entry.type or word, name == "brain-storms"
+                entry.group = f"{name}/{entry.group}".rstrip("/")
+                yield entry
+
+
+def _journal(entry: Entry) -> Entry:
+    """Its name is `<date>_<agent>`, or the date alone, or `<agent>-memory`."""
+    stem = entry.key.rpartition("/")[2]
+    day = dates.leading_day(stem)
+    agent = stem.partition("_")[2] if day else "".join(re.findall(r"(.+)-memory$", stem))
+    entry.date = day or entry.date
+    if agent:
+        entry.facts.setdefault("Agent", agent)
+        if day and not parse(entry.body).title and re.match(r"\d{4}", entry.title):
+            entry.title = f"{day} · {agent}"
+    elif day and entry.title == stem.replace("-", " "):
+        entry.title = day
+    return entry

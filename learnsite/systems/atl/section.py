@@ -1,0 +1,197 @@
+"""`## Knowledge Base` and `## Accumulated Learnings`: one entry for each member, matched by the file it links to.
+
+Which entries exist and what they say is derived. Their order, headings, arrows and separators, and any prose around
+them, are someone's work and stay.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import pairwise
+
+from learnsite.model import Refusal
+from learnsite.systems.atl.links import LINK, decode_target, encode_target
+from learnsite.text import blocks
+from learnsite.text.outline import Outline, Section
+from learnsite.text.words import one_line
+
+
+@dataclass(frozen=True)
+class Form:
+    title: str
+    folder: str
+    preamble: tuple[str, ...] = ()
+
+
+KNOWLEDGE_BASE = Form("Knowledge Base", "children")
+LEARNINGS = Form(
+    "Accumulated Learnings",
+    "learnings",
+    ("(Auto-rebuilt by /save-learnings from learnings/*.md frontmatter. Do not edit by hand.)", ""),
+)
+
+_POINTER = re.compile(rf"\s*([-=>→⇒➜—–]*\s*){LINK}\s*")
+_LISTED = re.compile(rf"\s*(?:[-*+]\s|\d+[.)]\s|\|).*?{LINK}")
+_RULE = re.compile(r"\s*([-*_])(\s*\1){2,}\s*")
+
+
+@dataclass(frozen=True)
+class Item:
+    """An entry's lines. One that is a plain list item or table row has no `arrow`, and its text is not derived."""
+
+    link: str
+    start: int
+    text: int  # where its summary starts
+    end: int
+    arrow: str | None
+
+
+def update(text: str, form: Form, summaries: dict[str, str], gone: Callable[[list[str]], set[str]]) -> str:
+    """Bring the section up to date. `summaries` is by link; `gone` says which other links lead nowhere now."""
+    outline = Outline(text)
+    found = _sections(outline, form)
+    if len(found) > 1:
+        message = f"'## {form.title}' repeats the section on line {found[0].start + 1}."
+        raise Refusal("broken-markers", message, "Merge the two sections.", found[1].start + 1)
+    if not found:
+        return blocks.insert(outline, exact(form, summaries)) if summaries else text
+    return _revise(outline, found[0], form, summaries, gone)
+
+
+def for_display(text: str, form: Form, summaries: dict[str, str]) -> str:
+    """The text with exactly these members, even where the file could not be rewritten."""
+    if not summaries and form.folder not in text.lower():
+        return text
+    outline = Outline(text)
+    found = _sections(outline, form)
+    for index in reversed(range(len(found))):
+        outline = Outline(text) if index < len(found) - 1 else outline
+        text = _revise(outline, _sections(outline, form)[index], form, summaries, set)
+    return text if found else update(text, form, summaries, set)
+
+
+def exact(form: Form, summaries: dict[str, str]) -> list[str]:
+    """The whole section as the specification writes it."""
+    entries = [line for link in sorted(summaries) for line in [*_entry(link, summaries[link], "→ "), ""]]
+    return [f"## {form.title}", "", *form.preamble, *entries][:-1]
+
+
+def _sections(outline: Outline, form: Form) -> list[Section]:
+    title = re.compile(rf"\W*{form.title}\W*(\(.*\))?", re.IGNORECASE)
+    return [section for section in outline.sections if section.level == 2 and title.fullmatch(section.title)]
+
+
+def _entry(link: str, summary: str, arrow: str) -> list[str]:
+    words = re.split(r"[-_\s]+", link.rpartition("/")[2].rpartition(".")[0])
+    heading = blocks.inert(" ".join(word[:1].upper() + word[1:] for word in words))
+    return [f"### {heading}", *([blocks.inert(summary)] if summary else []), f"{arrow}[Details]({encode_target(link)})"]
+
+
+def _items(outline: Outline, section: Section, form: Form) -> list[Item]:
+    headings = {s.start: s for s in outline.sections if section.start < s.start < section.end}
+    items: list[Item] = []
+    heading: Section | None = None
+    for number, line in outline.prose(section.body, section.end):
+        heading = headings.get(number, heading)
+        pointer = _POINTER.fullmatch(line)
+        match = pointer or _LISTED.match(line)
+        link = decode_target(match["target"]) if match else ""
+        if not link.lower().startswith(f"{form.folder}/") or ".." in link.split("/"):
+            continue
+        if pointer and heading and pointer[1].strip() != "-":
+            items.append(Item(link, heading.start, heading.body, number + 1, pointer[1]))
+            heading = None
+        elif pointer or not _ends_in_pointer(outline, number, section.end):
+            items.append(Item(link, number, number, number + 1, None))
+            heading = None
+    return items
+
+
+def _ends_in_pointer(outline: Outline, line: int, end: int) -> bool:
+    """Is this line part of a summary, which only happens to start like a list item?"""
+    for following in outline.lines[line + 1 : end]:
+        if pointer := _POINTER.fullmatch(following):
+            return pointer[1].strip() != "-"
+        if not following.strip() or following.startswith("#"):
+            break
+    return False
+
+
+def _revise(
+    outline: Outline, section: Section, form: Form, summaries: dict[str, str], gone: Callable[[list[str]], set[str]]
+) -> str:
+    lines, items = outline.lines, _items(outline, section, form)
+    by_name = {link.casefold(): link for link in summaries}
+    links = {item: item.link if item.link in summaries else by_name.get(item.link.casefold()) for item in items}
+    removed = gone([item.link for item in items if links[item] is None])
+    added = sorted(summaries.keys() - set(links.values()))
+
+    # The section as alternating runs: what stands before an entry, then the entry.
+    start = items[0].start if items else _end_of_prose(outline, section)
+    end = items[-1].end if items else start
+    gaps = [[], *(lines[before.end : after.start] for before, after in pairwise(items))]
+    runs = [
+        (item.link, gap, _current(lines, item, summaries.get(links[item] or "", "")))
+        for item, gap in zip(items, gaps, strict=False)
+    ]
+    separator = next((gap for gap in reversed(gaps) if gap and _is_separator(gap)), [""])
+    arrow = next((item.arrow for item in reversed(items) if item.arrow is not None), "→ ")
+    in_order = [item.link for item in items] == sorted(item.link for item in items)
+    runs = _without(runs, removed)
+    for link in added:
+        at = sum(other < link for other, _, _ in runs) if in_order else len(runs)
+        runs.insert(at, (link, separator if at else [], _entry(link, summaries[link], arrow)))
+        if at == 0 and len(runs) > 1:
+            runs[1] = (runs[1][0], runs[1][1] or separator, runs[1][2])
+
+    body = [line for _, gap, entry in runs for line in (*gap, *entry)]
+    if body and not items:
+        body = ["", *body, *([""] if end < len(lines) and lines[end].strip() else [])]
+    elif items and not body and not lines[start - 1].strip():
+        start -= 1
+    return outline.replaced(start, end, body)
+
+
+Run = tuple[str, list[str], list[str]]
+
+
+def _without(runs: list[Run], removed: set[str]) -> list[Run]:
+    """Drop entries with their separators, but never prose or a group heading that stood between them."""
+    kept: list[Run] = []
+    carried: list[str] = []
+    for link, gap, entry in runs:
+        if link in removed:
+            carried += [] if _is_separator(gap) else gap
+        else:
+            plain = _is_separator(gap)
+            kept.append((link, carried + ([] if plain and (carried or not kept) else gap), entry))
+            carried = []
+    while carried and not carried[-1].strip():
+        carried.pop()
+    return [*kept, ("\uffff", carried, [])] if carried else kept
+
+
+def _is_separator(gap: list[str]) -> bool:
+    return all(not line.strip() or _RULE.fullmatch(line) for line in gap)
+
+
+def _current(lines: list[str], item: Item, summary: str) -> list[str]:
+    """The entry with its summary. Only the first paragraph is the summary; any others were added by hand."""
+    typed = lines[item.text : item.end - 1]
+    first = next((index for index, line in enumerate(typed) if line.strip()), 0)
+    last = next((index for index in range(first, len(typed)) if not typed[index].strip()), len(typed))
+    wanted = blocks.inert(summary)
+    if item.arrow is None or not summary or wanted in (one_line(" ".join(part)) for part in (typed, typed[first:last])):
+        return lines[item.start : item.end]
+    return [*lines[item.start : item.text], *typed[:first], wanted, *typed[last:], lines[item.end - 1]]
+
+
+def _end_of_prose(outline: Outline, section: Section) -> int:
+    """Where a first entry goes: after the preamble, before a closing rule or another tool's block."""
+    starts = [begin for _, begin, _ in blocks.all_blocks(outline)] + [end for *_, end in blocks.all_blocks(outline)]
+    end = min((line for line in starts if section.body <= line < section.end), default=section.end)
+    while end > section.body and _is_separator([outline.lines[end - 1]]):
+        end -= 1
+    return end

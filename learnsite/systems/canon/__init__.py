@@ -1,0 +1,24 @@
+"""canon: tickets, the learnings they leave, and the project's decisions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from learnsite.model import Edit, Entry
+from learnsite.repo.tree import Tree
+from learnsite.systems.canon import learnings, records, tickets
+
+NAME = tickets.NAME
+PLACES = (".tickets/", "LEARNINGS.md", "LEARNINGS-archive.md", "PROMOTED.md", "DECISIONS.md")
+
+
+def read(tree: Tree) -> Iterator[Entry]:
+    found = list(tickets.read(tree))
+    yield from found
+    yield from learnings.read(tree, {entry.key.lower(): entry for entry in found if entry.kind == "ticket"})
+    yield from records.promoted(tree)
+    yield from records.decisions(tree)
+
+
+def edits(tree: Tree) -> list[Edit]:
+    return []

@@ -1,0 +1,91 @@
+"""What canon holds to be true: the lessons in PROMOTED.md and the rows of DECISIONS.md."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from learnsite.details import Knowledge
+from learnsite.model import Entry, Refusal
+from learnsite.repo.tree import Tree
+from learnsite.systems.canon.tickets import NAME
+from learnsite.text import blocks, tables
+from learnsite.text.outline import Outline
+from learnsite.text.parser import plain
+from learnsite.text.words import first_sentence, one_line, short_slug, shorten
+
+PROMOTED = "PROMOTED.md"
+PROMOTED_MARKERS = blocks.Markers("<!-- canon:promoted:BEGIN -->", "<!-- canon:promoted:END -->")
+_TICKET_AT_END = re.compile(r"\s*\(([A-Za-z]+-[a-z0-9]{4})\)\.?\s*$")
+
+
+def promoted(tree: Tree) -> Iterator[Entry]:
+    note = tree.note(tree.find("", PROMOTED))
+    if note is None:
+        return
+    outline = Outline(note.text)
+    try:
+        block = blocks.find(outline, PROMOTED_MARKERS)
+    except Refusal as refusal:
+        tree.problems.append(refusal.at(note.path))
+        return
+    if block is None or tree.claim(note.path) is None:
+        return
+    tree.indexes[note.path] = "knowledge"
+    starts = [number for number, line in outline.prose(block.begin, block.end) if re.match(r"[-*+]\s", line)]
+    for start, end in zip(starts, [*starts[1:], block.end], strict=False):
+        body = outline.text(start, end)[2:].strip()
+        ticket = _TICKET_AT_END.search(body)
+        lesson = _TICKET_AT_END.sub("", body)
+        title = _title(lesson)
+        yield Entry(
+            *(NAME, "knowledge", "promoted", title, note.path, start + 1, short_slug(plain(title))),
+            type="promoted",
+            summary=one_line(lesson),
+            status="promoted",
+            body=body,
+            body_line=start + 1,
+            group="Promoted learnings",
+            facts={"Ticket": ticket[1]} if ticket else {},
+            details=Knowledge(),
+        )
+
+
+def _title(markdown: str) -> str:
+    return shorten(first_sentence(plain(markdown, code_mark="`")), 110).rstrip(".")
+
+
+def decisions(tree: Tree) -> Iterator[Entry]:
+    for name in ("DECISIONS.md", "DECISIONS-archive.md"):
+        note = tree.note(tree.find("", name))
+        found = list(_decision_rows(Outline(note.text))) if note else []
+        if not note or not found or tree.claim(note.path) is None:
+            continue
+        tree.indexes[note.path] = "decisions"
+        for line, (typed, decision, *rest) in found:
+            reason, day, title = tables.cell_text(*rest), tree.day(typed, note.path, line), _title(decision)
+            decision = tables.cell_text(decision)
+            later = re.search(r"superseded-by:\s*(\d{4}-\d\d-\d\d)", reason, re.IGNORECASE)
+            said = plain(decision, code_mark="`").rstrip(".") == title
+            # By month, so that a row keeps its address when it moves to the archive.
+            yield Entry(
+                *(NAME, "decision", day[:7] if day else "undated", title, note.path, line, short_slug(plain(title))),
+                summary=reason,
+                status="archived" if "archive" in name else "active",
+                date=day,
+                body=reason if said else f"{decision}\n\n{reason}",
+                body_line=line,
+                notice=f"Superseded in part on {later[1]}." if later else "",
+                group=f"Decision log, {day[:7] if day else 'undated'}",
+            )
+
+
+def _decision_rows(outline: Outline) -> Iterator[tuple[int, list[str]]]:
+    """Many projects have a DECISIONS.md; canon's is the one with this table."""
+    in_table = False
+    for number, line in outline.prose():
+        cells = tables.raw_cells(line, keep_code=True)
+        if [cell.strip().lower() for cell in cells[:2]] == ["date", "decision"]:
+            in_table = True
+        elif in_table and len(cells) >= 2 and not tables.is_separator(line) and cells[1].strip():
+            yield number + 1, cells

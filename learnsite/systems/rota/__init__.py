@@ -1,0 +1,23 @@
+"""rota, and hv before it: tiered knowledge, a glossary, decisions and a backlog."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from learnsite.model import Edit, Entry
+from learnsite.repo.tree import Tree
+from learnsite.systems.rota import backlog, decisions, knowledge, layout
+
+NAME = layout.NAME
+PLACES = (".rota/", ".hv/")
+
+
+def read(tree: Tree) -> Iterator[Entry]:
+    if project := layout.find(tree):
+        yield from knowledge.read(tree, project)
+        yield from decisions.read(tree, project)
+        yield from backlog.read(tree, project)
+
+
+def edits(tree: Tree) -> list[Edit]:
+    return []

@@ -1,0 +1,94 @@
+"""Knowledge bullets and glossary terms as entries."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from learnsite.details import Knowledge
+from learnsite.model import Entry
+from learnsite.repo.tree import Tree
+from learnsite.systems.rota import grammar, tiers
+from learnsite.systems.rota.layout import NAME, UMBRELLA, Project, Scope
+from learnsite.text import dates
+from learnsite.text.document import parse
+from learnsite.text.parser import plain
+from learnsite.text.words import first_sentence, one_line, short_slug, shorten
+
+FILE = "KNOWLEDGE.md"
+_TERM_FIELD = re.compile(r"^\s*(?:-\s+)?\*\*(aliases|not):?\*\*:?(.*)$", re.IGNORECASE | re.MULTILINE)
+
+
+def read(tree: Tree, project: Project) -> Iterator[Entry]:
+    queue = tiers.contradictions(tree, project)
+    for scope in project.scopes:
+        if note := tree.claim(tree.find(scope.folder, FILE)):
+            tree.indexes[note.path] = "knowledge"
+            state = tiers.effective(tree, project, scope, queue)
+            for topic in grammar.topics(note.text):
+                if topic.is_glossary:
+                    yield from (_term(tree, note.path, scope, bullet) for bullet in topic.bullets)
+                else:
+                    yield from _topic(tree, note.path, scope, topic, state, queue)
+    if note := tree.claim(tree.find(project.folder, "CONTEXT.md")):  # where hv first kept its terms
+        tree.indexes[note.path] = "glossary"
+        for topic in grammar.topics(note.text):
+            if topic.bullets and all(bullet.title and bullet.title.lower() != "aliases:" for bullet in topic.bullets):
+                terms = topic.bullets
+            else:
+                lines = [*topic.prose, *(line for bullet in topic.bullets for line in bullet.lines)]
+                terms = [grammar.Bullet(topic.start, [f"- **{topic.name}**", *lines])]
+            yield from (_term(tree, note.path, project.scopes[0], term) for term in terms)
+
+
+def with_metadata(tree: Tree, entry: Entry, text: str, scope: Scope) -> Entry:
+    """Give an entry its text, and what the comments in that text say."""
+    found = grammar.metadata(text)
+    entry.body, entry.body_line, entry.summary = found.text, entry.line, parse(found.text).summary
+    entry.date = tree.day(found.date or "", entry.source, entry.line)
+    entry.paths = found.paths or ()
+    if found.paths is None:
+        message = "Its `paths` list is not valid, so rota ignores the whole list."
+        tree.report("warning", "invalid-paths", entry.source, entry.line, message, 'Write it like ["src/**"].')
+    if found.commit:
+        entry.facts["Commit"] = found.commit
+    if scope.name != UMBRELLA:
+        entry.facts["Scope"] = scope.name
+    return entry
+
+
+def _topic(
+    tree: Tree, path: str, scope: Scope, topic: grammar.Topic, state: tiers.Tiers, queue: tiers.Queue
+) -> Iterator[Entry]:
+    scoped = scope.name != UMBRELLA
+    key = f"{scope.name}/{short_slug(topic.name)}" if scoped else short_slug(topic.name)
+    preface = "\n".join(topic.prose).strip()
+    bullets = topic.bullets
+    if not bullets and parse(preface).summary and not re.fullmatch(r"_\(.*\)_", preface):
+        bullets, preface = [grammar.Bullet(topic.start, f"- {preface}".split("\n"))], ""
+    for bullet in bullets:
+        entry = with_metadata(tree, Entry(NAME, "knowledge", key, "", path, bullet.start + 1), bullet.text, scope)
+        # hv keyed an untitled bullet by its first sentence, without backticks.
+        name = bullet.title or first_sentence(entry.body).replace("`", "")
+        entry.title = bullet.title or shorten(first_sentence(entry.summary), 110).rstrip(".") or "Untitled"
+        entry.anchor, entry.preface, preface = short_slug(plain(entry.title)), preface, ""
+        entry.group = f"{topic.name} ({scope.name})" if scoped else topic.name
+        record = state.get(topic.name, name) or state.get(topic.name, name.rstrip("."))
+        pending = tuple(queue.get(tiers.queue_key(topic.name, name), ()))
+        entry.details = Knowledge(contradictions=pending)
+        if record or bullet.title:
+            record = record or {}
+            entry.status = tiers.tier_of(record)
+            entry.details = Knowledge(tiers.hits_of(record), dates.leading_day(str(record.get("lastSeen"))), pending)
+        yield entry
+
+
+def _term(tree: Tree, path: str, scope: Scope, bullet: grammar.Bullet) -> Entry:
+    title = bullet.title or one_line(bullet.lines[0][2:])
+    anchor = short_slug(title if scope.name == UMBRELLA else f"{scope.name} {title}")
+    entry = Entry(NAME, "term", "", title, path, bullet.start + 1, anchor)
+    fields = {match[1].lower(): grammar.metadata(match[2]).text.strip() for match in _TERM_FIELD.finditer(bullet.text)}
+    with_metadata(tree, entry, _TERM_FIELD.sub("", bullet.text), scope)
+    entry.names = tuple(filter(None, (name.strip() for name in fields.get("aliases", "").replace("_none_", "").split(","))))
+    entry.facts |= {label: text for label, text in (("Also", ", ".join(entry.names)), ("Not", fields.get("not"))) if text}
+    return entry

@@ -1,0 +1,23 @@
+"""The systems that learnsite reads. Another one is a new package and a new row."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Protocol
+
+from learnsite.model import Edit, Entry
+from learnsite.repo.tree import Tree
+from learnsite.systems import atl, canon, folder, ledger, rota, vault
+
+
+class System(Protocol):
+    NAME: str
+    PLACES: tuple[str, ...]  # where it looks, as told to the user
+
+    def read(self, tree: Tree) -> Iterable[Entry]: ...
+
+    def edits(self, tree: Tree) -> Iterable[Edit]: ...
+
+
+# A file belongs to the first system that claims it, so the user's own `folders` come first.
+SYSTEMS: tuple[System, ...] = (folder, atl, canon, rota, ledger, vault)

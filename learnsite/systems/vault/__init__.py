@@ -1,0 +1,22 @@
+"""An Obsidian vault as session-learn keeps it: a wiki, its sources, maps, a log and a review queue."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from learnsite.model import Edit, Entry
+from learnsite.repo.tree import Tree
+from learnsite.systems.vault import layout, log, pages
+
+NAME = layout.NAME
+PLACES = ("wiki/ with concepts/ or entities/, or beside sources/, maps/ or system/log.md",)
+
+
+def read(tree: Tree) -> Iterator[Entry]:
+    if vault := layout.find(tree):
+        yield from log.read(tree, vault)
+        yield from pages.read(tree, vault)
+
+
+def edits(tree: Tree) -> list[Edit]:
+    return []

@@ -1,0 +1,54 @@
+"""The vault's notes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from learnsite.model import Entry
+from learnsite.repo.tree import Note, Tree
+from learnsite.systems.notes import key_below, note_entry
+from learnsite.systems.vault.layout import NAME, Vault
+
+
+class Place(NamedTuple):
+    role: str
+    kind: str
+    prefix: str
+    type: str | None  # for a note that names none
+
+
+# The narrower folders come first: they lie inside the wiki.
+_PLACES = (
+    Place("decisions", "decision", "", "decision"),
+    Place("concepts", "wiki", "concepts", "concept"),
+    Place("entities", "wiki", "entities", "entity"),
+    Place("outputs", "wiki", "outputs", "output"),
+    Place("sops", "wiki", "sops", "sop"),
+    Place("wiki", "wiki", "", None),
+    Place("sources", "note", "sources", "source"),
+    Place("maps", "note", "maps", "map"),
+    Place("08_behaviors", "note", "behaviors", None),
+    Place("09_creativity", "note", "creativity", "idea"),
+)
+_FACTS = {"evidence_level": "Evidence", "trust_level": "Trust", "next_review": "Next review", "source_url": "Origin"}
+
+
+def read(tree: Tree, vault: Vault) -> Iterator[Entry]:
+    for place in _PLACES:
+        folder = tree.folder("", vault.get(place.role, place.role))
+        for path in tree.markdown(folder):
+            key = key_below(folder, path)
+            if not {"templates", "_templates"} & set(key.lower().split("/")[:-1]) and (note := tree.claim(path)):
+                yield _entry(tree, note, place, f"{place.prefix}/{key}".lstrip("/"))
+    if note := tree.claim(tree.find("", vault["review_queue"])):
+        yield _entry(tree, note, Place("review_queue", "note", "", "review-queue"), "review-queue")
+
+
+def _entry(tree: Tree, note: Note, place: Place, key: str) -> Entry:
+    entry, fields = note_entry(tree, note, NAME, place.kind, key), note.fields
+    entry.type, entry.group = entry.type or place.type, key.rpartition("/")[0]
+    entry.facts = {label: fields.text(name) for name, label in _FACTS.items() if fields.text(name)}
+    entry.historic = place.role == "sources"
+    entry.names += tuple(filter(None, (fields.text("source_id"), fields.text("chinese_title"))))
+    return entry

@@ -1,0 +1,1 @@
+"""What spans systems: loading, syncing and the other jobs that the site and the commands share."""

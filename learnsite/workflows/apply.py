@@ -1,0 +1,109 @@
+"""Planning Edits in memory and writing them. Write, check and diff all start from the same plan."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from difflib import unified_diff
+
+from learnsite.model import Edit, Problem, Refusal
+from learnsite.repo import writes
+from learnsite.repo.disk import Disk, decode, normalise
+from learnsite.repo.options import Options
+from learnsite.repo.tree import Tree
+from learnsite.text import blocks
+
+_ATTEMPTS = 5
+
+Planner = Callable[[Tree], Iterable[Edit]]
+
+
+@dataclass
+class Change:
+    path: str  # with symlinks followed
+    before: str | None  # as on disk; None for a new file
+    after: str
+    blocks: list[str] = field(default_factory=list)
+
+    def diff(self) -> str:
+        old, new = (normalise(text or "").removesuffix("\n").split("\n") if text else [] for text in (self.before, self.after))
+        return "\n".join(unified_diff(old, new, f"a/{self.path}", f"b/{self.path}", lineterm=""))
+
+
+@dataclass
+class Plan:
+    changes: list[Change] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+    @property
+    def refused(self) -> bool:
+        return any(problem.severity == "error" for problem in self.problems)
+
+
+def plan(disk: Disk, options: Options, planner: Planner) -> Plan:
+    tree = Tree(disk, options)
+    files: dict[str, dict[str, Edit]] = {}
+    for edit in planner(tree):
+        # CLAUDE.md may be a link to AGENTS.md: one file, which gets each block once.
+        files.setdefault(disk.real(edit.path) or edit.path, {}).setdefault(edit.block, edit)
+    planned = Plan()
+    for path, edits in files.items():
+        try:
+            if change := _change(disk, path, list(edits.values())):
+                planned.changes.append(change)
+        except Refusal as refusal:
+            tree.problems.append(refusal.at(path))
+    planned.problems = options.audible(tree.problems)
+    return planned
+
+
+def _on_disk(disk: Disk, path: str) -> str | None:
+    return decode(disk.read(path)) if disk.locate(path).exists() else None
+
+
+def _change(disk: Disk, path: str, edits: list[Edit]) -> Change | None:
+    before = _on_disk(disk, path)
+    change = Change(path, before, before or "")
+    blocks.refuse_conflicts(normalise(change.after))
+    for edit in edits:
+        old = normalise(change.after)
+        if (before is not None or edit.creates) and (new := edit.rewrite(old)) != old:
+            if edit.rewrite(new) != new:
+                message = f"The {edit.block} block would land inside a code fence or comment that is never closed."
+                raise Refusal("broken-markers", message, "Close it.", old.count("\n") + 1)
+            change.after = writes.in_original_form(change.after, new)
+            change.blocks.append(edit.block)
+    return change if change.blocks else None
+
+
+def apply(disk: Disk, options: Options, planner: Planner) -> Plan:
+    """Write what the planner asks for, in its order. The result holds only the changes that were made."""
+    done = plan(disk, options, planner)
+    if not done.changes:
+        return done
+    first, done.changes = done.changes[0].path, []
+    try:
+        with writes.locked(writes.repository_lock(disk)):
+            for _ in range(_ATTEMPTS):
+                # Under the lock, from what is on disk now: another run may have come first.
+                fresh = plan(Disk(disk.root), options, planner)
+                done.problems = fresh.problems
+                if all(_write(disk, change, done) for change in fresh.changes):
+                    return done
+        raise Refusal("busy", "The file keeps changing while it is being rewritten.", "Try again.")
+    except Refusal as refusal:
+        done.problems.append(refusal.at(first))
+        return done
+
+
+def _write(disk: Disk, change: Change, done: Plan) -> bool:
+    """False if someone who takes no lock has changed the file since it was planned."""
+    try:
+        if _on_disk(disk, change.path) != change.before:
+            return False
+        writes.replace(disk, disk.locate(change.path), change.after.encode(errors="replace"))
+        disk.wrote(change.path)
+        done.changes.append(change)
+    except Refusal as refusal:
+        done.problems.append(refusal.at(change.path))
+    return True

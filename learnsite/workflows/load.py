@@ -1,0 +1,72 @@
+"""Reading a repository into a Catalog."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from learnsite.analysis import addresses, links
+from learnsite.analysis.resolver import Resolver
+from learnsite.model import Catalog, Entry
+from learnsite.repo.disk import Disk
+from learnsite.repo.options import Options
+from learnsite.repo.tree import Tree, View
+from learnsite.systems.table import SYSTEMS
+
+
+@dataclass(frozen=True)
+class Loaded:
+    catalog: Catalog
+    tree: Tree
+    resolver: Resolver
+    own_pages: Mapping[str, str]  # those of the user's pages that no system claimed
+
+    @property
+    def taken(self) -> set[str]:
+        return _folders(self.own_pages)
+
+
+def places() -> dict[str, tuple[str, ...]]:
+    """Where each system looks."""
+    return {system.NAME: system.PLACES for system in SYSTEMS if system.PLACES}
+
+
+def load(
+    options: Options,
+    view: View = View.ALL,
+    *,
+    disk: Disk | None = None,
+    own_pages: Mapping[str, str] | None = None,
+    on_entry: Callable[[Entry], None] = lambda entry: None,
+) -> Loaded:
+    """`own_pages` maps the source of each of the user's own pages to its file in the site."""
+    tree = Tree(disk or Disk(options.root), options, view)
+    catalog = Catalog(withheld=tree.withheld, indexes=tree.indexes)
+    for system in SYSTEMS:
+        for entry in system.read(tree):
+            catalog.entries.append(entry)
+            on_entry(entry)
+    claimed = {entry.source for entry in catalog.entries} | tree.withheld.keys() | tree.indexes.keys()
+    unclaimed = {source: file for source, file in (own_pages or {}).items() if source not in claimed}
+    addresses.assign(catalog.entries, _folders(unclaimed))
+    if view is not View.ALL:
+        _keep_sections(catalog, options.sections)
+    resolver = Resolver(catalog, tree)
+    links.connect(catalog, resolver)
+    catalog.problems = options.audible([*tree.problems, *catalog.problems])
+    return Loaded(catalog, tree, resolver, unclaimed)
+
+
+def _folders(own_pages: Mapping[str, str]) -> set[str]:
+    files = (f"/{file}".casefold() for file in own_pages.values())
+    return {file.removesuffix("/index.html").strip("/") for file in files}
+
+
+def _keep_sections(catalog: Catalog, sections: tuple[str, ...]) -> None:
+    left_out = {entry.source for entry in catalog.entries if entry.section not in sections}
+    catalog.entries = [entry for entry in catalog.entries if entry.section in sections]
+    for source in left_out - {entry.source for entry in catalog.entries}:
+        catalog.withheld[source] = "outside `sections`"
+    for entry in catalog.entries:
+        if entry.parent and entry.parent.section not in sections:
+            entry.parent = None
