@@ -23,7 +23,9 @@ def free_page(page: str, source: str, taken: Collection[str]) -> str:
 
 def _safe(key: str) -> str:
     """No segment starts with a dot, which Pages drops, or holds what a URL or a file system rejects."""
-    segments = (_UNSAFE.sub("-", segment).strip(". ").encode()[:200].decode(errors="ignore") for segment in key.split("/"))
+    segments = (
+        _UNSAFE.sub("-", segment).strip(". ").encode()[:200].decode(errors="ignore") for segment in key.split("/")
+    )
     return "/".join(f"{segment}-" if _RESERVED.fullmatch(segment) else segment or "-" for segment in segments)
 
 

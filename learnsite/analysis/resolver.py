@@ -131,7 +131,9 @@ class Resolver:
             return Target(entry)
         anchors = parse(entry.body).anchors
         last = fragment.rpartition("#")[2].removeprefix("user-content-")
-        wanted = [block_anchor(last[1:])] if last.startswith("^") else [fragment, slug(fragment.strip()), slug(last.strip())]
+        wanted = (
+            [block_anchor(last[1:])] if last.startswith("^") else [fragment, slug(fragment.strip()), slug(last.strip())]
+        )
         anchor = next((name for name in wanted if name in anchors), None)
         if anchor is None:
             anchor = next((name for name in anchors if _letters(name) == _letters(last)), None)

@@ -59,7 +59,9 @@ class Disk:
     def _scan(self, folder: str) -> dict[str, Item]:
         try:
             with os.scandir(self.root / folder) as found:
-                return {i.name: Item(i.name, _is_folder(i), i.is_symlink()) for i in sorted(found, key=lambda i: i.name)}
+                return {
+                    i.name: Item(i.name, _is_folder(i), i.is_symlink()) for i in sorted(found, key=lambda i: i.name)
+                }
         except (OSError, ValueError):
             return {}
 

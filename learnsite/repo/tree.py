@@ -69,7 +69,9 @@ class Tree:
             first, _, rest = name.partition("/")
             listing = self.disk.listing(folder)
             actual = first if first in listing else next((n for n in listing if n.lower() == first.lower()), None)
-            if actual is not None and (found := self.find(join(folder, actual), rest) if rest else join(folder, actual)):
+            if actual is not None and (
+                found := self.find(join(folder, actual), rest) if rest else join(folder, actual)
+            ):
                 return found
         return None
 

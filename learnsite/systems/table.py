@@ -12,7 +12,10 @@ from learnsite.systems import atl, canon, folder, ledger, rota, vault
 
 class System(Protocol):
     NAME: str
-    PLACES: tuple[str, ...]  # where it looks, as told to the user
+
+    @property
+    def PLACES(self) -> tuple[str, ...]:
+        """Where it looks, as told to the user."""
 
     def read(self, tree: Tree) -> Iterable[Entry]: ...
 

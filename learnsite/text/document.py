@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from html import escape
+from itertools import pairwise
 from typing import Literal
 
 from markdown_it.token import Token
@@ -113,7 +114,7 @@ class _Builder:
     def _summary(self) -> str:
         """The first paragraph of prose, from the top level if it has one."""
         nested = ""
-        for before, token in zip(self.tokens, self.tokens[1:], strict=False):
+        for before, token in pairwise(self.tokens):
             if before.type == "paragraph_open" and (before.level == 0 or not nested):
                 text = plain_text(token.children or [], code_mark="`")
                 if not _NOT_PROSE.match(text):

@@ -109,7 +109,9 @@ def _open_callout(quote: Token, paragraph: list[Token], match: re.Match[str]) ->
     word, fold, title = match[1].lower(), match[2], match[3]
     style = _STYLES.get(word, "note")
     quote.tag = "details" if fold else "div"
-    quote.attrs = {"class": style if fold else f"admonition {style}"} | ({"open": ""} if fold == "+" else {})
+    quote.attrs = {"class": style if fold else f"admonition {style}"}
+    if fold == "+":
+        quote.attrs["open"] = ""
     if title and re.match(r"\d{4}-\d", title):
         title = f"{word.capitalize()} {title}"
     start, end = paragraph[1].map or (0, 0)

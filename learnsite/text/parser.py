@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from functools import cache
 
@@ -10,6 +11,9 @@ from markdown_it.token import Token
 from mdit_py_plugins.gfm import gfm_plugin
 
 from learnsite.text import obsidian, rawhtml
+from learnsite.text.words import first_sentence, shorten
+
+_HEADLINE_LENGTH = 110
 
 
 @cache
@@ -23,8 +27,11 @@ def markdown() -> MarkdownIt:
 @cache
 def blocks_only() -> MarkdownIt:
     """Plain GitHub blocks, as other tools see the file; several times faster, since no inline text is parsed."""
-    return MarkdownIt("commonmark", {"maxNesting": 100}).use(rawhtml.plugin).enable("table").disable(
-        ["inline", "text_join", "raw_html"]
+    return (
+        MarkdownIt("commonmark", {"maxNesting": 100})
+        .use(rawhtml.plugin)
+        .enable("table")
+        .disable(["inline", "text_join", "raw_html"])
     )
 
 
@@ -48,3 +55,12 @@ def inline_tokens(text: str) -> list[Token]:
 def plain(text: str, *, code_mark: str = "") -> str:
     """One line of Markdown, without its markup."""
     return plain_text(inline_tokens(text), code_mark=code_mark)
+
+
+def headline(text: str) -> str:
+    """A title for what has none: its first sentence, or of a long one the first clause."""
+    sentence = first_sentence(plain(text, code_mark="`"))
+    if len(sentence) > _HEADLINE_LENGTH:
+        clause = re.match(r"((?:`[^`]*`|[^`]){25,}?)(?:[;:]|, so| —) ", sentence[: 2 * _HEADLINE_LENGTH])
+        sentence = clause[1] if clause else sentence
+    return shorten(sentence, _HEADLINE_LENGTH).rstrip(".")

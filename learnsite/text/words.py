@@ -17,7 +17,8 @@ def slug(text: str) -> str:
 
 def short_slug(text: str) -> str:
     """A name for the URL of something that has only a title."""
-    return re.sub(r"-{2,}", "-", slug(re.sub(r"[/:.]", " ", text)))[:80].strip("-") or "entry"
+    name = re.sub(r"-{2,}", "-", slug(re.sub(r"[/:.]", " ", text)))[:80]
+    return name.encode()[:160].decode(errors="ignore").strip("-") or "entry"
 
 
 def title_from_name(stem: str) -> str:

@@ -26,7 +26,9 @@ class Change:
     blocks: list[str] = field(default_factory=list)
 
     def diff(self) -> str:
-        old, new = (normalise(text or "").removesuffix("\n").split("\n") if text else [] for text in (self.before, self.after))
+        old, new = (
+            normalise(text or "").removesuffix("\n").split("\n") if text else [] for text in (self.before, self.after)
+        )
         return "\n".join(unified_diff(old, new, f"a/{self.path}", f"b/{self.path}", lineterm=""))
 
 

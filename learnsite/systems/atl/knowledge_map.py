@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 
 from learnsite.model import Edit
 from learnsite.repo.tree import Tree, is_markdown
@@ -53,7 +54,7 @@ def _topics(tree: Tree) -> Iterator[str]:
 def first_line(text: str) -> str:
     """A page's summary: its first line of prose, past the v1 template's `Last updated` quote."""
     tokens = Outline(text).tokens
-    for before, token in zip(tokens, tokens[1:], strict=False):
+    for before, token in pairwise(tokens):
         if before.type == "paragraph_open":
             for line in token.content.split("\n"):
                 if _METADATA.match(line):
@@ -111,7 +112,7 @@ def _line(path: str, summary: str, bullet: str = "- ", dash: str = " — ") -> s
 def _items(outline: Outline, block: blocks.Block) -> list[Item]:
     """Each list item that starts with a link, with the lines it wraps over."""
     items = []
-    for before, token in zip(outline.tokens, outline.tokens[1:], strict=False):
+    for before, token in pairwise(outline.tokens):
         inside = token.map and block.begin < token.map[0] < block.end
         if inside and token.map and before.type == "list_item_open" and token.type == "paragraph_open":
             start, end = token.map[0], token.map[0] + 1
@@ -146,7 +147,9 @@ def _revise(tree: Tree, outline: Outline, block: blocks.Block, summaries: dict[s
     listed = mentioned if curated or not items else {path.casefold() for path in paths}
     new = sorted((path for path in summaries if path.casefold() not in listed), key=order or _file_order)
     if not items:
-        return _with_first_items(list(outline.lines[block.begin + 1 : block.end]), [_line(p, summaries[p]) for p in new])
+        return _with_first_items(
+            list(outline.lines[block.begin + 1 : block.end]), [_line(p, summaries[p]) for p in new]
+        )
     ahead: dict[int, list[str]] = {}
     last = items[-1].match
     for path in new:

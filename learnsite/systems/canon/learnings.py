@@ -12,8 +12,7 @@ from learnsite.systems.canon.tickets import CANDIDATE, FOLDER, NAME
 from learnsite.systems.notes import note_entry
 from learnsite.text import blocks
 from learnsite.text.outline import Outline
-from learnsite.text.parser import plain
-from learnsite.text.words import first_sentence, shorten
+from learnsite.text.parser import headline
 
 
 def candidate_files(tree: Tree) -> dict[str, str]:
@@ -81,8 +80,7 @@ def _from_candidate(tree: Tree, note: Note) -> Entry:
 
 def _with_row(tree: Tree, entry: Entry | None, source: str, row: rows.Row) -> Entry:
     if entry is None:
-        title = shorten(first_sentence(plain(row.finding, code_mark="`")), 110) or row.ticket
-        line = row.line + 1
+        title, line = headline(row.finding) or row.ticket, row.line + 1
         entry = Entry(NAME, "learning", row.ticket, title, source, line, body=row.finding, body_line=line)
     else:
         entry.preface = row.finding

@@ -11,8 +11,8 @@ from learnsite.repo.tree import Tree
 from learnsite.systems.canon.tickets import NAME
 from learnsite.text import blocks, tables
 from learnsite.text.outline import Outline
-from learnsite.text.parser import plain
-from learnsite.text.words import first_sentence, one_line, short_slug, shorten
+from learnsite.text.parser import headline, plain
+from learnsite.text.words import one_line, short_slug
 
 PROMOTED = "PROMOTED.md"
 PROMOTED_MARKERS = blocks.Markers("<!-- canon:promoted:BEGIN -->", "<!-- canon:promoted:END -->")
@@ -37,7 +37,7 @@ def promoted(tree: Tree) -> Iterator[Entry]:
         body = outline.text(start, end)[2:].strip()
         ticket = _TICKET_AT_END.search(body)
         lesson = _TICKET_AT_END.sub("", body)
-        title = _title(lesson)
+        title = headline(lesson)
         yield Entry(
             *(NAME, "knowledge", "promoted", title, note.path, start + 1, short_slug(plain(title))),
             type="promoted",
@@ -51,10 +51,6 @@ def promoted(tree: Tree) -> Iterator[Entry]:
         )
 
 
-def _title(markdown: str) -> str:
-    return shorten(first_sentence(plain(markdown, code_mark="`")), 110).rstrip(".")
-
-
 def decisions(tree: Tree) -> Iterator[Entry]:
     for name in ("DECISIONS.md", "DECISIONS-archive.md"):
         note = tree.note(tree.find("", name))
@@ -63,7 +59,7 @@ def decisions(tree: Tree) -> Iterator[Entry]:
             continue
         tree.indexes[note.path] = "decisions"
         for line, (typed, decision, *rest) in found:
-            reason, day, title = tables.cell_text(*rest), tree.day(typed, note.path, line), _title(decision)
+            reason, day, title = tables.cell_text(*rest), tree.day(typed, note.path, line), headline(decision)
             decision = tables.cell_text(decision)
             later = re.search(r"superseded-by:\s*(\d{4}-\d\d-\d\d)", reason, re.IGNORECASE)
             said = plain(decision, code_mark="`").rstrip(".") == title

@@ -79,6 +79,8 @@ def _ticket_entry(tree: Tree, note: Note, name: str) -> Entry:
     entry.status = re.sub(r"[\s-]+", "_", entry.status or "open")
     entry.type = (entry.type or "task").lower()
     closed = fields.fields.get("closed")
-    entry.details = Ticket(fields.text("priority") or "2", closed and tree.day(closed.text, note.path, closed.line))
+    entry.details = Ticket(
+        fields.text("priority") or "2", tree.day(closed.text, note.path, closed.line) if closed else None
+    )
     entry.facts = {label: ", ".join(fields.items(key)) for key, label in _FACTS.items() if fields.items(key)}
     return entry

@@ -19,8 +19,12 @@ _ITEM = re.compile(
     r"(?P<title>(?:`[^`]*`|.)*?)\*\*\s*(?P<text>.*)",
     re.IGNORECASE,
 )
-_GUIDE_ITEM = re.compile(r"[-*]\s+\[(?:(?P<struck>x)| )\]\s+(?P<id>[BFT]\d{2,}):(?P<tag>)\s*(?P<title>.*)(?P<text>)", re.I)
-_DONE = re.compile(r"~~\s*Done\s+(\S+)(?:\s+\[`?(\w*)`?\])?(?:\s+\((handed-off|blocked|dropped)(?::\s*(.*))?\))?\s*$", re.I)
+_GUIDE_ITEM = re.compile(
+    r"[-*]\s+\[(?:(?P<struck>x)| )\]\s+(?P<id>[BFT]\d{2,}):(?P<tag>)\s*(?P<title>.*)(?P<text>)", re.I
+)
+_DONE = re.compile(
+    r"~~\s*Done\s+(\S+)(?:\s+\[`?(\w*)`?\])?(?:\s+\((handed-off|blocked|dropped)(?::\s*(.*))?\))?\s*$", re.I
+)
 _FIELD = re.compile(r"(?:^|\s)(Detail|Related|Milestone|Repos|Subsystem|Captured|Since):\s")
 
 
@@ -69,7 +73,9 @@ def _ticket(tree: Tree, path: str, line: int, item: re.Match[str], more: list[st
     related = f"\n\nRelated: {fields.pop('Related')}" if "Related" in fields else ""
     body = "\n".join([text, *more]).strip() + related + ending
     captured = tree.day(fields.pop("Captured", ""), path, line)
-    facts = {name: value.strip("`") for name, value in fields.items()} | ({"Commit": done[2]} if done and done[2] else {})
+    facts = {name: value.strip("`") for name, value in fields.items()} | (
+        {"Commit": done[2]} if done and done[2] else {}
+    )
     return Entry(
         *(NAME, "ticket", key, item["title"].strip().removesuffix(".") or key, path, line),
         type=_TYPES[key[0]],

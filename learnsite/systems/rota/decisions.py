@@ -78,7 +78,7 @@ def read(tree: Tree, project: Project) -> Iterator[Entry]:
 
 def _body(outline: Outline, decision: Decision) -> str:
     """Each label starts a paragraph, even where it was typed straight under the last one."""
-    lines = []
+    lines: list[str] = []
     for number in range(decision.start + 1, decision.end):
         line = "" if number == decision.status_line else outline.lines[number]
         crowded = lines and lines[-1] and number not in outline.code and _LABEL.match(line)

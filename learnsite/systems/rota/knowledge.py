@@ -12,8 +12,8 @@ from learnsite.systems.rota import grammar, tiers
 from learnsite.systems.rota.layout import NAME, UMBRELLA, Project, Scope
 from learnsite.text import dates
 from learnsite.text.document import parse
-from learnsite.text.parser import plain
-from learnsite.text.words import first_sentence, one_line, short_slug, shorten
+from learnsite.text.parser import headline, plain
+from learnsite.text.words import first_sentence, one_line, short_slug
 
 FILE = "KNOWLEDGE.md"
 _TERM_FIELD = re.compile(r"^\s*(?:-\s+)?\*\*(aliases|not):?\*\*:?(.*)$", re.IGNORECASE | re.MULTILINE)
@@ -70,7 +70,7 @@ def _topic(
         entry = with_metadata(tree, Entry(NAME, "knowledge", key, "", path, bullet.start + 1), bullet.text, scope)
         # hv keyed an untitled bullet by its first sentence, without backticks.
         name = bullet.title or first_sentence(entry.body).replace("`", "")
-        entry.title = bullet.title or shorten(first_sentence(entry.summary), 110).rstrip(".") or "Untitled"
+        entry.title = bullet.title or headline(entry.summary) or "Untitled"
         entry.anchor, entry.preface, preface = short_slug(plain(entry.title)), preface, ""
         entry.group = f"{topic.name} ({scope.name})" if scoped else topic.name
         record = state.get(topic.name, name) or state.get(topic.name, name.rstrip("."))
@@ -89,6 +89,10 @@ def _term(tree: Tree, path: str, scope: Scope, bullet: grammar.Bullet) -> Entry:
     entry = Entry(NAME, "term", "", title, path, bullet.start + 1, anchor)
     fields = {match[1].lower(): grammar.metadata(match[2]).text.strip() for match in _TERM_FIELD.finditer(bullet.text)}
     with_metadata(tree, entry, _TERM_FIELD.sub("", bullet.text), scope)
-    entry.names = tuple(filter(None, (name.strip() for name in fields.get("aliases", "").replace("_none_", "").split(","))))
-    entry.facts |= {label: text for label, text in (("Also", ", ".join(entry.names)), ("Not", fields.get("not"))) if text}
+    entry.names = tuple(
+        filter(None, (name.strip() for name in fields.get("aliases", "").replace("_none_", "").split(",")))
+    )
+    entry.facts |= {
+        label: text for label, text in (("Also", ", ".join(entry.names)), ("Not", fields.get("not"))) if text
+    }
     return entry

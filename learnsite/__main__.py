@@ -1,0 +1,3 @@
+from learnsite.cli import run
+
+run()

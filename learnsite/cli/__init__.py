@@ -1,0 +1,44 @@
+"""The `learnsite` command. Each subcommand is a module, imported only when it is called."""
+
+from __future__ import annotations
+
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import click
+
+from learnsite.model import LearnsiteError, UsageError
+
+FOUND, WRONG_USAGE, FAILED = 1, 2, 3
+_COMMANDS = ("serve", "build", "list", "check", "sync")
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"{__name__}.{cmd_name}_command").command if cmd_name in _COMMANDS else None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option(
+    "-C",
+    "folder",
+    type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
+    metavar="DIR",
+    help="The repository. By default, the one that holds the working directory.",
+)
+@click.version_option(package_name="learnsite")
+def main(folder: Path | None) -> None:
+    """Turn what coding agents leave in a repository into one searchable site."""
+
+
+def run() -> None:
+    """The one place where errors become exit codes."""
+    try:
+        main(prog_name="learnsite")
+    except LearnsiteError as error:
+        click.echo(f"Error: {error}", err=True)
+        sys.exit(WRONG_USAGE if isinstance(error, UsageError) else FAILED)

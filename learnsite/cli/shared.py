@@ -1,0 +1,42 @@
+"""What the commands have in common."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from learnsite.model import Problem
+from learnsite.repo.project import Project, nearest_root, open_project
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would change, and write nothing.")
+_COLOURS = {"error": "red", "warning": "yellow", "info": "blue"}
+
+
+def project() -> Project:
+    return open_project(click.get_current_context().find_root().params["folder"] or nearest_root(Path.cwd()))
+
+
+def printable(text: str) -> str:
+    """Text from a source, without the control characters that a terminal would obey."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "\ufffd", text)
+
+
+def say(text: str, *, err: bool = False) -> None:
+    click.echo(printable(text), err=err)
+
+
+def print_json(report: dict[str, Any]) -> None:
+    click.echo(json.dumps({"version": 1} | report, indent=2))
+
+
+def print_problems(problems: Iterable[Problem], *, err: bool = False) -> None:
+    for problem in problems:
+        click.echo(
+            f"{click.style(problem.severity, fg=_COLOURS[problem.severity])}: {printable(str(problem))}", err=err
+        )

@@ -1,0 +1,51 @@
+"""What a build says. Warnings and errors go to MkDocs' log, where strict mode counts them."""
+
+from __future__ import annotations
+
+import time
+from collections import Counter
+
+from mkdocs.plugins import get_plugin_logger
+
+from learnsite.model import Catalog, Problem
+from learnsite.repo.tree import GIT_IGNORED
+from learnsite.text.words import count
+from learnsite.workflows.load import places
+
+log = get_plugin_logger("learnsite")
+_QUIET_SECONDS = 2
+
+
+class Progress:
+    """Counts steps, and says how far it is once they have taken a while."""
+
+    def __init__(self, message: str, total: int | None = None) -> None:
+        self.message, self.total, self.done, self.said = message, total, 0, time.monotonic()
+
+    def __call__(self, _: object = None) -> None:
+        self.done += 1
+        if time.monotonic() - self.said >= _QUIET_SECONDS:
+            self.said = time.monotonic()
+            log.info(f"{self.message}: {self.done:,}" + (f" of {self.total:,}" if self.total else " so far"))
+
+
+def found(catalog: Catalog) -> None:
+    systems: dict[str, Counter[str]] = {}
+    for entry in catalog.entries:
+        systems.setdefault(entry.system, Counter())[entry.kind] += 1
+    for system, kinds in systems.items():
+        log.info(f"Found in {system}: {', '.join(f'{number:,} {kind}' for kind, number in kinds.items())}")
+    if not systems:
+        log.info(f"Found nothing to publish. Looked in: {', '.join(p for paths in places().values() for p in paths)}")
+    for reason, number in Counter(catalog.withheld.values()).items():
+        hint = "; `include_ignored: true` publishes them" if reason == GIT_IGNORED else ""
+        log.info(f"Left out {count(number, 'source')}: {reason}{hint}")
+
+
+def problems(reported: list[Problem]) -> None:
+    say = {"error": log.error, "warning": log.warning, "info": log.debug}
+    for problem in reported:
+        say[problem.severity](str(problem))
+    if minor := Counter(problem.code for problem in reported if problem.severity == "info"):
+        listed = ", ".join(f"{number} {code}" for code, number in minor.most_common())
+        log.info(f"For information: {listed}. `learnsite check` lists them.")

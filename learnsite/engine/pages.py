@@ -1,0 +1,114 @@
+"""Our pages as MkDocs pages, so that the sitemap and other plugins see them."""
+
+from __future__ import annotations
+
+import os
+import re
+from html import escape, unescape
+from pathlib import Path
+from urllib.parse import quote
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.pages import Page
+from mkdocs.structure.toc import AnchorLink, TableOfContents
+
+from learnsite.site import page as ours
+from learnsite.site.assemble import Site
+from learnsite.site.search import Record
+from learnsite.text.document import Heading
+from learnsite.text.words import shorten
+from learnsite.workflows.load import Loaded
+
+_MAX_TOC_ENTRIES = 300
+
+
+class RenderedPage(Page):
+    """Already HTML: no source text reaches Python-Markdown, `page.meta` or a plugin that expands templates."""
+
+    def __init__(self, page: ours.Page, file: File, config: MkDocsConfig) -> None:
+        super().__init__(escape(shorten(page.title, 120)), file, config)  # themes do not escape titles
+        self.rendered = page
+        self.edit_url = None
+
+    def read_source(self, config: MkDocsConfig) -> None:
+        self.markdown = ""
+        self.meta = {"title": self.title, "description": escape(self.rendered.description)}
+        hidden = [] if len(self.rendered.headings) > 1 else ["toc"]
+        if self.rendered.section == "overview" and "navigation.tabs" in (config.theme.get("features") or ()):
+            hidden.append("navigation")
+        self.meta["hide"] = hidden
+
+    def render(self, config: MkDocsConfig, files: Files) -> None:
+        self.content = self.rendered.html
+        self.toc = _toc(self.rendered.headings)
+        self.present_anchor_ids = {unescape(name) for name in re.findall(r' id="([^"]*)"', self.content)}
+
+
+def _toc(headings: list[Heading]) -> TableOfContents:
+    if sum(heading.level == 1 for heading in headings) > 1:  # Material would show only what is under the first
+        headings = [heading for heading in headings[1:] if heading.level <= 2]
+        headings = [Heading(h.level + 1, h.text, h.anchor, h.line) for h in headings]
+    top: list[AnchorLink] = []
+    above: list[AnchorLink] = []
+    for heading in [heading for heading in headings if heading.level <= 3 and heading.anchor][:_MAX_TOC_ENTRIES]:
+        link = AnchorLink(escape(shorten(heading.text, 80)), heading.anchor, heading.level)
+        above = [other for other in above if other.level < heading.level]
+        (above[-1].children if above else top).append(link)
+        above.append(link)
+    return TableOfContents(top)
+
+
+def _in_docs(files: Files, config: MkDocsConfig, root: Path) -> dict[str, File]:
+    """The files of `docs_dir`, by their path from the repository's root."""
+    docs = Path(os.path.relpath(Path(config.docs_dir).resolve(), root))
+    return {(docs / file.src_uri).as_posix(): file for file in files if file.src_dir == config.docs_dir}
+
+
+def own_pages(files: Files, config: MkDocsConfig, root: Path) -> dict[str, str]:
+    """Source to destination, for the user's pages and for those that other plugins have made."""
+    made = {f"//{file.src_uri}": file for file in files.documentation_pages() if file.src_dir != config.docs_dir}
+    found = _in_docs(files, config, root) | made
+    return {s: f.dest_uri for s, f in found.items() if f.dest_uri.endswith(".html") and f.inclusion.is_included()}
+
+
+def add(site: Site, loaded: Loaded, files: Files, config: MkDocsConfig) -> list[RenderedPage]:
+    # A source inside docs_dir is ours. Its page keeps the file's name, so the user's nav and links still find it.
+    names: dict[str, str] = {}
+    catalog = loaded.catalog
+    claimed = {entry.source for entry in catalog.entries} | catalog.withheld.keys() | catalog.indexes.keys()
+    for source, file in _in_docs(files, config, loaded.tree.disk.root).items():
+        if source in claimed:
+            names[source] = file.src_uri
+            files.remove(file)
+    reserved = set(names.values())
+    pages = []
+    for page in site.pages:
+        name = names.get(page.source) or _free_name(page.file, files, reserved)
+        file = File.generated(config, name, content="", inclusion=InclusionLevel.NOT_IN_NAV)
+        file.dest_uri = page.file
+        short = config.use_directory_urls and f"/{page.file}".endswith("/index.html")
+        file.url = quote(page.file.removesuffix("index.html") if short else page.file) or "./"
+        files.append(file)
+        pages.append(RenderedPage(page, file, config))
+    for path, content in site.files.items():
+        if files.get_file_from_path(path) is None:  # the user's own file of that name wins
+            files.append(File.generated(config, path, content=content, inclusion=InclusionLevel.INCLUDED))
+    return pages
+
+
+def _free_name(file: str, files: Files, reserved: set[str]) -> str:
+    """`wiki/retry/` is `wiki/retry.md` to the user's nav and links."""
+    name = file.removesuffix("/index.html").removesuffix(".html") + ".md"
+    while name in reserved or files.get_file_from_path(name):
+        name = f"{name.removesuffix('.md')}/index.md"
+    return name
+
+
+def search_record(page: Page) -> Record | None:
+    """For one of the user's own pages, unless it opts out in Material's way."""
+    search = page.meta.get("search")
+    if isinstance(search, dict) and search.get("exclude"):
+        return None
+    title = unescape(re.sub(r"<[^>]*>", "", str(page.title or "")))
+    return Record(page.file.dest_uri, "", title, page.content or "", "Page")

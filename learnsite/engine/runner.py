@@ -1,0 +1,73 @@
+"""Running MkDocs for `learnsite build` and `learnsite serve`, with a configuration of our own if there is none."""
+
+from __future__ import annotations
+
+import logging
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import yaml
+from mkdocs.commands import build as build_command
+from mkdocs.commands import serve as serve_command
+from mkdocs.config import load_config
+from mkdocs.exceptions import Abort, MkDocsException
+
+from learnsite.model import LearnsiteError, UsageError
+from learnsite.repo.project import Project
+
+
+@contextmanager
+def _session(project: Project) -> Iterator[str]:
+    """Yields the configuration file."""
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("%(levelname)-7s -  %(message)s"))
+    logger = logging.getLogger("mkdocs")
+    logger.addHandler(handler)
+    logger.setLevel(logging.INFO)
+    os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")  # we pin MkDocs below 2
+    try:
+        with tempfile.TemporaryDirectory(prefix="learnsite-") as scratch:
+            yield str(project.config_file or _default_config(project.options.root, Path(scratch)))
+    finally:
+        logger.removeHandler(handler)
+
+
+def _default_config(root: Path, folder: Path) -> Path:
+    (folder / "docs").mkdir()
+    name = root.name.translate(dict.fromkeys(map(ord, '<>"&'), " ")) or "learnsite"  # themes do not escape it
+    config = {"site_name": name, "theme": "material", "plugins": [{"learnsite": {"root": str(root), "sync": "never"}}]}
+    (folder / "mkdocs.yml").write_text(yaml.safe_dump(config), "utf-8")
+    return folder / "mkdocs.yml"
+
+
+def build(project: Project, site_dir: Path, *, strict: bool) -> bool:
+    """False if a check failed it: strict mode, or `sync: check`."""
+    with _session(project) as config_file:
+        try:
+            config = load_config(config_file, site_dir=str(site_dir), strict=strict or None)
+        except MkDocsException as error:
+            raise UsageError(str(error)) from None
+        config.plugins.on_startup(command="build", dirty=False)
+        try:
+            build_command.build(config)
+        except Abort as error:
+            if "strict mode" not in error.message and "Stale blocks" not in str(error.__context__):
+                raise LearnsiteError(error.message) from None
+            logging.getLogger("mkdocs").error(error.message)
+            return False
+        finally:
+            config.plugins.on_shutdown()
+    return True
+
+
+def serve(project: Project, address: str | None) -> None:
+    with _session(project) as config_file:
+        try:
+            serve_command.serve(config_file, dev_addr=address)
+        except MkDocsException as error:
+            raise UsageError(str(error)) from None
+        except OSError as error:
+            raise LearnsiteError(f"Cannot serve: {error.strerror}. Choose another address with -a.") from None

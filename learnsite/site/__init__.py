@@ -1,0 +1,1 @@
+"""Entries as pages: HTML, lists, search and assets. Knows no file format, and nothing of MkDocs."""

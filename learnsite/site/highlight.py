@@ -1,0 +1,36 @@
+"""Code blocks."""
+
+from __future__ import annotations
+
+from functools import cache, lru_cache
+from html import escape
+
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexer import Lexer
+from pygments.lexers import get_lexer_by_name
+from pygments.util import ClassNotFound
+
+from learnsite.text.document import Code
+
+MAX_HIGHLIGHTED = 50_000  # characters; some lexers take quadratic time
+_FORMATTER = HtmlFormatter(nowrap=True)
+_ALIASES = {"jsonc": "json", "jsonl": "json", "ndjson": "json", "yml": "yaml", "env": "bash", "dotenv": "bash"}
+
+
+@cache
+def _lexer(language: str) -> Lexer | None:
+    try:
+        return get_lexer_by_name(_ALIASES.get(language, language), stripnl=False)
+    except ClassNotFound:
+        return None
+
+
+@lru_cache(maxsize=50_000)
+def code_html(code: Code) -> str:
+    if code.language == "mermaid":  # Material draws it
+        return f'<pre class="mermaid"><code>{escape(code.text)}</code></pre>'
+    lexer = _lexer(code.language) if code.language and len(code.text) <= MAX_HIGHLIGHTED else None
+    html = highlight(code.text, lexer, _FORMATTER) if lexer else escape(code.text, quote=False)
+    language = f' class="language-{code.language}"' if code.language else ""
+    return f'<div class="highlight"><pre><code{language}>{html}</code></pre></div>'

@@ -1,0 +1,86 @@
+"""What the site calls its sections and the kinds of entry."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from learnsite.model import CURRENT_SECTIONS, HISTORY_SECTIONS
+
+
+class Label(NamedTuple):
+    title: str
+    intro: str
+
+
+SECTIONS = {
+    "wiki": Label("Wiki", "How things work today, by topic."),
+    "notes": Label("Notes", "Documents, maps, sources and brainstorms."),
+    "agents": Label("Agents", "Each agent, and what it has learned."),
+    "skills": Label("Skills", "Each skill, and what using it has taught."),
+    "knowledge": Label(
+        "Knowledge", "Short lessons by topic. A provisional one is confirmed once it has been used enough."
+    ),
+    "decisions": Label("Decisions", "What was decided, and why."),
+    "glossary": Label("Glossary", "The words this project uses."),
+    "journal": Label("Journal", "What happened, newest first."),
+    "tickets": Label("Tickets", "The work, planned and done."),
+    "learnings": Label("Learnings", "What tickets taught, and what became of each lesson."),
+    "ledger": Label("Ledger", "The agents' events, by week and day."),
+}
+LAYERS = {"current": "Current truth", "history": "History"}
+TABS = {LAYERS["current"]: CURRENT_SECTIONS, LAYERS["history"]: HISTORY_SECTIONS}
+KINDS = {
+    "wiki": "Wiki",
+    "note": "Note",
+    "agent": "Agent",
+    "child": "Agent knowledge",
+    "skill": "Skill",
+    "skill-learning": "Skill learning",
+    "knowledge": "Knowledge",
+    "decision": "Decision",
+    "term": "Term",
+    "journal": "Journal",
+    "ticket": "Ticket",
+    "ticket-doc": "Ticket document",
+    "learning": "Learning",
+    "ledger": "Ledger",
+}
+NOUNS = {
+    "wiki": ("page",),
+    "note": ("note",),
+    "agent": ("agent",),
+    "child": ("topic",),
+    "skill": ("skill",),
+    "skill-learning": ("learning",),
+    "knowledge": ("lesson",),
+    "decision": ("decision",),
+    "term": ("term",),
+    "journal": ("entry", "entries"),
+    "ticket": ("ticket",),
+    "learning": ("learning",),
+}
+
+# A status is any word its author chose; those we know get a colour.
+_TONES = {
+    "good": "confirmed promoted active closed done accepted evergreen verified approved",
+    "open": "open in_progress todo to_do growing proposed needs_testing",
+    "wait": "unpromoted provisional blocked stale draft seed deferred reworked warning",
+    "bad": "error reverted fail",
+}
+_TONE_OF = {status: tone for tone, statuses in _TONES.items() for status in statuses.split()}
+
+
+def tone(status: str) -> str:
+    return _TONE_OF.get(status.replace(" ", "_"), "plain")
+
+
+def words(status: str) -> str:
+    return status.replace("_", " ")
+
+
+_RANKS = {"critical": "0", "high": "1", "major": "1", "medium": "2", "minor": "3", "low": "3", "cosmetic": "4"}
+
+
+def rank(priority: str) -> str:
+    """Where a priority sorts, most urgent first, whichever system's words it is in."""
+    return _RANKS.get(priority.lower(), priority.lower().removeprefix("p"))

@@ -1,0 +1,141 @@
+"""A note's HTML: its parsed document, with the links, images, embeds and code filled in."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from html import escape
+
+import nh3
+from markupsafe import Markup
+
+from learnsite.analysis.resolver import Resolver, Target
+from learnsite.model import Entry
+from learnsite.site.highlight import code_html
+from learnsite.site.images import Images
+from learnsite.site.urls import Forge, Here
+from learnsite.text import rawhtml
+from learnsite.text.document import SLOT, Code, Reference, attribute_text, parse
+from learnsite.text.parser import inline_tokens
+from learnsite.text.words import CODE_SPAN
+
+_INLINE_TAGS = ("em", "strong", "s")
+_OWN_ANCHORS = re.compile(r'<a class="headerlink"[^>]*></a>|(?<=[a-z0-9"]) id="[^"]*"(?=[^<>]*>)')
+
+
+@cache
+def _cleaner() -> nh3.Cleaner:
+    """The parser has already let only harmless tags through. This closes what they leave open, and checks again."""
+    return nh3.Cleaner(
+        tags=set(rawhtml.TAGS | {"input", "section"}),
+        attributes={
+            "*": set(rawhtml.ATTRIBUTES | {"class", "id", "aria-label", "style"}),
+            "a": {"href"},
+            "img": {"src", "loading"},
+            "input": {"type", "checked", "disabled"},
+        },
+        filter_style_properties={"text-align"},
+        url_schemes={"http", "https", "ftp", "mailto", "tel", "data"},
+        link_rel=None,
+    )
+
+
+def title_html(title: str) -> Markup:
+    """A title is text, whatever it holds; only its code spans are styled."""
+    return Markup(CODE_SPAN.sub(r"<code>\2</code>", escape(title, quote=False)))
+
+
+def title_text(title: str) -> str:
+    return CODE_SPAN.sub(r"\2", title)
+
+
+@lru_cache(maxsize=50_000)
+def inline_html(markdown: str) -> Markup:
+    """A summary: emphasis and code, with links as their labels."""
+    parts = []
+    for token in inline_tokens(markdown):
+        if token.type == "code_inline":
+            parts.append(f"<code>{escape(token.content)}</code>")
+        elif token.type in ("text", "literal_tag", "wikilink") or token.type.endswith("break"):
+            parts.append(escape(token.content, quote=False) if token.content else " " * token.type.endswith("break"))
+        elif token.type != "tag" and token.tag in _INLINE_TAGS:
+            parts.append(f"<{'/' * (token.nesting < 0)}{token.tag}>")
+    return Markup("".join(parts))
+
+
+class Renderer:
+    def __init__(
+        self, resolver: Resolver, sections: Mapping[str, str], own_pages: Mapping[str, str], forge: Forge | None
+    ) -> None:
+        self.resolver, self.sections, self.own_pages, self.forge = resolver, sections, own_pages, forge
+        self.images = Images(resolver.tree.disk)
+
+    def html(self, entry: Entry, text: str, here: Here, *, embedded: bool = False) -> Markup:
+        """Markdown that belongs to this entry, for a page in this folder."""
+        document = parse(text)
+        closers: dict[str, str] = {}
+
+        def fill(match: re.Match[str]) -> str:
+            slot = document.slots[int(match[2])]
+            if match[1]:
+                return closers.get(match[2], "")
+            if isinstance(slot, Code):
+                return code_html(slot)
+            target = self.resolver.resolve(entry, slot)
+            if slot.form == "image":
+                return self._image(slot, target, here)
+            if slot.form == "embed":
+                return self._embed(entry, slot, target, here, embedded)
+            opening, closers[match[2]] = self._link(slot, target, here)
+            return opening
+
+        html = SLOT.sub(fill, document.html)
+        if document.has_raw_html or 'class="ls-embed"' in html:
+            html = _cleaner().clean(html)
+        return Markup(_OWN_ANCHORS.sub("", html) if embedded else html)
+
+    def href(self, target: Target, here: Here) -> str | None:
+        if target.entry:
+            return here.entry(target.entry, target.fragment)
+        if target.section:
+            return here.page(self.sections[target.section])
+        if target.file in self.own_pages and target.file:
+            return here.file(self.own_pages[target.file], target.fragment)
+        if target.file is not None and self.forge:
+            return self.forge.file(target.file, target.fragment)
+        return None if target.url is None or target.url.lower().startswith("data:") else target.url
+
+    def _link(self, reference: Reference, target: Target, here: Here) -> tuple[str, str]:
+        if (href := self.href(target, here)) is not None:
+            return f'<a href="{escape(href)}"{attribute_text(reference.attributes)}>', "</a>"
+        if target.fault in ("missing", "ambiguous"):
+            return '<span class="ls-dead" title="This link leads nowhere">', "</span>"
+        return "<span>", "</span>"
+
+    def _image(self, reference: Reference, target: Target, here: Here) -> str:
+        source = target.url or (self.images.address(target.file, here) if target.file else None)
+        if source is None:
+            return (
+                f'<span class="ls-dead" title="This image is not available">{escape(reference.label or "Image")}</span>'
+            )
+        attributes = (("src", source), ("alt", reference.label), ("loading", "lazy"), *reference.attributes)
+        return f"<img{attribute_text(attributes)}>"
+
+    def _embed(self, origin: Entry, reference: Reference, target: Target, here: Here, embedded: bool) -> str:
+        if target.file and self.images.address(target.file, here):
+            size = re.fullmatch(r"(\d+)(?:x(\d+))?", reference.label)
+            label = reference.target.rpartition("/")[2] if size or not reference.label else reference.label
+            sizes = tuple((n, v) for n, v in zip(("width", "height"), size.groups(), strict=True) if v) if size else ()
+            return self._image(Reference("image", reference.target, 0, "", label, sizes), target, here)
+        opening, closing = self._link(reference, target, here)
+        # One level deep, so that notes which embed each other cannot multiply.
+        if target.entry is None or target.fault or embedded or (target.entry is origin and not target.fragment):
+            return f"{opening}{escape(reference.label or reference.target)}{closing}"
+        text = target.entry.body
+        if target.fragment:
+            start, end = parse(text).anchors[target.fragment]
+            text = "\n".join(text.split("\n")[start:end])
+            text = re.sub(rf"(?m)^ {{0,{len(text) - len(text.lstrip(' '))}}}", "", text)  # a nested list item
+        caption = f"<figcaption>{opening}{title_html(target.entry.title)}{closing}</figcaption>"
+        return f'<figure class="ls-embed">{self.html(target.entry, text, here, embedded=True)}{caption}</figure>'

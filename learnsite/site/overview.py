@@ -1,0 +1,34 @@
+"""The front page: what is here, what is new, and what waits for a person."""
+
+from __future__ import annotations
+
+from learnsite.details import Knowledge
+from learnsite.model import CURRENT_SECTIONS, Entry
+from learnsite.site import listings
+from learnsite.site.context import Context
+from learnsite.site.page import Page, index_file
+from learnsite.workflows.load import places
+
+_SHOWN = 8
+
+
+def page(site: Context, folder: str) -> Page:
+    here, entries = site.here(folder), site.catalog.entries
+    if not entries:
+        html = site.render("empty", here, places=places(), folders=site.loaded.tree.options.folders)
+        return Page(index_file(folder), "Overview", html, "overview")
+    layers: dict[str, list[tuple[str, str]]] = {}
+    for section, held in site.by_section.items():
+        layer = "current" if section in CURRENT_SECTIONS else "history"
+        layers.setdefault(layer, []).append((section, listings.size(section, held)))
+    dated = (entry for entry in entries if entry.date and entry.kind not in ("ticket-doc", "ledger"))
+    waiting = [(reason, entry) for entry in listings.newest_first(entries)[::-1] if (reason := _waits(entry))]
+    newest = listings.newest_first(dated)[:_SHOWN]
+    html = site.render("overview", here, layers=layers, newest=newest, waiting=waiting[:_SHOWN], total=len(waiting))
+    return Page(index_file(folder), "Overview", html, "overview")
+
+
+def _waits(entry: Entry) -> str:
+    if entry.kind == "learning" and entry.status == "unpromoted":
+        return "Unpromoted learning"
+    return "Contradiction" if isinstance(entry.details, Knowledge) and entry.details.contradictions else ""

@@ -1,0 +1,34 @@
+"""A finished page, as the engine receives it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from learnsite.site.urls import Forge
+from learnsite.text.document import Heading
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What the site needs to know of its surroundings."""
+
+    name: str
+    forge: Forge | None = None
+    directory_urls: bool = True
+    overrides: tuple[Path, ...] = ()
+
+
+@dataclass(slots=True)
+class Page:
+    file: str  # its path in the site
+    title: str  # plain text, not yet escaped
+    html: str
+    section: str  # the one to mark in the navigation
+    description: str = ""
+    headings: list[Heading] = field(default_factory=list)
+    source: str = ""  # set when it shows one whole file
+
+
+def index_file(page: str) -> str:
+    return f"{page}/index.html".lstrip("/")

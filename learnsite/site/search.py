@@ -1,0 +1,92 @@
+"""The Pagefind index. It is built from records, not from pages, so that one bullet is a result of its own."""
+
+from __future__ import annotations
+
+import re
+import subprocess
+import tempfile
+from collections.abc import Iterable
+from dataclasses import dataclass
+from html import escape, unescape
+from pathlib import Path
+
+from learnsite.model import LearnsiteError
+
+FOLDER = "pagefind"
+PAIRS_MARK = "⁂"  # search.js cuts excerpts here
+
+_UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff]+")
+_SKIPPED = re.compile(
+    r'<(script|style)\b.*?</\1>|<a class="headerlink".*?</a>|<pre class="mermaid">.*?</pre>|<!--.*?-->', re.DOTALL
+)
+_INLINE_TAG = re.compile(r"</?(a|b|code|em|i|kbd|s|span|strong|sub|sup)\b[^>]*>")
+_HEADING = re.compile(r"<h[2-4]\b[^>]*>(.*?)</h[2-4]>", re.DOTALL)
+_TITLE = re.compile(r"<h1\b.*?</h1>", re.DOTALL)
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    file: str  # its page's file in the site
+    anchor: str
+    title: str
+    html: str
+    kind: str
+    layer: str = "current"
+    status: str = ""
+    place: str = ""  # what it belongs to
+    keywords: str = ""
+
+
+NOTHING = Record("index.html", "", "Overview", "", "Page")  # Pagefind refuses to build an empty index
+
+
+def _text(html: str) -> str:
+    return " ".join(unescape(re.sub(r"<[^>]*>", " ", _INLINE_TAG.sub("", html))).split())
+
+
+def _pairs(text: str) -> str:
+    """Pagefind splits words at spaces, which Chinese and Japanese lack, so their character pairs are added as words."""
+    words = [word for word in text.split() if _UNSPACED.search(word)] if not text.isascii() else []
+    pairs = (run[i : i + 2] for word in words for run in _UNSPACED.findall(word) for i in range(len(run)))
+    others = (part for word in words for part in re.findall(r"\w+", _UNSPACED.sub(" ", word)))
+    return " ".join(dict.fromkeys([*pairs, *others]))
+
+
+def _document(record: Record) -> str:
+    html = _TITLE.sub("", _SKIPPED.sub("", record.html), count=1)
+    parts = [_text(part) for part in _HEADING.split(html)]
+    body = "".join(f"<h3>{escape(part)}</h3>" if i % 2 else f"<p>{escape(part)}</p>" for i, part in enumerate(parts))
+    fields = {"kind": record.kind, "layer": record.layer, "status": record.status}
+    filters = "".join(
+        f'<meta data-pagefind-filter="{name}[content]" content="{escape(value)}">'
+        for name, value in fields.items()
+        if value
+    )
+    place = f'<meta data-pagefind-meta="place[content]" content="{escape(record.place)}">' if record.place else ""
+    hidden = f"{record.keywords} {_pairs(' '.join([record.title, record.keywords, *parts]))}"
+    return (
+        f'<html lang="en"><head>{filters}{place}</head><body><h1>{escape(record.title)}</h1>{body}'
+        f"<p>{PAIRS_MARK} {escape(hidden)}</p></body></html>"
+    )
+
+
+def write_index(records: Iterable[Record], site_dir: Path) -> None:
+    from pagefind.service import get_executable
+
+    executable = get_executable()
+    if executable is None:
+        raise LearnsiteError("Pagefind is missing. Install it with: pip install 'pagefind[bin]'")
+    with tempfile.TemporaryDirectory(prefix="learnsite-") as staging:
+        for record in records:
+            # Pagefind takes a result's URL from its file's path; search.js turns this ending back into an anchor.
+            file = Path(staging, f"{record.file}#{record.anchor}.html" if record.anchor else record.file)
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(_document(record), "utf-8", "replace")
+        options = ["--site", staging, "--output-path", str(site_dir / FOLDER), "--force-language", "en", "--silent"]
+        # Run in the staging folder, where no pagefind.yml of the user's can be picked up.
+        done = subprocess.run([executable, *options], cwd=staging, capture_output=True, text=True, check=False)
+    if done.returncode:
+        raise LearnsiteError(f"Pagefind could not build the search index: {done.stderr.strip()}")
+    for pattern in ("pagefind-*ui.*", "pagefind-highlight.js"):  # we bring our own
+        for unused in (site_dir / FOLDER).glob(pattern):
+            unused.unlink()

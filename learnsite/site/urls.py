@@ -1,0 +1,51 @@
+"""Links within the site, always relative so that it works under any sub-path, and links to the repository's host."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from urllib.parse import quote, urlsplit
+
+from learnsite.model import Entry
+
+
+@dataclass(frozen=True)
+class Forge:
+    """Where the repository's files can be seen."""
+
+    url: str
+    branch: str = "HEAD"
+    prefix: str = ""  # the root's own path in the repository
+
+    @classmethod
+    def at(cls, repo_url: str, edit_uri: str = "", prefix: str = "") -> Forge:
+        branch = re.search(r"(?:^|/)(?:edit|blob|src(?:/branch)?)/([^/]+)", edit_uri)
+        url = re.sub(r"//[^/]*@", "//", repo_url).rstrip("/").removesuffix(".git")
+        return cls(url, branch[1] if branch else "HEAD", prefix)
+
+    def file(self, path: str, fragment: str = "") -> str:
+        host = urlsplit(self.url).netloc
+        view = "-/blob" if "gitlab" in host else "src" if re.search("bitbucket|codeberg|gitea", host) else "blob"
+        full = quote("/".join(filter(None, (self.prefix, path))), errors="replace")
+        return f"{self.url}/{view}/{self.branch}/{full}" + (f"#{quote(fragment)}" if fragment else "")
+
+
+@dataclass(frozen=True)
+class Here:
+    """Makes links from one folder of the site."""
+
+    folder: str
+    directory_urls: bool = True
+
+    def file(self, path: str, fragment: str = "") -> str:
+        """A link to a file, given by its path in the site."""
+        if self.directory_urls and f"/{path}".endswith("/index.html"):
+            path = path.removesuffix("index.html")
+        up = "../" * len(self.folder.split("/")) if self.folder else "./"
+        return up + quote(path) + (f"#{quote(fragment)}" if fragment else "")
+
+    def page(self, page: str, fragment: str = "") -> str:
+        return self.file(f"{page}/index.html".lstrip("/"), fragment)
+
+    def entry(self, entry: Entry, fragment: str = "") -> str:
+        return self.page(entry.page, fragment or entry.anchor)
