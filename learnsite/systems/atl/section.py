@@ -66,9 +66,8 @@ def for_display(text: str, form: Form, summaries: dict[str, str]) -> str:
         return text
     outline = Outline(text)
     found = _sections(outline, form)
-    for index in reversed(range(len(found))):
-        outline = Outline(text) if index < len(found) - 1 else outline
-        text = _revise(outline, _sections(outline, form)[index], form, summaries, set)
+    for section in reversed(found):  # from the end, so that the lines above keep their numbers
+        text = _revise(outline if section is found[-1] else Outline(text), section, form, summaries, set)
     return text if found else update(text, form, summaries, set)
 
 
@@ -86,7 +85,11 @@ def _sections(outline: Outline, form: Form) -> list[Section]:
 def _entry(link: str, summary: str, arrow: str) -> list[str]:
     words = re.split(r"[-_\s]+", link.rpartition("/")[2].rpartition(".")[0])
     heading = blocks.inert(" ".join(word[:1].upper() + word[1:] for word in words))
-    return [f"### {heading}", *([blocks.inert(summary)] if summary else []), f"{arrow}[Details]({encode_target(link)})"]
+    return [
+        f"### {heading}",
+        *([_summary_line(summary)] if summary else []),
+        f"{arrow}[Details]({encode_target(link)})",
+    ]
 
 
 def _items(outline: Outline, section: Section, form: Form) -> list[Item]:
@@ -102,21 +105,15 @@ def _items(outline: Outline, section: Section, form: Form) -> list[Item]:
             continue
         if pointer and heading and pointer[1].strip() != "-":
             items.append(Item(link, heading.start, heading.body, number + 1, pointer[1]))
-            heading = None
-        elif pointer or not _ends_in_pointer(outline, number, section.end):
+        else:
             items.append(Item(link, number, number, number + 1, None))
-            heading = None
+        heading = None
     return items
 
 
-def _ends_in_pointer(outline: Outline, line: int, end: int) -> bool:
-    """Is this line part of a summary, which only happens to start like a list item?"""
-    for following in outline.lines[line + 1 : end]:
-        if pointer := _POINTER.fullmatch(following):
-            return pointer[1].strip() != "-"
-        if not following.strip() or following.startswith("#"):
-            break
-    return False
+def _summary_line(summary: str) -> str:
+    line = blocks.inert(summary)
+    return f"\\{line}" if _POINTER.fullmatch(line) or _LISTED.match(line) else line  # or it would read as an entry
 
 
 def _revise(
@@ -182,7 +179,7 @@ def _current(lines: list[str], item: Item, summary: str) -> list[str]:
     typed = lines[item.text : item.end - 1]
     first = next((index for index, line in enumerate(typed) if line.strip()), 0)
     last = next((index for index in range(first, len(typed)) if not typed[index].strip()), len(typed))
-    wanted = blocks.inert(summary)
+    wanted = _summary_line(summary)
     if item.arrow is None or not summary or wanted in (one_line(" ".join(part)) for part in (typed, typed[first:last])):
         return lines[item.start : item.end]
     return [*lines[item.start : item.text], *typed[:first], wanted, *typed[last:], lines[item.end - 1]]
@@ -190,8 +187,8 @@ def _current(lines: list[str], item: Item, summary: str) -> list[str]:
 
 def _end_of_prose(outline: Outline, section: Section) -> int:
     """Where a first entry goes: after the preamble, before a closing rule or another tool's block."""
-    starts = [begin for _, begin, _ in blocks.all_blocks(outline)] + [end for *_, end in blocks.all_blocks(outline)]
-    end = min((line for line in starts if section.body <= line < section.end), default=section.end)
+    markers = (line for _, *lines in blocks.all_blocks(outline) for line in lines)
+    end = min((line for line in markers if section.body <= line < section.end), default=section.end)
     while end > section.body and _is_separator([outline.lines[end - 1]]):
         end -= 1
     return end

@@ -59,8 +59,8 @@ def decisions(tree: Tree) -> Iterator[Entry]:
             continue
         tree.indexes[note.path] = "decisions"
         for line, (typed, decision, *rest) in found:
-            reason, day, title = tables.cell_text(*rest), tree.day(typed, note.path, line), headline(decision)
-            decision = tables.cell_text(decision)
+            decision, reason = tables.cell_text(decision), tables.cell_text(*rest)
+            day, title = tree.day(typed, note.path, line), headline(decision)
             later = re.search(r"superseded-by:\s*(\d{4}-\d\d-\d\d)", reason, re.IGNORECASE)
             said = plain(decision, code_mark="`").rstrip(".") == title
             # By month, so that a row keeps its address when it moves to the archive.

@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 
-from learnsite.repo.tree import Tree
+from learnsite.repo.tree import Tree, is_markdown
 
 NAME = "vault"
 
@@ -25,10 +25,15 @@ def find(tree: Tree) -> Vault | None:
     vault = with_defaults({role: clean for role, path in declared.items() if (clean := _inside(path))})
 
     def has(*roles: str) -> bool:
-        return any(tree.find("", vault[role]) for role in roles)
+        paths = filter(None, (state.find("", vault[role]) for role in roles))
+        return any(is_markdown(path) or any(state.markdown(path)) for path in paths)
 
     # Any project may have a wiki/; it takes more to make a vault.
-    if not (contract or has(*_WIKI_FOLDERS) or (has("wiki") and has("sources", "maps", "log", "review_queue"))):
+    if not (
+        contract
+        or has(*_WIKI_FOLDERS)
+        or (tree.find("", vault["wiki"]) and has("sources", "maps", "log", "review_queue"))
+    ):
         return None
     tree.problems += state.problems
     return vault
