@@ -1,0 +1,25 @@
+PYTHON ?= python3
+BIN := .venv/bin
+export NO_MKDOCS_2_WARNING := 1
+
+.PHONY: serve build test lint
+
+serve: .venv/ready
+	$(BIN)/mkdocs serve $(ARGS)
+
+build: .venv/ready
+	$(BIN)/mkdocs build --strict $(ARGS)
+
+test: .venv/ready
+	$(BIN)/pytest -n auto $(ARGS)
+
+lint: .venv/ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+.venv/ready: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@

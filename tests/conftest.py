@@ -1,0 +1,107 @@
+import os
+import shutil
+import tarfile
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.harness import Repo, serving
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=100, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_home(tmp_path_factory):
+    home = tmp_path_factory.mktemp("home")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("ROTA_CONFIG_DIR", "CLAUDE_CONFIG_DIR", "GITHUB_ACTIONS", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"):
+            patch.delenv(name, raising=False)
+        patch.setenv("HOME", str(home))
+        patch.setenv("NO_MKDOCS_2_WARNING", "1")
+        patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+        for role in ("AUTHOR", "COMMITTER"):
+            patch.setenv(f"GIT_{role}_NAME", "Test")
+            patch.setenv(f"GIT_{role}_EMAIL", "committer@example.invalid")
+        yield
+
+
+def missing(reason):
+    (pytest.fail if os.environ.get("LEARNSITE_NO_SKIPS") else pytest.skip)(reason)
+
+
+@pytest.fixture
+def repo(tmp_path):
+    return Repo(tmp_path / "repo")
+
+
+@pytest.fixture
+def corpus(tmp_path):
+    def unpack(name):
+        top = name.partition("/")[0]
+        archive = Path(os.environ.get("LEARNSITE_CORPORA", "no-corpora"), f"{top}.tar.gz")
+        if not archive.is_file():
+            missing(f"$LEARNSITE_CORPORA does not hold {archive.name}")
+        with tarfile.open(archive) as packed:
+            packed.extractall(tmp_path, filter="data")
+        found = Repo(tmp_path / name)
+        if name == "21ideas-wiki":
+            found.configure(folders=[{"path": "wiki-en", "prefix": "en"}, {"path": "wiki-ru", "prefix": "ru"}])
+        return found
+
+    return unpack
+
+
+@pytest.fixture(scope="session")
+def example(tmp_path_factory):
+    """The site of `example/`, built once."""
+    root = tmp_path_factory.mktemp("example") / "example"
+    shutil.copytree(Path(__file__).parents[1] / "example", root)
+    return Repo(root).configure(site={"repo_url": "https://git.example.invalid/team/tidewater"}).build("--strict")
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    executable = shutil.which("chromium") or shutil.which("chromium-browser")
+    if executable is None:
+        missing("there is no chromium on PATH")
+    from playwright.sync_api import sync_playwright
+
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=executable, args=quiet)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def browse(chromium, request):
+    """Opens a built site under /repo/. The test fails on a script error, or on a request to any other host."""
+    faults = []
+
+    def open_site(site, path="", **options):
+        server = serving(site.folder)
+        base = server.__enter__()
+        request.addfinalizer(lambda: server.__exit__(None, None, None))
+        context = chromium.new_context(base_url=base, **options)
+        request.addfinalizer(context.close)
+
+        def elsewhere(route):
+            if "mermaid" in route.request.url:  # Material's own loader
+                route.fulfill(body="var mermaid = {initialize() {}, render: async () => ({svg: ''})}")
+            else:
+                faults.append(f"requested {route.request.url}")
+                route.abort()
+
+        context.route(lambda url: not url.startswith("http://127.0.0.1"), elsewhere)
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.goto(base + path)
+        return page
+
+    yield open_site
+    assert faults == []

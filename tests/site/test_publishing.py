@@ -1,0 +1,60 @@
+import os
+import sys
+
+from tests.harness import Site, child
+
+PRIVATE = "---\nprivate: true\n---\n"
+
+
+def test_nothing_of_an_unpublished_source_is_in_the_output(repo):
+    repo.write(
+        {
+            ".gitignore": "ignored.*\n",
+            ".atl/wiki/open.md": "[a](private.md) [[private]] ![[private]] ![[mine.local]] ![b](ignored.png) [c](ignored.md)",
+            ".atl/wiki/private.md": f"{PRIVATE}# canary\n",
+            ".atl/wiki/draft.md": "---\npublish: false\n---\n# canary\n",
+            ".atl/wiki/mine.local.md": "# canary\n",
+            ".atl/wiki/hr/pay.md": "# canary\n",
+            ".atl/wiki/ignored.md": "# canary\n",
+            ".atl/wiki/ignored.png": "canary",
+            ".atl/wiki/index.md": "- [private](private.md) — canary\n",
+            ".atl/journal/2026-01-01.md": "# canary\n",
+            "agents/a/agent.md": "# A\n",
+            "agents/a/children/canary.md": "---\nprivate: yes\nknowledge-base-summary: canary\n---\n",
+            "agents/a/children/shown.md": child("Shown."),
+            "agents/canary/agent.md": PRIVATE,
+            "agents/canary/children/x.md": child("canary"),
+            ".tickets/t-0001/ticket.md": "# Open\n",
+            ".tickets/t-0001/transcript.jsonl": '{"text": "canary"}',
+            ".tickets/t-0002/ticket.md": PRIVATE,
+            ".tickets/t-0002/plan.md": "# canary\n",
+            ".tickets/t-0002/learnings.md": "## Evaluator findings\n\ncanary\n",
+            "LEARNINGS.md": "| Date | Ticket | Finding | Status |\n|-|-|-|-|\n| 2026-01-01 | t-0002 | canary | UNPROMOTED |\n",
+        }
+    )
+    (repo.root / ".atl/wiki/alias.md").symlink_to("mine.local.md")
+    site = repo.configure(exclude=["hr/"], sections=["current", "tickets", "learnings"]).commit().build("--strict")
+    assert "canary" in repo.read("agents/a/agent.md")
+    assert site.holding("canary") == []
+    assert sorted(site.catalog) == ["agent:a", "child:a/shown", "ticket:t-0001", "wiki:open"]
+    assert "Left out 1 source: git-ignored" in site.log
+    assert site.dead_links() == []
+
+
+def test_a_row_is_published_when_its_ticket_is_only_git_ignored(repo):
+    repo.write(
+        {
+            ".gitignore": ".tickets/\n",
+            ".tickets/t-0001/learnings.md": "# canary\n",
+            "LEARNINGS.md": "| Date | Ticket | Finding | Status |\n|-|-|-|-|\n| 2026-01-01 | t-0001 | Shown. | UNPROMOTED |\n",
+        }
+    )
+    site = repo.configure(sync="never").commit().build("--strict")
+    assert (site.catalog["learning:t-0001"]["source"], site.holding("canary")) == ("LEARNINGS.md", [])
+    assert repo.configure(sync="never", include_ignored=True).build("--strict").holding("canary")
+
+
+def test_ignored_sources_stay_out_where_git_is_not_installed(repo, tmp_path):
+    repo.write({".atl/.gitignore": "b.md\n", ".atl/wiki/a.md": "# A\n", ".atl/wiki/b.md": "# B\n"}).commit()
+    repo.run("build", "-d", tmp_path / "site", env=os.environ | {"PATH": sys.prefix})
+    assert list(Site(tmp_path / "site").catalog) == ["wiki:a"]

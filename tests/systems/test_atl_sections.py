@@ -1,0 +1,86 @@
+import pytest
+
+from tests.harness import child
+
+AGENT = "agents/a/agent.md"
+HEAD = "# A\n\n```\n## Knowledge Base\n```\n\n## Knowledge Base\n\nRead these first.\n\n<!-- Auto-rebuilt -->\n\n"
+TAX = "### Tax & VAT ⭐\nRounding.\n-> [Details](children/tax.md)\n"
+FORMS = "### Forms\nWrapped\nsummary.\n-> [Details](children/ui/forms.md)\n"
+RULE, TAIL = "\n---\n\n", "\n## Later\n\nKept.\n"
+
+
+@pytest.fixture
+def curated(repo):
+    children = {
+        "agents/a/children/tax.md": child("Rounding."),
+        "agents/a/children/ui/forms.md": child("Wrapped summary."),
+    }
+    return repo.write({AGENT: HEAD + FORMS + RULE + TAX + TAIL, **children})
+
+
+def synced(repo, name=AGENT):
+    repo.run("sync")
+    assert repo.json("sync", "--check")["changes"] == []
+    return repo.read(name)
+
+
+def test_a_curated_section_is_current(curated):
+    assert synced(curated) == HEAD + FORMS + RULE + TAX + TAIL
+
+
+def test_a_changed_child_changes_its_summary_alone(curated):
+    curated.write({"agents/a/children/tax.md": child("New rules.")})
+    assert synced(curated) == HEAD + FORMS + RULE + TAX.replace("Rounding.", "New rules.") + TAIL
+
+
+def test_a_new_child_follows_the_style_of_the_others(curated):
+    curated.write({"agents/a/children/audit-log.md": child("Who did it.")})
+    new = "### Audit Log\nWho did it.\n-> [Details](children/audit-log.md)\n"
+    assert synced(curated) == HEAD + FORMS + RULE + TAX + RULE + new + TAIL
+
+
+@pytest.mark.parametrize(("deleted", "left"), [("tax.md", FORMS), ("ui/forms.md", TAX)])
+def test_a_deleted_child_takes_its_separator_with_it(curated, deleted, left):
+    (curated.root / "agents/a/children" / deleted).unlink()
+    assert synced(curated) == HEAD + left + TAIL
+
+
+def test_prose_and_group_headings_outlive_the_entries_beside_them(curated):
+    group = "\n### Money\n\nA note.\n\n"
+    curated.write({AGENT: HEAD + FORMS + group + TAX.replace("###", "####") + TAIL})
+    (curated.root / "agents/a/children/tax.md").unlink()
+    assert synced(curated) == HEAD + FORMS + group.rstrip() + "\n" + TAIL
+
+
+def test_a_child_with_no_summary_keeps_its_entry(curated):
+    curated.write({"agents/a/children/tax.md": "# Tax\n"})
+    assert TAX in synced(curated)
+
+
+def test_with_nothing_to_keep_the_form_is_the_specifications(repo):
+    repo.write(
+        {
+            "skills/s/SKILL.md": "# S\n",
+            "skills/s/learnings/b-two.md": child("Two."),
+            "skills/s/learnings/c.md": child("C."),
+        }
+    )
+    note = "(Auto-rebuilt by /save-learnings from learnings/*.md frontmatter. Do not edit by hand.)"
+    entries = "### B Two\nTwo.\n→ [Details](learnings/b-two.md)\n\n### C\nC.\n→ [Details](learnings/c.md)\n"
+    assert synced(repo, "skills/s/SKILL.md") == f"# S\n\n## Accumulated Learnings\n\n{note}\n\n{entries}"
+    repo.write({"skills/s/learnings/a.md": child("First.")})
+    assert f"{note}\n\n### A\nFirst.\n→ [Details](learnings/a.md)\n\n{entries}" in synced(repo, "skills/s/SKILL.md")
+
+
+def test_an_owner_with_no_members_gets_no_section(repo):
+    assert synced(repo.write({AGENT: "# A\n"})) == "# A\n"
+
+
+@pytest.mark.parametrize(
+    "summary", ["## Heading", "```", "<!-- open", "---", "-> [Details](children/x.md)", "- [a](children/x.md)"]
+)
+def test_a_summary_cannot_break_the_section(curated, summary):
+    curated.write({"agents/a/children/ui/forms.md": child(summary)})
+    assert synced(curated).endswith(f"-> [Details](children/ui/forms.md)\n{RULE}{TAX}{TAIL}")
+    curated.write({"agents/a/children/ui/forms.md": child("Plain.")})
+    assert synced(curated) == HEAD + FORMS.replace("Wrapped\nsummary.", "Plain.") + RULE + TAX + TAIL

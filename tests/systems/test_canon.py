@@ -1,0 +1,97 @@
+import pytest
+
+TABLE = "| Date | Ticket | Finding | Status |\n|---|---|---|---|\n"
+
+
+def learnings(*rows):
+    return f"# Learnings\n\n<!-- canon:learnings:BEGIN -->\n{TABLE}{''.join(rows)}<!-- canon:learnings:END -->\n"
+
+
+def row(ticket, finding="Lesson.", status="UNPROMOTED"):
+    return f"| 2026-05-01 | [{ticket}](.tickets/{ticket}/learnings.md) | {finding} | {status} |\n"
+
+
+def test_both_layouts_with_their_documents(repo):
+    repo.write(
+        {
+            ".tickets/t-0001/ticket.md": "---\nid: t-0001\ntitle: Bug #2\ntags: learning, bug\nstatus: In Progress\n---\n",
+            ".tickets/t-0001/plan.md": "# Plan\n",
+            ".tickets/t-0001/.before-import/plan.md": "# Old\n",
+            ".tickets/t-0001.md": "---\nid: t-0001\n---\n# The folder wins\n",
+            ".tickets/AB-1a2b.md": "---\nid: AB-1a2b\ncreated: 2026-04-22T14:40:11Z\n---\n# Flat: one\n",
+            ".tickets/AB-1a2b-qa.md": "# QA\n",
+            ".tickets/t-0002/plan.md": "# No ticket file\n",
+            ".tickets/README.md": "# Not a ticket\n",
+            ".tickets/learnings.md": "---\nticket: AB-1a2b\n---\n# Nor this\n",
+            "HANDOFF.md": "# Handoff\n",
+        }
+    )
+    entries = repo.entries()
+    assert sorted(entries) == [
+        *("ticket-doc:AB-1a2b/qa", "ticket-doc:t-0001/plan", "ticket-doc:t-0002/plan"),
+        *("ticket:AB-1a2b", "ticket:t-0001", "ticket:t-0002"),
+    ]
+    folder, flat = entries["ticket:t-0001"], entries["ticket:AB-1a2b"]
+    assert (folder.title, folder.tags, folder.status) == ("Bug #2", ["learning", "bug"], "in_progress")
+    assert (flat.title, flat.status, flat.type, flat.date, flat.layer) == (
+        "Flat: one",
+        "open",
+        "task",
+        "2026-04-22",
+        "history",
+    )
+
+
+@pytest.mark.parametrize(
+    ("cell", "status"),
+    [
+        ("UNPROMOTED", "unpromoted"),
+        ("`dismissed`", "dismissed"),
+        ("promoted", "promoted"),
+        ("`Promoted -> a.md, b.md`", "promoted"),
+        ("`promoted → a.md` and `promoted → b.md`", "promoted"),
+        ("later", "unknown"),
+    ],
+)
+def test_the_row_has_the_last_word_on_status(repo, cell, status):
+    candidate = "---\nstatus: UNPROMOTED\n---\n# Learnings candidate — t-0001: Export: fix\n"
+    repo.write({"LEARNINGS.md": learnings(row("t-0001", status=cell)), ".tickets/t-0001/learnings.md": candidate})
+    (entry,) = repo.entries("learning").values()
+    assert (entry.status, entry.title, entry.summary) == (status, "Export: fix", "Lesson.")
+
+
+def test_rows_outlive_their_sources_with_their_pipes(repo):
+    repo.write(
+        {
+            "LEARNINGS.md": learnings(row("t-0001", "Try `a || b` and `c \\| d`.")),
+            "LEARNINGS-archive.md": f"# Learnings archive\n\n{TABLE}{row('t-0002', status='dismissed')}",
+        }
+    )
+    entries = repo.entries()
+    assert (entries["learning:t-0001"].summary, entries["learning:t-0001"].line) == ("Try `a || b` and `c | d`.", 6)
+    assert entries["learning:t-0002"].source == "LEARNINGS-archive.md"
+    assert {problem.severity for problem in repo.problems("absent-source")} == {"info"}
+
+
+def test_promoted_lessons_and_decisions(repo):
+    repo.write(
+        {
+            "PROMOTED.md": "<!-- canon:promoted:BEGIN -->\n- Quote headers.\nAlways. (t-0001)\n- Second.\n<!-- canon:promoted:END -->\n",
+            "DECISIONS.md": "| Date | Decision | Reason |\n|---|---|---|\n| 2026-05-02 | **Use `a|b`** | Speed. |\n",
+            "DECISIONS-archive.md": "| Date | Decision | Reason |\n|---|---|---|\n| 2026-01-02 | Old way | Habit. |\n",
+        }
+    )
+    found = [(entry.kind, entry.title, entry.summary, entry.layer) for entry in repo.entries().values()]
+    assert found == [
+        ("knowledge", "Quote headers", "Quote headers. Always.", "current"),
+        ("knowledge", "Second", "Second.", "current"),
+        ("decision", "Use `a|b`", "Speed.", "current"),
+        ("decision", "Old way", "Habit.", "history"),
+    ]
+
+
+def test_unrelated_files_of_the_same_names_are_not_claimed(repo):
+    repo.write(
+        {"learnings.md": "# Mine\n\n| a | b | c | d |\n", "DECISIONS.md": "# Ours\n\nProse.\n", "PROMOTED.md": "- x\n"}
+    )
+    assert repo.entries() == {}

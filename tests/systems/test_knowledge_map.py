@@ -1,0 +1,63 @@
+import pytest
+
+BEGIN, END = "<!-- wiki:index:start -->\n", "<!-- wiki:index:end -->\n"
+
+
+def line(name, summary):
+    return f"- [{name}](.atl/wiki/{name}.md) — {summary}\n"
+
+
+@pytest.fixture
+def wiki(repo):
+    return repo.write({f".atl/wiki/{name}.md": f"# {name}\n\nAbout {name}.\n" for name in ("b", "d", "f")})
+
+
+def test_a_new_map_goes_before_the_first_section_in_the_specifications_form(repo):
+    repo.write(
+        {
+            "CLAUDE.md": "# Project\n\nIntro.\n\n## Rules\n",
+            ".atl/wiki/queue.md": "---\na: b\n---\n# Q\n\n> Last updated: today\n> Sources: x\n\n## Summary\nSee [this](b.md).\nMore.\n",
+            ".atl/wiki/index.md": "# Index\n",
+            ".atl/wiki/mine.local.md": "# Mine\n",
+        }
+    ).run("sync")
+    assert repo.read("CLAUDE.md") == (
+        f"# Project\n\nIntro.\n\n{BEGIN}## 📚 Knowledge map\n\n"
+        "Knowledge lives in `.atl/wiki/` (current truth, topic-organized) and `.atl/journal/` (historical record, date-based).\n\n"
+        f"**Wiki topics:**\n{line('queue', 'See this.')}\n"
+        "**Discipline:** Before working on a topic, scan this list. If a topic looks relevant, read the page.\n"
+        f"{END}\n## Rules\n"
+    )
+
+
+def test_a_plain_map_keeps_its_wording_and_follows_the_pages(wiki):
+    intro = f"{BEGIN}## Map\n\nOur own intro.\n\n"
+    wiki.write({"CLAUDE.md": intro + line("a", "Deleted.") + line("b", "Old.") + line("f", "About f.") + END}).run(
+        "sync"
+    )
+    assert wiki.read("CLAUDE.md") == intro + "".join(line(name, f"About {name}.") for name in "bdf") + END
+
+
+@pytest.mark.parametrize(
+    "kept",
+    [
+        "### Group\n" + line("b", "Mine.") + line("d", "Mine too."),
+        line("d", "Mine.") + line("b", "Mine too."),
+        "- [runbook](docs/run.md) — Elsewhere.\n" + line("b", "Mine.") + line("d", "Mine too."),
+    ],
+    ids=["group headings", "own order", "other links"],
+)
+def test_a_curated_map_only_gains_and_loses_lines(wiki, kept):
+    wiki.write({"CLAUDE.md": BEGIN + kept + line("e", "Deleted,\n  and wrapped.") + END}).run("sync")
+    assert wiki.read("CLAUDE.md") == BEGIN + kept + line("f", "About f.") + END
+
+
+def test_no_instruction_file_is_created(wiki):
+    before = wiki.snapshot()
+    wiki.run("sync")
+    assert wiki.changed_since(before) == []
+
+
+def test_a_block_stays_in_the_file_that_has_it(wiki):
+    wiki.write({"CLAUDE.md": "# Claude\n\nOwn rules.\n", "AGENTS.md": BEGIN + END})
+    assert [change["path"] for change in wiki.json("sync")["changes"]] == ["AGENTS.md"]

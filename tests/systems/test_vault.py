@@ -1,0 +1,38 @@
+def test_the_layout(repo):
+    repo.write(
+        {
+            "wiki/concepts/ops/retry budget.md": "---\nstatus: Seed\ntags: [domain/ops]\n---\nText.\n",
+            "wiki/entities/空.md": "",
+            "wiki/decisions/queue.md": "# Queue\n",
+            "wiki/outputs/old.md": "---\nstatus: archived\n---\n",
+            "sources/2026-03/src-1.md": "# Source\n",
+            "maps/all.md": "# All\n",
+            "system/log.md": "# Log\n\n## 2026-03-09 - Ingest\n\n- a\n\n## 2026-04-01 - Lint\n\n- b\n",
+            "system/review-queue.md": "# Queue\n",
+            "system/templates/t.md": "{{title}}",
+            "system/runs/2026-03/run/staging/copy.md": "# Copy\n",
+            "Clippings/inbox.md": "# Inbox\n",
+        }
+    )
+    assert {name: (entry.type, entry.layer) for name, entry in repo.entries().items()} == {
+        "journal:log/2026-03#2026-03-09-ingest": ("log", "history"),
+        "journal:log/2026-04#2026-04-01-lint": ("log", "history"),
+        "decision:queue": ("decision", "current"),
+        "wiki:concepts/ops/retry budget": ("concept", "current"),
+        "wiki:entities/空": ("entity", "current"),
+        "wiki:outputs/old": ("output", "history"),
+        "note:sources/2026-03/src-1": ("source", "history"),
+        "note:maps/all": ("map", "current"),
+        "note:review-queue": ("review-queue", "current"),
+    }
+    assert repo.build("--strict").dead_links() == []
+
+
+def test_a_wiki_folder_alone_is_no_vault(repo):
+    assert repo.write({"wiki/page.md": "# Page\n", "sources/main.c": ""}).entries() == {}
+
+
+def test_the_contract_moves_folders_but_never_out_of_the_root(repo):
+    contract = {"path_contract": {"concepts": "ideas", "sources": "..", "maps": "/etc"}}
+    repo.write({"contracts/vault-contract.json": contract, "ideas/a.md": "# A\n", "../outside.md": "# Outside\n"})
+    assert list(repo.entries()) == ["wiki:concepts/a"]

@@ -1,0 +1,113 @@
+"""Real repositories' files. See the manual's development page for where they come from."""
+
+import re
+from collections import Counter
+
+import comrak
+import pytest
+from bs4 import BeautifulSoup
+
+from tests.harness import child
+
+COUNTS = {
+    "atl-team": {"agent": 13, "child": 169, "skill": 3},
+    "atl-v2": {"agent": 11, "child": 69, "skill": 30, "note": 1},
+    "canon": {"ticket": 8, "ticket-doc": 14, "learning": 7},
+    "canon-extra/excerpts": {"learning": 13},
+    "canon-extra/generated": {"ticket": 2, "ticket-doc": 3, "learning": 2},
+    "canon-extra/reconstructed": {"ticket": 1, "learning": 1},
+    "rota": {"knowledge": 23, "term": 3, "decision": 1, "ticket": 6, "ticket-doc": 1},
+    "rota-early": {"knowledge": 4},
+    "rota-synthetic": {"knowledge": 4, "term": 1, "decision": 3},
+    "21ideas-wiki": {"wiki": 164},
+}
+BLOCKS = [
+    "h1",
+    "h2",
+    "h3",
+    "h4",
+    "h5",
+    "h6",
+    "p",
+    "ul",
+    "ol",
+    "li",
+    "pre",
+    "blockquote",
+    "table",
+    "tr",
+    "th",
+    "td",
+    "hr",
+]
+
+
+def structure(html):
+    return [(tag.name, len(tag.find_parents(BLOCKS))) for tag in html.find_all(BLOCKS)]
+
+
+@pytest.mark.parametrize("name", COUNTS)
+def test_each_corpus_builds_whole(corpus, name):
+    repo = corpus(name)
+    site = repo.build()
+    assert Counter(entry["kind"] for entry in site.catalog.values()) == COUNTS[name]
+    assert "ERROR" not in site.log
+    assert site.dead_links() == []
+    if name == "atl-team":
+        children = [entry for entry in site.catalog.values() if entry["kind"] == "child"]
+        assert [
+            e["source"] for e in children if structure(site.note(e["url"])) != by_comrak(repo.read(e["source"]))
+        ] == []
+
+
+def by_comrak(text):
+    extensions = comrak.ExtensionOptions()
+    extensions.table = extensions.tasklist = extensions.strikethrough = extensions.autolink = True
+    extensions.front_matter_delimiter = "---"
+    return structure(BeautifulSoup(comrak.render_markdown(text, extension_options=extensions), "html.parser"))
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "number"),
+    [("atl-team", "dead-link", 2), ("atl-v2", "invalid-yaml", 5), ("21ideas-wiki", "dead-link", 1)],
+)
+def test_known_faults(corpus, name, code, number):
+    assert len(corpus(name).problems(code)) == number
+
+
+@pytest.mark.parametrize(
+    ("name", "changed"), [("atl-team", []), ("canon", []), ("atl-v2", ["teams/dotnet-team/agents/dotnet-api/agent.md"])]
+)
+def test_what_sync_changes(corpus, name, changed):
+    repo = corpus(name)
+    before = repo.snapshot()
+    repo.run("sync")
+    assert repo.changed_since(before) == changed
+
+
+def test_one_child_changes_one_entry(corpus):
+    repo, owner, path = corpus("atl-team"), "agents/api-agent/agent.md", "agents/api-agent/children/zebra.md"
+    before = repo.snapshot()
+    for summary in ("Added.", "Changed."):
+        repo.write({path: child(summary)}).run("sync")
+        assert repo.changed_since(before) == [owner, path]
+        assert (
+            repo.read(owner)
+            == f"{before[owner].decode()}\n---\n\n### Zebra\n{summary}\n-> [Details](children/zebra.md)\n"
+        )
+    (repo.root / path).unlink()
+    repo.run("sync")
+    assert repo.changed_since(before) == []
+
+
+def test_effective_tiers(corpus):
+    tiers = {entry.title: entry.status for entry in corpus("rota-synthetic").entries("knowledge").values()}
+    assert (tiers["Purge is slow"], tiers["Keys carry the locale"]) == ("confirmed", "provisional")
+
+
+def test_no_word_of_an_awkward_bullet_is_lost(corpus):
+    repo = corpus("rota-early")
+    site = repo.build()
+    shown = " ".join(site.content(entry["url"]).get_text() for entry in site.catalog.values())
+    typed = re.sub(r"<!-- \d{4}.*?-->", "", repo.read(".rota/KNOWLEDGE.md").partition("\n## ")[2])
+    assert set(re.findall(r"[a-z]+", typed)) - set(re.findall(r"[a-z]+", shown)) == set()
