@@ -1,0 +1,30 @@
+site_name: learnsite
+site_description: The learnsite manual, with the site it makes of an invented project.
+docs_dir: docs_src
+
+theme:
+  name: material
+  custom_dir: overrides
+
+markdown_extensions:
+  - pymdownx.superfences
+  - toc: {permalink: "#"}
+
+validation:
+  anchors: warn
+
+nav:
+  - Manual:
+      - index.md
+      - sources.md
+      - site.md
+      - blocks.md
+      - options.md
+      - commands.md
+      - problems.md
+      - development.md
+
+plugins:
+  - learnsite:
+      root: example
+      sync: check
