@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -37,6 +38,8 @@ def main(folder: Path | None) -> None:
 
 def run() -> None:
     """The one place where errors become exit codes."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a title must not crash a console that cannot show it
     try:
         main(prog_name="learnsite")
     except LearnsiteError as error:

@@ -10,6 +10,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.theme import Theme
 
 from learnsite.repo.git import Git
+from learnsite.repo.project import read_config
 from learnsite.site.assemble import SCRIPT, STYLESHEETS
 from learnsite.site.page import Settings
 from learnsite.site.urls import Forge
@@ -31,14 +32,15 @@ _MATERIAL_DEFAULTS = {
 }
 
 
-def _typed(config: MkDocsConfig, key: str) -> Any:
-    """A setting as the user wrote it, where MkDocs would fill in a default."""
-    return next((given[key] for given in reversed(config.user_configs) if key in given), None)
+def _typed(config: MkDocsConfig) -> dict[str, Any]:
+    """The settings as the user wrote them, before MkDocs filled in its defaults."""
+    file = Path(config.config_file_path or "")
+    return read_config(file) if file.is_file() else {}
 
 
 def adapt(config: MkDocsConfig) -> None:
-    given = _typed(config, "theme")
-    if given is None:
+    given = _typed(config).get("theme")
+    if given is None and config.theme.name == "mkdocs":
         config.theme = Theme("material")
     if config.theme.name == "material":
         for key, value in _MATERIAL_DEFAULTS.items():
@@ -63,10 +65,10 @@ def _switch_off(config: MkDocsConfig, name: str) -> None:
 
 def settings(config: MkDocsConfig, git: Git) -> Settings:
     prefix = "/".join(git.root.relative_to(git.top).parts) if git.top else ""
-    edit_uri = _typed(config, "edit_uri") or _typed(config, "edit_uri_template") or ""
+    edit_uri = config.edit_uri_template or (config.edit_uri if "edit_uri" in _typed(config) else "")
     return Settings(
         name=config.site_name,
-        forge=Forge.at(config.repo_url, edit_uri, prefix) if config.repo_url else None,
+        forge=Forge.at(config.repo_url, str(edit_uri or ""), prefix) if config.repo_url else None,
         directory_urls=config.use_directory_urls,
         overrides=(Path(config.theme.custom_dir),) if config.theme.custom_dir else (),
     )

@@ -41,11 +41,11 @@ def open_project(folder: Path) -> Project:
     if not folder.is_dir():
         raise UsageError(f"'{folder}' is not a folder.")
     config_file = next((folder / name for name in _CONFIG_NAMES if (folder / name).is_file()), None)
-    given = _plugin_options(_read(config_file, ())) if config_file else None
+    given = _plugin_options(read_config(config_file)) if config_file else None
     return Project(parse_options(given or {}, folder), None if given is None else config_file)
 
 
-def _read(path: Path, heirs: tuple[Path, ...]) -> dict[str, Any]:
+def read_config(path: Path, heirs: tuple[Path, ...] = ()) -> dict[str, Any]:
     if path.resolve() in heirs:
         raise UsageError(f"{path.name} inherits from itself.")
     try:
@@ -56,7 +56,7 @@ def _read(path: Path, heirs: tuple[Path, ...]) -> dict[str, Any]:
     if not isinstance(config, dict):
         raise UsageError(f"{path.name} must hold `key: value` settings.")
     if "INHERIT" in config:
-        config = merge(_read(path.parent / str(config.pop("INHERIT")), (*heirs, path.resolve())), config)
+        config = merge(read_config(path.parent / str(config.pop("INHERIT")), (*heirs, path.resolve())), config)
     return dict(config)
 
 

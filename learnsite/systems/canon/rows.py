@@ -11,6 +11,7 @@ from learnsite.text.outline import Outline
 LIVE, ARCHIVE = "LEARNINGS.md", "LEARNINGS-archive.md"
 MARKERS = blocks.Markers("<!-- canon:learnings:BEGIN -->", "<!-- canon:learnings:END -->")
 HEADER = ("| Date | Ticket | Finding | Status |", "|---|---|---|---|")
+_STATE = re.compile(r"[`*_\s]*(unpromoted|promoted|dismissed)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -20,11 +21,18 @@ class Row:
     ticket: str
     finding: str
     status: str  # as typed
+    cells: tuple[str, ...]  # as typed, spacing and all
+
+    def changed(self, *, date: str = "", finding: str = "", status: str = "") -> str:
+        """Its line with these cells replaced, and the others as they were."""
+        first, ticket, *middle, last = self.cells
+        cells = [f" {date} " if date else first, ticket, *([f" {finding} "] if finding else middle)]
+        return f"|{'|'.join(cells)}|{f' {status} ' if status else last}|"
 
     @property
     def state(self) -> str:
-        word = re.match(r"unpromoted|promoted|dismissed", self.status.lower().strip("`*_ "))
-        return word[0] if word else "unknown"
+        word = _STATE.match(self.status)
+        return word[1].lower() if word else "unknown"
 
     @property
     def targets(self) -> tuple[str, ...]:
@@ -42,8 +50,11 @@ def parse(outline: Outline, start: int = 0, end: int | None = None) -> list[Row]
     rows = []
     for number, line in outline.prose(start, end):
         cells = tables.raw_cells(line)
+        if len(cells) > 4 and not line.rstrip().endswith("|") and _STATE.match(cells[-2]):
+            cells.pop()  # a remark after the row, which GitHub drops too
         if len(cells) >= 4 and not is_header(line) and not tables.is_separator(line):
             label = re.match(r"[\s`*]*\[?[`*]*([^\]`*]*)", cells[1])
             ticket = label[1].strip() if label else ""
-            rows.append(Row(number, cells[0].strip(), ticket, tables.cell_text(*cells[2:-1]), cells[-1].strip()))
+            finding = tables.cell_text(*cells[2:-1])
+            rows.append(Row(number, cells[0].strip(), ticket, finding, cells[-1].strip(), tuple(cells)))
     return rows

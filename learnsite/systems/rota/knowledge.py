@@ -79,6 +79,9 @@ def _topic(
         if record or bullet.title:
             record = record or {}
             entry.status = tiers.tier_of(record)
+            if str(record.get("tier", entry.status)).strip().lower() != entry.status:
+                message = f"Its tier is '{record['tier']}' in {tiers.SIDECAR}, and reads as provisional."
+                tree.report("warning", "unknown-tier", path, entry.line, message, f"Use {', '.join(tiers.TIERS)}.")
             entry.details = Knowledge(tiers.hits_of(record), dates.leading_day(str(record.get("lastSeen"))), pending)
         yield entry
 
