@@ -19,6 +19,7 @@ nav:
       - sources.md
       - site.md
       - blocks.md
+      - sweep.md
       - options.md
       - commands.md
       - problems.md

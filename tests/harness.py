@@ -2,14 +2,17 @@
 
 import gzip
 import json
+import shutil
 import socket
 import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from itertools import count
 from pathlib import Path
 from textwrap import dedent
 from urllib.error import URLError
@@ -229,3 +232,39 @@ def search(page, words):
 
 def child(summary, body="# Child\n"):
     return f'---\nknowledge-base-summary: "{summary}"\n---\n{body}'
+
+
+_KILLER = """
+import os, runpy, sys
+
+steps = int(sys.argv.pop(1))
+
+def count(event, arguments):
+    global steps
+    writing = event == "open" and isinstance(arguments[2], int) and arguments[2] & (os.O_WRONLY | os.O_RDWR)
+    if writing or event in ("os.rename", "os.remove", "os.chmod", "os.truncate"):
+        steps -= 1
+        if steps < 0:
+            os._exit(137)
+
+sys.dont_write_bytecode = True
+sys.addaudithook(count)
+runpy.run_module("learnsite", run_name="__main__")
+"""
+
+
+def killed_at_each_step(repo, *arguments):
+    """Yields a copy of the repository for each write step of this command, with the command killed just before it."""
+    for step in count():
+        copy = Repo(repo.root.with_name(f"killed-{step}"))
+        shutil.copytree(repo.root, copy.root, symlinks=True, dirs_exist_ok=True)
+        done = copy.call(sys.executable, "-c", _KILLER, step, "-C", copy.root, *arguments, status=None)
+        if done.returncode != 137:
+            assert (done.returncode, step > 1) == (0, True), done.stderr
+            return
+        yield copy
+
+
+def at_once(repo, commands):
+    with ThreadPoolExecutor(len(commands)) as pool:
+        return list(pool.map(lambda command: repo.run(*command), commands))

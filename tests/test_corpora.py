@@ -8,6 +8,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from tests.harness import child
+from tests.samples import candidate
 
 COUNTS = {
     "atl-team": {"agent": 13, "child": 169, "skill": 3},
@@ -111,3 +112,31 @@ def test_no_word_of_an_awkward_bullet_is_lost(corpus):
     shown = " ".join(site.content(entry["url"]).get_text() for entry in site.catalog.values())
     typed = re.sub(r"<!-- \d{4}.*?-->", "", repo.read(".rota/KNOWLEDGE.md").partition("\n## ")[2])
     assert set(re.findall(r"[a-z]+", typed)) - set(re.findall(r"[a-z]+", shown)) == set()
+
+
+@pytest.mark.parametrize(
+    "name", ["excerpts", "real/2026-09-11", "real/2026-09-12", "real/2026-10-22-0225", "real/2026-10-22-0507"]
+)
+def test_every_real_row_survives_a_sweep_of_another_ticket(corpus, name):
+    repo = corpus(f"canon-extra/{name}")
+
+    def rows():
+        texts = (data.decode() for file, data in repo.snapshot().items() if file.startswith("LEARNINGS"))
+        return Counter(line for text in texts for line in text.split("\n") if line.startswith("| 20"))
+
+    before = rows()
+    repo.write(candidate("t-zzzz")).run("sweep", "t-zzzz")
+    assert (before - rows(), (rows() - before).total()) == (Counter(), 1)
+
+
+def test_sync_shortens_rotas_topic_lists_and_nothing_else(corpus):
+    repo = corpus("rota")
+    (change,) = repo.json("sync")["changes"]
+    assert Counter(line[:3] for line in change["diff"].split("\n")[2:] if line[0] in "+-") == {"-- ": 10}
+
+
+def test_an_umbrellas_repository_gets_its_own_list(corpus):
+    repo = corpus("rota-synthetic").write({"AGENTS.md": "# Umbrella\n"})
+    repo.run("sync")
+    assert repo.read("AGENTS.md").endswith("topics:\n\n- Storage\n\n<!-- rota-decisions-end -->\n")
+    assert (repo.read("web/CLAUDE.md").count("<!-- rota-knowledge"), "hv:" in repo.read("web/CLAUDE.md")) == (2, False)

@@ -4,14 +4,20 @@ from __future__ import annotations
 
 import json
 import re
+import sys
 from collections.abc import Iterable
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from learnsite.cli import FAILED
 from learnsite.model import Problem
 from learnsite.repo.project import Project, nearest_root, open_project
+
+if TYPE_CHECKING:
+    from learnsite.workflows.apply import Plan
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would change, and write nothing.")
@@ -40,3 +46,24 @@ def print_problems(problems: Iterable[Problem], *, err: bool = False) -> None:
         click.echo(
             f"{click.style(problem.severity, fg=_COLOURS[problem.severity])}: {printable(str(problem))}", err=err
         )
+
+
+def finish(
+    plan: Plan, *, written: bool, as_json: bool, lines: Iterable[str] = (), fields: dict[str, Any] | None = None
+) -> None:
+    """How every command that changes sources reports, and fails if a file was refused."""
+    if as_json:
+        changes = [{"path": change.path, "blocks": change.blocks, "diff": change.diff()} for change in plan.changes]
+        print_json(
+            {"written": written, "changes": changes, "problems": list(map(asdict, plan.problems))} | (fields or {})
+        )
+    else:
+        for change in plan.changes:
+            say(f"{'Updated' if written else 'Would update'} {change.path} ({', '.join(change.blocks)})")
+        for line in lines:
+            say(line)
+        print_problems(plan.problems, err=True)
+        if not plan.changes and not plan.refused:
+            say("Nothing to change.")
+    if plan.refused:
+        sys.exit(FAILED)

@@ -19,7 +19,8 @@ class System(Protocol):
 
     def read(self, tree: Tree) -> Iterable[Entry]: ...
 
-    def edits(self, tree: Tree) -> Iterable[Edit]: ...
+    def edits(self, tree: Tree, *, reset: bool) -> Iterable[Edit]:
+        """What brings its managed blocks up to date; with `reset`, in their specified form, whatever was curated."""
 
 
 # A file belongs to the first system that claims it, so the user's own `folders` come first.

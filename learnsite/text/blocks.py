@@ -68,6 +68,14 @@ def find(outline: Outline, *spellings: Markers) -> Block | None:
     return Block(first, rest[0][0], begins[_squeezed(opening)])
 
 
+def require(outline: Outline, markers: Markers) -> Block:
+    """For a file whose name alone does not make it ours."""
+    if block := find(outline, markers):
+        return block
+    remedy = f"To have it managed, add the lines {markers.begin} and {markers.end}."
+    raise Refusal("not-managed", "The file has no markers, so it is not ours to rewrite.", remedy)
+
+
 def _broken(message: str, line: int) -> Refusal:
     return Refusal("broken-markers", message, "Leave one begin marker and one end marker, in that order.", line + 1)
 

@@ -24,6 +24,7 @@ class Change:
     before: str | None  # as on disk; None for a new file
     after: str
     blocks: list[str] = field(default_factory=list)
+    needs: set[str] = field(default_factory=set)  # files that must not have been refused
 
     def diff(self) -> str:
         old, new = (
@@ -42,7 +43,7 @@ class Plan:
         return any(problem.severity == "error" for problem in self.problems)
 
 
-def plan(disk: Disk, options: Options, planner: Planner) -> Plan:
+def _plan(disk: Disk, options: Options, planner: Planner) -> Plan:
     tree = Tree(disk, options)
     files: dict[str, dict[str, Edit]] = {}
     for edit in planner(tree):
@@ -51,12 +52,17 @@ def plan(disk: Disk, options: Options, planner: Planner) -> Plan:
     planned = Plan()
     for path, edits in files.items():
         try:
-            if change := _change(disk, path, list(edits.values())):
+            change = _change(disk, path, list(edits.values()))
+            if change and not _blocked(change, tree.problems):
                 planned.changes.append(change)
         except Refusal as refusal:
             tree.problems.append(refusal.at(path))
-    planned.problems = options.audible(tree.problems)
+    planned.problems = tree.problems
     return planned
+
+
+def _blocked(change: Change, problems: list[Problem]) -> bool:
+    return any(problem.severity == "error" and problem.path in change.needs for problem in problems)
 
 
 def _on_disk(disk: Disk, path: str) -> str | None:
@@ -75,31 +81,39 @@ def _change(disk: Disk, path: str, edits: list[Edit]) -> Change | None:
                 raise Refusal("broken-markers", message, "Close it.", old.count("\n") + 1)
             change.after = writes.in_original_form(change.after, new)
             change.blocks.append(edit.block)
+            change.needs.update([disk.real(edit.after) or edit.after] if edit.after else [])
     return change if change.blocks else None
 
 
-def apply(disk: Disk, options: Options, planner: Planner) -> Plan:
-    """Write what the planner asks for, in its order. The result holds only the changes that were made."""
-    done = plan(disk, options, planner)
-    if not done.changes:
-        return done
+def carry_out(options: Options, planner: Planner, *, write: bool, disk: Disk | None = None) -> Plan:
+    """Plan, and write in the planner's order. After writing, the result holds only the changes that were made."""
+    disk = disk or Disk(options.root)
+    done = _plan(disk, options, planner)
+    if write and done.changes:
+        _apply(disk, options, planner, done)
+    done.problems = options.audible(done.problems)
+    return done
+
+
+def _apply(disk: Disk, options: Options, planner: Planner, done: Plan) -> None:
     first, done.changes = done.changes[0].path, []
     try:
         with writes.locked(writes.repository_lock(disk)):
             for _ in range(_ATTEMPTS):
                 # Under the lock, from what is on disk now: another run may have come first.
-                fresh = plan(Disk(disk.root), options, planner)
+                fresh = _plan(Disk(disk.root), options, planner)
                 done.problems = fresh.problems
                 if all(_write(disk, change, done) for change in fresh.changes):
-                    return done
+                    return
         raise Refusal("busy", "The file keeps changing while it is being rewritten.", "Try again.")
     except Refusal as refusal:
         done.problems.append(refusal.at(first))
-        return done
 
 
 def _write(disk: Disk, change: Change, done: Plan) -> bool:
     """False if someone who takes no lock has changed the file since it was planned."""
+    if _blocked(change, done.problems):
+        return True
     try:
         if _on_disk(disk, change.path) != change.before:
             return False

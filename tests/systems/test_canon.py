@@ -1,14 +1,6 @@
 import pytest
 
-TABLE = "| Date | Ticket | Finding | Status |\n|---|---|---|---|\n"
-
-
-def learnings(*rows):
-    return f"# Learnings\n\n<!-- canon:learnings:BEGIN -->\n{TABLE}{''.join(rows)}<!-- canon:learnings:END -->\n"
-
-
-def row(ticket, finding="Lesson.", status="UNPROMOTED"):
-    return f"| 2026-05-01 | [{ticket}](.tickets/{ticket}/learnings.md) | {finding} | {status} |\n"
+from tests.samples import TABLE, learnings, row
 
 
 def test_both_layouts_with_their_documents(repo):
@@ -68,7 +60,7 @@ def test_rows_outlive_their_sources_with_their_pipes(repo):
         }
     )
     entries = repo.entries()
-    assert (entries["learning:t-0001"].summary, entries["learning:t-0001"].line) == ("Try `a || b` and `c | d`.", 6)
+    assert (entries["learning:t-0001"].summary, entries["learning:t-0001"].line) == ("Try `a || b` and `c | d`.", 8)
     assert entries["learning:t-0002"].source == "LEARNINGS-archive.md"
     assert {problem.severity for problem in repo.problems("absent-source")} == {"info"}
 

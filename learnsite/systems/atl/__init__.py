@@ -17,6 +17,6 @@ def read(tree: Tree) -> Iterator[Entry]:
     yield from owners.read(tree)
 
 
-def edits(tree: Tree) -> Iterator[Edit]:
-    yield from knowledge_map.edits(tree)
-    yield from owners.edits(tree)
+def edits(tree: Tree, *, reset: bool) -> Iterator[Edit]:
+    yield from knowledge_map.edits(tree, reset)
+    yield from owners.edits(tree, reset)

@@ -35,13 +35,13 @@ class Item:
     match: re.Match[str]
 
 
-def edits(tree: Tree) -> Iterator[Edit]:
+def edits(tree: Tree, reset: bool) -> Iterator[Edit]:
     if BLOCK not in tree.options.blocks:
         return
     topics = list(_topics(tree))
     order = (instructions.CLAUDE, instructions.AGENTS)
     for home in instructions.homes(tree, "", order, MARKERS, wanted=bool(topics)):
-        yield Edit(home, BLOCK, partial(_rewrite, tree, topics, home))
+        yield Edit(home, BLOCK, partial(_rewrite, tree, topics, home, reset))
 
 
 def _topics(tree: Tree) -> Iterator[str]:
@@ -64,7 +64,7 @@ def first_line(text: str) -> str:
     return ""
 
 
-def _rewrite(tree: Tree, topics: list[str], home: str, text: str) -> str:
+def _rewrite(tree: Tree, topics: list[str], home: str, reset: bool, text: str) -> str:
     summaries = {
         path: blocks.inert(blocks.without_local_links(first_line(page)), imports=True)
         for path in topics
@@ -75,8 +75,9 @@ def _rewrite(tree: Tree, topics: list[str], home: str, text: str) -> str:
     if block is None:
         lines = [MARKERS.begin, *exact(summaries), MARKERS.end]
         return blocks.insert(outline, lines, blocks.before_first_section(outline)) if summaries else text
-    if not outline.text(block.begin + 1, block.end).strip():
-        return outline.replaced(block.begin + 1, block.end, exact(summaries)) if summaries else text
+    blank = not outline.text(block.begin + 1, block.end).strip()
+    if reset or blank:
+        return outline.replaced(block.begin + 1, block.end, exact(summaries)) if summaries or reset else text
     return outline.replaced(block.begin + 1, block.end, _revise(tree, outline, block, summaries))
 
 

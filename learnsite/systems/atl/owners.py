@@ -96,13 +96,13 @@ def _as_shown(note: Note, owner: Owner, members: list[Note]) -> Note:
     return replace(note, body=section.for_display(note.body, owner.shape.form, summaries))
 
 
-def edits(tree: Tree) -> Iterator[Edit]:
+def edits(tree: Tree, reset: bool) -> Iterator[Edit]:
     for owner in find(tree):
         if owner.file and owner.shape.block in tree.options.blocks:
-            yield Edit(owner.file, owner.shape.block, partial(_rewrite, tree, owner, owner.file))
+            yield Edit(owner.file, owner.shape.block, partial(_rewrite, tree, owner, owner.file, reset))
 
 
-def _rewrite(tree: Tree, owner: Owner, file: str, text: str) -> str:
+def _rewrite(tree: Tree, owner: Owner, file: str, reset: bool, text: str) -> str:
     summaries = {
         owner.link_to(path): note.fields.text(SUMMARY_KEY)
         for path in owner.members
@@ -112,4 +112,4 @@ def _rewrite(tree: Tree, owner: Owner, file: str, text: str) -> str:
     def gone(links: list[str]) -> set[str]:
         return {owner.link_to(path) for path in sources.gone(tree, [join(owner.folder, link) for link in links])}
 
-    return section.update(text, owner.shape.form, summaries, gone)
+    return section.update(text, owner.shape.form, summaries, gone, reset=reset)

@@ -32,6 +32,8 @@ LEARNINGS = Form(
     ("(Auto-rebuilt by /save-learnings from learnings/*.md frontmatter. Do not edit by hand.)", ""),
 )
 
+Gone = Callable[[list[str]], set[str]]
+
 _POINTER = re.compile(rf"\s*([-=>→⇒➜—–]*\s*){LINK}\s*")
 _LISTED = re.compile(rf"\s*(?:[-*+]\s|\d+[.)]\s|\|).*?{LINK}")
 _RULE = re.compile(r"\s*([-*_])(\s*\1){2,}\s*")
@@ -48,7 +50,7 @@ class Item:
     arrow: str | None
 
 
-def update(text: str, form: Form, summaries: dict[str, str], gone: Callable[[list[str]], set[str]]) -> str:
+def update(text: str, form: Form, summaries: dict[str, str], gone: Gone, *, reset: bool = False) -> str:
     """Bring the section up to date. `summaries` is by link; `gone` says which other links lead nowhere now."""
     outline = Outline(text)
     found = _sections(outline, form)
@@ -57,6 +59,8 @@ def update(text: str, form: Form, summaries: dict[str, str], gone: Callable[[lis
         raise Refusal("broken-markers", message, "Merge the two sections.", found[1].start + 1)
     if not found:
         return blocks.insert(outline, exact(form, summaries)) if summaries else text
+    if reset:
+        return outline.replaced(found[0].start, _end_of_prose(outline, found[0]), exact(form, summaries))
     return _revise(outline, found[0], form, summaries, gone)
 
 
@@ -116,9 +120,7 @@ def _summary_line(summary: str) -> str:
     return f"\\{line}" if _POINTER.fullmatch(line) or _LISTED.match(line) else line  # or it would read as an entry
 
 
-def _revise(
-    outline: Outline, section: Section, form: Form, summaries: dict[str, str], gone: Callable[[list[str]], set[str]]
-) -> str:
+def _revise(outline: Outline, section: Section, form: Form, summaries: dict[str, str], gone: Gone) -> str:
     lines, items = outline.lines, _items(outline, section, form)
     by_name = {link.casefold(): link for link in summaries}
     links = {item: item.link if item.link in summaries else by_name.get(item.link.casefold()) for item in items}

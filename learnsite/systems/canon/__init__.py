@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from learnsite.model import Edit, Entry
 from learnsite.repo.tree import Tree
-from learnsite.systems.canon import learnings, records, tickets
+from learnsite.systems.canon import learnings, records, sweep, tickets
 
 NAME = tickets.NAME
 PLACES = (".tickets/", "LEARNINGS.md", "LEARNINGS-archive.md", "PROMOTED.md", "DECISIONS.md")
@@ -20,5 +20,5 @@ def read(tree: Tree) -> Iterator[Entry]:
     yield from records.decisions(tree)
 
 
-def edits(tree: Tree) -> list[Edit]:
-    return []
+def edits(tree: Tree, *, reset: bool) -> Iterator[Edit]:
+    return sweep.missing_rows(tree)  # a row may be the only copy, so not even a reset rewrites one

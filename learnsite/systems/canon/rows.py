@@ -22,12 +22,14 @@ class Row:
     finding: str
     status: str  # as typed
     cells: tuple[str, ...]  # as typed, spacing and all
+    text: str
 
     def changed(self, *, date: str = "", finding: str = "", status: str = "") -> str:
         """Its line with these cells replaced, and the others as they were."""
         first, ticket, *middle, last = self.cells
         cells = [f" {date} " if date else first, ticket, *([f" {finding} "] if finding else middle)]
-        return f"|{'|'.join(cells)}|{f' {status} ' if status else last}|"
+        cells.append(f" {status} " if status else last)
+        return self.text.replace("|".join(self.cells), "|".join(cells), 1)
 
     @property
     def state(self) -> str:
@@ -45,16 +47,17 @@ def is_header(line: str) -> bool:
     return [cell.strip().lower() for cell in tables.raw_cells(line)] == ["date", "ticket", "finding", "status"]
 
 
-def parse(outline: Outline, start: int = 0, end: int | None = None) -> list[Row]:
+def parse_line(line: str, number: int = 0) -> Row | None:
     """A raw pipe in a finding makes extra cells, so the finding is whatever lies between the others."""
-    rows = []
-    for number, line in outline.prose(start, end):
-        cells = tables.raw_cells(line)
-        if len(cells) > 4 and not line.rstrip().endswith("|") and _STATE.match(cells[-2]):
-            cells.pop()  # a remark after the row, which GitHub drops too
-        if len(cells) >= 4 and not is_header(line) and not tables.is_separator(line):
-            label = re.match(r"[\s`*]*\[?[`*]*([^\]`*]*)", cells[1])
-            ticket = label[1].strip() if label else ""
-            finding = tables.cell_text(*cells[2:-1])
-            rows.append(Row(number, cells[0].strip(), ticket, finding, cells[-1].strip(), tuple(cells)))
-    return rows
+    cells = tables.raw_cells(line)
+    if len(cells) > 4 and not line.rstrip().endswith("|") and _STATE.match(cells[-2]):
+        cells.pop()  # a remark after the row, which GitHub drops too
+    if len(cells) < 4 or is_header(line) or tables.is_separator(line):
+        return None
+    label = re.match(r"[\s`*]*\[?[`*]*([^\]`*]*)", cells[1])
+    ticket = label[1].strip() if label else ""
+    return Row(number, cells[0].strip(), ticket, tables.cell_text(*cells[2:-1]), cells[-1].strip(), tuple(cells), line)
+
+
+def parse(outline: Outline, start: int = 0, end: int | None = None) -> list[Row]:
+    return [row for number, line in outline.prose(start, end) if (row := parse_line(line, number))]

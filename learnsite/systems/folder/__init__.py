@@ -23,5 +23,5 @@ def read(tree: Tree) -> Iterator[Entry]:
             tree.report("warning", "missing-folder", folder.path, 1, message, "Give its path from the root.")
 
 
-def edits(tree: Tree) -> list[Edit]:
+def edits(tree: Tree, *, reset: bool) -> list[Edit]:
     return []

@@ -16,5 +16,5 @@ def read(tree: Tree) -> Iterator[Entry]:
     return periods.read(tree)
 
 
-def edits(tree: Tree) -> list[Edit]:
+def edits(tree: Tree, *, reset: bool) -> list[Edit]:
     return []

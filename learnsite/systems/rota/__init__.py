@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from learnsite.model import Edit, Entry
 from learnsite.repo.tree import Tree
-from learnsite.systems.rota import backlog, decisions, knowledge, layout
+from learnsite.systems.rota import backlog, decisions, indexes, knowledge, layout
 
 NAME = layout.NAME
 PLACES = (".rota/", ".hv/")
@@ -19,5 +19,6 @@ def read(tree: Tree) -> Iterator[Entry]:
         yield from backlog.read(tree, project)
 
 
-def edits(tree: Tree) -> list[Edit]:
-    return []
+def edits(tree: Tree, *, reset: bool) -> Iterator[Edit]:
+    if project := layout.find(tree):
+        yield from indexes.edits(tree, project)

@@ -18,5 +18,5 @@ def read(tree: Tree) -> Iterator[Entry]:
         yield from pages.read(tree, vault)
 
 
-def edits(tree: Tree) -> list[Edit]:
+def edits(tree: Tree, *, reset: bool) -> list[Edit]:
     return []
