@@ -18,7 +18,7 @@ def load(root: str | PathLike[str]) -> Repository:
     from pathlib import Path
 
     from learnsite.repo.project import open_project
-    from learnsite.workflows import load, records
+    from learnsite.workflows import health, load, records
 
-    catalog = load.load(open_project(Path(root).resolve()).options).catalog
-    return records.Repository([records.record(entry) for entry in catalog.entries], catalog.problems)
+    loaded = load.load(open_project(Path(root).resolve()).options)
+    return records.Repository(list(map(records.record, loaded.catalog.entries)), health.examine(loaded).problems)

@@ -53,6 +53,7 @@ class LedgerPeriod:
     by_track: dict[str, int] = field(default_factory=dict)
     outcomes: dict[str, int] = field(default_factory=dict)
     events: list[Event] = field(default_factory=list)
+    failed_audits: list[tuple[Event, str, int]] = field(default_factory=list)  # each with its file and line
     loss: str = ""  # what the source says it dropped
     counted: bool = True  # False for an aggregate whose days are counted elsewhere
 

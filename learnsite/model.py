@@ -65,6 +65,18 @@ class Problem:
         return f"{self.path}:{self.line}: {self.message} {self.remedy} [{self.code}]"
 
 
+@dataclass(frozen=True, slots=True)
+class Waiting:
+    """Something about an entry that only a person can settle."""
+
+    reason: str
+    text: str  # inline Markdown
+    line: int
+    date: str | None = None  # by default, the entry's
+    commands: tuple[str, ...] = ()  # any one of them settles it
+    source: str | None = None  # by default, the entry's
+
+
 @dataclass(slots=True, eq=False)
 class Entry:
     """One thing the repository knows: a whole file, or a bullet, row or heading inside one."""
@@ -92,6 +104,10 @@ class Entry:
     parent: Entry | None = None
     names: tuple[str, ...] = ()  # what else a wikilink may call it
     paths: tuple[str, ...] = ()  # globs for the code it applies to
+    paths_root: str | None = ""  # what those start from, if it is known
+    replaces: tuple[str, ...] = ()  # names of the entries it supersedes
+    review: str | None = None  # the day it is due to be verified again
+    waiting: list[Waiting] = field(default_factory=list)
     facts: dict[str, str] = field(default_factory=dict)  # labelled values shown with it
     details: Details | None = None
 

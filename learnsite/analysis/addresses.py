@@ -31,7 +31,7 @@ def _safe(key: str) -> str:
 
 def assign(entries: list[Entry], taken: Collection[str] = ()) -> None:
     """The first claim to an address keeps it. `taken` holds the user's own pages, case-folded."""
-    shared: dict[str, bool] = {}  # page -> whether entries share it by anchor
+    shared: dict[str, str | None] = {}  # page -> the topic whose entries share it, if they do
     anchors: set[tuple[str, str]] = set()
     moved: dict[Entry, tuple[str, str]] = {}
     for entry in entries:
@@ -39,11 +39,11 @@ def assign(entries: list[Entry], taken: Collection[str] = ()) -> None:
         if entry.parent in moved and entry.parent and typed.startswith(f"{moved[entry.parent][0]}/"):
             entry.key = moved[entry.parent][1] + typed.removeprefix(moved[entry.parent][0])
         entry.key = base = _safe(entry.key) if entry.key or not entry.anchor else ""
-        attempt = 0
-        while (page := _page(entry).casefold()) in shared and not (shared[page] and entry.anchor):
+        attempt, topic = 0, entry.group.casefold() if entry.anchor else None
+        while (page := _page(entry).casefold()) in shared and (topic is None or shared[page] != topic):
             attempt += 1
-            entry.key = f"{base}-{suffix(entry.source)}" + (f"-{attempt}" if attempt > 1 else "")
-        shared[page] = bool(entry.anchor)
+            entry.key = f"{base}-{suffix(entry.source + (topic or ''))}" + (f"-{attempt}" if attempt > 1 else "")
+        shared[page] = topic
         if entry.key != typed:
             moved[entry] = (typed, entry.key)
         anchor, attempt = entry.anchor, 0

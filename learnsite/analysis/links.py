@@ -1,16 +1,43 @@
-"""Which entries link to which, and the links that lead nowhere."""
+"""Which entries link to which, what else they cite, and the links that lead nowhere."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from urllib.parse import unquote
 
 from learnsite.analysis.resolver import Resolver, Target
+from learnsite.details import Learning, LedgerPeriod
 from learnsite.model import Catalog, Entry, Problem, Severity
+from learnsite.repo.tree import is_markdown
+from learnsite.text import mentions
 from learnsite.text.document import Reference, parse
 
 _SUCCESSION = re.compile(r"\b(superseded|replaced)\b.{0,12}\bby\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    origin: Entry
+    target: Entry
+    context: str  # the sentence around it
+
+
+@dataclass(frozen=True, slots=True)
+class Citation:
+    """A file of the repository that is no entry, or a path that is not there."""
+
+    path: str
+    line: int
+
+
+@dataclass
+class Connections:
+    incoming: dict[Entry, list[Link]] = field(default_factory=dict)
+    outgoing: dict[Entry, list[Link]] = field(default_factory=dict)
+    citations: dict[Entry, list[Citation]] = field(default_factory=dict)
+    successors: dict[Entry, Entry] = field(default_factory=dict)
 
 
 def references(entry: Entry) -> Iterator[tuple[Reference, int]]:
@@ -18,23 +45,54 @@ def references(entry: Entry) -> Iterator[tuple[Reference, int]]:
     for text in filter(None, (entry.notice, entry.preface)):
         yield from ((reference, entry.line) for reference in parse(text).references)
     yield from ((reference, entry.body_line + reference.line) for reference in parse(entry.body).references)
+    lines = [f"{label}: {value}" for label, value in entry.facts.items()]
+    if isinstance(entry.details, LedgerPeriod):
+        lines += [f"{event.reason} {event.checkpoint}".strip() for event in entry.details.events]
+    for line in lines:
+        yield from ((Reference("mention", found[0], 0, line), entry.line) for found in mentions.IN_PROSE.finditer(line))
 
 
-def connect(catalog: Catalog, resolver: Resolver) -> None:
-    """Fill in each entry's links, and add a problem for each link that fails."""
+def promotions(entry: Entry, resolver: Resolver) -> Iterator[tuple[str, Target]]:
+    """Where a learning went. In a file of many lessons, that is the one which names its ticket."""
+    for path in entry.details.targets if isinstance(entry.details, Learning) else ():
+        target = resolver.path(*path.split("#", 1))
+        lessons = (part for part in resolver.parts.get(path, ()) if part.facts.get("Ticket") == entry.key)
+        yield path, next(map(Target, lessons), target)
+
+
+def connect(catalog: Catalog, resolver: Resolver) -> Connections:
+    """Also fills in each entry's links, and adds a problem for each link that fails."""
+    found = Connections()
     failed: list[tuple[Entry, Reference, int, Target]] = []
     for entry in catalog.entries:
-        linked: dict[str, None] = {}
+        linked = {t.entry: f"Promoted to {path}" for path, t in promotions(entry, resolver) if t.entry}
         for reference, line in references(entry):
             target = resolver.resolve(entry, reference)
-            if target.entry and target.entry is not entry:
-                linked[target.entry.id] = None
-            if target.fault:
+            cited = target.tried if target.fault == "missing" else (target.file,) if target.file else ()
+            is_link = reference.form != "mention"
+            gone = [path for path in cited if target.fault and resolver.history.knew(path)]
+            if is_link and any(map(is_markdown, gone)):
+                gone = []  # a note, not code: the dead link says all there is to say
+            if cited and reference.form != "image" and (gone or not target.fault):
+                found.citations.setdefault(entry, []).append(Citation((gone or cited)[0], line))
+            if target.entry:
+                linked.setdefault(target.entry, reference.context)
+            # A link to deleted code is reported as drift, which names the commit.
+            if target.fault and is_link and not (gone and entry.layer == "current" and reference.form != "image"):
                 failed.append((entry, reference, line, target))
-        entry.links = list(linked)
+        for name in entry.replaces:
+            if replaced := resolver.resolve(entry, Reference("wikilink", name, 0, "")).entry:
+                found.successors[replaced] = entry
+                linked.setdefault(replaced, f"Supersedes {name}")
+        linked.pop(entry, None)
+        entry.links = [other.id for other in linked]
+        found.outgoing[entry] = [Link(entry, other, context) for other, context in linked.items()]
+        for link in found.outgoing[entry]:
+            found.incoming.setdefault(link.target, []).append(link)
     missing = {path for *_, target in failed if target.fault == "missing" for path in target.tried}
     ignored = resolver.tree.disk.git.would_ignore(missing)
     catalog.problems += [_problem(*failure, ignored) for failure in failed]
+    return found
 
 
 def _problem(entry: Entry, reference: Reference, line: int, target: Target, ignored: set[str]) -> Problem:

@@ -10,6 +10,7 @@ from typing import Literal
 from urllib.parse import unquote
 
 from learnsite.model import Catalog, Entry
+from learnsite.repo.history import Commit, History
 from learnsite.repo.tree import Tree, View, is_markdown, without_extension
 from learnsite.text.document import Reference, parse
 from learnsite.text.obsidian import block_anchor
@@ -19,18 +20,19 @@ IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg", ".bmp", ".i
 _WEB = re.compile(r"(https?|ftp)://|//|(mailto|tel):|data:image/(png|gif|jpeg|webp);", re.IGNORECASE)
 _OTHER_SCHEME = re.compile(r"[a-z][a-z0-9+-]*:(?!\d+(-\d+)?$)", re.IGNORECASE)
 _PLACEHOLDER = re.compile(r"\.\.\.|[…<{$*]")
-_CITED_LINES = re.compile(r":(\d+)(?:-(\d+))?$")
+_CITED_LINES = re.compile(r":(\d+)(?:[-–](\d+))?$")
 
 Fault = Literal["missing", "no-anchor", "ambiguous", "unpublished", "outside"]
 
 
 @dataclass(frozen=True, slots=True)
 class Target:
-    """At most one of entry, section, file and url; with none, the link shows as plain text."""
+    """At most one of entry, section, file, commit and url; with none, the link shows as plain text."""
 
     entry: Entry | None = None
     section: str | None = None
     file: str | None = None  # a file or folder of the repository
+    commit: Commit | None = None
     url: str | None = None
     fragment: str = ""
     fault: Fault | None = None
@@ -38,8 +40,10 @@ class Target:
 
 
 class Resolver:
-    def __init__(self, catalog: Catalog, tree: Tree) -> None:
-        self.catalog, self.tree = catalog, tree
+    def __init__(self, catalog: Catalog, tree: Tree, history: History) -> None:
+        self.catalog, self.tree, self.history = catalog, tree, history
+        self._tickets: dict[str, Entry] = {}
+        self._paths: dict[tuple[str, str], Target] = {}
         self.pages: dict[str, Entry] = {}
         self.parts: dict[str, list[Entry]] = {}
         self._notes: dict[str, list[tuple[str, str]]] = {}  # last segment -> (a full name, its source)
@@ -51,6 +55,9 @@ class Resolver:
                 self._index(entry.source, entry.key)
             else:
                 self.parts.setdefault(entry.source, []).append(entry)
+            if entry.kind in ("ticket", "learning"):  # tickets come first; a row stands in for an absent one
+                for name in (entry.key.rpartition("/")[2], *entry.names):
+                    self._tickets.setdefault(name.casefold(), entry)
             for name in {*entry.names, entry.title, "" if entry.anchor else entry.key}:
                 self._names.setdefault(name.casefold(), []).append(entry)
         for path in filter(is_markdown, [*catalog.indexes, *catalog.withheld]):
@@ -67,6 +74,8 @@ class Resolver:
     def resolve(self, origin: Entry, reference: Reference) -> Target:
         if reference.form in ("wikilink", "embed"):
             return self._wikilink(origin, reference.target)
+        if reference.form == "mention":
+            return self._mention(origin, reference.target)
         typed = reference.target.strip()
         if _WEB.match(typed):
             return Target(url=typed)
@@ -76,19 +85,38 @@ class Resolver:
             return self._within(origin, fragment) if fragment else Target()
         if _OTHER_SCHEME.match(address):
             return Target()
-        if cited := _CITED_LINES.search(address):
-            address, fragment = address[: cited.start()], f"L{cited[1]}" + (f"-L{cited[2]}" if cited[2] else "")
+        address, fragment = _cited_lines(address, fragment)
         target = self.path(_beside(origin.source, address), fragment)
         if target.fault == "missing" and _PLACEHOLDER.search(address):
             return Target()
         if target.fault in ("missing", "outside") and not address.startswith("."):
             # Agents work from the root, and often write their links from there.
             from_root = self.path(posixpath.normpath(address.lstrip("/")), fragment)
-            return target if from_root.fault in ("missing", "outside") else from_root
+            if from_root.fault not in ("missing", "outside"):
+                return from_root
+            return replace(target, tried=target.tried + from_root.tried)
         return target
+
+    def _mention(self, origin: Entry, name: str) -> Target:
+        if ticket := self._tickets.get(name.casefold()):
+            return Target(ticket)
+        if "/" not in name and "." not in name:
+            return Target(commit=self.history.commit(name))
+        address, lines = _cited_lines(name, "")
+        tried = tuple(dict.fromkeys((posixpath.normpath(address), _beside(origin.source, address))))
+        namesakes = self.history.by_name.get(address, []) if lines else []
+        for path in (*tried, *namesakes[: len(namesakes) == 1]):
+            if self.tree.disk.item(path):
+                return self.path(path, lines)
+        return Target(fault="missing", tried=tuple(path for path in tried if not path.startswith("..")))
 
     def path(self, path: str, fragment: str = "") -> Target:
         """What stands for a path of the repository."""
+        if (path, fragment) not in self._paths:
+            self._paths[path, fragment] = self._path(path, fragment)
+        return self._paths[path, fragment]
+
+    def _path(self, path: str, fragment: str) -> Target:
         if path.partition("/")[0] == "..":
             return Target(fault="outside")
         typed = "" if path == "." else path
@@ -168,6 +196,14 @@ class Resolver:
         if len(ranked) > 1 and ranked[0][0] == ranked[1][0]:
             return Target(fault="ambiguous", tried=tuple(source for far, source in ranked if far == ranked[0][0]))
         return self.path(ranked[0][1], fragment)
+
+
+def _cited_lines(address: str, fragment: str) -> tuple[str, str]:
+    """`a.py:3-5` is the file, at the fragment that forges use for those lines."""
+    cited = _CITED_LINES.search(address)
+    if cited is None:
+        return address, fragment
+    return address[: cited.start()], f"L{cited[1]}" + (f"-L{cited[2]}" if cited[2] else "")
 
 
 def _beside(source: str, address: str) -> str:

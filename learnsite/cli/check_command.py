@@ -1,28 +1,51 @@
 from __future__ import annotations
 
+import os
 import sys
 from collections import Counter
+from dataclasses import asdict
 
 import click
 
 from learnsite.cli import FOUND
 from learnsite.cli.shared import json_option, print_json, print_problems, project, say
+from learnsite.model import Problem
+
+_LEVELS = {"error": "error", "warning": "warning", "info": "notice"}
 
 
 @click.command()
 @json_option
 def command(as_json: bool) -> None:
-    """Report problems. Exits 1 on a warning or an error."""
+    """Report the health of the repository's knowledge. Exits 1 on a warning or an error."""
     from learnsite.text.words import count
+    from learnsite.workflows.health import examine
     from learnsite.workflows.load import load
     from learnsite.workflows.records import problems_json
 
-    problems = load(project().options).catalog.problems
-    found = Counter(problem.severity for problem in problems)
+    loaded = load(project().options)
+    health = examine(loaded)
+    found = Counter(problem.severity for problem in health.problems)
     if as_json:
-        print_json(problems_json(problems))
+        print_json(problems_json(health.problems) | {"always_loaded": list(map(asdict, health.costs))})
     else:
-        print_problems(problems)
+        # The worst last, where a terminal leaves them in view.
+        print_problems(sorted(health.problems, key=lambda problem: -list(_LEVELS).index(problem.severity)))
+        for cost in health.costs:
+            part = f"{cost.path}:{cost.line}: {cost.block or 'outside blocks'}"
+            say(f"always loaded: {part}: {count(cost.lines, 'line')}, about {count(cost.tokens, 'token')}")
         say(f"{count(found['error'], 'error')}, {count(found['warning'], 'warning')}, {found['info']} for information.")
+    if os.environ.get("GITHUB_ACTIONS") == "true":
+        for problem in health.problems:
+            say(_annotation(problem, loaded.tree.disk.git.prefix), err=as_json)
     if found["error"] or found["warning"]:
         sys.exit(FOUND)
+
+
+def _annotation(problem: Problem, prefix: str) -> str:
+    def escaped(text: str, more: str = "") -> str:
+        return "".join(f"%{ord(character):02X}" if character in f"%\r\n{more}" else character for character in text)
+
+    file = escaped(f"{prefix}/{problem.path}".lstrip("/"), ":,")
+    text = escaped(f"{problem.message} {problem.remedy}")
+    return f"::{_LEVELS[problem.severity]} file={file},line={problem.line},title={problem.code}::{text}"

@@ -1,13 +1,42 @@
 from __future__ import annotations
 
+from typing import Any
+
 import click
 
-from learnsite.cli.shared import dry_run_option, finish, json_option, project
+from learnsite.cli.shared import dry_run_option, finish, json_option, print_json, project, say
 
 
-@click.group()
-def command() -> None:
-    """Settle what waits for a person."""
+@click.group(invoke_without_command=True)
+@json_option
+def command(as_json: bool) -> None:
+    """List what waits for a person, oldest first; or settle it."""
+    if click.get_current_context().invoked_subcommand:
+        return
+    from learnsite.workflows.load import load
+    from learnsite.workflows.review import waiting
+
+    items: list[dict[str, Any]] = [
+        {
+            "entry": entry.id,
+            "reason": item.reason,
+            "text": item.text,
+            "date": item.date or entry.date,
+            "path": item.source or entry.source,
+            "line": item.line,
+            "commands": item.commands,
+        }
+        for entry, item in waiting(load(project().options).catalog)
+    ]
+    if as_json:
+        print_json({"waiting": items})
+        return
+    for item in items:
+        say(f"{item['date'] or 'undated':10}  {item['reason']}: {item['text']}")
+        for remedy in item["commands"] or [f"{item['path']}:{item['line']}"]:
+            say(f"{'':10}  {remedy}")
+    if not items:
+        say("Nothing is waiting.")
 
 
 @command.command()

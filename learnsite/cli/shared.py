@@ -53,7 +53,7 @@ def finish(
 ) -> None:
     """How every command that changes sources reports, and fails if a file was refused."""
     if as_json:
-        changes = [{"path": change.path, "blocks": change.blocks, "diff": change.diff()} for change in plan.changes]
+        changes = [{"path": change.path, "blocks": [*change.blocks], "diff": change.diff()} for change in plan.changes]
         print_json(
             {"written": written, "changes": changes, "problems": list(map(asdict, plan.problems))} | (fields or {})
         )

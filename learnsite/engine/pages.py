@@ -13,6 +13,8 @@ from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink, TableOfContents
 
+from learnsite.repo.options import Options
+from learnsite.repo.tree import is_local
 from learnsite.site import page as ours
 from learnsite.site.assemble import Site
 from learnsite.site.search import Record
@@ -63,6 +65,19 @@ def _in_docs(files: Files, config: MkDocsConfig, root: Path) -> dict[str, File]:
     """The files of `docs_dir`, by their path from the repository's root."""
     docs = Path(os.path.relpath(Path(config.docs_dir).resolve(), root))
     return {(docs / file.src_uri).as_posix(): file for file in files if file.src_dir == config.docs_dir}
+
+
+def screen(files: Files, config: MkDocsConfig, options: Options, *, serving: bool) -> dict[str, str]:
+    """Inside docs_dir, each side honours what the other hides. Returns what MkDocs hides, with why."""
+    hidden = {}
+    folders = tuple(f"{folder.path}/" for folder in options.folders)
+    for source, file in _in_docs(files, config, options.root).items():
+        transcript = source.endswith(".jsonl") and source.startswith(folders)
+        if not (file.inclusion.is_in_serve() if serving else file.inclusion.is_included()):
+            hidden[source] = "in `exclude_docs` or `draft_docs`"
+        elif is_local(source) or transcript or (not source.startswith("..") and options.excluded.match_file(source)):
+            files.remove(file)
+    return hidden
 
 
 def own_pages(files: Files, config: MkDocsConfig, root: Path) -> dict[str, str]:

@@ -75,6 +75,7 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
             self._options,
             View.PREVIEW if self._serving else View.PUBLIC,
             disk=self._disk,
+            hidden=pages.screen(files, config, self._options, serving=self._serving),
             own_pages=pages.own_pages(files, config, self._options.root),
             on_entry=console.Progress("Reading entries"),
         )

@@ -28,6 +28,8 @@ def _session(project: Project) -> Iterator[str]:
     logger.addHandler(handler)
     logger.setLevel(logging.INFO)
     os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")  # we pin MkDocs below 2
+    if project.config_file is None:
+        logger.info("No mkdocs.yml here lists the learnsite plugin, so its defaults apply, with `sync: never`")
     try:
         with tempfile.TemporaryDirectory(prefix="learnsite-") as scratch:
             yield str(project.config_file or _default_config(project.options.root, Path(scratch)))

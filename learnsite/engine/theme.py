@@ -64,11 +64,11 @@ def _switch_off(config: MkDocsConfig, name: str) -> None:
 
 
 def settings(config: MkDocsConfig, git: Git) -> Settings:
-    prefix = "/".join(git.root.relative_to(git.top).parts) if git.top else ""
     edit_uri = config.edit_uri_template or (config.edit_uri if "edit_uri" in _typed(config) else "")
     return Settings(
         name=config.site_name,
-        forge=Forge.at(config.repo_url, str(edit_uri or ""), prefix) if config.repo_url else None,
+        url=config.site_url or "",
+        forge=Forge.at(config.repo_url, str(edit_uri or ""), git.prefix) if config.repo_url else None,
         directory_urls=config.use_directory_urls,
         overrides=(Path(config.theme.custom_dir),) if config.theme.custom_dir else (),
     )

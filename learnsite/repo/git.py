@@ -21,6 +21,11 @@ class Git:
         """The top of the work tree, which the root may lie below."""
         return next((folder for folder in (self.root, *self.root.parents) if (folder / ".git").exists()), None)
 
+    @property
+    def prefix(self) -> str:
+        """The root's own path in the work tree."""
+        return "/".join(self.root.relative_to(self.top).parts) if self.top else ""
+
     def run(self, *arguments: str, feed: str = "", accept: tuple[int, ...] = (0,)) -> str | None:
         """Git's output, or None where there is no git, no repository, or it failed."""
         if self.top is None:

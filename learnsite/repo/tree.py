@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
@@ -58,6 +58,7 @@ class Tree:
         self.problems: list[Problem] = []
         self.withheld: dict[str, str] = {}
         self.indexes: dict[str, str] = {}
+        self.hidden: Mapping[str, str] = {}
         self._claimed: set[str] = set()
 
     def report(self, severity: Severity, code: str, path: str, line: int, message: str, remedy: str) -> None:
@@ -107,16 +108,15 @@ class Tree:
     def why_unpublished(self, path: str) -> str | None:
         """Why the site may not show this path, going by its name and that of its target."""
         for name in {path, self.disk.real(path.rstrip("/")) or path}:
+            if name in self.hidden:
+                return self.hidden[name]
             if is_local(name):
                 return "local"
-            if self.options.exclude and (self.options.excluded.match_file(name) or self._excluded_folder(name)):
+            if self.options.exclude and self.options.excluded.match_file(name):
                 return "excluded"
             if self.view is View.PUBLIC and not self.options.include_ignored and self.disk.git.ignores(name):
                 return GIT_IGNORED
         return None
-
-    def _excluded_folder(self, path: str) -> bool:
-        return self.options.excluded.match_file(path.rstrip("/"))
 
     def allows(self, path: str) -> bool:
         if self.view is not View.ALL and (reason := self.why_unpublished(path)):

@@ -14,6 +14,7 @@ class Settings:
     """What the site needs to know of its surroundings."""
 
     name: str
+    url: str = ""  # where it will be served, if that is known
     forge: Forge | None = None
     directory_urls: bool = True
     overrides: tuple[Path, ...] = ()

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from learnsite.details import Ticket
 from learnsite.model import RETIRED_STATUSES, Entry
 from learnsite.repo.tree import Note, Tree, without_extension
 from learnsite.text import dates
 from learnsite.text.document import parse
+from learnsite.text.outline import without_obsidian_comments
 from learnsite.text.words import title_from_name
 
 _DATE_KEYS = ("updated", "last_updated", "updated_date", "date", "created", "created_date", "generated", "captured_at")
@@ -18,13 +20,15 @@ _UPDATED = re.compile(r"^>\s*\**last updated:?\**:?[ \t]*(.+)$", re.IGNORECASE |
 
 def note_entry(tree: Tree, note: Note, system: str, kind: str, key: str, *, yaml: bool = True) -> Entry:
     """An entry for a whole file. With `yaml` off, the system's front matter is not meant to be YAML."""
+    if system == "vault" or tree.disk.item(".obsidian"):
+        note = replace(note, body=without_obsidian_comments(note.body))
     fields, document = note.fields, parse(note.body)
     if yaml and fields.invalid_line:
         message = "The front matter is not valid YAML; it was read line by line."
         tree.report("info", "invalid-yaml", note.path, fields.invalid_line, message, "Put the value in quotes.")
     status, notice = _status(fields.text("status"))
     if successor := fields.text("superseded_by", "superseded-by", "replaced_by"):
-        status, notice = status if status in RETIRED_STATUSES else "superseded", f"Superseded by {successor}"
+        status, notice = status if status in RETIRED_STATUSES else "superseded", f"Superseded by {_linked(successor)}"
     return Entry(
         system=system,
         kind=kind,
@@ -40,7 +44,9 @@ def note_entry(tree: Tree, note: Note, system: str, kind: str, key: str, *, yaml
         body_line=note.body_line,
         notice=notice,
         whole_file=True,
-        names=fields.items("aliases"),
+        names=(*fields.items("aliases"), *fields.items("id")),
+        replaces=tuple(name.strip("[]") for name in fields.items("supersedes")),
+        facts={"Agent": fields.text("agent")} if fields.text("agent") else {},
         details=Ticket(fields.text("priority") or None) if kind == "ticket" else None,
     )
 
@@ -57,6 +63,10 @@ def folder_entries(tree: Tree, folder: str | None, system: str, kind: str, prefi
 
 def key_below(folder: str | None, path: str) -> str:
     return without_extension(path.removeprefix(f"{folder}/"))
+
+
+def _linked(name: str) -> str:
+    return name if "[" in name or "://" in name else f"[[{name}]]"
 
 
 def _status(typed: str) -> tuple[str | None, str]:

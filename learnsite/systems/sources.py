@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from learnsite.repo.tree import Tree, is_local
+from learnsite.model import Refusal
+from learnsite.repo.tree import Note, Tree, is_local
+from learnsite.text import blocks
 
 
 def is_shared(tree: Tree, source: str, target: str) -> bool:
@@ -20,3 +22,14 @@ def gone(tree: Tree, paths: Collection[str]) -> set[str]:
     """Which of these listed sources were deleted. An ignored one may only be missing from this checkout."""
     absent = {path for path in paths if not is_local(path) and tree.find("", path) is None}
     return absent - tree.disk.git.would_ignore(absent)
+
+
+def settled(tree: Tree, path: str) -> Note | None:
+    """A source, unless it is unreadable or in the middle of a merge. Its entry then stays as it is."""
+    note = tree.note(path)
+    try:
+        blocks.refuse_conflicts(note.text if note else "")
+    except Refusal as refusal:
+        tree.problems.append(refusal.at(path))
+        return None
+    return note

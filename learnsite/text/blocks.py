@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from learnsite.model import Refusal
 from learnsite.text.obsidian import WIKILINK
@@ -99,8 +100,10 @@ def all_blocks(outline: Outline) -> list[tuple[str, int, int]]:
 
 
 def before_first_section(outline: Outline) -> int | None:
-    """The line of the first H2 that is in nobody's block."""
+    """The line of the first H2 that is in nobody's block, and not folded away."""
     taken = all_blocks(outline)
+    folds = [(number, line) for number, line in outline.prose() if re.match(r"\s*</?details\b", line)]
+    taken += [("", begin, end) for (begin, line), (end, _) in pairwise(folds) if "</details" not in line]
     starts = (section.start for section in outline.sections if section.level == 2)
     return next((start for start in starts if not any(begin < start < end for _, begin, end in taken)), None)
 
@@ -115,8 +118,9 @@ def insert(outline: Outline, lines: list[str], at: int | None = None) -> str:
 
 def refuse_conflicts(text: str) -> None:
     if "<<<<<<<" in text or ">>>>>>>" in text:
-        for number, line in Outline(text).prose():
-            if _CONFLICT.match(line):
+        outline = Outline(text)
+        for number, line in enumerate(outline.lines):
+            if _CONFLICT.match(line) and number not in outline.code:
                 raise Refusal("merge-conflict", "The file has a merge conflict.", "Resolve it first.", number + 1)
 
 

@@ -17,14 +17,16 @@ from typing import Literal
 
 from markdown_it.token import Token
 
-from learnsite.text import rawhtml
-from learnsite.text.parser import markdown, plain, plain_text
-from learnsite.text.words import shorten, slug
+from learnsite.text import mentions, rawhtml
+from learnsite.text.parser import markdown, plain, plain_text, shown
+from learnsite.text.words import sentence_at, shorten, slug
 
 SLOT = re.compile("\0(/?)(\\d+)\0")  # a link has an opening and a closing slot
 _NOT_PROSE = re.compile(r"([\w-]+( [\w-]+)?: ?\S{0,60}|\W*)$|(last updated|sources?):", re.IGNORECASE)
 
-Form = Literal["link", "image", "wikilink", "embed"]
+_LINKING = ("link_open", "wikilink", "embed", "tag")
+
+Form = Literal["link", "image", "wikilink", "embed", "mention"]  # a mention is a link only if it resolves
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +34,7 @@ class Reference:
     form: Form
     target: str
     line: int  # from 0, within the text
-    context: str  # the paragraph around it, as plain text
+    context: str  # the sentence around it, as plain text
     label: str = ""
     attributes: tuple[tuple[str, str], ...] = ()
 
@@ -58,6 +60,7 @@ class Document:
     headings: list[Heading] = field(default_factory=list)
     anchors: dict[str, tuple[int, int]] = field(default_factory=dict)  # -> the lines an embed of it shows
     summary: str = ""
+    text: str = ""  # its words without markup or code blocks, a line for each block
     has_raw_html: bool = False
 
     @property
@@ -89,6 +92,7 @@ class _Builder:
         self.tokens = markdown().parse(text, self.env)
         self.line_count = text.count("\n") + 1
         self.document = Document()
+        self.texts: list[str] = []
         self.slugs: Counter[str] = Counter()
         self.open_links: list[str] = []  # the closing markup of each
         self.recent_blocks = [(0, 0), (0, 0)]  # the last two at the top level
@@ -107,6 +111,7 @@ class _Builder:
             elif token.type in ("inline", "html_block"):
                 self._inline(token, index)
         self._close_sections()
+        self.document.text = "\n".join(self.texts)
         html = markdown().renderer.render(self.tokens, markdown().options, self.env)
         self.document.html = html.replace('-checkbox" disabled', '-checkbox" aria-label="Task" disabled')
         return self.document
@@ -158,12 +163,34 @@ class _Builder:
         if alone == "block_anchor":  # on a line of its own, it names the block above
             lines = self.recent_blocks[0] if token.level == 1 else self.recent_blocks[1]
         line = token.map[0] if token.map else lines[0]
-        context = plain_text(children) if any(child.type != "text" for child in children) else ""
+        pieces = [shown(child) for child in children]
+        text, offset = "".join(pieces), 0
+        self.texts.append(text)
+        linkable = self.tokens[index - 1].type != "heading_open"
         for position, child in enumerate(children):
-            if (html := self._markup(child, line, lines, context)) is not None:
+            if child.type in ("text", "code_inline"):
+                html = self._mentions(child, line, text, offset) if linkable and not self.open_links else None
+            else:
+                html = self._markup(child, line, lines, sentence_at(text, offset) if child.type in _LINKING else "")
+            if html is not None:
                 children[position] = _raw(html)
+            offset += len(pieces[position])
             line += child.type.endswith("break") + child.content.count("\n") + child.meta.get("lines", 0)
         token.type = "inline"
+
+    def _mentions(self, token: Token, line: int, text: str, offset: int) -> str | None:
+        def wrapped(name: str, html: str, at: int) -> str:
+            opening = self._open_link(Reference("mention", name, line, sentence_at(text, offset + at)))
+            return opening + html + self.open_links.pop()
+
+        if token.type == "code_inline":
+            name = mentions.in_code(token.content)
+            return wrapped(name, f"<code>{escape(token.content)}</code>", 0) if name else None
+        parts, done = [], 0
+        for found in mentions.IN_PROSE.finditer(token.content):
+            parts += [escape(token.content[done : found.start()]), wrapped(found[0], found[0], found.start())]
+            done = found.end()
+        return "".join([*parts, escape(token.content[done:])]) if parts else None
 
     def _markup(self, token: Token, line: int, lines: tuple[int, int], context: str) -> str | None:
         """HTML for a token that the stock renderer would get wrong, or does not know."""

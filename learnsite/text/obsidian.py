@@ -9,8 +9,8 @@ from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-# Not `[[ -f x ]]`, which is shell, nor `[[1]](url)`, which is an ordinary link.
-WIKILINK = re.compile(r"(!?)\[\[([^\s\[\]|][^\[\]\n|]*?)(?:\\?\|([^\[\]\n]*))?\]\](?!\()")
+# Not `[[ -f x ]]`, which is shell, nor `rows[[1]]`, nor `[[1]](url)`, which is an ordinary link.
+WIKILINK = re.compile(r"(!|(?<![A-Za-z0-9_]))\[\[([^\s\[\]|][^\[\]\n|]*?)(?:\\?\|([^\[\]\n]*))?\]\](?!\()")
 _LABEL_PIPE = re.compile(r"(\[\[[^\s\[\]|][^\[\]\n|]*(?<![\s\\]))\|(?=[^\s|][^\[\]\n|]*\]\])")
 _BLOCK_ANCHOR = re.compile(r"(?:^|[ \t]+)\^(?!\d{1,4}$)([A-Za-z0-9][A-Za-z0-9_-]{0,127})[ \t]*$")
 _CALLOUT = re.compile(r"\[!([A-Za-z][\w-]*)\]([+-]?)(?:[ \t]+(.*))?(?:\n|$)")

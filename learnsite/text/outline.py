@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from learnsite.text import frontmatter
 from learnsite.text.parser import blocks_only
-from learnsite.text.words import one_line
+from learnsite.text.words import CODE_SPAN, one_line
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,3 +62,27 @@ class Outline:
 
     def replaced(self, start: int, end: int, lines: list[str]) -> str:
         return "\n".join([*self.lines[:start], *lines, *self.lines[end:]])
+
+    def list_items(self, start: int = 0, end: int | None = None) -> Iterator[tuple[int, str]]:
+        """The line and first paragraph of each top-level list item."""
+        for index, token in enumerate(self.tokens):
+            if token.type == "list_item_open" and token.level == 1 and self.tokens[index + 1].type == "paragraph_open":
+                line = token.map[0] if token.map else 0
+                if start <= line < (len(self.lines) if end is None else end):
+                    yield line, one_line(self.tokens[index + 2].content)
+
+
+def without_obsidian_comments(text: str) -> str:
+    """`%%...%%` is hidden in Obsidian, so it is not meant for readers. The lines keep their numbers."""
+    if "%%" not in text:
+        return text
+    outline = Outline(text)
+    hidden = (
+        "\0" * len(line) if number in outline.code else CODE_SPAN.sub(lambda span: "\0" * len(span[0]), line)
+        for number, line in enumerate(outline.lines)
+    )
+    parts, done = [], 0
+    for comment in re.finditer("%%.*?%%", "\n".join(hidden), re.DOTALL):
+        parts += [text[done : comment.start()], "\n" * comment[0].count("\n")]
+        done = comment.end()
+    return "".join([*parts, text[done:]])

@@ -35,17 +35,17 @@ def blocks_only() -> MarkdownIt:
     )
 
 
+def shown(token: Token, code_mark: str = "") -> str:
+    """The words that an inline token shows."""
+    if token.type == "code_inline":
+        return f"{code_mark}{token.content}{code_mark}"
+    if token.type in ("text", "literal_tag", "wikilink"):
+        return token.content
+    return " " if token.type.endswith("break") or token.tag == "br" else ""
+
+
 def plain_text(tokens: Iterable[Token], *, code_mark: str = "") -> str:
-    """The words that a run of inline tokens shows."""
-    parts = []
-    for token in tokens:
-        if token.type == "code_inline":
-            parts.append(f"{code_mark}{token.content}{code_mark}")
-        elif token.type in ("text", "literal_tag", "wikilink"):
-            parts.append(token.content)
-        elif token.type.endswith("break") or token.tag == "br":
-            parts.append(" ")
-    return " ".join("".join(parts).split())
+    return " ".join("".join(shown(token, code_mark) for token in tokens).split())
 
 
 def inline_tokens(text: str) -> list[Token]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from html import unescape
 
 from markdown_it import MarkdownIt
@@ -13,15 +13,16 @@ from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
 VOID_TAGS = frozenset({"br", "hr", "img", "wbr"})
-TAGS = VOID_TAGS | frozenset(
-    "a abbr b blockquote caption center cite code dd del details div dl dt em figcaption figure h1 h2 h3 h4 h5 h6 i "  # noqa: SIM905
-    "ins kbd li mark ol p pre q rp rt ruby s samp small span strike strong sub summary sup table tbody td tfoot th "
-    "thead tr tt u ul var".split()
-)
+_PAIRED_TAGS = """
+    a abbr b blockquote caption center cite code dd del details div dl dt em figcaption figure h1 h2 h3 h4 h5 h6 i
+    ins kbd li mark ol p picture pre q rp rt ruby s samp small source span strike strong sub summary sup table tbody
+    td tfoot th thead tr tt u ul var
+"""
+TAGS = VOID_TAGS | frozenset(_PAIRED_TAGS.split())
 ATTRIBUTES = frozenset({"align", "alt", "colspan", "height", "open", "rowspan", "start", "title", "width"})
 
 # HTML lets these go unclosed inside their container.
-_CONTAINER = {"li": ("ul", "ol"), "dd": ("dl",), "dt": ("dl",)} | dict.fromkeys(
+_CONTAINER = {"li": ("ul", "ol"), "dd": ("dl",), "dt": ("dl",), "source": ("picture",)} | dict.fromkeys(
     ("td", "th", "tr", "thead", "tbody", "tfoot"), ("table",)
 )
 _NAME = re.compile(r"</?([A-Za-z][A-Za-z0-9-]*)(?=[\s/>]|$)")
@@ -71,6 +72,20 @@ def _sort_tags(state: StateCore) -> None:
                 for child in token.children
                 for piece in (_piece(child.content, state) if child.type == "html_inline" else [child])
             ]
+    _unpair_strays(child for token in state.tokens for child in token.children or () if child.type == "tag")
+
+
+def _unpair_strays(tags: Iterable[Token]) -> None:
+    """`Use the <details> tag` is prose, even in a note that also uses one."""
+    unclosed: dict[str, list[Token]] = {}
+    for token in tags:
+        opened = unclosed.setdefault(token.tag, [])
+        if token.nesting < 0:
+            del opened[-1:]
+        elif token.tag not in VOID_TAGS and token.tag not in _CONTAINER:
+            opened.append(token)
+    for token in (token for opened in unclosed.values() for token in opened if not token.attrs):
+        token.type, token.content = "literal_tag", token.meta["typed"]
 
 
 def _pieces(html: str, state: StateCore) -> Iterator[Token]:
@@ -86,7 +101,7 @@ def _piece(markup: str, state: StateCore) -> Iterator[Token]:
     if markup.startswith("<!--"):
         yield Token("comment", "", 0, meta={"lines": markup.count("\n")})
     elif name and _is_markup(markup, state):
-        token = Token("tag", name[1].lower(), -1 if markup[1] == "/" else 1)
+        token = Token("tag", name[1].lower(), -1 if markup[1] == "/" else 1, meta={"typed": markup})
         token.attrs = {key.lower(): unescape("".join(value)) for key, *value in _ATTRIBUTE.findall(markup)}
         yield token
     else:

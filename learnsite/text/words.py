@@ -7,6 +7,8 @@ import unicodedata
 from collections.abc import Callable
 
 CODE_SPAN = re.compile(r"(?<![`\\])(`+)(?!`)(.+?)(?<!`)\1(?!`)")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?![a-z])|(?<=[。！？])")
+_REACH = 160
 
 
 def slug(text: str) -> str:
@@ -31,7 +33,7 @@ def one_line(text: str) -> str:
 
 
 def first_sentence(text: str) -> str:
-    return re.split(r"(?<=[.!?])\s+(?![a-z])|(?<=[。！？])", one_line(text), maxsplit=1)[0]
+    return _SENTENCE_END.split(one_line(text), maxsplit=1)[0]
 
 
 def shorten(text: str, limit: int) -> str:
@@ -57,3 +59,24 @@ def outside_code(text: str, change: Callable[[str], str]) -> str:
 
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def sentence_at(text: str, position: int) -> str:
+    """The sentence around a position, within its line; with the one before, if it is only a few words."""
+    window = max(0, position - _REACH)
+    before, after = text[window:position].rpartition("\n"), text[position : position + _REACH].partition("\n")
+    end = _SENTENCE_END.search(after[0])
+    tail = after[0][: end.start()] if end else after[0]
+    starts = [match.end() for match in _SENTENCE_END.finditer(before[2])]
+    start = next((at for at in reversed(starts) if len(before[2]) - at + len(tail) >= 25), 0)
+    head = before[2][start:]
+    if window and not start and not before[1]:
+        head = "…" + head.partition(" ")[2]
+    if not end and not after[1] and position + _REACH < len(text):
+        tail = (tail.rpartition(" ")[0] or tail) + "…"
+    return one_line(head + tail)
+
+
+def as_label(text: str) -> str:
+    """Text to stand between the brackets of a Markdown link."""
+    return outside_code(text, lambda part: re.sub(r"([\[\]\\])", r"\\\1", part))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from difflib import unified_diff
+from itertools import zip_longest
 
 from learnsite.model import Edit, Problem, Refusal
 from learnsite.repo import writes
@@ -23,7 +24,7 @@ class Change:
     path: str  # with symlinks followed
     before: str | None  # as on disk; None for a new file
     after: str
-    blocks: list[str] = field(default_factory=list)
+    blocks: dict[str, int] = field(default_factory=dict)  # each with the first line that differs
     needs: set[str] = field(default_factory=set)  # files that must not have been refused
 
     def diff(self) -> str:
@@ -77,12 +78,21 @@ def _change(disk: Disk, path: str, edits: list[Edit]) -> Change | None:
         old = normalise(change.after)
         if (before is not None or edit.creates) and (new := edit.rewrite(old)) != old:
             if edit.rewrite(new) != new:
-                message = f"The {edit.block} block would land inside a code fence or comment that is never closed."
-                raise Refusal("broken-markers", message, "Close it.", old.count("\n") + 1)
+                message = f"The {edit.block} block would not read back as it was written."
+                remedy = "Close any code fence or comment that is left open, or run `learnsite sync --reset`."
+                raise Refusal("broken-markers", message, remedy, old.count("\n") + 1)
             change.after = writes.in_original_form(change.after, new)
-            change.blocks.append(edit.block)
+            change.blocks[edit.block] = _first_difference(normalise(before or ""), old, new)
             change.needs.update([disk.real(edit.after) or edit.after] if edit.after else [])
     return change if change.blocks else None
+
+
+def _first_difference(original: str, old: str, new: str) -> int:
+    """As a line of the original, which an earlier block of the same file may have shifted."""
+    lines = old.split("\n")
+    at = next(index for index, pair in enumerate(zip_longest(lines, new.split("\n"))) if pair[0] != pair[1])
+    shifted = original.split("\n")[:at] != lines[:at]
+    return max(1, at + 1 + (original.count("\n") - old.count("\n")) * shifted)
 
 
 def carry_out(options: Options, planner: Planner, *, write: bool, disk: Disk | None = None) -> Plan:

@@ -6,9 +6,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from learnsite.analysis import addresses, links
+from learnsite.analysis.links import Connections
 from learnsite.analysis.resolver import Resolver
 from learnsite.model import Catalog, Entry
 from learnsite.repo.disk import Disk
+from learnsite.repo.history import History, read_history
 from learnsite.repo.options import Options
 from learnsite.repo.tree import Tree, View
 from learnsite.systems.table import SYSTEMS
@@ -19,6 +21,8 @@ class Loaded:
     catalog: Catalog
     tree: Tree
     resolver: Resolver
+    connections: Connections
+    history: History
     own_pages: Mapping[str, str]  # those of the user's pages that no system claimed
 
     @property
@@ -37,10 +41,15 @@ def load(
     *,
     disk: Disk | None = None,
     own_pages: Mapping[str, str] | None = None,
+    hidden: Mapping[str, str] | None = None,
     on_entry: Callable[[Entry], None] = lambda entry: None,
 ) -> Loaded:
-    """`own_pages` maps the source of each of the user's own pages to its file in the site."""
+    """`own_pages` maps the source of each of the user's own pages to its file in the site.
+
+    `hidden` holds the sources that the engine keeps off the site, each with why.
+    """
     tree = Tree(disk or Disk(options.root), options, view)
+    tree.hidden = hidden or {}
     catalog = Catalog(withheld=tree.withheld, indexes=tree.indexes)
     for system in SYSTEMS:
         for entry in system.read(tree):
@@ -51,10 +60,24 @@ def load(
     addresses.assign(catalog.entries, _folders(unclaimed))
     if view is not View.ALL:
         _keep_sections(catalog, options.sections)
-    resolver = Resolver(catalog, tree)
-    links.connect(catalog, resolver)
+    history = read_history(tree.disk.git)
+    _take_in(history, catalog)
+    resolver = Resolver(catalog, tree, history)
+    connections = links.connect(catalog, resolver)
     catalog.problems = options.audible([*tree.problems, *catalog.problems])
-    return Loaded(catalog, tree, resolver, unclaimed)
+    return Loaded(catalog, tree, resolver, connections, history, unclaimed)
+
+
+def _take_in(history: History, catalog: Catalog) -> None:
+    """A file with no date of its own takes git's: history its first commit, and current truth its last."""
+    if history.problem and catalog.entries:
+        catalog.problems.append(history.problem)
+    for entry in catalog.entries:
+        if entry.whole_file and entry.date is None and (commits := history.changes.get(entry.source)):
+            entry.date = commits[-1 if entry.layer == "history" else 0].day
+    for source in catalog.withheld:  # the subject may well be about the unpublished note
+        for commit in history.changes.get(source, ()):
+            commit.subject = ""
 
 
 def _folders(own_pages: Mapping[str, str]) -> set[str]:

@@ -24,3 +24,9 @@ def test_awkward_names_get_pages_that_work(repo):
     assert not any(segment.startswith(".") for url in urls for segment in url.split("/"))
     assert all(site.note(entry["url"])["data-source"] == entry["source"] for entry in site.catalog.values())
     assert site.dead_links() == []
+
+
+def test_topics_with_the_same_slug_stay_apart(repo):
+    entries = repo.write({".rota/KNOWLEDGE.md": "## C++\n- **A** — a\n## C#\n- **B** — b\n- **C** — c\n"}).entries()
+    first, second, third = (entry.url.partition("#")[0] for entry in entries.values())
+    assert first != second == third

@@ -10,7 +10,7 @@ PNG = base64.b64decode(
 NOTES = {
     "template": "---\ntemplate: bug-report\nhide: [navigation]\n---\n{{ 7 * 7 }} {% raw %}",
     "lists": "Steps:\n- one\n  - nested\n- two\n  ```sh\n  ls\n  ```\n\n#123 fixed it\n",
-    "tags": "Return List<T> for <ticket-id>. The word <textarea> here.\n\n<div>\n\nNever closed <div></div>\n\n## After",
+    "tags": "Return List<T> for <ticket-id>. The word <textarea> here.\n\n<div align=left>\n\nNever closed <div></div>\n\n## After",
     "gfm": "| a |\n|--:|\n| ~~b~~ |\n\n- [x] done\n\nwww.example.invalid and a note[^1]\n\n[^1]: The note.\n\n<kbd>K</kbd>",
     "code": "```python\ndef f(): pass\n```\n\n```nonsense\n<b>\n```\n\n```mermaid\ngraph TD; A-->B\n```",
     "images": '![A dot](../../img/dot.png) ![[dot.png|20]] <img src="/img/dot.png" alt="raw"> ![Drawing](../../img/a.svg)',

@@ -58,3 +58,16 @@ def test_ignored_sources_stay_out_where_git_is_not_installed(repo, tmp_path):
     repo.write({".atl/.gitignore": "b.md\n", ".atl/wiki/a.md": "# A\n", ".atl/wiki/b.md": "# B\n"}).commit()
     repo.run("build", "-d", tmp_path / "site", env=os.environ | {"PATH": sys.prefix})
     assert list(Site(tmp_path / "site").catalog) == ["wiki:a"]
+
+
+def test_inside_docs_dir_each_side_honours_what_the_other_hides(repo):
+    hidden = ("kb/hr.md", "kb/draft.md", "kb/old/a.png", "kb/t.jsonl", "me.local.md")
+    repo.write(
+        {f"docs/{name}": "canary" for name in hidden}
+        | {"docs/kb/a.md": "Shown %%canary%% `%%kept%%`", ".obsidian/app.json": {}}
+    )
+    repo.configure(
+        site={"exclude_docs": "kb/hr.md", "draft_docs": "kb/draft.md"}, folders=["docs/kb"], exclude=["docs/kb/old/"]
+    )
+    site = repo.build("--strict")
+    assert (site.note("wiki/kb/a/").get_text().split(), site.holding("canary")) == (["Shown", "%%kept%%"], [])

@@ -84,3 +84,41 @@ def test_a_summary_cannot_break_the_section(curated, summary):
     assert synced(curated).endswith(f"-> [Details](children/ui/forms.md)\n{RULE}{TAX}{TAIL}")
     curated.write({"agents/a/children/ui/forms.md": child("Plain.")})
     assert synced(curated) == HEAD + FORMS.replace("Wrapped\nsummary.", "Plain.") + RULE + TAX + TAIL
+
+
+@pytest.mark.parametrize(
+    "entries",
+    [
+        "### Core\nRead these first.\n\n→ [a](children/tax.md)\n→ [b](children/ui/forms.md)\n",
+        f"{FORMS}\n### Tax\nRounding.\n**Ask finance first.**\n→ [Details](children/tax.md)\n",
+        f"{FORMS}\n### Tax\nRounding.\n```\na\n\nb\n```\n→ [Details](children/tax.md)\n",
+        f"{FORMS}\n### Tax\nIn my words → [Details](children/tax.md)\n",
+        "- [tax](children/tax.md) — over\n  two lines\n- [forms](children/ui/forms.md)\n",
+    ],
+    ids=["a group", "an aside", "a fence", "an inline pointer", "a list"],
+)
+def test_other_forms_of_entry_are_left_as_they_are(curated, entries):
+    assert synced(curated.write({AGENT: HEAD + entries})) == HEAD + entries
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "### canary\ncanary → [Details](children/tax.md)\n",
+        "### canary\ncanary\n**→ [Details](children/tax.md)**\n",
+        "- [canary](children/tax.md) — over\n  canary lines\n",
+    ],
+)
+def test_an_entry_of_any_form_goes_with_its_child(curated, entry):
+    curated.write({AGENT: f"{HEAD}{FORMS}\n{entry}", "agents/a/children/tax.md": "---\nprivate: true\n---\n"})
+    assert curated.build().holding("canary") == []
+    (curated.root / "agents/a/children/tax.md").unlink()
+    assert synced(curated) == HEAD + FORMS
+
+
+def test_a_child_in_the_middle_of_a_merge_keeps_its_entry(curated):
+    curated.write(
+        {"agents/a/children/tax.md": "---\n<<<<<<< HEAD\nknowledge-base-summary: a\n=======\n>>>>>>> b\n---\n"}
+    )
+    assert "tax.md:2: The file has a merge conflict" in curated.run("sync", status=3).stderr
+    assert TAX in curated.read(AGENT)

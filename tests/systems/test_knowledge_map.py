@@ -61,3 +61,28 @@ def test_no_instruction_file_is_created(wiki):
 def test_a_block_stays_in_the_file_that_has_it(wiki):
     wiki.write({"CLAUDE.md": "# Claude\n\nOwn rules.\n", "AGENTS.md": BEGIN + END})
     assert [change["path"] for change in wiki.json("sync")["changes"]] == ["AGENTS.md"]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            "- [b](.atl/wiki/b.md) (⭐ first) — Old.\n",
+            "- [b](.atl/wiki/b.md) (⭐ first) — About b.\n" + line("d", "About d."),
+        ),
+        (
+            "1. [b](.atl/wiki/b.md) — About b.\n",
+            "1. [b](.atl/wiki/b.md) — About b.\n1. [d](.atl/wiki/d.md) — About d.\n",
+        ),
+        ("- `.atl/wiki/b.md` — Mine.\n", "- `.atl/wiki/b.md` — Mine.\n\n" + line("d", "About d.")),
+        (
+            "| Page | Why |\n|-|-|\n| [a](.atl/wiki/a.md) | Gone. |\n| [b](.atl/wiki/b.md) | Mine. |\n",
+            "| Page | Why |\n|-|-|\n| [b](.atl/wiki/b.md) | Mine. |\n\n" + line("d", "About d."),
+        ),
+    ],
+    ids=["a remark", "numbers", "no links", "a table"],
+)
+def test_other_forms_of_map(wiki, before, after):
+    (wiki.root / ".atl/wiki/f.md").unlink()
+    wiki.write({"CLAUDE.md": BEGIN + before + END}).run("sync")
+    assert wiki.read("CLAUDE.md") == BEGIN + after + END

@@ -52,7 +52,10 @@ def test_totals_never_add_overlapping_periods_and_text_is_never_published(repo):
 def test_damage_is_reported_and_the_rest_is_read(repo):
     repo.write({RAW: events("a") + b'\n[1]\n{"torn', DAILY: gzip.compress(events("b", "c"))[:-9], f"{DAILY}.tmp": b"x"})
     assert counts(repo) == {"ledger:2026-03-09": "1"}
-    assert [(p.code, p.path, p.line) for p in repo.problems()] == [("damaged-archive", DAILY, 1), ("torn-line", RAW, 4)]
+    assert [(p.code, p.path, p.line) for p in repo.problems("damaged-archive", "torn-line")] == [
+        ("damaged-archive", DAILY, 1),
+        ("torn-line", RAW, 4),
+    ]
 
 
 def test_an_archive_that_unpacks_past_the_limit_is_skipped(repo):

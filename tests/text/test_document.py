@@ -97,3 +97,8 @@ def test_any_text_parses_to_inert_html(text):
     html = SLOT.sub("", parse(text).html)
     assert "\0" not in html
     assert BeautifulSoup(html, "html.parser").select("script, [onerror]") == []
+
+
+def test_a_tag_named_in_prose_is_text_even_beside_a_real_one():
+    page = soup("Use the <details> tag, and rows[[1]].\n\n<details><summary>x</summary>y</details>")
+    assert (page.p.get_text(), len(page.select("details"))) == ("Use the <details> tag, and rows[[1]].", 1)

@@ -16,12 +16,17 @@ from learnsite.systems.atl.links import LINK, decode_target, encode_target
 from learnsite.systems.notes import key_below
 from learnsite.text import blocks
 from learnsite.text.outline import Outline
-from learnsite.text.words import one_line
+from learnsite.text.words import as_label, one_line
 
 BLOCK = "knowledge-map"
 MARKERS = blocks.Markers("<!-- wiki:index:start -->", "<!-- wiki:index:end -->")
 
-_ITEM = re.compile(rf"(?P<bullet>\s*[-*+]\s+)(?P<head>[^\[]{{0,4}}{LINK}\**)(?P<dash>\s*[—–:-]+\s*|\s*)(?P<text>.*)")
+_REMARK = r"(?:\s*(?:\([^()]*\)|[^\w\s—–:|-]+)(?=\s*[—–:-]|$))?"  # as in `[page](...) (read first) — summary`
+_NAMED_PAGE = re.compile(r"(?m)^\s*[-*+]\s+`(?:\./)?((?:\.atl|\.claude)/wiki/[^`]+)`")  # listed without a link
+_ITEM = re.compile(
+    rf"(?P<bullet>\s*(?:[-*+]|\d+[.)])\s+|\s*\|\s*)(?P<head>[^\[]{{0,4}}{LINK}\**{_REMARK})"
+    r"(?P<dash>\s*[—–:-]+\s*|\s*)(?P<text>.*)"
+)
 _WIKI_PAGE = re.compile(r"(\.atl|\.claude)/wiki/.+\.(md|markdown)", re.IGNORECASE)
 _METADATA = re.compile(r"[>\s*_]*(last updated|sources?)\b[*_]*:", re.IGNORECASE)
 _GROUP_HEADING = re.compile(r"\s*(#{3,6}\s|\*\*[^*]+\*\*:?\s*$)")
@@ -66,9 +71,9 @@ def first_line(text: str) -> str:
 
 def _rewrite(tree: Tree, topics: list[str], home: str, reset: bool, text: str) -> str:
     summaries = {
-        path: blocks.inert(blocks.without_local_links(first_line(page)), imports=True)
+        path: blocks.inert(blocks.without_local_links(first_line(page.text)), imports=True)
         for path in topics
-        if sources.is_shared(tree, path, home) and (page := tree.text(path)) is not None
+        if sources.is_shared(tree, path, home) and (page := sources.settled(tree, path))
     }
     outline = Outline(text)
     block = blocks.find(outline, MARKERS)
@@ -106,16 +111,17 @@ _ORDERS = (_file_order, lambda path: _file_order(path).lower(), lambda path: _fi
 
 
 def _line(path: str, summary: str, bullet: str = "- ", dash: str = " — ") -> str:
-    label = blocks.inert(re.sub(r"([\[\]\\])", r"\\\1", key_below("", _file_order(path))), imports=True)
+    label = blocks.inert(as_label(key_below("", _file_order(path))), imports=True)
     return f"{bullet}[{label}]({encode_target(path)})" + (f"{dash}{summary}" if summary else "")
 
 
 def _items(outline: Outline, block: blocks.Block) -> list[Item]:
-    """Each list item that starts with a link, with the lines it wraps over."""
+    """Each list item or table row that starts with a link, with the lines it wraps over."""
     items = []
     for before, token in pairwise(outline.tokens):
         inside = token.map and block.begin < token.map[0] < block.end
-        if inside and token.map and before.type == "list_item_open" and token.type == "paragraph_open":
+        listed = before.type == "list_item_open" and token.type == "paragraph_open"
+        if inside and token.map and (listed or token.type == "tr_open"):
             start, end = token.map[0], token.map[0] + 1
             while end < token.map[1] and outline.lines[end][:1].isspace():
                 end += 1
@@ -131,7 +137,8 @@ def _revise(tree: Tree, outline: Outline, block: blocks.Block, summaries: dict[s
     prose = [line for _, line in outline.prose(block.begin + 1, block.end)]
     order = next((key for key in _ORDERS if paths == sorted(paths, key=key)), None)
     grouped = any(_GROUP_HEADING.match(line) and "wiki topics" not in line.lower() for line in prose)
-    curated = order is None or grouped or len(linked) > len(items)
+    tabled = bool(items) and "|" in items[-1].match["bullet"]
+    curated = order is None or grouped or len(linked) > len(items) or any("|" in i.match["bullet"] for i in items)
 
     slots = {number: [outline.lines[number]] for number in range(block.begin + 1, block.end)}
     gone = sources.gone(tree, [path for path in paths if path not in summaries])
@@ -144,8 +151,9 @@ def _revise(tree: Tree, outline: Outline, block: blocks.Block, summaries: dict[s
                 dash = item.match["dash"] if item.match["dash"].strip() else " — "
                 slots[item.start] = [f"{item.match['bullet']}{item.match['head']}{dash}{summary}"]
 
-    mentioned = {decode_target(m["target"]).lstrip("/").casefold() for line in prose for m in re.finditer(LINK, line)}
-    listed = mentioned if curated or not items else {path.casefold() for path in paths}
+    left = "\n".join(line for lines in slots.values() for line in lines)
+    listed = {decode_target(match["target"]).lstrip("/").casefold() for match in re.finditer(LINK, left)}
+    listed.update(path.casefold() for path in _NAMED_PAGE.findall(left))
     new = sorted((path for path in summaries if path.casefold() not in listed), key=order or _file_order)
     if not items:
         return _with_first_items(
@@ -153,8 +161,12 @@ def _revise(tree: Tree, outline: Outline, block: blocks.Block, summaries: dict[s
         )
     ahead: dict[int, list[str]] = {}
     last = items[-1].match
+    if tabled and new:  # we cannot know what its columns are for, so new pages are listed below it
+        end = next((n for n in range(items[-1].end, block.end) if not outline.lines[n].strip()), block.end)
+        ahead[end], new = ["", *(_line(path, summaries[path]) for path in new)], []
     for path in new:
-        later = (item.start for item in items if order and not grouped and order(item.path) > order(path))
+        sortable = (item for item in items if not grouped and "|" not in item.match["bullet"])
+        later = (item.start for item in sortable if order and order(item.path) > order(path))
         line = _line(path, summaries[path], last["bullet"], last["dash"] if last["dash"].strip() else " — ")
         ahead.setdefault(next(later, items[-1].end), []).append(line)
     return [line for n in range(block.begin + 1, block.end + 1) for line in (*ahead.get(n, []), *slots.get(n, []))]

@@ -87,6 +87,9 @@ def _read_owner(tree: Tree, owner: Owner) -> Iterator[Entry]:
         key = key_below(owner.folder, member.path).partition("/")[2]
         entry = note_entry(tree, member, NAME, owner.shape.member_kind, f"{parent.key if parent else name}/{key}")
         entry.parent, entry.group = parent, owner.team
+        if not member.fields.text(SUMMARY_KEY):
+            message = f"It has no summary, so {owner.shape.file} cannot say when to read it."
+            tree.report("info", "no-summary", member.path, 1, message, f"Add `{SUMMARY_KEY}` to its front matter.")
         yield entry
 
 
@@ -106,7 +109,7 @@ def _rewrite(tree: Tree, owner: Owner, file: str, reset: bool, text: str) -> str
     summaries = {
         owner.link_to(path): note.fields.text(SUMMARY_KEY)
         for path in owner.members
-        if sources.is_shared(tree, path, file) and (note := tree.note(path))
+        if sources.is_shared(tree, path, file) and (note := sources.settled(tree, path))
     }
 
     def gone(links: list[str]) -> set[str]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from learnsite.model import Entry
 from learnsite.repo.tree import Tree
+from learnsite.systems.atl import proposals
 from learnsite.systems.notes import folder_entries
 from learnsite.text import dates
 from learnsite.text.document import parse
@@ -25,8 +26,10 @@ def read(tree: Tree) -> Iterator[Entry]:
         if (index := tree.find(folder, "index.md")) and tree.claim(index):
             tree.indexes[index] = "wiki"
         yield from folder_entries(tree, folder, NAME, "wiki")
-    for folder in folders(tree, "journal") + folders(tree, "agent-memory"):
-        yield from map(_journal, folder_entries(tree, folder, NAME, "journal"))
+    places = folders(tree, "journal") + folders(tree, "agent-memory")
+    journal = [_journal(entry) for folder in places for entry in folder_entries(tree, folder, NAME, "journal")]
+    proposals.mark(journal)
+    yield from journal
     for name, word in (("docs", "doc"), ("brain-storms", "brainstorm")):
         for folder in folders(tree, name):
             for entry in folder_entries(tree, folder, NAME, "note"):

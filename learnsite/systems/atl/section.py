@@ -36,12 +36,14 @@ Gone = Callable[[list[str]], set[str]]
 
 _POINTER = re.compile(rf"\s*([-=>→⇒➜—–]*\s*){LINK}\s*")
 _LISTED = re.compile(rf"\s*(?:[-*+]\s|\d+[.)]\s|\|).*?{LINK}")
+_ENDS_IN_POINTER = re.compile(rf"(^|[>→⇒➜])[\s*_]*{LINK}[\s*_.]*$")
+_ASIDE = re.compile(r"\s*(\*\*|>|```|~~~|$)")
 _RULE = re.compile(r"\s*([-*_])(\s*\1){2,}\s*")
 
 
 @dataclass(frozen=True)
 class Item:
-    """An entry's lines. One that is a plain list item or table row has no `arrow`, and its text is not derived."""
+    """An entry's lines. One in any other form than the specified has no `arrow`, and its text is not derived."""
 
     link: str
     start: int
@@ -72,7 +74,13 @@ def for_display(text: str, form: Form, summaries: dict[str, str]) -> str:
     found = _sections(outline, form)
     for section in reversed(found):  # from the end, so that the lines above keep their numbers
         text = _revise(outline if section is found[-1] else Outline(text), section, form, summaries, set)
-    return text if found else update(text, form, summaries, set)
+    shown = {link.casefold() for link in summaries}
+    outline = Outline(text) if found else outline
+    for section in _sections(outline, form):  # prose that tells of a member which is not shown
+        for number, line in outline.prose(section.body, section.end):
+            if any(link.casefold() not in shown for link in _members_linked(line, form)):
+                outline.lines[number] = ""
+    return "\n".join(outline.lines) if found else update(text, form, summaries, set)
 
 
 def exact(form: Form, summaries: dict[str, str]) -> list[str]:
@@ -96,28 +104,41 @@ def _entry(link: str, summary: str, arrow: str) -> list[str]:
     ]
 
 
+def _members_linked(line: str, form: Form) -> list[str]:
+    links = (decode_target(match["target"]) for match in re.finditer(LINK, line))
+    return [link for link in links if link.lower().startswith(f"{form.folder}/") and ".." not in link.split("/")]
+
+
 def _items(outline: Outline, section: Section, form: Form) -> list[Item]:
-    headings = {s.start: s for s in outline.sections if section.start < s.start < section.end}
+    headings = [s for s in outline.sections if section.start < s.start < section.end]
     items: list[Item] = []
-    heading: Section | None = None
-    for number, line in outline.prose(section.body, section.end):
-        heading = headings.get(number, heading)
-        pointer = _POINTER.fullmatch(line)
-        match = pointer or _LISTED.match(line)
-        link = decode_target(match["target"]) if match else ""
-        if not link.lower().startswith(f"{form.folder}/") or ".." in link.split("/"):
-            continue
-        if pointer and heading and pointer[1].strip() != "-":
-            items.append(Item(link, heading.start, heading.body, number + 1, pointer[1]))
-        else:
-            items.append(Item(link, number, number, number + 1, None))
-        heading = None
+    for heading, following in pairwise([section, *headings, None]):
+        assert heading
+        end = following.start if following else section.end
+        linking = [
+            (n, line, links) for n, line in outline.prose(heading.body, end) if (links := _members_linked(line, form))
+        ]
+        closing = [found for found in linking if _ENDS_IN_POINTER.search(found[1]) and not _LISTED.match(found[1])]
+        if heading is not section and len(closing) == 1:  # with several, the heading is a group's
+            number, line, links = closing[0]
+            pointer = _POINTER.fullmatch(line)
+            items.append(Item(links[-1], heading.start, heading.body, number + 1, pointer[1] if pointer else None))
+            linking = [found for found in linking if found[0] > number]
+        for number, line, links in linking:
+            if (_POINTER.fullmatch(line) or _LISTED.match(line)) and not (items and number < items[-1].end):
+                last = number + 1
+                while last < end and re.match(r"\s+(?![-*+]\s)\S", outline.lines[last]):
+                    last += 1
+                items.append(Item(links[0], number, number, last, None))
     return items
 
 
 def _summary_line(summary: str) -> str:
     line = blocks.inert(summary)
-    return f"\\{line}" if _POINTER.fullmatch(line) or _LISTED.match(line) else line  # or it would read as an entry
+    # Or it would read as an entry of its own.
+    return (
+        blocks.inert(blocks.without_local_links(line)) if _ENDS_IN_POINTER.search(line) or _LISTED.match(line) else line
+    )
 
 
 def _revise(outline: Outline, section: Section, form: Form, summaries: dict[str, str], gone: Gone) -> str:
@@ -177,10 +198,11 @@ def _is_separator(gap: list[str]) -> bool:
 
 
 def _current(lines: list[str], item: Item, summary: str) -> list[str]:
-    """The entry with its summary. Only the first paragraph is the summary; any others were added by hand."""
+    """The entry with its summary. That ends with its paragraph, or at a line in bold, a quote or a fence."""
     typed = lines[item.text : item.end - 1]
     first = next((index for index, line in enumerate(typed) if line.strip()), 0)
-    last = next((index for index in range(first, len(typed)) if not typed[index].strip()), len(typed))
+    start = first + (not "".join(typed[first : first + 1]).lstrip().startswith(("```", "~~~")))
+    last = next((index for index in range(start, len(typed)) if _ASIDE.match(typed[index])), len(typed))
     wanted = _summary_line(summary)
     if item.arrow is None or not summary or wanted in (one_line(" ".join(part)) for part in (typed, typed[first:last])):
         return lines[item.start : item.end]

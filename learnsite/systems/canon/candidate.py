@@ -46,16 +46,22 @@ def _statements(outline: Outline, heading: str) -> Iterator[str]:
                         yield statement
 
 
+def one_finding_a_line(outline: Outline, heading: str) -> str:
+    """Reviewers write bare lines, which Markdown would run together."""
+    lines = list(outline.lines)
+    for section in outline.named(heading):
+        for number, line in outline.prose(section.body, section.end):
+            lines[number] = f"{line}  " if line[:1].strip() and not line.startswith(("- ", "* ")) else line
+    return "\n".join(lines)
+
+
 def for_display(note: Note) -> str:
     """Without the generator's notice and unfilled placeholders, and with each of a reviewer's findings on its line."""
-    outline = Outline(note.body)
+    outline = Outline(one_finding_a_line(Outline(note.body), "reviewer findings"))
     lines = list(outline.lines)
     for token in outline.tokens:
         if token.type == "blockquote_open" and token.map and "tkt learn" in outline.text(*token.map):
             lines[token.map[0] : token.map[1]] = [""] * (token.map[1] - token.map[0])
-    for section in outline.named("reviewer findings"):
-        for number, line in outline.prose(section.body, section.end):
-            lines[number] = f"{line}  " if line.strip() else line
     for section in outline.named("candidate lessons"):
         for number, line in outline.prose(section.body, section.end):
             if _PLACEHOLDER.fullmatch(re.sub(r"^\s*[-*]\s+\[[ xX]?\]\s*", "", line).strip()):

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Iterator
 
 from learnsite.details import Learning
-from learnsite.model import Entry, Refusal
+from learnsite.model import Entry, Refusal, Waiting
 from learnsite.repo.tree import GIT_IGNORED, Note, Tree
 from learnsite.systems.canon import candidate, rows
+from learnsite.systems.canon.records import not_recognised
 from learnsite.systems.canon.tickets import CANDIDATE, FOLDER, NAME
 from learnsite.systems.notes import note_entry
 from learnsite.text import blocks
 from learnsite.text.outline import Outline
 from learnsite.text.parser import headline
+from learnsite.text.words import count
 
 
 def candidate_files(tree: Tree) -> dict[str, str]:
@@ -24,6 +27,7 @@ def candidate_files(tree: Tree) -> dict[str, str]:
 def read(tree: Tree, tickets: dict[str, Entry]) -> Iterator[Entry]:
     files = {ticket.lower(): path for ticket, path in candidate_files(tree).items()}
     tabled = _rows(tree)
+    sourceless: dict[str, list[rows.Row]] = {}
     for ticket in dict.fromkeys([*tabled, *files]):
         path = files.get(ticket)
         note = tree.claim(path)
@@ -38,11 +42,18 @@ def read(tree: Tree, tickets: dict[str, Entry]) -> Iterator[Entry]:
             source, row = tabled[ticket]
             entry = _with_row(tree, entry, source, row)
             if path is None:
-                message = f"The source of the row for {row.ticket} is not checked out."
-                tree.report("info", "absent-source", source, row.line + 1, message, "Nothing, if .tickets/ is ignored.")
+                sourceless.setdefault(source, []).append(row)
         if entry:
             entry.parent = tickets.get(ticket)
+            if entry.status == "unpromoted":
+                name = shlex.quote(entry.key)
+                commands = (f"learnsite review promote {name} --to PROMOTED.md", f"learnsite review dismiss {name}")
+                entry.waiting.append(Waiting("Unpromoted learning", entry.summary, entry.line, commands=commands))
             yield entry
+    for source, found in sourceless.items():
+        named = ", ".join(row.ticket for row in found[:8]) + ", …" * (len(found) > 8)
+        message = f"The source of {count(len(found), 'row')} is not checked out: {named}."
+        tree.report("info", "absent-source", source, found[0].line + 1, message, "Nothing, if .tickets/ is ignored.")
 
 
 def _rows(tree: Tree) -> dict[str, tuple[str, rows.Row]]:
@@ -53,6 +64,7 @@ def _rows(tree: Tree) -> dict[str, tuple[str, rows.Row]]:
             continue
         outline = Outline(note.text)
         if not blocks.mentions(outline, rows.MARKERS) and not any(rows.is_header(line) for _, line in outline.prose()):
+            not_recognised(tree, note.path, rows.HEADER[0])
             continue
         tree.claim(note.path)
         tree.indexes[note.path] = "learnings"

@@ -12,11 +12,16 @@ from learnsite.systems.canon.tickets import NAME
 from learnsite.text import blocks, tables
 from learnsite.text.outline import Outline
 from learnsite.text.parser import headline, plain
-from learnsite.text.words import one_line, short_slug
+from learnsite.text.words import as_label, one_line, short_slug
 
 PROMOTED = "PROMOTED.md"
 PROMOTED_MARKERS = blocks.Markers("<!-- canon:promoted:BEGIN -->", "<!-- canon:promoted:END -->")
 _TICKET_AT_END = re.compile(r"\s*\(([A-Za-z]+-[a-z0-9]{4})\)\.?\s*$")
+
+
+def not_recognised(tree: Tree, path: str, header: str) -> None:
+    message = f"The file has no `{header}` table, so it is not canon's and was skipped."
+    tree.report("info", "not-recognised", path, 1, message, "To show it, move it into one of `folders`.")
 
 
 def promoted(tree: Tree) -> Iterator[Entry]:
@@ -55,9 +60,12 @@ def decisions(tree: Tree) -> Iterator[Entry]:
     for name in ("DECISIONS.md", "DECISIONS-archive.md"):
         note = tree.note(tree.find("", name))
         found = list(_decision_rows(Outline(note.text))) if note else []
+        if note and not found and not re.search(r"(?i)\|\s*date\s*\|\s*decision\s*\|", note.text):
+            not_recognised(tree, note.path, "| Date | Decision | Reason |")
         if not note or not found or tree.claim(note.path) is None:
             continue
         tree.indexes[note.path] = "decisions"
+        on_day = {cells[0].strip(): headline(tables.cell_text(cells[1])) for _, cells in found}
         for line, (typed, decision, *rest) in found:
             decision, reason = tables.cell_text(decision), tables.cell_text(*rest)
             day, title = tree.day(typed, note.path, line), headline(decision)
@@ -71,9 +79,14 @@ def decisions(tree: Tree) -> Iterator[Entry]:
                 date=day,
                 body=reason if said else f"{decision}\n\n{reason}",
                 body_line=line,
-                notice=f"Superseded in part on {later[1]}." if later else "",
+                notice=_in_part(later[1], on_day.get(later[1])) if later else "",
                 group=f"Decision log, {day[:7] if day else 'undated'}",
             )
+
+
+def _in_part(day: str, successor: str | None) -> str:
+    link = f" by [{as_label(successor)}](#{short_slug(plain(successor))})" if successor else ""
+    return f"Superseded in part on {day}{link}."
 
 
 def _decision_rows(outline: Outline) -> Iterator[tuple[int, list[str]]]:

@@ -8,9 +8,11 @@ from collections.abc import Iterator
 from learnsite.details import Ticket
 from learnsite.model import Entry
 from learnsite.repo.tree import Note, Tree, is_markdown, without_extension
+from learnsite.systems.canon.candidate import one_finding_a_line
 from learnsite.systems.notes import key_below, note_entry
 from learnsite.text import frontmatter
 from learnsite.text.document import parse
+from learnsite.text.outline import Outline
 from learnsite.text.words import title_from_name
 
 NAME = "canon"
@@ -35,7 +37,8 @@ def read(tree: Tree) -> Iterator[Entry]:
     for folder in tree.folders(root):
         name, file = folder.rpartition("/")[2], tree.find(folder, "ticket.md")
         files[name] = file or files.get(name)
-        others = (path for path in tree.markdown(folder) if path not in (file, tree.find(folder, CANDIDATE)))
+        apart = (file, tree.find(folder, CANDIDATE), tree.find(folder, "HANDOFF.md"))
+        others = (path for path in tree.markdown(folder) if path not in apart)
         documents.setdefault(name, {}).update({key_below(folder, path): path for path in others})
     for name in sorted(files.keys() | documents.keys()):
         yield from _ticket(tree, name, files.get(name), documents.get(name, {}))
@@ -63,6 +66,8 @@ def _ticket(tree: Tree, name: str, file: str | None, documents: dict[str, str]) 
     for key, document in notes.items():
         entry = note_entry(tree, document, NAME, "ticket-doc", f"{ticket.key}/{key}", yaml=False)
         entry.parent, entry.type, entry.date = ticket, without_extension(key).lower(), entry.date or ticket.date
+        if entry.type == "review-notes":
+            entry.body = one_finding_a_line(Outline(entry.body), "findings")
         if ticket.key.lower() not in entry.title.lower():
             entry.title = f"{ticket.key}: {entry.title or title_from_name(key)}"
         yield entry
@@ -82,5 +87,5 @@ def _ticket_entry(tree: Tree, note: Note, name: str) -> Entry:
     entry.details = Ticket(
         fields.text("priority") or "2", tree.day(closed.text, note.path, closed.line) if closed else None
     )
-    entry.facts = {label: ", ".join(fields.items(key)) for key, label in _FACTS.items() if fields.items(key)}
+    entry.facts |= {label: ", ".join(fields.items(key)) for key, label in _FACTS.items() if fields.items(key)}
     return entry

@@ -21,6 +21,7 @@ FOLDER = ".learning-ledger"
 MAX_UNPACKED_BYTES = 200 * MEGABYTE
 
 Record = dict[str, Any]
+Placed = tuple[Record, str, int]  # with its file and line
 _NAME = re.compile(r"(\d{4}-\d\d-\d\d)(\.ndjson|\.compacted\.json|_7d\.json)(\.gz)?", re.IGNORECASE)
 
 
@@ -63,7 +64,7 @@ def lines(tree: Tree, path: str) -> Iterator[bytes]:
         raise Refusal("damaged-archive", f"Cannot read the file: {cause}.", "Restore it from git.") from None
 
 
-def events(tree: Tree, path: str) -> Iterator[Record]:
+def events(tree: Tree, path: str) -> Iterator[Placed]:
     reported = False
     for number, line in enumerate(lines(tree, path), 1):
         try:
@@ -74,7 +75,7 @@ def events(tree: Tree, path: str) -> Iterator[Record]:
                 tree.report("warning", "torn-line", path, number, message, "Complete or delete the line.")
             event, reported = None, True
         if isinstance(event, dict):
-            yield event
+            yield event, path, number
 
 
 def summary(tree: Tree, path: str) -> Record:
@@ -94,19 +95,19 @@ def identity(event: Record) -> bytes:
     return hashlib.blake2b(json.dumps(content, sort_keys=True).encode(), digest_size=12).digest()
 
 
-def merged(tree: Tree, paths: list[str]) -> Iterator[Record]:
+def merged(tree: Tree, paths: list[str]) -> Iterator[Placed]:
     """The events of several copies of a day, each once. Twins within one file are two events."""
     if len(paths) == 1:
         yield from events(tree, paths[0])
         return
     given: Counter[bytes] = Counter()
     for path in paths:
-        repeats, given_here = given, Counter[bytes]()
-        for event in events(tree, path):
-            key = identity(event)
+        given_here = Counter[bytes]()
+        for placed in events(tree, path):
+            key = identity(placed[0])
             given_here[key] += 1
-            if given_here[key] > repeats.get(key, 0):
-                yield event
+            if given_here[key] > given[key]:
+                yield placed
         given |= given_here
 
 

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, date, datetime
 
 from learnsite.details import Event, LedgerPeriod
-from learnsite.model import Entry, Refusal
+from learnsite.model import Entry, Refusal, Waiting
 from learnsite.repo.tree import Tree
 from learnsite.systems.ledger import files
-from learnsite.systems.ledger.files import Record
+from learnsite.systems.ledger.files import Placed, Record
 from learnsite.text import dates
 from learnsite.text.words import count, one_line, shorten
 
@@ -51,7 +51,10 @@ def _summary(tree: Tree, path: str) -> Record | None:
 def _entry(key: str, title: str, word: str, source: str, period: LedgerPeriod) -> Entry:
     telling = next((event.reason for event in period.events if event.type in _TELLING_TYPES and event.reason), "")
     summary = count(period.count, "event") + (f": {shorten(telling, 160)}" if telling else "")
-    return Entry(NAME, "ledger", key, title, source, type=word, summary=summary, date=period.end, details=period)
+    entry = Entry(NAME, "ledger", key, title, source, type=word, summary=summary, date=period.end, details=period)
+    for event, path, line in period.failed_audits:
+        entry.waiting.append(Waiting("Failed leakage audit", event.reason, line, source=path or None))
+    return entry
 
 
 def _word(record: Record, key: str) -> str:
@@ -79,11 +82,15 @@ def _utc(typed: str) -> str:
         return ""
 
 
-def _from_events(day: str, records: Iterable[Record]) -> LedgerPeriod:
+def _from_events(day: str, records: Iterable[Placed]) -> LedgerPeriod:
     types, tracks, outcomes = Counter[str](), Counter[str](), Counter[str]()
     telling: list[Event] = []
     others: list[Event] = []
-    for event in map(_event, records):
+    failed: list[tuple[Event, str, int]] = []
+    for record, path, line in records:
+        event = _event(record)
+        if _word(record, "leakage_audit_result").lower() == "fail" and len(failed) < SHOWN_EVENTS:
+            failed.append((event, path, line))
         types[event.type] += 1
         tracks[event.track] += 1
         outcomes[event.outcome] += 1
@@ -92,15 +99,17 @@ def _from_events(day: str, records: Iterable[Record]) -> LedgerPeriod:
             kept.append(event)
     del outcomes[""]
     shown = sorted([*telling, *others][:SHOWN_EVENTS], key=lambda event: event.time)
-    return LedgerPeriod(day, day, types.total(), dict(types), dict(tracks), dict(outcomes), shown)
+    return LedgerPeriod(day, day, types.total(), dict(types), dict(tracks), dict(outcomes), shown, failed)
 
 
 def _object(record: Record, key: str) -> Record:
     return record[key] if isinstance(record.get(key), dict) else {}
 
 
-def _objects(record: Record, key: str) -> list[Record]:
-    return [item for item in record[key] if isinstance(item, dict)] if isinstance(record.get(key), list) else []
+def _objects(record: Record, key: str) -> list[Placed]:
+    return (
+        [(item, "", 1) for item in record[key] if isinstance(item, dict)] if isinstance(record.get(key), list) else []
+    )
 
 
 def _counts(record: Record, key: str) -> dict[str, int]:

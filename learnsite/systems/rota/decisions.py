@@ -12,7 +12,7 @@ from learnsite.systems.rota.knowledge import with_metadata
 from learnsite.systems.rota.layout import NAME, Project
 from learnsite.text.outline import Outline
 from learnsite.text.parser import plain
-from learnsite.text.words import one_line, short_slug
+from learnsite.text.words import as_label, one_line, short_slug
 
 FILE = "DECISIONS.md"
 _STATUS = re.compile(r"\*+status[.:]?\*+[.:]?\s*((retired|superseded)\b.*)", re.IGNORECASE)
@@ -91,5 +91,5 @@ def _notice(status: str, homes: dict[str, str]) -> str:
     match = re.search(r'by ["“](.+)["”]', status)
     if not match or match[1].lower() not in homes:
         return status
-    label = re.sub(r"([\[\]])", r"\\\1", match[1])
+    label = as_label(match[1])
     return f"{status[: match.start()]}by [{label}]({FILE}#{short_slug(plain(match[1]))}){status[match.end() :]}"

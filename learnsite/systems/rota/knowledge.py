@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 
 from learnsite.details import Knowledge
-from learnsite.model import Entry
-from learnsite.repo.tree import Tree
+from learnsite.model import Entry, Waiting
+from learnsite.repo.tree import Tree, View
 from learnsite.systems.rota import grammar, tiers
 from learnsite.systems.rota.layout import NAME, UMBRELLA, Project, Scope
 from learnsite.text import dates
@@ -30,6 +30,8 @@ def read(tree: Tree, project: Project) -> Iterator[Entry]:
                     yield from (_term(tree, note.path, scope, bullet) for bullet in topic.bullets)
                 else:
                     yield from _topic(tree, note.path, scope, topic, state, queue)
+            if tree.view is View.ALL or "knowledge" in tree.options.sections:  # the report quotes titles
+                tiers.report_orphans(tree, scope, state)
     if note := tree.claim(tree.find(project.folder, "CONTEXT.md")):  # where hv first kept its terms
         tree.indexes[note.path] = "glossary"
         for topic in grammar.topics(note.text):
@@ -46,7 +48,7 @@ def with_metadata(tree: Tree, entry: Entry, text: str, scope: Scope) -> Entry:
     found = grammar.metadata(text)
     entry.body, entry.body_line, entry.summary = found.text, entry.line, parse(found.text).summary
     entry.date = tree.day(found.date or "", entry.source, entry.line)
-    entry.paths = found.paths or ()
+    entry.paths, entry.paths_root = found.paths or (), scope.code
     if found.paths is None:
         message = "Its `paths` list is not valid, so rota ignores the whole list."
         tree.report("warning", "invalid-paths", entry.source, entry.line, message, 'Write it like ["src/**"].')
@@ -76,6 +78,7 @@ def _topic(
         record = state.get(topic.name, name) or state.get(topic.name, name.rstrip("."))
         pending = tuple(queue.get(tiers.queue_key(topic.name, name), ()))
         entry.details = Knowledge(contradictions=pending)
+        entry.waiting += [Waiting("Contradiction", item.text, entry.line, item.date) for item in pending]
         if record or bullet.title:
             record = record or {}
             entry.status = tiers.tier_of(record)

@@ -14,6 +14,7 @@ from learnsite.details import Contradiction
 from learnsite.repo.tree import Tree
 from learnsite.systems.rota.layout import Project, Scope
 from learnsite.text import dates
+from learnsite.text.words import count, shorten
 
 SIDECAR, BUFFER, QUEUE = "knowledge-tier.json", "knowledge-hits.jsonl", "knowledge-contradictions.json"
 TIERS = ("provisional", "confirmed", "deprecated")
@@ -30,6 +31,7 @@ class Tiers:
     """The sidecar's JSON, whole, so that fields we do not know survive a rewrite."""
 
     data: dict[str, Any] = field(default_factory=lambda: {"version": 1, "entries": {}})
+    asked_for: set[str] = field(default_factory=set)
 
     def key(self, topic: str, title: str) -> str:
         if self.data.get("version") == 2:
@@ -37,8 +39,17 @@ class Tiers:
         return f"{topic}::{title}"
 
     def get(self, topic: str, title: str) -> dict[str, Any] | None:
-        record = self.data["entries"].get(self.key(topic, title))
+        self.asked_for.add(key := self.key(topic, title))
+        record = self.data["entries"].get(key)
         return record if isinstance(record, dict) else None
+
+    def title(self, key: str) -> str:
+        if self.data.get("version") != 2:
+            return key.rpartition("::")[2]
+        try:
+            return base64.urlsafe_b64decode(key.rpartition(".")[2] + "==").decode()
+        except ValueError:
+            return key
 
     def hit(self, topic: str, title: str, day: str, threshold: int, queue: Queue) -> None:
         record = self.get(topic, title) or {"tier": "provisional", "hits": 0}
@@ -66,7 +77,19 @@ def effective(tree: Tree, project: Project, scope: Scope, queue: Queue) -> Tiers
             with suppress(UnicodeError):
                 tiers.hit(hit["topic"], hit["title"], str(hit.get("date", "")), project.threshold, queue)
     tree.problems += state.problems
+    tiers.asked_for.clear()
     return tiers
+
+
+def report_orphans(tree: Tree, scope: Scope, tiers: Tiers) -> None:
+    """After every bullet has asked for its record. One finding a file: real ones hold hundreds."""
+    orphans = [key for key in tiers.data["entries"] if key not in tiers.asked_for]
+    path = tree.find(scope.folder, SIDECAR)
+    if orphans and path and (text := tree.text(path)):
+        line = text.count("\n", 0, max(0, text.find(json.dumps(orphans[0])))) + 1
+        named = ", ".join(f"'{shorten(tiers.title(key), 60)}'" for key in orphans[:3]) + ", …" * (len(orphans) > 3)
+        message = f"No bullet matches {count(len(orphans), 'tier record')}: {named}."
+        tree.report("info", "orphan-tier", path, line, message, "Re-key those whose bullet moved, and delete the rest.")
 
 
 def _sidecar(tree: Tree, scope: Scope) -> Tiers:

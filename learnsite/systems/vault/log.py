@@ -11,7 +11,7 @@ from learnsite.systems.notes import note_entry
 from learnsite.systems.vault.layout import NAME, Vault
 from learnsite.text import dates
 from learnsite.text.document import parse
-from learnsite.text.outline import Outline
+from learnsite.text.outline import Outline, without_obsidian_comments
 from learnsite.text.parser import plain
 from learnsite.text.words import short_slug
 
@@ -28,7 +28,7 @@ def read(tree: Tree, vault: Vault) -> Iterator[Entry]:
 
 
 def _entries(note: Note) -> Iterator[Entry]:
-    outline = Outline(note.text)
+    outline = Outline(without_obsidian_comments(note.text))
     dated = [(s, day) for s in outline.sections if (day := dates.leading_day(plain(s.title).lstrip("[")))]
     ends = [section.start for section, _ in dated[1:]] + [len(outline.lines)]
     for (section, day), end in zip(dated, ends, strict=False):

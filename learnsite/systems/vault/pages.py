@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from datetime import date
 from typing import NamedTuple
 
 from learnsite.model import Entry
 from learnsite.repo.tree import Note, Tree
 from learnsite.systems.notes import key_below, note_entry
+from learnsite.systems.vault.gaps import open_gaps
 from learnsite.systems.vault.layout import NAME, Vault
 
 
@@ -31,6 +33,7 @@ _PLACES = (
     Place("08_behaviors", "note", "behaviors", None),
     Place("09_creativity", "note", "creativity", "idea"),
 )
+_DAYS_FRESH = {"stable": 365, "slow": 180, "dynamic": 30, "volatile": 7, "realtime": 1}
 _FACTS = {"evidence_level": "Evidence", "trust_level": "Trust", "next_review": "Next review", "source_url": "Origin"}
 
 
@@ -42,13 +45,30 @@ def read(tree: Tree, vault: Vault) -> Iterator[Entry]:
             if not {"templates", "_templates"} & set(key.lower().split("/")[:-1]) and (note := tree.claim(path)):
                 yield _entry(tree, note, place, f"{place.prefix}/{key}".lstrip("/"))
     if note := tree.claim(tree.find("", vault["review_queue"])):
-        yield _entry(tree, note, Place("review_queue", "note", "", "review-queue"), "review-queue")
+        entry = _entry(tree, note, Place("review_queue", "note", "", "review-queue"), "review-queue")
+        entry.waiting += open_gaps(note)
+        yield entry
 
 
 def _entry(tree: Tree, note: Note, place: Place, key: str) -> Entry:
     entry, fields = note_entry(tree, note, NAME, place.kind, key), note.fields
     entry.type, entry.group = entry.type or place.type, key.rpartition("/")[0]
-    entry.facts = {label: fields.text(name) for name, label in _FACTS.items() if fields.text(name)}
+    entry.facts |= {label: fields.text(name) for name, label in _FACTS.items() if fields.text(name)}
+    entry.review = _review_day(tree, note)
     entry.historic = place.role == "sources"
     entry.names += tuple(filter(None, (fields.text("source_id"), fields.text("chinese_title"))))
     return entry
+
+
+def _review_day(tree: Tree, note: Note) -> str | None:
+    """`next_review`, or else `valid_as_of` plus the days of its freshness tier. A snapshot is never due."""
+
+    def day(key: str) -> str | None:
+        return (
+            tree.day(note.fields.text(key), note.path, note.fields.fields[key].line) if note.fields.text(key) else None
+        )
+
+    days = _DAYS_FRESH.get(note.fields.text("freshness_tier").lower() or "dynamic")
+    if (named := day("next_review")) or not days or not (valid := day("valid_as_of")):
+        return named
+    return date.fromordinal(min(date.fromisoformat(valid).toordinal() + days, date.max.toordinal())).isoformat()

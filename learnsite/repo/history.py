@@ -1,0 +1,109 @@
+"""The repository's commits, read in one pass."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from learnsite.model import Problem
+from learnsite.repo.git import Git
+
+_ADDRESS = re.compile(r"<?[\w.+-]+@[\w-]+(\.[\w-]+)+>?")
+
+
+@dataclass(slots=True, eq=False)
+class Commit:
+    hash: str
+    day: str
+    subject: str
+    age: int  # its place in the log: 0 is the newest
+
+
+@dataclass
+class History:
+    """Paths are relative to the root. A file keeps the commits of its earlier names."""
+
+    commits: list[Commit] = field(default_factory=list)
+    changes: dict[str, list[Commit]] = field(default_factory=dict)  # newest first; a plain rename is no change
+    removals: dict[str, tuple[Commit, str | None]] = field(default_factory=dict)  # with its name now, if renamed
+    uncommitted: frozenset[str] = frozenset()
+    problem: Problem | None = None  # why there is no history
+
+    @cached_property
+    def _by_prefix(self) -> dict[str, list[Commit]]:
+        found: dict[str, list[Commit]] = {}
+        for commit in self.commits:
+            found.setdefault(commit.hash[:7], []).append(commit)
+        return found
+
+    def commit(self, prefix: str) -> Commit | None:
+        found = [commit for commit in self._by_prefix.get(prefix[:7], ()) if commit.hash.startswith(prefix)]
+        return found[0] if len(found) == 1 else None
+
+    def knew(self, path: str) -> bool:
+        """Was this missing file or folder there once?"""
+        return path in self.removals or path in self.removed_folders
+
+    @cached_property
+    def removed_folders(self) -> dict[str, Commit]:
+        """Each folder that has lost a file, with the last such commit."""
+        found: dict[str, Commit] = {}
+        for path, (commit, _) in self.removals.items():
+            while (path := path.rpartition("/")[0]) and path not in found:
+                found[path] = commit
+        return found
+
+    @cached_property
+    def by_name(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path in self.changes.keys() - self.removals.keys():
+            found.setdefault(path.rpartition("/")[2], []).append(path)
+        return found
+
+
+def _without(cause: str, remedy: str) -> History:
+    message = f"{cause}, so notes show only their own dates, and drift is not checked."
+    return History(problem=Problem("info", "no-history", ".", 1, message, remedy))
+
+
+def read_history(git: Git) -> History:
+    if git.top is None:
+        return _without("This is not a git repository", "Nothing, if that is meant.")
+    state = git.run("rev-parse", "--is-shallow-repository", "--verify", "--quiet", "HEAD", accept=(0, 1))
+    if state is None:
+        return _without("git is not installed, or cannot read the repository", "Make `git log` work here.")
+    if state.startswith("true"):
+        return _without("This is a shallow clone", "Run `git fetch --unshallow`; in Actions, set `fetch-depth: 0`.")
+    options = ("--date-order", "--name-status", "--find-renames", "--relative", "--root", "--no-show-signature", "-z")
+    log = git.run("log", *options, "--encoding=UTF-8", "--format=%x00%H %as %s", "HEAD", "--")
+    if len(state.split()) < 2 or log is None:
+        return _without("The repository has no commits", "Make one.")
+    history = _parse(log)
+    edited = git.run("diff", "--name-only", "--no-renames", "--relative", "-z", "HEAD", "--") or ""
+    history.uncommitted = frozenset(edited.split("\0"))
+    return history
+
+
+def _parse(log: str) -> History:
+    history = History()
+    later_name: dict[str, str] = {}
+    seen: set[str] = set()
+    fields = iter(log.split("\0"))
+    for item in fields:
+        status = item.strip()
+        if len(status) > 40:
+            name, day, subject = [*status.split(" ", 2), ""][:3]
+            history.commits.append(Commit(name, day, _ADDRESS.sub("…", subject), len(history.commits)))
+        elif status:
+            commit, path = history.commits[-1], next(fields)
+            new = next(fields) if status[0] in "RC" else path
+            now = later_name.get(new, new)
+            if status[0] in "DR" and path not in seen:
+                history.removals[path] = (commit, now if status[0] == "R" else None)
+            if status[0] == "R":
+                later_name[path] = now
+            if status != "R100":
+                history.changes.setdefault(now, []).append(commit)
+            seen.update((path, new))
+    return history
