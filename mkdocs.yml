@@ -18,6 +18,7 @@ nav:
       - index.md
       - sources.md
       - site.md
+      - provenance.md
       - blocks.md
       - sweep.md
       - options.md

@@ -83,6 +83,25 @@ def chromium():
         browser.close()
 
 
+@pytest.fixture(scope="session")
+def axe():
+    """Returns the serious accessibility faults in learnsite's part of a page."""
+    script = Path(os.environ.get("LEARNSITE_AXE", "no-axe"))
+    if not script.is_file():
+        missing("$LEARNSITE_AXE does not name axe-core's axe.min.js")
+
+    def faults(page):
+        page.evaluate(script.read_text())
+        found = page.evaluate("axe.run({include: ['.ls-page, .ls-search']})")["violations"]
+        return [
+            (page.url, rule["id"], rule["nodes"][0]["html"])
+            for rule in found
+            if rule["impact"] in ("serious", "critical")
+        ]
+
+    return faults
+
+
 @pytest.fixture
 def browse(chromium, request):
     """Opens a built site under /repo/. The test fails on a script error, or on a request to any other host."""

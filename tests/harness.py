@@ -80,6 +80,10 @@ class Repo:
         self.git("commit", "-q", "--allow-empty", "-m", message, *(["--date", f"{date}T12:00:00Z"] if date else []))
         return self
 
+    @property
+    def head(self):
+        return self.git("rev-parse", "HEAD").strip()
+
     def clone(self, *flags):
         target = self.root.with_name(f"{self.root.name}-clone")
         self.git("clone", "-q", *flags, self.root.as_uri(), target)

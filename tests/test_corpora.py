@@ -7,6 +7,9 @@ import comrak
 import pytest
 from bs4 import BeautifulSoup
 
+from learnsite.analysis.links import references
+from learnsite.repo.project import open_project
+from learnsite.workflows.load import load
 from tests.harness import child
 from tests.samples import candidate
 
@@ -99,6 +102,19 @@ def test_one_child_changes_one_entry(corpus):
     (repo.root / path).unlink()
     repo.run("sync")
     assert repo.changed_since(before) == []
+
+
+def test_the_wikilinks_of_21ideas_resolve_with_their_fragments(corpus):
+    repo = corpus("21ideas-wiki")
+    loaded = load(open_project(repo.root).options)
+    wikilinks = [(e, found) for e in loaded.catalog.entries for found, _ in references(e) if found.form == "wikilink"]
+    resolved = [
+        found for entry, found in wikilinks if (t := loaded.resolver.resolve(entry, found)).entry and not t.fault
+    ]
+    assert (len(wikilinks), len(resolved)) == (2932, 2931)
+    assert sum("#" in found.target for found in resolved) >= 350
+    (dead,) = repo.problems("dead-link")
+    assert "lightning network" in repo.read(dead.path).split("\n")[dead.line - 1]
 
 
 def test_effective_tiers(corpus):

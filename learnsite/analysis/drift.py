@@ -86,6 +86,8 @@ class Finder:
         )
 
     def of_scope(self, entry: Entry, pattern: str) -> Drift | None:
+        if pattern in self.history.removals:
+            return self.of_citation(entry, Citation(pattern, entry.line))
         if pattern not in self._scopes:
             top, match = pattern.partition("/")[0], matcher(pattern).match
             groups = self._code.values() if re.search(r"[*?\[]", top) else [self._code.get(top, [])]

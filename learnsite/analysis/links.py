@@ -101,7 +101,7 @@ def _problem(entry: Entry, reference: Reference, line: int, target: Target, igno
     severity: Severity = "warning" if entry.layer == "current" or _SUCCESSION.search(reference.context) else "info"
     code, remedy = "dead-link", "Correct the link, or remove it."
     if target.fault == "unpublished" or ignored.intersection(target.tried):
-        severity, code, remedy = "info", "unpublished-link", "Nothing, if that is meant."
+        severity, code, remedy = "info", "unpublished-link", "Publish it, if that is not meant."
         cause = "leads to something unpublished or git-ignored, so it shows as text"
     elif target.fault == "ambiguous":
         code, remedy = "ambiguous-link", "Add a folder to the link."

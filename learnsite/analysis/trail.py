@@ -84,7 +84,8 @@ def trails(catalog: Catalog, connections: Connections, history: History) -> dict
         events = entry.details.events if isinstance(entry.details, LedgerPeriod) and entry.details.counted else []
         for event in events:
             for subject, _ in topics.in_text(event.reason, terse=True):
-                add(subject, entry, event.reason, event)
+                if isinstance(subject, Entry):  # a whole topic would collect half the ledger
+                    add(subject, entry, event.reason, event)
         for link in connections.outgoing[entry]:
             told = any(step.entry is entry for step in steps.get(link.target, {}).values()) if events else False
             if not _is_past(link.target) and not told:

@@ -45,7 +45,12 @@ def found(catalog: Catalog) -> None:
 def problems(reported: list[Problem]) -> None:
     say = {"error": log.error, "warning": log.warning, "info": log.debug}
     for problem in reported:
-        say[problem.severity](str(problem))
-    if minor := Counter(problem.code for problem in reported if problem.severity == "info"):
+        if problem.code == "no-history":
+            log.info(f"{problem.message} {problem.remedy}")
+        else:
+            say[problem.severity](str(problem))
+    if minor := Counter(
+        problem.code for problem in reported if problem.severity == "info" and problem.code != "no-history"
+    ):
         listed = ", ".join(f"{number} {code}" for code, number in minor.most_common())
         log.info(f"For information: {listed}. `learnsite check` lists them.")

@@ -24,10 +24,12 @@ def extend(nav: Navigation, pages: list[RenderedPage]) -> None:
         nav.pages.append(overview)
     for title, sections in labels.TABS.items():
         members = [free[section] for section in sections if section in free]
-        if members:
+        if len(sections) == 1:
+            nav.items += members
+        elif members:
             children: list[StructureItem] = [*members]
             tab = Section(title, children)
             for member in members:
                 member.parent = tab
             nav.items.append(tab)
-            nav.pages += members
+        nav.pages += members

@@ -12,12 +12,14 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink, TableOfContents
+from mkdocs.utils import get_relative_url
 
 from learnsite.repo.options import Options
 from learnsite.repo.tree import is_local
 from learnsite.site import page as ours
 from learnsite.site.assemble import Site
 from learnsite.site.search import Record
+from learnsite.site.timeline import FEED
 from learnsite.text.document import Heading
 from learnsite.text.words import shorten
 from learnsite.workflows.load import Loaded
@@ -127,3 +129,8 @@ def search_record(page: Page) -> Record | None:
         return None
     title = unescape(re.sub(r"<[^>]*>", "", str(page.title or "")))
     return Record(page.file.dest_uri, "", title, page.content or "", "Page")
+
+
+def with_feed_link(html: str, page: Page) -> str:
+    link = f'<link rel="alternate" type="application/atom+xml" href="{get_relative_url(FEED, page.url)}">'
+    return html.replace("</head>", f"{link}</head>", 1)

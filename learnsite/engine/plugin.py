@@ -17,12 +17,15 @@ from mkdocs.structure.pages import Page
 
 from learnsite.engine import console, internals, navigation, pages, theme
 from learnsite.engine.watch import Watcher
-from learnsite.model import LearnsiteError, Problem
+from learnsite.model import LearnsiteError
 from learnsite.repo.disk import Disk
 from learnsite.repo.options import OptionError, parse_options
 from learnsite.repo.tree import View
 from learnsite.site import search
 from learnsite.site.assemble import assemble
+from learnsite.site.timeline import FEED
+from learnsite.workflows.apply import Plan
+from learnsite.workflows.health import examine
 from learnsite.workflows.load import load
 from learnsite.workflows.sync import sync
 
@@ -54,20 +57,22 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
         # Before MkDocs lists docs_dir, where a synced file may lie.
         self._watcher.disk, self._disk = None, Disk(self._options.root)
         self._disk.watch(".gitignore")
-        self._sync_problems = self._sync(self._disk) if self._options.sync != "never" else []
+        self._unwritten = self._sync(self._disk) if self._options.sync != "never" else None
 
-    def _sync(self, disk: Disk) -> list[Problem]:
+    def _sync(self, disk: Disk) -> Plan:
+        """Returns what is left undone."""
         plan = sync(self._options, write=self._options.sync == "write", disk=disk)
         listed = [f"{change.path} ({', '.join(change.blocks)})" for change in plan.changes]
         if self._options.sync == "write":
             for line in listed:
                 console.log.info(f"Updated {line}")
-        elif listed:
+            return Plan(problems=plan.problems)
+        if listed:
             message = f"Stale blocks: {'; '.join(listed)}. Run `learnsite sync` and commit the result."
             if not self._serving:
                 raise PluginError(f"learnsite: {message}")
             console.log.warning(message)
-        return plan.problems
+        return plan
 
     @event_priority(-50)  # after plugins that make pages, since theirs win a clash
     def on_files(self, files: Files, *, config: MkDocsConfig) -> None:
@@ -80,8 +85,11 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
             on_entry=console.Progress("Reading entries"),
         )
         console.found(loaded.catalog)
-        site = assemble(loaded, theme.settings(config, loaded.tree.disk.git), console.Progress("Rendering pages"))
-        console.problems(self._options.audible([*self._sync_problems, *site.problems]))
+        health, settings = examine(loaded, self._unwritten), theme.settings(config, loaded.tree.disk.git)
+        site = assemble(loaded, health, settings, console.Progress("Rendering pages"))
+        # The health page's other findings, drift above all, are advice: they never fail a build.
+        console.problems(self._options.audible([*(self._unwritten or Plan()).problems, *site.problems]))
+        self._has_feed = FEED in site.files
         self._pages, self._records = pages.add(site, loaded, files, config), site.records
         self._written = console.Progress("Writing pages", len(files.documentation_pages()))
 
@@ -89,10 +97,11 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
     def on_nav(self, nav: Navigation, *, config: MkDocsConfig, files: Files) -> None:
         navigation.extend(nav, self._pages)
 
-    def on_post_page(self, output: str, *, page: Page, config: MkDocsConfig) -> None:
+    def on_post_page(self, output: str, *, page: Page, config: MkDocsConfig) -> str:
         self._written()
         if not isinstance(page, pages.RenderedPage) and (record := pages.search_record(page)):
             self._records.append(record)
+        return pages.with_feed_link(output, page) if self._has_feed else output
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         if len(self._records) > 1000:

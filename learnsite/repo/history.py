@@ -69,7 +69,7 @@ def _without(cause: str, remedy: str) -> History:
 
 def read_history(git: Git) -> History:
     if git.top is None:
-        return _without("This is not a git repository", "Nothing, if that is meant.")
+        return _without("This is not a git repository", "Run `git init` to have both.")
     state = git.run("rev-parse", "--is-shallow-repository", "--verify", "--quiet", "HEAD", accept=(0, 1))
     if state is None:
         return _without("git is not installed, or cannot read the repository", "Make `git log` work here.")

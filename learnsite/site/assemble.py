@@ -3,18 +3,25 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from learnsite.model import Problem
-from learnsite.site import entry_pages, list_pages, listings, overview, templating
+from learnsite.site import entry_pages, list_pages, listings, overview, tags, templating, timeline, upkeep_pages
 from learnsite.site.context import Context
+from learnsite.site.listings import Listing
 from learnsite.site.page import Page, Settings
 from learnsite.site.search import Record
+from learnsite.workflows.health import Health
 from learnsite.workflows.load import Loaded
 from learnsite.workflows.records import entries_json
 
-STYLESHEETS = ("assets/learnsite/theme.css", "assets/learnsite/pages.css", "assets/learnsite/search.css")
+STYLESHEETS = (
+    "assets/learnsite/theme.css",
+    "assets/learnsite/pages.css",
+    "assets/learnsite/related.css",
+    "assets/learnsite/search.css",
+)
 SCRIPT = "assets/learnsite/main.js"
 
 
@@ -26,21 +33,37 @@ class Site:
     problems: list[Problem] = field(default_factory=list)
 
 
-def assemble(loaded: Loaded, settings: Settings, on_page: Callable[[Page], None] = lambda page: None) -> Site:
+def assemble(
+    loaded: Loaded, health: Health, settings: Settings, on_page: Callable[[Page], None] = lambda page: None
+) -> Site:
     """The first page of each section is the one that the navigation leads to."""
-    context, site = Context(loaded, settings), Site()
+    context, site = Context(loaded, health, settings), Site()
     if "" not in loaded.taken:
         site.pages.append(overview.page(context, ""))
     site.pages.append(overview.page(context, context.pages["overview"]))
-    for section, entries in context.by_section.items():
-        if section != "glossary":  # its terms share the section's own page
-            site.pages += list_pages.pages(context, listings.listing(section, entries), site.files)
+    for listing in _listings(context):
+        site.pages += list_pages.pages(context, listing)
     for page, records in entry_pages.pages(context):
         site.pages.append(page)
         site.records += records
         on_page(page)
-    site.files |= context.renderer.images.files
+    site.files |= context.files | context.renderer.images.files
     site.files |= {f"assets/learnsite/{asset.name}": asset.read_bytes() for asset in templating.ASSETS.iterdir()}
     site.files["catalog.json"] = json.dumps(entries_json(loaded.catalog.entries)).encode()
     site.problems = loaded.tree.options.audible([*loaded.catalog.problems, *context.renderer.images.problems])
     return site
+
+
+def _listings(site: Context) -> Iterator[Listing]:
+    for section, entries in site.by_section.items():
+        if section != "glossary":  # its terms share the section's own page
+            yield listings.listing(section, entries)
+    if site.shows("timeline") and (events := timeline.events(site)):
+        if events[0].date:
+            site.files[timeline.FEED] = timeline.feed(events, site.settings, site.pages["timeline"])
+        yield timeline.listing(events)
+    yield from tags.tag_listings(site)
+    if site.shows("review") and (review := upkeep_pages.review(site)).rows:
+        yield review
+    if site.shows("health") and site.catalog.entries:
+        yield upkeep_pages.health(site)

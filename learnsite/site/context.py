@@ -2,22 +2,36 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass, field
 from typing import Any
 
+from learnsite.analysis import links, trail
 from learnsite.analysis.addresses import free_page
 from learnsite.model import Entry
 from learnsite.site import labels, templating
 from learnsite.site.markup import Renderer
 from learnsite.site.page import Settings
 from learnsite.site.urls import Here
+from learnsite.text.words import short_slug
+from learnsite.workflows.health import Health
 from learnsite.workflows.load import Loaded
+
+
+@dataclass
+class Tag:
+    name: str
+    page: str
+    entries: list[Entry] = field(default_factory=list)
 
 
 class Context:
     """Templates see this as `site`."""
 
-    def __init__(self, loaded: Loaded, settings: Settings) -> None:
-        self.loaded, self.settings, self.catalog = loaded, settings, loaded.catalog
+    def __init__(self, loaded: Loaded, health: Health, settings: Settings) -> None:
+        self.loaded, self.health, self.settings, self.catalog = loaded, health, settings, loaded.catalog
+        self.files: dict[str, bytes] = {}  # what goes with the pages, by path in the site
+        self.taken = loaded.taken
+        self.pages = {name: free_page(name, name, self.taken) for name in ("overview", *labels.SECTIONS)}
         self.by_section: dict[str, list[Entry]] = {name: [] for name in labels.SECTIONS}
         self.members: dict[Entry, list[Entry]] = {}
         for entry in self.catalog.entries:
@@ -25,10 +39,24 @@ class Context:
             if entry.parent:
                 self.members.setdefault(entry.parent, []).append(entry)
         self.by_section = {name: entries for name, entries in self.by_section.items() if entries}
-        taken = loaded.taken
-        self.pages = {name: free_page(name, name, taken) for name in ("overview", *labels.SECTIONS)}
+        self.tags = self._tags()
+        self.trails = trail.trails(self.catalog, loaded.connections, loaded.history)
         self.renderer = Renderer(loaded.resolver, self.pages, loaded.own_pages, settings.forge)
         self.templates = templating.environment(settings.overrides)
+
+    def _tags(self) -> dict[str, Tag]:
+        """By name, case-folded."""
+        tags: dict[str, Tag] = {}
+        for entry in self.catalog.entries:
+            for key, name in {name.casefold(): name for name in entry.tags}.items():
+                if key not in tags:
+                    tags[key] = Tag(name, free_page(f"{self.pages['tags']}/{short_slug(key)}", key, self.taken))
+                    self.taken.add(tags[key].page)
+                tags[key].entries.append(entry)
+        return tags
+
+    def shows(self, section: str) -> bool:
+        return section in self.loaded.tree.options.sections
 
     def here(self, folder: str) -> Here:
         return Here(folder, self.settings.directory_urls)
@@ -36,12 +64,14 @@ class Context:
     def render(self, template: str, here: Here, **values: Any) -> str:
         return self.templates.get_template(f"learnsite/{template}.html").render(site=self, here=here, **values)
 
-    def source_url(self, entry: Entry) -> str | None:
-        forge = self.settings.forge
-        if forge is None or self.loaded.tree.disk.git.ignores(entry.source):
+    def file_url(self, path: str, line: int = 1) -> str | None:
+        """Where the repository's host shows a line of a file."""
+        forge, disk = self.settings.forge, self.loaded.tree.disk
+        if forge is None or disk.item(path) is None or disk.git.ignores(path):
             return None
-        return forge.file(entry.source) + ("" if entry.whole_file or entry.line == 1 else f"?plain=1#L{entry.line}")
+        return forge.file(path) + (f"?plain=1#L{line}" if line > 1 else "")
 
-    def path_url(self, path: str, here: Here) -> str | None:
-        """A link for a path of the repository, if anything stands for it."""
-        return self.renderer.href(self.loaded.resolver.path(path), here)
+    def promotions(self, entry: Entry, here: Here) -> list[tuple[str, str | None]]:
+        """Each path that a learning was promoted to, with its link. An unpublished one is not even named."""
+        targets = links.promotions(entry, self.loaded.resolver)
+        return [(path, self.renderer.href(t, here)) for path, t in targets if t.fault != "unpublished"]

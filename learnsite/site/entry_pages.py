@@ -10,10 +10,11 @@ from markupsafe import Markup
 
 from learnsite.details import LedgerPeriod
 from learnsite.model import Entry
-from learnsite.site import labels, listings
+from learnsite.site import labels, list_pages, listings, related
 from learnsite.site.context import Context
 from learnsite.site.markup import inline_html, title_text
 from learnsite.site.page import Page, index_file
+from learnsite.site.related import Related
 from learnsite.site.search import Record
 from learnsite.site.urls import Here
 from learnsite.text.document import Heading, parse
@@ -29,6 +30,7 @@ class Shown:
     body: Markup
     notice: Markup
     preface: Markup
+    related: Related
 
 
 def pages(site: Context) -> Iterator[tuple[Page, list[Record]]]:
@@ -40,6 +42,8 @@ def pages(site: Context) -> Iterator[tuple[Page, list[Record]]]:
         shown = [_show(site, entry, here) for entry in _in_reading_order(entries)]
         page = _shared_page(site, shown, here) if entries[0].anchor else _note_page(site, shown[0], here)
         yield page, [_record(one) for one in shown]
+        for overflow in filter(None, (one.related.overflow for one in shown)):
+            yield from ((more, []) for more in list_pages.pages(site, overflow))
 
 
 def _in_reading_order(entries: list[Entry]) -> list[Entry]:
@@ -50,7 +54,8 @@ def _in_reading_order(entries: list[Entry]) -> list[Entry]:
 
 def _show(site: Context, entry: Entry, here: Here) -> Shown:
     texts = (entry.body, entry.notice, entry.preface)
-    return Shown(entry, *(site.renderer.html(entry, text, here) if text else Markup() for text in texts))
+    body, notice, preface = (site.renderer.html(entry, text, here) if text else Markup() for text in texts)
+    return Shown(entry, body, notice, preface, related.of(site, entry))
 
 
 def _note_page(site: Context, shown: Shown, here: Here) -> Page:
@@ -75,7 +80,9 @@ def _shared_page(site: Context, shown: list[Shown], here: Here) -> Page:
     first = shown[0].entry
     title = first.group or labels.SECTIONS[first.section].title
     headings = [Heading(2, title_text(one.entry.title), one.entry.anchor, 0) for one in shown]
-    html = site.render("topic", here, title=title, section=first.section, items=shown)
+    html = site.render(
+        "topic", here, title=title, section=first.section, items=shown, related=related.of_topic(site, first.page)
+    )
     return Page(index_file(first.page), title_text(title), html, first.section, headings=headings)
 
 

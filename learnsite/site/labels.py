@@ -26,9 +26,33 @@ SECTIONS = {
     "tickets": Label("Tickets", "The work, planned and done."),
     "learnings": Label("Learnings", "What tickets taught, and what became of each lesson."),
     "ledger": Label("Ledger", "The agents' events, by week and day."),
+    "timeline": Label("Timeline", "All history, newest first."),
+    "tags": Label("Tags", "Every tag, across all systems."),
+    "review": Label("Review", "What waits for a person, oldest first."),
+    "health": Label("Health", "What is broken, stale or unused. `learnsite check` prints the same."),
 }
 LAYERS = {"current": "Current truth", "history": "History"}
-TABS = {LAYERS["current"]: CURRENT_SECTIONS, LAYERS["history"]: HISTORY_SECTIONS}
+TABS = {
+    LAYERS["current"]: CURRENT_SECTIONS,
+    LAYERS["history"]: HISTORY_SECTIONS,
+    "Upkeep": ("review", "health"),
+    "Tags": ("tags",),
+}
+FINDINGS = {
+    "code-gone": "Cited code is gone",
+    "code-changed": "Cited code has changed",
+    "dead-link": "Dead links",
+    "dead-path": "Dead paths in instruction files",
+    "stale-block": "Stale blocks",
+    "orphan": "Nothing links here",
+    "never-hit": "Never used",
+    "near-duplicate": "Near-duplicates",
+    "no-summary": "No summary",
+    "orphan-tier": "Tier records with no bullet",
+    "review-due": "Due for review",
+    "invalid-yaml": "Front matter that is not YAML",
+    "no-history": "No git history",
+}
 KINDS = {
     "wiki": "Wiki",
     "note": "Note",

@@ -1,4 +1,4 @@
-"""Each section's index, a hundred rows to a page."""
+"""A listing as pages of a hundred rows."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
-from learnsite.site import labels
 from learnsite.site.context import Context
 from learnsite.site.listings import Listing, Row
 from learnsite.site.page import Page
@@ -19,21 +18,21 @@ def _file(folder: str, number: int) -> str:
     return f"{folder}/index.html" if number == 1 else f"{folder}/page-{number}.html"
 
 
-def pages(site: Context, listing: Listing, files: dict[str, bytes]) -> Iterator[Page]:
-    """A list of several pages also adds all its rows to `files`, for the filters to work on."""
-    folder, label = site.pages[listing.section], labels.SECTIONS[listing.section]
-    here, chunks = site.here(folder), listing.pages
-    rendered = [[(row.group, _row(site, listing, row, here)) for row in chunk] for chunk in chunks]
-    links = [here.file(_file(folder, number)) for number in range(1, len(chunks) + 1)]
-    if len(chunks) > 1:
+def pages(site: Context, listing: Listing) -> Iterator[Page]:
+    """A list of several pages also gets a file of all its rows, for the filters to work on."""
+    folder, label = listing.folder or site.pages[listing.section], listing.label
+    here = site.here(folder)
+    rendered = [[(row.group, _row(site, listing, row, here)) for row in chunk] for chunk in listing.pages]
+    links = [here.file(_file(folder, number)) for number in range(1, len(rendered) + 1)]
+    if len(rendered) > 1:
         rows = [html for chunk in rendered for _, html in chunk]
-        files[f"{folder}/rows.json"] = json.dumps(rows, ensure_ascii=False).encode(errors="replace")
+        site.files[f"{folder}/rows.json"] = json.dumps(rows, ensure_ascii=False).encode(errors="replace")
     for number, chunk in enumerate(rendered, 1):
-        html = site.render("list", here, listing=listing, label=label, rows=chunk, number=number, links=links)
+        html = site.render("list", here, listing=listing, rows=chunk, number=number, links=links)
         title = label.title if number == 1 else f"{label.title}, page {number}"
         yield Page(_file(folder, number), title, html, listing.section, label.intro)
 
 
 def _row(site: Context, listing: Listing, row: Row, here: Here) -> Markup:
     data = Markup(' data-row="{}" data-group="{}"').format(json.dumps(row.facets, ensure_ascii=False), row.group)
-    return Markup(site.render(f"rows/{listing.layout}", here, entry=row.entry, data=data))
+    return Markup(site.render(f"rows/{listing.layout}", here, entry=row.entry, item=row.item, data=data))

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from functools import cached_property
 
 from learnsite.details import LedgerPeriod
 from learnsite.model import Entry
@@ -17,21 +18,31 @@ _MAX_CHOICES = 200
 _LEARNING_ORDER = ("unpromoted", "promoted", "dismissed")
 
 
+Facets = dict[str, list[str]]
+
+
 @dataclass(frozen=True)
 class Row:
-    entry: Entry
+    entry: Entry | None
     group: str = ""
+    facets: Facets = field(default_factory=dict)
+    item: object = None  # what the row shows, if that is not just the entry
 
-    @property
-    def facets(self) -> dict[str, list[str]]:
-        entry = self.entry
-        values = {
-            "status": [entry.status],
-            "type": [entry.type],
-            "agent": [entry.facts.get("Agent")],
-            "tag": entry.tags,
-        }
-        return {name: kept for name, found in values.items() if (kept := [value for value in found if value])}
+
+def facets(entry: Entry, *names: str) -> Facets:
+    values: dict[str, Iterable[str | None]] = {
+        "tag": entry.tags,
+        "system": [entry.system],
+        "kind": [entry.kind],
+        "status": [entry.status],
+        "type": [entry.type],
+        "agent": [entry.facts.get("Agent")],
+    }
+    return {name: kept for name in names if (kept := list(filter(None, values[name])))}
+
+
+def _row(entry: Entry, group: str = "") -> Row:
+    return Row(entry, group, facets(entry, "status", "type", "agent", "tag"))
 
 
 @dataclass
@@ -40,19 +51,33 @@ class Listing:
     rows: list[Row]
     layout: str = "list"  # the name of its template in learnsite/rows/
     columns: tuple[str, ...] = ()  # a table's
-    facets: dict[str, list[tuple[str, int]]] = field(init=False)
+    folder: str = ""  # by default, the section's
+    titled: labels.Label | None = None  # likewise
+    header: str = ""  # templates for above and below the rows
+    footer: str = ""
+    extras: Mapping[str, object] = field(default_factory=dict)  # what those show
 
-    def __post_init__(self) -> None:
+    @property
+    def label(self) -> labels.Label:
+        return self.titled or labels.SECTIONS[self.section]
+
+    @cached_property
+    def facets(self) -> dict[str, list[tuple[str, int]]]:
+        """The choices of each filter that can tell rows apart."""
         counts: dict[str, Counter[str]] = {}
         for row in self.rows:
             for name, values in row.facets.items():
                 counts.setdefault(name, Counter()).update(values)
         useful = {name: found for name, found in counts.items() if min(found.values()) < len(self.rows)}
-        self.facets = {name: sorted(found.most_common(_MAX_CHOICES)) for name, found in sorted(useful.items())}
+        return {name: sorted(found.most_common(_MAX_CHOICES)) for name, found in sorted(useful.items())}
 
     @property
     def pages(self) -> list[list[Row]]:
-        return [self.rows[start : start + PAGE_SIZE] for start in range(0, len(self.rows), PAGE_SIZE)]
+        return [self.rows[start : start + PAGE_SIZE] for start in range(0, max(1, len(self.rows)), PAGE_SIZE)]
+
+
+def month(entry: Entry) -> str:
+    return f"{date.fromisoformat(entry.date):%B %Y}" if entry.date else "Undated"
 
 
 def newest_first(entries: Iterable[Entry]) -> list[Entry]:
@@ -62,28 +87,25 @@ def newest_first(entries: Iterable[Entry]) -> list[Entry]:
 def _by_group(section: str, entries: list[Entry]) -> Listing:
     top = (entry for entry in entries if entry.parent is None)
     ordered = sorted(top, key=lambda entry: (entry.group.casefold(), entry.layer, entry.title.casefold()))
-    return Listing(section, [Row(e, e.group) for e in ordered], "card" if section in ("agents", "skills") else "list")
+    return Listing(section, [_row(e, e.group) for e in ordered], "card" if section in ("agents", "skills") else "list")
 
 
 def _knowledge(section: str, entries: list[Entry]) -> Listing:
-    rows = [Row(entry, entry.group) for entry in sorted(entries, key=lambda entry: entry.group.casefold())]
+    rows = [_row(entry, entry.group) for entry in sorted(entries, key=lambda entry: entry.group.casefold())]
     return Listing(section, rows, "knowledge", ("Lesson", "Tier", "Hits", "Date"))
 
 
 def _decisions(section: str, entries: list[Entry]) -> Listing:
     ordered = sorted(newest_first(entries), key=lambda entry: entry.retired)
-    return Listing(section, [Row(entry, "No longer in force" if entry.retired else "") for entry in ordered])
+    return Listing(section, [_row(entry, "No longer in force" if entry.retired else "") for entry in ordered])
 
 
 def _journal(section: str, entries: list[Entry]) -> Listing:
-    def month(entry: Entry) -> str:
-        return f"{date.fromisoformat(entry.date):%B %Y}" if entry.date else "Undated"
-
-    return Listing(section, [Row(entry, month(entry)) for entry in newest_first(entries)])
+    return Listing(section, [_row(entry, month(entry)) for entry in newest_first(entries)])
 
 
 def _tickets(section: str, entries: list[Entry]) -> Listing:
-    rows = [Row(entry) for entry in newest_first(entries) if entry.kind == "ticket"]
+    rows = [_row(entry) for entry in newest_first(entries) if entry.kind == "ticket"]
     return Listing(section, rows, "ticket", ("Id", "Title", "Status", "Type", "Priority", "Date"))
 
 
@@ -92,7 +114,7 @@ def _learnings(section: str, entries: list[Entry]) -> Listing:
         status = entry.status or ""
         return _LEARNING_ORDER.index(status) if status in _LEARNING_ORDER else len(_LEARNING_ORDER), status
 
-    rows = [Row(entry, (entry.status or "").capitalize()) for entry in sorted(newest_first(entries), key=rank)]
+    rows = [_row(entry, (entry.status or "").capitalize()) for entry in sorted(newest_first(entries), key=rank)]
     return Listing(section, rows, "learning", ("Ticket", "Finding", "Status", "Date"))
 
 
@@ -107,8 +129,8 @@ def _ledger(section: str, entries: list[Entry]) -> Listing:
     for entry in days:
         if isinstance(entry.details, LedgerPeriod):
             weeks[monday(entry.key[:10])] += entry.details.count
-    rows = [Row(e, f"Week of {(week := monday(e.key[:10]))} · {count(weeks[week], 'event')}") for e in days]
-    rows += [Row(entry, "Seven-day summaries") for entry in newest_first(entries) if entry.type == "aggregate"]
+    rows = [_row(e, f"Week of {(week := monday(e.key[:10]))} · {count(weeks[week], 'event')}") for e in days]
+    rows += [_row(entry, "Seven-day summaries") for entry in newest_first(entries) if entry.type == "aggregate"]
     return Listing(section, rows, "ledger", ("Period", "Events", "Execution", "Reflection", "Outcomes"))
 
 

@@ -15,10 +15,10 @@ from learnsite.model import Entry
 from learnsite.site.highlight import code_html
 from learnsite.site.images import Images
 from learnsite.site.urls import Forge, Here
-from learnsite.text import rawhtml
+from learnsite.text import mentions, rawhtml
 from learnsite.text.document import SLOT, Code, Reference, attribute_text, parse
 from learnsite.text.parser import inline_tokens
-from learnsite.text.words import CODE_SPAN
+from learnsite.text.words import CODE_SPAN, shorten
 
 _INLINE_TAGS = ("em", "strong", "s")
 _OWN_ANCHORS = re.compile(r'<a class="headerlink"[^>]*></a>|(?<=[a-z0-9"]) id="[^"]*"(?=[^<>]*>)')
@@ -87,7 +87,10 @@ class Renderer:
                 return self._image(slot, target, here)
             if slot.form == "embed":
                 return self._embed(entry, slot, target, here, embedded)
-            opening, closers[match[2]] = self._link(slot, target, here)
+            mention = slot.form == "mention"
+            opening, closers[match[2]] = (
+                self._mention(entry, target, here) if mention else self._link(slot, target, here)
+            )
             return opening
 
         html = SLOT.sub(fill, document.html)
@@ -98,6 +101,8 @@ class Renderer:
     def href(self, target: Target, here: Here) -> str | None:
         if target.entry:
             return here.entry(target.entry, target.fragment)
+        if target.commit:
+            return self.forge.commit(target.commit.hash) if self.forge else None
         if target.section:
             return here.page(self.sections[target.section])
         if target.file in self.own_pages and target.file:
@@ -105,6 +110,23 @@ class Renderer:
         if target.file is not None and self.forge:
             return self.forge.file(target.file, target.fragment)
         return None if target.url is None or target.url.lower().startswith("data:") else target.url
+
+    def text(self, entry: Entry, text: str, here: Here) -> Markup:
+        """Plain text, with the tickets, commits and files that it names as links."""
+
+        def linked(found: re.Match[str]) -> str:
+            target = self.resolver.resolve(entry, Reference("mention", found[0], 0, ""))
+            return found[0].join(self._mention(entry, target, here))
+
+        return Markup(mentions.IN_PROSE.sub(linked, title_html(text)))
+
+    def _mention(self, origin: Entry, target: Target, here: Here) -> tuple[str, str]:
+        hint = title_text(target.entry.title) if target.entry else target.commit.subject if target.commit else ""
+        title = f' title="{escape(shorten(hint, 120))}"' if hint else ""
+        href = None if target.entry is origin else self.href(target, here)
+        if href:
+            return f'<a class="ls-mention" href="{escape(href)}"{title}>', "</a>"
+        return (f"<span{title}>", "</span>") if target.commit else ("", "")
 
     def _link(self, reference: Reference, target: Target, here: Here) -> tuple[str, str]:
         if (href := self.href(target, here)) is not None:

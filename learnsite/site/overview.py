@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from learnsite.details import Knowledge
-from learnsite.model import CURRENT_SECTIONS, Entry
-from learnsite.site import listings
+from collections import Counter
+
+from learnsite.model import CURRENT_SECTIONS
+from learnsite.site import listings, upkeep_pages
 from learnsite.site.context import Context
 from learnsite.site.page import Page, index_file
+from learnsite.workflows import review
 from learnsite.workflows.load import places
 
 _SHOWN = 8
@@ -22,13 +24,8 @@ def page(site: Context, folder: str) -> Page:
         layer = "current" if section in CURRENT_SECTIONS else "history"
         layers.setdefault(layer, []).append((section, listings.size(section, held)))
     dated = (entry for entry in entries if entry.date and entry.kind not in ("ticket-doc", "ledger"))
-    waiting = [(reason, entry) for entry in listings.newest_first(entries)[::-1] if (reason := _waits(entry))]
+    waiting = review.waiting(site.catalog) if site.shows("review") else []
+    faults = Counter(problem.severity for problem in upkeep_pages.findings(site)) if site.shows("health") else None
     newest = listings.newest_first(dated)[:_SHOWN]
-    html = site.render("overview", here, layers=layers, newest=newest, waiting=waiting[:_SHOWN], total=len(waiting))
+    html = site.render("overview", here, layers=layers, newest=newest, waiting=waiting, faults=faults)
     return Page(index_file(folder), "Overview", html, "overview")
-
-
-def _waits(entry: Entry) -> str:
-    if entry.kind == "learning" and entry.status == "unpromoted":
-        return "Unpromoted learning"
-    return "Contradiction" if isinstance(entry.details, Knowledge) and entry.details.contradictions else ""

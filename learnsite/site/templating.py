@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from datetime import date
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -13,6 +14,10 @@ from learnsite.text.words import count, shorten
 
 TEMPLATES = Path(__file__).with_name("templates")
 ASSETS = Path(__file__).with_name("assets")
+
+
+def _month(day: str) -> str:
+    return f"{date.fromisoformat(day):%b}"
 
 
 def environment(overrides: Sequence[Path]) -> Environment:
@@ -26,6 +31,8 @@ def environment(overrides: Sequence[Path]) -> Environment:
         auto_reload=False,
     )
     env.filters.update(title_html=title_html, inline=inline_html, shorten=shorten, counted=count)
-    env.filters.update(tone=labels.tone, words=labels.words, rank=labels.rank)
-    env.globals.update(KINDS=labels.KINDS, SECTIONS=labels.SECTIONS, LAYERS=labels.LAYERS)
+    env.filters.update(tone=labels.tone, words=labels.words, rank=labels.rank, month=_month)
+    env.globals.update(
+        KINDS=labels.KINDS, SECTIONS=labels.SECTIONS, LAYERS=labels.LAYERS, today=date.today().isoformat()
+    )
     return env

@@ -4,9 +4,18 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from urllib.parse import quote, urlsplit
 
 from learnsite.model import Entry
+
+# What a host calls a file and a commit in its URLs, where that differs from GitHub.
+_VIEWS = {
+    "gitlab": ("-/blob", "-/commit"),
+    "bitbucket": ("src", "commits"),
+    "codeberg": ("src", "commit"),
+    "gitea": ("src", "commit"),
+}
 
 
 @dataclass(frozen=True)
@@ -23,9 +32,16 @@ class Forge:
         url = re.sub(r"//[^/]*@", "//", repo_url).rstrip("/").removesuffix(".git")
         return cls(url, branch[1] if branch else "HEAD", prefix)
 
-    def file(self, path: str, fragment: str = "") -> str:
+    @cached_property
+    def _views(self) -> tuple[str, str]:
         host = urlsplit(self.url).netloc
-        view = "-/blob" if "gitlab" in host else "src" if re.search("bitbucket|codeberg|gitea", host) else "blob"
+        return next((views for name, views in _VIEWS.items() if name in host), ("blob", "commit"))
+
+    def commit(self, name: str) -> str:
+        return f"{self.url}/{self._views[1]}/{name}"
+
+    def file(self, path: str, fragment: str = "") -> str:
+        view = self._views[0]
         full = quote("/".join(filter(None, (self.prefix, path))), errors="replace")
         return f"{self.url}/{view}/{self.branch}/{full}" + (f"#{quote(fragment)}" if fragment else "")
 

@@ -14,7 +14,17 @@ from learnsite.text.document import parse
 from learnsite.text.outline import without_obsidian_comments
 from learnsite.text.words import title_from_name
 
-_DATE_KEYS = ("updated", "last_updated", "updated_date", "date", "created", "created_date", "generated", "captured_at")
+_DATE_KEYS = (
+    "updated",
+    "last_updated",
+    "updated_date",
+    "date",
+    "source_date",
+    "created",
+    "created_date",
+    "generated",
+    "captured_at",
+)
 _UPDATED = re.compile(r"^>\s*\**last updated:?\**:?[ \t]*(.+)$", re.IGNORECASE | re.MULTILINE)
 
 

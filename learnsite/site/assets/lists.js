@@ -16,7 +16,7 @@ class List {
     this.root = root;
     this.form = root.querySelector(".ls-filters");
     this.body = root.querySelector("[data-rows]");
-    this.headers = [...root.querySelectorAll("thead th")];
+    this.headers = [...this.body.parentElement.querySelectorAll(":scope > thead th")];
     this.firstView = [...this.body.children];
     this.firstCount = this.form.querySelector("output").value;
     this.fields = [...this.form.querySelectorAll("input, select")];
@@ -36,6 +36,13 @@ class List {
     root.querySelector(".ls-more").addEventListener("click", () => {
       this.limit += STEP;
       this.draw();
+    });
+    root.querySelector(".ls-calendar")?.addEventListener("click", (event) => {
+      const day = event.target.closest("[data-day]")?.dataset.day;
+      if (!day) return;
+      event.preventDefault();
+      this.fields[0].value = this.fields[0].value === day ? "" : day;
+      this.change();
     });
     this.headers.forEach((header) => this.makeSortable(header));
     if (location.search) this.draw();

@@ -53,7 +53,9 @@ def read(tree: Tree, tickets: dict[str, Entry]) -> Iterator[Entry]:
     for source, found in sourceless.items():
         named = ", ".join(row.ticket for row in found[:8]) + ", …" * (len(found) > 8)
         message = f"The source of {count(len(found), 'row')} is not checked out: {named}."
-        tree.report("info", "absent-source", source, found[0].line + 1, message, "Nothing, if .tickets/ is ignored.")
+        tree.report(
+            "info", "absent-source", source, found[0].line + 1, message, "That is normal where .tickets/ is ignored."
+        )
 
 
 def _rows(tree: Tree) -> dict[str, tuple[str, rows.Row]]:
