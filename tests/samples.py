@@ -1,5 +1,8 @@
 """Invented files that several test modules need."""
 
+import random
+import string
+
 TABLE = "| Date | Ticket | Finding | Status |\n|---|---|---|---|\n"
 STAMP = "learnings-sweep last run: 01-02-2020 03:04"
 BEGIN, END = "<!-- wiki:index:start -->", "<!-- wiki:index:end -->"
@@ -24,3 +27,45 @@ def candidate(
         f"## Candidate lessons\n<!-- Fill in. -->\n- [ ] Lesson from: An item\n- [ ] Lesson from the reviewer findings above\n- [ ] {lesson}\n"
     )
     return {f".tickets/{ticket}/learnings.md": text}
+
+
+def credentials():
+    """One invented credential of each kind, as (the text that holds it, the part that must never be seen)."""
+    generator = random.Random(7)
+
+    def noise(length, alphabet=string.ascii_letters + string.digits):
+        return "".join(generator.choices(alphabet, k=length))
+
+    def shaped(before, length, after="", **options):
+        value = noise(length, **options)
+        return f"{before}{value}{after}", value[-14:]
+
+    dashes = "-" * 5
+    prefixes = [
+        "ghp_",
+        "ghp\\_",
+        "github_pat_11_",
+        "glpat-",
+        "npm_",
+        "AIza",
+        "xoxb-12-",
+        "sk-ant-api03-",
+        "sk-proj-",
+        "hf_",
+        "sk_live_",
+    ]
+    return [
+        *(shaped(prefix, 40) for prefix in prefixes),
+        shaped("AKIA", 16, alphabet=string.ascii_uppercase),
+        shaped("aws_secret_access_key = ", 40),
+        shaped("AccountKey=", 86, "=="),
+        shaped("https://hooks.slack.com/services/T01/B01/", 24),
+        shaped("123456789:AA", 33),
+        shaped(f"eyJ{noise(20)}.eyJ{noise(20)}.", 43),
+        shaped("[db](postgres://app:p@", 16, "@db.example.invalid/x)"),
+        shaped("<https://app:", 16, "@example.invalid/>"),
+        shaped(
+            f"\n\n{dashes}BEGIN RSA PRIVATE KEY{dashes}\n{noise(64)}\n", 64, f"\n{dashes}END RSA PRIVATE KEY{dashes}"
+        ),
+        shaped(f"\n\n{dashes}BEGIN OPENSSH PRIVATE KEY{dashes}\n", 64),
+    ]

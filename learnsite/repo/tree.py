@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from learnsite.model import Problem, Refusal, Severity
 from learnsite.repo.disk import Disk, decode, join, normalise
 from learnsite.repo.options import Options
-from learnsite.text import dates, frontmatter
+from learnsite.text import dates, frontmatter, secrets
 from learnsite.text.frontmatter import FrontMatter
 
 MARKDOWN = (".md", ".markdown")
@@ -53,13 +55,47 @@ def without_extension(path: str) -> str:
 class Tree:
     """A file that cannot be read becomes a problem, and reads as absent. So does an unpublished one, silently."""
 
-    def __init__(self, disk: Disk, options: Options, view: View = View.ALL) -> None:
-        self.disk, self.options, self.view = disk, options, view
+    def __init__(self, disk: Disk, options: Options, view: View = View.ALL, *, masked: bool = False) -> None:
+        """With `masked`, no text that is read holds a credential. Text that is to be written back must not be."""
+        self.disk, self.options, self.view, self.masked = disk, options, view, masked
         self.problems: list[Problem] = []
         self.withheld: dict[str, str] = {}
         self.indexes: dict[str, str] = {}
         self.hidden: Mapping[str, str] = {}
         self._claimed: set[str] = set()
+
+    def state(self) -> Tree:
+        """For settings and counts, which are never shown as files: being unpublished does not hide them."""
+        tree = Tree(self.disk, self.options, masked=self.masked)
+        tree.problems = self.problems
+        return tree
+
+    def mask(self, text: str, path: str, line: int = 1) -> str:
+        """Text from this place without its credentials, which are reported, and without this machine's paths."""
+        if not self.masked:
+            return text
+        found, done = secrets.find(text, self.options.allow_secrets), 0
+        for secret in found:
+            line, done = line + text.count("\n", done, secret.start), secret.start
+            message, remedy = (
+                f"This looks like {secret.name}, and is masked.",
+                "Revoke it, or add it to `allow_secrets`.",
+            )
+            self.report("warning", "secret", path, line, message, remedy)
+        text = secrets.masked(text, found)
+        for folder, short in self._machine_paths:
+            if folder in text:
+                text = re.sub(rf"(?:file://|(?<![\w.])){re.escape(folder)}(?![\w-])(/?)", short, text)
+        return text
+
+    @cached_property
+    def _machine_paths(self) -> list[tuple[str, Callable[[re.Match[str]], str]]]:
+        """A folder as short as /app is too likely to mean something else."""
+        forms: list[tuple[Path, Callable[[re.Match[str]], str]]] = [
+            (self.disk.root, lambda match: "" if match[1] else "."),
+            (Path.home(), lambda match: f"~{match[1]}"),
+        ]
+        return [(folder.as_posix(), short) for folder, short in forms if len(folder.parts) > 2]
 
     def report(self, severity: Severity, code: str, path: str, line: int, message: str, remedy: str) -> None:
         self.problems.append(Problem(severity, code, path, line, message, remedy))
@@ -110,6 +146,8 @@ class Tree:
         for name in {path, self.disk.real(path.rstrip("/")) or path}:
             if name in self.hidden:
                 return self.hidden[name]
+            if len(name) > 20 and secrets.find(name, self.options.allow_secrets):
+                return "named like a credential"
             if is_local(name):
                 return "local"
             if self.options.exclude and self.options.excluded.match_file(name):
@@ -127,7 +165,7 @@ class Tree:
         if path is None or not self.allows(path):
             return None
         try:
-            return normalise(decode(self.disk.read(path)))
+            return self.mask(normalise(decode(self.disk.read(path))), path)
         except Refusal as refusal:
             self.problems.append(refusal.at(path))
             return None

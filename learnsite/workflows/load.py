@@ -48,7 +48,7 @@ def load(
 
     `hidden` holds the sources that the engine keeps off the site, each with why.
     """
-    tree = Tree(disk or Disk(options.root), options, view)
+    tree = Tree(disk or Disk(options.root), options, view, masked=True)
     tree.hidden = hidden or {}
     catalog = Catalog(withheld=tree.withheld, indexes=tree.indexes)
     for system in SYSTEMS:
@@ -61,20 +61,23 @@ def load(
     if view is not View.ALL:
         _keep_sections(catalog, options.sections)
     history = read_history(tree.disk.git)
-    _take_in(history, catalog)
+    _take_in(history, catalog, tree)
     resolver = Resolver(catalog, tree, history)
     connections = links.connect(catalog, resolver)
     catalog.problems = options.audible([*tree.problems, *catalog.problems])
     return Loaded(catalog, tree, resolver, connections, history, unclaimed)
 
 
-def _take_in(history: History, catalog: Catalog) -> None:
+def _take_in(history: History, catalog: Catalog, tree: Tree) -> None:
     """A file with no date of its own takes git's: history its first commit, and current truth its last."""
     if history.problem and catalog.entries:
         catalog.problems.append(history.problem)
     for entry in catalog.entries:
         if entry.whole_file and entry.date is None and (commits := history.changes.get(entry.source)):
             entry.date = commits[-1 if entry.layer == "history" else 0].day
+    quiet = Tree(tree.disk, tree.options, masked=True)  # a commit cannot be edited, so there is no use in reporting it
+    for commit in history.commits:
+        commit.subject = quiet.mask(commit.subject, ".")
     for source in catalog.withheld:  # the subject may well be about the unpublished note
         for commit in history.changes.get(source, ()):
             commit.subject = ""

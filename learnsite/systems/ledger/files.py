@@ -22,6 +22,7 @@ MAX_UNPACKED_BYTES = 200 * MEGABYTE
 
 Record = dict[str, Any]
 Placed = tuple[Record, str, int]  # with its file and line
+_NEVER_SHOWN = ("text", "ts_utc", "storage_location", "storage_scope", "session_id")
 _NAME = re.compile(r"(\d{4}-\d\d-\d\d)(\.ndjson|\.compacted\.json|_7d\.json)(\.gz)?", re.IGNORECASE)
 
 
@@ -75,7 +76,7 @@ def events(tree: Tree, path: str) -> Iterator[Placed]:
                 tree.report("warning", "torn-line", path, number, message, "Complete or delete the line.")
             event, reported = None, True
         if isinstance(event, dict):
-            yield event, path, number
+            yield _masked(tree, event, path, number), path, number
 
 
 def summary(tree: Tree, path: str) -> Record:
@@ -86,6 +87,19 @@ def summary(tree: Tree, path: str) -> Record:
         record = None
     if not isinstance(record, dict):
         raise Refusal("damaged-archive", "The file does not hold one JSON object.", "Restore it from git.")
+    for key in ("sample_events", "context_dense_chains"):
+        if isinstance(record.get(key), list):
+            record[key] = [_masked(tree, item, path, 1) for item in record[key] if isinstance(item, dict)]
+    if isinstance(record.get("loss_accounting"), dict):
+        _masked(tree, record["loss_accounting"], path, 1)
+    return record
+
+
+def _masked(tree: Tree, record: Record, path: str, line: int) -> Record:
+    """`text` is never shown, so it is not worth searching."""
+    for key, value in record.items() if tree.masked else ():
+        if isinstance(value, str) and len(value) > 12 and key not in _NEVER_SHOWN:
+            record[key] = tree.mask(value, path, line)
     return record
 
 

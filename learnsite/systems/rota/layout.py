@@ -54,10 +54,9 @@ def find(tree: Tree) -> Project | None:
     folder = tree.folder("", ".rota") or tree.folder("", ".hv")
     if folder is None:
         return None
-    state = Tree(tree.disk, tree.options)  # settings are not published, so being git-ignored does not hide them
+    state = tree.state()
     layers = [state.json(state.find(folder, name)) for name in ("config.json", "config.local.json")]
     code = _registry(state, folder)
-    tree.problems += state.problems
     names = {path.rpartition("/")[2] for path in tree.folders(tree.folder(folder, "knowledge"))} | code.keys()
     scopes = [Scope(name, f"{folder}/knowledge/{name}", code.get(name)) for name in sorted(names)]
     return Project(folder, [Scope(UMBRELLA, folder, ""), *scopes], merge(_global_config(), *layers))

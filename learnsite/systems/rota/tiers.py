@@ -70,13 +70,12 @@ def hits_of(record: dict[str, Any]) -> int:
 
 def effective(tree: Tree, project: Project, scope: Scope, queue: Queue) -> Tiers:
     # Counts give nothing away, and the buffer is git-ignored by design: hiding it would only misstate the tier.
-    state = Tree(tree.disk, tree.options)
+    state = tree.state()
     tiers = _sidecar(state, scope)
     for hit in _buffered(state, scope, tiers.data.get("foldedBuffer")):
         if isinstance(hit, dict) and all(isinstance(hit.get(key), str) and hit[key] for key in ("topic", "title")):
             with suppress(UnicodeError):
                 tiers.hit(hit["topic"], hit["title"], str(hit.get("date", "")), project.threshold, queue)
-    tree.problems += state.problems
     tiers.asked_for.clear()
     return tiers
 
@@ -124,9 +123,8 @@ def _buffered(tree: Tree, scope: Scope, folded: object) -> Iterator[object]:
 
 def contradictions(tree: Tree, project: Project) -> Queue:
     path = tree.find(project.folder, QUEUE)
-    state = Tree(tree.disk, tree.options)
+    state = tree.state()
     data = state.json(path)
-    tree.problems += state.problems
     if path is None:
         return {}
     if data.get("version") not in (None, 1) or not isinstance(data.get("pending", []), list):

@@ -17,7 +17,7 @@ _WIKI_FOLDERS = ("concepts", "entities", "outputs", "decisions", "sops", "atomic
 
 
 def find(tree: Tree) -> Vault | None:
-    state = Tree(tree.disk, tree.options)  # settings are not published, so nothing hides them
+    state = tree.state()
     contract = state.json(state.find("", *_CONTRACTS)).get("path_contract")
     config = state.text(state.find("", "system/config.md")) or ""
     declared = {name.lower(): path for name, path in _SETTING.findall(config) if name.isupper()}
@@ -35,7 +35,6 @@ def find(tree: Tree) -> Vault | None:
         or (tree.find("", vault["wiki"]) and has("sources", "maps", "log", "review_queue"))
     ):
         return None
-    tree.problems += state.problems
     return vault
 
 

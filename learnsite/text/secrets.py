@@ -1,0 +1,118 @@
+"""Credentials of known shapes. General scanners are slow, fire on examples and match tokens only in part."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+MASK = "REDACTED"  # one plain word is safe in Markdown, YAML, JSON and URLs alike
+
+# In these, `_` and `-` may also stand behind the backslash that Markdown formatters add, and `T` is a token's tail.
+_TOKENS = {
+    "an AWS access key": r"(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16,}",
+    "a Google key": r"AIzaT{30,}|ya29\.T{20,}(?:\.T+)*|GOCSPX-T{20,}",
+    "a DigitalOcean token": r"do[opr]_v1_T{40,}",
+    "a GitHub token": r"gh[pousr]_T{20,}(?:\.T{8,})*|github_pat_T{22,}",
+    "a GitLab token": r"gl(?:pat|dt|rt|ptt|cbt|oas|ft|agent)-T{20,}(?:\.T+)*",
+    "a package registry token": r"npm_[A-Za-z0-9]{36,}|pypi-AgT{40,}|dckr_pat_T{20,}",
+    "an Atlassian token": r"AT(?:ATT|BB|CTT)T{28,}(?:=T*)?",
+    "a Slack token": r"xox[abeoprs](?:\.xox[bp])?-T{10,}|xapp-\d-T{10,}",
+    "a model API key": r"sk-(?:ant|proj|or|svcacct|admin)-T{20,}|sk-[A-Za-z0-9]{32,}|(?:hf|gsk|r8)_[A-Za-z0-9]{30,}"
+    r"|(?:xai|pplx)-[A-Za-z0-9]{40,}",
+    "a Stripe key": r"[sr]k_(?:live|test)_[A-Za-z0-9]{20,}|whsec_[A-Za-z0-9+/=]{24,}",
+    "a SendGrid key": r"SG\.T{20,}\.T{30,}",
+    "a JWT": r"eyJT{8,}\.eyT{8,}\.T{8,}",
+}
+_KEY_LINE = r"-----(?:BEGIN|END) [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----"
+
+# The cheap test that comes first, then the pattern. Its group `value`, if it has one, is what gets masked.
+_OTHERS = {
+    "a private key": (
+        "PRIVATE KEY",
+        rf"(?=-----BEGIN){_KEY_LINE}(?:[\w+/=\s\\>:,.#*\"'-]{{16,20000}}?(?=-----END){_KEY_LINE}"
+        r"|(?:(?:\s|\\n|>)+[A-Za-z0-9+/=]{16,})+)",
+    ),
+    "a password in a URL": (
+        "://",
+        r"://(?P<user>\$\{[^\s}]*\}|(?!\$\{)[^\s/:@]{0,100}):(?P<value>[^\s/\"'`]{1,200})@(?=[\w\[$<{])",
+    ),
+    "an AWS secret key": (
+        "ecret",
+        r"(?i:secret[\\_ -]*(?:access[\\_ -]*)?key)[\s\"'`*:=]{1,8}(?P<value>[A-Za-z0-9+/]{40})(?![\w+/])",
+    ),
+    "an Azure key": ("Key=", r"(?:AccountKey|SharedAccessKey)=(?P<value>[A-Za-z0-9+/]{40,}=*)"),
+    "a chat webhook": (
+        "hooks",
+        r"(?:hooks\.slack\.com/(?:services|workflows|triggers)|discord(?:app)?\.com/api/webhooks)/(?P<value>[\w/-]{20,})",
+    ),
+    "a Telegram token": (":AA", r"(?<!\d)\d{8,10}:AA[\w-]{30,}"),
+    "a Discord token": (".", r"\b[MNO][A-Za-z0-9]{23,27}\.[\w-]{6}\.[\w-]{27,}"),
+}
+
+
+def _token(pattern: str) -> str:
+    escaped = re.sub(r"\[[^\]]*\]|([_-])", lambda part: rf"\\?{part[1]}" if part[1] else part[0], pattern)
+    return re.sub(r"T(?=[{+*])", lambda _: r"(?:[A-Za-z0-9]|\\?[_-])", escaped)
+
+
+_ANY_TOKEN = re.compile(r"(?<![A-Za-z0-9])(?:" + "|".join(f"({_token(p)})" for p in _TOKENS.values()) + ")")
+_PATTERNS = {name: (hint, re.compile(pattern)) for name, (hint, pattern) in _OTHERS.items()}
+_PLACEHOLDER = re.compile(
+    r"EXAMPLE|[Ee]xample|x{5}|X{5}|0{12}|(?<![a-z])your[-_a-z]|(?<![A-Z])YOUR[-_A-Z]|(?i:placeholder|redacted|changeme)"
+    r"|\.SflKxwRJSMeKKF2QT4fwpMeJf36POk6yJV_adQssw5c$"  # the signature of the sample at jwt.io
+)
+_NO_PASSWORD = re.compile(
+    r"[$<{%\[(*.…].*|[A-Z]+(_[A-Z]+)+|\d{1,5}|x+"
+    r"|(?i:(my|your|the|db|dev|test|user)?[-_]?(pass(word|wd)?|pwd?|secret|token|key|guest|admin|root|postgres|dev|test))"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Secret:
+    start: int
+    end: int
+    name: str
+
+
+def _candidates(text: str) -> Iterator[tuple[Secret, str]]:
+    names = list(_TOKENS)
+    for match in _ANY_TOKEN.finditer(text):
+        yield Secret(*match.span(), names[(match.lastindex or 1) - 1]), match[0]
+    for name, (hint, pattern) in _PATTERNS.items():
+        for match in pattern.finditer(text) if hint in text or hint.upper() in text else ():
+            parts = match.groupdict()
+            if "user" in parts and (parts["user"] == parts["value"] or _NO_PASSWORD.fullmatch(parts["value"])):
+                continue
+            if name != "a private key" or re.search(r"[A-Za-z0-9+/]{16}", match[0]):
+                yield Secret(*match.span("value" if parts else 0), name), match[0]
+
+
+def find(text: str, allowed: Sequence[re.Pattern[str]] = ()) -> list[Secret]:
+    """In order, and with no overlap. Documentation's obvious placeholders are none."""
+    found: list[Secret] = []
+    for secret, around in sorted(_candidates(text), key=lambda pair: (pair[0].start, -pair[0].end)):
+        value = text[secret.start : secret.end]
+        # A real key is long enough to hold any of the placeholder's marks by chance.
+        if (len(value) < 400 and _PLACEHOLDER.search(value)) or any(
+            p.search(value) or p.search(around) for p in allowed
+        ):
+            continue
+        if found and secret.start < found[-1].end:
+            found[-1] = Secret(found[-1].start, max(secret.end, found[-1].end), found[-1].name)
+        else:
+            found.append(secret)
+    return found
+
+
+def masked(text: str, secrets: Sequence[Secret]) -> str:
+    """The lines keep their numbers."""
+    parts, done = [], 0
+    for secret in secrets:
+        parts += [text[done : secret.start], MASK, "\n" * text.count("\n", secret.start, secret.end)]
+        done = secret.end
+    return "".join([*parts, text[done:]])
+
+
+def redact(text: str, allowed: Sequence[re.Pattern[str]] = ()) -> str:
+    return masked(text, find(text, allowed))

@@ -1,0 +1,33 @@
+import re
+
+import pytest
+
+from learnsite.text import secrets
+from tests.samples import credentials
+
+
+@pytest.mark.parametrize("index", range(len(credentials())))
+def test_a_credential_is_masked_whole_and_lines_keep_their_numbers(index):
+    text, value = credentials()[index]
+    masked = secrets.redact(f"Before {text}\n\nAfter.")
+    assert (masked.count("REDACTED"), masked.count("\n"), masked.endswith("After.")) == (1, text.count("\n") + 2, True)
+    assert value[-6:] not in masked
+    assert not re.search(r"[A-Za-z0-9]{13}", masked)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "AKIA" + "IOSFODNN7EXAMPLE",
+        "ghp_" + "x" * 36,
+        "sk-ant-api03-your-key-goes-right-here",
+        "amqp://guest:guest@host",
+        "postgres://user:password@localhost:5432/db",
+        "amqp://${USER:-guest}:${PASS:-guest}@host",
+        "https://user:<token>@host and https://host:8080/a@b and git@host:a/b",
+        "-----BEGIN PRIVATE KEY-----\n...\n-----END PRIVATE KEY-----",
+        "task-0123456789abcdef0123456789abcdef01 and risk-assessment-for-the-whole-of-next-year",
+    ],
+)
+def test_placeholders_and_look_alikes_are_left_alone(text):
+    assert secrets.find(text) == []
