@@ -21,6 +21,7 @@ nav:
       - provenance.md
       - blocks.md
       - sweep.md
+      - publishing.md
       - options.md
       - commands.md
       - problems.md

@@ -1,12 +1,13 @@
 import os
 import shutil
+import sys
 import tarfile
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 
-from tests.harness import Repo, serving
+from tests.harness import Repo, example_copy, serving
 
 settings.register_profile(
     "seeded",
@@ -64,9 +65,14 @@ def corpus(tmp_path):
 @pytest.fixture(scope="session")
 def example(tmp_path_factory):
     """The site of `example/`, built once."""
-    root = tmp_path_factory.mktemp("example") / "example"
-    shutil.copytree(Path(__file__).parents[1] / "example", root)
-    return Repo(root).configure(site={"repo_url": "https://git.example.invalid/team/tidewater"}).build("--strict")
+    return example_copy(tmp_path_factory.mktemp("example")).build("--strict")
+
+
+@pytest.fixture
+def program():
+    """Finds an optional program, beside this Python or on PATH."""
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    return lambda name: shutil.which(name, path=path) or missing(f"{name} is not installed")
 
 
 @pytest.fixture(scope="session")

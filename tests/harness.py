@@ -126,6 +126,11 @@ class Repo:
                 process.kill()
 
 
+def example_copy(folder):
+    shutil.copytree(Path(__file__).parents[1] / "example", folder / "example")
+    return Repo(folder / "example").configure(site={"theme": "material", "repo_url": "https://git.example.invalid/a/b"})
+
+
 def eventually(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not condition():
@@ -190,6 +195,7 @@ class Site:
         """Every link, anchor and asset of every page, as if the site were served under /repo/."""
         names = (path.relative_to(self.folder).as_posix() for path in self.folder.rglob("*.html"))
         pages = {name: lxml.html.parse(self.folder / name) for name in names if name != "404.html"}
+        assert "index.html" in pages
         ids = {self._file(name): set(page.xpath("//@id")) for name, page in pages.items()}
         links = [(name, link) for name, page in pages.items() for link in page.xpath("//@href | //@src")]
         if self.has("catalog.json"):
@@ -272,3 +278,12 @@ def killed_at_each_step(repo, *arguments):
 def at_once(repo, commands):
     with ThreadPoolExecutor(len(commands)) as pool:
         return list(pool.map(lambda command: repo.run(*command), commands))
+
+
+def project_copy(folder):
+    """What it takes to install learnsite, as a repository of its own."""
+    project = Path(__file__).parents[1]
+    shutil.copytree(project / "learnsite", folder / "learnsite", ignore=shutil.ignore_patterns("__pycache__"))
+    return Repo(folder).write(
+        {name: (project / name).read_bytes() for name in ("pyproject.toml", "README.md", "LICENSE")}
+    )

@@ -55,7 +55,7 @@ def test_each_corpus_builds_whole(corpus, name):
     repo = corpus(name)
     site = repo.build()
     assert Counter(entry["kind"] for entry in site.catalog.values()) == COUNTS[name]
-    assert "ERROR" not in site.log
+    assert ("ERROR" in site.log, "[secret]" in site.log) == (False, False)
     assert site.dead_links() == []
     if name == "atl-team":
         children = [entry for entry in site.catalog.values() if entry["kind"] == "child"]

@@ -1,21 +1,15 @@
 import os
 import shutil
 import sys
-from pathlib import Path
 
 import pytest
 
-from tests.harness import Repo, Site
-
-PROJECT = Path(__file__).parents[1]
+from tests.harness import Site, project_copy
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_an_installed_copy_builds_a_site(repo, tmp_path, source):
-    checkout = Repo(tmp_path / "checkout").write(
-        {n: (PROJECT / n).read_bytes() for n in ("pyproject.toml", "README.md", "LICENSE")}
-    )
-    shutil.copytree(PROJECT / "learnsite", checkout.root / "learnsite", ignore=shutil.ignore_patterns("__pycache__"))
+    checkout = project_copy(tmp_path / "checkout")
     if source == "wheel":
         checkout.call(sys.executable, "-m", "build", "--wheel", "--no-isolation")
         (package,) = checkout.root.glob("dist/*.whl")

@@ -12,7 +12,7 @@ import click
 from learnsite.model import LearnsiteError, UsageError
 
 FOUND, WRONG_USAGE, FAILED = 1, 2, 3
-_COMMANDS = ("serve", "build", "list", "check", "sync", "sweep", "review")
+_COMMANDS = ("serve", "build", "init", "export", "list", "check", "sync", "sweep", "review")
 
 
 class _Commands(click.Group):

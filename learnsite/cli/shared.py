@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from learnsite.cli import FAILED
-from learnsite.model import Problem
+from learnsite.model import LearnsiteError, Problem
 from learnsite.repo.project import Project, nearest_root, open_project
 
 if TYPE_CHECKING:
@@ -21,11 +21,28 @@ if TYPE_CHECKING:
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would change, and write nothing.")
+output_option = click.option(
+    "-d",
+    "--site-dir",
+    "folder",
+    required=True,
+    type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
+    metavar="DIR",
+    help="A new or empty folder, or one that this command filled before.",
+)
 _COLOURS = {"error": "red", "warning": "yellow", "info": "blue"}
 
 
 def project() -> Project:
     return open_project(click.get_current_context().find_root().params["folder"] or nearest_root(Path.cwd()))
+
+
+def refuse_foreign(folder: Path, opened: Project, *, own: bool) -> None:
+    """Output replaces what is in its folder."""
+    harmless = (".git", ".gitignore", ".gitkeep", ".nojekyll", ".DS_Store")
+    foreign = not own and any(path.name not in harmless for path in folder.glob("*"))
+    if foreign or opened.options.root.is_relative_to(folder):
+        raise LearnsiteError(f"'{folder}' holds files that this command did not build. Choose an empty folder.")
 
 
 def printable(text: str) -> str:
@@ -59,7 +76,8 @@ def finish(
         )
     else:
         for change in plan.changes:
-            say(f"{'Updated' if written else 'Would update'} {change.path} ({', '.join(change.blocks)})")
+            verb = "create" if change.before is None else "update"
+            say(f"{verb.capitalize() + 'd' if written else 'Would ' + verb} {change.path} ({', '.join(change.blocks)})")
         for line in lines:
             say(line)
         print_problems(plan.problems, err=True)

@@ -89,8 +89,8 @@ def own_pages(files: Files, config: MkDocsConfig, root: Path) -> dict[str, str]:
     return {s: f.dest_uri for s, f in found.items() if f.dest_uri.endswith(".html") and f.inclusion.is_included()}
 
 
-def add(site: Site, loaded: Loaded, files: Files, config: MkDocsConfig) -> list[RenderedPage]:
-    # A source inside docs_dir is ours. Its page keeps the file's name, so the user's nav and links still find it.
+def take_sources(loaded: Loaded, files: Files, config: MkDocsConfig) -> dict[str, str]:
+    """A source inside docs_dir is ours. Returns the name that each had there."""
     names: dict[str, str] = {}
     catalog = loaded.catalog
     claimed = {entry.source for entry in catalog.entries} | catalog.withheld.keys() | catalog.indexes.keys()
@@ -98,11 +98,14 @@ def add(site: Site, loaded: Loaded, files: Files, config: MkDocsConfig) -> list[
         if source in claimed:
             names[source] = file.src_uri
             files.remove(file)
-    reserved = set(names.values())
+    return names
+
+
+def add(site: Site, loaded: Loaded, files: Files, config: MkDocsConfig) -> list[RenderedPage]:
+    names = take_sources(loaded, files, config)
     pages = []
     for page in site.pages:
-        name = names.get(page.source) or _free_name(page.file, files, reserved)
-        file = File.generated(config, name, content="", inclusion=InclusionLevel.NOT_IN_NAV)
+        file = File.generated(config, name_of(page, names, files), content="", inclusion=InclusionLevel.NOT_IN_NAV)
         file.dest_uri = page.file
         short = config.use_directory_urls and f"/{page.file}".endswith("/index.html")
         file.url = quote(page.file.removesuffix("index.html") if short else page.file) or "./"
@@ -114,10 +117,12 @@ def add(site: Site, loaded: Loaded, files: Files, config: MkDocsConfig) -> list[
     return pages
 
 
-def _free_name(file: str, files: Files, reserved: set[str]) -> str:
-    """`wiki/retry/` is `wiki/retry.md` to the user's nav and links."""
-    name = file.removesuffix("/index.html").removesuffix(".html") + ".md"
-    while name in reserved or files.get_file_from_path(name):
+def name_of(page: ours.Page, names: dict[str, str], files: Files) -> str:
+    """What the user's nav and links call a page: `wiki/retry.md` for `wiki/retry/`, or its own name in docs_dir."""
+    if page.source in names:
+        return names[page.source]
+    name = page.file.removesuffix("/index.html").removesuffix(".html") + ".md"
+    while name in names.values() or files.get_file_from_path(name):
         name = f"{name.removesuffix('.md')}/index.md"
     return name
 

@@ -14,6 +14,7 @@ from mkdocs.plugins import BasePlugin, event_priority
 from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
+from mkdocs.utils import clean_directory
 
 from learnsite.engine import console, internals, navigation, pages, theme
 from learnsite.engine.watch import Watcher
@@ -21,6 +22,7 @@ from learnsite.model import LearnsiteError
 from learnsite.repo.disk import Disk
 from learnsite.repo.options import OptionError, parse_options
 from learnsite.repo.tree import View
+from learnsite.repo.writes import write_tree
 from learnsite.site import search
 from learnsite.site.assemble import assemble
 from learnsite.site.timeline import FEED
@@ -32,7 +34,7 @@ from learnsite.workflows.sync import sync
 
 class LearnsitePlugin(BasePlugin[LegacyConfig]):
     def __init__(self) -> None:
-        self._serving = False
+        self._serving = self._dirty = False
         self._watcher = Watcher()
         self._disk: Disk | None = None
 
@@ -47,13 +49,15 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
         return [], []
 
     def on_startup(self, *, command: Literal["build", "gh-deploy", "serve"], dirty: bool) -> None:
-        self._serving = command == "serve"
+        self._serving, self._dirty = command == "serve", dirty
 
     @event_priority(50)
     def on_config(self, config: MkDocsConfig) -> None:
         theme.adapt(config)
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
+        if self._dirty:  # or the page of a note that has become private would stay
+            clean_directory(config.site_dir)
         # Before MkDocs lists docs_dir, where a synced file may lie.
         self._watcher.disk, self._disk = None, Disk(self._options.root)
         self._disk.watch(".gitignore")
@@ -89,6 +93,7 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
         site = assemble(loaded, health, settings, console.Progress("Rendering pages"))
         # The health page's other findings, drift above all, are advice: they never fail a build.
         console.problems(self._options.audible([*(self._unwritten or Plan()).problems, *site.problems]))
+        self._texts = {path: text for path, text in site.texts.items() if "/" in path or path not in files.src_uris}
         self._has_feed = FEED in site.files
         self._pages, self._records = pages.add(site, loaded, files, config), site.records
         self._written = console.Progress("Writing pages", len(files.documentation_pages()))
@@ -104,6 +109,7 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
         return pages.with_feed_link(output, page) if self._has_feed else output
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
+        write_tree(Path(config.site_dir), self._texts)
         if len(self._records) > 1000:
             console.log.info(f"Indexing {len(self._records):,} entries for search")
         try:

@@ -8,13 +8,16 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import yaml
 from mkdocs.commands import build as build_command
 from mkdocs.commands import serve as serve_command
 from mkdocs.config import load_config
+from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort, MkDocsException
 
+from learnsite.engine.export import tree
 from learnsite.model import LearnsiteError, UsageError
 from learnsite.repo.project import Project
 
@@ -45,13 +48,22 @@ def _default_config(root: Path, folder: Path) -> Path:
     return folder / "mkdocs.yml"
 
 
+def _load(config_file: str, **overrides: Any) -> MkDocsConfig:
+    try:
+        return load_config(config_file, **overrides)
+    except MkDocsException as error:
+        raise UsageError(str(error)) from None
+
+
+def export(project: Project) -> dict[str, bytes]:
+    with _session(project) as config_file:
+        return tree(_load(config_file), project.options)
+
+
 def build(project: Project, site_dir: Path, *, strict: bool) -> bool:
     """False if a check failed it: strict mode, or `sync: check`."""
     with _session(project) as config_file:
-        try:
-            config = load_config(config_file, site_dir=str(site_dir), strict=strict or None)
-        except MkDocsException as error:
-            raise UsageError(str(error)) from None
+        config = _load(config_file, site_dir=str(site_dir), strict=strict or None)
         config.plugins.on_startup(command="build", dirty=False)
         try:
             build_command.build(config)

@@ -22,7 +22,7 @@ def _scheme(scheme: str, prefers: str, icon: str, other: str) -> dict[str, Any]:
     return {"media": media, "scheme": scheme, "primary": "learnsite", "accent": "learnsite", "toggle": toggle}
 
 
-_MATERIAL_DEFAULTS = {
+MATERIAL_DEFAULTS = {
     "font": False,  # or each page would call Google
     "features": ["navigation.tabs", "navigation.top", "content.code.copy", "toc.follow"],
     "palette": [
@@ -32,18 +32,18 @@ _MATERIAL_DEFAULTS = {
 }
 
 
-def _typed(config: MkDocsConfig) -> dict[str, Any]:
+def typed(config: MkDocsConfig) -> dict[str, Any]:
     """The settings as the user wrote them, before MkDocs filled in its defaults."""
     file = Path(config.config_file_path or "")
     return read_config(file) if file.is_file() else {}
 
 
 def adapt(config: MkDocsConfig) -> None:
-    given = _typed(config).get("theme")
+    given = typed(config).get("theme")
     if given is None and config.theme.name == "mkdocs":
         config.theme = Theme("material")
     if config.theme.name == "material":
-        for key, value in _MATERIAL_DEFAULTS.items():
+        for key, value in MATERIAL_DEFAULTS.items():
             if not (isinstance(given, dict) and key in given):
                 config.theme[key] = value
     for name in ("material/search", "search") if config.theme.name == "material" else ():
@@ -63,11 +63,13 @@ def _switch_off(config: MkDocsConfig, name: str) -> None:
             methods[:] = [method for method in methods if getattr(method, "__self__", None) is not plugin]
 
 
-def settings(config: MkDocsConfig, git: Git) -> Settings:
-    edit_uri = config.edit_uri_template or (config.edit_uri if "edit_uri" in _typed(config) else "")
+def settings(config: MkDocsConfig, git: Git, *, exporting: bool = False) -> Settings:
+    edit_uri = config.edit_uri_template or (config.edit_uri if "edit_uri" in typed(config) else "")
     return Settings(
         name=config.site_name,
         url=config.site_url or "",
+        description=config.site_description or "",
+        exporting=exporting,
         forge=Forge.at(config.repo_url, str(edit_uri or ""), git.prefix) if config.repo_url else None,
         directory_urls=config.use_directory_urls,
         overrides=(Path(config.theme.custom_dir),) if config.theme.custom_dir else (),

@@ -13,8 +13,8 @@ from yaml_env_tag import construct_env_tag
 from learnsite.model import UsageError
 from learnsite.repo.options import Options, parse_options
 
-_CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml")
-_ROOT_SIGNS = (*_CONFIG_NAMES, ".git", ".tickets", ".atl", ".rota", ".hv", ".learning-ledger")
+CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml")
+_ROOT_SIGNS = (*CONFIG_NAMES, ".git", ".tickets", ".atl", ".rota", ".hv", ".learning-ledger")
 
 
 class _Loader(yaml.SafeLoader):
@@ -27,6 +27,7 @@ _Loader.add_multi_constructor("", lambda loader, suffix, node: None)
 
 @dataclass(frozen=True)
 class Project:
+    folder: Path
     options: Options
     config_file: Path | None  # None unless it lists the plugin
 
@@ -40,9 +41,9 @@ def nearest_root(start: Path) -> Path:
 def open_project(folder: Path) -> Project:
     if not folder.is_dir():
         raise UsageError(f"'{folder}' is not a folder.")
-    config_file = next((folder / name for name in _CONFIG_NAMES if (folder / name).is_file()), None)
+    config_file = next((folder / name for name in CONFIG_NAMES if (folder / name).is_file()), None)
     given = _plugin_options(read_config(config_file)) if config_file else None
-    return Project(parse_options(given or {}, folder), None if given is None else config_file)
+    return Project(folder, parse_options(given or {}, folder), None if given is None else config_file)
 
 
 def read_config(path: Path, heirs: tuple[Path, ...] = ()) -> dict[str, Any]:

@@ -7,7 +7,7 @@ import os
 import re
 import stat
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -108,3 +108,10 @@ def _fill(temporary: Path, data: bytes, like: Path) -> None:
         if hasattr(os, "geteuid") and os.geteuid() == 0:
             os.chown(temporary, status.st_uid, status.st_gid)
         temporary.chmod(stat.S_IMODE(status.st_mode))
+
+
+def write_tree(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Output, which can always be made again."""
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)

@@ -7,14 +7,24 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from learnsite.model import Problem
-from learnsite.site import entry_pages, list_pages, listings, overview, tags, templating, timeline, upkeep_pages
+from learnsite.site import (
+    entry_pages,
+    for_agents,
+    list_pages,
+    listings,
+    overview,
+    tags,
+    templating,
+    timeline,
+    upkeep_pages,
+)
 from learnsite.site.context import Context
 from learnsite.site.listings import Listing
 from learnsite.site.page import Page, Settings
 from learnsite.site.search import Record
 from learnsite.workflows.health import Health
 from learnsite.workflows.load import Loaded
-from learnsite.workflows.records import entries_json
+from learnsite.workflows.records import SCHEMAS, entries_json
 
 STYLESHEETS = (
     "assets/learnsite/theme.css",
@@ -29,6 +39,7 @@ SCRIPT = "assets/learnsite/main.js"
 class Site:
     pages: list[Page] = field(default_factory=list)
     files: dict[str, bytes] = field(default_factory=dict)  # everything else, by path
+    texts: dict[str, bytes] = field(default_factory=dict)  # likewise, but an engine must not take them for sources
     records: list[Record] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 
@@ -47,10 +58,12 @@ def assemble(
         site.pages.append(page)
         site.records += records
         on_page(page)
+    site.texts = {path: text.encode(errors="replace") for path, text in for_agents.files(context).items()}
+    site.files["catalog.schema.json"] = (SCHEMAS / "catalog.schema.json").read_bytes()
     site.files |= context.files | context.renderer.images.files
     site.files |= {f"assets/learnsite/{asset.name}": asset.read_bytes() for asset in templating.ASSETS.iterdir()}
     site.files["catalog.json"] = json.dumps(entries_json(loaded.catalog.entries)).encode()
-    site.problems = loaded.tree.options.audible([*loaded.catalog.problems, *context.renderer.images.problems])
+    site.problems = loaded.tree.options.audible([*loaded.catalog.problems, *loaded.tree.problems])
     return site
 
 

@@ -34,7 +34,9 @@ class Context:
         self.pages = {name: free_page(name, name, self.taken) for name in ("overview", *labels.SECTIONS)}
         self.by_section: dict[str, list[Entry]] = {name: [] for name in labels.SECTIONS}
         self.members: dict[Entry, list[Entry]] = {}
+        self.by_page: dict[str, list[Entry]] = {}
         for entry in self.catalog.entries:
+            self.by_page.setdefault(entry.page.casefold(), []).append(entry)
             self.by_section[entry.section].append(entry)
             if entry.parent:
                 self.members.setdefault(entry.parent, []).append(entry)

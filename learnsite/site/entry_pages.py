@@ -34,10 +34,7 @@ class Shown:
 
 
 def pages(site: Context) -> Iterator[tuple[Page, list[Record]]]:
-    sharing: dict[str, list[Entry]] = {}
-    for entry in site.catalog.entries:
-        sharing.setdefault(entry.page.casefold(), []).append(entry)
-    for entries in sharing.values():
+    for entries in site.by_page.values():
         here = site.here(entries[0].page)
         shown = [_show(site, entry, here) for entry in _in_reading_order(entries)]
         page = _shared_page(site, shown, here) if entries[0].anchor else _note_page(site, shown[0], here)

@@ -13,9 +13,11 @@ from learnsite.site.page import Page
 from learnsite.site.urls import Here
 
 
-def _file(folder: str, number: int) -> str:
-    # Later pages are files, so that they can never clash with an entry's folder.
-    return f"{folder}/index.html" if number == 1 else f"{folder}/page-{number}.html"
+def _file(site: Context, folder: str, number: int) -> str:
+    """Every page of a list lies equally deep, so that its rows' links hold on all of them, and none is an entry's."""
+    if number == 1:
+        return f"{folder}/index.html"
+    return f"{folder}~{number}/index.html" if site.settings.exporting else f"{folder}/page-{number}.html"
 
 
 def pages(site: Context, listing: Listing) -> Iterator[Page]:
@@ -23,14 +25,14 @@ def pages(site: Context, listing: Listing) -> Iterator[Page]:
     folder, label = listing.folder or site.pages[listing.section], listing.label
     here = site.here(folder)
     rendered = [[(row.group, _row(site, listing, row, here)) for row in chunk] for chunk in listing.pages]
-    links = [here.file(_file(folder, number)) for number in range(1, len(rendered) + 1)]
+    links = [here.file(_file(site, folder, number)) for number in range(1, len(rendered) + 1)]
     if len(rendered) > 1:
         rows = [html for chunk in rendered for _, html in chunk]
         site.files[f"{folder}/rows.json"] = json.dumps(rows, ensure_ascii=False).encode(errors="replace")
     for number, chunk in enumerate(rendered, 1):
         html = site.render("list", here, listing=listing, rows=chunk, number=number, links=links)
         title = label.title if number == 1 else f"{label.title}, page {number}"
-        yield Page(_file(folder, number), title, html, listing.section, label.intro)
+        yield Page(_file(site, folder, number), title, html, listing.section, label.intro)
 
 
 def _row(site: Context, listing: Listing, row: Row, here: Here) -> Markup:

@@ -15,9 +15,15 @@ class Settings:
 
     name: str
     url: str = ""  # where it will be served, if that is known
+    description: str = ""
     forge: Forge | None = None
     directory_urls: bool = True
     overrides: tuple[Path, ...] = ()
+    exporting: bool = False  # for an engine that makes a folder of each page, and a page of each Markdown file
+
+    @property
+    def markdown_copies(self) -> bool:
+        return not self.exporting
 
 
 @dataclass(slots=True)

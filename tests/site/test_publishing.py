@@ -19,6 +19,10 @@ def test_nothing_of_an_unpublished_source_is_in_the_output(repo):
             ".atl/wiki/ignored.png": "canary",
             ".atl/wiki/index.md": "- [private](private.md) — canary\n",
             ".atl/journal/2026-01-01.md": "# canary\n",
+            ".atl/wiki/a/twin.md": "",
+            ".atl/wiki/canary/twin.md": PRIVATE,
+            ".atl/wiki/links.md": "[label](canary/twin.md) [[twin]] <!-- canary --> [ref][r]\n\n[r]: canary/twin.md",
+            ".learning-ledger/raw/2026-01-01.ndjson": '{"reason_summary": "canary", "leakage_audit_result": "fail"}',
             "agents/a/agent.md": "# A\n",
             "agents/a/children/canary.md": "---\nprivate: yes\nknowledge-base-summary: canary\n---\n",
             "agents/a/children/shown.md": child("Shown."),
@@ -33,12 +37,25 @@ def test_nothing_of_an_unpublished_source_is_in_the_output(repo):
         }
     )
     (repo.root / ".atl/wiki/alias.md").symlink_to("mine.local.md")
-    site = repo.configure(exclude=["hr/"], sections=["current", "tickets", "learnings"]).commit().build("--strict")
+    site = (
+        repo.configure(exclude=["hr/"], sections=["current", "tickets", "learnings", "timeline", "review", "health"])
+        .commit("Add canary")
+        .build()
+    )
     assert "canary" in repo.read("agents/a/agent.md")
     assert site.holding("canary") == []
-    assert sorted(site.catalog) == ["agent:a", "child:a/shown", "ticket:t-0001", "wiki:open"]
+    assert sorted(site.catalog) == [
+        "agent:a",
+        "child:a/shown",
+        "ticket:t-0001",
+        "wiki:a/twin",
+        "wiki:links",
+        "wiki:open",
+    ]
     assert "Left out 1 source: git-ignored" in site.log
     assert site.dead_links() == []
+    repo.run("export", "-d", "../export")
+    assert Site(repo.root.parent / "export").holding("canary") == []
 
 
 def test_a_row_is_published_when_its_ticket_is_only_git_ignored(repo):

@@ -8,7 +8,8 @@ const PAIRS_MARK = "⁂"; // what follows it in a record is indexed, but not for
 const UNSPACED = /[\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff]+/g;
 
 export function addSearch(base) {
-  if (!document.querySelector(".ls-search")) new Search(base);
+  // An exported site has no Pagefind index, and its engine brings a search box of its own.
+  if (!document.querySelector(".ls-search, .md-search")) new Search(base);
 }
 
 class Search {

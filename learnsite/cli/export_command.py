@@ -1,0 +1,27 @@
+from __future__ import annotations
+
+import shutil
+from pathlib import Path
+
+import click
+
+from learnsite.cli.shared import dry_run_option, output_option, project, refuse_foreign, say
+
+_MARKER = ".learnsite-export"
+
+
+@click.command()
+@output_option
+@dry_run_option
+def command(folder: Path, dry_run: bool) -> None:
+    """Write a docs tree that Zensical, or MkDocs without the plugin, can build."""
+    from learnsite.engine import runner
+    from learnsite.repo.writes import write_tree
+
+    opened = project()
+    refuse_foreign(folder, opened, own=(folder / _MARKER).is_file())
+    files = {_MARKER: b'{"version": 1}\n'} | runner.export(opened)
+    if not dry_run:
+        shutil.rmtree(folder / "docs", ignore_errors=True)
+        write_tree(folder, files)
+    say(f"{'Would write' if dry_run else 'Wrote'} {len(files):,} files, for Zensical or MkDocs to build.")

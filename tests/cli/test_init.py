@@ -1,0 +1,90 @@
+import os
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tests.harness import Site, project_copy
+
+PROJECT = Path(__file__).parents[2]
+WORKFLOW = ".github/workflows/pages.yml"
+
+
+@pytest.mark.parametrize(
+    ("remote", "repo_url", "site_url"),
+    [
+        (
+            "https://bot:s3/cr@et@github.com/Team/shop.git",
+            "https://github.com/Team/shop",
+            "https://team.github.io/shop/",
+        ),
+        ("git@github.com:team/team.github.io.git", "https://github.com/team/team.github.io", "https://team.github.io/"),
+        (
+            "ssh://git@gitlab.com:22/group/sub/shop",
+            "https://gitlab.com/group/sub/shop",
+            "https://group.gitlab.io/sub/shop/",
+        ),
+        ("https://git.example.invalid:8443/a/shop?token=x", "https://git.example.invalid:8443/a/shop", None),
+        ("/srv/git/shop.git", None, None),
+    ],
+)
+def test_the_remote_gives_the_urls_and_never_its_credentials(repo, remote, repo_url, site_url):
+    repo.commit().git("remote", "add", "origin", remote)
+    repo.run("init")
+    config = yaml.safe_load(repo.read("mkdocs.yml"))
+    assert (config.get("repo_url"), config.get("site_url")) == (repo_url, site_url)
+
+
+def test_folders_in_use_are_neither_published_nor_cleared(repo):
+    before = repo.write(
+        {"docs/internal.md": "canary", "site/app.js": "", ".gitignore": "*.pyc", ".atl/wiki/a.md": ""}
+    ).snapshot()
+    repo.run("init", "--dry-run")
+    assert repo.changed_since(before) == []
+    repo.run("init")
+    repo.call(sys.executable, "-m", "mkdocs", "build", "--strict")
+    assert repo.read(".gitignore") == "*.pyc\n/learnsite-site/\n*.local.md\n"
+    assert (Site(repo.root / "learnsite-site").holding("canary"), repo.read("site/app.js")) == ([], "")
+
+
+def test_nothing_is_overwritten(repo):
+    before = repo.write(
+        {"mkdocs.yml": "site_name: Mine\n", WORKFLOW: "name: Mine\n", ".gitignore": "*.local.md\n"}
+    ).snapshot()
+    assert "plugins:\n  - learnsite:\n      sections: [current]" in repo.run("init", "--pages").stdout
+    assert repo.changed_since(before) == []
+
+
+def test_actionlint_accepts_the_workflow_and_this_repository_uses_the_same(repo, program):
+    assert "public" in repo.commit().run("init", "--pages", "--source", ".").stdout
+    repo.call(program("actionlint"), WORKFLOW)
+    assert repo.read(WORKFLOW) == (PROJECT / WORKFLOW).read_text()
+
+
+def test_the_workflows_shell_steps_run_in_a_fresh_clone(repo, tmp_path):
+    origin = project_copy(tmp_path / "origin")
+    source = f"git+{origin.commit().root.as_uri()}"
+
+    def runner(name):
+        """Installs go to a folder of their own, and take the dependencies from this environment."""
+        offline = {
+            "PIP_NO_DEPS": "1",
+            "PIP_NO_INDEX": "1",
+            "PIP_NO_BUILD_ISOLATION": "0",
+            "PIP_TARGET": str(tmp_path / name),
+        }
+        path = os.pathsep.join([str(tmp_path / name / "bin"), str(Path(sys.executable).parent), os.environ["PATH"]])
+        return os.environ | offline | {"PATH": path, "PYTHONPATH": str(tmp_path / name)}
+
+    repo.write({".atl/wiki/a.md": "About a.", ".atl/journal/2026-01-01.md": "canary", "CLAUDE.md": "# P\n"}).commit()
+    repo.call(
+        "sh", "-ec", f"python -m pip install {source}; learnsite init --pages; learnsite sync", env=runner("laptop")
+    )
+    clone = repo.commit().clone()
+    steps = yaml.safe_load(clone.read(WORKFLOW))["jobs"]["build"]["steps"]
+    scripts = [step["run"] for step in steps if "run" in step]
+    assert f"{source}@{origin.head}" in scripts[0]
+    clone.call("bash", "-ec", "\n".join(scripts), env=runner("ci"))
+    site = Site(clone.root / steps[-1]["with"]["path"])
+    assert (list(site.catalog), site.holding("canary"), site.dead_links()) == (["wiki:a"], [], [])

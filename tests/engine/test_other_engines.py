@@ -1,0 +1,39 @@
+import pytest
+
+from tests.harness import Repo, Site, example_copy
+
+
+def notes(site):
+    return {entry["url"]: site.note(entry["url"]).get_text().split() for entry in site.catalog.values()}
+
+
+def test_the_plugin_runs_on_properdocs(example, program, tmp_path):
+    example_copy(tmp_path).call(program("properdocs"), "build", "--strict", "-f", "mkdocs.yml", "-d", tmp_path / "site")
+    site = Site(tmp_path / "site")
+    assert (notes(site), site.dead_links()) == (notes(example), [])
+
+
+@pytest.mark.parametrize("engine", ["mkdocs", "zensical"])
+def test_an_export_builds_with_the_same_notes(example, program, tmp_path, engine):
+    repo = example_copy(tmp_path).write({"docs/guide.md": "# Guide\n\n[Holds](wiki/seat-holds.md)"})
+    repo.write({f".atl/docs/many/{number}.md": "Text." for number in range(101)}).run(
+        "export", "-d", tmp_path / "export"
+    )
+    export = Repo(tmp_path / "export")
+    assert "plugins" not in export.read("mkdocs.yml")
+    export.call(program(engine), "build", "--strict")
+    site = Site(export.root / "site")
+    assert notes(example).items() <= notes(site).items()
+    assert site.content("guide/").select("a")[-1]["href"].endswith("wiki/seat-holds/")
+    assert site.dead_links() == []
+
+
+def test_export_replaces_only_its_own_output(repo):
+    repo.write({".atl/wiki/a.md": "", "../theirs/.keep-me": "", "../theirs/docs/index.md": ""})
+    assert "did not build" in repo.run("export", "-d", "../theirs", status=3).stderr
+    repo.run("export", "-d", "../out")
+    (repo.root / ".atl/wiki/a.md").rename(repo.root / ".atl/wiki/b.md")
+    repo.run("export", "-d", "../out")
+    assert [path.name for path in (repo.root.parent / "out/docs/wiki").glob("*/")] == ["b"]
+    for command, folder in (("build", "../out"), ("build", "../out/docs"), ("build", "."), ("export", ".")):
+        repo.run(command, "-d", folder, status=3)
