@@ -21,6 +21,8 @@ nav:
       - provenance.md
       - blocks.md
       - sweep.md
+      - recording.md
+      - recall.md
       - publishing.md
       - options.md
       - commands.md

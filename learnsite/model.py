@@ -146,7 +146,7 @@ class Edit:
     block: str
     rewrite: Callable[[str], str]
     creates: bool = False
-    after: str | None = None  # a file whose own edit must have been written first
+    after: tuple[str, ...] = ()  # files whose own edits must have been written first
 
 
 @dataclass(slots=True)

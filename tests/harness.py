@@ -263,9 +263,9 @@ runpy.run_module("learnsite", run_name="__main__")
 """
 
 
-def killed_at_each_step(repo, *arguments):
+def killed_at_each_step(repo, *arguments, every=1):
     """Yields a copy of the repository for each write step of this command, with the command killed just before it."""
-    for step in count():
+    for step in count(0, every):
         copy = Repo(repo.root.with_name(f"killed-{step}"))
         shutil.copytree(repo.root, copy.root, symlinks=True, dirs_exist_ok=True)
         done = copy.call(sys.executable, "-c", _KILLER, step, "-C", copy.root, *arguments, status=None)

@@ -41,9 +41,9 @@ class Drift:
         return Problem("info", "code-changed", source, self.line, message, "Check that it still holds, and update it.")
 
 
-def matcher(pattern: str) -> glob.WcMatcher[str]:
+def glob_expression(pattern: str) -> str:
     """rota's globs, in which `[!a]` is no negation and `src/**` does not match `src` itself."""
-    return glob.compile(pattern.replace("[!", r"[\!") + "/*" * pattern.endswith("/**"), flags=_FLAGS)
+    return glob.translate(pattern.replace("[!", r"[\!") + "/*" * pattern.endswith("/**"), flags=_FLAGS)[0][0]
 
 
 class Finder:
@@ -89,7 +89,7 @@ class Finder:
         if pattern in self.history.removals:
             return self.of_citation(entry, Citation(pattern, entry.line))
         if pattern not in self._scopes:
-            top, match = pattern.partition("/")[0], matcher(pattern).match
+            top, match = pattern.partition("/")[0], re.compile(glob_expression(pattern)).match
             groups = self._code.values() if re.search(r"[*?\[]", top) else [self._code.get(top, [])]
             paths = [path for group in groups for path in group if match(path)]
             found = {commit for path in paths for commit in self.history.changes.get(path, ())}

@@ -12,7 +12,23 @@ import click
 from learnsite.model import LearnsiteError, UsageError
 
 FOUND, WRONG_USAGE, FAILED = 1, 2, 3
-_COMMANDS = ("serve", "build", "init", "export", "list", "check", "sync", "sweep", "review")
+_COMMANDS = (
+    "serve",
+    "build",
+    "init",
+    "export",
+    "list",
+    "check",
+    "sync",
+    "sweep",
+    "review",
+    "capture",
+    "knowledge",
+    "session",
+    "search",
+    "recall",
+    "hook",
+)
 
 
 class _Commands(click.Group):

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import sys
 from typing import Any
 
 import click
@@ -8,11 +9,50 @@ from learnsite.cli.shared import dry_run_option, finish, json_option, print_json
 
 
 @click.group(invoke_without_command=True)
+@click.option("--approve", multiple=True, metavar="ID", help="Apply this proposal.")
+@click.option("--reject", multiple=True, metavar="ID", help="Turn this proposal down.")
+@click.option("--interactive/--list", "-i", default=None, help="Ask about the proposals. On a terminal, the default.")
+@dry_run_option
 @json_option
-def command(as_json: bool) -> None:
+def command(
+    approve: tuple[str, ...], reject: tuple[str, ...], interactive: bool | None, dry_run: bool, as_json: bool
+) -> None:
     """List what waits for a person, oldest first; or settle it."""
     if click.get_current_context().invoked_subcommand:
         return
+    if both := set(approve) & set(reject):
+        raise click.UsageError(f"{both.pop()} is both approved and rejected.")
+    verdicts = dict.fromkeys(approve, True) | dict.fromkeys(reject, False)
+    if not verdicts:
+        _list(as_json)
+        if not as_json and (sys.stdin.isatty() if interactive is None else interactive):
+            verdicts = _ask()
+    if verdicts:
+        from learnsite.workflows.capture import settle
+
+        plan, tasks = settle(project().options, verdicts, write=not dry_run)
+        lines = [f"Task for the agent: {task}" for task in tasks]
+        finish(plan, written=not dry_run, as_json=as_json, lines=lines, fields={"tasks": tasks})
+
+
+def _ask() -> dict[str, bool]:
+    """Every answer is taken before anything is written."""
+    from learnsite.workflows.capture import deferred
+
+    verdicts = {}
+    for proposal in deferred(project().options):
+        say(
+            "\n".join(
+                [f"\n{proposal.id} {proposal.text}", *(f"{key}: {text}" for key, text in proposal.change.items())]
+            )
+        )
+        answer = click.prompt("Verdict", "defer", type=click.Choice(["approve", "reject", "defer"]))
+        if answer != "defer":
+            verdicts[proposal.id] = answer == "approve"
+    return verdicts
+
+
+def _list(as_json: bool) -> None:
     from learnsite.workflows.load import load
     from learnsite.workflows.review import waiting
 

@@ -14,9 +14,10 @@ import click
 
 from learnsite.cli import FAILED
 from learnsite.model import LearnsiteError, Problem
-from learnsite.repo.project import Project, nearest_root, open_project
+from learnsite.repo.places import nearest_root, umbrella_of
 
 if TYPE_CHECKING:
+    from learnsite.repo.project import Project
     from learnsite.workflows.apply import Plan
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
@@ -33,8 +34,27 @@ output_option = click.option(
 _COLOURS = {"error": "red", "warning": "yellow", "info": "blue"}
 
 
-def project() -> Project:
-    return open_project(click.get_current_context().find_root().params["folder"] or nearest_root(Path.cwd()))
+def _named_folder() -> Path | None:
+    folder: Path | None = click.get_current_context().find_root().params["folder"]
+    return folder
+
+
+def project_folder() -> Path:
+    return _named_folder() or nearest_root(Path.cwd())
+
+
+def working_folder() -> Path:
+    return _named_folder() or Path.cwd()
+
+
+def project(folder: Path | None = None) -> Project:
+    from learnsite.repo.project import open_project
+
+    return open_project(folder or project_folder())
+
+
+def umbrella_project() -> Project:
+    return project(umbrella_of(project_folder()))
 
 
 def refuse_foreign(folder: Path, opened: Project, *, own: bool) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from learnsite.model import Refusal
 from learnsite.repo.git import Git
@@ -127,6 +127,20 @@ class Disk:
             if folder in self._listings and name not in self._listings[folder]:
                 self._listings[folder] = self._scan(folder)
             folder = join(folder, name)
+
+    def seen(self) -> dict[str, Any]:
+        """What `changed` compares with, as JSON."""
+        listings = {folder: list(listing.values()) for folder, listing in self._listings.items()}
+        return {"stamps": self._stamps, "listings": listings}
+
+    @classmethod
+    def remembering(cls, root: Path, seen: dict[str, Any]) -> Disk:
+        disk = cls(root)
+        disk._stamps = {path: stamp and tuple(stamp) for path, stamp in seen["stamps"].items()}
+        disk._listings = {
+            folder: {item[0]: Item(*item) for item in items} for folder, items in seen["listings"].items()
+        }
+        return disk
 
     def changed(self) -> bool:
         """Would anything that was read, or looked for, be different now?"""

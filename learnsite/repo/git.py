@@ -7,8 +7,10 @@ import subprocess
 from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
 
-from pathspec import GitIgnoreSpec
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 
 class Git:
@@ -63,6 +65,8 @@ class Git:
         """The answer from .gitignore files alone, so that a checkout without git publishes nothing ignored."""
         if self.top is None:
             return False
+        from pathspec import GitIgnoreSpec
+
         relative = PurePosixPath((self.root / path).relative_to(self.top).as_posix())
         for folder in relative.parents:
             file = self.top / folder / ".gitignore"

@@ -12,9 +12,7 @@ from yaml_env_tag import construct_env_tag
 
 from learnsite.model import UsageError
 from learnsite.repo.options import Options, parse_options
-
-CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml")
-_ROOT_SIGNS = (*CONFIG_NAMES, ".git", ".tickets", ".atl", ".rota", ".hv", ".learning-ledger")
+from learnsite.repo.places import CONFIG_NAMES
 
 
 class _Loader(yaml.SafeLoader):
@@ -30,12 +28,6 @@ class Project:
     folder: Path
     options: Options
     config_file: Path | None  # None unless it lists the plugin
-
-
-def nearest_root(start: Path) -> Path:
-    """The closest folder at or above `start` that looks like a repository. The home folder holds tools' own state."""
-    above = (folder for folder in start.parents if folder != Path.home())
-    return next((f for f in (start, *above) if any((f / sign).exists() for sign in _ROOT_SIGNS)), start)
 
 
 def open_project(folder: Path) -> Project:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 import re
 import stat
@@ -13,6 +12,7 @@ from pathlib import Path
 
 from learnsite.model import Refusal
 from learnsite.repo.disk import Disk, normalise
+from learnsite.repo.places import cache_folder
 
 LOCK_SECONDS = 60
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
@@ -41,13 +41,6 @@ def _git_folder(disk: Disk) -> Path | None:
     return disk.git.top / ".git" if disk.git.top and (disk.git.top / ".git").is_dir() else None
 
 
-def cache_folder(root: Path) -> Path:
-    """This repository's folder in the user's cache."""
-    from platformdirs import user_cache_path
-
-    return user_cache_path("learnsite") / hashlib.sha256(os.fsencode(root)).hexdigest()[:16]
-
-
 @contextmanager
 def locked(file: Path) -> Iterator[None]:
     from filelock import FileLock, Timeout
@@ -73,8 +66,11 @@ def repository_lock(disk: Disk) -> Path:
 
 def refuse_read_only(file: Path) -> None:
     # The mode counts even for root, and a rename would otherwise replace a file that its owner protected.
-    if file.exists() and not (file.stat().st_mode & 0o222 and os.access(file, os.W_OK)):
-        raise Refusal("unwritable", "The file is read-only.", "Give it write permission.")
+    there = next(path for path in (file, *file.parents) if path.exists())
+    if not (there.stat().st_mode & 0o222 and os.access(there, os.W_OK)):
+        raise Refusal(
+            "unwritable", f"The {'file' if there == file else 'folder'} is read-only.", "Give it write permission."
+        )
 
 
 def replace(disk: Disk, file: Path, data: bytes) -> None:

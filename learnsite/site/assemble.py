@@ -59,7 +59,7 @@ def assemble(
         site.records += records
         on_page(page)
     site.texts = {path: text.encode(errors="replace") for path, text in for_agents.files(context).items()}
-    site.files["catalog.schema.json"] = (SCHEMAS / "catalog.schema.json").read_bytes()
+    site.files |= {schema.name: schema.read_bytes() for schema in SCHEMAS.iterdir()}
     site.files |= context.files | context.renderer.images.files
     site.files |= {f"assets/learnsite/{asset.name}": asset.read_bytes() for asset in templating.ASSETS.iterdir()}
     site.files["catalog.json"] = json.dumps(entries_json(loaded.catalog.entries)).encode()

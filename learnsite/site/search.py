@@ -11,11 +11,11 @@ from html import escape, unescape
 from pathlib import Path
 
 from learnsite.model import LearnsiteError
+from learnsite.text.words import character_pairs
 
 FOLDER = "pagefind"
 PAIRS_MARK = "⁂"  # search.js cuts excerpts here
 
-_UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff]+")
 _SKIPPED = re.compile(
     r'<(script|style)\b.*?</\1>|<a class="headerlink".*?</a>|<pre class="mermaid">.*?</pre>|<!--.*?-->', re.DOTALL
 )
@@ -44,14 +44,6 @@ def _text(html: str) -> str:
     return " ".join(unescape(re.sub(r"<[^>]*>", " ", _INLINE_TAG.sub("", html))).split())
 
 
-def _pairs(text: str) -> str:
-    """Pagefind splits words at spaces, which Chinese and Japanese lack, so their character pairs are added as words."""
-    words = [word for word in text.split() if _UNSPACED.search(word)] if not text.isascii() else []
-    pairs = (run[i : i + 2] for word in words for run in _UNSPACED.findall(word) for i in range(len(run)))
-    others = (part for word in words for part in re.findall(r"\w+", _UNSPACED.sub(" ", word)))
-    return " ".join(dict.fromkeys([*pairs, *others]))
-
-
 def _document(record: Record) -> str:
     html = _TITLE.sub("", _SKIPPED.sub("", record.html), count=1)
     parts = [_text(part) for part in _HEADING.split(html)]
@@ -63,7 +55,7 @@ def _document(record: Record) -> str:
         if value
     )
     place = f'<meta data-pagefind-meta="place[content]" content="{escape(record.place)}">' if record.place else ""
-    hidden = f"{record.keywords} {_pairs(' '.join([record.title, record.keywords, *parts]))}"
+    hidden = " ".join([record.keywords, *character_pairs(" ".join([record.title, record.keywords, *parts]))])
     return (
         f'<html lang="en"><head>{filters}{place}</head><body><h1>{escape(record.title)}</h1>{body}'
         f"<p>{PAIRS_MARK} {escape(hidden)}</p></body></html>"

@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 CODE_SPAN = re.compile(r"(?<![`\\])(`+)(?!`)(.+?)(?<!`)\1(?!`)")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?![a-z])|(?<=[。！？])")
+_UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff]+")
 _REACH = 160
 
 
@@ -80,3 +81,15 @@ def sentence_at(text: str, position: int) -> str:
 def as_label(text: str) -> str:
     """Text to stand between the brackets of a Markdown link."""
     return outside_code(text, lambda part: re.sub(r"([\[\]\\])", r"\\\1", part))
+
+
+def character_pairs(text: str, *, whole: bool = True) -> list[str]:
+    """Search engines split words at spaces, which Chinese and Japanese lack, so those are indexed as pairs.
+
+    Other words that touch such a run come too. For a query, `whole` is off: a run's last character alone adds nothing.
+    """
+    words = [word for word in text.split() if _UNSPACED.search(word)] if not text.isascii() else []
+    runs = [run for word in words for run in _UNSPACED.findall(word)]
+    pairs = (run[i : i + 2] for run in runs for i in range(len(run) if whole else max(1, len(run) - 1)))
+    others = (part for word in words for part in re.findall(r"\w+", _UNSPACED.sub(" ", word)))
+    return list(dict.fromkeys([*pairs, *others]))

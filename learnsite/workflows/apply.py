@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from difflib import unified_diff
+from functools import partial
 from itertools import zip_longest
 
 from learnsite.model import Edit, Problem, Refusal
@@ -44,22 +46,30 @@ class Plan:
         return any(problem.severity == "error" for problem in self.problems)
 
 
-def _plan(disk: Disk, options: Options, planner: Planner) -> Plan:
+def _plan(disk: Disk, options: Options, planner: Planner, whole: bool) -> Plan:
     tree = Tree(disk, options)
     files: dict[str, dict[str, Edit]] = {}
     for edit in planner(tree):
         # CLAUDE.md may be a link to AGENTS.md: one file, which gets each block once.
         files.setdefault(disk.real(edit.path) or edit.path, {}).setdefault(edit.block, edit)
-    planned = Plan()
+    planned, known = Plan(), len(tree.problems)
     for path, edits in files.items():
         try:
             change = _change(disk, path, list(edits.values()))
             if change and not _blocked(change, tree.problems):
+                if whole:
+                    writes.refuse_read_only(disk.locate(path))
                 planned.changes.append(change)
         except Refusal as refusal:
             tree.problems.append(refusal.at(path))
+    if whole:  # a source that it could not read, and did not need, is no concern of such a command
+        return Plan(problems=tree.problems[known:]) if tree.problems[known:] else planned
     planned.problems = tree.problems
     return planned
+
+
+def _is_busy(planned: Plan) -> bool:
+    return any(problem.code == "busy" for problem in planned.problems)
 
 
 def _blocked(change: Change, problems: list[Problem]) -> bool:
@@ -83,7 +93,7 @@ def _change(disk: Disk, path: str, edits: list[Edit]) -> Change | None:
                 raise Refusal("broken-markers", message, remedy, old.count("\n") + 1)
             change.after = writes.in_original_form(change.after, new)
             change.blocks[edit.block] = _first_difference(normalise(before or ""), old, new)
-            change.needs.update([disk.real(edit.after) or edit.after] if edit.after else [])
+            change.needs.update(disk.real(needed) or needed for needed in edit.after)
     return change if change.blocks else None
 
 
@@ -95,25 +105,39 @@ def _first_difference(original: str, old: str, new: str) -> int:
     return max(1, at + 1 + (original.count("\n") - old.count("\n")) * shifted)
 
 
-def carry_out(options: Options, planner: Planner, *, write: bool, disk: Disk | None = None) -> Plan:
-    """Plan, and write in the planner's order. After writing, the result holds only the changes that were made."""
+def carry_out(
+    options: Options,
+    planner: Planner,
+    *,
+    write: bool,
+    disk: Disk | None = None,
+    locks: Sequence[str] = (),
+    whole: bool = False,
+) -> Plan:
+    """Plan, and write in the planner's order. After writing, the result holds only the changes that were made.
+
+    `locks` are other tools' lock files, to hold as well. With `whole`, one refused file stops them all.
+    """
     disk = disk or Disk(options.root)
-    done = _plan(disk, options, planner)
-    if write and done.changes:
-        _apply(disk, options, planner, done)
+    planned = partial(_plan, options=options, planner=planner, whole=whole)
+    done = planned(disk)
+    if write and (done.changes or _is_busy(done)):
+        _apply(disk, planned, locks, done)
     done.problems = options.audible(done.problems)
     return done
 
 
-def _apply(disk: Disk, options: Options, planner: Planner, done: Plan) -> None:
-    first, done.changes = done.changes[0].path, []
+def _apply(disk: Disk, planned: Callable[[Disk], Plan], locks: Sequence[str], done: Plan) -> None:
+    first, done.changes = (done.changes[0] if done.changes else done.problems[0]).path, []
     try:
-        with writes.locked(writes.repository_lock(disk)):
+        with ExitStack() as held:
+            for lock in (writes.repository_lock(disk), *map(disk.locate, locks)):
+                held.enter_context(writes.locked(lock))
             for _ in range(_ATTEMPTS):
                 # Under the lock, from what is on disk now: another run may have come first.
-                fresh = _plan(Disk(disk.root), options, planner)
+                fresh = planned(Disk(disk.root))
                 done.problems = fresh.problems
-                if all(_write(disk, change, done) for change in fresh.changes):
+                if not _is_busy(fresh) and all(_write(disk, change, done) for change in fresh.changes):
                     return
         raise Refusal("busy", "The file keeps changing while it is being rewritten.", "Try again.")
     except Refusal as refusal:

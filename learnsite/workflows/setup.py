@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
 
 import yaml
 
 from learnsite.model import Edit, UsageError
-from learnsite.repo.project import CONFIG_NAMES, Project
+from learnsite.repo.places import CONFIG_NAMES
+from learnsite.repo.project import Project
 from learnsite.repo.remote import default_branch, remote_of
 from learnsite.repo.tree import Tree
 from learnsite.workflows import pages_workflow
@@ -29,10 +31,19 @@ class Setup:
     project: Project
     pages: bool = False
     source: str | None = None
+    skill: bool = False
     advice: list[str] = field(default_factory=list)
 
     def __call__(self, tree: Tree) -> Iterator[Edit]:
         self.advice = []
+        if self.skill:
+            yield _new_file(
+                ".claude/skills/learnsite/SKILL.md", Path(__file__).with_name("SKILL.md").read_text("utf-8")
+            )
+        if self.pages or not self.skill:
+            yield from self._site(tree)
+
+    def _site(self, tree: Tree) -> Iterator[Edit]:
         ignored = ["*.local.md"]
         plugin = "plugins:\n  - learnsite" + (":\n      sections: [current]\n" if self.pages else "\n")
         if existing := tree.find("", *CONFIG_NAMES):

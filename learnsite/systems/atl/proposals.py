@@ -1,36 +1,99 @@
-"""Structural changes that an agent proposed in the journal, and that no one has answered."""
+"""The five structural changes. An agent only proposes one, in the journal; a person settles it."""
 
 from __future__ import annotations
 
+import hashlib
+import json
+import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
 
-from learnsite.model import Entry, Waiting
+from learnsite.model import Entry, UsageError, Waiting
 from learnsite.text.outline import Outline
 from learnsite.text.words import one_line
 
 SECTION = "User-Approved Structural Changes"
+DEFERRED = "deferred — surfaced next interactive session"
+TYPES = {
+    "new-skill": ("New skill", ".claude/skills/{}/SKILL.md"),
+    "new-rule": ("New rule", ".claude/rules/{}.md"),
+    "new-agent": ("New agent", ".claude/agents/{}/agent.md"),
+    "agent-identity": ("Agent identity", ""),
+    "skill-core": ("Skill core", ""),
+}
+_FENCE = "json learnsite-proposal"
 _VERDICT = re.compile(r"\b(deferred(\W+surfaced next interactive session)?|approved|rejected)\b", re.IGNORECASE)
 
 
-def _logged(entry: Entry) -> Iterator[tuple[int, str]]:
-    if SECTION.lower() in entry.body.lower():
-        outline = Outline(entry.body)
-        for section in outline.named(SECTION):
-            yield from outline.list_items(section.body, section.end)
+@dataclass(frozen=True)
+class Proposal:
+    text: str
+    change: dict[str, str]  # path, text and replaces, if it carries what approval applies
+    line: int = 0
+
+    @property
+    def id(self) -> str:
+        return "p-" + hashlib.sha256(re.sub(r"\W+", "", self.text.lower()).encode()).hexdigest()[:6]
+
+    def lines(self, verdict: str) -> list[str]:
+        """What it carries stands below it, where the person who decides can read it."""
+        item = [f"- proposal: {self.text}: {verdict}"]
+        if verdict != DEFERRED or not self.change:
+            return item
+        payload = json.dumps({"version": 1} | self.change, indent=2, ensure_ascii=False).split("\n")
+        return [*item, *(f"  {line}" for line in (f"```{_FENCE}", *payload, "```"))]
+
+
+def checked_path(path: str, field: str) -> str:
+    """Approval writes where a journal says, so that is held to the Markdown of agents, skills and rules."""
+    clean = posixpath.normpath(path)
+    if (
+        not re.fullmatch(r"((\.claude|\.atl|core|teams/[\w.-]+)/)?(agents|skills|rules)/[^\\]+\.md", clean)
+        or ".." in clean
+    ):
+        raise UsageError(f"{field}: '{path}' is not a Markdown file below agents/, skills/ or rules/.")
+    return clean
+
+
+def logged(text: str) -> Iterator[tuple[Proposal, str]]:
+    """With its verdict: the last such word on its line."""
+    if SECTION.lower() not in text.lower() and "- proposal:" not in text:
+        return
+    outline = Outline(text)
+    sections, items = outline.named(SECTION), list(outline.list_items())
+    for (line, item), (end, _) in zip(items, [*items[1:], (len(outline.lines), "")], strict=False):
+        verdict = [*_VERDICT.finditer(item)][-1:]
+        if verdict and (item.startswith("proposal:") or any(s.body <= line < s.end for s in sections)):
+            said = item[: verdict[0].start()] + item[verdict[0].end() :]
+            said = one_line(said.removeprefix("proposal:")).strip(" —–-:,*").removesuffix("()")
+            yield Proposal(said, _carried(outline, line, end), line), verdict[0][1].lower()[:8]
+
+
+def _carried(outline: Outline, start: int, end: int) -> dict[str, str]:
+    for token in outline.tokens:
+        if token.info == _FENCE and token.map and start < token.map[0] < end:
+            with suppress(ValueError, AttributeError):
+                if (payload := json.loads(token.content)).get("version") == 1:
+                    return {
+                        key: payload[key] for key in ("path", "text", "replaces") if isinstance(payload.get(key), str)
+                    }
+    return {}
+
+
+def deferred(texts: Iterable[str]) -> list[tuple[int, Proposal]]:
+    """Those that no line with another verdict answers, each with the number of its text."""
+    found = [(index, *pair) for index, text in enumerate(texts) for pair in logged(text)]
+    settled = {proposal.id for _, proposal, verdict in found if verdict != "deferred"}
+    first = {proposal.id: (index, proposal) for index, proposal, _ in reversed(found) if proposal.id not in settled}
+    return list(first.values())[::-1]
 
 
 def mark(journal: list[Entry]) -> None:
-    """A later line that says the same, with another verdict, answers a deferred one."""
-    deferred: dict[str, tuple[Entry, Waiting]] = {}
-    for entry in sorted(journal, key=lambda entry: entry.date or ""):
-        for line, text in _logged(entry):
-            verdicts = [match[1].lower() for match in _VERDICT.finditer(text)]
-            proposal = one_line(_VERDICT.sub("", text)).strip(" —–-:.,()`*")
-            key = re.sub(r"\W+", "", proposal.lower())
-            if any(verdict.startswith("deferred") for verdict in verdicts):
-                deferred.setdefault(key, (entry, Waiting("Deferred proposal", proposal, entry.body_line + line)))
-            elif verdicts:
-                deferred.pop(key, None)
-    for entry, item in deferred.values():
-        entry.waiting.append(item)
+    for index, proposal in deferred(entry.body for entry in journal):
+        commands = (f"learnsite review --approve {proposal.id}", f"learnsite review --reject {proposal.id}")
+        entry = journal[index]
+        entry.waiting.append(
+            Waiting("Deferred proposal", proposal.text, entry.body_line + proposal.line, None, commands)
+        )

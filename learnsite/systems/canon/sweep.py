@@ -149,7 +149,7 @@ class Sweep:
         archive = tree.find("", rows.ARCHIVE) or rows.ARCHIVE
         if lines:
             yield Edit(archive, BLOCK, partial(table.with_archived, lines), creates=True)
-        yield Edit(path, BLOCK, rewrite, creates=True, after=archive if lines else None)
+        yield Edit(path, BLOCK, rewrite, creates=True, after=(archive,) if lines else ())
 
     def _revise(
         self, live: Table, report: Report, archived: list[rows.Row], sources: list[Source], present: set[str]

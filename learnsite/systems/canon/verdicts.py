@@ -39,7 +39,7 @@ def settle(ticket: str, targets: tuple[str, ...], tree: Tree) -> Iterator[Edit]:
             return text
         return outline.replaced(found.line, found.line + 1, [found.changed(status=status)])
 
-    yield Edit(path, sweep.BLOCK, rewrite, creates=new_line, after=lessons)
+    yield Edit(path, sweep.BLOCK, rewrite, creates=new_line, after=(lessons,) if lessons else ())
 
 
 def _row_in(text: str, ticket: str) -> rows.Row | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import shlex
 from collections.abc import Iterator
 
 from learnsite.details import Knowledge
@@ -78,7 +79,11 @@ def _topic(
         record = state.get(topic.name, name) or state.get(topic.name, name.rstrip("."))
         pending = tuple(queue.get(tiers.queue_key(topic.name, name), ()))
         entry.details = Knowledge(contradictions=pending)
-        entry.waiting += [Waiting("Contradiction", item.text, entry.line, item.date) for item in pending]
+        which = ["--topic", topic.name, "--title", name, *(["--repo", scope.name] if scoped else [])]
+        commands = tuple(
+            shlex.join(["learnsite", "knowledge", "resolve", v, *which]) for v in ("demote", "keep") if pending
+        )
+        entry.waiting += [Waiting("Contradiction", item.text, entry.line, item.date, commands) for item in pending]
         if record or bullet.title:
             record = record or {}
             entry.status = tiers.tier_of(record)

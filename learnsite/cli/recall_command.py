@@ -1,0 +1,23 @@
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from learnsite.cli.shared import json_option, print_json, project_folder, say, working_folder
+from learnsite.repo.places import umbrella_of
+
+
+@click.command()
+@click.argument("path", type=click.Path(path_type=Path))
+@json_option
+def command(path: Path, as_json: bool) -> None:
+    """Print the live knowledge and decisions scoped to a file, and the notes that cite it."""
+    from learnsite.workflows.hook import describe
+    from learnsite.workflows.index import Index
+
+    hits = Index(umbrella_of(project_folder())).recall(working_folder() / path)
+    if as_json:
+        print_json({"results": hits})
+    else:
+        say("\n\n".join(map(describe, hits)) or "Nothing is known about that file.")

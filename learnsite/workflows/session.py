@@ -1,0 +1,93 @@
+"""Closing a session into the vault: write, check what was written, and keep a receipt."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from datetime import date
+from typing import Any
+
+from learnsite.repo.draft import Draft
+from learnsite.repo.options import Options
+from learnsite.systems.vault.closure import Closer, Closure
+from learnsite.text.obsidian import WIKILINK
+from learnsite.workflows import inputs
+from learnsite.workflows.apply import Plan
+from learnsite.workflows.load import load
+from learnsite.workflows.recording import record
+
+COMMITTED = "COMMITTED"
+_NEXT = {
+    "BLOCKED_PERMISSION": "Allow writing to the paths in `proposed`, and run this again.",
+    "VERIFY_FAILED": "Mend what `last_error` names, and run this again.",
+    "BUDGET_STOP": "Close another session with the signals in `queue`.",
+    "INSUFFICIENT_EVIDENCE": "Find evidence for the claims in `unknowns`; they are in the review queue.",
+}
+
+
+def close(options: Options, data: bytes, *, write: bool) -> tuple[Plan, dict[str, Any]]:
+    session = inputs.checked(inputs.parse(data, "--from"), "session", "--from", options)
+    run = "session-" + hashlib.sha256(json.dumps(session, sort_keys=True).encode()).hexdigest()[:12]
+    ranked = sorted(enumerate(session["signals"]), key=lambda pair: -pair[1].get("value", 0))
+    budget = session.get("budget", len(ranked))
+
+    def take(draft: Draft) -> tuple[Closure, str]:
+        closer = Closer(draft, session["session_id"], date.today().isoformat())
+        for index, signal in sorted(ranked[:budget]):
+            closer.take(signal, f"--from, field signals[{index}]")
+        closer.log(run, session.get("objective", ""))
+        return closer.closure, f"{closer.vault['system']}/receipts/{run}.json"
+
+    plan, (closure, path) = record(options, "session", take, write=write)
+    errors = [str(problem) for problem in plan.problems if problem.severity == "error"]
+    failures = errors or (_verify(options, closure, session) if write else [])
+    status = next(
+        name
+        for name, holds in (
+            ("BLOCKED_PERMISSION", closure.blocked or any(problem.code == "unwritable" for problem in plan.problems)),
+            ("VERIFY_FAILED", failures),
+            ("BUDGET_STOP", ranked[budget:]),
+            ("INSUFFICIENT_EVIDENCE", closure.unproven or not (ranked or session.get("outcome"))),
+            (COMMITTED, True),
+        )
+        if holds
+    )
+    receipt = {
+        "version": 1,
+        "run_id": run,
+        "session_id": session["session_id"],
+        "status": status,
+        "attempt": 1,
+        "budget": session.get("budget"),
+        "result": [] if errors else closure.result,
+        "evidence": [evidence for _, signal in sorted(ranked[:budget]) for evidence in signal.get("evidence", ())],
+        "unknowns": closure.unknowns,
+        "proposed": closure.blocked,
+        "queue": [signal for _, signal in ranked[budget:]],
+        "last_error": "; ".join(failures) or None,
+        "next_action": _NEXT.get(status) or session.get("next_action") or None,
+        "receipt": path,
+    }
+    stored, _ = record(options, "session", lambda draft: _store(draft, path, receipt), write=write)
+    return Plan(plan.changes + stored.changes, plan.problems + stored.problems), receipt
+
+
+def _store(draft: Draft, path: str, receipt: dict[str, Any]) -> None:
+    """The same session again counts as another attempt only if it ends differently."""
+    if (earlier := draft.tree.json(draft.tree.find("", path))) and isinstance(earlier.get("attempt"), int):
+        receipt["attempt"] = earlier["attempt"]
+        receipt["attempt"] += receipt != earlier
+    draft.set(path, json.dumps(receipt, indent=2, ensure_ascii=False) + "\n")
+
+
+def _verify(options: Options, closure: Closure, session: dict[str, Any]) -> list[str]:
+    """Each note is read back. Only links of this session count: a note's older ones are not its fault."""
+    paths = {written["path"] for written in closure.result}
+    failures = [f"{path} was not written." for path in sorted(paths) if not (options.root / path).is_file()]
+    given = json.dumps(session["signals"], ensure_ascii=False)
+    for problem in load(options).catalog.problems:
+        if problem.path in paths and problem.code in ("dead-link", "ambiguous-link"):
+            link = WIKILINK.search(problem.message)
+            if (link[2] if link else problem.message.split("'")[1]) in given:
+                failures.append(f"{problem.path}:{problem.line}: {problem.message}")
+    return failures
