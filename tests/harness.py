@@ -2,7 +2,9 @@
 
 import gzip
 import json
+import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -77,7 +79,8 @@ class Repo:
         if not (self.root / ".git").exists():
             self.git("init", "-q", "-b", "main")
         self.git("add", "-A")
-        self.git("commit", "-q", "--allow-empty", "-m", message, *(["--date", f"{date}T12:00:00Z"] if date else []))
+        when = {f"GIT_{role}_DATE": f"{date}T12:00:00Z" for role in ("AUTHOR", "COMMITTER") if date}
+        self.git("commit", "-q", "--allow-empty", "-m", message, env=os.environ | when)
         return self
 
     @property
@@ -111,15 +114,16 @@ class Repo:
             address = f"127.0.0.1:{probe.getsockname()[1]}"
         log = self.root.with_name("serve.log")
         with log.open("w") as stream:
-            process = subprocess.Popen(
-                [sys.executable, "-m", tool, "serve", "-a", address], cwd=self.root, stderr=stream
-            )
+            # A background job inherits "ignore Ctrl+C", which is how the server is stopped.
+            interruptible = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+            command = [sys.executable, "-m", tool, "serve", "-a", address]
+            process = subprocess.Popen(command, cwd=self.root, stderr=stream, preexec_fn=interruptible)
         try:
             live = Live(f"http://{address}/", log)
             eventually(lambda: "Serving on" in live.log)
             yield live
         finally:
-            process.send_signal(2)
+            process.send_signal(signal.SIGINT)
             try:
                 process.wait(10)
             finally:

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import takewhile
 
 from wcmatch import glob
 
@@ -70,10 +69,10 @@ class Finder:
         own = self.history.changes.get(real, [])
         if not entry.whole_file and not stamp and entry.date:
             # Less the commit that brought the file in: an import brings notes and code at once.
-            return tuple(commit for commit in commits if commit.day > entry.date and [commit] != own[-1:])
+            return tuple(commit for commit in commits if commit.arrived > entry.date and [commit] != own[-1:])
         if entry.whole_file or not stamp:
             stamp = own[0] if own and real not in self.history.uncommitted else None
-        return tuple(takewhile(lambda commit: commit.age < stamp.age, commits)) if stamp else ()
+        return tuple(commit for commit in commits if commit.follows(stamp)) if stamp else ()
 
     def of_citation(self, entry: Entry, citation: Citation) -> Drift | None:
         path, history = citation.path, self.history

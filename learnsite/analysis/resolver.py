@@ -100,7 +100,7 @@ class Resolver:
     def _mention(self, origin: Entry, name: str) -> Target:
         if ticket := self._tickets.get(name.casefold()):
             return Target(ticket)
-        if "/" not in name and "." not in name:
+        if "/" not in name and "." not in name and not name.endswith("file"):
             return Target(commit=self.history.commit(name))
         address, lines = _cited_lines(name, "")
         tried = tuple(dict.fromkeys((posixpath.normpath(address), _beside(origin.source, address))))

@@ -14,12 +14,14 @@ from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink, TableOfContents
 from mkdocs.utils import get_relative_url
 
+from learnsite.repo.disk import normalise
 from learnsite.repo.options import Options
 from learnsite.repo.tree import is_local
 from learnsite.site import page as ours
 from learnsite.site.assemble import Site
 from learnsite.site.search import Record
 from learnsite.site.timeline import FEED
+from learnsite.text import frontmatter
 from learnsite.text.document import Heading
 from learnsite.text.words import shorten
 from learnsite.workflows.load import Loaded
@@ -77,7 +79,15 @@ def screen(files: Files, config: MkDocsConfig, options: Options, *, serving: boo
         transcript = source.endswith(".jsonl") and source.startswith(folders)
         if not (file.inclusion.is_in_serve() if serving else file.inclusion.is_included()):
             hidden[source] = "in `exclude_docs` or `draft_docs`"
-        elif is_local(source) or transcript or (not source.startswith("..") and options.excluded.match_file(source)):
+        elif (
+            is_local(source)
+            or transcript
+            or (not source.startswith("..") and options.excluded.match_file(source))
+            or (
+                file.is_documentation_page()
+                and frontmatter.split(normalise(file.content_bytes.decode(errors="replace")))[0].private
+            )
+        ):
             files.remove(file)
     return hidden
 

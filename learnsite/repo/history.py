@@ -18,6 +18,18 @@ class Commit:
     day: str
     subject: str
     age: int  # its place in the log: 0 is the newest
+    committed: str
+    parents: list[str]
+    merge: Commit | None = None  # what brought it to the main line, unless it was made there
+
+    def follows(self, other: Commit) -> bool:
+        """Was it made later, or did it arrive later?"""
+        return self.age < other.age or (self.merge or self).age < (other.merge or other).age
+
+    @property
+    def arrived(self) -> str:
+        """The day it reached the main line. A rebase keeps a commit's own day."""
+        return (self.merge or self).committed
 
 
 @dataclass
@@ -76,7 +88,7 @@ def read_history(git: Git) -> History:
     if state.startswith("true"):
         return _without("This is a shallow clone", "Run `git fetch --unshallow`; in Actions, set `fetch-depth: 0`.")
     options = ("--date-order", "--name-status", "--find-renames", "--relative", "--root", "--no-show-signature", "-z")
-    log = git.run("log", *options, "--encoding=UTF-8", "--format=%x00%H %as %s", "HEAD", "--")
+    log = git.run("log", *options, "--encoding=UTF-8", "--format=%x00%H %as %cs %P%x01%s", "HEAD", "--")
     if len(state.split()) < 2 or log is None:
         return _without("The repository has no commits", "Make one.")
     history = _parse(log)
@@ -93,8 +105,11 @@ def _parse(log: str) -> History:
     for item in fields:
         status = item.strip()
         if len(status) > 40:
-            name, day, subject = [*status.split(" ", 2), ""][:3]
-            history.commits.append(Commit(name, day, _ADDRESS.sub("…", subject), len(history.commits)))
+            facts, _, subject = status.partition("\1")
+            name, day, committed, *parents = facts.split()
+            history.commits.append(
+                Commit(name, day, _ADDRESS.sub("…", subject), len(history.commits), committed, parents)
+            )
         elif status:
             commit, path = history.commits[-1], next(fields)
             new = next(fields) if status[0] in "RC" else path
@@ -106,4 +121,18 @@ def _parse(log: str) -> History:
             if status != "R100":
                 history.changes.setdefault(now, []).append(commit)
             seen.update((path, new))
+    _mark_merges(history.commits)
     return history
+
+
+def _mark_merges(commits: list[Commit]) -> None:
+    unplaced = {commit.hash: commit for commit in commits}
+    main_line = [unplaced.pop(commits[0].hash)]
+    while main_line[-1].parents and main_line[-1].parents[0] in unplaced:
+        main_line.append(unplaced.pop(main_line[-1].parents[0]))
+    for merge in reversed(main_line):
+        pending = merge.parents[1:]
+        while pending:
+            if commit := unplaced.pop(pending.pop(), None):
+                commit.merge = merge
+                pending += commit.parents

@@ -45,7 +45,9 @@ def parse_remote(url: str) -> Remote | None:
     except ValueError:
         return None
     path = parts.path.strip("/").removesuffix(".git")
-    return Remote(parts.scheme if web else "https", host, path) if host and path else None
+    return (
+        Remote(parts.scheme if web else "https", host, path) if host and path and (web or "." in host) else None
+    )  # not an SSH alias
 
 
 def remote_of(git: Git) -> Remote | None:
@@ -55,7 +57,8 @@ def remote_of(git: Git) -> Remote | None:
 
 
 def default_branch(git: Git) -> str:
-    for reference in ("refs/remotes/origin/HEAD", "HEAD"):
-        if name := git.run("symbolic-ref", "--quiet", "--short", reference):
-            return name.strip().removeprefix("origin/")
-    return "main"
+    remote, current = (
+        git.run("symbolic-ref", "--quiet", "--short", name) for name in ("refs/remotes/origin/HEAD", "HEAD")
+    )
+    usual = git.run("for-each-ref", "--count=1", "--format=%(refname:short)", "refs/heads/main", "refs/heads/master")
+    return (remote or usual or current or "main").strip().removeprefix("origin/")

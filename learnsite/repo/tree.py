@@ -175,7 +175,7 @@ class Tree:
         if path is None or text is None:
             return None
         fields, body, body_line = frontmatter.split(text)
-        if self.view is not View.ALL and (fields.flag("private") or fields.flag("publish") is False):
+        if self.view is not View.ALL and fields.private:
             self.withheld[path] = "private"
             return None
         return Note(path, text, fields, body, body_line)

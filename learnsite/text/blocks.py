@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from learnsite.model import Refusal
+from learnsite.text import secrets
 from learnsite.text.obsidian import WIKILINK
 from learnsite.text.outline import Outline
 from learnsite.text.words import one_line, outside_code
@@ -134,7 +135,7 @@ def inert(text: str, *, imports: bool = False) -> str:
         part = part.replace("<!--", "&lt;!--").replace("-->", "--&gt;")
         return _MENTION.sub(r"`\1`", part) if imports else part
 
-    line = one_line(text)
+    line = one_line(secrets.redact(text))  # its source may be git-ignored, and its block tracked
     if imports and "@" in line:  # a stray backtick would pair with one of ours
         line = outside_code(line, lambda part: re.sub(r"\\?`", "&#96;", part))
     line = outside_code(line, defuse)

@@ -43,6 +43,10 @@ class FrontMatter:
         values = self.text(key).strip("[]").split(",") if listed is None else listed
         return tuple(dict.fromkeys(filter(None, map(str.strip, values))))
 
+    @property
+    def private(self) -> bool:
+        return bool(self.flag("private")) or self.flag("publish") is False
+
     def flag(self, key: str) -> bool | None:
         word = re.match(r"\w*", self.text(key).lower())
         if word and word[0] in ("true", "yes", "on", "1"):

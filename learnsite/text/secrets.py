@@ -31,15 +31,16 @@ _OTHERS = {
     "a private key": (
         "PRIVATE KEY",
         rf"(?=-----BEGIN){_KEY_LINE}(?:[\w+/=\s\\>:,.#*\"'-]{{16,20000}}?(?=-----END){_KEY_LINE}"
-        r"|(?:(?:\s|\\n|>)+[A-Za-z0-9+/=]{16,})+)",
+        r"|(?:\s+(?:Proc-Type|DEK-Info):.*)*(?:(?:\s|\\n|>)+[A-Za-z0-9+/=]{16,})+)",
     ),
     "a password in a URL": (
         "://",
-        r"://(?P<user>\$\{[^\s}]*\}|(?!\$\{)[^\s/:@]{0,100}):(?P<value>[^\s/\"'`]{1,200})@(?=[\w\[$<{])",
+        r"://(?P<user>\$\{[^\s}]*\}|(?!\$\{)[^\s/:]{0,100}):(?!\d+/)(?P<value>[^\s\"'`]{1,200}?)@(?![^\s/@]*@)(?=[\w\[$<{])",
     ),
+    "a password in a query": ("assword=", r"[?&](?P<user>)(?i:password)=(?P<value>[^\s&;\"'`)>]+)"),
     "an AWS secret key": (
         "ecret",
-        r"(?i:secret[\\_ -]*(?:access[\\_ -]*)?key)[\s\"'`*:=]{1,8}(?P<value>[A-Za-z0-9+/]{40})(?![\w+/])",
+        r"(?i:secret[\\_ -]*(?:access[\\_ -]*)?key)[\s\"'`*:=|]{1,12}(?P<value>[A-Za-z0-9+/]{40})(?![\w+/])",
     ),
     "an Azure key": ("Key=", r"(?:AccountKey|SharedAccessKey)=(?P<value>[A-Za-z0-9+/]{40,}=*)"),
     "a chat webhook": (
@@ -56,14 +57,18 @@ def _token(pattern: str) -> str:
     return re.sub(r"T(?=[{+*])", lambda _: r"(?:[A-Za-z0-9]|\\?[_-])", escaped)
 
 
-_ANY_TOKEN = re.compile(r"(?<![A-Za-z0-9])(?:" + "|".join(f"({_token(p)})" for p in _TOKENS.values()) + ")")
+_ANY_TOKEN = re.compile(
+    r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-F]{2}))(?:"
+    + "|".join(f"({_token(p)})" for p in _TOKENS.values())
+    + ")"
+)
 _PATTERNS = {name: (hint, re.compile(pattern)) for name, (hint, pattern) in _OTHERS.items()}
 _PLACEHOLDER = re.compile(
     r"EXAMPLE|[Ee]xample|x{5}|X{5}|0{12}|(?<![a-z])your[-_a-z]|(?<![A-Z])YOUR[-_A-Z]|(?i:placeholder|redacted|changeme)"
     r"|\.SflKxwRJSMeKKF2QT4fwpMeJf36POk6yJV_adQssw5c$"  # the signature of the sample at jwt.io
 )
 _NO_PASSWORD = re.compile(
-    r"[$<{%\[(*.…].*|[A-Z]+(_[A-Z]+)+|\d{1,5}|x+"
+    r"[<{\[(].*|\$[{(].*|\$[A-Z_]+|\$[a-z_]+|%(s|\w+%|\(.*)|[*.…]+|[A-Z]+(_[A-Z]+)+|\d{1,5}|x+"
     r"|(?i:(my|your|the|db|dev|test|user)?[-_]?(pass(word|wd)?|pwd?|secret|token|key|guest|admin|root|postgres|dev|test))"
 )
 

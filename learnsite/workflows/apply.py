@@ -56,6 +56,8 @@ def _plan(disk: Disk, options: Options, planner: Planner, whole: bool) -> Plan:
     for path, edits in files.items():
         try:
             change = _change(disk, path, list(edits.values()))
+            if whole and change is None:  # drafts always differ, so another run has just made the same change
+                raise Refusal("busy", "The file changed while its edit was being planned.", "Try again.")
             if change and not _blocked(change, tree.problems):
                 if whole:
                     writes.refuse_read_only(disk.locate(path))

@@ -12,7 +12,7 @@ from learnsite.model import Catalog, Entry
 from learnsite.repo.disk import Disk
 from learnsite.repo.history import History, read_history
 from learnsite.repo.options import Options
-from learnsite.repo.tree import Tree, View
+from learnsite.repo.tree import Tree, View, is_markdown
 from learnsite.systems.table import SYSTEMS
 
 
@@ -78,7 +78,10 @@ def _take_in(history: History, catalog: Catalog, tree: Tree) -> None:
     quiet = Tree(tree.disk, tree.options, masked=True)  # a commit cannot be edited, so there is no use in reporting it
     for commit in history.commits:
         commit.subject = quiet.mask(commit.subject, ".")
-    for source in catalog.withheld:  # the subject may well be about the unpublished note
+    # A subject may well be about an unpublished note; and of a note that is gone, no one can tell whether it was.
+    published = {entry.source for entry in catalog.entries}
+    gone = [name or path for path, (_, name) in history.removals.items() if is_markdown(path) and name not in published]
+    for source in (*catalog.withheld, *gone):
         for commit in history.changes.get(source, ()):
             commit.subject = ""
 

@@ -108,3 +108,10 @@ def test_the_number_of_git_processes_does_not_grow_with_the_notes(coded, monkeyp
         return trace.read_text().count("built-in: git")
 
     assert processes(2) == processes(30)
+
+
+def test_an_older_change_that_is_merged_after_the_note(coded):
+    coded.git("checkout", "-qb", "side")
+    coded.write({"src/cache.py": "side\n"}).commit("On a branch", "2026-02-01").git("checkout", "-q", "main")
+    coded.write({NOTE: "`src/cache.py`"}).commit("Write it", "2026-03-01").git("merge", "-q", "--no-edit", "side")
+    assert drift(coded) == [("code-changed", "info", NOTE)]

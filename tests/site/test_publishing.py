@@ -81,10 +81,16 @@ def test_inside_docs_dir_each_side_honours_what_the_other_hides(repo):
     hidden = ("kb/hr.md", "kb/draft.md", "kb/old/a.png", "kb/t.jsonl", "me.local.md")
     repo.write(
         {f"docs/{name}": "canary" for name in hidden}
-        | {"docs/kb/a.md": "Shown %%canary%% `%%kept%%`", ".obsidian/app.json": {}}
+        | {"docs/own.md": f"{PRIVATE}canary", "docs/kb/a.md": "Shown %%canary%% `%%kept%%`", ".obsidian/app.json": {}}
     )
     repo.configure(
         site={"exclude_docs": "kb/hr.md", "draft_docs": "kb/draft.md"}, folders=["docs/kb"], exclude=["docs/kb/old/"]
     )
     site = repo.build("--strict")
     assert (site.note("wiki/kb/a/").get_text().split(), site.holding("canary")) == (["Shown", "%%kept%%"], [])
+
+
+def test_the_subject_of_a_commit_that_removed_a_note_is_not_shown(repo):
+    repo.write({".atl/wiki/a.md": "One.", ".atl/wiki/b.md": PRIVATE}).commit()
+    (repo.root / ".atl/wiki/b.md").unlink()
+    assert repo.write({".atl/wiki/a.md": "Two."}).commit("Drop the canary note").build().holding("canary") == []

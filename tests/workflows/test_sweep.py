@@ -3,7 +3,7 @@ import re
 import pytest
 
 from tests.harness import at_once, killed_at_each_step
-from tests.samples import STAMP, TABLE, candidate, learnings, row
+from tests.samples import STAMP, TABLE, candidate, credentials, learnings, row
 
 LIVE, ARCHIVE = "LEARNINGS.md", "LEARNINGS-archive.md"
 
@@ -31,6 +31,13 @@ def full_table(settled):
         ({"reviewer": "No findings.", "evaluator": "1. Wrapped\n   over lines.\n2. Second."}, "Wrapped over lines."),
         ({"evaluator": "No findings", "deviation": "- **Excel** — _deferred_: later"}, "**Excel** — _deferred_: later"),
         ({"evaluator": "No findings. Notes: rerun twice."}, "No findings. Notes: rerun twice."),
+        ({"evaluator": "**Blocking:**\n\n- The header is lost"}, "The header is lost"),
+        ({"evaluator": "### 1. Header is lost\n\n**Severity:** high"}, "Header is lost"),
+        ({"evaluator": "| # | Finding |\n|-|-|\n| 1 | The header is lost |"}, "The header is lost"),
+        ({"evaluator": "None found.", "deviation": "- Deferred it"}, "Deferred it"),
+        ({"lesson": "Lesson from: Excel — Ask for a sample."}, "Ask for a sample."),
+        ({"lesson": "Lesson from: Excel\n  Ask for a sample."}, "Ask for a sample."),
+        ({"evaluator": f"It holds {credentials()[0][0]}."}, "It holds REDACTED."),
         ({"evaluator": "_none_"}, "The title"),
         ({"evaluator": "Ends --> and opens <!-- here"}, "Ends --&gt; and opens &lt;!-- here"),
     ],
@@ -137,7 +144,10 @@ def test_eight_sweeps_at_once_lose_no_row(repo):
 
 
 def test_promoting_and_dismissing_set_the_status_cell(repo):
-    repo.write({LIVE: learnings(row("t-0001", "Ask @a/b.md `x|y`."), row("t-0002"))} | candidate("t-0003"))
+    repo.write(
+        {LIVE: learnings(row("t-0001", "Ask @a/b.md `x|y`."), row("t-0002", status="UNPROMOTED (ask ops)"))}
+        | candidate("t-0003")
+    )
     for _ in range(2):
         repo.run("review", "promote", "t-0001", "--to", "./docs/style.md")
         repo.run("review", "promote", "t-0001", "--to", "PROMOTED.md")
@@ -146,7 +156,7 @@ def test_promoting_and_dismissing_set_the_status_cell(repo):
     assert rows(repo) == [
         row("t-0003", "From the source.", "`promoted → PROMOTED.md`", "2026-06-01"),
         row("t-0001", "Ask @a/b.md `x|y`.", "`promoted → docs/style.md, PROMOTED.md`"),
-        row("t-0002", status="`dismissed`"),
+        row("t-0002", status="`dismissed` (ask ops)"),
     ]
     lessons = "BEGIN -->\n- Ask `@a/b.md` `x|y`. (t-0001)\n- From the source. (t-0003)\n<!-- canon:promoted:END -->\n"
     assert repo.read("PROMOTED.md").endswith(lessons)

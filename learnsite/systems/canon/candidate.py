@@ -6,14 +6,17 @@ import re
 from collections.abc import Iterator
 
 from learnsite.repo.tree import Note
+from learnsite.text import tables
 from learnsite.text.document import parse
 from learnsite.text.outline import Outline
 from learnsite.text.words import one_line
 
 _PLACEHOLDER = re.compile(r"(lesson from:.*|lesson from the \w+ findings above|\(other\))\.?", re.IGNORECASE)
-_CHECKBOX = re.compile(r"\[[ xX]?\]\s*")
+_CHECKBOX = re.compile(r"^\[[ xX]?\]\s*")
+_LESSON_LABEL = re.compile(r"^lesson from[^\n]*?(\s[—–]\s|\n\s*)", re.IGNORECASE)  # filled in after the placeholder
+_LABEL = re.compile(r"\*\*[^*]{1,20}\*\*:?|\W*(severity|confidence)\b.{0,20}|[\w ]{1,20}:", re.IGNORECASE)
 _NOTHING = re.compile(
-    r"[\W_]*(none|n/a|no( \w+)? (findings?|deviations?))?[\W_]*"
+    r"[\W_]*(none( found)?|n/a|no( \w+)? (findings?|deviations?))?[\W_]*"
     r"|advisory reviewer verdict:.*|… \(more findings.*|\w[\w ]*: none( — .*)?",
     re.IGNORECASE,
 )
@@ -37,13 +40,25 @@ def finding(note: Note) -> str:
 def _statements(outline: Outline, heading: str) -> Iterator[str]:
     for section in outline.named(heading):
         for index, token in enumerate(outline.tokens):
-            if token.type == "paragraph_open" and token.map and section.body <= token.map[0] < section.end:
-                text = re.sub(r"<!--.*?-->(?![^`]*`)", "", outline.tokens[index + 1].content, flags=re.DOTALL)
-                # A reviewer writes one finding a line; elsewhere a line may only be wrapped.
-                for line in text.split("\n") if heading == "reviewer findings" and not token.level else [text]:
-                    statement = _CHECKBOX.sub("", one_line(line), count=1) if line.startswith("[") else one_line(line)
-                    if not (_PLACEHOLDER.fullmatch(statement) or _NOTHING.fullmatch(statement)):
+            if token.map and section.body <= token.map[0] < section.end:
+                for line in _lines_of(outline, index, one_a_line=heading == "reviewer findings"):
+                    statement = _LESSON_LABEL.sub("", _CHECKBOX.sub("", line.strip(), count=1))
+                    statement = one_line(re.sub(r"<!--.*?-->(?![^`]*`)", "", statement, flags=re.DOTALL))
+                    if not any(kind.fullmatch(statement) for kind in (_PLACEHOLDER, _NOTHING, _LABEL)):
                         yield statement
+
+
+def _lines_of(outline: Outline, index: int, *, one_a_line: bool) -> list[str]:
+    """A paragraph, heading or table row. A reviewer writes one finding a line; elsewhere a line is only wrapped."""
+    token, start = outline.tokens[index], (outline.tokens[index].map or [0])[0]
+    if token.type == "tr_open" and outline.tokens[index + 1].type == "td_open":
+        return [max(map(tables.cell_text, tables.raw_cells(outline.lines[start], keep_code=True)), key=len, default="")]
+    if token.type not in ("paragraph_open", "heading_open"):
+        return []
+    text = outline.tokens[index + 1].content
+    if token.type == "heading_open":
+        return [re.sub(r"^\d+[.)]\s*", "", text)] if len(text.split()) > 2 else []
+    return text.split("\n") if one_a_line and not token.level else [text]
 
 
 def one_finding_a_line(outline: Outline, heading: str) -> str:
@@ -64,7 +79,9 @@ def for_display(note: Note) -> str:
             lines[token.map[0] : token.map[1]] = [""] * (token.map[1] - token.map[0])
     for section in outline.named("candidate lessons"):
         for number, line in outline.prose(section.body, section.end):
-            if _PLACEHOLDER.fullmatch(re.sub(r"^\s*[-*]\s+\[[ xX]?\]\s*", "", line).strip()):
+            item = re.sub(r"^\s*[-*]\s+\[[ xX]?\]\s*", "", line).strip()
+            continued = "".join(lines[number + 1 : number + 2]).startswith("  ")
+            if _PLACEHOLDER.fullmatch(item) and not (continued or _LESSON_LABEL.match(item)):
                 lines[number] = ""
         if not re.sub(r"<!--.*?-->", "", "".join(lines[section.body : section.end])).strip():
             lines[section.start] = ""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -22,6 +23,7 @@ def settle(ticket: str, targets: tuple[str, ...], tree: Tree) -> Iterator[Edit]:
     to_lessons = PROMOTED.lower() in map(str.lower, targets)
     targets = tuple(dict.fromkeys((*row.targets, *targets))) if targets else ()
     status = f"`promoted → {', '.join(targets)}`" if targets else "`dismissed`"
+    status += "".join(re.findall(r"\s+\(.*\)(?=`?$)", row.status))  # a remark that someone added
     lessons = None
     if to_lessons:
         lessons = tree.find("", PROMOTED) or PROMOTED
