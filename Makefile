@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export NO_MKDOCS_2_WARNING := 1
 
-.PHONY: serve build test lint
+.PHONY: serve build test lint bench
 
 serve: .venv/ready
 	$(BIN)/mkdocs serve $(ARGS)
@@ -18,6 +18,10 @@ lint: .venv/ready
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: .venv/ready
+	$(BIN)/pip install --quiet --editable '.[engines]'
+	$(BIN)/python -m benchmarks $(ARGS)
 
 .venv/ready: pyproject.toml
 	$(PYTHON) -m venv .venv

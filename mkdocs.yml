@@ -23,6 +23,7 @@ nav:
       - sweep.md
       - recording.md
       - recall.md
+      - ledger-commands.md
       - publishing.md
       - options.md
       - commands.md

@@ -40,6 +40,23 @@ class Event:
     reason: str
     outcome: str = ""
     checkpoint: str = ""
+    session: str = ""  # only to tell chains apart
+
+
+def chains(steps: list[tuple[str, str, str]]) -> list[list[int]]:
+    """Runs from a feedback or a decision to an outcome, as places in a timed list of (session, type, outcome)."""
+    found: list[list[int]] = []
+    running: dict[str, list[int]] = {}
+    for index, (session, kind, outcome) in enumerate(steps):
+        chain = running.get(session)
+        if (kind == "decision" and not chain) or (kind == "feedback" and not (chain and steps[chain[-1]][1] == kind)):
+            chain = running[session] = []
+            found.append(chain)
+        if chain is not None and (outcome or kind in ("feedback", "decision", "checkpoint", "commit", "test")):
+            chain.append(index)
+            if outcome and len(chain) > 1:
+                del running[session]
+    return [chain for chain in found if len(chain) > 1]
 
 
 @dataclass(slots=True)
@@ -53,7 +70,6 @@ class LedgerPeriod:
     by_track: dict[str, int] = field(default_factory=dict)
     outcomes: dict[str, int] = field(default_factory=dict)
     events: list[Event] = field(default_factory=list)
-    failed_audits: list[tuple[Event, str, int]] = field(default_factory=list)  # each with its file and line
     loss: str = ""  # what the source says it dropped
     counted: bool = True  # False for an aggregate whose days are counted elsewhere
 

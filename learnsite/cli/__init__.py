@@ -25,6 +25,7 @@ _COMMANDS = (
     "capture",
     "knowledge",
     "session",
+    "ledger",
     "search",
     "recall",
     "hook",

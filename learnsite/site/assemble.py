@@ -10,6 +10,7 @@ from learnsite.model import Problem
 from learnsite.site import (
     entry_pages,
     for_agents,
+    ledger_weeks,
     list_pages,
     listings,
     overview,
@@ -53,7 +54,10 @@ def assemble(
         site.pages.append(overview.page(context, ""))
     site.pages.append(overview.page(context, context.pages["overview"]))
     for listing in _listings(context):
-        site.pages += list_pages.pages(context, listing)
+        weeks = ledger_weeks.weeks(context) if listing.section == "ledger" else []
+        if weeks:
+            listing.header, listing.extras = "ledger-trends", {"weeks": weeks}
+        site.pages += [*list_pages.pages(context, listing), *ledger_weeks.pages(context, weeks)]
     for page, records in entry_pages.pages(context):
         site.pages.append(page)
         site.records += records

@@ -87,8 +87,8 @@ NOUNS = {
 # A status is any word its author chose; those we know get a colour.
 _TONES = {
     "good": "confirmed promoted active closed done accepted evergreen verified approved",
-    "open": "open in_progress todo to_do growing proposed needs_testing",
-    "wait": "unpromoted provisional blocked stale draft seed deferred reworked warning",
+    "open": "open in_progress todo to_do growing proposed needs_testing blocked",
+    "wait": "unpromoted provisional stale draft seed reworked warning",
     "bad": "error reverted fail",
 }
 _TONE_OF = {status: tone for tone, statuses in _TONES.items() for status in statuses.split()}

@@ -124,13 +124,13 @@ def monday(day: str) -> str:
 
 
 def _ledger(section: str, entries: list[Entry]) -> Listing:
-    days = [entry for entry in newest_first(entries) if entry.type != "aggregate"]
+    days = [entry for entry in newest_first(entries) if entry.type in ("day", "compacted")]
     weeks = Counter[str]()
     for entry in days:
         if isinstance(entry.details, LedgerPeriod):
             weeks[monday(entry.key[:10])] += entry.details.count
     rows = [_row(e, f"Week of {(week := monday(e.key[:10]))} · {count(weeks[week], 'event')}") for e in days]
-    rows += [_row(entry, "Seven-day summaries") for entry in newest_first(entries) if entry.type == "aggregate"]
+    rows += [_row(entry, "Summaries") for entry in newest_first(entries) if entry.type in ("aggregate", "snapshot")]
     return Listing(section, rows, "ledger", ("Period", "Events", "Execution", "Reflection", "Outcomes"))
 
 

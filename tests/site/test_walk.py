@@ -27,7 +27,16 @@ PAGES = [
         "learnings/",
         "learnings/t-4c1e/",
     ),
-    *("ledger/", "ledger/2026-12-16/", "timeline/", "tags/", "tags/booking/", "review/", "health/"),
+    *(
+        "ledger/",
+        "ledger/2026-12-16/",
+        "ledger/week-2026-12-14/",
+        "timeline/",
+        "tags/",
+        "tags/booking/",
+        "review/",
+        "health/",
+    ),
 ]
 
 

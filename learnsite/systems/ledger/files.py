@@ -1,15 +1,15 @@
-"""The ledger's files, read as streams and within the size limit."""
+"""The ledger's files: their names, their encoding, and reading them as streams within the size limit."""
 
 from __future__ import annotations
 
 import gzip
 import hashlib
+import io
 import json
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from learnsite.model import Refusal
@@ -19,120 +19,136 @@ from learnsite.text import dates
 
 FOLDER = ".learning-ledger"
 MAX_UNPACKED_BYTES = 200 * MEGABYTE
+MAX_PACKED_BYTES = 1_000_000
 
 Record = dict[str, Any]
 Placed = tuple[Record, str, int]  # with its file and line
-_NEVER_SHOWN = ("text", "ts_utc", "storage_location", "storage_scope", "session_id")
-_NAME = re.compile(r"(\d{4}-\d\d-\d\d)(\.ndjson|\.compacted\.json|_7d\.json)(\.gz)?", re.IGNORECASE)
+_NAME = re.compile(r"(\d{4}-\d\d-\d\d)(\.ndjson|\.compacted\.json|_7d\.json|_aggregate\.json)(\.gz)?", re.IGNORECASE)
 
 
-@dataclass
-class Inventory:
-    """Paths, by the day in their names."""
-
-    events: dict[str, list[str]] = field(default_factory=dict)  # raw first, then daily
-    compacted: dict[str, str] = field(default_factory=dict)
-    aggregates: dict[str, str] = field(default_factory=dict)
+def encoded(record: Record) -> bytes:
+    text = json.dumps(record, sort_keys=True, ensure_ascii=False, separators=(",", ":"))
+    return text.encode(errors="backslashreplace") + b"\n"
 
 
-def inventory(tree: Tree) -> Inventory:
-    found = Inventory()
-    for tier in ("raw", "daily", "aggregates"):
-        for path in tree.files(tree.folder("", f"{FOLDER}/{tier}")):
-            match = _NAME.fullmatch(path.rpartition("/")[2])
-            if match and dates.leading_day(match[1]) and tree.allows(path):
-                if match[2].lower() == ".ndjson":
-                    found.events.setdefault(match[1], []).append(path)
-                else:
-                    (found.aggregates if match[2].startswith("_") else found.compacted)[match[1]] = path
-    return found
+def stored(record: Record, path: str) -> Record:
+    return record | {"storage_scope": "project-local", "storage_location": path, "storage_compliance_result": "pass"}
 
 
-def lines(tree: Tree, path: str) -> Iterator[bytes]:
-    """Raises Refusal for a damaged or oversized file, which may be after some lines."""
-    file, left = tree.disk.locate(path), MAX_UNPACKED_BYTES
-    try:
-        if not file.is_file():
-            raise OSError("not a regular file")
-        with gzip.open(file) if path.lower().endswith(".gz") else file.open("rb") as stream:
-            while line := stream.readline(left + 1):
-                if (left := left - len(line)) < 0:
-                    message = f"The file unpacks to more than {MAX_UNPACKED_BYTES // MEGABYTE} MB."
-                    raise Refusal("too-large", message, "Move it out of the ledger.")
-                yield line
-    except (OSError, EOFError, zlib.error) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise Refusal("damaged-archive", f"Cannot read the file: {cause}.", "Restore it from git.") from None
-
-
-def events(tree: Tree, path: str) -> Iterator[Placed]:
-    reported = False
-    for number, line in enumerate(lines(tree, path), 1):
-        try:
-            event = json.loads(line) if line.strip() else None
-        except (ValueError, RecursionError):
-            if not reported:
-                message = "This line is not JSON, perhaps from a write that was cut off. Such lines were skipped."
-                tree.report("warning", "torn-line", path, number, message, "Complete or delete the line.")
-            event, reported = None, True
-        if isinstance(event, dict):
-            yield _masked(tree, event, path, number), path, number
-
-
-def summary(tree: Tree, path: str) -> Record:
-    """A compacted day or an aggregate."""
-    try:
-        record = json.loads(b"".join(lines(tree, path)))
-    except (ValueError, RecursionError):
-        record = None
-    if not isinstance(record, dict):
-        raise Refusal("damaged-archive", "The file does not hold one JSON object.", "Restore it from git.")
-    for key in ("sample_events", "context_dense_chains"):
-        if isinstance(record.get(key), list):
-            record[key] = [_masked(tree, item, path, 1) for item in record[key] if isinstance(item, dict)]
-    if isinstance(record.get("loss_accounting"), dict):
-        _masked(tree, record["loss_accounting"], path, 1)
-    return record
-
-
-def _masked(tree: Tree, record: Record, path: str, line: int) -> Record:
-    """`text` is never shown, so it is not worth searching."""
-    for key, value in record.items() if tree.masked else ():
-        if isinstance(value, str) and len(value) > 12 and key not in _NEVER_SHOWN:
-            record[key] = tree.mask(value, path, line)
-    return record
+def packed(lines: Iterable[bytes]) -> bytes | None:
+    """With no name and no time in the header; None as soon as it is past the cap."""
+    buffer = io.BytesIO()
+    with gzip.GzipFile("", "wb", fileobj=buffer, mtime=0) as stream:
+        for line in lines:
+            stream.write(line)
+            if buffer.tell() > MAX_PACKED_BYTES or stream.tell() > MAX_UNPACKED_BYTES:
+                return None
+    return buffer.getvalue() if buffer.tell() <= MAX_PACKED_BYTES else None
 
 
 def identity(event: Record) -> bytes:
     """Rotation rewrites the storage fields, so they are no part of what an event is."""
     content = {key: value for key, value in event.items() if not key.startswith("storage_")}
-    return hashlib.blake2b(json.dumps(content, sort_keys=True).encode(), digest_size=12).digest()
+    return hashlib.blake2b(encoded(content), digest_size=12).digest()
 
 
-def merged(tree: Tree, paths: list[str]) -> Iterator[Placed]:
-    """The events of several copies of a day, each once. Twins within one file are two events."""
-    if len(paths) == 1:
-        yield from events(tree, paths[0])
-        return
-    given: Counter[bytes] = Counter()
-    for path in paths:
-        given_here = Counter[bytes]()
-        for placed in events(tree, path):
-            key = identity(placed[0])
-            given_here[key] += 1
-            if given_here[key] > given[key]:
-                yield placed
-        given |= given_here
+class Files:
+    """The paths of each tier, by the day in their names. A file that is `flawed` must never be changed or deleted."""
 
+    def __init__(self, tree: Tree, folder: str = FOLDER) -> None:
+        self.tree, self.folder = tree, folder
+        self.raw: dict[str, str] = {}
+        self.daily: dict[str, str] = {}
+        self.compacted: dict[str, str] = {}
+        self.aggregates: dict[str, str] = {}
+        self.snapshots: dict[str, str] = {}
+        self.flawed: set[str] = set()
+        tiers = {
+            ("raw", ".ndjson"): self.raw,
+            ("daily", ".ndjson"): self.daily,
+            ("daily", ".compacted.json"): self.compacted,
+            ("aggregates", "_7d.json"): self.aggregates,
+            ("snapshots", "_7d.json"): self.snapshots,
+        }
+        for (tier, ending), found in tiers.items():
+            for path in tree.files(tree.folder("", f"{folder}/{tier}")):
+                match = _NAME.fullmatch(path.rpartition("/")[2])
+                if match and match[2].lower() == ending and dates.leading_day(match[1]) and tree.allows(path):
+                    found[match[1]] = path
 
-def readable(tree: Tree, paths: list[str]) -> list[str]:
-    """Those that can be read to the end; the rest are reported."""
-    whole = []
-    for path in paths:
+    def lines(self, path: str) -> Iterator[bytes]:
+        """Raises Refusal for a damaged or oversized file, which may be after some lines."""
+        file, left = self.tree.disk.locate(path), MAX_UNPACKED_BYTES
         try:
-            for _ in lines(tree, path):
-                pass
-            whole.append(path)
+            if not file.is_file():
+                raise OSError("not a regular file")
+            with gzip.open(file) if path.lower().endswith(".gz") else file.open("rb") as stream:
+                while line := stream.readline(left + 1):
+                    if (left := left - len(line)) < 0:
+                        message = f"The file unpacks to more than {MAX_UNPACKED_BYTES // MEGABYTE} MB."
+                        raise Refusal("too-large", message, "Move it out of the ledger.")
+                    yield line
+        except (OSError, EOFError, zlib.error) as error:
+            cause = getattr(error, "strerror", None) or error
+            raise Refusal("damaged-archive", f"Cannot read the file: {cause}.", "Restore it from git.") from None
+
+    def _refused(self, path: str, refusal: Refusal) -> None:
+        self.flawed.add(path)
+        self.tree.problems.append(refusal.at(path))
+
+    def cover(self, path: str, lines: int | None = None) -> Record | None:
+        """What identifies a file's first lines, by default all. None for a file that cannot be read to there."""
+        digest, number = hashlib.sha256(), 0
+        try:
+            for number, line in enumerate(self.lines(path), 1):
+                digest.update(line.rstrip(b"\r\n") + b"\n")
+                if number == lines:
+                    break
         except Refusal as refusal:
-            tree.problems.append(refusal.at(path))
-    return whole
+            self._refused(path, refusal)
+            return None
+        return {"lines": number, "sha256": digest.hexdigest()}
+
+    def events(self, path: str, skip: int = 0) -> Iterator[Placed]:
+        for number, line in enumerate(self.lines(path), 1):
+            try:
+                event = json.loads(line) if number > skip and line.strip() else None
+            except (ValueError, RecursionError):
+                if path not in self.flawed:
+                    message = "This line is not JSON, perhaps from a write that was cut off. Such lines were skipped."
+                    self.tree.report("warning", "torn-line", path, number, message, "Complete or delete the line.")
+                self.flawed.add(path)
+                continue
+            if isinstance(event, dict):
+                yield event, path, number
+
+    def merged(self, skips: dict[str, int]) -> Iterator[Placed]:
+        """The events of several copies of a day, each once. Twins within one file are two events."""
+        earlier: Counter[bytes] = Counter()
+        for index, (path, skip) in enumerate(skips.items()):
+            for placed in self.events(path, skip):
+                key = identity(placed[0]) if len(skips) > 1 else b""
+                if index and earlier[key] > 0:
+                    earlier[key] -= 1
+                    continue
+                if not index and len(skips) > 1:
+                    earlier[key] += 1
+                yield placed
+
+    def summary(self, path: str | None) -> Record | None:
+        """A compacted day, an aggregate or a snapshot."""
+        if path is None:
+            return None
+        try:
+            try:
+                record = json.loads(b"".join(self.lines(path)))
+            except (ValueError, RecursionError):
+                record = None
+            if not isinstance(record, dict):
+                raise Refusal("damaged-archive", "The file does not hold one JSON object.", "Restore it from git.")
+            if "/snapshots/" in path and record.get("version") != 1:
+                raise Refusal("unknown-version", "This snapshot is not of version 1.", "Upgrade learnsite.")
+        except Refusal as refusal:
+            self._refused(path, refusal)
+            return None
+        return record
