@@ -155,3 +155,7 @@ class Catalog:
     problems: list[Problem] = field(default_factory=list)
     withheld: dict[str, str] = field(default_factory=dict)  # unpublished source -> why
     indexes: dict[str, str] = field(default_factory=dict)  # source -> the section that stands for it
+
+    @property
+    def claimed(self) -> set[str]:
+        return {entry.source for entry in self.entries} | self.withheld.keys() | self.indexes.keys()

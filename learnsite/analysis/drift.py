@@ -48,7 +48,7 @@ def glob_expression(pattern: str) -> str:
 class Finder:
     def __init__(self, catalog: Catalog, history: History, disk: Disk) -> None:
         self.history, self.disk = history, disk
-        self._notes = {entry.source for entry in catalog.entries} | catalog.withheld.keys() | catalog.indexes.keys()
+        self._notes = catalog.claimed
         self._scopes: dict[str, tuple[list[Commit], bool]] = {}
 
     def _is_code(self, path: str) -> bool:

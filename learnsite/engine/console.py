@@ -29,17 +29,26 @@ class Progress:
             log.info(f"{self.message}: {self.done:,}" + (f" of {self.total:,}" if self.total else " so far"))
 
 
-def found(catalog: Catalog) -> None:
+def summary(catalog: Catalog) -> list[str]:
+    lines = []
     systems: dict[str, Counter[str]] = {}
     for entry in catalog.entries:
         systems.setdefault(entry.system, Counter())[entry.kind] += 1
     for system, kinds in systems.items():
-        log.info(f"Found in {system}: {', '.join(f'{number:,} {kind}' for kind, number in kinds.items())}")
+        lines.append(f"Found in {system}: {', '.join(f'{number:,} {kind}' for kind, number in kinds.items())}")
     if not systems:
-        log.info(f"Found nothing to publish. Looked in: {', '.join(p for paths in places().values() for p in paths)}")
+        lines.append(
+            f"Found nothing to publish. Looked in: {', '.join(p for paths in places().values() for p in paths)}"
+        )
     for reason, number in Counter(catalog.withheld.values()).items():
         hint = "; `include_ignored: true` publishes them" if reason == GIT_IGNORED else ""
-        log.info(f"Left out {count(number, 'source')}: {reason}{hint}")
+        lines.append(f"Left out {count(number, 'source')}: {reason}{hint}")
+    return lines
+
+
+def say(lines: list[str]) -> None:
+    for line in lines:
+        log.info(line)
 
 
 def problems(reported: list[Problem]) -> None:

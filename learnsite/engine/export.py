@@ -31,11 +31,11 @@ def tree(config: MkDocsConfig, options: Options) -> dict[str, bytes]:
     files = get_files(config)
     hidden = pages.screen(files, config, options, serving=False)
     loaded = load(options, View.PUBLIC, hidden=hidden, own_pages=pages.own_pages(files, config, options.root))
-    console.found(loaded.catalog)
+    console.say(console.summary(loaded.catalog))
     site = assemble(loaded, examine(loaded), theme.settings(config, loaded.tree.disk.git, exporting=True))
     console.problems(site.problems)
 
-    names = pages.take_sources(loaded, files, config)
+    names = pages.take_sources(site, options.root, files, config)
     moved = {pages.name_of(page, names, files): export.source_name(page) for page in site.pages}
     docs = (
         site.files

@@ -1,8 +1,19 @@
-"""Everything that leans on MkDocs' private names. tests/engine/test_internals.py fails when they change."""
+"""All that leans on the insides of MkDocs and Material. tests/engine/test_internals.py fails when they change."""
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from jinja2 import Environment, Template, TemplateNotFound
+from jinja2.runtime import Context
+from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.livereload import LiveReloadServer
+from mkdocs.structure.pages import Page
+
+# For a page outside the navigation, these depend only on its section and its depth.
+_FRAME = "nav tabs footer top palette logo source icons javascripts/base javascripts/palette javascripts/content"
 
 
 def request_rebuild(server: LiveReloadServer) -> None:
@@ -10,3 +21,29 @@ def request_rebuild(server: LiveReloadServer) -> None:
     with server._rebuild_cond:
         server._want_rebuild = True
         server._rebuild_cond.notify_all()
+
+
+def render_frame_once(env: Environment, config: MkDocsConfig, parent_of: Callable[[Page], object]) -> None:
+    """Material spends most of a page's time on what is the same for a whole section."""
+    env.auto_reload = False  # or every include looks at its file again
+    overridden = config.theme.custom_dir and Path(config.theme.custom_dir, "partials").exists()
+    if config.theme.name == "material" and not overridden and "toc.integrate" not in (config.theme["features"] or ()):
+        for name in _FRAME.split():
+            with suppress(TemplateNotFound):
+                _remember(env.get_template(f"partials/{name}.html"), parent_of)
+
+
+def _remember(template: Template, parent_of: Callable[[Page], object]) -> None:
+    render, rendered = template.root_render_func, dict[tuple[int, str], str]()
+
+    def once(context: Context) -> Iterator[str]:
+        parent = parent_of(context.get("page"))
+        if not isinstance(parent, Page):
+            yield from render(context)
+            return
+        key = (id(parent), context["base_url"])
+        if key not in rendered:
+            rendered[key] = "".join(render(context))
+        yield rendered[key]
+
+    template.root_render_func = once

@@ -24,7 +24,6 @@ from learnsite.site.timeline import FEED
 from learnsite.text import frontmatter
 from learnsite.text.document import Heading
 from learnsite.text.words import shorten
-from learnsite.workflows.load import Loaded
 
 _MAX_TOC_ENTRIES = 300
 
@@ -99,20 +98,18 @@ def own_pages(files: Files, config: MkDocsConfig, root: Path) -> dict[str, str]:
     return {s: f.dest_uri for s, f in found.items() if f.dest_uri.endswith(".html") and f.inclusion.is_included()}
 
 
-def take_sources(loaded: Loaded, files: Files, config: MkDocsConfig) -> dict[str, str]:
+def take_sources(site: Site, root: Path, files: Files, config: MkDocsConfig) -> dict[str, str]:
     """A source inside docs_dir is ours. Returns the name that each had there."""
     names: dict[str, str] = {}
-    catalog = loaded.catalog
-    claimed = {entry.source for entry in catalog.entries} | catalog.withheld.keys() | catalog.indexes.keys()
-    for source, file in _in_docs(files, config, loaded.tree.disk.root).items():
-        if source in claimed:
+    for source, file in _in_docs(files, config, root).items():
+        if source in site.claimed:
             names[source] = file.src_uri
             files.remove(file)
     return names
 
 
-def add(site: Site, loaded: Loaded, files: Files, config: MkDocsConfig) -> list[RenderedPage]:
-    names = take_sources(loaded, files, config)
+def add(site: Site, root: Path, files: Files, config: MkDocsConfig) -> list[RenderedPage]:
+    names = take_sources(site, root, files, config)
     pages = []
     for page in site.pages:
         file = File.generated(config, name_of(page, names, files), content="", inclusion=InclusionLevel.NOT_IN_NAV)

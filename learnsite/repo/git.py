@@ -44,6 +44,17 @@ class Git:
         listed = self.run("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
         return None if listed is None else frozenset(path.rstrip("/") for path in listed.split("\0") if path)
 
+    def state(self) -> list[object]:
+        """What changes whenever any of git's answers about the repository could."""
+        asked = ("rev-parse --is-shallow-repository HEAD", "diff --name-only HEAD --", "ls-files")
+        rules = [self.top / ".git/info/exclude"] if self.top else []
+        rules += [
+            self.root / path
+            for path in (self.run("ls-files", "-co", "--exclude-standard", "*.gitignore") or "").split("\n")
+        ]
+        texts = [rule.read_bytes() for rule in rules if rule.is_file()]
+        return [*(self.run(*question.split()) for question in asked), sorted(self._ignored or ()), texts]
+
     def ignores(self, path: str) -> bool:
         """Is this existing file untracked and ignored?"""
         if self._ignored is None:

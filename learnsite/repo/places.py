@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import hashlib
 import os
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml")
@@ -29,3 +31,26 @@ def cache_folder(root: Path) -> Path:
     from platformdirs import user_cache_path
 
     return user_cache_path("learnsite") / hashlib.sha256(os.fsencode(root)).hexdigest()[:16]
+
+
+def program_stamp() -> int:
+    """Changes when learnsite is installed anew, or edited."""
+    folders = [str(Path(__file__).parents[1])]
+    newest = 0
+    for folder in folders:
+        for item in os.scandir(folder):
+            if not item.is_dir():
+                newest = max(newest, item.stat().st_ctime_ns)
+            elif item.name != "__pycache__":
+                folders.append(item.path)
+    return newest
+
+
+def store(file: Path, chunks: Iterable[bytes]) -> None:
+    """Put a file in the cache, whole or not at all. A cache that cannot be written only costs time."""
+    with suppress(OSError):
+        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        temporary = file.with_name(f".{file.name}.{os.getpid()}")
+        with temporary.open("wb") as stream:
+            stream.writelines(chunks)
+        temporary.replace(file)

@@ -18,6 +18,7 @@ from learnsite.text import dates, frontmatter, secrets
 from learnsite.text.frontmatter import FrontMatter
 
 MARKDOWN = (".md", ".markdown")
+MAX_ALIASES = 20
 GIT_IGNORED = "git-ignored"
 
 
@@ -177,6 +178,10 @@ class Tree:
         fields, body, body_line = frontmatter.split(text)
         if self.view is not View.ALL and fields.private:
             self.withheld[path] = "private"
+            return None
+        if fields.aliases > MAX_ALIASES:
+            message = f"Its front matter has {fields.aliases} YAML aliases, over the limit of {MAX_ALIASES}."
+            self.report("error", "too-large", path, 1, message, "Write the values out.")
             return None
         return Note(path, text, fields, body, body_line)
 

@@ -43,13 +43,15 @@ class Site:
     texts: dict[str, bytes] = field(default_factory=dict)  # likewise, but an engine must not take them for sources
     records: list[Record] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    claimed: set[str] = field(default_factory=set)  # the sources that are ours, published or not
+    summary: list[str] = field(default_factory=list)  # what was found and left out, for the console
 
 
 def assemble(
     loaded: Loaded, health: Health, settings: Settings, on_page: Callable[[Page], None] = lambda page: None
 ) -> Site:
     """The first page of each section is the one that the navigation leads to."""
-    context, site = Context(loaded, health, settings), Site()
+    context, site = Context(loaded, health, settings), Site(claimed=loaded.catalog.claimed)
     if "" not in loaded.taken:
         site.pages.append(overview.page(context, ""))
     site.pages.append(overview.page(context, context.pages["overview"]))

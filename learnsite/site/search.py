@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+import hashlib
+import io
 import re
 import subprocess
 import tempfile
-from collections.abc import Iterable
+import zipfile
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from html import escape, unescape
 from pathlib import Path
 
 from learnsite.model import LearnsiteError
+from learnsite.repo.places import program_stamp, store
 from learnsite.text.words import character_pairs
 
 FOLDER = "pagefind"
@@ -62,7 +67,26 @@ def _document(record: Record) -> str:
     )
 
 
-def write_index(records: Iterable[Record], site_dir: Path) -> None:
+def write_index(records: Sequence[Record], site_dir: Path, cache: Path) -> None:
+    """Pagefind cannot update an index, so the last one is kept, and used again if the records are the same."""
+    digest = hashlib.sha256(str(program_stamp()).encode())
+    for record in records:
+        digest.update(repr(record).encode(errors="replace"))
+    kept = cache / "search-1.zip"
+    with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(kept) as archive:
+        if archive.comment == digest.hexdigest().encode():
+            archive.extractall(site_dir / FOLDER)
+            return
+    _run_pagefind(records, site_dir / FOLDER)
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", strict_timestamps=False) as archive:
+        archive.comment = digest.hexdigest().encode()
+        for file in filter(Path.is_file, (site_dir / FOLDER).rglob("*")):
+            archive.write(file, file.relative_to(site_dir / FOLDER))
+    store(kept, [buffer.getvalue()])
+
+
+def _run_pagefind(records: Sequence[Record], output: Path) -> None:
     from pagefind.service import get_executable
 
     executable = get_executable()
@@ -74,11 +98,11 @@ def write_index(records: Iterable[Record], site_dir: Path) -> None:
             file = Path(staging, f"{record.file}#{record.anchor}.html" if record.anchor else record.file)
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(_document(record), "utf-8", "replace")
-        options = ["--site", staging, "--output-path", str(site_dir / FOLDER), "--force-language", "en", "--silent"]
+        options = ["--site", staging, "--output-path", str(output), "--force-language", "en", "--silent"]
         # Run in the staging folder, where no pagefind.yml of the user's can be picked up.
         done = subprocess.run([executable, *options], cwd=staging, capture_output=True, text=True, check=False)
     if done.returncode:
         raise LearnsiteError(f"Pagefind could not build the search index: {done.stderr.strip()}")
     for pattern in ("pagefind-*ui.*", "pagefind-highlight.js"):  # we bring our own
-        for unused in (site_dir / FOLDER).glob(pattern):
+        for unused in output.glob(pattern):
             unused.unlink()

@@ -59,6 +59,7 @@ class Document:
     slots: list[Reference | Code] = field(default_factory=list)
     headings: list[Heading] = field(default_factory=list)
     anchors: dict[str, tuple[int, int]] = field(default_factory=dict)  # -> the lines an embed of it shows
+    code_lines: set[int] = field(default_factory=set)
     summary: str = ""
     text: str = ""  # its words without markup or code blocks, a line for each block
     has_raw_html: bool = False
@@ -105,6 +106,7 @@ class _Builder:
             if token.type == "heading_open":
                 self._heading(token, self.tokens[index + 1])
             elif token.type in ("fence", "code_block"):
+                self.document.code_lines.update(range(*token.map or (0, 0)))
                 language = re.match(r"[\w#+.-]*", token.info.strip())
                 code = Code(language[0].lower() if language else "", token.content)
                 self.tokens[index] = _raw(self._slot(code) + "\n")

@@ -31,6 +31,7 @@ class Field:
 class FrontMatter:
     fields: dict[str, Field] = field(default_factory=dict)
     invalid_line: int | None = None  # where YAML gave up
+    aliases: int = 0  # none is ever expanded
 
     def text(self, *keys: str) -> str:
         """The first of these keys that has a value, on one line."""
@@ -66,11 +67,12 @@ def split(text: str) -> tuple[FrontMatter, str, int]:
     if not fields and head.strip():
         return FrontMatter(), text, 1
     body_line = text.count("\n", 0, len(text) - len(body)) + 1
-    return FrontMatter(fields, _invalid_line(head, first_line)), body, body_line
+    aliases = len(re.findall(r"[\s,\[]\*\w+(?=[,\]\n])", head)) if "&" in head else 0
+    return FrontMatter(fields, _invalid_line(head, first_line), aliases), body, body_line
 
 
 def _fields(head: str, first_line: int) -> Iterator[tuple[str, Field]]:
-    if head.lstrip().startswith("{"):
+    if head.lstrip().startswith("{") and "*" not in head:
         head = _as_block_mapping(head)
     chunks: list[tuple[str, int, list[str]]] = []
     for number, line in enumerate(head.split("\n"), first_line):

@@ -11,7 +11,7 @@ _SEGMENT = r"[\w.@+-]{1,200}"
 
 # In prose a path needs a folder and an extension, or a line number; a code span is evidence enough.
 IN_PROSE = re.compile(
-    rf"(?<![\w./@+~:-])(?:(?:{_SEGMENT}/){{1,30}}{_SEGMENT}\.\w{{1,10}}(?:{_LINES})?|{_SEGMENT}\.\w{{1,10}}{_LINES}"
+    rf"(?<![\w./@+~:-])(?=[^\W\d]*+[\d./@+-]|[a-f]{{7}})(?:(?:{_SEGMENT}/){{1,30}}{_SEGMENT}\.\w{{1,10}}(?:{_LINES})?|{_SEGMENT}\.\w{{1,10}}{_LINES}"
     rf"|{TICKET}|{COMMIT})(?![\w/-])"
 )
 _IN_CODE = re.compile(

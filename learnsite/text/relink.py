@@ -6,19 +6,19 @@ import re
 from collections.abc import Callable
 from itertools import groupby
 
-from learnsite.text.document import Form, Reference
+from learnsite.text.document import Form, Reference, parse
 from learnsite.text.obsidian import WIKILINK
-from learnsite.text.outline import Outline
 from learnsite.text.words import as_label
 
 _TARGET = r"(?:<(?P<angled{n}>[^<>\n]*)>|(?P<bare{n}>(?:[^\s()]|\([^\s()]*\))+))"
 _PIECES = re.compile(
+    r"(?=[\\`<!\[]|^ )(?:"  # only to fail fast
     r"(?P<code>\\.|(?<!`)(?P<ticks>`+)(?!`)(?:[^\n]|\n(?!\n))+?(?<!`)(?P=ticks)(?!`))"
     r"|(?P<comment><!--.*?-->)"
     rf"|(?P<wikilink>{WIKILINK.pattern})"
     rf"|(?P<bang>!?)\[(?P<label>(?:[^\[\]]|\[[^\[\]]*\]){{0,1000}})\]\(\s*{_TARGET.format(n=1)}(?P<title>\s+[\"'][^\n]*?[\"'])?\s*\)"
     rf"|^(?P<name> {{0,3}}\[(?!\^)[^\]\n]+\]:[ \t]*){_TARGET.format(n=2)}(?P<rest>[ \t]*(?:[\"'(][^\n]*)?)$"
-    r"""|(?P<tag><(?:a|img)\b[^<>]*?\s)(?P<attribute>href|src)=(?P<quote>["'])(?P<value>[^"']*)(?P=quote)""",
+    r"""|(?P<tag><(?:a|img)\b[^<>]*?\s)(?P<attribute>href|src)=(?P<quote>["'])(?P<value>[^"']*)(?P=quote))""",
     re.DOTALL | re.MULTILINE,
 )
 
@@ -28,10 +28,10 @@ Address = Callable[[Reference], tuple[str | None, bool]]
 
 def relink(text: str, address: Address) -> str:
     """Code stays as it is. Comments go, as they do on the site, and wikilinks become ordinary links."""
-    outline = Outline("\n" + text)  # the blank line keeps a leading rule from reading as front matter
-    runs = groupby(enumerate(outline.lines), key=lambda pair: pair[0] in outline.code)
+    code = parse(text).code_lines
+    runs = groupby(enumerate(text.split("\n")), key=lambda pair: pair[0] in code)
     parts = (("\n".join(line for _, line in lines), is_code) for is_code, lines in runs)
-    return "\n".join(part if is_code else _in_prose(part, address) for part, is_code in parts)[1:]
+    return "\n".join(part if is_code else _in_prose(part, address) for part, is_code in parts)
 
 
 def _in_prose(text: str, address: Address) -> str:

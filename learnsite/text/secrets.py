@@ -18,6 +18,7 @@ _TOKENS = {
     "a package registry token": r"npm_[A-Za-z0-9]{36,}|pypi-AgT{40,}|dckr_pat_T{20,}",
     "an Atlassian token": r"AT(?:ATT|BB|CTT)T{28,}(?:=T*)?",
     "a Slack token": r"xox[abeoprs](?:\.xox[bp])?-T{10,}|xapp-\d-T{10,}",
+    "a Discord token": r"[MNO][A-Za-z0-9]{23,27}\.T{6}\.T{27,}",
     "a model API key": r"sk-(?:ant|proj|or|svcacct|admin)-T{20,}|sk-[A-Za-z0-9]{32,}|(?:hf|gsk|r8)_[A-Za-z0-9]{30,}"
     r"|(?:xai|pplx)-[A-Za-z0-9]{40,}",
     "a Stripe key": r"[sr]k_(?:live|test)_[A-Za-z0-9]{20,}|whsec_[A-Za-z0-9+/=]{24,}",
@@ -48,7 +49,6 @@ _OTHERS = {
         r"(?:hooks\.slack\.com/(?:services|workflows|triggers)|discord(?:app)?\.com/api/webhooks)/(?P<value>[\w/-]{20,})",
     ),
     "a Telegram token": (":AA", r"(?<!\d)\d{8,10}:AA[\w-]{30,}"),
-    "a Discord token": (".", r"\b[MNO][A-Za-z0-9]{23,27}\.[\w-]{6}\.[\w-]{27,}"),
 }
 
 
@@ -62,6 +62,7 @@ _ANY_TOKEN = re.compile(
     + "|".join(f"({_token(p)})" for p in _TOKENS.values())
     + ")"
 )
+_SHORTEST = 15
 _PATTERNS = {name: (hint, re.compile(pattern)) for name, (hint, pattern) in _OTHERS.items()}
 _PLACEHOLDER = re.compile(
     r"EXAMPLE|[Ee]xample|x{5}|X{5}|0{12}|(?<![a-z])your[-_a-z]|(?<![A-Z])YOUR[-_A-Z]|(?i:placeholder|redacted|changeme)"
@@ -82,7 +83,8 @@ class Secret:
 
 def _candidates(text: str) -> Iterator[tuple[Secret, str]]:
     names = list(_TOKENS)
-    for match in _ANY_TOKEN.finditer(text):
+    long_words = " ".join(word for word in text.split() if len(word) >= _SHORTEST)  # a small part of any prose
+    for match in _ANY_TOKEN.finditer(text) if _ANY_TOKEN.search(long_words) else ():
         yield Secret(*match.span(), names[(match.lastindex or 1) - 1]), match[0]
     for name, (hint, pattern) in _PATTERNS.items():
         for match in pattern.finditer(text) if hint in text or hint.upper() in text else ():

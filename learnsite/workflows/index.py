@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from learnsite.repo.disk import Disk
-from learnsite.repo.places import CONFIG_NAMES, cache_folder
+from learnsite.repo.places import CONFIG_NAMES, cache_folder, program_stamp, store
 from learnsite.text.words import character_pairs, sentence_at
 
 FILE = "index-1.sqlite"  # the number is the format's version
@@ -100,29 +100,20 @@ def _fresh(folder: Path) -> sqlite3.Connection | None:
         whole = (
             database.execute("PRAGMA page_count").fetchone()[0] * 4096 == (cache_folder(folder) / FILE).stat().st_size
         )
-        same = facts["settings"] == _settings(folder) and facts["program"] == _program()
+        same = facts["settings"] == _settings(folder) and facts["program"] == program_stamp()
         if whole and same and not Disk.remembering(Path(facts["root"]), facts["seen"]).changed():
             return database
     return None
-
-
-def _program() -> int:
-    """Changes when learnsite is installed anew."""
-    return Path(__file__).stat().st_mtime_ns
 
 
 def _rebuilt(folder: Path) -> sqlite3.Connection:
     from learnsite.workflows.indexing import fill
 
     database = sqlite3.connect(":memory:")
-    facts = {"settings": _settings(folder), "program": _program()} | fill(database, folder)
+    facts = {"settings": _settings(folder), "program": program_stamp()} | fill(database, folder)
     database.executemany(
         "INSERT INTO facts VALUES (?, ?)", [(name, json.dumps(value)) for name, value in facts.items()]
     )
     database.commit()
-    with suppress(OSError):  # a cache that cannot be written only costs time
-        cache_folder(folder).mkdir(mode=0o700, parents=True, exist_ok=True)
-        temporary = cache_folder(folder) / f"{FILE}.{os.getpid()}"
-        temporary.write_bytes(database.serialize())
-        temporary.replace(cache_folder(folder) / FILE)
+    store(cache_folder(folder) / FILE, [database.serialize()])
     return database

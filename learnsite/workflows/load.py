@@ -55,7 +55,7 @@ def load(
         for entry in system.read(tree):
             catalog.entries.append(entry)
             on_entry(entry)
-    claimed = {entry.source for entry in catalog.entries} | tree.withheld.keys() | tree.indexes.keys()
+    claimed = catalog.claimed
     unclaimed = {source: file for source, file in (own_pages or {}).items() if source not in claimed}
     addresses.assign(catalog.entries, _folders(unclaimed))
     if view is not View.ALL:

@@ -3,6 +3,7 @@ import threading
 from mkdocs.livereload import LiveReloadServer
 
 from learnsite.engine import internals
+from tests.harness import example_copy
 
 
 def test_mkdocs_rebuilds_when_asked(tmp_path):
@@ -14,3 +15,14 @@ def test_mkdocs_rebuilds_when_asked(tmp_path):
         assert built.wait(30)
     finally:
         server.shutdown()
+
+
+def test_the_frame_that_is_rendered_once_is_what_material_would_render(example, tmp_path):
+    repo = example_copy(tmp_path).write(
+        {"theme/partials/unused.html": ""}
+    )  # with any partial overridden, nothing is reused
+    site = repo.configure(
+        site={"theme": {"name": "material", "custom_dir": "theme"}, "repo_url": "https://git.example.invalid/a/b"}
+    ).build()
+    urls = [entry["url"] for entry in example.catalog.values()]
+    assert [url for url in urls if site.text(url) != example.text(url)] == []

@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+BOMB = "---\na0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(9)) + "---\n"
 NOTE = "---\ntags: a, b\nupdated: 2026-03-14\n---\n# Café\n\nFirst line.\n"
 
 
@@ -21,8 +22,13 @@ def test_a_file_reads_the_same_however_it_was_saved(repo, data):
 
 @pytest.mark.parametrize(
     ("data", "code"),
-    [(NOTE.encode("latin-1"), "not-utf8"), (NOTE.encode("utf-16"), "not-utf8"), (b"a" * 5_000_001, "too-large")],
-    ids=["latin-1", "utf-16", "large"],
+    [
+        (NOTE.encode("latin-1"), "not-utf8"),
+        (NOTE.encode("utf-16"), "not-utf8"),
+        (b"a" * 5_000_001, "too-large"),
+        (BOMB, "too-large"),
+    ],
+    ids=["latin-1", "utf-16", "large", "alias bomb"],
 )
 def test_an_unreadable_file_is_named_and_the_rest_is_read(repo, data, code):
     repo.write({".atl/wiki/bad.md": data, ".atl/wiki/good.md": NOTE})

@@ -59,7 +59,7 @@ def find(tree: Tree) -> Project | None:
     code = _registry(state, folder)
     names = {path.rpartition("/")[2] for path in tree.folders(tree.folder(folder, "knowledge"))} | code.keys()
     scopes = [Scope(name, f"{folder}/knowledge/{name}", code.get(name)) for name in sorted(names)]
-    return Project(folder, [Scope(UMBRELLA, folder, ""), *scopes], merge(_global_config(), *layers))
+    return Project(folder, [Scope(UMBRELLA, folder, ""), *scopes], merge(_global_config(tree), *layers))
 
 
 def _registry(tree: Tree, folder: str) -> dict[str, str | None]:
@@ -74,9 +74,10 @@ def _registry(tree: Tree, folder: str) -> dict[str, str | None]:
     return found
 
 
-def _global_config() -> dict[str, Any]:
+def _global_config(tree: Tree) -> dict[str, Any]:
     own, shared = (Path(os.environ.get(name, "")) for name in ("ROTA_CONFIG_DIR", "XDG_CONFIG_HOME"))
     folder = own if own.is_absolute() else (shared if shared.is_absolute() else Path.home() / ".config") / "rota"
+    tree.disk.watch(os.path.relpath(folder / "config.json", tree.disk.root))
     with suppress(OSError, ValueError):
         config = json.loads((folder / "config.json").read_bytes())
         return config if isinstance(config, dict) else {}

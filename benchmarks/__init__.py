@@ -1,0 +1,1 @@
+"""learnsite beside its peers, on generated repositories. Run it with `make bench`."""
