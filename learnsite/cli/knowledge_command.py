@@ -164,7 +164,8 @@ def decide(knowledge: Knowledge, **fields: Any) -> Any:
     """Record a hard boundary."""
     from learnsite.workflows.knowledge import Decision
 
-    return knowledge.decide(Decision(**fields)), None
+    plan = knowledge.decide(Decision(**fields))
+    return plan, None if plan.changes else {"note": "That title is there already, and keeps its text."}
 
 
 @command.command()

@@ -29,8 +29,15 @@ def locate(text: str, passage: str, start: int = 0) -> re.Match[str] | None:
     return re.compile(rf"(?<!\w){pattern}(?!\w)").search(text, start) if pattern else None
 
 
-def holds(text: str, passage: str) -> bool:
-    return locate(text, contained(passage)) is not None
+def stated(text: str, passage: str) -> re.Match[str] | None:
+    """As a statement of its own: `use tabs` is not stated by `Do not use tabs`."""
+    found = locate(text, passage)
+    while found:
+        before, after = text[text.rfind("\n", 0, found.start()) + 1 : found.start()], text[found.end() :][:1]
+        if re.search(r"^[\s>*+-]*$|[.!?:*]\s+$", before) and (after in ("", "\n", ".") or found[0][-1] in ".!?"):
+            return found
+        found = locate(text, passage, found.start() + 1)
+    return None
 
 
 def swapped(text: str, old: re.Match[str], new: str) -> str:

@@ -19,7 +19,7 @@ from learnsite.workflows.recording import record
 COMMITTED = "COMMITTED"
 _NEXT = {
     "BLOCKED_PERMISSION": "Allow writing to the paths in `proposed`, and run this again.",
-    "VERIFY_FAILED": "Mend what `last_error` names, and run this again.",
+    "VERIFY_FAILED": "Mend what `last_error` names, in the note itself, and run this again.",
     "BUDGET_STOP": "Close another session with the signals in `queue`.",
     "INSUFFICIENT_EVIDENCE": "Find evidence for the claims in `unknowns`; they are in the review queue.",
 }
@@ -81,13 +81,14 @@ def _store(draft: Draft, path: str, receipt: dict[str, Any]) -> None:
 
 
 def _verify(options: Options, closure: Closure, session: dict[str, Any]) -> list[str]:
-    """Each note is read back. Only links of this session count: a note's older ones are not its fault."""
+    """Each note is read back. Only links of this session count: another note's older ones are not its fault."""
     paths = {written["path"] for written in closure.result}
     failures = [f"{path} was not written." for path in sorted(paths) if not (options.root / path).is_file()]
     given = json.dumps(session["signals"], ensure_ascii=False)
     for problem in load(options).catalog.problems:
         if problem.path in paths and problem.code in ("dead-link", "ambiguous-link"):
             link = WIKILINK.search(problem.message)
-            if (link[2] if link else problem.message.split("'")[1]) in given:
+            own = f"session: {json.dumps(session['session_id'])}" in (options.root / problem.path).read_text("utf-8")
+            if own or (link[2] if link else problem.message.split("'")[1]) in given:
                 failures.append(f"{problem.path}:{problem.line}: {problem.message}")
     return failures

@@ -240,3 +240,17 @@ def test_push_commits_just_the_files_written(project, tmp_path, ahead):
     assert project.git("status", "--porcelain") == "A  staged.txt\n"
     assert (project.git("rev-parse", "origin/main").strip() == project.head) is not ahead
     assert ("Not pushed" in project.read(JOURNAL)) is ahead
+
+
+def test_chained_replacements_settle_and_history_is_never_rewritten(repo):
+    repo.write({PAGE: "## Current State\n\n- Retry. Do not use tabs.\n\n## History\n\n- We chose SQS.\n"})
+    base = {"topic": "queue", "kind": "decision"}
+    batch = [
+        base | {"body": "Retry. Then alert.", "replaces": "Retry."},
+        base | {"body": "Then page.", "replaces": "Then alert."},
+        base | {"body": "use tabs"},
+    ]
+    for _ in range(2):
+        give(repo, *batch)
+        assert repo.read(PAGE).startswith("## Current State\n\n- Retry. Then page. Do not use tabs.\n- use tabs\n")
+    give(repo, base | {"body": "NATS", "replaces": "SQS"}, status=2)

@@ -100,7 +100,12 @@ def test_amend_adds_to_the_body_or_rewrites_it(rota):
 
 
 def test_terms_are_sorted_and_an_alias_has_one_owner(rota):
-    for name, extra in [("shard", ["--alias", "slice", "--not", "replica"]), ("zone", []), ("Index", [])] * 2:
+    for name, extra in [
+        ("shard", ["--alias", "slice", "--not", "replica"]),
+        ("zone", []),
+        ("Index", []),
+        ("shard", []),
+    ] * 2:
         rota.run("knowledge", "term", "--name", name, "--definition", "A thing.", *extra)
     assert [entry.title for entry in rota.entries("term").values()] == ["Index", "shard", "zone"]
     assert (

@@ -71,6 +71,7 @@ def test_log_writes_the_originals_encoding_and_no_credential(repo):
         (event(role="boss"), "line 2, field role"),
         (event(ts_utc="soon"), "line 2, field ts_utc"),
         ({}, "line 2: 'session_id'"),
+        (event(x=float("nan")), "line 2 is not JSON"),
     ],
 )
 def test_a_bad_event_names_its_line_and_field_and_stops_the_batch(repo, bad, field):

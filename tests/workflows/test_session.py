@@ -98,3 +98,10 @@ def test_bad_input_names_the_field_and_writes_nothing(vault, bad, field):
     before = vault.snapshot()
     assert field in close(vault, signal("concept", "Fine"), bad, status=2).stderr
     assert vault.changed_since(before) == []
+
+
+def test_a_merge_keeps_new_aliases_and_a_new_note_never_shadows_a_source(vault):
+    close(vault, signal("concept", "Retries", aliases=["Again"]), signal("concept", "Outage"))
+    close(vault, signal("concept", "again"))
+    assert list(vault.entries("wiki")) == ["wiki:concepts/outage-concept", "wiki:concepts/retry"]
+    assert vault.read(NOTE).startswith('---\naliases: ["Retry Budget", "Again"]\n---\n# Retries')

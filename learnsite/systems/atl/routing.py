@@ -28,6 +28,20 @@ _HEDGE = re.compile(
 Learning = dict[str, Any]  # as schemas/learnings.schema.json has it
 
 
+def _outdated_text(text: str, passage: str) -> re.Match[str] | None:
+    """In the current section if it is there; never in front matter, nor in a page's own history."""
+    outline = Outline(text)
+    past = [
+        s for s in outline.sections if re.search(r"history|timeline|changelog", s.title, re.IGNORECASE) and s.level > 1
+    ]
+    current = [section.start for title in _CURRENT for section in outline.named(title)]
+    for start in (*current, outline.first_line):
+        found = prose.locate(text, passage, len(outline.text(0, start)))
+        if found and not any(s.start <= text.count("\n", 0, found.start()) < s.end for s in past):
+            return found
+    return None
+
+
 @dataclass
 class Outcome:
     journalled: int = 0
@@ -52,6 +66,7 @@ class Router:
         self.known = {proposal.id for text in texts for proposal, _ in proposals.logged(text)}
 
     def take(self, learnings: list[Learning]) -> Outcome:
+        self.batch = learnings
         for learning in learnings:
             agent, topic = learning.get("agent") or self.agent, learning.get("topic") or NO_TOPIC
             self.outcome.journalled += self.journal.learn(agent, topic, learning.get("kind") or "", learning["body"])
@@ -92,22 +107,17 @@ class Router:
     def _write(self, learning: Learning, wanted: str, kind: str, outdated: bool) -> None:
         path, body = self.draft.tree.find("", wanted) or wanted, learning["body"]
         before = text = self.draft.text(path)
-        there = prose.locate(text, prose.contained(body))
-        if replaces := learning.get("replaces"):
-            section = next((s for title in _CURRENT for s in Outline(text).named(title)), None)
-            start = (
-                len(Outline(text).text(0, section.start)) if section else len(text) - len(frontmatter.split(text)[1])
-            )
-            old = prose.locate(text, replaces, start) or prose.locate(
-                text, replaces, len(text) - len(frontmatter.split(text)[1])
-            )
+        replaces = learning.get("replaces")
+        there = (prose.locate if replaces else prose.stated)(text, prose.contained(body))
+        if replaces and not self._overtaken(learning, text):
+            old = _outdated_text(text, replaces)
             done = there and (not old or (there.start() <= old.start() and old.end() <= there.end()))
             if not old and not done and (learning["topic"], "replaced", one_line(body)) not in self.journal.learnings():
-                raise UsageError(f"replaces: that text is not in {path}.")
+                raise UsageError(f"replaces: that text is not in the current part of {path}.")
             if old and not done:
                 inside = there and old.start() <= there.start() and there.end() <= old.end()
                 text = prose.swapped(text, old, "" if there and not inside else body)
-        elif not there and not outdated:
+        elif not (replaces or there or outdated):
             text = self._with_item(text or self._new(learning, kind), kind, prose.as_item(body))
         self.draft.set(path, text)
         if text != before and path not in self.outcome.created:
@@ -116,6 +126,13 @@ class Router:
             self.journal.add(learning.get("agent") or self.agent, CREATED, [f"- `{path}`"])
         if text and kind == "wiki":
             self._index(path, learning)
+
+    def _overtaken(self, learning: Learning, text: str) -> bool:
+        """On a second run: a later learning of the batch has already replaced a part of this one."""
+        later = self.batch[self.batch.index(learning) + 1 :]
+        return any(
+            prose.locate(learning["body"], o.get("replaces") or "") and prose.locate(text, o["body"]) for o in later
+        )
 
     def _with_item(self, text: str, kind: str, lines: list[str]) -> str:
         if kind == "wiki" or any(Outline(text).named(title) for title in _CURRENT):
@@ -139,6 +156,9 @@ class Router:
         folder, _, name = page.rpartition("/")
         path = self.draft.tree.find(folder, "index.md") or f"{folder}/index.md"
         text = self.draft.text(path)
+        listed = re.search(rf"(?m)\({re.escape(name)}\) — (.*)", text)
+        if listed and prose.locate(listed[1], learning.get("replaces") or ""):
+            self.draft.set(path, text[: listed.start(1)] + self._summary(learning) + text[listed.end(1) :])
         # atl's newer check fails on an index.md, so a repository of that generation gets none.
         if f"{name})" not in text and (text or self.journal.has_sections):
             line = f"- [{learning['topic']}]({name}) — {self._summary(learning)}"

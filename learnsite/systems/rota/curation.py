@@ -130,7 +130,7 @@ class Curator:
             )
         return found[0]
 
-    def add(self, topic: str, title: str, body: str, globs: tuple[str, ...]) -> None:
+    def add(self, topic: str, title: str, body: str, globs: tuple[str, ...]) -> dict[str, str] | None:
         topic, title = one_line_field("--topic", topic, "::"), one_line_field("--title", title, "* ::")
         if topic.lower() == grammar.GLOSSARY.lower():
             raise UsageError("--topic: the glossary takes terms, from `learnsite knowledge term`.")
@@ -139,8 +139,10 @@ class Curator:
         text, topic, title = with_bullet(
             self.draft.text(path) or "# Knowledge\n", topic, title, " ".join(filter(None, parts))
         )
+        known = text == self.draft.text(path)
         self.draft.set(path, text)
         self._set_record(Found(self.scopes[0], topic, title, 0))
+        return {"note": "That title is there already, and keeps its text. `amend` changes it."} if known else None
 
     def hit(self, topic: str, title: str) -> dict[str, Any]:
         """Into the sidecar, which every version of rota reads and git tracks. Buffered hits stay, and still count."""

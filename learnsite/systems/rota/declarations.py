@@ -37,7 +37,11 @@ def with_term(text: str, name: str, definition: str, aliases: tuple[str, ...], u
             same = term
         elif clash := taken.intersection(map(str.lower, also)):
             raise UsageError(f"--alias: '{clash.pop()}' belongs to '{term.title}' already.")
-    if same:
+    if same:  # what was not given stays
+        old = {label: line for line in same.lines for label in ("Aliases", "Not") if f"**{label}:**" in line}
+        lines[1] = lines[1] if also else old.get("Aliases", lines[1])
+        lines += [old["Not"]] if "Not" in old and not other else []
+        stamped = [*lines, stamped[-1]]
         length = next((n for n, line in enumerate(same.lines) if n and not line[:1].isspace()), len(same.lines))
         return text if same.lines[: length - 1] == lines else outline.replaced(same.start, same.start + length, stamped)
     if later := next((term for term in glossary.bullets if (term.title or "").lower() > name.lower()), None):

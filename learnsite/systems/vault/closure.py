@@ -12,7 +12,7 @@ from learnsite.repo import writes
 from learnsite.repo.draft import Draft
 from learnsite.repo.tree import without_extension
 from learnsite.systems.vault import layout, pages
-from learnsite.text import blocks, dates, prose, tables
+from learnsite.text import blocks, dates, frontmatter, prose, tables
 from learnsite.text.outline import Outline
 from learnsite.text.words import one_line, short_slug
 
@@ -83,11 +83,11 @@ class Closer:
         if not any(signal.get(key, "").strip() for key in ("body", *_PARTS)):
             raise UsageError(f"{where}.body: a {kind} needs one.")
         path = path or self._home(signal, title)
-        self.notes = dict.fromkeys(names, path) | self.notes
+        known, self.notes = self.notes, dict.fromkeys(names, path) | self.notes
         text = self.draft.text(path)
         if not text:
             new = f"{self._head(signal, title)}\n# {blocks.inert(title)}\n\n{self._marked(kind, told)}\n"
-        elif all(prose.locate(re.sub(r"(?m)^> ?", "", text), line) for line in told.split("\n") if line.strip()):
+        elif all(prose.stated(re.sub(r"(?m)^> ?", "", text), line) for line in told.split("\n") if line.strip()):
             new = text
         else:  # after what is there, so that an old belief stays in view
             added = (
@@ -96,13 +96,16 @@ class Closer:
                 else f"## Update {self.today}\n\n{self._marked(kind, told)}"
             )
             new = blocks.insert(Outline(text), added.split("\n"))
-        return self._write(path, new, kind, title)
+        fresh = [alias for alias in signal.get("aliases", ()) if _name(alias) not in known]
+        return self._write(path, _with_aliases(new, fresh) if text else new, kind, title)
 
     def _home(self, signal: Signal, title: str) -> str:
         role, usual, _ = _HOMES[signal["type"]]
         folder, tree = self.vault[role], self.draft.tree
         below = signal.get("folder") or (usual if tree.folders(tree.folder("", folder)) else "")
         path = "/".join(filter(None, (folder, below, short_slug(title))))
+        if _name(title) in {*self.sources, "log", "reviewqueue"}:  # or it would capture the wikilinks to that file
+            path += f"-{signal['type']}"
         while self.draft.text(f"{path}.md"):  # another note's name has the same slug
             path += "-2"
         return f"{path}.md"
@@ -178,6 +181,19 @@ class Closer:
         dated = [(day, section.start) for section in outline.sections if (day := dates.leading_day(section.title))]
         if run not in text or not all(line in text for line in told):
             self._write(path, blocks.insert(outline, lines, dated[0][1] if dated[:1] > dated[-1:] else None), "log", "")
+
+
+def _with_aliases(text: str, aliases: list[str]) -> str:
+    if not aliases:
+        return text
+    fields, outline = frontmatter.split(text)[0], Outline(text)
+    line = f"aliases: {json.dumps([*fields.items('aliases'), *aliases], ensure_ascii=False)}"
+    if not fields.fields:
+        return f"---\n{line}\n---\n{text}"
+    closing = max(number for number in range(outline.first_line) if outline.lines[number].startswith("---"))
+    start = fields.fields["aliases"].line - 1 if "aliases" in fields.fields else closing
+    end = min((one.line - 1 for one in fields.fields.values() if one.line - 1 > start), default=closing)
+    return outline.replaced(start, end, [line])
 
 
 def _row(header: list[str], today: str, told: str, probe: str) -> str:
