@@ -28,6 +28,7 @@ nav:
       - options.md
       - commands.md
       - problems.md
+      - performance.md
       - development.md
 
 plugins:

@@ -31,7 +31,7 @@ def report(work: str, results: dict[str, list[measure.Run]]) -> None:
     for name, runs in results.items():
         own, peak = (max(getattr(run, key) for run in runs) for key in ("own_megabytes", "peak_megabytes"))
         memory = (
-            "" if not peak else f"{own:.0f} MB, a child {peak:.0f} MB" if peak > 1.2 * own > 0 else f"{peak:.0f} MB"
+            "" if not peak else f"{own:.0f} MB, a child {peak:.0f} MB" if peak > own + 50 > 50 else f"{peak:.0f} MB"
         )
         print(
             f"| {work} | {name} | {times[name]:.2f} | {times[name] / next(iter(times.values())):.2f} | {memory} |",
