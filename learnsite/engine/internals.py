@@ -12,7 +12,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.livereload import LiveReloadServer
 from mkdocs.structure.pages import Page
 
-# For a page outside the navigation, these depend only on its section and its depth.
+# For a page outside the navigation, these depend only on its section and on how its relative links start.
 _FRAME = "nav tabs footer top palette logo source icons javascripts/base javascripts/palette javascripts/content"
 
 
@@ -33,15 +33,25 @@ def render_frame_once(env: Environment, config: MkDocsConfig, parent_of: Callabl
                 _remember(env.get_template(f"partials/{name}.html"), parent_of)
 
 
+def _folders(url: str) -> list[str]:
+    """The deepest first."""
+    parts = url.split("/")[:-1]
+    return ["/".join(parts[:length]) for length in range(len(parts), -1, -1)]
+
+
 def _remember(template: Template, parent_of: Callable[[Page], object]) -> None:
-    render, rendered = template.root_render_func, dict[tuple[int, str], str]()
+    render, rendered = template.root_render_func, dict[tuple[int, str, str], str]()
+    linked: set[str] = set()  # the folders on the way to any page of the navigation
 
     def once(context: Context) -> Iterator[str]:
         parent = parent_of(context.get("page"))
         if not isinstance(parent, Page):
             yield from render(context)
             return
-        key = (id(parent), context["base_url"])
+        if not linked:
+            linked.update(folder for page in context["nav"].pages for folder in _folders(page.url))
+        shared = next((folder for folder in _folders(context["page"].url) if folder in linked), "")
+        key = (id(parent), context["base_url"], shared)
         if key not in rendered:
             rendered[key] = "".join(render(context))
         yield rendered[key]

@@ -97,6 +97,7 @@ def test_very_many_backlinks_move_to_a_paged_list(tmp_path):
     repo = Repo(tmp_path / "repo").write(
         {f".atl/wiki/{n}.md": "[hub](hub.md)" for n in range(120)} | {".atl/wiki/hub.md": ""}
     )
-    site = repo.build("--strict")
+    site = repo.write({".atl/wiki/as/deep.md": ""}).build("--strict")
+    assert site.dead_links() == []
     assert len(site.page("wiki/hub/").select(".ls-related__links .ls-row")) == 60
     assert [len(site.page(f"related/wiki/hub/{name}").select(".ls-row")) for name in ("", "page-2.html")] == [100, 20]
