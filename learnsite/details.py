@@ -26,7 +26,6 @@ class Contradiction:
 @dataclass(slots=True)
 class Knowledge:
     hits: int | None = None  # None where the source keeps no count
-    last_seen: str | None = None
     contradictions: tuple[Contradiction, ...] = ()
 
 

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from learnsite.analysis import links, trail
 from learnsite.analysis.addresses import free_page
-from learnsite.model import Entry
+from learnsite.model import Entry, Problem, Waiting
 from learnsite.site import labels, templating
 from learnsite.site.markup import Renderer
 from learnsite.site.page import Settings
 from learnsite.site.urls import Here
 from learnsite.text.words import short_slug
+from learnsite.workflows import review
 from learnsite.workflows.health import Health
 from learnsite.workflows.load import Loaded
 
@@ -56,6 +58,24 @@ class Context:
                     self.taken.add(tags[key].page)
                 tags[key].entries.append(entry)
         return tags
+
+    @cached_property
+    def findings(self) -> list[Problem]:
+        """The health findings that say nothing of an unpublished source, not even its name."""
+        withheld, tree = self.catalog.withheld, self.loaded.tree
+
+        def is_public(problem: Problem) -> bool:
+            if problem.code == "unpublished-link" or problem.path in withheld:
+                return False
+            if problem.code == "ambiguous-link" and any(path in problem.message for path in withheld):
+                return False
+            return problem.path == "." or not tree.why_unpublished(problem.path)
+
+        return list(filter(is_public, self.health.problems))
+
+    @cached_property
+    def waiting(self) -> list[tuple[Entry, Waiting]]:
+        return review.waiting(self.catalog)
 
     def shows(self, section: str) -> bool:
         return section in self.loaded.tree.options.sections

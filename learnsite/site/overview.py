@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections import Counter
 
 from learnsite.model import CURRENT_SECTIONS
-from learnsite.site import listings, upkeep_pages
+from learnsite.site import listings
 from learnsite.site.context import Context
 from learnsite.site.page import Page, index_file
-from learnsite.workflows import review
 from learnsite.workflows.load import places
 
 _SHOWN = 8
@@ -24,8 +23,8 @@ def page(site: Context, folder: str) -> Page:
         layer = "current" if section in CURRENT_SECTIONS else "history"
         layers.setdefault(layer, []).append((section, listings.size(section, held)))
     dated = (entry for entry in entries if entry.date and entry.kind not in ("ticket-doc", "ledger"))
-    waiting = review.waiting(site.catalog) if site.shows("review") else []
-    faults = Counter(problem.severity for problem in upkeep_pages.findings(site)) if site.shows("health") else None
+    waiting = site.waiting if site.shows("review") else []
+    faults = Counter(problem.severity for problem in site.findings) if site.shows("health") else None
     newest = listings.newest_first(dated)[:_SHOWN]
     html = site.render("overview", here, layers=layers, newest=newest, waiting=waiting, faults=faults)
     return Page(index_file(folder), "Overview", html, "overview")

@@ -26,8 +26,9 @@ def pending(tree: Tree) -> list[Proposal]:
 
 def settle(draft: Draft, verdicts: Mapping[str, bool], today: str) -> list[str]:
     """Returns a task for each approved proposal that carries nothing to apply."""
-    waiting = {proposal.id: proposal for proposal in pending(draft.tree)}
-    known = {proposal.id for text in _texts(draft.tree) for proposal, _ in proposals.logged(text)}
+    texts = _texts(draft.tree)
+    waiting = {proposal.id: proposal for _, proposal in proposals.deferred(texts)}
+    known = {proposal.id for text in texts for proposal, _ in proposals.logged(text)}
     if unknown := [name for name in verdicts if name not in known]:
         raise UsageError(f"No proposal has the id {unknown[0]}. `learnsite review` lists them.")
     chosen = [(waiting[name], approved) for name, approved in verdicts.items() if name in waiting]

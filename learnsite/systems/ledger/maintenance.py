@@ -13,7 +13,7 @@ from learnsite.repo.disk import Disk
 from learnsite.repo.tree import Tree
 from learnsite.systems.ledger import summaries
 from learnsite.systems.ledger.days import Day, read_days, snapshots
-from learnsite.systems.ledger.files import Files, Record, encoded, packed, stored
+from learnsite.systems.ledger.files import MAX_PACKED_BYTES, Files, Record, encoded, packed, stored
 from learnsite.systems.ledger.tally import Tally, part
 
 RAW_DAYS, DAILY_DAYS, AGGREGATES = 7, 35, 4
@@ -91,7 +91,7 @@ class Maintenance:
     def _rotate(self, day: Day) -> None:
         files, base = day.files, f"{self.folder}/daily/{day.date}"
         daily, summary = files.daily.get(day.date), files.compacted.get(day.date)
-        if daily and day.paths == [daily] and self.tree.disk.locate(daily).stat().st_size <= 1_000_000:
+        if daily and day.paths == [daily] and self.tree.disk.locate(daily).stat().st_size <= MAX_PACKED_BYTES:
             return
         is_new = next(day.events(), None) is not None
         for _ in files.events(daily) if daily else ():  # a torn line must be known before its file is replaced

@@ -11,7 +11,6 @@ from learnsite.model import Entry, Waiting
 from learnsite.repo.tree import Tree, View
 from learnsite.systems.rota import grammar, tiers
 from learnsite.systems.rota.layout import NAME, UMBRELLA, Project, Scope
-from learnsite.text import dates
 from learnsite.text.document import parse
 from learnsite.text.parser import headline, plain
 from learnsite.text.words import first_sentence, one_line, short_slug
@@ -90,7 +89,7 @@ def _topic(
             if str(record.get("tier", entry.status)).strip().lower() != entry.status:
                 message = f"Its tier is '{record['tier']}' in {tiers.SIDECAR}, and reads as provisional."
                 tree.report("warning", "unknown-tier", path, entry.line, message, f"Use {', '.join(tiers.TIERS)}.")
-            entry.details = Knowledge(tiers.hits_of(record), dates.leading_day(str(record.get("lastSeen"))), pending)
+            entry.details = Knowledge(tiers.hits_of(record), pending)
         yield entry
 
 
