@@ -21,4 +21,4 @@ def load(root: str | PathLike[str]) -> Repository:
     from learnsite.workflows import health, load, records
 
     loaded = load.load(open_project(Path(root).resolve()).options)
-    return records.Repository(list(map(records.record, loaded.catalog.entries)), health.examine(loaded).problems)
+    return records.Repository(list(map(records.record, loaded.catalog.entries)), health.Health(loaded).problems)

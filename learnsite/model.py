@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 from urllib.parse import quote
 
 from learnsite.details import Details
@@ -63,6 +63,13 @@ class Problem:
 
     def __str__(self) -> str:
         return f"{self.path}:{self.line}: {self.message} {self.remedy} [{self.code}]"
+
+
+class Heading(NamedTuple):
+    level: int
+    text: str
+    anchor: str
+    line: int
 
 
 @dataclass(frozen=True, slots=True)

@@ -150,11 +150,14 @@ class Live:
     def log(self):
         return self.log_file.read_text()
 
-    def get(self, path):
+    def fetch(self, path):
         try:
-            return build_opener(ProxyHandler({})).open(self.url + path, timeout=30).read().decode()
+            return build_opener(ProxyHandler({})).open(self.url + path, timeout=30).read()
         except URLError:
-            return ""
+            return None
+
+    def get(self, path):
+        return (self.fetch(path) or b"").decode()
 
 
 class Site:

@@ -33,10 +33,13 @@ class AlwaysLoaded:
     costs: list[Cost] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     cited: set[str] = field(default_factory=set)  # sources linked outside the managed blocks
+    unread: list[Problem] = field(default_factory=list)  # what reading the files met with
+    withheld: dict[str, str] = field(default_factory=dict)  # the catalog's, and those of these files
 
 
 def examine(resolver: Resolver) -> AlwaysLoaded:
-    tree, found, seen = resolver.tree, AlwaysLoaded(), set()
+    tree, seen = resolver.tree.branch(), set()
+    found = AlwaysLoaded(unread=tree.problems, withheld=tree.withheld)
     names = (instructions.CLAUDE, f".claude/{instructions.CLAUDE}", instructions.AGENTS)
     pending = [path for name in names if (path := tree.find("", name))]
     for path in pending:  # imports join the list as they are met

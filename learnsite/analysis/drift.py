@@ -7,15 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from wcmatch import glob
-
 from learnsite.analysis.links import Citation, Connections
 from learnsite.model import Catalog, Entry, Problem
 from learnsite.repo.disk import Disk, join
 from learnsite.repo.history import Commit, History
 from learnsite.text.words import count
 
-_FLAGS = glob.GLOBSTAR | glob.DOTGLOB | glob.CASE | glob.FORCEUNIX
 _INSTRUCTIONS = ("claude.md", "agents.md")  # sync rewrites them all the time
 
 
@@ -42,14 +39,17 @@ class Drift:
 
 def glob_expression(pattern: str) -> str:
     """rota's globs, in which `[!a]` is no negation and `src/**` does not match `src` itself."""
-    return glob.translate(pattern.replace("[!", r"[\!") + "/*" * pattern.endswith("/**"), flags=_FLAGS)[0][0]
+    from wcmatch import glob
+
+    flags = glob.GLOBSTAR | glob.DOTGLOB | glob.CASE | glob.FORCEUNIX
+    return glob.translate(pattern.replace("[!", r"[\!") + "/*" * pattern.endswith("/**"), flags=flags)[0][0]
 
 
 class Finder:
-    def __init__(self, catalog: Catalog, history: History, disk: Disk) -> None:
-        self.history, self.disk = history, disk
+    def __init__(self, catalog: Catalog, connections: Connections, history: History, disk: Disk) -> None:
+        self.catalog, self.citations, self.history, self.disk = catalog, connections.citations, history, disk
         self._notes = catalog.claimed
-        self._scopes: dict[str, tuple[list[Commit], bool]] = {}
+        self._matched: dict[str, tuple[list[Commit], bool]] = {}
 
     def _is_code(self, path: str) -> bool:
         return path not in self._notes and path.rpartition("/")[2].lower() not in _INSTRUCTIONS
@@ -71,10 +71,11 @@ class Finder:
             # Less the commit that brought the file in: an import brings notes and code at once.
             return tuple(commit for commit in commits if commit.arrived > entry.date and [commit] != own[-1:])
         if entry.whole_file or not stamp:
-            stamp = own[0] if own and real not in self.history.uncommitted else None
-        return tuple(commit for commit in commits if commit.follows(stamp)) if stamp else ()
+            later = tuple(commit for commit in commits if commit.follows(own[0])) if own else ()
+            return later if later and real not in self.disk.git.uncommitted else ()
+        return tuple(commit for commit in commits if commit.follows(stamp))
 
-    def of_citation(self, entry: Entry, citation: Citation) -> Drift | None:
+    def _of_citation(self, entry: Entry, citation: Citation) -> Drift | None:
         path, history = citation.path, self.history
         if self.disk.item(path):
             commits = self._since(entry, history.changes.get(path, [])) if self._is_code(path) else ()
@@ -84,38 +85,40 @@ class Finder:
             Drift(path, citation.line, (commit,), True, name if name not in self._notes else None) if commit else None
         )
 
-    def of_scope(self, entry: Entry, pattern: str) -> Drift | None:
+    def _of_scope(self, entry: Entry, pattern: str) -> Drift | None:
         if pattern in self.history.removals:
-            return self.of_citation(entry, Citation(pattern, entry.line))
-        if pattern not in self._scopes:
+            return self._of_citation(entry, Citation(pattern, entry.line))
+        if pattern not in self._matched:
             top, match = pattern.partition("/")[0], re.compile(glob_expression(pattern)).match
             groups = self._code.values() if re.search(r"[*?\[]", top) else [self._code.get(top, [])]
             paths = [path for group in groups for path in group if match(path)]
             found = {commit for path in paths for commit in self.history.changes.get(path, ())}
             found.update(self.history.removals[path][0] for path in paths if path in self.history.removals)
             gone = bool(paths) and not any(map(self.disk.item, paths))
-            self._scopes[pattern] = (sorted(found, key=lambda commit: commit.age), gone)
-        commits, gone = self._scopes[pattern]
+            self._matched[pattern] = (sorted(found, key=lambda commit: commit.age), gone)
+        commits, gone = self._matched[pattern]
         later = tuple(commits[:1]) if gone else self._since(entry, commits)
         return Drift(pattern, entry.line, later, gone) if later else None
 
-    def of_entry(self, entry: Entry, citations: list[Citation]) -> Iterator[Drift | None]:
-        for citation in {citation.path: citation for citation in reversed(citations)}.values():
-            yield self.of_citation(entry, citation)
-        for pattern in entry.paths if entry.paths_root is not None else ():
-            yield self.of_scope(entry, join(entry.paths_root or "", pattern))
+    def _of_entry(self, entry: Entry) -> Iterator[Drift | None]:
+        for citation in {citation.path: citation for citation in reversed(self.citations.get(entry, []))}.values():
+            yield self._of_citation(entry, citation)
+        for pattern in _scopes(entry):
+            yield self._of_scope(entry, pattern)
+
+    @cached_property
+    def _ignored(self) -> set[str]:
+        """A file that was untracked and is now ignored is missing from a clone, but not gone."""
+        paths = {citation.path for citations in self.citations.values() for citation in citations}
+        paths.update(pattern for entry in self.catalog.entries for pattern in _scopes(entry))
+        return self.disk.git.would_ignore([path for path in paths if not self.disk.item(path)])
+
+    def of(self, entry: Entry) -> list[Drift]:
+        """What is gone comes first."""
+        found = filter(None, self._of_entry(entry)) if self.history.commits and entry.layer == "current" else ()
+        kept = (drift for drift in found if not (drift.gone and drift.path in self._ignored))
+        return sorted(kept, key=lambda drift: (not drift.gone, drift.line))
 
 
-def find(catalog: Catalog, connections: Connections, history: History, disk: Disk) -> dict[Entry, list[Drift]]:
-    finder, found = Finder(catalog, history, disk), {}
-    for entry in catalog.entries if history.commits else ():
-        if entry.layer == "current":
-            found[entry] = list(filter(None, finder.of_entry(entry, connections.citations.get(entry, []))))
-    # A file that was untracked and is now ignored is missing from a clone, but not gone.
-    ignored = disk.git.would_ignore({drift.path for drifts in found.values() for drift in drifts if drift.gone})
-    kept = {entry: [drift for drift in drifts if drift.path not in ignored] for entry, drifts in found.items()}
-    return {
-        entry: sorted(drifts, key=lambda drift: (not drift.gone, drift.line))
-        for entry, drifts in kept.items()
-        if drifts
-    }
+def _scopes(entry: Entry) -> list[str]:
+    return [] if entry.paths_root is None else [join(entry.paths_root, pattern) for pattern in entry.paths]

@@ -2,24 +2,33 @@
 
 from __future__ import annotations
 
-import heapq
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 from zlib import crc32
 
 from learnsite.model import Entry, Problem
 from learnsite.text.document import parse
+from learnsite.text.words import lower_words
 
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_]+")
+_UNSPACED = re.compile(r"[\u3040-\u9fff]")  # each of these counts as a word
 _MIN_WORDS, _MAX_WORDS = 8, 600
 _SKETCH, _MAX_BUCKET = 12, 12
 _SAME_WORDS, _SAME_PAIRS = 0.7, 0.45
 
 
 def _words(text: str) -> list[str]:
-    return _WORD.findall(text[: _MAX_WORDS * 12].lower())[:_MAX_WORDS]
+    return lower_words(_UNSPACED.sub(r" \g<0> ", text[: _MAX_WORDS * 12]))[:_MAX_WORDS]
+
+
+@lru_cache(maxsize=100_000)
+def _sketch(text: str) -> tuple[int, ...]:
+    """The lowest hashes of its pairs of words; none for a text too short to judge."""
+    words = " ".join(_words(text)).encode().split()
+    hashes = set(map(crc32, map(b" ".join, pairwise(words)))) if len(words) >= _MIN_WORDS else ()
+    return tuple(sorted(hashes)[:_SKETCH])
 
 
 def _overlap(one: set[object], other: set[object]) -> float:
@@ -39,10 +48,7 @@ def find(entries: list[Entry]) -> Iterator[Problem]:
             continue
         whole, match = parse(entry.body).text, None
         for text, is_opening in ((whole, False), *([(entry.summary, True)] if entry.whole_file else [])):
-            words = _words(text)
-            if len(words) < _MIN_WORDS:
-                continue
-            sketch = heapq.nsmallest(_SKETCH, {crc32(f"{a} {b}".encode(errors="replace")) for a, b in pairwise(words)})
+            sketch = _sketch(text)
             near = Counter(other for key in sketch for other in buckets.get(key, ()))
             for (other, other_text, other_opening), shared in near.most_common(3):
                 fair = not (is_opening or other_opening) or not (entry.whole_file and other.whole_file)

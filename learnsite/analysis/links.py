@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
+from bisect import insort
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from urllib.parse import unquote
 
 from learnsite.analysis.resolver import Resolver, Target
 from learnsite.details import Learning, LedgerPeriod
-from learnsite.model import Catalog, Entry, Problem, Severity
+from learnsite.model import Entry, Problem, Severity
 from learnsite.repo.tree import is_markdown
 from learnsite.text import mentions
 from learnsite.text.document import Reference, parse
@@ -17,7 +18,7 @@ from learnsite.text.document import Reference, parse
 _SUCCESSION = re.compile(r"\b(superseded|replaced)\b.{0,12}\bby\b", re.IGNORECASE)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Link:
     origin: Entry
     target: Entry
@@ -32,12 +33,7 @@ class Citation:
     line: int
 
 
-@dataclass
-class Connections:
-    incoming: dict[Entry, list[Link]] = field(default_factory=dict)
-    outgoing: dict[Entry, list[Link]] = field(default_factory=dict)
-    citations: dict[Entry, list[Citation]] = field(default_factory=dict)
-    successors: dict[Entry, Entry] = field(default_factory=dict)
+Failure = tuple[Reference, int, Target]  # with its line
 
 
 def references(entry: Entry) -> Iterator[tuple[Reference, int]]:
@@ -60,11 +56,41 @@ def promotions(entry: Entry, resolver: Resolver) -> Iterator[tuple[str, Target]]
         yield path, next(map(Target, lessons), target)
 
 
-def connect(catalog: Catalog, resolver: Resolver) -> Connections:
-    """Also fills in each entry's links, and adds a problem for each link that fails."""
-    found = Connections()
-    failed: list[tuple[Entry, Reference, int, Target]] = []
-    for entry in catalog.entries:
+class Connections:
+    """Also fills in each entry's links."""
+
+    def __init__(self, entries: list[Entry], resolver: Resolver) -> None:
+        self.incoming: dict[Entry, list[Link]] = {}
+        self.outgoing: dict[Entry, list[Link]] = {}
+        self.citations: dict[Entry, list[Citation]] = {}
+        self.successors: dict[Entry, Entry] = {}
+        self.places = {entry: place for place, entry in enumerate(entries)}
+        self._resolver = resolver
+        self._failures: dict[Entry, list[Failure]] = {}
+        for entry in entries:
+            self.link(entry)
+
+    def link(self, entry: Entry) -> None:
+        """Follow its references; again, if its text has changed."""
+        for link in self.outgoing.get(entry, ()):
+            self.incoming[link.target].remove(link)
+        linked = self._followed(entry)
+        for name in entry.replaces:
+            if replaced := self._resolver.resolve(entry, Reference("wikilink", name, 0, "")).entry:
+                self.successors[replaced] = max(
+                    entry, self.successors.get(replaced, entry), key=self.places.__getitem__
+                )
+                linked.setdefault(replaced, f"Supersedes {name}")
+        linked.pop(entry, None)
+        entry.links = [other.id for other in linked]
+        self.outgoing[entry] = [Link(entry, other, context) for other, context in linked.items()]
+        for link in self.outgoing[entry]:
+            insort(self.incoming.setdefault(link.target, []), link, key=lambda link: self.places[link.origin])
+
+    def _followed(self, entry: Entry) -> dict[Entry, str]:
+        """The entries it leads to, each with the sentence that does. Notes its citations and failures."""
+        resolver = self._resolver
+        citations, failures = self.citations[entry], self._failures[entry] = list[Citation](), list[Failure]()
         linked = {t.entry: f"Promoted to {path}" for path, t in promotions(entry, resolver) if t.entry}
         for reference, line in references(entry):
             target = resolver.resolve(entry, reference)
@@ -74,25 +100,20 @@ def connect(catalog: Catalog, resolver: Resolver) -> Connections:
             if is_link and any(map(is_markdown, gone)):
                 gone = []  # a note, not code: the dead link says all there is to say
             if cited and reference.form != "image" and (gone or not target.fault):
-                found.citations.setdefault(entry, []).append(Citation((gone or cited)[0], line))
+                citations.append(Citation((gone or cited)[0], line))
             if target.entry:
                 linked.setdefault(target.entry, reference.context)
             # A link to deleted code is reported as drift, which names the commit.
             if target.fault and is_link and not (gone and entry.layer == "current" and reference.form != "image"):
-                failed.append((entry, reference, line, target))
-        for name in entry.replaces:
-            if replaced := resolver.resolve(entry, Reference("wikilink", name, 0, "")).entry:
-                found.successors[replaced] = entry
-                linked.setdefault(replaced, f"Supersedes {name}")
-        linked.pop(entry, None)
-        entry.links = [other.id for other in linked]
-        found.outgoing[entry] = [Link(entry, other, context) for other, context in linked.items()]
-        for link in found.outgoing[entry]:
-            found.incoming.setdefault(link.target, []).append(link)
-    missing = {path for *_, target in failed if target.fault == "missing" for path in target.tried}
-    ignored = resolver.tree.disk.git.would_ignore(missing)
-    catalog.problems += [_problem(*failure, ignored) for failure in failed]
-    return found
+                failures.append((reference, line, target))
+        return linked
+
+    def problems(self) -> list[Problem]:
+        """One for each link that fails."""
+        failed = [(entry, *failure) for entry, failures in self._failures.items() for failure in failures]
+        missing = {path for *_, target in failed if target.fault == "missing" for path in target.tried}
+        ignored = self._resolver.tree.disk.git.would_ignore(missing)
+        return [_problem(*failure, ignored) for failure in failed]
 
 
 def _problem(entry: Entry, reference: Reference, line: int, target: Target, ignored: set[str]) -> Problem:

@@ -116,6 +116,10 @@ class Resolver:
             self._paths[path, fragment] = self._path(path, fragment)
         return self._paths[path, fragment]
 
+    def forget_anchors(self) -> None:
+        """For when a note's headings have changed."""
+        self._paths = {key: target for key, target in self._paths.items() if not key[1]}
+
     def _path(self, path: str, fragment: str) -> Target:
         if path.partition("/")[0] == "..":
             return Target(fault="outside")

@@ -20,7 +20,7 @@ def find(entries: list[Entry], connections: Connections, cited: Collection[str],
         if entry.layer != "current":
             continue
         found: list[tuple[str, str, str]] = []
-        if _needs_links(entry) and entry not in connections.incoming and entry.source not in cited:
+        if _needs_links(entry) and not connections.incoming.get(entry) and entry.source not in cited:
             found.append(("orphan", "No other note links to this one.", "Link it from a related note, or remove it."))
         if entry.review and entry.review <= today.isoformat():
             found.append(("review-due", f"It was due for review on {entry.review}.", "Verify it, and move the date."))

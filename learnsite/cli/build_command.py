@@ -15,7 +15,7 @@ from learnsite.cli.shared import output_option, project, refuse_foreign
 def command(folder: Path, strict: bool) -> None:
     """Build the site into a folder."""
     from learnsite.engine import runner
-    from learnsite.site.assemble import SCRIPT
+    from learnsite.site.page import SCRIPT
 
     opened = project()
     refuse_foreign(folder, opened, own=(folder / SCRIPT).is_file() and not (folder / "index.md").exists())

@@ -19,19 +19,19 @@ _LEVELS = {"error": "error", "warning": "warning", "info": "notice"}
 def command(as_json: bool) -> None:
     """Report the health of the repository's knowledge. Exits 1 on a warning or an error."""
     from learnsite.text.words import count
-    from learnsite.workflows.health import examine
+    from learnsite.workflows.health import Health
     from learnsite.workflows.load import load
     from learnsite.workflows.records import problems_json
 
     loaded = load(project().options)
-    health = examine(loaded)
+    health = Health(loaded)
     found = Counter(problem.severity for problem in health.problems)
     if as_json:
-        print_json(problems_json(health.problems) | {"always_loaded": list(map(asdict, health.costs))})
+        print_json(problems_json(health.problems) | {"always_loaded": list(map(asdict, health.instructions.costs))})
     else:
         # The worst last, where a terminal leaves them in view.
         print_problems(sorted(health.problems, key=lambda problem: -list(_LEVELS).index(problem.severity)))
-        for cost in health.costs:
+        for cost in health.instructions.costs:
             part = f"{cost.path}:{cost.line}: {cost.block or 'outside blocks'}"
             say(f"always loaded: {part}: {count(cost.lines, 'line')}, about {count(cost.tokens, 'token')}")
         say(f"{count(found['error'], 'error')}, {count(found['warning'], 'warning')}, {found['info']} for information.")

@@ -11,8 +11,8 @@ import click
 from learnsite.cli.shared import dry_run_option, finish, json_option, print_json, say, umbrella_project, working_folder
 
 if TYPE_CHECKING:
-    from learnsite.workflows.apply import Plan
     from learnsite.workflows.knowledge import Knowledge
+    from learnsite.workflows.plan import Plan
 
 _VERDICTS = click.Choice(["demote", "keep", "defer"])
 repo_option = click.option(

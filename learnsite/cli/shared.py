@@ -18,7 +18,7 @@ from learnsite.repo.places import nearest_root, umbrella_of
 
 if TYPE_CHECKING:
     from learnsite.repo.project import Project
-    from learnsite.workflows.apply import Plan
+    from learnsite.workflows.plan import Plan
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would change, and write nothing.")

@@ -16,10 +16,16 @@ from learnsite.cli.shared import dry_run_option, finish, json_option, project
 @json_option
 def command(check: bool, diff: bool, reset: bool, dry_run: bool, as_json: bool) -> None:
     """Bring the managed blocks up to date."""
-    from learnsite.workflows.sync import sync
+    from learnsite.repo.disk import Disk
+    from learnsite.workflows.sync_cache import sync_if_needed
 
-    write = not (check or diff or dry_run)
-    plan = sync(project().options, write=write, reset=reset)
+    options, write = project().options, not (check or diff or dry_run)
+    if reset:
+        from learnsite.workflows.sync import sync
+
+        plan = sync(options, write=write, reset=True)
+    else:
+        plan = sync_if_needed(options, Disk(options.root), write=write)
     lines = [change.diff() for change in plan.changes] if diff else []
     if check and plan.changes:
         lines.append("These blocks are stale. Run `learnsite sync`, and commit the result.")

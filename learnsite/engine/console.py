@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections import Counter
 
 from mkdocs.plugins import get_plugin_logger
 
 from learnsite.model import Catalog, Problem
-from learnsite.repo.tree import GIT_IGNORED
 from learnsite.text.words import count
-from learnsite.workflows.load import places
 
 log = get_plugin_logger("learnsite")
 _QUIET_SECONDS = 2
@@ -22,14 +21,20 @@ class Progress:
     def __init__(self, message: str, total: int | None = None) -> None:
         self.message, self.total, self.done, self.said = message, total, 0, time.monotonic()
 
-    def __call__(self, _: object = None) -> None:
+    def __call__(self) -> None:
         self.done += 1
         if time.monotonic() - self.said >= _QUIET_SECONDS:
             self.said = time.monotonic()
             log.info(f"{self.message}: {self.done:,}" + (f" of {self.total:,}" if self.total else " so far"))
 
+    def finish(self) -> None:
+        self.said = math.inf
+
 
 def summary(catalog: Catalog) -> list[str]:
+    from learnsite.repo.tree import GIT_IGNORED
+    from learnsite.workflows.load import places
+
     lines = []
     systems: dict[str, Counter[str]] = {}
     for entry in catalog.entries:

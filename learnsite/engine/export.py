@@ -15,10 +15,10 @@ from learnsite.engine import console, pages, theme
 from learnsite.repo.options import Options
 from learnsite.repo.tree import View
 from learnsite.site import export, labels
-from learnsite.site.assemble import SCRIPT, STYLESHEETS, Site, assemble
+from learnsite.site.assemble import Assembly
+from learnsite.site.page import SCRIPT, STYLESHEETS, Site
 from learnsite.text.document import Reference
 from learnsite.text.relink import relink
-from learnsite.workflows.health import examine
 from learnsite.workflows.load import load
 
 # Only settings that are public anyway: others may hold values from the environment.
@@ -32,16 +32,15 @@ def tree(config: MkDocsConfig, options: Options) -> dict[str, bytes]:
     hidden = pages.screen(files, config, options, serving=False)
     loaded = load(options, View.PUBLIC, hidden=hidden, own_pages=pages.own_pages(files, config, options.root))
     console.say(console.summary(loaded.catalog))
-    site = assemble(loaded, examine(loaded), theme.settings(config, loaded.tree.disk.git, exporting=True))
+    site = Assembly(loaded, theme.settings(config, loaded.tree.disk.git, exporting=True)).whole()
     console.problems(site.problems)
 
     names = pages.take_sources(site, options.root, files, config)
-    moved = {pages.name_of(page, names, files): export.source_name(page) for page in site.pages}
-    docs = (
-        site.files
-        | site.texts
-        | {export.source_name(p): export.source_text(p).encode(errors="replace") for p in site.pages}
-    )
+    taken = set(names.values())
+    moved = {pages.name_of(page, names, taken, files): export.source_name(page) for page in site.pages}
+    docs = {download.file: download.content for download in site.downloads} | {
+        export.source_name(p): export.source_text(p).encode(errors="replace") for p in site.pages
+    }
     own = [file for file in files if file.inclusion.is_included()]
     for file in own:
         docs[file.src_uri] = file.content_bytes

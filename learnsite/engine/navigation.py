@@ -9,7 +9,8 @@ from learnsite.engine.pages import RenderedPage
 from learnsite.site import labels
 
 
-def extend(nav: Navigation, pages: list[RenderedPage]) -> None:
+def extend(nav: Navigation, pages: list[RenderedPage]) -> dict[str, RenderedPage]:
+    """Returns the first page of each section."""
     placed = set(map(id, nav.pages))  # by the user's own nav
     indexes: dict[str, RenderedPage] = {}
     for page in pages:
@@ -33,3 +34,4 @@ def extend(nav: Navigation, pages: list[RenderedPage]) -> None:
                 member.parent = tab
             nav.items.append(tab)
         nav.pages += members
+    return indexes

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterator
+from functools import cached_property
 from html import escape, unescape
 from pathlib import Path
 from urllib.parse import quote
@@ -14,15 +16,14 @@ from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink, TableOfContents
 from mkdocs.utils import get_relative_url
 
+from learnsite.model import Heading
 from learnsite.repo.disk import normalise
 from learnsite.repo.options import Options
 from learnsite.repo.tree import is_local
 from learnsite.site import page as ours
-from learnsite.site.assemble import Site
+from learnsite.site.page import FEED, Site
 from learnsite.site.search import Record
-from learnsite.site.timeline import FEED
 from learnsite.text import frontmatter
-from learnsite.text.document import Heading
 from learnsite.text.words import shorten
 
 _MAX_TOC_ENTRIES = 300
@@ -31,9 +32,14 @@ _MAX_TOC_ENTRIES = 300
 class RenderedPage(Page):
     """Already HTML: no source text reaches Python-Markdown, `page.meta` or a plugin that expands templates."""
 
-    def __init__(self, page: ours.Page, file: File, config: MkDocsConfig) -> None:
+    def __init__(self, page: ours.Page, name: str, config: MkDocsConfig, *, deferred: bool = False) -> None:
+        """One that is `deferred` can be linked to, and stays empty."""
+        file = File.generated(config, name, content="", inclusion=InclusionLevel.NOT_IN_NAV)
+        file.dest_uri = page.file
+        short = config.use_directory_urls and f"/{page.file}".endswith("/index.html")
+        file.url = quote(page.file.removesuffix("index.html") if short else page.file) or "./"
         super().__init__(escape(shorten(page.title, 120)), file, config)  # themes do not escape titles
-        self.rendered = page
+        self.rendered, self.deferred = page, deferred
         self.edit_url = None
 
     def read_source(self, config: MkDocsConfig) -> None:
@@ -45,9 +51,12 @@ class RenderedPage(Page):
         self.meta["hide"] = hidden
 
     def render(self, config: MkDocsConfig, files: Files) -> None:
-        self.content = self.rendered.html
-        self.toc = _toc(self.rendered.headings)
-        self.present_anchor_ids = {unescape(name) for name in re.findall(r' id="([^"]*)"', self.content)}
+        self.content = "" if self.deferred else self.rendered.html
+        self.toc = _toc([] if self.deferred else self.rendered.headings)
+
+    @cached_property
+    def present_anchor_ids(self) -> set[str]:  # type: ignore[override]
+        return {unescape(name) for name in re.findall(r' id="([^"]*)"', self.rendered.html)}
 
 
 def _toc(headings: list[Heading]) -> TableOfContents:
@@ -108,39 +117,43 @@ def take_sources(site: Site, root: Path, files: Files, config: MkDocsConfig) -> 
     return names
 
 
-def add(site: Site, root: Path, files: Files, config: MkDocsConfig) -> list[RenderedPage]:
-    names = take_sources(site, root, files, config)
-    pages = []
-    for page in site.pages:
-        file = File.generated(config, name_of(page, names, files), content="", inclusion=InclusionLevel.NOT_IN_NAV)
-        file.dest_uri = page.file
-        short = config.use_directory_urls and f"/{page.file}".endswith("/index.html")
-        file.url = quote(page.file.removesuffix("index.html") if short else page.file) or "./"
-        files.append(file)
-        pages.append(RenderedPage(page, file, config))
-    for path, content in site.files.items():
-        if files.get_file_from_path(path) is None:  # the user's own file of that name wins
-            files.append(File.generated(config, path, content=content, inclusion=InclusionLevel.INCLUDED))
-    return pages
+def add(site: Site, root: Path, files: Files, config: MkDocsConfig, *, deferred: bool) -> list[File]:
+    """Returns the files that it has added."""
+    names, added = take_sources(site, root, files, config), []
+    taken = set(names.values())
+    for output in site.outputs:
+        if isinstance(output, ours.Page):
+            added.append(RenderedPage(output, name_of(output, names, taken, files), config, deferred=deferred).file)
+        elif not output.late and output.file not in files.src_uris:  # the user's own file of that name wins
+            content = b"" if deferred else output.content
+            added.append(File.generated(config, output.file, content=content, inclusion=InclusionLevel.INCLUDED))
+        else:
+            continue
+        files.append(added[-1])
+    return added
 
 
-def name_of(page: ours.Page, names: dict[str, str], files: Files) -> str:
+def name_of(page: ours.Page, names: dict[str, str], taken: set[str], files: Files) -> str:
     """What the user's nav and links call a page: `wiki/retry.md` for `wiki/retry/`, or its own name in docs_dir."""
     if page.source in names:
         return names[page.source]
     name = page.file.removesuffix("/index.html").removesuffix(".html") + ".md"
-    while name in names.values() or files.get_file_from_path(name):
+    while name in taken or name in files.src_uris:
         name = f"{name.removesuffix('.md')}/index.md"
     return name
 
 
-def search_record(page: Page) -> Record | None:
-    """For one of the user's own pages, unless it opts out in Material's way."""
-    search = page.meta.get("search")
-    if isinstance(search, dict) and search.get("exclude"):
-        return None
-    title = unescape(re.sub(r"<[^>]*>", "", str(page.title or "")))
-    return Record(page.file.dest_uri, "", title, page.content or "", "Page")
+def others(files: Files) -> list[Page]:
+    return [f.page for f in files.documentation_pages() if f.page and not isinstance(f.page, RenderedPage)]
+
+
+def search_records(pages: list[Page]) -> Iterator[Record]:
+    """For the user's own pages, less those that opt out in Material's way."""
+    for page in pages:
+        search = page.meta.get("search")
+        if not (isinstance(search, dict) and search.get("exclude")):
+            title = unescape(re.sub(r"<[^>]*>", "", str(page.title or "")))
+            yield Record.of(page.file.dest_uri, title, page.content or "", "Page")
 
 
 def with_feed_link(html: str, page: Page) -> str:

@@ -1,82 +1,78 @@
-"""The last assembled site, kept as JSON in the user's cache, and used again while nothing it came from has changed."""
+"""The last assembled site, kept in the user's cache, and used again while nothing it came from has changed."""
 
 from __future__ import annotations
 
-import base64
 import hashlib
 import json
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import astuple
 from datetime import date
-from itertools import chain
+from functools import partial
 from pathlib import Path
+from typing import Any
 
-from learnsite.model import Problem
+from learnsite.model import Heading, Problem
 from learnsite.repo.disk import Disk
 from learnsite.repo.places import cache_folder, program_stamp, store
-from learnsite.site.assemble import Site
-from learnsite.site.page import Page, Settings
+from learnsite.repo.seen import Seen
+from learnsite.site.page import Download, Output, Page, Site
 from learnsite.site.search import Record
-from learnsite.text.document import Heading
 
-_FILE = "site-1.ndjson"  # the number is the format's version
+# A line of JSON about the whole; then for each part a line of JSON with its length, and its bytes; then their digest.
+_FILE = "site-2.parts"  # the number is the format's version
 
 
-def key(disk: Disk, settings: Settings, *inputs: object) -> str:
+def key(disk: Disk, *inputs: object) -> str:
     """All that a site depends on besides the files that were read, which the cache checks one by one."""
-    overrides = [
-        (path, path.read_bytes())
-        for folder in settings.overrides
-        for path in sorted(folder.glob("learnsite/**/*.html"))
-    ]
-    known = (settings, inputs, overrides, disk.git.state(), date.today(), Path.home(), program_stamp())
+    known = (inputs, disk.git.state(), date.today(), Path.home(), program_stamp())
     return hashlib.sha256(repr(known).encode(errors="replace")).hexdigest()
 
 
 def fetch(root: Path, wanted: str) -> Site | None:
-    with suppress(OSError, ValueError, KeyError, TypeError), (cache_folder(root) / _FILE).open("rb") as stream:
+    damage = (OSError, ValueError, KeyError, TypeError, OverflowError, MemoryError)
+    with suppress(*damage), (cache_folder(root) / _FILE).open("rb") as stream:
         head = json.loads(first := stream.readline())
-        if head["key"] != wanted or Disk.remembering(root, head["seen"]).changed():
+        if head["key"] != wanted or Seen(**head["seen"]).changed():
             return None
-        site, digest = Site(summary=head["summary"], claimed=set(head["claimed"])), hashlib.sha256(first)
-        site.problems = [Problem(*fields) for fields in head["problems"]]
+        outputs, records, digest = list[Output](), list[Record](), hashlib.sha256(first)
         for line in stream:
-            kind, *fields = json.loads(line)
-            if kind == "end":
-                return site if fields == [digest.hexdigest()] else None
+            kind, length, name, *fields = json.loads(line)
+            if kind == "end" and name == digest.hexdigest():
+                problems = [Problem(*fields) for fields in head["problems"]]
+                return Site(outputs, lambda: records, problems, set(head["claimed"]), head["summary"])
             digest.update(line)
-            if kind == "page":
-                fields[5] = [Heading(*heading) for heading in fields[5]]
-                site.pages.append(Page(*fields))
-            elif kind == "record":
-                site.records.append(Record(*fields))
+            digest.update(data := stream.read(length))
+            if kind == "record":
+                records.append(Record(name, data))
             else:
-                (site.files if kind == "file" else site.texts)[fields[0]] = base64.b64decode(fields[1])
+                outputs.append(
+                    _page(name, data, *fields) if kind == "page" else Download(name, partial(bytes, data), *fields)
+                )
     return None
 
 
-def keep(disk: Disk, name: str, site: Site) -> None:
-    def lines() -> Iterator[bytes]:
-        head = {"key": name, "seen": disk.seen(), "summary": site.summary, "claimed": sorted(site.claimed)}
+def _page(file: str, data: bytes, title: str, section: str, description: str, headings: list[Any], source: str) -> Page:
+    html = partial(data.decode, errors="surrogatepass")
+    return Page(file, title, html, section, description, [Heading(*heading) for heading in headings], source)
+
+
+def keep(disk: Disk, name: str, site: Site, records: list[Record]) -> None:
+    def parts() -> Iterator[tuple[str, bytes, tuple[object, ...]]]:
+        for p in site.pages:
+            fields = (p.file, p.title, p.section, p.description, p.headings, p.source)
+            yield "page", p.html.encode(errors="surrogatepass"), fields
+        yield from (("download", one.content, (one.file, one.late)) for one in site.downloads)
+        yield from (("record", record.document, (record.name,)) for record in records)
+
+    def chunks() -> Iterator[bytes]:
+        head = {"key": name, "seen": vars(disk.seen), "summary": site.summary, "claimed": sorted(site.claimed)}
         first = json.dumps(head | {"problems": list(map(astuple, site.problems))}).encode() + b"\n"
         digest = hashlib.sha256(first)
         yield first
-        for row in chain(
-            (
-                ("page", p.file, p.title, p.html, p.section, p.description, list(map(_values, p.headings)), p.source)
-                for p in site.pages
-            ),
-            (("record", *_values(record)) for record in site.records),
-            (("file", path, base64.b64encode(data).decode()) for path, data in site.files.items()),
-            (("text", path, base64.b64encode(data).decode()) for path, data in site.texts.items()),
-        ):
-            digest.update(line := json.dumps(row).encode() + b"\n")
-            yield line
-        yield json.dumps(["end", digest.hexdigest()]).encode()
+        for kind, data, fields in parts():
+            digest.update(chunk := json.dumps([kind, len(data), *fields]).encode() + b"\n" + data)
+            yield chunk
+        yield json.dumps(["end", 0, digest.hexdigest()]).encode()
 
-    store(cache_folder(disk.root) / _FILE, lines())
-
-
-def _values(item: Heading | Record) -> list[object]:
-    return [getattr(item, name) for name in item.__slots__]
+    store(cache_folder(disk.root) / _FILE, chunks())

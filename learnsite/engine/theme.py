@@ -11,8 +11,7 @@ from mkdocs.theme import Theme
 
 from learnsite.repo.git import Git
 from learnsite.repo.project import read_config
-from learnsite.site.assemble import SCRIPT, STYLESHEETS
-from learnsite.site.page import Settings
+from learnsite.site.page import SCRIPT, STYLESHEETS, Overrides, Settings
 from learnsite.site.urls import Forge
 
 
@@ -72,5 +71,5 @@ def settings(config: MkDocsConfig, git: Git, *, exporting: bool = False) -> Sett
         exporting=exporting,
         forge=Forge.at(config.repo_url, str(edit_uri or ""), git.prefix) if config.repo_url else None,
         directory_urls=config.use_directory_urls,
-        overrides=(Path(config.theme.custom_dir),) if config.theme.custom_dir else (),
+        overrides=Overrides.at(Path(config.theme.custom_dir)) if config.theme.custom_dir else Overrides(),
     )

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Hashable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from learnsite.model import Refusal
 from learnsite.repo.git import Git
+from learnsite.repo.seen import Seen
 
 MEGABYTE = 1_000_000
 MAX_TEXT_BYTES = 5 * MEGABYTE
-
-Stamp = tuple[int, int, int] | None
 
 
 class Item(NamedTuple):
@@ -41,34 +44,44 @@ def normalise(text: str) -> str:
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
+@dataclass
+class Reads:
+    """The files that one piece of work read."""
+
+    since: int
+    paths: set[str] = field(default_factory=set)
+
+
 class Disk:
     """Paths are relative to the root, with forward slashes; the root itself is the empty path."""
 
     def __init__(self, root: Path) -> None:
         self.root = root
         self.git = Git(root)
+        self.seen = Seen(str(root))
+        self.settled: dict[Hashable, Reads] = {}  # work that came to nothing, and need not be done again yet
         self._listings: dict[str, dict[str, Item]] = {}
-        self._stamps: dict[str, Stamp] = {}
+        self._texts: dict[str, str] = {}
         self._real: dict[str, str | None] = {"": ""}
+        self._links: dict[str, set[str]] = {}  # a file -> the other names by which it was read
+        self._rules: set[str] = set()
+        self._changes: list[str | None] = []  # an edited file, or None for what may bear on anything
+        self._recordings: list[Reads] = []
 
     def listing(self, folder: str) -> dict[str, Item]:
         if folder not in self._listings:
-            self._listings[folder] = self._scan(folder) if self.real(folder) is not None else {}
+            found = self.seen.scan(folder) if self.real(folder) is not None else []
+            self._listings[folder] = {item.name: Item(item.name, _is_folder(item), item.is_symlink()) for item in found}
+            if ".gitignore" in self._listings[folder]:
+                self.watch(join(folder, ".gitignore"))
         return self._listings[folder]
-
-    def _scan(self, folder: str) -> dict[str, Item]:
-        try:
-            with os.scandir(self.root / folder) as found:
-                return {
-                    i.name: Item(i.name, _is_folder(i), i.is_symlink()) for i in sorted(found, key=lambda i: i.name)
-                }
-        except (OSError, ValueError):
-            return {}
 
     def item(self, path: str) -> Item | None:
         folder, _, name = path.rpartition("/")
         if not path:
             return Item("", True, False)
+        if folder in self._listings:
+            return self._listings[folder].get(name)
         if folder and not ((parent := self.item(folder)) and parent.is_folder):
             return None
         return self.listing(folder).get(name)
@@ -90,11 +103,19 @@ class Disk:
 
     def locate(self, path: str) -> Path:
         """Where to open a file. From now on, a change to it counts as a change to the site."""
+        return self.root / self._follow(path)
+
+    def _follow(self, path: str) -> str:
         real = self.real(path)
         if real is None:
             raise Refusal("outside-root", "This link leads out of the repository.", "Move its target inside.")
-        self.watch(path)
-        return self.root / real
+        if path not in self.seen.files:
+            self.seen.stamp(path)
+        if real != path:
+            self._links.setdefault(real, set()).add(path)
+        for recording in self._recordings:
+            recording.paths.add(path)
+        return real
 
     def read(self, path: str, limit: int = MAX_TEXT_BYTES) -> bytes:
         file = self.locate(path)
@@ -107,48 +128,63 @@ class Disk:
         except OSError as error:
             raise Refusal("unreadable", f"Cannot read the file: {error.strerror}.", "Check its permissions.") from None
 
-    def watch(self, path: str) -> None:
-        if path not in self._stamps:
-            self._stamps[path] = self._stamp(path)
+    def text(self, path: str) -> str:
+        """With LF line ends and no byte-order mark, as it was when first read."""
+        self._follow(path)
+        if path not in self._texts:
+            self._texts[path] = normalise(decode(self.read(path)))
+        return self._texts[path]
 
-    def _stamp(self, path: str) -> Stamp:
+    def watch(self, path: str) -> None:
+        """A file that is not read through here, and that may bear on anything."""
+        self._rules.add(path)
+        if path not in self.seen.files:
+            self.seen.stamp(path)
+
+    @contextmanager
+    def recording(self) -> Iterator[Reads]:
+        self._recordings.append(Reads(len(self._changes)))
         try:
-            status = os.stat(f"{self.root}/{path}")  # noqa: PTH116 (called for every file on every poll)
-        except (OSError, ValueError):
-            return None
-        return status.st_mtime_ns, status.st_ctime_ns, status.st_size
+            yield self._recordings[-1]
+        finally:
+            self._recordings.pop()
+
+    def is_rearranged(self, reads: Reads) -> bool:
+        """Has more happened since than edits to files?"""
+        return None in self._changes[reads.since :]
+
+    def holds(self, reads: Reads | None) -> bool:
+        """Would that work come out the same now?"""
+        return reads is not None and not any(p is None or p in reads.paths for p in self._changes[reads.since :])
 
     def wrote(self, real: str) -> None:
         """Take a write of our own as seen, so that it starts no rebuild."""
-        for path in [path for path in self._stamps if self.real(path) == real]:
-            self._stamps[path] = self._stamp(path)
-        folder = ""
-        for name in real.split("/"):
-            if folder in self._listings and name not in self._listings[folder]:
-                self._listings[folder] = self._scan(folder)
-            folder = join(folder, name)
+        parts = real.split("/")
+        above = (("/".join(parts[:depth]), name) for depth, name in enumerate(parts))
+        grown = [folder for folder, name in above if folder in self._listings and name not in self._listings[folder]]
+        self._take_in([real, *self._links.get(real, ())], grown)
 
-    def seen(self) -> dict[str, Any]:
-        """What `changed` compares with, as JSON."""
-        listings = {folder: list(listing.values()) for folder, listing in self._listings.items()}
-        return {"stamps": self._stamps, "listings": listings}
+    def refresh(self) -> bool:
+        """Catch up with the files and with git. False if nothing had changed."""
+        known, before, self.git = len(self._changes), self.git, Git(self.root)
+        with ThreadPoolExecutor(1) as beside:
+            standing = beside.submit(self.git.standing)
+            self._take_in(self.seen.edited(), self.seen.relisted())
+        if standing.result() != before.standing():
+            self._changes.append(None)
+        return len(self._changes) > known
 
-    @classmethod
-    def remembering(cls, root: Path, seen: dict[str, Any]) -> Disk:
-        disk = cls(root)
-        disk._stamps = {path: stamp and tuple(stamp) for path, stamp in seen["stamps"].items()}
-        disk._listings = {
-            folder: {item[0]: Item(*item) for item in items} for folder, items in seen["listings"].items()
-        }
-        return disk
-
-    def changed(self) -> bool:
-        """Would anything that was read, or looked for, be different now?"""
-        return any(self._stamp(path) != stamp for path, stamp in list(self._stamps.items())) or any(
-            _lasting(self._scan(folder)) != _lasting(listing)
-            for folder, listing in list(self._listings.items())
-            if self.real(folder) is not None
-        )
+    def _take_in(self, edited: list[str], relisted: list[str]) -> None:
+        for path in edited:
+            self.seen.stamp(path)
+            self._texts.pop(path, None)
+        self._changes += edited
+        if relisted or self._rules.intersection(edited):
+            self._changes.append(None)
+            self._listings.clear()
+            self._real = {"": ""}
+            for folder in relisted:
+                self.seen.scan(folder)
 
 
 def _is_folder(item: os.DirEntry[str]) -> bool:
@@ -156,8 +192,3 @@ def _is_folder(item: os.DirEntry[str]) -> bool:
         return item.is_dir()
     except OSError:  # a symlink loop
         return False
-
-
-def _lasting(listing: dict[str, Item]) -> list[Item]:
-    """Without the scratch files of editors and other writers."""
-    return [item for name, item in listing.items() if not name.endswith(("~", ".swp", ".swx", ".tmp", ".lock", ".log"))]

@@ -36,7 +36,11 @@ class Draft:
             yield Edit(path, name, rewrite, creates=True, after=tuple(paths[:index]))
 
 
+def busy() -> Refusal:
+    return Refusal("busy", "The file changed while its edit was being planned.", "Try again.")
+
+
 def _exactly(before: str, after: str, text: str) -> str:
     if text not in (before, after):
-        raise Refusal("busy", "The file changed while its edit was being planned.", "Try again.")
+        raise busy()
     return after

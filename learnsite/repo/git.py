@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 class Git:
     def __init__(self, root: Path) -> None:
         self.root = root
+        self.asked: dict[str, bool] = {}  # the answers of `would_ignore`
         self._rules: dict[Path, GitIgnoreSpec] = {}
 
     @cached_property
@@ -44,16 +45,39 @@ class Git:
         listed = self.run("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
         return None if listed is None else frozenset(path.rstrip("/") for path in listed.split("\0") if path)
 
+    @cached_property
+    def head(self) -> str | None:
+        """Whether the clone is shallow, then the current commit if there is one."""
+        return self.run("rev-parse", "--is-shallow-repository", "--verify", "--quiet", "HEAD", accept=(0, 1))
+
+    @cached_property
+    def uncommitted(self) -> frozenset[str]:
+        edited = self.run("diff", "--name-only", "--no-renames", "--relative", "-z", "HEAD", "--") or ""
+        return frozenset(edited.split("\0"))
+
+    def own_files(self) -> list[str]:
+        """Those of git's own that change with a commit, a checkout or the user's rules; relative to the root."""
+        paths = (
+            self.run("rev-parse", "--git-path", "HEAD", "--git-path", "logs/HEAD", "--git-path", "info/exclude") or ""
+        )
+        return [os.path.relpath(self.root / path, self.root) for path in paths.splitlines()]
+
+    def ignored_paths(self) -> list[str] | None:
+        return None if self._ignored is None else sorted(self._ignored)
+
+    def standing(self) -> list[object]:
+        """What changes with the history, or with what is ignored."""
+        return [self.head, self.ignored_paths()]
+
     def state(self) -> list[object]:
         """What changes whenever any of git's answers about the repository could."""
-        asked = ("rev-parse --is-shallow-repository HEAD", "diff --name-only HEAD --", "ls-files")
         rules = [self.top / ".git/info/exclude"] if self.top else []
         rules += [
             self.root / path
             for path in (self.run("ls-files", "-co", "--exclude-standard", "*.gitignore") or "").split("\n")
         ]
         texts = [rule.read_bytes() for rule in rules if rule.is_file()]
-        return [*(self.run(*question.split()) for question in asked), sorted(self._ignored or ()), texts]
+        return [*self.standing(), sorted(self.uncommitted), self.run("ls-files"), texts]
 
     def ignores(self, path: str) -> bool:
         """Is this existing file untracked and ignored?"""
@@ -70,7 +94,9 @@ class Git:
         if not paths:
             return set()
         listed = self.run("check-ignore", "-z", "--stdin", feed="\0".join(paths), accept=(0, 1))
-        return set(filter(self._matches_rules, paths)) if listed is None else set(listed.split("\0")) - {""}
+        found = set(filter(self._matches_rules, paths)) if listed is None else set(listed.split("\0")) - {""}
+        self.asked.update({path: path in found for path in paths})
+        return found
 
     def _matches_rules(self, path: str) -> bool:
         """The answer from .gitignore files alone, so that a checkout without git publishes nothing ignored."""

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
+from pathlib import Path
 
 from learnsite.model import Problem
 from learnsite.repo.git import Git
@@ -39,7 +40,6 @@ class History:
     commits: list[Commit] = field(default_factory=list)
     changes: dict[str, list[Commit]] = field(default_factory=dict)  # newest first; a plain rename is no change
     removals: dict[str, tuple[Commit, str | None]] = field(default_factory=dict)  # with its name now, if renamed
-    uncommitted: frozenset[str] = frozenset()
     problem: Problem | None = None  # why there is no history
 
     @cached_property
@@ -82,19 +82,19 @@ def _without(cause: str, remedy: str) -> History:
 def read_history(git: Git) -> History:
     if git.top is None:
         return _without("This is not a git repository", "Run `git init` to have both.")
-    state = git.run("rev-parse", "--is-shallow-repository", "--verify", "--quiet", "HEAD", accept=(0, 1))
+    state = git.head
     if state is None:
         return _without("git is not installed, or cannot read the repository", "Make `git log` work here.")
     if state.startswith("true"):
         return _without("This is a shallow clone", "Run `git fetch --unshallow`; in Actions, set `fetch-depth: 0`.")
+    log = _log(git.root, state.split()[1]) if len(state.split()) > 1 else None
+    return _parse(log) if log else _without("The repository has no commits", "Make one.")
+
+
+@lru_cache(maxsize=1)
+def _log(root: Path, commit: str) -> str | None:
     options = ("--date-order", "--name-status", "--find-renames", "--relative", "--root", "--no-show-signature", "-z")
-    log = git.run("log", *options, "--encoding=UTF-8", "--format=%x00%H %as %cs %P%x01%s", "HEAD", "--")
-    if len(state.split()) < 2 or log is None:
-        return _without("The repository has no commits", "Make one.")
-    history = _parse(log)
-    edited = git.run("diff", "--name-only", "--no-renames", "--relative", "-z", "HEAD", "--") or ""
-    history.uncommitted = frozenset(edited.split("\0"))
-    return history
+    return Git(root).run("log", *options, "--encoding=UTF-8", "--format=%x00%H %as %cs %P%x01%s", commit, "--")
 
 
 def _parse(log: str) -> History:

@@ -60,6 +60,7 @@ class Options:
     ignore: tuple[Silence, ...] = ()
     allow_secrets: tuple[re.Pattern[str], ...] = ()
     folders: tuple[Folder, ...] = ()
+    typed: str = ""  # all of it as it was given, for caches to compare
 
     @cached_property
     def excluded(self) -> GitIgnoreSpec:
@@ -73,7 +74,7 @@ class Options:
 
 def parse_options(given: Mapping[str, Any], base: Path) -> Options:
     """Options from their YAML form; `base` is the folder of mkdocs.yml."""
-    names = [option.name for option in fields(Options)]
+    names = [option.name for option in fields(Options) if option.name != "typed"]
     for name in given:
         _choice(str(name), name, names, "option")
     values = {name: value for name, value in given.items() if value is not None}
@@ -96,6 +97,7 @@ def parse_options(given: Mapping[str, Any], base: Path) -> Options:
         ignore=tuple(map(_silence, _list(values, "ignore"))),
         allow_secrets=tuple(map(_expression, _list(values, "allow_secrets"))),
         folders=tuple(_folder(item, root) for item in _list(values, "folders")),
+        typed=repr(values),
     )
 
 

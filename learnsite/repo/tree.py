@@ -7,12 +7,12 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
 from learnsite.model import Problem, Refusal, Severity
-from learnsite.repo.disk import Disk, decode, join, normalise
+from learnsite.repo.disk import Disk, join
 from learnsite.repo.options import Options
 from learnsite.text import dates, frontmatter, secrets
 from learnsite.text.frontmatter import FrontMatter
@@ -20,6 +20,9 @@ from learnsite.text.frontmatter import FrontMatter
 MARKDOWN = (".md", ".markdown")
 MAX_ALIASES = 20
 GIT_IGNORED = "git-ignored"
+
+Finder = Callable[[str, tuple[re.Pattern[str], ...]], list[secrets.Secret]]
+_remembered_secrets = lru_cache(maxsize=100_000)(secrets.find)  # for files and their names, which are read again
 
 
 class View(Enum):
@@ -63,7 +66,7 @@ class Tree:
         self.withheld: dict[str, str] = {}
         self.indexes: dict[str, str] = {}
         self.hidden: Mapping[str, str] = {}
-        self._claimed: set[str] = set()
+        self.claimed: set[str] = set()
 
     def state(self) -> Tree:
         """For settings and counts, which are never shown as files: being unpublished does not hide them."""
@@ -71,11 +74,18 @@ class Tree:
         tree.problems = self.problems
         return tree
 
-    def mask(self, text: str, path: str, line: int = 1) -> str:
+    def branch(self) -> Tree:
+        """A tree that goes on from here, with no problems yet, and that leaves this one as it is."""
+        tree = Tree(self.disk, self.options, self.view, masked=self.masked)
+        tree.withheld, tree.indexes, tree.claimed = dict(self.withheld), dict(self.indexes), set(self.claimed)
+        tree.hidden = self.hidden
+        return tree
+
+    def mask(self, text: str, path: str, line: int = 1, *, find: Finder = secrets.find) -> str:
         """Text from this place without its credentials, which are reported, and without this machine's paths."""
         if not self.masked:
             return text
-        found, done = secrets.find(text, self.options.allow_secrets), 0
+        found, done = find(text, self.options.allow_secrets), 0
         for secret in found:
             line, done = line + text.count("\n", done, secret.start), secret.start
             message, remedy = (
@@ -147,7 +157,7 @@ class Tree:
         for name in {path, self.disk.real(path.rstrip("/")) or path}:
             if name in self.hidden:
                 return self.hidden[name]
-            if len(name) > 20 and secrets.find(name, self.options.allow_secrets):
+            if len(name) > 20 and _remembered_secrets(name, self.options.allow_secrets):
                 return "named like a credential"
             if is_local(name):
                 return "local"
@@ -166,7 +176,7 @@ class Tree:
         if path is None or not self.allows(path):
             return None
         try:
-            return self.mask(normalise(decode(self.disk.read(path))), path)
+            return self.mask(self.disk.text(path), path, find=_remembered_secrets)
         except Refusal as refusal:
             self.problems.append(refusal.at(path))
             return None
@@ -187,12 +197,12 @@ class Tree:
 
     def claim(self, path: str | None) -> Note | None:
         """A note that no one has read yet, under this name or through a symlink."""
-        if path is None or (real := self.disk.real(path) or path) in self._claimed:
+        if path is None or (real := self.disk.real(path) or path) in self.claimed:
             return None
         if real != path and not is_markdown(real):
             self.report("error", "unreadable", path, 1, "This link's target is not Markdown.", "Remove the link.")
             return None
-        self._claimed.add(real)
+        self.claimed.add(real)
         return self.note(path)
 
     def withhold_with(self, owner: str | None, paths: list[str]) -> bool:

@@ -108,6 +108,8 @@ def _fill(temporary: Path, data: bytes, like: Path) -> None:
 
 def write_tree(folder: Path, files: Mapping[str, bytes]) -> None:
     """Output, which can always be made again."""
+    for parent in sorted({name.rpartition("/")[0] for name in files}):
+        (folder / parent).mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+        with open(f"{folder}/{name}", "wb") as stream:  # noqa: PTH123 (a Path for each file costs as much as writing it)
+            stream.write(content)

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from functools import cached_property, partial
 
-from learnsite.model import Problem
+from learnsite.model import Entry
 from learnsite.site import (
     entry_pages,
     for_agents,
+    images,
     ledger_weeks,
     list_pages,
     listings,
     overview,
+    search_records,
     tags,
     templating,
     timeline,
@@ -21,68 +23,98 @@ from learnsite.site import (
 )
 from learnsite.site.context import Context
 from learnsite.site.listings import Listing
-from learnsite.site.page import Page, Settings
+from learnsite.site.page import FEED, Download, Output, Settings, Site
 from learnsite.site.search import Record
 from learnsite.workflows.health import Health
 from learnsite.workflows.load import Loaded
+from learnsite.workflows.plan import Plan
 from learnsite.workflows.records import SCHEMAS, entries_json
 
-STYLESHEETS = (
-    "assets/learnsite/theme.css",
-    "assets/learnsite/pages.css",
-    "assets/learnsite/related.css",
-    "assets/learnsite/search.css",
-)
-SCRIPT = "assets/learnsite/main.js"
 
+class Assembly:
+    """Nothing is worked out before it is asked for, so one page of a large site comes at once."""
 
-@dataclass
-class Site:
-    pages: list[Page] = field(default_factory=list)
-    files: dict[str, bytes] = field(default_factory=dict)  # everything else, by path
-    texts: dict[str, bytes] = field(default_factory=dict)  # likewise, but an engine must not take them for sources
-    records: list[Record] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
-    claimed: set[str] = field(default_factory=set)  # the sources that are ours, published or not
-    summary: list[str] = field(default_factory=list)  # what was found and left out, for the console
+    def __init__(self, loaded: Loaded, settings: Settings, unwritten: Plan | None = None) -> None:
+        self.loaded, self._site = loaded, Context(loaded, Health(loaded, unwritten), settings)
+        self._known: dict[str, Output] = {}
+        self._unlisted = self._outputs()
 
+    def whole(self) -> Site:
+        self._known.update((output.file, output) for output in self._unlisted)
+        site = self._site
+        problems = [*site.catalog.problems, *site.health.instructions.unread, *site.renderer.images.problems()]
+        audible = self.loaded.tree.options.audible(problems)
+        return Site(list(self._known.values()), self.records, audible, site.catalog.claimed)
 
-def assemble(
-    loaded: Loaded, health: Health, settings: Settings, on_page: Callable[[Page], None] = lambda page: None
-) -> Site:
-    """The first page of each section is the one that the navigation leads to."""
-    context, site = Context(loaded, health, settings), Site(claimed=loaded.catalog.claimed)
-    if "" not in loaded.taken:
-        site.pages.append(overview.page(context, ""))
-    site.pages.append(overview.page(context, context.pages["overview"]))
-    for listing in _listings(context):
-        weeks = ledger_weeks.weeks(context) if listing.section == "ledger" else []
-        if weeks:
-            listing.header, listing.extras = "ledger-trends", {"weeks": weeks}
-        site.pages += [*list_pages.pages(context, listing), *ledger_weeks.pages(context, weeks)]
-    for page, records in entry_pages.pages(context):
-        site.pages.append(page)
-        site.records += records
-        on_page(page)
-    site.texts = {path: text.encode(errors="replace") for path, text in for_agents.files(context).items()}
-    site.files |= {schema.name: schema.read_bytes() for schema in SCHEMAS.iterdir()}
-    site.files |= context.files | context.renderer.images.files
-    site.files |= {f"assets/learnsite/{asset.name}": asset.read_bytes() for asset in templating.ASSETS.iterdir()}
-    site.files["catalog.json"] = json.dumps(entries_json(loaded.catalog.entries)).encode()
-    site.problems = loaded.tree.options.audible([*loaded.catalog.problems, *loaded.tree.problems])
-    return site
+    def find(self, file: str) -> Output | None:
+        folder = file.rpartition("/")[0]
+        if folder == images.FOLDER:
+            near: Iterator[Output] = iter(self._site.renderer.images.downloads())
+        else:
+            near = self._of_entries(entries) if (entries := self._site.by_page.get(folder.casefold())) else iter(())
+        found = next((output for output in near if output.file == file), None)
+        while not found and file not in self._known and (output := next(self._unlisted, None)):
+            self._known[output.file] = output
+        return found or self._known.get(file)
 
+    def records(self) -> list[Record]:
+        return [search_records.record(self._site, entry) for entry in self._site.catalog.entries]
 
-def _listings(site: Context) -> Iterator[Listing]:
-    for section, entries in site.by_section.items():
-        if section != "glossary":  # its terms share the section's own page
-            yield listings.listing(section, entries)
-    if site.shows("timeline") and (events := timeline.events(site)):
-        if events[0].date:
-            site.files[timeline.FEED] = timeline.feed(events, site.settings, site.pages["timeline"])
-        yield timeline.listing(events)
-    yield from tags.tag_listings(site)
-    if site.shows("review") and (review := upkeep_pages.review(site)).rows:
-        yield review
-    if site.shows("health") and site.catalog.entries:
-        yield upkeep_pages.health(site)
+    def outline(self) -> tuple[object, ...]:
+        """What every page of the theme shows of the site: its sections, and whether it has a feed."""
+        site = self._site
+        return list(site.by_section), bool(site.tags), bool(site.waiting), bool(self._events), self._has_feed
+
+    def names(self) -> list[object]:
+        """What the user's own pages and navigation can tell of ours."""
+        site = self._site
+        entries = [(entry.page, entry.title, entry.group, entry.source) for entry in site.catalog.entries]
+        return [entries, list(site.tags), self.loaded.own_pages]
+
+    @cached_property
+    def _events(self) -> list[Entry]:
+        return timeline.events(self._site) if self._site.shows("timeline") else []
+
+    @property
+    def _has_feed(self) -> bool:
+        return bool(self._events and self._events[0].date)
+
+    def _outputs(self) -> Iterator[Output]:
+        """What is cheap to list comes first. The first page of each section is the one that the navigation leads to."""
+        site = self._site
+        yield from (Download(f"assets/learnsite/{file.name}", file.read_bytes) for file in templating.ASSETS.iterdir())
+        yield from (Download(file.name, file.read_bytes) for file in SCHEMAS.iterdir())
+        yield Download("catalog.json", lambda: json.dumps(entries_json(site.catalog.entries)).encode())
+        yield from for_agents.indexes(site)
+        if self._has_feed:
+            yield Download(FEED, partial(timeline.feed, self._events, site.settings, site.pages["timeline"]))
+        if "" not in site.taken:
+            yield overview.page(site, "")
+        yield overview.page(site, site.pages["overview"])
+        for listing in self._listings():
+            weeks = ledger_weeks.weeks(site) if listing.section == "ledger" else []
+            if weeks:
+                listing.header, listing.extras = "ledger-trends", {"weeks": weeks}
+            yield from list_pages.outputs(site, listing)
+            yield from (ledger_weeks.page(site, week) for week in weeks)
+        for entries in site.by_page.values():
+            yield from self._of_entries(entries)
+        yield from site.renderer.images.downloads()
+
+    def _of_entries(self, entries: list[Entry]) -> Iterator[Output]:
+        yield from entry_pages.outputs(self._site, entries)
+        if self._site.settings.markdown_copies:
+            yield for_agents.copy(self._site, entries)
+
+    def _listings(self) -> Iterator[Listing]:
+        site = self._site
+        for section, entries in site.by_section.items():
+            if section != "glossary":  # its terms share the section's own page
+                yield listings.listing(section, entries)
+        if self._events:
+            yield timeline.listing(self._events)
+        yield from tags.tag_listings(site)
+        if site.shows("review") and (review := upkeep_pages.review(site)).rows:
+            yield review
+        if site.shows("health") and site.catalog.entries:
+            yield upkeep_pages.health(site)

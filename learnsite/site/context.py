@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from datetime import date
 from functools import cached_property
 from typing import Any
 
-from learnsite.analysis import links, trail
+from learnsite.analysis import links
 from learnsite.analysis.addresses import free_page
 from learnsite.model import Entry, Problem, Waiting
 from learnsite.site import labels, templating
@@ -31,7 +32,6 @@ class Context:
 
     def __init__(self, loaded: Loaded, health: Health, settings: Settings) -> None:
         self.loaded, self.health, self.settings, self.catalog = loaded, health, settings, loaded.catalog
-        self.files: dict[str, bytes] = {}  # what goes with the pages, by path in the site
         self.taken = loaded.taken
         self.pages = {name: free_page(name, name, self.taken) for name in ("overview", *labels.SECTIONS)}
         self.by_section: dict[str, list[Entry]] = {name: [] for name in labels.SECTIONS}
@@ -44,9 +44,8 @@ class Context:
                 self.members.setdefault(entry.parent, []).append(entry)
         self.by_section = {name: entries for name, entries in self.by_section.items() if entries}
         self.tags = self._tags()
-        self.trails = trail.trails(self.catalog, loaded.connections, loaded.history)
         self.renderer = Renderer(loaded.resolver, self.pages, loaded.own_pages, settings.forge)
-        self.templates = templating.environment(settings.overrides)
+        self.templates = templating.environment(settings.overrides, date.today())
 
     def _tags(self) -> dict[str, Tag]:
         """By name, case-folded."""
@@ -62,7 +61,7 @@ class Context:
     @cached_property
     def findings(self) -> list[Problem]:
         """The health findings that say nothing of an unpublished source, not even its name."""
-        withheld, tree = self.catalog.withheld, self.loaded.tree
+        withheld, tree = self.health.instructions.withheld, self.loaded.tree
 
         def is_public(problem: Problem) -> bool:
             if problem.code == "unpublished-link" or problem.path in withheld:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import partial
 
 from learnsite.details import LedgerPeriod
@@ -9,6 +10,7 @@ from learnsite.model import Entry
 from learnsite.site import labels
 from learnsite.site.context import Context
 from learnsite.site.markup import title_text
+from learnsite.site.page import Download
 from learnsite.site.urls import Here
 from learnsite.text.document import Reference, parse
 from learnsite.text.parser import plain
@@ -18,21 +20,30 @@ from learnsite.text.words import as_label, one_line, shorten
 _ABOUT = "What this project holds true now, and how it came to it, as its coding agents recorded it."
 
 
-def files(site: Context) -> dict[str, str]:
-    """By path in the site. Every link is relative to the file that holds it."""
+def indexes(site: Context) -> Iterator[Download]:
+    """Every link is relative to the file that holds it."""
     root, entries = site.here(""), site.catalog.entries
     head = f"# {one_line(site.settings.name)}\n\n> {one_line(site.settings.description) or _ABOUT}\n"
-    current = (_markdown(site, entry, root, "#") for entry in entries if entry.layer == "current")
-    found = {"llms.txt": _index(site, head, root), "llms-full.txt": "\n".join([head, *current])}
-    for shared in site.by_page.values() if site.settings.markdown_copies else ():
-        first, here = shared[0], site.here(shared[0].page)
+    yield Download.of_text("llms.txt", partial(_index, site, head, root))
+    yield Download.of_text(
+        "llms-full.txt",
+        lambda: "\n".join([head, *(_markdown(site, e, root, "#") for e in entries if e.layer == "current")]),
+    )
+
+
+def copy(site: Context, shared: list[Entry]) -> Download:
+    """Of the entries of one page."""
+    first, here = shared[0], site.here(shared[0].page)
+
+    def text() -> str:
         parts = [_markdown(site, entry, here, "##" if entry.anchor else "#") for entry in shared]
         title = [f"# {first.group or labels.SECTIONS[first.section].title}\n"] if first.anchor else []
-        found[f"{first.page}/index.md"] = "\n".join([*title, *parts])
-    return found
+        return "\n".join([*title, *parts])
+
+    return Download.of_text(f"{first.page}/index.md", text)
 
 
-def _copy(site: Context, entry: Entry, here: Here, fragment: str = "") -> str:
+def _copy_url(site: Context, entry: Entry, here: Here, fragment: str = "") -> str:
     return (
         here.file(f"{entry.page}/index.md", fragment) if site.settings.markdown_copies else here.entry(entry, fragment)
     )
@@ -43,7 +54,7 @@ def _index(site: Context, head: str, root: Here) -> str:
     for entry in (entry for held in site.by_section.values() for entry in held):
         summary = shorten(plain(entry.summary, code_mark="`"), 240) or labels.KINDS[entry.kind]
         heading = "Optional" if entry.layer == "history" else labels.SECTIONS[entry.section].title
-        name, url = as_label(title_text(entry.title)), _copy(site, entry, root).removeprefix("./")
+        name, url = as_label(title_text(entry.title)), _copy_url(site, entry, root).removeprefix("./")
         sections.setdefault(heading, []).append(f"- [{name}]({url}): {summary}\n")
     ordered = sorted(sections, key=lambda heading: heading == "Optional")
     return head + "".join(f"\n## {heading}\n\n{''.join(sections[heading])}" for heading in ordered)
@@ -63,8 +74,10 @@ def _markdown(site: Context, entry: Entry, here: Here, level: str) -> str:
 
 def _address(site: Context, entry: Entry, here: Here, reference: Reference) -> tuple[str | None, bool]:
     target = site.loaded.resolver.resolve(entry, reference)
-    if target.file and (image := site.renderer.images.published(target.file, here)):
+    if target.file and (image := site.renderer.images.shown(target.file, here)):
         return image, reference.form == "embed"
     if target.entry:
-        return _copy(site, target.entry, here, "" if target.fragment.startswith("block-") else target.fragment), False
+        return _copy_url(
+            site, target.entry, here, "" if target.fragment.startswith("block-") else target.fragment
+        ), False
     return target.url or site.renderer.href(target, here), False

@@ -5,43 +5,67 @@ from __future__ import annotations
 import base64
 import hashlib
 import re
+from functools import cached_property, partial
 
-from learnsite.analysis.resolver import IMAGES
-from learnsite.model import Refusal
+from learnsite.analysis.resolver import IMAGES, Resolver
+from learnsite.model import Problem, Refusal
 from learnsite.repo.disk import MEGABYTE
-from learnsite.repo.tree import Tree
+from learnsite.site.page import Download
 from learnsite.site.urls import Here
+from learnsite.text.document import parse
 
+FOLDER = "assets/learnsite/images"
 MAX_IMAGE_BYTES = 25 * MEGABYTE
 
 
 class Images:
-    def __init__(self, tree: Tree) -> None:
-        self.tree = tree
-        self.files: dict[str, bytes] = {}  # by path in the site
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver, self._tree = resolver, resolver.tree.branch()
+        self._files: dict[str, bytes] = {}  # by path in the site
         self._addresses: dict[str, str | None] = {}
 
     def address(self, path: str, here: Here) -> str | None:
         """What an `img` may load for this file of the repository, if it is an image."""
+        address = self._address(path)
+        return here.file(address) if address in self._files and address else address
+
+    def shown(self, path: str, here: Here) -> str | None:
+        """The same, but only if some note shows it."""
+        return self.address(path, here) if path.lower().endswith(IMAGES) and path in self._shown else None
+
+    @cached_property
+    def _shown(self) -> dict[str, str | None]:
+        paths = (
+            self._resolver.resolve(entry, reference).file
+            for entry in self._resolver.catalog.entries
+            for text in filter(None, (entry.body, entry.notice, entry.preface))
+            for reference in parse(text).references
+            if reference.form in ("image", "embed")
+        )
+        return {path: self._address(path) for path in paths if path}
+
+    def downloads(self) -> list[Download]:
+        used = dict.fromkeys(address for address in self._shown.values() if address and address in self._files)
+        return [Download(address, partial(self._files.__getitem__, address)) for address in used]
+
+    def problems(self) -> list[Problem]:
+        return self._tree.problems if self._shown else []
+
+    def _address(self, path: str) -> str | None:
         if path not in self._addresses:
             self._addresses[path] = self._publish(path) if path.lower().endswith(IMAGES) else None
-        return self.published(path, here)
-
-    def published(self, path: str, here: Here) -> str | None:
-        """The same, for an image that some note has shown."""
-        address = self._addresses.get(path)
-        return here.file(address) if address in self.files and address else address
+        return self._addresses[path]
 
     def _publish(self, path: str) -> str | None:
         try:
-            data = self.tree.disk.read(path, MAX_IMAGE_BYTES)
+            data = self._tree.disk.read(path, MAX_IMAGE_BYTES)
         except Refusal as refusal:
-            self.tree.problems.append(refusal.at(path))
+            self._tree.problems.append(refusal.at(path))
             return None
         if path.lower().endswith(".svg"):  # as a file of the site, it could be opened and run its scripts
-            data = self.tree.mask(data.decode(errors="replace"), path).encode()
+            data = self._tree.mask(data.decode(errors="replace"), path).encode()
             return f"data:image/svg+xml;base64,{base64.b64encode(data).decode()}"
         name = re.sub(r"[^\w.-]", "-", path.rpartition("/")[2])[-100:]
-        address = f"assets/learnsite/images/{hashlib.sha256(data).hexdigest()[:10]}-{name}"
-        self.files[address] = data
+        address = f"{FOLDER}/{hashlib.sha256(data).hexdigest()[:10]}-{name}"
+        self._files[address] = data
         return address

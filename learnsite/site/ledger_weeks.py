@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from learnsite.analysis.addresses import free_page
@@ -54,13 +53,14 @@ def weeks(site: Context) -> list[Week]:
     return [week for _, week in sorted(found.items()) if week.count]
 
 
-def pages(site: Context, all_weeks: list[Week]) -> Iterator[Page]:
-    for week in all_weeks:
+def page(site: Context, week: Week) -> Page:
+    def render() -> str:
         events = sorted(week.events, key=lambda pair: pair[1].time)
         done = [pair for pair in events if pair[1].track != "reflection"]
         linked = [
             [done[index] for index in chain] for chain in chains([(e.session, e.type, e.outcome) for _, e in done])
         ]
         concluded = [pair for pair in events if pair[1].track == "reflection"][:_SHOWN_REFLECTIONS]
-        html = site.render("ledger-week", site.here(week.page), week=week, chains=linked, reflections=concluded)
-        yield Page(index_file(week.page), f"Week of {week.start}", html, "ledger")
+        return site.render("ledger-week", site.here(week.page), week=week, chains=linked, reflections=concluded)
+
+    return Page(index_file(week.page), f"Week of {week.start}", render, "ledger")

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
+from functools import cache, partial
 
 from markupsafe import Markup
 
 from learnsite.site.context import Context
 from learnsite.site.listings import Listing, Row
-from learnsite.site.page import Page
+from learnsite.site.page import Download, Output, Page
 from learnsite.site.urls import Here
 
 
@@ -20,19 +21,28 @@ def _file(site: Context, folder: str, number: int) -> str:
     return f"{folder}~{number}/index.html" if site.settings.exporting else f"{folder}/page-{number}.html"
 
 
-def pages(site: Context, listing: Listing) -> Iterator[Page]:
+def outputs(site: Context, listing: Listing) -> Iterator[Output]:
     """A list of several pages also gets a file of all its rows, for the filters to work on."""
-    folder, label = listing.folder or site.pages[listing.section], listing.label
+    folder, label, chunks = listing.folder or site.pages[listing.section], listing.label, listing.pages
     here = site.here(folder)
-    rendered = [[(row.group, _row(site, listing, row, here)) for row in chunk] for chunk in listing.pages]
-    links = [here.file(_file(site, folder, number)) for number in range(1, len(rendered) + 1)]
-    if len(rendered) > 1:
-        rows = [html for chunk in rendered for _, html in chunk]
-        site.files[f"{folder}/rows.json"] = json.dumps(rows, ensure_ascii=False).encode(errors="replace")
-    for number, chunk in enumerate(rendered, 1):
-        html = site.render("list", here, listing=listing, rows=chunk, number=number, links=links)
+    files = [_file(site, folder, number) for number in range(1, len(chunks) + 1)]
+    links = list(map(here.file, files))
+
+    @cache
+    def rows(number: int) -> list[tuple[str, Markup]]:
+        return [(row.group, _row(site, listing, row, here)) for row in chunks[number - 1]]
+
+    def render(number: int) -> str:
+        return site.render("list", here, listing=listing, rows=rows(number), number=number, links=links)
+
+    def all_rows() -> str:
+        return json.dumps([html for index in range(len(chunks)) for _, html in rows(index + 1)], ensure_ascii=False)
+
+    for number, file in enumerate(files, 1):
         title = label.title if number == 1 else f"{label.title}, page {number}"
-        yield Page(_file(site, folder, number), title, html, listing.section, label.intro)
+        yield Page(file, title, partial(render, number), listing.section, label.intro)
+    if len(files) > 1:
+        yield Download.of_text(f"{folder}/rows.json", all_rows)
 
 
 def _row(site: Context, listing: Listing, row: Row, here: Here) -> Markup:

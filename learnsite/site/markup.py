@@ -69,7 +69,7 @@ class Renderer:
         self, resolver: Resolver, sections: Mapping[str, str], own_pages: Mapping[str, str], forge: Forge | None
     ) -> None:
         self.resolver, self.sections, self.own_pages, self.forge = resolver, sections, own_pages, forge
-        self.images = Images(resolver.tree)
+        self.images = Images(resolver)
 
     def html(self, entry: Entry, text: str, here: Here, *, embedded: bool = False) -> Markup:
         """Markdown that belongs to this entry, for a page in this folder."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from functools import partial
 
 from learnsite.model import CURRENT_SECTIONS
 from learnsite.site import listings
@@ -14,10 +15,13 @@ _SHOWN = 8
 
 
 def page(site: Context, folder: str) -> Page:
+    return Page(index_file(folder), "Overview", partial(_html, site, folder), "overview")
+
+
+def _html(site: Context, folder: str) -> str:
     here, entries = site.here(folder), site.catalog.entries
     if not entries:
-        html = site.render("empty", here, places=places(), folders=site.loaded.tree.options.folders)
-        return Page(index_file(folder), "Overview", html, "overview")
+        return site.render("empty", here, places=places(), folders=site.loaded.tree.options.folders)
     layers: dict[str, list[tuple[str, str]]] = {}
     for section, held in site.by_section.items():
         layer = "current" if section in CURRENT_SECTIONS else "history"
@@ -26,5 +30,4 @@ def page(site: Context, folder: str) -> Page:
     waiting = site.waiting if site.shows("review") else []
     faults = Counter(problem.severity for problem in site.findings) if site.shows("health") else None
     newest = listings.newest_first(dated)[:_SHOWN]
-    html = site.render("overview", here, layers=layers, newest=newest, waiting=waiting, faults=faults)
-    return Page(index_file(folder), "Overview", html, "overview")
+    return site.render("overview", here, layers=layers, newest=newest, waiting=waiting, faults=faults)

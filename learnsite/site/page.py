@@ -1,12 +1,33 @@
-"""A finished page, as the engine receives it."""
+"""The pages and other files of a site, as the engine receives them. Each is made only when it is asked for."""
 
 from __future__ import annotations
 
+import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
+from learnsite.model import Heading, Problem
+from learnsite.site.search import Record
 from learnsite.site.urls import Forge
-from learnsite.text.document import Heading
+
+STYLESHEETS = tuple(f"assets/learnsite/{name}.css" for name in ("theme", "pages", "related", "search"))
+SCRIPT = "assets/learnsite/main.js"
+FEED = "feed.xml"
+
+
+class Overrides(NamedTuple):
+    """The user's templates."""
+
+    folders: tuple[Path, ...] = ()
+    digest: str = ""  # of their text
+
+    @classmethod
+    def at(cls, folder: Path) -> Overrides:
+        files = filter(Path.is_file, sorted(folder.rglob("*")) if (folder / "learnsite").is_dir() else ())
+        return cls((folder,), hashlib.sha256(repr([(file, file.read_bytes()) for file in files]).encode()).hexdigest())
 
 
 @dataclass(frozen=True)
@@ -18,7 +39,7 @@ class Settings:
     description: str = ""
     forge: Forge | None = None
     directory_urls: bool = True
-    overrides: tuple[Path, ...] = ()
+    overrides: Overrides = field(default_factory=Overrides)
     exporting: bool = False  # for an engine that makes a folder of each page, and a page of each Markdown file
 
     @property
@@ -26,15 +47,56 @@ class Settings:
         return not self.exporting
 
 
-@dataclass(slots=True)
+@dataclass
 class Page:
     file: str  # its path in the site
     title: str  # plain text, not yet escaped
-    html: str
+    render: Callable[[], str]
     section: str  # the one to mark in the navigation
     description: str = ""
     headings: list[Heading] = field(default_factory=list)
     source: str = ""  # set when it shows one whole file
+
+    @cached_property
+    def html(self) -> str:
+        return self.render()
+
+
+@dataclass
+class Download:
+    """A file of the site that is no page."""
+
+    file: str
+    make: Callable[[], bytes]
+    late: bool = False  # written after the engine has finished, so that it takes none for a source
+
+    @classmethod
+    def of_text(cls, file: str, make: Callable[[], str]) -> Download:
+        return cls(file, lambda: make().encode(errors="replace"), late=True)
+
+    @cached_property
+    def content(self) -> bytes:
+        return self.make()
+
+
+Output = Page | Download
+
+
+@dataclass
+class Site:
+    outputs: list[Output]
+    records: Callable[[], list[Record]]  # for search
+    problems: list[Problem]
+    claimed: set[str]  # the sources that are ours, published or not
+    summary: list[str] = field(default_factory=list)  # what was found and left out, for the console
+
+    @property
+    def pages(self) -> list[Page]:
+        return [output for output in self.outputs if isinstance(output, Page)]
+
+    @property
+    def downloads(self) -> list[Download]:
+        return [output for output in self.outputs if isinstance(output, Download)]
 
 
 def index_file(page: str) -> str:

@@ -40,7 +40,7 @@ class Related:
 
 def of(site: Context, entry: Entry) -> Related:
     connections = site.loaded.connections
-    steps = site.trails.get(entry, [])
+    steps = site.loaded.trails.of(entry)
     incoming = sorted(connections.incoming.get(entry, []), key=lambda link: link.origin.layer)
     targets = [link.target for link in connections.outgoing[entry][:_SIDE]]
     sources = [link.origin for link in incoming[: 2 * _SIDE] if link.origin not in targets][:_SIDE]
@@ -60,7 +60,7 @@ def of(site: Context, entry: Entry) -> Related:
 
 
 def of_topic(site: Context, page: str) -> Related:
-    return Related(site.trails.get(page, [])[-_ON_THE_PAGE:], [], [], 0, None)
+    return Related(site.loaded.trails.of(page)[-_ON_THE_PAGE:], [], [], 0, None)
 
 
 def _everything(site: Context, entry: Entry, steps: list[Step], links: list[Link]) -> Listing:

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from datetime import date
+from functools import lru_cache
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from learnsite.site import labels
 from learnsite.site.markup import inline_html, title_html
+from learnsite.site.page import Overrides
 from learnsite.text.words import count, shorten
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -20,10 +21,11 @@ def _month(day: str) -> str:
     return f"{date.fromisoformat(day):%b}"
 
 
-def environment(overrides: Sequence[Path]) -> Environment:
-    """A file under `learnsite/` in one of the `overrides` folders replaces ours of that name."""
+@lru_cache(maxsize=1)  # a server compiles its templates once
+def environment(overrides: Overrides, today: date) -> Environment:
+    """A file under `learnsite/` in one of the folders replaces ours of that name."""
     env = Environment(
-        loader=FileSystemLoader([*overrides, TEMPLATES]),
+        loader=FileSystemLoader([*overrides.folders, TEMPLATES]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -32,7 +34,5 @@ def environment(overrides: Sequence[Path]) -> Environment:
     )
     env.filters.update(title_html=title_html, inline=inline_html, shorten=shorten, counted=count)
     env.filters.update(tone=labels.tone, words=labels.words, rank=labels.rank, month=_month)
-    env.globals.update(
-        KINDS=labels.KINDS, SECTIONS=labels.SECTIONS, LAYERS=labels.LAYERS, today=date.today().isoformat()
-    )
+    env.globals.update(KINDS=labels.KINDS, SECTIONS=labels.SECTIONS, LAYERS=labels.LAYERS, today=today.isoformat())
     return env

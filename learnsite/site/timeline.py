@@ -13,10 +13,9 @@ from learnsite.site import labels, listings
 from learnsite.site.context import Context
 from learnsite.site.listings import Listing, Row
 from learnsite.site.markup import title_text
-from learnsite.site.page import Settings
+from learnsite.site.page import FEED, Settings
 from learnsite.text.parser import plain
 
-FEED = "feed.xml"
 _FEED_LENGTH = 50
 _WEEKS = 53
 

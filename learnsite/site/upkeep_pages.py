@@ -28,5 +28,5 @@ def health(site: Context) -> Listing:
         )
         for problem in problems
     ]
-    extras = {"counts": Counter(problem.severity for problem in problems), "costs": site.health.costs}
+    extras = {"counts": Counter(problem.severity for problem in problems), "costs": site.health.instructions.costs}
     return Listing("health", rows, "problem", header="health-summary", footer="always-loaded", extras=extras)

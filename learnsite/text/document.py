@@ -17,6 +17,7 @@ from typing import Literal
 
 from markdown_it.token import Token
 
+from learnsite.model import Heading
 from learnsite.text import mentions, rawhtml
 from learnsite.text.parser import markdown, plain, plain_text, shown
 from learnsite.text.words import sentence_at, shorten, slug
@@ -43,14 +44,6 @@ class Reference:
 class Code:
     language: str
     text: str
-
-
-@dataclass(frozen=True, slots=True)
-class Heading:
-    level: int
-    text: str
-    anchor: str
-    line: int
 
 
 @dataclass(slots=True)

@@ -10,6 +10,7 @@ import re
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import yaml
 from frontmatter.default_handlers import YAMLHandler
@@ -27,7 +28,7 @@ class Field:
     items: tuple[str, ...] | None = None  # set for a YAML list
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class FrontMatter:
     fields: dict[str, Field] = field(default_factory=dict)
     invalid_line: int | None = None  # where YAML gave up
@@ -35,8 +36,10 @@ class FrontMatter:
 
     def text(self, *keys: str) -> str:
         """The first of these keys that has a value, on one line."""
-        values = (" ".join(self.fields[key].text.split()) for key in keys if key in self.fields)
-        return next((value for value in values if value not in ("", "null", "~")), "")
+        for key in keys:
+            if key in self.fields and (value := " ".join(self.fields[key].text.split())) not in ("", "null", "~"):
+                return value
+        return ""
 
     def items(self, key: str) -> tuple[str, ...]:
         """A YAML list, or a comma list."""
@@ -49,12 +52,13 @@ class FrontMatter:
         return bool(self.flag("private")) or self.flag("publish") is False
 
     def flag(self, key: str) -> bool | None:
-        word = re.match(r"\w*", self.text(key).lower())
+        word = re.match(r"\w*", self.text(key).lower()) if key in self.fields else None
         if word and word[0] in ("true", "yes", "on", "1"):
             return True
         return False if word and word[0] in ("false", "no", "off", "0") else None
 
 
+@lru_cache(maxsize=50_000)
 def split(text: str) -> tuple[FrontMatter, str, int]:
     """The front matter, the body, and the line on which the body starts."""
     opened = text.lstrip()

@@ -5,6 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
+
+from markdown_it.token import Token
 
 from learnsite.text import frontmatter
 from learnsite.text.parser import blocks_only
@@ -22,6 +25,11 @@ class Section:
     end: int
 
 
+@lru_cache(maxsize=16)  # each block of a file asks for its structure, several times
+def _tokens(text: str) -> list[Token]:
+    return blocks_only().parse(text)
+
+
 class Outline:
     """Lines count from 0, and a range excludes its end."""
 
@@ -29,7 +37,7 @@ class Outline:
         self.lines = text.split("\n")
         _, body, body_line = frontmatter.split(text)
         self.first_line = body_line - 1 + body.startswith("\n") if body_line > 1 else 0
-        self.tokens = blocks_only().parse("\n" * (body_line - 1) + body)
+        self.tokens = _tokens("\n" * (body_line - 1) + body)
         self.code: set[int] = set()
         for token in self.tokens:
             if token.map and token.type in ("fence", "code_block"):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -48,6 +48,7 @@ def plain_text(tokens: Iterable[Token], *, code_mark: str = "") -> str:
     return " ".join("".join(shown(token, code_mark) for token in tokens).split())
 
 
+@lru_cache(maxsize=50_000)  # a summary is shown in several forms
 def inline_tokens(text: str) -> list[Token]:
     return markdown().parseInline(text)[0].children or []
 

@@ -9,6 +9,7 @@ from collections.abc import Callable
 CODE_SPAN = re.compile(r"(?<![`\\])(`+)(?!`)(.+?)(?<!`)\1(?!`)")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?![a-z])|(?<=[。！？])")
 _UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff]+")
+_WORD = re.compile(r"[^\W_]+")
 _REACH = 160
 
 
@@ -88,8 +89,19 @@ def character_pairs(text: str, *, whole: bool = True) -> list[str]:
 
     Other words that touch such a run come too. For a query, `whole` is off: a run's last character alone adds nothing.
     """
-    words = [word for word in text.split() if _UNSPACED.search(word)] if not text.isascii() else []
+    words = [word for word in text.split() if _UNSPACED.search(word)] if _UNSPACED.search(text) else []
     runs = [run for word in words for run in _UNSPACED.findall(word)]
     pairs = (run[i : i + 2] for run in runs for i in range(len(run) if whole else max(1, len(run) - 1)))
     others = (part for word in words for part in re.findall(r"\w+", _UNSPACED.sub(" ", word)))
     return list(dict.fromkeys([*pairs, *others]))
+
+
+def lower_words(text: str) -> list[str]:
+    """Its runs of letters and digits. Most stand between spaces, which is far cheaper to find out than to match."""
+    found = []
+    for word in text.lower().split():
+        if word.isalnum():
+            found.append(word)
+        else:
+            found += _WORD.findall(word)
+    return found

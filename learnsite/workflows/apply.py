@@ -4,60 +4,43 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
-from difflib import unified_diff
 from functools import partial
 from itertools import zip_longest
 
 from learnsite.model import Edit, Problem, Refusal
 from learnsite.repo import writes
 from learnsite.repo.disk import Disk, decode, normalise
+from learnsite.repo.draft import busy
 from learnsite.repo.options import Options
 from learnsite.repo.tree import Tree
 from learnsite.text import blocks
+from learnsite.workflows.plan import Change, Plan
 
 _ATTEMPTS = 5
 
 Planner = Callable[[Tree], Iterable[Edit]]
 
 
-@dataclass
-class Change:
-    path: str  # with symlinks followed
-    before: str | None  # as on disk; None for a new file
-    after: str
-    blocks: dict[str, int] = field(default_factory=dict)  # each with the first line that differs
-    needs: set[str] = field(default_factory=set)  # files that must not have been refused
-
-    def diff(self) -> str:
-        old, new = (
-            normalise(text or "").removesuffix("\n").split("\n") if text else [] for text in (self.before, self.after)
-        )
-        return "\n".join(unified_diff(old, new, f"a/{self.path}", f"b/{self.path}", lineterm=""))
-
-
-@dataclass
-class Plan:
-    changes: list[Change] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
-
-    @property
-    def refused(self) -> bool:
-        return any(problem.severity == "error" for problem in self.problems)
-
-
-def _plan(disk: Disk, options: Options, planner: Planner, whole: bool) -> Plan:
+def _plan(disk: Disk, options: Options, planner: Planner, whole: bool, routine: str) -> Plan:
     tree = Tree(disk, options)
     files: dict[str, dict[str, Edit]] = {}
-    for edit in planner(tree):
-        # CLAUDE.md may be a link to AGENTS.md: one file, which gets each block once.
-        files.setdefault(disk.real(edit.path) or edit.path, {}).setdefault(edit.block, edit)
+    with disk.recording() as by_planner:
+        for edit in planner(tree):
+            # CLAUDE.md may be a link to AGENTS.md: one file, which gets each block once.
+            files.setdefault(disk.real(edit.path) or edit.path, {}).setdefault(edit.block, edit)
     planned, known = Plan(), len(tree.problems)
     for path, edits in files.items():
+        if disk.holds(disk.settled.get((routine, path))):
+            continue
         try:
-            change = _change(disk, path, list(edits.values()))
+            reported = len(tree.problems)
+            with disk.recording() as reads:
+                change = _change(disk, path, list(edits.values()))
+            if routine and change is None and len(tree.problems) == reported:
+                reads.paths |= by_planner.paths
+                disk.settled[routine, path] = reads
             if whole and change is None:  # drafts always differ, so another run has just made the same change
-                raise Refusal("busy", "The file changed while its edit was being planned.", "Try again.")
+                raise busy()
             if change and not _blocked(change, tree.problems):
                 if whole:
                     writes.refuse_read_only(disk.locate(path))
@@ -115,13 +98,15 @@ def carry_out(
     disk: Disk | None = None,
     locks: Sequence[str] = (),
     whole: bool = False,
+    routine: str = "",
 ) -> Plan:
     """Plan, and write in the planner's order. After writing, the result holds only the changes that were made.
 
     `locks` are other tools' lock files, to hold as well. With `whole`, one refused file stops them all.
+    `routine` names a planner that always asks for the same, so that a file which needed nothing is not planned again.
     """
     disk = disk or Disk(options.root)
-    planned = partial(_plan, options=options, planner=planner, whole=whole)
+    planned = partial(_plan, options=options, planner=planner, whole=whole, routine=routine)
     done = planned(disk)
     if write and (done.changes or _is_busy(done)):
         _apply(disk, planned, locks, done)

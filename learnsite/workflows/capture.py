@@ -18,7 +18,8 @@ from learnsite.systems.atl.journal import NOTES, Journal
 from learnsite.systems.atl.proposals import Proposal
 from learnsite.systems.atl.routing import WIKI_KINDS, Learning, Outcome, Router
 from learnsite.workflows import inputs
-from learnsite.workflows.apply import Plan, carry_out
+from learnsite.workflows.apply import carry_out
+from learnsite.workflows.plan import Plan
 from learnsite.workflows.recording import ATL_BLOCKS, record
 
 _KINDS = (*WIKI_KINDS, "bug-fix", "workflow")

@@ -10,7 +10,8 @@ from typing import Any
 
 from learnsite.model import Edit, Refusal
 from learnsite.repo.project import Project
-from learnsite.workflows.apply import Plan, carry_out
+from learnsite.workflows.apply import carry_out
+from learnsite.workflows.plan import Plan
 
 PATH, COMMAND = ".claude/settings.json", "learnsite hook run"
 _EVENTS: dict[str, dict[str, str]] = {"PreToolUse": {"matcher": "Edit|Write"}, "SessionStart": {}}

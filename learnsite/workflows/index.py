@@ -14,8 +14,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from learnsite.repo.disk import Disk
 from learnsite.repo.places import CONFIG_NAMES, cache_folder, program_stamp, store
+from learnsite.repo.seen import Seen
 from learnsite.text.words import character_pairs, sentence_at
 
 FILE = "index-1.sqlite"  # the number is the format's version
@@ -101,7 +101,7 @@ def _fresh(folder: Path) -> sqlite3.Connection | None:
             database.execute("PRAGMA page_count").fetchone()[0] * 4096 == (cache_folder(folder) / FILE).stat().st_size
         )
         same = facts["settings"] == _settings(folder) and facts["program"] == program_stamp()
-        if whole and same and not Disk.remembering(Path(facts["root"]), facts["seen"]).changed():
+        if whole and same and not Seen(**facts["seen"]).changed():
             return database
     return None
 

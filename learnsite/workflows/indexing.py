@@ -54,4 +54,4 @@ def fill(database: sqlite3.Connection, folder: Path) -> dict[str, Any]:
             cited = loaded.connections.citations.get(entry, ())
             database.executemany("INSERT INTO citations VALUES (?, ?)", [(row, citation.path) for citation in cited])
     waiting = sum(len(entry.waiting) for entry in loaded.catalog.entries)
-    return {"root": str(loaded.tree.disk.root), "seen": loaded.tree.disk.seen(), "waiting": waiting}
+    return {"root": str(loaded.tree.disk.root), "seen": vars(loaded.tree.disk.seen), "waiting": waiting}

@@ -14,7 +14,7 @@ from learnsite.systems.rota import decisions, declarations, external, grammar, k
 from learnsite.systems.rota.curation import Curator
 from learnsite.systems.rota.declarations import Decision
 from learnsite.text.words import one_line
-from learnsite.workflows.apply import Plan
+from learnsite.workflows.plan import Plan
 from learnsite.workflows.recording import ROTA_BLOCKS, Result, record
 
 __all__ = ["Curator", "Decision", "Knowledge"]

@@ -10,7 +10,8 @@ from learnsite.model import UsageError
 from learnsite.repo.options import Options
 from learnsite.systems.canon import verdicts
 from learnsite.systems.canon.sweep import Report, Request, Sweep
-from learnsite.workflows.apply import Plan, carry_out
+from learnsite.workflows.apply import carry_out
+from learnsite.workflows.plan import Plan
 
 __all__ = ["Report", "Request", "settle", "sweep"]
 

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
-from learnsite.analysis import addresses, links
+from learnsite.analysis import addresses
 from learnsite.analysis.links import Connections
 from learnsite.analysis.resolver import Resolver
-from learnsite.model import Catalog, Entry
+from learnsite.analysis.trail import Trails
+from learnsite.model import Catalog, Entry, Problem
 from learnsite.repo.disk import Disk
 from learnsite.repo.history import History, read_history
 from learnsite.repo.options import Options
 from learnsite.repo.tree import Tree, View, is_markdown
-from learnsite.systems.table import SYSTEMS
+from learnsite.systems.table import SYSTEMS, System
 
 
 @dataclass(frozen=True)
@@ -23,11 +24,16 @@ class Loaded:
     resolver: Resolver
     connections: Connections
     history: History
+    trails: Trails
     own_pages: Mapping[str, str]  # those of the user's pages that no system claimed
 
     @property
     def taken(self) -> set[str]:
         return _folders(self.own_pages)
+
+    def gather_problems(self, of_reading: Iterable[Problem]) -> None:
+        of_history = [self.history.problem] if self.history.problem and self.catalog.entries else []
+        self.catalog.problems = self.tree.options.audible([*of_reading, *of_history, *self.connections.problems()])
 
 
 def places() -> dict[str, tuple[str, ...]]:
@@ -42,7 +48,7 @@ def load(
     disk: Disk | None = None,
     own_pages: Mapping[str, str] | None = None,
     hidden: Mapping[str, str] | None = None,
-    on_entry: Callable[[Entry], None] = lambda entry: None,
+    read: Callable[[System, Tree], Iterable[Entry]] = lambda system, tree: system.read(tree),
 ) -> Loaded:
     """`own_pages` maps the source of each of the user's own pages to its file in the site.
 
@@ -52,9 +58,7 @@ def load(
     tree.hidden = hidden or {}
     catalog = Catalog(withheld=tree.withheld, indexes=tree.indexes)
     for system in SYSTEMS:
-        for entry in system.read(tree):
-            catalog.entries.append(entry)
-            on_entry(entry)
+        catalog.entries += read(system, tree)
     claimed = catalog.claimed
     unclaimed = {source: file for source, file in (own_pages or {}).items() if source not in claimed}
     addresses.assign(catalog.entries, _folders(unclaimed))
@@ -63,18 +67,22 @@ def load(
     history = read_history(tree.disk.git)
     _take_in(history, catalog, tree)
     resolver = Resolver(catalog, tree, history)
-    connections = links.connect(catalog, resolver)
-    catalog.problems = options.audible([*tree.problems, *catalog.problems])
-    return Loaded(catalog, tree, resolver, connections, history, unclaimed)
+    connections = Connections(catalog.entries, resolver)
+    trails = Trails(catalog.entries, connections, history)
+    loaded = Loaded(catalog, tree, resolver, connections, history, trails, unclaimed)
+    loaded.gather_problems(tree.problems)
+    return loaded
+
+
+def date_by_git(entry: Entry, history: History) -> None:
+    """A file with no date of its own takes git's: history its first commit, and current truth its last."""
+    if entry.whole_file and entry.date is None and (commits := history.changes.get(entry.source)):
+        entry.date = commits[-1 if entry.layer == "history" else 0].day
 
 
 def _take_in(history: History, catalog: Catalog, tree: Tree) -> None:
-    """A file with no date of its own takes git's: history its first commit, and current truth its last."""
-    if history.problem and catalog.entries:
-        catalog.problems.append(history.problem)
     for entry in catalog.entries:
-        if entry.whole_file and entry.date is None and (commits := history.changes.get(entry.source)):
-            entry.date = commits[-1 if entry.layer == "history" else 0].day
+        date_by_git(entry, history)
     quiet = Tree(tree.disk, tree.options, masked=True)  # a commit cannot be edited, so there is no use in reporting it
     for commit in history.commits:
         commit.subject = quiet.mask(commit.subject, ".")

@@ -10,7 +10,8 @@ from learnsite.model import Edit
 from learnsite.repo.draft import Draft
 from learnsite.repo.options import Options
 from learnsite.repo.tree import Tree
-from learnsite.workflows.apply import Plan, carry_out
+from learnsite.workflows.apply import carry_out
+from learnsite.workflows.plan import Plan
 from learnsite.workflows.sync import sync
 
 ATL_BLOCKS = ("knowledge-map", "knowledge-base", "accumulated-learnings")

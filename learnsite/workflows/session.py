@@ -12,8 +12,8 @@ from learnsite.repo.options import Options
 from learnsite.systems.vault.closure import Closer, Closure
 from learnsite.text.obsidian import WIKILINK
 from learnsite.workflows import inputs
-from learnsite.workflows.apply import Plan
 from learnsite.workflows.load import load
+from learnsite.workflows.plan import Plan
 from learnsite.workflows.recording import record
 
 COMMITTED = "COMMITTED"

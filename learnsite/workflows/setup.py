@@ -15,7 +15,8 @@ from learnsite.repo.project import Project
 from learnsite.repo.remote import default_branch, remote_of
 from learnsite.repo.tree import Tree
 from learnsite.workflows import pages_workflow
-from learnsite.workflows.apply import Plan, carry_out
+from learnsite.workflows.apply import carry_out
+from learnsite.workflows.plan import Plan
 
 _PUBLIC = (
     "A Pages site is public, even when its repository is private. `sections: [current]` keeps the journal, tickets and "

@@ -11,7 +11,8 @@ from learnsite.repo.options import Options
 from learnsite.repo.tree import Tree
 from learnsite.systems import instructions
 from learnsite.systems.table import SYSTEMS
-from learnsite.workflows.apply import Change, Plan, carry_out
+from learnsite.workflows.apply import carry_out
+from learnsite.workflows.plan import Change, Plan
 
 
 def edits(tree: Tree, *, reset: bool = False) -> Iterator[Edit]:
@@ -20,7 +21,7 @@ def edits(tree: Tree, *, reset: bool = False) -> Iterator[Edit]:
 
 
 def sync(options: Options, *, write: bool, reset: bool = False, disk: Disk | None = None) -> Plan:
-    plan = carry_out(options, partial(edits, reset=reset), write=write, disk=disk)
+    plan = carry_out(options, partial(edits, reset=reset), write=write, disk=disk, routine="" if reset else "sync")
     plan.problems = options.audible([*plan.problems, *filter(None, map(_over_budget, plan.changes))])
     return plan
 

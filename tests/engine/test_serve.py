@@ -1,6 +1,13 @@
+import json
+import re
+import shutil
 import time
+from contextlib import suppress
+from urllib.parse import quote
 
-from tests.harness import eventually
+from learnsite.repo.places import cache_folder
+from tests.changes import Changes
+from tests.harness import Repo, eventually, example_copy, search
 
 
 def test_serve_follows_sources_in_a_folder_made_after_it_started(repo):
@@ -24,3 +31,87 @@ def test_an_edit_updates_the_block_and_rebuilding_stops_by_itself(repo):
         eventually(lambda: "— New." in repo.read("CLAUDE.md") and "Reloading" in live.log)
         time.sleep(2)  # several polls of both watchers
         assert live.log.count("Detected file changes") == 1
+
+
+def differences(repo, live, ever):
+    """The files that the server gives otherwise than a cold build; and those it still has of earlier ones."""
+    cold = Repo(repo.build().folder).snapshot()
+    # Pagefind names its files by content, in no fixed order; the fragments hold all that it indexed.
+    cold = {n: data for n, data in cold.items() if "/fragment/" in n or not n.startswith(("pagefind/", "assets/java"))}
+    ever |= cold.keys() - {"sitemap.xml.gz", "sitemap.xml"}
+
+    def served(name):
+        data = live.fetch(quote(name))
+        return data and re.sub(rb"<script>\s*var livereload.*?</script>", b"", data, flags=re.DOTALL)
+
+    def urls(sitemap):
+        return sorted(re.findall(rb"<loc>.*</loc>", sitemap))
+
+    return lambda: (
+        [name for name in ever if served(name) != cold.get(name)]
+        + ["sitemap.xml"] * (urls(served("sitemap.xml")) != urls(cold["sitemap.xml"]))
+    )
+
+
+def test_after_any_change_the_served_site_equals_a_cold_build(tmp_path):
+    repo = example_copy(tmp_path).write({"docs/guide.md": "# Guide\n\nSee [the copy](wiki/copy.md)."}).commit()
+    changes, ever = Changes(repo, 3), set()
+    with repo.serve() as live:
+        repo.configure(site={"theme": "material", "site_url": live.url})
+        for kind in ("link", "hide", "retitle", "rename", "add_heading", "delete", "commit", "new"):
+            shutil.rmtree(cache_folder(repo.root), ignore_errors=True)
+            done = changes.make(kind) if kind != "new" else repo.write({".atl/wiki/copy.md": "New."})
+            different = differences(repo, live, ever)
+            with suppress(AssertionError):
+                eventually(lambda different=different: not different(), 20)
+            assert different() == [], done
+        assert "updated in" in live.log and "Traceback" not in live.log
+
+
+def test_a_note_made_private_is_gone_from_every_file_at_once(repo):
+    repo.write({".atl/wiki/a.md": "[[b]]", ".atl/wiki/b.md": "# Quince\n\n![](q.png)", ".atl/wiki/q.png": b"png"})
+    with repo.configure().serve() as live:
+        image = re.search(r"assets/learnsite/images/[^\"]*", live.get("wiki/b/"))[0]
+        assert live.fetch(image) == b"png" and "Quince" in live.get("wiki/a/")
+        repo.write({".atl/wiki/b.md": "---\nprivate: true\n---\n# Quince\n\n![](q.png)"})
+        eventually(lambda: "Quince" not in live.get("wiki/a/"))
+        assert [live.fetch(path) for path in ("wiki/b/", "wiki/b", "wiki/b/index.md", image)] == [None] * 4
+        for path in ("", "wiki/", "catalog.json", "llms.txt", "llms-full.txt"):
+            assert b"Quince" not in live.fetch(path)
+        assert json.loads(live.get("pagefind/pagefind-entry.json"))["languages"]["en"]["page_count"] == 1
+
+
+def test_another_plugin_sees_every_page_at_every_edit(repo):
+    hook = """
+        seen = []
+        def on_pre_build(config): seen.clear()
+        def on_page_content(html, page, **_): seen.append(html)
+        def on_post_build(config): open(f"{config.site_dir}/all.txt", "w").write("".join(seen))
+    """
+    repo.write({"hook.py": hook, ".atl/wiki/a.md": "# A\n\nOne.\n\nFirst.", ".atl/wiki/b.md": "# B\n\nTwo.\n\nOther."})
+    with repo.configure(site={"hooks": ["hook.py"]}).serve() as live:
+        repo.write({".atl/wiki/a.md": "# A\n\nOne.\n\nSecond."})
+        eventually(lambda: "Second." in live.get("all.txt"))
+        assert "Other." in live.get("all.txt")
+
+
+def test_serve_follows_templates_and_options_and_outlives_a_broken_one(repo):
+    repo.write({".atl/wiki/a.md": "First.", "theme/learnsite/note-footer.html": "Foot"})
+    with repo.configure(site={"theme": {"name": "material", "custom_dir": "theme"}}).serve() as live:
+        repo.write({"theme/learnsite/note-footer.html": "{{ missing.name }}"})
+        eventually(lambda: "'missing' is undefined" in live.log or not live.get("wiki/a/"))
+        repo.write({"theme/learnsite/note-footer.html": "Mended", ".atl/wiki/a.md": "Second."})
+        eventually(lambda: all(word in live.get("wiki/a/") for word in ("Mended", "Second.")))
+        repo.configure(exclude=["a.md"])
+        eventually(lambda: "Nothing here yet" in live.get("") or "none is published" in live.get(""))
+
+
+def test_the_browser_reloads_and_finds_a_new_word(repo, chromium):
+    with repo.write({".atl/wiki/a.md": "First."}).configure().serve() as live, chromium.new_context() as context:
+        page = context.new_page()
+        page.goto(f"{live.url}wiki/a/")
+        assert search(page, "first").count() == 1
+        repo.write({".atl/wiki/a.md": "Quince."})
+        page.locator("[data-source]", has_text="Quince.").wait_for()
+        page.wait_for_selector(".ls-search")
+        assert (search(page, "quince").count(), search(page, "first").count()) == (1, 0)

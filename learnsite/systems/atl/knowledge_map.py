@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from itertools import pairwise
 
 from learnsite.model import Edit
@@ -69,9 +69,14 @@ def first_line(text: str) -> str:
     return ""
 
 
+@lru_cache(maxsize=50_000)
+def _summary(text: str) -> str:
+    return blocks.inert(blocks.without_local_links(first_line(text)), imports=True)
+
+
 def _rewrite(tree: Tree, topics: list[str], home: str, reset: bool, text: str) -> str:
     summaries = {
-        path: blocks.inert(blocks.without_local_links(first_line(page.text)), imports=True)
+        path: _summary(page.text)
         for path in topics
         if sources.is_shared(tree, path, home) and (page := sources.settled(tree, path))
     }

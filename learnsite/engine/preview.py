@@ -1,0 +1,147 @@
+"""`serve` after its first build. An edit marks our files as old, and each is made again when it is asked for."""
+
+from __future__ import annotations
+
+import shutil
+import tempfile
+import threading
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mkdocs.livereload import LiveReloadServer
+
+from learnsite.engine import console, internals, pages
+from learnsite.engine.sources import Sources, Surroundings
+from learnsite.engine.watch import Watcher
+from learnsite.repo.places import cache_folder
+from learnsite.repo.writes import write_tree
+from learnsite.site import search
+from learnsite.site.page import Download, Page
+
+if TYPE_CHECKING:
+    from learnsite.site.assemble import Assembly
+
+_SITEMAPS = ("sitemap.xml", "sitemap.xml.gz")
+_INDEX_AFTER_SECONDS = 1
+
+
+@dataclass
+class Served:
+    """What MkDocs' last build has left."""
+
+    sources: Sources
+    around: Surroundings
+    site: Assembly
+    build: internals.Build
+    written: set[str]  # those of its files that are ours
+    indexed: bool
+
+
+class Preview:
+    def __init__(self, server: LiveReloadServer, served: Served) -> None:
+        self._lock, self._search_lock = threading.Lock(), threading.Lock()
+        self._server, self._searched = internals.Server(server, self._lock, self._drop_if_old, self._make), False
+        self._watcher = Watcher(lambda: self.sources.disk.seen, self._update, self._lock)
+        self.take(served)
+        self._watcher.start()
+
+    def stop(self) -> None:
+        self._watcher.stop()
+
+    def take(self, served: Served) -> None:
+        self.sources, self.failed, self._served, self._site = served.sources, False, served, served.site
+        self._folder, self._frame = Path(served.build.config.site_dir), self._frame_of(served.site)
+        self._alone = internals.is_alone(served.build.config)
+        # Our files on disk, by their names as a file system may fold them. MkDocs' sitemap may lack our pages.
+        self._current = {path.casefold(): path for path in served.written}
+        self._old = {path: path for path in _SITEMAPS if self._alone}
+        self._indexed = served.site if served.indexed else None
+        self._index_soon()
+
+    def _frame_of(self, site: Assembly) -> object:
+        """All of our site that bears on what MkDocs has built."""
+        build = self._served.build
+        return site.outline(), site.names() if build.own_pages or build.config.nav else None
+
+    def _update(self) -> None:
+        started = time.monotonic()
+        try:
+            if not self.sources.disk.refresh():
+                return
+            if self.failed or not self._alone:
+                self._server.rebuild()
+                return
+            self.sources.sync()
+            self._site = self.sources.assemble(self._served.around)
+        except Exception:  # a whole build meets it again, and MkDocs reports it
+            self._server.rebuild()
+            return
+        self._old, self._current = self._old | self._current, {}
+        if self._frame_of(self._site) != self._frame:
+            self._server.rebuild()
+            return
+        self.sources.report(self._site.loaded.catalog.problems)
+        console.say([f"Detected file changes; updated in {time.monotonic() - started:.2f} seconds. Reloading browsers"])
+        self._server.reload_browsers()
+        self._index_soon()
+
+    def _drop_if_old(self, path: str) -> None:
+        if path.startswith(f"{search.FOLDER}/"):
+            self._searched = True
+            self._index()
+        with self._lock:
+            for name in (path, f"{path}/index.html"):
+                if old := self._old.pop(name.casefold(), None):
+                    (self._folder / old).unlink(missing_ok=True)
+
+    def _make(self, path: str) -> bool:
+        """False if we have no such file."""
+        with self._lock:
+            build, site = self._served.build, self._site
+            if self.failed or not self._alone:  # then MkDocs has written all there is
+                return False
+            if path in _SITEMAPS:
+                build.write_sitemap([self._page(page) for page in site.whole().pages])
+                made: tuple[str, ...] = _SITEMAPS
+            elif (output := site.find(path) or site.find(f"{path}/index.html")) is None:
+                return False
+            elif isinstance(output, Download):
+                write_tree(self._folder, {output.file: output.content})
+                made = (output.file,)
+            else:
+                build.write_page(self._page(output))
+                made = (output.file,)
+            self._current |= {name.casefold(): name for name in made}
+            return True
+
+    def _page(self, output: Page) -> pages.RenderedPage:
+        build = self._served.build
+        page = build.listed.get(output.file)  # the theme finds its place in the navigation by the object
+        if page is None:
+            page = pages.RenderedPage(output, f"{output.file}.md", build.config)
+            page.parent = build.section_pages.get(output.section)  # type: ignore[assignment]
+        page.rendered, page.deferred = output, False
+        return page
+
+    def _index_soon(self) -> None:
+        """Pagefind starts from nothing each time, so it runs only for someone who searches."""
+        if self._searched:
+            timer = threading.Timer(_INDEX_AFTER_SECONDS, self._index, [self._site])
+            timer.daemon = True
+            timer.start()
+
+    def _index(self, only_for: Assembly | None = None) -> None:
+        with self._search_lock:
+            with self._lock:
+                site = self._site
+                if self._indexed is site or only_for not in (None, site):
+                    return
+                records = [*site.records(), *pages.search_records(self._served.build.own_pages)]
+            with tempfile.TemporaryDirectory(prefix=".search-", dir=self._folder) as scratch:  # MkDocs spares dot-names
+                search.start_index(records, Path(scratch, "new"), cache_folder(self.sources.options.root))()
+                with self._lock:
+                    shutil.rmtree(self._folder / search.FOLDER, ignore_errors=True)
+                    Path(scratch, "new").rename(self._folder / search.FOLDER)
+                    self._indexed = site

@@ -1,0 +1,70 @@
+"""The repository as the plugin works on it. A build that finds its site in the cache imports no reader."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+from mkdocs.exceptions import PluginError
+
+from learnsite.engine import console
+from learnsite.model import Problem
+from learnsite.repo.disk import Disk
+from learnsite.repo.options import Options
+from learnsite.site.page import Settings
+from learnsite.workflows.plan import Plan
+from learnsite.workflows.sync_cache import sync_if_needed
+
+if TYPE_CHECKING:
+    from learnsite.site.assemble import Assembly
+    from learnsite.workflows.reload import Loader
+
+
+class Surroundings(NamedTuple):
+    """What MkDocs' own files and settings mean for ours."""
+
+    settings: Settings
+    hidden: Mapping[str, str]
+    own_pages: Mapping[str, str]
+
+
+class Sources:
+    def __init__(self, options: Options, *, serving: bool) -> None:
+        self.options, self.serving, self.disk = options, serving, Disk(options.root)
+        self.unwritten: Plan | None = None  # what sync has left undone, if it has run
+        self._loader: Loader | None = None
+        for path in self.disk.git.own_files() if serving else ():
+            self.disk.watch(path)
+
+    def sync(self) -> None:
+        if self.options.sync == "never":
+            return
+        write = self.options.sync == "write"
+        if self.serving:
+            from learnsite.workflows.sync import sync
+
+            plan = sync(self.options, write=write, disk=self.disk)
+        else:
+            plan = sync_if_needed(self.options, self.disk, write=write)
+        listed = [f"{change.path} ({', '.join(change.blocks)})" for change in plan.changes]
+        self.unwritten = Plan(problems=plan.problems) if write else plan
+        if write:
+            console.say([f"Updated {line}" for line in listed])
+        elif listed:
+            message = f"Stale blocks: {'; '.join(listed)}. Run `learnsite sync` and commit the result."
+            if not self.serving:
+                raise PluginError(f"learnsite: {message}")
+            console.log.warning(message)
+
+    def assemble(self, around: Surroundings) -> Assembly:
+        from learnsite.repo.tree import View
+        from learnsite.site.assemble import Assembly
+        from learnsite.workflows.reload import Loader
+
+        self._loader = self._loader or Loader(self.options, View.PREVIEW if self.serving else View.PUBLIC, self.disk)
+        loaded = self._loader.load(around.hidden, around.own_pages, console.Progress("Reading entries"))
+        return Assembly(loaded, around.settings, self.unwritten)
+
+    def report(self, problems: list[Problem]) -> None:
+        """The health page's other findings, drift above all, are advice: they never fail a build."""
+        console.problems(self.options.audible([*(self.unwritten or Plan()).problems, *problems]))

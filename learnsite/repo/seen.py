@@ -1,0 +1,72 @@
+"""What a run has read or looked for, so that a change can be noticed. Light to import: the edit hook starts here."""
+
+from __future__ import annotations
+
+import os
+import time
+
+Stamp = int | None  # None for what is not there
+
+_SCRATCH = ("~", ".swp", ".swx", ".tmp", ".lock", ".log")  # of editors and other writers
+_CLOCK_STEP_SECONDS = 2  # of the coarsest file systems
+
+
+class Seen:
+    """Paths are relative to the root. `vars()` of it is JSON, and its arguments."""
+
+    def __init__(
+        self, root: str, files: dict[str, Stamp] | None = None, folders: dict[str, tuple[Stamp, str]] | None = None
+    ) -> None:
+        self.root, self.files, self.folders = root, files or {}, folders or {}
+
+    def _stamp(self, path: str, *, settled: bool = False) -> Stamp:
+        """With `settled`, there is none for what could still change again within one step of the clock."""
+        try:
+            status = os.stat(f"{self.root}/{path}")  # noqa: PTH116 (called for every file at every look)
+        except (OSError, ValueError):
+            return None
+        if settled and time.time() - status.st_mtime < _CLOCK_STEP_SECONDS:
+            return None
+        return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino))
+
+    def stamp(self, path: str) -> None:
+        self.files[path] = self._stamp(path)
+
+    def scan(self, folder: str) -> list[os.DirEntry[str]]:
+        """What a folder holds, by name."""
+        self.folders[folder], found = self._scanned(folder)
+        return found
+
+    def _scanned(self, folder: str) -> tuple[tuple[Stamp, str], list[os.DirEntry[str]]]:
+        stamp = self._stamp(folder, settled=True)
+        try:
+            with os.scandir(f"{self.root}/{folder}") as items:
+                found = sorted(items, key=lambda item: item.name)
+        except (OSError, ValueError):
+            found = []
+        names = []
+        for item in found:
+            if item.is_symlink():  # its target may come, go or move, and leave this folder's time as it is
+                names.append(f"{item.name}>{os.path.realpath(item)}>{os.path.isdir(item)}")  # noqa: PTH112
+                stamp = None
+            elif not item.name.endswith(_SCRATCH):
+                names.append(item.name + "/" * item.is_dir())
+        return (stamp, "\0".join(names)), found
+
+    def edited(self) -> list[str]:
+        return [path for path, stamp in list(self.files.items()) if self._stamp(path) != stamp]
+
+    def relisted(self) -> list[str]:
+        """The folders in which something has come or gone."""
+        found = []
+        for folder, (stamp, names) in list(self.folders.items()):
+            if stamp is None or self._stamp(folder) != stamp:
+                now, _ = self._scanned(folder)
+                if now[1] == names:
+                    self.folders[folder] = now
+                else:
+                    found.append(folder)
+        return found
+
+    def changed(self) -> bool:
+        return bool(self.edited() or self.relisted())
