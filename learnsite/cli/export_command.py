@@ -23,5 +23,5 @@ def command(folder: Path, dry_run: bool) -> None:
     files = {_MARKER: b'{"version": 1}\n'} | runner.export(opened)
     if not dry_run:
         shutil.rmtree(folder / "docs", ignore_errors=True)
-        write_tree(folder, files)
+        write_tree(folder, files.items())
     say(f"{'Would write' if dry_run else 'Wrote'} {len(files):,} files, for Zensical or MkDocs to build.")

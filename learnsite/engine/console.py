@@ -12,7 +12,7 @@ from learnsite.model import Catalog, Problem
 from learnsite.text.words import count
 
 log = get_plugin_logger("learnsite")
-_QUIET_SECONDS = 2
+QUIET_SECONDS = 2
 
 
 class Progress:
@@ -23,7 +23,7 @@ class Progress:
 
     def __call__(self) -> None:
         self.done += 1
-        if time.monotonic() - self.said >= _QUIET_SECONDS:
+        if time.monotonic() - self.said >= QUIET_SECONDS:
             self.said = time.monotonic()
             log.info(f"{self.message}: {self.done:,}" + (f" of {self.total:,}" if self.total else " so far"))
 

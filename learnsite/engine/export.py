@@ -38,7 +38,7 @@ def tree(config: MkDocsConfig, options: Options) -> dict[str, bytes]:
     names = pages.take_sources(site, options.root, files, config)
     taken = set(names.values())
     moved = {pages.name_of(page, names, taken, files): export.source_name(page) for page in site.pages}
-    docs = {download.file: download.content for download in site.downloads} | {
+    docs = {download.file: download.make() for download in site.downloads} | {
         export.source_name(p): export.source_text(p).encode(errors="replace") for p in site.pages
     }
     own = [file for file in files if file.inclusion.is_included()]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
 from functools import cached_property
 from html import escape, unescape
 from pathlib import Path
@@ -32,14 +31,14 @@ _MAX_TOC_ENTRIES = 300
 class RenderedPage(Page):
     """Already HTML: no source text reaches Python-Markdown, `page.meta` or a plugin that expands templates."""
 
-    def __init__(self, page: ours.Page, name: str, config: MkDocsConfig, *, deferred: bool = False) -> None:
-        """One that is `deferred` can be linked to, and stays empty."""
+    def __init__(self, page: ours.Page, name: str, config: MkDocsConfig, *, lean: bool = True) -> None:
+        """One that is `lean` has its content only while the theme needs it."""
         file = File.generated(config, name, content="", inclusion=InclusionLevel.NOT_IN_NAV)
         file.dest_uri = page.file
         short = config.use_directory_urls and f"/{page.file}".endswith("/index.html")
         file.url = quote(page.file.removesuffix("index.html") if short else page.file) or "./"
         super().__init__(escape(shorten(page.title, 120)), file, config)  # themes do not escape titles
-        self.rendered, self.deferred = page, deferred
+        self.rendered, self._lean = page, lean
         self.edit_url = None
 
     def read_source(self, config: MkDocsConfig) -> None:
@@ -51,12 +50,22 @@ class RenderedPage(Page):
         self.meta["hide"] = hidden
 
     def render(self, config: MkDocsConfig, files: Files) -> None:
-        self.content = "" if self.deferred else self.rendered.html
-        self.toc = _toc([] if self.deferred else self.rendered.headings)
+        self._fill(not self._lean)
+
+    def enter_theme(self) -> None:
+        if self._lean:
+            self._fill(True)
+
+    def leave_theme(self) -> None:
+        if self._lean:
+            self._fill(False)
+
+    def _fill(self, full: bool) -> None:
+        self.content, self.toc = (self.rendered.render(), _toc(self.rendered.headings)) if full else ("", _toc([]))
 
     @cached_property
     def present_anchor_ids(self) -> set[str]:  # type: ignore[override]
-        return {unescape(name) for name in re.findall(r' id="([^"]*)"', self.rendered.html)}
+        return {unescape(name) for name in re.findall(r' id="([^"]*)"', self.rendered.render())}
 
 
 def _toc(headings: list[Heading]) -> TableOfContents:
@@ -117,15 +126,15 @@ def take_sources(site: Site, root: Path, files: Files, config: MkDocsConfig) -> 
     return names
 
 
-def add(site: Site, root: Path, files: Files, config: MkDocsConfig, *, deferred: bool) -> list[File]:
-    """Returns the files that it has added."""
+def add(site: Site, root: Path, files: Files, config: MkDocsConfig, *, lean: bool, empty: bool) -> list[File]:
+    """Returns the files that it has added. Those that are `empty` are only there to be linked to."""
     names, added = take_sources(site, root, files, config), []
     taken = set(names.values())
     for output in site.outputs:
         if isinstance(output, ours.Page):
-            added.append(RenderedPage(output, name_of(output, names, taken, files), config, deferred=deferred).file)
+            added.append(RenderedPage(output, name_of(output, names, taken, files), config, lean=lean).file)
         elif not output.late and output.file not in files.src_uris:  # the user's own file of that name wins
-            content = b"" if deferred else output.content
+            content = b"" if empty else output.make()
             added.append(File.generated(config, output.file, content=content, inclusion=InclusionLevel.INCLUDED))
         else:
             continue
@@ -147,13 +156,15 @@ def others(files: Files) -> list[Page]:
     return [f.page for f in files.documentation_pages() if f.page and not isinstance(f.page, RenderedPage)]
 
 
-def search_records(pages: list[Page]) -> Iterator[Record]:
+def search_records(pages: list[Page]) -> list[Record]:
     """For the user's own pages, less those that opt out in Material's way."""
+    records = []
     for page in pages:
         search = page.meta.get("search")
         if not (isinstance(search, dict) and search.get("exclude")):
             title = unescape(re.sub(r"<[^>]*>", "", str(page.title or "")))
-            yield Record.of(page.file.dest_uri, title, page.content or "", "Page")
+            records.append(Record.of(page.file.dest_uri, title, page.content or "", "Page"))
+    return records
 
 
 def with_feed_link(html: str, page: Page) -> str:

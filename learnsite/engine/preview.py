@@ -6,15 +6,16 @@ import shutil
 import tempfile
 import threading
 import time
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mkdocs.livereload import LiveReloadServer
 
 from learnsite.engine import console, internals, pages
-from learnsite.engine.sources import Sources, Surroundings
+from learnsite.engine.run import Run
+from learnsite.engine.sources import Sources
 from learnsite.engine.watch import Watcher
+from learnsite.repo.options import Options
 from learnsite.repo.places import cache_folder
 from learnsite.repo.writes import write_tree
 from learnsite.site import search
@@ -27,54 +28,50 @@ _SITEMAPS = ("sitemap.xml", "sitemap.xml.gz")
 _INDEX_AFTER_SECONDS = 1
 
 
-@dataclass
-class Served:
-    """What MkDocs' last build has left."""
-
-    sources: Sources
-    around: Surroundings
-    site: Assembly
-    build: internals.Build
-    written: set[str]  # those of its files that are ours
-    indexed: bool
-
-
 class Preview:
-    def __init__(self, server: LiveReloadServer, served: Served) -> None:
+    def __init__(self, server: LiveReloadServer, run: Run) -> None:
         self._lock, self._search_lock = threading.Lock(), threading.Lock()
         self._server, self._searched = internals.Server(server, self._lock, self._drop_if_old, self._make), False
-        self._watcher = Watcher(lambda: self.sources.disk.seen, self._update, self._lock)
-        self.take(served)
+        self._watcher = Watcher(lambda: self._sources.disk.seen, self._update, self._lock, server.build_delay)
+        self.take(run)
         self._watcher.start()
 
     def stop(self) -> None:
         self._watcher.stop()
 
-    def take(self, served: Served) -> None:
-        self.sources, self.failed, self._served, self._site = served.sources, False, served, served.site
-        self._folder, self._frame = Path(served.build.config.site_dir), self._frame_of(served.site)
-        self._alone = internals.is_alone(served.build.config)
+    def start_build(self, options: Options) -> Sources:
+        self._failed = True  # until it has ended
+        if (options.root, options.typed) == (self._sources.options.root, self._sources.options.typed):
+            self._sources.disk.refresh()
+        else:
+            self._sources: Sources = Sources(options, serving=self._sources.serving)
+        return self._sources
+
+    def take(self, run: Run) -> None:
+        """Go on from a build that has ended."""
+        self._run, self._sources, self._site, self._failed = run, run.sources, run.assembly, False
+        self._folder, self._frame = Path(run.config.site_dir), self._frame_of(run.assembly)
         # Our files on disk, by their names as a file system may fold them. MkDocs' sitemap may lack our pages.
-        self._current = {path.casefold(): path for path in served.written}
-        self._old = {path: path for path in _SITEMAPS if self._alone}
-        self._indexed = served.site if served.indexed else None
+        self._current = {path.casefold(): path for path in run.files}
+        self._old = {path: path for path in _SITEMAPS if run.alone}
+        self._indexed = None if run.rebuilding else run.assembly
         self._index_soon()
 
     def _frame_of(self, site: Assembly) -> object:
         """All of our site that bears on what MkDocs has built."""
-        build = self._served.build
+        build = self._run.build
         return site.outline(), site.names() if build.own_pages or build.config.nav else None
 
-    def _update(self) -> None:
+    def _update(self, suspects: set[str] | None) -> None:
         started = time.monotonic()
         try:
-            if not self.sources.disk.refresh():
+            if not self._sources.disk.refresh(suspects):
                 return
-            if self.failed or not self._alone:
+            if self._failed or not self._run.alone:
                 self._server.rebuild()
                 return
-            self.sources.sync()
-            self._site = self.sources.assemble(self._served.around)
+            self._sources.sync()
+            self._site = self._sources.assemble(self._run.around)
         except Exception:  # a whole build meets it again, and MkDocs reports it
             self._server.rebuild()
             return
@@ -82,7 +79,7 @@ class Preview:
         if self._frame_of(self._site) != self._frame:
             self._server.rebuild()
             return
-        self.sources.report(self._site.loaded.catalog.problems)
+        self._sources.report(self._site.loaded.catalog.problems)
         console.say([f"Detected file changes; updated in {time.monotonic() - started:.2f} seconds. Reloading browsers"])
         self._server.reload_browsers()
         self._index_soon()
@@ -99,8 +96,8 @@ class Preview:
     def _make(self, path: str) -> bool:
         """False if we have no such file."""
         with self._lock:
-            build, site = self._served.build, self._site
-            if self.failed or not self._alone:  # then MkDocs has written all there is
+            build, site = self._run.build, self._site
+            if self._failed or not self._run.alone:  # then MkDocs has written all there is
                 return False
             if path in _SITEMAPS:
                 build.write_sitemap([self._page(page) for page in site.whole().pages])
@@ -108,7 +105,7 @@ class Preview:
             elif (output := site.find(path) or site.find(f"{path}/index.html")) is None:
                 return False
             elif isinstance(output, Download):
-                write_tree(self._folder, {output.file: output.content})
+                write_tree(self._folder, [(output.file, output.make())])
                 made = (output.file,)
             else:
                 build.write_page(self._page(output))
@@ -117,12 +114,12 @@ class Preview:
             return True
 
     def _page(self, output: Page) -> pages.RenderedPage:
-        build = self._served.build
+        build = self._run.build
         page = build.listed.get(output.file)  # the theme finds its place in the navigation by the object
         if page is None:
             page = pages.RenderedPage(output, f"{output.file}.md", build.config)
             page.parent = build.section_pages.get(output.section)  # type: ignore[assignment]
-        page.rendered, page.deferred = output, False
+        page.rendered = output
         return page
 
     def _index_soon(self) -> None:
@@ -138,9 +135,9 @@ class Preview:
                 site = self._site
                 if self._indexed is site or only_for not in (None, site):
                     return
-                records = [*site.records(), *pages.search_records(self._served.build.own_pages)]
+                ours, others = site.records(), pages.search_records(self._run.build.own_pages)
             with tempfile.TemporaryDirectory(prefix=".search-", dir=self._folder) as scratch:  # MkDocs spares dot-names
-                search.start_index(records, Path(scratch, "new"), cache_folder(self.sources.options.root))()
+                search.Index(ours, cache_folder(self._sources.options.root)).write(others, Path(scratch, "new"))()
                 with self._lock:
                     shutil.rmtree(self._folder / search.FOLDER, ignore_errors=True)
                     Path(scratch, "new").rename(self._folder / search.FOLDER)

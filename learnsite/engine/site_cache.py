@@ -3,24 +3,22 @@
 from __future__ import annotations
 
 import hashlib
-import json
-from collections.abc import Iterator
+import tempfile
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import astuple
 from datetime import date
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from learnsite.model import Heading, Problem
 from learnsite.repo.disk import Disk
-from learnsite.repo.places import cache_folder, program_stamp, store
+from learnsite.repo.places import cache_folder, program_stamp, store, store_json, stored_json
 from learnsite.repo.seen import Seen
-from learnsite.site.page import Download, Output, Page, Site
+from learnsite.site.page import Download, Page, Site
 from learnsite.site.search import Record
 
-# A line of JSON about the whole; then for each part a line of JSON with its length, and its bytes; then their digest.
-_FILE = "site-2.parts"  # the number is the format's version
+_CONTENTS, _DATA = "site-2", "site-2.data"  # the number is the format's version
 
 
 def key(disk: Disk, *inputs: object) -> str:
@@ -29,50 +27,76 @@ def key(disk: Disk, *inputs: object) -> str:
     return hashlib.sha256(repr(known).encode(errors="replace")).hexdigest()
 
 
-def fetch(root: Path, wanted: str) -> Site | None:
-    damage = (OSError, ValueError, KeyError, TypeError, OverflowError, MemoryError)
-    with suppress(*damage), (cache_folder(root) / _FILE).open("rb") as stream:
-        head = json.loads(first := stream.readline())
-        if head["key"] != wanted or Seen(**head["seen"]).changed():
-            return None
-        outputs, records, digest = list[Output](), list[Record](), hashlib.sha256(first)
-        for line in stream:
-            kind, length, name, *fields = json.loads(line)
-            if kind == "end" and name == digest.hexdigest():
-                problems = [Problem(*fields) for fields in head["problems"]]
-                return Site(outputs, lambda: records, problems, set(head["claimed"]), head["summary"])
-            digest.update(line)
-            digest.update(data := stream.read(length))
-            if kind == "record":
-                records.append(Record(name, data))
-            else:
-                outputs.append(
-                    _page(name, data, *fields) if kind == "page" else Download(name, partial(bytes, data), *fields)
-                )
-    return None
+def fetch(root: Path, wanted: str) -> tuple[Site, list[Record]] | None:
+    kept, data = stored_json(cache_folder(root) / _CONTENTS), b""
+    if not kept or kept["key"] != wanted or Seen(**kept["seen"]).changed():
+        return None
+    with suppress(OSError):
+        data = (cache_folder(root) / _DATA).read_bytes()
+    if hashlib.sha256(data).hexdigest() != kept["digest"]:
+        return None
+
+    def content(name: str) -> bytes:
+        start, end = kept["places"][name]
+        return data[start:end]
+
+    def html(name: str) -> str:
+        return content(name).decode(errors="surrogatepass")
+
+    pages = [
+        Page(file, title, partial(html, file), section, description, [Heading(*one) for one in headings], source)
+        for file, title, section, description, headings, source in kept["pages"]
+    ]
+    downloads = [Download(file, partial(content, file), late) for file, late in kept["downloads"]]
+    problems = [Problem(*fields) for fields in kept["problems"]]
+    records = [Record(name, content(f"/{name}")) for name in kept["records"]]
+    return Site([*pages, *downloads], problems, set(kept["claimed"]), kept["summary"]), records
 
 
-def _page(file: str, data: bytes, title: str, section: str, description: str, headings: list[Any], source: str) -> Page:
-    html = partial(data.decode, errors="surrogatepass")
-    return Page(file, title, html, section, description, [Heading(*heading) for heading in headings], source)
+class Keeper:
+    """Takes a copy of each part of a site as it is made, so that the whole is never in memory."""
 
+    def __init__(self, key: str, site: Site, records: list[Record]) -> None:
+        self._site, self._key, self._records = site, key, [record.name for record in records]
+        self._spool, self._digest, self._length = tempfile.TemporaryFile(), hashlib.sha256(), 0  # noqa: SIM115
+        self._places: dict[str, tuple[int, int]] = {}
+        for name, document in records:
+            self._take(f"/{name}", document)
+        for page in site.pages:
+            page.render = partial(self._taking_html, page.file, page.render)
+        for download in site.downloads:
+            download.make = partial(self._taking_content, download.file, download.make)
 
-def keep(disk: Disk, name: str, site: Site, records: list[Record]) -> None:
-    def parts() -> Iterator[tuple[str, bytes, tuple[object, ...]]]:
-        for p in site.pages:
-            fields = (p.file, p.title, p.section, p.description, p.headings, p.source)
-            yield "page", p.html.encode(errors="surrogatepass"), fields
-        yield from (("download", one.content, (one.file, one.late)) for one in site.downloads)
-        yield from (("record", record.document, (record.name,)) for record in records)
+    def _taking_html(self, name: str, render: Callable[[], str]) -> str:
+        self._take(name, (html := render()).encode(errors="surrogatepass"))
+        return html
 
-    def chunks() -> Iterator[bytes]:
-        head = {"key": name, "seen": vars(disk.seen), "summary": site.summary, "claimed": sorted(site.claimed)}
-        first = json.dumps(head | {"problems": list(map(astuple, site.problems))}).encode() + b"\n"
-        digest = hashlib.sha256(first)
-        yield first
-        for kind, data, fields in parts():
-            digest.update(chunk := json.dumps([kind, len(data), *fields]).encode() + b"\n" + data)
-            yield chunk
-        yield json.dumps(["end", 0, digest.hexdigest()]).encode()
+    def _taking_content(self, name: str, make: Callable[[], bytes]) -> bytes:
+        self._take(name, content := make())
+        return content
 
-    store(cache_folder(disk.root) / _FILE, chunks())
+    def _take(self, name: str, data: bytes) -> None:
+        self._places[name] = (self._length, self._length + len(data))
+        self._length += len(data)
+        self._digest.update(data)
+        with suppress(OSError):  # then the digest does not match
+            self._spool.write(data)
+
+    def store(self, disk: Disk) -> None:
+        site, folder = self._site, cache_folder(disk.root)
+        for output in site.outputs:
+            if output.file not in self._places:  # the user's own file, or another plugin, has taken its place
+                output.render() if isinstance(output, Page) else output.make()
+        with suppress(OSError), self._spool as spool:
+            spool.seek(0)
+            store(folder / _DATA, iter(partial(spool.read, 2**20), b""))
+        contents = {
+            "pages": [(p.file, p.title, p.section, p.description, p.headings, p.source) for p in site.pages],
+            "downloads": [(download.file, download.late) for download in site.downloads],
+            "records": self._records,
+            "problems": list(map(astuple, site.problems)),
+            "claimed": sorted(site.claimed),
+            "summary": site.summary,
+        }
+        checks = {"key": self._key, "seen": vars(disk.seen), "digest": self._digest.hexdigest()}
+        store_json(folder / _CONTENTS, contents | checks | {"places": self._places})

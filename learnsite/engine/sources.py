@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import closing
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from mkdocs.exceptions import PluginError
@@ -33,8 +35,8 @@ class Sources:
         self.options, self.serving, self.disk = options, serving, Disk(options.root)
         self.unwritten: Plan | None = None  # what sync has left undone, if it has run
         self._loader: Loader | None = None
-        for path in self.disk.git.own_files() if serving else ():
-            self.disk.watch(path)
+        if serving:
+            self.disk.watch_git()
 
     def sync(self) -> None:
         if self.options.sync == "never":
@@ -57,12 +59,24 @@ class Sources:
             console.log.warning(message)
 
     def assemble(self, around: Surroundings) -> Assembly:
+        from learnsite.engine.workers import Workers
         from learnsite.repo.tree import View
         from learnsite.site.assemble import Assembly
+        from learnsite.site.highlight import code_html
+        from learnsite.text.document import Code, parse
         from learnsite.workflows.reload import Loader
 
-        self._loader = self._loader or Loader(self.options, View.PREVIEW if self.serving else View.PUBLIC, self.disk)
-        loaded = self._loader.load(around.hidden, around.own_pages, console.Progress("Reading entries"))
+        load = partial(
+            Loader.load, hidden=around.hidden, own_pages=around.own_pages, on_entry=console.Progress("Reading entries")
+        )
+        if self._loader:
+            return Assembly(load(self._loader), around.settings, self.unwritten)
+        self._loader = Loader(self.options, View.PREVIEW if self.serving else View.PUBLIC, self.disk)
+        with closing(Workers()) as workers:
+            workers.expect(parse, self._loader.likely_bodies())
+            loaded = load(self._loader)
+            slots = (slot for entry in loaded.catalog.entries for slot in parse(entry.body).slots)
+            workers.expect(code_html, (slot for slot in slots if isinstance(slot, Code)))
         return Assembly(loaded, around.settings, self.unwritten)
 
     def report(self, problems: list[Problem]) -> None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Hashable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -61,6 +60,7 @@ class Disk:
         self.seen = Seen(str(root))
         self.settled: dict[Hashable, Reads] = {}  # work that came to nothing, and need not be done again yet
         self._listings: dict[str, dict[str, Item]] = {}
+        self._spellings: dict[str, dict[str, str]] = {}
         self._texts: dict[str, str] = {}
         self._real: dict[str, str | None] = {"": ""}
         self._links: dict[str, set[str]] = {}  # a file -> the other names by which it was read
@@ -75,6 +75,14 @@ class Disk:
             if ".gitignore" in self._listings[folder]:
                 self.watch(join(folder, ".gitignore"))
         return self._listings[folder]
+
+    def spelling(self, folder: str, name: str) -> str | None:
+        """What the folder calls this name, in whatever letter case."""
+        if name in self.listing(folder):
+            return name
+        if folder not in self._spellings:
+            self._spellings[folder] = {name.lower(): name for name in reversed(self.listing(folder))}
+        return self._spellings[folder].get(name.lower())
 
     def item(self, path: str) -> Item | None:
         folder, _, name = path.rpartition("/")
@@ -141,6 +149,11 @@ class Disk:
         if path not in self.seen.files:
             self.seen.stamp(path)
 
+    def watch_git(self) -> None:
+        for path in self.git.own_files():
+            self.watch(path)
+        self.git.standing()  # now, for `refresh` to compare with
+
     @contextmanager
     def recording(self) -> Iterator[Reads]:
         self._recordings.append(Reads(len(self._changes)))
@@ -164,13 +177,18 @@ class Disk:
         grown = [folder for folder, name in above if folder in self._listings and name not in self._listings[folder]]
         self._take_in([real, *self._links.get(real, ())], grown)
 
-    def refresh(self) -> bool:
-        """Catch up with the files and with git. False if nothing had changed."""
-        known, before, self.git = len(self._changes), self.git, Git(self.root)
-        with ThreadPoolExecutor(1) as beside:
-            standing = beside.submit(self.git.standing)
+    def refresh(self, suspects: set[str] | None = None) -> bool:
+        """Catch up with the files and with git; first with these paths. False if nothing had changed."""
+        known, before = len(self._changes), self.git
+        if suspects:
+            folders = {path.rpartition("/")[0] for path in suspects}
+            self._take_in(self.seen.edited(suspects | self._rules), self.seen.relisted(folders))
+        if not suspects or None in self._changes[known:]:  # a folder that moves takes its files along
             self._take_in(self.seen.edited(), self.seen.relisted())
-        if standing.result() != before.standing():
+        self.git = Git(self.root)
+        if suspects and None not in self._changes[known:]:
+            self.git.take_standing(before)
+        elif self.git.standing() != before.standing():
             self._changes.append(None)
         return len(self._changes) > known
 
@@ -181,8 +199,7 @@ class Disk:
         self._changes += edited
         if relisted or self._rules.intersection(edited):
             self._changes.append(None)
-            self._listings.clear()
-            self._real = {"": ""}
+            self._listings, self._spellings, self._real = {}, {}, {"": ""}
             for folder in relisted:
                 self.seen.scan(folder)
 

@@ -69,6 +69,10 @@ class Git:
         """What changes with the history, or with what is ignored."""
         return [self.head, self.ignored_paths()]
 
+    def take_standing(self, earlier: Git) -> None:
+        """For when files have only been edited."""
+        self.head, self._ignored = earlier.head, earlier._ignored
+
     def state(self) -> list[object]:
         """What changes whenever any of git's answers about the repository could."""
         rules = [self.top / ".git/info/exclude"] if self.top else []

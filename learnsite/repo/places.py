@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import hashlib
+import json
 import os
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml")
 _ROOT_SIGNS = (*CONFIG_NAMES, ".git", ".tickets", ".atl", ".rota", ".hv", ".learning-ledger")
@@ -54,3 +56,18 @@ def store(file: Path, chunks: Iterable[bytes]) -> None:
         with temporary.open("wb") as stream:
             stream.writelines(chunks)
         temporary.replace(file)
+
+
+def store_json(file: Path, value: object) -> None:
+    """After a line with its digest."""
+    data = json.dumps(value).encode()
+    store(file, [hashlib.sha256(data).hexdigest().encode(), b"\n", data])
+
+
+def stored_json(file: Path) -> Any:
+    """None if it is absent or damaged."""
+    with suppress(OSError):
+        digest, _, data = file.read_bytes().partition(b"\n")
+        if digest == hashlib.sha256(data).hexdigest().encode():
+            return json.loads(data)
+    return None

@@ -53,13 +53,15 @@ class Seen:
                 names.append(item.name + "/" * item.is_dir())
         return (stamp, "\0".join(names)), found
 
-    def edited(self) -> list[str]:
-        return [path for path, stamp in list(self.files.items()) if self._stamp(path) != stamp]
+    def edited(self, among: set[str] | None = None) -> list[str]:
+        paths = self.files if among is None else self.files.keys() & among
+        return [path for path in paths if self._stamp(path) != self.files[path]]
 
-    def relisted(self) -> list[str]:
+    def relisted(self, among: set[str] | None = None) -> list[str]:
         """The folders in which something has come or gone."""
         found = []
-        for folder, (stamp, names) in list(self.folders.items()):
+        for folder in self.folders if among is None else self.folders.keys() & among:
+            stamp, names = self.folders[folder]
             if stamp is None or self._stamp(folder) != stamp:
                 now, _ = self._scanned(folder)
                 if now[1] == names:

@@ -115,8 +115,7 @@ class Tree:
         """The first of these names, or paths, that the folder holds, in any letter case."""
         for name in names:
             first, _, rest = name.partition("/")
-            listing = self.disk.listing(folder)
-            actual = first if first in listing else next((n for n in listing if n.lower() == first.lower()), None)
+            actual = self.disk.spelling(folder, first)
             if actual is not None and (
                 found := self.find(join(folder, actual), rest) if rest else join(folder, actual)
             ):

@@ -6,7 +6,7 @@ import os
 import re
 import stat
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -106,10 +106,11 @@ def _fill(temporary: Path, data: bytes, like: Path) -> None:
         temporary.chmod(stat.S_IMODE(status.st_mode))
 
 
-def write_tree(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Output, which can always be made again."""
-    for parent in sorted({name.rpartition("/")[0] for name in files}):
-        (folder / parent).mkdir(parents=True, exist_ok=True)
-    for name, content in files.items():
-        with open(f"{folder}/{name}", "wb") as stream:  # noqa: PTH123 (a Path for each file costs as much as writing it)
+def write_tree(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
+    """Output, which can always be made again. A Path for each file would cost as much as writing it."""
+    for name, content in files:
+        path = f"{folder}/{name}"
+        if not os.path.isdir(parent := path.rpartition("/")[0]):  # noqa: PTH112
+            os.makedirs(parent, exist_ok=True)  # noqa: PTH103
+        with open(path, "wb") as stream:  # noqa: PTH123
             stream.write(content)

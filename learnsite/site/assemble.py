@@ -44,7 +44,7 @@ class Assembly:
         site = self._site
         problems = [*site.catalog.problems, *site.health.instructions.unread, *site.renderer.images.problems()]
         audible = self.loaded.tree.options.audible(problems)
-        return Site(list(self._known.values()), self.records, audible, site.catalog.claimed)
+        return Site(list(self._known.values()), audible, site.catalog.claimed)
 
     def find(self, file: str) -> Output | None:
         folder = file.rpartition("/")[0]

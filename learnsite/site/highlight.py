@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache, lru_cache
+from functools import cache
 from html import escape
 
 from pygments import highlight
@@ -12,6 +12,7 @@ from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
 from learnsite.text.document import Code
+from learnsite.text.memo import Memo
 
 MAX_HIGHLIGHTED = 50_000  # characters; some lexers take quadratic time
 _FORMATTER = HtmlFormatter(nowrap=True)
@@ -26,11 +27,13 @@ def _lexer(language: str) -> Lexer | None:
         return None
 
 
-@lru_cache(maxsize=50_000)
-def code_html(code: Code) -> str:
+def _code_html(code: Code) -> str:
     if code.language == "mermaid":  # Material draws it
         return f'<pre class="mermaid"><code>{escape(code.text)}</code></pre>'
     lexer = _lexer(code.language) if code.language and len(code.text) <= MAX_HIGHLIGHTED else None
     html = highlight(code.text, lexer, _FORMATTER) if lexer else escape(code.text, quote=False)
     language = f' class="language-{code.language}"' if code.language else ""
     return f'<div class="highlight"><pre><code{language}>{html}</code></pre></div>'
+
+
+code_html = Memo(_code_html)

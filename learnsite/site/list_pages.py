@@ -6,12 +6,14 @@ import json
 from collections.abc import Iterator
 from functools import cache, partial
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from learnsite.site.context import Context
 from learnsite.site.listings import Listing, Row
 from learnsite.site.page import Download, Output, Page
 from learnsite.site.urls import Here
+
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def _file(site: Context, folder: str, number: int) -> str:
@@ -36,7 +38,7 @@ def outputs(site: Context, listing: Listing) -> Iterator[Output]:
         return site.render("list", here, listing=listing, rows=rows(number), number=number, links=links)
 
     def all_rows() -> str:
-        return json.dumps([html for index in range(len(chunks)) for _, html in rows(index + 1)], ensure_ascii=False)
+        return _as_json([html for index in range(len(chunks)) for _, html in rows(index + 1)])
 
     for number, file in enumerate(files, 1):
         title = label.title if number == 1 else f"{label.title}, page {number}"
@@ -46,5 +48,5 @@ def outputs(site: Context, listing: Listing) -> Iterator[Output]:
 
 
 def _row(site: Context, listing: Listing, row: Row, here: Here) -> Markup:
-    data = Markup(' data-row="{}" data-group="{}"').format(json.dumps(row.facets, ensure_ascii=False), row.group)
+    data = Markup(f' data-row="{escape(_as_json(row.facets))}" data-group="{escape(row.group)}"')
     return Markup(site.render(f"rows/{listing.layout}", here, entry=row.entry, item=row.item, data=data))

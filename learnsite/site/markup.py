@@ -41,13 +41,14 @@ def _cleaner() -> nh3.Cleaner:
     )
 
 
+@lru_cache(maxsize=50_000)
 def title_html(title: str) -> Markup:
     """A title is text, whatever it holds; only its code spans are styled."""
     return Markup(CODE_SPAN.sub(r"<code>\2</code>", escape(title, quote=False)))
 
 
 def title_text(title: str) -> str:
-    return CODE_SPAN.sub(r"\2", title)
+    return CODE_SPAN.sub(r"\2", title) if "`" in title else title
 
 
 @lru_cache(maxsize=50_000)

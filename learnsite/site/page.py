@@ -5,12 +5,10 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from learnsite.model import Heading, Problem
-from learnsite.site.search import Record
 from learnsite.site.urls import Forge
 
 STYLESHEETS = tuple(f"assets/learnsite/{name}.css" for name in ("theme", "pages", "related", "search"))
@@ -57,10 +55,6 @@ class Page:
     headings: list[Heading] = field(default_factory=list)
     source: str = ""  # set when it shows one whole file
 
-    @cached_property
-    def html(self) -> str:
-        return self.render()
-
 
 @dataclass
 class Download:
@@ -74,10 +68,6 @@ class Download:
     def of_text(cls, file: str, make: Callable[[], str]) -> Download:
         return cls(file, lambda: make().encode(errors="replace"), late=True)
 
-    @cached_property
-    def content(self) -> bytes:
-        return self.make()
-
 
 Output = Page | Download
 
@@ -85,7 +75,6 @@ Output = Page | Download
 @dataclass
 class Site:
     outputs: list[Output]
-    records: Callable[[], list[Record]]  # for search
     problems: list[Problem]
     claimed: set[str]  # the sources that are ours, published or not
     summary: list[str] = field(default_factory=list)  # what was found and left out, for the console

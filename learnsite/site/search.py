@@ -5,18 +5,16 @@ from __future__ import annotations
 import hashlib
 import io
 import re
-import subprocess
-import tempfile
 import zipfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from html import escape, unescape
 from pathlib import Path
 from typing import NamedTuple
 
-from learnsite.model import LearnsiteError
 from learnsite.repo.places import program_stamp, store
 from learnsite.repo.writes import write_tree
+from learnsite.site.pagefind import Pagefind
 from learnsite.text.words import character_pairs
 
 FOLDER = "pagefind"
@@ -75,57 +73,66 @@ def _text(html: str) -> str:
     return " ".join(unescape(_TAG.sub(" ", _INLINE_TAG.sub("", html))).split())
 
 
-def start_index(records: Sequence[Record], output: Path, cache: Path) -> Callable[[], None]:
-    """Returns what waits for Pagefind, and must be called.
+class Index:
+    """Pagefind cannot update an index, so the last one is kept, and used again if the records are the same."""
 
-    Pagefind cannot update an index, so the last one is kept, and used again if the records are the same.
-    """
-    records = records or [Record.of("index.html", "Overview", "", "Page")]  # it refuses to build an empty index
-    digest, kept = hashlib.sha256(str(program_stamp()).encode()), cache / "search-1.zip"
+    def __init__(self, records: list[Record], cache: Path) -> None:
+        """Takes our own records, which are most of the work, so as to start on them at once."""
+        self._file, self._digest, self._empty = cache / "search-2.zip", _digest(records), not records
+        self._unsent = records
+        self._pagefind: Pagefind | None = None
+        if not self._kept_digests().startswith(self._digest):
+            self._started()
+
+    def write(self, more: list[Record], folder: Path) -> Callable[[], None]:
+        """Returns what waits for the index to be there, and must be called."""
+        digests = self._digest + _digest(more)
+        if self._pagefind is None and self._kept_digests() == digests:
+            with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(self._file) as archive:
+                write_tree(folder, [(name, archive.read(name)) for name in archive.namelist() if _is_plain(name)])
+                return lambda: None
+        self._unsent = [*self._unsent, *more]
+        if self._empty and not more:  # it refuses to build an empty index
+            self._unsent.append(Record.of("index.html", "Overview", "", "Page"))
+        pagefind = self._started()
+        pagefind.write(folder)
+
+        def finish() -> None:
+            pagefind.wait()
+            for pattern in ("pagefind-*ui.*", "pagefind-highlight.js"):  # we bring our own
+                for unused in folder.glob(pattern):
+                    unused.unlink()
+            store(self._file, [_zipped(folder, digests)])
+
+        return finish
+
+    def _started(self) -> Pagefind:
+        self._pagefind = self._pagefind or Pagefind()
+        self._pagefind.add((name, document.decode()) for name, document in self._unsent)
+        self._unsent = []
+        return self._pagefind
+
+    def _kept_digests(self) -> bytes:
+        with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(self._file) as archive:
+            return archive.comment
+        return b""
+
+
+def _digest(records: list[Record]) -> bytes:
+    digest = hashlib.sha256(str(program_stamp()).encode())
     for name, document in records:
         digest.update(b"%b\0%b\0" % (name.encode(errors="replace"), document))
-    with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(kept) as archive:
-        if archive.comment == digest.hexdigest().encode():
-            write_tree(output, {name: archive.read(name) for name in archive.namelist() if _is_plain(name)})
-            return lambda: None
-    staging = tempfile.TemporaryDirectory(prefix="learnsite-")
-    write_tree(Path(staging.name), dict(records))
-    pagefind = _start_pagefind(staging.name, output)
-
-    def finish() -> None:
-        with staging:
-            _, errors = pagefind.communicate()
-        if pagefind.returncode:
-            raise LearnsiteError(f"Pagefind could not build the search index: {errors.strip()}")
-        for pattern in ("pagefind-*ui.*", "pagefind-highlight.js"):  # we bring our own
-            for unused in output.glob(pattern):
-                unused.unlink()
-        store(kept, [_zipped(output, digest.hexdigest())])
-
-    return finish
+    return digest.hexdigest().encode()
 
 
 def _is_plain(name: str) -> bool:
     return bool(re.fullmatch(r"(\w+/)?\w[\w.-]*", name))
 
 
-def _start_pagefind(staging: str, output: Path) -> subprocess.Popen[str]:
-    from pagefind.service import get_executable
-
-    executable = get_executable()
-    if executable is None:
-        raise LearnsiteError("Pagefind is missing. Install it with: pip install 'pagefind[bin]'")
-    options = ["--site", staging, "--output-path", str(output), "--force-language", "en", "--silent"]
-    # In the staging folder, no pagefind.yml of the user's can be picked up.
-    return subprocess.Popen(
-        [executable, *options], cwd=staging, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
-    )
-
-
-def _zipped(folder: Path, comment: str) -> bytes:
+def _zipped(folder: Path, comment: bytes) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
-        archive.comment = comment.encode()
+        archive.comment = comment
         for file in filter(Path.is_file, folder.rglob("*")):
             archive.writestr(file.relative_to(folder).as_posix(), file.read_bytes())
     return buffer.getvalue()

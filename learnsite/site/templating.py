@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import MutableMapping
 from datetime import date
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -17,6 +19,12 @@ TEMPLATES = Path(__file__).with_name("templates")
 ASSETS = Path(__file__).with_name("assets")
 
 
+class _Environment(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Jinja's chain of mappings takes as long to copy as a row of a list takes to render."""
+        return {**self.globals, **(d or {})}
+
+
 def _month(day: str) -> str:
     return f"{date.fromisoformat(day):%b}"
 
@@ -24,7 +32,7 @@ def _month(day: str) -> str:
 @lru_cache(maxsize=1)  # a server compiles its templates once
 def environment(overrides: Overrides, today: date) -> Environment:
     """A file under `learnsite/` in one of the folders replaces ours of that name."""
-    env = Environment(
+    env = _Environment(
         loader=FileSystemLoader([*overrides.folders, TEMPLATES]),
         autoescape=True,
         undefined=StrictUndefined,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from urllib.parse import quote, urlsplit
 
 from learnsite.model import Entry
@@ -55,13 +55,18 @@ class Here:
 
     def file(self, path: str, fragment: str = "") -> str:
         """A link to a file, given by its path in the site."""
-        if self.directory_urls and f"/{path}".endswith("/index.html"):
-            path = path.removesuffix("index.html")
-        up = "../" * len(self.folder.split("/")) if self.folder else "./"
-        return up + quote(path) + (f"#{quote(fragment)}" if fragment else "")
+        up = "../" * (self.folder.count("/") + 1) if self.folder else "./"
+        return up + _from_root(path, fragment, self.directory_urls)
 
     def page(self, page: str, fragment: str = "") -> str:
         return self.file(f"{page}/index.html".lstrip("/"), fragment)
 
     def entry(self, entry: Entry, fragment: str = "") -> str:
         return self.page(entry.page, fragment or entry.anchor)
+
+
+@lru_cache(maxsize=50_000)
+def _from_root(path: str, fragment: str, directory_urls: bool) -> str:
+    if directory_urls and f"/{path}".endswith("/index.html"):
+        path = path.removesuffix("index.html")
+    return quote(path) + (f"#{quote(fragment)}" if fragment else "")

@@ -17,6 +17,9 @@ class System(Protocol):
     def PLACES(self) -> tuple[str, ...]:
         """Where it looks, as told to the user."""
 
+    def notes(self, tree: Tree) -> Iterable[str]:
+        """The files that it will probably read as whole notes. Only a hint, so that they can be parsed ahead."""
+
     def read(self, tree: Tree) -> Iterable[Entry]: ...
 
     def edits(self, tree: Tree, *, reset: bool) -> Iterable[Edit]:

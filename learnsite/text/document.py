@@ -10,15 +10,15 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from html import escape
 from itertools import pairwise
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from markdown_it.token import Token
 
 from learnsite.model import Heading
 from learnsite.text import mentions, rawhtml
+from learnsite.text.memo import Memo
 from learnsite.text.parser import markdown, plain, plain_text, shown
 from learnsite.text.words import sentence_at, shorten, slug
 
@@ -30,8 +30,7 @@ _LINKING = ("link_open", "wikilink", "embed", "tag")
 Form = Literal["link", "image", "wikilink", "embed", "mention"]  # a mention is a link only if it resolves
 
 
-@dataclass(frozen=True, slots=True)
-class Reference:
+class Reference(NamedTuple):
     form: Form
     target: str
     line: int  # from 0, within the text
@@ -40,8 +39,7 @@ class Reference:
     attributes: tuple[tuple[str, str], ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Code:
+class Code(NamedTuple):
     language: str
     text: str
 
@@ -67,9 +65,11 @@ class Document:
         return [slot for slot in self.slots if isinstance(slot, Reference)]
 
 
-@lru_cache(maxsize=50_000)
-def parse(text: str) -> Document:
+def _parse(text: str) -> Document:
     return _Builder(text).build()
+
+
+parse = Memo(_parse)
 
 
 def _raw(html: str) -> Token:

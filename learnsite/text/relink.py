@@ -11,14 +11,15 @@ from learnsite.text.obsidian import WIKILINK
 from learnsite.text.words import as_label
 
 _TARGET = r"(?:<(?P<angled{n}>[^<>\n]*)>|(?P<bare{n}>(?:[^\s()]|\([^\s()]*\))+))"
+_START = re.compile(r"[\\`<!\[]")  # far quicker to look for than the pieces themselves
 _PIECES = re.compile(
-    r"(?=[\\`<!\[]|^ )(?:"  # only to fail fast
     r"(?P<code>\\.|(?<!`)(?P<ticks>`+)(?!`)(?:[^\n]|\n(?!\n))+?(?<!`)(?P=ticks)(?!`))"
     r"|(?P<comment><!--.*?-->)"
     rf"|(?P<wikilink>{WIKILINK.pattern})"
     rf"|(?P<bang>!?)\[(?P<label>(?:[^\[\]]|\[[^\[\]]*\]){{0,1000}})\]\(\s*{_TARGET.format(n=1)}(?P<title>\s+[\"'][^\n]*?[\"'])?\s*\)"
-    rf"|^(?P<name> {{0,3}}\[(?!\^)[^\]\n]+\]:[ \t]*){_TARGET.format(n=2)}(?P<rest>[ \t]*(?:[\"'(][^\n]*)?)$"
-    r"""|(?P<tag><(?:a|img)\b[^<>]*?\s)(?P<attribute>href|src)=(?P<quote>["'])(?P<value>[^"']*)(?P=quote))""",
+    rf"|(?:^|(?<=^ )|(?<=^  )|(?<=^   ))(?P<name>\[(?!\^)[^\]\n]+\]:[ \t]*)"
+    rf"{_TARGET.format(n=2)}(?P<rest>[ \t]*(?:[\"'(][^\n]*)?)$"
+    r"""|(?P<tag><(?:a|img)\b[^<>]*?\s)(?P<attribute>href|src)=(?P<quote>["'])(?P<value>[^"']*)(?P=quote)""",
     re.DOTALL | re.MULTILINE,
 )
 
@@ -56,4 +57,9 @@ def _in_prose(text: str, address: Address) -> str:
         url = new("image" if match["bang"] else "link", match["angled1"] or match["bare1"] or "")
         return f"{match['bang']}[{label}]({url}{match['title'] or ''})" if url else label
 
-    return _PIECES.sub(change, text)
+    parts, done = [], 0
+    for start in _START.finditer(text):
+        if start.start() >= done and (piece := _PIECES.match(text, start.start())):
+            parts += [text[done : piece.start()], change(piece)]
+            done = piece.end()
+    return "".join([*parts, text[done:]])

@@ -89,7 +89,9 @@ def character_pairs(text: str, *, whole: bool = True) -> list[str]:
 
     Other words that touch such a run come too. For a query, `whole` is off: a run's last character alone adds nothing.
     """
-    words = [word for word in text.split() if _UNSPACED.search(word)] if _UNSPACED.search(text) else []
+    if text.isascii() or not _UNSPACED.search(text):
+        return []
+    words = [word for word in text.split() if _UNSPACED.search(word)]
     runs = [run for word in words for run in _UNSPACED.findall(word)]
     pairs = (run[i : i + 2] for run in runs for i in range(len(run) if whole else max(1, len(run) - 1)))
     others = (part for word in words for part in re.findall(r"\w+", _UNSPACED.sub(" ", word)))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
 from operator import attrgetter
 
@@ -10,7 +10,7 @@ from learnsite.model import Entry, Problem
 from learnsite.repo.disk import Disk, Reads
 from learnsite.repo.options import Options
 from learnsite.repo.tree import Tree, View
-from learnsite.systems.table import System
+from learnsite.systems.table import SYSTEMS, System
 from learnsite.text.document import parse
 from learnsite.workflows.load import Loaded, date_by_git, load
 
@@ -58,6 +58,12 @@ class Loader:
         self.options, self.view, self.disk = options, view, disk
         self._last: tuple[object, Loaded] | None = None
         self._readings: list[_Reading] = []
+
+    def likely_bodies(self) -> Iterator[str]:
+        """The Markdown that a load is going to parse, near enough."""
+        tree = Tree(self.disk, self.options, self.view, masked=True)
+        notes = (tree.note(path) for system in SYSTEMS for path in system.notes(tree))
+        return (note.body for note in notes if note)
 
     def load(self, hidden: Mapping[str, str], own_pages: Mapping[str, str], on_entry: Callable[[], None]) -> Loaded:
         """The result of an earlier call is changed in place, or else out of date."""

@@ -16,8 +16,12 @@ def everything(sources):
     sources.sync()
     assembly = sources.assemble(AROUND)
     site = assembly.whole()
-    files = {one.file: one.html if isinstance(one, Page) else one.content for one in site.outputs}
-    return assembly.loaded, files | {"records": site.records(), "problems": site.problems, "sync": sources.unwritten}
+    files = {one.file: one.render() if isinstance(one, Page) else one.make() for one in site.outputs}
+    return assembly.loaded, files | {
+        "records": assembly.records(),
+        "problems": site.problems,
+        "sync": sources.unwritten,
+    }
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("LEARNSITE_SEEDS", 2))))

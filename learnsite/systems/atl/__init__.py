@@ -12,6 +12,13 @@ NAME = pages.NAME
 PLACES = (".atl/", ".claude/", "agents/", "skills/", "teams/*/", "core/")
 
 
+def notes(tree: Tree) -> Iterator[str]:
+    for name in ("wiki", "journal", "docs"):
+        yield from (path for folder in pages.folders(tree, name) for path in tree.markdown(folder))
+    for owner in owners.find(tree):
+        yield from filter(None, (owner.file, *owner.members))
+
+
 def read(tree: Tree) -> Iterator[Entry]:
     yield from pages.read(tree)
     yield from owners.read(tree)

@@ -95,7 +95,7 @@ def _read_owner(tree: Tree, owner: Owner) -> Iterator[Entry]:
 
 def _as_shown(note: Note, owner: Owner, members: list[Note]) -> Note:
     """The page lists the members that were read, whatever the file says: never a stale or an unpublished one."""
-    summaries = {owner.link_to(member.path): member.fields.text(SUMMARY_KEY) for member in members}
+    summaries = tuple((owner.link_to(member.path), member.fields.text(SUMMARY_KEY)) for member in members)
     return replace(note, body=section.for_display(note.body, owner.shape.form, summaries))
 
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from learnsite.model import Refusal
@@ -66,8 +67,10 @@ def update(text: str, form: Form, summaries: dict[str, str], gone: Gone, *, rese
     return _revise(outline, found[0], form, summaries, gone)
 
 
-def for_display(text: str, form: Form, summaries: dict[str, str]) -> str:
-    """The text with exactly these members, even where the file could not be rewritten."""
+@lru_cache(maxsize=2000)
+def for_display(text: str, form: Form, members: tuple[tuple[str, str], ...]) -> str:
+    """The text with exactly these links and summaries, even where the file could not be rewritten."""
+    summaries = dict(members)
     if not summaries and form.folder not in text.lower():
         return text
     outline = Outline(text)

@@ -12,6 +12,10 @@ NAME = tickets.NAME
 PLACES = (".tickets/", "LEARNINGS.md", "LEARNINGS-archive.md", "PROMOTED.md", "DECISIONS.md")
 
 
+def notes(tree: Tree) -> Iterator[str]:
+    return tree.markdown(tree.folder("", tickets.FOLDER))
+
+
 def read(tree: Tree) -> Iterator[Entry]:
     found = list(tickets.read(tree))
     yield from found

@@ -12,6 +12,11 @@ NAME = "folder"
 PLACES: tuple[str, ...] = ()
 
 
+def notes(tree: Tree) -> Iterator[str]:
+    for folder in tree.options.folders:
+        yield from tree.markdown(tree.folder("", folder.path) if folder.path else "")
+
+
 def read(tree: Tree) -> Iterator[Entry]:
     # The deepest first, so that a folder inside another keeps its own kind.
     for folder in sorted(tree.options.folders, key=lambda folder: -len(folder.path)):

@@ -12,6 +12,10 @@ NAME = periods.NAME
 PLACES = (f"{files.FOLDER}/",)
 
 
+def notes(tree: Tree) -> list[str]:
+    return []
+
+
 def read(tree: Tree) -> Iterator[Entry]:
     return periods.read(tree)
 

@@ -5,11 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from learnsite.model import Edit, Entry
-from learnsite.repo.tree import Tree
+from learnsite.repo.tree import Tree, is_markdown
 from learnsite.systems.rota import backlog, decisions, indexes, knowledge, layout
 
 NAME = layout.NAME
 PLACES = (".rota/", ".hv/")
+
+
+def notes(tree: Tree) -> Iterator[str]:
+    if project := layout.find(tree):
+        yield from (path for folder in tree.folders(project.folder) for path in tree.files(folder) if is_markdown(path))
 
 
 def read(tree: Tree) -> Iterator[Entry]:

@@ -12,6 +12,11 @@ NAME = layout.NAME
 PLACES = ("wiki/ with concepts/ or entities/, or beside sources/, maps/ or system/log.md",)
 
 
+def notes(tree: Tree) -> Iterator[str]:
+    if vault := layout.find(tree):
+        yield from (path for _, path, _ in pages.files(tree, vault))
+
+
 def read(tree: Tree) -> Iterator[Entry]:
     if vault := layout.find(tree):
         yield from log.read(tree, vault)

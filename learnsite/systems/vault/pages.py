@@ -37,13 +37,20 @@ _DAYS_FRESH = {"stable": 365, "slow": 180, "dynamic": 30, "volatile": 7, "realti
 _FACTS = {"evidence_level": "Evidence", "trust_level": "Trust", "next_review": "Next review", "source_url": "Origin"}
 
 
-def read(tree: Tree, vault: Vault) -> Iterator[Entry]:
+def files(tree: Tree, vault: Vault) -> Iterator[tuple[Place, str, str]]:
+    """Each with its place and its key."""
     for place in _PLACES:
         folder = tree.folder("", vault.get(place.role, place.role))
         for path in tree.markdown(folder):
             key = key_below(folder, path)
-            if not {"templates", "_templates"} & set(key.lower().split("/")[:-1]) and (note := tree.claim(path)):
-                yield _entry(tree, note, place, f"{place.prefix}/{key}".lstrip("/"))
+            if not {"templates", "_templates"} & set(key.lower().split("/")[:-1]):
+                yield place, path, f"{place.prefix}/{key}".lstrip("/")
+
+
+def read(tree: Tree, vault: Vault) -> Iterator[Entry]:
+    for place, path, key in files(tree, vault):
+        if note := tree.claim(path):
+            yield _entry(tree, note, place, key)
     if note := tree.claim(tree.find("", vault["review_queue"])):
         entry = _entry(tree, note, Place("review_queue", "note", "", "review-queue"), "review-queue")
         entry.waiting += open_gaps(note)

@@ -1,0 +1,100 @@
+"""Our share of one of MkDocs' builds."""
+
+from __future__ import annotations
+
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from jinja2 import Environment
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import Files
+from mkdocs.structure.nav import Navigation
+
+from learnsite.engine import console, internals, navigation, pages, site_cache, theme
+from learnsite.engine.sources import Sources, Surroundings
+from learnsite.repo.places import cache_folder
+from learnsite.repo.writes import write_tree
+from learnsite.site import search
+from learnsite.site.page import FEED, Site
+
+if TYPE_CHECKING:
+    from learnsite.site.assemble import Assembly
+
+
+class Run:
+    def __init__(self, sources: Sources, config: MkDocsConfig, *, rebuilding: bool) -> None:
+        """A server that is `rebuilding` makes the search index when it is asked for; if we are alone, all else too."""
+        self.sources, self.config, self.rebuilding = sources, config, rebuilding
+        self.alone = internals.is_alone(config)
+        self._deferring = self.alone and rebuilding
+        self._keeper: site_cache.Keeper | None = None
+        self._index: search.Index | None = None
+        self._indexing: Future[None] | None = None
+        if self.alone:
+            internals.skip_icons(config)
+
+    @cached_property
+    def assembly(self) -> Assembly:
+        return self.sources.assemble(self.around)
+
+    def add_files(self, files: Files) -> None:
+        config, options = self.config, self.sources.options
+        hidden = pages.screen(files, config, options, serving=self.sources.serving)
+        settings = theme.settings(config, self.sources.disk.git)
+        self.around = Surroundings(settings, hidden, pages.own_pages(files, config, options.root))
+        site = self._site()
+        console.say(site.summary)
+        self.sources.report(site.problems)
+        self.has_feed = any(download.file == FEED for download in site.downloads)
+        self._late = [one for one in site.downloads if one.late and ("/" in one.file or one.file not in files.src_uris)]
+        self._added = pages.add(site, options.root, files, config, lean=self.alone, empty=self._deferring)
+        self.rendered = console.Progress("Rendering pages", len(files.documentation_pages()))
+
+    def _site(self) -> Site:
+        options, key = self.sources.options, ""
+        if not (self.sources.serving or self.rebuilding):  # a server needs the entries themselves
+            key = site_cache.key(self.sources.disk, options.typed, self.around, self.sources.unwritten)
+        kept = site_cache.fetch(options.root, key) if key else None
+        records = kept[1] if kept else [] if self.rebuilding else self.assembly.records()
+        if not self.rebuilding:  # first, since Pagefind takes as long as all that is left to do
+            self._index = search.Index(records, cache_folder(options.root))
+        if kept:
+            return kept[0]
+        site = self.assembly.whole()
+        site.summary = console.summary(self.assembly.loaded.catalog)
+        self._keeper = site_cache.Keeper(key, site, records) if key else None
+        return site
+
+    def extend(self, nav: Navigation) -> None:
+        ours = [file.page for file in self._added if isinstance(file.page, pages.RenderedPage)]
+        self._nav, self._section_pages = nav, navigation.extend(nav, ours)
+
+    def start_writing(self, env: Environment, files: Files) -> None:
+        internals.reuse_frames(env, self.config, self._nav)
+        self.build = internals.Build(self.config, files, self._nav, env, self._section_pages)
+        for file in self._added if self._deferring else ():  # every link to them has been resolved
+            files.remove(file)
+        if self._index:
+            more = pages.search_records(self.build.own_pages)
+            finish = self._index.write(more, Path(self.config.site_dir, search.FOLDER))
+            self._index, self._indexing = None, ThreadPoolExecutor(1).submit(finish)
+        self.written = console.Progress("Writing pages", len(files.documentation_pages()))
+
+    def finish(self) -> None:
+        self.rendered.finish()
+        self.written.finish()
+        if not self._deferring:
+            write_tree(Path(self.config.site_dir), ((download.file, download.make()) for download in self._late))
+        if self._keeper:
+            self._keeper.store(self.sources.disk)
+        if self._indexing:
+            if wait([self._indexing], console.QUIET_SECONDS).not_done:
+                console.say(["Waiting for the search index"])
+            self._indexing.result()
+
+    @property
+    def files(self) -> set[str]:
+        """Those in the site that are ours."""
+        return {file.dest_uri for file in self._added} | {download.file for download in self._late}

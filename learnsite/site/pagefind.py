@@ -1,0 +1,73 @@
+"""Pagefind's own program, in the mode that its Python package uses: base64 JSON messages, each ended by a comma.
+
+That package takes one answer every tenth of a second, which is minutes for a large site.
+"""
+
+from __future__ import annotations
+
+import base64
+import json
+import os
+import subprocess
+import threading
+from collections.abc import Iterable
+from concurrent.futures import Future
+from contextlib import suppress
+from pathlib import Path
+
+from learnsite.model import LearnsiteError
+
+
+class Pagefind:
+    """It works while we go on."""
+
+    def __init__(self) -> None:
+        from pagefind.service import get_executable
+
+        executable = get_executable()
+        if executable is None:
+            raise LearnsiteError("Pagefind is missing. Install it with: pip install 'pagefind[bin]'")
+        pipe, folder = subprocess.PIPE, Path(executable).parent  # where no pagefind.yml of the user's is picked up
+        self._process = subprocess.Popen(
+            [executable, "--service"], stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT, cwd=folder
+        )
+        self._failure: Future[str | None] = Future()
+        threading.Thread(target=lambda: self._failure.set_result(self._listen()), daemon=True).start()
+        self._send(type="NewIndex", config={"force_language": "en"})
+
+    def add(self, files: Iterable[tuple[str, str]]) -> None:
+        for name, html in files:
+            self._send(type="AddFile", index_id=0, file_path=name, file_contents=html)
+
+    def write(self, folder: Path) -> None:
+        self._send(type="WriteFiles", index_id=0, output_path=str(folder.resolve()))
+
+    def wait(self) -> None:
+        failure = self._failure.result()
+        with suppress(OSError), self._process:
+            self._process.kill()
+        if failure is not None:
+            raise LearnsiteError(f"Pagefind could not build the search index: {failure}")
+
+    def _send(self, **payload: object) -> None:
+        assert self._process.stdin
+        with suppress(OSError):  # it has ended, and `wait` says why
+            self._process.stdin.write(
+                base64.b64encode(json.dumps({"message_id": 0, "payload": payload}).encode()) + b","
+            )
+            self._process.stdin.flush()
+
+    def _listen(self) -> str | None:
+        """Until the index is written. Returns what went wrong."""
+        assert self._process.stdout
+        rest = b""
+        while chunk := os.read(self._process.stdout.fileno(), 2**20):
+            *answers, rest = (rest + chunk).split(b",")
+            for answer in answers:
+                try:
+                    payload = json.loads(base64.b64decode(answer, validate=True))["payload"]
+                except (ValueError, KeyError, TypeError):
+                    return answer.decode(errors="replace").strip()
+                if payload["type"] in ("WriteFiles", "Error"):
+                    return str(payload["message"]) if "message" in payload else None
+        return rest.decode(errors="replace").strip() or f"it ended with status {self._process.wait()}; is memory short?"
