@@ -49,12 +49,13 @@ class Preview:
 
     def take(self, run: Run) -> None:
         """Go on from a build that has ended."""
-        self._run, self._sources, self._site, self._failed = run, run.sources, run.assembly, False
-        self._folder, self._frame = Path(run.config.site_dir), self._frame_of(run.assembly)
+        ours = run.hand_over()
+        self._run, self._sources, self._site, self._failed = run, run.sources, run.sources.assemble(run.around), False
+        self._folder, self._frame = Path(run.config.site_dir), self._frame_of(self._site)
         # Our files on disk, by their names as a file system may fold them. MkDocs' sitemap may lack our pages.
-        self._current = {path.casefold(): path for path in run.files}
+        self._current = {path.casefold(): path for path in ours}
         self._old = {path: path for path in _SITEMAPS if run.alone}
-        self._indexed = None if run.rebuilding else run.assembly
+        self._indexed = None if run.rebuilding else self._site
         self._index_soon()
 
     def _frame_of(self, site: Assembly) -> object:

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
+import gc
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from jinja2 import Environment
 from mkdocs.config.defaults import MkDocsConfig
@@ -19,9 +18,6 @@ from learnsite.repo.writes import write_tree
 from learnsite.site import search
 from learnsite.site.page import FEED, Site
 
-if TYPE_CHECKING:
-    from learnsite.site.assemble import Assembly
-
 
 class Run:
     def __init__(self, sources: Sources, config: MkDocsConfig, *, rebuilding: bool) -> None:
@@ -34,10 +30,6 @@ class Run:
         self._indexing: Future[None] | None = None
         if self.alone:
             internals.skip_icons(config)
-
-    @cached_property
-    def assembly(self) -> Assembly:
-        return self.sources.assemble(self.around)
 
     def add_files(self, files: Files) -> None:
         config, options = self.config, self.sources.options
@@ -56,14 +48,16 @@ class Run:
         options, key = self.sources.options, ""
         if not (self.sources.serving or self.rebuilding):  # a server needs the entries themselves
             key = site_cache.key(self.sources.disk, options.typed, self.around, self.sources.unwritten)
-        kept = site_cache.fetch(options.root, key) if key else None
-        records = kept[1] if kept else [] if self.rebuilding else self.assembly.records()
-        if not self.rebuilding:  # first, since Pagefind takes as long as all that is left to do
+        if key and (kept := site_cache.fetch(options.root, key)):
+            site, records = kept
             self._index = search.Index(records, cache_folder(options.root))
-        if kept:
-            return kept[0]
-        site = self.assembly.whole()
-        site.summary = console.summary(self.assembly.loaded.catalog)
+            return site
+        assembly = self.sources.assemble(self.around)
+        if not self.rebuilding:  # first, since Pagefind takes as long as all that is left to do
+            records = assembly.records()
+            self._index = search.Index(records, cache_folder(options.root))
+        site = assembly.whole()
+        site.summary = console.summary(assembly.loaded.catalog)
         self._keeper = site_cache.Keeper(key, site, records) if key else None
         return site
 
@@ -94,7 +88,10 @@ class Run:
                 console.say(["Waiting for the search index"])
             self._indexing.result()
 
-    @property
-    def files(self) -> set[str]:
-        """Those in the site that are ours."""
-        return {file.dest_uri for file in self._added} | {download.file for download in self._late}
+    def hand_over(self) -> set[str]:
+        """To a server, which needs none of our pages kept. Returns our files in the site."""
+        ours = {file.dest_uri for file in self._added} | {download.file for download in self._late}
+        self.build.files = Files(page.file for page in self.build.own_pages)
+        self._added, self._late = [], []
+        gc.collect()
+        return ours

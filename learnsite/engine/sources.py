@@ -11,7 +11,7 @@ from mkdocs.exceptions import PluginError
 
 from learnsite.engine import console
 from learnsite.model import Problem
-from learnsite.repo.disk import Disk
+from learnsite.repo.disk import Disk, Reads
 from learnsite.repo.options import Options
 from learnsite.site.page import Settings
 from learnsite.workflows.plan import Plan
@@ -34,6 +34,7 @@ class Sources:
     def __init__(self, options: Options, *, serving: bool) -> None:
         self.options, self.serving, self.disk = options, serving, Disk(options.root)
         self.unwritten: Plan | None = None  # what sync has left undone, if it has run
+        self._synced: Reads | None = None
         self._loader: Loader | None = None
         if serving:
             self.disk.watch_git()
@@ -42,12 +43,7 @@ class Sources:
         if self.options.sync == "never":
             return
         write = self.options.sync == "write"
-        if self.serving:
-            from learnsite.workflows.sync import sync
-
-            plan = sync(self.options, write=write, disk=self.disk)
-        else:
-            plan = sync_if_needed(self.options, self.disk, write=write)
+        plan = self._sync_again(write) if self.serving else sync_if_needed(self.options, self.disk, write=write)
         listed = [f"{change.path} ({', '.join(change.blocks)})" for change in plan.changes]
         self.unwritten = Plan(problems=plan.problems) if write else plan
         if write:
@@ -58,6 +54,17 @@ class Sources:
                 raise PluginError(f"learnsite: {message}")
             console.log.warning(message)
 
+    def _sync_again(self, write: bool) -> Plan:
+        from learnsite.workflows.sync import sync
+
+        if self.unwritten and self._synced and self.disk.edited_since(self._synced) is not None:
+            return self.unwritten
+        self._synced = None
+        with self.disk.recording() as reads:
+            plan = sync(self.options, write=write, disk=self.disk)
+        self._synced = None if plan.refused else reads  # a lock may be free by now
+        return plan
+
     def assemble(self, around: Surroundings) -> Assembly:
         from learnsite.engine.workers import Workers
         from learnsite.repo.tree import View
@@ -67,7 +74,7 @@ class Sources:
         from learnsite.workflows.reload import Loader
 
         load = partial(
-            Loader.load, hidden=around.hidden, own_pages=around.own_pages, on_entry=console.Progress("Reading entries")
+            Loader.load, hidden=around.hidden, own_pages=around.own_pages, on_part=console.Progress("Reading notes")
         )
         if self._loader:
             return Assembly(load(self._loader), around.settings, self.unwritten)

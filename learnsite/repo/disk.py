@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from learnsite.model import Refusal
 from learnsite.repo.git import Git
@@ -15,6 +15,8 @@ from learnsite.repo.seen import Seen
 
 MEGABYTE = 1_000_000
 MAX_TEXT_BYTES = 5 * MEGABYTE
+
+Value = TypeVar("Value")
 
 
 class Item(NamedTuple):
@@ -49,6 +51,7 @@ class Reads:
 
     since: int
     paths: set[str] = field(default_factory=set)
+    checks: dict[str, list[Callable[[], bool]]] = field(default_factory=dict)  # for files of which only a part counts
 
 
 class Disk:
@@ -58,7 +61,6 @@ class Disk:
         self.root = root
         self.git = Git(root)
         self.seen = Seen(str(root))
-        self.settled: dict[Hashable, Reads] = {}  # work that came to nothing, and need not be done again yet
         self._listings: dict[str, dict[str, Item]] = {}
         self._spellings: dict[str, dict[str, str]] = {}
         self._texts: dict[str, str] = {}
@@ -121,8 +123,8 @@ class Disk:
             self.seen.stamp(path)
         if real != path:
             self._links.setdefault(real, set()).add(path)
-        for recording in self._recordings:
-            recording.paths.add(path)
+        if self._recordings:
+            self._recordings[-1].paths.add(path)
         return real
 
     def read(self, path: str, limit: int = MAX_TEXT_BYTES) -> bytes:
@@ -156,19 +158,33 @@ class Disk:
 
     @contextmanager
     def recording(self) -> Iterator[Reads]:
+        """What an inner recording takes, an outer one does not."""
         self._recordings.append(Reads(len(self._changes)))
         try:
             yield self._recordings[-1]
         finally:
             self._recordings.pop()
 
-    def is_rearranged(self, reads: Reads) -> bool:
-        """Has more happened since than edits to files?"""
-        return None in self._changes[reads.since :]
+    def derived(self, path: str, derive: Callable[[], Value]) -> Value:
+        """A value from this one file. An edit that leaves it the same is no change to the work being recorded."""
+        with self.recording():
+            value = derive()
+        if self._recordings:
+            self._recordings[-1].checks.setdefault(path, []).append(lambda: derive() == value)
+        return value
 
-    def holds(self, reads: Reads | None) -> bool:
-        """Would that work come out the same now?"""
-        return reads is not None and not any(p is None or p in reads.paths for p in self._changes[reads.since :])
+    def edited_since(self, reads: Reads) -> set[str] | None:
+        """The files edited since that work was last asked about; None if it would now come out otherwise."""
+        edited = set(self._changes[reads.since :])
+        paths = {path for path in edited if path is not None}
+        if (
+            paths != edited
+            or paths & reads.paths
+            or not all(check() for p in paths for check in reads.checks.get(p, ()))
+        ):
+            return None
+        reads.since = len(self._changes)
+        return paths
 
     def wrote(self, real: str) -> None:
         """Take a write of our own as seen, so that it starts no rebuild."""

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property, lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ MARKDOWN = (".md", ".markdown")
 MAX_ALIASES = 20
 GIT_IGNORED = "git-ignored"
 
+Mark = tuple[int, int, int]
 Finder = Callable[[str, tuple[re.Pattern[str], ...]], list[secrets.Secret]]
 _remembered_secrets = lru_cache(maxsize=100_000)(secrets.find)  # for files and their names, which are read again
 
@@ -66,7 +68,7 @@ class Tree:
         self.withheld: dict[str, str] = {}
         self.indexes: dict[str, str] = {}
         self.hidden: Mapping[str, str] = {}
-        self.claimed: set[str] = set()
+        self._claimed: dict[str, None] = {}
 
     def state(self) -> Tree:
         """For settings and counts, which are never shown as files: being unpublished does not hide them."""
@@ -74,12 +76,26 @@ class Tree:
         tree.problems = self.problems
         return tree
 
-    def branch(self) -> Tree:
-        """A tree that goes on from here, with no problems yet, and that leaves this one as it is."""
-        tree = Tree(self.disk, self.options, self.view, masked=self.masked)
-        tree.withheld, tree.indexes, tree.claimed = dict(self.withheld), dict(self.indexes), set(self.claimed)
+    def mark(self) -> Mark:
+        """How far reading has come."""
+        return len(self._claimed), len(self.withheld), len(self.indexes)
+
+    def branch(self, at: Mark | None = None) -> Tree:
+        """A tree that goes on from here or from that mark, with no problems yet, and that leaves this one as it is."""
+        tree, (claimed, withheld, indexes) = (
+            Tree(self.disk, self.options, self.view, masked=self.masked),
+            at or self.mark(),
+        )
+        tree._claimed = dict.fromkeys(islice(self._claimed, claimed))
+        tree.withheld, tree.indexes = (
+            dict(islice(self.withheld.items(), withheld)),
+            dict(islice(self.indexes.items(), indexes)),
+        )
         tree.hidden = self.hidden
         return tree
+
+    def has_read_the_same(self, other: Tree) -> bool:
+        return (self._claimed, self.withheld, self.indexes) == (other._claimed, other.withheld, other.indexes)
 
     def mask(self, text: str, path: str, line: int = 1, *, find: Finder = secrets.find) -> str:
         """Text from this place without its credentials, which are reported, and without this machine's paths."""
@@ -196,12 +212,12 @@ class Tree:
 
     def claim(self, path: str | None) -> Note | None:
         """A note that no one has read yet, under this name or through a symlink."""
-        if path is None or (real := self.disk.real(path) or path) in self.claimed:
+        if path is None or (real := self.disk.real(path) or path) in self._claimed:
             return None
         if real != path and not is_markdown(real):
             self.report("error", "unreadable", path, 1, "This link's target is not Markdown.", "Remove the link.")
             return None
-        self.claimed.add(real)
+        self._claimed[real] = None
         return self.note(path)
 
     def withhold_with(self, owner: str | None, paths: list[str]) -> bool:

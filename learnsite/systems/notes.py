@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from learnsite.details import Ticket
 from learnsite.model import RETIRED_STATUSES, Entry
@@ -13,6 +14,8 @@ from learnsite.text import dates
 from learnsite.text.document import parse
 from learnsite.text.outline import without_obsidian_comments
 from learnsite.text.words import title_from_name
+
+Part = Callable[[Tree], Iterable[Entry]]
 
 _DATE_KEYS = (
     "updated",
@@ -61,14 +64,17 @@ def note_entry(tree: Tree, note: Note, system: str, kind: str, key: str, *, yaml
     )
 
 
-def folder_entries(tree: Tree, folder: str | None, system: str, kind: str, prefix: str = "") -> Iterator[Entry]:
+def folder_parts(tree: Tree, folder: str | None, system: str, kind: str, prefix: str = "") -> Iterator[Part]:
     """Every Markdown file below a folder, keyed by its path there and listed under its subfolder."""
-    for path in tree.markdown(folder):
+
+    def read(path: str, tree: Tree) -> Iterator[Entry]:
         if note := tree.claim(path):
             key = "/".join(filter(None, (prefix, key_below(folder, path))))
             entry = note_entry(tree, note, system, kind, key)
             entry.group = key.rpartition("/")[0]
             yield entry
+
+    return (partial(read, path) for path in tree.markdown(folder))
 
 
 def key_below(folder: str | None, path: str) -> str:

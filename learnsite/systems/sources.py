@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
-from learnsite.model import Refusal
+from learnsite.model import Problem, Refusal
 from learnsite.repo.tree import Note, Tree, is_local
 from learnsite.text import blocks
 
@@ -24,12 +24,18 @@ def gone(tree: Tree, paths: Collection[str]) -> set[str]:
     return absent - tree.disk.git.would_ignore(absent)
 
 
-def settled(tree: Tree, path: str) -> Note | None:
-    """A source, unless it is unreadable or in the middle of a merge. Its entry then stays as it is."""
-    note = tree.note(path)
-    try:
-        blocks.refuse_conflicts(note.text if note else "")
-    except Refusal as refusal:
-        tree.problems.append(refusal.at(path))
-        return None
-    return note
+def summary(tree: Tree, path: str, of: Callable[[Note], str]) -> str | None:
+    """None for a source that is unreadable or in the middle of a merge. Its entry then stays as it is."""
+
+    def derive() -> tuple[str | None, list[Problem]]:
+        apart = Tree(tree.disk, tree.options, tree.view, masked=tree.masked)
+        note = apart.note(path)
+        try:
+            blocks.refuse_conflicts(note.text if note else "")
+        except Refusal as refusal:
+            return None, [*apart.problems, refusal.at(path)]
+        return of(note) if note else None, apart.problems
+
+    found, problems = tree.disk.derived(path, derive)
+    tree.problems += problems
+    return found

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Protocol
 
-from learnsite.model import Edit, Entry
+from learnsite.model import Edit
 from learnsite.repo.tree import Tree
 from learnsite.systems import atl, canon, folder, ledger, rota, vault
+from learnsite.systems.notes import Part
 
 
 class System(Protocol):
@@ -20,7 +21,8 @@ class System(Protocol):
     def notes(self, tree: Tree) -> Iterable[str]:
         """The files that it will probably read as whole notes. Only a hint, so that they can be parsed ahead."""
 
-    def read(self, tree: Tree) -> Iterable[Entry]: ...
+    def parts(self, tree: Tree) -> Iterable[Part]:
+        """Its entries, in as many parts as can be read apart: after an edit, `serve` reads only that file's part."""
 
     def edits(self, tree: Tree, *, reset: bool) -> Iterable[Edit]:
         """What brings its managed blocks up to date; with `reset`, in their specified form, whatever was curated."""

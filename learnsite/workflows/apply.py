@@ -21,24 +21,16 @@ _ATTEMPTS = 5
 Planner = Callable[[Tree], Iterable[Edit]]
 
 
-def _plan(disk: Disk, options: Options, planner: Planner, whole: bool, routine: str) -> Plan:
+def _plan(disk: Disk, options: Options, planner: Planner, whole: bool) -> Plan:
     tree = Tree(disk, options)
     files: dict[str, dict[str, Edit]] = {}
-    with disk.recording() as by_planner:
-        for edit in planner(tree):
-            # CLAUDE.md may be a link to AGENTS.md: one file, which gets each block once.
-            files.setdefault(disk.real(edit.path) or edit.path, {}).setdefault(edit.block, edit)
+    for edit in planner(tree):
+        # CLAUDE.md may be a link to AGENTS.md: one file, which gets each block once.
+        files.setdefault(disk.real(edit.path) or edit.path, {}).setdefault(edit.block, edit)
     planned, known = Plan(), len(tree.problems)
     for path, edits in files.items():
-        if disk.holds(disk.settled.get((routine, path))):
-            continue
         try:
-            reported = len(tree.problems)
-            with disk.recording() as reads:
-                change = _change(disk, path, list(edits.values()))
-            if routine and change is None and len(tree.problems) == reported:
-                reads.paths |= by_planner.paths
-                disk.settled[routine, path] = reads
+            change = _change(disk, path, list(edits.values()))
             if whole and change is None:  # drafts always differ, so another run has just made the same change
                 raise busy()
             if change and not _blocked(change, tree.problems):
@@ -98,15 +90,13 @@ def carry_out(
     disk: Disk | None = None,
     locks: Sequence[str] = (),
     whole: bool = False,
-    routine: str = "",
 ) -> Plan:
     """Plan, and write in the planner's order. After writing, the result holds only the changes that were made.
 
     `locks` are other tools' lock files, to hold as well. With `whole`, one refused file stops them all.
-    `routine` names a planner that always asks for the same, so that a file which needed nothing is not planned again.
     """
     disk = disk or Disk(options.root)
-    planned = partial(_plan, options=options, planner=planner, whole=whole, routine=routine)
+    planned = partial(_plan, options=options, planner=planner, whole=whole)
     done = planned(disk)
     if write and (done.changes or _is_busy(done)):
         _apply(disk, planned, locks, done)

@@ -14,7 +14,8 @@ from learnsite.repo.disk import Disk
 from learnsite.repo.history import History, read_history
 from learnsite.repo.options import Options
 from learnsite.repo.tree import Tree, View, is_markdown
-from learnsite.systems.table import SYSTEMS, System
+from learnsite.systems.notes import Part
+from learnsite.systems.table import SYSTEMS
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ def load(
     disk: Disk | None = None,
     own_pages: Mapping[str, str] | None = None,
     hidden: Mapping[str, str] | None = None,
-    read: Callable[[System, Tree], Iterable[Entry]] = lambda system, tree: system.read(tree),
+    read: Callable[[Part, Tree], Iterable[Entry]] = lambda part, tree: part(tree),
 ) -> Loaded:
     """`own_pages` maps the source of each of the user's own pages to its file in the site.
 
@@ -58,7 +59,8 @@ def load(
     tree.hidden = hidden or {}
     catalog = Catalog(withheld=tree.withheld, indexes=tree.indexes)
     for system in SYSTEMS:
-        catalog.entries += read(system, tree)
+        for part in system.parts(tree):
+            catalog.entries += read(part, tree)
     claimed = catalog.claimed
     unclaimed = {source: file for source, file in (own_pages or {}).items() if source not in claimed}
     addresses.assign(catalog.entries, _folders(unclaimed))

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
+from itertools import chain
 from operator import attrgetter
 
 from learnsite.model import Entry, Problem
 from learnsite.repo.disk import Disk, Reads
 from learnsite.repo.options import Options
-from learnsite.repo.tree import Tree, View
-from learnsite.systems.table import SYSTEMS, System
+from learnsite.repo.tree import Mark, Tree, View
+from learnsite.systems.notes import Part
+from learnsite.systems.table import SYSTEMS
 from learnsite.text.document import parse
 from learnsite.workflows.load import Loaded, date_by_git, load
 
@@ -27,36 +29,34 @@ def _shape(entry: Entry) -> tuple[object, ...]:
     return _identity(entry), entry.parent and entry.parent.id, entry.facts.get("Ticket")  # promotions go by the ticket
 
 
-@dataclass
+@dataclass(slots=True)
 class _Reading:
-    """What one system read, as it was before addresses and dates were given."""
+    """What one part of a system read, as it was before addresses and dates were given."""
 
-    system: System
-    start: Tree
-    claims: tuple[object, ...]
-    reads: Reads
+    part: Part
+    start: Mark
+    end: Mark
+    paths: set[str]
     problems: list[Problem]
     entries: list[Entry]
     shapes: list[tuple[object, ...]]
     contents: list[tuple[object, ...]]
 
 
-def _read(system: System, tree: Tree, on_entry: Callable[[], None] = lambda: None) -> _Reading:
-    start, known, entries = tree.branch(), len(tree.problems), []
+def _read(part: Part, tree: Tree) -> _Reading:
+    """Takes its problems out of the tree."""
+    start, known = tree.mark(), len(tree.problems)
     with tree.disk.recording() as reads:
-        for entry in system.read(tree):
-            entries.append(entry)
-            on_entry()
-    end = tree.branch()
+        entries = list(part(tree))
+    problems, tree.problems[known:] = tree.problems[known:], []
     shapes, contents = list(map(_shape, entries)), list(map(_content, entries))
-    claims = (end.claimed, end.withheld, end.indexes)
-    return _Reading(system, start, claims, reads, tree.problems[known:], entries, shapes, contents)
+    return _Reading(part, start, tree.mark(), reads.paths, problems, entries, shapes, contents)
 
 
 class Loader:
     def __init__(self, options: Options, view: View, disk: Disk) -> None:
         self.options, self.view, self.disk = options, view, disk
-        self._last: tuple[object, Loaded] | None = None
+        self._last: tuple[object, Loaded, Reads] | None = None
         self._readings: list[_Reading] = []
 
     def likely_bodies(self) -> Iterator[str]:
@@ -65,41 +65,43 @@ class Loader:
         notes = (tree.note(path) for system in SYSTEMS for path in system.notes(tree))
         return (note.body for note in notes if note)
 
-    def load(self, hidden: Mapping[str, str], own_pages: Mapping[str, str], on_entry: Callable[[], None]) -> Loaded:
+    def load(self, hidden: Mapping[str, str], own_pages: Mapping[str, str], on_part: Callable[[], None]) -> Loaded:
         """The result of an earlier call is changed in place, or else out of date."""
         last, self._last = self._last, None  # if this is cut short, nothing half done is built upon
-        if last and last[0] == (hidden, own_pages) and self._amend(last[1]):
-            self._last = last
-            return last[1]
-        self._readings = []
+        if not (last and last[0] == (hidden, own_pages) and self._amend(last[1], last[2])):
+            last, self._readings = None, []
 
-        def read(system: System, tree: Tree) -> Iterable[Entry]:
-            self._readings.append(_read(system, tree, on_entry))
-            return self._readings[-1].entries
+            def read(part: Part, tree: Tree) -> Iterable[Entry]:
+                self._readings.append(_read(part, tree))
+                on_part()
+                return self._readings[-1].entries
 
-        loaded = load(self.options, self.view, disk=self.disk, hidden=hidden, own_pages=own_pages, read=read)
-        self._last = ((hidden, own_pages), loaded)
+            with self.disk.recording() as between_parts:
+                loaded = load(self.options, self.view, disk=self.disk, hidden=hidden, own_pages=own_pages, read=read)
+            last = ((hidden, own_pages), loaded, between_parts)
+        self._last, loaded = last, last[1]
+        loaded.gather_problems(chain(loaded.tree.problems, *(reading.problems for reading in self._readings)))
         return loaded
 
-    def _amend(self, loaded: Loaded) -> bool:
+    def _amend(self, loaded: Loaded, between_parts: Reads) -> bool:
         """False if more has changed than what some entries say."""
-        if self.disk.is_rearranged(self._readings[0].reads):
+        paths, edited = self.disk.edited_since(between_parts), set[Entry]()
+        if paths is None:
             return False
-        edited: set[Entry] = set()
         for number, old in enumerate(self._readings):
-            if self.disk.holds(old.reads):
+            if paths.isdisjoint(old.paths):
                 continue
-            new = _read(old.system, old.start.branch())
-            if (new.shapes, new.claims) != (old.shapes, old.claims):
+            new = _read(old.part, tree := loaded.tree.branch(old.start))
+            if new.shapes != old.shapes or not tree.has_read_the_same(loaded.tree.branch(old.end)):
                 return False
             for entry, fresh, before, after in zip(old.entries, new.entries, old.contents, new.contents, strict=True):
                 if before != after and not _take_over(entry, fresh, loaded, edited):
                     return False
             new.entries, self._readings[number] = old.entries, new
-        for entry in edited & loaded.connections.places.keys():  # those outside `sections` have no links
-            loaded.connections.link(entry)
-            loaded.trails.forget(entry)
-        loaded.gather_problems(problem for reading in self._readings for problem in reading.problems)
+        for entry in edited:
+            if entry in loaded.connections.places:  # those outside `sections` have no links
+                loaded.connections.link(entry)
+                loaded.trails.forget(entry)
         return True
 
 

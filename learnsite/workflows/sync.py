@@ -21,7 +21,7 @@ def edits(tree: Tree, *, reset: bool = False) -> Iterator[Edit]:
 
 
 def sync(options: Options, *, write: bool, reset: bool = False, disk: Disk | None = None) -> Plan:
-    plan = carry_out(options, partial(edits, reset=reset), write=write, disk=disk, routine="" if reset else "sync")
+    plan = carry_out(options, partial(edits, reset=reset), write=write, disk=disk)
     plan.problems = options.audible([*plan.problems, *filter(None, map(_over_budget, plan.changes))])
     return plan
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from learnsite.model import Edit, Entry
+from learnsite.model import Edit
 from learnsite.repo.tree import Tree
 from learnsite.systems.atl import knowledge_map, owners, pages
+from learnsite.systems.notes import Part
 
 NAME = pages.NAME
 PLACES = (".atl/", ".claude/", "agents/", "skills/", "teams/*/", "core/")
@@ -19,9 +20,9 @@ def notes(tree: Tree) -> Iterator[str]:
         yield from filter(None, (owner.file, *owner.members))
 
 
-def read(tree: Tree) -> Iterator[Entry]:
-    yield from pages.read(tree)
-    yield from owners.read(tree)
+def parts(tree: Tree) -> Iterator[Part]:
+    yield from pages.parts(tree)
+    yield from owners.parts(tree)
 
 
 def edits(tree: Tree, *, reset: bool) -> Iterator[Edit]:

@@ -76,9 +76,10 @@ def _summary(text: str) -> str:
 
 def _rewrite(tree: Tree, topics: list[str], home: str, reset: bool, text: str) -> str:
     summaries = {
-        path: _summary(page.text)
+        path: summary
         for path in topics
-        if sources.is_shared(tree, path, home) and (page := sources.settled(tree, path))
+        if sources.is_shared(tree, path, home)
+        and (summary := sources.summary(tree, path, lambda page: _summary(page.text))) is not None
     }
     outline = Outline(text)
     block = blocks.find(outline, MARKERS)

@@ -12,7 +12,7 @@ from learnsite.repo.tree import Note, Tree, is_markdown
 from learnsite.systems import sources
 from learnsite.systems.atl import section
 from learnsite.systems.atl.pages import NAME
-from learnsite.systems.notes import key_below, note_entry
+from learnsite.systems.notes import Part, key_below, note_entry
 from learnsite.text.document import parse
 
 SUMMARY_KEY = "knowledge-base-summary"
@@ -55,16 +55,21 @@ def find(tree: Tree) -> Iterator[Owner]:
                     yield Owner(shape, folder, file, members, team)
 
 
-def read(tree: Tree) -> Iterator[Entry]:
+def parts(tree: Tree) -> Iterator[Part]:
     owned: set[str] = set()
     for owner in find(tree):
         owned.add(owner.folder)
-        yield from _read_owner(tree, owner)
+        yield partial(_read_owner, owner=owner)
     plain = tree.folder("", ".claude/agents")
     for folder in [plain, *(folder for folder in tree.folders(plain) if folder not in owned)]:
         for path in filter(is_markdown, tree.files(folder)):
-            if not path.lower().endswith("/readme.md") and (note := tree.claim(path)):
-                yield _owner_entry(tree, note, AGENT, note.stem)
+            if not path.lower().endswith("/readme.md"):
+                yield partial(_read_plain_agent, path=path)
+
+
+def _read_plain_agent(tree: Tree, path: str) -> Iterator[Entry]:
+    if note := tree.claim(path):
+        yield _owner_entry(tree, note, AGENT, note.stem)
 
 
 def _owner_entry(tree: Tree, note: Note, shape: Shape, default_name: str) -> Entry:
@@ -107,9 +112,10 @@ def edits(tree: Tree, reset: bool) -> Iterator[Edit]:
 
 def _rewrite(tree: Tree, owner: Owner, file: str, reset: bool, text: str) -> str:
     summaries = {
-        owner.link_to(path): note.fields.text(SUMMARY_KEY)
+        owner.link_to(path): summary
         for path in owner.members
-        if sources.is_shared(tree, path, file) and (note := sources.settled(tree, path))
+        if sources.is_shared(tree, path, file)
+        and (summary := sources.summary(tree, path, lambda note: note.fields.text(SUMMARY_KEY))) is not None
     }
 
     def gone(links: list[str]) -> set[str]:

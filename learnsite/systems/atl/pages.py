@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from learnsite.model import Entry
 from learnsite.repo.tree import Tree
 from learnsite.systems.atl import proposals
-from learnsite.systems.notes import folder_entries
+from learnsite.systems.notes import Part, folder_parts
 from learnsite.text import dates
 from learnsite.text.document import parse
 
@@ -20,22 +21,31 @@ def folders(tree: Tree, name: str) -> list[str]:
     return [folder for root in ROOTS if (folder := tree.folder("", f"{root}/{name}"))]
 
 
-def read(tree: Tree) -> Iterator[Entry]:
+def parts(tree: Tree) -> Iterator[Part]:
     for folder in folders(tree, "wiki"):
         # index.md repeats every page's title and summary, private ones included; the site has its own index.
         if (index := tree.find(folder, "index.md")) and tree.claim(index):
             tree.indexes[index] = "wiki"
-        yield from folder_entries(tree, folder, NAME, "wiki")
-    places = folders(tree, "journal") + folders(tree, "agent-memory")
-    journal = [_journal(entry) for folder in places for entry in folder_entries(tree, folder, NAME, "journal")]
-    proposals.mark(journal)
-    yield from journal
+        yield from folder_parts(tree, folder, NAME, "wiki")
+    yield _whole_journal  # as one, since a later day may settle a proposal
     for name, word in (("docs", "doc"), ("brain-storms", "brainstorm")):
         for folder in folders(tree, name):
-            for entry in folder_entries(tree, folder, NAME, "note"):
-                entry.type, entry.historic = entry.type or word, name == "brain-storms"
-                entry.group = f"{name}/{entry.group}".rstrip("/")
-                yield entry
+            yield from (partial(_document, name, word, part) for part in folder_parts(tree, folder, NAME, "note"))
+
+
+def _document(name: str, word: str, part: Part, tree: Tree) -> Iterator[Entry]:
+    for entry in part(tree):
+        entry.type, entry.historic = entry.type or word, name == "brain-storms"
+        entry.group = f"{name}/{entry.group}".rstrip("/")
+        yield entry
+
+
+def _whole_journal(tree: Tree) -> list[Entry]:
+    places = folders(tree, "journal") + folders(tree, "agent-memory")
+    days = (part for folder in places for part in folder_parts(tree, folder, NAME, "journal"))
+    journal = [_journal(entry) for day in days for entry in day(tree)]
+    proposals.mark(journal)
+    return journal
 
 
 def _journal(entry: Entry) -> Entry:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from learnsite.model import Edit, Entry
 from learnsite.repo.tree import Tree
 from learnsite.systems.canon import learnings, records, sweep, tickets
+from learnsite.systems.notes import Part
 
 NAME = tickets.NAME
 PLACES = (".tickets/", "LEARNINGS.md", "LEARNINGS-archive.md", "PROMOTED.md", "DECISIONS.md")
@@ -16,7 +17,11 @@ def notes(tree: Tree) -> Iterator[str]:
     return tree.markdown(tree.folder("", tickets.FOLDER))
 
 
-def read(tree: Tree) -> Iterator[Entry]:
+def parts(tree: Tree) -> list[Part]:
+    return [_read]  # as one, since a learning draws on its ticket
+
+
+def _read(tree: Tree) -> Iterator[Entry]:
     found = list(tickets.read(tree))
     yield from found
     yield from learnings.read(tree, {entry.key.lower(): entry for entry in found if entry.kind == "ticket"})

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from learnsite.model import Edit, Entry
+from learnsite.model import Edit
 from learnsite.repo.tree import Tree
-from learnsite.systems.notes import folder_entries
+from learnsite.systems.notes import Part, folder_parts
 
 NAME = "folder"
 PLACES: tuple[str, ...] = ()
@@ -17,12 +17,12 @@ def notes(tree: Tree) -> Iterator[str]:
         yield from tree.markdown(tree.folder("", folder.path) if folder.path else "")
 
 
-def read(tree: Tree) -> Iterator[Entry]:
+def parts(tree: Tree) -> Iterator[Part]:
     # The deepest first, so that a folder inside another keeps its own kind.
     for folder in sorted(tree.options.folders, key=lambda folder: -len(folder.path)):
         path = tree.folder("", folder.path) if folder.path else ""
         if path is not None:
-            yield from folder_entries(tree, path, NAME, folder.kind, folder.prefix or folder.path.rpartition("/")[2])
+            yield from folder_parts(tree, path, NAME, folder.kind, folder.prefix or folder.path.rpartition("/")[2])
         elif not tree.disk.git.would_ignore([f"{folder.path}/"]):
             message = "The `folders` option names this folder, but it is not there."
             tree.report("warning", "missing-folder", folder.path, 1, message, "Give its path from the root.")

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
-from learnsite.model import Edit, Entry
+from learnsite.model import Edit
 from learnsite.repo.tree import Tree
 from learnsite.systems.ledger import files, periods
+from learnsite.systems.notes import Part
 
 NAME = periods.NAME
 PLACES = (f"{files.FOLDER}/",)
@@ -16,8 +15,8 @@ def notes(tree: Tree) -> list[str]:
     return []
 
 
-def read(tree: Tree) -> Iterator[Entry]:
-    return periods.read(tree)
+def parts(tree: Tree) -> list[Part]:
+    return [periods.read]
 
 
 def edits(tree: Tree, *, reset: bool) -> list[Edit]:

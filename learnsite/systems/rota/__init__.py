@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
-from learnsite.model import Edit, Entry
+from learnsite.model import Edit
 from learnsite.repo.tree import Tree, is_markdown
+from learnsite.systems.notes import Part
 from learnsite.systems.rota import backlog, decisions, indexes, knowledge, layout
 
 NAME = layout.NAME
@@ -17,11 +19,9 @@ def notes(tree: Tree) -> Iterator[str]:
         yield from (path for folder in tree.folders(project.folder) for path in tree.files(folder) if is_markdown(path))
 
 
-def read(tree: Tree) -> Iterator[Entry]:
+def parts(tree: Tree) -> Iterator[Part]:
     if project := layout.find(tree):
-        yield from knowledge.read(tree, project)
-        yield from decisions.read(tree, project)
-        yield from backlog.read(tree, project)
+        yield from (partial(module.read, project=project) for module in (knowledge, decisions, backlog))
 
 
 def edits(tree: Tree, *, reset: bool) -> Iterator[Edit]:

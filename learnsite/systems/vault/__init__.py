@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
-from learnsite.model import Edit, Entry
+from learnsite.model import Edit
 from learnsite.repo.tree import Tree
+from learnsite.systems.notes import Part
 from learnsite.systems.vault import layout, log, pages
 
 NAME = layout.NAME
@@ -17,10 +19,10 @@ def notes(tree: Tree) -> Iterator[str]:
         yield from (path for _, path, _ in pages.files(tree, vault))
 
 
-def read(tree: Tree) -> Iterator[Entry]:
+def parts(tree: Tree) -> Iterator[Part]:
     if vault := layout.find(tree):
-        yield from log.read(tree, vault)
-        yield from pages.read(tree, vault)
+        yield partial(log.read, vault=vault)
+        yield from pages.parts(tree, vault)
 
 
 def edits(tree: Tree, *, reset: bool) -> list[Edit]:

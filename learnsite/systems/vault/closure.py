@@ -59,7 +59,7 @@ class Closer:
         self.vault = layout.find(draft.tree) or layout.with_defaults({})
         self.notes: dict[str, str] = {}
         self.sources: set[str] = set()
-        for entry in pages.read(draft.tree, self.vault):
+        for entry in (entry for part in pages.parts(draft.tree, self.vault) for entry in part(draft.tree)):
             names = {_name(name) for name in (entry.title, entry.key.rpartition("/")[2], *entry.names)}
             if entry.historic:
                 self.sources |= names

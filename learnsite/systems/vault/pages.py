@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from datetime import date
+from functools import partial
 from typing import NamedTuple
 
 from learnsite.model import Entry
 from learnsite.repo.tree import Note, Tree
-from learnsite.systems.notes import key_below, note_entry
+from learnsite.systems.notes import Part, key_below, note_entry
 from learnsite.systems.vault.gaps import open_gaps
 from learnsite.systems.vault.layout import NAME, Vault
 
@@ -47,10 +48,17 @@ def files(tree: Tree, vault: Vault) -> Iterator[tuple[Place, str, str]]:
                 yield place, path, f"{place.prefix}/{key}".lstrip("/")
 
 
-def read(tree: Tree, vault: Vault) -> Iterator[Entry]:
-    for place, path, key in files(tree, vault):
-        if note := tree.claim(path):
-            yield _entry(tree, note, place, key)
+def parts(tree: Tree, vault: Vault) -> Iterator[Part]:
+    yield from (partial(_page, *file) for file in files(tree, vault))
+    yield partial(_review_queue, vault)
+
+
+def _page(place: Place, path: str, key: str, tree: Tree) -> Iterator[Entry]:
+    if note := tree.claim(path):
+        yield _entry(tree, note, place, key)
+
+
+def _review_queue(vault: Vault, tree: Tree) -> Iterator[Entry]:
     if note := tree.claim(tree.find("", vault["review_queue"])):
         entry = _entry(tree, note, Place("review_queue", "note", "", "review-queue"), "review-queue")
         entry.waiting += open_gaps(note)
