@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
+from learnsite.analysis.changes import Changes, Later
 from learnsite.analysis.links import Citation, Connections
 from learnsite.model import Catalog, Entry, Problem
 from learnsite.repo.disk import Disk, join
@@ -20,7 +22,8 @@ _INSTRUCTIONS = ("claude.md", "agents.md")  # sync rewrites them all the time
 class Drift:
     path: str  # or a glob
     line: int
-    commits: tuple[Commit, ...]  # newest first
+    commits: tuple[Commit, ...]  # the newest few
+    total: int
     gone: bool = False
     renamed_to: str | None = None
 
@@ -30,10 +33,8 @@ class Drift:
             fate = f"renamed to {self.renamed_to}" if self.renamed_to else "removed"
             message = f"It cites {self.path}, which was {fate} in {last}."
             return Problem("warning", "code-gone", source, self.line, message, "Update the note.")
-        earlier = "".join(f", {commit.hash[:7]}" for commit in self.commits[1:5])
-        message = (
-            f"{self.path} has changed since this was written, in {count(len(self.commits), 'commit')}: {last}{earlier}."
-        )
+        earlier = "".join(f", {commit.hash[:7]}" for commit in self.commits[1:])
+        message = f"{self.path} has changed since this was written, in {count(self.total, 'commit')}: {last}{earlier}."
         return Problem("info", "code-changed", source, self.line, message, "Check that it still holds, and update it.")
 
 
@@ -49,56 +50,54 @@ class Finder:
     def __init__(self, catalog: Catalog, connections: Connections, history: History, disk: Disk) -> None:
         self.catalog, self.citations, self.history, self.disk = catalog, connections.citations, history, disk
         self._notes = catalog.claimed
-        self._matched: dict[str, tuple[list[Commit], bool]] = {}
+        self._of_file = cache(lambda path: Changes(history.changes.get(path, [])))
+        self._of_glob = cache(self._match)
 
     def _is_code(self, path: str) -> bool:
         return path not in self._notes and path.rpartition("/")[2].lower() not in _INSTRUCTIONS
 
     @cached_property
-    def _code(self) -> dict[str, list[str]]:
-        """Every path that git has known, by its first segment."""
-        found: dict[str, list[str]] = {}
-        for path in filter(self._is_code, self.history.changes.keys() | self.history.removals.keys()):
-            found.setdefault(path.partition("/")[0], []).append(path)
-        return found
+    def _code(self) -> list[str]:
+        """Every path that git has known."""
+        return sorted(filter(self._is_code, self.history.changes.keys() | self.history.removals.keys()))
 
-    def _since(self, entry: Entry, commits: list[Commit]) -> tuple[Commit, ...]:
+    def _since(self, entry: Entry, changes: Changes) -> Later:
         """An entry in a shared file goes by its own stamp, since the file changes with every other entry."""
         stamp = self.history.commit(entry.facts.get("Commit", ""))
         real = self.disk.real(entry.source) or entry.source
         own = self.history.changes.get(real, [])
         if not entry.whole_file and not stamp and entry.date:
             # Less the commit that brought the file in: an import brings notes and code at once.
-            return tuple(commit for commit in commits if commit.arrived > entry.date and [commit] != own[-1:])
+            return changes.arrived_after(entry.date, own[-1] if own else None)
         if entry.whole_file or not stamp:
-            later = tuple(commit for commit in commits if commit.follows(own[0])) if own else ()
-            return later if later and real not in self.disk.git.uncommitted else ()
-        return tuple(commit for commit in commits if commit.follows(stamp))
+            later = changes.following(own[0]) if own else Later()
+            return later if later.total and real not in self.disk.git.uncommitted else Later()
+        return changes.following(stamp)
 
     def _of_citation(self, entry: Entry, citation: Citation) -> Drift | None:
         path, history = citation.path, self.history
         if self.disk.item(path):
-            commits = self._since(entry, history.changes.get(path, [])) if self._is_code(path) else ()
-            return Drift(path, citation.line, commits) if commits else None
+            later = self._since(entry, self._of_file(path)) if self._is_code(path) else Later()
+            return Drift(path, citation.line, *later) if later.total else None
         commit, name = history.removals.get(path) or (history.removed_folders.get(path), None)
-        return (
-            Drift(path, citation.line, (commit,), True, name if name not in self._notes else None) if commit else None
-        )
+        renamed_to = name if name not in self._notes else None
+        return Drift(path, citation.line, (commit,), 1, True, renamed_to) if commit else None
+
+    def _match(self, pattern: str) -> tuple[Changes, bool]:
+        """With whether all that it matched is gone."""
+        start, match = re.split(r"[*?\[\\]|//", pattern)[0].rstrip("/"), re.compile(glob_expression(pattern)).match
+        near = self._code[bisect_left(self._code, start) : bisect_left(self._code, f"{start}\U0010ffff")]
+        paths = list(filter(match, near))
+        found = {commit for path in paths for commit in self.history.changes.get(path, ())}
+        found.update(self.history.removals[path][0] for path in paths if path in self.history.removals)
+        return Changes(found), bool(paths) and not any(map(self.disk.item, paths))
 
     def _of_scope(self, entry: Entry, pattern: str) -> Drift | None:
         if pattern in self.history.removals:
             return self._of_citation(entry, Citation(pattern, entry.line))
-        if pattern not in self._matched:
-            top, match = pattern.partition("/")[0], re.compile(glob_expression(pattern)).match
-            groups = self._code.values() if re.search(r"[*?\[]", top) else [self._code.get(top, [])]
-            paths = [path for group in groups for path in group if match(path)]
-            found = {commit for path in paths for commit in self.history.changes.get(path, ())}
-            found.update(self.history.removals[path][0] for path in paths if path in self.history.removals)
-            gone = bool(paths) and not any(map(self.disk.item, paths))
-            self._matched[pattern] = (sorted(found, key=lambda commit: commit.age), gone)
-        commits, gone = self._matched[pattern]
-        later = tuple(commits[:1]) if gone else self._since(entry, commits)
-        return Drift(pattern, entry.line, later, gone) if later else None
+        changes, gone = self._of_glob(pattern)
+        later = Later(tuple(changes.commits[:1]), len(changes.commits[:1])) if gone else self._since(entry, changes)
+        return Drift(pattern, entry.line, *later, gone) if later.total else None
 
     def _of_entry(self, entry: Entry) -> Iterator[Drift | None]:
         for citation in {citation.path: citation for citation in reversed(self.citations.get(entry, []))}.values():

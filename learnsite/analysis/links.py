@@ -52,8 +52,8 @@ def promotions(entry: Entry, resolver: Resolver) -> Iterator[tuple[str, Target]]
     """Where a learning went. In a file of many lessons, that is the one which names its ticket."""
     for path in entry.details.targets if isinstance(entry.details, Learning) else ():
         target = resolver.path(*path.split("#", 1))
-        lessons = (part for part in resolver.parts.get(path, ()) if part.facts.get("Ticket") == entry.key)
-        yield path, next(map(Target, lessons), target)
+        lesson = resolver.lessons.get((path, entry.key))
+        yield path, Target(lesson) if lesson else target
 
 
 class Connections:
@@ -121,7 +121,7 @@ def _problem(entry: Entry, reference: Reference, line: int, target: Target, igno
     # History may point at what is long gone, but a reader will follow the way to its replacement.
     severity: Severity = "warning" if entry.layer == "current" or _SUCCESSION.search(reference.context) else "info"
     code, remedy = "dead-link", "Correct the link, or remove it."
-    if target.fault == "unpublished" or ignored.intersection(target.tried):
+    if target.fault == "unpublished" or (target.fault == "missing" and ignored.intersection(target.tried)):
         severity, code, remedy = "info", "unpublished-link", "Publish it, if that is not meant."
         cause = "leads to something unpublished or git-ignored, so it shows as text"
     elif target.fault == "ambiguous":

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cache, lru_cache
 from typing import Literal
 from urllib.parse import unquote
 
+from learnsite.analysis.namesakes import Namesakes
 from learnsite.model import Catalog, Entry
 from learnsite.repo.history import Commit, History
 from learnsite.repo.tree import Tree, View, is_markdown, without_extension
@@ -46,15 +47,25 @@ class Resolver:
         self._paths: dict[tuple[str, str], Target] = {}
         self.pages: dict[str, Entry] = {}
         self.parts: dict[str, list[Entry]] = {}
-        self._notes: dict[str, list[tuple[str, str]]] = {}  # last segment -> (a full name, its source)
+        self.lessons: dict[tuple[str, str | None], Entry] = {}  # by their file and their ticket
+        self._notes: dict[
+            str, list[tuple[str, str]]
+        ] = {}  # the last segments of a name -> (the whole name, its source)
         self._names: dict[str, list[Entry]] = {}
         self._sections = {entry.section for entry in catalog.entries}
+        # Thousands of links may ask for one name that thousands of notes have.
+        self._notes_called, self._parts_by_name = cache(self._find_notes), cache(self._name_parts)
+        self._files_called = cache(lambda name: Namesakes(tree.attachments.get(name, ())))
+        self._all_called = cache(
+            lambda name: Target(fault="ambiguous", tried=tuple(sorted(entry.id for entry in self._names[name])))
+        )
         for entry in catalog.entries:
             if entry.whole_file:
                 self.pages[entry.source] = entry
                 self._index(entry.source, entry.key)
             else:
                 self.parts.setdefault(entry.source, []).append(entry)
+                self.lessons.setdefault((entry.source, entry.facts.get("Ticket")), entry)
             if entry.kind in ("ticket", "learning"):  # tickets come first; a row stands in for an absent one
                 for name in (entry.key.rpartition("/")[2], *entry.names):
                     self._tickets.setdefault(name.casefold(), entry)
@@ -65,7 +76,9 @@ class Resolver:
 
     def _index(self, source: str, key: str) -> None:
         for name in {without_extension(source).casefold(), key.casefold()} - {""}:
-            self._notes.setdefault(name.rpartition("/")[2], []).append((name, source))
+            segments = name.split("/")
+            for start in range(len(segments)):
+                self._notes.setdefault("/".join(segments[start:]), []).append((name, source))
 
     def _prefixed(self, path: str) -> str:
         folders = (f for f in self.tree.options.folders if f.prefix and path.startswith(f"{f.path}/"))
@@ -149,14 +162,17 @@ class Resolver:
         return path in self.catalog.withheld or bool(path and self.tree.why_unpublished(path + "/" * is_folder))
 
     def _in_shared_file(self, source: str, fragment: str) -> Target:
-        parts, wanted = self.parts.get(source, []), short_slug(fragment)
-        for entry in parts if fragment else ():
-            if wanted in (entry.anchor, entry.key.lower(), short_slug(entry.group)):
-                return Target(entry)
+        parts = self.parts.get(source, [])
+        if fragment and (entry := self._parts_by_name(source).get(short_slug(fragment))):
+            return Target(entry)
         section = self.catalog.indexes[source]
         if section not in self._sections:
             return Target(parts[0]) if parts else Target(fault="unpublished")
         return Target(section=section)
+
+    def _name_parts(self, source: str) -> dict[str, Entry]:
+        parts = reversed(self.parts.get(source, []))
+        return {name: part for part in parts for name in (part.anchor, part.key.lower(), short_slug(part.group))}
 
     def _within(self, entry: Entry, fragment: str) -> Target:
         if not fragment or fragment == "top" or re.fullmatch(r"L\d+(-L\d+)?", fragment):
@@ -168,7 +184,7 @@ class Resolver:
         )
         anchor = next((name for name in wanted if name in anchors), None)
         if anchor is None:
-            anchor = next((name for name in anchors if _letters(name) == _letters(last)), None)
+            anchor = _anchors_by_letters(entry.body).get(_letters(last))
         if anchor is None and not entry.whole_file and entry.source in self.catalog.indexes:
             return self._in_shared_file(entry.source, fragment)
         return Target(entry, fault="no-anchor") if anchor is None else Target(entry, fragment=anchor)
@@ -180,26 +196,24 @@ class Resolver:
         if name.startswith("."):
             return self.path(_beside(origin.source, name), fragment)
         wanted = without_extension(name).strip("/").casefold()
-        found = self._notes.get(wanted.rpartition("/")[2], [])
-        exact = {source for full, source in found if full == wanted and "/" in wanted}
-        sources = exact or {source for full, source in found if full == wanted or full.endswith(f"/{wanted}")}
-        if sources:
-            return self._nearest(origin, sources, fragment)
+        if sources := self._notes_called(wanted).nearest(origin.source):
+            return self._one_of(sources, fragment)
         if named := self._names.get(wanted):
-            if len(named) > 1:
-                return Target(fault="ambiguous", tried=tuple(sorted(entry.id for entry in named)))
-            return self._within(named[0], fragment)
+            return self._within(named[0], fragment) if len(named) == 1 else self._all_called(wanted)
         for path in (_beside(origin.source, name), posixpath.normpath(name.lstrip("/"))):
             if (target := self.path(path, fragment)).fault not in ("missing", "outside"):
                 return target
-        files = self.tree.attachments.get(name.rpartition("/")[2].lower(), []) if re.search(r"\.\w+$", name) else []
-        return self._nearest(origin, files, fragment) if files else replace(target, fault="missing", tried=())
+        is_file = re.search(r"\.\w+$", name)
+        files = self._files_called(name.rpartition("/")[2].lower()).nearest(origin.source) if is_file else ()
+        return self._one_of(files, fragment) if files else replace(target, fault="missing", tried=())
 
-    def _nearest(self, origin: Entry, sources: Iterable[str], fragment: str) -> Target:
-        ranked = sorted((_distance(origin.source, source), source) for source in sources)
-        if len(ranked) > 1 and ranked[0][0] == ranked[1][0]:
-            return Target(fault="ambiguous", tried=tuple(source for far, source in ranked if far == ranked[0][0]))
-        return self.path(ranked[0][1], fragment)
+    def _one_of(self, sources: tuple[str, ...], fragment: str) -> Target:
+        return self.path(sources[0], fragment) if len(sources) == 1 else Target(fault="ambiguous", tried=sources)
+
+    def _find_notes(self, wanted: str) -> Namesakes:
+        found = self._notes.get(wanted, [])
+        exact = {source for full, source in found if full == wanted and "/" in wanted}
+        return Namesakes(exact or {source for _, source in found})
 
 
 def _cited_lines(address: str, fragment: str) -> tuple[str, str]:
@@ -215,12 +229,9 @@ def _beside(source: str, address: str) -> str:
     return posixpath.normpath(posixpath.join(posixpath.dirname(source), address).lstrip("/") or ".")
 
 
-def _distance(source: str, other: str) -> tuple[int, int]:
-    """Folders up, then folders down."""
-    here, there = source.split("/")[:-1], other.split("/")[:-1]
-    common = next((i for i, pair in enumerate(zip(here, there, strict=False)) if pair[0] != pair[1]), None)
-    common = min(len(here), len(there)) if common is None else common
-    return len(here) - common, len(there) - common
+@lru_cache(maxsize=1000)
+def _anchors_by_letters(text: str) -> dict[str, str]:
+    return {_letters(name): name for name in reversed(parse(text).anchors)}
 
 
 def _letters(text: str) -> str:

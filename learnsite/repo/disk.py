@@ -15,6 +15,7 @@ from learnsite.repo.seen import Seen
 
 MEGABYTE = 1_000_000
 MAX_TEXT_BYTES = 5 * MEGABYTE
+MAX_DEPTH = 100  # folders
 
 Value = TypeVar("Value")
 
@@ -92,12 +93,14 @@ class Disk:
             return Item("", True, False)
         if folder in self._listings:
             return self._listings[folder].get(name)
-        if folder and not ((parent := self.item(folder)) and parent.is_folder):
+        if path.count("/") > MAX_DEPTH or (folder and not ((parent := self.item(folder)) and parent.is_folder)):
             return None
         return self.listing(folder).get(name)
 
     def real(self, path: str) -> str | None:
         """The path with its symlinks followed, or None if that leaves the root or enters .git."""
+        if path.count("/") > MAX_DEPTH:
+            return None
         if path not in self._real:
             folder, _, name = path.rpartition("/")
             parent, item = self.real(folder), self.item(path)

@@ -25,7 +25,11 @@ class Commit:
 
     def follows(self, other: Commit) -> bool:
         """Was it made later, or did it arrive later?"""
-        return self.age < other.age or (self.merge or self).age < (other.merge or other).age
+        return self.age < other.age or self.arrival_age < other.arrival_age
+
+    @property
+    def arrival_age(self) -> int:
+        return (self.merge or self).age
 
     @property
     def arrived(self) -> str:

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from learnsite.model import Problem, Refusal, Severity
-from learnsite.repo.disk import Disk, join
+from learnsite.repo.disk import MAX_DEPTH, Disk, join
 from learnsite.repo.options import Options
 from learnsite.text import dates, frontmatter, secrets
 from learnsite.text.frontmatter import FrontMatter
@@ -162,6 +162,11 @@ class Tree:
 
     def _can_enter(self, path: str) -> bool:
         item = self.disk.item(path)
+        if item and item.is_folder and path.count("/") >= MAX_DEPTH:
+            if self.allows(path + "/"):
+                message = f"This folder lies over the limit of {MAX_DEPTH} deep, so what is in it was skipped."
+                self.report("error", "too-large", path, 1, message, "Move it up, or `exclude` it.")
+            return False
         if item and item.is_folder and self.disk.real(path) is None and self.allows(path + "/"):
             message = "This link leads out of the repository, so what is in it was skipped."
             self.report("error", "outside-root", path, 1, message, "Move the folder inside, or `exclude` it.")

@@ -18,6 +18,8 @@ from learnsite.text.document import parse
 from learnsite.text.parser import plain
 from learnsite.text.words import shorten, title_from_name
 
+_MAX_TABS = 50
+
 
 @dataclass(frozen=True)
 class Shown:
@@ -69,6 +71,8 @@ def _tabs(site: Context, entry: Entry) -> list[tuple[str, Entry]]:
     if ticket.kind != "ticket" or ticket not in site.members:
         return []
     members = site.members[ticket]
+    if len(members) > _MAX_TABS and entry is not ticket:  # the ticket's own page lists them all
+        members = [entry]
     return [("Ticket", ticket), *((title_from_name(member.type or member.kind), member) for member in members)]
 
 

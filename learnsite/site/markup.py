@@ -20,6 +20,7 @@ from learnsite.text.document import SLOT, Code, Reference, attribute_text, parse
 from learnsite.text.parser import inline_tokens
 from learnsite.text.words import CODE_SPAN, shorten
 
+_MAX_EMBEDDED = 5_000_000  # characters in one note; further embeds are links
 _INLINE_TAGS = ("em", "strong", "s")
 _OWN_ANCHORS = re.compile(r'<a class="headerlink"[^>]*></a>|(?<=[a-z0-9"]) id="[^"]*"(?=[^<>]*>)')
 
@@ -45,6 +46,11 @@ def _cleaner() -> nh3.Cleaner:
 def title_html(title: str) -> Markup:
     """A title is text, whatever it holds; only its code spans are styled."""
     return Markup(CODE_SPAN.sub(r"<code>\2</code>", escape(title, quote=False)))
+
+
+@lru_cache(maxsize=8)
+def _lines(text: str) -> list[str]:
+    return text.split("\n")
 
 
 def title_text(title: str) -> str:
@@ -76,8 +82,10 @@ class Renderer:
         """Markdown that belongs to this entry, for a page in this folder."""
         document = parse(text)
         closers: dict[str, str] = {}
+        room = 0 if embedded else _MAX_EMBEDDED  # one level deep, so that notes which embed each other cannot multiply
 
         def fill(match: re.Match[str]) -> str:
+            nonlocal room
             slot = document.slots[int(match[2])]
             if match[1]:
                 return closers.get(match[2], "")
@@ -87,7 +95,8 @@ class Renderer:
             if slot.form == "image":
                 return self._image(slot, target, here)
             if slot.form == "embed":
-                return self._embed(entry, slot, target, here, embedded)
+                room -= len(embed := self._embed(entry, slot, target, here, as_link=room <= 0))
+                return embed
             mention = slot.form == "mention"
             opening, closers[match[2]] = (
                 self._mention(entry, target, here) if mention else self._link(slot, target, here)
@@ -145,20 +154,19 @@ class Renderer:
         attributes = (("src", source), ("alt", reference.label), ("loading", "lazy"), *reference.attributes)
         return f"<img{attribute_text(attributes)}>"
 
-    def _embed(self, origin: Entry, reference: Reference, target: Target, here: Here, embedded: bool) -> str:
+    def _embed(self, origin: Entry, reference: Reference, target: Target, here: Here, *, as_link: bool) -> str:
         if target.file and self.images.address(target.file, here):
             size = re.fullmatch(r"(\d+)(?:x(\d+))?", reference.label)
             label = reference.target.rpartition("/")[2] if size or not reference.label else reference.label
             sizes = tuple((n, v) for n, v in zip(("width", "height"), size.groups(), strict=True) if v) if size else ()
             return self._image(Reference("image", reference.target, 0, "", label, sizes), target, here)
         opening, closing = self._link(reference, target, here)
-        # One level deep, so that notes which embed each other cannot multiply.
-        if target.entry is None or target.fault or embedded or (target.entry is origin and not target.fragment):
+        if target.entry is None or target.fault or as_link or (target.entry is origin and not target.fragment):
             return f"{opening}{escape(reference.label or reference.target)}{closing}"
         text = target.entry.body
         if target.fragment:
             start, end = parse(text).anchors[target.fragment]
-            text = "\n".join(text.split("\n")[start:end])
+            text = "\n".join(_lines(text)[start:end])
             text = re.sub(rf"(?m)^ {{0,{len(text) - len(text.lstrip(' '))}}}", "", text)  # a nested list item
         caption = f"<figcaption>{opening}{title_html(target.entry.title)}{closing}</figcaption>"
         return f'<figure class="ls-embed">{self.html(target.entry, text, here, embedded=True)}{caption}</figure>'

@@ -25,6 +25,7 @@ ATTRIBUTES = frozenset({"align", "alt", "colspan", "height", "open", "rowspan", 
 _CONTAINER = {"li": ("ul", "ol"), "dd": ("dl",), "dt": ("dl",), "source": ("picture",)} | dict.fromkeys(
     ("td", "th", "tr", "thead", "tbody", "tfoot"), ("table",)
 )
+_MAX_DEPTH = 100  # for each tag; an HTML parser takes time with the square of it
 _NAME = re.compile(r"</?([A-Za-z][A-Za-z0-9-]*)(?=[\s/>]|$)")
 _MARKUP = re.compile(f"(<!--.*?-->|{open_tag}|{close_tag})", re.DOTALL)
 _ATTRIBUTE = re.compile(r"""\s([\w:.-]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+)))?""")
@@ -81,11 +82,18 @@ def _unpair_strays(tags: Iterable[Token]) -> None:
     for token in tags:
         opened = unclosed.setdefault(token.tag, [])
         if token.nesting < 0:
-            del opened[-1:]
+            if opened and opened.pop().type == "literal_tag":
+                _as_text(token)
         elif token.tag not in VOID_TAGS and token.tag not in _CONTAINER:
             opened.append(token)
+            if len(opened) > _MAX_DEPTH:
+                _as_text(token)
     for token in (token for opened in unclosed.values() for token in opened if not token.attrs):
-        token.type, token.content = "literal_tag", token.meta["typed"]
+        _as_text(token)
+
+
+def _as_text(token: Token) -> None:
+    token.type, token.content = "literal_tag", token.meta["typed"]
 
 
 def _pieces(html: str, state: StateCore) -> Iterator[Token]:

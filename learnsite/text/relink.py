@@ -57,9 +57,10 @@ def _in_prose(text: str, address: Address) -> str:
         url = new("image" if match["bang"] else "link", match["angled1"] or match["bare1"] or "")
         return f"{match['bang']}[{label}]({url}{match['title'] or ''})" if url else label
 
-    parts, done = [], 0
+    parts, done, last_end = [], 0, text.rfind("-->")
     for start in _START.finditer(text):
-        if start.start() >= done and (piece := _PIECES.match(text, start.start())):
+        unclosed = start.start() > last_end and text.startswith("<!--", start.start())
+        if start.start() >= done and not unclosed and (piece := _PIECES.match(text, start.start())):
             parts += [text[done : piece.start()], change(piece)]
             done = piece.end()
     return "".join([*parts, text[done:]])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -170,11 +171,12 @@ def _revise(tree: Tree, outline: Outline, block: blocks.Block, summaries: dict[s
     if tabled and new:  # we cannot know what its columns are for, so new pages are listed below it
         end = next((n for n in range(items[-1].end, block.end) if not outline.lines[n].strip()), block.end)
         ahead[end], new = ["", *(_line(path, summaries[path]) for path in new)], []
+    sortable = [item for item in items if order and not grouped and "|" not in item.match["bullet"]]
+    keys = [(order or _file_order)(item.path) for item in sortable]
     for path in new:
-        sortable = (item for item in items if not grouped and "|" not in item.match["bullet"])
-        later = (item.start for item in sortable if order and order(item.path) > order(path))
+        at = bisect_right(keys, (order or _file_order)(path))
         line = _line(path, summaries[path], last["bullet"], last["dash"] if last["dash"].strip() else " — ")
-        ahead.setdefault(next(later, items[-1].end), []).append(line)
+        ahead.setdefault(sortable[at].start if at < len(sortable) else items[-1].end, []).append(line)
     return [line for n in range(block.begin + 1, block.end + 1) for line in (*ahead.get(n, []), *slots.get(n, []))]
 
 

@@ -7,6 +7,7 @@ them, are someone's work and stay.
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
@@ -164,7 +165,7 @@ def _revise(outline: Outline, section: Section, form: Form, summaries: dict[str,
     in_order = [item.link for item in items] == sorted(item.link for item in items)
     runs = _without(runs, removed)
     for link in added:
-        at = sum(other < link for other, _, _ in runs) if in_order else len(runs)
+        at = bisect_left(runs, link, key=lambda run: run[0]) if in_order else len(runs)
         runs.insert(at, (link, separator if at else [], _entry(link, summaries[link], arrow)))
         if at == 0 and len(runs) > 1:
             runs[1] = (runs[1][0], runs[1][1] or separator, runs[1][2])
