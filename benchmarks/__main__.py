@@ -8,15 +8,17 @@ import shutil
 import sys
 import tarfile
 import tempfile
+from collections import defaultdict
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 
 import click
 
-from benchmarks import corpus, measure, peers
+from benchmarks import browser, corpus, extremes, measure, peers
 
 BIN = Path(sys.executable).parent
-PARTS = ("build", "serve", "commands", "ledger")
+PARTS = ("build", "search", "commands", "serve", "limits", "ledger")
 _CONFIG = {
     "mkdocs.yml": "site_name: Bench\ntheme: material\nplugins: [learnsite]\n",
     "docs/.gitkeep": "",
@@ -29,14 +31,15 @@ def report(work: str, results: dict[str, list[measure.Run]]) -> None:
     """The first is the one that the others are compared with."""
     times = {name: median(run.seconds for run in runs) for name, runs in results.items()}
     for name, runs in results.items():
-        own, peak = (max(getattr(run, key) for run in runs) for key in ("own_megabytes", "peak_megabytes"))
-        memory = (
-            "" if not peak else f"{own:.0f} MB, a child {peak:.0f} MB" if peak > own + 50 > 50 else f"{peak:.0f} MB"
-        )
-        print(
-            f"| {work} | {name} | {times[name]:.2f} | {times[name] / next(iter(times.values())):.2f} | {memory} |",
-            flush=True,
-        )
+        programs = dict.fromkeys(program for run in runs for program in run.megabytes)
+        memory = ", ".join(f"{p} {max(run.megabytes.get(p, 0) for run in runs):,.0f} MB" for p in programs)
+        spread = f"{min(run.seconds for run in runs):.2f} to {max(run.seconds for run in runs):.2f}"
+        ratio = times[name] / next(iter(times.values()))
+        print(f"| {work} | {name} | {times[name]:.2f} | {spread} | {ratio:.2f} | {memory} |", flush=True)
+
+
+def note(work: str, text: str) -> None:
+    print(f"| {work} | {text} | | | | |", flush=True)
 
 
 def builds(label: str, ours: Path, small: bool, rounds: int) -> None:
@@ -59,19 +62,50 @@ def builds(label: str, ours: Path, small: bool, rounds: int) -> None:
 
 
 def serves(label: str, ours: Path, small: bool, rounds: int) -> None:
-    note = min((ours / ".atl/wiki").glob("*.md"))
-    sites = {"learnsite": (ours, note, f"wiki/{note.stem}/")}
-    if small:
-        peers.stock(ours, stock := ours.with_name(f"{ours.name} served"))
-        sites["stock MkDocs"] = (stock, stock / "docs/atl/wiki" / note.name, f"atl/wiki/{note.stem}/")
-    results = {}
-    for name, (folder, file, page) in sites.items():
-        with measure.serving(BIN / "mkdocs", folder) as server:
-            idle = server.idle_percent()
-            results[f"{name} ({idle:.0f}% of a core idle)"] = [
-                measure.Run(server.edit(file, page), 0, 0) for _ in range(rounds)
-            ]
+    wiki, ticket = min((ours / ".atl/wiki").glob("*.md")), min((ours / ".tickets").iterdir())
+    results: dict[str, list[measure.Run]] = defaultdict(list)
+    with ExitStack() as stack:
+        server = stack.enter_context(measure.serving(BIN / "mkdocs", ours))
+        note(f"Idle server, {label}", f"{server.idle_percent():.1f}% of a core")
+        if small:
+            peers.stock(ours, folder := ours.with_name(f"{ours.name} served"))
+            stock = stack.enter_context(measure.serving(BIN / "mkdocs", folder))
+        for number in range(rounds):
+            for _ in range(3):
+                results["learnsite, a wiki page"].append(server.edit(wiki, f"wiki/{wiki.stem}/"))
+                results["learnsite, a ticket"].append(server.edit(ticket / "ticket.md", f"tickets/{ticket.name}/"))
+            results["learnsite, a new note"].append(server.edit(wiki.with_stem(f"new{number}"), f"wiki/new{number}/"))
+            if small:
+                results["stock MkDocs"].append(
+                    stock.edit(folder / "docs/atl/wiki" / wiki.name, f"atl/wiki/{wiki.stem}/")
+                )
     report(f"Edit to new page, {label}", results)
+
+
+def searches(label: str, ours: Path) -> None:
+    measure.run([BIN / "mkdocs", "build"], ours)
+    for rank in (1, 10, 100, 1000):
+        word = corpus.Writer(1).vocabulary[rank - 1]
+        sizes = [browser.search_kilobytes(ours / "site", word, key_by_key=typed) for typed in (False, True)]
+        note(f"First search result, {label}", f"word {rank:,} by frequency: {sizes[0]:.0f} KB, typed {sizes[1]:.0f} KB")
+
+
+def limits(scratch: Path, rounds: int) -> None:
+    def cold(folder: Path) -> measure.Run:
+        peers.make_cold(folder, Path(os.environ["XDG_CACHE_HOME"]))
+        return measure.run([BIN / "mkdocs", "build"], folder)
+
+    works = {
+        "Past the limits": {"an empty repository": {}, "a larger note and an alias bomb": extremes.past_the_limits()}
+    }
+    for work, make in extremes.CASES.items():
+        works[work] = {name: make(corpus.Writer(1), share) for name, share in (("a quarter", 0.25), ("whole", 1))}
+    for work, repositories in works.items():
+        for name, files in repositories.items():
+            corpus.write(scratch / name, files | _CONFIG)
+        runs = [{name: cold(scratch / name) for name in repositories} for _ in range(rounds)]
+        report(work, {name: [each[name] for each in runs] for name in repositories})
+        shutil.rmtree(scratch)
 
 
 def commands(label: str, ours: Path, rounds: int) -> None:
@@ -103,7 +137,7 @@ def ledger(folder: Path) -> None:
 @click.option("--only", "parts", multiple=True, type=click.Choice(PARTS), default=PARTS)
 @click.option("--rounds", default=3)
 def main(sizes: tuple[int, ...], parts: tuple[str, ...], rounds: int) -> None:
-    print("| Work | Tool | Seconds | Ratio | Peak memory |\n|---|---|--:|--:|---|")
+    print("| Work | Tool | Seconds | Range | Ratio | Peak memory |\n|---|---|--:|--:|--:|---|")
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         os.environ.update(XDG_CACHE_HOME=str(scratch / "cache"), NO_MKDOCS_2_WARNING="1")
@@ -113,18 +147,22 @@ def main(sizes: tuple[int, ...], parts: tuple[str, ...], rounds: int) -> None:
                 packed.extractall(scratch, filter="data")
             corpus.write(scratch / "atl-team", _CONFIG)
             builds("atl-team", scratch / "atl-team", True, rounds)
-        for size in sizes if set(parts) - {"ledger"} else ():
+        for size in sizes if set(parts) - {"limits", "ledger"} else ():
             ours, label, small = scratch / str(size), f"{size:,} notes", size <= _STOCK_LIMIT
             corpus.generate(ours, size)
             corpus.write(ours, _CONFIG)
             measure.run([BIN / "learnsite", "sync"], ours)
             if "build" in parts:
                 builds(label, ours, small, rounds)
+            if "search" in parts:
+                searches(label, ours)
             shutil.rmtree(ours / "site", ignore_errors=True)
             if "commands" in parts and small:
                 commands(label, ours, rounds)
             if "serve" in parts:
                 serves(label, ours, small, rounds)
+        if "limits" in parts:
+            limits(scratch / "limits", rounds)
         if "ledger" in parts:
             ledger(scratch / "ledger")
 

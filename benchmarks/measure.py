@@ -5,10 +5,12 @@ from __future__ import annotations
 import os
 import socket
 import subprocess
+import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
@@ -18,31 +20,44 @@ Command = Sequence[str | Path]
 @dataclass(frozen=True)
 class Run:
     seconds: float
-    own_megabytes: float  # the process itself
-    peak_megabytes: float  # the largest of it and its children
+    megabytes: Mapping[str, float] = field(default_factory=dict)  # the peak of each program, with its own workers
 
 
-def _status(pid: int, name: str) -> float:
-    with suppress(OSError, IndexError):
-        return int(Path(f"/proc/{pid}/status").read_text().partition(f"{name}:")[2].split()[0]) / 1024
-    return 0
+def _status(pid: int) -> dict[str, str]:
+    with suppress(OSError):
+        lines = (line.split(":", 1) for line in Path(f"/proc/{pid}/status").read_text().splitlines())
+        return {name: value.split()[0] for name, value in lines if value.strip()}
+    return {}
+
+
+def _sample(pid: int, peaks: dict[str, float]) -> None:
+    """Pages that a forked worker shares with its parent count twice, so this errs on the high side."""
+    family, now = [pid], Counter[str]()
+    for children in Path(f"/proc/{pid}/task").glob("*/children"):
+        family += map(int, children.read_text().split())
+    for status in filter(None, map(_status, family)):
+        now[status["Name"]] += int(status.get("VmRSS", 0))
+        kilobytes = max(now[status["Name"]], int(status.get("VmHWM", 0)))
+        peaks[status["Name"]] = max(peaks.get(status["Name"], 0), kilobytes / 1024)
 
 
 def run(command: Command, folder: Path, feed: bytes = b"") -> Run:
-    started, own = time.perf_counter(), 0.0
-    process = subprocess.Popen(
-        command, cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
-    assert process.stdin
-    with process.stdin:
-        process.stdin.write(feed)
-    while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
-        own = max(own, _status(process.pid, "VmHWM"))
-        time.sleep(0.002)
-    process.returncode = os.waitstatus_to_exitcode(ended[1])
+    peaks, ended = dict[str, float](), threading.Event()
+
+    def keep_sampling() -> None:
+        while not ended.wait(0.1):
+            with suppress(OSError):
+                _sample(process.pid, peaks)
+
+    started, quiet = time.perf_counter(), subprocess.DEVNULL
+    process = subprocess.Popen(command, cwd=folder, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet)
+    threading.Thread(target=keep_sampling, daemon=True).start()
+    process.communicate(feed)
+    seconds = time.perf_counter() - started
+    ended.set()
     if process.returncode:
         raise SystemExit(f"{command} failed in {folder} with status {process.returncode}")
-    return Run(time.perf_counter() - started, own, ended[2].ru_maxrss / 1024)
+    return Run(seconds, {name: peak for name, peak in peaks.items() if name != "git"})
 
 
 class Server:
@@ -55,15 +70,18 @@ class Server:
             with suppress(OSError):
                 if text in build_opener(ProxyHandler({})).open(self.url + page, timeout=900).read().decode():
                     return
-            time.sleep(0.02)
+            time.sleep(0.01)
         raise SystemExit(f"{page} never showed '{text}'")
 
-    def edit(self, file: Path, page: str) -> float:
-        """Seconds from saving a note until its page shows the change."""
-        word, started = f"edited{time.time_ns()}", time.perf_counter()
-        file.write_text(f"{file.read_text()}\n{word}\n")
+    def edit(self, file: Path, page: str) -> Run:
+        """From saving a note, or making it, until its page shows the change."""
+        word, started, peaks = f"edited{time.time_ns()}", time.perf_counter(), dict[str, float]()
+        with file.open("a") as stream:
+            stream.write(f"\n{word}\n")
         self.wait_for(page, word)
-        return time.perf_counter() - started
+        seconds = time.perf_counter() - started
+        _sample(self.pid, peaks)
+        return Run(seconds, peaks)
 
     def idle_percent(self, seconds: float = 6) -> float:
         def used() -> float:
