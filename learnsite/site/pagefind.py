@@ -9,6 +9,7 @@ import base64
 import json
 import os
 import subprocess
+import tempfile
 import threading
 from collections.abc import Iterable
 from concurrent.futures import Future
@@ -27,9 +28,10 @@ class Pagefind:
         executable = get_executable()
         if executable is None:
             raise LearnsiteError("Pagefind is missing. Install it with: pip install 'pagefind[bin]'")
+        self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         pipe, folder = subprocess.PIPE, Path(executable).parent  # where no pagefind.yml of the user's is picked up
         self._process = subprocess.Popen(
-            [executable, "--service"], stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT, cwd=folder
+            [executable, "--service"], stdin=pipe, stdout=pipe, stderr=self._errors, cwd=folder
         )
         self._failure: Future[str | None] = Future()
         threading.Thread(target=lambda: self._failure.set_result(self._listen()), daemon=True).start()
@@ -44,7 +46,7 @@ class Pagefind:
 
     def wait(self) -> None:
         failure = self._failure.result()
-        with suppress(OSError), self._process:
+        with suppress(OSError), self._errors, self._process:
             self._process.kill()
         if failure is not None:
             raise LearnsiteError(f"Pagefind could not build the search index: {failure}")
@@ -64,10 +66,12 @@ class Pagefind:
         while chunk := os.read(self._process.stdout.fileno(), 2**20):
             *answers, rest = (rest + chunk).split(b",")
             for answer in answers:
-                try:
-                    payload = json.loads(base64.b64decode(answer, validate=True))["payload"]
-                except (ValueError, KeyError, TypeError):
-                    return answer.decode(errors="replace").strip()
-                if payload["type"] in ("WriteFiles", "Error"):
-                    return str(payload["message"]) if "message" in payload else None
-        return rest.decode(errors="replace").strip() or f"it ended with status {self._process.wait()}; is memory short?"
+                with suppress(ValueError):  # a remark of its own
+                    payload = json.loads(base64.b64decode(answer.rpartition(b"\n")[2]))["payload"]
+                    if payload["type"] in ("WriteFiles", "Error"):
+                        return str(payload["message"]) if "message" in payload else None
+        status = self._process.wait()
+        self._errors.seek(0)
+        return (
+            self._errors.read().decode(errors="replace").strip() or f"it ended with status {status}. Is memory short?"
+        )

@@ -1,8 +1,10 @@
+import os
 import random
 import shutil
+import sys
 
 from learnsite.repo.places import cache_folder
-from tests.harness import Repo
+from tests.harness import Repo, child
 
 
 def output(repo):
@@ -43,9 +45,63 @@ def test_a_damaged_or_unwritable_cache_only_costs_time(repo):
     cold, cache = output(repo.write({".atl/wiki/a.md": "Quince."})), cache_folder(repo.root)
     written = {file: file.stat().st_mtime_ns for file in cache.iterdir()}
     assert (output(repo), {file: file.stat().st_mtime_ns for file in cache.iterdir()}) == (cold, written)
+    assert len(written) == 4
     for file in written:
         file.write_bytes(file.read_bytes().replace(b"Quince", b"Medlar").replace(b"fragment/", b"fragmenT/", 1))
+        assert output(repo) == cold
+    for file in written:
+        file.write_bytes(file.read_bytes()[: file.stat().st_size // 2])
     assert output(repo) == cold
     shutil.rmtree(cache)
     cache.touch()
     assert output(repo) == cold
+
+
+def test_sync_remembers_that_it_had_nothing_to_do_only_while_that_is_so(repo):
+    page = ".atl/wiki/b.md"
+    repo.write({"CLAUDE.md": "# P\n", ".atl/wiki/a.md": "One.", page: "Two."}).configure().commit()
+    changes = [
+        lambda: repo.write({page: "Ten."}),
+        lambda: repo.write({".atl/wiki/c.md": "New."}),
+        lambda: repo.write({"CLAUDE.md": repo.read("CLAUDE.md").replace("One.", "Uno.")}),
+        lambda: repo.write({"agents/a/agent.md": "# A\n", "agents/a/children/c.md": child("Sum.")}),
+        lambda: repo.write({".atl/wiki/d.md": "Hidden.", ".gitignore": "d.md\n", page: "Six."}),
+        lambda: repo.git("add", "-f", ".atl/wiki/d.md"),
+        lambda: (repo.write({".git/info/exclude": "c.md\n", page: "Old."}).root / ".atl/wiki/c.md").unlink(),
+        lambda: repo.write({".git/info/exclude": ""}),  # the page that the map still lists is now simply gone
+    ]
+    for change in changes:
+        repo.run("sync")
+        repo.run("sync", "--check")
+        kept = (cache_folder(repo.root) / "sync-1").stat().st_mtime_ns
+        assert "Nothing to change" in repo.run("sync", "--check").stdout
+        assert (cache_folder(repo.root) / "sync-1").stat().st_mtime_ns == kept
+        change()
+        repo.run("sync", "--check", status=1)
+
+
+def test_the_other_cores_change_nothing(repo):
+    notes = {f".atl/wiki/n{n}.md": f"# N{n}\n\n[[n{n // 2}]]\n\n```python\nx = {n % 70}\n```\n" for n in range(120)}
+    shared = output(repo.write(notes))
+    shutil.rmtree(cache_folder(repo.root))
+    threaded = "import threading, time; threading.Thread(target=time.sleep, args=[60], daemon=True).start()"
+    assert output(repo.write({"hook.py": threaded}).configure(site={"hooks": ["hook.py"]})) == shared
+
+
+def test_a_build_goes_on_when_a_worker_dies(repo):
+    hook = """
+        import os
+        os.register_at_fork(after_in_child=lambda: (open("forked", "w"), os._exit(1)))
+    """
+    repo.write({f".atl/wiki/n{n}.md": f"Note {n}." for n in range(120)} | {"hook.py": hook})
+    assert repo.configure(site={"hooks": ["hook.py"]}).build().note("wiki/n77/").get_text(strip=True) == "Note 77."
+    assert (repo.root / "forked").exists() == (sys.platform == "linux" and len(os.sched_getaffinity(0)) > 1)
+
+
+def test_a_pagefind_that_fails_is_quoted(repo, monkeypatch):
+    program = repo.write(
+        {".atl/wiki/a.md": "A.", "bin/pagefind": "#!/bin/sh\necho 'no room, sorry' >&2; exit 1\n"}
+    ).root
+    (program / "bin/pagefind").chmod(0o755)
+    monkeypatch.setenv("PAGEFIND_BINARY_PATH", str(program / "bin/pagefind"))
+    assert "could not build the search index: no room, sorry" in repo.build(status=1).log

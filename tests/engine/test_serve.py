@@ -115,3 +115,12 @@ def test_the_browser_reloads_and_finds_a_new_word(repo, chromium):
         page.locator("[data-source]", has_text="Quince.").wait_for()
         page.wait_for_selector(".ls-search")
         assert (search(page, "quince").count(), search(page, "first").count()) == (1, 0)
+
+
+def test_an_edit_that_sends_no_event_is_found_too(repo):
+    repo.write({".atl/wiki/a.md": "First."}).configure()
+    elsewhere = repo.root.with_name("hard-link.md")
+    elsewhere.hardlink_to(repo.root / ".atl/wiki/a.md")
+    with repo.serve() as live:
+        elsewhere.write_text("Second.")
+        eventually(lambda: "Second." in live.get("wiki/a/"))

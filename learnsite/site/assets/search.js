@@ -64,7 +64,9 @@ class Search {
     const query = this.input.value.trim();
     this.panel.hidden = !query;
     try {
-      const pagefind = await (this.pagefind ??= this.load());
+      // A letter or two are seldom the whole query, and fetch the largest parts of the index.
+      const pause = new Promise((resume) => setTimeout(resume, query.length < 3 ? 250 : 0));
+      const [pagefind] = await Promise.all([(this.pagefind ??= this.load()), pause]);
       if (!query || turn !== this.turn) return;
       const chosen = Object.fromEntries(this.selects.filter((select) => select.value).map((select) => [select.name, select.value]));
       // One search for each layer, so that current truth comes first whatever the scores.
