@@ -56,9 +56,7 @@ class Resolver:
         # Thousands of links may ask for one name that thousands of notes have.
         self._notes_called, self._parts_by_name = cache(self._find_notes), cache(self._name_parts)
         self._files_called = cache(lambda name: Namesakes(tree.attachments.get(name, ())))
-        self._all_called = cache(
-            lambda name: Target(fault="ambiguous", tried=tuple(sorted(entry.id for entry in self._names[name])))
-        )
+        self._ids_called = cache(lambda name: tuple(sorted(entry.id for entry in self._names[name])))
         for entry in catalog.entries:
             if entry.whole_file:
                 self.pages[entry.source] = entry
@@ -199,7 +197,9 @@ class Resolver:
         if sources := self._notes_called(wanted).nearest(origin.source):
             return self._one_of(sources, fragment)
         if named := self._names.get(wanted):
-            return self._within(named[0], fragment) if len(named) == 1 else self._all_called(wanted)
+            if len(named) > 1:
+                return Target(fault="ambiguous", tried=self._ids_called(wanted))
+            return self._within(named[0], fragment)
         for path in (_beside(origin.source, name), posixpath.normpath(name.lstrip("/"))):
             if (target := self.path(path, fragment)).fault not in ("missing", "outside"):
                 return target

@@ -21,7 +21,7 @@ class Progress:
     def __init__(self, message: str, total: int | None = None) -> None:
         self.message, self.total, self.done, self.said = message, total, 0, time.monotonic()
 
-    def __call__(self) -> None:
+    def step(self) -> None:
         self.done += 1
         if time.monotonic() - self.said >= QUIET_SECONDS:
             self.said = time.monotonic()

@@ -30,11 +30,17 @@ from learnsite.engine.pages import RenderedPage, others
 _FRAME = "nav tabs footer top palette logo source icons javascripts/base javascripts/palette javascripts/content"
 # No filter leaves this whole; and Material adds a title to content that has no `<h1`.
 _MARK = "lsBlank<h1 {}>&"
+_USES_PAGES = re.compile(rb"\{[{%][^}]*(?<![.\w])pages\b")
 _BEFORE_PAGES = ("startup", "shutdown", "serve", "config")
 
 
 def is_alone(config: MkDocsConfig) -> bool:
-    """Does no other plugin or hook take part in a build, and so expect to see every page each time?"""
+    """Is there no other plugin, hook or template that expects to see every page in each build?"""
+    if config.extra_templates or config.theme.static_templates - {"404.html", "sitemap.xml"}:
+        return False
+    templates = Path(config.theme.custom_dir).rglob("*.html") if config.theme.custom_dir else ()
+    if any(_USES_PAGES.search(template.read_bytes()) for template in templates):
+        return False
     methods = (method for event, held in config.plugins.events.items() if event not in _BEFORE_PAGES for method in held)
     return all(getattr(method, "__module__", "").startswith("learnsite.") for method in methods)
 
@@ -50,10 +56,13 @@ class Server:
         make: Callable[[str], bool],
     ) -> None:
         self._server, builder, answer = server, server.builder, server._serve_request
+        self.is_stuck = False  # after a build that fails, requests wait for one that does not
 
         def locked_builder() -> None:
             with lock:
+                self.is_stuck = True
                 builder()
+                self.is_stuck = False
 
         def asking_us(environ: dict[str, Any], start_response: Any) -> Iterable[bytes] | None:
             url = environ["PATH_INFO"].encode("latin-1").decode("utf-8", "ignore")
@@ -103,6 +112,12 @@ class Build:
         """Those of ours that are in the navigation, by their file."""
         return {page.file.dest_uri: page for page in self.nav.pages if isinstance(page, RenderedPage)}
 
+    @cached_property
+    def includes_files(self) -> bool:
+        """May one of the user's pages hold a note's text, by way of a Markdown extension?"""
+        able = any(re.search("snippets|include", str(name)) for name in self.config.markdown_extensions)
+        return able and any(re.search(r"8<|\{!", page.markdown or "") for page in self.own_pages)
+
     def write_page(self, page: Page) -> None:
         build._populate_page(page, self.config, self.files)
         build._build_page(page, self.config, [each.file for each in self.own_pages], self.nav, self.env)
@@ -132,7 +147,7 @@ def skip_icons(config: MkDocsConfig) -> None:
     theme.get_env = without_icons  # type: ignore[method-assign]
 
 
-def reuse_frames(env: Environment, config: MkDocsConfig, nav: Navigation) -> None:
+def reuse_frames(env: Environment, config: MkDocsConfig, nav: Navigation, *, alone: bool) -> None:
     """Material spends most of a page's time on what is the same for a whole section."""
     env.auto_reload = False  # or every include looks at its file again
     custom = Path(config.theme.custom_dir) if config.theme.custom_dir else None
@@ -156,7 +171,7 @@ def reuse_frames(env: Environment, config: MkDocsConfig, nav: Navigation) -> Non
         with suppress(TemplateNotFound):
             _remember(env.get_template(f"partials/{name}.html"), likeness)
     # The feedback form of `analytics` holds each page's own address.
-    if is_alone(config) and not overridden & {"main.html", "base.html"} and "analytics" not in config.extra:
+    if alone and not overridden & {"main.html", "base.html"} and "analytics" not in config.extra:
         _fill_in(env, config, likeness)
 
 

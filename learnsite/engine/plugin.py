@@ -76,7 +76,7 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
         self._run.extend(nav)
 
     def on_pre_page(self, page: Page, *, config: MkDocsConfig, files: Files) -> None:
-        self._run.rendered()
+        self._run.rendering.step()
 
     @event_priority(-50)
     def on_env(self, env: Environment, *, config: MkDocsConfig, files: Files) -> None:
@@ -90,7 +90,7 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
     def on_post_page(self, output: str, *, page: Page, config: MkDocsConfig) -> str:
         if isinstance(page, pages.RenderedPage):
             page.leave_theme()
-        self._run.written()
+        self._run.writing.step()
         return pages.with_feed_link(output, page) if self._run.has_feed else output
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
@@ -98,6 +98,10 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
             self._run.finish()
         if self._preview:
             self._preview.take(self._run)
+
+    def on_build_error(self, *, error: Exception) -> None:
+        if run := vars(self).get("_run"):  # another plugin may have failed before our first hook
+            run.abandon()
 
     def on_serve(self, server: LiveReloadServer, *, config: MkDocsConfig, builder: Any) -> None:
         from learnsite.engine.preview import Preview
@@ -109,6 +113,7 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
     def on_shutdown(self) -> None:
         if self._preview:
             self._preview.stop()
+        self._serving, self._dirty, self._preview = False, False, None  # MkDocs keeps us for this process's next build
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from learnsite.engine import console, internals, pages
 from learnsite.engine.run import Run
 from learnsite.engine.sources import Sources
 from learnsite.engine.watch import Watcher
+from learnsite.model import LearnsiteError
 from learnsite.repo.options import Options
 from learnsite.repo.places import cache_folder
 from learnsite.repo.writes import write_tree
@@ -40,7 +41,6 @@ class Preview:
         self._watcher.stop()
 
     def start_build(self, options: Options) -> Sources:
-        self._failed = True  # until it has ended
         if (options.root, options.typed) == (self._sources.options.root, self._sources.options.typed):
             self._sources.disk.refresh()
         else:
@@ -50,7 +50,7 @@ class Preview:
     def take(self, run: Run) -> None:
         """Go on from a build that has ended."""
         ours = run.hand_over()
-        self._run, self._sources, self._site, self._failed = run, run.sources, run.sources.assemble(run.around), False
+        self._run, self._sources, self._site = run, run.sources, run.sources.assemble(run.around)
         self._folder, self._frame = Path(run.config.site_dir), self._frame_of(self._site)
         # Our files on disk, by their names as a file system may fold them. MkDocs' sitemap may lack our pages.
         self._current = {path.casefold(): path for path in ours}
@@ -64,42 +64,49 @@ class Preview:
         return site.outline(), site.names() if build.own_pages or build.config.nav else None
 
     def _update(self, suspects: set[str] | None) -> None:
-        started = time.monotonic()
         try:
-            if not self._sources.disk.refresh(suspects):
+            if not self._sources.disk.refresh(suspects) or self._amended():
                 return
-            if self._failed or not self._run.alone:
-                self._server.rebuild()
-                return
-            self._sources.sync()
-            self._site = self._sources.assemble(self._run.around)
         except Exception:  # a whole build meets it again, and MkDocs reports it
-            self._server.rebuild()
-            return
-        self._old, self._current = self._old | self._current, {}
+            console.log.debug("Could not amend the site", exc_info=True)
+        self._server.rebuild()
+
+    def _amended(self) -> bool:
+        """False if it takes one of MkDocs' builds."""
+        if self._server.is_stuck or not self._run.alone or self._run.build.includes_files:
+            return False
+        started = time.monotonic()
+        self._sources.sync()
+        self._site = self._sources.assemble(self._run.around)
+        self._old |= self._current
+        self._current = {}
         if self._frame_of(self._site) != self._frame:
-            self._server.rebuild()
-            return
+            return False
         self._sources.report(self._site.loaded.catalog.problems)
         console.say([f"Detected file changes; updated in {time.monotonic() - started:.2f} seconds. Reloading browsers"])
         self._server.reload_browsers()
         self._index_soon()
+        return True
 
     def _drop_if_old(self, path: str) -> None:
         if path.startswith(f"{search.FOLDER}/"):
             self._searched = True
             self._index()
         with self._lock:
-            for name in (path, f"{path}/index.html"):
-                if old := self._old.pop(name.casefold(), None):
-                    (self._folder / old).unlink(missing_ok=True)
+            for name in self._old.keys() & {path.casefold(), f"{path}/index.html".casefold()}:
+                (self._folder / self._old[name]).unlink(missing_ok=True)
+                del self._old[name]
 
     def _make(self, path: str) -> bool:
         """False if we have no such file."""
         with self._lock:
             build, site = self._run.build, self._site
-            if self._failed or not self._run.alone:  # then MkDocs has written all there is
+            if self._server.is_stuck or not self._run.alone:  # then MkDocs has written all there is
                 return False
+            if (
+                path.casefold() in self._current and (self._folder / path).is_file()
+            ):  # for another request, which may be reading it now
+                return True
             if path in _SITEMAPS:
                 build.write_sitemap([self._page(page) for page in site.whole().pages])
                 made: tuple[str, ...] = _SITEMAPS
@@ -137,9 +144,18 @@ class Preview:
                 if self._indexed is site or only_for not in (None, site):
                     return
                 ours, others = site.records(), pages.search_records(self._run.build.own_pages)
-            with tempfile.TemporaryDirectory(prefix=".search-", dir=self._folder) as scratch:  # MkDocs spares dot-names
-                search.Index(ours, cache_folder(self._sources.options.root)).write(others, Path(scratch, "new"))()
-                with self._lock:
+            # MkDocs spares dot-names when it clears the site.
+            with tempfile.TemporaryDirectory(
+                prefix=".search-", dir=self._folder, ignore_cleanup_errors=True
+            ) as scratch:
+                new = Path(scratch, "new")
+                try:
+                    search.Index(ours, cache_folder(self._sources.options.root)).write(others, new)()
+                except LearnsiteError as error:
+                    console.log.error(str(error))
+                    shutil.rmtree(new, ignore_errors=True)
+                with self._lock:  # no index is better than an old one, which may know what is private now
                     shutil.rmtree(self._folder / search.FOLDER, ignore_errors=True)
-                    Path(scratch, "new").rename(self._folder / search.FOLDER)
-                    self._indexed = site
+                    if new.exists():
+                        new.rename(self._folder / search.FOLDER)
+                        self._indexed = site

@@ -20,6 +20,8 @@ from learnsite.site.page import FEED, Site
 
 
 class Run:
+    """Its methods are called in the order in which they stand, and each sets what the next ones use."""
+
     def __init__(self, sources: Sources, config: MkDocsConfig, *, rebuilding: bool) -> None:
         """A server that is `rebuilding` makes the search index when it is asked for; if we are alone, all else too."""
         self.sources, self.config, self.rebuilding = sources, config, rebuilding
@@ -42,13 +44,13 @@ class Run:
         self.has_feed = any(download.file == FEED for download in site.downloads)
         self._late = [one for one in site.downloads if one.late and ("/" in one.file or one.file not in files.src_uris)]
         self._added = pages.add(site, options.root, files, config, lean=self.alone, empty=self._deferring)
-        self.rendered = console.Progress("Rendering pages", len(files.documentation_pages()))
+        self.rendering = console.Progress("Rendering pages", len(files.documentation_pages()))
 
     def _site(self) -> Site:
         options, key = self.sources.options, ""
         if not (self.sources.serving or self.rebuilding):  # a server needs the entries themselves
             key = site_cache.key(self.sources.disk, options.typed, self.around, self.sources.unwritten)
-        if key and (kept := site_cache.fetch(options.root, key)):
+        if key and (kept := site_cache.fetch(self.sources.disk, key)):
             site, records = kept
             self._index = search.Index(records, cache_folder(options.root))
             return site
@@ -66,19 +68,19 @@ class Run:
         self._nav, self._section_pages = nav, navigation.extend(nav, ours)
 
     def start_writing(self, env: Environment, files: Files) -> None:
-        internals.reuse_frames(env, self.config, self._nav)
+        internals.reuse_frames(env, self.config, self._nav, alone=self.alone)
         self.build = internals.Build(self.config, files, self._nav, env, self._section_pages)
         for file in self._added if self._deferring else ():  # every link to them has been resolved
             files.remove(file)
         if self._index:
             more = pages.search_records(self.build.own_pages)
             finish = self._index.write(more, Path(self.config.site_dir, search.FOLDER))
-            self._index, self._indexing = None, ThreadPoolExecutor(1).submit(finish)
-        self.written = console.Progress("Writing pages", len(files.documentation_pages()))
+            self._indexing = ThreadPoolExecutor(1).submit(finish)
+        self.writing = console.Progress("Writing pages", len(files.documentation_pages()))
 
     def finish(self) -> None:
-        self.rendered.finish()
-        self.written.finish()
+        self.rendering.finish()
+        self.writing.finish()
         if not self._deferring:
             write_tree(Path(self.config.site_dir), ((download.file, download.make()) for download in self._late))
         if self._keeper:
@@ -87,6 +89,10 @@ class Run:
             if wait([self._indexing], console.QUIET_SECONDS).not_done:
                 console.say(["Waiting for the search index"])
             self._indexing.result()
+
+    def abandon(self) -> None:
+        if self._index:
+            self._index.close()
 
     def hand_over(self) -> set[str]:
         """To a server, which needs none of our pages kept. Returns our files in the site."""

@@ -27,7 +27,8 @@ def key(disk: Disk, *inputs: object) -> str:
     return hashlib.sha256(repr(known).encode(errors="replace")).hexdigest()
 
 
-def fetch(root: Path, wanted: str) -> tuple[Site, list[Record]] | None:
+def fetch(disk: Disk, wanted: str) -> tuple[Site, list[Record]] | None:
+    root = disk.root
     kept, data = stored_json(cache_folder(root) / _CONTENTS), b""
     if not kept or kept["key"] != wanted or Seen(**kept["seen"]).changed():
         return None
@@ -35,6 +36,7 @@ def fetch(root: Path, wanted: str) -> tuple[Site, list[Record]] | None:
         data = (cache_folder(root) / _DATA).read_bytes()
     if hashlib.sha256(data).hexdigest() != kept["digest"]:
         return None
+    disk.seen.files = kept["seen"]["files"] | disk.seen.files  # for a server to watch
 
     def content(name: str) -> bytes:
         start, end = kept["places"][name]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from contextlib import closing
-from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from mkdocs.exceptions import PluginError
@@ -73,15 +72,13 @@ class Sources:
         from learnsite.text.document import Code, parse
         from learnsite.workflows.reload import Loader
 
-        load = partial(
-            Loader.load, hidden=around.hidden, own_pages=around.own_pages, on_part=console.Progress("Reading notes")
-        )
+        arguments = (around.hidden, around.own_pages, console.Progress("Reading notes").step)
         if self._loader:
-            return Assembly(load(self._loader), around.settings, self.unwritten)
+            return Assembly(self._loader.load(*arguments), around.settings, self.unwritten)
         self._loader = Loader(self.options, View.PREVIEW if self.serving else View.PUBLIC, self.disk)
         with closing(Workers()) as workers:
             workers.expect(parse, self._loader.likely_bodies())
-            loaded = load(self._loader)
+            loaded = self._loader.load(*arguments)
             slots = (slot for entry in loaded.catalog.entries for slot in parse(entry.body).slots)
             workers.expect(code_html, (slot for slot in slots if isinstance(slot, Code)))
         return Assembly(loaded, around.settings, self.unwritten)

@@ -8,17 +8,20 @@ from __future__ import annotations
 import os
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 
 from watchdog import events
 from watchdog.observers import Observer
+from watchdog.observers.api import ObservedWatch
 
 from learnsite.repo.seen import Seen
 
 _PAUSE_SECONDS = 0.25
 _IDLE_SHARE = 0.02  # of one core
+_MAX_WATCHES = 32
 _MAX_WAIT_SECONDS = 2  # for a writer that never pauses
 _CHANGES: list[type[events.FileSystemEvent]] = [
     *(events.FileModifiedEvent, events.FileCreatedEvent, events.FileDeletedEvent, events.FileMovedEvent),
@@ -33,7 +36,9 @@ class Watcher(events.FileSystemEventHandler):
         """`update` is called under the lock, once there has been no event for `quiet` seconds."""
         self._seen, self._update, self._lock, self._quiet = seen, update, lock, quiet
         self._suspects: SimpleQueue[str] = SimpleQueue()
-        self._observer, self._observed = Observer(), set[str]()
+        self._observer, self._watches = Observer(), dict[tuple[str, bool], ObservedWatch]()
+        self._observed: tuple[Seen, int] | None = None
+        self._replaced: set[str] = set()  # folders that have come, gone or moved
         self._stopped = False
 
     def start(self) -> None:
@@ -49,19 +54,30 @@ class Watcher(events.FileSystemEventHandler):
         seen = self._seen()
         for full in filter(None, (event.src_path, event.dest_path)):
             path = os.path.relpath(os.fsdecode(full), seen.root).replace(os.sep, "/")
+            if event.is_directory:
+                self._replaced.add(path)
             if path in seen.files or (event.event_type != "modified" and path.rpartition("/")[0] in seen.folders):
                 self._suspects.put(path)
 
     def _observe(self) -> None:
-        """The top folders that hold sources. The whole root would take in node_modules and .git."""
-        seen = self._seen()
-        tops = {path.partition("/")[0] for path in list(seen.files) if "/" in path} - {"..", ".git"}
-        for top in ("", *tops):
+        seen, replaced, self._replaced = self._seen(), self._replaced, set()
+        if not replaced and (seen, len(seen.files)) == self._observed:
+            return
+        self._observed = (seen, len(seen.files))
+        wanted = {
+            (f"{seen.root}/{folder}".rstrip("/"), deep): folder
+            for folder, deep in folders_to_watch(list(seen.files)).items()
+        }
+        for key in list(self._watches):  # a watch goes with the folder that it was put on
+            if key not in wanted or any(f"{wanted[key]}/".startswith(f"{path}/") for path in list(replaced)):
+                with suppress(OSError, KeyError):
+                    self._observer.unschedule(self._watches.pop(key))
+        for folder, deep in wanted.keys() - self._watches.keys():
             with suppress(OSError):
-                folder = f"{seen.root}/{top}".rstrip("/")
-                if folder not in self._observed:
-                    self._observed.add(folder)
-                    self._observer.schedule(self, folder, recursive=bool(top), event_filter=_CHANGES)
+                if os.path.isdir(folder):  # noqa: PTH112
+                    self._watches[folder, deep] = self._observer.schedule(
+                        self, folder, recursive=deep, event_filter=_CHANGES
+                    )
 
     def _gather(self, patience: float) -> set[str]:
         """A save is several events, and a checkout many saves."""
@@ -90,3 +106,23 @@ class Watcher(events.FileSystemEventHandler):
                     self._update(None)
             if suspects or missed:
                 self._observe()
+
+
+def folders_to_watch(files: list[str]) -> dict[str, bool]:
+    """A few folders that cover the files, each with whether to watch all below it.
+
+    As narrow as may be: `.claude/` can hold whole checkouts, and the system's watches are shared with other programs.
+    """
+    below: dict[str, set[str]] = defaultdict(set)
+    sources = (path for path in files if not path.startswith(("../", ".git/")) and not path.endswith(".gitignore"))
+    for folder in {path.rpartition("/")[0] for path in sources}:
+        while folder:
+            below[folder.rpartition("/")[0]].add(folder)
+            folder = folder.rpartition("/")[0]
+    found = {"": False} | dict.fromkeys(below[""], True)
+    while deep := [folder for folder, recursive in found.items() if recursive]:
+        narrowest = min(deep, key=lambda folder: (len(below[folder]), folder))
+        if len(found) + len(below[narrowest]) > _MAX_WATCHES:
+            break
+        found |= {narrowest: False} | dict.fromkeys(below[narrowest], True)
+    return found

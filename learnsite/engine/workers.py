@@ -48,6 +48,8 @@ def _pool() -> ProcessPoolExecutor | None:
     # Forking is safe only on Linux, and with no other thread. Any other start would run the user's main module again.
     if sys.platform != "linux" or threading.active_count() > 1 or (cores := len(os.sched_getaffinity(0))) < 2:
         return None
+    if multiprocessing.current_process().daemon:  # someone else's worker, which may have none of its own
+        return None
     return ProcessPoolExecutor(min(cores, _MAX_WORKERS), multiprocessing.get_context("fork"), _follow_parent)
 
 

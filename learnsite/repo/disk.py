@@ -125,6 +125,7 @@ class Disk:
         if path not in self.seen.files:
             self.seen.stamp(path)
         if real != path:
+            self.seen.files.setdefault(real, self.seen.files[path])  # events come under that name
             self._links.setdefault(real, set()).add(path)
         if self._recordings:
             self._recordings[-1].paths.add(path)
@@ -178,13 +179,10 @@ class Disk:
 
     def edited_since(self, reads: Reads) -> set[str] | None:
         """The files edited since that work was last asked about; None if it would now come out otherwise."""
-        edited = set(self._changes[reads.since :])
-        paths = {path for path in edited if path is not None}
-        if (
-            paths != edited
-            or paths & reads.paths
-            or not all(check() for p in paths for check in reads.checks.get(p, ()))
-        ):
+        paths = set(filter(None, self._changes[reads.since :]))
+        if self._is_rearranged(reads.since) or paths & reads.paths:
+            return None
+        if not all(check() for path in paths for check in reads.checks.get(path, ())):
             return None
         reads.since = len(self._changes)
         return paths
@@ -200,16 +198,21 @@ class Disk:
         """Catch up with the files and with git; first with these paths. False if nothing had changed."""
         known, before = len(self._changes), self.git
         if suspects:
+            suspects = suspects.union(*(self._links.get(path, ()) for path in suspects))
             folders = {path.rpartition("/")[0] for path in suspects}
             self._take_in(self.seen.edited(suspects | self._rules), self.seen.relisted(folders))
-        if not suspects or None in self._changes[known:]:  # a folder that moves takes its files along
+        if not suspects or self._is_rearranged(known):  # a folder that moves takes its files along
             self._take_in(self.seen.edited(), self.seen.relisted())
         self.git = Git(self.root)
-        if suspects and None not in self._changes[known:]:
+        if suspects and not self._is_rearranged(known):
             self.git.take_standing(before)
         elif self.git.standing() != before.standing():
             self._changes.append(None)
         return len(self._changes) > known
+
+    def _is_rearranged(self, since: int) -> bool:
+        """Has more happened than edits to files?"""
+        return None in self._changes[since:]
 
     def _take_in(self, edited: list[str], relisted: list[str]) -> None:
         for path in edited:

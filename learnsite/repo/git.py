@@ -60,7 +60,10 @@ class Git:
         paths = (
             self.run("rev-parse", "--git-path", "HEAD", "--git-path", "logs/HEAD", "--git-path", "info/exclude") or ""
         )
-        return [os.path.relpath(self.root / path, self.root) for path in paths.splitlines()]
+        files = (self.root / path for path in paths.splitlines())
+        return [
+            os.path.relpath(file, self.root).replace(os.sep, "/") for file in files if file.drive == self.root.drive
+        ]
 
     def ignored_paths(self) -> list[str] | None:
         return None if self._ignored is None else sorted(self._ignored)

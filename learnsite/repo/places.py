@@ -58,16 +58,23 @@ def store(file: Path, chunks: Iterable[bytes]) -> None:
         temporary.replace(file)
 
 
-def store_json(file: Path, value: object) -> None:
+def store_checked(file: Path, data: bytes) -> None:
     """After a line with its digest."""
-    data = json.dumps(value).encode()
     store(file, [hashlib.sha256(data).hexdigest().encode(), b"\n", data])
 
 
-def stored_json(file: Path) -> Any:
+def stored(file: Path) -> bytes | None:
     """None if it is absent or damaged."""
     with suppress(OSError):
         digest, _, data = file.read_bytes().partition(b"\n")
         if digest == hashlib.sha256(data).hexdigest().encode():
-            return json.loads(data)
+            return data
     return None
+
+
+def store_json(file: Path, value: object) -> None:
+    store_checked(file, json.dumps(value).encode())
+
+
+def stored_json(file: Path) -> Any:
+    return json.loads(stored(file) or "null")

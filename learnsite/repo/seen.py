@@ -58,7 +58,7 @@ class Seen:
         return [path for path in paths if self._stamp(path) != self.files[path]]
 
     def relisted(self, among: set[str] | None = None) -> list[str]:
-        """The folders in which something has come or gone."""
+        """The folders in which something has come or gone. Others get a new stamp, to spare the next scan."""
         found = []
         for folder in self.folders if among is None else self.folders.keys() & among:
             stamp, names = self.folders[folder]

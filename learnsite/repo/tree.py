@@ -82,15 +82,11 @@ class Tree:
 
     def branch(self, at: Mark | None = None) -> Tree:
         """A tree that goes on from here or from that mark, with no problems yet, and that leaves this one as it is."""
-        tree, (claimed, withheld, indexes) = (
-            Tree(self.disk, self.options, self.view, masked=self.masked),
-            at or self.mark(),
-        )
+        claimed, withheld, indexes = at or self.mark()
+        tree = Tree(self.disk, self.options, self.view, masked=self.masked)
         tree._claimed = dict.fromkeys(islice(self._claimed, claimed))
-        tree.withheld, tree.indexes = (
-            dict(islice(self.withheld.items(), withheld)),
-            dict(islice(self.indexes.items(), indexes)),
-        )
+        tree.withheld = dict(islice(self.withheld.items(), withheld))
+        tree.indexes = dict(islice(self.indexes.items(), indexes))
         tree.hidden = self.hidden
         return tree
 

@@ -40,7 +40,7 @@ class Assembly:
         self._unlisted = self._outputs()
 
     def whole(self) -> Site:
-        self._known.update((output.file, output) for output in self._unlisted)
+        self._list_until(None)
         site = self._site
         problems = [*site.catalog.problems, *site.health.instructions.unread, *site.renderer.images.problems()]
         audible = self.loaded.tree.options.audible(problems)
@@ -53,9 +53,16 @@ class Assembly:
         else:
             near = self._of_entries(entries) if (entries := self._site.by_page.get(folder.casefold())) else iter(())
         found = next((output for output in near if output.file == file), None)
-        while not found and file not in self._known and (output := next(self._unlisted, None)):
-            self._known[output.file] = output
-        return found or self._known.get(file)
+        return found or self._list_until(file)
+
+    def _list_until(self, file: str | None) -> Output | None:
+        try:
+            while file not in self._known and (output := next(self._unlisted, None)):
+                self._known[output.file] = output
+        except Exception:
+            self._unlisted = self._outputs()  # or the rest would count as absent
+            raise
+        return self._known.get(file or "")
 
     def records(self) -> list[Record]:
         return [search_records.record(self._site, entry) for entry in self._site.catalog.entries]

@@ -77,7 +77,6 @@ def _address(site: Context, entry: Entry, here: Here, reference: Reference) -> t
     if target.file and (image := site.renderer.images.shown(target.file, here)):
         return image, reference.form == "embed"
     if target.entry:
-        return _copy_url(
-            site, target.entry, here, "" if target.fragment.startswith("block-") else target.fragment
-        ), False
+        fragment = "" if target.fragment.startswith("block-") else target.fragment
+        return _copy_url(site, target.entry, here, fragment), False
     return target.url or site.renderer.href(target, here), False

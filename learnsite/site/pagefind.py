@@ -46,10 +46,16 @@ class Pagefind:
 
     def wait(self) -> None:
         failure = self._failure.result()
-        with suppress(OSError), self._errors, self._process:
-            self._process.kill()
+        self.close()
         if failure is not None:
             raise LearnsiteError(f"Pagefind could not build the search index: {failure}")
+
+    def close(self) -> None:
+        self._process.kill()
+        self._failure.result()  # the listener has let go of its files
+        self._errors.close()
+        with suppress(OSError), self._process:  # closes the pipes, and reaps it
+            pass
 
     def _send(self, **payload: object) -> None:
         assert self._process.stdin
@@ -72,6 +78,5 @@ class Pagefind:
                         return str(payload["message"]) if "message" in payload else None
         status = self._process.wait()
         self._errors.seek(0)
-        return (
-            self._errors.read().decode(errors="replace").strip() or f"it ended with status {status}. Is memory short?"
-        )
+        silent = "it was killed. Is memory short?" if status == -9 else f"it ended with status {status}."
+        return self._errors.read().decode(errors="replace").strip() or silent

@@ -7,13 +7,11 @@ import io
 import re
 import zipfile
 from collections.abc import Callable
-from contextlib import suppress
 from html import escape, unescape
 from pathlib import Path
 from typing import NamedTuple
 
-from learnsite.repo.places import program_stamp, store
-from learnsite.repo.writes import write_tree
+from learnsite.repo.places import program_stamp, store_checked, stored
 from learnsite.site.pagefind import Pagefind
 from learnsite.text.words import character_pairs
 
@@ -78,19 +76,21 @@ class Index:
 
     def __init__(self, records: list[Record], cache: Path) -> None:
         """Takes our own records, which are most of the work, so as to start on them at once."""
-        self._file, self._digest, self._empty = cache / "search-2.zip", _digest(records), not records
+        self._file, self._digest, self._empty = cache / "search-2", _digest(records), not records
         self._unsent = records
         self._pagefind: Pagefind | None = None
-        if not self._kept_digests().startswith(self._digest):
+        kept = zipfile.ZipFile(io.BytesIO(data)) if (data := stored(self._file)) else None
+        self._kept = kept if kept and kept.comment.startswith(self._digest) else None
+        if self._kept is None:
             self._started()
 
     def write(self, more: list[Record], folder: Path) -> Callable[[], None]:
         """Returns what waits for the index to be there, and must be called."""
         digests = self._digest + _digest(more)
-        if self._pagefind is None and self._kept_digests() == digests:
-            with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(self._file) as archive:
-                write_tree(folder, [(name, archive.read(name)) for name in archive.namelist() if _is_plain(name)])
-                return lambda: None
+        if self._kept and self._kept.comment == digests:
+            self._kept.extractall(folder)
+            self._unsent, self._kept = [], None
+            return lambda: None
         self._unsent = [*self._unsent, *more]
         if self._empty and not more:  # it refuses to build an empty index
             self._unsent.append(Record.of("index.html", "Overview", "", "Page"))
@@ -102,7 +102,7 @@ class Index:
             for pattern in ("pagefind-*ui.*", "pagefind-highlight.js"):  # we bring our own
                 for unused in folder.glob(pattern):
                     unused.unlink()
-            store(self._file, [_zipped(folder, digests)])
+            store_checked(self._file, _zipped(folder, digests))
 
         return finish
 
@@ -112,10 +112,9 @@ class Index:
         self._unsent = []
         return self._pagefind
 
-    def _kept_digests(self) -> bytes:
-        with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(self._file) as archive:
-            return archive.comment
-        return b""
+    def close(self) -> None:
+        if self._pagefind:
+            self._pagefind.close()
 
 
 def _digest(records: list[Record]) -> bytes:
@@ -123,10 +122,6 @@ def _digest(records: list[Record]) -> bytes:
     for name, document in records:
         digest.update(b"%b\0%b\0" % (name.encode(errors="replace"), document))
     return digest.hexdigest().encode()
-
-
-def _is_plain(name: str) -> bool:
-    return bool(re.fullmatch(r"(\w+/)?\w[\w.-]*", name))
 
 
 def _zipped(folder: Path, comment: bytes) -> bytes:

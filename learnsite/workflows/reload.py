@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
 from itertools import chain
 from operator import attrgetter
+from typing import NamedTuple
 
 from learnsite.model import Entry, Problem
 from learnsite.repo.disk import Disk, Reads
@@ -21,6 +22,7 @@ _CONTENT = (
     *("line", "type", "summary", "status", "date", "tags", "body", "body_line", "notice", "preface"),
     *("paths", "paths_root", "review", "waiting", "facts", "details"),
 )
+_MAX_AMENDED = 100  # files; past that, a new load is quicker
 _content = attrgetter(*_CONTENT)
 _identity = attrgetter(*(field.name for field in fields(Entry) if field.name not in (*_CONTENT, "parent")))
 
@@ -53,10 +55,16 @@ def _read(part: Part, tree: Tree) -> _Reading:
     return _Reading(part, start, tree.mark(), reads.paths, problems, entries, shapes, contents)
 
 
+class _Load(NamedTuple):
+    inputs: object
+    loaded: Loaded
+    between_parts: Reads  # what the systems read in order to find their parts
+
+
 class Loader:
     def __init__(self, options: Options, view: View, disk: Disk) -> None:
         self.options, self.view, self.disk = options, view, disk
-        self._last: tuple[object, Loaded, Reads] | None = None
+        self._last: _Load | None = None
         self._readings: list[_Reading] = []
 
     def likely_bodies(self) -> Iterator[str]:
@@ -68,8 +76,8 @@ class Loader:
     def load(self, hidden: Mapping[str, str], own_pages: Mapping[str, str], on_part: Callable[[], None]) -> Loaded:
         """The result of an earlier call is changed in place, or else out of date."""
         last, self._last = self._last, None  # if this is cut short, nothing half done is built upon
-        if not (last and last[0] == (hidden, own_pages) and self._amend(last[1], last[2])):
-            last, self._readings = None, []
+        if not (last and last.inputs == (hidden, own_pages) and self._amend(last.loaded, last.between_parts)):
+            self._readings = []
 
             def read(part: Part, tree: Tree) -> Iterable[Entry]:
                 self._readings.append(_read(part, tree))
@@ -78,15 +86,15 @@ class Loader:
 
             with self.disk.recording() as between_parts:
                 loaded = load(self.options, self.view, disk=self.disk, hidden=hidden, own_pages=own_pages, read=read)
-            last = ((hidden, own_pages), loaded, between_parts)
-        self._last, loaded = last, last[1]
+            last = _Load((hidden, own_pages), loaded, between_parts)
+        self._last, loaded = last, last.loaded
         loaded.gather_problems(chain(loaded.tree.problems, *(reading.problems for reading in self._readings)))
         return loaded
 
     def _amend(self, loaded: Loaded, between_parts: Reads) -> bool:
         """False if more has changed than what some entries say."""
         paths, edited = self.disk.edited_since(between_parts), set[Entry]()
-        if paths is None:
+        if paths is None or len(paths) > _MAX_AMENDED:
             return False
         for number, old in enumerate(self._readings):
             if paths.isdisjoint(old.paths):

@@ -5,6 +5,9 @@ import time
 from contextlib import suppress
 from urllib.parse import quote
 
+import pytest
+
+from learnsite.engine import watch
 from learnsite.repo.places import cache_folder
 from tests.changes import Changes
 from tests.harness import Repo, eventually, example_copy, search
@@ -124,3 +127,37 @@ def test_an_edit_that_sends_no_event_is_found_too(repo):
     with repo.serve() as live:
         elsewhere.write_text("Second.")
         eventually(lambda: "Second." in live.get("wiki/a/"))
+
+
+def test_a_strict_server_recovers_once_the_warning_is_mended(repo):
+    repo.write({"docs/index.md": "# Home", ".atl/wiki/a.md": "Fine."}).configure(site={"strict": True})
+    with repo.serve() as live:
+        repo.write({".atl/wiki/b.md": "[[nowhere]]"})
+        eventually(lambda: "in strict mode" in live.log)
+        repo.write({".atl/wiki/b.md": "Mended."})
+        assert "Mended." in live.get("wiki/b/")
+
+
+LIST = "{% for file in pages %}{{ file.page.content }}{% endfor %}"
+
+
+@pytest.mark.parametrize(
+    ("site", "files", "url"),
+    [
+        ({"extra_templates": ["all.txt"]}, {"docs/all.txt": LIST}, "all.txt"),
+        ({"theme": {"name": "material", "custom_dir": "theme"}}, {"theme/main.html": LIST}, "wiki/"),
+        ({"markdown_extensions": ["pymdownx.snippets"]}, {"docs/index.md": '--8<-- ".atl/wiki/a.md"'}, ""),
+    ],
+)
+def test_what_else_shows_a_note_follows_its_edits(repo, site, files, url):
+    with repo.write(files | {".atl/wiki/a.md": "Summary.\n\nFirst."}).configure(site=site).serve() as live:
+        assert "First." in live.get(url)
+        repo.write({".atl/wiki/a.md": "Summary.\n\nSecond."})
+        eventually(lambda: "Second." in live.get(url))
+
+
+def test_events_come_from_few_folders_and_none_that_holds_no_source():
+    files = ["CLAUDE.md", ".git/HEAD", "src/.gitignore", ".claude/agents/a/agent.md"]
+    tickets = [f".tickets/t-{number}/ticket.md" for number in range(100)]
+    shallow = dict.fromkeys(["", ".claude", ".claude/agents", ".claude/agents/a"], False)
+    assert watch.folders_to_watch(files + tickets) == shallow | {".tickets": True}
