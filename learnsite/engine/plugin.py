@@ -63,8 +63,8 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
         sources = (
             self._preview.start_build(self._options) if self._preview else Sources(self._options, serving=self._serving)
         )
-        sources.sync()  # before MkDocs lists docs_dir, where a synced file may lie
         self._run = Run(sources, config, rebuilding=self._preview is not None)
+        self._run.sync()  # before MkDocs lists docs_dir, where a synced file may lie
 
     @event_priority(-50)  # after plugins that make pages, since theirs win a clash
     def on_files(self, files: Files, *, config: MkDocsConfig) -> None:

@@ -33,6 +33,11 @@ class Run:
         if self.alone:
             internals.skip_icons(config)
 
+    def sync(self) -> None:
+        if self.sources.serving or not site_cache.exists(self.sources.options.root):  # then every note will be parsed
+            self.sources.start_parsing()
+        self.sources.sync()
+
     def add_files(self, files: Files) -> None:
         config, options = self.config, self.sources.options
         hidden = pages.screen(files, config, options, serving=self.sources.serving)
@@ -91,6 +96,7 @@ class Run:
             self._indexing.result()
 
     def abandon(self) -> None:
+        self.sources.abandon()
         if self._index:
             self._index.close()
 

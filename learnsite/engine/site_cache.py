@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import os
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
@@ -25,6 +26,10 @@ def key(disk: Disk, *inputs: object) -> str:
     """All that a site depends on besides the files that were read, which the cache checks one by one."""
     known = (inputs, disk.git.state(), date.today(), Path.home(), program_stamp())
     return hashlib.sha256(repr(known).encode(errors="replace")).hexdigest()
+
+
+def exists(root: Path) -> bool:
+    return os.path.isfile(cache_folder(root) / _CONTENTS)  # noqa: PTH113 (it raises nothing)
 
 
 def fetch(disk: Disk, wanted: str) -> tuple[Site, list[Record]] | None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from contextlib import closing
 from typing import TYPE_CHECKING, NamedTuple
 
 from mkdocs.exceptions import PluginError
@@ -17,6 +16,7 @@ from learnsite.workflows.plan import Plan
 from learnsite.workflows.sync_cache import sync_if_needed
 
 if TYPE_CHECKING:
+    from learnsite.engine.workers import Workers
     from learnsite.site.assemble import Assembly
     from learnsite.workflows.reload import Loader
 
@@ -35,6 +35,7 @@ class Sources:
         self.unwritten: Plan | None = None  # what sync has left undone, if it has run
         self._synced: Reads | None = None
         self._loader: Loader | None = None
+        self._workers: Workers | None = None
         if serving:
             self.disk.watch_git()
 
@@ -64,24 +65,36 @@ class Sources:
         self._synced = None if plan.refused else reads  # a lock may be free by now
         return plan
 
-    def assemble(self, around: Surroundings) -> Assembly:
+    def start_parsing(self) -> Loader:
+        """On the other cores."""
         from learnsite.engine.workers import Workers
         from learnsite.repo.tree import View
+        from learnsite.text.document import parse
+        from learnsite.workflows.reload import Loader
+
+        if self._loader is None:
+            self._loader = Loader(self.options, View.PREVIEW if self.serving else View.PUBLIC, self.disk)
+            self._workers = Workers()
+            self._workers.expect(parse, self._loader.likely_bodies())
+        return self._loader
+
+    def assemble(self, around: Surroundings) -> Assembly:
         from learnsite.site.assemble import Assembly
         from learnsite.site.highlight import code_html
         from learnsite.text.document import Code, parse
-        from learnsite.workflows.reload import Loader
 
-        arguments = (around.hidden, around.own_pages, console.Progress("Reading notes").step)
-        if self._loader:
-            return Assembly(self._loader.load(*arguments), around.settings, self.unwritten)
-        self._loader = Loader(self.options, View.PREVIEW if self.serving else View.PUBLIC, self.disk)
-        with closing(Workers()) as workers:
-            workers.expect(parse, self._loader.likely_bodies())
-            loaded = self._loader.load(*arguments)
+        loaded = self.start_parsing().load(around.hidden, around.own_pages, console.Progress("Reading notes").step)
+        if self._workers:
             slots = (slot for entry in loaded.catalog.entries for slot in parse(entry.body).slots)
-            workers.expect(code_html, (slot for slot in slots if isinstance(slot, Code)))
+            self._workers.expect(code_html, (slot for slot in slots if isinstance(slot, Code)))
+            self._workers.close()
+            self._workers = None
         return Assembly(loaded, around.settings, self.unwritten)
+
+    def abandon(self) -> None:
+        if self._workers:
+            self._workers.close(at_once=True)
+            self._workers = None
 
     def report(self, problems: list[Problem]) -> None:
         """The health page's other findings, drift above all, are advice: they never fail a build."""

@@ -38,10 +38,10 @@ class Workers:
                 for place, task in enumerate(batch):
                     memo.expected[task] = partial(_result, future, place, partial(memo.function, task))
 
-    def close(self) -> None:
-        """They end once their work is done."""
+    def close(self, *, at_once: bool = False) -> None:
+        """Or else they end once their work is done."""
         if self._pool:
-            self._pool.shutdown(wait=False)
+            self._pool.shutdown(wait=at_once, cancel_futures=at_once)
 
 
 def _pool() -> ProcessPoolExecutor | None:
@@ -68,4 +68,4 @@ def _each(function: Callable[[Argument], Result], batch: list[Argument]) -> list
 
 
 def _result(future: Future[list[Result]], place: int, otherwise: Callable[[], Result]) -> Result:
-    return otherwise() if future.exception() else future.result()[place]
+    return otherwise() if future.cancelled() or future.exception() else future.result()[place]
