@@ -18,6 +18,9 @@ from pathlib import Path
 
 from learnsite.model import LearnsiteError
 
+# Its allocator then gives freed memory back sooner, which takes an eighth off its peak.
+_LESS_MEMORY = {"_RJEM_MALLOC_CONF": "narenas:1,dirty_decay_ms:1000"}
+
 
 class Pagefind:
     """It works while we go on."""
@@ -31,7 +34,12 @@ class Pagefind:
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         pipe, folder = subprocess.PIPE, Path(executable).parent  # where no pagefind.yml of the user's is picked up
         self._process = subprocess.Popen(
-            [executable, "--service"], stdin=pipe, stdout=pipe, stderr=self._errors, cwd=folder
+            [executable, "--service"],
+            stdin=pipe,
+            stdout=pipe,
+            stderr=self._errors,
+            cwd=folder,
+            env=_LESS_MEMORY | dict(os.environ),
         )
         self._failure: Future[str | None] = Future()
         threading.Thread(target=lambda: self._failure.set_result(self._listen()), daemon=True).start()
