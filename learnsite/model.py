@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from urllib.parse import quote
 
 from learnsite.details import Details
+from learnsite.errors import LearnsiteError
 
 Severity = Literal["error", "warning", "info"]
 Layer = Literal["current", "history"]
@@ -31,14 +32,6 @@ SECTION_OF_KIND = {
     "ledger": "ledger",
 }
 RETIRED_STATUSES = ("deprecated", "retired", "superseded", "archived")
-
-
-class LearnsiteError(Exception):
-    """Something the user can put right; the message says how."""
-
-
-class UsageError(LearnsiteError):
-    """A wrong option or argument."""
 
 
 class Refusal(LearnsiteError):

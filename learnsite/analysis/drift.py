@@ -38,6 +38,11 @@ class Drift:
         return Problem("info", "code-changed", source, self.line, message, "Check that it still holds, and update it.")
 
 
+def glob_start(pattern: str) -> str:
+    """What every path that it matches starts with."""
+    return re.split(r"[*?\[\\]|//", pattern)[0].rstrip("/")
+
+
 def glob_expression(pattern: str) -> str:
     """rota's globs, in which `[!a]` is no negation and `src/**` does not match `src` itself."""
     from wcmatch import glob
@@ -85,7 +90,7 @@ class Finder:
 
     def _match(self, pattern: str) -> tuple[Changes, bool]:
         """With whether all that it matched is gone."""
-        start, match = re.split(r"[*?\[\\]|//", pattern)[0].rstrip("/"), re.compile(glob_expression(pattern)).match
+        start, match = glob_start(pattern), re.compile(glob_expression(pattern)).match
         near = self._code[bisect_left(self._code, start) : bisect_left(self._code, f"{start}\U0010ffff")]
         paths = list(filter(match, near))
         found = {commit for path in paths for commit in self.history.changes.get(path, ())}

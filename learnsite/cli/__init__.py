@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from learnsite.model import LearnsiteError, UsageError
+from learnsite.errors import LearnsiteError, UsageError
 
 FOUND, WRONG_USAGE, FAILED = 1, 2, 3
 _COMMANDS = (

@@ -13,10 +13,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from learnsite.cli import FAILED
-from learnsite.model import LearnsiteError, Problem
+from learnsite.errors import LearnsiteError
 from learnsite.repo.places import nearest_root, umbrella_of
 
 if TYPE_CHECKING:
+    from learnsite.model import Problem
     from learnsite.repo.project import Project
     from learnsite.workflows.plan import Plan
 

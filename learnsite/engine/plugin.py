@@ -23,7 +23,7 @@ from mkdocs.utils.templates import TemplateContext
 from learnsite.engine import pages, theme
 from learnsite.engine.run import Run
 from learnsite.engine.sources import Sources
-from learnsite.model import LearnsiteError
+from learnsite.errors import LearnsiteError
 from learnsite.repo.options import OptionError, parse_options
 
 if TYPE_CHECKING:

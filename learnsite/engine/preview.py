@@ -15,7 +15,7 @@ from learnsite.engine import console, internals, pages
 from learnsite.engine.run import Run
 from learnsite.engine.sources import Sources
 from learnsite.engine.watch import Watcher
-from learnsite.model import LearnsiteError
+from learnsite.errors import LearnsiteError
 from learnsite.repo.options import Options
 from learnsite.repo.places import cache_folder
 from learnsite.repo.writes import write_tree

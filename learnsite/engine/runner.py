@@ -18,7 +18,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort, MkDocsException
 
 from learnsite.engine.export import tree
-from learnsite.model import LearnsiteError, UsageError
+from learnsite.errors import LearnsiteError, UsageError
 from learnsite.repo.project import Project
 
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from learnsite.model import Edit, LearnsiteError, Refusal
+from learnsite.errors import LearnsiteError
+from learnsite.model import Edit, Refusal
 from learnsite.repo.tree import Tree
 
 

@@ -12,7 +12,8 @@ from typing import Any
 
 from pathspec import GitIgnoreSpec
 
-from learnsite.model import CURRENT_SECTIONS, HISTORY_SECTIONS, Problem, UsageError
+from learnsite.errors import UsageError
+from learnsite.model import CURRENT_SECTIONS, HISTORY_SECTIONS, Problem
 
 BLOCKS = (
     "knowledge-map",

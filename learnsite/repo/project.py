@@ -10,7 +10,7 @@ import yaml
 from mergedeep import merge
 from yaml_env_tag import construct_env_tag
 
-from learnsite.model import UsageError
+from learnsite.errors import UsageError
 from learnsite.repo.options import Options, parse_options
 from learnsite.repo.places import CONFIG_NAMES
 

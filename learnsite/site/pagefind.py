@@ -16,7 +16,7 @@ from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
 
-from learnsite.model import LearnsiteError
+from learnsite.errors import LearnsiteError
 
 # Its allocator then gives freed memory back sooner, which takes an eighth off its peak.
 _LESS_MEMORY = {"_RJEM_MALLOC_CONF": "narenas:1,dirty_decay_ms:1000"}

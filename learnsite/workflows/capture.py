@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 
-from learnsite.model import Edit, UsageError
+from learnsite.errors import UsageError
+from learnsite.model import Edit
 from learnsite.repo.disk import Disk
 from learnsite.repo.draft import Draft
 from learnsite.repo.git import Git

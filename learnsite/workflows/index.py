@@ -18,7 +18,7 @@ from learnsite.repo.places import CONFIG_NAMES, cache_folder, program_stamp, sto
 from learnsite.repo.seen import Seen
 from learnsite.text.words import character_pairs, sentence_at
 
-FILE = "index-1.sqlite"  # the number is the format's version
+FILE = "index-2.sqlite"  # the number is the format's version
 _SHOWN = "id, kind, layer, status, entries.title, source, line"
 
 Hit = dict[str, Any]
@@ -53,7 +53,9 @@ class Index:
         name = posixpath.normpath(Path(os.path.relpath(path.resolve(), self.root)).as_posix())
         if name.partition("/")[0] == "..":
             return []
-        scopes = self.database.execute("SELECT entry, pattern FROM scopes").fetchall()
+        scopes = self.database.execute(
+            "SELECT entry, pattern FROM scopes WHERE substr(?, 1, length(start)) = start", (name,)
+        )
         scoped = {entry for entry, pattern in scopes if re.match(pattern, name)}
         cited = {entry for (entry,) in self.database.execute("SELECT entry FROM citations WHERE path = ?", (name,))}
         query = (

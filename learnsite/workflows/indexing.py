@@ -6,7 +6,7 @@ import sqlite3
 from pathlib import Path
 from typing import Any
 
-from learnsite.analysis.drift import glob_expression
+from learnsite.analysis.drift import glob_expression, glob_start
 from learnsite.details import LedgerPeriod
 from learnsite.repo.disk import join
 from learnsite.repo.project import open_project
@@ -18,7 +18,7 @@ _TABLES = """
     CREATE TABLE facts (name, value);
     CREATE TABLE entries (id, kind, layer, status, title, source, line, body_line, topic, summary, body);
     CREATE VIRTUAL TABLE words USING fts5(title, body, names, pairs, tokenize = 'porter unicode61');
-    CREATE TABLE scopes (entry, pattern);
+    CREATE TABLE scopes (entry, start, pattern);
     CREATE TABLE citations (entry, path);
     CREATE INDEX cited ON citations (path);
 """
@@ -50,7 +50,8 @@ def fill(database: sqlite3.Connection, folder: Path) -> dict[str, Any]:
         database.execute("INSERT INTO words (rowid, title, body, names, pairs) VALUES (?, ?, ?, ?, ?)", words)
         if entry.layer == "current":
             globs = [join(entry.paths_root, glob) for glob in entry.paths] if entry.paths_root is not None else []
-            database.executemany("INSERT INTO scopes VALUES (?, ?)", [(row, glob_expression(glob)) for glob in globs])
+            scopes = [(row, glob_start(glob), glob_expression(glob)) for glob in globs]
+            database.executemany("INSERT INTO scopes VALUES (?, ?, ?)", scopes)
             cited = loaded.connections.citations.get(entry, ())
             database.executemany("INSERT INTO citations VALUES (?, ?)", [(row, citation.path) for citation in cited])
     waiting = sum(len(entry.waiting) for entry in loaded.catalog.entries)

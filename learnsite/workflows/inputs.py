@@ -9,7 +9,7 @@ from typing import Any
 from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
-from learnsite.model import UsageError
+from learnsite.errors import UsageError
 from learnsite.repo.options import Options
 from learnsite.text import secrets
 from learnsite.workflows.records import SCHEMAS

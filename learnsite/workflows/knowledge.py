@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from learnsite.model import UsageError
+from learnsite.errors import UsageError
 from learnsite.repo.disk import Disk
 from learnsite.repo.options import Options
 from learnsite.repo.tree import Tree

@@ -6,7 +6,7 @@ import posixpath
 import re
 from functools import partial
 
-from learnsite.model import UsageError
+from learnsite.errors import UsageError
 from learnsite.repo.options import Options
 from learnsite.systems.canon import verdicts
 from learnsite.systems.canon.sweep import Report, Request, Sweep

@@ -10,7 +10,8 @@ from datetime import UTC, date, datetime
 from pathlib import PureWindowsPath
 from typing import Any
 
-from learnsite.model import LearnsiteError, Problem, UsageError
+from learnsite.errors import LearnsiteError, UsageError
+from learnsite.model import Problem
 from learnsite.repo import writes
 from learnsite.repo.disk import Disk
 from learnsite.repo.options import Options

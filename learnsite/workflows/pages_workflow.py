@@ -10,7 +10,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from learnsite.model import UsageError
+from learnsite.errors import UsageError
 from learnsite.repo.git import Git
 from learnsite.repo.remote import remote_of
 

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import yaml
 
-from learnsite.model import Edit, UsageError
+from learnsite.errors import UsageError
+from learnsite.model import Edit
 from learnsite.repo.places import CONFIG_NAMES
 from learnsite.repo.project import Project
 from learnsite.repo.remote import default_branch, remote_of

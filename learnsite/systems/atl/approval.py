@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from learnsite.model import LearnsiteError, UsageError
+from learnsite.errors import LearnsiteError, UsageError
 from learnsite.repo.draft import Draft
 from learnsite.repo.tree import Tree
 from learnsite.systems.atl import pages, proposals, section

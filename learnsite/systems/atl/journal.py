@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import cached_property
 
-from learnsite.model import LearnsiteError
+from learnsite.errors import LearnsiteError
 from learnsite.repo.draft import Draft
 from learnsite.systems.atl import pages
 from learnsite.text import blocks, dates, prose

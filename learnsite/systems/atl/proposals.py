@@ -10,7 +10,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from learnsite.model import Entry, UsageError, Waiting
+from learnsite.errors import UsageError
+from learnsite.model import Entry, Waiting
 from learnsite.text.outline import Outline
 from learnsite.text.words import one_line
 

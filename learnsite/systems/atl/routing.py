@@ -8,7 +8,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from learnsite.model import UsageError
+from learnsite.errors import UsageError
 from learnsite.repo.draft import Draft
 from learnsite.systems.atl import owners, proposals
 from learnsite.systems.atl.journal import CREATED, NO_TOPIC, STRUCTURAL, Journal

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from learnsite.model import Edit, LearnsiteError
+from learnsite.errors import LearnsiteError
+from learnsite.model import Edit
 from learnsite.repo.tree import Tree
 from learnsite.systems.canon import rows, sweep
 from learnsite.systems.canon.records import PROMOTED, PROMOTED_MARKERS

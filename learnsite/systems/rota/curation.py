@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from typing import Any
 
-from learnsite.model import LearnsiteError, UsageError
+from learnsite.errors import LearnsiteError, UsageError
 from learnsite.repo.draft import Draft
 from learnsite.systems.rota import grammar, knowledge, tiers
 from learnsite.systems.rota.layout import Project, Scope

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from datetime import date
 
-from learnsite.model import UsageError
+from learnsite.errors import UsageError
 from learnsite.systems.rota import decisions, grammar
 from learnsite.systems.rota.curation import one_line_field, paths_comment, with_topic
 from learnsite.text import blocks

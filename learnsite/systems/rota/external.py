@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
 
-from learnsite.model import UsageError
+from learnsite.errors import UsageError
 from learnsite.repo.draft import Draft
 from learnsite.repo.tree import Tree
 from learnsite.systems.rota import grammar

@@ -7,7 +7,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from learnsite.model import Refusal, UsageError
+from learnsite.errors import UsageError
+from learnsite.model import Refusal
 from learnsite.repo import writes
 from learnsite.repo.draft import Draft
 from learnsite.repo.tree import without_extension
