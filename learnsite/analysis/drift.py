@@ -107,14 +107,14 @@ class Finder:
     def _of_entry(self, entry: Entry) -> Iterator[Drift | None]:
         for citation in {citation.path: citation for citation in reversed(self.citations.get(entry, []))}.values():
             yield self._of_citation(entry, citation)
-        for pattern in _scopes(entry):
+        for pattern in globs(entry):
             yield self._of_scope(entry, pattern)
 
     @cached_property
     def _ignored(self) -> set[str]:
         """A file that was untracked and is now ignored is missing from a clone, but not gone."""
         paths = {citation.path for citations in self.citations.values() for citation in citations}
-        paths.update(pattern for entry in self.catalog.entries for pattern in _scopes(entry))
+        paths.update(pattern for entry in self.catalog.entries for pattern in globs(entry))
         return self.disk.git.would_ignore([path for path in paths if not self.disk.item(path)])
 
     def of(self, entry: Entry) -> list[Drift]:
@@ -124,5 +124,6 @@ class Finder:
         return sorted(kept, key=lambda drift: (not drift.gone, drift.line))
 
 
-def _scopes(entry: Entry) -> list[str]:
+def globs(entry: Entry) -> list[str]:
+    """For the code that it applies to, from the root."""
     return [] if entry.paths_root is None else [join(entry.paths_root, pattern) for pattern in entry.paths]

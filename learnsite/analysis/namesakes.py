@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
-
-def _folders(path: str) -> Iterator[str]:
-    """The deepest first, and the root last."""
-    while path:
-        yield (path := path.rpartition("/")[0])
+from learnsite.repo.disk import folders_above
 
 
 class Namesakes:
     def __init__(self, sources: Iterable[str]) -> None:
         below: dict[str, list[str]] = {}
         for source in sorted(sources, key=lambda source: (source.count("/"), source)):
-            for folder in _folders(source):
+            for folder in folders_above(source):
                 found = below.setdefault(folder, [])
                 if not found or found[0].count("/") == source.count("/"):
                     found.append(source)
@@ -23,4 +19,4 @@ class Namesakes:
 
     def nearest(self, origin: str) -> tuple[str, ...]:
         """More than one if they tie."""
-        return next((self._shallowest[folder] for folder in _folders(origin) if folder in self._shallowest), ())
+        return next((self._shallowest[folder] for folder in folders_above(origin) if folder in self._shallowest), ())

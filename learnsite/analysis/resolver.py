@@ -48,9 +48,7 @@ class Resolver:
         self.pages: dict[str, Entry] = {}
         self.parts: dict[str, list[Entry]] = {}
         self.lessons: dict[tuple[str, str | None], Entry] = {}  # by their file and their ticket
-        self._notes: dict[
-            str, list[tuple[str, str]]
-        ] = {}  # the last segments of a name -> (the whole name, its source)
+        self._notes: dict[str, list[tuple[str, str]]] = {}  # a name's last segments -> (all of it, its source)
         self._names: dict[str, list[Entry]] = {}
         self._sections = {entry.section for entry in catalog.entries}
         # Thousands of links may ask for one name that thousands of notes have.

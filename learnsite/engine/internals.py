@@ -1,4 +1,4 @@
-"""All that leans on the insides of MkDocs and Material. tests/engine/test_internals.py fails when they change."""
+"""All that leans on the insides of MkDocs and Material. test_internals.py and test_serve.py fail when they change."""
 
 from __future__ import annotations
 
@@ -25,6 +25,7 @@ from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink, TableOfContents
 
 from learnsite.engine.pages import RenderedPage, others
+from learnsite.repo.disk import folders_above
 
 # For a page outside the navigation, these depend only on its section and on how its relative links start.
 _FRAME = "nav tabs footer top palette logo source icons javascripts/base javascripts/palette javascripts/content"
@@ -158,14 +159,14 @@ def reuse_frames(env: Environment, config: MkDocsConfig, nav: Navigation, *, alo
         or "toc.integrate" in (config.theme["features"] or ())
     ):
         return
-    linked = {folder for page in nav.pages for folder in _folders(page.url)}
+    linked = {folder for page in nav.pages for folder in folders_above(page.url)}
 
     def likeness(context: Context) -> tuple[object, ...] | None:
         """Pages for which this is equal have the same frame."""
         page = context.get("page")
         if not (isinstance(page, RenderedPage) and isinstance(page.parent, Page)):
             return None
-        return id(page.parent), context["base_url"], next((f for f in _folders(page.url) if f in linked), "")
+        return id(page.parent), context["base_url"], next((f for f in folders_above(page.url) if f in linked), "")
 
     for name in _FRAME.split():
         with suppress(TemplateNotFound):
@@ -176,12 +177,6 @@ def reuse_frames(env: Environment, config: MkDocsConfig, nav: Navigation, *, alo
 
 
 Likeness = Callable[[Context], tuple[object, ...] | None]
-
-
-def _folders(url: str) -> list[str]:
-    """The deepest first."""
-    parts = url.split("/")[:-1]
-    return ["/".join(parts[:length]) for length in range(len(parts), -1, -1)]
 
 
 def _remember(template: Template, likeness: Likeness) -> None:

@@ -7,7 +7,6 @@ import re
 from functools import cached_property
 from html import escape, unescape
 from pathlib import Path
-from urllib.parse import quote
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel
@@ -22,6 +21,7 @@ from learnsite.repo.tree import is_local
 from learnsite.site import page as ours
 from learnsite.site.page import FEED, Site
 from learnsite.site.search import Record
+from learnsite.site.urls import from_root
 from learnsite.text import frontmatter
 from learnsite.text.words import shorten
 
@@ -35,8 +35,7 @@ class RenderedPage(Page):
         """One that is `lean` has its content only while the theme needs it."""
         file = File.generated(config, name, content="", inclusion=InclusionLevel.NOT_IN_NAV)
         file.dest_uri = page.file
-        short = config.use_directory_urls and f"/{page.file}".endswith("/index.html")
-        file.url = quote(page.file.removesuffix("index.html") if short else page.file) or "./"
+        file.url = from_root(page.file, "", config.use_directory_urls) or "./"
         super().__init__(escape(shorten(page.title, 120)), file, config)  # themes do not escape titles
         self.rendered, self._lean = page, lean
         self.edit_url = None

@@ -30,6 +30,12 @@ def join(*parts: str) -> str:
     return "/".join(part for part in parts if part)
 
 
+def folders_above(path: str) -> Iterator[str]:
+    """The deepest first, and the root last."""
+    while path:
+        yield (path := path.rpartition("/")[0])
+
+
 def decode(data: bytes) -> str:
     """Text with its line ends and byte-order mark as they are."""
     try:

@@ -56,7 +56,7 @@ class Here:
     def file(self, path: str, fragment: str = "") -> str:
         """A link to a file, given by its path in the site."""
         up = "../" * (self.folder.count("/") + 1) if self.folder else "./"
-        return up + _from_root(path, fragment, self.directory_urls)
+        return up + from_root(path, fragment, self.directory_urls)
 
     def page(self, page: str, fragment: str = "") -> str:
         return self.file(f"{page}/index.html".lstrip("/"), fragment)
@@ -66,7 +66,7 @@ class Here:
 
 
 @lru_cache(maxsize=50_000)
-def _from_root(path: str, fragment: str, directory_urls: bool) -> str:
+def from_root(path: str, fragment: str, directory_urls: bool) -> str:
     if directory_urls and f"/{path}".endswith("/index.html"):
         path = path.removesuffix("index.html")
     return quote(path) + (f"#{quote(fragment)}" if fragment else "")

@@ -6,9 +6,8 @@ import sqlite3
 from pathlib import Path
 from typing import Any
 
-from learnsite.analysis.drift import glob_expression, glob_start
+from learnsite.analysis.drift import glob_expression, glob_start, globs
 from learnsite.details import LedgerPeriod
-from learnsite.repo.disk import join
 from learnsite.repo.project import open_project
 from learnsite.text.words import character_pairs
 from learnsite.workflows.load import load
@@ -49,8 +48,7 @@ def fill(database: sqlite3.Connection, folder: Path) -> dict[str, Any]:
         words = (row, entry.title, body, names, " ".join(character_pairs(f"{entry.title} {body}")))
         database.execute("INSERT INTO words (rowid, title, body, names, pairs) VALUES (?, ?, ?, ?, ?)", words)
         if entry.layer == "current":
-            globs = [join(entry.paths_root, glob) for glob in entry.paths] if entry.paths_root is not None else []
-            scopes = [(row, glob_start(glob), glob_expression(glob)) for glob in globs]
+            scopes = [(row, glob_start(glob), glob_expression(glob)) for glob in globs(entry)]
             database.executemany("INSERT INTO scopes VALUES (?, ?, ?)", scopes)
             cited = loaded.connections.citations.get(entry, ())
             database.executemany("INSERT INTO citations VALUES (?, ?)", [(row, citation.path) for citation in cited])

@@ -9,7 +9,7 @@ from learnsite.analysis import addresses
 from learnsite.analysis.links import Connections
 from learnsite.analysis.resolver import Resolver
 from learnsite.analysis.trail import Trails
-from learnsite.model import Catalog, Entry, Problem
+from learnsite.model import Catalog, Entry
 from learnsite.repo.disk import Disk
 from learnsite.repo.history import History, read_history
 from learnsite.repo.options import Options
@@ -32,9 +32,11 @@ class Loaded:
     def taken(self) -> set[str]:
         return _folders(self.own_pages)
 
-    def gather_problems(self, of_reading: Iterable[Problem]) -> None:
+    def gather_problems(self) -> None:
         of_history = [self.history.problem] if self.history.problem and self.catalog.entries else []
-        self.catalog.problems = self.tree.options.audible([*of_reading, *of_history, *self.connections.problems()])
+        self.catalog.problems = self.tree.options.audible(
+            [*self.tree.problems, *of_history, *self.connections.problems()]
+        )
 
 
 def places() -> dict[str, tuple[str, ...]]:
@@ -72,7 +74,7 @@ def load(
     connections = Connections(catalog.entries, resolver)
     trails = Trails(catalog.entries, connections, history)
     loaded = Loaded(catalog, tree, resolver, connections, history, trails, unclaimed)
-    loaded.gather_problems(tree.problems)
+    loaded.gather_problems()
     return loaded
 
 

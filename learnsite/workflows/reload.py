@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
-from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -46,13 +46,11 @@ class _Reading:
 
 
 def _read(part: Part, tree: Tree) -> _Reading:
-    """Takes its problems out of the tree."""
     start, known = tree.mark(), len(tree.problems)
     with tree.disk.recording() as reads:
         entries = list(part(tree))
-    problems, tree.problems[known:] = tree.problems[known:], []
     shapes, contents = list(map(_shape, entries)), list(map(_content, entries))
-    return _Reading(part, start, tree.mark(), reads.paths, problems, entries, shapes, contents)
+    return _Reading(part, start, tree.mark(), reads.paths, tree.problems[known:], entries, shapes, contents)
 
 
 class _Load(NamedTuple):
@@ -87,15 +85,15 @@ class Loader:
             with self.disk.recording() as between_parts:
                 loaded = load(self.options, self.view, disk=self.disk, hidden=hidden, own_pages=own_pages, read=read)
             last = _Load((hidden, own_pages), loaded, between_parts)
-        self._last, loaded = last, last.loaded
-        loaded.gather_problems(chain(loaded.tree.problems, *(reading.problems for reading in self._readings)))
-        return loaded
+        self._last = last
+        return last.loaded
 
     def _amend(self, loaded: Loaded, between_parts: Reads) -> bool:
         """False if more has changed than what some entries say."""
         paths, edited = self.disk.edited_since(between_parts), set[Entry]()
         if paths is None or len(paths) > _MAX_AMENDED:
             return False
+        problems = Counter(loaded.tree.problems)
         for number, old in enumerate(self._readings):
             if paths.isdisjoint(old.paths):
                 continue
@@ -106,10 +104,14 @@ class Loader:
                 if before != after and not _take_over(entry, fresh, loaded, edited):
                     return False
             new.entries, self._readings[number] = old.entries, new
+            problems.subtract(old.problems)
+            problems.update(new.problems)
         for entry in edited:
             if entry in loaded.connections.places:  # those outside `sections` have no links
                 loaded.connections.link(entry)
                 loaded.trails.forget(entry)
+        loaded.tree.problems[:] = problems.elements()
+        loaded.gather_problems()
         return True
 
 
