@@ -6,18 +6,21 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from learnsite.text import assignments, private_keys
+
 MASK = "REDACTED"  # one plain word is safe in Markdown, YAML, JSON and URLs alike
 
 # In these, `_` and `-` may also stand behind the backslash that Markdown formatters add, and `T` is a token's tail.
 _TOKENS = {
     "an AWS access key": r"(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16,}",
+    "an AWS session token": r"(?:IQoJb3JpZ2lu|F[wQ]oGZXIvYXdz|AQoDYXdz)[A-Za-z0-9+/]{40,}=*",
     "a Google key": r"AIzaT{30,}|ya29\.T{20,}(?:\.T+)*|GOCSPX-T{20,}",
     "a DigitalOcean token": r"do[opr]_v1_T{40,}",
     "a GitHub token": r"gh[pousr]_T{20,}(?:\.T{8,})*|github_pat_T{22,}",
-    "a GitLab token": r"gl(?:pat|dt|rt|ptt|cbt|oas|ft|agent)-T{20,}(?:\.T+)*",
-    "a package registry token": r"npm_[A-Za-z0-9]{36,}|pypi-AgT{40,}|dckr_pat_T{20,}",
+    "a GitLab token": r"gl(?:pat|dt|rt|rtr|ptt|cbt|oas|soat|ft|ffct|imt|wt|agent)-T{20,}(?:\.T+)*",
+    "a package registry token": r"npm_[A-Za-z0-9]{36,}|pypi-AgT{40,}|dckr_[po]at_T{20,}",
     "an Atlassian token": r"AT(?:ATT|BB|CTT)T{28,}(?:=T*)?",
-    "a Slack token": r"xox[abeoprs](?:\.xox[bp])?-T{10,}|xapp-\d-T{10,}",
+    "a Slack token": r"xox[abceoprs](?:\.xox[bp])?-T{10,}|xoxd-[A-Za-z0-9%+/=]{20,}|xapp-\d-T{10,}",
     "a Discord token": r"[MNO][A-Za-z0-9]{23,27}\.T{6}\.T{27,}",
     "a model API key": r"sk-(?:ant|proj|or|svcacct|admin)-T{20,}|sk-[A-Za-z0-9]{32,}|(?:hf|gsk|r8)_[A-Za-z0-9]{30,}"
     r"|(?:xai|pplx)-[A-Za-z0-9]{40,}",
@@ -25,23 +28,26 @@ _TOKENS = {
     "a SendGrid key": r"SG\.T{20,}\.T{30,}",
     "a JWT": r"eyJT{8,}\.eyT{8,}\.T{8,}",
 }
-_KEY_LINE = r"-----(?:BEGIN|END) [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----"
 
 # The cheap test that comes first, then the pattern. Its group `value`, if it has one, is what gets masked.
 _OTHERS = {
-    "a private key": (
-        "PRIVATE KEY",
-        rf"(?=-----BEGIN){_KEY_LINE}(?:[\w+/=\s\\>:,.#*\"'-]{{16,20000}}?(?=-----END){_KEY_LINE}"
-        r"|(?:\s+(?:Proc-Type|DEK-Info):.*)*(?:(?:\s|\\n|>)+[A-Za-z0-9+/=]{16,})+)",
-    ),
     "a password in a URL": (
         "://",
-        r"://(?P<user>\$\{[^\s}]*\}|(?!\$\{)[^\s/:]{0,100}):(?!\d+/)(?P<value>[^\s\"'`]{1,200}?)@(?![^\s/@]*@)(?=[\w\[$<{])",
+        r"://(?P<user>\$\{[^\s}]*\}|(?!\$\{)[^\s/:]{0,100}):(?P<value>[^\s\"'`]{1,200}?)@(?![^\s/@]*@)(?=[\w\[$<{])",
     ),
     "a password in a query": ("assword=", r"[?&](?P<user>)(?i:password)=(?P<value>[^\s&;\"'`)>]+)"),
     "an AWS secret key": (
         "ecret",
-        r"(?i:secret[\\_ -]*(?:access[\\_ -]*)?key)[\s\"'`*:=|]{1,12}(?P<value>[A-Za-z0-9+/]{40})(?![\w+/])",
+        r"(?i:secret[\\_ -]*(?:access[\\_ -]*)?key)(?: \[[*\w]*\])?[\s\"'`*:=|]{1,12}"
+        r"(?P<value>[A-Za-z0-9+/]{40})(?![\w+/])",
+    ),
+    "an AWS secret key beside its id": (
+        "IA",
+        r"(?:AKIA|ASIA)[A-Z0-9]{16}[\s\"'`,;:|]{1,8}(?P<value>[A-Za-z0-9+/]{40})(?![\w+/])",
+    ),
+    "a session token": (
+        "oken",
+        r"(?i:(?:session|security)[\\_ -]*token)(?: \[[*\w=]*\])?[\s\"'`*:=|]{1,12}(?P<value>[A-Za-z0-9+/%]{60,}=*)",
     ),
     "an Azure key": ("Key=", r"(?:AccountKey|SharedAccessKey)=(?P<value>[A-Za-z0-9+/]{40,}=*)"),
     "a chat webhook": (
@@ -58,7 +64,7 @@ def _token(pattern: str) -> str:
 
 
 _ANY_TOKEN = re.compile(
-    r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-F]{2}))(?:"
+    r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-F]{2})|(?<=[\d\[;][mK]))(?:"  # the last ends a colour code
     + "|".join(f"({_token(p)})" for p in _TOKENS.values())
     + ")"
 )
@@ -69,7 +75,7 @@ _PLACEHOLDER = re.compile(
     r"|\.SflKxwRJSMeKKF2QT4fwpMeJf36POk6yJV_adQssw5c$"  # the signature of the sample at jwt.io
 )
 _NO_PASSWORD = re.compile(
-    r"[<{\[(].*|\$[{(].*|\$[A-Z_]+|\$[a-z_]+|%(s|\w+%|\(.*)|[*.…]+|[A-Z]+(_[A-Z]+)+|\d{1,5}|x+"
+    r"<.*|\{[{%].*|[{\[][\w.$:-]*[}\]]|\([A-Za-z_-]*\)|\$[{(].*|\$[A-Z_]+|\$[a-z_]+|%(s|\w+%|\(.*)|[*.…]+|[A-Z]+(_[A-Z]+)+|\d{1,5}|x+"
     r"|(?i:(my|your|the|db|dev|test|user)?[-_]?(pass(word|wd)?|pwd?|secret|token|key|guest|admin|root|postgres|dev|test))"
 )
 
@@ -82,6 +88,7 @@ class Secret:
 
 
 def _candidates(text: str) -> Iterator[tuple[Secret, str]]:
+    """Yield each, with the words around it that `allow_secrets` may match."""
     names = list(_TOKENS)
     long_words = " ".join(word for word in text.split() if len(word) >= _SHORTEST)  # a small part of any prose
     for match in _ANY_TOKEN.finditer(text) if _ANY_TOKEN.search(long_words) else ():
@@ -89,10 +96,25 @@ def _candidates(text: str) -> Iterator[tuple[Secret, str]]:
     for name, (hint, pattern) in _PATTERNS.items():
         for match in pattern.finditer(text) if hint in text or hint.upper() in text else ():
             parts = match.groupdict()
-            if "user" in parts and (parts["user"] == parts["value"] or _NO_PASSWORD.fullmatch(parts["value"])):
-                continue
-            if name != "a private key" or re.search(r"[A-Za-z0-9+/]{16}", match[0]):
+            if "user" not in parts or _is_password(match):
                 yield Secret(*match.span("value" if parts else 0), name), match[0]
+    for start, end in private_keys.find(text):
+        yield Secret(start, end, "a private key"), text[start:end]
+    for match in assignments.find(text):
+        if not _NO_PASSWORD.fullmatch(match["value"]):
+            yield Secret(*match.span("value"), "a password in a setting"), match[0]
+
+
+def _is_password(match: re.Match[str]) -> bool:
+    user, value = match["user"], match["value"]
+    if user == value or _NO_PASSWORD.fullmatch(value):
+        return False
+    if not re.match(r"\d{1,5}[/?#]", value):
+        return True
+    # It may be a port and a path, as in `http://host:8080/users/a@b`.
+    is_host = "." in user or user in ("localhost", "") or user.startswith("$")
+    is_web = match.string[max(0, match.start() - 5) : match.start()].lower().endswith(("http", "https", "ws", "wss"))
+    return not (is_host or value.endswith("/") or (is_web and value.islower()))
 
 
 def find(text: str, allowed: Sequence[re.Pattern[str]] = ()) -> list[Secret]:
