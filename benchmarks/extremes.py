@@ -57,6 +57,11 @@ def dead_anchors(writer: Writer, share: float) -> Files:
     return {_NOTE: _lines(10_000 * share, lambda number: f"## Same\n\n[a](#gone-{number})\n")}
 
 
+def unclosed_brackets(writer: Writer, share: float) -> Files:
+    """The line is the page's summary, so sync copies it into the knowledge map."""
+    return {_NOTE: f"{writer.words(2)} {'[' * int(10_000 * share)}\n", "CLAUDE.md": "# Project\n"}
+
+
 CASES = {
     "A 5 MB note": long_note,
     "A 5 MB line": long_line,
@@ -65,6 +70,7 @@ CASES = {
     "Lists, quotes and tags, 40,000 deep or long": nesting,
     "4,000 notes of one name and text": namesakes,
     "10,000 headings and dead anchors": dead_anchors,
+    "10,000 unclosed `[` in a summary": unclosed_brackets,
 }
 
 

@@ -10,7 +10,7 @@ from learnsite.text.blocks import Markers
 from learnsite.text.outline import Outline
 
 CLAUDE, AGENTS = "CLAUDE.md", "AGENTS.md"
-_ONLY_IMPORT = re.compile(r"(\s*(#.*|<!--.*-->)\n)*\s*@(\./)?AGENTS\.md\s*(<!--.*-->\s*)*", re.IGNORECASE)
+_ONLY_IMPORT = re.compile(r"(\s*(#.*|<!--.*-->)\n)*\s*@(\./)?AGENTS\.md\s*(?><!--.*?-->\s*)*", re.IGNORECASE)
 
 
 def homes(tree: Tree, folder: str, order: tuple[str, str], *spellings: Markers, wanted: bool) -> list[str]:

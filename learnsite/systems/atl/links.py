@@ -6,7 +6,9 @@ import posixpath
 import re
 from urllib.parse import quote, unquote
 
-LINK = r"\[(?P<label>(?:\\.|[^\]\\])*)\]\((?P<target><[^>]*>|(?:[^()]|\([^()]*\))*)\)"
+# A bracket that is never closed ends the search at the next one, so a line of them takes linear time.
+_LABEL = r"(?:\\.|[^\[\]\\]|\[[^\[\]\\]*+\])*+"
+LINK = rf"(?<!\\)\[(?P<label>{_LABEL})\]\((?P<target><[^<>]*>|(?:[^()]|\([^()]*\))*+)\)"
 
 
 def decode_target(target: str) -> str:

@@ -12,6 +12,7 @@ from learnsite.text.outline import Outline
 from learnsite.text.words import one_line
 
 _PLACEHOLDER = re.compile(r"(lesson from:.*|lesson from the \w+ findings above|\(other\))\.?", re.IGNORECASE)
+_CODE_OR_COMMENT = re.compile(r"`[^`]*`|<!--.*?(?:(?P<closed>-->)|\Z)", re.DOTALL)
 _CHECKBOX = re.compile(r"^\[[ xX]?\]\s*")
 _LESSON_LABEL = re.compile(r"^lesson from[^\n]*?(\s[—–]\s|\n\s*)", re.IGNORECASE)  # filled in after the placeholder
 _LABEL = re.compile(r"\*\*[^*]{1,20}\*\*:?|\W*(severity|confidence)\b.{0,20}|[\w ]{1,20}:", re.IGNORECASE)
@@ -37,13 +38,17 @@ def finding(note: Note) -> str:
     return min(found, key=lambda statement: bool(_NO_FINDINGS.match(statement)), default="")
 
 
+def _without_comments(text: str) -> str:
+    return _CODE_OR_COMMENT.sub(lambda found: "" if found["closed"] else found[0], text)
+
+
 def _statements(outline: Outline, heading: str) -> Iterator[str]:
     for section in outline.named(heading):
         for index, token in enumerate(outline.tokens):
             if token.map and section.body <= token.map[0] < section.end:
                 for line in _lines_of(outline, index, one_a_line=heading == "reviewer findings"):
                     statement = _LESSON_LABEL.sub("", _CHECKBOX.sub("", line.strip(), count=1))
-                    statement = one_line(re.sub(r"<!--.*?-->(?![^`]*`)", "", statement, flags=re.DOTALL))
+                    statement = one_line(_without_comments(statement))
                     if not any(kind.fullmatch(statement) for kind in (_PLACEHOLDER, _NOTHING, _LABEL)):
                         yield statement
 
@@ -83,6 +88,6 @@ def for_display(note: Note) -> str:
             continued = "".join(lines[number + 1 : number + 2]).startswith("  ")
             if _PLACEHOLDER.fullmatch(item) and not (continued or _LESSON_LABEL.match(item)):
                 lines[number] = ""
-        if not re.sub(r"<!--.*?-->", "", "".join(lines[section.body : section.end])).strip():
+        if not _without_comments("".join(lines[section.body : section.end])).strip():
             lines[section.start] = ""
     return "\n".join(lines)
