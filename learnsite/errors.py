@@ -7,3 +7,14 @@ class LearnsiteError(Exception):
 
 class UsageError(LearnsiteError):
     """A wrong option or argument."""
+
+
+class StaleBlocks(LearnsiteError):
+    """A build with `sync: check` has found a managed block that is out of date."""
+
+
+def describe(error: Exception) -> str:
+    """Return an error in words. One from the operating system names its file, and not its number."""
+    if not isinstance(error, OSError) or error.strerror is None:
+        return str(error)
+    return f"{error.strerror}: {error.filename}" if error.filename else f"{error.strerror}."

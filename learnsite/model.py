@@ -42,6 +42,7 @@ class Refusal(LearnsiteError):
         self.code, self.message, self.remedy, self.line = code, message, remedy, line
 
     def at(self, path: str) -> Problem:
+        path = path.encode(errors="replace").decode()  # a name in another encoding cannot be printed or stored
         return Problem("error", self.code, path, self.line, self.message, self.remedy)
 
 

@@ -100,7 +100,7 @@ def _imports(resolver: Resolver, path: str, outline: Outline, pending: list[str]
 
 def _dead_paths(resolver: Resolver, path: str, missing: list[Missing]) -> Iterator[Problem]:
     disk = resolver.tree.disk
-    ignored = disk.git.would_ignore({tried + end for _, paths in missing for tried in paths for end in ("", "/")})
+    ignored = disk.ignores.would_cover({tried + end for _, paths in missing for tried in paths for end in ("", "/")})
     reported = set()
     for reference, tried in missing:
         certain = reference.form != "mention" or any(map(resolver.history.knew, tried))

@@ -115,7 +115,7 @@ class Finder:
         """A file that was untracked and is now ignored is missing from a clone, but not gone."""
         paths = {citation.path for citations in self.citations.values() for citation in citations}
         paths.update(pattern for entry in self.catalog.entries for pattern in globs(entry))
-        return self.disk.git.would_ignore([path for path in paths if not self.disk.item(path)])
+        return self.disk.ignores.would_cover([path for path in paths if not self.disk.item(path)])
 
     def of(self, entry: Entry) -> list[Drift]:
         """What is gone comes first."""

@@ -112,7 +112,7 @@ class Connections:
         """One for each link that fails."""
         failed = [(entry, *failure) for entry, failures in self._failures.items() for failure in failures]
         missing = {path for *_, target in failed if target.fault == "missing" for path in target.tried}
-        ignored = self._resolver.tree.disk.git.would_ignore(missing)
+        ignored = self._resolver.tree.disk.ignores.would_cover(missing)
         return [_problem(*failure, ignored) for failure in failed]
 
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import io
+import os
 import sys
 from importlib import import_module
 from pathlib import Path
 
 import click
 
-from learnsite.errors import LearnsiteError, UsageError
+from learnsite.errors import LearnsiteError, UsageError, describe
 
 FOUND, WRONG_USAGE, FAILED = 1, 2, 3
 _COMMANDS = (
@@ -59,6 +60,15 @@ def run() -> None:
         sys.stdout.reconfigure(errors="replace")  # a title must not crash a console that cannot show it
     try:
         main(prog_name="learnsite")
-    except LearnsiteError as error:
-        click.echo(f"Error: {error}", err=True)
+    except (LearnsiteError, OSError) as error:
+        click.echo(f"Error: {describe(error)}", err=True)
+        _drop_unwritable_output()
         sys.exit(WRONG_USAGE if isinstance(error, UsageError) else FAILED)
+
+
+def _drop_unwritable_output() -> None:
+    """Python would try to write it once more as it ends, and then exit with a status of its own."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

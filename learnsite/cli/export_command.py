@@ -15,13 +15,17 @@ _MARKER = ".learnsite-export"
 @dry_run_option
 def command(folder: Path, dry_run: bool) -> None:
     """Write a docs tree that Zensical, or MkDocs without the plugin, can build."""
-    from learnsite.engine import runner
+    from learnsite.engine import leftovers, runner
     from learnsite.repo.writes import write_tree
 
     opened = project()
     refuse_foreign(folder, opened, own=(folder / _MARKER).is_file())
-    files = {_MARKER: b'{"version": 1}\n'} | runner.export(opened)
+    exported, lost = runner.export(opened)
+    files = {_MARKER: b'{"version": 1}\n'} | exported
+    earlier = leftovers.candidates(folder / "docs")
     if not dry_run:
         shutil.rmtree(folder / "docs", ignore_errors=True)
         write_tree(folder, files.items())
+    for line in [*leftovers.notice(earlier, folder), *(f"Not carried over: {thing}" for thing in lost)]:
+        say(line)
     say(f"{'Would write' if dry_run else 'Wrote'} {len(files):,} files, for Zensical or MkDocs to build.")

@@ -143,12 +143,14 @@ def resolve(knowledge: Knowledge, verdict: str | None, topic: str | None, title:
 
 @changing
 @click.option("--name", required=True)
-@click.option("--definition", required=True)
+@click.option("--definition", help="What it means. A term that is there may keep its own.")
 @click.option("--alias", "aliases", multiple=True, help="Another word for it.")
 @click.option("--not", "unlike", multiple=True, help="A word that it must not be confused with.")
-def term(knowledge: Knowledge, name: str, definition: str, aliases: tuple[str, ...], unlike: tuple[str, ...]) -> Any:
-    """Define a glossary term."""
-    return knowledge.term(name, definition, aliases, unlike), None
+def term(knowledge: Knowledge, **fields: Any) -> Any:
+    """Define a glossary term, or add to one."""
+    from learnsite.workflows.knowledge import Term
+
+    return knowledge.term(Term(**fields)), None
 
 
 @changing

@@ -54,11 +54,14 @@ def _standard_input() -> Iterator[tuple[str, Any]]:
 def log(folder: str | None, dry_run: bool, as_json: bool, **fields: str | int | None) -> None:
     """Log one event from flags, or with none, many as JSON lines on standard input."""
     event = {name: value for name, value in fields.items() if value is not None}
-    logged = _open(folder).log([("the event", event)] if event else _standard_input(), write=not dry_run)
+    ledger = _open(folder)
+    logged = ledger.log([("the event", event)] if event else _standard_input(), write=not dry_run)
     if as_json:
-        print_json({"written": not dry_run, "logged": logged})
+        print_json({"written": not dry_run, "logged": logged, "problems": list(map(asdict, ledger.problems))})
     for path, number in () if as_json else logged.items():
         say(f"{'Would log' if dry_run else 'Logged'} {number} in {path}")
+    if not as_json:
+        print_problems(ledger.problems, err=True)
 
 
 @command.command()
@@ -105,7 +108,7 @@ def query(folder: str | None, as_json: bool, **filters: Any) -> None:
     if as_json:  # streamed, since a day may hold more than fits in memory
         sys.stdout.write('{"version": 1, "events": [')
         sys.stdout.writelines(f"{',' * bool(index)}\n{event}" for index, event in enumerate(events))
-        sys.stdout.write(f'\n], "notes": {json.dumps(notes)}}}\n')
+        click.echo(f'\n], "notes": {json.dumps(notes)}}}')
     else:
         for event in map(json.loads, events):
             keys = ("ts_utc", "context_track", "event_type", "reason_summary", "outcome_tag")

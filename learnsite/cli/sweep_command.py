@@ -12,6 +12,7 @@ _SAYINGS = {
     "archived": "Archived",
     "pruned": "Pruned",
     "newer": "Source is newer than the row (`sweep ID --refresh` takes it)",
+    "differs": "The Finding differs from its source, and was kept (`sweep ID --refresh` takes the source's)",
     "absent": "Source is absent, row kept (`--prune` removes it)",
     "already_archived": "Already archived, and left there",
 }

@@ -9,52 +9,63 @@ from urllib.parse import quote, unquote
 
 import yaml
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.structure.files import get_files
+from mkdocs.structure.files import File, InclusionLevel, get_files
 
-from learnsite.engine import console, pages, theme
+from learnsite.engine import console, export_pages, pages, theme
+from learnsite.engine.docs_dir import DocsDir
+from learnsite.engine.export_settings import ExportSettings
+from learnsite.repo.disk import Disk
 from learnsite.repo.options import Options
 from learnsite.repo.tree import View
 from learnsite.site import export, labels
 from learnsite.site.assemble import Assembly
-from learnsite.site.page import SCRIPT, STYLESHEETS, Site
+from learnsite.site.page import Site
 from learnsite.text.document import Reference
 from learnsite.text.relink import relink
+from learnsite.text.words import count
 from learnsite.workflows.load import load
 
-# Only settings that are public anyway: others may hold values from the environment.
-_KEPT = ("site_url", "site_description", "repo_url", "repo_name", "copyright", "markdown_extensions")
 
-
-def tree(config: MkDocsConfig, options: Options) -> dict[str, bytes]:
-    """Every file of the export, by its path."""
+def tree(config: MkDocsConfig, options: Options) -> tuple[dict[str, bytes], list[str]]:
+    """Return every file of the export, by its path, and each thing that could not be carried over."""
     config.use_directory_urls = True
-    files = get_files(config)
-    hidden = pages.screen(files, config, options, serving=False)
-    loaded = load(options, View.PUBLIC, hidden=hidden, own_pages=pages.own_pages(files, config, options.root))
+    files, disk = get_files(config), Disk(options.root)
+    docs_dir = DocsDir(config, options, disk, serving=False)
+    docs_dir.screen(files)
+    drafts = list(export_pages.drafts(files, config))
+    for draft in drafts:
+        draft.inclusion = InclusionLevel.DRAFT
+    loaded = load(options, View.PUBLIC, disk=disk, hidden=docs_dir.hidden(files), own_pages=docs_dir.own_pages(files))
     console.say(console.summary(loaded.catalog))
-    site = Assembly(loaded, theme.settings(config, loaded.tree.disk.git, exporting=True)).whole()
-    console.problems(site.problems)
+    site = Assembly(loaded, theme.settings(config, disk.git, exporting=True)).whole()
+    console.problems(options.audible([*site.problems, *docs_dir.problems]))
 
-    names = pages.take_sources(site, options.root, files, config)
+    names = docs_dir.take_sources(site, files)
     taken = set(names.values())
     moved = {pages.name_of(page, names, taken, files): export.source_name(page) for page in site.pages}
-    docs = {download.file: download.make() for download in site.downloads} | {
-        export.source_name(p): export.source_text(p).encode(errors="replace") for p in site.pages
-    }
     own = [file for file in files if file.inclusion.is_included()]
-    for file in own:
-        docs[file.src_uri] = file.content_bytes
-        if file.is_documentation_page():
-            text = file.content_string
-            if any(posixpath.basename(name) in unquote(text) for name in moved if not name.endswith("index.md")):
-                docs[file.src_uri] = relink(text, partial(_moved, moved, file.src_uri)).encode()
-    own_names = sorted(
+    docs = {download.file: download.make() for download in site.downloads}
+    docs |= {export.source_name(page): export.source_text(page).encode(errors="replace") for page in site.pages}
+    docs |= {file.src_uri: _own_content(file, config, moved) for file in own}
+
+    own_pages = sorted(
         (file.src_uri for file in own if file.is_documentation_page()), key=lambda n: (n != "index.md", n)
     )
-    settings = _settings(config, _nav(site, _renamed(config.nav, moved) if config.nav else own_names))
-    return {"mkdocs.yml": yaml.safe_dump(settings, sort_keys=False, allow_unicode=True).encode()} | {
-        f"docs/{name}": content for name, content in docs.items()
-    }
+    left_out = {file.src_uri for file in get_files(config)} - docs.keys() - moved.keys()
+    own_nav = _renamed(config.nav, moved, left_out) if config.nav else own_pages
+    settings = ExportSettings(config)
+    written = yaml.safe_dump(settings.with_nav(_nav(site, own_nav or [])), sort_keys=False, allow_unicode=True)
+    lost = settings.lost + ([count(len(drafts), "draft")] if drafts else [])
+    return {"mkdocs.yml": written.encode()} | {f"docs/{name}": content for name, content in docs.items()}, lost
+
+
+def _own_content(file: File, config: MkDocsConfig, moved: dict[str, str]) -> bytes:
+    if not file.is_documentation_page():
+        return file.content_bytes
+    text = export_pages.with_snippets(file, config)
+    if any(posixpath.basename(name) in unquote(text) for name in moved if not name.endswith("index.md")):
+        text = relink(text, partial(_moved, moved, file.src_uri))
+    return file.content_bytes if text == file.content_string else text.encode()
 
 
 def _moved(moved: dict[str, str], origin: str, reference: Reference) -> tuple[str | None, bool]:
@@ -65,38 +76,23 @@ def _moved(moved: dict[str, str], origin: str, reference: Reference) -> tuple[st
     return (quote(posixpath.relpath(new, folder or ".")) + mark + fragment if new else reference.target), False
 
 
-def _renamed(nav: Any, moved: dict[str, str]) -> Any:
+def _renamed(nav: Any, moved: dict[str, str], left_out: set[str]) -> Any:
+    """Return the user's navigation with our pages' new names, and without the pages that are not exported."""
     if isinstance(nav, dict):
-        return {title: _renamed(item, moved) for title, item in nav.items()}
-    return [_renamed(item, moved) for item in nav] if isinstance(nav, list) else moved.get(nav, nav)
+        return {title: kept for title, item in nav.items() if (kept := _renamed(item, moved, left_out))}
+    if isinstance(nav, list):
+        return [kept for item in nav if (kept := _renamed(item, moved, left_out))]
+    return None if nav in left_out else moved.get(nav, nav)
 
 
 def _nav(site: Site, own: list[Any]) -> list[Any]:
     indexes = {page.section: export.source_name(page) for page in reversed(site.pages)}
-    overview = [{"Overview": indexes["overview"]}]
+    # A page with no title in the navigation is most likely called as its file is.
+    taken = [str(next(iter(tab))) if isinstance(tab, dict) else str(tab).removesuffix(".md") for tab in own]
+    overview = [{labels.free_title("Overview", taken): indexes["overview"]}]
     nav = [*overview, *own] if indexes["overview"] == "index.md" else [*own, *overview]
     for title, sections in labels.TABS.items():
-        if members := [{labels.SECTIONS[name].title: indexes[name]} for name in sections if name in indexes]:
-            nav += members if len(sections) == 1 else [{title: members}]
+        if present := [name for name in sections if name in indexes]:
+            members = [{labels.SECTIONS[name].title: indexes[name]} for name in present]
+            nav.append({labels.free_title(title, taken): indexes[present[0]] if len(sections) == 1 else members})
     return nav
-
-
-def _without_nulls(value: Any) -> Any:
-    """A `!!python/name` tag reads as nothing, and no option takes that."""
-    if isinstance(value, dict):
-        return {key: _without_nulls(item) for key, item in value.items() if item is not None}
-    return [_without_nulls(item) for item in value if item is not None] if isinstance(value, list) else value
-
-
-def _settings(config: MkDocsConfig, nav: list[Any]) -> dict[str, Any]:
-    typed = theme.typed(config)
-    look = typed["theme"] if isinstance(typed.get("theme"), dict) else {}
-    return {
-        "site_name": config.site_name,
-        **{key: _without_nulls(typed[key]) for key in _KEPT if typed.get(key)},
-        "theme": theme.MATERIAL_DEFAULTS | _without_nulls(look | {"custom_dir": None}) | {"name": "material"},
-        "extra_css": [*STYLESHEETS, *typed.get("extra_css", [])],
-        "extra_javascript": [{"path": SCRIPT, "type": "module"}, *typed.get("extra_javascript", [])],
-        "validation": {"nav": {"omitted_files": "ignore"}},
-        "nav": nav,
-    }

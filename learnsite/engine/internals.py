@@ -71,13 +71,22 @@ class Server:
                 return answer(environ, start_response)
             name = url[len(server.mount_path) :] + "index.html" * url.endswith("/")
             path = posixpath.normpath(f"/{name}").lstrip("/")
+            epoch = server._visible_epoch
             before(path)
             for _ in range(3):  # a build that starts meanwhile clears what we have made
                 if (result := answer(environ, start_response)) is not None or not make(path):
                     break
-            return result
+            return self._not_found(epoch, start_response) if result is None else result
 
         server.builder, server._serve_request = locked_builder, asking_us  # type: ignore[method-assign]
+
+    def _not_found(self, epoch: int, start_response: Any) -> Iterable[bytes] | None:
+        """MkDocs' own 404 page does not reload, so it would stay when a renamed note comes back."""
+        page = self._server.error_handler(404)
+        if page is None:
+            return None
+        start_response("404 Not Found", [("Content-Type", "text/html")])
+        return [self._server._inject_js_into_html(page, epoch)]
 
     def rebuild(self) -> None:
         """What MkDocs' own watcher does on a change. From now on, requests wait for the new site."""

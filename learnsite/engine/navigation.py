@@ -35,3 +35,11 @@ def extend(nav: Navigation, pages: list[RenderedPage]) -> dict[str, RenderedPage
             nav.items.append(tab)
         nav.pages += members
     return indexes
+
+
+def tell_apart(nav: Navigation, own_tabs: list[StructureItem]) -> None:
+    """Rename each tab of ours that has the name of one of the user's. Their titles are known once they are read."""
+    taken = [str(tab.title or "") for tab in own_tabs]
+    for tab in nav.items:
+        if not any(tab is own for own in own_tabs):
+            tab.title = labels.free_title(str(tab.title), taken)

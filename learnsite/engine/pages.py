@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import os
 import re
 from functools import cached_property
 from html import escape, unescape
-from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel
@@ -15,14 +13,9 @@ from mkdocs.structure.toc import AnchorLink, TableOfContents
 from mkdocs.utils import get_relative_url
 
 from learnsite.model import Heading
-from learnsite.repo.disk import normalise
-from learnsite.repo.options import Options
-from learnsite.repo.tree import is_local
 from learnsite.site import page as ours
 from learnsite.site.page import FEED, Site
-from learnsite.site.search import Record
 from learnsite.site.urls import from_root
-from learnsite.text import frontmatter
 from learnsite.text.words import shorten
 
 _MAX_TOC_ENTRIES = 300
@@ -81,53 +74,14 @@ def _toc(headings: list[Heading]) -> TableOfContents:
     return TableOfContents(top)
 
 
-def _in_docs(files: Files, config: MkDocsConfig, root: Path) -> dict[str, File]:
-    """The files of `docs_dir`, by their path from the repository's root."""
-    docs = Path(os.path.relpath(Path(config.docs_dir).resolve(), root))
-    return {(docs / file.src_uri).as_posix(): file for file in files if file.src_dir == config.docs_dir}
+def add(
+    site: Site, names: dict[str, str], files: Files, config: MkDocsConfig, *, lean: bool, empty: bool
+) -> list[File]:
+    """Add our files, and return them. Those that are `empty` are only there to be linked to.
 
-
-def screen(files: Files, config: MkDocsConfig, options: Options, *, serving: bool) -> dict[str, str]:
-    """Inside docs_dir, each side honours what the other hides. Returns what MkDocs hides, with why."""
-    hidden = {}
-    folders = tuple(f"{folder.path}/" for folder in options.folders)
-    for source, file in _in_docs(files, config, options.root).items():
-        transcript = source.endswith(".jsonl") and source.startswith(folders)
-        if not (file.inclusion.is_in_serve() if serving else file.inclusion.is_included()):
-            hidden[source] = "in `exclude_docs` or `draft_docs`"
-        elif (
-            is_local(source)
-            or transcript
-            or (not source.startswith("..") and options.excluded.match_file(source))
-            or (
-                file.is_documentation_page()
-                and frontmatter.split(normalise(file.content_bytes.decode(errors="replace")))[0].private
-            )
-        ):
-            files.remove(file)
-    return hidden
-
-
-def own_pages(files: Files, config: MkDocsConfig, root: Path) -> dict[str, str]:
-    """Source to destination, for the user's pages and for those that other plugins have made."""
-    made = {f"//{file.src_uri}": file for file in files.documentation_pages() if file.src_dir != config.docs_dir}
-    found = _in_docs(files, config, root) | made
-    return {s: f.dest_uri for s, f in found.items() if f.dest_uri.endswith(".html") and f.inclusion.is_included()}
-
-
-def take_sources(site: Site, root: Path, files: Files, config: MkDocsConfig) -> dict[str, str]:
-    """A source inside docs_dir is ours. Returns the name that each had there."""
-    names: dict[str, str] = {}
-    for source, file in _in_docs(files, config, root).items():
-        if source in site.claimed:
-            names[source] = file.src_uri
-            files.remove(file)
-    return names
-
-
-def add(site: Site, root: Path, files: Files, config: MkDocsConfig, *, lean: bool, empty: bool) -> list[File]:
-    """Returns the files that it has added. Those that are `empty` are only there to be linked to."""
-    names, added = take_sources(site, root, files, config), []
+    `names` holds what docs_dir called each source that lies in it.
+    """
+    added = []
     taken = set(names.values())
     for output in site.outputs:
         if isinstance(output, ours.Page):
@@ -153,17 +107,6 @@ def name_of(page: ours.Page, names: dict[str, str], taken: set[str], files: File
 
 def others(files: Files) -> list[Page]:
     return [f.page for f in files.documentation_pages() if f.page and not isinstance(f.page, RenderedPage)]
-
-
-def search_records(pages: list[Page]) -> list[Record]:
-    """For the user's own pages, less those that opt out in Material's way."""
-    records = []
-    for page in pages:
-        search = page.meta.get("search")
-        if not (isinstance(search, dict) and search.get("exclude")):
-            title = unescape(re.sub(r"<[^>]*>", "", str(page.title or "")))
-            records.append(Record.of(page.file.dest_uri, title, page.content or "", "Page"))
-    return records
 
 
 def with_feed_link(html: str, page: Page) -> str:

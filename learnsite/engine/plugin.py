@@ -4,26 +4,24 @@ from __future__ import annotations
 
 import atexit
 import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from jinja2 import Environment
 from mkdocs.config.base import ConfigErrors, ConfigWarnings, LegacyConfig, ValidationError
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.exceptions import PluginError
-from mkdocs.plugins import BasePlugin, event_priority
+from mkdocs.exceptions import Abort
+from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
 from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 from mkdocs.utils import clean_directory
 from mkdocs.utils.templates import TemplateContext
 
-from learnsite.engine import pages, theme
+from learnsite.engine import console, pages, theme
 from learnsite.engine.run import Run
 from learnsite.engine.sources import Sources
-from learnsite.errors import LearnsiteError
+from learnsite.errors import LearnsiteError, describe
 from learnsite.repo.options import OptionError, parse_options
 
 if TYPE_CHECKING:
@@ -66,10 +64,15 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
         self._run = Run(sources, config, rebuilding=self._preview is not None)
         self._run.sync()  # before MkDocs lists docs_dir, where a synced file may lie
 
+    @event_priority(100)  # before plugins that quote pages, as a blog does
+    def _screen_files(self, files: Files, *, config: MkDocsConfig) -> None:
+        self._run.screen(files)
+
     @event_priority(-50)  # after plugins that make pages, since theirs win a clash
-    def on_files(self, files: Files, *, config: MkDocsConfig) -> None:
-        with _reported():
-            self._run.add_files(files)
+    def _add_files(self, files: Files, *, config: MkDocsConfig) -> None:
+        self._run.add_files(files)
+
+    on_files = CombinedEvent(_screen_files, _add_files)
 
     @event_priority(-50)
     def on_nav(self, nav: Navigation, *, config: MkDocsConfig, files: Files) -> None:
@@ -80,8 +83,7 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
 
     @event_priority(-50)
     def on_env(self, env: Environment, *, config: MkDocsConfig, files: Files) -> None:
-        with _reported():
-            self._run.start_writing(env, files)
+        self._run.start_writing(env, files)
 
     def on_page_context(self, context: TemplateContext, *, page: Page, config: MkDocsConfig, nav: Navigation) -> None:
         if isinstance(page, pages.RenderedPage):
@@ -94,14 +96,16 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
         return pages.with_feed_link(output, page) if self._run.has_feed else output
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
-        with _reported():
-            self._run.finish()
+        self._run.finish()
         if self._preview:
             self._preview.take(self._run)
 
     def on_build_error(self, *, error: Exception) -> None:
         if run := vars(self).get("_run"):  # another plugin may have failed before our first hook
             run.abandon()
+        if isinstance(error, LearnsiteError | OSError):  # for which MkDocs would print a traceback
+            console.log.error(describe(error))
+            raise Abort("Aborted with an error in learnsite.") from error
 
     def on_serve(self, server: LiveReloadServer, *, config: MkDocsConfig, builder: Any) -> None:
         from learnsite.engine.preview import Preview
@@ -114,11 +118,3 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
         if self._preview:
             self._preview.stop()
         self._serving, self._dirty, self._preview = False, False, None  # MkDocs keeps us for this process's next build
-
-
-@contextmanager
-def _reported() -> Iterator[None]:
-    try:
-        yield
-    except LearnsiteError as error:
-        raise PluginError(f"learnsite: {error}") from None

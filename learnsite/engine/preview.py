@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from mkdocs.livereload import LiveReloadServer
 
-from learnsite.engine import console, internals, pages
+from learnsite.engine import console, internals, own_search, pages
 from learnsite.engine.run import Run
 from learnsite.engine.sources import Sources
 from learnsite.engine.watch import Watcher
@@ -44,7 +44,7 @@ class Preview:
         if (options.root, options.typed) == (self._sources.options.root, self._sources.options.typed):
             self._sources.disk.refresh()
         else:
-            self._sources: Sources = Sources(options, serving=self._sources.serving)
+            self._sources: Sources = Sources(options, serving=self._sources.serving, guard=self._sources.guard)
         return self._sources
 
     def take(self, run: Run) -> None:
@@ -89,7 +89,7 @@ class Preview:
         return True
 
     def _drop_if_old(self, path: str) -> None:
-        if path.startswith(f"{search.FOLDER}/"):
+        if path.startswith(f"{search.FOLDER}/") and self._run.indexes:
             self._searched = True
             self._index()
         with self._lock:
@@ -143,7 +143,7 @@ class Preview:
                 site = self._site
                 if self._indexed is site or only_for not in (None, site):
                     return
-                ours, others = site.records(), pages.search_records(self._run.build.own_pages)
+                ours, others = site.records(), own_search.records(self._run.build.own_pages)
             # MkDocs spares dot-names when it clears the site.
             with tempfile.TemporaryDirectory(
                 prefix=".search-", dir=self._folder, ignore_cleanup_errors=True

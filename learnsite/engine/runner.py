@@ -18,7 +18,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort, MkDocsException
 
 from learnsite.engine.export import tree
-from learnsite.errors import LearnsiteError, UsageError
+from learnsite.errors import LearnsiteError, StaleBlocks, UsageError
 from learnsite.repo.project import Project
 
 
@@ -55,7 +55,7 @@ def _load(config_file: str, **overrides: Any) -> MkDocsConfig:
         raise UsageError(str(error)) from None
 
 
-def export(project: Project) -> dict[str, bytes]:
+def export(project: Project) -> tuple[dict[str, bytes], list[str]]:
     with _session(project) as config_file:
         return tree(_load(config_file), project.options)
 
@@ -68,8 +68,10 @@ def build(project: Project, site_dir: Path, *, strict: bool) -> bool:
         try:
             build_command.build(config)
         except Abort as error:
-            if "strict mode" not in error.message and "Stale blocks" not in str(error.__context__):
-                raise LearnsiteError(error.message) from None
+            if isinstance(error.__cause__, StaleBlocks):
+                return False
+            if "strict mode" not in error.message:
+                raise _failure(error) from None
             logging.getLogger("mkdocs").error(error.message)
             return False
         finally:
@@ -82,6 +84,15 @@ def serve(project: Project, address: str | None) -> None:
         try:
             serve_command.serve(config_file, dev_addr=address)
         except MkDocsException as error:
+            if isinstance(error.__cause__, LearnsiteError | OSError):
+                raise _failure(error) from None
             raise UsageError(str(error)) from None
         except OSError as error:
+            if error.filename:  # so it is not about the address
+                raise
             raise LearnsiteError(f"Cannot serve: {error.strerror}. Choose another address with -a.") from None
+
+
+def _failure(error: MkDocsException) -> LearnsiteError:
+    """Return the error that ends the command. If the plugin gave up, it has logged why already."""
+    return LearnsiteError("The site was not built." if error.__cause__ else error.message)

@@ -19,12 +19,12 @@ from learnsite.repo.seen import Seen
 from learnsite.site.page import Download, Page, Site
 from learnsite.site.search import Record
 
-_CONTENTS, _DATA = "site-2", "site-2.data"  # the number is the format's version
+_CONTENTS, _DATA = "site-3", "site-3.data"  # the number is the format's version
 
 
 def key(disk: Disk, *inputs: object) -> str:
     """All that a site depends on besides the files that were read, which the cache checks one by one."""
-    known = (inputs, disk.git.state(), date.today(), Path.home(), program_stamp())
+    known = (inputs, disk.git_state(), date.today(), Path.home(), program_stamp())
     return hashlib.sha256(repr(known).encode(errors="replace")).hexdigest()
 
 
@@ -36,6 +36,8 @@ def fetch(disk: Disk, wanted: str) -> tuple[Site, list[Record]] | None:
     root = disk.root
     kept, data = stored_json(cache_folder(root) / _CONTENTS), b""
     if not kept or kept["key"] != wanted or Seen(**kept["seen"]).changed():
+        return None
+    if not disk.ignores.has_nested_states(kept["nested"]):
         return None
     with suppress(OSError):
         data = (cache_folder(root) / _DATA).read_bytes()
@@ -57,7 +59,8 @@ def fetch(disk: Disk, wanted: str) -> tuple[Site, list[Record]] | None:
     downloads = [Download(file, partial(content, file), late) for file, late in kept["downloads"]]
     problems = [Problem(*fields) for fields in kept["problems"]]
     records = [Record(name, content(f"/{name}")) for name in kept["records"]]
-    return Site([*pages, *downloads], problems, set(kept["claimed"]), kept["summary"]), records
+    site = Site([*pages, *downloads], problems, set(kept["claimed"]), kept["summary"], set(kept["withheld"]))
+    return site, records
 
 
 class Keeper:
@@ -103,7 +106,9 @@ class Keeper:
             "records": self._records,
             "problems": list(map(astuple, site.problems)),
             "claimed": sorted(site.claimed),
+            "withheld": sorted(site.withheld),
             "summary": site.summary,
         }
         checks = {"key": self._key, "seen": vars(disk.seen), "digest": self._digest.hexdigest()}
-        store_json(folder / _CONTENTS, contents | checks | {"places": self._places})
+        nested = disk.ignores.nested_states()
+        store_json(folder / _CONTENTS, contents | checks | {"places": self._places, "nested": nested})

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from mkdocs.exceptions import PluginError
-
 from learnsite.engine import console
+from learnsite.engine.checkouts import CheckoutGuard
+from learnsite.errors import StaleBlocks
 from learnsite.model import Problem
 from learnsite.repo.disk import Disk, Reads
 from learnsite.repo.options import Options
@@ -30,40 +30,55 @@ class Surroundings(NamedTuple):
 
 
 class Sources:
-    def __init__(self, options: Options, *, serving: bool) -> None:
+    def __init__(self, options: Options, *, serving: bool, guard: CheckoutGuard | None = None) -> None:
+        """A server's later builds pass on the `guard` of its first."""
         self.options, self.serving, self.disk = options, serving, Disk(options.root)
         self.unwritten: Plan | None = None  # what sync has left undone, if it has run
         self._synced: Reads | None = None
         self._loader: Loader | None = None
         self._workers: Workers | None = None
+        self.guard = guard
         if serving:
             self.disk.watch_git()
 
     def sync(self) -> None:
         if self.options.sync == "never":
             return
-        write = self.options.sync == "write"
-        plan = self._sync_again(write) if self.serving else sync_if_needed(self.options, self.disk, write=write)
+        if self.serving:
+            plan, written = self._sync_again()
+        else:
+            written = self.options.sync == "write"
+            plan = sync_if_needed(self.options, self.disk, write=written)
         listed = [f"{change.path} ({', '.join(change.blocks)})" for change in plan.changes]
-        self.unwritten = Plan(problems=plan.problems) if write else plan
-        if write:
+        self.unwritten = Plan(problems=plan.problems) if written else plan
+        if written or not listed:
             console.say([f"Updated {line}" for line in listed])
-        elif listed:
+        elif self.options.sync == "write":
+            console.say([f"Stale blocks, left as git put them: {'; '.join(listed)}. `learnsite sync` updates them."])
+        else:
             message = f"Stale blocks: {'; '.join(listed)}. Run `learnsite sync` and commit the result."
             if not self.serving:
-                raise PluginError(f"learnsite: {message}")
+                raise StaleBlocks(message)
             console.log.warning(message)
 
-    def _sync_again(self, write: bool) -> Plan:
+    def _sync_again(self) -> tuple[Plan, bool]:
+        """Return the plan, and whether it was written."""
         from learnsite.workflows.sync import sync
 
         if self.unwritten and self._synced and self.disk.edited_since(self._synced) is not None:
-            return self.unwritten
+            return self.unwritten, False
         self._synced = None
+        is_first, self.guard = self.guard is None, self.guard or CheckoutGuard(self.disk)
         with self.disk.recording() as reads:
-            plan = sync(self.options, write=write, disk=self.disk)
-        self._synced = None if plan.refused else reads  # a lock may be free by now
-        return plan
+            plan = sync(self.options, write=False, disk=self.disk)
+            follows_edit = self.guard.allows(plan.changes, self.disk)
+            write = self.options.sync == "write" and bool(plan.changes) and (follows_edit or is_first)
+            if write:
+                plan = sync(self.options, write=True, disk=self.disk)
+        if write and plan.refused:  # a lock may be free by the next time
+            self.guard.forget()
+        self._synced = None if plan.refused else reads
+        return plan, write
 
     def start_parsing(self) -> Loader:
         """On the other cores."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +10,14 @@ from mkdocs.config.config_options import ExtraScriptValue
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.theme import Theme
 
+from learnsite.repo.forge import Forge
 from learnsite.repo.git import Git
+from learnsite.repo.places import path_inside
 from learnsite.repo.project import read_config
+from learnsite.repo.remote import default_branch
 from learnsite.site.page import SCRIPT, STYLESHEETS, Overrides, Settings
-from learnsite.site.urls import Forge
+
+_SEARCH_PLUGINS = {"material/search", "search"}
 
 
 def _scheme(scheme: str, prefers: str, icon: str, other: str) -> dict[str, Any]:
@@ -37,6 +42,12 @@ def typed(config: MkDocsConfig) -> dict[str, Any]:
     return read_config(file) if file.is_file() else {}
 
 
+def keeps_own_search(config: MkDocsConfig) -> bool:
+    """Return whether the site is made to be opened from a folder, where Pagefind cannot load its index."""
+    offline = config.plugins.get("material/offline") or config.plugins.get("offline")
+    return bool(offline and offline.config["enabled"] and _SEARCH_PLUGINS & config.plugins.keys())
+
+
 def adapt(config: MkDocsConfig) -> None:
     given = typed(config).get("theme")
     if given is None and config.theme.name == "mkdocs":
@@ -45,8 +56,8 @@ def adapt(config: MkDocsConfig) -> None:
         for key, value in MATERIAL_DEFAULTS.items():
             if not (isinstance(given, dict) and key in given):
                 config.theme[key] = value
-    for name in ("material/search", "search") if config.theme.name == "material" else ():
-        if name in config.plugins:  # one search box, and ours covers the user's pages too
+    if config.theme.name == "material" and not keeps_own_search(config):
+        for name in _SEARCH_PLUGINS & config.plugins.keys():  # one search box, and ours covers the user's pages too
             _switch_off(config, name)
     config.extra_css[:0] = [sheet for sheet in STYLESHEETS if sheet not in config.extra_css]
     if SCRIPT not in map(str, config.extra_javascript):
@@ -63,13 +74,25 @@ def _switch_off(config: MkDocsConfig, name: str) -> None:
 
 
 def settings(config: MkDocsConfig, git: Git, *, exporting: bool = False) -> Settings:
-    edit_uri = config.edit_uri_template or (config.edit_uri if "edit_uri" in typed(config) else "")
     return Settings(
         name=config.site_name,
         url=config.site_url or "",
         description=config.site_description or "",
         exporting=exporting,
-        forge=Forge.at(config.repo_url, str(edit_uri or ""), git.prefix) if config.repo_url else None,
+        forge=_forge(config, git),
         directory_urls=config.use_directory_urls,
         overrides=Overrides.at(Path(config.theme.custom_dir)) if config.theme.custom_dir else Overrides(),
     )
+
+
+def _forge(config: MkDocsConfig, git: Git) -> Forge | None:
+    if not config.repo_url:
+        return None
+    edit_uri = config.edit_uri_template or (config.edit_uri if "edit_uri" in typed(config) else "")
+    docs = Path(config.docs_dir).resolve()
+    forge = Forge.at(
+        config.repo_url, str(edit_uri or ""), git.prefix, path_inside(docs, git.top or git.root) or docs.name
+    )
+    if forge.branch == "HEAD" and forge.host.needs_branch:
+        return replace(forge, branch=default_branch(git))
+    return forge

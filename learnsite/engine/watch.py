@@ -11,12 +11,14 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from queue import Empty, SimpleQueue
 
 from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import ObservedWatch
 
+from learnsite.repo.places import path_inside
 from learnsite.repo.seen import Seen
 
 _PAUSE_SECONDS = 0.25
@@ -53,7 +55,9 @@ class Watcher(events.FileSystemEventHandler):
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         seen = self._seen()
         for full in filter(None, (event.src_path, event.dest_path)):
-            path = os.path.relpath(os.fsdecode(full), seen.root).replace(os.sep, "/")
+            path = path_inside(Path(os.fsdecode(full)), Path(seen.root))
+            if path is None:
+                continue
             if event.is_directory:
                 self._replaced.add(path)
             if path in seen.files or (event.event_type != "modified" and path.rpartition("/")[0] in seen.folders):
@@ -114,7 +118,8 @@ def folders_to_watch(files: list[str]) -> dict[str, bool]:
     As narrow as may be: `.claude/` can hold whole checkouts, and the system's watches are shared with other programs.
     """
     below: dict[str, set[str]] = defaultdict(set)
-    sources = (path for path in files if not path.startswith(("../", ".git/")) and not path.endswith(".gitignore"))
+    inside = (path for path in files if not os.path.isabs(path))  # noqa: PTH117 (called for every file)
+    sources = (path for path in inside if not path.startswith(".git/") and not path.endswith(".gitignore"))
     for folder in {path.rpartition("/")[0] for path in sources}:
         while folder:
             below[folder.rpartition("/")[0]].add(folder)

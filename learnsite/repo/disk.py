@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -11,11 +12,15 @@ from typing import NamedTuple, TypeVar
 
 from learnsite.model import Refusal
 from learnsite.repo.git import Git
+from learnsite.repo.ignores import Ignores
+from learnsite.repo.places import path_inside
 from learnsite.repo.seen import Seen
 
 MEGABYTE = 1_000_000
 MAX_TEXT_BYTES = 5 * MEGABYTE
 MAX_DEPTH = 100  # folders
+
+_NOT_UTF8 = re.compile("[\ud800-\udfff]")  # how Python spells such bytes in a file's name
 
 Value = TypeVar("Value")
 
@@ -67,6 +72,8 @@ class Disk:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.git = Git(root)
+        self.ignores = Ignores(self.git)
+        self.unlistable: dict[str, OSError] = {}  # such a folder reads as empty, but nothing in it counts as deleted
         self.seen = Seen(str(root))
         self._listings: dict[str, dict[str, Item]] = {}
         self._spellings: dict[str, dict[str, str]] = {}
@@ -76,10 +83,14 @@ class Disk:
         self._rules: set[str] = set()
         self._changes: list[str | None] = []  # an edited file, or None for what may bear on anything
         self._recordings: list[Reads] = []
+        self._standing: list[object] = []
 
     def listing(self, folder: str) -> dict[str, Item]:
         if folder not in self._listings:
             found = self.seen.scan(folder) if self.real(folder) is not None else []
+            self.unlistable.pop(folder, None)
+            if isinstance(found, OSError):
+                self.unlistable[folder], found = found, []
             self._listings[folder] = {item.name: Item(item.name, _is_folder(item), item.is_symlink()) for item in found}
             if ".gitignore" in self._listings[folder]:
                 self.watch(join(folder, ".gitignore"))
@@ -87,6 +98,7 @@ class Disk:
 
     def spelling(self, folder: str, name: str) -> str | None:
         """What the folder calls this name, in whatever letter case."""
+        self.seen.seek(name)
         if name in self.listing(folder):
             return name
         if folder not in self._spellings:
@@ -97,6 +109,7 @@ class Disk:
         folder, _, name = path.rpartition("/")
         if not path:
             return Item("", True, False)
+        self.seen.seek(name)
         if folder in self._listings:
             return self._listings[folder].get(name)
         if path.count("/") > MAX_DEPTH or (folder and not ((parent := self.item(folder)) and parent.is_folder)):
@@ -139,6 +152,8 @@ class Disk:
 
     def read(self, path: str, limit: int = MAX_TEXT_BYTES) -> bytes:
         file = self.locate(path)
+        if not path.isascii() and _NOT_UTF8.search(path):
+            raise Refusal("not-utf8", "The file's name is not UTF-8.", "Rename it.")
         try:
             if not file.is_file():
                 raise Refusal("unreadable", "This is not a regular file, or a link to one.", "Remove or mend it.")
@@ -161,10 +176,24 @@ class Disk:
         if path not in self.seen.files:
             self.seen.stamp(path)
 
+    def watch_anywhere(self, file: Path) -> None:
+        """Watch a file that may lie outside the root."""
+        self.watch(path_inside(file, self.root) or file.as_posix())
+
     def watch_git(self) -> None:
-        for path in self.git.own_files():
-            self.watch(path)
-        self.git.standing()  # now, for `refresh` to compare with
+        for file in self.git.own_files():
+            self.watch_anywhere(file)
+        self._standing = self._git_standing()  # now, for `refresh` to compare with
+
+    def _git_standing(self) -> list[object]:
+        return [self.git.head, self.git.is_shallow, self.ignores.state()]
+
+    def git_state(self) -> list[object]:
+        """Return what changes whenever any of git's answers about the repository could."""
+        listed = self.git.run("ls-files", "-z", "--cached", "--others", "--exclude-standard", "*.gitignore") or ""
+        rules = [*self.git.own_files()[-1:], *(self.root / path for path in listed.split("\0"))]
+        texts = [rule.read_bytes() for rule in rules if os.access(rule, os.R_OK) and rule.is_file()]
+        return [*self._git_standing(), sorted(self.git.uncommitted), self.git.run("ls-files"), texts]
 
     @contextmanager
     def recording(self) -> Iterator[Reads]:
@@ -202,19 +231,25 @@ class Disk:
 
     def refresh(self, suspects: set[str] | None = None) -> bool:
         """Catch up with the files and with git; first with these paths. False if nothing had changed."""
-        known, before = len(self._changes), self.git
+        known = len(self._changes)
         if suspects:
             suspects = suspects.union(*(self._links.get(path, ()) for path in suspects))
             folders = {path.rpartition("/")[0] for path in suspects}
             self._take_in(self.seen.edited(suspects | self._rules), self.seen.relisted(folders))
         if not suspects or self._is_rearranged(known):  # a folder that moves takes its files along
             self._take_in(self.seen.edited(), self.seen.relisted())
-        self.git = Git(self.root)
-        if suspects and not self._is_rearranged(known):
-            self.git.take_standing(before)
-        elif self.git.standing() != before.standing():
-            self._changes.append(None)
+        self._ask_git_again(only_edits=bool(suspects) and not self._is_rearranged(known))
         return len(self._changes) > known
+
+    def _ask_git_again(self, *, only_edits: bool) -> None:
+        head, self.git = self.git.head, Git(self.root)
+        if only_edits:  # which change neither the commit nor what is ignored
+            self.git.head = head
+            return
+        nested, self.ignores = self.ignores.nested_states(), Ignores(self.git)
+        before, self._standing = self._standing, self._git_standing()
+        if self._standing != before or not self.ignores.has_nested_states(nested):
+            self._changes.append(None)
 
     def _is_rearranged(self, since: int) -> bool:
         """Has more happened than edits to files?"""

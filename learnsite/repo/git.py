@@ -1,122 +1,149 @@
-"""What git knows about the repository. Git is optional."""
+"""The one door to git: where a repository lies, and how a command is run in it. Git is optional."""
 
 from __future__ import annotations
 
 import os
 import subprocess
-from collections.abc import Collection
 from functools import cached_property
-from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING
+from pathlib import Path
 
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
+from learnsite.errors import LearnsiteError
+
+# A git hook sets these for its own repository, and they would turn our questions to the wrong one.
+# Settings passed in GIT_CONFIG_COUNT stay, since that is how a container allows a repository.
+_INHERITED = (
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_CEILING_DIRECTORIES",
+    "GIT_COMMON_DIR",
+    "GIT_CONFIG",
+    "GIT_DIR",
+    "GIT_GLOB_PATHSPECS",
+    "GIT_GRAFT_FILE",
+    "GIT_ICASE_PATHSPECS",
+    "GIT_IMPLICIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_INTERNAL_SUPER_PREFIX",
+    "GIT_LITERAL_PATHSPECS",
+    "GIT_NAMESPACE",
+    "GIT_NOGLOB_PATHSPECS",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_PREFIX",
+    "GIT_SHALLOW_FILE",
+    "GIT_WORK_TREE",
+)
+# A partial clone fetches what it lacks. Older versions of git know only the second variable.
+_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
+_MAX_MESSAGE = 600  # characters
+
+
+class GitError(LearnsiteError):
+    """Git failed. The message is git's own, on one line."""
 
 
 class Git:
+    """Paths are relative to the root, which may lie below the top of the work tree."""
+
     def __init__(self, root: Path) -> None:
         self.root = root
-        self.asked: dict[str, bool] = {}  # the answers of `would_ignore`
-        self._rules: dict[Path, GitIgnoreSpec] = {}
 
     @cached_property
     def top(self) -> Path | None:
-        """The top of the work tree, which the root may lie below."""
-        return next((folder for folder in (self.root, *self.root.parents) if (folder / ".git").exists()), None)
+        """The top of the work tree, or None outside any repository."""
+        return next((folder for folder in (self.root, *self.root.parents) if os.path.lexists(folder / ".git")), None)
 
     @property
     def prefix(self) -> str:
         """The root's own path in the work tree."""
         return "/".join(self.root.relative_to(self.top).parts) if self.top else ""
 
-    def run(self, *arguments: str, feed: str = "", accept: tuple[int, ...] = (0,)) -> str | None:
-        """Git's output, or None where there is no git, no repository, or it failed."""
+    @cached_property
+    def own_folder(self) -> Path | None:
+        """The git folder of this work tree. It is found without git, which may refuse to answer."""
         if self.top is None:
             return None
-        command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", *arguments]
-        try:
-            done = subprocess.run(command, cwd=self.root, input=os.fsencode(feed), capture_output=True, check=False)
-        except OSError:
-            return None
-        return os.fsdecode(done.stdout) if done.returncode in accept else None
+        entry = self.top / ".git"
+        return entry if entry.is_dir() else _folder_named_in(entry, "gitdir:")
 
     @cached_property
-    def _ignored(self) -> frozenset[str] | None:
-        listed = self.run("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-        return None if listed is None else frozenset(path.rstrip("/") for path in listed.split("\0") if path)
+    def common_folder(self) -> Path | None:
+        """The git folder that all linked worktrees of the repository share."""
+        return self.own_folder and (_folder_named_in(self.own_folder / "commondir") or self.own_folder)
+
+    @property
+    def main_checkout(self) -> Path | None:
+        """In a linked worktree, the folder of the main checkout that corresponds to the root."""
+        common = self.common_folder
+        if common is None or common == self.own_folder or common.name != ".git":
+            return None
+        return common.parent / self.prefix
+
+    def linked_checkouts(self) -> list[Path]:
+        """In the main checkout, the folder of each linked worktree that corresponds to the root."""
+        if self.common_folder != self.own_folder:
+            return []
+        lines = (self.run("worktree", "list", "--porcelain") or "").splitlines()
+        tops = [Path(line.removeprefix("worktree ")) for line in lines if line.startswith("worktree ")]
+        return [top / self.prefix for top in tops[1:]]
+
+    def ask(self, *arguments: str, feed: str = "", accept: tuple[int, ...] = (0,), online: bool = False) -> str:
+        """Return git's output, or raise GitError. Only a command that is `online` may reach a remote."""
+        if self.top is None:
+            raise GitError("This is not a git repository")
+        command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", *arguments]
+        environment = {name: value for name, value in os.environ.items() if name not in _INHERITED}
+        if not online:
+            environment |= _OFFLINE
+        try:
+            done = subprocess.run(
+                command, cwd=self.root, env=environment, input=os.fsencode(feed), capture_output=True, check=False
+            )
+        except OSError as error:
+            raise GitError(f"git cannot be run: {error.strerror}") from None
+        if done.returncode not in accept:
+            said = " ".join((done.stderr or done.stdout).decode(errors="replace").split())
+            raise GitError(said[:_MAX_MESSAGE].rstrip(".") or f"git ended with status {done.returncode}")
+        return os.fsdecode(done.stdout)
+
+    def run(self, *arguments: str) -> str | None:
+        """Return git's output, or None if it fails. This is for a question that may have no answer."""
+        try:
+            return self.ask(*arguments)
+        except GitError:
+            return None
 
     @cached_property
     def head(self) -> str | None:
-        """Whether the clone is shallow, then the current commit if there is one."""
-        return self.run("rev-parse", "--is-shallow-repository", "--verify", "--quiet", "HEAD", accept=(0, 1))
+        """The current commit, or None if there is none or git cannot say."""
+        name = self.run("rev-parse", "--verify", "--quiet", "HEAD")
+        return name and name.strip()
+
+    @property
+    def is_shallow(self) -> bool:
+        return self.common_folder is not None and (self.common_folder / "shallow").exists()
+
+    @property
+    def is_at_work(self) -> bool:
+        """Whether git is changing the work tree now, or has stopped in the middle of doing so."""
+        signs = ("index.lock", "MERGE_HEAD", "rebase-merge", "rebase-apply")
+        return self.own_folder is not None and any((self.own_folder / sign).exists() for sign in signs)
 
     @cached_property
     def uncommitted(self) -> frozenset[str]:
         edited = self.run("diff", "--name-only", "--no-renames", "--relative", "-z", "HEAD", "--") or ""
         return frozenset(edited.split("\0"))
 
-    def own_files(self) -> list[str]:
-        """Those of git's own that change with a commit, a checkout or the user's rules; relative to the root."""
-        paths = (
-            self.run("rev-parse", "--git-path", "HEAD", "--git-path", "logs/HEAD", "--git-path", "info/exclude") or ""
-        )
-        files = (self.root / path for path in paths.splitlines())
-        return [
-            os.path.relpath(file, self.root).replace(os.sep, "/") for file in files if file.drive == self.root.drive
-        ]
+    def own_files(self) -> list[Path]:
+        """Those of git's own files that change with a commit, a checkout or the user's ignore rules."""
+        if self.own_folder is None or self.common_folder is None:
+            return []
+        return [self.own_folder / "HEAD", self.own_folder / "logs/HEAD", self.common_folder / "info/exclude"]
 
-    def ignored_paths(self) -> list[str] | None:
-        return None if self._ignored is None else sorted(self._ignored)
 
-    def standing(self) -> list[object]:
-        """What changes with the history, or with what is ignored."""
-        return [self.head, self.ignored_paths()]
-
-    def take_standing(self, earlier: Git) -> None:
-        """For when files have only been edited."""
-        self.head, self._ignored = earlier.head, earlier._ignored
-
-    def state(self) -> list[object]:
-        """What changes whenever any of git's answers about the repository could."""
-        rules = [self.top / ".git/info/exclude"] if self.top else []
-        rules += [
-            self.root / path
-            for path in (self.run("ls-files", "-co", "--exclude-standard", "*.gitignore") or "").split("\n")
-        ]
-        texts = [rule.read_bytes() for rule in rules if rule.is_file()]
-        return [*self.standing(), sorted(self.uncommitted), self.run("ls-files"), texts]
-
-    def ignores(self, path: str) -> bool:
-        """Is this existing file untracked and ignored?"""
-        if self._ignored is None:
-            return self._matches_rules(path)
-        while self._ignored and path:
-            if path in self._ignored:
-                return True
-            path = path.rpartition("/")[0]
-        return "." in self._ignored
-
-    def would_ignore(self, paths: Collection[str]) -> set[str]:
-        """Which of these paths git ignores, whether or not they exist here."""
-        if not paths:
-            return set()
-        listed = self.run("check-ignore", "-z", "--stdin", feed="\0".join(paths), accept=(0, 1))
-        found = set(filter(self._matches_rules, paths)) if listed is None else set(listed.split("\0")) - {""}
-        self.asked.update({path: path in found for path in paths})
-        return found
-
-    def _matches_rules(self, path: str) -> bool:
-        """The answer from .gitignore files alone, so that a checkout without git publishes nothing ignored."""
-        if self.top is None:
-            return False
-        from pathspec import GitIgnoreSpec
-
-        relative = PurePosixPath((self.root / path).relative_to(self.top).as_posix())
-        for folder in relative.parents:
-            file = self.top / folder / ".gitignore"
-            if file not in self._rules:
-                lines = file.read_text("utf-8-sig", "replace").splitlines() if file.is_file() else []
-                self._rules[file] = GitIgnoreSpec.from_lines(lines)
-            if (verdict := self._rules[file].check_file(str(relative.relative_to(folder))).include) is not None:
-                return verdict
-        return False
+def _folder_named_in(file: Path, label: str = "") -> Path | None:
+    """Return the folder that one of git's one-line pointer files names, if both are there."""
+    try:
+        named = os.fsdecode(file.read_bytes()).strip().removeprefix(label).strip()
+    except OSError:
+        return None
+    folder = (file.parent / named).resolve()
+    return folder if named and folder.is_dir() else None

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from learnsite.model import Problem
-from learnsite.repo.git import Git
+from learnsite.repo.git import Git, GitError
 
 _ADDRESS = re.compile(r"<?[\w.+-]+@[\w-]+(\.[\w-]+)+>?")
 
@@ -44,7 +44,7 @@ class History:
     commits: list[Commit] = field(default_factory=list)
     changes: dict[str, list[Commit]] = field(default_factory=dict)  # newest first; a plain rename is no change
     removals: dict[str, tuple[Commit, str | None]] = field(default_factory=dict)  # with its name now, if renamed
-    problem: Problem | None = None  # why there is no history
+    problem: Problem | None = None  # why there is no history, or less of it
 
     @cached_property
     def _by_prefix(self) -> dict[str, list[Commit]]:
@@ -86,19 +86,34 @@ def _without(cause: str, remedy: str) -> History:
 def read_history(git: Git) -> History:
     if git.top is None:
         return _without("This is not a git repository", "Run `git init` to have both.")
-    state = git.head
-    if state is None:
-        return _without("git is not installed, or cannot read the repository", "Make `git log` work here.")
-    if state.startswith("true"):
-        return _without("This is a shallow clone", "Run `git fetch --unshallow`; in Actions, set `fetch-depth: 0`.")
-    log = _log(git.root, state.split()[1]) if len(state.split()) > 1 else None
-    return _parse(log) if log else _without("The repository has no commits", "Make one.")
+    try:
+        if git.head is None:
+            git.ask("log", "--max-count=0", "--all")  # raises if git refuses the repository, or cannot read it
+            return _without("The repository has no commits", "Make one.")
+        if git.is_shallow:
+            remedy = "Run `git fetch --unshallow`; in Actions, set `fetch-depth: 0`."
+            return _without("This is a shallow clone", remedy)
+        return _read(git.root, git.head)
+    except GitError as error:
+        return _without(f"git failed ({error})", "Make `git log` work here.")
+
+
+def _read(root: Path, commit: str) -> History:
+    try:
+        return _parse(_log(root, commit, "--find-renames"))
+    except GitError as error:
+        # A partial clone lacks the old files that git would compare. An unchanged file is known by its hash.
+        history = _parse(_log(root, commit, "--find-renames=100%"))
+        message = f"git failed ({error}), so a file that was renamed and edited at once starts a new history."
+        remedy = "Clone without `--filter`, or make `git log --find-renames --stat` work offline."
+        history.problem = Problem("info", "no-history", ".", 1, message, remedy)
+        return history
 
 
 @lru_cache(maxsize=1)
-def _log(root: Path, commit: str) -> str | None:
-    options = ("--date-order", "--name-status", "--find-renames", "--relative", "--root", "--no-show-signature", "-z")
-    return Git(root).run("log", *options, "--encoding=UTF-8", "--format=%x00%H %as %cs %P%x01%s", commit, "--")
+def _log(root: Path, commit: str, renames: str) -> str:
+    options = ("--date-order", "--name-status", renames, "--relative", "--root", "--no-show-signature", "-z")
+    return Git(root).ask("log", *options, "--encoding=UTF-8", "--format=%x00%H %as %cs %P%x01%s", commit, "--")
 
 
 def _parse(log: str) -> History:

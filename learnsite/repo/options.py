@@ -61,6 +61,7 @@ class Options:
     ignore: tuple[Silence, ...] = ()
     allow_secrets: tuple[re.Pattern[str], ...] = ()
     folders: tuple[Folder, ...] = ()
+    commits: str = "subjects"
     typed: str = ""  # all of it as it was given, for caches to compare
 
     @cached_property
@@ -98,6 +99,7 @@ def parse_options(given: Mapping[str, Any], base: Path) -> Options:
         ignore=tuple(map(_silence, _list(values, "ignore"))),
         allow_secrets=tuple(map(_expression, _list(values, "allow_secrets"))),
         folders=tuple(_folder(item, root) for item in _list(values, "folders")),
+        commits=_choice("commits", values.get("commits", "subjects"), ("dates", "subjects")),
         typed=repr(values),
     )
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+import sys
+import zlib
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -12,6 +14,7 @@ from typing import Any
 
 CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml")
 _ROOT_SIGNS = (*CONFIG_NAMES, ".git", ".tickets", ".atl", ".rota", ".hv", ".learning-ledger")
+_CHECKSUM_BYTES = 4
 
 
 def nearest_root(start: Path) -> Path:
@@ -35,8 +38,13 @@ def cache_folder(root: Path) -> Path:
     return user_cache_path("learnsite") / hashlib.sha256(os.fsencode(root)).hexdigest()[:16]
 
 
-def program_stamp() -> int:
-    """Changes when learnsite is installed anew, or edited."""
+def path_inside(path: Path, root: Path) -> str | None:
+    """Return an absolute path as seen from the root, or None if it lies elsewhere, such as on another drive."""
+    return "/".join(path.relative_to(root).parts) if path.is_relative_to(root) else None
+
+
+def program_stamp() -> str:
+    """Return a text that changes when learnsite is edited, or when it, Python or any library is installed anew."""
     folders = [str(Path(__file__).parents[1])]
     newest = 0
     for folder in folders:
@@ -45,29 +53,45 @@ def program_stamp() -> int:
                 newest = max(newest, item.stat().st_ctime_ns)
             elif item.name != "__pycache__":
                 folders.append(item.path)
-    return newest
+    return hashlib.sha256(repr((newest, sys.version, _installed())).encode()).hexdigest()
+
+
+def _installed() -> list[str]:
+    """Return the libraries' metadata folders. Their names hold the versions, and are far quicker to get."""
+    names: list[str] = []
+    for folder in sys.path:
+        with suppress(OSError):
+            names += (name for name in os.listdir(folder) if name.endswith(".dist-info"))  # noqa: PTH208
+    return sorted(names)
 
 
 def store(file: Path, chunks: Iterable[bytes]) -> None:
     """Put a file in the cache, whole or not at all. A cache that cannot be written only costs time."""
-    with suppress(OSError):
+    temporary = file.with_name(f".{file.name}.{os.getpid()}")
+    try:
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        temporary = file.with_name(f".{file.name}.{os.getpid()}")
         with temporary.open("wb") as stream:
             stream.writelines(chunks)
         temporary.replace(file)
+    except OSError:
+        with suppress(OSError):  # on a full disk, it would hold the last free space
+            temporary.unlink()
+
+
+def _checksum(data: bytes) -> bytes:
+    return zlib.crc32(data, 1).to_bytes(_CHECKSUM_BYTES)  # from 1, so that a file of zeros is not whole
 
 
 def store_checked(file: Path, data: bytes) -> None:
-    """After a line with its digest."""
-    store(file, [hashlib.sha256(data).hexdigest().encode(), b"\n", data])
+    """Put data in the cache, followed by its checksum."""
+    store(file, [data, _checksum(data)])
 
 
 def stored(file: Path) -> bytes | None:
-    """None if it is absent or damaged."""
-    with suppress(OSError):
-        digest, _, data = file.read_bytes().partition(b"\n")
-        if digest == hashlib.sha256(data).hexdigest().encode():
+    """Return what `store_checked` put there, or None if it is absent or damaged."""
+    with suppress(OSError), file.open("rb") as stream:
+        data = stream.read(max(0, os.fstat(stream.fileno()).st_size - _CHECKSUM_BYTES))
+        if stream.read() == _checksum(data):
             return data
     return None
 

@@ -24,6 +24,20 @@ _Loader.add_multi_constructor("", lambda loader, suffix, node: None)
 
 
 @dataclass(frozen=True)
+class Tagged:
+    """A value with a YAML tag that is not ours to run."""
+
+    tag: str
+
+
+class _TagKeeper(_Loader):
+    """Reads such a value as its tag, so that it can be named."""
+
+
+_TagKeeper.add_multi_constructor("", lambda loader, suffix, node: Tagged(suffix.replace("tag:yaml.org,2002:", "!!")))
+
+
+@dataclass(frozen=True)
 class Project:
     folder: Path
     options: Options
@@ -38,18 +52,19 @@ def open_project(folder: Path) -> Project:
     return Project(folder, parse_options(given or {}, folder), None if given is None else config_file)
 
 
-def read_config(path: Path, heirs: tuple[Path, ...] = ()) -> dict[str, Any]:
+def read_config(path: Path, heirs: tuple[Path, ...] = (), *, keep_tags: bool = False) -> dict[str, Any]:
     if path.resolve() in heirs:
         raise UsageError(f"{path.name} inherits from itself.")
     try:
         with path.open("rb") as stream:
-            config = yaml.load(stream, _Loader) or {}
+            config = yaml.load(stream, _TagKeeper if keep_tags else _Loader) or {}
     except (OSError, yaml.YAMLError) as error:
         raise UsageError(f"Cannot read {path.name}: {error}") from None
     if not isinstance(config, dict):
         raise UsageError(f"{path.name} must hold `key: value` settings.")
     if "INHERIT" in config:
-        config = merge(read_config(path.parent / str(config.pop("INHERIT")), (*heirs, path.resolve())), config)
+        parent = path.parent / str(config.pop("INHERIT"))
+        config = merge(read_config(parent, (*heirs, path.resolve()), keep_tags=keep_tags), config)
     return dict(config)
 
 

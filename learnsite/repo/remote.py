@@ -9,6 +9,12 @@ from urllib.parse import urlsplit
 from learnsite.repo.git import Git
 
 _SCP_FORM = re.compile(r"(?:[^@/]+@)?([\w.-]{2,}):(?!//)(.+)")
+# These serve SSH on port 443, and no web pages.
+_SSH_HOSTS = {
+    "ssh.github.com": "github.com",
+    "altssh.gitlab.com": "gitlab.com",
+    "altssh.bitbucket.org": "bitbucket.org",
+}
 
 
 @dataclass(frozen=True)
@@ -44,6 +50,7 @@ def parse_remote(url: str) -> Remote | None:
         host = f"{parts.hostname}:{parts.port}" if web and parts.port else parts.hostname
     except ValueError:
         return None
+    host = _SSH_HOSTS.get(host or "", host)
     path = parts.path.strip("/").removesuffix(".git")
     return (
         Remote(parts.scheme if web else "https", host, path) if host and path and (web or "." in host) else None

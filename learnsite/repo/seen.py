@@ -12,17 +12,27 @@ _CLOCK_STEP_SECONDS = 2  # of the coarsest file systems
 
 
 class Seen:
-    """Paths are relative to the root. `vars()` of it is JSON, and its arguments."""
+    """Paths are relative to the root, or absolute if they lie outside it. `vars()` of it is JSON, and its arguments."""
 
     def __init__(
-        self, root: str, files: dict[str, Stamp] | None = None, folders: dict[str, tuple[Stamp, str]] | None = None
+        self,
+        root: str,
+        files: dict[str, Stamp] | None = None,
+        folders: dict[str, tuple[Stamp, str]] | None = None,
+        sought: list[str] | None = None,
     ) -> None:
         self.root, self.files, self.folders = root, files or {}, folders or {}
+        self.sought = sought or []  # names that look like scratch files, but were looked for
+
+    def seek(self, name: str) -> None:
+        """Note that this name was looked for, so that it counts when such a file comes or goes."""
+        if name.endswith(_SCRATCH) and name.lower() not in self.sought:
+            self.sought.append(name.lower())
 
     def _stamp(self, path: str, *, settled: bool = False) -> Stamp:
         """With `settled`, there is none for what could still change again within one step of the clock."""
         try:
-            status = os.stat(f"{self.root}/{path}")  # noqa: PTH116 (called for every file at every look)
+            status = os.stat(os.path.join(self.root, path))  # noqa: PTH116, PTH118 (called for every file at every look)
         except (OSError, ValueError):
             return None
         if settled and time.time() - status.st_mtime < _CLOCK_STEP_SECONDS:
@@ -32,26 +42,35 @@ class Seen:
     def stamp(self, path: str) -> None:
         self.files[path] = self._stamp(path)
 
-    def scan(self, folder: str) -> list[os.DirEntry[str]]:
-        """What a folder holds, by name."""
+    def scan(self, folder: str) -> list[os.DirEntry[str]] | OSError:
+        """Return what a folder holds, by name, or why it cannot be listed."""
         self.folders[folder], found = self._scanned(folder)
         return found
 
-    def _scanned(self, folder: str) -> tuple[tuple[Stamp, str], list[os.DirEntry[str]]]:
+    def _scanned(self, folder: str) -> tuple[tuple[Stamp, str], list[os.DirEntry[str]] | OSError]:
         stamp = self._stamp(folder, settled=True)
         try:
             with os.scandir(f"{self.root}/{folder}") as items:
                 found = sorted(items, key=lambda item: item.name)
-        except (OSError, ValueError):
+        except (FileNotFoundError, NotADirectoryError, ValueError):
             found = []
+        except OSError as error:
+            return (None, "/"), error
         names = []
         for item in found:
             if item.is_symlink():  # its target may come, go or move, and leave this folder's time as it is
-                names.append(f"{item.name}>{os.path.realpath(item)}>{os.path.isdir(item)}")  # noqa: PTH112
+                names.append(f"{item.name}>{os.path.realpath(item)}>{os.path.isdir(item)}/")  # noqa: PTH112
                 stamp = None
-            elif not item.name.endswith(_SCRATCH):
+            else:
                 names.append(item.name + "/" * item.is_dir())
         return (stamp, "\0".join(names)), found
+
+    def _is_same_listing(self, before: str, now: str) -> bool:
+        """Scratch files come and go all the time, and count only if they were looked for."""
+        if before == now:
+            return True
+        different = set(before.split("\0")).symmetric_difference(now.split("\0")) - {""}
+        return all(name.endswith(_SCRATCH) and name.lower() not in self.sought for name in different)
 
     def edited(self, among: set[str] | None = None) -> list[str]:
         paths = self.files if among is None else self.files.keys() & among
@@ -64,8 +83,8 @@ class Seen:
             stamp, names = self.folders[folder]
             if stamp is None or self._stamp(folder) != stamp:
                 now, _ = self._scanned(folder)
-                if now[1] == names:
-                    self.folders[folder] = now
+                if self._is_same_listing(names, now[1]):
+                    self.folders[folder] = (now[0] if now[1] == names else None, names)
                 else:
                     found.append(folder)
         return found

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property, lru_cache
@@ -13,14 +13,15 @@ from pathlib import Path
 from typing import Any
 
 from learnsite.model import Problem, Refusal, Severity
-from learnsite.repo.disk import MAX_DEPTH, Disk, join
+from learnsite.repo.disk import MAX_DEPTH, Disk, folders_above, join
 from learnsite.repo.options import Options
-from learnsite.text import dates, frontmatter, secrets
+from learnsite.text import dates, frontmatter, privacy, secrets
 from learnsite.text.frontmatter import FrontMatter
 
 MARKDOWN = (".md", ".markdown")
 MAX_ALIASES = 20
 GIT_IGNORED = "git-ignored"
+_UNREADABLE = "part of a note that cannot be read, and may be private"
 
 Mark = tuple[int, int, int]
 Finder = Callable[[str, tuple[re.Pattern[str], ...]], list[secrets.Secret]]
@@ -58,6 +59,12 @@ def without_extension(path: str) -> str:
     return path.rpartition(".")[0] if is_markdown(path) else path
 
 
+def unclear_privacy(path: str, line: int) -> Problem:
+    message = "This may mean that the note is private, but it is not plain front matter. The note is withheld."
+    remedy = "Start the file with `---`, `private: true` or `private: false`, and `---`, each on a line of its own."
+    return Problem("warning", "unclear-privacy", path, line, message, remedy)
+
+
 class Tree:
     """A file that cannot be read becomes a problem, and reads as absent. So does an unpublished one, silently."""
 
@@ -68,7 +75,17 @@ class Tree:
         self.withheld: dict[str, str] = {}
         self.indexes: dict[str, str] = {}
         self.hidden: Mapping[str, str] = {}
+        self.screen: Callable[[Tree, str, str], str] | None = None  # takes out what repeats an unpublished note
         self._claimed: dict[str, None] = {}
+
+    @property
+    def claimed(self) -> Collection[str]:
+        """The files that a system has taken for its own, readable or not."""
+        return self._claimed.keys()
+
+    def as_built(self) -> Tree:
+        """Return the tree that a build would read, for a writer to ask what will be published."""
+        return Tree(self.disk, self.options, View.PUBLIC)
 
     def state(self) -> Tree:
         """For settings and counts, which are never shown as files: being unpublished does not hide them."""
@@ -88,6 +105,7 @@ class Tree:
         tree.withheld = dict(islice(self.withheld.items(), withheld))
         tree.indexes = dict(islice(self.indexes.items(), indexes))
         tree.hidden = self.hidden
+        tree.screen = self.screen
         return tree
 
     def has_read_the_same(self, other: Tree) -> bool:
@@ -144,16 +162,38 @@ class Tree:
     def files(self, folder: str | None) -> list[str]:
         return [path for path in self._visible(folder) if not ((item := self.disk.item(path)) and item.is_folder)]
 
-    def markdown(self, folder: str | None, _above: frozenset[str | None] = frozenset()) -> Iterator[str]:
-        """The Markdown files at any depth. Dot-names are tools' own state."""
-        if folder is None or (real := self.disk.real(folder)) in _above:
+    def markdown(self, folder: str | None, apart: Collection[str] = ()) -> Iterator[str]:
+        """Yield the Markdown files at any depth, each once. Dot-names are tools' own state.
+
+        A link to a folder is followed only if nothing else leads there: not if that folder lies in this one or
+        above it, nor if it lies in one of the folders `apart`, which are read at their own paths.
+        """
+        start = None if folder is None else self.disk.real(folder)
+        if folder is None or start is None:
             return
-        yield from filter(is_markdown, self.files(folder))
-        for below in self.folders(folder):
-            yield from self.markdown(below, _above | {real})
+        entered, above = {start}, set(folders_above(start))
+        pending = [folder]
+        while pending:
+            current = pending.pop()
+            yield from filter(is_markdown, self.files(current))
+            below = []
+            for path in self.folders(current):
+                real, item = self.disk.real(path) or "", self.disk.item(path)
+                if real in entered:
+                    continue
+                if item and item.is_link:
+                    holders = {real, *folders_above(real)}
+                    if real in above or not (holders.isdisjoint(entered) and holders.isdisjoint(apart)):
+                        continue
+                    entered.add(real)
+                below.append(path)
+            pending += reversed(below)
 
     def _visible(self, folder: str | None) -> list[str]:
         names = () if folder is None else self.disk.listing(folder)
+        if folder in self.disk.unlistable and self.allows(f"{folder}/"):
+            message = f"Cannot list the folder: {self.disk.unlistable[folder].strerror}."
+            self.report("error", "unreadable", folder, 1, message, "Check its permissions.")
         return [join(folder or "", name) for name in names if name[0] != "." and name != "node_modules"]
 
     def _can_enter(self, path: str) -> bool:
@@ -179,9 +219,31 @@ class Tree:
                 return "local"
             if self.options.exclude and self.options.excluded.match_file(name):
                 return "excluded"
-            if self.view is View.PUBLIC and not self.options.include_ignored and self.disk.git.ignores(name):
+            if self.view is View.PUBLIC and not self.options.include_ignored and self.disk.ignores.covers(name):
                 return GIT_IGNORED
         return None
+
+    def why_by_content(self, path: str) -> str | None:
+        """Why the site may not show this note, going by what it says. One that cannot be read may be private."""
+
+        def derive() -> str | None:
+            try:
+                request = privacy.request(self.disk.text(path))
+            except Refusal:
+                return _UNREADABLE
+            return request.reason if request and self._honours(request) else None
+
+        return self.disk.derived(path, derive) if is_markdown(path) and self.disk.item(path) else None
+
+    def why_withheld(self, path: str) -> str | None:
+        """Why the site may not show this note. That it is git-ignored is the weakest reason, so it comes last."""
+        if self.view is View.ALL:
+            return None
+        by_name = self.why_unpublished(path)
+        return by_name if by_name not in (None, GIT_IGNORED) else self.why_by_content(path) or by_name
+
+    def _honours(self, request: privacy.Request) -> bool:
+        return self.view is View.PUBLIC or (self.view is View.PREVIEW and request.reason != privacy.DRAFT)
 
     def allows(self, path: str) -> bool:
         if self.view is not View.ALL and (reason := self.why_unpublished(path)):
@@ -201,10 +263,18 @@ class Tree:
         text = self.text(path)
         if path is None or text is None:
             return None
-        fields, body, body_line = frontmatter.split(text)
-        if self.view is not View.ALL and fields.private:
-            self.withheld[path] = "private"
+        request = privacy.request(text)
+        if request and request.unclear_line:
+            self.problems.append(unclear_privacy(path, request.unclear_line))
+        if request and self._honours(request):
+            self.withheld[path] = request.reason
             return None
+        if self.screen and (screened := self.screen(self, path, text)) != text:
+            if not screened.strip("| \n"):
+                self.withheld[path] = "about an unpublished note"
+                return None
+            text = screened
+        fields, body, body_line = frontmatter.split(text)
         if fields.aliases > MAX_ALIASES:
             message = f"Its front matter has {fields.aliases} YAML aliases, over the limit of {MAX_ALIASES}."
             self.report("error", "too-large", path, 1, message, "Write the values out.")
@@ -223,9 +293,10 @@ class Tree:
 
     def withhold_with(self, owner: str | None, paths: list[str]) -> bool:
         """If the owner is unpublished, so is what belongs to it."""
-        if owner is not None and owner in self.withheld:
-            self.withheld.update(dict.fromkeys(paths, self.withheld[owner]))
-        return owner in self.withheld
+        reason = owner and (self.withheld.get(owner) or self.why_withheld(owner))
+        if reason:
+            self.withheld.update(dict.fromkeys(paths, reason))
+        return bool(reason)
 
     def json(self, path: str | None) -> dict[str, Any]:
         """A JSON object; an empty one if the file is absent, blank or damaged."""
@@ -270,4 +341,4 @@ class Tree:
         return found
 
     def _is_output(self, folder: str) -> bool:
-        return self.disk.git.ignores(folder) or (self.disk.root / folder / "sitemap.xml.gz").exists()
+        return self.disk.ignores.covers(folder) or (self.disk.root / folder / "sitemap.xml.gz").exists()

@@ -6,15 +6,14 @@ import os
 import re
 import stat
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from learnsite.model import Refusal
 from learnsite.repo.disk import Disk, normalise
-from learnsite.repo.places import cache_folder
 
-LOCK_SECONDS = 60
+_REMEDY = "Allow writing, or make room."
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 
@@ -37,33 +36,6 @@ def in_original_form(original: str, new: str) -> str:
     return mark + "".join([*typed[:head], *middle, *typed[len(typed) - tail :]])
 
 
-def _git_folder(disk: Disk) -> Path | None:
-    return disk.git.top / ".git" if disk.git.top and (disk.git.top / ".git").is_dir() else None
-
-
-@contextmanager
-def locked(file: Path) -> Iterator[None]:
-    from filelock import FileLock, Timeout
-
-    lock = FileLock(file, timeout=LOCK_SECONDS, preserve_lock_file=True)
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        lock.acquire()
-    except Timeout:
-        raise Refusal("locked", f"Another process has held {file.name} for a minute.", "Try again.") from None
-    except OSError as error:
-        raise Refusal("unwritable", f"Cannot take the lock {file.name}: {error.strerror}.", "Allow writing.") from None
-    try:
-        yield
-    finally:
-        lock.release()
-
-
-def repository_lock(disk: Disk) -> Path:
-    """One lock for all of learnsite's writes, kept where `git status` never looks."""
-    return (_git_folder(disk) or cache_folder(disk.root)) / "learnsite.lock"
-
-
 def refuse_read_only(file: Path) -> None:
     # The mode counts even for root, and a rename would otherwise replace a file that its owner protected.
     there = next(path for path in (file, *file.parents) if path.exists())
@@ -77,7 +49,7 @@ def replace(disk: Disk, file: Path, data: bytes) -> None:
     """Write by temporary file and rename, keeping mode and owner. The caller holds the repository's lock."""
     refuse_read_only(file)
     beside = file.with_name(f".{file.name}.learnsite.tmp")
-    git_folder = _git_folder(disk)
+    git_folder = disk.git.common_folder
     # Inside .git, what a killed run leaves behind is never seen; but a rename cannot cross file systems.
     places = [git_folder / "learnsite.tmp", beside] if git_folder else [beside]
     for temporary in places:
@@ -87,10 +59,10 @@ def replace(disk: Disk, file: Path, data: bytes) -> None:
             temporary.replace(file)
             return
         except OSError as error:
-            if temporary.is_file():
+            with suppress(OSError):
                 temporary.unlink()
             if temporary == beside:
-                raise Refusal("unwritable", f"Cannot write the file: {error.strerror}.", "Allow writing.") from None
+                raise Refusal("unwritable", f"Cannot write the file: {error.strerror}.", _REMEDY) from None
 
 
 def _fill(temporary: Path, data: bytes, like: Path) -> None:

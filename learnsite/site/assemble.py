@@ -44,7 +44,9 @@ class Assembly:
         site = self._site
         problems = [*site.catalog.problems, *site.health.instructions.unread, *site.renderer.images.problems()]
         audible = self.loaded.tree.options.audible(problems)
-        return Site(list(self._known.values()), audible, site.catalog.claimed)
+        claimed = site.catalog.claimed.union(self.loaded.tree.claimed)
+        shown = {entry.source for entry in site.catalog.entries} | site.catalog.indexes.keys()
+        return Site(list(self._known.values()), audible, claimed, withheld=claimed - shown)
 
     def find(self, file: str) -> Output | None:
         folder = file.rpartition("/")[0]

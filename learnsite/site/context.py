@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 from learnsite.analysis import links
 from learnsite.analysis.addresses import free_page
 from learnsite.model import Entry, Problem, Waiting
+from learnsite.repo.tree import Tree
 from learnsite.site import labels, templating
 from learnsite.site.markup import Renderer
 from learnsite.site.page import Settings
@@ -64,13 +65,16 @@ class Context:
         withheld, tree = self.health.instructions.withheld, self.loaded.tree
 
         def is_public(problem: Problem) -> bool:
-            if problem.code == "unpublished-link" or problem.path in withheld:
+            if problem.code in ("unpublished-link", "unclear-privacy") or problem.path in withheld:
                 return False
             if problem.code == "ambiguous-link" and any(path in problem.message for path in withheld):
                 return False
             return problem.path == "." or not tree.why_unpublished(problem.path)
 
-        return list(filter(is_public, self.health.problems))
+        # What git said may hold paths of this machine.
+        quiet = Tree(tree.disk, tree.options, masked=True)
+        public = filter(is_public, self.health.problems)
+        return [replace(one, message=quiet.mask(one.message, ".")) if one.path == "." else one for one in public]
 
     @cached_property
     def waiting(self) -> list[tuple[Entry, Waiting]]:
@@ -88,9 +92,9 @@ class Context:
     def file_url(self, path: str, line: int = 1) -> str | None:
         """Where the repository's host shows a line of a file."""
         forge, disk = self.settings.forge, self.loaded.tree.disk
-        if forge is None or disk.item(path) is None or disk.git.ignores(path):
+        if forge is None or disk.item(path) is None or disk.ignores.covers(path) or disk.ignores.is_nested(path):
             return None
-        return forge.file(path) + (f"?plain=1#L{line}" if line > 1 else "")
+        return forge.file(path, f"L{line}" if line > 1 else "")
 
     def promotions(self, entry: Entry, here: Here) -> list[tuple[str, str | None]]:
         """Each path that a learning was promoted to, with its link. An unpublished one is not even named."""

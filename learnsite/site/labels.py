@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from learnsite.model import CURRENT_SECTIONS, HISTORY_SECTIONS
@@ -92,6 +93,11 @@ _TONES = {
     "bad": "error reverted fail",
 }
 _TONE_OF = {status: tone for tone, statuses in _TONES.items() for status in statuses.split()}
+
+
+def free_title(title: str, taken: Iterable[str]) -> str:
+    """Return the name for a tab of ours beside the user's own tabs."""
+    return f"Knowledge {title.lower()}" if title.casefold() in map(str.casefold, taken) else title
 
 
 def tone(status: str) -> str:

@@ -12,9 +12,10 @@ from markupsafe import Markup
 
 from learnsite.analysis.resolver import Resolver, Target
 from learnsite.model import Entry
+from learnsite.repo.forge import Forge
 from learnsite.site.highlight import code_html
 from learnsite.site.images import Images
-from learnsite.site.urls import Forge, Here
+from learnsite.site.urls import Here
 from learnsite.text import mentions, rawhtml
 from learnsite.text.document import SLOT, Code, Reference, attribute_text, parse
 from learnsite.text.parser import inline_tokens

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from learnsite.model import Heading, Problem
-from learnsite.site.urls import Forge
+from learnsite.repo.forge import Forge
 
 STYLESHEETS = tuple(f"assets/learnsite/{name}.css" for name in ("theme", "pages", "related", "search"))
 SCRIPT = "assets/learnsite/main.js"
@@ -78,6 +78,7 @@ class Site:
     problems: list[Problem]
     claimed: set[str]  # the sources that are ours, published or not
     summary: list[str] = field(default_factory=list)  # what was found and left out, for the console
+    withheld: set[str] = field(default_factory=set)  # those of the sources that are not published
 
     @property
     def pages(self) -> list[Page]:

@@ -76,7 +76,7 @@ class Index:
 
     def __init__(self, records: list[Record], cache: Path) -> None:
         """Takes our own records, which are most of the work, so as to start on them at once."""
-        self._file, self._digest, self._empty = cache / "search-2", _digest(records), not records
+        self._file, self._digest, self._empty = cache / "search-3", _digest(records), not records
         self._unsent = records
         self._pagefind: Pagefind | None = None
         kept = zipfile.ZipFile(io.BytesIO(data)) if (data := stored(self._file)) else None
@@ -118,7 +118,7 @@ class Index:
 
 
 def _digest(records: list[Record]) -> bytes:
-    digest = hashlib.sha256(str(program_stamp()).encode())
+    digest = hashlib.sha256(program_stamp().encode())
     for name, document in records:
         digest.update(b"%b\0%b\0" % (name.encode(errors="replace"), document))
     return digest.hexdigest().encode()

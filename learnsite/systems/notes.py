@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -64,7 +64,9 @@ def note_entry(tree: Tree, note: Note, system: str, kind: str, key: str, *, yaml
     )
 
 
-def folder_parts(tree: Tree, folder: str | None, system: str, kind: str, prefix: str = "") -> Iterator[Part]:
+def folder_parts(
+    tree: Tree, folder: str | None, system: str, kind: str, prefix: str = "", apart: Collection[str] = ()
+) -> Iterator[Part]:
     """Every Markdown file below a folder, keyed by its path there and listed under its subfolder."""
 
     def read(path: str, tree: Tree) -> Iterator[Entry]:
@@ -74,7 +76,7 @@ def folder_parts(tree: Tree, folder: str | None, system: str, kind: str, prefix:
             entry.group = key.rpartition("/")[0]
             yield entry
 
-    return (partial(read, path) for path in tree.markdown(folder))
+    return (partial(read, path) for path in tree.markdown(folder, apart))
 
 
 def key_below(folder: str | None, path: str) -> str:

@@ -5,23 +5,33 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 
 from learnsite.model import Problem, Refusal
+from learnsite.repo.disk import folders_above
 from learnsite.repo.tree import Note, Tree, is_local
 from learnsite.text import blocks
 
 
 def is_shared(tree: Tree, source: str, target: str) -> bool:
     """Does everyone who has the target file have this source too?"""
-    git = tree.disk.git
+    ignores = tree.disk.ignores
     real = tree.disk.real(source) or source
     if is_local(source) or is_local(real):
         return False
-    return tree.options.include_ignored or not (git.ignores(source) or git.ignores(real)) or git.ignores(target)
+    if tree.options.include_ignored or not (ignores.covers(source) or ignores.covers(real)):
+        return True
+    return ignores.surely_covers(tree.disk.real(target) or target)
 
 
 def gone(tree: Tree, paths: Collection[str]) -> set[str]:
-    """Which of these listed sources were deleted. An ignored one may only be missing from this checkout."""
-    absent = {path for path in paths if not is_local(path) and tree.find("", path) is None}
-    return absent - tree.disk.git.would_ignore(absent)
+    """Return those of the listed sources that were deleted, and are not merely missing from this checkout."""
+    disk = tree.disk
+    absent = [path for path in paths if not is_local(path) and tree.find("", path) is None]
+    names = {path: {path, disk.real(path) or path} for path in absent}
+    excused = disk.ignores.may_be_absent(set().union(*names.values()))
+    return {
+        path
+        for path in absent
+        if excused.isdisjoint(names[path]) and disk.unlistable.keys().isdisjoint(folders_above(path))
+    }
 
 
 def summary(tree: Tree, path: str, of: Callable[[Note], str]) -> str | None:

@@ -15,7 +15,8 @@ from functools import lru_cache
 import yaml
 from frontmatter.default_handlers import YAMLHandler
 
-_HANDLER = YAMLHandler()
+# YAML, Jekyll and MkDocs also let `...` end it.
+_HANDLER = YAMLHandler(fm_boundary=re.compile(r"^-{3,}\s*$|(?<=\n)\.{3}\s*$", re.MULTILINE))
 _KEY = re.compile(r"""(["']?)([^\s:#"'{\[-][^:]*?)\1[ \t]*:(?!//)(.*)""")
 _COMMENT = re.compile(r"\s+#(\s.*)?$")
 _PROSE_KEYS = ("title", "description", "summary", "knowledge-base-summary")
@@ -46,16 +47,6 @@ class FrontMatter:
         listed = self.fields[key].items if key in self.fields else None
         values = self.text(key).strip("[]").split(",") if listed is None else listed
         return tuple(dict.fromkeys(filter(None, map(str.strip, values))))
-
-    @property
-    def private(self) -> bool:
-        return bool(self.flag("private")) or self.flag("publish") is False
-
-    def flag(self, key: str) -> bool | None:
-        word = re.match(r"\w*", self.text(key).lower()) if key in self.fields else None
-        if word and word[0] in ("true", "yes", "on", "1"):
-            return True
-        return False if word and word[0] in ("false", "no", "off", "0") else None
 
 
 @lru_cache(maxsize=50_000)

@@ -71,6 +71,16 @@ class Outline:
     def replaced(self, start: int, end: int, lines: list[str]) -> str:
         return "\n".join([*self.lines[:start], *lines, *self.lines[end:]])
 
+    def entry_at(self, line: int, *, innermost: bool = False) -> range:
+        """Return the lines of the section, table row, list item or paragraph that a line heads or belongs to."""
+        if section := next((section for section in self.sections if section.start == line), None):
+            return range(line, section.end)
+        kinds = ("list_item_open", "tr_open", "paragraph_open", "html_block")
+        around = [token for token in self.tokens if token.map and token.type in kinds and line in range(*token.map)]
+        items = [token for token in around if token.type == "list_item_open"]
+        chosen = items[-1:] if innermost and items else around[:1]
+        return range(*chosen[0].map) if chosen and chosen[0].map else range(line, line + 1)
+
     def list_items(self, start: int = 0, end: int | None = None) -> Iterator[tuple[int, str]]:
         """The line and first paragraph of each top-level list item."""
         for index, token in enumerate(self.tokens):

@@ -1,12 +1,14 @@
-"""Adding to what someone wrote, and swapping one passage of it."""
+"""Adding to what someone wrote."""
 
 from __future__ import annotations
 
 import re
 
-from learnsite.text import blocks
+from learnsite.text import blocks, marks
 from learnsite.text.outline import Outline, Section
 from learnsite.text.words import one_line, outside_code
+
+_PLACEHOLDER = re.compile(r"\((none|(none|no \w+) yet( [—–-]+ (pages (appear|will)|run `?/)[^()]*)?)\)", re.IGNORECASE)
 
 
 def contained(text: str) -> str:
@@ -23,31 +25,9 @@ def as_item(text: str) -> list[str]:
     return [f"- {first}", *(f"  {line}" if line.strip() else "" for line in rest)]
 
 
-def locate(text: str, passage: str, start: int = 0) -> re.Match[str] | None:
-    """As whole words, however it is wrapped."""
-    pattern = r"\s+".join(map(re.escape, passage.split()))
-    return re.compile(rf"(?<!\w){pattern}(?!\w)").search(text, start) if pattern else None
-
-
-def stated(text: str, passage: str) -> re.Match[str] | None:
-    """As a statement of its own: `use tabs` is not stated by `Do not use tabs`."""
-    found = locate(text, passage)
-    while found:
-        before, after = text[text.rfind("\n", 0, found.start()) + 1 : found.start()], text[found.end() :][:1]
-        if re.search(r"^[\s>*+-]*$|[.!?:*]\s+$", before) and (after in ("", "\n", ".") or found[0][-1] in ".!?"):
-            return found
-        found = locate(text, passage, found.start() + 1)
-    return None
-
-
-def swapped(text: str, old: re.Match[str], new: str) -> str:
-    """With no new text, a list item that held nothing else goes too."""
-    line_start = text.rfind("\n", 0, old.start()) + 1
-    lead = text[line_start : old.start()]
-    if not new and re.fullmatch(r"\s*([-*+]\s+)?", lead) and text[old.end() : old.end() + 1] == "\n":
-        return text[:line_start] + text[old.end() + 1 :]
-    indent = "\n  " if re.match(r"\s*[-*+]\s", lead) else "\n"
-    return text[: old.start()] + re.sub(r"\n(?=.)", indent, contained(new)) + text[old.end() :]
+def is_placeholder(line: str) -> bool:
+    """Return whether a line only says that there is nothing yet, as a template does. A remark is someone's text."""
+    return bool(_PLACEHOLDER.fullmatch(line.strip().strip("-*_ .")))
 
 
 def add_to(outline: Outline, section: Section, lines: list[str]) -> str:
@@ -56,7 +36,7 @@ def add_to(outline: Outline, section: Section, lines: list[str]) -> str:
         (other.start for other in outline.sections if section.start < other.start < section.end), default=section.end
     )
     filled = [number for number in range(section.body, end) if outline.lines[number].strip()]
-    if len(filled) == 1 and re.match(r"[-*_\s]*\(none\b", outline.lines[filled[0]], re.IGNORECASE):
+    if len(filled) == 1 and is_placeholder(outline.lines[filled[0]]):
         return outline.replaced(filled[0], filled[0] + 1, lines)
     at = filled[-1] + 1 if filled else section.body
     in_list = filled and re.match(r"\s*[-*+]\s|\s\s", outline.lines[filled[-1]])
@@ -75,4 +55,5 @@ def add_under(text: str, titles: tuple[str, ...], lines: list[str], before: tupl
 
 def items(text: str) -> list[str]:
     """Each top-level `- ` item, whole and on one line."""
-    return [one_line(match[1]) for match in re.finditer(r"(?m)^[-*] (.*(?:\n(?:[ \t].*|(?=\n*[ \t])))*)", text)]
+    found = re.finditer(r"(?m)^[-*] (.*(?:\n(?:[ \t].*|(?=\n*[ \t])))*)", marks.without_marks(text))
+    return [one_line(match[1]) for match in found]

@@ -11,6 +11,7 @@ from learnsite.model import Edit, Problem, Refusal
 from learnsite.repo import writes
 from learnsite.repo.disk import Disk, decode, normalise
 from learnsite.repo.draft import busy
+from learnsite.repo.locks import file_lock, repository_lock
 from learnsite.repo.options import Options
 from learnsite.repo.tree import Tree
 from learnsite.text import blocks
@@ -41,7 +42,7 @@ def _plan(disk: Disk, options: Options, planner: Planner, whole: bool) -> Plan:
             tree.problems.append(refusal.at(path))
     if whole:  # a source that it could not read, and did not need, is no concern of such a command
         return Plan(problems=tree.problems[known:]) if tree.problems[known:] else planned
-    planned.problems = tree.problems
+    planned.problems = [*tree.problems, *disk.ignores.problems()]
     return planned
 
 
@@ -108,8 +109,9 @@ def _apply(disk: Disk, planned: Callable[[Disk], Plan], locks: Sequence[str], do
     first, done.changes = (done.changes[0] if done.changes else done.problems[0]).path, []
     try:
         with ExitStack() as held:
-            for lock in (writes.repository_lock(disk), *map(disk.locate, locks)):
-                held.enter_context(writes.locked(lock))
+            held.enter_context(repository_lock(disk))
+            for lock in locks:
+                held.enter_context(file_lock(disk.locate(lock)))
             for _ in range(_ATTEMPTS):
                 # Under the lock, from what is on disk now: another run may have come first.
                 fresh = planned(Disk(disk.root))

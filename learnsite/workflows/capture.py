@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
@@ -11,13 +13,14 @@ from learnsite.errors import UsageError
 from learnsite.model import Edit
 from learnsite.repo.disk import Disk
 from learnsite.repo.draft import Draft
-from learnsite.repo.git import Git
+from learnsite.repo.git import Git, GitError
 from learnsite.repo.options import Options
 from learnsite.repo.tree import Tree
-from learnsite.systems.atl import approval, markers, state
+from learnsite.systems.atl import approval, markers, state, transcripts
 from learnsite.systems.atl.journal import NOTES, Journal
 from learnsite.systems.atl.proposals import Proposal
 from learnsite.systems.atl.routing import WIKI_KINDS, Learning, Outcome, Router
+from learnsite.text import secrets
 from learnsite.workflows import inputs
 from learnsite.workflows.apply import carry_out
 from learnsite.workflows.plan import Plan
@@ -43,25 +46,32 @@ class Captured:
     journals: list[str] = field(default_factory=list)
 
 
-def _state(file: Path, options: Options) -> state.State:
-    return state.State(file.read_text("utf-8-sig", "replace") if file.is_file() else "", options.root)
+def _state(file: Path, root: Path) -> state.State:
+    return state.State(file.read_text("utf-8-sig", "replace") if file.is_file() else "", root)
 
 
-def pending(options: Options, transcripts: list[Path] | None = None, state_file: Path | None = None) -> Batch:
-    """The markers that have not been processed."""
+def pending(options: Options, given: list[Path] | None = None, state_file: Path | None = None) -> Batch:
+    """Return the markers that have not been processed, of the given transcripts or else of all new ones."""
     file = state_file or state.default_file()
-    known = _state(file, options)
-    files = known.new_transcripts() if transcripts is None else transcripts
+    checkouts = [options.root, *Git(options.root).linked_checkouts()]
+    processed = {marker for checkout in checkouts for marker in _state(file, checkout).processed}
+    unread = transcripts.modified_since(checkouts, _state(file, options.root).since_ns)
+    files = unread if given is None else given
     try:
-        newest = max((transcript.stat().st_mtime_ns for transcript in files), default=None)  # before it can grow
+        newest = _read_until(files, unread)  # before they can grow
         found = {(m["marker"], m["body"]): m for transcript in files for m in markers.in_transcript(transcript)}
     except OSError as error:
         raise UsageError(f"--transcripts: cannot read {error.filename}: {error.strerror}.") from None
     # Every `body: |` of one topic has the same hash, so for those only the journal can tell.
-    new = [
-        m for m in found.values() if m["marker"] not in known.processed or (_shares_hash(m) and not _told(options, m))
-    ]
+    new = [m for m in found.values() if m["marker"] not in processed or (_shares_hash(m) and not _told(options, m))]
     return Batch([_tidy(marker) for marker in inputs.redacted(new, options)], file, len(files), newest)
+
+
+def _read_until(files: list[Path], unread: list[Path]) -> int | None:
+    """Return the time up to which every transcript is read once these are. An older one must not be passed over."""
+    taken = {file.resolve() for file in files}
+    limit = min((file.stat().st_mtime_ns for file in unread if file.resolve() not in taken), default=math.inf)
+    return max((time for file in files if (time := file.stat().st_mtime_ns) < limit), default=None)
 
 
 def _shares_hash(marker: Learning) -> bool:
@@ -116,43 +126,52 @@ def _close_the_loop(options: Options, batch: Batch, hashes: list[str], done: Cap
     plan = carry_out(Options(file.parent), lambda tree: [edit], write=True)
     done.plan.problems += plan.problems
     if plan.changes:
-        known = _state(file, options)
+        known = _state(file, options.root)
         done.state = f"{known.slug} last-processed-at = {known.own.get('lastProcessedAt', 'unset')}"
 
 
 def _push(options: Options, done: Captured, agent: str, today: str) -> str:
-    git = Git(options.root)
-
-    def commit(plan: Plan, *flags: str) -> bool:
-        paths = [f":(literal){change.path}" for change in plan.changes if not Git(options.root).ignores(change.path)]
-        return (
-            bool(paths)
-            and git.run("add", "--", *paths) is not None
-            and git.run("commit", *flags, "--", *paths) is not None
-        )
-
-    ahead = git.run("rev-list", "--count", "@{upstream}..HEAD")
-    branch = git.run(
-        "for-each-ref",
-        "--format=%(upstream:remotename) %(upstream:remoteref)",
-        (git.run("symbolic-ref", "HEAD") or "-").strip(),
-    )
-    committed = commit(done.plan, "-m", f"learn: {done.outcome.journalled} new, {today}")
-    if not committed:
-        reason = "git could not commit the files"
-    elif ahead is None or not branch:
-        reason = "the branch has no upstream"
-    elif ahead.strip() != "0":
-        reason = "the branch has other unpushed commits"
-    elif git.run("push", branch.split()[0], f"HEAD:{branch.split()[1]}") is None:
-        reason = "the remote refused it, or could not be reached"
-    else:
+    disk = Disk(options.root)
+    try:
+        _commit(disk, done.plan, "-m", f"learn: {done.outcome.journalled} new, {today}")
+    except GitError as error:
+        _journal_unpushed(options, agent, today, "git could not commit the files")
+        return f"not pushed: git could not commit the files: {error}"
+    reason, said = _send(disk.git)
+    if not reason:
         return "pushed"
+    with suppress(GitError):  # the remark is then left for the next commit
+        _commit(disk, _journal_unpushed(options, agent, today, reason), "--amend", "--no-edit")
+    return f"not pushed: {reason}{said}"
+
+
+def _commit(disk: Disk, plan: Plan, *flags: str) -> None:
+    paths = [f":(literal){change.path}" for change in plan.changes if not disk.ignores.covers(change.path)]
+    if not paths:
+        raise GitError("all of them are git-ignored")
+    disk.git.ask("add", "--", *paths, online=True)
+    disk.git.ask("commit", *flags, "--", *paths, online=True)  # its hooks may need the network
+
+
+def _send(git: Git) -> tuple[str, str]:
+    """Push the last commit. Return why that was not done, if so, and git's own words, which no journal gets."""
+    ahead = git.run("rev-list", "--count", "@{upstream}..HEAD")
+    branch = (git.run("symbolic-ref", "HEAD") or "-").strip()
+    upstream = (git.run("for-each-ref", "--format=%(upstream:remotename) %(upstream:remoteref)", branch) or "").split()
+    if ahead is None or len(upstream) != 2:
+        return "the branch has no upstream", ""
+    if ahead.strip() != "1":
+        return "the branch has other unpushed commits", ""
+    try:
+        git.ask("push", upstream[0], f"HEAD:{upstream[1]}", online=True)
+    except GitError as error:
+        return "the remote refused it, or could not be reached", f": {secrets.redact(str(error))}"
+    return "", ""
+
+
+def _journal_unpushed(options: Options, agent: str, today: str, reason: str) -> Plan:
     note = [f"- push: Not pushed on {today}: {reason}."]
-    plan, _ = record(options, "capture", lambda draft: Journal(draft, today).add(agent, NOTES, note), write=True)
-    if committed:
-        commit(plan, "--amend", "--no-edit")
-    return f"not pushed: {reason}"
+    return record(options, "capture", lambda draft: Journal(draft, today).add(agent, NOTES, note), write=True)[0]
 
 
 def deferred(options: Options) -> list[Proposal]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -38,10 +38,22 @@ def describe(hit: Hit) -> str:
 
 
 def _once(hits: list[Hit], folder: Path, session: str) -> str:
+    """Without a usable record of what was told, it is better to tell it again than not at all."""
+    record = cache_folder(folder) / "told-1.sqlite"
+    for _ in range(2):
+        try:
+            record.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            return _untold(hits, record, session)
+        except (OSError, sqlite3.Error):
+            with suppress(OSError):
+                record.unlink()
+    return _untold(hits, ":memory:", session)
+
+
+def _untold(hits: list[Hit], record: Path | str, session: str) -> str:
     """What does not fit is not marked as told, so it comes with the next edit."""
-    cache_folder(folder).mkdir(mode=0o700, parents=True, exist_ok=True)
     text = _HEADING
-    with closing(sqlite3.connect(cache_folder(folder) / "told-1.sqlite", timeout=2)) as told, told:
+    with closing(sqlite3.connect(record, timeout=2)) as told, told:
         told.execute("PRAGMA synchronous = OFF")
         told.execute("CREATE TABLE IF NOT EXISTS told (session, entry, time, PRIMARY KEY (session, entry))")
         told.execute("DELETE FROM told WHERE time < ?", (time.time() - _SESSION_SECONDS,))

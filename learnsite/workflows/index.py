@@ -6,19 +6,16 @@ A warm answer must not cost the imports of a cold one, so reading the sources is
 from __future__ import annotations
 
 import json
-import os
-import posixpath
 import re
 import sqlite3
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from learnsite.repo.places import CONFIG_NAMES, cache_folder, program_stamp, store
+from learnsite.repo.places import CONFIG_NAMES, cache_folder, path_inside, program_stamp, store_checked, stored
 from learnsite.repo.seen import Seen
 from learnsite.text.words import character_pairs, sentence_at
 
-FILE = "index-2.sqlite"  # the number is the format's version
+FILE = "index-3.sqlite"  # the number is the format's version
 _SHOWN = "id, kind, layer, status, entries.title, source, line"
 
 Hit = dict[str, Any]
@@ -33,6 +30,7 @@ class Index:
 
     def search(self, words: str, kinds: tuple[str, ...], limit: int) -> list[Hit]:
         """Entries with all the words or, if there are none, with any."""
+        words = words.encode(errors="replace").decode()
         terms = [term for word in words.split() for term in character_pairs(word, whole=False) or [word]]
         phrases = ['"' + term.replace('"', '""') + '"*' for term in terms if re.search(r"\w", term)]
         query = f"""
@@ -50,9 +48,10 @@ class Index:
 
     def recall(self, path: Path) -> list[Hit]:
         """What is scoped to a file, decisions last as in rota; then the notes that cite it."""
-        name = posixpath.normpath(Path(os.path.relpath(path.resolve(), self.root)).as_posix())
-        if name.partition("/")[0] == "..":
+        name = path_inside(path.resolve(), self.root)
+        if name is None:
             return []
+        name = name.encode(errors="replace").decode()  # SQLite takes only UTF-8
         scopes = self.database.execute(
             "SELECT entry, pattern FROM scopes WHERE substr(?, 1, length(start)) = start", (name,)
         )
@@ -96,16 +95,15 @@ def _settings(folder: Path) -> str:
 
 
 def _fresh(folder: Path) -> sqlite3.Connection | None:
-    with suppress(sqlite3.Error, OSError, ValueError, KeyError, TypeError):
-        database = sqlite3.connect(f"{(cache_folder(folder) / FILE).as_uri()}?mode=ro", uri=True)
-        facts = _facts(database)
-        whole = (
-            database.execute("PRAGMA page_count").fetchone()[0] * 4096 == (cache_folder(folder) / FILE).stat().st_size
-        )
-        same = facts["settings"] == _settings(folder) and facts["program"] == program_stamp()
-        if whole and same and not Seen(**facts["seen"]).changed():
-            return database
-    return None
+    """SQLite has no checksums, and may answer wrongly from a damaged page. So the file is checked as a whole."""
+    data = stored(cache_folder(folder) / FILE)
+    if data is None:
+        return None
+    database = sqlite3.connect(":memory:")
+    database.deserialize(data)
+    facts = _facts(database)
+    same = facts["program"] == program_stamp() and facts["settings"] == _settings(folder)
+    return database if same and not Seen(**facts["seen"]).changed() else None
 
 
 def _rebuilt(folder: Path) -> sqlite3.Connection:
@@ -117,5 +115,5 @@ def _rebuilt(folder: Path) -> sqlite3.Connection:
         "INSERT INTO facts VALUES (?, ?)", [(name, json.dumps(value)) for name, value in facts.items()]
     )
     database.commit()
-    store(cache_folder(folder) / FILE, [database.serialize()])
+    store_checked(cache_folder(folder) / FILE, database.serialize())
     return database

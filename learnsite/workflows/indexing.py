@@ -13,7 +13,6 @@ from learnsite.text.words import character_pairs
 from learnsite.workflows.load import load
 
 _TABLES = """
-    PRAGMA page_size = 4096;
     CREATE TABLE facts (name, value);
     CREATE TABLE entries (id, kind, layer, status, title, source, line, body_line, topic, summary, body);
     CREATE VIRTUAL TABLE words USING fts5(title, body, names, pairs, tokenize = 'porter unicode61');

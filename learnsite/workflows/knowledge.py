@@ -13,11 +13,12 @@ from learnsite.repo.tree import Tree
 from learnsite.systems.rota import decisions, declarations, external, grammar, knowledge, layout, tiers
 from learnsite.systems.rota.curation import Curator
 from learnsite.systems.rota.declarations import Decision
+from learnsite.systems.rota.terms import Term, with_term
 from learnsite.text.words import one_line
 from learnsite.workflows.plan import Plan
 from learnsite.workflows.recording import ROTA_BLOCKS, Result, record
 
-__all__ = ["Curator", "Decision", "Knowledge"]
+__all__ = ["Curator", "Decision", "Knowledge", "Term"]
 
 # rota's lock files, for what each kind of change writes. The order of taking them is rota's too.
 _BULLETS, _TIERS = (knowledge.FILE,), (tiers.BUFFER, tiers.SIDECAR)
@@ -62,11 +63,11 @@ class Knowledge:
             locks=[f"{folder}/{name}.lock" for name, places in folders.items() for folder in places],
         )
 
-    def term(self, name: str, definition: str, aliases: tuple[str, ...], unlike: tuple[str, ...]) -> Plan:
+    def term(self, term: Term) -> Plan:
         def act(curator: Curator) -> None:
             path = curator.file(self.scopes[0], knowledge.FILE)
             text = curator.draft.text(path) or "# Knowledge\n"
-            curator.draft.set(path, declarations.with_term(text, name, definition, aliases, unlike))
+            curator.draft.set(path, with_term(text, term))
 
         return self.change("text", act)[0]
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import posixpath
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
@@ -12,11 +11,12 @@ from typing import Any
 
 from learnsite.errors import LearnsiteError, UsageError
 from learnsite.model import Problem
-from learnsite.repo import writes
 from learnsite.repo.disk import Disk
+from learnsite.repo.git import GitError
+from learnsite.repo.locks import repository_lock
 from learnsite.repo.options import Options
 from learnsite.repo.tree import Tree
-from learnsite.systems.ledger import audit, files
+from learnsite.systems.ledger import appending, audit, files
 from learnsite.systems.ledger.maintenance import DAILY_DAYS, RAW_DAYS, Maintenance
 from learnsite.systems.ledger.query import Query
 from learnsite.systems.ledger.tally import utc
@@ -24,7 +24,7 @@ from learnsite.workflows import inputs
 
 
 def _time(typed: str, name: str) -> str:
-    if not (time := utc(typed)) or not "1970" <= time < "9000":
+    if not (time := utc(typed)) or not files.is_ledger_day(time[:10]):
         raise UsageError(f"{name}: '{typed}' is not an ISO 8601 time, such as 2026-03-09T14:02:11Z.")
     return time
 
@@ -50,33 +50,27 @@ class Ledger:
             event |= {"ts_utc": time, "leakage_audit_result": event.get("leakage_audit_result") or "not_applicable"}
             path = f"{self.folder}/raw/{time[:10]}.ndjson"
             lines.setdefault(path, []).append(files.encoded(files.stored(event, path)))
+        self._warn_of_commit(lines)
         if write and lines:
-            with writes.locked(writes.repository_lock(self.tree.disk)):
-                for path in lines:
-                    writes.refuse_read_only(self.tree.disk.locate(path))
-                for path, batch in lines.items():
-                    self._append(path, b"".join(batch))
+            with repository_lock(self.tree.disk):
+                appending.append(self.tree.disk, {path: b"".join(batch) for path, batch in lines.items()})
         return {path: len(batch) for path, batch in lines.items()}
 
-    def _append(self, path: str, data: bytes) -> None:
-        file = self.tree.disk.locate(path)
-        try:
-            file.parent.mkdir(parents=True, exist_ok=True)
-            with file.open("a+b") as stream:
-                stream.seek(max(0, stream.tell() - 1))
-                torn = stream.read(1) not in (b"", b"\n")  # the new events must not be joined to it
-                stream.write(b"\n" * torn + data)
-                stream.flush()
-                os.fsync(stream.fileno())
-        except OSError as error:
-            raise LearnsiteError(f"Cannot write {path}: {error.strerror}.") from None
+    def _warn_of_commit(self, paths: Iterable[str]) -> None:
+        """Only when a day's file is begun, so that an agent which logs every turn is not told every turn."""
+        disk = self.tree.disk
+        new = {path for path in paths if disk.item(path) is None}
+        if new and disk.git.top and new - disk.ignores.would_cover(new):
+            message = "Git does not ignore this folder, so the `text` of each event will be committed."
+            remedy = f"To keep it out, add this line to .gitignore: /{self.folder}/"
+            self.tree.report("info", "tracked-ledger", self.folder, 1, message, remedy)
 
     def maintain(self, now: str | None, raw_days: int | None, reason: str | None, *, write: bool) -> Maintenance:
         if (raw_days is None) != (not (reason or "").strip()) or not RAW_DAYS <= (raw_days or RAW_DAYS) <= DAILY_DAYS:
             raise UsageError(f"--keep-raw-days takes {RAW_DAYS} to {DAILY_DAYS}, and goes together with --reason.")
         today = date.fromisoformat(_time(now or datetime.now(UTC).isoformat(), "--now")[:10])
         maintenance = Maintenance(self.tree, self.folder, today, write)
-        with writes.locked(writes.repository_lock(self.tree.disk)) if write else nullcontext():
+        with repository_lock(self.tree.disk) if write else nullcontext():
             maintenance.run((raw_days, inputs.redacted(reason, self.options)) if raw_days else None)
         return maintenance
 
@@ -93,11 +87,12 @@ class Ledger:
         end = _time(f"{until}T23:59:59" if len(until) == len("YYYY-MM-DD") else until, "--until") if until else "9"
         query = Query(start, end, tracks, types)
         if checkpoint is not None:
-            listed = (
-                self.tree.disk.git.run("rev-list", "--end-of-options", checkpoint, "--") if ".." in checkpoint else None
-            )
-            if listed is None:
-                raise UsageError(f"--checkpoint: git cannot resolve '{checkpoint}' as a range A..B.")
+            if ".." not in checkpoint:
+                raise UsageError(f"--checkpoint: '{checkpoint}' is not a range A..B.")
+            try:
+                listed = self.tree.disk.git.ask("rev-list", "--end-of-options", checkpoint, "--")
+            except GitError as error:
+                raise UsageError(f"--checkpoint: git cannot resolve '{checkpoint}': {error}.") from None
             query.commits = {name[:7]: name for name in listed.split()}
         return query.run(files.Files(self.tree, self.folder)), query.notes
 

@@ -15,6 +15,7 @@ from learnsite.repo.history import History, read_history
 from learnsite.repo.options import Options
 from learnsite.repo.tree import Tree, View, is_markdown
 from learnsite.systems.notes import Part
+from learnsite.systems.screen import Screen
 from learnsite.systems.table import SYSTEMS
 
 
@@ -35,7 +36,7 @@ class Loaded:
     def gather_problems(self) -> None:
         of_history = [self.history.problem] if self.history.problem and self.catalog.entries else []
         self.catalog.problems = self.tree.options.audible(
-            [*self.tree.problems, *of_history, *self.connections.problems()]
+            [*self.tree.problems, *of_history, *self.connections.problems(), *self.tree.disk.ignores.problems()]
         )
 
 
@@ -59,11 +60,12 @@ def load(
     """
     tree = Tree(disk or Disk(options.root), options, view, masked=True)
     tree.hidden = hidden or {}
+    tree.screen = None if view is View.ALL else Screen()
     catalog = Catalog(withheld=tree.withheld, indexes=tree.indexes)
     for system in SYSTEMS:
         for part in system.parts(tree):
             catalog.entries += read(part, tree)
-    claimed = catalog.claimed
+    claimed = catalog.claimed.union(tree.claimed)
     unclaimed = {source: file for source, file in (own_pages or {}).items() if source not in claimed}
     addresses.assign(catalog.entries, _folders(unclaimed))
     if view is not View.ALL:
@@ -89,7 +91,7 @@ def _take_in(history: History, catalog: Catalog, tree: Tree) -> None:
         date_by_git(entry, history)
     quiet = Tree(tree.disk, tree.options, masked=True)  # a commit cannot be edited, so there is no use in reporting it
     for commit in history.commits:
-        commit.subject = quiet.mask(commit.subject, ".")
+        commit.subject = "" if tree.options.commits == "dates" else quiet.mask(commit.subject, ".")
     # A subject may well be about an unpublished note; and of a note that is gone, no one can tell whether it was.
     published = {entry.source for entry in catalog.entries}
     gone = [name or path for path, (_, name) in history.removals.items() if is_markdown(path) and name not in published]

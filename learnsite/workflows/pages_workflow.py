@@ -15,6 +15,7 @@ from learnsite.repo.git import Git
 from learnsite.repo.remote import remote_of
 
 PATH = ".github/workflows/pages.yml"
+SITE = "_site"  # the folder that it builds
 _TEMPLATE = """\
 # Publishes the site to GitHub Pages, which is public even when the repository is private.
 name: Pages
@@ -45,10 +46,10 @@ jobs:
       - run: |
           python -m pip install %(source)s
       - run: learnsite sync --check
-      - run: mkdocs build --site-dir _site
+      - run: mkdocs build --site-dir %(site)s
       - uses: actions/upload-pages-artifact@v5
         with:
-          path: _site
+          path: %(site)s
 
   deploy:
     needs: build
@@ -69,7 +70,7 @@ def text(source: str, branch: str) -> str:
     if not source.strip() or re.search(r"[\r\n]|\$\{\{|^-", source):
         raise UsageError("--source must be one thing that pip can install, such as git+https://host/learnsite.")
     public = re.sub(r"(?<=://)(?!git@)[^/@]*@", "", source)
-    return _TEMPLATE % {"source": shlex.quote(public), "branch": json.dumps(branch)}
+    return _TEMPLATE % {"source": shlex.quote(public), "branch": json.dumps(branch), "site": SITE}
 
 
 def is_local(source: str) -> bool:
@@ -91,4 +92,4 @@ def installed_from(root: Path) -> str:
         return "/".join((".", *path.relative_to(root).parts))
     git = Git(path)
     remote = remote_of(git) if git.top == path else None
-    return f"git+{remote.url}@{(git.run('rev-parse', 'HEAD') or 'HEAD').strip()}" if remote else str(url)
+    return f"git+{remote.url}@{git.head or 'HEAD'}" if remote else str(url)

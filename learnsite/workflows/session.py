@@ -10,6 +10,7 @@ from typing import Any
 from learnsite.repo.draft import Draft
 from learnsite.repo.options import Options
 from learnsite.systems.vault.closure import Closer, Closure
+from learnsite.text import numbers
 from learnsite.text.obsidian import WIKILINK
 from learnsite.workflows import inputs
 from learnsite.workflows.load import load
@@ -29,13 +30,13 @@ def close(options: Options, data: bytes, *, write: bool) -> tuple[Plan, dict[str
     session = inputs.checked(inputs.parse(data, "--from"), "session", "--from", options)
     run = "session-" + hashlib.sha256(json.dumps(session, sort_keys=True).encode()).hexdigest()[:12]
     ranked = sorted(enumerate(session["signals"]), key=lambda pair: -pair[1].get("value", 0))
-    budget = session.get("budget", len(ranked))
+    budget = int(session.get("budget", len(ranked)))  # JSON Schema takes 3.0 for an integer
 
     def take(draft: Draft) -> tuple[Closure, str]:
-        closer = Closer(draft, session["session_id"], date.today().isoformat())
+        closer = Closer(draft, session["session_id"], run, date.today().isoformat())
         for index, signal in sorted(ranked[:budget]):
             closer.take(signal, f"--from, field signals[{index}]")
-        closer.log(run, session.get("objective", ""))
+        closer.log(session.get("objective", ""))
         return closer.closure, f"{closer.vault['system']}/receipts/{run}.json"
 
     plan, (closure, path) = record(options, "session", take, write=write)
@@ -58,9 +59,10 @@ def close(options: Options, data: bytes, *, write: bool) -> tuple[Plan, dict[str
         "session_id": session["session_id"],
         "status": status,
         "attempt": 1,
-        "budget": session.get("budget"),
+        "budget": budget if "budget" in session else None,
         "result": [] if errors else closure.result,
-        "evidence": [evidence for _, signal in sorted(ranked[:budget]) for evidence in signal.get("evidence", ())],
+        "evidence": closure.evidence,
+        "missing": closure.missing,
         "unknowns": closure.unknowns,
         "proposed": closure.blocked,
         "queue": [signal for _, signal in ranked[budget:]],
@@ -74,9 +76,11 @@ def close(options: Options, data: bytes, *, write: bool) -> tuple[Plan, dict[str
 
 def _store(draft: Draft, path: str, receipt: dict[str, Any]) -> None:
     """The same session again counts as another attempt only if it ends differently."""
-    if (earlier := draft.tree.json(draft.tree.find("", path))) and isinstance(earlier.get("attempt"), int):
-        receipt["attempt"] = earlier["attempt"]
-        receipt["attempt"] += receipt != earlier
+    earlier = draft.tree.json(draft.tree.find("", path))
+    if attempt := numbers.whole(earlier.get("attempt")):
+        receipt["attempt"] = attempt
+        if receipt != {"missing": receipt["missing"]} | earlier:  # an older receipt may lack that key
+            receipt["attempt"] += 1
     draft.set(path, json.dumps(receipt, indent=2, ensure_ascii=False) + "\n")
 
 

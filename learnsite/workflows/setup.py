@@ -6,24 +6,29 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import yaml
 
 from learnsite.errors import UsageError
 from learnsite.model import Edit
-from learnsite.repo.places import CONFIG_NAMES
-from learnsite.repo.project import Project
+from learnsite.repo.disk import join
+from learnsite.repo.forge import edit_uri_for
+from learnsite.repo.places import CONFIG_NAMES, path_inside
+from learnsite.repo.project import Project, read_config
 from learnsite.repo.remote import default_branch, remote_of
 from learnsite.repo.tree import Tree
 from learnsite.workflows import pages_workflow
 from learnsite.workflows.apply import carry_out
 from learnsite.workflows.plan import Plan
+from learnsite.workflows.sync import sync
 
 _PUBLIC = (
     "A Pages site is public, even when its repository is private. `sections: [current]` keeps the journal, tickets and "
-    "ledger off it. Read `learnsite check` and a build before you push, "
-    "and set Settings > Pages > Source to GitHub Actions."
+    "ledger off it. Of git, `commits: dates` shows the date and hash of each commit, and never its subject or author. "
+    "Read `learnsite check` and a build before you push, and set Settings > Pages > Source to GitHub Actions."
 )
+_PUBLIC_OPTIONS = ("sections: [current]", "commits: dates")
 
 
 @dataclass
@@ -47,26 +52,55 @@ class Setup:
 
     def _site(self, tree: Tree) -> Iterator[Edit]:
         ignored = ["*.local.md"]
-        plugin = "plugins:\n  - learnsite" + (":\n      sections: [current]\n" if self.pages else "\n")
         if existing := tree.find("", *CONFIG_NAMES):
-            if self.project.config_file is None:
-                self.advice.append(f"{existing} is left as it is. Add these lines to it:\n\n{plugin}")
-            elif self.pages:
-                self.advice.append(f"{existing} is left as it is. Check its `sections` before you publish.")
+            settings = read_config(tree.disk.root / existing)
+            self._advise_on(existing, settings)
+            site = path_inside((tree.disk.root / str(settings.get("site_dir", "site"))).resolve(), tree.disk.root)
+            if site and self._adds_workflow(tree) and not tree.disk.ignores.would_cover([f"{site}/"]):
+                ignored.insert(0, f"/{site}/")
         else:
             # Someone else's docs/ would be published unasked, and MkDocs empties its site folder.
             docs, site = (_free(tree, name) for name in ("docs", "site"))
             ignored.insert(0, f"/{site}/")
-            yield _new_file("mkdocs.yml", _settings(tree, docs, site) + plugin)
+            yield _new_file("mkdocs.yml", _settings(tree, docs, site) + "plugins:\n" + self._plugin())
             yield _new_file(f"{docs}/.gitkeep", "Your own pages go in this folder. MkDocs needs it to exist.\n")
+        if self._adds_workflow(tree):
+            ignored.append(f"/{pages_workflow.SITE}/")
         yield Edit(".gitignore", "init", partial(_with_lines, ignored), creates=True)
         if self.pages:
             yield from self._workflow(tree)
+
+    def _adds_workflow(self, tree: Tree) -> bool:
+        return self.pages and tree.find("", pages_workflow.PATH) is None
+
+    def _plugin(self, *, as_item: bool = True) -> str:
+        """Return the plugin's lines: an item of a list, or a key of a mapping."""
+        options = "".join(f"      {option}\n" for option in _PUBLIC_OPTIONS) if self.pages else ""
+        if as_item:
+            return f"  - learnsite:\n{options}" if options else "  - learnsite\n"
+        return f"  learnsite:\n{options}" if options else "  learnsite: {}\n"
+
+    def _advise_on(self, name: str, settings: dict[str, Any]) -> None:
+        kept = f"{name} is left as it is."
+        if self.project.config_file:
+            if self.pages:
+                self.advice.append(f"{kept} Check its `sections` and `commits` before you publish.")
+        elif "plugins" in settings:
+            lines = self._plugin(as_item=not isinstance(settings["plugins"], dict))
+            warning = "A second such key would switch the other plugins off."
+            self.advice.append(f"{kept} Add this one item to its existing list of plugins. {warning}\n\n{lines}")
+        else:
+            self.advice.append(f"{kept} Add these lines to it:\n\nplugins:\n{self._plugin()}")
 
     def _workflow(self, tree: Tree) -> Iterator[Edit]:
         if tree.disk.git.prefix:
             raise UsageError("--pages needs the top of the repository, where GitHub looks for workflows.")
         self.advice.append(_PUBLIC)
+        if stale := sync(self.project.options, write=False).changes:
+            files = ", ".join(change.path for change in stale)
+            self.advice.append(
+                f"Stale blocks: {files}. Run `learnsite sync` and commit, or the first deployment fails."
+            )
         if tree.find("", pages_workflow.PATH):
             self.advice.append(f"{pages_workflow.PATH} is left as it is.")
             return
@@ -89,7 +123,8 @@ def _settings(tree: Tree, docs: str, site: str) -> str:
         "site_name": remote.name if remote else tree.disk.root.name,
         "site_url": remote and remote.pages_url,
         "repo_url": remote and remote.url,
-        "edit_uri": remote and f"edit/{default_branch(tree.disk.git)}/{docs}/",
+        "edit_uri": remote
+        and edit_uri_for(remote.url, default_branch(tree.disk.git), join(tree.disk.git.prefix, docs)),
         "docs_dir": docs if docs != "docs" else None,
         "site_dir": site if site != "site" else None,
         "theme": {"name": "material"},

@@ -73,9 +73,9 @@ def test_sync_remembers_that_it_had_nothing_to_do_only_while_that_is_so(repo):
     for change in changes:
         repo.run("sync")
         repo.run("sync", "--check")
-        kept = (cache_folder(repo.root) / "sync-1").stat().st_mtime_ns
+        kept = (cache_folder(repo.root) / "sync-2").stat().st_mtime_ns
         assert "Nothing to change" in repo.run("sync", "--check").stdout
-        assert (cache_folder(repo.root) / "sync-1").stat().st_mtime_ns == kept
+        assert (cache_folder(repo.root) / "sync-2").stat().st_mtime_ns == kept
         change()
         repo.run("sync", "--check", status=1)
 

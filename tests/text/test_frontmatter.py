@@ -1,6 +1,6 @@
 import pytest
 
-from learnsite.text import dates, frontmatter
+from learnsite.text import dates, frontmatter, privacy
 
 
 def fields(head):
@@ -50,7 +50,7 @@ def test_lists(typed):
     ],
 )
 def test_private_in_any_spelling(head):
-    assert fields(head).flag("private") is True
+    assert privacy.request(f"---\n{head}\n---\n") == privacy.Request("private")
 
 
 @pytest.mark.parametrize("text", ["---\nJust a rule\n", "---\nProse between rules\n---\nMore\n", "No front matter\n"])

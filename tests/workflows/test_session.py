@@ -104,4 +104,4 @@ def test_a_merge_keeps_new_aliases_and_a_new_note_never_shadows_a_source(vault):
     close(vault, signal("concept", "Retries", aliases=["Again"]), signal("concept", "Outage"))
     close(vault, signal("concept", "again"))
     assert list(vault.entries("wiki")) == ["wiki:concepts/outage-concept", "wiki:concepts/retry"]
-    assert vault.read(NOTE).startswith('---\naliases: ["Retry Budget", "Again"]\n---\n# Retries')
+    assert vault.read(NOTE).startswith('---\naliases: [Retry Budget, "Again"]\n---\n# Retries')

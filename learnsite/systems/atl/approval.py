@@ -10,7 +10,7 @@ from learnsite.repo.tree import Tree
 from learnsite.systems.atl import pages, proposals, section
 from learnsite.systems.atl.journal import STRUCTURAL, Journal
 from learnsite.systems.atl.proposals import Proposal
-from learnsite.text import blocks, prose
+from learnsite.text import blocks, passages
 from learnsite.text.outline import Outline
 
 REVIEWER = "review"  # names the journal file
@@ -44,16 +44,19 @@ def settle(draft: Draft, verdicts: Mapping[str, bool], today: str) -> list[str]:
 def _apply(draft: Draft, proposal: Proposal) -> None:
     path, new = proposals.checked_path(proposal.change.get("path", ""), proposal.id), proposal.change["text"].strip()
     text = draft.text(path)
-    if prose.locate(text, new):
-        return
     if not text:
         draft.set(path, f"{new}\n")
+    elif "replaces" in proposal.change and not proposal.text.startswith("New "):
+        try:
+            draft.set(path, passages.replaced(text, proposal.change["replaces"], new))
+        except passages.Absent:
+            raise LearnsiteError(f"{proposal.id}: the text that it replaces is no longer in {path}.") from None
+        except passages.Ambiguous as error:
+            raise LearnsiteError(f"{proposal.id}: the text that it replaces is not clear in {path}: {error}") from None
+    elif passages.places(text, new):
+        return
     elif proposal.text.startswith("New "):
         raise LearnsiteError(f"{proposal.id}: {path} exists already, and is not overwritten.")
-    elif "replaces" in proposal.change:
-        if not (old := prose.locate(text, proposal.change["replaces"])):
-            raise LearnsiteError(f"{proposal.id}: the text that it replaces is no longer in {path}.")
-        draft.set(path, text[: old.start()] + new + text[old.end() :])
     else:
         outline = Outline(text)
         derived = (s.start for form in (section.KNOWLEDGE_BASE, section.LEARNINGS) for s in outline.named(form.title))

@@ -19,7 +19,7 @@ LEARNINGS, CREATED, STRUCTURAL, NOTES = SECTIONS = (
     "Notes for Other Agents",
 )
 NO_TOPIC = "note"
-_LABELLED = re.compile(r"[*`]*([\w.-]+)[*`]*(?: [(\[]([\w-]+)[)\]])?[*]*(?::| —)[*]* (.*)")
+LABELLED = re.compile(r"[*`]*(?P<name>[\w.-]+)[*`]*(?: [(\[](?P<kind>[\w-]+)[)\]])?[*]*(?::| —)[*]* (?P<body>.*)")
 
 
 class Journal:
@@ -40,14 +40,15 @@ class Journal:
 
     def learnings(self) -> list[tuple[str, str, str]]:
         """Topic, kind and body of each item that has them."""
-        return [(found[1], found[2] or "", found[3]) for item in self.items if (found := _LABELLED.fullmatch(item))]
+        labelled = filter(None, map(LABELLED.fullmatch, self.items))
+        return [(found["name"], found["kind"] or "", found["body"]) for found in labelled]
 
     def path(self, agent: str) -> str:
         if not re.fullmatch(r"\w[\w.-]*", agent):
             raise LearnsiteError(f"'{agent}' cannot name a journal file.")
         return f"{self.root}/journal/{self.today}{f'_{agent}' if self.has_sections else ''}.md"
 
-    def learn(self, agent: str, topic: str, kind: str, body: str) -> bool:
+    def learn(self, agent: str, topic: str, kind: str, body: str, mark: str = "") -> bool:
         """False if it is there already; one that had no topic then counts for any."""
         wanted = one_line(prose.contained(body))
         same = (t for t, k, b in self.learnings() if b == wanted and (k == "replaced") == (kind == "replaced"))
@@ -55,7 +56,8 @@ class Journal:
             return False
         label = f"**{topic}**" if self.has_sections else topic
         told = f" ({kind})" if kind and (self.has_sections or kind in ("replaced", "pattern", "workflow")) else ""
-        self.add(agent, LEARNINGS, prose.as_item(f"{label}{told}: {body}"), tag=kind if kind != "replaced" else "")
+        first, *rest = prose.as_item(f"{label}{told}: {body}")
+        self.add(agent, LEARNINGS, [first + mark, *rest], tag=kind if kind != "replaced" else "")
         return True
 
     def add(self, agent: str, section: str, lines: list[str], tag: str = "") -> None:

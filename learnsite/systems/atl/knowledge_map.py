@@ -15,12 +15,14 @@ from learnsite.systems import instructions, sources
 from learnsite.systems.atl import pages
 from learnsite.systems.atl.links import LINK, decode_target, encode_target
 from learnsite.systems.notes import key_below
-from learnsite.text import blocks
+from learnsite.text import blocks, wrapping
 from learnsite.text.outline import Outline
+from learnsite.text.prose import is_placeholder
 from learnsite.text.words import as_label, one_line
 
 BLOCK = "knowledge-map"
-MARKERS = blocks.Markers("<!-- wiki:index:start -->", "<!-- wiki:index:end -->")
+MARKER_NAME = "wiki:index"
+MARKERS = blocks.Markers(f"<!-- {MARKER_NAME}:start -->", f"<!-- {MARKER_NAME}:end -->")
 
 _REMARK = r"(?:\s*(?:\([^()]*\)|[^\w\s—–:|-]+)(?=\s*[—–:-]|$))?"  # as in `[page](...) (read first) — summary`
 _NAMED_PAGE = re.compile(r"(?m)^\s*[-*+]\s+`(?:\./)?((?:\.atl|\.claude)/wiki/[^`]+)`")  # listed without a link
@@ -137,6 +139,17 @@ def _items(outline: Outline, block: blocks.Block) -> list[Item]:
     return items
 
 
+def _typed(outline: Outline, item: Item, end: int) -> str:
+    return " ".join([item.match["text"], *outline.lines[item.start + 1 : end]])
+
+
+def _derived_lines(outline: Outline, item: Item, summary: str) -> range:
+    """Return the lines that hold the item's summary. A line that someone added below it is not among them."""
+    runs = wrapping.statements(outline.lines, range(item.start, item.end))
+    current = (run for run in runs if wrapping.same_words(_typed(outline, item, run.stop), summary))
+    return range(item.start, next(current, runs[0]).stop)
+
+
 def _revise(tree: Tree, outline: Outline, block: blocks.Block, summaries: dict[str, str]) -> list[str]:
     linked = _items(outline, block)
     items = [item for item in linked if _WIKI_PAGE.fullmatch(item.path)]
@@ -151,12 +164,13 @@ def _revise(tree: Tree, outline: Outline, block: blocks.Block, summaries: dict[s
     gone = sources.gone(tree, [path for path in paths if path not in summaries])
     for item in items:
         summary = summaries.get(item.path)
-        typed = one_line(" ".join([item.match["text"], *outline.lines[item.start + 1 : item.end]]))
-        if item.path in gone or (summary and not curated and typed != summary):
-            slots.update({number: [] for number in range(item.start, item.end)})
-            if item.path not in gone:
-                dash = item.match["dash"] if item.match["dash"].strip() else " — "
-                slots[item.start] = [f"{item.match['bullet']}{item.match['head']}{dash}{summary}"]
+        if item.path in gone or (summary and not curated):
+            derived = _derived_lines(outline, item, summary or "")
+            if item.path in gone or not wrapping.same_words(_typed(outline, item, derived.stop), summary or ""):
+                slots.update({number: [] for number in derived})
+                if item.path not in gone:
+                    dash = item.match["dash"] if item.match["dash"].strip() else " — "
+                    slots[item.start] = [f"{item.match['bullet']}{item.match['head']}{dash}{summary}"]
 
     left = "\n".join(line for lines in slots.values() for line in lines)
     listed = {decode_target(match["target"]).lstrip("/").casefold() for match in re.finditer(LINK, left)}
@@ -187,7 +201,7 @@ def _with_first_items(lines: list[str], items: list[str]) -> list[str]:
     for index, line in enumerate(lines):
         if "wiki topics" in line.lower():
             rest = lines[index + 1 :]
-            if rest and re.match(r"[-*\s_]*\((none|no \w+)\b", rest[0], re.IGNORECASE):
+            if rest and is_placeholder(rest[0]):
                 rest = rest[1:]
             return [*lines[: index + 1], *items, *([""] if rest and rest[0].strip() else []), *rest]
     end = max(index for index, line in enumerate(lines) if line.strip()) + 1

@@ -53,9 +53,11 @@ def in_text(text: str) -> Iterator[Marker]:
     if "<!--" not in text:
         return
     outline = Outline("\n" + text.replace("\r\n", "\n"))
-    prose = "\n".join("" if number in outline.code else line for number, line in enumerate(outline.lines))
+    # Code is filled in, so that no marker is found there, and yet a marker's own code can be read at its place.
+    prose = "\n".join("\0" * len(line) if number in outline.code else line for number, line in enumerate(outline.lines))
+    typed = "\n".join(outline.lines)
     for match in _CODE_OR_MARKER.finditer(prose):
-        if match["inside"] is not None and (marker := _marker(match["inside"])):
+        if match["inside"] is not None and (marker := _marker(typed[match.start("inside") : match.end("inside")])):
             yield marker
 
 
@@ -63,21 +65,34 @@ def _marker(inside: str) -> Marker | None:
     if inside.lstrip(" \t").startswith(":"):
         body = inside.partition(":")[2].strip()
         return {"topic": None, "kind": None, "body": body, "marker": v2_hash(body)} if body else None
-    fields: dict[str, list[str]] = {}
-    last = ""
-    for line in inside.split("\n"):
-        key, colon, value = line.partition(":")
-        name = re.sub(r"^doc.?impact$", "doc-impact", key.strip().lower())
-        if colon and name in _FIELDS:
-            fields[last := name] = [value.strip()]
-        elif last in ("body", "replaces"):
-            fields[last].append(line)
-    first = {name: lines[0] for name, lines in fields.items()}
-    marker: Marker = {name: _whole(lines) or None for name, lines in fields.items()}
-    if not TOPIC.fullmatch(first.get("topic", "")) or not marker.get("body"):
+    lines = inside.split("\n")
+    marker: Marker = {name: _whole(value) or None for name, value in _fields(lines).items()}
+    if not TOPIC.fullmatch(marker.get("topic") or "") or not marker.get("body"):
         return None
-    # atl hashes the body's first line alone, so we do too, though we keep all of it.
-    return {"kind": None} | marker | {"marker": v1_hash(first["topic"], first.get("kind", ""), first["body"])}
+    # atl takes every line for a field, and hashes the last of each name. So we do too, though we keep all the body.
+    last = {name: value for name, value in map(_field, lines) if name}
+    return {"kind": None} | marker | {"marker": v1_hash(last["topic"], last.get("kind", ""), last["body"])}
+
+
+def _field(line: str) -> tuple[str | None, str]:
+    key, colon, value = line.partition(":")
+    name = re.sub(r"^doc.?impact$", "doc-impact", key.strip().lower())
+    return name if colon and name in _FIELDS else None, value.strip()
+
+
+def _fields(lines: list[str]) -> dict[str, list[str]]:
+    """Return each field's lines. In a body, a line that is indented further, or repeats a field, is more of it."""
+    fields: dict[str, list[str]] = {}
+    current, depth = "", 0
+    for line in lines:
+        (name, value), indent = _field(line), len(line) - len(line.lstrip())
+        is_long = current in ("body", "replaces")
+        if name and not (is_long and (indent > depth or name in fields)):
+            current, depth = name, indent
+            fields[name] = [value]
+        elif is_long:
+            fields[current].append(line)
+    return fields
 
 
 def _whole(lines: list[str]) -> str:

@@ -49,8 +49,9 @@ def find(tree: Tree) -> Iterator[Owner]:
     others = {path: "" for name in ("core", ".claude", ".atl") if (path := tree.folder("", name))}
     for base, team in ({"": ""} | teams | others).items():
         for shape in (AGENT, SKILL):
-            for folder in tree.folders(tree.folder(base, shape.container)):
-                members = list(tree.markdown(tree.folder(folder, shape.form.folder)))
+            container = tree.folder(base, shape.container)
+            for folder in tree.folders(container):
+                members = list(tree.markdown(tree.folder(folder, shape.form.folder), apart=[container or ""]))
                 if (file := tree.find(folder, shape.file)) or members:
                     yield Owner(shape, folder, file, members, team)
 

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 
 from learnsite.errors import UsageError
 from learnsite.model import Entry, Waiting
+from learnsite.text import marks
 from learnsite.text.outline import Outline
 from learnsite.text.words import one_line
 
@@ -33,6 +34,7 @@ class Proposal:
     text: str
     change: dict[str, str]  # path, text and replaces, if it carries what approval applies
     line: int = 0
+    mark: str = ""  # set if it tells of an unpublished note
 
     @property
     def id(self) -> str:
@@ -40,7 +42,7 @@ class Proposal:
 
     def lines(self, verdict: str) -> list[str]:
         """What it carries stands below it, where the person who decides can read it."""
-        item = [f"- proposal: {self.text}: {verdict}"]
+        item = [f"- proposal: {self.text}: {verdict}{self.mark}"]
         if verdict != DEFERRED or not self.change:
             return item
         payload = json.dumps({"version": 1} | self.change, indent=2, ensure_ascii=False).split("\n")
@@ -64,12 +66,13 @@ def logged(text: str) -> Iterator[tuple[Proposal, str]]:
         return
     outline = Outline(text)
     sections, items = outline.named(SECTION), list(outline.list_items())
-    for (line, item), (end, _) in zip(items, [*items[1:], (len(outline.lines), "")], strict=False):
+    for (line, typed), (end, _) in zip(items, [*items[1:], (len(outline.lines), "")], strict=False):
+        item = marks.without_marks(typed)
         verdict = [*_VERDICT.finditer(item)][-1:]
         if verdict and (item.startswith("proposal:") or any(s.body <= line < s.end for s in sections)):
             said = item[: verdict[0].start()] + item[verdict[0].end() :]
             said = one_line(said.removeprefix("proposal:")).strip(" —–-:,*").removesuffix("()")
-            yield Proposal(said, _carried(outline, line, end), line), verdict[0][1].lower()[:8]
+            yield Proposal(said, _carried(outline, line, end), line, marks.marks_in(typed)), verdict[0][1].lower()[:8]
 
 
 def _carried(outline: Outline, start: int, end: int) -> dict[str, str]:

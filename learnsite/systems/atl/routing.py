@@ -5,21 +5,24 @@ from __future__ import annotations
 import json
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from learnsite.errors import UsageError
 from learnsite.repo.draft import Draft
-from learnsite.systems.atl import owners, proposals
+from learnsite.systems.atl import copies, owners, proposals
 from learnsite.systems.atl.journal import CREATED, NO_TOPIC, STRUCTURAL, Journal
 from learnsite.systems.atl.proposals import Proposal
-from learnsite.text import blocks, frontmatter, prose
+from learnsite.text import blocks, frontmatter, marks, passages, prose
 from learnsite.text.outline import Outline
 from learnsite.text.words import first_sentence, one_line, shorten, title_from_name
 
 WIKI_KINDS = ("decision", "pattern", "anti-pattern", "convention", "discovery")
 _WORKFLOW_KINDS = ("pattern", "workflow")
 _CURRENT = ("Current State", "Current truth")
+_SHAPES = (owners.AGENT, owners.SKILL)
+_HISTORY = re.compile(r"history|timeline|changelog", re.IGNORECASE)
 _COMMAND = re.compile(r"(^|[.;:!,—]\s+|\b(we|you|must|and|so|to)\s+)\W*(always|never)\b", re.IGNORECASE)
 _HEDGE = re.compile(
     r"\b(probably|maybe|perhaps|might|could|usually|almost|possibly|generally|mostly|seems?|think)\b|\?", re.I
@@ -28,18 +31,15 @@ _HEDGE = re.compile(
 Learning = dict[str, Any]  # as schemas/learnings.schema.json has it
 
 
-def _outdated_text(text: str, passage: str) -> re.Match[str] | None:
-    """In the current section if it is there; never in front matter, nor in a page's own history."""
+def _revised(text: str, outdated: str, body: str) -> str:
+    """Return a page with a passage replaced; never in its front matter, nor in its own history."""
     outline = Outline(text)
-    past = [
-        s for s in outline.sections if re.search(r"history|timeline|changelog", s.title, re.IGNORECASE) and s.level > 1
-    ]
-    current = [section.start for title in _CURRENT for section in outline.named(title)]
-    for start in (*current, outline.first_line):
-        found = prose.locate(text, passage, len(outline.text(0, start)))
-        if found and not any(s.start <= text.count("\n", 0, found.start()) < s.end for s in past):
-            return found
-    return None
+    past = [section for section in outline.sections if section.level > 1 and _HISTORY.search(section.title)]
+
+    def is_current(line: int) -> bool:
+        return line >= outline.first_line and not any(section.start <= line < section.end for section in past)
+
+    return passages.replaced(text, outdated, prose.contained(body), is_current)
 
 
 @dataclass
@@ -57,6 +57,7 @@ class Router:
     def __init__(self, draft: Draft, today: str, agent: str, *, strict: bool) -> None:
         self.draft, self.agent, self.strict = draft, agent, strict
         self.journal, self.outcome = Journal(draft, today), Outcome()
+        self._built, self._copies = draft.tree.as_built(), copies.Copies()
         self.owners: dict[tuple[str, str], owners.Owner] = {}
         for owner in owners.find(draft.tree):
             named = frontmatter.split(draft.tree.text(owner.file) or "")[0].text("name")
@@ -69,9 +70,10 @@ class Router:
         self.batch = learnings
         for learning in learnings:
             agent, topic = learning.get("agent") or self.agent, learning.get("topic") or NO_TOPIC
-            self.outcome.journalled += self.journal.learn(agent, topic, learning.get("kind") or "", learning["body"])
+            kind, mark = learning.get("kind") or "", self._mark(learning)
+            self.outcome.journalled += self.journal.learn(agent, topic, kind, learning["body"], mark)
             if learning.get("replaces"):
-                self.journal.learn(agent, topic, "replaced", learning["replaces"])
+                self.journal.learn(agent, topic, "replaced", learning["replaces"], mark)
         told = self.journal.learnings()
         replaced = {(topic, body) for topic, kind, body in told if kind == "replaced"}
         sightings = Counter(topic for topic, kind, _ in set(told) if kind in (*_WORKFLOW_KINDS, ""))
@@ -80,14 +82,26 @@ class Router:
             try:
                 self._route(learning, outdated)
                 self._propose(learning, sightings[learning.get("topic") or ""])
-            except UsageError as error:
+            except (UsageError, passages.Ambiguous) as error:
                 if self.strict:
-                    raise UsageError(f"--from, field [{index}].{error}") from None
+                    raise type(error)(f"--from, field [{index}].{error}") from None
                 self.outcome.warnings.append(f"Only journalled: {error}")
         return self.outcome
 
+    def _mark(self, learning: Learning) -> str:
+        """Return the mark for what the journal says of this learning, if that tells of an unpublished note."""
+        journal, topic = self.journal.path(learning.get("agent") or self.agent), learning.get("topic")
+        if not topic or self._built.why_unpublished(journal):
+            return ""
+        owned = [(shape, self.owners.get((shape.kind, learning.get(shape.kind) or ""))) for shape in _SHAPES]
+        homes = [f"{owner.folder}/{shape.form.folder}/{topic}.md" for shape, owner in owned if owner]
+        if not homes and learning.get("kind") in WIKI_KINDS:
+            homes = [f"{self.journal.root}/wiki/{topic}.md"]
+        sources = [copies.unpublished_file(self._built, home) for home in homes]  # which may be yet to be made
+        return marks.mark(next(filter(None, sources), None) or self._copies.unpublished_named(self._built, topic))
+
     def _route(self, learning: Learning, outdated: bool) -> None:
-        topic, shapes = learning.get("topic"), [s for s in (owners.AGENT, owners.SKILL) if learning.get(s.kind)]
+        topic, shapes = learning.get("topic"), [s for s in _SHAPES if learning.get(s.kind)]
         if not topic and (shapes or learning.get("replaces") or learning.get("proposal")):
             raise UsageError("topic: it is needed to name the file.")
         if topic == "index" or (topic or "").endswith(".local"):
@@ -107,32 +121,35 @@ class Router:
     def _write(self, learning: Learning, wanted: str, kind: str, outdated: bool) -> None:
         path, body = self.draft.tree.find("", wanted) or wanted, learning["body"]
         before = text = self.draft.text(path)
-        replaces = learning.get("replaces")
-        there = (prose.locate if replaces else prose.stated)(text, prose.contained(body))
-        if replaces and not self._overtaken(learning, text):
-            old = _outdated_text(text, replaces)
-            done = there and (not old or (there.start() <= old.start() and old.end() <= there.end()))
-            if not old and not done and (learning["topic"], "replaced", one_line(body)) not in self.journal.learnings():
-                raise UsageError(f"replaces: that text is not in the current part of {path}.")
-            if old and not done:
-                inside = there and old.start() <= there.start() and there.end() <= old.end()
-                text = prose.swapped(text, old, "" if there and not inside else body)
-        elif not (replaces or there or outdated):
+        if learning.get("replaces"):
+            text = self._with_replacement(learning, path, text)
+        elif not (outdated or passages.is_stated(text, prose.contained(body))):
             text = self._with_item(text or self._new(learning, kind), kind, prose.as_item(body))
         self.draft.set(path, text)
         if text != before and path not in self.outcome.created:
             (self.outcome.updated if before else self.outcome.created)[path] = kind
         if text and not before and self.journal.has_sections:
-            self.journal.add(learning.get("agent") or self.agent, CREATED, [f"- `{path}`"])
+            self.journal.add(learning.get("agent") or self.agent, CREATED, [f"- `{path}`{self._mark(learning)}"])
         if text and kind == "wiki":
             self._index(path, learning)
+
+    def _with_replacement(self, learning: Learning, path: str, text: str) -> str:
+        if self._overtaken(learning, text):
+            return text
+        try:
+            return _revised(text, learning["replaces"], learning["body"])
+        except passages.Ambiguous as error:
+            raise passages.Ambiguous(f"replaces: in {path}, {error}") from None
+        except passages.Absent:
+            if (learning["topic"], "replaced", one_line(learning["body"])) in self.journal.learnings():
+                return text  # it was there, and has been replaced in its turn
+            raise UsageError(f"replaces: that text is not in the current part of {path}.") from None
 
     def _overtaken(self, learning: Learning, text: str) -> bool:
         """On a second run: a later learning of the batch has already replaced a part of this one."""
         later = self.batch[self.batch.index(learning) + 1 :]
-        return any(
-            prose.locate(learning["body"], o.get("replaces") or "") and prose.locate(text, o["body"]) for o in later
-        )
+        revising = (other for other in later if passages.places(learning["body"], other.get("replaces") or ""))
+        return any(passages.places(text, other["body"]) for other in revising)
 
     def _with_item(self, text: str, kind: str, lines: list[str]) -> str:
         if kind == "wiki" or any(Outline(text).named(title) for title in _CURRENT):
@@ -157,8 +174,10 @@ class Router:
         path = self.draft.tree.find(folder, "index.md") or f"{folder}/index.md"
         text = self.draft.text(path)
         listed = re.search(rf"(?m)\({re.escape(name)}\) — (.*)", text)
-        if listed and prose.locate(listed[1], learning.get("replaces") or ""):
-            self.draft.set(path, text[: listed.start(1)] + self._summary(learning) + text[listed.end(1) :])
+        if listed and learning.get("replaces"):
+            with suppress(passages.Absent, passages.Ambiguous):  # then the line is someone's own summary
+                summary = passages.replaced(listed[1], learning["replaces"], blocks.inert(learning["body"]))
+                self.draft.set(path, text[: listed.start(1)] + summary + text[listed.end(1) :])
         # atl's newer check fails on an index.md, so a repository of that generation gets none.
         if f"{name})" not in text and (text or self.journal.has_sections):
             line = f"- [{learning['topic']}]({name}) — {self._summary(learning)}"
@@ -193,4 +212,5 @@ class Router:
         if proposal.id not in self.known:
             self.known.add(proposal.id)
             self.outcome.proposed.append(proposal)
-            self.journal.add(learning.get("agent") or self.agent, STRUCTURAL, proposal.lines(proposals.DEFERRED))
+            lines = replace(proposal, mark=self._mark(learning)).lines(proposals.DEFERRED)
+            self.journal.add(learning.get("agent") or self.agent, STRUCTURAL, lines)

@@ -14,10 +14,11 @@ from functools import lru_cache
 from itertools import pairwise
 
 from learnsite.model import Refusal
+from learnsite.systems.atl import entry_text
+from learnsite.systems.atl.entry_text import Item
 from learnsite.systems.atl.links import LINK, decode_target, encode_target
 from learnsite.text import blocks
 from learnsite.text.outline import Outline, Section
-from learnsite.text.words import one_line
 
 
 @dataclass(frozen=True)
@@ -39,19 +40,7 @@ Gone = Callable[[list[str]], set[str]]
 _POINTER = re.compile(rf"\s*([-=>→⇒➜—–]*\s*){LINK}\s*")
 _LISTED = re.compile(rf"\s*(?:[-*+]\s|\d+[.)]\s|\|).*?{LINK}")
 _ENDS_IN_POINTER = re.compile(rf"(^|[>→⇒➜])[\s*_]*{LINK}[\s*_.]*$")
-_ASIDE = re.compile(r"\s*(\*\*|>|```|~~~|$)")
 _RULE = re.compile(r"\s*([-*_])(\s*\1){2,}\s*")
-
-
-@dataclass(frozen=True)
-class Item:
-    """An entry's lines. One in any other form than the specified has no `arrow`, and its text is not derived."""
-
-    link: str
-    start: int
-    text: int  # where its summary starts
-    end: int
-    arrow: str | None
 
 
 def update(text: str, form: Form, summaries: dict[str, str], gone: Gone, *, reset: bool = False) -> str:
@@ -77,7 +66,7 @@ def for_display(text: str, form: Form, members: tuple[tuple[str, str], ...]) -> 
     outline = Outline(text)
     found = _sections(outline, form)
     for section in reversed(found):  # from the end, so that the lines above keep their numbers
-        text = _revise(outline if section is found[-1] else Outline(text), section, form, summaries, set)
+        text = _revise(outline if section is found[-1] else Outline(text), section, form, summaries, None)
     shown = {link.casefold() for link in summaries}
     outline = Outline(text) if found else outline
     for section in _sections(outline, form):  # prose that tells of a member which is not shown
@@ -85,6 +74,11 @@ def for_display(text: str, form: Form, members: tuple[tuple[str, str], ...]) -> 
             if any(link.casefold() not in shown for link in _members_linked(line, form)):
                 outline.lines[number] = ""
     return "\n".join(outline.lines) if found else update(text, form, summaries, set)
+
+
+def entries(text: str, form: Form) -> list[Item]:
+    outline = Outline(text)
+    return [item for section in _sections(outline, form) for item in _items(outline, section, form)]
 
 
 def exact(form: Form, summaries: dict[str, str]) -> list[str]:
@@ -98,11 +92,14 @@ def _sections(outline: Outline, form: Form) -> list[Section]:
     return [section for section in outline.sections if section.level == 2 and title.fullmatch(section.title)]
 
 
-def _entry(link: str, summary: str, arrow: str) -> list[str]:
+def _heading(link: str) -> str:
     words = re.split(r"[-_\s]+", link.rpartition("/")[2].rpartition(".")[0])
-    heading = blocks.inert(" ".join(word[:1].upper() + word[1:] for word in words))
+    return "### " + blocks.inert(" ".join(word[:1].upper() + word[1:] for word in words))
+
+
+def _entry(link: str, summary: str, arrow: str) -> list[str]:
     return [
-        f"### {heading}",
+        _heading(link),
         *([_summary_line(summary)] if summary else []),
         f"{arrow}[Details]({encode_target(link)})",
     ]
@@ -145,28 +142,40 @@ def _summary_line(summary: str) -> str:
     )
 
 
-def _revise(outline: Outline, section: Section, form: Form, summaries: dict[str, str], gone: Gone) -> str:
+def _revise(outline: Outline, section: Section, form: Form, summaries: dict[str, str], gone: Gone | None) -> str:
+    """Without `gone` it is for display: an entry whose member is not shown goes whole, prose and all."""
     lines, items = outline.lines, _items(outline, section, form)
     by_name = {link.casefold(): link for link in summaries}
     links = {item: item.link if item.link in summaries else by_name.get(item.link.casefold()) for item in items}
-    removed = gone([item.link for item in items if links[item] is None])
-    added = sorted(summaries.keys() - set(links.values()))
+    unknown = [item.link for item in items if links[item] is None]
+    removed = gone(unknown) if gone else set(unknown)
+    added = {link: summaries[link] for link in sorted(summaries.keys() - set(links.values()))}
+    renamed = _renamed(outline, [item for item in items if item.link in removed], added) if gone else {}
+
+    def revised(item: Item) -> tuple[str, list[str]]:
+        """Return the entry's link and its lines, of which a removed one may have none left."""
+        if item in renamed:
+            return renamed[item], _relinked(lines, item, renamed[item])
+        if item.link in removed:
+            return item.link, entry_text.without_summary(outline, item) if gone else []
+        summary = _summary_line(summaries.get(links[item] or "", ""))
+        return item.link, entry_text.with_summary(outline, item, summary)
 
     # The section as alternating runs: what stands before an entry, then the entry.
     start = items[0].start if items else _end_of_prose(outline, section)
     end = items[-1].end if items else start
     gaps = [[], *(lines[before.end : after.start] for before, after in pairwise(items))]
-    runs = [
-        (item.link, gap, _current(lines, item, summaries.get(links[item] or "", "")))
-        for item, gap in zip(items, gaps, strict=False)
-    ]
+    runs = [(link, gap, entry) for (link, entry), gap in zip(map(revised, items), gaps, strict=False)]
     separator = next((gap for gap in reversed(gaps) if gap and _is_separator(gap)), [""])
     arrow = next((item.arrow for item in reversed(items) if item.arrow is not None), "→ ")
     in_order = [item.link for item in items] == sorted(item.link for item in items)
-    runs = _without(runs, removed)
-    for link in added:
+    new = {link: _entry(link, summary, arrow) for link, summary in added.items() if link not in renamed.values()}
+    if in_order:  # so a renamed entry moves to its new place
+        new |= {link: entry for link, _, entry in runs if link in added}
+    runs = _without_empty([(link, gap, [] if link in new else entry) for link, gap, entry in runs])
+    for link in sorted(new):
         at = bisect_left(runs, link, key=lambda run: run[0]) if in_order else len(runs)
-        runs.insert(at, (link, separator if at else [], _entry(link, summaries[link], arrow)))
+        runs.insert(at, (link, separator if at else [], new[link]))
         if at == 0 and len(runs) > 1:
             runs[1] = (runs[1][0], runs[1][1] or separator, runs[1][2])
 
@@ -181,12 +190,35 @@ def _revise(outline: Outline, section: Section, form: Form, summaries: dict[str,
 Run = tuple[str, list[str], list[str]]
 
 
-def _without(runs: list[Run], removed: set[str]) -> list[Run]:
-    """Drop entries with their separators, but never prose or a group heading that stood between them."""
+def _renamed(outline: Outline, removed: list[Item], added: dict[str, str]) -> dict[Item, str]:
+    """Return the new link of each entry whose member has only moved, as its summary shows."""
+    if len(removed) == 1 and list(added.values()) == [""]:  # with no summary, the entry's text is the only copy
+        return dict(zip(removed, added, strict=True))
+    found: dict[Item, str] = {}
+    for item in removed:
+        free = (link for link, summary in added.items() if summary and link not in found.values())
+        if link := next((link for link in free if entry_text.holds(outline, item, _summary_line(added[link]))), None):
+            found[item] = link
+    return found
+
+
+def _relinked(lines: list[str], item: Item, link: str) -> list[str]:
+    """Return an entry's lines for its member's new name. A heading of someone's own stays."""
+
+    def retarget(found: re.Match[str]) -> str:
+        is_own = decode_target(found["target"]) == item.link
+        return f"[{found['label']}]({encode_target(link)})" if is_own else found[0]
+
+    entry = [re.sub(LINK, retarget, line) for line in lines[item.start : item.end]]
+    return [_heading(link), *entry[1:]] if entry[0] == _heading(item.link) else entry
+
+
+def _without_empty(runs: list[Run]) -> list[Run]:
+    """Drop emptied entries with their separators, but never prose or a group heading that stood between them."""
     kept: list[Run] = []
     carried: list[str] = []
     for link, gap, entry in runs:
-        if link in removed:
+        if not entry:
             carried += [] if _is_separator(gap) else gap
         else:
             plain = _is_separator(gap)
@@ -199,18 +231,6 @@ def _without(runs: list[Run], removed: set[str]) -> list[Run]:
 
 def _is_separator(gap: list[str]) -> bool:
     return all(not line.strip() or _RULE.fullmatch(line) for line in gap)
-
-
-def _current(lines: list[str], item: Item, summary: str) -> list[str]:
-    """The entry with its summary. That ends with its paragraph, or at a line in bold, a quote or a fence."""
-    typed = lines[item.text : item.end - 1]
-    first = next((index for index, line in enumerate(typed) if line.strip()), 0)
-    start = first + (not "".join(typed[first : first + 1]).lstrip().startswith(("```", "~~~")))
-    last = next((index for index in range(start, len(typed)) if _ASIDE.match(typed[index])), len(typed))
-    wanted = _summary_line(summary)
-    if item.arrow is None or not summary or wanted in (one_line(" ".join(part)) for part in (typed, typed[first:last])):
-        return lines[item.start : item.end]
-    return [*lines[item.start : item.text], *typed[:first], wanted, *typed[last:], lines[item.end - 1]]
 
 
 def _end_of_prose(outline: Outline, section: Section) -> int:

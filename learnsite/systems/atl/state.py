@@ -1,10 +1,9 @@
-"""Which markers have been processed, in atl's own state file. It and the transcripts lie in the user's home folder."""
+"""Which markers have been processed, in atl's own state file. It lies in the user's home folder."""
 
 from __future__ import annotations
 
 import calendar
 import json
-import os
 import re
 import time
 from collections.abc import Iterable
@@ -45,14 +44,10 @@ class State:
                 return seconds * 10**9 + int((match[2] or "").ljust(9, "0"))
         return None
 
-    def new_transcripts(self) -> list[Path]:
-        """Oldest first. Claude Code names their folder by another rule than the state's key."""
-        home = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
-        files = (home / "projects" / re.sub(r"[^A-Za-z0-9]", "-", str(self.root))).glob("*.jsonl")
-        since = self.last_ns or time.time_ns() - _FIRST_RUN_SECONDS * 10**9
-        return [
-            file for modified, file in sorted((file.stat().st_mtime_ns, file) for file in files) if modified > since
-        ]
+    @property
+    def since_ns(self) -> int:
+        """A transcript that was modified later may hold new markers."""
+        return self.last_ns or time.time_ns() - _FIRST_RUN_SECONDS * 10**9
 
     def after(self, hashes: Iterable[str], newest_ns: int | None) -> str:
         """The file's next text. Its time never moves back."""

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from learnsite.details import Learning
 from learnsite.model import Entry, Refusal, Waiting
-from learnsite.repo.tree import GIT_IGNORED, Note, Tree
+from learnsite.repo.tree import Note, Tree
 from learnsite.systems.canon import candidate, rows
 from learnsite.systems.canon.records import not_recognised
 from learnsite.systems.canon.tickets import CANDIDATE, FOLDER, NAME
@@ -34,9 +34,6 @@ def read(tree: Tree, tickets: dict[str, Entry]) -> Iterator[Entry]:
         ticket_file = tree.find("", f"{FOLDER}/{ticket}/ticket.md", f"{FOLDER}/{ticket}.md")
         if tree.withhold_with(ticket_file, [path] if path else []):
             note = None
-        # A row repeats its source. It is meant to outlive an ignored source, but not to give away a private one.
-        if any(tree.withheld.get(source or "", GIT_IGNORED) != GIT_IGNORED for source in (path, ticket_file)):
-            continue
         entry = _from_candidate(tree, note) if note else None
         if ticket in tabled:
             source, row = tabled[ticket]

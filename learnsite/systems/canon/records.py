@@ -9,7 +9,7 @@ from learnsite.details import Knowledge
 from learnsite.model import Entry, Refusal
 from learnsite.repo.tree import Tree
 from learnsite.systems.canon.tickets import NAME
-from learnsite.text import blocks, tables
+from learnsite.text import blocks, marks, tables
 from learnsite.text.outline import Outline
 from learnsite.text.parser import headline, plain
 from learnsite.text.words import as_label, one_line, short_slug
@@ -39,7 +39,7 @@ def promoted(tree: Tree) -> Iterator[Entry]:
     tree.indexes[note.path] = "knowledge"
     starts = [number for number, line in outline.prose(block.begin, block.end) if re.match(r"[-*+]\s", line)]
     for start, end in zip(starts, [*starts[1:], block.end], strict=False):
-        body = outline.text(start, end)[2:].strip()
+        body = marks.without_marks(outline.text(start, end)[2:]).strip()
         ticket = _TICKET_AT_END.search(body)
         lesson = _TICKET_AT_END.sub("", body)
         title = headline(lesson)

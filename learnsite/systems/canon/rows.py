@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from learnsite.text import blocks, tables
+from learnsite.text import blocks, marks, tables
 from learnsite.text.outline import Outline
 
 LIVE, ARCHIVE = "LEARNINGS.md", "LEARNINGS-archive.md"
@@ -27,6 +27,8 @@ class Row:
     def changed(self, *, date: str = "", finding: str = "", status: str = "") -> str:
         """Its line with these cells replaced, and the others as they were."""
         first, ticket, *middle, last = self.cells
+        if finding and not marks.marks_in(finding):  # a new finding is as private as the old
+            finding += marks.marks_in("|".join(middle))
         cells = [f" {date} " if date else first, ticket, *([f" {finding} "] if finding else middle)]
         cells.append(f" {status} " if status else last)
         return self.text.replace("|".join(self.cells), "|".join(cells), 1)
@@ -56,7 +58,8 @@ def parse_line(line: str, number: int = 0) -> Row | None:
         return None
     label = re.match(r"[\s`*]*\[?[`*]*([^\]`*]*)", cells[1])
     ticket = label[1].strip() if label else ""
-    return Row(number, cells[0].strip(), ticket, tables.cell_text(*cells[2:-1]), cells[-1].strip(), tuple(cells), line)
+    finding = marks.without_marks(tables.cell_text(*cells[2:-1]))
+    return Row(number, cells[0].strip(), ticket, finding, cells[-1].strip(), tuple(cells), line)
 
 
 def parse(outline: Outline, start: int = 0, end: int | None = None) -> list[Row]:

@@ -8,9 +8,11 @@ from datetime import datetime
 from functools import partial
 
 from learnsite.model import Edit, Refusal
+from learnsite.repo.disk import Disk
 from learnsite.repo.tree import Note, Tree
-from learnsite.systems.canon import candidate, rows, table
+from learnsite.systems.canon import candidate, copies, rows, table
 from learnsite.systems.canon.learnings import candidate_files
+from learnsite.systems.canon.records import PROMOTED
 from learnsite.systems.canon.table import Table
 from learnsite.systems.canon.tickets import CANDIDATE, FOLDER
 from learnsite.text import blocks
@@ -40,6 +42,7 @@ class Report:
     archived: list[str] = field(default_factory=list)
     pruned: list[str] = field(default_factory=list)
     newer: list[str] = field(default_factory=list)  # the source is, than the row
+    differs: list[str] = field(default_factory=list)  # the source's finding does, from the row's
     absent: list[str] = field(default_factory=list)  # the source is
     already_archived: list[str] = field(default_factory=list)
     advisory: str | None = None
@@ -71,6 +74,19 @@ def source_of(tree: Tree, path: str | None) -> Source | None:
     return Source(note.path.split("/")[-2], note, day)
 
 
+def tickets_tree(tree: Tree, ticket: str | None) -> Tree:
+    """Return the tree that holds a ticket, or all. Ignored tickets lie in the main checkout, as canon has it."""
+    main = tree.disk.git.main_checkout
+    if main is None or (ticket and candidate_of(tree, ticket)):
+        return tree
+    disk = Disk(main)
+    if not (disk.item(FOLDER) and disk.ignores.would_cover([f"{FOLDER}/{ticket or 'any'}/{CANDIDATE}"])):
+        return tree
+    other = Tree(disk, tree.options)
+    other.problems = tree.problems
+    return other
+
+
 def candidate_of(tree: Tree, ticket: str) -> str | None:
     return tree.find("", f"{FOLDER}/{ticket}/{CANDIDATE}")
 
@@ -92,7 +108,7 @@ def _oldest_first(tree: Tree, paths: list[str]) -> list[Source]:
 
 
 def missing_rows(tree: Tree) -> Iterator[Edit]:
-    """Sync's share of the sweep: it only adds."""
+    """Sync's share of the sweep: it only adds rows, and marks those of private tickets."""
     files = candidate_files(tree) if BLOCK in tree.options.blocks else {}
     archived, path = _archived(tree) if files else None, live_path(tree)
     if archived is None:
@@ -109,9 +125,13 @@ def missing_rows(tree: Tree) -> Iterator[Edit]:
         known = {row.ticket.lower() for row in (*archived, *live.rows)}
         for source in _oldest_first(tree, [file for ticket, file in files.items() if ticket.lower() not in known]):
             live.insert(source.row(request))
-        return live.text(request.now)
+        return copies.with_current_marks(tree, path, live.text(request.now))
 
     yield Edit(path, BLOCK, rewrite, creates=True)
+    for other in filter(None, (tree.find("", rows.ARCHIVE), tree.find("", PROMOTED))):
+        typed = Tree(tree.disk, tree.options).text(other)  # reading the site reports one that cannot be read
+        if typed and copies.with_current_marks(tree, other, typed) != typed:
+            yield Edit(other, BLOCK, partial(copies.with_current_marks, tree, other))
 
 
 class Sweep:
@@ -122,15 +142,16 @@ class Sweep:
 
     def __call__(self, tree: Tree) -> Iterator[Edit]:
         self.report, ticket, path = Report(), self.request.ticket, live_path(tree)
-        files = list(candidate_files(tree).values()) if ticket is None else [candidate_of(tree, ticket) or ""]
+        tickets = tickets_tree(tree, ticket)
+        files = list(candidate_files(tickets).values()) if ticket is None else [candidate_of(tickets, ticket) or ""]
         if ticket and not files[0]:
             self.report.absent.append(ticket)
             return
         text, archived = tree.text(path) if tree.find("", path) else "", _archived(tree)
         if text is None or archived is None:
             return
-        sources = _oldest_first(tree, files)
-        present = {file.split("/")[-2].lower() for file in files}
+        sources = _oldest_first(tickets, files)
+        present = {name.lower() for holder in (tree, tickets) for name in candidate_files(holder)}
         revise = partial(self._revise, sources=sources, present=present)
         try:
             blocks.refuse_conflicts(text)
@@ -144,7 +165,8 @@ class Sweep:
         self.report.advisory = ADVISORY if live.excess > len(leaving) else None
 
         def rewrite(text: str) -> str:
-            return revise(Table(text), Report(), [*archived, *leaving]).text(self.request.now)
+            revised = revise(Table(text), Report(), [*archived, *leaving]).text(self.request.now)
+            return copies.with_current_marks(tickets, path, revised, only=ticket)
 
         archive = tree.find("", rows.ARCHIVE) or rows.ARCHIVE
         if lines:
@@ -155,7 +177,7 @@ class Sweep:
         self, live: Table, report: Report, archived: list[rows.Row], sources: list[Source], present: set[str]
     ) -> Table:
         existing = {row.ticket.lower(): row for row in reversed(live.rows)}
-        retired, copies = {row.ticket.lower() for row in archived}, {row.text for row in archived}
+        retired, copied = {row.ticket.lower() for row in archived}, {row.text for row in archived}
         for source in sources:
             if row := existing.get(source.ticket.lower()):
                 self._update(live, row, source, report)
@@ -165,7 +187,7 @@ class Sweep:
             elif self.request.ticket:
                 report.already_archived.append(source.ticket)
         for row in live.rows:
-            if row.text in copies and row.state != "unpromoted":  # it leaves only once the archive holds it
+            if row.text in copied and row.state != "unpromoted":  # it leaves only once the archive holds it
                 live.remove(row)
             elif self.request.ticket is None and row.ticket.lower() not in present:
                 (report.pruned if self.request.prune else report.absent).append(row.ticket)
@@ -180,6 +202,8 @@ class Sweep:
                 report.newer.append(row.ticket)
             return
         finding = table.as_cell(request.finding) or (source.finding() if request.refresh else "")
+        if not finding and source.finding().replace("\\|", "|") not in ("", row.finding):
+            report.differs.append(row.ticket)
         finding = "" if finding.replace("\\|", "|") == row.finding else finding
         day = source.day if source.day and source.day != table.day_of(row) else ""
         if day:

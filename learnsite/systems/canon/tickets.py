@@ -37,8 +37,8 @@ def read(tree: Tree) -> Iterator[Entry]:
     for folder in tree.folders(root):
         name, file = folder.rpartition("/")[2], tree.find(folder, "ticket.md")
         files[name] = file or files.get(name)
-        apart = (file, tree.find(folder, CANDIDATE), tree.find(folder, "HANDOFF.md"))
-        others = (path for path in tree.markdown(folder) if path not in apart)
+        special = (file, tree.find(folder, CANDIDATE), tree.find(folder, "HANDOFF.md"))
+        others = (path for path in tree.markdown(folder, apart=[root or FOLDER]) if path not in special)
         documents.setdefault(name, {}).update({key_below(folder, path): path for path in others})
     for name in sorted(files.keys() | documents.keys()):
         yield from _ticket(tree, name, files.get(name), documents.get(name, {}))
@@ -47,7 +47,7 @@ def read(tree: Tree) -> Iterator[Entry]:
 def _has_id(tree: Tree, path: str) -> bool:
     """Only a ticket has one: `.tickets/` also holds a README, a queue or a stray learnings.md."""
     text = tree.text(path)
-    return path in tree.withheld or bool(text and frontmatter.split(text)[0].text("id"))
+    return bool(tree.why_withheld(path)) or bool(text and frontmatter.split(text)[0].text("id"))
 
 
 def _ticket(tree: Tree, name: str, file: str | None, documents: dict[str, str]) -> Iterator[Entry]:

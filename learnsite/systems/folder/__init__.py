@@ -18,12 +18,14 @@ def notes(tree: Tree) -> Iterator[str]:
 
 
 def parts(tree: Tree) -> Iterator[Part]:
+    named = [folder.path for folder in tree.options.folders if folder.path]
     # The deepest first, so that a folder inside another keeps its own kind.
     for folder in sorted(tree.options.folders, key=lambda folder: -len(folder.path)):
         path = tree.folder("", folder.path) if folder.path else ""
         if path is not None:
-            yield from folder_parts(tree, path, NAME, folder.kind, folder.prefix or folder.path.rpartition("/")[2])
-        elif not tree.disk.git.would_ignore([f"{folder.path}/"]):
+            prefix = folder.prefix or folder.path.rpartition("/")[2]
+            yield from folder_parts(tree, path, NAME, folder.kind, prefix, apart=named)
+        elif not tree.disk.ignores.would_cover([f"{folder.path}/"]):
             message = "The `folders` option names this folder, but it is not there."
             tree.report("warning", "missing-folder", folder.path, 1, message, "Give its path from the root.")
 

@@ -6,11 +6,11 @@ late event adds up, and a file that a killed run left behind does not count twic
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from learnsite.systems.ledger.files import Files, Placed, Record
+from learnsite.systems.ledger.files import Files, Placed, Record, is_ledger_day
 from learnsite.systems.ledger.tally import Tally, part, parts
 
 
@@ -76,10 +76,24 @@ def read_days(files: Files, weeks: dict[str, Record], since: str = "", until: st
         date: (record, files.snapshots[end])
         for end, week in weeks.items()
         for date, record in part(week, "days").items()
-        if isinstance(record, dict)
+        if isinstance(record, dict) and is_ledger_day(date)
     }
     for date in sorted({*files.raw, *files.daily, *files.compacted, *noted}):
         has_files = date in files.raw or date in files.daily or date in files.compacted
         if since <= date <= until:
             stands = date in noted and (noted[date][0].get("settled") or not has_files)
             yield read_day(files, date, noted[date] if stands else None)
+
+
+def made_from(aggregate: Record, dates: Collection[str]) -> bool:
+    """Return whether an aggregate names its files, and each is of one of these days."""
+    named = aggregate.get("source_artifacts")
+    sources = [str(path).rpartition("/")[2][:10] for path in named] if isinstance(named, list) else []
+    return bool(sources) and all(date in dates for date in sources)
+
+
+def inflates(aggregate: Record, days: list[Day]) -> bool:
+    """Return whether it counts more than its days hold. The original script counts a raw day's daily copy too."""
+    if not made_from(aggregate, [day.date for day in days if not day.damaged]):
+        return False
+    return sum(day.tally.count for day in days) < Tally().add_summary(aggregate, "").count

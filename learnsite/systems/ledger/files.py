@@ -23,7 +23,13 @@ MAX_PACKED_BYTES = 1_000_000
 
 Record = dict[str, Any]
 Placed = tuple[Record, str, int]  # with its file and line
+_ARRAY_OF_EVENTS = re.compile(rb"(\xef\xbb\xbf)?\s*\[\s*(\{|$)")
 _NAME = re.compile(r"(\d{4}-\d\d-\d\d)(\.ndjson|\.compacted\.json|_7d\.json|_aggregate\.json)(\.gz)?", re.IGNORECASE)
+
+
+def is_ledger_day(text: str) -> bool:
+    """Return whether this is a day on which an event can have happened, with room for the weeks around it."""
+    return dates.leading_day(text) == text and "1970" <= text < "9000"
 
 
 def encoded(record: Record) -> bytes:
@@ -73,8 +79,13 @@ class Files:
         for (tier, ending), found in tiers.items():
             for path in tree.files(tree.folder("", f"{folder}/{tier}")):
                 match = _NAME.fullmatch(path.rpartition("/")[2])
-                if match and match[2].lower() == ending and dates.leading_day(match[1]) and tree.allows(path):
+                if not (match and match[2].lower() == ending and tree.allows(path)):
+                    continue
+                if is_ledger_day(match[1]):
                     found[match[1]] = path
+                else:
+                    message = "The file is not named for a day between 1970 and 8999, so it was skipped."
+                    tree.report("error", "unreadable", path, 1, message, "Name it for the day of its events.")
 
     def lines(self, path: str) -> Iterator[bytes]:
         """Raises Refusal for a damaged or oversized file, which may be after some lines."""
@@ -87,7 +98,7 @@ class Files:
                     if (left := left - len(line)) < 0:
                         message = f"The file unpacks to more than {MAX_UNPACKED_BYTES // MEGABYTE} MB."
                         raise Refusal("too-large", message, "Move it out of the ledger.")
-                    yield line
+                    yield from line.splitlines(keepends=True)  # a line may also end in CR alone
         except (OSError, EOFError, zlib.error) as error:
             cause = getattr(error, "strerror", None) or error
             raise Refusal("damaged-archive", f"Cannot read the file: {cause}.", "Restore it from git.") from None
@@ -111,16 +122,25 @@ class Files:
 
     def events(self, path: str, skip: int = 0) -> Iterator[Placed]:
         for number, line in enumerate(self.lines(path), 1):
+            if _ARRAY_OF_EVENTS.match(line):
+                message = "The events stand in a JSON array, but a ledger has one object to a line. They were skipped."
+                self._flaw(path, number, message, "Rewrite the file, as with `jq -c '.[]'`.")
+                if number == 1 and not line.rstrip().endswith(b"]"):
+                    return  # the other lines are pieces of it
+                continue
             try:
                 event = json.loads(line) if number > skip and line.strip() else None
             except (ValueError, RecursionError):
-                if path not in self.flawed:
-                    message = "This line is not JSON, perhaps from a write that was cut off. Such lines were skipped."
-                    self.tree.report("warning", "torn-line", path, number, message, "Complete or delete the line.")
-                self.flawed.add(path)
+                message = "This line is not JSON, perhaps from a write that was cut off. Such lines were skipped."
+                self._flaw(path, number, message, "Complete or delete the line.")
                 continue
             if isinstance(event, dict):
                 yield event, path, number
+
+    def _flaw(self, path: str, line: int, message: str, remedy: str) -> None:
+        if path not in self.flawed:
+            self.tree.report("warning", "torn-line", path, line, message, remedy)
+        self.flawed.add(path)
 
     def merged(self, skips: dict[str, int]) -> Iterator[Placed]:
         """The events of several copies of a day, each once. Twins within one file are two events."""

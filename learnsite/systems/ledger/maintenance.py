@@ -12,9 +12,10 @@ from learnsite.repo import writes
 from learnsite.repo.disk import Disk
 from learnsite.repo.tree import Tree
 from learnsite.systems.ledger import summaries
-from learnsite.systems.ledger.days import Day, read_days, snapshots
+from learnsite.systems.ledger.days import Day, inflates, made_from, read_days, snapshots
 from learnsite.systems.ledger.files import MAX_PACKED_BYTES, Files, Record, encoded, packed, stored
 from learnsite.systems.ledger.tally import Tally, part
+from learnsite.text import numbers
 
 RAW_DAYS, DAILY_DAYS, AGGREGATES = 7, 35, 4
 EXTENSION_DAYS = 30  # how long a longer raw retention holds
@@ -43,6 +44,8 @@ class Maintenance:
         ends = {summaries.week_end(day) for day in (*files.raw, *files.daily, *files.compacted)}
         newest = sorted({end for end in ends if self._age(end) > 0} | files.aggregates.keys())[-AGGREGATES:]
         previous = None
+        for end in files.aggregates.keys() & newest:
+            self._correct(files, end, weeks)
         for end, group in groupby(past, key=lambda day: summaries.week_end(day.date)):
             days = list(group)
             if end in newest and self._age(end) > 0:
@@ -70,13 +73,14 @@ class Maintenance:
             until = (self.today + timedelta(days=EXTENSION_DAYS)).isoformat()
             policy = {"version": 1, "raw_days": extension[0], "reason": extension[1], "until": until}
             self._put(path, encoded(policy))
-        in_force = type(policy.get("raw_days")) is int and str(policy.get("until")) >= self.today.isoformat()
-        return max(RAW_DAYS, min(policy["raw_days"], DAILY_DAYS)) if in_force else RAW_DAYS
+        in_force = str(policy.get("until")) >= self.today.isoformat()
+        return max(RAW_DAYS, min(numbers.whole(policy.get("raw_days")), DAILY_DAYS)) if in_force else RAW_DAYS
 
     def _put(self, path: str, data: bytes) -> None:
         file = self.tree.disk.locate(path)
         if not file.is_file() or file.read_bytes() != data:
-            self.written.append(path)
+            if path not in self.written:
+                self.written.append(path)
             if self.write:
                 writes.replace(self.tree.disk, file, data)
                 if file.read_bytes() != data:
@@ -117,8 +121,15 @@ class Maintenance:
             return
         week = summaries.combined(days)
         if Tally().add_summary(old or {}, path).count <= week.count:  # or it knows of days that are gone
-            sources = [files.compacted.get(day.date) or day.paths[0] for day in days if day.paths]
-            self._put(path, summaries.aggregate(end, week, sources, path))
+            self._put(path, summaries.aggregate(end, week, _sources(days), path, kept=old))
+
+    def _correct(self, files: Files, end: str, weeks: dict[str, Record]) -> None:
+        """Make an aggregate anew if the original script has inflated it. Such a one may end on any day."""
+        path = files.aggregates[end]
+        old = files.summary(path) or {}
+        days = list(read_days(files, weeks, summaries.week_start(end), end))
+        if inflates(old, days):
+            self._put(path, summaries.aggregate(end, summaries.combined(days), _sources(days), path, kept=old))
 
     def _snapshot(self, files: Files, end: str, days: list[Day], old: Record, previous: Record | None) -> Record:
         lines = dict(part(old, "days"))
@@ -150,9 +161,14 @@ class Maintenance:
         if (old := files.summary(path)) is None:
             return
         tally = Tally().add_summary(old, path)
-        days = (line for week in weeks.values() for day, line in part(week, "days").items() if start <= day <= end)
-        if sum(line.get("event_count", 0) for line in days) < tally.count:
+        days = {day: line for week in weeks.values() for day, line in part(week, "days").items() if start <= day <= end}
+        counted = sum(numbers.whole(line.get("event_count")) for line in days.values())
+        if counted < tally.count and not made_from(old, days):
             kept = f"{self.folder}/snapshots/{end}_aggregate.json"
             head = {"version": 1, "period_start": start, "period_end": end, "event_count": tally.count}
             self._put(kept, encoded(stored(head | tally.totals(), kept)))
         self._prune(files, path)
+
+
+def _sources(days: list[Day]) -> list[str]:
+    return [day.files.compacted.get(day.date) or day.paths[0] for day in days if day.paths]

@@ -11,10 +11,9 @@ from learnsite.details import Event, LedgerPeriod
 from learnsite.model import Entry, Waiting
 from learnsite.repo.tree import Tree
 from learnsite.systems.ledger import summaries
-from learnsite.systems.ledger.days import Day, read_days, snapshots
-from learnsite.systems.ledger.files import Files, Placed
+from learnsite.systems.ledger.days import Day, inflates, read_days, snapshots
+from learnsite.systems.ledger.files import Files, Placed, is_ledger_day
 from learnsite.systems.ledger.tally import Tally, part, rank, utc, word
-from learnsite.text import dates
 from learnsite.text.words import count, shorten
 
 NAME = "ledger"
@@ -23,13 +22,16 @@ SHOWN_EVENTS = 300
 
 def read(tree: Tree) -> Iterator[Entry]:
     files, covered = Files(tree), set()
+    known: list[Day] = []
     pruned: dict[str, list[Day]] = {}
     for day in read_days(files, snapshots(files)):
+        if any(summaries.week_start(end) <= day.date <= end for end in files.aggregates):
+            known.append(day)
         if day.paths:
             summary, path = day.summaries[-1] if day.summaries else ({}, files.raw.get(day.date, ""))
             source, kind = path if path in day.paths else day.paths[0], "compacted" if summary else "day"
             yield _entry(tree, day.date, kind, source, (day.date, day.date), day.tally, summary)
-        elif day.summaries and dates.leading_day(day.date) == day.date:
+        elif day.summaries:
             pruned.setdefault(day.summaries[0][1], []).append(day)
         covered.update([day.date] if day.paths or day.summaries else [])
     for path, days in pruned.items():
@@ -37,10 +39,14 @@ def read(tree: Tree) -> Iterator[Entry]:
         yield _entry(tree, key, "snapshot", path, span, summaries.combined(days), {})
     for end, path in sorted(files.aggregates.items(), reverse=True):
         if record := files.summary(path):
-            start = dates.leading_day(word(record, "period_start")) or summaries.week_start(end)
+            start = word(record, "period_start")[:10]
+            start = start if is_ledger_day(start) else summaries.week_start(end)
             counted = not any(start <= day <= end for day in covered)
             covered.update((start, end) if counted else ())
             tally = Tally().add_summary(record, path, "context_dense_chains")
+            days = [day for day in known if start <= day.date <= end]
+            if inflates(record, days):
+                tally = summaries.combined(days)
             yield _entry(tree, f"{end}_7d", "aggregate", path, (start, end), tally, record, counted=counted)
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 
+from learnsite.errors import LearnsiteError
 from learnsite.systems.ledger.days import read_days, snapshots
 from learnsite.systems.ledger.files import Files, Record
 from learnsite.systems.ledger.summaries import week_start
@@ -66,5 +67,8 @@ class Query:
         )
         with closing(sqlite3.connect("")) as database:
             database.execute("CREATE TABLE events (time, event)")
-            database.executemany("INSERT INTO events VALUES (?, ?)", rows)
-            yield from (event for (event,) in database.execute("SELECT event FROM events ORDER BY time, rowid"))
+            try:
+                database.executemany("INSERT INTO events VALUES (?, ?)", rows)
+                yield from (event for (event,) in database.execute("SELECT event FROM events ORDER BY time, rowid"))
+            except sqlite3.OperationalError as error:
+                raise LearnsiteError(f"Cannot sort the events in the temporary folder: {error}.") from None

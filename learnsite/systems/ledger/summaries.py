@@ -77,7 +77,9 @@ def combined(days: list[Day]) -> Tally:
     return week
 
 
-def aggregate(end: str, week: Tally, sources: list[str], path: str) -> bytes:
+def aggregate(end: str, week: Tally, sources: list[str], path: str, kept: Record | None = None) -> bytes:
+    """Of the aggregate `kept`, the keys that are not ours stay."""
+
     def item(event: Record) -> Record:
         return {key: event.get(key) for key in _ITEM_KEYS}
 
@@ -110,7 +112,7 @@ def aggregate(end: str, week: Tally, sources: list[str], path: str) -> bytes:
             "track_summaries": tracks,
             "loss_accounting": _loss(week, shown) if shown < week.count else None,
         }
-        return stored(record, path)
+        return stored((kept or {}) | record, path)
 
     return _fitted(build, _CHAINED)
 

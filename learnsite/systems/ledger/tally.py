@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from learnsite.systems.ledger.files import Placed, Record, encoded
+from learnsite.text import numbers
 
 _FIRST, _TELLING = ("decision", "feedback", "exception"), ("checkpoint", "commit", "test")
 _FAILURES = ("reworked", "reverted", "blocked")
@@ -93,13 +94,13 @@ class Tally:
             [(item, path, 1) for item in parts(record, samples)],
         )
         seen = Tally().add(sampled)
-        self.count += record["event_count"] if type(record.get("event_count")) is int else seen.count
+        self.count += numbers.whole(record.get("event_count"), seen.count)
         for counts, key in (
             (self.types, "counts_by_event_type"),
             (self.tracks, "counts_by_context_track"),
             (self.outcomes, "outcomes"),
         ):
-            counts.update({_label(name): n for name, n in part(totals, key).items() if type(n) is int})
+            counts.update({_label(name): numbers.whole(n) for name, n in part(totals, key).items()})
         if "outcomes" not in totals:
             self.outcomes.update(seen.outcomes)
         for placed in sampled:

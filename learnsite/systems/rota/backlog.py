@@ -41,7 +41,7 @@ def read(tree: Tree, project: Project) -> Iterator[Entry]:
             if (source := project.setting("issues.source")) not in (None, "file"):
                 message = f"The backlog now lives in '{source}', so this file may be stale."
                 tree.report("info", "stale-backlog", note.path, 1, message, "`exclude` it if it misleads.")
-        unpublished |= path in tree.withheld
+        unpublished |= bool(path and tree.why_withheld(path))
     for name in ("bugs", "features", "tasks"):
         for path in tree.markdown(tree.folder(project.folder, name)):
             if note := tree.claim(path):

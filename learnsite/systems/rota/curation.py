@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import json
-import re
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from typing import Any
 
 from learnsite.errors import LearnsiteError, UsageError
 from learnsite.repo.draft import Draft
-from learnsite.systems.rota import grammar, knowledge, tiers
+from learnsite.systems.rota import bullets, grammar, knowledge, tiers
 from learnsite.systems.rota.layout import Project, Scope
 from learnsite.text import blocks
 from learnsite.text.outline import Outline
@@ -59,6 +58,16 @@ def with_bullet(text: str, topic: str, title: str, line: str) -> tuple[str, str,
     return "\n".join(lines), found.name, title
 
 
+def _refuse_unclear_key(topic: str, title: str) -> None:
+    """A tier record's key is `topic::title`, and rota refuses a bullet whose key it cannot split in one way only."""
+    if "::" in f"{topic}:":
+        raise UsageError(f"--topic: '{topic}' cannot end with ':' or hold '::', or rota could not split its tier key.")
+    if "::" in f":{title}":
+        raise UsageError(
+            f"--title: '{title}' cannot start with ':' or hold '::', or rota could not split its tier key."
+        )
+
+
 def _dump(data: dict[str, Any]) -> str:
     return json.dumps(data, indent=2) + "\n"
 
@@ -68,7 +77,7 @@ class Found:
     scope: Scope
     topic: str
     title: str
-    line: int
+    bullet: grammar.Bullet | None = None
 
 
 class Curator:
@@ -100,6 +109,8 @@ class Curator:
         path = self.file(found.scope, tiers.SIDECAR)
         stored = tiers.Tiers(self._json(path, {"version": 1, "entries": {}}, (1, 2)))
         old = stored.get(found.topic, found.title)
+        if old is None and stored.data.get("version") != 2:
+            _refuse_unclear_key(found.topic, found.title)
         new = (old or {"tier": "provisional", "hits": 0, "lastSeen": self.today}) | fields
         if fields.get("hits"):
             new["hits"] = tiers.hits_of(old or {}) + 1
@@ -120,10 +131,8 @@ class Curator:
             raise UsageError(
                 f"--topic: there is no '{topic}'. Topics: {', '.join(one.name for _, one in topics) or 'none'}."
             )
-        bullets = ((scope, one.name, b) for scope, one in named for b in one.bullets)
-        found = [
-            Found(s, t, b.title, b.start) for s, t, b in bullets if b.title and b.title.lower() == title.strip().lower()
-        ]
+        listed = ((scope, one.name, b) for scope, one in named for b in one.bullets)
+        found = [Found(s, t, b.title, b) for s, t, b in listed if b.title and b.title.lower() == title.strip().lower()]
         if len(found) != 1:
             raise UsageError(
                 f"--title: '{title}' " + ("is ambiguous; give --repo." if found else f"is not in '{topic}'.")
@@ -131,7 +140,8 @@ class Curator:
         return found[0]
 
     def add(self, topic: str, title: str, body: str, globs: tuple[str, ...]) -> dict[str, str] | None:
-        topic, title = one_line_field("--topic", topic, "::"), one_line_field("--title", title, "* ::")
+        topic, title = one_line_field("--topic", topic), one_line_field("--title", title, "*")
+        _refuse_unclear_key(topic, title)
         if topic.lower() == grammar.GLOSSARY.lower():
             raise UsageError("--topic: the glossary takes terms, from `learnsite knowledge term`.")
         parts = (f"- **{title}** —", one_line_field("--body", body), paths_comment(globs), f"<!-- {self.today} -->")
@@ -141,7 +151,7 @@ class Curator:
         )
         known = text == self.draft.text(path)
         self.draft.set(path, text)
-        self._set_record(Found(self.scopes[0], topic, title, 0))
+        self._set_record(Found(self.scopes[0], topic, title))
         return {"note": "That title is there already, and keeps its text. `amend` changes it."} if known else None
 
     def hit(self, topic: str, title: str) -> dict[str, Any]:
@@ -160,17 +170,10 @@ class Curator:
     def amend(self, topic: str, title: str, body: str, *, replace: bool) -> None:
         found, body = self.find(topic, title), one_line_field("--body", body)
         path = self.file(found.scope, knowledge.FILE)
-        lines = self.draft.text(path).split("\n")
-        line = lines[found.line]
-        masked = re.sub(r"`[^`]*`", lambda span: "x" * len(span[0]), line)
-        end = min(
-            (m.start() for p in (grammar.PATHS, grammar.STAMP) if (m := p.search(masked))), default=len(line.rstrip())
-        )
-        if replace:
-            lines[found.line] = f"- **{found.title}** — {body}{line[end:]}"
-        elif not line[:end].endswith(body):
-            lines[found.line] = f"{line[:end]} {body}{line[end:]}"
-        self.draft.set(path, "\n".join(lines))
+        assert found.bullet
+        start, old = found.bullet.start, found.bullet.lines[: bullets.body_length(found.bullet)]
+        new = bullets.with_replacement(old, body) if replace else bullets.with_addition(old, body)
+        self.draft.set(path, Outline(self.draft.text(path)).replaced(start, start + len(old), new))
 
     def queue(self) -> tuple[str, dict[str, Any]]:
         path = self.file(self.project.scopes[0], tiers.QUEUE)

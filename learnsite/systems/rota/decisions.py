@@ -37,6 +37,11 @@ class Topic:
     decisions: list[Decision] = field(default_factory=list)
 
 
+def quotable(title: str) -> str:
+    """Return a title as a status line names it. rota takes no `"` between that line's own quotes."""
+    return title.replace('"', "'")
+
+
 def topics(outline: Outline) -> list[Topic]:
     found: list[Topic] = []
     for section in outline.sections:
@@ -60,7 +65,7 @@ def read(tree: Tree, project: Project) -> Iterator[Entry]:
     tree.indexes[note.path] = "decisions"
     outline = Outline(note.text)
     found = topics(outline)
-    homes = {decision.title.lower(): topic.name for topic in found for decision in topic.decisions}
+    titles = {quotable(decision.title).lower(): decision.title for topic in found for decision in topic.decisions}
     for topic in found:
         preface = outline.text(topic.start + 1, topic.decisions[0].start).strip() if topic.decisions else ""
         for decision in topic.decisions:
@@ -72,7 +77,7 @@ def read(tree: Tree, project: Project) -> Iterator[Entry]:
             if logged := _AUTO_LOGGED.search(entry.body):
                 entry.date = entry.date or tree.day(logged[1], note.path, line)
             if decision.status_line and (status := _STATUS.match(outline.lines[decision.status_line])):
-                entry.notice = _notice(one_line(status[1]), homes)
+                entry.notice = _notice(one_line(status[1]), titles)
             yield entry
 
 
@@ -86,10 +91,11 @@ def _body(outline: Outline, decision: Decision) -> str:
     return "\n".join(lines)
 
 
-def _notice(status: str, homes: dict[str, str]) -> str:
+def _notice(status: str, titles: dict[str, str]) -> str:
     """The status, with the decision that replaced this one as a link."""
     match = re.search(r'by ["“](.+)["”]', status)
-    if not match or match[1].lower() not in homes:
+    title = titles.get(quotable(match[1]).lower()) if match else None
+    if not (match and title):
         return status
-    label = as_label(match[1])
-    return f"{status[: match.start()]}by [{label}]({FILE}#{short_slug(plain(match[1]))}){status[match.end() :]}"
+    link = f"[{as_label(title)}]({FILE}#{short_slug(plain(title))})"
+    return f"{status[: match.start()]}by {link}{status[match.end() :]}"

@@ -11,6 +11,7 @@ from learnsite.text.words import outside_code
 GLOSSARY = "Glossary"
 STAMP = re.compile(r"[ \t]*<!--\s*(\d{4}-\d\d-\d\d)((?:\s+\w+:\S+)*)\s*-->")
 PATHS = re.compile(r"[ \t]*<!--\s*paths:\s*(.*?)\s*-->")
+TERM_FIELD = re.compile(r"^\s*(?:-\s+)?\*\*(aliases|not):?\*\*:?(.*)$", re.IGNORECASE | re.MULTILINE)
 
 # A title may hold code spans and, in older files, a single `*`.
 _TITLE = re.compile(r"\*\*((?:`[^`]*`|[^*]|\*(?!\*)|\*(?=\*\*))+?)\*\*(?!\*)(?:\s*[—–:]\s*|\s+-+\s+|\s*)")
@@ -55,6 +56,13 @@ class Metadata:
     date: str | None
     commit: str | None
     paths: tuple[str, ...] | None  # None when the list is there but invalid
+
+
+def body_start(line: str) -> int:
+    """Return where the body starts in a bullet's first line: after its title and the separator."""
+    start = len(line) - len(line[2:].lstrip())
+    title = _TITLE.match(line, start)
+    return title.end() if title else start
 
 
 def topics(text: str) -> list[Topic]:

@@ -11,7 +11,7 @@ from learnsite.repo.tree import Tree
 from learnsite.systems import instructions, sources
 from learnsite.systems.rota import decisions, grammar, knowledge
 from learnsite.systems.rota.layout import Project
-from learnsite.text import blocks
+from learnsite.text import blocks, wrapping
 from learnsite.text.outline import Outline
 
 
@@ -82,6 +82,27 @@ def _rewrite(index: Index, word: str, topics: list[str], text: str) -> str:
     block = blocks.find(outline, *index.spellings())
     # rota takes over hv's block in place. hv does not know rota's markers, and would add a second block.
     markers = rota if word == "rota" else block.markers if block else hv
-    listed = [f"- {blocks.inert(topic, imports=True)}" for topic in topics] or [index.empty.format(word=word)]
+    typed = outline.lines[block.begin : block.end + 1] if block else []
+    listed = [_item(topic, typed) for topic in topics] or [index.empty.format(word=word)]
     lines = [markers.begin, index.heading, "", index.intro.format(word=word), "", *listed, "", markers.end]
-    return outline.replaced(block.begin, block.end + 1, lines) if block else blocks.insert(outline, lines)
+    if block is None:
+        return blocks.insert(outline, lines)
+    if wrapping.same_words("\n".join(typed), "\n".join(lines)):  # a formatter has been over it
+        return text
+    return outline.replaced(block.begin, block.end + 1, lines)
+
+
+def _item(topic: str, typed: list[str]) -> str:
+    """rota lists a topic such as `@types` as it is. We would not, but its line stays, or each would undo the other."""
+    return f"- {topic}" if f"- {topic}" in typed else f"- {blocks.inert(topic, imports=True)}"
+
+
+def private_lines(tree: Tree, path: str, text: str) -> Iterator[range]:
+    """Yield each block that lists the topics of an unpublished file."""
+    for index in (KNOWLEDGE, DECISIONS):
+        if f"-{index.key}-start" not in text and f":{index.key}:start" not in text:
+            continue
+        files = filter(None, (tree.find(folder, index.file) for folder in (".rota", ".hv")))
+        if any(map(tree.why_withheld, files)):
+            spans = blocks.all_blocks(Outline(text))
+            yield from (range(begin, end) for name, begin, end in spans if name.endswith(index.key))

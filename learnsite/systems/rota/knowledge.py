@@ -16,7 +16,6 @@ from learnsite.text.parser import headline, plain
 from learnsite.text.words import first_sentence, one_line, short_slug
 
 FILE = "KNOWLEDGE.md"
-_TERM_FIELD = re.compile(r"^\s*(?:-\s+)?\*\*(aliases|not):?\*\*:?(.*)$", re.IGNORECASE | re.MULTILINE)
 
 
 def read(tree: Tree, project: Project) -> Iterator[Entry]:
@@ -97,8 +96,10 @@ def _term(tree: Tree, path: str, scope: Scope, bullet: grammar.Bullet) -> Entry:
     title = bullet.title or one_line(bullet.lines[0][2:])
     anchor = short_slug(title if scope.name == UMBRELLA else f"{scope.name} {title}")
     entry = Entry(NAME, "term", "", title, path, bullet.start + 1, anchor)
-    fields = {match[1].lower(): grammar.metadata(match[2]).text.strip() for match in _TERM_FIELD.finditer(bullet.text)}
-    with_metadata(tree, entry, _TERM_FIELD.sub("", bullet.text), scope)
+    fields = {
+        match[1].lower(): grammar.metadata(match[2]).text.strip() for match in grammar.TERM_FIELD.finditer(bullet.text)
+    }
+    with_metadata(tree, entry, grammar.TERM_FIELD.sub("", bullet.text), scope)
     entry.names = tuple(
         filter(None, (name.strip() for name in fields.get("aliases", "").replace("_none_", "").split(",")))
     )

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import posixpath
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +11,9 @@ from typing import Any
 
 from mergedeep import merge
 
+from learnsite.repo.places import path_inside
 from learnsite.repo.tree import Tree
+from learnsite.text import numbers
 
 NAME = "rota"
 UMBRELLA = "umbrella"
@@ -46,8 +47,8 @@ class Project:
 
     @property
     def threshold(self) -> int:
-        value = self.setting("learn.promoteThreshold")
-        return value if type(value) is int and value >= 1 else 3
+        value = numbers.whole(self.setting("learn.promoteThreshold"))
+        return value if value >= 1 else 3
 
 
 def find(tree: Tree) -> Project | None:
@@ -69,15 +70,15 @@ def _registry(tree: Tree, folder: str) -> dict[str, str | None]:
     for repo in listed if isinstance(listed, list) else []:
         name, path = (repo.get("name"), repo.get("path")) if isinstance(repo, dict) else (None, None)
         if isinstance(name, str) and isinstance(path, str) and path and name.strip(".") and "/" not in name:
-            relative = posixpath.normpath(os.path.relpath(tree.disk.root / path, tree.disk.root).replace(os.sep, "/"))
-            found[name] = None if relative.partition("/")[0] in (".", "..") else tree.disk.real(relative)
+            relative = path_inside(Path(os.path.normpath(tree.disk.root / path)), tree.disk.root)
+            found[name] = tree.disk.real(relative) if relative else None
     return found
 
 
 def _global_config(tree: Tree) -> dict[str, Any]:
     own, shared = (Path(os.environ.get(name, "")) for name in ("ROTA_CONFIG_DIR", "XDG_CONFIG_HOME"))
     folder = own if own.is_absolute() else (shared if shared.is_absolute() else Path.home() / ".config") / "rota"
-    tree.disk.watch(os.path.relpath(folder / "config.json", tree.disk.root))
+    tree.disk.watch_anywhere(folder / "config.json")
     with suppress(OSError, ValueError):
         config = json.loads((folder / "config.json").read_bytes())
         return config if isinstance(config, dict) else {}

@@ -13,7 +13,7 @@ from typing import Any
 from learnsite.details import Contradiction
 from learnsite.repo.tree import Tree
 from learnsite.systems.rota.layout import Project, Scope
-from learnsite.text import dates
+from learnsite.text import dates, numbers
 from learnsite.text.words import count, shorten
 
 SIDECAR, BUFFER, QUEUE = "knowledge-tier.json", "knowledge-hits.jsonl", "knowledge-contradictions.json"
@@ -65,7 +65,7 @@ def tier_of(record: dict[str, Any]) -> str:
 
 
 def hits_of(record: dict[str, Any]) -> int:
-    return record["hits"] if type(record.get("hits")) is int else 0
+    return numbers.whole(record.get("hits"))
 
 
 def effective(tree: Tree, project: Project, scope: Scope, queue: Queue) -> Tiers:

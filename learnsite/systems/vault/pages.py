@@ -40,9 +40,9 @@ _FACTS = {"evidence_level": "Evidence", "trust_level": "Trust", "next_review": "
 
 def files(tree: Tree, vault: Vault) -> Iterator[tuple[Place, str, str]]:
     """Each with its place and its key."""
-    for place in _PLACES:
-        folder = tree.folder("", vault.get(place.role, place.role))
-        for path in tree.markdown(folder):
+    folders = {place: tree.folder("", vault.get(place.role, place.role)) for place in _PLACES}
+    for place, folder in folders.items():
+        for path in tree.markdown(folder, apart=list(filter(None, folders.values()))):
             key = key_below(folder, path)
             if not {"templates", "_templates"} & set(key.lower().split("/")[:-1]):
                 yield place, path, f"{place.prefix}/{key}".lstrip("/")

@@ -1,0 +1,55 @@
+"""The user's own pages in an export, where neither their plugins nor their snippets' files are."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterator
+from datetime import date
+
+import markdown
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import File, Files
+from pymdownx.snippets import SnippetMissingError
+
+from learnsite.engine import attachments, docs_dir
+from learnsite.engine.export_settings import SNIPPETS
+from learnsite.errors import LearnsiteError
+from learnsite.repo.disk import folders_above, normalise
+from learnsite.text import dates, frontmatter, privacy
+
+_META_FILE = ".meta.yml"  # Material's meta plugin applies it to each page below
+
+
+def drafts(files: Files, config: MkDocsConfig) -> Iterator[File]:
+    """Yield the pages that a blog would hold back. Without the plugin they would be ordinary pages."""
+    blogs = [plugin.config for name, plugin in config.plugins.items() if "blog" in name]
+    holds_future_posts = any(blog.get("draft_if_future_date") for blog in blogs)
+    for page in files.documentation_pages():
+        if page.src_dir != config.docs_dir:
+            continue
+        if docs_dir.request_of(page) or _inherits_draft(page, files) or (holds_future_posts and _is_ahead(page)):
+            yield page
+
+
+def _inherits_draft(page: File, files: Files) -> bool:
+    metas = (files.get_file_from_path(posixpath.join(folder, _META_FILE)) for folder in folders_above(page.src_uri))
+    return any(privacy.request(f"---\n{normalise(attachments.text_of(meta))}\n---\n") for meta in metas if meta)
+
+
+def _is_ahead(page: File) -> bool:
+    typed = frontmatter.split(normalise(attachments.text_of(page)))[0].text("date")
+    days = (dates.leading_day(word) for word in typed.split())  # it may be a mapping, with `created` and more
+    return next(filter(None, days), "") > date.today().isoformat()
+
+
+def with_snippets(page: File, config: MkDocsConfig) -> str:
+    """Return the page's text with its snippets in place, as the user's own build would read it."""
+    if SNIPPETS not in config.markdown_extensions:
+        return page.content_string
+    parser = markdown.Markdown(
+        extensions=[SNIPPETS], extension_configs={SNIPPETS: config.mdx_configs.get(SNIPPETS, {})}
+    )
+    try:
+        return "\n".join(parser.preprocessors["snippet"].run(page.content_string.split("\n")))
+    except SnippetMissingError as error:
+        raise LearnsiteError(f"{page.src_uri}: {error}") from None

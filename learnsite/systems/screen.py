@@ -1,0 +1,46 @@
+"""Keeping off the site what learnsite has copied out of an unpublished note into a row, a journal, a log or a block."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+
+from learnsite.repo.tree import Tree
+from learnsite.systems.atl.copies import Copies
+from learnsite.systems.canon import copies as canon_copies
+from learnsite.systems.rota import indexes
+from learnsite.systems.vault import log
+from learnsite.text import marks, tables
+
+# Given a file's path and text, it yields the lines that tell of an unpublished note.
+Finder = Callable[[Tree, str, str], Iterable[range]]
+
+
+class Screen:
+    """It applies to a file whichever system reads it, since `folders` may claim a journal or CLAUDE.md too."""
+
+    def __init__(self) -> None:
+        self._finders: tuple[Finder, ...] = (
+            _marked,
+            Copies().private_lines,
+            canon_copies.private_lines,
+            indexes.private_lines,
+            log.private_lines,
+        )
+
+    def __call__(self, tree: Tree, path: str, text: str) -> str:
+        """Return the text without those lines. The others keep their numbers."""
+        private = {number for find in self._finders for lines in find(tree, path, text) for number in lines}
+        if not private:
+            return text
+        return "\n".join(_blank(line) if number in private else line for number, line in enumerate(text.split("\n")))
+
+
+def _blank(line: str) -> str:
+    return "| |" if tables.raw_cells(line) else ""  # an empty line would end the table
+
+
+def _marked(tree: Tree, path: str, text: str) -> Iterator[range]:
+    """A marked line shows only while its source is here and published: a fresh clone cannot tell otherwise."""
+    for lines, source in marks.marked(text):
+        if source is None or tree.disk.item(source) is None or tree.why_withheld(source):
+            yield lines

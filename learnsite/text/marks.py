@@ -1,0 +1,45 @@
+"""The comment that keeps one line of a shared file off the site, because it tells of an unpublished note."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from urllib.parse import quote, unquote
+
+from learnsite.text.outline import Outline
+from learnsite.text.words import CODE_SPAN, outside_code
+
+_NAME = "learnsite:private"
+_MARK = re.compile(rf" ?<!-- *{_NAME}\b([^<>]*)-->")
+_VERSION_1 = re.compile(r" v1 (\S+) ")
+
+
+def mark(source: str | None) -> str:
+    """Return the mark for text that tells of this source, with a space before it. With no source there is none."""
+    if source is None:
+        return ""
+    return f" <!-- {_NAME} v1 {quote(source, errors='replace').replace('--', '-%2D')} -->"
+
+
+def without_marks(text: str) -> str:
+    return outside_code(text, lambda part: _MARK.sub("", part)) if _NAME in text else text
+
+
+def marks_in(text: str) -> str:
+    """Return the marks that a line holds, as they are typed."""
+    return "".join(found[0] for found in _MARK.finditer(CODE_SPAN.sub("", text)))
+
+
+def sources_in(line: str) -> list[str | None]:
+    """Return the source of each mark on a line. It is None for a mark that names none, or is of another version."""
+    named = (_VERSION_1.fullmatch(found[1]) for found in _MARK.finditer(CODE_SPAN.sub("", line)))
+    return [unquote(source[1]) if source else None for source in named]
+
+
+def marked(text: str) -> Iterator[tuple[range, str | None]]:
+    """Yield the lines that each mark of a file applies to, with its source."""
+    if _NAME in text:
+        outline = Outline(text)
+        for number, line in outline.prose():
+            for source in sources_in(line):
+                yield outline.entry_at(number), source

@@ -1,0 +1,77 @@
+"""Whether a note asks not to be published. Where its form is unclear, it is taken to ask."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from learnsite.text import frontmatter
+
+PRIVATE, DRAFT = "private", "draft"
+
+_TRUE = ("true", "yes", "y", "on", "1")
+_FALSE = ("false", "no", "n", "off", "0")
+
+
+class _Key(NamedTuple):
+    name: str
+    hiding: tuple[str, ...]
+    showing: tuple[str, ...]
+    reason: str
+
+
+_KEYS = (
+    _Key("private", _TRUE, _FALSE, PRIVATE),
+    _Key("publish", _FALSE, _TRUE, PRIVATE),
+    _Key("draft", _TRUE, _FALSE, DRAFT),
+)
+
+# A key and its value as YAML, TOML or JSON would have them, alone on a line or in a flow mapping.
+_SETTING = re.compile(
+    r"""(?:^(?P<indent>[^\S\n]*+)(?:<!--|-)?|[{,])[^\S\n]*+["']?(?P<key>private|publish|draft)["']?"""
+    r"""[^\S\n]*+[:=：][^\S\n]*+["']?(?P<value>\w+)["']?[^\S\n]*+(?=$|[#,}]|-->)""",
+    re.IGNORECASE | re.MULTILINE,
+)
+# What may stand at the top of a file before its text: space, a comment, a title, or any kind of front matter.
+_PRELUDE = re.compile(
+    r"[\s\ufeff\u200b]+|<!--.*?-->|# [^\n]*"
+    r"|(?:-{2,}|[+;=]{3,}|[—–]-*)[^\n]*.*?(?:^[^\S\n]*+(?:[-+;=]{3,}|[—–]-*)[^\S\n]*+$|(?=^```|^~~~)|\Z)",
+    re.DOTALL | re.MULTILINE,
+)
+
+
+class Request(NamedTuple):
+    reason: str  # PRIVATE or DRAFT
+    unclear_line: int | None = None  # where it asks in a form that is not plain front matter
+
+
+@lru_cache(maxsize=50_000)
+def request(text: str) -> Request | None:
+    """Return what the note asks for, or None if it may be published."""
+    fields, _, body_line = frontmatter.split(text)
+    settings = list(_SETTING.finditer(text, 0, _end_of_opening(text)))
+    for key in _KEYS:
+        value = fields.text(key.name).lower()
+        if value in key.hiding:
+            return Request(key.reason)
+        if value and value not in key.showing:
+            return Request(key.reason, fields.fields[key.name].line)
+        for setting in settings:
+            if setting["key"].lower() == key.name and setting["value"].lower() in key.hiding:
+                line = text.count("\n", 0, setting.start()) + 1
+                is_nested = setting["indent"] != "" and line < body_line
+                if not (value and is_nested):  # a plain `private: false` settles what a nested key means
+                    return Request(key.reason, line)
+    return None
+
+
+def _end_of_opening(text: str) -> int:
+    """Return where the part ends in which someone may have meant to write front matter."""
+    position = 0
+    while prelude := _PRELUDE.match(text, position):
+        position = prelude.end()
+    if text[:position].strip() and text.startswith(("```", "~~~"), position):
+        return position  # an example; but a fence that opens the file is front matter, as a model may wrap it
+    end = text.find("\n\n", position)
+    return len(text) if end < 0 else end
