@@ -29,8 +29,8 @@ class Search {
     else document.body.append(this.root);
     this.root.classList.toggle("ls-search--floating", !header);
 
-    this.root.addEventListener("input", () => this.search());
-    this.input.addEventListener("focus", () => this.search());
+    this.root.addEventListener("input", () => (this.searching = this.search()));
+    this.input.addEventListener("focus", () => (this.searching = this.search()));
     this.root.addEventListener("keydown", (event) => this.onKey(event));
     document.addEventListener("click", (event) => {
       if (!event.composedPath().includes(this.root) || event.target.closest("a")) this.panel.hidden = true;
@@ -119,9 +119,15 @@ class Search {
     } else if (at >= 0 && (event.key === "ArrowDown" || event.key === "ArrowUp")) {
       stops.at((at + (event.key === "ArrowDown" ? 1 : -1)) % stops.length).focus();
     } else if (at === 0 && event.key === "Enter" && !event.isComposing && !this.panel.hidden) {
-      stops[1]?.click();
+      this.openFirst();
     } else return;
     event.preventDefault();
+  }
+
+  async openFirst() {
+    const turn = this.turn;
+    await this.searching; // until then, the results are those of an earlier query
+    if (turn === this.turn) this.results.querySelector("a")?.click();
   }
 }
 
