@@ -6,6 +6,7 @@ import os
 import re
 from contextlib import suppress
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
@@ -26,33 +27,32 @@ class IgnoreFiles:
 
     def match(self, path: str) -> bool:
         """Return whether a rule matches the path or a folder above it. A folder's path ends in a slash."""
-        parts = f"{self._git.prefix}/{path}".lstrip("/").split("/")
-        folders = ["/".join(parts[:depth]) + "/" for depth in range(1, len(parts))]
-        return any(map(self._is_matched, [*folders, "/".join(parts)]))
+        full = f"{self._git.prefix}/{path}".lstrip("/")
+        ends = [slash.end() for slash in re.finditer("/", full)]
+        in_force: list[str] = []  # the folders on the way down that have rules
+        for start, end in pairwise([0, *ends, len(full)]):
+            if self._rules_in(full[:start]).patterns:
+                in_force.append(full[:start])
+            if end > start and self._is_matched(full[:end], in_force):
+                return True
+        return False
 
     def rules_above_root(self) -> list[str]:
         """Return the text of the rules that lie outside the root, so that a cache can notice a change to them."""
         above = [folder / ".gitignore" for folder in self._git.root.parents if folder.is_relative_to(self._top)]
         return [_text_of(file) for file in (*self._personal_files, *above)]
 
-    def _is_matched(self, path: str) -> bool:
+    def _is_matched(self, path: str, in_force: list[str]) -> bool:
+        """The deepest file that has a rule for the path decides."""
         if path not in self._verdicts:
-            self._verdicts[path] = self._verdict(path)
+            results = (self._rules[folder].check_file(path.removeprefix(folder)) for folder in reversed(in_force))
+            self._verdicts[path] = next((result.include for result in results if result.include is not None), False)
         return self._verdicts[path]
 
-    def _verdict(self, path: str) -> bool:
-        """The deepest file that has a rule for the path decides."""
-        folder = path.rstrip("/")
-        while folder:
-            folder = folder.rpartition("/")[0]
-            below = path.removeprefix(f"{folder}/")
-            if (verdict := self._rules_in(folder).check_file(below).include) is not None:
-                return verdict
-        return False
-
     def _rules_in(self, folder: str) -> GitIgnoreSpec:
+        """Return the rules of a folder, whose path is empty or ends in a slash."""
         if folder not in self._rules:
-            files = [self._top / folder / ".gitignore"]
+            files: list[Path | str] = [f"{self._top}/{folder}.gitignore"]  # a link's path may be very deep
             if not folder:
                 files = [*self._personal_files, *files]
             lines = (line for file in files for line in _text_of(file).splitlines())
@@ -72,11 +72,11 @@ class IgnoreFiles:
         return [chosen, common / "info/exclude"]
 
 
-def _text_of(file: Path) -> str:
-    try:
-        return file.read_text("utf-8-sig", "replace")
-    except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+def _text_of(file: Path | str) -> str:
+    if not os.path.isfile(file):  # noqa: PTH113
         return ""
+    try:
+        return Path(file).read_text("utf-8-sig", "replace")
     except OSError:
         return "*"  # rules that cannot be read may match anything
 
