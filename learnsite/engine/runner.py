@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import os
+import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,10 +17,13 @@ from mkdocs.commands import serve as serve_command
 from mkdocs.config import load_config
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort, MkDocsException
+from mkdocs.utils import clean_directory
 
 from learnsite.engine.export import tree
 from learnsite.errors import LearnsiteError, StaleBlocks, UsageError
+from learnsite.repo.places import readable_name
 from learnsite.repo.project import Project
+from learnsite.site.page import SCRIPT
 
 
 @contextmanager
@@ -42,7 +46,7 @@ def _session(project: Project) -> Iterator[str]:
 
 def _default_config(root: Path, folder: Path) -> Path:
     (folder / "docs").mkdir()
-    name = root.name.translate(dict.fromkeys(map(ord, '<>"&'), " ")) or "learnsite"  # themes do not escape it
+    name = re.sub(r'[<>"&]', " ", readable_name(root)) or "learnsite"  # themes do not escape it
     config = {"site_name": name, "theme": "material", "plugins": [{"learnsite": {"root": str(root), "sync": "never"}}]}
     (folder / "mkdocs.yml").write_text(yaml.safe_dump(config), "utf-8")
     return folder / "mkdocs.yml"
@@ -61,7 +65,7 @@ def export(project: Project) -> tuple[dict[str, bytes], list[str]]:
 
 
 def build(project: Project, site_dir: Path, *, strict: bool) -> bool:
-    """False if a check failed it: strict mode, or `sync: check`."""
+    """Return False if a check failed it: strict mode, or `sync: check`. The folder holds nothing but a build."""
     with _session(project) as config_file:
         config = _load(config_file, site_dir=str(site_dir), strict=strict or None)
         config.plugins.on_startup(command="build", dirty=False)
@@ -76,6 +80,8 @@ def build(project: Project, site_dir: Path, *, strict: bool) -> bool:
             return False
         finally:
             config.plugins.on_shutdown()
+            if not (site_dir / SCRIPT).is_file():  # or the next run would not know the remains for its own
+                clean_directory(str(site_dir))
     return True
 
 

@@ -43,6 +43,11 @@ def path_inside(path: Path, root: Path) -> str | None:
     return "/".join(path.relative_to(root).parts) if path.is_relative_to(root) else None
 
 
+def readable_name(folder: Path) -> str:
+    """Return a folder's name as text that can be written anywhere, even if its bytes are not UTF-8."""
+    return os.fsencode(folder.name).decode(errors="replace")
+
+
 def program_stamp() -> str:
     """Return a text that changes when learnsite is edited, or when it, Python or any library is installed anew."""
     folders = [str(Path(__file__).parents[1])]

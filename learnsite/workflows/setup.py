@@ -14,7 +14,7 @@ from learnsite.errors import UsageError
 from learnsite.model import Edit
 from learnsite.repo.disk import join
 from learnsite.repo.forge import edit_uri_for
-from learnsite.repo.places import CONFIG_NAMES, path_inside
+from learnsite.repo.places import CONFIG_NAMES, path_inside, readable_name
 from learnsite.repo.project import Project, read_config
 from learnsite.repo.remote import default_branch, remote_of
 from learnsite.repo.tree import Tree
@@ -120,7 +120,7 @@ def _free(tree: Tree, name: str) -> str:
 def _settings(tree: Tree, docs: str, site: str) -> str:
     remote = remote_of(tree.disk.git)
     settings = {
-        "site_name": remote.name if remote else tree.disk.root.name,
+        "site_name": remote.name if remote else readable_name(tree.disk.root),
         "site_url": remote and remote.pages_url,
         "repo_url": remote and remote.url,
         "edit_uri": remote
