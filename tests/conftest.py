@@ -27,6 +27,7 @@ def _own_home(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in ("ROTA_CONFIG_DIR", "CLAUDE_CONFIG_DIR", "GITHUB_ACTIONS", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"):
             patch.delenv(name, raising=False)
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # or each command compiles learnsite again
         patch.setenv("HOME", str(home))
         patch.setenv("NO_MKDOCS_2_WARNING", "1")
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
@@ -113,10 +114,13 @@ def browse(chromium, request):
     """Opens a built site under /repo/. The test fails on a script error, or on a request to any other host."""
     faults = []
 
-    def open_site(site, path="", **options):
+    def open_site(site, path="", before=None, **options):
+        """`before` is called with the server's address, for a site that must be built to know it."""
         server = serving(site.folder)
         base = server.__enter__()
         request.addfinalizer(lambda: server.__exit__(None, None, None))
+        if before:
+            before(base)
         context = chromium.new_context(base_url=base, **options)
         request.addfinalizer(context.close)
 

@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import resource
 import shutil
 import signal
 import socket
@@ -91,6 +92,20 @@ class Repo:
         target = self.root.with_name(f"{self.root.name}-clone")
         self.git("clone", "-q", *flags, self.root.as_uri(), target)
         return Repo(target)
+
+    def worktree(self):
+        """Return a new linked worktree of this repository."""
+        target = self.root.with_name(f"{self.root.name}-worktree")
+        self.git("worktree", "add", "-q", target)
+        return Repo(target)
+
+    def add_submodule(self, other, path):
+        self.git("-c", "protocol.file.allow=always", "submodule", "-q", "add", other.root.as_uri(), path)
+        return self.commit()
+
+    def export(self):
+        folder = self.root.with_name(f"{self.root.name}-export")
+        return Site(folder, self.run("export", "-d", folder).stdout)
 
     def entries(self, kind=None):
         return {entry.id: entry for entry in learnsite.load(self.root).entries if kind in (None, entry.kind)}
@@ -285,6 +300,12 @@ def killed_at_each_step(repo, *arguments, every=1):
 def at_once(repo, commands):
     with ThreadPoolExecutor(len(commands)) as pool:
         return list(pool.map(lambda command: repo.run(*command), commands))
+
+
+def with_room_for(size):
+    """Return the options for a command in which a write fails once a file has this many bytes."""
+    limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (size, size))
+    return {"preexec_fn": limit, "env": os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}}
 
 
 def project_copy(folder):

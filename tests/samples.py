@@ -2,10 +2,24 @@
 
 import random
 import string
+from datetime import date
 
+TODAY = date.today().isoformat()
 TABLE = "| Date | Ticket | Finding | Status |\n|---|---|---|---|\n"
 STAMP = "learnings-sweep last run: 01-02-2020 03:04"
 BEGIN, END = "<!-- wiki:index:start -->", "<!-- wiki:index:end -->"
+PRIVATE = "---\nprivate: true\n---\n"
+ODD_PRIVATE_HEADS = {
+    "dots": "---\nprivate: true\n...\n",
+    "endless": "---\ntitle: A\nprivate: true\n",
+    "comment": f"<!-- generated -->\n{PRIVATE}",
+    "indented": "---\n private: true\n---\n",
+    "shifted": " ---\n private: true\n ---\n",
+    "toml": "+++\nprivate = true\n+++\n",
+    "json": '{\n  "private": true\n}\n',
+    "fenced": f"```yaml\n{PRIVATE}```\n",
+    "unsure": "---\nprivate: maybe\n---\n",
+}
 
 
 def learnings(*rows):
@@ -41,6 +55,11 @@ def credentials():
         return f"{before}{value}{after}", value[-14:]
 
     dashes = "-" * 5
+
+    def prefixed_key(prefix):
+        lines = [f"{dashes}BEGIN PRIVATE KEY{dashes}", noise(64), noise(64), f"{dashes}END PRIVATE KEY{dashes}"]
+        return "\n" + "".join(f"\n{prefix}{line}" for line in lines), lines[2][-14:]
+
     prefixes = [
         "ghp_",
         "ghp\\_",
@@ -53,6 +72,10 @@ def credentials():
         "sk-proj-",
         "hf_",
         "sk_live_",
+        "xoxc-",
+        "dckr_oat_",
+        "glsoat-",
+        "\x1b[32mghp_",
     ]
     return [
         *(shaped(prefix, 40) for prefix in prefixes),
@@ -64,6 +87,15 @@ def credentials():
         shaped("smtp://bob@example.invalid:%40", 14, "@host"),
         shaped("postgres://app:$a/", 14, "@host/x"),
         shaped("jdbc:postgresql://db/x?user=a&password=", 14),
+        shaped("Server=db;User Id=sa;Password=7", 14, ";"),
+        shaped("DB_PASSWORD=7", 14),
+        shaped('export API_TOKEN="7', 14, '"'),
+        shaped("AWS Secret Access Key [None]: ", 40),
+        shaped("aws_session_token = ", 120, "=="),
+        shaped("postgres://app:(", 14, "@host/x"),
+        shaped("postgres://app:84/", 14, "@host/x"),
+        prefixed_key("  2→"),
+        prefixed_key("web | "),
         shaped("AccountKey=", 86, "=="),
         shaped("https://hooks.slack.com/services/T01/B01/", 24),
         shaped("123456789:AA", 33),

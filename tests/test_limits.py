@@ -1,5 +1,7 @@
 """What very large inputs give. How long they take is for the benchmark."""
 
+from itertools import permutations
+
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -45,3 +47,18 @@ def test_the_quick_count_of_later_commits_is_the_plain_one(shapes, data):
         ),
     ):
         assert found == (tuple(plain[:5]), len(plain))
+
+
+def test_ten_folders_that_all_link_to_each_other_give_ten_entries(repo):
+    wiki = repo.write({f".atl/wiki/d{number}/note.md": "Text." for number in range(10)}).root / ".atl/wiki"
+    for one, other in permutations(range(10), 2):
+        (wiki / f"d{one}/to-{other}").symlink_to(f"../d{other}")
+    assert [entry.source for entry in repo.entries().values()] == [f".atl/wiki/d{n}/note.md" for n in range(10)]
+    assert [problem for problem in repo.problems() if problem.severity != "info"] == []
+
+
+def test_ten_thousand_unclosed_brackets_stay_text_in_the_map_and_are_read_back(repo):
+    line = f"Open {'[' * 10_000}"
+    repo.write({"CLAUDE.md": "# P\n", ".atl/wiki/a.md": line, ".atl/wiki/b.md": "Next."}).run("sync")
+    assert f"(.atl/wiki/a.md) — {line}\n- [b](.atl/wiki/b.md) — Next.\n" in repo.read("CLAUDE.md")
+    assert repo.json("sync", "--check")["changes"] == []

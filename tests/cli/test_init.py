@@ -56,6 +56,22 @@ def test_nothing_is_overwritten(repo):
     assert repo.changed_since(before) == []
 
 
+def test_beside_other_plugins_it_advises_one_more_item_and_no_second_key(repo):
+    config = "site_name: Mine\ntheme: material\nplugins:\n  - tags\n"
+    advice = repo.write({"mkdocs.yml": config}).run("init").stdout
+    assert "existing list" in advice
+    assert "plugins:" not in advice
+    (item,) = (line for line in advice.splitlines() if line.startswith("  - "))
+    assert yaml.safe_load(config + item)["plugins"] == ["tags", "learnsite"]
+
+
+def test_for_pages_it_names_a_stale_block_and_ignores_the_built_folder(repo):
+    repo.write({"CLAUDE.md": "# P\n", ".atl/wiki/a.md": "About a."}).commit()
+    assert "Stale blocks: CLAUDE.md. Run `learnsite sync`" in repo.run("init", "--pages", "--source", ".").stdout
+    built = yaml.safe_load(repo.read(WORKFLOW))["jobs"]["build"]["steps"][-1]["with"]["path"]
+    assert repo.git("check-ignore", f"{built}/index.html", "site/index.html").count("\n") == 2
+
+
 def test_actionlint_accepts_the_workflow_and_this_repository_uses_the_same(repo, program):
     assert "public" in repo.commit().run("init", "--pages", "--source", ".").stdout
     repo.call(program("actionlint"), WORKFLOW)

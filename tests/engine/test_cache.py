@@ -105,3 +105,24 @@ def test_a_pagefind_that_fails_is_quoted(repo, monkeypatch):
     (program / "bin/pagefind").chmod(0o755)
     monkeypatch.setenv("PAGEFIND_BINARY_PATH", str(program / "bin/pagefind"))
     assert "could not build the search index: no room, sorry" in repo.build(status=1).log
+
+
+def test_a_linked_file_that_appears_is_seen_by_a_warm_build(repo):
+    repo.write({".atl/wiki/a.md": "[the lock](../../uv.lock)"})
+    assert "dead-link" in repo.build().log
+    assert "dead-link" not in repo.write({"uv.lock": ""}).build().log
+
+
+def test_an_upgraded_library_makes_the_build_a_cold_one(repo, tmp_path, monkeypatch):
+    libraries = Repo(tmp_path / "libraries").write({"nh3-1.0.dist-info/METADATA": "Name: nh3\nVersion: 1.0\n"}).root
+    monkeypatch.setenv("PYTHONPATH", str(libraries))
+
+    def built():
+        repo.build()
+        return (cache_folder(repo.root) / "site-3").stat().st_mtime_ns
+
+    repo.write({".atl/wiki/a.md": "Text."})
+    first = built()
+    assert built() == first
+    (libraries / "nh3-1.0.dist-info").rename(libraries / "nh3-1.1.dist-info")
+    assert built() != first

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from tests.harness import Repo, Site, example_copy
@@ -37,3 +39,35 @@ def test_export_replaces_only_its_own_output(repo):
     assert [path.name for path in (repo.root.parent / "out/docs/wiki").glob("*/")] == ["b"]
     for command, folder in (("build", "../out"), ("build", "../out/docs"), ("build", "."), ("export", ".")):
         repo.run(command, "-d", folder, status=3)
+
+
+def test_an_export_of_a_teams_site_builds_and_names_what_it_left_behind(repo):
+    config = """
+        site_name: Team
+        theme: {name: material, custom_dir: overrides, icon: {logo: team/logo, repo: material/git}}
+        plugins: [blog, learnsite]
+        markdown_extensions:
+          - pymdownx.snippets: {check_paths: true}
+          - pymdownx.emoji:
+              emoji_index: !!python/name:material.extensions.emoji.twemoji
+          - toc:
+              permalink: true
+              slugify: !!python/object/apply:pymdownx.slugs.slugify {kwds: {case: lower}}
+    """
+    repo.write(
+        {
+            "mkdocs.yml": config,
+            "overrides/.icons/team/logo.svg": "<svg/>",
+            "NOTICE.md": "From a snippet.",
+            "docs/index.md": '# Home\n\n--8<-- "NOTICE.md"',
+            "docs/blog/posts/one.md": "---\ndate: 2026-01-01\n---\n# One",
+            ".atl/wiki/a.md": "Text.",
+        }
+    )
+    export = repo.export()
+    for thing in ("`blog`", "snippets", "team/logo", "custom_dir", "emoji_index", "slugify"):
+        assert any(line.startswith("Not carried over") and thing in line for line in export.log.splitlines()), thing
+    Repo(export.folder).call(sys.executable, "-m", "mkdocs", "build", "--strict")
+    site = Site(export.folder / "site")
+    assert "From a snippet." in site.content("").get_text()
+    assert site.has("wiki/a/")

@@ -6,6 +6,7 @@ from contextlib import suppress
 from urllib.parse import quote
 
 import pytest
+from playwright.sync_api import expect
 
 from learnsite.engine import watch
 from learnsite.repo.places import cache_folder
@@ -161,3 +162,30 @@ def test_events_come_from_few_folders_and_none_that_holds_no_source():
     tickets = [f".tickets/t-{number}/ticket.md" for number in range(100)]
     shallow = dict.fromkeys(["", ".claude", ".claude/agents", ".claude/agents/a"], False)
     assert watch.folders_to_watch(files + tickets) == shallow | {".tickets": True}
+
+
+def test_a_checkout_alone_writes_nothing_so_git_can_switch_back(repo):
+    repo.write({"CLAUDE.md": "# P\n", ".atl/wiki/a.md": "First."}).configure().run("sync")
+    repo.commit().git("switch", "-qc", "stale")
+    repo.write({"CLAUDE.md": repo.read("CLAUDE.md") + "More.\n", ".atl/wiki/a.md": "Second."}).commit()
+    repo.git("switch", "-q", "main")
+    with repo.serve() as live:
+        repo.git("switch", "-q", "stale")
+        eventually(lambda: "Second." in live.get("wiki/a/") and "left as git put them" in live.log)
+        assert repo.git("status", "--porcelain") == ""
+        repo.git("switch", "-q", "main")
+        eventually(lambda: "First." in live.get("wiki/a/"))
+        repo.write({".atl/wiki/a.md": "Edited."})
+        eventually(lambda: "— Edited." in repo.read("CLAUDE.md"))
+
+
+def test_the_page_of_a_note_that_is_renamed_and_renamed_back_returns(repo, chromium):
+    repo.write({".atl/wiki/a.md": "Quince.", ".atl/wiki/b.md": "Other."}).configure()
+    note = repo.root / ".atl/wiki/a.md"
+    with repo.serve() as live, chromium.new_context() as context:
+        page = context.new_page()
+        page.goto(f"{live.url}wiki/a/")
+        renamed = note.rename(note.with_name("c.md"))
+        page.get_by_role("heading", name="404").wait_for()
+        renamed.rename(note)
+        expect(page.locator("[data-source]")).to_have_text("Quince.", timeout=30_000)

@@ -1,9 +1,9 @@
 import os
 import sys
 
-from tests.harness import Site, child
-
-PRIVATE = "---\nprivate: true\n---\n"
+from tests.harness import Repo, Site, child
+from tests.recording import close, give, signal
+from tests.samples import ODD_PRIVATE_HEADS, PRIVATE, candidate, learnings
 
 
 def test_nothing_of_an_unpublished_source_is_in_the_output(repo):
@@ -56,6 +56,39 @@ def test_nothing_of_an_unpublished_source_is_in_the_output(repo):
     assert site.dead_links() == []
     repo.run("export", "-d", "../export")
     assert Site(repo.root.parent / "export").holding("canary") == []
+
+
+def test_nothing_that_is_in_doubt_or_that_learnsite_has_copied_is_in_the_output(repo, tmp_path):
+    module = Repo(tmp_path / "module").write({".gitignore": "scratch.md\n", "wiki/open.md": "Open."}).commit()
+    repo.commit().add_submodule(module, ".atl")
+    Repo(repo.root / "agents/nested").write({"agent.md": "# N\n", ".gitignore": "c.md\n"}).commit()
+    repo.write({f".atl/wiki/{name}.md": f"{head}\n# canary".encode() for name, head in ODD_PRIVATE_HEADS.items()})
+    repo.write(candidate("t-0001", evaluator="The canary."))
+    repo.write(
+        {
+            ".gitignore": ".tickets/\ncreds.txt\n",
+            ".git/info/exclude": "excluded.md\n",
+            "CLAUDE.md": "# P\n",
+            "LEARNINGS.md": learnings(),
+            ".tickets/t-0001/ticket.md": PRIVATE,
+            ".atl/wiki/scratch.md": "canary",
+            ".atl/wiki/draft.md": "---\ndraft: true\n---\ncanary",
+            ".atl/wiki/pay.md": f"{PRIVATE}Old canary.",
+            "agents/nested/children/c.md": child("canary"),
+            "wiki/concepts/excluded.md": "canary",
+            "wiki/concepts/deal.md": f"{PRIVATE}# Canary deal",
+            "sources/outage.md": "It failed. ^ki-a",
+            "docs/kb/note.md": f"{PRIVATE}![](a.png)",
+            "docs/kb/a.png": "canary",
+            "docs/kb/creds.txt": "canary",
+        }
+    )
+    give(repo, {"topic": "pay", "kind": "decision", "body": "New canary.", "replaces": "Old canary."})
+    close(repo, signal("correction", "Canary deal"))
+    repo.configure(folders=["docs/kb", {"path": ".", "prefix": "all"}], commits="dates").run("sync")
+    site = repo.write({"sources/outage.md": "It failed again. ^ki-a"}).commit("Visit Canary Ltd").build()
+    assert "wiki:open" in site.catalog
+    assert site.holding("canary") == repo.export().holding("canary") == []
 
 
 def test_a_row_is_published_when_its_ticket_is_only_git_ignored(repo):

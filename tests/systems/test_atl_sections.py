@@ -122,3 +122,19 @@ def test_a_child_in_the_middle_of_a_merge_keeps_its_entry(curated):
     )
     assert "tax.md:2: The file has a merge conflict" in curated.run("sync", status=3).stderr
     assert TAX in curated.read(AGENT)
+
+
+def test_a_paragraph_that_no_source_holds_outlives_a_rename_an_edit_and_a_removal(curated):
+    remark = "\nAsk the finance team before you touch this.\n"
+    written = HEAD + FORMS + RULE + TAX.replace("Rounding.\n", f"Rounding.\n{remark}") + TAIL
+    children = curated.write({AGENT: written}).root / "agents/a/children"
+    (children / "tax.md").rename(children / "vat.md")
+    entry = f"### Tax & VAT ⭐\nRounding.\n{remark}-> [Details](children/vat.md)\n"
+    assert entry in synced(curated)
+    curated.write({"agents/a/children/vat.md": child("Rates.")})
+    assert entry.replace("Rounding.", "Rates.") in synced(curated)
+    (children / "vat.md").unlink()
+    text = synced(curated)
+    assert remark in text
+    assert "Rates." not in text
+    assert "vat.md" not in text

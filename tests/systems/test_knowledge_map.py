@@ -86,3 +86,16 @@ def test_other_forms_of_map(wiki, before, after):
     (wiki.root / ".atl/wiki/f.md").unlink()
     wiki.write({"CLAUDE.md": BEGIN + before + END}).run("sync")
     assert wiki.read("CLAUDE.md") == BEGIN + after + END
+
+
+def test_the_blank_lines_that_prettier_adds_leave_the_map_current(wiki):
+    wiki.write({"CLAUDE.md": "# P\n"}).run("sync")
+    formatted = wiki.read("CLAUDE.md").replace(BEGIN, f"{BEGIN}\n").replace("topics:**\n", "topics:**\n\n")
+    assert wiki.write({"CLAUDE.md": formatted.replace(END, f"\n{END}")}).json("sync", "--check")["changes"] == []
+
+
+def test_a_line_that_someone_wrote_below_an_item_outlives_its_summary(wiki):
+    remark = "  Read this one first.\n"
+    wiki.write({"CLAUDE.md": BEGIN + line("b", "Old.") + remark + line("c", "Gone.") + remark + END}).run("sync")
+    new = line("d", "About d.") + line("f", "About f.")
+    assert wiki.read("CLAUDE.md") == BEGIN + line("b", "About b.") + remark + remark + new + END

@@ -47,3 +47,14 @@ def test_a_repository_under_an_umbrella_lists_both_scopes(repo):
     repo.write({"web/CLAUDE.md": "", "../far/CLAUDE.md": ""}).run("sync")
     assert repo.read("web/CLAUDE.md") == knowledge_block("rota", "- Shared\n- Own\n")
     assert repo.read("../far/CLAUDE.md") == ""
+
+
+def test_the_block_that_rota_writes_for_a_topic_like_an_import_is_current(repo):
+    repo.write({".rota/KNOWLEDGE.md": "## @types\n", "AGENTS.md": knowledge_block("rota", "- @types\n")})
+    assert repo.json("sync", "--check")["changes"] == []
+
+
+def test_the_blank_lines_that_prettier_adds_leave_a_block_current(repo):
+    formatted = knowledge_block("rota").replace("-->\n", "-->\n\n", 1)
+    repo.write({".rota/KNOWLEDGE.md": FILES["KNOWLEDGE.md"], "AGENTS.md": formatted})
+    assert repo.json("sync", "--check")["changes"] == []

@@ -26,8 +26,19 @@ def test_a_credential_is_masked_whole_and_lines_keep_their_numbers(index):
         "amqp://${USER:-guest}:${PASS:-guest}@host",
         "https://user:<token>@host and https://host:8080/a@b and git@host:a/b",
         "-----BEGIN PRIVATE KEY-----\n...\n-----END PRIVATE KEY-----",
+        "DB_PASSWORD=${DB_PASSWORD} and DB_PASSWORD=changeme and DB_PASSWORD=<password>",
+        "API_TOKEN = os.environ['API_TOKEN'] and SECRET_KEY = settings.secret_key",
+        "STORE_ROOT_PASSWORD=storeadmin",
+        "GITHUB_TOKEN: required for the release",
+        "Server=db;User Id=sa;Password={{ password }};",
+        "-----BEGIN PRIVATE KEY----- starts a key, and -----END PRIVATE KEY----- ends it.",
         "task-0123456789abcdef0123456789abcdef01 and risk-assessment-for-the-whole-of-next-year",
     ],
 )
 def test_placeholders_and_look_alikes_are_left_alone(text):
     assert secrets.find(text) == []
+
+
+def test_both_halves_of_a_downloaded_aws_key_are_masked():
+    pair = f"AKIA{'Q7' * 8},{'r4Zt' * 10}"
+    assert secrets.redact(f"Access key ID,Secret access key\n{pair}\n").endswith("\nREDACTED,REDACTED\n")

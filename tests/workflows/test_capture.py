@@ -9,24 +9,12 @@ import pytest
 
 from learnsite.systems.atl import markers
 from tests.harness import Repo, killed_at_each_step
+from tests.recording import STATE, give, marker, said
 from tests.samples import credentials
 
 TODAY = date.today().isoformat()
 JOURNAL, PAGE = f".atl/journal/{TODAY}_main.md", ".atl/wiki/queue.md"
-STATE = ("--state", "state.json")
 FLAGS = ("--transcripts", "t.jsonl", *STATE)
-
-
-def said(text, role="assistant", part="text"):
-    return json.dumps({"message": {"role": role, "content": [{"type": part, "text": text}]}}) + "\n"
-
-
-def marker(topic, kind, body, extra=""):
-    return f"<!-- learning\ntopic: {topic}\nkind: {kind}\n{extra}body: {body}\n-->"
-
-
-def give(repo, *learnings, flags=(), status=0):
-    return repo.run("capture", "--from", "-", *STATE, *flags, input=json.dumps(learnings), status=status)
 
 
 @pytest.fixture
@@ -254,3 +242,47 @@ def test_chained_replacements_settle_and_history_is_never_rewritten(repo):
         give(repo, *batch)
         assert repo.read(PAGE).startswith("## Current State\n\n- Retry. Then page. Do not use tabs.\n- use tabs\n")
     give(repo, base | {"body": "NATS", "replaces": "SQS"}, status=2)
+
+
+def test_a_replacement_matches_whole_words_in_exactly_one_place(repo):
+    page = "## Current State\n\n- Timeout is 5.5 seconds\n- Timeout is 5 for reads\n"
+    learning = {"topic": "queue", "kind": "decision", "body": "Timeout is 8", "replaces": "Timeout is 5"}
+    before = repo.write({PAGE: f"{page}- Timeout is 5 for writes\n"}).snapshot()
+    refusal = give(repo, learning, status=3).stderr
+    assert "line 4: - Timeout is 5 for reads\n  line 5: - Timeout is 5 for writes" in refusal
+    assert repo.changed_since(before) == []
+    give(repo.write({PAGE: page}), learning)
+    assert repo.read(PAGE) == page.replace("5 for", "8 for")
+
+
+@pytest.mark.parametrize(
+    ("line", "stays"),
+    [("(none of this applies to EU tenants)", True), ("(none)", False), ("_(no entries yet)_", False)],
+)
+def test_only_a_real_placeholder_gives_way_to_the_first_item(repo, line, stays):
+    give(repo.write({PAGE: f"## Current State\n\n{line}\n"}), {"topic": "queue", "kind": "decision", "body": "Retry."})
+    assert "- Retry." in repo.read(PAGE)
+    assert (line in repo.read(PAGE)) is stays
+
+
+def test_a_markers_body_may_hold_what_looks_like_a_field(repo):
+    body = "The manifest starts so:\n    apiVersion: v1\n    kind: Deployment\n  And it needs a probe."
+    repo.write({"t.jsonl": said(marker("queue", "decision", body)).encode()}).run("capture", *FLAGS)
+    journal = " ".join(repo.read(JOURNAL).split())
+    assert f"(decision): {' '.join(body.split())}" in journal
+
+
+def test_a_first_capture_follows_the_specification_and_the_manual_gives_the_other_way(repo):
+    learning = {"topic": "queue", "kind": "decision", "body": "Retry."}
+    stub = {"CLAUDE.md": "@AGENTS.md\n", "AGENTS.md": "# A\n"}
+    give(repo.write(stub), learning)
+    assert "(queue.md)" in repo.read(".atl/wiki/index.md")
+    assert PAGE in repo.read("AGENTS.md")
+
+    manual = (Path(__file__).parents[2] / "docs_src/recording.md").read_text()
+    (script,) = re.findall(r"`wikicheck`.*?```sh\n(.*?)```", manual, re.DOTALL)
+    present = Repo(repo.root.with_name("present")).write(stub)
+    present.call("sh", "-ec", script)
+    give(present, learning)
+    assert not (present.root / ".atl/wiki/index.md").exists()
+    assert (PAGE in present.read("CLAUDE.md"), present.read("AGENTS.md")) == (True, "# A\n")

@@ -3,6 +3,7 @@ import json
 import subprocess
 import sys
 from datetime import date
+from pathlib import Path
 
 import pytest
 
@@ -160,6 +161,9 @@ def test_scope_follows_the_working_directory_and_query_reads_the_shared_folder(r
         (("add", "--topic", "T", "--title", "a", "--body", "x --> y"), "--body"),
         (("add", "--topic", "T", "--title", "a", "--body", "x", "--path", "../a"), "--path"),
         (("add", "--topic", "T", "--title", "a", "--body", "x", "--repo", "none"), "--repo"),
+        (("add", "--topic", "Caching:", "--title", "a", "--body", "x"), "--topic"),
+        (("add", "--topic", "T", "--title", ":focus styles", "--body", "x"), "--title"),
+        (("term", "--name", "new", "--alias", "a"), "--definition"),
         (("hit", "--topic", "Caching", "--title", "Unknown"), "--title"),
     ],
 )
@@ -191,3 +195,60 @@ def test_on_the_corpora_each_command_changes_only_the_lines_it_must(corpus, name
             for line in difflib.ndiff(before[path].decode().split("\n"), repo.read(path).split("\n"))
         ]
         assert (diff.count("-") <= most_removed, 0 < diff.count("+") <= 6) == (True, True)
+
+
+def test_amend_takes_a_wrapped_bullet_whole(repo):
+    rest = "  - A sub-bullet.\n- **Next** — Kept.\n"
+    head = "## Caching\n- **Purge** — "
+    repo.write({FILE: f"{head}It takes a\n  whole minute. <!-- 2026-01-01 -->\n{rest}"})
+    repo.run("knowledge", "amend", *PURGE, "--body", "Wait.")
+    assert repo.read(FILE) == f"{head}It takes a\n  whole minute. Wait. <!-- 2026-01-01 -->\n{rest}"
+    repo.run("knowledge", "amend", *PURGE, "--body", "Fast.", "--replace")
+    assert repo.read(FILE) == f"{head}Fast. <!-- 2026-01-01 -->\n{rest}"
+
+
+@pytest.mark.parametrize("definition", [(), ("--definition", "A part of a table.")])
+def test_a_term_keeps_its_other_lines_and_its_lists_are_merged(repo, definition):
+    def glossary(aliases, unlike):
+        return (
+            "## Glossary\n\n- **shard** — A part of a table.\n  Each has one owner.\n"
+            f"  - **Aliases:** {aliases}\n  - **Example:** orders 1 to 999\n  - **Not:** {unlike}\n  <!-- 2026-01-01 -->\n"
+        )
+
+    repo.write({FILE: glossary("slice", "replica")})
+    repo.run(
+        "knowledge", "term", "--name", "Shard", *definition, "--alias", "part", "--alias", "Slice", "--not", "copy"
+    )
+    assert repo.read(FILE) == glossary("slice, part", "replica, copy")
+
+
+def test_a_count_written_as_a_float_is_a_count(rota):
+    rota.write({TIERS: {"version": 1, "entries": {"Caching::Purge": {"tier": "confirmed", "hits": 4.0}}}})
+    rota.run("knowledge", "hit", *PURGE)
+    assert '"hits": 5,' in rota.read(TIERS)
+
+
+def test_a_status_line_holds_no_quote_inside_its_quotes_and_still_leads_on(rota):
+    parts = ("--topic", "T", "--rule", "R.", "--why", "W.", "--forbids", "F.", "--permits", "P.")
+    rota.run("knowledge", "decide", *parts, "--title", "Old")
+    rota.run("knowledge", "decide", *parts, "--title", 'Use the "media" service', "--supersedes", "Old")
+    assert f"""*Status.* Superseded {TODAY} by "Use the 'media' service".\n""" in rota.read(".rota/DECISIONS.md")
+    assert rota.entries()["decision:t#old"].links == ["decision:t#use-the-media-service"]
+
+
+def test_it_works_where_no_relative_path_leads_to_the_home_or_temporary_folder(rota):
+    """On Windows, `relpath` raises for a path on another drive."""
+    script = """if True:
+        import os, runpy
+        def relpath(path, start=".", relpath=os.path.relpath):
+            if len({"/repo" in os.path.abspath(one) for one in (path, start)}) > 1:
+                raise ValueError("path is on mount 'C:', start on mount 'D:'")
+            return relpath(path, start)
+        os.path.relpath = relpath
+        runpy.run_module("learnsite", run_name="__main__")
+    """
+    rota.write({".rota/repos.json": {"repos": [{"name": "far", "path": str(Path.home())}]}})
+    for command in (("knowledge", "hit", *PURGE), ("recall", Path.home() / "a.py"), ("build", "-d", "../site")):
+        rota.call(sys.executable, "-c", script, *command)
+    assert json.loads(rota.read(TIERS))["entries"]["Caching::Purge"]["hits"] == 1
+    assert (rota.root.parent / "site/knowledge/caching/index.html").is_file()

@@ -3,28 +3,17 @@ import json
 import random
 import shutil
 from collections import Counter
-from datetime import date, timedelta
+from datetime import timedelta
 
 import pytest
 
 from learnsite.repo.options import Options
 from learnsite.workflows.ledger import Ledger
-from tests.harness import Repo, at_once, killed_at_each_step
+from tests.harness import Repo, at_once, killed_at_each_step, with_room_for
+from tests.recording import START, event
 from tests.samples import credentials
 
 LEDGER = ".learning-ledger"
-START = date(2026, 1, 5)  # a Monday
-
-
-def event(day=0, kind="test", **fields):
-    base = {
-        "session_id": "s",
-        "role": "assistant",
-        "text": "Raw.",
-        "reason_summary": "Why.",
-        "context_track": "execution",
-    }
-    return base | {"ts_utc": f"{START + timedelta(day)}T10:00:00Z", "event_type": kind} | fields
 
 
 def log(repo, *events):
@@ -248,3 +237,57 @@ def test_audit(repo):
     repo.write({f"{LEDGER}/raw/2026-01-06.ndjson": "\n".join(map(json.dumps, bad))})
     found = [(problem["line"], problem["code"]) for problem in repo.json("ledger", "audit", status=1)["problems"]]
     assert found == [(1, "unlinked-reflection"), (2, "raw-execution-text"), (3, "secret"), (4, "storage")]
+
+
+def test_a_batch_that_runs_out_of_space_is_logged_once_when_repeated(repo):
+    batch = "".join(json.dumps(event(day=number // 15, text=f"Event {number}")) + "\n" for number in range(20))
+    before = log(repo, *(event(day=1) for _ in range(15))).snapshot()
+    size = len(before[f"{LEDGER}/raw/2026-01-06.ndjson"])
+    full = repo.run("ledger", "log", input=batch, status=3, **with_room_for(size + 500))  # so the second day fails
+    assert "No event was logged" in full.stderr
+    assert repo.changed_since(before) == []
+    repo.run("ledger", "log", input=batch)
+    assert len(repo.json("ledger", "query")["events"]) == 15 + 20
+    assert repo.problems("torn-line") == []
+
+
+def test_a_read_only_folder_is_refused(repo):
+    (log(repo, event()).root / LEDGER / "raw").chmod(0o555)
+    assert "read-only" in repo.run("ledger", "log", input=json.dumps(event(day=1)), status=3).stderr
+    assert names(repo, "raw") == ["2026-01-05.ndjson"]
+
+
+def test_files_dated_at_the_ends_of_the_calendar_are_named_and_skipped(repo):
+    odd = {f"{LEDGER}/raw/{day}.ndjson": event() for day in ("0001-01-01", "9999-12-31")}
+    log(repo, event()).write(odd)
+    reports = [repo.build().log, *(repo.run("ledger", name, status=None).stderr for name in ("maintain", "query"))]
+    assert all(path in report for report in reports for path in odd)
+    assert odd.keys() <= repo.snapshot().keys()
+
+
+def test_events_with_cr_line_ends_count_and_an_array_is_named_as_the_cause(repo):
+    events = [event(), event(kind="commit")]
+    path = f"{LEDGER}/raw/2026-01-05.ndjson"
+    assert len(repo.write({path: "\r".join(map(json.dumps, events)).encode()}).json("ledger", "query")["events"]) == 2
+    for indent in (None, 2):
+        (problem,) = repo.write({path: json.dumps(events, indent=indent)}).problems("torn-line")
+        assert "JSON array" in problem.message
+
+
+def test_an_aggregate_that_the_original_script_inflated_is_corrected(repo):
+    maintain(log(repo, event(0), event(1), event(2)), 3)
+    name = "aggregates/2026-01-07_7d.json.gz"
+    inflated = {
+        "period_start": "2026-01-01",
+        "period_end": "2026-01-07",
+        "event_count": 6,
+        "source_artifacts": [f"{LEDGER}/daily/2026-01-0{day}.ndjson.gz" for day in (5, 6, 7)],
+        "high_level_summary": {"counts_by_event_type": {"test": 6}},
+        "theirs": "kept",
+    }
+    repo.write({f"{LEDGER}/{name}": gzip.compress(json.dumps(inflated).encode())})
+    assert repo.entries()["ledger:2026-01-07_7d"].summary.startswith("3 events")
+    maintain(repo, 3)
+    corrected = unpacked(repo, name)
+    assert (corrected["event_count"], corrected["theirs"]) == (3, "kept")
+    assert corrected["high_level_summary"]["counts_by_event_type"] == {"test": 3}

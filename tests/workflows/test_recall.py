@@ -4,6 +4,7 @@ import os
 import pytest
 
 from learnsite.repo.places import cache_folder
+from learnsite.workflows.index import Index
 
 
 @pytest.fixture
@@ -50,11 +51,11 @@ def test_the_index_refreshes_itself_and_a_bad_cache_only_costs_time(known):
     assert found(known, "quince") == []
     assert found(known.write({"agents/a/agent.md": "quince"}), "quince") == [("agents/a/agent.md", 1)]
     assert found(known.write({"agents/a/agent.md": "\n\n\nquince"}), "quince") == [("agents/a/agent.md", 3)]
-    (index,) = cache_folder(known.root).glob("index-*")
-    index.write_bytes(index.read_bytes()[:5000])
+    (file,) = cache_folder(known.root).glob("index-*")
+    file.write_bytes(file.read_bytes()[:5000])
     assert (
         found(known, "quince")
-        == found(known, "quince", env=os.environ | {"XDG_CACHE_HOME": str(index)})
+        == found(known, "quince", env=os.environ | {"XDG_CACHE_HOME": str(file)})
         == [("agents/a/agent.md", 3)]
     )
 
@@ -144,3 +145,21 @@ def test_install_and_uninstall_touch_nothing_else_in_the_settings(repo):
 def test_init_installs_the_skill_alone(repo):
     repo.run("init", "--skill")
     assert (list(repo.snapshot()), list(repo.entries())) == ([".claude/skills/learnsite/SKILL.md"], ["skill:learnsite"])
+
+
+def test_a_zeroed_page_of_the_index_gives_no_wrong_answer(known):
+    right = found(known, "warm")
+    (file,) = cache_folder(known.root).glob("index-*")
+    for page in range(1, file.stat().st_size // 4096):
+        whole = file.read_bytes()
+        file.write_bytes(whole[: page * 4096] + bytes(4096) + whole[(page + 1) * 4096 :])
+        assert [(hit["path"], hit["line"]) for hit in Index(known.root).search("warm", (), 10)] == right
+
+
+def test_the_hook_answers_with_a_damaged_record_or_no_cache_at_all(known, monkeypatch):
+    first = edit(known)
+    (record,) = cache_folder(known.root).glob("told-*")
+    record.write_bytes(b"not a database" * 100)
+    assert [edit(known), edit(known)] == [first, None]
+    monkeypatch.setenv("XDG_CACHE_HOME", str(record))
+    assert edit(known) == first

@@ -179,3 +179,18 @@ def test_what_writes_nothing(repo, command, status):
     before = repo.write(candidate("t-0001")).snapshot()
     repo.run(*command.split(), status=status)
     assert repo.changed_since(before) == []
+
+
+def test_in_a_linked_worktree_ignored_tickets_are_read_from_the_main_checkout(repo):
+    repo.write({".gitignore": ".tickets/\n", LIVE: learnings()} | candidate("t-0001")).commit()
+    linked = repo.worktree()
+    assert linked.json("sweep", "t-0001")["added"] == ["t-0001"]
+    assert (rows(linked), rows(repo)) == ([row("t-0001", "From the source.", date="2026-06-01")], [])
+
+
+def test_a_finding_that_differs_from_its_edited_lesson_is_reported_and_kept(repo):
+    repo.write(candidate("t-0001", lesson="First.")).run("sweep", "t-0001")
+    assert repo.json("sweep", "t-0001")["differs"] == []
+    said = repo.write(candidate("t-0001", lesson="Second.")).run("sweep", "t-0001").stdout
+    assert re.search("Finding differs.*--refresh.*t-0001", said)
+    assert "First." in repo.read(LIVE)
