@@ -137,6 +137,12 @@ def test_new_notes_validate_against_the_vaults_schemas(vault):
     assert receipt["missing"] == []
 
 
+def test_no_note_is_made_while_a_schema_cannot_be_read(vault):
+    before = vault.write({"contracts/notes/concept.schema.json": '{"required": [],}'}).snapshot()
+    assert "concept.schema.json:1" in close(vault, signal("concept", "Backoff"), status=3).stderr
+    assert vault.changed_since(before) == []
+
+
 def test_the_receipt_names_what_is_missing_and_false_evidence_counts_as_none(vault):
     real, false = [f"commit {vault.commit().head[:9]}", "sources/outage.md:1"], ["commit 0badc0de", "src/gone.py:4"]
     signals = [

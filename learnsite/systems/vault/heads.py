@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any
 
+from learnsite.errors import LearnsiteError
 from learnsite.repo.tree import Tree
 
 _SCHEMA_FOLDERS = ("contracts/notes", "system/contracts/v8.1/notes")
@@ -30,12 +31,16 @@ class Heads:
     def __init__(self, tree: Tree, session: str, run: str, today: str) -> None:
         self._session, self._run, self._today = session, run, today
         files = (path for folder in _SCHEMA_FOLDERS for path in tree.files(tree.folder("", folder)))
+        known = len(tree.problems)
         self._schemas = {
             posixpath.basename(path).removesuffix(_ENDING): tree.json(path) for path in files if path.endswith(_ENDING)
         }
+        self._damaged = tree.problems[known:]
 
     def text(self, note: NewNote) -> tuple[str, list[str]]:
         """Return the front matter, and the keys that the vault requires and that only a person can supply."""
+        if self._damaged:  # the note might lack what that schema requires
+            raise LearnsiteError(str(self._damaged[0]))
         fields: dict[str, Any] = {
             "title": note.title,
             "type": note.kind,
