@@ -17,4 +17,5 @@ def describe(error: Exception) -> str:
     """Return an error in words. One from the operating system names its file, and not its number."""
     if not isinstance(error, OSError) or error.strerror is None:
         return str(error)
-    return f"{error.strerror}: {error.filename}" if error.filename else f"{error.strerror}."
+    file = error.filename2 or error.filename  # of a copy or a rename, the destination
+    return f"{error.strerror}: {file}" if file else f"{error.strerror}."
