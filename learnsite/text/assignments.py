@@ -5,12 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-_HINTS = ("PASS", "PWD", "SECRET", "TOKEN", "KEY", "assword", "Pwd", "pwd")
+_HINTS = ("PASS", "PWD", "SECRET", "TOKEN", "KEY", "assword", "Pwd", "pwd", "secret", "api_key", "earer ", "curl ")
 _VARIABLE = (
     r"(?<![\w${-])(?:[A-Z][A-Z0-9\\_]*?)?"
     r"(?:PASSWORD|PASSWD|PASSPHRASE|_PASS|_PWD|SECRET|SECRET\\?_KEY|_TOKEN|API\\?_KEY)"
 )
+_WORD = r"(?i:(?<![a-z])(?:password|secret|api_key))"
 _QUOTED = r"""(?P<quote>["'])(?P<value>[^\n]{1,200}?)(?P=quote)"""
+_RANDOM = (  # letters of both cases and digits, not as words have them
+    r"(?<!\w)(?=[\w!#%+-]{0,200}?\d[A-Za-z])(?=[\w!#%+-]{0,200}?[a-z])(?=[\w!#%+-]{0,200}?[A-Z])(?P<value>[\w!#%+-]{10,200}+)(?![(/]|\.\w)"
+)
 
 _PATTERNS = tuple(
     map(
@@ -19,6 +23,10 @@ _PATTERNS = tuple(
             # A variable of the environment, in a shell, a .env file or YAML.
             rf"""{_VARIABLE}["']?(?:=| = |: +){_QUOTED}""",
             rf"""{_VARIABLE}(?:=|: +)(?P<value>[^\s"'`]{{1,200}}?)(?=[.,;)]?(?:[\s"'`]|$))""",
+            # In prose, a table, code or a command. Here only a value that looks made up counts.
+            rf"""(?:{_VARIABLE}|{_WORD})[*`"']*+(?: ?[:=|])?[*`"' ]{{0,5}}+{_RANDOM}""",
+            rf"""\bBearer {_RANDOM}""",
+            rf"""\bcurl [^\n]{{0,200}}?(?:-u|--user) ["']?[\w.@-]+:{_RANDOM}""",
             # A connection string, with another of its settings before or after the password.
             rf"""; ?(?i:password|pwd) ?= ?{_QUOTED}""",
             r"""; ?(?i:password|pwd) ?= ?(?P<value>[^\s;"'`]{1,200})""",
