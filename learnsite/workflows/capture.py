@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+import posixpath
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -18,6 +20,7 @@ from learnsite.repo.options import Options
 from learnsite.repo.tree import Tree
 from learnsite.systems.atl import approval, markers, state, transcripts
 from learnsite.systems.atl.journal import NOTES, Journal
+from learnsite.systems.atl.links import LINK, decode_target
 from learnsite.systems.atl.proposals import Proposal
 from learnsite.systems.atl.routing import WIKI_KINDS, Learning, Outcome, Router
 from learnsite.text import secrets
@@ -108,6 +111,7 @@ def capture(options: Options, batch: Batch, agent: str, *, write: bool, push: bo
     def route(draft: Draft) -> Outcome:
         return Router(draft, today, agent, strict=batch.transcripts is None).take(batch.learnings)
 
+    unfinished = _unfinished(Git(options.root)) if push else set()
     # The journal first: it keeps what a page is about to lose.
     done = Captured(*record(options, "capture", route, write=write, blocks=ATL_BLOCKS, first="/journal/"))
     done.journals = [change.path for change in done.plan.changes if "/journal/" in change.path]
@@ -115,7 +119,7 @@ def capture(options: Options, batch: Batch, agent: str, *, write: bool, push: bo
     if write and not done.plan.refused and (hashes or batch.newest_ns):
         _close_the_loop(options, batch, hashes, done)
     if write and push:
-        done.push = _push(options, done, agent, today) if done.plan.changes else "nothing to push"
+        done.push = _push(options, done, agent, today, unfinished) if done.plan.changes else "nothing to push"
     return done
 
 
@@ -130,8 +134,25 @@ def _close_the_loop(options: Options, batch: Batch, hashes: list[str], done: Cap
         done.state = f"{known.slug} last-processed-at = {known.own.get('lastProcessedAt', 'unset')}"
 
 
-def _push(options: Options, done: Captured, agent: str, today: str) -> str:
+def _unfinished(git: Git) -> set[str]:
+    """Return the files that hold work which is not committed."""
+    untracked = git.run("ls-files", "-z", "--others", "--exclude-standard") or ""
+    return {*git.uncommitted, *untracked.split("\0")} - {""}
+
+
+def _would_carry(plan: Plan, unfinished: set[str]) -> str | None:
+    """Return one of those files that the plan has changed, or whose summary it has put into a block."""
+    added = [line for change in plan.changes for line in change.diff().split("\n") if line.startswith("+")]
+    linked = {decode_target(link["target"]) for line in added for link in re.finditer(LINK, line)}
+    carried = {posixpath.join(posixpath.dirname(change.path), link) for change in plan.changes for link in linked}
+    return min(unfinished & (carried | {change.path for change in plan.changes}), default=None)
+
+
+def _push(options: Options, done: Captured, agent: str, today: str, unfinished: set[str]) -> str:
     disk = Disk(options.root)
+    if path := _would_carry(done.plan, unfinished):
+        _journal_unpushed(options, agent, today, "the files held other work that is not committed")
+        return f"not pushed: {path} holds other work that is not committed"
     try:
         _commit(disk, done.plan, "-m", f"learn: {done.outcome.journalled} new, {today}")
     except GitError as error:

@@ -286,3 +286,11 @@ def test_a_first_capture_follows_the_specification_and_the_manual_gives_the_othe
     give(present, learning)
     assert not (present.root / ".atl/wiki/index.md").exists()
     assert (PAGE in present.read("CLAUDE.md"), present.read("AGENTS.md")) == (True, "# A\n")
+
+
+@pytest.mark.parametrize("path", ["CLAUDE.md", ".atl/wiki/unfinished.md"])
+def test_push_never_takes_someones_unfinished_text_along(project, path):
+    head = project.commit().write({path: "# Mine\n\nNot ready.\n"}).head
+    said = give(project, {"topic": "queue", "kind": "decision", "body": "Retry."}, flags=["--push"]).stdout
+    assert f"not pushed: {path} holds other work" in said
+    assert project.head == head
