@@ -65,6 +65,17 @@ class Outline:
             if number not in self.code:
                 yield number, self.lines[number]
 
+    def visible(self, start: int = 0, end: int | None = None) -> Iterator[tuple[int, str]]:
+        """Yield the same, less the lines that a comment further up hides."""
+        hidden = self.commented()
+        return ((number, line) for number, line in self.prose(start, end) if number not in hidden)
+
+    def commented(self) -> set[int]:
+        """Return the lines, after its first, of each comment that stands as a block."""
+        blocks = (token for token in self.tokens if token.type == "html_block" and token.level == 0)
+        comments = (token for token in blocks if token.content.lstrip().startswith("<!--") and "-->" in token.content)
+        return {number for token in comments if token.map for number in range(token.map[0] + 1, token.map[1])}
+
     def text(self, start: int, end: int) -> str:
         return "\n".join(self.lines[start:end])
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
-from learnsite.text.words import one_line
+from learnsite.text.words import CODE_SPAN, one_line, outside_code
 
 _NARROWEST = 50  # columns; nobody wraps at fewer
+_COMMENT = re.compile(r" ?<!--[^<>]*-->")
 _ENDS_SENTENCE = re.compile(r"""[.!?。！？]["'”’)*_`]*$""")
 _STARTS_ANEW = re.compile(r"\*\*|>|<!--|[-*+]\s|\d+[.)]\s|\||```|~~~")
 
@@ -26,9 +27,15 @@ def statements(lines: Sequence[str], numbers: Iterable[int]) -> list[range]:
 
 
 def same_words(one: str, other: str) -> bool:
-    """Return whether two texts differ only as a formatter changes them: in wrapping, escapes or emphasis marks."""
-    first, second = (one_line(text).replace("\\", "").replace("_", "*") for text in (one, other))
+    """Return whether two texts differ only in comments, or as a formatter changes wrapping, escapes and emphasis."""
+    bare = (outside_code(text, lambda part: _COMMENT.sub("", part)) for text in (one, other))
+    first, second = (one_line(text).replace("\\", "").replace("_", "*") for text in bare)
     return first == second
+
+
+def comments_in(text: str) -> str:
+    """Return the comments in a derived line. Someone has added them, since no summary can hold one."""
+    return "".join(_COMMENT.findall(CODE_SPAN.sub("", text)))
 
 
 def _continues(above: Sequence[str], line: str) -> bool:

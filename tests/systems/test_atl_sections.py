@@ -131,10 +131,19 @@ def test_a_paragraph_that_no_source_holds_outlives_a_rename_an_edit_and_a_remova
     (children / "tax.md").rename(children / "vat.md")
     entry = f"### Tax & VAT ⭐\nRounding.\n{remark}-> [Details](children/vat.md)\n"
     assert entry in synced(curated)
-    curated.write({"agents/a/children/vat.md": child("Rates.")})
-    assert entry.replace("Rounding.", "Rates.") in synced(curated)
+    curated.write({"agents/a/children/vat.md": child("Rounding. Rates.")})
+    assert entry.replace("Rounding.", "Rounding. Rates.") in synced(curated)
     (children / "vat.md").unlink()
     text = synced(curated)
     assert remark in text
-    assert "Rates." not in text
     assert "vat.md" not in text
+
+
+def test_a_line_that_may_be_someones_own_and_a_comment_are_never_replaced(curated):
+    own = TAX.replace("Rounding.", "Never on Fridays.\nRounding.")
+    forms = FORMS.replace("summary.", "summary. <!-- keep -->")
+    assert synced(curated.write({AGENT: HEAD + forms + RULE + own + TAIL})) == HEAD + forms + RULE + own + TAIL
+    curated.write({"agents/a/children/tax.md": child("Other words."), "agents/a/children/ui/forms.md": child("New.")})
+    text = synced(curated)
+    assert "Other words.\nNever on Fridays.\n" in text
+    assert "### Forms\nNew. <!-- keep -->\n" in text

@@ -252,3 +252,12 @@ def test_it_works_where_no_relative_path_leads_to_the_home_or_temporary_folder(r
         rota.call(sys.executable, "-c", script, *command)
     assert json.loads(rota.read(TIERS))["entries"]["Caching::Purge"]["hits"] == 1
     assert (rota.root.parent / "site/knowledge/caching/index.html").is_file()
+
+
+def test_nothing_is_added_inside_a_comment_or_above_a_topics_introduction(repo):
+    comment = "<!--\n## Old\n- **B** — Gone.\n-->\n"
+    repo.write({FILE: f"## Caching\n\nRead this first.\n\n{OLD}\n{comment}"})
+    for topic in ("Caching", "Deploy"):
+        repo.run("knowledge", "add", "--topic", topic, "--title", "New", "--body", "Text.")
+    new = f"- **New** — Text. <!-- {TODAY} -->\n"
+    assert repo.read(FILE) == f"## Caching\n\nRead this first.\n\n{new}{OLD}\n{comment}\n## Deploy\n\n{new}"

@@ -194,3 +194,17 @@ def test_a_finding_that_differs_from_its_edited_lesson_is_reported_and_kept(repo
     said = repo.write(candidate("t-0001", lesson="Second.")).run("sweep", "t-0001").stdout
     assert re.search("Finding differs.*--refresh.*t-0001", said)
     assert "First." in repo.read(LIVE)
+
+
+def test_settling_keeps_a_comment_in_the_status_cell(repo):
+    repo.write({LIVE: learnings(row("t-0001", status="UNPROMOTED <!-- ask -->"))}).run("review", "dismiss", "t-0001")
+    assert rows(repo) == [row("t-0001", status="`dismissed` <!-- ask -->")]
+
+
+def test_a_table_with_a_column_of_its_own_is_never_rewritten(repo):
+    table = learnings(row("t-0001", status="UNPROMOTED | Team")).replace("Status |\n|", "Status | Owner |\n|---|")
+    before = repo.write({LIVE: table} | candidate("t-0002")).snapshot()
+    for command in (("sweep", "--full", "--prune"), ("review", "promote", "t-0001", "--to", "PROMOTED.md")):
+        assert "columns are not canon's" in repo.run(*command, status=3).stderr
+    repo.run("sync", status=None)
+    assert repo.changed_since(before) == []

@@ -39,14 +39,16 @@ def with_summary(outline: Outline, item: Item, summary: str) -> list[str]:
     lines = outline.lines
     if item.arrow is None or not summary or holds(outline, item, summary):
         return lines[item.start : item.end]
-    runs = _statements(outline, item) or [range(item.text, item.text)]
+    runs = _statements(outline, item)
 
     def likeness(run: range) -> float:
         return SequenceMatcher(None, outline.text(run.start, run.stop).split(), summary.split()).ratio()
 
-    likeliest = max(runs, key=likeness)
-    old = likeliest if likeness(likeliest) >= _ALIKE else runs[0]
-    return [*lines[item.start : old.start], summary, *lines[old.stop : item.end]]
+    old = max(runs, key=likeness, default=None)
+    if old is None or (len(runs) > 1 and likeness(old) < _ALIKE):  # any of them may be someone's own
+        old = range(item.text, item.text)
+    new = summary + wrapping.comments_in(outline.text(old.start, old.stop))
+    return [*lines[item.start : old.start], new, *lines[old.stop : item.end]]
 
 
 def without_summary(outline: Outline, item: Item) -> list[str]:
@@ -57,10 +59,13 @@ def without_summary(outline: Outline, item: Item) -> list[str]:
     if re.search(r"\w", re.sub(LINK, "", lines[item.end - 1])):  # the summary ends on the pointer's own line
         derived = wrapping.statements(lines, range(item.text, item.end))[-1]
     else:
-        derived = runs[0] if runs else range(0)
+        derived = runs[0] if len(runs) == 1 else range(0)  # of several, any may be someone's own
     prose = "\n".join(lines[number] for number in range(item.text, item.end - 1) if number not in derived)
     return [*lines[item.start : item.text], *prose.strip("\n").split("\n")] if prose.strip() else []
 
 
 def _statements(outline: Outline, item: Item) -> list[range]:
-    return wrapping.statements(outline.lines, (number for number, _ in outline.prose(item.text, item.end - 1)))
+    """Return the runs of lines that may be the summary."""
+    numbers = (number for number, _ in outline.prose(item.text, item.end - 1))
+    runs = wrapping.statements(outline.lines, numbers)
+    return [run for run in runs if not outline.lines[run.start].lstrip().startswith("<!--")]

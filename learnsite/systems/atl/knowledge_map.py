@@ -170,7 +170,8 @@ def _revise(tree: Tree, outline: Outline, block: blocks.Block, summaries: dict[s
                 slots.update({number: [] for number in derived})
                 if item.path not in gone:
                     dash = item.match["dash"] if item.match["dash"].strip() else " — "
-                    slots[item.start] = [f"{item.match['bullet']}{item.match['head']}{dash}{summary}"]
+                    comments = wrapping.comments_in(_typed(outline, item, derived.stop))
+                    slots[item.start] = [f"{item.match['bullet']}{item.match['head']}{dash}{summary}{comments}"]
 
     left = "\n".join(line for lines in slots.values() for line in lines)
     listed = {decode_target(match["target"]).lstrip("/").casefold() for match in re.finditer(LINK, left)}

@@ -37,7 +37,7 @@ def promoted(tree: Tree) -> Iterator[Entry]:
     if block is None or tree.claim(note.path) is None:
         return
     tree.indexes[note.path] = "knowledge"
-    starts = [number for number, line in outline.prose(block.begin, block.end) if re.match(r"[-*+]\s", line)]
+    starts = [number for number, line in outline.visible(block.begin, block.end) if re.match(r"[-*+]\s", line)]
     for start, end in zip(starts, [*starts[1:], block.end], strict=False):
         body = marks.without_marks(outline.text(start, end)[2:]).strip()
         ticket = _TICKET_AT_END.search(body)
@@ -92,7 +92,7 @@ def _in_part(day: str, successor: str | None) -> str:
 def _decision_rows(outline: Outline) -> Iterator[tuple[int, list[str]]]:
     """Many projects have a DECISIONS.md; canon's is the one with this table."""
     in_table = False
-    for number, line in outline.prose():
+    for number, line in outline.visible():
         cells = tables.raw_cells(line, keep_code=True)
         if [cell.strip().lower() for cell in cells[:2]] == ["date", "decision"]:
             in_table = True

@@ -50,6 +50,7 @@ class Table:
         self._original = text
         self._outline = Outline(text if text.strip() else _NEW_FILE)
         self._block = block = blocks.require(self._outline, rows.MARKERS)
+        rows.refuse_other_columns(self._outline, block.begin, block.end)
         self._typed = self._outline.lines[block.begin + 1 : block.end]
         self._lines = [_Line.of(line) for line in self._typed]
 
@@ -102,6 +103,7 @@ class Table:
 def with_archived(lines: list[str], text: str) -> str:
     """The archive with these rows at the end of its table, unless a run that was cut off has put them there."""
     outline = Outline(text)
+    rows.refuse_other_columns(outline)
     present = {line.strip() for _, line in outline.prose()}
     new = [line for line in lines if line.strip() not in present]
     table = [number for number, line in outline.prose() if re.match(r"\s*\|", line)]

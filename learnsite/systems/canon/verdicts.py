@@ -58,6 +58,7 @@ def _locate(tree: Tree, tickets: Tree, ticket: str) -> tuple[str, rows.Row, bool
         if text is None:
             raise LearnsiteError(str(tree.problems[-1]))
         if row := _row_in(text, ticket):
+            rows.refuse_other_columns(Outline(text))
             return path, row, False
     source = sweep.source_of(tickets, sweep.candidate_of(tickets, ticket))
     if source and (row := rows.parse_line(source.row(sweep.Request()))):

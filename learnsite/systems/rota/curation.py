@@ -53,8 +53,12 @@ def with_bullet(text: str, topic: str, title: str, line: str) -> tuple[str, str,
     at = next((n for n in range(found.start + 1, len(lines)) if lines[n].strip()), None)
     if at is None or lines[at].startswith("## "):
         lines[found.start + 1 : found.start + 1] = ["", line, *([] if lines[found.start + 1 :][:1] == [""] else [""])]
+    elif found.bullets:  # below the topic's introduction, if it has one
+        lines.insert(found.bullets[0].start, line)
     else:
-        lines.insert(at, line)
+        end = found.start + len(found.prose) + 1
+        last = max(number for number in range(at, end) if lines[number].strip())
+        lines[last + 1 : last + 1] = ["", line, *([""] if last + 1 == end else [])]
     return "\n".join(lines), found.name, title
 
 

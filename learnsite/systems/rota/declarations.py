@@ -71,6 +71,8 @@ def _superseded(text: str, old: str, successor: str) -> str:
         token.map for token in outline.tokens if token.type == "html_block" and token.content.startswith("<!--")
     )
     commented = {number for lines in comments if lines for number in range(*lines)}
-    last = max(n for n in range(found[0].start, found[0].end) if outline.lines[n].strip() and n not in commented)
+    rules = (token.map[0] for token in outline.tokens if token.type == "hr" and token.map)
+    end = min((line for line in rules if found[0].start < line < found[0].end), default=found[0].end)
+    last = max(n for n in range(found[0].start, end) if outline.lines[n].strip() and n not in commented)
     status = f'*Status.* Superseded {date.today()} by "{decisions.quotable(successor)}".'
     return outline.replaced(last + 1, last + 1, ["", status])

@@ -6,6 +6,7 @@ import json
 import re
 from dataclasses import dataclass, field
 
+from learnsite.text.outline import Outline
 from learnsite.text.words import outside_code
 
 GLOSSARY = "Glossary"
@@ -13,6 +14,7 @@ STAMP = re.compile(r"[ \t]*<!--\s*(\d{4}-\d\d-\d\d)((?:\s+\w+:\S+)*)\s*-->")
 PATHS = re.compile(r"[ \t]*<!--\s*paths:\s*(.*?)\s*-->")
 TERM_FIELD = re.compile(r"^\s*(?:-\s+)?\*\*(aliases|not):?\*\*:?(.*)$", re.IGNORECASE | re.MULTILINE)
 
+_LONG_COMMENT = re.compile(r"^<!--(?!.*-->)", re.MULTILINE)
 # A title may hold code spans and, in older files, a single `*`.
 _TITLE = re.compile(r"\*\*((?:`[^`]*`|[^*]|\*(?!\*)|\*(?=\*\*))+?)\*\*(?!\*)(?:\s*[—–:]\s*|\s+-+\s+|\s*)")
 
@@ -65,12 +67,20 @@ def body_start(line: str) -> int:
     return title.end() if title else start
 
 
+def topic_names(text: str) -> list[str]:
+    """Return the topics that rota lists in its block. It sees them inside a comment too."""
+    return [line[3:].strip() for line in text.split("\n") if line.startswith("## ")]
+
+
 def topics(text: str) -> list[Topic]:
+    """Return the topics with their bullets. What someone has commented out is neither."""
+    commented = Outline(text).commented() if _LONG_COMMENT.search(text) else set()
     found: list[Topic] = []
     for number, line in enumerate(text.split("\n")):
-        if line.startswith("## "):
+        start = "" if number in commented else line
+        if start.startswith("## "):
             found.append(Topic(line[3:].strip(), number))
-        elif found and line.startswith("- ") and (not found[-1].is_glossary or line[2:].lstrip().startswith("**")):
+        elif found and start.startswith("- ") and (not found[-1].is_glossary or line[2:].lstrip().startswith("**")):
             found[-1].bullets.append(Bullet(number, [line]))
         elif found:
             (found[-1].bullets[-1].lines if found[-1].bullets else found[-1].prose).append(line)

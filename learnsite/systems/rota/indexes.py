@@ -41,7 +41,7 @@ KNOWLEDGE = Index(
     "## Project Knowledge",
     "Durable learnings live in `.{word}/KNOWLEDGE.md`. Consult it when work touches these topics:",
     "- _(no topics yet — run `/{word}-learn` to capture learnings)_",
-    lambda text: [topic.name for topic in grammar.topics(text)],
+    grammar.topic_names,
 )
 DECISIONS = Index(
     "decisions",

@@ -42,7 +42,7 @@ def open_gaps(note: Note) -> Iterator[Waiting]:
     queue = _Queue(without_marks(without_obsidian_comments(note.text)))
     outline = queue.outline
     items = [(line, [text]) for line, text in outline.list_items()]
-    for line, text in outline.prose():
+    for line, text in outline.visible():
         following = "".join(outline.lines[line + 1 : line + 2])
         if not tables.is_separator(text) and not tables.is_separator(following):
             items.append((line, [tables.cell_text(cell) for cell in tables.raw_cells(text, keep_code=True)]))
