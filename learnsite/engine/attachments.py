@@ -15,6 +15,7 @@ from learnsite.text import frontmatter
 
 _LINKING = (".css", ".html", ".js", ".json", ".webmanifest", ".yml", ".yaml")  # files that may name others
 _FOLDERS_AT_END = re.compile(r"[\w./-]*$")
+_MEDIA = re.compile(r"""\b(?:src|srcset|poster|data)=["']?([^\s"'>#?]+)""")  # of tags that notes show as text
 _MAX_PATH = 300  # characters
 
 
@@ -27,7 +28,7 @@ def text_of(file: File) -> str:
 
 
 def used_by(pages: list[File], files: list[File]) -> list[File]:
-    """Return those of the files that one of the pages shows, links to, or names in its front matter."""
+    """Return those of the files that one of the pages shows, links to, or names; and copies of those pages."""
     if not (pages and files):
         return []
     paths: set[str] = set()
@@ -36,6 +37,8 @@ def used_by(pages: list[File], files: list[File]) -> list[File]:
         for target in _targets(text_of(page)):
             paths |= _readings(target, page.src_uri)
             names.add(target.casefold())  # an embed may name a file of any folder
+    copies = tuple(page.src_uri for page in pages)  # an editor's or a merge's: `a.md~`, `a.md.orig`
+    paths.update(file.src_uri for file in files if file.src_uri.startswith(copies))
     return [file for file in files if file.src_uri in paths or posixpath.basename(file.src_uri).casefold() in names]
 
 
@@ -53,6 +56,7 @@ def _targets(text: str) -> Iterator[str]:
 
     fields, body, _ = frontmatter.split(text)
     yield from (value for key in fields.fields for value in fields.items(key))
+    yield from map(unquote, _MEDIA.findall(body))
     for reference in parse(body).references:
         if reference.form != "mention":
             yield unquote(re.split(r"[#?]", reference.target)[0]).strip()

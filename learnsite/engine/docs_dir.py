@@ -17,6 +17,7 @@ from learnsite.repo.tree import is_local, unclear_privacy
 from learnsite.site.page import Site
 from learnsite.text import privacy
 
+_META_FILE = ".meta.yml"
 _OUTSIDE = "//"  # starts the name of a file that has no path in the repository
 
 
@@ -27,20 +28,23 @@ class DocsDir:
         self._config, self._options, self._disk, self._serving = config, options, disk, serving
         self._folder = Path(config.docs_dir).resolve()
         self._unpublished: list[File] = []  # the pages that were taken out
+        self._private: dict[str, str] = {}
         self.problems: list[Problem] = []
 
     def screen(self, files: Files) -> None:
         """Take out what is private, before another plugin can quote it in a list or a feed."""
+        closed = tuple(folders_asking(files, privacy.PRIVATE))
         for source, file in self._sources(files):
-            if self._is_private(source, file):
+            if self._is_private(source, file) or (file.is_documentation_page() and file.src_uri.startswith(closed)):
                 files.remove(file)
+                self._private[source] = privacy.PRIVATE
                 if file.is_documentation_page():
                     self._unpublished.append(file)
 
     def hidden(self, files: Files) -> dict[str, str]:
-        """Return the sources that MkDocs or another plugin hides, each with why."""
+        """Return the sources that were taken out, or that MkDocs or another plugin hides, each with why."""
         sources = self._sources(files)
-        return {
+        return self._private | {
             source: "a draft, or in `exclude_docs` or `draft_docs`"
             for source, file in sources
             if not self._is_shown(file)
@@ -95,6 +99,8 @@ class DocsDir:
         request = request_of(file) if file.is_documentation_page() else None
         if request is None or request.reason != privacy.PRIVATE:  # the user's own drafts are for their own plugins
             return False
+        if request.is_nested and not source.startswith(folders):  # in their own pages, it is some plugin's setting
+            return False
         if request.unclear_line:
             self.problems.append(unclear_privacy(source.removeprefix(_OUTSIDE), request.unclear_line))
         return True
@@ -108,3 +114,12 @@ class DocsDir:
 
 def request_of(page: File) -> privacy.Request | None:
     return privacy.request(normalise(attachments.text_of(page)))
+
+
+def folders_asking(files: Files, reason: str) -> Iterator[str]:
+    """Yield each folder whose file for Material's meta plugin asks this for all the pages below it."""
+    for file in files:
+        if file.src_uri.rpartition("/")[2] == _META_FILE:
+            request = privacy.request(f"---\n{normalise(attachments.text_of(file))}\n---\n")
+            if request and request.reason == reason and not request.is_nested:
+                yield file.src_uri.removesuffix(_META_FILE)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
 from collections.abc import Iterator
 from datetime import date
 
@@ -14,26 +13,22 @@ from pymdownx.snippets import SnippetMissingError
 from learnsite.engine import attachments, docs_dir
 from learnsite.engine.export_settings import SNIPPETS
 from learnsite.errors import LearnsiteError
-from learnsite.repo.disk import folders_above, normalise
+from learnsite.repo.disk import normalise
 from learnsite.text import dates, frontmatter, privacy
-
-_META_FILE = ".meta.yml"  # Material's meta plugin applies it to each page below
 
 
 def drafts(files: Files, config: MkDocsConfig) -> Iterator[File]:
     """Yield the pages that a blog would hold back. Without the plugin they would be ordinary pages."""
     blogs = [plugin.config for name, plugin in config.plugins.items() if "blog" in name]
     holds_future_posts = any(blog.get("draft_if_future_date") for blog in blogs)
+    folders = tuple(docs_dir.folders_asking(files, privacy.DRAFT))
     for page in files.documentation_pages():
         if page.src_dir != config.docs_dir:
             continue
-        if docs_dir.request_of(page) or _inherits_draft(page, files) or (holds_future_posts and _is_ahead(page)):
+        request = docs_dir.request_of(page)
+        is_draft = (request and not request.is_nested) or page.src_uri.startswith(folders)
+        if is_draft or (holds_future_posts and _is_ahead(page)):
             yield page
-
-
-def _inherits_draft(page: File, files: Files) -> bool:
-    metas = (files.get_file_from_path(posixpath.join(folder, _META_FILE)) for folder in folders_above(page.src_uri))
-    return any(privacy.request(f"---\n{normalise(attachments.text_of(meta))}\n---\n") for meta in metas if meta)
 
 
 def _is_ahead(page: File) -> bool:

@@ -57,6 +57,11 @@ class History:
         found = [commit for commit in self._by_prefix.get(prefix[:7], ()) if commit.hash.startswith(prefix)]
         return found[0] if len(found) == 1 else None
 
+    @cached_property
+    def paths(self) -> frozenset[str]:
+        """Every file that git has known."""
+        return frozenset(self.changes.keys() | self.removals.keys())
+
     def knew(self, path: str) -> bool:
         """Was this missing file or folder there once?"""
         return path in self.removals or path in self.removed_folders

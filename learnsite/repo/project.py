@@ -49,7 +49,19 @@ def open_project(folder: Path) -> Project:
         raise UsageError(f"'{folder}' is not a folder.")
     config_file = next((folder / name for name in CONFIG_NAMES if (folder / name).is_file()), None)
     given = _plugin_options(read_config(config_file)) if config_file else None
-    return Project(folder, parse_options(given or {}, folder), None if given is None else config_file)
+    if given is not None:
+        return Project(folder, parse_options(given, folder), config_file)
+    return _configured_below(folder) or Project(folder, parse_options({}, folder), None)
+
+
+def _configured_below(root: Path) -> Project | None:
+    """A site may lie in a folder of its own, with `root: ..`. Its `exclude` must hold for the commands too."""
+    for file in sorted(file for name in CONFIG_NAMES for file in root.glob(f"*/{name}")):
+        if file.is_file() and b"learnsite" in file.read_bytes():
+            given = _plugin_options(read_config(file)) or {}
+            if (file.parent / str(given.get("root"))).resolve() == root:
+                return Project(root, parse_options(given, file.parent), file)
+    return None
 
 
 def read_config(path: Path, heirs: tuple[Path, ...] = (), *, keep_tags: bool = False) -> dict[str, Any]:

@@ -13,7 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from learnsite.model import Problem, Refusal, Severity
-from learnsite.repo.disk import MAX_DEPTH, Disk, folders_above, join
+from learnsite.repo.disk import MAX_DEPTH, Disk, folders_above, join, normalise
+from learnsite.repo.history import History, read_history
 from learnsite.repo.options import Options
 from learnsite.text import dates, frontmatter, privacy, secrets
 from learnsite.text.frontmatter import FrontMatter
@@ -77,6 +78,7 @@ class Tree:
         self.hidden: Mapping[str, str] = {}
         self.screen: Callable[[Tree, str, str], str] | None = None  # takes out what repeats an unpublished note
         self._claimed: dict[str, None] = {}
+        self._of_absent: dict[str, str | None] = {}
 
     @property
     def claimed(self) -> Collection[str]:
@@ -241,6 +243,31 @@ class Tree:
             return None
         by_name = self.why_unpublished(path)
         return by_name if by_name not in (None, GIT_IGNORED) else self.why_by_content(path) or by_name
+
+    def why_was_withheld(self, path: str) -> str | None:
+        """The same, also for a note that git knew and that is not here: it may be renamed, removed or untracked."""
+        if self.view is View.ALL or self.disk.item(path) or path not in self.history.paths:
+            return self.why_withheld(path)
+        if path not in self._of_absent:
+            self._of_absent[path] = self.why_withheld(path) or self._why_absent(path)
+        return self._of_absent[path]
+
+    def _why_absent(self, path: str) -> str | None:
+        if not self.options.include_ignored and self.disk.ignores.would_cover([path]):
+            return GIT_IGNORED
+        commit, new_name = self.history.removals.get(path, (None, None))
+        if new_name and new_name != path:
+            self._of_absent[path] = _UNREADABLE  # names may lead in a circle
+            return self.why_was_withheld(new_name)
+        text = self.disk.git.run("show", f"{commit.hash}^:./{path}") if commit else None
+        if text is None:  # as when its removal is not committed yet
+            return _UNREADABLE
+        request = privacy.request(normalise(text))
+        return request.reason if request and self._honours(request) else None
+
+    @cached_property
+    def history(self) -> History:
+        return read_history(self.disk.git)
 
     def _honours(self, request: privacy.Request) -> bool:
         return self.view is View.PUBLIC or (self.view is View.PREVIEW and request.reason != privacy.DRAFT)

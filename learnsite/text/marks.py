@@ -43,3 +43,18 @@ def marked(text: str) -> Iterator[tuple[range, str | None]]:
         for number, line in outline.prose():
             for source in sources_in(line):
                 yield outline.entry_at(number), source
+                if not _MARK.sub("", line).strip() and not line[0].isspace():
+                    yield from ((lines, source) for lines in _around(outline, number))
+
+
+def _around(outline: Outline, number: int) -> Iterator[range]:
+    """Yield all that a mark on a line of its own may mean: what it touches above, and what follows it."""
+    filled = [line for line, text in outline.prose() if text.strip()]
+    above = max((line for line in filled if line < number), default=None)
+    below = min((line for line in filled if line > number), default=None)
+    if above is None:
+        yield range(len(outline.lines))
+    elif above == number - 1 or any(section.start == above for section in outline.sections):
+        yield outline.entry_at(above)
+    if below is not None:
+        yield outline.entry_at(below)

@@ -6,7 +6,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from learnsite.text import frontmatter
+from learnsite.text import dates, frontmatter
 
 PRIVATE, DRAFT = "private", "draft"
 
@@ -25,11 +25,12 @@ _KEYS = (
     _Key("private", _TRUE, _FALSE, PRIVATE),
     _Key("publish", _FALSE, _TRUE, PRIVATE),
     _Key("draft", _TRUE, _FALSE, DRAFT),
+    _Key("published", _FALSE, _TRUE, DRAFT),  # as Jekyll spells it
 )
 
 # A key and its value as YAML, TOML or JSON would have them, alone on a line or in a flow mapping.
 _SETTING = re.compile(
-    r"""(?:^(?P<indent>[^\S\n]*+)(?:<!--|-)?|[{,])[^\S\n]*+["']?(?P<key>private|publish|draft)["']?"""
+    r"""(?:^(?P<indent>[^\S\n]*+)(?:<!--|-)?|[{,])[^\S\n]*+["']?(?P<key>private|publish(?:ed)?|draft)["']?"""
     r"""[^\S\n]*+[:=：][^\S\n]*+["']?(?P<value>\w+)["']?[^\S\n]*+(?=$|[#,}]|-->)""",
     re.IGNORECASE | re.MULTILINE,
 )
@@ -44,6 +45,7 @@ _PRELUDE = re.compile(
 class Request(NamedTuple):
     reason: str  # PRIVATE or DRAFT
     unclear_line: int | None = None  # where it asks in a form that is not plain front matter
+    is_nested: bool = False  # below another key, so it may be about something else
 
 
 @lru_cache(maxsize=50_000)
@@ -55,14 +57,15 @@ def request(text: str) -> Request | None:
         value = fields.text(key.name).lower()
         if value in key.hiding:
             return Request(key.reason)
-        if value and value not in key.showing:
+        says_when = key.name == "published" or (key.name == "publish" and dates.leading_day(value))
+        if value and value not in key.showing and not says_when:
             return Request(key.reason, fields.fields[key.name].line)
         for setting in settings:
             if setting["key"].lower() == key.name and setting["value"].lower() in key.hiding:
                 line = text.count("\n", 0, setting.start()) + 1
                 is_nested = setting["indent"] != "" and line < body_line
                 if not (value and is_nested):  # a plain `private: false` settles what a nested key means
-                    return Request(key.reason, line)
+                    return Request(key.reason, line, is_nested)
     return None
 
 

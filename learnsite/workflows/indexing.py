@@ -24,7 +24,10 @@ _TABLES = """
 
 def fill(database: sqlite3.Connection, folder: Path) -> dict[str, Any]:
     """Returns the facts to keep with it."""
-    loaded = load(open_project(folder).options)
+    project = open_project(folder)
+    loaded = load(project.options)
+    if project.config_file:
+        loaded.tree.disk.watch_anywhere(project.config_file)
     database.executescript(_TABLES)
     for entry in loaded.catalog.entries:
         body = entry.body

@@ -11,7 +11,7 @@ from learnsite.analysis.resolver import Resolver
 from learnsite.analysis.trail import Trails
 from learnsite.model import Catalog, Entry
 from learnsite.repo.disk import Disk
-from learnsite.repo.history import History, read_history
+from learnsite.repo.history import History
 from learnsite.repo.options import Options
 from learnsite.repo.tree import Tree, View, is_markdown
 from learnsite.systems.notes import Part
@@ -70,7 +70,7 @@ def load(
     addresses.assign(catalog.entries, _folders(unclaimed))
     if view is not View.ALL:
         _keep_sections(catalog, options.sections)
-    history = read_history(tree.disk.git)
+    history = tree.history
     _take_in(history, catalog, tree)
     resolver = Resolver(catalog, tree, history)
     connections = Connections(catalog.entries, resolver)
@@ -95,7 +95,7 @@ def _take_in(history: History, catalog: Catalog, tree: Tree) -> None:
     # A subject may well be about an unpublished note; and of a note that is gone, no one can tell whether it was.
     published = {entry.source for entry in catalog.entries}
     gone = [name or path for path, (_, name) in history.removals.items() if is_markdown(path) and name not in published]
-    for source in (*catalog.withheld, *gone):
+    for source in (*catalog.withheld, *tree.hidden, *gone):
         for commit in history.changes.get(source, ()):
             commit.subject = ""
 

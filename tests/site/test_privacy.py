@@ -160,3 +160,56 @@ def test_ledger_log_says_once_that_git_would_commit_the_text(repo):
     assert ".gitignore: /.learning-ledger/" in notices[0]
     assert notices[1] == ""
     assert repo.write({".gitignore": "/other/\n"}).run("ledger", "log", "--dir", "other", input=line).stderr == ""
+
+
+def test_a_journal_does_not_repeat_a_private_note_that_is_gone_from_its_place(repo):
+    fates = ("renamed", "removed", "untracked", "open")
+    give(repo, *({"topic": name, "kind": "decision", "body": f"The {name} canary."} for name in fates))
+    repo.write({f".atl/wiki/{name}.md": f"{PRIVATE}About {name}." for name in ("renamed", "removed")}).commit()
+    repo.git("mv", ".atl/wiki/renamed.md", ".atl/wiki/other.md")
+    repo.git("rm", ".atl/wiki/removed.md", ".atl/wiki/open.md")
+    repo.write({".gitignore": "untracked.md\n", "docs/.gitkeep": ""}).git("rm", "--cached", ".atl/wiki/untracked.md")
+    site = repo.configure().commit().clone().build()
+    assert [name for name in fates if site.holding(f"{name} canary")] == ["open"]
+
+
+def test_what_is_commented_out_or_marked_by_hand_is_not_published(repo):
+    mark = "<!-- learnsite:private -->"
+    repo.write(
+        {
+            ".rota/KNOWLEDGE.md": "## A\n\n- **Shown** — Yes.\n\n<!--\n- **B** — canary\n## Canary\n-->\n",
+            ".rota/BACKLOG.md": f"## Bugs\n- **[B01] Canary.** x {mark}\n\n<!--\n- **[B02] Canary.** x\n-->\n",
+            ".rota/bugs/B01.md": "canary",
+            "LEARNINGS.md": learnings(f"\n<!--\n{row('t-0001', 'canary')}-->\n"),
+            "DECISIONS.md": "| Date | Decision | Reason |\n|-|-|-|\n\n<!--\n| 2026-01-01 | canary | x |\n-->\n",
+            ".atl/wiki/a.md": f"# A\n\n## Canary\n\n{mark}\n\ncanary\n\ncanary\n\n## B\n\nKept.\n\n{mark}\n- canary\n- Too.\n",
+        }
+    )
+    site = repo.build()
+    assert site.holding("canary") == []
+    assert site.catalog.keys() == {"wiki:a", "knowledge:a#shown"}
+    assert site.note("wiki/a/").get_text().split() == ["A", "B", "Kept.", "Too."]
+
+
+def test_all_that_belongs_to_a_private_page_of_the_teams_own_stays_off_the_site(repo):
+    repo.write({".atl/wiki/a.md": "See `a.py`.", "a.py": ""}).commit()
+    repo.write(
+        {
+            "a.py": "changed",
+            "docs/own.md": f'{PRIVATE}<video src="clip.mp4"></video>',
+            "docs/clip.mp4": "canary",
+            "docs/own.md.orig": "canary",
+            "docs/team/.meta.yml": "private: true\n",
+            "docs/team/pay.md": "canary",
+            "docs/api.md": "---\npublish: 2026-01-02\napi:\n  private: true\n---\n# Ordinary",
+        }
+    )
+    site = repo.configure().commit("About the canary").build("--strict")
+    assert site.holding("canary") == []
+    assert site.has("api/")
+
+
+def test_the_options_of_a_site_in_a_subfolder_hold_for_the_commands(repo):
+    config = "site_name: T\nplugins:\n  - learnsite: {root: .., exclude: [pay.md]}\n"
+    repo.write({"web/mkdocs.yml": config, "web/docs/index.md": "", ".atl/wiki/pay.md": "canary"})
+    assert repo.export().holding("canary") == []

@@ -14,6 +14,7 @@ from learnsite.text import blocks, dates
 from learnsite.text.outline import Outline
 
 _JOURNAL = re.compile(r"\.(atl|claude)/journal/", re.IGNORECASE)
+_PAGE = re.compile(r"\.(atl|claude)/wiki/", re.IGNORECASE)
 _WIKI_INDEX = re.compile(r"\.(atl|claude)/wiki/index\.md", re.IGNORECASE)
 _MEMBER = re.compile(r"((?:.*/)?(?:agents|skills)/[^/]+)/(?:children|learnings)/.+", re.IGNORECASE)
 _PROPOSAL = re.compile(r"proposal: [\w ]+: (?P<name>[\w.-]+)(?:: | — )")
@@ -24,7 +25,7 @@ _QUOTED_LENGTH = 60  # a proposal repeats at least this much of its learning
 
 def unpublished_file(tree: Tree, path: str) -> str | None:
     """Return the file that keeps this one off the site: itself, or the agent or skill that it belongs to."""
-    return next((file for file in (_owner_file(tree, path), path) if file and tree.why_withheld(file)), None)
+    return next((file for file in (_owner_file(tree, path), path) if file and tree.why_was_withheld(file)), None)
 
 
 def _owner_file(tree: Tree, path: str) -> str | None:
@@ -58,7 +59,7 @@ class Copies:
     def _named(self, tree: Tree, name: str) -> list[str]:
         if self._files is None:
             self._files = {}
-            for known, path in _names(Tree(tree.disk, tree.options)):
+            for known, path in _names(Tree(tree.disk, tree.options), tree.history.paths):
                 self._files.setdefault(known.lower(), []).append(path)
         return self._files.get(name.lower(), [])
 
@@ -89,13 +90,14 @@ class Copies:
         return bool(named and self.unpublished_named(tree, named["name"]))
 
 
-def _names(tree: Tree) -> Iterator[tuple[str, str]]:
+def _names(tree: Tree, tracked_once: frozenset[str]) -> Iterator[tuple[str, str]]:
     """Yield each name that a journal may use, with the file that it stands for."""
     files = [path for folder in pages.folders(tree, "wiki") for path in tree.markdown(folder)]
     for owner in owners.find(tree):
         files += owner.members
         if owner.file:
             yield posixpath.basename(owner.folder), owner.file
+    files += sorted(path for path in tracked_once.difference(files) if _PAGE.match(path) or _MEMBER.fullmatch(path))
     for path in files:
         yield without_extension(posixpath.basename(path)).removesuffix(".local"), path
 

@@ -30,6 +30,7 @@ _FIELD = re.compile(r"(?:^|\s)(Detail|Related|Milestone|Repos|Subsystem|Captured
 
 def read(tree: Tree, project: Project) -> Iterator[Entry]:
     tickets: dict[str, Entry] = {}
+    listed: set[str] = set()  # also those whose line is marked private
     unpublished = False
     for name in ("BACKLOG.md", "TODO.md", "ARCHIVE.md"):
         path = tree.find(project.folder, name)
@@ -41,22 +42,30 @@ def read(tree: Tree, project: Project) -> Iterator[Entry]:
             if (source := project.setting("issues.source")) not in (None, "file"):
                 message = f"The backlog now lives in '{source}', so this file may be stale."
                 tree.report("info", "stale-backlog", note.path, 1, message, "`exclude` it if it misleads.")
-        unpublished |= bool(path and tree.why_withheld(path))
+        if path and note:
+            lines = tree.disk.text(path).split("\n")
+            listed.update(item["id"].upper() for item in map(_item_in, lines) if item)
+        elif path and (path in tree.withheld or tree.why_withheld(path)):
+            unpublished = True
     for name in ("bugs", "features", "tasks"):
         for path in tree.markdown(tree.folder(project.folder, name)):
             if note := tree.claim(path):
-                if note.stem.upper() in tickets or not unpublished:
+                if note.stem.upper() in tickets or not (unpublished or note.stem.upper() in listed):
                     yield _detail(tree, note, tickets.get(note.stem.upper()))
                 else:
                     tree.withheld[path] = "excluded"
 
 
+def _item_in(line: str) -> re.Match[str] | None:
+    return _ITEM.match(line) or _GUIDE_ITEM.match(line)
+
+
 def _items(tree: Tree, note: Note) -> Iterator[Entry]:
     outline, completed = Outline(note.text), note.stem.upper() == "ARCHIVE"
-    for number, line in outline.prose():
+    for number, line in outline.visible():
         if line.startswith("## "):
             completed = note.stem.upper() == "ARCHIVE" or line[3:].strip().lower() == "completed"
-        elif item := _ITEM.match(line) or _GUIDE_ITEM.match(line):
+        elif item := _item_in(line):
             end = number + 1
             while end < len(outline.lines) and outline.lines[end][:1].isspace():
                 end += 1

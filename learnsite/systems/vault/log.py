@@ -77,7 +77,7 @@ def private_lines(tree: Tree, path: str, text: str) -> Iterator[range]:
     for section in (section for section in outline.sections if _TAG in section.title):
         lines = ((number, _WRITTEN.match(line)) for number, line in outline.prose(section.body, section.end))
         written = {number: f"{found['note']}.md" for number, found in lines if found}
-        private = [number for number, note in written.items() if tree.why_withheld(tree.find("", note) or note)]
+        private = [number for number, note in written.items() if tree.why_was_withheld(tree.find("", note) or note)]
         if private and len(private) == len(written):
             yield range(section.start, section.end)
         yield from (outline.entry_at(number) for number in private)
