@@ -95,7 +95,7 @@ def _take_in(history: History, catalog: Catalog, tree: Tree) -> None:
     # A subject may well be about an unpublished note; and of a note that is gone, no one can tell whether it was.
     published = {entry.source for entry in catalog.entries}
     gone = [name or path for path, (_, name) in history.removals.items() if is_markdown(path) and name not in published]
-    for source in (*catalog.withheld, *tree.hidden, *gone):
+    for source in (*catalog.withheld, *filter(is_markdown, tree.hidden), *gone):
         for commit in history.changes.get(source, ()):
             commit.subject = ""
 

@@ -192,7 +192,7 @@ def test_what_is_commented_out_or_marked_by_hand_is_not_published(repo):
 
 
 def test_all_that_belongs_to_a_private_page_of_the_teams_own_stays_off_the_site(repo):
-    repo.write({".atl/wiki/a.md": "See `a.py`.", "a.py": ""}).commit()
+    repo.write({".atl/wiki/a.md": "See `a.py`.", "a.py": "", "docs/.gitkeep": ""}).commit("Begin")
     repo.write(
         {
             "a.py": "changed",
@@ -207,6 +207,7 @@ def test_all_that_belongs_to_a_private_page_of_the_teams_own_stays_off_the_site(
     site = repo.configure().commit("About the canary").build("--strict")
     assert site.holding("canary") == []
     assert site.has("api/")
+    assert "Begin" in site.content("wiki/a/").get_text()
 
 
 def test_the_options_of_a_site_in_a_subfolder_hold_for_the_commands(repo):
