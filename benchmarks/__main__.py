@@ -32,10 +32,15 @@ def report(work: str, results: dict[str, list[measure.Run]]) -> None:
     times = {name: median(run.seconds for run in runs) for name, runs in results.items()}
     for name, runs in results.items():
         programs = dict.fromkeys(program for run in runs for program in run.megabytes)
-        memory = ", ".join(f"{p} {max(run.megabytes.get(p, 0) for run in runs):,.0f} MB" for p in programs)
+        memory = ", ".join(
+            f"{p} {max(run.megabytes.get(p, 0) for run in runs):,.0f} MB" for p in programs
+        )
         spread = f"{min(run.seconds for run in runs):.2f} to {max(run.seconds for run in runs):.2f}"
         ratio = times[name] / next(iter(times.values()))
-        print(f"| {work} | {name} | {times[name]:.2f} | {spread} | {ratio:.2f} | {memory} |", flush=True)
+        print(
+            f"| {work} | {name} | {times[name]:.2f} | {spread} | {ratio:.2f} | {memory} |",
+            flush=True,
+        )
 
 
 def note(work: str, text: str) -> None:
@@ -73,8 +78,12 @@ def serves(label: str, ours: Path, small: bool, rounds: int) -> None:
         for number in range(rounds):
             for _ in range(3):
                 results["learnsite, a wiki page"].append(server.edit(wiki, f"wiki/{wiki.stem}/"))
-                results["learnsite, a ticket"].append(server.edit(ticket / "ticket.md", f"tickets/{ticket.name}/"))
-            results["learnsite, a new note"].append(server.edit(wiki.with_stem(f"new{number}"), f"wiki/new{number}/"))
+                results["learnsite, a ticket"].append(
+                    server.edit(ticket / "ticket.md", f"tickets/{ticket.name}/")
+                )
+            results["learnsite, a new note"].append(
+                server.edit(wiki.with_stem(f"new{number}"), f"wiki/new{number}/")
+            )
             if small:
                 results["stock MkDocs"].append(
                     stock.edit(folder / "docs/atl/wiki" / wiki.name, f"atl/wiki/{wiki.stem}/")
@@ -86,8 +95,14 @@ def searches(label: str, ours: Path) -> None:
     measure.run([BIN / "mkdocs", "build"], ours)
     for rank in (1, 10, 100, 1000):
         word = corpus.Writer(1).vocabulary[rank - 1]
-        sizes = [browser.search_kilobytes(ours / "site", word, key_by_key=typed) for typed in (False, True)]
-        note(f"First search result, {label}", f"word {rank:,} by frequency: {sizes[0]:.0f} KB, typed {sizes[1]:.0f} KB")
+        sizes = [
+            browser.search_kilobytes(ours / "site", word, key_by_key=typed)
+            for typed in (False, True)
+        ]
+        note(
+            f"First search result, {label}",
+            f"word {rank:,} by frequency: {sizes[0]:.0f} KB, typed {sizes[1]:.0f} KB",
+        )
 
 
 def limits(scratch: Path, rounds: int) -> None:
@@ -96,10 +111,16 @@ def limits(scratch: Path, rounds: int) -> None:
         return measure.run([BIN / "mkdocs", "build"], folder)
 
     works = {
-        "Past the limits": {"an empty repository": {}, "a larger note and an alias bomb": extremes.past_the_limits()}
+        "Past the limits": {
+            "an empty repository": {},
+            "a larger note and an alias bomb": extremes.past_the_limits(),
+        }
     }
     for work, make in extremes.CASES.items():
-        works[work] = {name: make(corpus.Writer(1), share) for name, share in (("a quarter", 0.25), ("whole", 1))}
+        works[work] = {
+            name: make(corpus.Writer(1), share)
+            for name, share in (("a quarter", 0.25), ("whole", 1))
+        }
     for work, repositories in works.items():
         for name, files in repositories.items():
             corpus.write(scratch / name, files | _CONFIG)
@@ -111,12 +132,25 @@ def limits(scratch: Path, rounds: int) -> None:
 def commands(label: str, ours: Path, rounds: int) -> None:
     results: dict[str, list[measure.Run]] = {}
     for number in range(1 + 5 * rounds):
-        event = {"session_id": f"s{number}", "tool_name": "Edit", "tool_input": {"file_path": "src/module1.py"}}
-        for line in ("mkdocs --version", "learnsite sync --check", "learnsite search baba", "learnsite hook run"):
+        event = {
+            "session_id": f"s{number}",
+            "tool_name": "Edit",
+            "tool_input": {"file_path": "src/module1.py"},
+        }
+        for line in (
+            "mkdocs --version",
+            "learnsite sync --check",
+            "learnsite search baba",
+            "learnsite hook run",
+        ):
             run = measure.run(
-                [BIN / line.split()[0], *line.split()[1:]], ours, json.dumps(event).encode() * ("hook" in line)
+                [BIN / line.split()[0], *line.split()[1:]],
+                ours,
+                json.dumps(event).encode() * ("hook" in line),
             )
-            results.setdefault(f"`{line}`", []).extend([run] if number else [])  # the first round warms the cache
+            results.setdefault(f"`{line}`", []).extend(
+                [run] if number else []
+            )  # the first round warms the cache
     report(f"Warm command, {label}", results)
 
 
@@ -124,11 +158,17 @@ def ledger(folder: Path) -> None:
     writer, file = corpus.Writer(1), folder / ".learning-ledger/raw/2026-01-05.ndjson"
     file.parent.mkdir(parents=True)
     with file.open("w") as stream:
-        stream.writelines(corpus.event_line(writer, "2026-01-05", number) for number in range(500_000))
+        stream.writelines(
+            corpus.event_line(writer, "2026-01-05", number) for number in range(500_000)
+        )
     for line in ("query --json", "maintain --now 2026-01-13"):
         report(
             "A day of 500,000 events",
-            {f"`ledger {line.split()[0]}`": [measure.run([BIN / "learnsite", "ledger", *line.split()], folder)]},
+            {
+                f"`ledger {line.split()[0]}`": [
+                    measure.run([BIN / "learnsite", "ledger", *line.split()], folder)
+                ]
+            },
         )
 
 

@@ -11,7 +11,12 @@ from typing import Any
 
 from playwright.sync_api import sync_playwright
 
-_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
+_QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-first-run",
+]
 _KEY_MILLISECONDS = 120
 
 
@@ -27,9 +32,14 @@ def search_kilobytes(site: Path, word: str, *, key_by_key: bool) -> float:
         def log_message(self, format: str, *args: Any) -> None:
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Counting, directory=site)) as server, sync_playwright() as tools:
+    with (
+        ThreadingHTTPServer(("127.0.0.1", 0), partial(Counting, directory=site)) as server,
+        sync_playwright() as tools,
+    ):
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        page = tools.chromium.launch(executable_path=shutil.which("chromium"), args=_QUIET).new_page()
+        page = tools.chromium.launch(
+            executable_path=shutil.which("chromium"), args=_QUIET
+        ).new_page()
         page.goto(f"http://127.0.0.1:{server.server_port}/", wait_until="networkidle")
         sizes.clear()
         page.keyboard.press("/")

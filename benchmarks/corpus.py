@@ -13,7 +13,10 @@ from itertools import accumulate
 from pathlib import Path
 
 _SYLLABLES = [
-    f"{start}{vowel}{end}" for start in (*"bcdfglmnprst", "st", "pr") for vowel in "aeiou" for end in ("", "n", "r")
+    f"{start}{vowel}{end}"
+    for start in (*"bcdfglmnprst", "st", "pr")
+    for vowel in "aeiou"
+    for end in ("", "n", "r")
 ]
 _SHARES = {"wiki": 25, "journal": 15, "child": 20, "ticket": 20, "concept": 15, "detail": 5}
 _CODE_FILES, _COMMITS = 200, 20
@@ -22,9 +25,14 @@ _CODE_FILES, _COMMITS = 200, 20
 class Writer:
     def __init__(self, seed: int) -> None:
         self.random = random.Random(seed)
-        words = ("".join(self.random.choices(_SYLLABLES, k=self.random.randint(1, 3))) for _ in range(30_000))
+        words = (
+            "".join(self.random.choices(_SYLLABLES, k=self.random.randint(1, 3)))
+            for _ in range(30_000)
+        )
         self.vocabulary = list(dict.fromkeys(words))
-        self.weights = list(accumulate(1 / rank for rank in range(1, len(self.vocabulary) + 1)))  # Zipf's law
+        self.weights = list(
+            accumulate(1 / rank for rank in range(1, len(self.vocabulary) + 1))
+        )  # Zipf's law
 
     def words(self, count: int) -> str:
         return " ".join(self.random.choices(self.vocabulary, cum_weights=self.weights, k=count))
@@ -33,10 +41,15 @@ class Writer:
         return " ".join(self.random.sample(self.vocabulary, 3)).capitalize()
 
     def sentences(self, count: int) -> str:
-        return " ".join(f"{self.words(self.random.randint(8, 16)).capitalize()}." for _ in range(count))
+        return " ".join(
+            f"{self.words(self.random.randint(8, 16)).capitalize()}." for _ in range(count)
+        )
 
     def note(self, path: str, others: list[str]) -> str:
-        targets = (posixpath.relpath(other, posixpath.dirname(path)) for other in self.random.sample(others, 3))
+        targets = (
+            posixpath.relpath(other, posixpath.dirname(path))
+            for other in self.random.sample(others, 3)
+        )
         links = ", ".join(f"[{self.words(2)}]({target})" for target in targets)
         name, cited = self.words(1), f"`src/module{self.random.randrange(_CODE_FILES)}.py`"
         body = f"    total = sum(item.{self.words(1)} for item in items)\n    return total / 2"
@@ -69,9 +82,21 @@ def _path(kind: str, number: int) -> str:
 def event_line(writer: Writer, day: str, number: int) -> str:
     kind = "decision" if number % 50 == 0 else writer.random.choice(["prompt", "response", "test"])
     time = f"{day}T{number // 3600 % 24:02}:{number // 60 % 60:02}:{number % 60:02}Z"
-    fields = {"ts_utc": time, "session_id": f"s-{number // 500}", "role": "assistant", "event_type": kind}
+    fields = {
+        "ts_utc": time,
+        "session_id": f"s-{number // 500}",
+        "role": "assistant",
+        "event_type": kind,
+    }
     return (
-        json.dumps(fields | {"context_track": "execution", "text": writer.words(12), "reason_summary": writer.words(6)})
+        json.dumps(
+            fields
+            | {
+                "context_track": "execution",
+                "text": writer.words(12),
+                "reason_summary": writer.words(6),
+            }
+        )
         + "\n"
     )
 
@@ -83,12 +108,15 @@ def _files(writer: Writer, size: int) -> Iterator[tuple[str, str]]:
         head = f"tags: [{writer.vocabulary[100 + number % 40]}]\ncreated: {_day(number)}\nstatus: open\n"
         head += f'knowledge-base-summary: "{writer.sentences(1)}"\n' * (kind == "child")
         yield path, f"---\n{head}---\n{writer.note(path, paths)}"
-    for folder in sorted({path.rpartition("/children")[0] for path in paths if "/children" in path}):
+    for folder in sorted(
+        {path.rpartition("/children")[0] for path in paths if "/children" in path}
+    ):
         yield f"{folder}/agent.md", f"# {writer.title()}\n\n{writer.sentences(5)}\n"
     details = [number for number, kind in enumerate(kinds) if kind == "detail"]
     yield (
         ".rota/BACKLOG.md",
-        "## Bugs\n" + "".join(f"- **[B{n:02}] {writer.title()}.** {writer.sentences(1)}\n" for n in details),
+        "## Bugs\n"
+        + "".join(f"- **[B{n:02}] {writer.title()}.** {writer.sentences(1)}\n" for n in details),
     )
     bullets = (
         f"\n## {writer.title()}\n\n" * (n % 20 == 0)
@@ -98,7 +126,10 @@ def _files(writer: Writer, size: int) -> Iterator[tuple[str, str]]:
     )
     yield ".rota/KNOWLEDGE.md", "# Knowledge\n" + "".join(bullets)
     for day in map(_day, range(7)):
-        yield f".learning-ledger/raw/{day}.ndjson", "".join(event_line(writer, day, n) for n in range(size // 20))
+        yield (
+            f".learning-ledger/raw/{day}.ndjson",
+            "".join(event_line(writer, day, n) for n in range(size // 20)),
+        )
     yield from ((f"src/module{number}.py", "") for number in range(_CODE_FILES))
     yield "CLAUDE.md", "# Project\n"
 
@@ -112,10 +143,25 @@ def write(folder: Path, files: dict[str, str]) -> None:
 def generate(folder: Path, size: int, seed: int = 1) -> None:
     writer = Writer(seed)
     files = list(_files(writer, size))
-    identity = {f"GIT_{role}_{key}": "bench" for role in ("AUTHOR", "COMMITTER") for key in ("NAME", "EMAIL")}
+    identity = {
+        f"GIT_{role}_{key}": "bench"
+        for role in ("AUTHOR", "COMMITTER")
+        for key in ("NAME", "EMAIL")
+    }
     for number in range(_COMMITS):
-        changed = {f"src/module{writer.random.randrange(_CODE_FILES)}.py": f"# {number}\n" for _ in range(3)}
+        changed = {
+            f"src/module{writer.random.randrange(_CODE_FILES)}.py": f"# {number}\n"
+            for _ in range(3)
+        }
         write(folder, dict(files[number::_COMMITS]) | changed)
-        when = dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), f"{_day(number * 16)}T12:00:00Z")
-        for command in (["init", "-q"], ["add", "-A"], ["-c", "gc.auto=0", "commit", "-qm", writer.words(5)]):
-            subprocess.run(["git", *command], cwd=folder, env=os.environ | identity | when, check=True)
+        when = dict.fromkeys(
+            ("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), f"{_day(number * 16)}T12:00:00Z"
+        )
+        for command in (
+            ["init", "-q"],
+            ["add", "-A"],
+            ["-c", "gc.auto=0", "commit", "-qm", writer.words(5)],
+        ):
+            subprocess.run(
+                ["git", *command], cwd=folder, env=os.environ | identity | when, check=True
+            )

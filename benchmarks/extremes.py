@@ -24,7 +24,11 @@ def _lines(count: float, line: Callable[[int], str]) -> str:
 
 
 def long_note(writer: Writer, share: float) -> Files:
-    return {_NOTE: _filled(share, lambda: f"## {writer.title()}\n\n{writer.sentences(9)} [[note]] `src/a.py`\n\n")}
+    return {
+        _NOTE: _filled(
+            share, lambda: f"## {writer.title()}\n\n{writer.sentences(9)} [[note]] `src/a.py`\n\n"
+        )
+    }
 
 
 def long_line(writer: Writer, share: float) -> Files:
@@ -32,12 +36,20 @@ def long_line(writer: Writer, share: float) -> Files:
 
 
 def backlinks(writer: Writer, share: float) -> Files:
-    names = (f".atl/{('wiki', 'journal')[number % 2]}/n{number}.md" for number in range(int(5000 * share)))
-    return {_NOTE: "# Hub\n"} | {name: f"# {writer.title()}\n\n{writer.sentences(1)} [[note]]\n" for name in names}
+    names = (
+        f".atl/{('wiki', 'journal')[number % 2]}/n{number}.md"
+        for number in range(int(5000 * share))
+    )
+    return {_NOTE: "# Hub\n"} | {
+        name: f"# {writer.title()}\n\n{writer.sentences(1)} [[note]]\n" for name in names
+    }
 
 
 def bullets(writer: Writer, share: float) -> Files:
-    listed = _lines(10_000 * share, lambda _: f"- **{writer.title()}** — {writer.sentences(2)} <!-- 2026-01-01 -->")
+    listed = _lines(
+        10_000 * share,
+        lambda _: f"- **{writer.title()}** — {writer.sentences(2)} <!-- 2026-01-01 -->",
+    )
     return {".rota/KNOWLEDGE.md": f"# Knowledge\n\n## Topic\n\n{listed}"}
 
 
@@ -75,5 +87,7 @@ CASES = {
 
 
 def past_the_limits() -> Files:
-    bomb = "a0: &a0 [x, x]\n" + _lines(30, lambda n: f"a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 9)}]")
+    bomb = "a0: &a0 [x, x]\n" + _lines(
+        30, lambda n: f"a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 9)}]"
+    )
     return {_NOTE: "word " * 1_000_001, ".atl/wiki/bomb.md": f"---\n{bomb}tags: *a30\n---\n"}

@@ -20,12 +20,16 @@ Command = Sequence[str | Path]
 @dataclass(frozen=True)
 class Run:
     seconds: float
-    megabytes: Mapping[str, float] = field(default_factory=dict)  # the peak of each program, with its own workers
+    megabytes: Mapping[str, float] = field(
+        default_factory=dict
+    )  # the peak of each program, with its own workers
 
 
 def _status(pid: int) -> dict[str, str]:
     with suppress(OSError):
-        lines = (line.split(":", 1) for line in Path(f"/proc/{pid}/status").read_text().splitlines())
+        lines = (
+            line.split(":", 1) for line in Path(f"/proc/{pid}/status").read_text().splitlines()
+        )
         return {name: value.split()[0] for name, value in lines if value.strip()}
     return {}
 
@@ -50,7 +54,9 @@ def run(command: Command, folder: Path, feed: bytes = b"") -> Run:
                 _sample(process.pid, peaks)
 
     started, quiet = time.perf_counter(), subprocess.DEVNULL
-    process = subprocess.Popen(command, cwd=folder, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet)
+    process = subprocess.Popen(
+        command, cwd=folder, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet
+    )
     threading.Thread(target=keep_sampling, daemon=True).start()
     process.communicate(feed)
     seconds = time.perf_counter() - started
@@ -68,7 +74,13 @@ class Server:
         deadline = time.monotonic() + 900
         while time.monotonic() < deadline:
             with suppress(OSError):
-                if text in build_opener(ProxyHandler({})).open(self.url + page, timeout=900).read().decode():
+                if (
+                    text
+                    in build_opener(ProxyHandler({}))
+                    .open(self.url + page, timeout=900)
+                    .read()
+                    .decode()
+                ):
                     return
             time.sleep(0.01)
         raise SystemExit(f"{page} never showed '{text}'")
@@ -98,7 +110,9 @@ def serving(mkdocs: Path, folder: Path) -> Iterator[Server]:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{probe.getsockname()[1]}"
-    process = subprocess.Popen([mkdocs, "serve", "-a", address], cwd=folder, stderr=subprocess.DEVNULL)
+    process = subprocess.Popen(
+        [mkdocs, "serve", "-a", address], cwd=folder, stderr=subprocess.DEVNULL
+    )
     try:
         server = Server(f"http://{address}/", process.pid)
         server.wait_for("sitemap.xml", "urlset")

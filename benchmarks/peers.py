@@ -8,15 +8,15 @@ from pathlib import Path
 
 from benchmarks.corpus import write
 
-_MATERIAL = (
-    "site_name: Bench\ntheme: {name: material}\nmarkdown_extensions: [pymdownx.highlight, pymdownx.superfences]\n"
-)
+_MATERIAL = "site_name: Bench\ntheme: {name: material}\nmarkdown_extensions: [pymdownx.highlight, pymdownx.superfences]\n"
 _QUIET = "validation: {nav: {omitted_files: ignore}, links: {not_found: ignore}}\n"
 
 
 def _notes(source: Path, below: str) -> dict[str, str]:
     files = (
-        path for path in source.rglob("*.md") if path.name != "CLAUDE.md" and not path.is_relative_to(source / "site")
+        path
+        for path in source.rglob("*.md")
+        if path.name != "CLAUDE.md" and not path.is_relative_to(source / "site")
     )
     return {
         f"{below}/{path.relative_to(source).as_posix().lstrip('.')}": re.sub(
@@ -27,7 +27,10 @@ def _notes(source: Path, below: str) -> dict[str, str]:
 
 
 def stock(source: Path, folder: Path) -> None:
-    write(folder, _notes(source, "docs") | {"docs/index.md": "# Home\n", "mkdocs.yml": _MATERIAL + _QUIET})
+    write(
+        folder,
+        _notes(source, "docs") | {"docs/index.md": "# Home\n", "mkdocs.yml": _MATERIAL + _QUIET},
+    )
 
 
 def zensical(source: Path, folder: Path) -> None:
@@ -40,9 +43,15 @@ def zensical(source: Path, folder: Path) -> None:
 
 def hugo(source: Path, folder: Path) -> None:
     layouts = {
-        f"layouts/_default/{name}.html": "<html><body>{{ .Content }}</body></html>" for name in ("single", "list")
+        f"layouts/_default/{name}.html": "<html><body>{{ .Content }}</body></html>"
+        for name in ("single", "list")
     }
-    write(folder, _notes(source, "content") | layouts | {"hugo.toml": 'disableKinds = ["taxonomy", "term", "rss"]\n'})
+    write(
+        folder,
+        _notes(source, "content")
+        | layouts
+        | {"hugo.toml": 'disableKinds = ["taxonomy", "term", "rss"]\n'},
+    )
 
 
 def make_cold(folder: Path, *more: Path) -> None:

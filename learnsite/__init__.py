@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from os import PathLike
 
-    from learnsite.workflows.records import Repository
+    from learnsite.catalog.records import Repository
 
 __all__ = ["load"]
 
@@ -17,8 +17,11 @@ def load(root: str | PathLike[str]) -> Repository:
     # Imported here so that the command starts fast.
     from pathlib import Path
 
-    from learnsite.repo.project import open_project
-    from learnsite.workflows import health, load, records
+    from learnsite import cache
+    from learnsite.catalog import health, records
+    from learnsite.source.project import open_project
 
-    loaded = load.load(open_project(Path(root).resolve()).options)
-    return records.Repository(list(map(records.record, loaded.catalog.entries)), health.Health(loaded).problems)
+    with cache.using(cache.Memory()):
+        catalog, problems = health.examine(open_project(Path(root).resolve()).options)
+    entries = [records.record(catalog, entry) for entry in catalog.entries]
+    return records.Repository(entries, problems)

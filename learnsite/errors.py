@@ -19,3 +19,12 @@ def describe(error: Exception) -> str:
         return str(error)
     file = error.filename2 or error.filename  # of a copy or a rename, the destination
     return f"{error.strerror}: {file}" if file else f"{error.strerror}."
+
+
+class FieldError(UsageError):
+    """A wrong value in one field of a request. The command line knows the field's flag."""
+
+    def __init__(self, field: str, reason: str) -> None:
+        super().__init__(f"{field}: {reason}")
+        self.field = field
+        self.reason = reason

@@ -13,7 +13,10 @@ class Changes:
 
     def make(self, *kinds):
         """Returns what it did."""
-        kind, note = self.random.choice(kinds or EDITS * 2 + REARRANGEMENTS), self.random.choice(self.notes())
+        kind, note = (
+            self.random.choice(kinds or EDITS * 2 + REARRANGEMENTS),
+            self.random.choice(self.notes()),
+        )
         getattr(self, kind)(note)
         return f"{kind} {note.relative_to(self.repo.root)}"
 
@@ -27,14 +30,27 @@ class Changes:
             note.write_text(text[: one.start()] + one.expand(new) + text[one.end() :])
 
     def write_on(self, note):
-        self._add(note, self.random.choice(["More on seat holds.", "See t-4c1e and `src/holds.py`.", "topic: refunds"]))
+        self._add(
+            note,
+            self.random.choice(
+                ["More on seat holds.", "See t-4c1e and `src/holds.py`.", "topic: refunds"]
+            ),
+        )
 
     def link(self, note):
         name = self.random.choice(self.notes()).stem
-        self._add(note, self.random.choice([f"[[{name}]]", f"![[{name}]]", f"[[{name}#Later]]", "[[refunds#Later]]"]))
+        self._add(
+            note,
+            self.random.choice(
+                [f"[[{name}]]", f"![[{name}]]", f"[[{name}#Later]]", "[[refunds#Later]]"]
+            ),
+        )
 
     def add_heading(self, note):
-        self._add(self.random.choice([note, *(n for n in self.notes() if n.stem == "refunds")]), "## Later\n\nText.")
+        self._add(
+            self.random.choice([note, *(n for n in self.notes() if n.stem == "refunds")]),
+            "## Later\n\nText.",
+        )
 
     def reword(self, note):
         self._replace(note, r"\b[a-z]{4,}\b", "quince")
@@ -46,12 +62,18 @@ class Changes:
         self._replace(note, r"^.+\n", "")
 
     def set_field(self, note):
-        line = self.random.choice(["status: retired", "tags: [quince]", "updated: 2026-01-02", "supersedes: refunds"])
+        line = self.random.choice(
+            ["status: retired", "tags: [quince]", "updated: 2026-01-02", "supersedes: refunds"]
+        )
         self._in_front(note, line)
 
     def _in_front(self, note, line):
         text = note.read_text()
-        note.write_text(text.replace("\n", f"\n{line}\n", 1) if text.startswith("---") else f"---\n{line}\n---\n{text}")
+        note.write_text(
+            text.replace("\n", f"\n{line}\n", 1)
+            if text.startswith("---")
+            else f"---\n{line}\n---\n{text}"
+        )
 
     def hide(self, note):
         self._in_front(note, "private: true")

@@ -25,9 +25,17 @@ settings.load_profile("seeded")
 def _own_home(tmp_path_factory):
     home = tmp_path_factory.mktemp("home")
     with pytest.MonkeyPatch.context() as patch:
-        for name in ("ROTA_CONFIG_DIR", "CLAUDE_CONFIG_DIR", "GITHUB_ACTIONS", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"):
+        for name in (
+            "ROTA_CONFIG_DIR",
+            "CLAUDE_CONFIG_DIR",
+            "GITHUB_ACTIONS",
+            "XDG_CONFIG_HOME",
+            "XDG_CACHE_HOME",
+        ):
             patch.delenv(name, raising=False)
-        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # or each command compiles learnsite again
+        patch.delenv(
+            "PYTHONDONTWRITEBYTECODE", raising=False
+        )  # or each command compiles learnsite again
         patch.setenv("HOME", str(home))
         patch.setenv("NO_MKDOCS_2_WARNING", "1")
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
@@ -57,7 +65,9 @@ def corpus(tmp_path):
             packed.extractall(tmp_path, filter="data")
         found = Repo(tmp_path / name)
         if name == "21ideas-wiki":
-            found.configure(folders=[{"path": "wiki-en", "prefix": "en"}, {"path": "wiki-ru", "prefix": "ru"}])
+            found.configure(
+                folders=[{"path": "wiki-en", "prefix": "en"}, {"path": "wiki-ru", "prefix": "ru"}]
+            )
         return found
 
     return unpack
@@ -83,7 +93,12 @@ def chromium():
         missing("there is no chromium on PATH")
     from playwright.sync_api import sync_playwright
 
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
+    quiet = [
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+        "--no-first-run",
+    ]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=executable, args=quiet)
         yield browser
@@ -126,7 +141,9 @@ def browse(chromium, request):
 
         def elsewhere(route):
             if "mermaid" in route.request.url:  # Material's own loader
-                route.fulfill(body="var mermaid = {initialize() {}, render: async () => ({svg: ''})}")
+                route.fulfill(
+                    body="var mermaid = {initialize() {}, render: async () => ({svg: ''})}"
+                )
             else:
                 faults.append(f"requested {route.request.url}")
                 route.abort()

@@ -41,7 +41,9 @@ class Repo:
             path.parent.mkdir(parents=True, exist_ok=True)
             if isinstance(content, str):
                 content = dedent(content).removeprefix("\n").encode()
-            path.write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())
+            path.write_bytes(
+                content if isinstance(content, bytes) else json.dumps(content).encode()
+            )
         return self
 
     def read(self, name):
@@ -50,11 +52,15 @@ class Repo:
     def snapshot(self):
         files = (path for path in self.root.rglob("*") if path.is_file())
         named = {path.relative_to(self.root).as_posix(): path for path in files}
-        return {name: path.read_bytes() for name, path in named.items() if not name.startswith(".git/")}
+        return {
+            name: path.read_bytes() for name, path in named.items() if not name.startswith(".git/")
+        }
 
     def changed_since(self, snapshot):
         now = self.snapshot()
-        return sorted(name for name in now.keys() | snapshot.keys() if now.get(name) != snapshot.get(name))
+        return sorted(
+            name for name in now.keys() | snapshot.keys() if now.get(name) != snapshot.get(name)
+        )
 
     def configure(self, site=(), **options):
         (self.root / "docs").mkdir(exist_ok=True)
@@ -62,7 +68,9 @@ class Repo:
         return self.write({"mkdocs.yml": yaml.safe_dump(config)})
 
     def call(self, *command, status=0, **options):
-        done = subprocess.run(list(map(str, command)), cwd=self.root, capture_output=True, text=True, **options)
+        done = subprocess.run(
+            list(map(str, command)), cwd=self.root, capture_output=True, text=True, **options
+        )
         assert status is None or done.returncode == status, done.stdout + done.stderr
         assert "Traceback" not in done.stderr, done.stderr
         return done
@@ -100,7 +108,9 @@ class Repo:
         return Repo(target)
 
     def add_submodule(self, other, path):
-        self.git("-c", "protocol.file.allow=always", "submodule", "-q", "add", other.root.as_uri(), path)
+        self.git(
+            "-c", "protocol.file.allow=always", "submodule", "-q", "add", other.root.as_uri(), path
+        )
         return self.commit()
 
     def export(self):
@@ -108,10 +118,18 @@ class Repo:
         return Site(folder, self.run("export", "-d", folder).stdout)
 
     def entries(self, kind=None):
-        return {entry.id: entry for entry in learnsite.load(self.root).entries if kind in (None, entry.kind)}
+        return {
+            entry.id: entry
+            for entry in learnsite.load(self.root).entries
+            if kind in (None, entry.kind)
+        }
 
     def problems(self, *codes):
-        return [problem for problem in learnsite.load(self.root).problems if not codes or problem.code in codes]
+        return [
+            problem
+            for problem in learnsite.load(self.root).problems
+            if not codes or problem.code in codes
+        ]
 
     def build(self, *flags, status=0):
         """With real `mkdocs build`."""
@@ -119,7 +137,10 @@ class Repo:
             self.configure()
         folder = self.root.with_name(f"{self.root.name}-site")
         return Site(
-            folder, self.call(sys.executable, "-m", "mkdocs", "build", "-d", folder, *flags, status=status).stderr
+            folder,
+            self.call(
+                sys.executable, "-m", "mkdocs", "build", "-d", folder, *flags, status=status
+            ).stderr,
         )
 
     @contextmanager
@@ -132,7 +153,9 @@ class Repo:
             # A background job inherits "ignore Ctrl+C", which is how the server is stopped.
             interruptible = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
             command = [sys.executable, "-m", tool, "serve", "-a", address]
-            process = subprocess.Popen(command, cwd=self.root, stderr=stream, preexec_fn=interruptible)
+            process = subprocess.Popen(
+                command, cwd=self.root, stderr=stream, preexec_fn=interruptible
+            )
         try:
             live = Live(f"http://{address}/", log)
             eventually(lambda: "Serving on" in live.log)
@@ -147,7 +170,9 @@ class Repo:
 
 def example_copy(folder):
     shutil.copytree(Path(__file__).parents[1] / "example", folder / "example")
-    return Repo(folder / "example").configure(site={"theme": "material", "repo_url": "https://git.example.invalid/a/b"})
+    return Repo(folder / "example").configure(
+        site={"theme": "material", "repo_url": "https://git.example.invalid/a/b"}
+    )
 
 
 def eventually(condition, seconds=60):
@@ -219,7 +244,9 @@ class Site:
         pages = {name: lxml.html.parse(self.folder / name) for name in names if name != "404.html"}
         assert "index.html" in pages
         ids = {self._file(name): set(page.xpath("//@id")) for name, page in pages.items()}
-        links = [(name, link) for name, page in pages.items() for link in page.xpath("//@href | //@src")]
+        links = [
+            (name, link) for name, page in pages.items() for link in page.xpath("//@href | //@src")
+        ]
         if self.has("catalog.json"):
             links += [("catalog.json", entry["url"]) for entry in self.catalog.values()]
         dead = []
@@ -235,7 +262,9 @@ class Site:
 
 class _UnderSubPath(SimpleHTTPRequestHandler):
     def translate_path(self, path):
-        return super().translate_path(path.removeprefix("/repo") if path.startswith("/repo/") else "/not-under-repo")
+        return super().translate_path(
+            path.removeprefix("/repo") if path.startswith("/repo/") else "/not-under-repo"
+        )
 
     def log_message(self, *arguments):
         pass
@@ -290,7 +319,9 @@ def killed_at_each_step(repo, *arguments, every=1):
     for step in count(0, every):
         copy = Repo(repo.root.with_name(f"killed-{step}"))
         shutil.copytree(repo.root, copy.root, symlinks=True, dirs_exist_ok=True)
-        done = copy.call(sys.executable, "-c", _KILLER, step, "-C", copy.root, *arguments, status=None)
+        done = copy.call(
+            sys.executable, "-c", _KILLER, step, "-C", copy.root, *arguments, status=None
+        )
         if done.returncode != 137:
             assert (done.returncode, step > 1) == (0, True), done.stderr
             return
@@ -311,7 +342,9 @@ def with_room_for(size):
 def project_copy(folder):
     """What it takes to install learnsite, as a repository of its own."""
     project = Path(__file__).parents[1]
-    shutil.copytree(project / "learnsite", folder / "learnsite", ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copytree(
+        project / "learnsite", folder / "learnsite", ignore=shutil.ignore_patterns("__pycache__")
+    )
     return Repo(folder).write(
         {name: (project / name).read_bytes() for name in ("pyproject.toml", "README.md", "LICENSE")}
     )

@@ -16,11 +16,18 @@ def marker(topic, kind, body, extra=""):
 
 
 def give(repo, *learnings, flags=(), status=0):
-    return repo.run("capture", "--from", "-", *STATE, *flags, input=json.dumps(learnings), status=status)
+    return repo.run(
+        "capture", "--from", "-", *STATE, *flags, input=json.dumps(learnings), status=status
+    )
 
 
 def signal(kind, title, **fields):
-    return {"type": kind, "title": title, "body": f"About {title}.", "evidence": ["[[outage#^ki-a]]"]} | fields
+    return {
+        "type": kind,
+        "title": title,
+        "body": f"About {title}.",
+        "evidence": ["[[outage#^ki-a]]"],
+    } | fields
 
 
 def close(repo, *signals, status=0, **fields):

@@ -31,7 +31,13 @@ def row(ticket, finding="Lesson.", status="UNPROMOTED", date="2026-05-01"):
 
 
 def candidate(
-    ticket, date="2026-06-01", *, deviation="_none_", evaluator="From the source.", reviewer="_none_", lesson="(other)"
+    ticket,
+    date="2026-06-01",
+    *,
+    deviation="_none_",
+    evaluator="From the source.",
+    reviewer="_none_",
+    lesson="(other)",
 ):
     text = (
         f"---\nticket: {ticket}\ngenerated: {date}T09:00:00Z\nstatus: UNPROMOTED\n---\n"
@@ -57,7 +63,12 @@ def credentials():
     dashes = "-" * 5
 
     def prefixed_key(prefix):
-        lines = [f"{dashes}BEGIN PRIVATE KEY{dashes}", noise(64), noise(64), f"{dashes}END PRIVATE KEY{dashes}"]
+        lines = [
+            f"{dashes}BEGIN PRIVATE KEY{dashes}",
+            noise(64),
+            noise(64),
+            f"{dashes}END PRIVATE KEY{dashes}",
+        ]
         return "\n" + "".join(f"\n{prefix}{line}" for line in lines), lines[2][-14:]
 
     prefixes = [
@@ -110,7 +121,9 @@ def credentials():
         shaped("[db](postgres://app:p@", 16, "@db.example.invalid/x)"),
         shaped("<https://app:", 16, "@example.invalid/>"),
         shaped(
-            f"\n\n{dashes}BEGIN RSA PRIVATE KEY{dashes}\n{noise(64)}\n", 64, f"\n{dashes}END RSA PRIVATE KEY{dashes}"
+            f"\n\n{dashes}BEGIN RSA PRIVATE KEY{dashes}\n{noise(64)}\n",
+            64,
+            f"\n{dashes}END RSA PRIVATE KEY{dashes}",
         ),
         shaped(f"\n\n{dashes}BEGIN OPENSSH PRIVATE KEY{dashes}\n", 64),
     ]

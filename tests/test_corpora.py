@@ -7,9 +7,10 @@ import comrak
 import pytest
 from bs4 import BeautifulSoup
 
-from learnsite.analysis.links import references
-from learnsite.repo.project import open_project
-from learnsite.workflows.load import load
+from learnsite.catalog.links import references
+from learnsite.catalog.load import load
+from learnsite.source.project import open_project
+from learnsite.source.worktree import WorkTree
 from tests.harness import child
 from tests.samples import candidate
 
@@ -60,7 +61,9 @@ def test_each_corpus_builds_whole(corpus, name):
     if name == "atl-team":
         children = [entry for entry in site.catalog.values() if entry["kind"] == "child"]
         assert [
-            e["source"] for e in children if structure(site.note(e["url"])) != by_comrak(repo.read(e["source"]))
+            e["source"]
+            for e in children
+            if structure(site.note(e["url"])) != by_comrak(repo.read(e["source"]))
         ] == []
 
 
@@ -68,7 +71,9 @@ def by_comrak(text):
     extensions = comrak.ExtensionOptions()
     extensions.table = extensions.tasklist = extensions.strikethrough = extensions.autolink = True
     extensions.front_matter_delimiter = "---"
-    return structure(BeautifulSoup(comrak.render_markdown(text, extension_options=extensions), "html.parser"))
+    return structure(
+        BeautifulSoup(comrak.render_markdown(text, extension_options=extensions), "html.parser")
+    )
 
 
 @pytest.mark.parametrize(
@@ -80,7 +85,8 @@ def test_known_faults(corpus, name, code, number):
 
 
 @pytest.mark.parametrize(
-    ("name", "changed"), [("atl-team", []), ("canon", []), ("atl-v2", ["teams/dotnet-team/agents/dotnet-api/agent.md"])]
+    ("name", "changed"),
+    [("atl-team", []), ("canon", []), ("atl-v2", ["teams/dotnet-team/agents/dotnet-api/agent.md"])],
 )
 def test_what_sync_changes(corpus, name, changed):
     repo = corpus(name)
@@ -90,7 +96,11 @@ def test_what_sync_changes(corpus, name, changed):
 
 
 def test_one_child_changes_one_entry(corpus):
-    repo, owner, path = corpus("atl-team"), "agents/api-agent/agent.md", "agents/api-agent/children/zebra.md"
+    repo, owner, path = (
+        corpus("atl-team"),
+        "agents/api-agent/agent.md",
+        "agents/api-agent/children/zebra.md",
+    )
     before = repo.snapshot()
     for summary in ("Added.", "Changed."):
         repo.write({path: child(summary)}).run("sync")
@@ -106,10 +116,17 @@ def test_one_child_changes_one_entry(corpus):
 
 def test_the_wikilinks_of_21ideas_resolve_with_their_fragments(corpus):
     repo = corpus("21ideas-wiki")
-    loaded = load(open_project(repo.root).options)
-    wikilinks = [(e, found) for e in loaded.catalog.entries for found, _ in references(e) if found.form == "wikilink"]
+    catalog = load(WorkTree(repo.root), open_project(repo.root).options)
+    wikilinks = [
+        (e, found)
+        for e in catalog.entries
+        for found, _, _ in references(e)
+        if found.form == "wikilink"
+    ]
     resolved = [
-        found for entry, found in wikilinks if (t := loaded.resolver.resolve(entry, found)).entry and not t.fault
+        found
+        for entry, found in wikilinks
+        if (t := catalog.target(entry, found.form, found.target)).entry and not t.fault
     ]
     assert (len(wikilinks), len(resolved)) == (2932, 2931)
     assert sum("#" in found.target for found in resolved) >= 350
@@ -118,7 +135,10 @@ def test_the_wikilinks_of_21ideas_resolve_with_their_fragments(corpus):
 
 
 def test_effective_tiers(corpus):
-    tiers = {entry.title: entry.status for entry in corpus("rota-synthetic").entries("knowledge").values()}
+    tiers = {
+        entry.title: entry.status
+        for entry in corpus("rota-synthetic").entries("knowledge").values()
+    }
     assert (tiers["Purge is slow"], tiers["Keys carry the locale"]) == ("confirmed", "provisional")
 
 
@@ -131,14 +151,25 @@ def test_no_word_of_an_awkward_bullet_is_lost(corpus):
 
 
 @pytest.mark.parametrize(
-    "name", ["excerpts", "real/2026-09-11", "real/2026-09-12", "real/2026-10-22-0225", "real/2026-10-22-0507"]
+    "name",
+    [
+        "excerpts",
+        "real/2026-09-11",
+        "real/2026-09-12",
+        "real/2026-10-22-0225",
+        "real/2026-10-22-0507",
+    ],
 )
 def test_every_real_row_survives_a_sweep_of_another_ticket(corpus, name):
     repo = corpus(f"canon-extra/{name}")
 
     def rows():
-        texts = (data.decode() for file, data in repo.snapshot().items() if file.startswith("LEARNINGS"))
-        return Counter(line for text in texts for line in text.split("\n") if line.startswith("| 20"))
+        texts = (
+            data.decode() for file, data in repo.snapshot().items() if file.startswith("LEARNINGS")
+        )
+        return Counter(
+            line for text in texts for line in text.split("\n") if line.startswith("| 20")
+        )
 
     before = rows()
     repo.write(candidate("t-zzzz")).run("sweep", "t-zzzz")
@@ -148,11 +179,16 @@ def test_every_real_row_survives_a_sweep_of_another_ticket(corpus, name):
 def test_sync_shortens_rotas_topic_lists_and_nothing_else(corpus):
     repo = corpus("rota")
     (change,) = repo.json("sync")["changes"]
-    assert Counter(line[:3] for line in change["diff"].split("\n")[2:] if line[0] in "+-") == {"-- ": 10}
+    assert Counter(line[:3] for line in change["diff"].split("\n")[2:] if line[0] in "+-") == {
+        "-- ": 10
+    }
 
 
 def test_an_umbrellas_repository_gets_its_own_list(corpus):
     repo = corpus("rota-synthetic").write({"AGENTS.md": "# Umbrella\n"})
     repo.run("sync")
     assert repo.read("AGENTS.md").endswith("topics:\n\n- Storage\n\n<!-- rota-decisions-end -->\n")
-    assert (repo.read("web/CLAUDE.md").count("<!-- rota-knowledge"), "hv:" in repo.read("web/CLAUDE.md")) == (2, False)
+    assert (
+        repo.read("web/CLAUDE.md").count("<!-- rota-knowledge"),
+        "hv:" in repo.read("web/CLAUDE.md"),
+    ) == (2, False)

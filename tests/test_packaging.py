@@ -31,7 +31,12 @@ def test_an_installed_copy_builds_a_site(repo, tmp_path, source):
     shutil.rmtree(checkout.root)
 
     environment = os.environ | {"PYTHONPATH": str(target)}
-    assert str(target) in repo.call(sys.executable, "-c", "import learnsite; print(learnsite)", env=environment).stdout
+    assert (
+        str(target)
+        in repo.call(
+            sys.executable, "-c", "import learnsite; print(learnsite)", env=environment
+        ).stdout
+    )
     repo.write({".atl/wiki/a.md": "# A\n"}).call(
         target / "bin/learnsite", "build", "-d", tmp_path / "site", env=environment
     )

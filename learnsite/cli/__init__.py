@@ -10,7 +10,8 @@ from pathlib import Path
 
 import click
 
-from learnsite.errors import LearnsiteError, UsageError, describe
+from learnsite import cache
+from learnsite.errors import FieldError, LearnsiteError, UsageError, describe
 
 FOUND, WRONG_USAGE, FAILED = 1, 2, 3
 _COMMANDS = (
@@ -38,7 +39,11 @@ class _Commands(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"{__name__}.{cmd_name}_command").command if cmd_name in _COMMANDS else None
+        return (
+            import_module(f"{__name__}.{cmd_name}_command").command
+            if cmd_name in _COMMANDS
+            else None
+        )
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -52,16 +57,20 @@ class _Commands(click.Group):
 @click.version_option(package_name="learnsite")
 def main(folder: Path | None) -> None:
     """Turn what coding agents leave in a repository into one searchable site."""
+    click.get_current_context().with_resource(cache.using(cache.Memory()))
 
 
 def run() -> None:
     """The one place where errors become exit codes."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a title must not crash a console that cannot show it
+        sys.stdout.reconfigure(
+            errors="replace"
+        )  # a title must not crash a console that cannot show it
     try:
         main(prog_name="learnsite")
     except (LearnsiteError, OSError) as error:
-        click.echo(f"Error: {describe(error)}", err=True)
+        dashes = "--" if isinstance(error, FieldError) else ""  # a field has the name of its flag
+        click.echo(f"Error: {dashes}{describe(error)}", err=True)
         _drop_unwritable_output()
         sys.exit(WRONG_USAGE if isinstance(error, UsageError) else FAILED)
 

@@ -18,6 +18,8 @@ def command(folder: Path, strict: bool) -> None:
     from learnsite.site.page import SCRIPT
 
     opened = project()
-    refuse_foreign(folder, opened, own=(folder / SCRIPT).is_file() and not (folder / "index.md").exists())
+    refuse_foreign(
+        folder, opened, own=(folder / SCRIPT).is_file() and not (folder / "index.md").exists()
+    )
     if not runner.build(opened, folder, strict=strict):
         sys.exit(FOUND)

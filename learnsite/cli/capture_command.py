@@ -10,17 +10,35 @@ import click
 from learnsite.cli.shared import dry_run_option, finish, json_option, print_json, project
 
 if TYPE_CHECKING:
-    from learnsite.workflows.capture import Batch, Captured
+    from learnsite.systems.atl.commands import Batch, Captured
 
 
 @click.command()
 @click.option(
-    "--transcripts", metavar="A,B", help="Read these. By default, this project's new Claude Code transcripts."
+    "--transcripts",
+    metavar="A,B",
+    help="Read these. By default, this project's new Claude Code transcripts.",
 )
-@click.option("--from", "given", type=click.File("rb"), help="A JSON list of judged learnings; - for standard input.")
-@click.option("--pending", is_flag=True, help="Only print the unprocessed markers, as --from takes them.")
-@click.option("--agent", default="main", show_default=True, help="Whose journal takes a learning that names no agent.")
-@click.option("--state", type=click.Path(dir_okay=False, path_type=Path), help="The state file, in place of atl's.")
+@click.option(
+    "--from",
+    "given",
+    type=click.File("rb"),
+    help="A JSON list of judged learnings; - for standard input.",
+)
+@click.option(
+    "--pending", is_flag=True, help="Only print the unprocessed markers, as --from takes them."
+)
+@click.option(
+    "--agent",
+    default="main",
+    show_default=True,
+    help="Whose journal takes a learning that names no agent.",
+)
+@click.option(
+    "--state",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The state file, in place of atl's.",
+)
 @click.option("--push", is_flag=True, help="Commit the files written, and push.")
 @dry_run_option
 @json_option
@@ -35,15 +53,21 @@ def command(
     as_json: bool,
 ) -> None:
     """Record learnings in the journal, the wiki, children and skills."""
-    from learnsite.workflows import capture
+    from learnsite.systems.atl import commands as capture
 
     if given and (transcripts or pending):
         raise click.UsageError("--from goes with neither --transcripts nor --pending.")
     options = project().options
     files = (
-        [Path(name.strip()).expanduser() for name in transcripts.split(",") if name.strip()] if transcripts else None
+        [Path(name.strip()).expanduser() for name in transcripts.split(",") if name.strip()]
+        if transcripts
+        else None
     )
-    batch = capture.handed_in(options, given.read(), state) if given else capture.pending(options, files, state)
+    batch = (
+        capture.handed_in(options, given.read(), state)
+        if given
+        else capture.pending(options, files, state)
+    )
     if pending and as_json:
         print_json({"learnings": batch.learnings})
     elif pending:
@@ -52,7 +76,9 @@ def command(
         done = capture.capture(options, batch, agent, write=not dry_run, push=push)
         fields = {
             "journalled": done.outcome.journalled,
-            "proposals": [{"id": proposal.id, "text": proposal.text} for proposal in done.outcome.proposed],
+            "proposals": [
+                {"id": proposal.id, "text": proposal.text} for proposal in done.outcome.proposed
+            ],
             "warnings": done.outcome.warnings,
             "push": done.push,
         }

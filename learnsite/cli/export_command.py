@@ -15,8 +15,8 @@ _MARKER = ".learnsite-export"
 @dry_run_option
 def command(folder: Path, dry_run: bool) -> None:
     """Write a docs tree that Zensical, or MkDocs without the plugin, can build."""
+    from learnsite.edits.writes import write_tree
     from learnsite.engine import leftovers, runner
-    from learnsite.repo.writes import write_tree
 
     opened = project()
     refuse_foreign(folder, opened, own=(folder / _MARKER).is_file())
@@ -26,6 +26,11 @@ def command(folder: Path, dry_run: bool) -> None:
     if not dry_run:
         shutil.rmtree(folder / "docs", ignore_errors=True)
         write_tree(folder, files.items())
-    for line in [*leftovers.notice(earlier, folder), *(f"Not carried over: {thing}" for thing in lost)]:
+    for line in [
+        *leftovers.notice(earlier, folder),
+        *(f"Not carried over: {thing}" for thing in lost),
+    ]:
         say(line)
-    say(f"{'Would write' if dry_run else 'Wrote'} {len(files):,} files, for Zensical or MkDocs to build.")
+    say(
+        f"{'Would write' if dry_run else 'Wrote'} {len(files):,} files, for Zensical or MkDocs to build."
+    )

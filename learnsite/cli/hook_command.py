@@ -18,10 +18,14 @@ def command() -> None:
 @click.pass_context
 def run(context: click.Context) -> None:
     """Answer one hook event from standard input."""
-    with suppress(Exception):  # whatever goes wrong, the edit must go on: exit status 2 would block it
-        from learnsite.workflows.hook import answer
+    with suppress(
+        Exception
+    ):  # whatever goes wrong, the edit must go on: exit status 2 would block it
+        from learnsite.recall.hook import answer
 
-        if output := answer(json.loads(sys.stdin.buffer.read()), context.find_root().params["folder"]):
+        if output := answer(
+            json.loads(sys.stdin.buffer.read()), context.find_root().params["folder"]
+        ):
             click.echo(json.dumps(output))
 
 
@@ -42,6 +46,8 @@ def uninstall(dry_run: bool, as_json: bool) -> None:
 
 
 def _change(install: bool, dry_run: bool, as_json: bool) -> None:
-    from learnsite.workflows.hook_settings import change
+    from learnsite.setup.hook_settings import change
 
-    finish(change(project(), install=install, write=not dry_run), written=not dry_run, as_json=as_json)
+    finish(
+        change(project(), install=install, write=not dry_run), written=not dry_run, as_json=as_json
+    )

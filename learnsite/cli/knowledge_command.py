@@ -8,11 +8,19 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
-from learnsite.cli.shared import dry_run_option, finish, json_option, print_json, say, umbrella_project, working_folder
+from learnsite.cli.shared import (
+    dry_run_option,
+    finish,
+    json_option,
+    print_json,
+    say,
+    umbrella_project,
+    working_folder,
+)
 
 if TYPE_CHECKING:
-    from learnsite.workflows.knowledge import Knowledge
-    from learnsite.workflows.plan import Plan
+    from learnsite.edits.plan import Plan
+    from learnsite.systems.rota.commands import Knowledge
 
 _VERDICTS = click.Choice(["demote", "keep", "defer"])
 repo_option = click.option(
@@ -20,7 +28,9 @@ repo_option = click.option(
 )
 topic_option = click.option("--topic", required=True)
 title_option = click.option("--title", required=True)
-path_option = click.option("--path", "paths", multiple=True, metavar="GLOB", help="Code that it applies to.")
+path_option = click.option(
+    "--path", "paths", multiple=True, metavar="GLOB", help="Code that it applies to."
+)
 body_option = click.option("--body", "--text", "body", help="One line.")
 body_file_option = click.option(
     "--body-file", type=click.File(encoding="utf-8-sig"), help="A file that holds it, or -."
@@ -33,7 +43,7 @@ def command() -> None:
 
 
 def _open(repo: str | None, *, write: bool = False) -> Knowledge:
-    from learnsite.workflows.knowledge import Knowledge
+    from learnsite.systems.rota.commands import Knowledge
 
     return Knowledge(umbrella_project().options, working_folder(), repo, write=write)
 
@@ -42,8 +52,14 @@ def changing(function: Callable[..., tuple[Plan, Any]]) -> click.Command:
     """A subcommand that writes. Its function gets the knowledge, and its options with no credential in them."""
 
     @wraps(function)
-    def run(repo: str | None, dry_run: bool, as_json: bool, body_file: TextIO | None = None, **given: Any) -> None:
-        from learnsite.workflows.inputs import redacted
+    def run(
+        repo: str | None,
+        dry_run: bool,
+        as_json: bool,
+        body_file: TextIO | None = None,
+        **given: Any,
+    ) -> None:
+        from learnsite.systems.inputs import redacted
 
         if "body" in given:
             if (given["body"] is None) == (body_file is None):
@@ -67,7 +83,9 @@ def changing(function: Callable[..., tuple[Plan, Any]]) -> click.Command:
 @body_file_option
 @path_option
 @click.option("--external", is_flag=True, help="Write to the shared knowledge folder.")
-def add(knowledge: Knowledge, topic: str, title: str, body: str, paths: tuple[str, ...], external: bool) -> Any:
+def add(
+    knowledge: Knowledge, topic: str, title: str, body: str, paths: tuple[str, ...], external: bool
+) -> Any:
     """Add a provisional bullet."""
     if external and paths:
         raise click.UsageError("--path does not go with --external: shared knowledge has no scope.")
@@ -108,7 +126,9 @@ def deprecate(knowledge: Knowledge, topic: str, title: str) -> Any:
 @click.option("--replace", is_flag=True, help="Rewrite the body, in place of adding to it.")
 def amend(knowledge: Knowledge, topic: str, title: str, body: str, replace: bool) -> Any:
     """Add to a bullet's body. Its tier and hits stay."""
-    return knowledge.change("text", lambda curator: curator.amend(topic, title, body, replace=replace))
+    return knowledge.change(
+        "text", lambda curator: curator.amend(topic, title, body, replace=replace)
+    )
 
 
 @changing
@@ -129,10 +149,14 @@ def resolve(knowledge: Knowledge, verdict: str | None, topic: str | None, title:
     """Settle a contradiction. On a terminal and with no arguments, ask about each."""
     verdicts = {(topic, title): verdict} if verdict and topic and title else {}
     if not verdicts and (verdict or topic or title or not sys.stdin.isatty()):
-        raise click.UsageError("Give --topic, --title and one of demote, keep, defer. `learnsite review` lists them.")
+        raise click.UsageError(
+            "Give --topic, --title and one of demote, keep, defer. `learnsite review` lists them."
+        )
     for item in () if verdicts else knowledge.contradictions():
         say(f"{item.get('topic')}: {item.get('title')}\n  {item.get('correctionText')}")
-        verdicts[str(item.get("topic")), str(item.get("title"))] = click.prompt("Verdict", "defer", type=_VERDICTS)
+        verdicts[str(item.get("topic")), str(item.get("title"))] = click.prompt(
+            "Verdict", "defer", type=_VERDICTS
+        )
 
     def act(curator: Any) -> None:
         for pair, chosen in verdicts.items():
@@ -148,7 +172,7 @@ def resolve(knowledge: Knowledge, verdict: str | None, topic: str | None, title:
 @click.option("--not", "unlike", multiple=True, help="A word that it must not be confused with.")
 def term(knowledge: Knowledge, **fields: Any) -> Any:
     """Define a glossary term, or add to one."""
-    from learnsite.workflows.knowledge import Term
+    from learnsite.systems.rota.commands import Term
 
     return knowledge.term(Term(**fields)), None
 
@@ -164,10 +188,12 @@ def term(knowledge: Knowledge, **fields: Any) -> Any:
 @click.option("--supersedes", metavar="TITLE", help="The decision that this one replaces.")
 def decide(knowledge: Knowledge, **fields: Any) -> Any:
     """Record a hard boundary."""
-    from learnsite.workflows.knowledge import Decision
+    from learnsite.systems.rota.commands import Decision
 
     plan = knowledge.decide(Decision(**fields))
-    return plan, None if plan.changes else {"note": "That title is there already, and keeps its text."}
+    return plan, None if plan.changes else {
+        "note": "That title is there already, and keeps its text."
+    }
 
 
 @command.command()
@@ -181,7 +207,9 @@ def query(topics: tuple[str, ...], more: tuple[str, ...], repo: str | None, as_j
     if as_json:
         print_json({"results": answers})
         return
-    for (topic, scope), group in groupby(answers, key=lambda answer: (answer["topic"], answer["scope"])):
+    for (topic, scope), group in groupby(
+        answers, key=lambda answer: (answer["topic"], answer["scope"])
+    ):
         say(f"## {topic}" + ("" if scope == "umbrella" else f" ({scope})"))
         for answer in group:
             mark = (

@@ -9,16 +9,25 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from learnsite.cli import FOUND
-from learnsite.cli.shared import dry_run_option, json_option, print_json, print_problems, project, say
+from learnsite.cli.shared import (
+    dry_run_option,
+    json_option,
+    print_json,
+    print_problems,
+    project,
+    say,
+)
 
 if TYPE_CHECKING:
-    from learnsite.workflows.ledger import Ledger
+    from learnsite.systems.ledger.commands import Ledger
 
 _FIELDS = """
     ts_utc session_id role event_type text reason_summary context_track classification_basis feedback_tag
     checkpoint_type checkpoint_ref checkpoint_range delta_link_id leakage_audit_result outcome_tag lane_id
 """
-folder_option = click.option("--dir", "folder", metavar="PATH", help="The ledger's folder. [default: .learning-ledger]")
+folder_option = click.option(
+    "--dir", "folder", metavar="PATH", help="The ledger's folder. [default: .learning-ledger]"
+)
 
 
 @click.group()
@@ -27,7 +36,7 @@ def command() -> None:
 
 
 def _open(folder: str | None) -> Ledger:
-    from learnsite.workflows.ledger import Ledger
+    from learnsite.systems.ledger.commands import Ledger
 
     return Ledger(project().options, folder)
 
@@ -39,7 +48,7 @@ def _field_options(function: Callable[..., None]) -> Callable[..., None]:
 
 
 def _standard_input() -> Iterator[tuple[str, Any]]:
-    from learnsite.workflows.inputs import parse
+    from learnsite.systems.inputs import parse
 
     for number, line in enumerate(sys.stdin.buffer, 1):
         if line.strip():
@@ -57,7 +66,13 @@ def log(folder: str | None, dry_run: bool, as_json: bool, **fields: str | int | 
     ledger = _open(folder)
     logged = ledger.log([("the event", event)] if event else _standard_input(), write=not dry_run)
     if as_json:
-        print_json({"written": not dry_run, "logged": logged, "problems": list(map(asdict, ledger.problems))})
+        print_json(
+            {
+                "written": not dry_run,
+                "logged": logged,
+                "problems": list(map(asdict, ledger.problems)),
+            }
+        )
     for path, number in () if as_json else logged.items():
         say(f"{'Would log' if dry_run else 'Logged'} {number} in {path}")
     if not as_json:
@@ -66,13 +81,20 @@ def log(folder: str | None, dry_run: bool, as_json: bool, **fields: str | int | 
 
 @command.command()
 @click.option("--now", metavar="TIME", help="Act as if it were this time.")
-@click.option("--keep-raw-days", type=int, metavar="N", help="Keep raw days this long, for the next 30 days.")
+@click.option(
+    "--keep-raw-days", type=int, metavar="N", help="Keep raw days this long, for the next 30 days."
+)
 @click.option("--reason", help="Why the raw days are needed for longer.")
 @folder_option
 @dry_run_option
 @json_option
 def maintain(
-    now: str | None, keep_raw_days: int | None, reason: str | None, folder: str | None, dry_run: bool, as_json: bool
+    now: str | None,
+    keep_raw_days: int | None,
+    reason: str | None,
+    folder: str | None,
+    dry_run: bool,
+    as_json: bool,
 ) -> None:
     """Compress past days, build aggregates and snapshots, then prune."""
     ledger = _open(folder)
@@ -88,7 +110,11 @@ def maintain(
         )
         return
     verbs = ("Would write", "Would prune") if dry_run else ("Wrote", "Pruned")
-    lines = [f"{verb} {path}" for verb, paths in zip(verbs, (done.written, done.pruned), strict=True) for path in paths]
+    lines = [
+        f"{verb} {path}"
+        for verb, paths in zip(verbs, (done.written, done.pruned), strict=True)
+        for path in paths
+    ]
     say("\n".join(lines) or "Nothing to change.")
     print_problems(ledger.problems, err=True)
 

@@ -2,27 +2,32 @@ from __future__ import annotations
 
 import click
 
-from learnsite.cli.shared import json_option, print_json, print_problems, project, say
-from learnsite.model import SECTION_OF_KIND
+from learnsite.cli.shared import catalog_of, json_option, print_json, print_problems, project, say
+from learnsite.model.kinds import KINDS
 
 
 @click.command()
-@click.option("--kind", "kinds", multiple=True, type=click.Choice(list(SECTION_OF_KIND)), help="Only this kind.")
+@click.option(
+    "--kind", "kinds", multiple=True, type=click.Choice(list(KINDS)), help="Only this kind."
+)
 @json_option
 def command(kinds: tuple[str, ...], as_json: bool) -> None:
     """List the entries, published or not."""
+    from learnsite.catalog.records import entries_json
     from learnsite.text.words import shorten
-    from learnsite.workflows.load import load
-    from learnsite.workflows.records import entries_json
 
-    catalog = load(project().options).catalog
+    catalog = catalog_of(project())
     entries = [entry for entry in catalog.entries if not kinds or entry.kind in kinds]
-    print_problems((problem for problem in catalog.problems if problem.severity == "error"), err=True)
+    print_problems(
+        (problem for problem in catalog.problems if problem.severity == "error"), err=True
+    )
     if as_json:
-        print_json(entries_json(entries))
+        print_json(entries_json(catalog, entries))
         return
     for entry in entries:
         title = shorten(entry.title, 70)
-        say(f"{entry.kind:14} {entry.status or '-':12} {entry.date or '-':10}  {title}  ({entry.source}:{entry.line})")
+        say(
+            f"{entry.kind:14} {entry.status or '-':12} {entry.date or '-':10}  {title}  ({entry.source}:{entry.line})"
+        )
     if not entries:
         say("No entries.", err=True)

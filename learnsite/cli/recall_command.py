@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from learnsite.cli.shared import json_option, print_json, project_folder, say, working_folder
-from learnsite.repo.places import umbrella_of
+from learnsite.source.places import umbrella_of
 
 
 @click.command()
@@ -13,8 +13,8 @@ from learnsite.repo.places import umbrella_of
 @json_option
 def command(path: Path, as_json: bool) -> None:
     """Print the live knowledge and decisions scoped to a file, and the notes that cite it."""
-    from learnsite.workflows.hook import describe
-    from learnsite.workflows.index import Index
+    from learnsite.recall.hook import describe
+    from learnsite.recall.index import Index
 
     hits = Index(umbrella_of(project_folder())).recall(working_folder() / path)
     if as_json:

@@ -5,17 +5,34 @@ from typing import Any
 
 import click
 
-from learnsite.cli.shared import dry_run_option, finish, json_option, print_json, project, say
+from learnsite.cli.shared import (
+    catalog_of,
+    dry_run_option,
+    finish,
+    json_option,
+    print_json,
+    project,
+    say,
+)
 
 
 @click.group(invoke_without_command=True)
 @click.option("--approve", multiple=True, metavar="ID", help="Apply this proposal.")
 @click.option("--reject", multiple=True, metavar="ID", help="Turn this proposal down.")
-@click.option("--interactive/--list", "-i", default=None, help="Ask about the proposals. On a terminal, the default.")
+@click.option(
+    "--interactive/--list",
+    "-i",
+    default=None,
+    help="Ask about the proposals. On a terminal, the default.",
+)
 @dry_run_option
 @json_option
 def command(
-    approve: tuple[str, ...], reject: tuple[str, ...], interactive: bool | None, dry_run: bool, as_json: bool
+    approve: tuple[str, ...],
+    reject: tuple[str, ...],
+    interactive: bool | None,
+    dry_run: bool,
+    as_json: bool,
 ) -> None:
     """List what waits for a person, oldest first; or settle it."""
     if click.get_current_context().invoked_subcommand:
@@ -28,7 +45,7 @@ def command(
         if not as_json and (sys.stdin.isatty() if interactive is None else interactive):
             verdicts = _ask()
     if verdicts:
-        from learnsite.workflows.capture import settle
+        from learnsite.systems.atl.commands import settle
 
         plan, tasks = settle(project().options, verdicts, write=not dry_run)
         lines = [f"Task for the agent: {task}" for task in tasks]
@@ -37,13 +54,16 @@ def command(
 
 def _ask() -> dict[str, bool]:
     """Every answer is taken before anything is written."""
-    from learnsite.workflows.capture import deferred
+    from learnsite.systems.atl.commands import deferred
 
     verdicts = {}
     for proposal in deferred(project().options):
         say(
             "\n".join(
-                [f"\n{proposal.id} {proposal.text}", *(f"{key}: {text}" for key, text in proposal.change.items())]
+                [
+                    f"\n{proposal.id} {proposal.text}",
+                    *(f"{key}: {text}" for key, text in proposal.change.items()),
+                ]
             )
         )
         answer = click.prompt("Verdict", "defer", type=click.Choice(["approve", "reject", "defer"]))
@@ -53,8 +73,7 @@ def _ask() -> dict[str, bool]:
 
 
 def _list(as_json: bool) -> None:
-    from learnsite.workflows.load import load
-    from learnsite.workflows.review import waiting
+    from learnsite.catalog.review import commands, waiting
 
     items: list[dict[str, Any]] = [
         {
@@ -64,9 +83,9 @@ def _list(as_json: bool) -> None:
             "date": item.date or entry.date,
             "path": item.source or entry.source,
             "line": item.line,
-            "commands": item.commands,
+            "commands": commands(item),
         }
-        for entry, item in waiting(load(project().options).catalog)
+        for entry, item in waiting(catalog_of(project()))
     ]
     if as_json:
         print_json({"waiting": items})
@@ -81,14 +100,25 @@ def _list(as_json: bool) -> None:
 
 @command.command()
 @click.argument("ticket", metavar="ID")
-@click.option("--to", "targets", required=True, multiple=True, metavar="PATH", help="Where the lesson now lives.")
+@click.option(
+    "--to",
+    "targets",
+    required=True,
+    multiple=True,
+    metavar="PATH",
+    help="Where the lesson now lives.",
+)
 @dry_run_option
 @json_option
 def promote(ticket: str, targets: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
     """Mark a learning as promoted. For PROMOTED.md, also add the lesson there."""
-    from learnsite.workflows.learnings import settle
+    from learnsite.systems.canon.commands import settle
 
-    finish(settle(project().options, ticket, targets, write=not dry_run), written=not dry_run, as_json=as_json)
+    finish(
+        settle(project().options, ticket, targets, write=not dry_run),
+        written=not dry_run,
+        as_json=as_json,
+    )
 
 
 @command.command()
@@ -97,6 +127,10 @@ def promote(ticket: str, targets: tuple[str, ...], dry_run: bool, as_json: bool)
 @json_option
 def dismiss(ticket: str, dry_run: bool, as_json: bool) -> None:
     """Mark a learning as not worth keeping."""
-    from learnsite.workflows.learnings import settle
+    from learnsite.systems.canon.commands import settle
 
-    finish(settle(project().options, ticket, (), write=not dry_run), written=not dry_run, as_json=as_json)
+    finish(
+        settle(project().options, ticket, (), write=not dry_run),
+        written=not dry_run,
+        as_json=as_json,
+    )

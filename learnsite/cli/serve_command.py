@@ -6,7 +6,13 @@ from learnsite.cli.shared import project
 
 
 @click.command()
-@click.option("-a", "--dev-addr", "address", metavar="HOST:PORT", help="Where to listen. [default: 127.0.0.1:8000]")
+@click.option(
+    "-a",
+    "--dev-addr",
+    "address",
+    metavar="HOST:PORT",
+    help="Where to listen. [default: 127.0.0.1:8000]",
+)
 def command(address: str | None) -> None:
     """Serve the site, and rebuild it when a source changes."""
     from learnsite.engine import runner

@@ -6,7 +6,14 @@ from typing import BinaryIO
 import click
 
 from learnsite.cli import FAILED, FOUND
-from learnsite.cli.shared import dry_run_option, json_option, print_json, print_problems, project
+from learnsite.cli.shared import (
+    catalog_of,
+    dry_run_option,
+    json_option,
+    print_json,
+    print_problems,
+    project,
+)
 
 
 @click.group()
@@ -16,15 +23,22 @@ def command() -> None:
 
 @command.command()
 @click.option(
-    "--from", "given", required=True, type=click.File("rb"), help="The session as JSON; - for standard input."
+    "--from",
+    "given",
+    required=True,
+    type=click.File("rb"),
+    help="The session as JSON; - for standard input.",
 )
 @dry_run_option
 @json_option
 def close(given: BinaryIO, dry_run: bool, as_json: bool) -> None:
     """Write a session's signals as notes, check them, and print the receipt, which is JSON in any case."""
-    from learnsite.workflows import session
+    from learnsite.systems.vault import commands as session
 
-    plan, receipt = session.close(project().options, given.read(), write=not dry_run)
+    opened = project()
+    plan, receipt = session.close(
+        opened.options, given.read(), lambda: catalog_of(opened).problems, write=not dry_run
+    )
     print_json(receipt | {"written": not dry_run})
     print_problems((problem for problem in plan.problems if problem.severity == "error"), err=True)
     if plan.refused or receipt["status"] != session.COMMITTED:

@@ -14,15 +14,18 @@ import click
 
 from learnsite.cli import FAILED
 from learnsite.errors import LearnsiteError
-from learnsite.repo.places import nearest_root, umbrella_of
+from learnsite.source.places import nearest_root, umbrella_of
 
 if TYPE_CHECKING:
-    from learnsite.model import Problem
-    from learnsite.repo.project import Project
-    from learnsite.workflows.plan import Plan
+    from learnsite.edits.plan import Plan
+    from learnsite.model.catalog import Catalog
+    from learnsite.model.problem import Problem
+    from learnsite.source.project import Project
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would change, and write nothing.")
+dry_run_option = click.option(
+    "--dry-run", is_flag=True, help="Say what would change, and write nothing."
+)
 output_option = click.option(
     "-d",
     "--site-dir",
@@ -49,7 +52,7 @@ def working_folder() -> Path:
 
 
 def project(folder: Path | None = None) -> Project:
-    from learnsite.repo.project import open_project
+    from learnsite.source.project import open_project
 
     return open_project(folder or project_folder())
 
@@ -63,7 +66,9 @@ def refuse_foreign(folder: Path, opened: Project, *, own: bool) -> None:
     harmless = (".git", ".gitignore", ".gitkeep", ".nojekyll", ".DS_Store")
     foreign = not own and any(path.name not in harmless for path in folder.glob("*"))
     if foreign or opened.options.root.is_relative_to(folder):
-        raise LearnsiteError(f"'{folder}' holds files that this command did not build. Choose an empty folder.")
+        raise LearnsiteError(
+            f"'{folder}' holds files that this command did not build. Choose an empty folder."
+        )
 
 
 def printable(text: str) -> str:
@@ -82,23 +87,35 @@ def print_json(report: dict[str, Any]) -> None:
 def print_problems(problems: Iterable[Problem], *, err: bool = False) -> None:
     for problem in problems:
         click.echo(
-            f"{click.style(problem.severity, fg=_COLOURS[problem.severity])}: {printable(str(problem))}", err=err
+            f"{click.style(problem.severity, fg=_COLOURS[problem.severity])}: {printable(str(problem))}",
+            err=err,
         )
 
 
 def finish(
-    plan: Plan, *, written: bool, as_json: bool, lines: Iterable[str] = (), fields: dict[str, Any] | None = None
+    plan: Plan,
+    *,
+    written: bool,
+    as_json: bool,
+    lines: Iterable[str] = (),
+    fields: dict[str, Any] | None = None,
 ) -> None:
     """How every command that changes sources reports, and fails if a file was refused."""
     if as_json:
-        changes = [{"path": change.path, "blocks": [*change.blocks], "diff": change.diff()} for change in plan.changes]
+        changes = [
+            {"path": change.path, "blocks": [*change.blocks], "diff": change.diff()}
+            for change in plan.changes
+        ]
         print_json(
-            {"written": written, "changes": changes, "problems": list(map(asdict, plan.problems))} | (fields or {})
+            {"written": written, "changes": changes, "problems": list(map(asdict, plan.problems))}
+            | (fields or {})
         )
     else:
         for change in plan.changes:
             verb = "create" if change.before is None else "update"
-            say(f"{verb.capitalize() + 'd' if written else 'Would ' + verb} {change.path} ({', '.join(change.blocks)})")
+            say(
+                f"{verb.capitalize() + 'd' if written else 'Would ' + verb} {change.path} ({', '.join(change.blocks)})"
+            )
         for line in lines:
             say(line)
         print_problems(plan.problems, err=True)
@@ -106,3 +123,11 @@ def finish(
             say("Nothing to change.")
     if plan.refused:
         sys.exit(FAILED)
+
+
+def catalog_of(opened: Project) -> Catalog:
+    """Load the work tree, with everything in it, published or not."""
+    from learnsite.catalog.load import load
+    from learnsite.source.worktree import WorkTree
+
+    return load(WorkTree(opened.options.root), opened.options)

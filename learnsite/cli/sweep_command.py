@@ -21,26 +21,46 @@ _SAYINGS = {
 @click.command()
 @click.argument("ticket", metavar="[ID]", required=False)
 @click.option("--full", is_flag=True, help="Every ticket: add missing rows, and report stale ones.")
-@click.option("--finding", metavar="TEXT", help="The row's finding, in place of one taken from the source.")
+@click.option(
+    "--finding", metavar="TEXT", help="The row's finding, in place of one taken from the source."
+)
 @click.option("--refresh", is_flag=True, help="Replace existing findings from their sources.")
 @click.option("--prune", is_flag=True, help="With --full, remove rows whose source is absent.")
 @dry_run_option
 @json_option
 def command(
-    ticket: str | None, full: bool, finding: str | None, refresh: bool, prune: bool, dry_run: bool, as_json: bool
+    ticket: str | None,
+    full: bool,
+    finding: str | None,
+    refresh: bool,
+    prune: bool,
+    dry_run: bool,
+    as_json: bool,
 ) -> None:
     """Gather ticket learnings into LEARNINGS.md."""
-    from learnsite.workflows.learnings import Request, sweep
+    from learnsite.systems.canon.commands import Request, sweep
 
     if full == (ticket is not None):
         raise click.UsageError("Give either a ticket id or --full.")
     if finding is not None and (full or refresh or not finding.strip()):
-        raise click.UsageError("--finding takes some text and one ticket id, and does not go with --refresh.")
+        raise click.UsageError(
+            "--finding takes some text and one ticket id, and does not go with --refresh."
+        )
     if prune and not full:
         raise click.UsageError("--prune needs --full.")
-    plan, report = sweep(project().options, Request(ticket, finding or "", refresh, prune), write=not dry_run)
+    plan, report = sweep(
+        project().options, Request(ticket, finding or "", refresh, prune), write=not dry_run
+    )
     fields = asdict(report)
-    lines = [f"{saying}: {', '.join(fields[name])}" for name, saying in _SAYINGS.items() if fields[name]]
+    lines = [
+        f"{saying}: {', '.join(fields[name])}" for name, saying in _SAYINGS.items() if fields[name]
+    ]
     if ticket and report.absent:
         lines = [f"{ticket} has no learnings.md, so there is nothing to sweep."]
-    finish(plan, written=not dry_run, as_json=as_json, lines=[*lines, *filter(None, [report.advisory])], fields=fields)
+    finish(
+        plan,
+        written=not dry_run,
+        as_json=as_json,
+        lines=[*lines, *filter(None, [report.advisory])],
+        fields=fields,
+    )

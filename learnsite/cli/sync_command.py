@@ -9,23 +9,29 @@ from learnsite.cli.shared import dry_run_option, finish, json_option, project
 
 
 @click.command()
-@click.option("--check", is_flag=True, help="Write nothing; name each stale block, and exit 1 if there is one.")
+@click.option(
+    "--check",
+    is_flag=True,
+    help="Write nothing; name each stale block, and exit 1 if there is one.",
+)
 @click.option("--diff", is_flag=True, help="Write nothing; print the changes.")
-@click.option("--reset", is_flag=True, help="Rewrite blocks in their specified form, dropping all curation.")
+@click.option(
+    "--reset", is_flag=True, help="Rewrite blocks in their specified form, dropping all curation."
+)
 @dry_run_option
 @json_option
 def command(check: bool, diff: bool, reset: bool, dry_run: bool, as_json: bool) -> None:
     """Bring the managed blocks up to date."""
-    from learnsite.repo.disk import Disk
-    from learnsite.workflows.sync_cache import sync_if_needed
+    from learnsite.source.worktree import WorkTree
+    from learnsite.systems.sync import sync_if_needed
 
     options, write = project().options, not (check or diff or dry_run)
     if reset:
-        from learnsite.workflows.sync import sync
+        from learnsite.systems.sync import sync
 
         plan = sync(options, write=write, reset=True)
     else:
-        plan = sync_if_needed(options, Disk(options.root), write=write)
+        plan = sync_if_needed(options, WorkTree(options.root), write=write)
     lines = [change.diff() for change in plan.changes] if diff else []
     if check and plan.changes:
         lines.append("These blocks are stale. Run `learnsite sync`, and commit the result.")

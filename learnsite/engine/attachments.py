@@ -13,9 +13,19 @@ from mkdocs.structure.files import File
 
 from learnsite.text import frontmatter
 
-_LINKING = (".css", ".html", ".js", ".json", ".webmanifest", ".yml", ".yaml")  # files that may name others
+_LINKING = (
+    ".css",
+    ".html",
+    ".js",
+    ".json",
+    ".webmanifest",
+    ".yml",
+    ".yaml",
+)  # files that may name others
 _FOLDERS_AT_END = re.compile(r"[\w./-]*$")
-_MEDIA = re.compile(r"""\b(?:src|srcset|poster|data)=["']?([^\s"'>#?]+)""")  # of tags that notes show as text
+_MEDIA = re.compile(
+    r"""\b(?:src|srcset|poster|data)=["']?([^\s"'>#?]+)"""
+)  # of tags that notes show as text
 _MAX_PATH = 300  # characters
 
 
@@ -39,7 +49,11 @@ def used_by(pages: list[File], files: list[File]) -> list[File]:
             names.add(target.casefold())  # an embed may name a file of any folder
     copies = tuple(page.src_uri for page in pages)  # an editor's or a merge's: `a.md~`, `a.md.orig`
     paths.update(file.src_uri for file in files if file.src_uri.startswith(copies))
-    return [file for file in files if file.src_uri in paths or posixpath.basename(file.src_uri).casefold() in names]
+    return [
+        file
+        for file in files
+        if file.src_uri in paths or posixpath.basename(file.src_uri).casefold() in names
+    ]
 
 
 def unused_by_site(files: list[File], shown: list[File], config: MkDocsConfig) -> list[File]:
@@ -69,13 +83,24 @@ def _readings(target: str, origin: str) -> set[str]:
     return found | {target.lstrip("/"), target.lstrip("/").partition("/")[2]}
 
 
-def _own_texts(shown: list[File], suspects: dict[str, File], config: MkDocsConfig) -> Iterator[tuple[str, str]]:
+def _own_texts(
+    shown: list[File], suspects: dict[str, File], config: MkDocsConfig
+) -> Iterator[tuple[str, str]]:
     for file in shown:
-        if file.src_uri not in suspects and (file.is_documentation_page() or file.src_uri.endswith(_LINKING)):
+        if file.src_uri not in suspects and (
+            file.is_documentation_page() or file.src_uri.endswith(_LINKING)
+        ):
             yield file.src_uri, unquote(text_of(file))
-    settings = (config.extra_css, list(map(str, config.extra_javascript)), dict(config.theme), dict(config.extra))
+    settings = (
+        config.extra_css,
+        list(map(str, config.extra_javascript)),
+        dict(config.theme),
+        dict(config.extra),
+    )
     yield "", repr((settings, config.nav))
-    for template in Path(config.theme.custom_dir).rglob("*.html") if config.theme.custom_dir else ():
+    for template in (
+        Path(config.theme.custom_dir).rglob("*.html") if config.theme.custom_dir else ()
+    ):
         yield "", template.read_text("utf-8", "replace")
 
 

@@ -8,7 +8,8 @@ from collections import Counter
 
 from mkdocs.plugins import get_plugin_logger
 
-from learnsite.model import Catalog, Problem
+from learnsite.model.catalog import Catalog
+from learnsite.model.problem import Problem
 from learnsite.text.words import count
 
 log = get_plugin_logger("learnsite")
@@ -25,25 +26,29 @@ class Progress:
         self.done += 1
         if time.monotonic() - self.said >= QUIET_SECONDS:
             self.said = time.monotonic()
-            log.info(f"{self.message}: {self.done:,}" + (f" of {self.total:,}" if self.total else " so far"))
+            log.info(
+                f"{self.message}: {self.done:,}"
+                + (f" of {self.total:,}" if self.total else " so far")
+            )
 
     def finish(self) -> None:
         self.said = math.inf
 
 
 def summary(catalog: Catalog) -> list[str]:
-    from learnsite.repo.tree import GIT_IGNORED
-    from learnsite.workflows.load import places
+    from learnsite.source.publishing import GIT_IGNORED
 
     lines = []
     systems: dict[str, Counter[str]] = {}
     for entry in catalog.entries:
         systems.setdefault(entry.system, Counter())[entry.kind] += 1
     for system, kinds in systems.items():
-        lines.append(f"Found in {system}: {', '.join(f'{number:,} {kind}' for kind, number in kinds.items())}")
+        lines.append(
+            f"Found in {system}: {', '.join(f'{number:,} {kind}' for kind, number in kinds.items())}"
+        )
     if not systems:
         lines.append(
-            f"Found nothing to publish. Looked in: {', '.join(p for paths in places().values() for p in paths)}"
+            f"Found nothing to publish. Looked in: {', '.join(p for paths in catalog.places.values() for p in paths)}"
         )
     for reason, number in Counter(catalog.withheld.values()).items():
         hint = "; `include_ignored: true` publishes them" if reason == GIT_IGNORED else ""
@@ -64,7 +69,9 @@ def problems(reported: list[Problem]) -> None:
         else:
             say[problem.severity](str(problem))
     if minor := Counter(
-        problem.code for problem in reported if problem.severity == "info" and problem.code != "no-history"
+        problem.code
+        for problem in reported
+        if problem.severity == "info" and problem.code != "no-history"
     ):
         listed = ", ".join(f"{number} {code}" for code, number in minor.most_common())
         log.info(f"For information: {listed}. `learnsite check` lists them.")

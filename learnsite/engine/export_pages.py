@@ -13,7 +13,7 @@ from pymdownx.snippets import SnippetMissingError
 from learnsite.engine import attachments, docs_dir
 from learnsite.engine.export_settings import SNIPPETS
 from learnsite.errors import LearnsiteError
-from learnsite.repo.disk import normalise
+from learnsite.source.files import normalise
 from learnsite.text import dates, frontmatter, privacy
 
 
@@ -33,7 +33,9 @@ def drafts(files: Files, config: MkDocsConfig) -> Iterator[File]:
 
 def _is_ahead(page: File) -> bool:
     typed = frontmatter.split(normalise(attachments.text_of(page)))[0].text("date")
-    days = (dates.leading_day(word) for word in typed.split())  # it may be a mapping, with `created` and more
+    days = (
+        dates.leading_day(word) for word in typed.split()
+    )  # it may be a mapping, with `created` and more
     return next(filter(None, days), "") > date.today().isoformat()
 
 

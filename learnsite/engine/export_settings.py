@@ -9,16 +9,32 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.utils import get_theme_dir
 
 from learnsite.engine import theme
-from learnsite.repo.project import Tagged, read_config
 from learnsite.site.page import SCRIPT, STYLESHEETS
+from learnsite.source.project import Tagged, read_config
 
 SNIPPETS = "pymdownx.snippets"
 
 # Only settings that are public anyway: others may hold values from the environment.
-_KEPT = ("site_url", "site_description", "repo_url", "repo_name", "copyright", "markdown_extensions")
+_KEPT = (
+    "site_url",
+    "site_description",
+    "repo_url",
+    "repo_name",
+    "copyright",
+    "markdown_extensions",
+)
 # These have had their effect on the exported files, or have a counterpart there.
 _SETTLED = (
-    *("site_name", "nav", "theme", "extra_css", "extra_javascript", "plugins", "docs_dir", "site_dir"),
+    *(
+        "site_name",
+        "nav",
+        "theme",
+        "extra_css",
+        "extra_javascript",
+        "plugins",
+        "docs_dir",
+        "site_dir",
+    ),
     *("exclude_docs", "draft_docs", "not_in_nav", "validation", "strict", "watch", "dev_addr"),
 )
 _NEEDLESS_PLUGINS = ("learnsite", "search", "material/search")
@@ -31,7 +47,9 @@ class ExportSettings:
         file = Path(config.config_file_path or "")
         self._name = config.site_name
         self._typed = read_config(file, keep_tags=True) if file.is_file() else {}
-        self.lost = [f"the setting `{key}`" for key in self._typed if key not in (*_KEPT, *_SETTLED)]
+        self.lost = [
+            f"the setting `{key}`" for key in self._typed if key not in (*_KEPT, *_SETTLED)
+        ]
         plugins = _names(self._typed.get("plugins"))
         self.lost += [f"the plugin `{name}`" for name in plugins if name not in _NEEDLESS_PLUGINS]
 
@@ -39,13 +57,18 @@ class ExportSettings:
         kept = {key: self._untagged(self._typed[key], key) for key in _KEPT if self._typed.get(key)}
         if SNIPPETS in _names(kept.get("markdown_extensions")):
             kept["markdown_extensions"] = _without(kept["markdown_extensions"], SNIPPETS)
-            self.lost.append(f"the extension `{SNIPPETS}`; the snippets were copied into your pages")
+            self.lost.append(
+                f"the extension `{SNIPPETS}`; the snippets were copied into your pages"
+            )
         return {
             "site_name": self._name,
             **{key: value for key, value in kept.items() if value},
             "theme": theme.MATERIAL_DEFAULTS | self._theme() | {"name": "material"},
             "extra_css": [*STYLESHEETS, *self._listed("extra_css")],
-            "extra_javascript": [{"path": SCRIPT, "type": "module"}, *self._listed("extra_javascript")],
+            "extra_javascript": [
+                {"path": SCRIPT, "type": "module"},
+                *self._listed("extra_javascript"),
+            ],
             "validation": {"nav": {"omitted_files": "ignore"}},
             "nav": nav,
         }
@@ -60,7 +83,11 @@ class ExportSettings:
             self.lost.append(f"the theme `{look['name']}`")
         if look.pop("custom_dir", None):
             self.lost.append("`theme.custom_dir`, with its templates and files")
-        return dict(self._without_own_icons({key: value for key, value in look.items() if value is not None}, "theme"))
+        return dict(
+            self._without_own_icons(
+                {key: value for key, value in look.items() if value is not None}, "theme"
+            )
+        )
 
     def _without_own_icons(self, value: Any, place: str) -> Any:
         """An icon from `custom_dir` is a template, and a missing one fails the build."""
@@ -70,7 +97,11 @@ class ExportSettings:
             return value
         kept = {}
         for key, item in value.items():
-            if "icon" in (key, *place.split(".")) and isinstance(item, str) and not _is_material_icon(item):
+            if (
+                "icon" in (key, *place.split("."))
+                and isinstance(item, str)
+                and not _is_material_icon(item)
+            ):
                 self.lost.append(f"`{place}.{key}`, the icon `{item}`")
             else:
                 kept[key] = self._without_own_icons(item, f"{place}.{key}")
@@ -82,7 +113,9 @@ class ExportSettings:
             self.lost.append(f"`{place}`, which is `{value.tag}`")
             return None
         if isinstance(value, list):
-            return [item for item in (self._untagged(item, place) for item in value) if item is not None]
+            return [
+                item for item in (self._untagged(item, place) for item in value) if item is not None
+            ]
         if isinstance(value, dict):
             pairs = ((key, self._untagged(item, f"{place}.{key}")) for key, item in value.items())
             return {key: item for key, item in pairs if not isinstance(value[key], Tagged)}

@@ -16,7 +16,9 @@ def candidates(folder: Path) -> list[Path]:
     found = []
     for current, below, names in os.walk(folder):
         if current == str(folder):
-            below[:] = [name for name in below if name not in _MADE_FOLDERS and not name.startswith(".")]
+            below[:] = [
+                name for name in below if name not in _MADE_FOLDERS and not name.startswith(".")
+            ]
             found += [folder / name for name in names if name != "feed.xml"]
         else:
             found += [Path(current, name) for name in names if not name.endswith(_MADE_ENDINGS)]
@@ -28,5 +30,9 @@ def notice(earlier: Iterable[Path], folder: Path) -> list[str]:
     gone = sorted(file.relative_to(folder).as_posix() for file in earlier if not file.exists())
     if not gone:
         return []
-    named = ", ".join(gone[:_NAMED]) + (f" and {len(gone) - _NAMED} more" if len(gone) > _NAMED else "")
-    return [f"Removed from the output folder: {named}. A file of your own, such as CNAME, belongs in docs_dir."]
+    named = ", ".join(gone[:_NAMED]) + (
+        f" and {len(gone) - _NAMED} more" if len(gone) > _NAMED else ""
+    )
+    return [
+        f"Removed from the output folder: {named}. A file of your own, such as CNAME, belongs in docs_dir."
+    ]

@@ -12,7 +12,20 @@ from learnsite.site.search import Record
 
 _EXCLUDE = "data-search-exclude"
 _HEADING = re.compile(r"h([1-6])")
-_VOID = ("area", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr")
+_VOID = (
+    "area",
+    "br",
+    "col",
+    "embed",
+    "hr",
+    "img",
+    "input",
+    "link",
+    "meta",
+    "source",
+    "track",
+    "wbr",
+)
 
 
 def records(pages: list[Page]) -> list[Record]:
@@ -24,7 +37,15 @@ def records(pages: list[Page]) -> list[Record]:
         title = unescape(re.sub(r"<[^>]*>", "", str(page.title or "")))
         tags = page.meta.get("tags") or []
         keywords = " ".join(map(str, tags if isinstance(tags, list) else [tags]))
-        found.append(Record.of(page.file.dest_uri, title, _searchable(page.content or ""), "Page", keywords=keywords))
+        found.append(
+            Record.of(
+                page.file.dest_uri,
+                title,
+                _searchable(page.content or ""),
+                "Page",
+                keywords=keywords,
+            )
+        )
     return found
 
 
@@ -44,7 +65,10 @@ class _WithoutExcluded(HTMLParser):
         super().__init__()
         self.kept: list[str] = []
         self._section_level: int | None = None  # of the heading whose section is being dropped
-        self._element, self._depth = "", 0  # the element that is being dropped, and how many of its kind are open
+        self._element, self._depth = (
+            "",
+            0,
+        )  # the element that is being dropped, and how many of its kind are open
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         is_marked, heading = _EXCLUDE in dict(attrs), _HEADING.fullmatch(tag)

@@ -12,7 +12,7 @@ from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink, TableOfContents
 from mkdocs.utils import get_relative_url
 
-from learnsite.model import Heading
+from learnsite.model.entry import Heading
 from learnsite.site import page as ours
 from learnsite.site.page import FEED, Site
 from learnsite.site.urls import from_root
@@ -24,12 +24,16 @@ _MAX_TOC_ENTRIES = 300
 class RenderedPage(Page):
     """Already HTML: no source text reaches Python-Markdown, `page.meta` or a plugin that expands templates."""
 
-    def __init__(self, page: ours.Page, name: str, config: MkDocsConfig, *, lean: bool = True) -> None:
+    def __init__(
+        self, page: ours.Page, name: str, config: MkDocsConfig, *, lean: bool = True
+    ) -> None:
         """One that is `lean` has its content only while the theme needs it."""
         file = File.generated(config, name, content="", inclusion=InclusionLevel.NOT_IN_NAV)
         file.dest_uri = page.file
         file.url = from_root(page.file, "", config.use_directory_urls) or "./"
-        super().__init__(escape(shorten(page.title, 120)), file, config)  # themes do not escape titles
+        super().__init__(
+            escape(shorten(page.title, 120)), file, config
+        )  # themes do not escape titles
         self.rendered, self._lean = page, lean
         self.edit_url = None
 
@@ -37,7 +41,9 @@ class RenderedPage(Page):
         self.markdown = ""
         self.meta = {"title": self.title, "description": escape(self.rendered.description)}
         hidden = [] if len(self.rendered.headings) > 1 else ["toc"]
-        if self.rendered.section == "overview" and "navigation.tabs" in (config.theme.get("features") or ()):
+        if self.rendered.section == "overview" and "navigation.tabs" in (
+            config.theme.get("features") or ()
+        ):
             hidden.append("navigation")
         self.meta["hide"] = hidden
 
@@ -53,7 +59,9 @@ class RenderedPage(Page):
             self._fill(False)
 
     def _fill(self, full: bool) -> None:
-        self.content, self.toc = (self.rendered.render(), _toc(self.rendered.headings)) if full else ("", _toc([]))
+        self.content, self.toc = (
+            (self.rendered.render(), _toc(self.rendered.headings)) if full else ("", _toc([]))
+        )
 
     @cached_property
     def present_anchor_ids(self) -> set[str]:  # type: ignore[override]
@@ -61,12 +69,16 @@ class RenderedPage(Page):
 
 
 def _toc(headings: list[Heading]) -> TableOfContents:
-    if sum(heading.level == 1 for heading in headings) > 1:  # Material would show only what is under the first
+    if (
+        sum(heading.level == 1 for heading in headings) > 1
+    ):  # Material would show only what is under the first
         headings = [heading for heading in headings[1:] if heading.level <= 2]
         headings = [Heading(h.level + 1, h.text, h.anchor, h.line) for h in headings]
     top: list[AnchorLink] = []
     above: list[AnchorLink] = []
-    for heading in [heading for heading in headings if heading.level <= 3 and heading.anchor][:_MAX_TOC_ENTRIES]:
+    for heading in [heading for heading in headings if heading.level <= 3 and heading.anchor][
+        :_MAX_TOC_ENTRIES
+    ]:
         link = AnchorLink(escape(shorten(heading.text, 80)), heading.anchor, heading.level)
         above = [other for other in above if other.level < heading.level]
         (above[-1].children if above else top).append(link)
@@ -75,7 +87,13 @@ def _toc(headings: list[Heading]) -> TableOfContents:
 
 
 def add(
-    site: Site, names: dict[str, str], files: Files, config: MkDocsConfig, *, lean: bool, empty: bool
+    site: Site,
+    names: dict[str, str],
+    files: Files,
+    config: MkDocsConfig,
+    *,
+    lean: bool,
+    empty: bool,
 ) -> list[File]:
     """Add our files, and return them. Those that are `empty` are only there to be linked to.
 
@@ -85,10 +103,18 @@ def add(
     taken = set(names.values())
     for output in site.outputs:
         if isinstance(output, ours.Page):
-            added.append(RenderedPage(output, name_of(output, names, taken, files), config, lean=lean).file)
-        elif not output.late and output.file not in files.src_uris:  # the user's own file of that name wins
+            added.append(
+                RenderedPage(output, name_of(output, names, taken, files), config, lean=lean).file
+            )
+        elif (
+            not output.late and output.file not in files.src_uris
+        ):  # the user's own file of that name wins
             content = b"" if empty else output.make()
-            added.append(File.generated(config, output.file, content=content, inclusion=InclusionLevel.INCLUDED))
+            added.append(
+                File.generated(
+                    config, output.file, content=content, inclusion=InclusionLevel.INCLUDED
+                )
+            )
         else:
             continue
         files.append(added[-1])
@@ -106,7 +132,11 @@ def name_of(page: ours.Page, names: dict[str, str], taken: set[str], files: File
 
 
 def others(files: Files) -> list[Page]:
-    return [f.page for f in files.documentation_pages() if f.page and not isinstance(f.page, RenderedPage)]
+    return [
+        f.page
+        for f in files.documentation_pages()
+        if f.page and not isinstance(f.page, RenderedPage)
+    ]
 
 
 def with_feed_link(html: str, page: Page) -> str:

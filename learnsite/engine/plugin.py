@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 import gc
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -19,21 +20,26 @@ from mkdocs.utils import clean_directory
 from mkdocs.utils.templates import TemplateContext
 
 from learnsite.engine import console, pages, theme
-from learnsite.engine.run import Run
-from learnsite.engine.sources import Sources
+from learnsite.engine.run import Run, Session
 from learnsite.errors import LearnsiteError, describe
-from learnsite.repo.options import OptionError, parse_options
+from learnsite.source.options import OptionError, parse_options
 
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
 
     from learnsite.engine.preview import Preview
 
+_GC_THRESHOLDS = (100_000, 20, 100)  # a build makes millions of objects, and almost no cycles
+
 
 class LearnsitePlugin(BasePlugin[LegacyConfig]):
+    """MkDocs keeps this object from `on_startup` to `on_shutdown`, through all of a server's builds."""
+
     def __init__(self) -> None:
-        self._serving = self._dirty = False
+        self._is_dirty = False
+        self._session: Session | None = None  # only a server's outlives its build
         self._preview: Preview | None = None  # from the end of a server's first build
+        self._until_shutdown = ExitStack()
 
     def load_config(
         self, options: dict[str, Any], config_file_path: str | None = None
@@ -46,23 +52,25 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
         return [], []
 
     def on_startup(self, *, command: Literal["build", "gh-deploy", "serve"], dirty: bool) -> None:
-        self._serving, self._dirty = command == "serve", dirty
-        gc.set_threshold(100_000, 20, 100)  # a build makes millions of objects, and almost no cycles
-        atexit.register(gc.freeze)  # or Python spends seconds on them as it ends
+        self._is_dirty = dirty
+        self._session = Session(serving=True) if command == "serve" else None
+        self._until_shutdown.callback(gc.set_threshold, *gc.get_threshold())
+        gc.set_threshold(*_GC_THRESHOLDS)
+        atexit.register(gc.freeze)  # or Python spends seconds on those objects as it ends
 
     @event_priority(50)
     def on_config(self, config: MkDocsConfig) -> None:
         theme.adapt(config)
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
-        if self._dirty:  # or the page of a note that has become private would stay
+        if self._is_dirty:  # or the page of a note that has become private would stay
             clean_directory(config.site_dir)
-        Path(config.site_dir).mkdir(parents=True, exist_ok=True)  # now, or the next build would see a new folder
-        sources = (
-            self._preview.start_build(self._options) if self._preview else Sources(self._options, serving=self._serving)
-        )
-        self._run = Run(sources, config, rebuilding=self._preview is not None)
-        self._run.sync()  # before MkDocs lists docs_dir, where a synced file may lie
+        # It is made now, or the next build would find a new folder beside the sources.
+        Path(config.site_dir).mkdir(parents=True, exist_ok=True)
+        self._run = Run(self._session or Session(serving=False), self._options, config)
+        if self._preview:
+            self._preview.follow(self._run)
+        self._run.start()  # it syncs before MkDocs lists docs_dir, where a synced file may lie
 
     @event_priority(100)  # before plugins that quote pages, as a blog does
     def _screen_files(self, files: Files, *, config: MkDocsConfig) -> None:
@@ -85,7 +93,9 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
     def on_env(self, env: Environment, *, config: MkDocsConfig, files: Files) -> None:
         self._run.start_writing(env, files)
 
-    def on_page_context(self, context: TemplateContext, *, page: Page, config: MkDocsConfig, nav: Navigation) -> None:
+    def on_page_context(
+        self, context: TemplateContext, *, page: Page, config: MkDocsConfig, nav: Navigation
+    ) -> None:
         if isinstance(page, pages.RenderedPage):
             page.enter_theme()
 
@@ -117,4 +127,9 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
     def on_shutdown(self) -> None:
         if self._preview:
             self._preview.stop()
-        self._serving, self._dirty, self._preview = False, False, None  # MkDocs keeps us for this process's next build
+        self._until_shutdown.close()
+        # MkDocs may use this object for another build in the same process.
+        self._is_dirty = False
+        self._session = None
+        self._preview = None
+        vars(self).pop("_run", None)

@@ -2,122 +2,182 @@
 
 from __future__ import annotations
 
-import gc
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack
+from datetime import date
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from jinja2 import Environment
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
 
-from learnsite.engine import console, internals, leftovers, navigation, own_search, pages, site_cache, theme
+from learnsite import cache
+from learnsite.edits.writes import write_tree
+from learnsite.engine import console, leftovers, navigation, own_search, pages, site_cache, theme
+from learnsite.engine.checkouts import CheckoutGuard
 from learnsite.engine.docs_dir import DocsDir
-from learnsite.engine.sources import Sources, Surroundings
-from learnsite.repo.places import cache_folder
-from learnsite.repo.writes import write_tree
+from learnsite.engine.insides import frames, icons
+from learnsite.engine.insides.late_pages import LatePages
+from learnsite.engine.moment import Moment
+from learnsite.engine.neighbours import is_alone
+from learnsite.engine.workers import Workers
 from learnsite.site import search
 from learnsite.site.page import FEED, Site
+from learnsite.source.options import Options
+
+if TYPE_CHECKING:
+    from learnsite.site.assemble import Assembly
+
+
+class Session:
+    """What all the builds of one command share. That is one build, unless it is a server."""
+
+    def __init__(self, *, serving: bool) -> None:
+        self.serving = serving
+        self.memory = cache.Memory()
+        self.guard = CheckoutGuard() if serving else None
+        self.is_rebuilding = False  # the server has started, and makes files when asked for them
 
 
 class Run:
-    """Its methods are called in the order in which they stand, and each sets what the next ones use."""
+    """Its methods are called in the order in which they stand, and each sets what the next use."""
 
-    def __init__(self, sources: Sources, config: MkDocsConfig, *, rebuilding: bool) -> None:
-        """A server that is `rebuilding` makes the search index when it is asked for; if we are alone, all else too."""
-        self.sources, self.config, self.rebuilding = sources, config, rebuilding
-        self.alone = internals.is_alone(config)
-        self._deferring = self.alone and rebuilding
+    def __init__(self, session: Session, options: Options, config: MkDocsConfig) -> None:
+        self.session = session
+        self.config = config
+        self.moment = Moment(options, session.guard)
+        self.is_alone = is_alone(config)
+        self.has_index = not theme.keeps_own_search(config)
+        self.assembly: Assembly | None = None  # there is none if the site came from the cache
+        self._defers_pages = self.is_alone and session.is_rebuilding
+        self._store = cache.Store(options.root)
         self._keeper: site_cache.Keeper | None = None
         self._index: search.Index | None = None
         self._indexing: Future[None] | None = None
-        self.indexes = not theme.keeps_own_search(config)
-        self._earlier = [] if sources.serving else leftovers.candidates(Path(config.site_dir))
-        if self.alone:
-            internals.skip_icons(config)
+        self._earlier = [] if session.serving else leftovers.candidates(Path(config.site_dir))
+        self._workers = Workers()
+        self._until_the_end = ExitStack()
 
-    def sync(self) -> None:
-        if self.sources.serving or not site_cache.exists(self.sources.options.root):  # then every note will be parsed
-            self.sources.start_parsing()
-        self.sources.sync()
+    def start(self) -> None:
+        self._until_the_end.enter_context(cache.using(self.session.memory))
+        self.session.memory.prune()
+        self.session.memory.runner = None if self.session.is_rebuilding else self._workers.run
+        if self.is_alone:
+            icons.skip(self.config)
+        self.moment.sync()
 
     def screen(self, files: Files) -> None:
-        self._docs = DocsDir(self.config, self.sources.options, self.sources.disk, serving=self.sources.serving)
+        moment = self.moment
+        self._docs = DocsDir(
+            self.config, moment.options, moment.source, serving=self.session.serving
+        )
         self._docs.screen(files)
 
     def add_files(self, files: Files) -> None:
-        config = self.config
-        settings = theme.settings(config, self.sources.disk.git)
-        self.around = Surroundings(settings, self._docs.hidden(files), self._docs.own_pages(files))
-        site = self._site()
+        self.settings = theme.settings(self.config, self.moment.source.git)
+        self.surroundings = self._docs.surroundings(files)
+        site = self._kept_site() or self._new_site()
+        self._stop_workers()
         console.say(site.summary)
-        self.sources.report([*site.problems, *self._docs.problems])
+        self.moment.report([*site.problems, *self._docs.problems])
         self.has_feed = any(download.file == FEED for download in site.downloads)
-        self._late = [one for one in site.downloads if one.late and ("/" in one.file or one.file not in files.src_uris)]
+        self._late = [
+            download
+            for download in site.downloads
+            # At the top, such as llms.txt, the user's own file wins.
+            if download.late and ("/" in download.file or download.file not in files.src_uris)
+        ]
         names = self._docs.take_sources(site, files)
-        self._added = pages.add(site, names, files, config, lean=self.alone, empty=self._deferring)
+        self._added = pages.add(
+            site, names, files, self.config, lean=self.is_alone, empty=self._defers_pages
+        )
         self.rendering = console.Progress("Rendering pages", len(files.documentation_pages()))
 
-    def _site(self) -> Site:
-        options, key = self.sources.options, ""
-        if not (self.sources.serving or self.rebuilding):  # a server needs the entries themselves
-            key = site_cache.key(self.sources.disk, options.typed, self.around, self.sources.unwritten)
-        if key and (kept := site_cache.fetch(self.sources.disk, key)):
-            site, records = kept
-            self._start_indexing(records)
-            return site
-        assembly = self.sources.assemble(self.around)
-        if not self.rebuilding:  # first, since Pagefind takes as long as all that is left to do
-            records = assembly.records()
-            self._start_indexing(records)
-        site = assembly.whole()
-        site.summary = console.summary(assembly.loaded.catalog)
-        self._keeper = site_cache.Keeper(key, site, records) if key else None
+    def _inputs(self) -> object:
+        """Return all that the site depends on, besides what the work tree is asked."""
+        given = (self.moment.options.typed, self.settings, self.surroundings)
+        return given, self.moment.unwritten, date.today(), Path.home()
+
+    def _kept_site(self) -> Site | None:
+        if self.session.serving:  # which needs the entries themselves
+            return None
+        kept = site_cache.fetch(self._store, self._inputs())
+        if kept is None:
+            return None
+        site, records = kept
+        self._start_indexing(records)
+        return site
+
+    def _new_site(self) -> Site:
+        self.assembly = self.moment.assemble(self.surroundings, self.settings)
+        records = []
+        if not self.session.is_rebuilding:
+            self.assembly.highlight_ahead()
+            records = self.assembly.records()
+            self._start_indexing(records)  # now, since Pagefind takes as long as all the rest
+        site = self.assembly.whole()
+        site.summary = console.summary(self.assembly.catalog)
+        if not self.session.serving:
+            self._keeper = site_cache.Keeper(site, records)
         return site
 
     def _start_indexing(self, records: list[search.Record]) -> None:
-        if self.indexes:
-            self._index = search.Index(records, cache_folder(self.sources.options.root))
+        if self.has_index:
+            self._index = search.Index(records, self._store)
+
+    def _stop_workers(self, *, at_once: bool = False) -> None:
+        self.session.memory.runner = None
+        self._workers.close(at_once=at_once)
 
     def extend(self, nav: Navigation) -> None:
         ours = [file.page for file in self._added if isinstance(file.page, pages.RenderedPage)]
+        self._nav = nav
         self._own_tabs = list(nav.items)
-        self._nav, self._section_pages = nav, navigation.extend(nav, ours)
+        self._section_pages = navigation.extend(nav, ours)
 
     def start_writing(self, env: Environment, files: Files) -> None:
         navigation.tell_apart(self._nav, self._own_tabs)
-        internals.reuse_frames(env, self.config, self._nav, alone=self.alone)
-        self.build = internals.Build(self.config, files, self._nav, env, self._section_pages)
-        for file in self._added if self._deferring else ():  # every link to them has been resolved
-            files.remove(file)
+        frames.reuse(env, self.config, self._nav, is_alone=self.is_alone)
+        self.own_pages = pages.others(files)
+        self.late_pages = LatePages(
+            self.config, self.own_pages, self._nav, env, self._section_pages
+        )
+        if self._defers_pages:  # every link to them has been resolved by now
+            for file in self._added:
+                files.remove(file)
         if self._index:
-            more = own_search.records(self.build.own_pages)
-            finish = self._index.write(more, Path(self.config.site_dir, search.FOLDER))
+            folder = Path(self.config.site_dir, search.FOLDER)
+            finish = self._index.write(own_search.records(self.own_pages), folder)
             self._indexing = ThreadPoolExecutor(1).submit(finish)
         self.writing = console.Progress("Writing pages", len(files.documentation_pages()))
 
     def finish(self) -> None:
         self.rendering.finish()
         self.writing.finish()
-        if not self._deferring:
-            write_tree(Path(self.config.site_dir), ((download.file, download.make()) for download in self._late))
-        console.say(leftovers.notice(self._earlier, Path(self.config.site_dir)))
+        folder = Path(self.config.site_dir)
+        if not self._defers_pages:
+            write_tree(folder, ((download.file, download.make()) for download in self._late))
+        console.say(leftovers.notice(self._earlier, folder))
         if self._keeper:
-            self._keeper.store(self.sources.disk)
+            self._keeper.put(self._store, self._inputs(), self.moment.source.observations)
         if self._indexing:
             if wait([self._indexing], console.QUIET_SECONDS).not_done:
                 console.say(["Waiting for the search index"])
             self._indexing.result()
+        self._until_the_end.close()
 
     def abandon(self) -> None:
-        self.sources.abandon()
+        self._stop_workers(at_once=True)
         if self._index:
             self._index.close()
+        self._until_the_end.close()
 
     def hand_over(self) -> set[str]:
-        """To a server, which needs none of our pages kept. Returns our files in the site."""
+        """Let go of our pages, which a server does not need, and return our files in the site."""
         ours = {file.dest_uri for file in self._added} | {download.file for download in self._late}
-        self.build.files = Files(page.file for page in self.build.own_pages)
-        self._added, self._late = [], []
-        gc.collect()
+        self._added = []
+        self._late = []
+        self.assembly = None
         return ours

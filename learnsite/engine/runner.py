@@ -21,9 +21,9 @@ from mkdocs.utils import clean_directory
 
 from learnsite.engine.export import tree
 from learnsite.errors import LearnsiteError, StaleBlocks, UsageError
-from learnsite.repo.places import readable_name
-from learnsite.repo.project import Project
 from learnsite.site.page import SCRIPT
+from learnsite.source.places import readable_name
+from learnsite.source.project import Project
 
 
 @contextmanager
@@ -36,7 +36,9 @@ def _session(project: Project) -> Iterator[str]:
     logger.setLevel(logging.INFO)
     os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")  # we pin MkDocs below 2
     if project.config_file is None:
-        logger.info("No mkdocs.yml here lists the learnsite plugin, so its defaults apply, with `sync: never`")
+        logger.info(
+            "No mkdocs.yml here lists the learnsite plugin, so its defaults apply, with `sync: never`"
+        )
     try:
         with tempfile.TemporaryDirectory(prefix="learnsite-") as scratch:
             yield str(project.config_file or _default_config(project.options.root, Path(scratch)))
@@ -47,7 +49,11 @@ def _session(project: Project) -> Iterator[str]:
 def _default_config(root: Path, folder: Path) -> Path:
     (folder / "docs").mkdir()
     name = re.sub(r'[<>"&]', " ", readable_name(root)) or "learnsite"  # themes do not escape it
-    config = {"site_name": name, "theme": "material", "plugins": [{"learnsite": {"root": str(root), "sync": "never"}}]}
+    config = {
+        "site_name": name,
+        "theme": "material",
+        "plugins": [{"learnsite": {"root": str(root), "sync": "never"}}],
+    }
     (folder / "mkdocs.yml").write_text(yaml.safe_dump(config), "utf-8")
     return folder / "mkdocs.yml"
 
@@ -80,7 +86,9 @@ def build(project: Project, site_dir: Path, *, strict: bool) -> bool:
             return False
         finally:
             config.plugins.on_shutdown()
-            if not (site_dir / SCRIPT).is_file():  # or the next run would not know the remains for its own
+            if not (
+                site_dir / SCRIPT
+            ).is_file():  # or the next run would not know the remains for its own
                 clean_directory(str(site_dir))
     return True
 
@@ -96,7 +104,9 @@ def serve(project: Project, address: str | None) -> None:
         except OSError as error:
             if error.filename:  # so it is not about the address
                 raise
-            raise LearnsiteError(f"Cannot serve: {error.strerror}. Choose another address with -a.") from None
+            raise LearnsiteError(
+                f"Cannot serve: {error.strerror}. Choose another address with -a."
+            ) from None
 
 
 def _failure(error: MkDocsException) -> LearnsiteError:

@@ -1,74 +1,62 @@
-"""The last assembled site, kept in the user's cache, and used again while nothing it came from has changed."""
+"""The last built site, as the cache keeps it."""
 
 from __future__ import annotations
 
-import hashlib
-import os
 import tempfile
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import astuple
-from datetime import date
 from functools import partial
-from pathlib import Path
 
-from learnsite.model import Heading, Problem
-from learnsite.repo.disk import Disk
-from learnsite.repo.places import cache_folder, program_stamp, store, store_json, stored_json
-from learnsite.repo.seen import Seen
+from learnsite.cache import Store
+from learnsite.model.entry import Heading
+from learnsite.model.problem import Problem
 from learnsite.site.page import Download, Page, Site
 from learnsite.site.search import Record
+from learnsite.source.observations import Observations
 
-_CONTENTS, _DATA = "site-3", "site-3.data"  # the number is the format's version
-
-
-def key(disk: Disk, *inputs: object) -> str:
-    """All that a site depends on besides the files that were read, which the cache checks one by one."""
-    known = (inputs, disk.git_state(), date.today(), Path.home(), program_stamp())
-    return hashlib.sha256(repr(known).encode(errors="replace")).hexdigest()
+_KEPT_AS = "site"
+_CHUNK_BYTES = 2**20
 
 
-def exists(root: Path) -> bool:
-    return os.path.isfile(cache_folder(root) / _CONTENTS)  # noqa: PTH113 (it raises nothing)
-
-
-def fetch(disk: Disk, wanted: str) -> tuple[Site, list[Record]] | None:
-    root = disk.root
-    kept, data = stored_json(cache_folder(root) / _CONTENTS), b""
-    if not kept or kept["key"] != wanted or Seen(**kept["seen"]).changed():
+def fetch(store: Store, inputs: object) -> tuple[Site, list[Record]] | None:
+    """Return the site and its search records, if nothing that they came from has changed."""
+    kept = store.fetch(_KEPT_AS, inputs)
+    if kept is None or not Observations.from_json(kept.facts["observations"]).are_current():
         return None
-    if not disk.ignores.has_nested_states(kept["nested"]):
-        return None
-    with suppress(OSError):
-        data = (cache_folder(root) / _DATA).read_bytes()
-    if hashlib.sha256(data).hexdigest() != kept["digest"]:
-        return None
-    disk.seen.files = kept["seen"]["files"] | disk.seen.files  # for a server to watch
+    facts = kept.facts
 
     def content(name: str) -> bytes:
-        start, end = kept["places"][name]
-        return data[start:end]
+        start, end = facts["places"][name]
+        return bytes(kept.data[start:end])
 
     def html(name: str) -> str:
         return content(name).decode(errors="surrogatepass")
 
-    pages = [
-        Page(file, title, partial(html, file), section, description, [Heading(*one) for one in headings], source)
-        for file, title, section, description, headings, source in kept["pages"]
-    ]
-    downloads = [Download(file, partial(content, file), late) for file, late in kept["downloads"]]
-    problems = [Problem(*fields) for fields in kept["problems"]]
-    records = [Record(name, content(f"/{name}")) for name in kept["records"]]
-    site = Site([*pages, *downloads], problems, set(kept["claimed"]), kept["summary"], set(kept["withheld"]))
-    return site, records
+    def page(file: str, headings: list[list[object]], **fields: str) -> Page:
+        parsed = list(map(Heading._make, headings))
+        return Page(file=file, render=partial(html, file), headings=parsed, **fields)
+
+    pages = [page(**fields) for fields in facts["pages"]]
+    downloads = [Download(file, partial(content, file), late) for file, late in facts["downloads"]]
+    site = Site(
+        outputs=[*pages, *downloads],
+        problems=[Problem(*fields) for fields in facts["problems"]],
+        claimed=set(facts["claimed"]),
+        summary=facts["summary"],
+        withheld=set(facts["withheld"]),
+    )
+    return site, [Record(name, content(f"/{name}")) for name in facts["records"]]
 
 
 class Keeper:
-    """Takes a copy of each part of a site as it is made, so that the whole is never in memory."""
+    """It takes a copy of each part of a site as it is made, so the whole is never in memory."""
 
-    def __init__(self, key: str, site: Site, records: list[Record]) -> None:
-        self._site, self._key, self._records = site, key, [record.name for record in records]
-        self._spool, self._digest, self._length = tempfile.TemporaryFile(), hashlib.sha256(), 0  # noqa: SIM115
+    def __init__(self, site: Site, records: list[Record]) -> None:
+        self._site = site
+        self._records = [record.name for record in records]
+        self._spool = tempfile.TemporaryFile()  # noqa: SIM115 (`put` closes it)
+        self._is_whole = True
+        self._length = 0
         self._places: dict[str, tuple[int, int]] = {}
         for name, document in records:
             self._take(f"/{name}", document)
@@ -77,38 +65,50 @@ class Keeper:
         for download in site.downloads:
             download.make = partial(self._taking_content, download.file, download.make)
 
-    def _taking_html(self, name: str, render: Callable[[], str]) -> str:
-        self._take(name, (html := render()).encode(errors="surrogatepass"))
-        return html
-
-    def _taking_content(self, name: str, make: Callable[[], bytes]) -> bytes:
-        self._take(name, content := make())
-        return content
-
-    def _take(self, name: str, data: bytes) -> None:
-        self._places[name] = (self._length, self._length + len(data))
-        self._length += len(data)
-        self._digest.update(data)
-        with suppress(OSError):  # then the digest does not match
-            self._spool.write(data)
-
-    def store(self, disk: Disk) -> None:
-        site, folder = self._site, cache_folder(disk.root)
-        for output in site.outputs:
-            if output.file not in self._places:  # the user's own file, or another plugin, has taken its place
-                output.render() if isinstance(output, Page) else output.make()
-        with suppress(OSError), self._spool as spool:
-            spool.seek(0)
-            store(folder / _DATA, iter(partial(spool.read, 2**20), b""))
-        contents = {
-            "pages": [(p.file, p.title, p.section, p.description, p.headings, p.source) for p in site.pages],
+    def put(self, store: Store, inputs: object, observations: Observations) -> None:
+        site = self._site
+        # The user's own file, or another plugin's, may have taken the place of one of ours.
+        for page in site.pages:
+            if page.file not in self._places:
+                page.render()
+        for download in site.downloads:
+            if download.file not in self._places:
+                download.make()
+        facts = {
+            "observations": observations.as_json(),
+            "pages": [_described(page) for page in site.pages],
             "downloads": [(download.file, download.late) for download in site.downloads],
             "records": self._records,
+            "places": self._places,
             "problems": list(map(astuple, site.problems)),
             "claimed": sorted(site.claimed),
             "withheld": sorted(site.withheld),
             "summary": site.summary,
         }
-        checks = {"key": self._key, "seen": vars(disk.seen), "digest": self._digest.hexdigest()}
-        nested = disk.ignores.nested_states()
-        store_json(folder / _CONTENTS, contents | checks | {"places": self._places, "nested": nested})
+        if self._is_whole:
+            with self._spool as spool:
+                spool.seek(0)
+                store.put(_KEPT_AS, inputs, facts, iter(partial(spool.read, _CHUNK_BYTES), b""))
+
+    def _taking_html(self, name: str, render: Callable[[], str]) -> str:
+        html = render()
+        self._take(name, html.encode(errors="surrogatepass"))
+        return html
+
+    def _taking_content(self, name: str, make: Callable[[], bytes]) -> bytes:
+        content = make()
+        self._take(name, content)
+        return content
+
+    def _take(self, name: str, data: bytes) -> None:
+        self._places[name] = (self._length, self._length + len(data))
+        self._length += len(data)
+        try:
+            self._spool.write(data)
+            self._spool.flush()
+        except OSError:  # with no room for a copy, the next build is a cold one
+            self._is_whole = False
+
+
+def _described(page: Page) -> dict[str, object]:
+    return {name: value for name, value in vars(page).items() if name != "render"}

@@ -10,12 +10,12 @@ from mkdocs.config.config_options import ExtraScriptValue
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.theme import Theme
 
-from learnsite.repo.forge import Forge
-from learnsite.repo.git import Git
-from learnsite.repo.places import path_inside
-from learnsite.repo.project import read_config
-from learnsite.repo.remote import default_branch
 from learnsite.site.page import SCRIPT, STYLESHEETS, Overrides, Settings
+from learnsite.source.forge import Forge
+from learnsite.source.git import Git
+from learnsite.source.places import path_inside
+from learnsite.source.project import read_config
+from learnsite.source.remote import default_branch
 
 _SEARCH_PLUGINS = {"material/search", "search"}
 
@@ -23,7 +23,13 @@ _SEARCH_PLUGINS = {"material/search", "search"}
 def _scheme(scheme: str, prefers: str, icon: str, other: str) -> dict[str, Any]:
     toggle = {"icon": f"material/{icon}", "name": f"Switch to {other} mode"}
     media = f"(prefers-color-scheme: {prefers})"
-    return {"media": media, "scheme": scheme, "primary": "learnsite", "accent": "learnsite", "toggle": toggle}
+    return {
+        "media": media,
+        "scheme": scheme,
+        "primary": "learnsite",
+        "accent": "learnsite",
+        "toggle": toggle,
+    }
 
 
 MATERIAL_DEFAULTS = {
@@ -57,7 +63,9 @@ def adapt(config: MkDocsConfig) -> None:
             if not (isinstance(given, dict) and key in given):
                 config.theme[key] = value
     if config.theme.name == "material" and not keeps_own_search(config):
-        for name in _SEARCH_PLUGINS & config.plugins.keys():  # one search box, and ours covers the user's pages too
+        for name in (
+            _SEARCH_PLUGINS & config.plugins.keys()
+        ):  # one search box, and ours covers the user's pages too
             _switch_off(config, name)
     config.extra_css[:0] = [sheet for sheet in STYLESHEETS if sheet not in config.extra_css]
     if SCRIPT not in map(str, config.extra_javascript):
@@ -70,7 +78,9 @@ def _switch_off(config: MkDocsConfig, name: str) -> None:
     plugin = config.plugins.pop(name)
     for event, methods in config.plugins.events.items():
         if event != "config":  # which is running now
-            methods[:] = [method for method in methods if getattr(method, "__self__", None) is not plugin]
+            methods[:] = [
+                method for method in methods if getattr(method, "__self__", None) is not plugin
+            ]
 
 
 def settings(config: MkDocsConfig, git: Git, *, exporting: bool = False) -> Settings:
@@ -81,7 +91,9 @@ def settings(config: MkDocsConfig, git: Git, *, exporting: bool = False) -> Sett
         exporting=exporting,
         forge=_forge(config, git),
         directory_urls=config.use_directory_urls,
-        overrides=Overrides.at(Path(config.theme.custom_dir)) if config.theme.custom_dir else Overrides(),
+        overrides=Overrides.at(Path(config.theme.custom_dir))
+        if config.theme.custom_dir
+        else Overrides(),
     )
 
 
@@ -91,7 +103,10 @@ def _forge(config: MkDocsConfig, git: Git) -> Forge | None:
     edit_uri = config.edit_uri_template or (config.edit_uri if "edit_uri" in typed(config) else "")
     docs = Path(config.docs_dir).resolve()
     forge = Forge.at(
-        config.repo_url, str(edit_uri or ""), git.prefix, path_inside(docs, git.top or git.root) or docs.name
+        config.repo_url,
+        str(edit_uri or ""),
+        git.prefix,
+        path_inside(docs, git.top or git.root) or docs.name,
     )
     if forge.branch == "HEAD" and forge.host.needs_branch:
         return replace(forge, branch=default_branch(git))

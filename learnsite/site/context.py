@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 from typing import Any
 
-from learnsite.analysis import links
-from learnsite.analysis.addresses import free_page
-from learnsite.model import Entry, Problem, Waiting
-from learnsite.repo.tree import Tree
+from learnsite.catalog import health, review
+from learnsite.catalog.addresses import folders_of, free_page
+from learnsite.catalog.trail import Trails
+from learnsite.model.catalog import Catalog
+from learnsite.model.entry import Entry, Waiting
+from learnsite.model.problem import Problem
 from learnsite.site import labels, templating
+from learnsite.site.images import Images
 from learnsite.site.markup import Renderer
 from learnsite.site.page import Settings
 from learnsite.site.urls import Here
+from learnsite.source.options import Options
 from learnsite.text.words import short_slug
-from learnsite.workflows import review
-from learnsite.workflows.health import Health
-from learnsite.workflows.load import Loaded
 
 
 @dataclass
@@ -31,10 +32,17 @@ class Tag:
 class Context:
     """Templates see this as `site`."""
 
-    def __init__(self, loaded: Loaded, health: Health, settings: Settings) -> None:
-        self.loaded, self.health, self.settings, self.catalog = loaded, health, settings, loaded.catalog
-        self.taken = loaded.taken
-        self.pages = {name: free_page(name, name, self.taken) for name in ("overview", *labels.SECTIONS)}
+    def __init__(
+        self, catalog: Catalog, options: Options, settings: Settings, images: Images
+    ) -> None:
+        self.catalog = catalog
+        self.options = options
+        self.settings = settings
+        self.trails = Trails(catalog)
+        self.taken = folders_of(catalog.own_pages)
+        self.pages = {
+            name: free_page(name, name, self.taken) for name in ("overview", *labels.SECTIONS)
+        }
         self.by_section: dict[str, list[Entry]] = {name: [] for name in labels.SECTIONS}
         self.members: dict[Entry, list[Entry]] = {}
         self.by_page: dict[str, list[Entry]] = {}
@@ -45,7 +53,7 @@ class Context:
                 self.members.setdefault(entry.parent, []).append(entry)
         self.by_section = {name: entries for name, entries in self.by_section.items() if entries}
         self.tags = self._tags()
-        self.renderer = Renderer(loaded.resolver, self.pages, loaded.own_pages, settings.forge)
+        self.renderer = Renderer(catalog, self.pages, images, settings.forge)
         self.templates = templating.environment(settings.overrides, date.today())
 
     def _tags(self) -> dict[str, Tag]:
@@ -54,7 +62,9 @@ class Context:
         for entry in self.catalog.entries:
             for key, name in {name.casefold(): name for name in entry.tags}.items():
                 if key not in tags:
-                    tags[key] = Tag(name, free_page(f"{self.pages['tags']}/{short_slug(key)}", key, self.taken))
+                    tags[key] = Tag(
+                        name, free_page(f"{self.pages['tags']}/{short_slug(key)}", key, self.taken)
+                    )
                     self.taken.add(tags[key].page)
                 tags[key].entries.append(entry)
         return tags
@@ -62,41 +72,36 @@ class Context:
     @cached_property
     def findings(self) -> list[Problem]:
         """The health findings that say nothing of an unpublished source, not even its name."""
-        withheld, tree = self.health.instructions.withheld, self.loaded.tree
-
-        def is_public(problem: Problem) -> bool:
-            if problem.code in ("unpublished-link", "unclear-privacy") or problem.path in withheld:
-                return False
-            if problem.code == "ambiguous-link" and any(path in problem.message for path in withheld):
-                return False
-            return problem.path == "." or not tree.why_unpublished(problem.path)
-
-        # What git said may hold paths of this machine.
-        quiet = Tree(tree.disk, tree.options, masked=True)
-        public = filter(is_public, self.health.problems)
-        return [replace(one, message=quiet.mask(one.message, ".")) if one.path == "." else one for one in public]
+        return health.published(self.catalog, self.options)
 
     @cached_property
     def waiting(self) -> list[tuple[Entry, Waiting]]:
         return review.waiting(self.catalog)
 
+    def commands(self, item: Waiting) -> list[str]:
+        return review.commands(item)
+
     def shows(self, section: str) -> bool:
-        return section in self.loaded.tree.options.sections
+        return section in self.options.sections
 
     def here(self, folder: str) -> Here:
         return Here(folder, self.settings.directory_urls)
 
     def render(self, template: str, here: Here, **values: Any) -> str:
-        return self.templates.get_template(f"learnsite/{template}.html").render(site=self, here=here, **values)
+        return self.templates.get_template(f"learnsite/{template}.html").render(
+            site=self, here=here, **values
+        )
 
     def file_url(self, path: str, line: int = 1) -> str | None:
         """Where the repository's host shows a line of a file."""
-        forge, disk = self.settings.forge, self.loaded.tree.disk
-        if forge is None or disk.item(path) is None or disk.ignores.covers(path) or disk.ignores.is_nested(path):
+        forge = self.settings.forge
+        if forge is None or path not in self.catalog.hosted:
             return None
         return forge.file(path, f"L{line}" if line > 1 else "")
 
     def promotions(self, entry: Entry, here: Here) -> list[tuple[str, str | None]]:
         """Each path that a learning was promoted to, with its link. An unpublished one is not even named."""
-        targets = links.promotions(entry, self.loaded.resolver)
-        return [(path, self.renderer.href(t, here)) for path, t in targets if t.fault != "unpublished"]
+        targets = self.catalog.promotions.get(entry, ())
+        return [
+            (path, self.renderer.href(t, here)) for path, t in targets if t.fault != "unpublished"
+        ]

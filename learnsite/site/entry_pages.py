@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from learnsite.model import Entry, Heading
+from learnsite.model.entry import Entry, Heading
 from learnsite.site import labels, list_pages, listings, related
 from learnsite.site.context import Context
 from learnsite.site.markup import title_text
@@ -35,7 +35,11 @@ class Shown:
 def outputs(site: Context, entries: list[Entry]) -> Iterator[Output]:
     """For the entries of one page."""
     around = {entry: related.of(site, entry) for entry in _in_reading_order(entries)}
-    yield _shared_page(site, around) if entries[0].anchor else _note_page(site, entries[0], around[entries[0]])
+    yield (
+        _shared_page(site, around)
+        if entries[0].anchor
+        else _note_page(site, entries[0], around[entries[0]])
+    )
     for overflow in filter(None, (one.overflow for one in around.values())):
         yield from list_pages.outputs(site, overflow)
 
@@ -48,7 +52,9 @@ def _in_reading_order(entries: list[Entry]) -> list[Entry]:
 
 def _show(site: Context, entry: Entry, around: Related, here: Here) -> Shown:
     texts = (entry.body, entry.notice, entry.preface)
-    body, notice, preface = (site.renderer.html(entry, text, here) if text else Markup() for text in texts)
+    body, notice, preface = (
+        site.renderer.html(entry, text, here) if text else Markup() for text in texts
+    )
     return Shown(entry, body, notice, preface, around)
 
 
@@ -57,11 +63,27 @@ def _note_page(site: Context, entry: Entry, around: Related) -> Page:
 
     def render() -> str:
         shown = _show(site, entry, around, here)
-        return site.render("note", here, shown=shown, entry=entry, titled=bool(document.title), tabs=_tabs(site, entry))
+        return site.render(
+            "note",
+            here,
+            shown=shown,
+            entry=entry,
+            titled=bool(document.title),
+            tabs=_tabs(site, entry),
+        )
 
-    description, source = shorten(plain(entry.summary), 200), entry.source if entry.whole_file else ""
+    description, source = (
+        shorten(plain(entry.summary), 200),
+        entry.source if entry.whole_file else "",
+    )
     return Page(
-        index_file(entry.page), title_text(entry.title), render, entry.section, description, document.headings, source
+        index_file(entry.page),
+        title_text(entry.title),
+        render,
+        entry.section,
+        description,
+        document.headings,
+        source,
     )
 
 
@@ -73,7 +95,10 @@ def _tabs(site: Context, entry: Entry) -> list[tuple[str, Entry]]:
     members = site.members[ticket]
     if len(members) > _MAX_TABS and entry is not ticket:  # the ticket's own page lists them all
         members = [entry]
-    return [("Ticket", ticket), *((title_from_name(member.type or member.kind), member) for member in members)]
+    return [
+        ("Ticket", ticket),
+        *((title_from_name(member.type or member.kind), member) for member in members),
+    ]
 
 
 def _shared_page(site: Context, around: dict[Entry, Related]) -> Page:
@@ -81,8 +106,13 @@ def _shared_page(site: Context, around: dict[Entry, Related]) -> Page:
     title, here = first.group or labels.SECTIONS[first.section].title, site.here(first.page)
 
     def render() -> str:
-        shown, below = [_show(site, *pair, here) for pair in around.items()], related.of_topic(site, first.page)
-        return site.render("topic", here, title=title, section=first.section, items=shown, related=below)
+        shown, below = (
+            [_show(site, *pair, here) for pair in around.items()],
+            related.of_topic(site, first.page),
+        )
+        return site.render(
+            "topic", here, title=title, section=first.section, items=shown, related=below
+        )
 
     headings = [Heading(2, title_text(entry.title), entry.anchor, 0) for entry in around]
     return Page(index_file(first.page), title_text(title), render, first.section, headings=headings)

@@ -23,7 +23,9 @@ def source_name(page: Page) -> str:
 def source_text(page: Page) -> str:
     # On one line, so that no code fence inside it is seen as one. Themes do not escape titles.
     html = re.sub(r"<[^>]*>|[^<]+", lambda part: _on_one_line(part[0]), page.render().strip())
-    head = yaml.safe_dump({"title": escape(page.title), "hide": ["toc"]}, allow_unicode=True, width=10_000)
+    head = yaml.safe_dump(
+        {"title": escape(page.title), "hide": ["toc"]}, allow_unicode=True, width=10_000
+    )
     return f"---\n{head}---\n\n<div>{html}</div>\n"
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cache
 from html import escape
 
 from pygments import highlight
@@ -11,15 +10,22 @@ from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
+from learnsite.cache import cached
 from learnsite.text.document import Code
-from learnsite.text.memo import Memo
 
 MAX_HIGHLIGHTED = 50_000  # characters; some lexers take quadratic time
 _FORMATTER = HtmlFormatter(nowrap=True)
-_ALIASES = {"jsonc": "json", "jsonl": "json", "ndjson": "json", "yml": "yaml", "env": "bash", "dotenv": "bash"}
+_ALIASES = {
+    "jsonc": "json",
+    "jsonl": "json",
+    "ndjson": "json",
+    "yml": "yaml",
+    "env": "bash",
+    "dotenv": "bash",
+}
 
 
-@cache
+@cached
 def _lexer(language: str) -> Lexer | None:
     try:
         return get_lexer_by_name(_ALIASES.get(language, language), stripnl=False)
@@ -27,13 +33,11 @@ def _lexer(language: str) -> Lexer | None:
         return None
 
 
-def _code_html(code: Code) -> str:
+@cached
+def code_html(code: Code) -> str:
     if code.language == "mermaid":  # Material draws it
         return f'<pre class="mermaid"><code>{escape(code.text)}</code></pre>'
     lexer = _lexer(code.language) if code.language and len(code.text) <= MAX_HIGHLIGHTED else None
     html = highlight(code.text, lexer, _FORMATTER) if lexer else escape(code.text, quote=False)
     language = f' class="language-{code.language}"' if code.language else ""
     return f'<div class="highlight"><pre><code{language}>{html}</code></pre></div>'
-
-
-code_html = Memo(_code_html)

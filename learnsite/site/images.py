@@ -7,20 +7,23 @@ import hashlib
 import re
 from functools import cached_property, partial
 
-from learnsite.analysis.resolver import IMAGES, Resolver
-from learnsite.model import Problem, Refusal
-from learnsite.repo.disk import MEGABYTE
+from learnsite.catalog.links import IMAGES
+from learnsite.model.catalog import Catalog
+from learnsite.model.problem import Problem, Refusal
 from learnsite.site.page import Download
 from learnsite.site.urls import Here
-from learnsite.text.document import parse
+from learnsite.source.options import Options
+from learnsite.source.protocol import MEGABYTE, Source
+from learnsite.source.tree import Tree
 
 FOLDER = "assets/learnsite/images"
 MAX_IMAGE_BYTES = 25 * MEGABYTE
 
 
 class Images:
-    def __init__(self, resolver: Resolver) -> None:
-        self._resolver, self._tree = resolver, resolver.tree.branch()
+    def __init__(self, catalog: Catalog, options: Options, source: Source) -> None:
+        self._catalog = catalog
+        self._tree = Tree(source, options, masked=True)
         self._files: dict[str, bytes] = {}  # by path in the site
         self._addresses: dict[str, str | None] = {}
 
@@ -31,21 +34,20 @@ class Images:
 
     def shown(self, path: str, here: Here) -> str | None:
         """The same, but only if some note shows it."""
-        return self.address(path, here) if path.lower().endswith(IMAGES) and path in self._shown else None
+        return (
+            self.address(path, here)
+            if path.lower().endswith(IMAGES) and path in self._shown
+            else None
+        )
 
     @cached_property
     def _shown(self) -> dict[str, str | None]:
-        paths = (
-            self._resolver.resolve(entry, reference).file
-            for entry in self._resolver.catalog.entries
-            for text in filter(None, (entry.body, entry.notice, entry.preface))
-            for reference in parse(text).references
-            if reference.form in ("image", "embed")
-        )
-        return {path: self._address(path) for path in paths if path}
+        return {path: self._address(path) for path in self._catalog.images}
 
     def downloads(self) -> list[Download]:
-        used = dict.fromkeys(address for address in self._shown.values() if address and address in self._files)
+        used = dict.fromkeys(
+            address for address in self._shown.values() if address and address in self._files
+        )
         return [Download(address, partial(self._files.__getitem__, address)) for address in used]
 
     def problems(self) -> list[Problem]:
@@ -58,11 +60,13 @@ class Images:
 
     def _publish(self, path: str) -> str | None:
         try:
-            data = self._tree.disk.read(path, MAX_IMAGE_BYTES)
+            data = self._tree.source.read(path, MAX_IMAGE_BYTES)
         except Refusal as refusal:
             self._tree.problems.append(refusal.at(path))
             return None
-        if path.lower().endswith(".svg"):  # as a file of the site, it could be opened and run its scripts
+        if path.lower().endswith(
+            ".svg"
+        ):  # as a file of the site, it could be opened and run its scripts
             data = self._tree.mask(data.decode(errors="replace"), path).encode()
             return f"data:image/svg+xml;base64,{base64.b64encode(data).decode()}"
         name = re.sub(r"[^\w.-]", "-", path.rpartition("/")[2])[-100:]

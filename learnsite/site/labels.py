@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from learnsite.model import CURRENT_SECTIONS, HISTORY_SECTIONS
+from learnsite.model import kinds
+from learnsite.model.kinds import CURRENT_SECTIONS, HISTORY_SECTIONS
 
 
 class Label(NamedTuple):
@@ -13,25 +14,7 @@ class Label(NamedTuple):
     intro: str
 
 
-SECTIONS = {
-    "wiki": Label("Wiki", "How things work today, by topic."),
-    "notes": Label("Notes", "Documents, maps, sources and brainstorms."),
-    "agents": Label("Agents", "Each agent, and what it has learned."),
-    "skills": Label("Skills", "Each skill, and what using it has taught."),
-    "knowledge": Label(
-        "Knowledge", "Short lessons by topic. A provisional one is confirmed once it has been used enough."
-    ),
-    "decisions": Label("Decisions", "What was decided, and why."),
-    "glossary": Label("Glossary", "The words this project uses."),
-    "journal": Label("Journal", "What happened, newest first."),
-    "tickets": Label("Tickets", "The work, planned and done."),
-    "learnings": Label("Learnings", "What tickets taught, and what became of each lesson."),
-    "ledger": Label("Ledger", "The agents' events, by week and day."),
-    "timeline": Label("Timeline", "All history, newest first."),
-    "tags": Label("Tags", "Every tag, across all systems."),
-    "review": Label("Review", "What waits for a person, oldest first."),
-    "health": Label("Health", "What is broken, stale or unused. `learnsite check` prints the same."),
-}
+SECTIONS = {name: Label(section.title, section.intro) for name, section in kinds.SECTIONS.items()}
 LAYERS = {"current": "Current truth", "history": "History"}
 TABS = {
     LAYERS["current"]: CURRENT_SECTIONS,
@@ -54,36 +37,7 @@ FINDINGS = {
     "invalid-yaml": "Front matter that is not YAML",
     "no-history": "No git history",
 }
-KINDS = {
-    "wiki": "Wiki",
-    "note": "Note",
-    "agent": "Agent",
-    "child": "Agent knowledge",
-    "skill": "Skill",
-    "skill-learning": "Skill learning",
-    "knowledge": "Knowledge",
-    "decision": "Decision",
-    "term": "Term",
-    "journal": "Journal",
-    "ticket": "Ticket",
-    "ticket-doc": "Ticket document",
-    "learning": "Learning",
-    "ledger": "Ledger",
-}
-NOUNS = {
-    "wiki": ("page",),
-    "note": ("note",),
-    "agent": ("agent",),
-    "child": ("topic",),
-    "skill": ("skill",),
-    "skill-learning": ("learning",),
-    "knowledge": ("lesson",),
-    "decision": ("decision",),
-    "term": ("term",),
-    "journal": ("entry", "entries"),
-    "ticket": ("ticket",),
-    "learning": ("learning",),
-}
+KINDS = {name: kind.label for name, kind in kinds.KINDS.items()}
 
 # A status is any word its author chose; those we know get a colour.
 _TONES = {
@@ -108,7 +62,15 @@ def words(status: str) -> str:
     return status.replace("_", " ")
 
 
-_RANKS = {"critical": "0", "high": "1", "major": "1", "medium": "2", "minor": "3", "low": "3", "cosmetic": "4"}
+_RANKS = {
+    "critical": "0",
+    "high": "1",
+    "major": "1",
+    "medium": "2",
+    "minor": "3",
+    "low": "3",
+    "cosmetic": "4",
+}
 
 
 def rank(priority: str) -> str:

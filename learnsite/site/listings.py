@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import cached_property
 
-from learnsite.details import LedgerPeriod
-from learnsite.model import Entry
+from learnsite.model.details import LedgerPeriod
+from learnsite.model.entry import Entry
+from learnsite.model.kinds import KINDS
 from learnsite.site import labels
 from learnsite.text.words import count
 
@@ -36,7 +37,7 @@ def facets(entry: Entry, *names: str) -> Facets:
         "kind": [entry.kind],
         "status": [entry.status],
         "type": [entry.type],
-        "agent": [entry.facts.get("Agent")],
+        "agent": [entry.agent],
     }
     return {name: kept for name in names if (kept := list(filter(None, values[name])))}
 
@@ -68,12 +69,19 @@ class Listing:
         for row in self.rows:
             for name, values in row.facets.items():
                 counts.setdefault(name, Counter()).update(values)
-        useful = {name: found for name, found in counts.items() if min(found.values()) < len(self.rows)}
-        return {name: sorted(found.most_common(_MAX_CHOICES)) for name, found in sorted(useful.items())}
+        useful = {
+            name: found for name, found in counts.items() if min(found.values()) < len(self.rows)
+        }
+        return {
+            name: sorted(found.most_common(_MAX_CHOICES)) for name, found in sorted(useful.items())
+        }
 
     @property
     def pages(self) -> list[list[Row]]:
-        return [self.rows[start : start + PAGE_SIZE] for start in range(0, max(1, len(self.rows)), PAGE_SIZE)]
+        return [
+            self.rows[start : start + PAGE_SIZE]
+            for start in range(0, max(1, len(self.rows)), PAGE_SIZE)
+        ]
 
 
 def month(entry: Entry) -> str:
@@ -86,18 +94,29 @@ def newest_first(entries: Iterable[Entry]) -> list[Entry]:
 
 def _by_group(section: str, entries: list[Entry]) -> Listing:
     top = (entry for entry in entries if entry.parent is None)
-    ordered = sorted(top, key=lambda entry: (entry.group.casefold(), entry.layer, entry.title.casefold()))
-    return Listing(section, [_row(e, e.group) for e in ordered], "card" if section in ("agents", "skills") else "list")
+    ordered = sorted(
+        top, key=lambda entry: (entry.group.casefold(), entry.layer, entry.title.casefold())
+    )
+    return Listing(
+        section,
+        [_row(e, e.group) for e in ordered],
+        "card" if section in ("agents", "skills") else "list",
+    )
 
 
 def _knowledge(section: str, entries: list[Entry]) -> Listing:
-    rows = [_row(entry, entry.group) for entry in sorted(entries, key=lambda entry: entry.group.casefold())]
+    rows = [
+        _row(entry, entry.group)
+        for entry in sorted(entries, key=lambda entry: entry.group.casefold())
+    ]
     return Listing(section, rows, "knowledge", ("Lesson", "Tier", "Hits", "Date"))
 
 
 def _decisions(section: str, entries: list[Entry]) -> Listing:
     ordered = sorted(newest_first(entries), key=lambda entry: entry.retired)
-    return Listing(section, [_row(entry, "No longer in force" if entry.retired else "") for entry in ordered])
+    return Listing(
+        section, [_row(entry, "No longer in force" if entry.retired else "") for entry in ordered]
+    )
 
 
 def _journal(section: str, entries: list[Entry]) -> Listing:
@@ -112,9 +131,14 @@ def _tickets(section: str, entries: list[Entry]) -> Listing:
 def _learnings(section: str, entries: list[Entry]) -> Listing:
     def rank(entry: Entry) -> tuple[int, str]:
         status = entry.status or ""
-        return _LEARNING_ORDER.index(status) if status in _LEARNING_ORDER else len(_LEARNING_ORDER), status
+        return _LEARNING_ORDER.index(status) if status in _LEARNING_ORDER else len(
+            _LEARNING_ORDER
+        ), status
 
-    rows = [_row(entry, (entry.status or "").capitalize()) for entry in sorted(newest_first(entries), key=rank)]
+    rows = [
+        _row(entry, (entry.status or "").capitalize())
+        for entry in sorted(newest_first(entries), key=rank)
+    ]
     return Listing(section, rows, "learning", ("Ticket", "Finding", "Status", "Date"))
 
 
@@ -129,9 +153,18 @@ def _ledger(section: str, entries: list[Entry]) -> Listing:
     for entry in days:
         if isinstance(entry.details, LedgerPeriod):
             weeks[monday(entry.key[:10])] += entry.details.count
-    rows = [_row(e, f"Week of {(week := monday(e.key[:10]))} · {count(weeks[week], 'event')}") for e in days]
-    rows += [_row(entry, "Summaries") for entry in newest_first(entries) if entry.type in ("aggregate", "snapshot")]
-    return Listing(section, rows, "ledger", ("Period", "Events", "Execution", "Reflection", "Outcomes"))
+    rows = [
+        _row(e, f"Week of {(week := monday(e.key[:10]))} · {count(weeks[week], 'event')}")
+        for e in days
+    ]
+    rows += [
+        _row(entry, "Summaries")
+        for entry in newest_first(entries)
+        if entry.type in ("aggregate", "snapshot")
+    ]
+    return Listing(
+        section, rows, "ledger", ("Period", "Events", "Execution", "Reflection", "Outcomes")
+    )
 
 
 _LISTERS: dict[str, Callable[[str, list[Entry]], Listing]] = {
@@ -154,4 +187,8 @@ def size(section: str, entries: list[Entry]) -> str:
     if section == "ledger":
         periods = (entry.details for entry in entries if isinstance(entry.details, LedgerPeriod))
         return count(sum(period.count for period in periods if period.counted), "event")
-    return ", ".join(count(kinds[kind], *nouns) for kind, nouns in labels.NOUNS.items() if kinds[kind])
+    return ", ".join(
+        count(kinds[kind.name], *kind.nouns)
+        for kind in KINDS.values()
+        if kind.nouns and kinds[kind.name]
+    )

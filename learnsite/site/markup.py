@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from functools import cache, lru_cache
 from html import escape
 
 import nh3
 from markupsafe import Markup
 
-from learnsite.analysis.resolver import Resolver, Target
-from learnsite.model import Entry
-from learnsite.repo.forge import Forge
+from learnsite.cache import cached
+from learnsite.model.catalog import Catalog, Target
+from learnsite.model.entry import Entry
 from learnsite.site.highlight import code_html
 from learnsite.site.images import Images
 from learnsite.site.urls import Here
+from learnsite.source.forge import Forge
 from learnsite.text import mentions, rawhtml
 from learnsite.text.document import SLOT, Code, Reference, attribute_text, parse
 from learnsite.text.parser import inline_tokens
@@ -26,7 +26,7 @@ _INLINE_TAGS = ("em", "strong", "s")
 _OWN_ANCHORS = re.compile(r'<a class="headerlink"[^>]*></a>|(?<=[a-z0-9"]) id="[^"]*"(?=[^<>]*>)')
 
 
-@cache
+@cached
 def _cleaner() -> nh3.Cleaner:
     """The parser has already let only harmless tags through. This closes what they leave open, and checks again."""
     return nh3.Cleaner(
@@ -43,13 +43,13 @@ def _cleaner() -> nh3.Cleaner:
     )
 
 
-@lru_cache(maxsize=50_000)
+@cached
 def title_html(title: str) -> Markup:
     """A title is text, whatever it holds; only its code spans are styled."""
     return Markup(CODE_SPAN.sub(r"<code>\2</code>", escape(title, quote=False)))
 
 
-@lru_cache(maxsize=8)
+@cached
 def _lines(text: str) -> list[str]:
     return text.split("\n")
 
@@ -58,7 +58,7 @@ def title_text(title: str) -> str:
     return CODE_SPAN.sub(r"\2", title) if "`" in title else title
 
 
-@lru_cache(maxsize=50_000)
+@cached
 def inline_html(markdown: str) -> Markup:
     """A summary: emphasis and code, with links as their labels."""
     parts = []
@@ -66,7 +66,11 @@ def inline_html(markdown: str) -> Markup:
         if token.type == "code_inline":
             parts.append(f"<code>{escape(token.content)}</code>")
         elif token.type in ("text", "literal_tag", "wikilink") or token.type.endswith("break"):
-            parts.append(escape(token.content, quote=False) if token.content else " " * token.type.endswith("break"))
+            parts.append(
+                escape(token.content, quote=False)
+                if token.content
+                else " " * token.type.endswith("break")
+            )
         elif token.type != "tag" and token.tag in _INLINE_TAGS:
             parts.append(f"<{'/' * (token.nesting < 0)}{token.tag}>")
     return Markup("".join(parts))
@@ -74,16 +78,18 @@ def inline_html(markdown: str) -> Markup:
 
 class Renderer:
     def __init__(
-        self, resolver: Resolver, sections: Mapping[str, str], own_pages: Mapping[str, str], forge: Forge | None
+        self, catalog: Catalog, sections: Mapping[str, str], images: Images, forge: Forge | None
     ) -> None:
-        self.resolver, self.sections, self.own_pages, self.forge = resolver, sections, own_pages, forge
-        self.images = Images(resolver)
+        self.catalog, self.sections, self.images, self.forge = catalog, sections, images, forge
+        self.own_pages = catalog.own_pages
 
     def html(self, entry: Entry, text: str, here: Here, *, embedded: bool = False) -> Markup:
         """Markdown that belongs to this entry, for a page in this folder."""
         document = parse(text)
         closers: dict[str, str] = {}
-        room = 0 if embedded else _MAX_EMBEDDED  # one level deep, so that notes which embed each other cannot multiply
+        room = (
+            0 if embedded else _MAX_EMBEDDED
+        )  # one level deep, so that notes which embed each other cannot multiply
 
         def fill(match: re.Match[str]) -> str:
             nonlocal room
@@ -92,7 +98,7 @@ class Renderer:
                 return closers.get(match[2], "")
             if isinstance(slot, Code):
                 return code_html(slot)
-            target = self.resolver.resolve(entry, slot)
+            target = self.catalog.target(entry, slot.form, slot.target)
             if slot.form == "image":
                 return self._image(slot, target, here)
             if slot.form == "embed":
@@ -126,13 +132,19 @@ class Renderer:
         """Plain text, with the tickets, commits and files that it names as links."""
 
         def linked(found: re.Match[str]) -> str:
-            target = self.resolver.resolve(entry, Reference("mention", found[0], 0, ""))
+            target = self.catalog.target(entry, "mention", found[0])
             return found[0].join(self._mention(entry, target, here))
 
         return Markup(mentions.IN_PROSE.sub(linked, title_html(text)))
 
     def _mention(self, origin: Entry, target: Target, here: Here) -> tuple[str, str]:
-        hint = title_text(target.entry.title) if target.entry else target.commit.subject if target.commit else ""
+        hint = (
+            title_text(target.entry.title)
+            if target.entry
+            else self.catalog.subjects.get(target.commit, "")
+            if target.commit
+            else ""
+        )
         title = f' title="{escape(shorten(hint, 120))}"' if hint else ""
         href = None if target.entry is origin else self.href(target, here)
         if href:
@@ -149,25 +161,47 @@ class Renderer:
     def _image(self, reference: Reference, target: Target, here: Here) -> str:
         source = target.url or (self.images.address(target.file, here) if target.file else None)
         if source is None:
-            return (
-                f'<span class="ls-dead" title="This image is not available">{escape(reference.label or "Image")}</span>'
-            )
-        attributes = (("src", source), ("alt", reference.label), ("loading", "lazy"), *reference.attributes)
+            return f'<span class="ls-dead" title="This image is not available">{escape(reference.label or "Image")}</span>'
+        attributes = (
+            ("src", source),
+            ("alt", reference.label),
+            ("loading", "lazy"),
+            *reference.attributes,
+        )
         return f"<img{attribute_text(attributes)}>"
 
-    def _embed(self, origin: Entry, reference: Reference, target: Target, here: Here, *, as_link: bool) -> str:
+    def _embed(
+        self, origin: Entry, reference: Reference, target: Target, here: Here, *, as_link: bool
+    ) -> str:
         if target.file and self.images.address(target.file, here):
             size = re.fullmatch(r"(\d+)(?:x(\d+))?", reference.label)
-            label = reference.target.rpartition("/")[2] if size or not reference.label else reference.label
-            sizes = tuple((n, v) for n, v in zip(("width", "height"), size.groups(), strict=True) if v) if size else ()
-            return self._image(Reference("image", reference.target, 0, "", label, sizes), target, here)
+            label = (
+                reference.target.rpartition("/")[2]
+                if size or not reference.label
+                else reference.label
+            )
+            sizes = (
+                tuple((n, v) for n, v in zip(("width", "height"), size.groups(), strict=True) if v)
+                if size
+                else ()
+            )
+            return self._image(
+                Reference("image", reference.target, 0, "", label, sizes), target, here
+            )
         opening, closing = self._link(reference, target, here)
-        if target.entry is None or target.fault or as_link or (target.entry is origin and not target.fragment):
+        if (
+            target.entry is None
+            or target.fault
+            or as_link
+            or (target.entry is origin and not target.fragment)
+        ):
             return f"{opening}{escape(reference.label or reference.target)}{closing}"
         text = target.entry.body
         if target.fragment:
             start, end = parse(text).anchors[target.fragment]
             text = "\n".join(_lines(text)[start:end])
-            text = re.sub(rf"(?m)^ {{0,{len(text) - len(text.lstrip(' '))}}}", "", text)  # a nested list item
+            text = re.sub(
+                rf"(?m)^ {{0,{len(text) - len(text.lstrip(' '))}}}", "", text
+            )  # a nested list item
         caption = f"<figcaption>{opening}{title_html(target.entry.title)}{closing}</figcaption>"
         return f'<figure class="ls-embed">{self.html(target.entry, text, here, embedded=True)}{caption}</figure>'

@@ -8,10 +8,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from learnsite.model import Heading, Problem
-from learnsite.repo.forge import Forge
+from learnsite.model.entry import Heading
+from learnsite.model.problem import Problem
+from learnsite.source.forge import Forge
 
-STYLESHEETS = tuple(f"assets/learnsite/{name}.css" for name in ("theme", "pages", "related", "search"))
+STYLESHEETS = tuple(
+    f"assets/learnsite/{name}.css" for name in ("theme", "pages", "related", "search")
+)
 SCRIPT = "assets/learnsite/main.js"
 FEED = "feed.xml"
 
@@ -24,8 +27,15 @@ class Overrides(NamedTuple):
 
     @classmethod
     def at(cls, folder: Path) -> Overrides:
-        files = filter(Path.is_file, sorted(folder.rglob("*")) if (folder / "learnsite").is_dir() else ())
-        return cls((folder,), hashlib.sha256(repr([(file, file.read_bytes()) for file in files]).encode()).hexdigest())
+        files = filter(
+            Path.is_file, sorted(folder.rglob("*")) if (folder / "learnsite").is_dir() else ()
+        )
+        return cls(
+            (folder,),
+            hashlib.sha256(
+                repr([(file, file.read_bytes()) for file in files]).encode()
+            ).hexdigest(),
+        )
 
 
 @dataclass(frozen=True)
@@ -38,7 +48,9 @@ class Settings:
     forge: Forge | None = None
     directory_urls: bool = True
     overrides: Overrides = field(default_factory=Overrides)
-    exporting: bool = False  # for an engine that makes a folder of each page, and a page of each Markdown file
+    exporting: bool = (
+        False  # for an engine that makes a folder of each page, and a page of each Markdown file
+    )
 
     @property
     def markdown_copies(self) -> bool:

@@ -30,9 +30,14 @@ class Pagefind:
 
         executable = get_executable()
         if executable is None:
-            raise LearnsiteError("Pagefind is missing. Install it with: pip install 'pagefind[bin]'")
+            raise LearnsiteError(
+                "Pagefind is missing. Install it with: pip install 'pagefind[bin]'"
+            )
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
-        pipe, folder = subprocess.PIPE, Path(executable).parent  # where no pagefind.yml of the user's is picked up
+        pipe, folder = (
+            subprocess.PIPE,
+            Path(executable).parent,
+        )  # where no pagefind.yml of the user's is picked up
         self._process = subprocess.Popen(
             [executable, "--service"],
             stdin=pipe,
@@ -42,7 +47,9 @@ class Pagefind:
             env=_LESS_MEMORY | dict(os.environ),
         )
         self._failure: Future[str | None] = Future()
-        threading.Thread(target=lambda: self._failure.set_result(self._listen()), daemon=True).start()
+        threading.Thread(
+            target=lambda: self._failure.set_result(self._listen()), daemon=True
+        ).start()
         self._send(type="NewIndex", config={"force_language": "en"})
 
     def add(self, files: Iterable[tuple[str, str]]) -> None:
@@ -86,5 +93,7 @@ class Pagefind:
                         return str(payload["message"]) if "message" in payload else None
         status = self._process.wait()
         self._errors.seek(0)
-        silent = "it was killed. Is memory short?" if status == -9 else f"it ended with status {status}."
+        silent = (
+            "it was killed. Is memory short?" if status == -9 else f"it ended with status {status}."
+        )
         return self._errors.read().decode(errors="replace").strip() or silent

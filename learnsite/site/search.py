@@ -11,7 +11,7 @@ from html import escape, unescape
 from pathlib import Path
 from typing import NamedTuple
 
-from learnsite.repo.places import program_stamp, store_checked, stored
+from learnsite.cache import Store
 from learnsite.site.pagefind import Pagefind
 from learnsite.text.words import character_pairs
 
@@ -19,7 +19,8 @@ FOLDER = "pagefind"
 PAIRS_MARK = "⁂"  # search.js cuts excerpts here
 
 _SKIPPED = re.compile(
-    r'<(?:(script|style)\b.*?</\1>|a class="headerlink".*?</a>|pre class="mermaid">.*?</pre>|!--.*?-->)', re.DOTALL
+    r'<(?:(script|style)\b.*?</\1>|a class="headerlink".*?</a>|pre class="mermaid">.*?</pre>|!--.*?-->)',
+    re.DOTALL,
 )
 _INLINE_TAG = re.compile(r"</?(?:a|b|code|em|i|kbd|s|span|strong|sub|sup)\b[^>]*>")
 _TAG = re.compile(r"<[^>]*>")
@@ -48,16 +49,21 @@ class Record(NamedTuple):
         keywords: str = "",
     ) -> Record:
         """`file` is its page's file in the site, and `place` what it belongs to."""
-        parts = [_text(part) for part in _HEADING.split(_TITLE.sub("", _SKIPPED.sub("", html), count=1))]
+        parts = [
+            _text(part) for part in _HEADING.split(_TITLE.sub("", _SKIPPED.sub("", html), count=1))
+        ]
         body = "".join(
-            f"<h3>{escape(part)}</h3>" if i % 2 else f"<p>{escape(part)}</p>" for i, part in enumerate(parts)
+            f"<h3>{escape(part)}</h3>" if i % 2 else f"<p>{escape(part)}</p>"
+            for i, part in enumerate(parts)
         )
         head = "".join(
             f'<meta data-pagefind-filter="{name}[content]" content="{escape(value)}">'
             for name, value in {"kind": kind, "layer": layer, "status": status}.items()
             if value
         )
-        head += f'<meta data-pagefind-meta="place[content]" content="{escape(place)}">' if place else ""
+        head += (
+            f'<meta data-pagefind-meta="place[content]" content="{escape(place)}">' if place else ""
+        )
         hidden = " ".join([keywords, *character_pairs(" ".join([title, keywords, *parts]))])
         document = (
             f'<html lang="en"><head>{head}</head><body><h1>{escape(title)}</h1>{body}'
@@ -74,21 +80,20 @@ def _text(html: str) -> str:
 class Index:
     """Pagefind cannot update an index, so the last one is kept, and used again if the records are the same."""
 
-    def __init__(self, records: list[Record], cache: Path) -> None:
+    def __init__(self, records: list[Record], store: Store) -> None:
         """Takes our own records, which are most of the work, so as to start on them at once."""
-        self._file, self._digest, self._empty = cache / "search-3", _digest(records), not records
+        self._store, self._digest, self._empty = store, _digest(records), not records
         self._unsent = records
         self._pagefind: Pagefind | None = None
-        kept = zipfile.ZipFile(io.BytesIO(data)) if (data := stored(self._file)) else None
-        self._kept = kept if kept and kept.comment.startswith(self._digest) else None
+        self._kept = store.fetch("search", self._digest)
         if self._kept is None:
             self._started()
 
     def write(self, more: list[Record], folder: Path) -> Callable[[], None]:
         """Returns what waits for the index to be there, and must be called."""
-        digests = self._digest + _digest(more)
-        if self._kept and self._kept.comment == digests:
-            self._kept.extractall(folder)
+        facts = {"more": _digest(more)}
+        if self._kept and self._kept.facts == facts:
+            zipfile.ZipFile(io.BytesIO(self._kept.data)).extractall(folder)
             self._unsent, self._kept = [], None
             return lambda: None
         self._unsent = [*self._unsent, *more]
@@ -102,7 +107,7 @@ class Index:
             for pattern in ("pagefind-*ui.*", "pagefind-highlight.js"):  # we bring our own
                 for unused in folder.glob(pattern):
                     unused.unlink()
-            store_checked(self._file, _zipped(folder, digests))
+            self._store.put("search", self._digest, facts, [_zipped(folder)])
 
         return finish
 
@@ -117,17 +122,16 @@ class Index:
             self._pagefind.close()
 
 
-def _digest(records: list[Record]) -> bytes:
-    digest = hashlib.sha256(program_stamp().encode())
+def _digest(records: list[Record]) -> str:
+    digest = hashlib.sha256()
     for name, document in records:
         digest.update(b"%b\0%b\0" % (name.encode(errors="replace"), document))
-    return digest.hexdigest().encode()
+    return digest.hexdigest()
 
 
-def _zipped(folder: Path, comment: bytes) -> bytes:
+def _zipped(folder: Path) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
-        archive.comment = comment
         for file in filter(Path.is_file, folder.rglob("*")):
             archive.writestr(file.relative_to(folder).as_posix(), file.read_bytes())
     return buffer.getvalue()

@@ -17,6 +17,11 @@ def tag_listings(site: Context) -> Iterator[Listing]:
         yield Listing("tags", [Row(None, item=tag) for tag in tags], "tag")
     for tag in tags:
         ordered = sorted(listings.newest_first(tag.entries), key=lambda entry: entry.layer)
-        rows = [Row(entry, labels.LAYERS[entry.layer], listings.facets(entry, "kind", "status")) for entry in ordered]
-        label = labels.Label(f"#{tag.name}", f"{count(len(rows), 'entry', 'entries')} with this tag.")
+        rows = [
+            Row(entry, labels.LAYERS[entry.layer], listings.facets(entry, "kind", "status"))
+            for entry in ordered
+        ]
+        label = labels.Label(
+            f"#{tag.name}", f"{count(len(rows), 'entry', 'entries')} with this tag."
+        )
         yield Listing("tags", rows, "mixed", folder=tag.page, titled=label)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import MutableMapping
 from datetime import date
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from learnsite.cache import cached
 from learnsite.site import labels
 from learnsite.site.markup import inline_html, title_html
 from learnsite.site.page import Overrides
@@ -29,7 +29,7 @@ def _month(day: str) -> str:
     return f"{date.fromisoformat(day):%b}"
 
 
-@lru_cache(maxsize=1)  # a server compiles its templates once
+@cached  # a server compiles its templates once
 def environment(overrides: Overrides, today: date) -> Environment:
     """A file under `learnsite/` in one of the folders replaces ours of that name."""
     env = _Environment(
@@ -42,5 +42,7 @@ def environment(overrides: Overrides, today: date) -> Environment:
     )
     env.filters.update(title_html=title_html, inline=inline_html, shorten=shorten, counted=count)
     env.filters.update(tone=labels.tone, words=labels.words, rank=labels.rank, month=_month)
-    env.globals.update(KINDS=labels.KINDS, SECTIONS=labels.SECTIONS, LAYERS=labels.LAYERS, today=today.isoformat())
+    env.globals.update(
+        KINDS=labels.KINDS, SECTIONS=labels.SECTIONS, LAYERS=labels.LAYERS, today=today.isoformat()
+    )
     return env

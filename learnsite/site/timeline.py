@@ -8,7 +8,7 @@ from datetime import date, timedelta
 from urllib.parse import quote, urljoin
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from learnsite.model import Entry
+from learnsite.model.entry import Entry
 from learnsite.site import labels, listings
 from learnsite.site.context import Context
 from learnsite.site.listings import Listing, Row
@@ -29,15 +29,24 @@ class Day:
 
 def events(site: Context) -> list[Entry]:
     """Newest first. A ticket stands for its documents, and a day for the summaries that cover it."""
-    entries = (entry for entry in site.catalog.entries if entry.layer == "history" and entry.kind != "ticket-doc")
-    return listings.newest_first(entry for entry in entries if getattr(entry.details, "counted", True))
+    entries = (
+        entry
+        for entry in site.catalog.entries
+        if entry.layer == "history" and entry.kind != "ticket-doc"
+    )
+    return listings.newest_first(
+        entry for entry in entries if getattr(entry.details, "counted", True)
+    )
 
 
 def listing(entries: list[Entry]) -> Listing:
     rows = [
-        Row(entry, listings.month(entry), listings.facets(entry, "system", "kind", "agent", "tag")) for entry in entries
+        Row(entry, listings.month(entry), listings.facets(entry, "system", "kind", "agent", "tag"))
+        for entry in entries
     ]
-    return Listing("timeline", rows, "mixed", header="calendar", extras={"weeks": _calendar(entries)})
+    return Listing(
+        "timeline", rows, "mixed", header="calendar", extras={"weeks": _calendar(entries)}
+    )
 
 
 def _calendar(entries: list[Entry]) -> list[list[Day]]:
@@ -47,7 +56,9 @@ def _calendar(entries: list[Entry]) -> list[list[Day]]:
         return []
     last, most = date.fromisoformat(max(counts)), max(counts.values())
     first = last - timedelta(days=last.weekday(), weeks=_WEEKS - 1)
-    days = [(first + timedelta(days=offset)).isoformat() for offset in range((last - first).days + 1)]
+    days = [
+        (first + timedelta(days=offset)).isoformat() for offset in range((last - first).days + 1)
+    ]
     cells = [Day(day, counts[day], -(-4 * counts[day] // max(most, 4))) for day in days]
     return [cells[start : start + 7] for start in range(0, len(cells), 7)]
 

@@ -17,16 +17,24 @@ def review(site: Context) -> Listing:
 
 
 def health(site: Context) -> Listing:
-    problems = sorted(site.findings, key=lambda problem: (_SEVERITIES.index(problem.severity), problem.code))
+    problems = sorted(
+        site.findings, key=lambda problem: (_SEVERITIES.index(problem.severity), problem.code)
+    )
+    pages = {entry.source: entry for entry in site.catalog.entries if entry.whole_file}
     places = {(entry.source, entry.line): entry for entry in site.catalog.entries}
     rows = [
         Row(
-            site.loaded.resolver.pages.get(problem.path) or places.get((problem.path, problem.line)),
+            pages.get(problem.path) or places.get((problem.path, problem.line)),
             labels.FINDINGS.get(problem.code) or problem.code.replace("-", " ").capitalize(),
             {"severity": [problem.severity], "code": [problem.code]},
             problem,
         )
         for problem in problems
     ]
-    extras = {"counts": Counter(problem.severity for problem in problems), "costs": site.health.instructions.costs}
-    return Listing("health", rows, "problem", header="health-summary", footer="always-loaded", extras=extras)
+    extras = {
+        "counts": Counter(problem.severity for problem in problems),
+        "costs": site.catalog.always_loaded,
+    }
+    return Listing(
+        "health", rows, "problem", header="health-summary", footer="always-loaded", extras=extras
+    )

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import lru_cache
 from urllib.parse import quote
 
-from learnsite.model import Entry
+from learnsite.cache import cached
+from learnsite.model.entry import Entry
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Here:
         return self.page(entry.page, fragment or entry.anchor)
 
 
-@lru_cache(maxsize=50_000)
+@cached
 def from_root(path: str, fragment: str, directory_urls: bool) -> str:
     if directory_urls and f"/{path}".endswith("/index.html"):
         path = path.removesuffix("index.html")

@@ -1,104 +1,140 @@
-"""What the systems have in common: a Markdown file as an entry, and names for the entries inside a file."""
+"""What the systems have in common: a whole Markdown file as an entry."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass
 from functools import partial
 
-from learnsite.details import Ticket
-from learnsite.model import RETIRED_STATUSES, Entry
-from learnsite.repo.tree import Note, Tree, without_extension
+from learnsite.model.details import Ticket
+from learnsite.model.entry import RETIRED_STATUSES, Entry, Relation, RelationType
+from learnsite.source.note import Note
+from learnsite.source.paths import without_extension
+from learnsite.source.reporter import Reporter
+from learnsite.source.tree import Tree
 from learnsite.text import dates
 from learnsite.text.document import parse
 from learnsite.text.outline import without_obsidian_comments
 from learnsite.text.words import title_from_name
 
-Part = Callable[[Tree], Iterable[Entry]]
-
-_DATE_KEYS = (
-    "updated",
-    "last_updated",
-    "updated_date",
-    "date",
-    "source_date",
-    "created",
-    "created_date",
-    "generated",
-    "captured_at",
-)
 _UPDATED = re.compile(r"^>\s*\**last updated:?\**:?[ \t]*(.+)$", re.IGNORECASE | re.MULTILINE)
+_UPDATED_WITHIN = 1000  # characters from the start of the body
 
 
-def note_entry(tree: Tree, note: Note, system: str, kind: str, key: str, *, yaml: bool = True) -> Entry:
-    """An entry for a whole file. With `yaml` off, the system's front matter is not meant to be YAML."""
-    if system == "vault" or tree.disk.item(".obsidian"):
-        note = replace(note, body=without_obsidian_comments(note.body))
-    fields, document = note.fields, parse(note.body)
-    if yaml and fields.invalid_line:
+@dataclass(frozen=True, eq=False)
+class Fields:
+    """Which front matter keys give each field of an entry. Of several, the first with a value."""
+
+    title: tuple[str, ...] = ("title",)
+    summary: tuple[str, ...] = ("knowledge-base-summary", "summary", "description")
+    type: tuple[str, ...] = ("type",)
+    status: tuple[str, ...] = ("status",)
+    date: tuple[str, ...] = (
+        "updated",
+        "last_updated",
+        "updated_date",
+        "date",
+        "source_date",
+        "created",
+        "created_date",
+        "generated",
+        "captured_at",
+    )
+    tags: tuple[str, ...] = ("tags", "labels")
+    names: tuple[str, ...] = ("aliases", "id")  # here, all of them count
+    successor: tuple[str, ...] = ("superseded_by", "superseded-by", "replaced_by")
+    relations: tuple[tuple[str, RelationType], ...] = (("supersedes", "supersedes"),)
+    is_yaml: bool = True  # if not, front matter that YAML rejects is not worth a word
+    is_obsidian: bool = False  # `%%` opens a comment, even with no `.obsidian` folder
+
+
+USUAL_FIELDS = Fields()
+
+
+def note_entry(
+    reporter: Reporter, note: Note, system: str, kind: str, key: str, fields: Fields = USUAL_FIELDS
+) -> Entry:
+    """Return the entry for a whole file."""
+    typed = note.fields
+    body = note.body
+    if fields.is_obsidian or note.in_obsidian:
+        body = without_obsidian_comments(body)
+    document = parse(body)
+    if fields.is_yaml and typed.invalid_line:
         message = "The front matter is not valid YAML; it was read line by line."
-        tree.report("info", "invalid-yaml", note.path, fields.invalid_line, message, "Put the value in quotes.")
-    status, notice = _status(fields.text("status"))
-    if successor := fields.text("superseded_by", "superseded-by", "replaced_by"):
-        status, notice = status if status in RETIRED_STATUSES else "superseded", f"Superseded by {_linked(successor)}"
+        remedy = "Put the value in quotes."
+        reporter.report("info", "invalid-yaml", note.path, typed.invalid_line, message, remedy)
+    status, notice = _status(typed.text(*fields.status), typed.text(*fields.successor))
+    tags = next(filter(None, map(typed.items, fields.tags)), ())
+    agent = typed.text("agent")
     return Entry(
         system=system,
         kind=kind,
         key=key,
-        title=fields.text("title") or document.title or title_from_name(note.stem),
+        title=typed.text(*fields.title) or document.title or title_from_name(note.stem),
         source=note.path,
-        type=fields.text("type") or None,
-        summary=fields.text("knowledge-base-summary", "summary", "description") or document.summary,
+        type=typed.text(*fields.type) or None,
+        summary=typed.text(*fields.summary) or document.summary,
         status=status,
-        date=_date(tree, note),
-        tags=tuple(tag.lstrip("#") for tag in fields.items("tags") or fields.items("labels")),
-        body=note.body,
+        date=_date(reporter, note, body, fields.date),
+        tags=tuple(tag.lstrip("#") for tag in tags),
+        body=body,
         body_line=note.body_line,
         notice=notice,
         whole_file=True,
-        names=(*fields.items("aliases"), *fields.items("id")),
-        replaces=tuple(name.strip("[]") for name in fields.items("supersedes")),
-        facts={"Agent": fields.text("agent")} if fields.text("agent") else {},
-        details=Ticket(fields.text("priority") or None) if kind == "ticket" else None,
+        names=tuple(name for names_key in fields.names for name in typed.items(names_key)),
+        relations=tuple(
+            Relation(relation, name.strip("[]"))
+            for relation_key, relation in fields.relations
+            for name in typed.items(relation_key)
+        ),
+        agent=agent or None,
+        facts={"Agent": agent} if agent else {},
+        details=Ticket(typed.text("priority") or None) if kind == "ticket" else None,
     )
 
 
-def folder_parts(
-    tree: Tree, folder: str | None, system: str, kind: str, prefix: str = "", apart: Collection[str] = ()
-) -> Iterator[Part]:
-    """Every Markdown file below a folder, keyed by its path there and listed under its subfolder."""
-
-    def read(path: str, tree: Tree) -> Iterator[Entry]:
-        if note := tree.claim(path):
-            key = "/".join(filter(None, (prefix, key_below(folder, path))))
-            entry = note_entry(tree, note, system, kind, key)
-            entry.group = key.rpartition("/")[0]
-            yield entry
-
-    return (partial(read, path) for path in tree.markdown(folder, apart))
+def claim_folder(tree: Tree, folder: str | None, apart: Collection[str] = ()) -> dict[Note, str]:
+    """Claim every Markdown file below a folder. Return each note with its key: its path there."""
+    notes = map(tree.claim, tree.markdown(folder, apart))
+    return {note: key_below(folder, note.path) for note in notes if note}
 
 
 def key_below(folder: str | None, path: str) -> str:
     return without_extension(path.removeprefix(f"{folder}/"))
 
 
-def _linked(name: str) -> str:
-    return name if "[" in name or "://" in name else f"[[{name}]]"
-
-
-def _status(typed: str) -> tuple[str | None, str]:
-    """A status such as `superseded by [7](007.md)` is one word, and a notice that says the rest."""
-    word = next((status for status in RETIRED_STATUSES if typed.lower().startswith(status)), None)
-    if word and len(typed) > len(word):
-        return word, typed[0].upper() + typed[1:]
+def _status(typed: str, successor: str) -> tuple[str | None, str]:
+    """Return a status and a notice. `superseded by [7](007.md)` is one word, and says the rest."""
+    retired = next((word for word in RETIRED_STATUSES if typed.lower().startswith(word)), None)
+    if successor:
+        is_link = "[" in successor or "://" in successor
+        link = successor if is_link else f"[[{successor}]]"
+        return retired or "superseded", f"Superseded by {link}"
+    if retired and len(typed) > len(retired):
+        return retired, typed[0].upper() + typed[1:]
     return typed.lower() or None, ""
 
 
-def _date(tree: Tree, note: Note) -> str | None:
-    for key in _DATE_KEYS:
-        if (typed := note.fields.text(key)) and (day := tree.day(typed, note.path, note.fields.fields[key].line)):
+def _date(reporter: Reporter, note: Note, body: str, keys: tuple[str, ...]) -> str | None:
+    for key in keys:
+        typed = note.fields.text(key)
+        if typed and (day := reporter.day(typed, note.path, note.fields.fields[key].line)):
             return day
-    if updated := _UPDATED.search(note.body, 0, 1000):
-        return tree.day(updated[1], note.path, note.body_line + note.body.count("\n", 0, updated.start()))
+    if updated := _UPDATED.search(body, 0, _UPDATED_WITHIN):
+        line = note.body_line + body.count("\n", 0, updated.start())
+        return reporter.day(updated[1], note.path, line)
     return dates.leading_day(note.stem)
+
+
+Part = Callable[[Tree], Iterable[Entry]]
+
+
+def folder_parts(tree: Tree, folder: str | None, system: str, kind: str) -> Iterator[Part]:
+    def read(note: Note, key: str, tree: Tree) -> Iterator[Entry]:
+        entry = note_entry(tree, note, system, kind, key)
+        entry.group = key.rpartition("/")[0]
+        yield entry
+
+    return (partial(read, *pair) for pair in claim_folder(tree, folder).items())

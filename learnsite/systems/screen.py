@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 
-from learnsite.repo.tree import Tree
+from learnsite.source.tree import Tree
 from learnsite.systems.atl.copies import Copies
 from learnsite.systems.canon import copies as canon_copies
 from learnsite.systems.rota import indexes
@@ -29,10 +29,15 @@ class Screen:
 
     def __call__(self, tree: Tree, path: str, text: str) -> str:
         """Return the text without those lines. The others keep their numbers."""
-        private = {number for find in self._finders for lines in find(tree, path, text) for number in lines}
+        private = {
+            number for find in self._finders for lines in find(tree, path, text) for number in lines
+        }
         if not private:
             return text
-        return "\n".join(_blank(line) if number in private else line for number, line in enumerate(text.split("\n")))
+        return "\n".join(
+            _blank(line) if number in private else line
+            for number, line in enumerate(text.split("\n"))
+        )
 
 
 def _blank(line: str) -> str:
@@ -42,5 +47,5 @@ def _blank(line: str) -> str:
 def _marked(tree: Tree, path: str, text: str) -> Iterator[range]:
     """A marked line shows only while its source is here and published: a fresh clone cannot tell otherwise."""
     for lines, source in marks.marked(text):
-        if source is None or tree.disk.item(source) is None or tree.why_withheld(source):
+        if source is None or tree.source.item(source) is None or tree.policy.why_withheld(source):
             yield lines

@@ -5,7 +5,20 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-_HINTS = ("PASS", "PWD", "SECRET", "TOKEN", "KEY", "assword", "Pwd", "pwd", "secret", "api_key", "earer ", "curl ")
+_HINTS = (
+    "PASS",
+    "PWD",
+    "SECRET",
+    "TOKEN",
+    "KEY",
+    "assword",
+    "Pwd",
+    "pwd",
+    "secret",
+    "api_key",
+    "earer ",
+    "curl ",
+)
 _VARIABLE = (
     r"(?<![\w${-])(?:[A-Z][A-Z0-9\\_]*?)?"
     r"(?:PASSWORD|PASSWD|PASSPHRASE|_PASS|_PWD|SECRET|SECRET\\?_KEY|_TOKEN|API\\?_KEY)"
@@ -34,14 +47,18 @@ _PATTERNS = tuple(
         ),
     )
 )
-_CODE = re.compile(r"[\w.]+[(\[].*|[A-Za-z_]+(\.[A-Za-z_]\w*)+|[/~.]\S*/.*")  # a call, an attribute or a path
+_CODE = re.compile(
+    r"[\w.]+[(\[].*|[A-Za-z_]+(\.[A-Za-z_]\w*)+|[/~.]\S*/.*"
+)  # a call, an attribute or a path
 _GAP = re.compile(r"\$\{|\{\{|\$\(|<[\w-]+>|\.\.|…|\*\*\*")  # where the real value would go
 _WORDS = re.compile(r"[A-Z]?[a-z]+([-_ ][a-z]+)*|[A-Z]+([-_ ][A-Z]+)*")
 _SAYS_SO = re.compile(
     r"pass|pwd|secret|token|key|change|replace|dummy|fake|sample|test|here|local|dev|admin|root|guest|default",
     re.IGNORECASE,
 )
-_SAMPLE = re.compile(r"(actual|real|my|your|some|secure|strong)[-_]?(password|secret)\d{0,3}", re.IGNORECASE)
+_SAMPLE = re.compile(
+    r"(actual|real|my|your|some|secure|strong)[-_]?(password|secret)\d{0,3}", re.IGNORECASE
+)
 _SENTENCE = re.compile(r"([a-z0-9]{1,12}-){5,}[a-z]+\W?")
 _SHORTEST = 6
 
@@ -55,8 +72,15 @@ def find(text: str) -> Iterator[re.Match[str]]:
 
 def _is_literal(match: re.Match[str]) -> bool:
     value = match["value"]
-    if len(value) < _SHORTEST or _CODE.fullmatch(value) or _GAP.search(value) or _SAMPLE.fullmatch(value):
+    if (
+        len(value) < _SHORTEST
+        or _CODE.fullmatch(value)
+        or _GAP.search(value)
+        or _SAMPLE.fullmatch(value)
+    ):
         return False
-    if _WORDS.fullmatch(value):  # after a colon, they are as likely to be a sentence about the setting
+    if _WORDS.fullmatch(
+        value
+    ):  # after a colon, they are as likely to be a sentence about the setting
         return "=" in match[0] and not (" " in value or value.isupper() or _SAYS_SO.search(value))
     return not (_SENTENCE.fullmatch(value) and _SAYS_SO.search(value))

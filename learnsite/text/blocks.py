@@ -6,17 +6,21 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from learnsite.model import Refusal
+from learnsite.model.problem import Refusal
 from learnsite.text import secrets
 from learnsite.text.obsidian import WIKILINK
 from learnsite.text.outline import Outline
 from learnsite.text.words import one_line, outside_code
 
-_ANY_MARKER = re.compile(r"<!--\s*(?:(.+?)[:\s_-]+(start|begin|end)\b.*?|(start|begin|end)[:\s_-]+(.+?))\s*-->", re.I)
+_ANY_MARKER = re.compile(
+    r"<!--\s*(?:(.+?)[:\s_-]+(start|begin|end)\b.*?|(start|begin|end)[:\s_-]+(.+?))\s*-->", re.I
+)
 _CONFLICT = re.compile(r"(<{7}|>{7})( |$)")
 _MENTION = re.compile(r"(?<![\w/`])\\?(@[\w~./-][^\s`]*?)(?=[.,;:!?)*_]*(?:\s|$))")
 _LINK = re.compile(r"!?\[([^\[\]]*)\]\((?![a-z][a-z0-9+.-]*://)[^()]*\)")
-_OPENS_BLOCK = re.compile(r"#{1,6}(\s|$)|```|~~~|[-=_*\s]+$|<(?i:pre|div|details|table|p|ul|ol|h\d|hr)\b|\[[^\]]+\]:")
+_OPENS_BLOCK = re.compile(
+    r"#{1,6}(\s|$)|```|~~~|[-=_*\s]+$|<(?i:pre|div|details|table|p|ul|ol|h\d|hr)\b|\[[^\]]+\]:"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +43,11 @@ def _squeezed(line: str) -> str:
 
 
 def _marker_lines(outline: Outline) -> list[tuple[int, str]]:
-    return [(number, line.strip()) for number, line in outline.prose() if line.lstrip().startswith("<!--")]
+    return [
+        (number, line.strip())
+        for number, line in outline.prose()
+        if line.lstrip().startswith("<!--")
+    ]
 
 
 def mentions(outline: Outline, *spellings: Markers) -> bool:
@@ -52,7 +60,9 @@ def find(outline: Outline, *spellings: Markers) -> Block | None:
     """The one block with these markers. Anything but one balanced pair is refused, never guessed at."""
     begins = {_squeezed(markers.begin): markers for markers in spellings}
     ends = {_squeezed(markers.end) for markers in spellings}
-    found = [(n, line) for n, line in _marker_lines(outline) if _squeezed(line) in begins.keys() | ends]
+    found = [
+        (n, line) for n, line in _marker_lines(outline) if _squeezed(line) in begins.keys() | ends
+    ]
     if not found:
         return None
     (first, opening), *rest = found
@@ -61,11 +71,17 @@ def find(outline: Outline, *spellings: Markers) -> Block | None:
     if not rest:
         raise _broken(f"{opening} has no end marker.", first)
     if _squeezed(rest[0][1]) not in ends:
-        raise _broken(f"{rest[0][1]} stands inside the block that line {first + 1} opens.", rest[0][0])
+        raise _broken(
+            f"{rest[0][1]} stands inside the block that line {first + 1} opens.", rest[0][0]
+        )
     if len(rest) > 1:
         raise _broken(f"{rest[1][1]} repeats the block that line {first + 1} opens.", rest[1][0])
     for number, line in _marker_lines(outline):
-        if first < number < rest[0][0] and _ANY_MARKER.fullmatch(line) and _is_paired(outline, number):
+        if (
+            first < number < rest[0][0]
+            and _ANY_MARKER.fullmatch(line)
+            and _is_paired(outline, number)
+        ):
             raise _broken(f"{line} belongs to another block, yet stands inside {opening}.", number)
     return Block(first, rest[0][0], begins[_squeezed(opening)])
 
@@ -79,7 +95,12 @@ def require(outline: Outline, markers: Markers) -> Block:
 
 
 def _broken(message: str, line: int) -> Refusal:
-    return Refusal("broken-markers", message, "Leave one begin marker and one end marker, in that order.", line + 1)
+    return Refusal(
+        "broken-markers",
+        message,
+        "Leave one begin marker and one end marker, in that order.",
+        line + 1,
+    )
 
 
 def _is_paired(outline: Outline, line: int) -> bool:
@@ -103,10 +124,16 @@ def all_blocks(outline: Outline) -> list[tuple[str, int, int]]:
 def before_first_section(outline: Outline) -> int | None:
     """The line of the first H2 that is in nobody's block, and not folded away."""
     taken = all_blocks(outline)
-    folds = [(number, line) for number, line in outline.prose() if re.match(r"\s*</?details\b", line)]
-    taken += [("", begin, end) for (begin, line), (end, _) in pairwise(folds) if "</details" not in line]
+    folds = [
+        (number, line) for number, line in outline.prose() if re.match(r"\s*</?details\b", line)
+    ]
+    taken += [
+        ("", begin, end) for (begin, line), (end, _) in pairwise(folds) if "</details" not in line
+    ]
     starts = (section.start for section in outline.sections if section.level == 2)
-    return next((start for start in starts if not any(begin < start < end for _, begin, end in taken)), None)
+    return next(
+        (start for start in starts if not any(begin < start < end for _, begin, end in taken)), None
+    )
 
 
 def insert(outline: Outline, lines: list[str], at: int | None = None) -> str:
@@ -114,7 +141,9 @@ def insert(outline: Outline, lines: list[str], at: int | None = None) -> str:
     if at is None:
         kept = outline.lines[:-1] if outline.lines[-1] == "" else outline.lines
         return "\n".join([*kept, *([""] if kept and kept[-1].strip() else []), *lines, ""])
-    return outline.replaced(at, at, [*([""] if at and outline.lines[at - 1].strip() else []), *lines, ""])
+    return outline.replaced(
+        at, at, [*([""] if at and outline.lines[at - 1].strip() else []), *lines, ""]
+    )
 
 
 def refuse_conflicts(text: str) -> None:
@@ -122,7 +151,12 @@ def refuse_conflicts(text: str) -> None:
         outline = Outline(text)
         for number, line in enumerate(outline.lines):
             if _CONFLICT.match(line) and number not in outline.code:
-                raise Refusal("merge-conflict", "The file has a merge conflict.", "Resolve it first.", number + 1)
+                raise Refusal(
+                    "merge-conflict",
+                    "The file has a merge conflict.",
+                    "Resolve it first.",
+                    number + 1,
+                )
 
 
 def inert(text: str, *, imports: bool = False) -> str:

@@ -28,7 +28,9 @@ def day(text: str) -> str:
         # Different defaults expose a missing part, and both orders an ambiguous one.
         readings = [
             [
-                parser.parse(text, default=default, dayfirst=dayfirst, ignoretz=True).date().isoformat()
+                parser.parse(text, default=default, dayfirst=dayfirst, ignoretz=True)
+                .date()
+                .isoformat()
                 for default in (datetime(2001, 1, 1), datetime(2002, 3, 3))
             ]
             for dayfirst in (False, True)

@@ -16,18 +16,22 @@ from typing import Literal, NamedTuple
 
 from markdown_it.token import Token
 
-from learnsite.model import Heading
+from learnsite.cache import cached
+from learnsite.model.entry import Heading
 from learnsite.text import mentions, rawhtml
-from learnsite.text.memo import Memo
 from learnsite.text.parser import markdown, plain, plain_text, shown
 from learnsite.text.words import sentence_at, shorten, slug
 
 SLOT = re.compile("\0(/?)(\\d+)\0")  # a link has an opening and a closing slot
-_NOT_PROSE = re.compile(r"([\w-]+( [\w-]+)?: ?\S{0,60}|\W*)$|(last updated|sources?):", re.IGNORECASE)
+_NOT_PROSE = re.compile(
+    r"([\w-]+( [\w-]+)?: ?\S{0,60}|\W*)$|(last updated|sources?):", re.IGNORECASE
+)
 
 _LINKING = ("link_open", "wikilink", "embed", "tag")
 
-Form = Literal["link", "image", "wikilink", "embed", "mention"]  # a mention is a link only if it resolves
+Form = Literal[
+    "link", "image", "wikilink", "embed", "mention"
+]  # a mention is a link only if it resolves
 
 
 class Reference(NamedTuple):
@@ -49,7 +53,9 @@ class Document:
     html: str = ""
     slots: list[Reference | Code] = field(default_factory=list)
     headings: list[Heading] = field(default_factory=list)
-    anchors: dict[str, tuple[int, int]] = field(default_factory=dict)  # -> the lines an embed of it shows
+    anchors: dict[str, tuple[int, int]] = field(
+        default_factory=dict
+    )  # -> the lines an embed of it shows
     code_lines: set[int] = field(default_factory=set)
     summary: str = ""
     text: str = ""  # its words without markup or code blocks, a line for each block
@@ -65,11 +71,9 @@ class Document:
         return [slot for slot in self.slots if isinstance(slot, Reference)]
 
 
-def _parse(text: str) -> Document:
+@cached
+def parse(text: str) -> Document:
     return _Builder(text).build()
-
-
-parse = Memo(_parse)
 
 
 def _raw(html: str) -> Token:
@@ -108,7 +112,9 @@ class _Builder:
         self._close_sections()
         self.document.text = "\n".join(self.texts)
         html = markdown().renderer.render(self.tokens, markdown().options, self.env)
-        self.document.html = html.replace('-checkbox" disabled', '-checkbox" aria-label="Task" disabled')
+        self.document.html = html.replace(
+            '-checkbox" disabled', '-checkbox" aria-label="Task" disabled'
+        )
         return self.document
 
     def _summary(self) -> str:
@@ -130,20 +136,30 @@ class _Builder:
     def _heading(self, token: Token, inline: Token) -> None:
         children = inline.children or []
         # GitHub drops an unknown tag before it makes the anchor, and links are written against GitHub.
-        words = (child.content for child in children if child.type in ("text", "code_inline", "wikilink"))
+        words = (
+            child.content for child in children if child.type in ("text", "code_inline", "wikilink")
+        )
         anchor = base = slug("".join(words))
         while anchor in self.slugs:
             self.slugs[base] += 1
             anchor = f"{base}-{self.slugs[base]}"
         self.slugs[anchor] = 0
         line = token.map[0] if token.map else 0
-        self.document.headings.append(Heading(int(token.tag[1]), plain_text(children), anchor, line))
+        self.document.headings.append(
+            Heading(int(token.tag[1]), plain_text(children), anchor, line)
+        )
         if anchor:
             token.attrs["id"] = anchor
-            children.append(_raw(f'<a class="headerlink" href="#{anchor}" aria-label="Link to this heading"></a>'))
+            children.append(
+                _raw(
+                    f'<a class="headerlink" href="#{anchor}" aria-label="Link to this heading"></a>'
+                )
+            )
 
     def _close_sections(self) -> None:
-        next_start = dict.fromkeys(range(1, 7), self.line_count)  # of a heading at that level or above
+        next_start = dict.fromkeys(
+            range(1, 7), self.line_count
+        )  # of a heading at that level or above
         for heading in reversed(self.document.headings):
             self.document.anchors[heading.anchor] = (heading.line, next_start[heading.level])
             next_start.update(dict.fromkeys(range(heading.level, 7), heading.line))
@@ -151,7 +167,11 @@ class _Builder:
     def _inline(self, token: Token, index: int) -> None:
         children = token.children or []
         lines = (token.map[0], token.map[1]) if token.map else self.recent_blocks[1]
-        visible = [child for child in children if child.type != "comment" and (child.type != "text" or child.content)]
+        visible = [
+            child
+            for child in children
+            if child.type != "comment" and (child.type != "text" or child.content)
+        ]
         alone = visible[0].type if len(visible) == 1 else ""
         if alone in ("embed", "block_anchor") and self.tokens[index - 1].type == "paragraph_open":
             self.tokens[index - 1].hidden = self.tokens[index + 1].hidden = True
@@ -164,18 +184,30 @@ class _Builder:
         linkable = self.tokens[index - 1].type != "heading_open"
         for position, child in enumerate(children):
             if child.type in ("text", "code_inline"):
-                html = self._mentions(child, line, text, offset) if linkable and not self.open_links else None
+                html = (
+                    self._mentions(child, line, text, offset)
+                    if linkable and not self.open_links
+                    else None
+                )
             else:
-                html = self._markup(child, line, lines, sentence_at(text, offset) if child.type in _LINKING else "")
+                html = self._markup(
+                    child, line, lines, sentence_at(text, offset) if child.type in _LINKING else ""
+                )
             if html is not None:
                 children[position] = _raw(html)
             offset += len(pieces[position])
-            line += child.type.endswith("break") + child.content.count("\n") + child.meta.get("lines", 0)
+            line += (
+                child.type.endswith("break")
+                + child.content.count("\n")
+                + child.meta.get("lines", 0)
+            )
         token.type = "inline"
 
     def _mentions(self, token: Token, line: int, text: str, offset: int) -> str | None:
         def wrapped(name: str, html: str, at: int) -> str:
-            opening = self._open_link(Reference("mention", name, line, sentence_at(text, offset + at)))
+            opening = self._open_link(
+                Reference("mention", name, line, sentence_at(text, offset + at))
+            )
             return opening + html + self.open_links.pop()
 
         if token.type == "code_inline":
@@ -183,7 +215,10 @@ class _Builder:
             return wrapped(name, f"<code>{escape(token.content)}</code>", 0) if name else None
         parts, done = [], 0
         for found in mentions.IN_PROSE.finditer(token.content):
-            parts += [escape(token.content[done : found.start()]), wrapped(found[0], found[0], found.start())]
+            parts += [
+                escape(token.content[done : found.start()]),
+                wrapped(found[0], found[0], found.start()),
+            ]
             done = found.end()
         return "".join([*parts, escape(token.content[done:])]) if parts else None
 
@@ -193,17 +228,25 @@ class _Builder:
         kept = tuple(item for item in attributes.items() if item[0] in rawhtml.ATTRIBUTES)
         match token.type:
             case "link_open":
-                return self._open_link(Reference("link", attributes["href"], line, context, "", kept))
+                return self._open_link(
+                    Reference("link", attributes["href"], line, context, "", kept)
+                )
             case "link_close":
                 return self.open_links.pop() if self.open_links else ""
             case "image":
                 kept = tuple(item for item in kept if item[0] != "alt")
-                return self._slot(Reference("image", attributes["src"], line, context, plain(token.content), kept))
+                return self._slot(
+                    Reference("image", attributes["src"], line, context, plain(token.content), kept)
+                )
             case "wikilink":
-                opening = self._open_link(Reference("wikilink", token.meta["target"], line, context, token.content))
+                opening = self._open_link(
+                    Reference("wikilink", token.meta["target"], line, context, token.content)
+                )
                 return opening + escape(token.content, quote=False) + self.open_links.pop()
             case "embed":
-                return self._slot(Reference("embed", token.meta["target"], line, context, token.meta["label"]))
+                return self._slot(
+                    Reference("embed", token.meta["target"], line, context, token.meta["label"])
+                )
             case "block_anchor":
                 return self._anchor(token.meta["anchor"], lines)
             case "literal_tag":
@@ -213,15 +256,23 @@ class _Builder:
             case "tag":
                 self.document.has_raw_html = True
                 name = attributes.get("id") or attributes.get("name")
-                return (self._anchor(name, lines) if name else "") + self._tag(token, kept, line, context)
+                return (self._anchor(name, lines) if name else "") + self._tag(
+                    token, kept, line, context
+                )
         return None
 
     def _tag(self, token: Token, kept: tuple[tuple[str, str], ...], line: int, context: str) -> str:
         if token.nesting < 0:
-            return (self.open_links.pop() if self.open_links else "") if token.tag == "a" else f"</{token.tag}>"
+            return (
+                (self.open_links.pop() if self.open_links else "")
+                if token.tag == "a"
+                else f"</{token.tag}>"
+            )
         if token.tag == "a":
             if "href" in token.attrs:
-                return self._open_link(Reference("link", str(token.attrs["href"]), line, context, "", kept))
+                return self._open_link(
+                    Reference("link", str(token.attrs["href"]), line, context, "", kept)
+                )
             self.open_links.append("")
             return ""
         if token.tag == "img":

@@ -10,10 +10,11 @@ import re
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 import yaml
 from frontmatter.default_handlers import YAMLHandler
+
+from learnsite.cache import cached
 
 # YAML, Jekyll and MkDocs also let `...` end it.
 _HANDLER = YAMLHandler(fm_boundary=re.compile(r"^-{3,}\s*$|(?<=\n)\.{3}\s*$", re.MULTILINE))
@@ -38,7 +39,11 @@ class FrontMatter:
     def text(self, *keys: str) -> str:
         """The first of these keys that has a value, on one line."""
         for key in keys:
-            if key in self.fields and (value := " ".join(self.fields[key].text.split())) not in ("", "null", "~"):
+            if key in self.fields and (value := " ".join(self.fields[key].text.split())) not in (
+                "",
+                "null",
+                "~",
+            ):
                 return value
         return ""
 
@@ -49,7 +54,7 @@ class FrontMatter:
         return tuple(dict.fromkeys(filter(None, map(str.strip, values))))
 
 
-@lru_cache(maxsize=50_000)
+@cached
 def split(text: str) -> tuple[FrontMatter, str, int]:
     """The front matter, the body, and the line on which the body starts."""
     opened = text.lstrip()
@@ -99,7 +104,9 @@ def _value(key: str, typed: str, line: int) -> Field:
         return Field(plain[1:-1] if quoted else plain, line)
     if isinstance(events[0], yaml.ScalarEvent):
         return Field(events[0].value, line)
-    return Field(plain, line, tuple(event.value for event in events if isinstance(event, yaml.ScalarEvent)))
+    return Field(
+        plain, line, tuple(event.value for event in events if isinstance(event, yaml.ScalarEvent))
+    )
 
 
 def _invalid_line(head: str, first_line: int) -> int | None:

@@ -18,7 +18,11 @@ def with_items(text: str, key: str, items: list[str]) -> str | None:
     quoted = [json.dumps(item, ensure_ascii=False) for item in items]
     lines = text.split("\n")
     if body_line == 1:
-        return None if _OTHER_FRONT_MATTER.match(text) else f"---\n{key}: [{', '.join(quoted)}]\n---\n{text}"
+        return (
+            None
+            if _OTHER_FRONT_MATTER.match(text)
+            else f"---\n{key}: [{', '.join(quoted)}]\n---\n{text}"
+        )
     closing = max(number for number in range(body_line) if lines[number].startswith(("---", "...")))
     starts = sorted(field.line - 1 for field in before.fields.values())
     if key in before.fields:
@@ -57,4 +61,8 @@ def _extended(typed: str, quoted: list[str]) -> str | None:
     lines, last = typed.split("\n"), value.value[-1]
     dash = re.match(r"\s*- *", lines[last.start_mark.line])
     at = last.end_mark.line + 1
-    return "\n".join([*lines[:at], *(dash[0] + item for item in quoted), *lines[at:]]) if dash else None
+    return (
+        "\n".join([*lines[:at], *(dash[0] + item for item in quoted), *lines[at:]])
+        if dash
+        else None
+    )

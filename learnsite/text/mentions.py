@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 
-TICKET = r"t-[a-z0-9]{4}|[A-Z]{1,8}-[A-Za-z0-9]{1,6}|[a-z]{1,8}-(?=[a-z]*\d)[a-z0-9]{1,6}|[BFT]\d{2,}"
+TICKET = (
+    r"t-[a-z0-9]{4}|[A-Z]{1,8}-[A-Za-z0-9]{1,6}|[a-z]{1,8}-(?=[a-z]*\d)[a-z0-9]{1,6}|[BFT]\d{2,}"
+)
 COMMIT = r"[0-9a-f]{7,40}"
 _LINES = r":\d+(?:[-–]\d+)?"
 _SEGMENT = r"[\w.@+-]{1,200}"

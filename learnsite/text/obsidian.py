@@ -10,7 +10,9 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 # Not `[[ -f x ]]`, which is shell, nor `rows[[1]]`, nor `[[1]](url)`, which is an ordinary link.
-WIKILINK = re.compile(r"(!|(?<![A-Za-z0-9_]))\[\[([^\s\[\]|][^\[\]\n|]*?)(?:\\?\|([^\[\]\n]*))?\]\](?!\()")
+WIKILINK = re.compile(
+    r"(!|(?<![A-Za-z0-9_]))\[\[([^\s\[\]|][^\[\]\n|]*?)(?:\\?\|([^\[\]\n]*))?\]\](?!\()"
+)
 _LABEL_PIPE = re.compile(r"(\[\[[^\s\[\]|][^\[\]\n|]*(?<![\s\\]))\|(?=[^\s|][^\[\]\n|]*\]\])")
 _BLOCK_ANCHOR = re.compile(r"(?:^|[ \t]+)\^(?!\d{1,4}$)([A-Za-z0-9][A-Za-z0-9_-]{0,127})[ \t]*$")
 _CALLOUT = re.compile(r"\[!([A-Za-z][\w-]*)\]([+-]?)(?:[ \t]+(.*))?(?:\n|$)")
@@ -55,12 +57,17 @@ def _hide_label_pipes(state: StateCore) -> None:
 def _restore_label_pipes(state: StateCore) -> None:
     if "\0" in state.src:
         for token in state.tokens:
-            token.content, token.info = token.content.replace("\0", "|"), token.info.replace("\0", "|")
+            token.content, token.info = (
+                token.content.replace("\0", "|"),
+                token.info.replace("\0", "|"),
+            )
 
 
 def _wikilink(state: StateInline, silent: bool) -> bool:
     # A silent call measures the label of an enclosing link, where brackets must stay brackets.
-    match = None if silent or state.linkLevel else WIKILINK.match(state.src, state.pos, state.posMax)
+    match = (
+        None if silent or state.linkLevel else WIKILINK.match(state.src, state.pos, state.posMax)
+    )
     if not match:
         return False
     token = state.push("embed" if match[1] else "wikilink", "", 0)
@@ -77,13 +84,17 @@ def _block_anchors(state: StateCore) -> None:
             continue
         children: list[Token] = []
         for child, following in zip(token.children, [*token.children[1:], None], strict=True):
-            ends_line = child.type == "text" and (following is None or following.type.endswith("break"))
+            ends_line = child.type == "text" and (
+                following is None or following.type.endswith("break")
+            )
             starts_line = not children or children[-1].type.endswith("break")
             children.append(child)
             match = _BLOCK_ANCHOR.search(child.content) if ends_line else None
             if match and (starts_line or match[0][0] != "^"):
                 child.content = child.content[: match.start()]
-                children.append(Token("block_anchor", "", 0, meta={"anchor": block_anchor(match[1])}))
+                children.append(
+                    Token("block_anchor", "", 0, meta={"anchor": block_anchor(match[1])})
+                )
         token.children = children
 
 
@@ -99,7 +110,9 @@ def _callouts(state: StateCore) -> None:
         elif token.type == "blockquote_open":
             quotes.append(token)
             paragraph = state.tokens[index + 1 : index + 4]
-            if paragraph[0].type == "paragraph_open" and (match := _CALLOUT.match(paragraph[1].content)):
+            if paragraph[0].type == "paragraph_open" and (
+                match := _CALLOUT.match(paragraph[1].content)
+            ):
                 tokens += _open_callout(token, paragraph, match)
     state.tokens = tokens
 
@@ -119,7 +132,15 @@ def _open_callout(quote: Token, paragraph: list[Token], match: re.Match[str]) ->
     paragraph[0].hidden = paragraph[2].hidden = not paragraph[1].content
     tag = "summary" if fold else "p"
     return [
-        Token("callout_title_open", tag, 1, attrs={} if fold else {"class": "admonition-title"}, block=True),
-        Token("inline", "", 0, content=title or word.capitalize(), map=[start, start + 1], children=[]),
+        Token(
+            "callout_title_open",
+            tag,
+            1,
+            attrs={} if fold else {"class": "admonition-title"},
+            block=True,
+        ),
+        Token(
+            "inline", "", 0, content=title or word.capitalize(), map=[start, start + 1], children=[]
+        ),
         Token("callout_title_close", tag, -1, block=True),
     ]

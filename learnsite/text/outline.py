@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 
 from markdown_it.token import Token
 
+from learnsite.cache import cached
 from learnsite.text import frontmatter
 from learnsite.text.parser import blocks_only
 from learnsite.text.words import CODE_SPAN, one_line
@@ -25,7 +25,7 @@ class Section:
     end: int
 
 
-@lru_cache(maxsize=16)  # each block of a file asks for its structure, several times
+@cached  # each block of a file asks for its structure, several times
 def _tokens(text: str) -> list[Token]:
     return blocks_only().parse(text)
 
@@ -51,13 +51,19 @@ class Outline:
             token = self.tokens[index]
             if token.type == "heading_open" and token.level == 0 and token.map:
                 level, title = int(token.tag[1]), one_line(self.tokens[index + 1].content)
-                sections.append(Section(level, title, token.map[0], token.map[1], next_start[level]))
+                sections.append(
+                    Section(level, title, token.map[0], token.map[1], next_start[level])
+                )
                 next_start.update(dict.fromkeys(range(level, 7), token.map[0]))
         return sections[::-1]
 
     def named(self, prefix: str, level: int = 2) -> list[Section]:
         """The sections whose title starts with these words, in any letter case."""
-        return [s for s in self.sections if s.level == level and s.title.lower().startswith(prefix.lower())]
+        return [
+            s
+            for s in self.sections
+            if s.level == level and s.title.lower().startswith(prefix.lower())
+        ]
 
     def prose(self, start: int = 0, end: int | None = None) -> Iterator[tuple[int, str]]:
         """The numbered lines that are neither code nor front matter."""
@@ -73,8 +79,17 @@ class Outline:
     def commented(self) -> set[int]:
         """Return the lines, after its first, of each comment that stands as a block."""
         blocks = (token for token in self.tokens if token.type == "html_block" and token.level == 0)
-        comments = (token for token in blocks if token.content.lstrip().startswith("<!--") and "-->" in token.content)
-        return {number for token in comments if token.map for number in range(token.map[0] + 1, token.map[1])}
+        comments = (
+            token
+            for token in blocks
+            if token.content.lstrip().startswith("<!--") and "-->" in token.content
+        )
+        return {
+            number
+            for token in comments
+            if token.map
+            for number in range(token.map[0] + 1, token.map[1])
+        }
 
     def text(self, start: int, end: int) -> str:
         return "\n".join(self.lines[start:end])
@@ -87,7 +102,11 @@ class Outline:
         if section := next((section for section in self.sections if section.start == line), None):
             return range(line, section.end)
         kinds = ("list_item_open", "tr_open", "paragraph_open", "html_block")
-        around = [token for token in self.tokens if token.map and token.type in kinds and line in range(*token.map)]
+        around = [
+            token
+            for token in self.tokens
+            if token.map and token.type in kinds and line in range(*token.map)
+        ]
         items = [token for token in around if token.type == "list_item_open"]
         chosen = items[-1:] if innermost and items else around[:1]
         return range(*chosen[0].map) if chosen and chosen[0].map else range(line, line + 1)
@@ -95,7 +114,11 @@ class Outline:
     def list_items(self, start: int = 0, end: int | None = None) -> Iterator[tuple[int, str]]:
         """The line and first paragraph of each top-level list item."""
         for index, token in enumerate(self.tokens):
-            if token.type == "list_item_open" and token.level == 1 and self.tokens[index + 1].type == "paragraph_open":
+            if (
+                token.type == "list_item_open"
+                and token.level == 1
+                and self.tokens[index + 1].type == "paragraph_open"
+            ):
                 line = token.map[0] if token.map else 0
                 if start <= line < (len(self.lines) if end is None else end):
                     yield line, one_line(self.tokens[index + 2].content)
@@ -107,7 +130,9 @@ def without_obsidian_comments(text: str) -> str:
         return text
     outline = Outline(text)
     hidden = (
-        "\0" * len(line) if number in outline.code else CODE_SPAN.sub(lambda span: "\0" * len(span[0]), line)
+        "\0" * len(line)
+        if number in outline.code
+        else CODE_SPAN.sub(lambda span: "\0" * len(span[0]), line)
         for number, line in enumerate(outline.lines)
     )
     parts, done = [], 0

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import cache
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.gfm import gfm_plugin
 
+from learnsite.cache import cached
 from learnsite.text import obsidian, rawhtml
 from learnsite.text.words import first_sentence, shorten
 
@@ -48,7 +49,7 @@ def plain_text(tokens: Iterable[Token], *, code_mark: str = "") -> str:
     return " ".join("".join(shown(token, code_mark) for token in tokens).split())
 
 
-@lru_cache(maxsize=50_000)  # a summary is shown in several forms
+@cached  # a summary is shown in several forms
 def inline_tokens(text: str) -> list[Token]:
     return markdown().parseInline(text)[0].children or []
 
@@ -62,6 +63,8 @@ def headline(text: str) -> str:
     """A title for what has none: its first sentence, or of a long one the first clause."""
     sentence = first_sentence(plain(text, code_mark="`"))
     if len(sentence) > _HEADLINE_LENGTH:
-        clause = re.match(r"((?:`[^`]*`|[^`]){25,}?)(?:[;:]|, so| —) ", sentence[: 2 * _HEADLINE_LENGTH])
+        clause = re.match(
+            r"((?:`[^`]*`|[^`]){25,}?)(?:[;:]|, so| —) ", sentence[: 2 * _HEADLINE_LENGTH]
+        )
         sentence = clause[1] if clause else sentence
     return shorten(sentence, _HEADLINE_LENGTH).rstrip(".")

@@ -14,7 +14,9 @@ _JOINER = r"[.,:/@'’-]"
 _WORD_START = rf"(?<!\w{_JOINER})"
 _NUMBER_START = r"(?<![.$€£])(?<!\s-)"
 _WORD_END = rf"(?![%+#°]|{_JOINER}\w)"
-_WRAPPING = r"(?:[^\S\n]*\n[^\S\n]*(?:>[^\S\n]*)*|[^\S\n]+)"  # never a blank line, which ends a paragraph
+_WRAPPING = (
+    r"(?:[^\S\n]*\n[^\S\n]*(?:>[^\S\n]*)*|[^\S\n]+)"  # never a blank line, which ends a paragraph
+)
 _ITEM_START = re.compile(r"[\s>]*(?:(?:[-*+]|\d+[.)])\s+)?")
 _MAX_CANDIDATES = 5
 
@@ -32,7 +34,9 @@ def places(text: str, passage: str) -> list[re.Match[str]]:
     passage = passage.strip()
     if not passage:
         return []
-    paragraphs = (_WRAPPING.join(map(re.escape, part.split())) for part in re.split(r"\n\s*\n", passage))
+    paragraphs = (
+        _WRAPPING.join(map(re.escape, part.split())) for part in re.split(r"\n\s*\n", passage)
+    )
     start = _WORD_START if passage[0].isalnum() else ""
     if passage[0].isdigit():
         start += _NUMBER_START
@@ -46,12 +50,16 @@ def is_stated(text: str, passage: str) -> bool:
     return any(_is_statement(text, place) for place in places(text, passage))
 
 
-def replaced(text: str, old: str, new: str, allowed: Callable[[int], bool] = lambda line: True) -> str:
+def replaced(
+    text: str, old: str, new: str, allowed: Callable[[int], bool] = lambda line: True
+) -> str:
     """Return the text with one passage in place of another. Only the lines that are `allowed` count.
 
     If that has been done already, nothing changes. Otherwise `old` must stand in exactly one place.
     """
-    news, olds = ([place for place in places(text, words) if allowed(_line_of(place))] for words in (new, old))
+    news, olds = (
+        [place for place in places(text, words) if allowed(_line_of(place))] for words in (new, old)
+    )
     olds = [place for place in olds if not any(_holds(done, place) for done in news)]
     if len(olds) > 1:
         raise Ambiguous(_candidates(olds))
@@ -106,5 +114,7 @@ def _candidates(found: list[re.Match[str]]) -> str:
     lines = [f"it fits {len(found)} places. Give more of its words."]
     for place in found[:_MAX_CANDIDATES]:
         start, end = _line_around(place)
-        lines.append(f"  line {_line_of(place) + 1}: {shorten(one_line(place.string[start:end]), 120)}")
+        lines.append(
+            f"  line {_line_of(place) + 1}: {shorten(one_line(place.string[start:end]), 120)}"
+        )
     return "\n".join(lines)

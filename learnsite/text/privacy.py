@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from functools import lru_cache
 from typing import NamedTuple
 
+from learnsite.cache import cached
 from learnsite.text import dates, frontmatter
 
 PRIVATE, DRAFT = "private", "draft"
@@ -48,7 +48,7 @@ class Request(NamedTuple):
     is_nested: bool = False  # below another key, so it may be about something else
 
 
-@lru_cache(maxsize=50_000)
+@cached
 def request(text: str) -> Request | None:
     """Return what the note asks for, or None if it may be published."""
     fields, _, body_line = frontmatter.split(text)
@@ -64,7 +64,9 @@ def request(text: str) -> Request | None:
             if setting["key"].lower() == key.name and setting["value"].lower() in key.hiding:
                 line = text.count("\n", 0, setting.start()) + 1
                 is_nested = setting["indent"] != "" and line < body_line
-                if not (value and is_nested):  # a plain `private: false` settles what a nested key means
+                if not (
+                    value and is_nested
+                ):  # a plain `private: false` settles what a nested key means
                     return Request(key.reason, line, is_nested)
     return None
 

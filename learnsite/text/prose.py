@@ -8,7 +8,9 @@ from learnsite.text import blocks, marks
 from learnsite.text.outline import Outline, Section
 from learnsite.text.words import one_line, outside_code
 
-_PLACEHOLDER = re.compile(r"\((none|(none|no \w+) yet( [—–-]+ (pages (appear|will)|run `?/)[^()]*)?)\)", re.IGNORECASE)
+_PLACEHOLDER = re.compile(
+    r"\((none|(none|no \w+) yet( [—–-]+ (pages (appear|will)|run `?/)[^()]*)?)\)", re.IGNORECASE
+)
 
 
 def contained(text: str) -> str:
@@ -33,7 +35,8 @@ def is_placeholder(line: str) -> bool:
 def add_to(outline: Outline, section: Section, lines: list[str]) -> str:
     """At the end of the section's own text, in place of a `(none)` that stands alone there."""
     end = min(
-        (other.start for other in outline.sections if section.start < other.start < section.end), default=section.end
+        (other.start for other in outline.sections if section.start < other.start < section.end),
+        default=section.end,
     )
     filled = [number for number in range(section.body, end) if outline.lines[number].strip()]
     if len(filled) == 1 and is_placeholder(outline.lines[filled[0]]):
@@ -41,15 +44,21 @@ def add_to(outline: Outline, section: Section, lines: list[str]) -> str:
     at = filled[-1] + 1 if filled else section.body
     in_list = filled and re.match(r"\s*[-*+]\s|\s\s", outline.lines[filled[-1]])
     crowded = at < len(outline.lines) and outline.lines[at].strip()
-    return outline.replaced(at, at, [*([] if in_list else [""]), *lines, *([""] if crowded else [])])
+    return outline.replaced(
+        at, at, [*([] if in_list else [""]), *lines, *([""] if crowded else [])]
+    )
 
 
-def add_under(text: str, titles: tuple[str, ...], lines: list[str], before: tuple[str, ...] = ()) -> str:
+def add_under(
+    text: str, titles: tuple[str, ...], lines: list[str], before: tuple[str, ...] = ()
+) -> str:
     """Under the last H2 with one of these titles; or under a new one, ahead of any that `before` names."""
     outline = Outline(text)
     if sections := [section for title in titles for section in outline.named(title)]:
         return add_to(outline, max(sections, key=lambda section: section.start), lines)
-    later = min((section.start for title in before for section in outline.named(title)), default=None)
+    later = min(
+        (section.start for title in before for section in outline.named(title)), default=None
+    )
     return blocks.insert(outline, [f"## {titles[0]}", "", *lines], later)
 
 

@@ -19,12 +19,17 @@ _PAIRED_TAGS = """
     td tfoot th thead tr tt u ul var
 """
 TAGS = VOID_TAGS | frozenset(_PAIRED_TAGS.split())
-ATTRIBUTES = frozenset({"align", "alt", "colspan", "height", "open", "rowspan", "start", "title", "width"})
+ATTRIBUTES = frozenset(
+    {"align", "alt", "colspan", "height", "open", "rowspan", "start", "title", "width"}
+)
 
 # HTML lets these go unclosed inside their container.
-_CONTAINER = {"li": ("ul", "ol"), "dd": ("dl",), "dt": ("dl",), "source": ("picture",)} | dict.fromkeys(
-    ("td", "th", "tr", "thead", "tbody", "tfoot"), ("table",)
-)
+_CONTAINER = {
+    "li": ("ul", "ol"),
+    "dd": ("dl",),
+    "dt": ("dl",),
+    "source": ("picture",),
+} | dict.fromkeys(("td", "th", "tr", "thead", "tbody", "tfoot"), ("table",))
 _MAX_DEPTH = 100  # for each tag; an HTML parser takes time with the square of it
 _NAME = re.compile(r"</?([A-Za-z][A-Za-z0-9-]*)(?=[\s/>]|$)")
 _MARKUP = re.compile(f"(<!--.*?-->|{open_tag}|{close_tag})", re.DOTALL)
@@ -40,7 +45,10 @@ def _is_markup(text: str, state: StateBlock | StateCore) -> bool:
     """Is this a harmless tag that is used as one? The `<a>` of `agents/<a>/` is never closed, so it is not."""
     if "paired_tags" not in state.env:
         source = state.src.lower()
-        opened, closed = set(re.findall(r"<(\w+)[\s/>]", source)), set(re.findall(r"</(\w+)\s*>", source))
+        opened, closed = (
+            set(re.findall(r"<(\w+)[\s/>]", source)),
+            set(re.findall(r"</(\w+)\s*>", source)),
+        )
         implied = {tag for tag, containers in _CONTAINER.items() if closed.intersection(containers)}
         state.env["paired_tags"] = (opened & closed | implied | VOID_TAGS) & TAGS
     name = _NAME.match(text)
@@ -71,9 +79,13 @@ def _sort_tags(state: StateCore) -> None:
             token.children = [
                 piece
                 for child in token.children
-                for piece in (_piece(child.content, state) if child.type == "html_inline" else [child])
+                for piece in (
+                    _piece(child.content, state) if child.type == "html_inline" else [child]
+                )
             ]
-    _unpair_strays(child for token in state.tokens for child in token.children or () if child.type == "tag")
+    _unpair_strays(
+        child for token in state.tokens for child in token.children or () if child.type == "tag"
+    )
 
 
 def _unpair_strays(tags: Iterable[Token]) -> None:
@@ -110,7 +122,9 @@ def _piece(markup: str, state: StateCore) -> Iterator[Token]:
         yield Token("comment", "", 0, meta={"lines": markup.count("\n")})
     elif name and _is_markup(markup, state):
         token = Token("tag", name[1].lower(), -1 if markup[1] == "/" else 1, meta={"typed": markup})
-        token.attrs = {key.lower(): unescape("".join(value)) for key, *value in _ATTRIBUTE.findall(markup)}
+        token.attrs = {
+            key.lower(): unescape("".join(value)) for key, *value in _ATTRIBUTE.findall(markup)
+        }
         yield token
     else:
         yield Token("literal_tag", "", 0, content=markup)

@@ -44,7 +44,9 @@ def _in_prose(text: str, address: Address) -> str:
         if match["code"] or match["comment"]:
             return match["code"] or ""
         if link := WIKILINK.fullmatch(match["wikilink"] or ""):
-            url, is_image = address(Reference("embed" if link[1] else "wikilink", link[2].strip(), 0, ""))
+            url, is_image = address(
+                Reference("embed" if link[1] else "wikilink", link[2].strip(), 0, "")
+            )
             label = as_label(link[3] or link[2])
             return f"{'!' * is_image}[{label}]({url})" if url else label
         if match["name"]:

@@ -59,7 +59,9 @@ _OTHERS = {
 
 
 def _token(pattern: str) -> str:
-    escaped = re.sub(r"\[[^\]]*\]|([_-])", lambda part: rf"\\?{part[1]}" if part[1] else part[0], pattern)
+    escaped = re.sub(
+        r"\[[^\]]*\]|([_-])", lambda part: rf"\\?{part[1]}" if part[1] else part[0], pattern
+    )
     return re.sub(r"T(?=[{+*])", lambda _: r"(?:[A-Za-z0-9]|\\?[_-])", escaped)
 
 
@@ -90,7 +92,9 @@ class Secret:
 def _candidates(text: str) -> Iterator[tuple[Secret, str]]:
     """Yield each, with the words around it that `allow_secrets` may match."""
     names = list(_TOKENS)
-    long_words = " ".join(word for word in text.split() if len(word) >= _SHORTEST)  # a small part of any prose
+    long_words = " ".join(
+        word for word in text.split() if len(word) >= _SHORTEST
+    )  # a small part of any prose
     for match in _ANY_TOKEN.finditer(text) if _ANY_TOKEN.search(long_words) else ():
         yield Secret(*match.span(), names[(match.lastindex or 1) - 1]), match[0]
     for name, (hint, pattern) in _PATTERNS.items():
@@ -113,7 +117,11 @@ def _is_password(match: re.Match[str]) -> bool:
         return True
     # It may be a port and a path, as in `http://host:8080/users/a@b`.
     is_host = "." in user or user in ("localhost", "") or user.startswith("$")
-    is_web = match.string[max(0, match.start() - 5) : match.start()].lower().endswith(("http", "https", "ws", "wss"))
+    is_web = (
+        match.string[max(0, match.start() - 5) : match.start()]
+        .lower()
+        .endswith(("http", "https", "ws", "wss"))
+    )
     return not (is_host or value.endswith("/") or (is_web and value.islower()))
 
 
@@ -138,7 +146,11 @@ def masked(text: str, secrets: Sequence[Secret]) -> str:
     """The lines keep their numbers."""
     parts, done = [], 0
     for secret in secrets:
-        parts += [text[done : secret.start], MASK, "\n" * text.count("\n", secret.start, secret.end)]
+        parts += [
+            text[done : secret.start],
+            MASK,
+            "\n" * text.count("\n", secret.start, secret.end),
+        ]
         done = secret.end
     return "".join([*parts, text[done:]])
 

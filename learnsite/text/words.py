@@ -15,7 +15,9 @@ _REACH = 160
 
 def slug(text: str) -> str:
     """The anchor GitHub gives a heading."""
-    kept = (c for c in text.lower() if c.isalnum() or c in " -_" or unicodedata.category(c)[0] == "M")
+    kept = (
+        c for c in text.lower() if c.isalnum() or c in " -_" or unicodedata.category(c)[0] == "M"
+    )
     return "".join(kept).replace(" ", "-")
 
 
@@ -66,7 +68,10 @@ def count(number: int, noun: str, plural: str = "") -> str:
 def sentence_at(text: str, position: int) -> str:
     """The sentence around a position, within its line; with the one before, if it is only a few words."""
     window = max(0, position - _REACH)
-    before, after = text[window:position].rpartition("\n"), text[position : position + _REACH].partition("\n")
+    before, after = (
+        text[window:position].rpartition("\n"),
+        text[position : position + _REACH].partition("\n"),
+    )
     end = _SENTENCE_END.search(after[0])
     tail = after[0][: end.start()] if end else after[0]
     starts = [match.end() for match in _SENTENCE_END.finditer(before[2])]
@@ -93,7 +98,9 @@ def character_pairs(text: str, *, whole: bool = True) -> list[str]:
         return []
     words = [word for word in text.split() if _UNSPACED.search(word)]
     runs = [run for word in words for run in _UNSPACED.findall(word)]
-    pairs = (run[i : i + 2] for run in runs for i in range(len(run) if whole else max(1, len(run) - 1)))
+    pairs = (
+        run[i : i + 2] for run in runs for i in range(len(run) if whole else max(1, len(run) - 1))
+    )
     others = (part for word in words for part in re.findall(r"\w+", _UNSPACED.sub(" ", word)))
     return list(dict.fromkeys([*pairs, *others]))
 

@@ -19,7 +19,11 @@ def statements(lines: Sequence[str], numbers: Iterable[int]) -> list[range]:
     for number in numbers:
         if not lines[number].strip():
             continue
-        if found and found[-1].stop == number and _continues(lines[found[-1].start : number], lines[number]):
+        if (
+            found
+            and found[-1].stop == number
+            and _continues(lines[found[-1].start : number], lines[number])
+        ):
             found[-1] = range(found[-1].start, number + 1)
         else:
             found.append(range(number, number + 1))

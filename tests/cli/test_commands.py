@@ -30,12 +30,21 @@ FILES = {
 
 def test_the_public_names(repo):
     repo.write(FILES)
-    listed, checked, loaded = repo.json("list"), repo.json("check", status=1), learnsite.load(repo.root)
+    listed, checked, loaded = (
+        repo.json("list"),
+        repo.json("check", status=1),
+        learnsite.load(repo.root),
+    )
     assert (learnsite.__all__, listed["version"], checked["version"]) == (["load"], 1, 1)
     assert list(listed["entries"][0]) == FIELDS
-    assert listed["entries"] == [{name: getattr(entry, name) for name in FIELDS} for entry in loaded.entries]
+    assert listed["entries"] == [
+        {name: getattr(entry, name) for name in FIELDS} for entry in loaded.entries
+    ]
     assert list(checked["problems"][0]) == ["severity", "code", "path", "line", "message", "remedy"]
-    assert [entry["id"] for entry in repo.json("list", "--kind", "wiki")["entries"]] == ["wiki:a", "wiki:b.local"]
+    assert [entry["id"] for entry in repo.json("list", "--kind", "wiki")["entries"]] == [
+        "wiki:a",
+        "wiki:b.local",
+    ]
 
 
 def test_build_needs_no_configuration_and_then_changes_nothing(repo, tmp_path):
@@ -55,6 +64,8 @@ def test_build_refuses_to_clear_a_folder_that_is_not_its_own(repo):
 def test_the_root_is_found_from_a_subfolder_without_importing_mkdocs(repo):
     repo.write(FILES).configure()
     command = [sys.executable, "-X", "importtime", "-m", "learnsite", "list"]
-    done = subprocess.run(command, cwd=repo.root / ".atl/wiki", capture_output=True, text=True, check=True)
+    done = subprocess.run(
+        command, cwd=repo.root / ".atl/wiki", capture_output=True, text=True, check=True
+    )
     assert ".tickets/t-0001/ticket.md" in done.stdout
     assert " mkdocs" not in done.stderr

@@ -19,13 +19,21 @@ WORKFLOW = ".github/workflows/pages.yml"
             "https://github.com/Team/shop",
             "https://team.github.io/shop/",
         ),
-        ("git@github.com:team/team.github.io.git", "https://github.com/team/team.github.io", "https://team.github.io/"),
+        (
+            "git@github.com:team/team.github.io.git",
+            "https://github.com/team/team.github.io",
+            "https://team.github.io/",
+        ),
         (
             "ssh://git@gitlab.com:22/group/sub/shop",
             "https://gitlab.com/group/sub/shop",
             "https://group.gitlab.io/sub/shop/",
         ),
-        ("https://git.example.invalid:8443/a/shop?token=x", "https://git.example.invalid:8443/a/shop", None),
+        (
+            "https://git.example.invalid:8443/a/shop?token=x",
+            "https://git.example.invalid:8443/a/shop",
+            None,
+        ),
         ("/srv/git/shop.git", None, None),
     ],
 )
@@ -38,21 +46,31 @@ def test_the_remote_gives_the_urls_and_never_its_credentials(repo, remote, repo_
 
 def test_folders_in_use_are_neither_published_nor_cleared(repo):
     before = repo.write(
-        {"docs/internal.md": "canary", "site/app.js": "", ".gitignore": "*.pyc", ".atl/wiki/a.md": ""}
+        {
+            "docs/internal.md": "canary",
+            "site/app.js": "",
+            ".gitignore": "*.pyc",
+            ".atl/wiki/a.md": "",
+        }
     ).snapshot()
     repo.run("init", "--dry-run")
     assert repo.changed_since(before) == []
     repo.run("init")
     repo.call(sys.executable, "-m", "mkdocs", "build", "--strict")
     assert repo.read(".gitignore") == "*.pyc\n/learnsite-site/\n*.local.md\n"
-    assert (Site(repo.root / "learnsite-site").holding("canary"), repo.read("site/app.js")) == ([], "")
+    assert (Site(repo.root / "learnsite-site").holding("canary"), repo.read("site/app.js")) == (
+        [],
+        "",
+    )
 
 
 def test_nothing_is_overwritten(repo):
     before = repo.write(
         {"mkdocs.yml": "site_name: Mine\n", WORKFLOW: "name: Mine\n", ".gitignore": "*.local.md\n"}
     ).snapshot()
-    assert "plugins:\n  - learnsite:\n      sections: [current]" in repo.run("init", "--pages").stdout
+    assert (
+        "plugins:\n  - learnsite:\n      sections: [current]" in repo.run("init", "--pages").stdout
+    )
     assert repo.changed_since(before) == []
 
 
@@ -67,7 +85,10 @@ def test_beside_other_plugins_it_advises_one_more_item_and_no_second_key(repo):
 
 def test_for_pages_it_names_a_stale_block_and_ignores_the_built_folder(repo):
     repo.write({"CLAUDE.md": "# P\n", ".atl/wiki/a.md": "About a."}).commit()
-    assert "Stale blocks: CLAUDE.md. Run `learnsite sync`" in repo.run("init", "--pages", "--source", ".").stdout
+    assert (
+        "Stale blocks: CLAUDE.md. Run `learnsite sync`"
+        in repo.run("init", "--pages", "--source", ".").stdout
+    )
     built = yaml.safe_load(repo.read(WORKFLOW))["jobs"]["build"]["steps"][-1]["with"]["path"]
     assert repo.git("check-ignore", f"{built}/index.html", "site/index.html").count("\n") == 2
 
@@ -90,12 +111,19 @@ def test_the_workflows_shell_steps_run_in_a_fresh_clone(repo, tmp_path):
             "PIP_NO_BUILD_ISOLATION": "0",
             "PIP_TARGET": str(tmp_path / name),
         }
-        path = os.pathsep.join([str(tmp_path / name / "bin"), str(Path(sys.executable).parent), os.environ["PATH"]])
+        path = os.pathsep.join(
+            [str(tmp_path / name / "bin"), str(Path(sys.executable).parent), os.environ["PATH"]]
+        )
         return os.environ | offline | {"PATH": path, "PYTHONPATH": str(tmp_path / name)}
 
-    repo.write({".atl/wiki/a.md": "About a.", ".atl/journal/2026-01-01.md": "canary", "CLAUDE.md": "# P\n"}).commit()
+    repo.write(
+        {".atl/wiki/a.md": "About a.", ".atl/journal/2026-01-01.md": "canary", "CLAUDE.md": "# P\n"}
+    ).commit()
     repo.call(
-        "sh", "-ec", f"python -m pip install {source}; learnsite init --pages; learnsite sync", env=runner("laptop")
+        "sh",
+        "-ec",
+        f"python -m pip install {source}; learnsite init --pages; learnsite sync",
+        env=runner("laptop"),
     )
     clone = repo.commit().clone()
     steps = yaml.safe_load(clone.read(WORKFLOW))["jobs"]["build"]["steps"]

@@ -3,20 +3,26 @@ import random
 import shutil
 import sys
 
-from learnsite.repo.places import cache_folder
+from learnsite.cache import Store
 from tests.harness import Repo, child
 
 
 def output(repo):
     files = Repo(repo.build().folder).snapshot()
     # Pagefind names its files by content, in no fixed order; the fragments hold all that it indexed.
-    return {name: data for name, data in files.items() if not name.startswith("pagefind/") or "/fragment/" in name}
+    return {
+        name: data
+        for name, data in files.items()
+        if not name.startswith("pagefind/") or "/fragment/" in name
+    }
 
 
 def test_after_any_change_the_cached_site_equals_a_cold_build(repo):
     generator = random.Random(5)
     wiki = (
-        repo.write({f".atl/wiki/{name}.md": f"# {name}\n\n[[a]] ![[b]] `src/x.py`" for name in "abcdef"}).root
+        repo.write(
+            {f".atl/wiki/{name}.md": f"# {name}\n\n[[a]] ![[b]] `src/x.py`" for name in "abcdef"}
+        ).root
         / ".atl/wiki"
     )
     repo.write({"CLAUDE.md": "# P\n", "src/x.py": ""}).configure().commit()
@@ -37,17 +43,22 @@ def test_after_any_change_the_cached_site_equals_a_cold_build(repo):
     for change in changes:
         change(generator.choice(sorted(wiki.iterdir())))
         cached = output(repo)
-        shutil.rmtree(cache_folder(repo.root))
+        shutil.rmtree(Store(repo.root).folder)
         assert output(repo) == cached
 
 
 def test_a_damaged_or_unwritable_cache_only_costs_time(repo):
-    cold, cache = output(repo.write({".atl/wiki/a.md": "Quince."})), cache_folder(repo.root)
+    cold, cache = output(repo.write({".atl/wiki/a.md": "Quince."})), Store(repo.root).folder
     written = {file: file.stat().st_mtime_ns for file in cache.iterdir()}
-    assert (output(repo), {file: file.stat().st_mtime_ns for file in cache.iterdir()}) == (cold, written)
+    assert (output(repo), {file: file.stat().st_mtime_ns for file in cache.iterdir()}) == (
+        cold,
+        written,
+    )
     assert len(written) == 4
     for file in written:
-        file.write_bytes(file.read_bytes().replace(b"Quince", b"Medlar").replace(b"fragment/", b"fragmenT/", 1))
+        file.write_bytes(
+            file.read_bytes().replace(b"Quince", b"Medlar").replace(b"fragment/", b"fragmenT/", 1)
+        )
         assert output(repo) == cold
     for file in written:
         file.write_bytes(file.read_bytes()[: file.stat().st_size // 2])
@@ -67,25 +78,34 @@ def test_sync_remembers_that_it_had_nothing_to_do_only_while_that_is_so(repo):
         lambda: repo.write({"agents/a/agent.md": "# A\n", "agents/a/children/c.md": child("Sum.")}),
         lambda: repo.write({".atl/wiki/d.md": "Hidden.", ".gitignore": "d.md\n", page: "Six."}),
         lambda: repo.git("add", "-f", ".atl/wiki/d.md"),
-        lambda: (repo.write({".git/info/exclude": "c.md\n", page: "Old."}).root / ".atl/wiki/c.md").unlink(),
-        lambda: repo.write({".git/info/exclude": ""}),  # the page that the map still lists is now simply gone
+        lambda: (
+            repo.write({".git/info/exclude": "c.md\n", page: "Old."}).root / ".atl/wiki/c.md"
+        ).unlink(),
+        lambda: repo.write(
+            {".git/info/exclude": ""}
+        ),  # the page that the map still lists is now simply gone
     ]
     for change in changes:
         repo.run("sync")
         repo.run("sync", "--check")
-        kept = (cache_folder(repo.root) / "sync-2").stat().st_mtime_ns
+        kept = (Store(repo.root).folder / "sync").stat().st_mtime_ns
         assert "Nothing to change" in repo.run("sync", "--check").stdout
-        assert (cache_folder(repo.root) / "sync-2").stat().st_mtime_ns == kept
+        assert (Store(repo.root).folder / "sync").stat().st_mtime_ns == kept
         change()
         repo.run("sync", "--check", status=1)
 
 
 def test_the_other_cores_change_nothing(repo):
-    notes = {f".atl/wiki/n{n}.md": f"# N{n}\n\n[[n{n // 2}]]\n\n```python\nx = {n % 70}\n```\n" for n in range(120)}
+    notes = {
+        f".atl/wiki/n{n}.md": f"# N{n}\n\n[[n{n // 2}]]\n\n```python\nx = {n % 70}\n```\n"
+        for n in range(120)
+    }
     shared = output(repo.write(notes))
-    shutil.rmtree(cache_folder(repo.root))
+    shutil.rmtree(Store(repo.root).folder)
     threaded = "import threading, time; threading.Thread(target=time.sleep, args=[60], daemon=True).start()"
-    assert output(repo.write({"hook.py": threaded}).configure(site={"hooks": ["hook.py"]})) == shared
+    assert (
+        output(repo.write({"hook.py": threaded}).configure(site={"hooks": ["hook.py"]})) == shared
+    )
 
 
 def test_a_build_goes_on_when_a_worker_dies(repo):
@@ -94,8 +114,13 @@ def test_a_build_goes_on_when_a_worker_dies(repo):
         os.register_at_fork(after_in_child=lambda: (open("forked", "w"), os._exit(1)))
     """
     repo.write({f".atl/wiki/n{n}.md": f"Note {n}." for n in range(120)} | {"hook.py": hook})
-    assert repo.configure(site={"hooks": ["hook.py"]}).build().note("wiki/n77/").get_text(strip=True) == "Note 77."
-    assert (repo.root / "forked").exists() == (sys.platform == "linux" and len(os.sched_getaffinity(0)) > 1)
+    assert (
+        repo.configure(site={"hooks": ["hook.py"]}).build().note("wiki/n77/").get_text(strip=True)
+        == "Note 77."
+    )
+    assert (repo.root / "forked").exists() == (
+        sys.platform == "linux" and len(os.sched_getaffinity(0)) > 1
+    )
 
 
 def test_a_pagefind_that_fails_is_quoted(repo, monkeypatch):
@@ -114,12 +139,16 @@ def test_a_linked_file_that_appears_is_seen_by_a_warm_build(repo):
 
 
 def test_an_upgraded_library_makes_the_build_a_cold_one(repo, tmp_path, monkeypatch):
-    libraries = Repo(tmp_path / "libraries").write({"nh3-1.0.dist-info/METADATA": "Name: nh3\nVersion: 1.0\n"}).root
+    libraries = (
+        Repo(tmp_path / "libraries")
+        .write({"nh3-1.0.dist-info/METADATA": "Name: nh3\nVersion: 1.0\n"})
+        .root
+    )
     monkeypatch.setenv("PYTHONPATH", str(libraries))
 
     def built():
         repo.build()
-        return (cache_folder(repo.root) / "site-3").stat().st_mtime_ns
+        return (Store(repo.root).folder / "site").stat().st_mtime_ns
 
     repo.write({".atl/wiki/a.md": "Text."})
     first = built()

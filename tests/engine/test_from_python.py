@@ -20,12 +20,20 @@ def test_a_build_after_serve_is_whole_and_public(repo):
     repo.write({"hook.py": stop}).configure(site={"hooks": ["hook.py"]}).commit()
     repo.call(sys.executable, "-c", f"{START}serve.serve(); build_to('out')")
     site = Site(repo.root / "out")
-    assert (site.has("wiki/a/"), site.has("pagefind/pagefind.js"), site.holding("Quince")) == (True, True, [])
+    assert (site.has("wiki/a/"), site.has("pagefind/pagefind.js"), site.holding("Quince")) == (
+        True,
+        True,
+        [],
+    )
 
 
 def test_a_build_works_in_someone_elses_worker(repo):
     repo.write({f".atl/wiki/n{number}.md": f"Note {number}." for number in range(60)}).configure()
-    repo.call(sys.executable, "-c", f"{START}multiprocessing.get_context('fork').Pool(1).apply(build_to, ['out'])")
+    repo.call(
+        sys.executable,
+        "-c",
+        f"{START}multiprocessing.get_context('fork').Pool(1).apply(build_to, ['out'])",
+    )
     assert Site(repo.root / "out").has("wiki/n59/")
 
 

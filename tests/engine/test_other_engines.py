@@ -6,11 +6,15 @@ from tests.harness import Repo, Site, example_copy
 
 
 def notes(site):
-    return {entry["url"]: site.note(entry["url"]).get_text().split() for entry in site.catalog.values()}
+    return {
+        entry["url"]: site.note(entry["url"]).get_text().split() for entry in site.catalog.values()
+    }
 
 
 def test_the_plugin_runs_on_properdocs(example, program, tmp_path):
-    example_copy(tmp_path).call(program("properdocs"), "build", "--strict", "-f", "mkdocs.yml", "-d", tmp_path / "site")
+    example_copy(tmp_path).call(
+        program("properdocs"), "build", "--strict", "-f", "mkdocs.yml", "-d", tmp_path / "site"
+    )
     site = Site(tmp_path / "site")
     assert (notes(site), site.dead_links()) == (notes(example), [])
 
@@ -37,7 +41,12 @@ def test_export_replaces_only_its_own_output(repo):
     (repo.root / ".atl/wiki/a.md").rename(repo.root / ".atl/wiki/b.md")
     repo.run("export", "-d", "../out")
     assert [path.name for path in (repo.root.parent / "out/docs/wiki").glob("*/")] == ["b"]
-    for command, folder in (("build", "../out"), ("build", "../out/docs"), ("build", "."), ("export", ".")):
+    for command, folder in (
+        ("build", "../out"),
+        ("build", "../out/docs"),
+        ("build", "."),
+        ("export", "."),
+    ):
         repo.run(command, "-d", folder, status=3)
 
 
@@ -66,7 +75,10 @@ def test_an_export_of_a_teams_site_builds_and_names_what_it_left_behind(repo):
     )
     export = repo.export()
     for thing in ("`blog`", "snippets", "team/logo", "custom_dir", "emoji_index", "slugify"):
-        assert any(line.startswith("Not carried over") and thing in line for line in export.log.splitlines()), thing
+        assert any(
+            line.startswith("Not carried over") and thing in line
+            for line in export.log.splitlines()
+        ), thing
     Repo(export.folder).call(sys.executable, "-m", "mkdocs", "build", "--strict")
     site = Site(export.folder / "site")
     assert "From a snippet." in site.content("").get_text()

@@ -20,10 +20,12 @@ def test_the_users_pages_and_nav_keep_working(repo):
 
 
 def test_on_a_clash_the_users_page_wins(repo):
-    site = repo.write(WIKI | {f"docs/{name}.md": "# Mine" for name in ("wiki/a", "wiki/index", "overview")}).build(
-        "--strict"
-    )
-    assert [site.content(url).h1.get_text() for url in ("wiki/a/", "wiki/", "overview/")] == ["Mine"] * 3
+    site = repo.write(
+        WIKI | {f"docs/{name}.md": "# Mine" for name in ("wiki/a", "wiki/index", "overview")}
+    ).build("--strict")
+    assert [site.content(url).h1.get_text() for url in ("wiki/a/", "wiki/", "overview/")] == [
+        "Mine"
+    ] * 3
     assert site.note(site.catalog["wiki:a"]["url"])["data-source"] == ".atl/wiki/a.md"
     assert site.dead_links() == []
 
@@ -51,7 +53,12 @@ def test_a_source_inside_docs_dir_is_ours_and_rendered_once(repo):
     [
         {"use_directory_urls": False},
         {"theme": "mkdocs"},
-        {"theme": {"name": "material", "features": ["navigation.indexes", "navigation.path", "navigation.footer"]}},
+        {
+            "theme": {
+                "name": "material",
+                "features": ["navigation.indexes", "navigation.path", "navigation.footer"],
+            }
+        },
     ],
 )
 def test_other_site_settings(repo, settings):
@@ -77,5 +84,7 @@ def test_blocks_are_written_before_the_site_is_rendered(repo):
 
 def test_a_template_can_be_overridden(repo):
     repo.write(WIKI | {"theme/learnsite/note-footer.html": "<aside>{{ entry.id }}</aside>"})
-    site = repo.configure(site={"theme": {"name": "material", "custom_dir": "theme"}}).build("--strict")
+    site = repo.configure(site={"theme": {"name": "material", "custom_dir": "theme"}}).build(
+        "--strict"
+    )
     assert site.content("wiki/a/").select("aside")[-1].get_text() == "wiki:a"

@@ -8,8 +8,8 @@ from urllib.parse import quote
 import pytest
 from playwright.sync_api import expect
 
+from learnsite.cache import Store
 from learnsite.engine import watch
-from learnsite.repo.places import cache_folder
 from tests.changes import Changes
 from tests.harness import Repo, eventually, example_copy, search
 
@@ -28,7 +28,14 @@ def test_serve_follows_sources_in_a_folder_made_after_it_started(repo):
 
 
 def test_an_edit_updates_the_block_and_rebuilding_stops_by_itself(repo):
-    repo.write({"CLAUDE.md": "# P\n", ".atl/wiki/a.md": "Old.", ".atl/wiki/b.md": "Ignored.", ".gitignore": "b.md\n"})
+    repo.write(
+        {
+            "CLAUDE.md": "# P\n",
+            ".atl/wiki/a.md": "Old.",
+            ".atl/wiki/b.md": "Ignored.",
+            ".gitignore": "b.md\n",
+        }
+    )
     with repo.configure().commit().serve() as live:
         assert "Ignored." in live.get("wiki/b/")
         repo.write({".atl/wiki/a.md": "New."})
@@ -41,12 +48,18 @@ def differences(repo, live, ever):
     """The files that the server gives otherwise than a cold build; and those it still has of earlier ones."""
     cold = Repo(repo.build().folder).snapshot()
     # Pagefind names its files by content, in no fixed order; the fragments hold all that it indexed.
-    cold = {n: data for n, data in cold.items() if "/fragment/" in n or not n.startswith(("pagefind/", "assets/java"))}
+    cold = {
+        n: data
+        for n, data in cold.items()
+        if "/fragment/" in n or not n.startswith(("pagefind/", "assets/java"))
+    }
     ever |= cold.keys() - {"sitemap.xml.gz", "sitemap.xml"}
 
     def served(name):
         data = live.fetch(quote(name))
-        return data and re.sub(rb"<script>\s*var livereload.*?</script>", b"", data, flags=re.DOTALL)
+        return data and re.sub(
+            rb"<script>\s*var livereload.*?</script>", b"", data, flags=re.DOTALL
+        )
 
     def urls(sitemap):
         return sorted(re.findall(rb"<loc>.*</loc>", sitemap))
@@ -58,13 +71,19 @@ def differences(repo, live, ever):
 
 
 def test_after_any_change_the_served_site_equals_a_cold_build(tmp_path):
-    repo = example_copy(tmp_path).write({"docs/guide.md": "# Guide\n\nSee [the copy](wiki/copy.md)."}).commit()
+    repo = (
+        example_copy(tmp_path)
+        .write({"docs/guide.md": "# Guide\n\nSee [the copy](wiki/copy.md)."})
+        .commit()
+    )
     changes, ever = Changes(repo, 3), set()
     with repo.serve() as live:
         repo.configure(site={"theme": "material", "site_url": live.url})
         for kind in ("link", "hide", "retitle", "rename", "add_heading", "delete", "commit", "new"):
-            shutil.rmtree(cache_folder(repo.root), ignore_errors=True)
-            done = changes.make(kind) if kind != "new" else repo.write({".atl/wiki/copy.md": "New."})
+            shutil.rmtree(Store(repo.root).folder, ignore_errors=True)
+            done = (
+                changes.make(kind) if kind != "new" else repo.write({".atl/wiki/copy.md": "New."})
+            )
             different = differences(repo, live, ever)
             with suppress(AssertionError):
                 eventually(lambda different=different: not different(), 20)
@@ -73,16 +92,27 @@ def test_after_any_change_the_served_site_equals_a_cold_build(tmp_path):
 
 
 def test_a_note_made_private_is_gone_from_every_file_at_once(repo):
-    repo.write({".atl/wiki/a.md": "[[b]]", ".atl/wiki/b.md": "# Quince\n\n![](q.png)", ".atl/wiki/q.png": b"png"})
+    repo.write(
+        {
+            ".atl/wiki/a.md": "[[b]]",
+            ".atl/wiki/b.md": "# Quince\n\n![](q.png)",
+            ".atl/wiki/q.png": b"png",
+        }
+    )
     with repo.configure().serve() as live:
         image = re.search(r"assets/learnsite/images/[^\"]*", live.get("wiki/b/"))[0]
         assert live.fetch(image) == b"png" and "Quince" in live.get("wiki/a/")
         repo.write({".atl/wiki/b.md": "---\nprivate: true\n---\n# Quince\n\n![](q.png)"})
         eventually(lambda: "Quince" not in live.get("wiki/a/"))
-        assert [live.fetch(path) for path in ("wiki/b/", "wiki/b", "wiki/b/index.md", image)] == [None] * 4
+        assert [live.fetch(path) for path in ("wiki/b/", "wiki/b", "wiki/b/index.md", image)] == [
+            None
+        ] * 4
         for path in ("", "wiki/", "catalog.json", "llms.txt", "llms-full.txt"):
             assert b"Quince" not in live.fetch(path)
-        assert json.loads(live.get("pagefind/pagefind-entry.json"))["languages"]["en"]["page_count"] == 1
+        assert (
+            json.loads(live.get("pagefind/pagefind-entry.json"))["languages"]["en"]["page_count"]
+            == 1
+        )
 
 
 def test_another_plugin_sees_every_page_at_every_edit(repo):
@@ -92,7 +122,13 @@ def test_another_plugin_sees_every_page_at_every_edit(repo):
         def on_page_content(html, page, **_): seen.append(html)
         def on_post_build(config): open(f"{config.site_dir}/all.txt", "w").write("".join(seen))
     """
-    repo.write({"hook.py": hook, ".atl/wiki/a.md": "# A\n\nOne.\n\nFirst.", ".atl/wiki/b.md": "# B\n\nTwo.\n\nOther."})
+    repo.write(
+        {
+            "hook.py": hook,
+            ".atl/wiki/a.md": "# A\n\nOne.\n\nFirst.",
+            ".atl/wiki/b.md": "# B\n\nTwo.\n\nOther.",
+        }
+    )
     with repo.configure(site={"hooks": ["hook.py"]}).serve() as live:
         repo.write({".atl/wiki/a.md": "# A\n\nOne.\n\nSecond."})
         eventually(lambda: "Second." in live.get("all.txt"))
@@ -101,17 +137,24 @@ def test_another_plugin_sees_every_page_at_every_edit(repo):
 
 def test_serve_follows_templates_and_options_and_outlives_a_broken_one(repo):
     repo.write({".atl/wiki/a.md": "First.", "theme/learnsite/note-footer.html": "Foot"})
-    with repo.configure(site={"theme": {"name": "material", "custom_dir": "theme"}}).serve() as live:
+    with repo.configure(
+        site={"theme": {"name": "material", "custom_dir": "theme"}}
+    ).serve() as live:
         repo.write({"theme/learnsite/note-footer.html": "{{ missing.name }}"})
         eventually(lambda: "'missing' is undefined" in live.log or not live.get("wiki/a/"))
         repo.write({"theme/learnsite/note-footer.html": "Mended", ".atl/wiki/a.md": "Second."})
         eventually(lambda: all(word in live.get("wiki/a/") for word in ("Mended", "Second.")))
         repo.configure(exclude=["a.md"])
-        eventually(lambda: "Nothing here yet" in live.get("") or "none is published" in live.get(""))
+        eventually(
+            lambda: "Nothing here yet" in live.get("") or "none is published" in live.get("")
+        )
 
 
 def test_the_browser_reloads_and_finds_a_new_word(repo, chromium):
-    with repo.write({".atl/wiki/a.md": "First."}).configure().serve() as live, chromium.new_context() as context:
+    with (
+        repo.write({".atl/wiki/a.md": "First."}).configure().serve() as live,
+        chromium.new_context() as context,
+    ):
         page = context.new_page()
         page.goto(f"{live.url}wiki/a/")
         assert search(page, "first").count() == 1
@@ -131,7 +174,9 @@ def test_an_edit_that_sends_no_event_is_found_too(repo):
 
 
 def test_a_strict_server_recovers_once_the_warning_is_mended(repo):
-    repo.write({"docs/index.md": "# Home", ".atl/wiki/a.md": "Fine."}).configure(site={"strict": True})
+    repo.write({"docs/index.md": "# Home", ".atl/wiki/a.md": "Fine."}).configure(
+        site={"strict": True}
+    )
     with repo.serve() as live:
         repo.write({".atl/wiki/b.md": "[[nowhere]]"})
         eventually(lambda: "in strict mode" in live.log)
@@ -146,12 +191,24 @@ LIST = "{% for file in pages %}{{ file.page.content }}{% endfor %}"
     ("site", "files", "url"),
     [
         ({"extra_templates": ["all.txt"]}, {"docs/all.txt": LIST}, "all.txt"),
-        ({"theme": {"name": "material", "custom_dir": "theme"}}, {"theme/main.html": LIST}, "wiki/"),
-        ({"markdown_extensions": ["pymdownx.snippets"]}, {"docs/index.md": '--8<-- ".atl/wiki/a.md"'}, ""),
+        (
+            {"theme": {"name": "material", "custom_dir": "theme"}},
+            {"theme/main.html": LIST},
+            "wiki/",
+        ),
+        (
+            {"markdown_extensions": ["pymdownx.snippets"]},
+            {"docs/index.md": '--8<-- ".atl/wiki/a.md"'},
+            "",
+        ),
     ],
 )
 def test_what_else_shows_a_note_follows_its_edits(repo, site, files, url):
-    with repo.write(files | {".atl/wiki/a.md": "Summary.\n\nFirst."}).configure(site=site).serve() as live:
+    with (
+        repo.write(files | {".atl/wiki/a.md": "Summary.\n\nFirst."})
+        .configure(site=site)
+        .serve() as live
+    ):
         assert "First." in live.get(url)
         repo.write({".atl/wiki/a.md": "Summary.\n\nSecond."})
         eventually(lambda: "Second." in live.get(url))
@@ -167,7 +224,9 @@ def test_events_come_from_few_folders_and_none_that_holds_no_source():
 def test_a_checkout_alone_writes_nothing_so_git_can_switch_back(repo):
     repo.write({"CLAUDE.md": "# P\n", ".atl/wiki/a.md": "First."}).configure().run("sync")
     repo.commit().git("switch", "-qc", "stale")
-    repo.write({"CLAUDE.md": repo.read("CLAUDE.md") + "More.\n", ".atl/wiki/a.md": "Second."}).commit()
+    repo.write(
+        {"CLAUDE.md": repo.read("CLAUDE.md") + "More.\n", ".atl/wiki/a.md": "Second."}
+    ).commit()
     repo.git("switch", "-q", "main")
     with repo.serve() as live:
         repo.git("switch", "-q", "stale")

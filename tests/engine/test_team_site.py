@@ -8,7 +8,12 @@ from tests.harness import Site, search
 
 
 def test_a_walk_through_a_site_with_instant_navigation(repo, browse):
-    repo.write({f".tickets/t-{n:04}/ticket.md": f"---\ncreated: 2026-01-01\n---\n# Job {n}\n" for n in range(101)})
+    repo.write(
+        {
+            f".tickets/t-{n:04}/ticket.md": f"---\ncreated: 2026-01-01\n---\n# Job {n}\n"
+            for n in range(101)
+        }
+    )
     repo.write(
         {
             "docs/index.md": "# Home\n\nRead [the guide](guide.md).",
@@ -20,7 +25,11 @@ def test_a_walk_through_a_site_with_instant_navigation(repo, browse):
     )
 
     def build_for(url):
-        theme = {"name": "material", "features": ["navigation.instant", "navigation.tabs"], "font": False}
+        theme = {
+            "name": "material",
+            "features": ["navigation.instant", "navigation.tabs"],
+            "font": False,
+        }
         return repo.configure(site={"theme": theme, "site_url": url}).build("--strict")
 
     page = browse(Site(repo.root.with_name("repo-site")), before=build_for)
@@ -64,9 +73,16 @@ def test_their_pages_leave_search_in_materials_ways_and_are_found_by_tag(repo, b
     text = "# Guide\n\nPuffins.\n\nSkuas.\n{ data-search-exclude }\n\n## Old { data-search-exclude }\n\nTerns.\n\n## New\n\nAuks."
     repo.write({"docs/guide.md": f"---\ntags: [seabirds]\n---\n{text}", "docs/tags.md": "# Tags"})
     repo.write({".atl/wiki/a.md": "---\ntags: [pool]\n---\nText."})
-    settings = {"theme": "material", "markdown_extensions": ["attr_list"], "plugins": ["tags", "learnsite"]}
+    settings = {
+        "theme": "material",
+        "markdown_extensions": ["attr_list"],
+        "plugins": ["tags", "learnsite"],
+    }
     page = browse(repo.configure(site=settings).build("--strict"))
-    counts = {word: search(page, word).count() for word in ("puffins", "auks", "seabirds", "skuas", "terns")}
+    counts = {
+        word: search(page, word).count()
+        for word in ("puffins", "auks", "seabirds", "skuas", "terns")
+    }
     assert counts == {"puffins": 1, "auks": 1, "seabirds": 1, "skuas": 0, "terns": 0}
     tabs = [name.strip() for name in page.locator(".md-tabs__link").all_text_contents()]
     assert {"Tags", "Knowledge tags"} <= set(tabs)
@@ -75,7 +91,9 @@ def test_their_pages_leave_search_in_materials_ways_and_are_found_by_tag(repo, b
 
 def test_an_offline_site_keeps_materials_search_which_needs_no_server(repo):
     repo.write({"docs/index.md": "# Home\n\nPuffins.", ".atl/wiki/a.md": "Gannets."})
-    site = repo.configure(site={"theme": "material", "plugins": ["search", "offline", "learnsite"]}).build("--strict")
+    site = repo.configure(
+        site={"theme": "material", "plugins": ["search", "offline", "learnsite"]}
+    ).build("--strict")
     assert "Puffins." in site.text("search/search_index.js")
     assert "Gannets." in site.text("search/search_index.js")
     assert site.page("index.html").select(".md-search")

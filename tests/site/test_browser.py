@@ -20,7 +20,9 @@ def site(tmp_path_factory):
             "docs/guide.md": "# Guide\n\nAbout puffins.",
         }
     )
-    return repo.configure(site={"theme": "material", "plugins": ["search", "learnsite"]}).build("--strict")
+    return repo.configure(site={"theme": "material", "plugins": ["search", "learnsite"]}).build(
+        "--strict"
+    )
 
 
 @pytest.mark.parametrize(
@@ -28,7 +30,11 @@ def site(tmp_path_factory):
     [
         ("预热", "wiki/pool%20notes/", "连接池需要预热"),
         ("连接池", "wiki/pool%20notes/", "连接池需要预热"),
-        ("skuas", "knowledge/sea/#%D0%B2%D1%82%D0%BE%D1%80%D0%BE%D0%B9", "About List<T> and skuas."),
+        (
+            "skuas",
+            "knowledge/sea/#%D0%B2%D1%82%D0%BE%D1%80%D0%BE%D0%B9",
+            "About List<T> and skuas.",
+        ),
         ("puffins", "guide/", "About puffins."),
     ],
 )
@@ -76,4 +82,6 @@ def test_a_long_list_is_paged_and_filters_as_a_whole(browse, site):
 
 @pytest.mark.parametrize(("scheme", "name"), [("light", "default"), ("dark", "slate")])
 def test_the_colour_scheme_follows_the_system(browse, site, scheme, name):
-    expect(browse(site, color_scheme=scheme).locator("body")).to_have_attribute("data-md-color-scheme", name)
+    expect(browse(site, color_scheme=scheme).locator("body")).to_have_attribute(
+        "data-md-color-scheme", name
+    )

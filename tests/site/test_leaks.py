@@ -11,7 +11,10 @@ def test_no_credential_and_no_path_of_this_machine_reaches_any_output(repo):
     planted = credentials()
     short = [text for text, _ in planted if "\n" not in text]
     repo.write(
-        {f".atl/wiki/{n}.md": f"Line one.\n{text}\n\n```\n{text}\n```".encode() for n, (text, _) in enumerate(planted)}
+        {
+            f".atl/wiki/{n}.md": f"Line one.\n{text}\n\n```\n{text}\n```".encode()
+            for n, (text, _) in enumerate(planted)
+        }
     )
     repo.write(
         {
@@ -24,22 +27,37 @@ def test_no_credential_and_no_path_of_this_machine_reaches_any_output(repo):
             ".rota/knowledge-contradictions.json": {
                 "pending": [{"topic": "T", "title": "A", "correctionText": short[7]}]
             },
-            ".learning-ledger/raw/2026-01-01.ndjson": json.dumps({"reason_summary": short[8], "text": "raw-canary"}),
+            ".learning-ledger/raw/2026-01-01.ndjson": json.dumps(
+                {"reason_summary": short[8], "text": "raw-canary"}
+            ),
         }
     )
     site = repo.configure().commit(f"Add {short[9]}").build()
     repo.run("export", "-d", "../export")
     printed = repo.run("check", status=1).stdout + site.log.replace(str(site.folder), "")
-    for canary in [*(value for _, value in planted), "raw-canary", str(repo.root), str(Path.home()), "committer@"]:
+    for canary in [
+        *(value for _, value in planted),
+        "raw-canary",
+        str(repo.root),
+        str(Path.home()),
+        "committer@",
+    ]:
         assert site.holding(canary) == Site(repo.root.parent / "export").holding(canary) == []
         assert canary not in printed
     assert "In src/a.py and ~/notes." in site.note("wiki/paths/").get_text()
-    assert [problem.line for problem in repo.problems("secret") if problem.path == ".atl/wiki/0.md"] == [2, 5]
+    assert [
+        problem.line for problem in repo.problems("secret") if problem.path == ".atl/wiki/0.md"
+    ] == [2, 5]
 
 
 def test_allow_secrets(repo):
     text, value = credentials()[0]
-    assert repo.write({".atl/wiki/a.md": text}).configure(allow_secrets=[value]).build("--strict").holding(text)
+    assert (
+        repo.write({".atl/wiki/a.md": text})
+        .configure(allow_secrets=[value])
+        .build("--strict")
+        .holding(text)
+    )
 
 
 def test_a_note_that_turns_private_leaves_the_served_site(repo):
@@ -74,7 +92,10 @@ def test_hostile_input_stays_inert(browse, repo):
         for link in page.locator(".ls-note a:not(.headerlink), .ls-note img").all():
             link.hover()
         assert page.evaluate("window.owned") is None
-        assert page.locator("[onerror], [onmouseover], [href^='java'], [href^='data:text']").count() == 0
+        assert (
+            page.locator("[onerror], [onmouseover], [href^='java'], [href^='data:text']").count()
+            == 0
+        )
     expect(search(page, "hostile")).to_have_count(3)
     expect(page.locator(".ls-search__results")).to_contain_text("<img src=x onerror")
     assert page.evaluate("window.owned") is None

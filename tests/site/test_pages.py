@@ -1,12 +1,20 @@
 def test_the_example_has_every_section_and_no_dead_link(example):
     assert example.dead_links() == []
-    assert {entry["system"] for entry in example.catalog.values()} == {"atl", "canon", "rota", "ledger", "vault"}
+    assert {entry["system"] for entry in example.catalog.values()} == {
+        "atl",
+        "canon",
+        "rota",
+        "ledger",
+        "vault",
+    }
     tabs = [tab.get_text(strip=True) for tab in example.page("").select(".md-tabs__link")]
     assert tabs[:3] == ["Overview", "Current truth", "History"]
 
 
 def test_notes_are_in_the_sitemap_but_not_in_the_navigation(repo):
-    repo.write({".atl/wiki/quince.md": "# Quince\n"}).configure(site={"site_url": "https://example.invalid/repo/"})
+    repo.write({".atl/wiki/quince.md": "# Quince\n"}).configure(
+        site={"site_url": "https://example.invalid/repo/"}
+    )
     site = repo.build("--strict")
     assert "https://example.invalid/repo/wiki/quince/" in site.text("sitemap.xml")
     navigation = site.page("wiki/quince/").select_one(".md-nav--primary")
@@ -22,16 +30,30 @@ def test_a_note_shows_its_kind_status_date_tags_and_source(example):
 
 def test_a_tickets_documents_are_one_tab_away(example):
     tabs = example.page("tickets/t-4c1e/plan/").select(".ls-tabs a")
-    assert [tab.get_text() for tab in tabs] == ["Ticket", "Plan", "Acceptance", "Summary", "Review notes", "Learning"]
+    assert [tab.get_text() for tab in tabs] == [
+        "Ticket",
+        "Plan",
+        "Acceptance",
+        "Summary",
+        "Review notes",
+        "Learning",
+    ]
     assert [tab.get_text() for tab in tabs if tab.has_attr("aria-current")] == ["Plan"]
 
 
 def test_the_overview_says_what_waits(example):
     text = example.content("overview/").get_text(" ")
-    assert [words for words in ("What is new", "Unpromoted learning", "Contradiction") if words not in text] == []
+    assert [
+        words
+        for words in ("What is new", "Unpromoted learning", "Contradiction")
+        if words not in text
+    ] == []
 
 
 def test_an_empty_repository_says_where_learnsite_looked(repo):
     site = repo.build("--strict")
-    assert all(place in site.content("").get_text() and place in site.log for place in (".tickets/", ".rota/", ".atl/"))
+    assert all(
+        place in site.content("").get_text() and place in site.log
+        for place in (".tickets/", ".rota/", ".atl/")
+    )
     assert site.dead_links() == []

@@ -11,7 +11,12 @@ from tests.samples import ODD_PRIVATE_HEADS, PRIVATE, candidate, learnings, row
 
 
 def test_front_matter_of_an_odd_form_withholds_and_warns(repo):
-    repo.write({f".atl/wiki/{name}.md": f"{head}\n# canary\n".encode() for name, head in ODD_PRIVATE_HEADS.items()})
+    repo.write(
+        {
+            f".atl/wiki/{name}.md": f"{head}\n# canary\n".encode()
+            for name, head in ODD_PRIVATE_HEADS.items()
+        }
+    )
     site = repo.build()
     assert (site.catalog, site.holding("canary")) == ({}, [])
     warned = {name for name in ODD_PRIVATE_HEADS if f".atl/wiki/{name}.md:" in site.log}
@@ -25,7 +30,9 @@ def test_a_note_that_only_speaks_of_privacy_is_published(repo):
         "false": "---\nprivate: false\ndraft: no\npublish: true\n---\n",
         "nested": "---\nprivate: false\npackage:\n  private: true\n---\n",
     }
-    site = repo.write({f".atl/wiki/{name}.md": text for name, text in notes.items()}).build("--strict")
+    site = repo.write({f".atl/wiki/{name}.md": text for name, text in notes.items()}).build(
+        "--strict"
+    )
     assert site.catalog.keys() == {f"wiki:{name}" for name in notes}
 
 
@@ -41,13 +48,25 @@ def test_a_draft_shows_in_serve_only(repo):
 @pytest.fixture
 def private_ticket(repo):
     finding = candidate("t-0001", evaluator="The canary finding.")
-    repo.write({".gitignore": ".tickets/\n", ".tickets/t-0001/ticket.md": PRIVATE, "LEARNINGS.md": learnings()})
-    repo.write({name: text.replace("---\n", "---\nprivate: true\n", 1) for name, text in finding.items()})
+    repo.write(
+        {
+            ".gitignore": ".tickets/\n",
+            ".tickets/t-0001/ticket.md": PRIVATE,
+            "LEARNINGS.md": learnings(),
+        }
+    )
+    repo.write(
+        {name: text.replace("---\n", "---\nprivate: true\n", 1) for name, text in finding.items()}
+    )
     return repo.write(candidate("t-0002", evaluator="An open finding.")).configure().commit()
 
 
-def test_a_private_tickets_finding_is_in_no_output_even_of_a_clone_without_the_ticket(private_ticket):
-    repo = private_ticket.write({"PROMOTED.md": "<!-- canon:promoted:BEGIN -->\n<!-- canon:promoted:END -->\n"})
+def test_a_private_tickets_finding_is_in_no_output_even_of_a_clone_without_the_ticket(
+    private_ticket,
+):
+    repo = private_ticket.write(
+        {"PROMOTED.md": "<!-- canon:promoted:BEGIN -->\n<!-- canon:promoted:END -->\n"}
+    )
     repo.run("sync")
     repo.run("review", "promote", "t-0001", "--to", "PROMOTED.md")
     assert "canary" in repo.read("LEARNINGS.md")
@@ -73,18 +92,28 @@ def test_what_capture_and_session_close_write_about_a_private_note_stays_off_the
             "CLAUDE.md": "# P\n",
             ".atl/wiki/pay.md": f"{PRIVATE}# Pay\n\n## Current State\n\n- The old canary.\n",
             "agents/a/agent.md": "# A\n",
-            "agents/a/children/bonus.md": child("Bonus.").replace("---\n", "---\nprivate: true\n", 1),
+            "agents/a/children/bonus.md": child("Bonus.").replace(
+                "---\n", "---\nprivate: true\n", 1
+            ),
             "wiki/concepts/merger.md": f"{PRIVATE}# Canary merger\n",
             "sources/outage.md": "It failed. ^ki-a\n",
         }
     )
     give(
         repo,
-        {"topic": "pay", "kind": "decision", "body": "Never tell the canary.", "replaces": "The old canary."},
+        {
+            "topic": "pay",
+            "kind": "decision",
+            "body": "Never tell the canary.",
+            "replaces": "The old canary.",
+        },
         {"topic": "bonus", "agent": "a", "body": "A canary,\n\nin two paragraphs of canary."},
         {"topic": "queue", "kind": "decision", "body": "Retry twice."},
     )
-    signals = [signal("correction", "Canary merger"), signal("concept", "Canary merger", evidence=[])]
+    signals = [
+        signal("correction", "Canary merger"),
+        signal("concept", "Canary merger", evidence=[]),
+    ]
     close(repo, *signals, objective="Discuss the canary", status=1)
     close(repo, signal("concept", "Backoff"))
     repo.configure(folders=[{"path": "system", "prefix": "raw"}])
@@ -92,7 +121,10 @@ def test_what_capture_and_session_close_write_about_a_private_note_stays_off_the
     assert {"system/log.md", "system/review-queue.md"} <= set(told)
     assert any(name.startswith(".atl/journal/") for name in told)
 
-    for removed in ([], [".atl/wiki/pay.md", "agents/a/children/bonus.md", "wiki/concepts/merger.md"]):
+    for removed in (
+        [],
+        [".atl/wiki/pay.md", "agents/a/children/bonus.md", "wiki/concepts/merger.md"],
+    ):
         for name in removed:
             (repo.root / name).unlink()
         site = repo.build()
@@ -102,9 +134,15 @@ def test_what_capture_and_session_close_write_about_a_private_note_stays_off_the
 
 
 def test_a_journal_stops_repeating_a_note_that_is_made_private_later(repo):
-    give(repo, {"topic": "pay", "kind": "decision", "body": "The canary."}, {"topic": "other", "body": "Shown."})
+    give(
+        repo,
+        {"topic": "pay", "kind": "decision", "body": "The canary."},
+        {"topic": "other", "body": "Shown."},
+    )
     assert repo.build().holding("canary")
-    site = repo.write({".atl/wiki/pay.md": PRIVATE + repo.read(".atl/wiki/pay.md").split("---\n")[-1]}).build()
+    site = repo.write(
+        {".atl/wiki/pay.md": PRIVATE + repo.read(".atl/wiki/pay.md").split("---\n")[-1]}
+    ).build()
     assert site.holding("canary") == []
     assert site.holding("Shown.")
 
@@ -120,7 +158,12 @@ def test_the_files_beside_a_note_in_docs_dir_share_its_privacy(repo):
             "docs/kb/manual.pdf": "manual",
         }
     )
-    repo.write({f"docs/kb/{name}": "canary" for name in ("own.png", "files/pay.csv", "ignored.png", "creds.txt")})
+    repo.write(
+        {
+            f"docs/kb/{name}": "canary"
+            for name in ("own.png", "files/pay.csv", "ignored.png", "creds.txt")
+        }
+    )
     site = repo.configure(folders=["docs/kb"]).commit().build("--strict")
     assert site.holding("canary") == repo.export().holding("canary") == []
     assert (site.text("kb/shared.png"), site.text("kb/manual.pdf")) == ("shared", "manual")
@@ -144,7 +187,9 @@ def test_a_blog_quotes_no_private_post_and_an_export_holds_no_draft(repo):
 
 
 def test_a_site_set_up_for_pages_shows_no_subject_of_a_commit(repo):
-    repo.write({".atl/wiki/a.md": "See `a.py`.", "a.py": ""}).commit("Onboard Canary Ltd", "2026-03-04")
+    repo.write({".atl/wiki/a.md": "See `a.py`.", "a.py": ""}).commit(
+        "Onboard Canary Ltd", "2026-03-04"
+    )
     repo.write({"a.py": "changed"}).commit("Bill Canary Ltd", "2026-03-05")
     assert "never its subject" in repo.run("init", "--pages", "--source", ".").stdout
     site = repo.build()
@@ -159,16 +204,28 @@ def test_ledger_log_says_once_that_git_would_commit_the_text(repo):
     assert "`text` of each event will be committed" in notices[0]
     assert ".gitignore: /.learning-ledger/" in notices[0]
     assert notices[1] == ""
-    assert repo.write({".gitignore": "/other/\n"}).run("ledger", "log", "--dir", "other", input=line).stderr == ""
+    assert (
+        repo.write({".gitignore": "/other/\n"})
+        .run("ledger", "log", "--dir", "other", input=line)
+        .stderr
+        == ""
+    )
 
 
 def test_a_journal_does_not_repeat_a_private_note_that_is_gone_from_its_place(repo):
     fates = ("renamed", "removed", "untracked", "open")
-    give(repo, *({"topic": name, "kind": "decision", "body": f"The {name} canary."} for name in fates))
-    repo.write({f".atl/wiki/{name}.md": f"{PRIVATE}About {name}." for name in ("renamed", "removed")}).commit()
+    give(
+        repo,
+        *({"topic": name, "kind": "decision", "body": f"The {name} canary."} for name in fates),
+    )
+    repo.write(
+        {f".atl/wiki/{name}.md": f"{PRIVATE}About {name}." for name in ("renamed", "removed")}
+    ).commit()
     repo.git("mv", ".atl/wiki/renamed.md", ".atl/wiki/other.md")
     repo.git("rm", ".atl/wiki/removed.md", ".atl/wiki/open.md")
-    repo.write({".gitignore": "untracked.md\n", "docs/.gitkeep": ""}).git("rm", "--cached", ".atl/wiki/untracked.md")
+    repo.write({".gitignore": "untracked.md\n", "docs/.gitkeep": ""}).git(
+        "rm", "--cached", ".atl/wiki/untracked.md"
+    )
     site = repo.configure().commit().clone().build()
     assert [name for name in fates if site.holding(f"{name} canary")] == ["open"]
 

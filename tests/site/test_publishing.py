@@ -38,7 +38,10 @@ def test_nothing_of_an_unpublished_source_is_in_the_output(repo):
     )
     (repo.root / ".atl/wiki/alias.md").symlink_to("mine.local.md")
     site = (
-        repo.configure(exclude=["hr/"], sections=["current", "tickets", "learnings", "timeline", "review", "health"])
+        repo.configure(
+            exclude=["hr/"],
+            sections=["current", "tickets", "learnings", "timeline", "review", "health"],
+        )
         .commit("Add canary")
         .build()
     )
@@ -59,10 +62,19 @@ def test_nothing_of_an_unpublished_source_is_in_the_output(repo):
 
 
 def test_nothing_that_is_in_doubt_or_that_learnsite_has_copied_is_in_the_output(repo, tmp_path):
-    module = Repo(tmp_path / "module").write({".gitignore": "scratch.md\n", "wiki/open.md": "Open."}).commit()
+    module = (
+        Repo(tmp_path / "module")
+        .write({".gitignore": "scratch.md\n", "wiki/open.md": "Open."})
+        .commit()
+    )
     repo.commit().add_submodule(module, ".atl")
     Repo(repo.root / "agents/nested").write({"agent.md": "# N\n", ".gitignore": "c.md\n"}).commit()
-    repo.write({f".atl/wiki/{name}.md": f"{head}\n# canary".encode() for name, head in ODD_PRIVATE_HEADS.items()})
+    repo.write(
+        {
+            f".atl/wiki/{name}.md": f"{head}\n# canary".encode()
+            for name, head in ODD_PRIVATE_HEADS.items()
+        }
+    )
     repo.write(candidate("t-0001", evaluator="The canary."))
     repo.write(
         {
@@ -83,10 +95,16 @@ def test_nothing_that_is_in_doubt_or_that_learnsite_has_copied_is_in_the_output(
             "docs/kb/creds.txt": "canary",
         }
     )
-    give(repo, {"topic": "pay", "kind": "decision", "body": "New canary.", "replaces": "Old canary."})
+    give(
+        repo, {"topic": "pay", "kind": "decision", "body": "New canary.", "replaces": "Old canary."}
+    )
     close(repo, signal("correction", "Canary deal"))
     repo.configure(folders=["docs/kb", {"path": ".", "prefix": "all"}], commits="dates").run("sync")
-    site = repo.write({"sources/outage.md": "It failed again. ^ki-a"}).commit("Visit Canary Ltd").build()
+    site = (
+        repo.write({"sources/outage.md": "It failed again. ^ki-a"})
+        .commit("Visit Canary Ltd")
+        .build()
+    )
     assert "wiki:open" in site.catalog
     assert site.holding("canary") == repo.export().holding("canary") == []
 
@@ -100,12 +118,17 @@ def test_a_row_is_published_when_its_ticket_is_only_git_ignored(repo):
         }
     )
     site = repo.configure(sync="never").commit().build("--strict")
-    assert (site.catalog["learning:t-0001"]["source"], site.holding("canary")) == ("LEARNINGS.md", [])
+    assert (site.catalog["learning:t-0001"]["source"], site.holding("canary")) == (
+        "LEARNINGS.md",
+        [],
+    )
     assert repo.configure(sync="never", include_ignored=True).build("--strict").holding("canary")
 
 
 def test_ignored_sources_stay_out_where_git_is_not_installed(repo, tmp_path):
-    repo.write({".atl/.gitignore": "b.md\n", ".atl/wiki/a.md": "# A\n", ".atl/wiki/b.md": "# B\n"}).commit()
+    repo.write(
+        {".atl/.gitignore": "b.md\n", ".atl/wiki/a.md": "# A\n", ".atl/wiki/b.md": "# B\n"}
+    ).commit()
     repo.run("build", "-d", tmp_path / "site", env=os.environ | {"PATH": sys.prefix})
     assert list(Site(tmp_path / "site").catalog) == ["wiki:a"]
 
@@ -114,16 +137,31 @@ def test_inside_docs_dir_each_side_honours_what_the_other_hides(repo):
     hidden = ("kb/hr.md", "kb/draft.md", "kb/old/a.png", "kb/t.jsonl", "me.local.md")
     repo.write(
         {f"docs/{name}": "canary" for name in hidden}
-        | {"docs/own.md": f"{PRIVATE}canary", "docs/kb/a.md": "Shown %%canary%% `%%kept%%`", ".obsidian/app.json": {}}
+        | {
+            "docs/own.md": f"{PRIVATE}canary",
+            "docs/kb/a.md": "Shown %%canary%% `%%kept%%`",
+            ".obsidian/app.json": {},
+        }
     )
     repo.configure(
-        site={"exclude_docs": "kb/hr.md", "draft_docs": "kb/draft.md"}, folders=["docs/kb"], exclude=["docs/kb/old/"]
+        site={"exclude_docs": "kb/hr.md", "draft_docs": "kb/draft.md"},
+        folders=["docs/kb"],
+        exclude=["docs/kb/old/"],
     )
     site = repo.build("--strict")
-    assert (site.note("wiki/kb/a/").get_text().split(), site.holding("canary")) == (["Shown", "%%kept%%"], [])
+    assert (site.note("wiki/kb/a/").get_text().split(), site.holding("canary")) == (
+        ["Shown", "%%kept%%"],
+        [],
+    )
 
 
 def test_the_subject_of_a_commit_that_removed_a_note_is_not_shown(repo):
     repo.write({".atl/wiki/a.md": "One.", ".atl/wiki/b.md": PRIVATE}).commit()
     (repo.root / ".atl/wiki/b.md").unlink()
-    assert repo.write({".atl/wiki/a.md": "Two."}).commit("Drop the canary note").build().holding("canary") == []
+    assert (
+        repo.write({".atl/wiki/a.md": "Two."})
+        .commit("Drop the canary note")
+        .build()
+        .holding("canary")
+        == []
+    )

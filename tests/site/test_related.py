@@ -11,8 +11,16 @@ FORGE = "https://git.example.invalid/a/b"
 
 @pytest.fixture(scope="module")
 def repo(tmp_path_factory):
-    repo = Repo(tmp_path_factory.mktemp("related") / "repo").write({"src/queue.py": ""}).commit("Start", "2026-01-01")
-    event = {"event_type": "decision", "reason_summary": "Queue retry needs a cap", "ts_utc": "2026-01-05T10:00:00Z"}
+    repo = (
+        Repo(tmp_path_factory.mktemp("related") / "repo")
+        .write({"src/queue.py": ""})
+        .commit("Start", "2026-01-01")
+    )
+    event = {
+        "event_type": "decision",
+        "reason_summary": "Queue retry needs a cap",
+        "ts_utc": "2026-01-05T10:00:00Z",
+    }
     text = f"From t-0001 and [B07] in {repo.head[:8]}. See `src/queue.py:3`, not t-9999, deadbeef1 or `src/no.py`.\n\n```\nt-0001\n```"
     return repo.write(
         {
@@ -24,7 +32,9 @@ def repo(tmp_path_factory):
             ".atl/journal/2026-01-09.md": "We cleared the cache and went home.",
             ".tickets/t-0001/ticket.md": "---\ncreated: 2026-01-02\n---\n# Sends fail",
             ".rota/BACKLOG.md": "- **[B07] Lost mail.** Text.",
-            "LEARNINGS.md": learnings(row("t-0001", status="`promoted → .atl/wiki/queue-retry.md`", date="2026-01-04")),
+            "LEARNINGS.md": learnings(
+                row("t-0001", status="`promoted → .atl/wiki/queue-retry.md`", date="2026-01-04")
+            ),
             ".learning-ledger/raw/2026-01-05.ndjson": json.dumps(event),
         }
     ).commit("Write the notes <someone@example.invalid>", "2026-01-06")
@@ -32,7 +42,9 @@ def repo(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def site(repo):
-    return repo.configure(site={"repo_url": FORGE, "site_url": "https://example.invalid/repo/"}).build("--strict")
+    return repo.configure(
+        site={"repo_url": FORGE, "site_url": "https://example.invalid/repo/"}
+    ).build("--strict")
 
 
 def links(element):
@@ -41,7 +53,12 @@ def links(element):
 
 def test_ids_hashes_and_paths_are_links_where_they_resolve(repo, site):
     start = repo.git("rev-parse", "HEAD~").strip()
-    expected = ["tickets/t-0001/", "tickets/B07/", f"{FORGE}/commit/{start}", f"{FORGE}/blob/HEAD/src/queue.py#L3"]
+    expected = [
+        "tickets/t-0001/",
+        "tickets/B07/",
+        f"{FORGE}/commit/{start}",
+        f"{FORGE}/blob/HEAD/src/queue.py#L3",
+    ]
     assert links(site.note("wiki/queue-retry/")) == expected
     assert site.catalog["wiki:queue-retry"]["links"] == ["ticket:t-0001", "ticket:B07"]
 
@@ -55,9 +72,9 @@ def test_the_trail_is_in_date_order(repo, site):
 
 
 def test_one_word_names_a_topic_only_as_a_label(site):
-    assert [url for url in links(site.page("wiki/cache/").select_one(".ls-trail")) if "journal" in url] == [
-        "journal/2026-01-03/"
-    ]
+    assert [
+        url for url in links(site.page("wiki/cache/").select_one(".ls-trail")) if "journal" in url
+    ] == ["journal/2026-01-03/"]
 
 
 def test_backlinks_have_their_sentence_and_the_graph_is_clickable(site):
@@ -73,20 +90,25 @@ def test_backlinks_have_their_sentence_and_the_graph_is_clickable(site):
 
 def test_a_promoted_learning_and_replaced_notes_lead_on(site):
     assert links(site.page("learnings/t-0001/").select_one(".ls-facts")) == ["wiki/queue-retry/"]
-    assert [links(site.page(f"wiki/{name}/").select_one(".ls-notice")) for name in ("old-cache", "older")] == [
-        ["wiki/cache/"]
-    ] * 2
+    assert [
+        links(site.page(f"wiki/{name}/").select_one(".ls-notice"))
+        for name in ("old-cache", "older")
+    ] == [["wiki/cache/"]] * 2
 
 
 def test_each_tag_has_a_page(site):
     assert [
-        len(site.page(f"tags/{chip['href']}").select(".ls-row")) for chip in site.page("tags/").select(".ls-chip")
+        len(site.page(f"tags/{chip['href']}").select(".ls-row"))
+        for chip in site.page("tags/").select(".ls-chip")
     ] == [1, 1, 2]
 
 
 def test_the_feed_follows_the_timeline(site):
     atom = {"": "http://www.w3.org/2005/Atom"}
-    fed = [link.get("href") for link in ElementTree.fromstring(site.text("feed.xml")).findall("entry/link", atom)]
+    fed = [
+        link.get("href")
+        for link in ElementTree.fromstring(site.text("feed.xml")).findall("entry/link", atom)
+    ]
     dated = [row.a["href"] for row in site.page("timeline/").select(".ls-row") if row.time]
     assert fed == [url.replace("../", "https://example.invalid/repo/") for url in dated]
     assert fed[0].endswith("journal/2026-01-09/")
@@ -100,4 +122,6 @@ def test_very_many_backlinks_move_to_a_paged_list(tmp_path):
     site = repo.write({".atl/wiki/as/deep.md": ""}).build("--strict")
     assert site.dead_links() == []
     assert len(site.page("wiki/hub/").select(".ls-related__links .ls-row")) == 60
-    assert [len(site.page(f"related/wiki/hub/{name}").select(".ls-row")) for name in ("", "page-2.html")] == [100, 20]
+    assert [
+        len(site.page(f"related/wiki/hub/{name}").select(".ls-row")) for name in ("", "page-2.html")
+    ] == [100, 20]

@@ -81,7 +81,9 @@ def test_it_is_readable_without_javascript(browse, example):
 def test_no_page_is_wider_than_a_phone(browse, example):
     page = browse(example, viewport={"width": 360, "height": 740})
     assert [
-        path for path in PAGES if page.goto(path) and page.evaluate("document.documentElement.scrollWidth") > 360
+        path
+        for path in PAGES
+        if page.goto(path) and page.evaluate("document.documentElement.scrollWidth") > 360
     ] == []
 
 

@@ -25,15 +25,27 @@ def test_every_place_and_both_versions(repo):
     )
     entries = repo.entries()
     assert {name: entry.layer for name, entry in entries.items() if entry.kind != "journal"} == {
-        **dict.fromkeys(["wiki:queue", "wiki:older", "note:design", "agent:a", "child:a/forms/input"], "current"),
-        **dict.fromkeys(["agent:b", "skill:c", "skill:d", "skill-learning:d/edge", "agent:reviewer"], "current"),
+        **dict.fromkeys(
+            ["wiki:queue", "wiki:older", "note:design", "agent:a", "child:a/forms/input"], "current"
+        ),
+        **dict.fromkeys(
+            ["agent:b", "skill:c", "skill:d", "skill-learning:d/edge", "agent:reviewer"], "current"
+        ),
         "note:idea": "history",
     }
-    assert (entries["wiki:queue"].summary, entries["wiki:queue"].date) == ("It retries.", "2026-03-14")
-    assert (entries["agent:a"].summary, entries["agent:a"].tags) == ("Use when: the cache is cold", ["x"])
+    assert (entries["wiki:queue"].summary, entries["wiki:queue"].date) == (
+        "It retries.",
+        "2026-03-14",
+    )
+    assert (entries["agent:a"].summary, entries["agent:a"].tags) == (
+        "Use when: the cache is cold",
+        ["x"],
+    )
     assert [(entry.title, entry.date) for entry in repo.entries("journal").values()] == [
         ("2026-03-14 · pay_agent", "2026-03-14"),
         ("2026-03-15", "2026-03-15"),
         ("Memory", None),
     ]
-    assert [(problem.severity, problem.line) for problem in repo.problems("invalid-yaml")] == [("info", 3)]
+    assert [(problem.severity, problem.line) for problem in repo.problems("invalid-yaml")] == [
+        ("info", 3)
+    ]

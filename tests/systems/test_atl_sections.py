@@ -67,9 +67,14 @@ def test_with_nothing_to_keep_the_form_is_the_specifications(repo):
     )
     note = "(Auto-rebuilt by /save-learnings from learnings/*.md frontmatter. Do not edit by hand.)"
     entries = "### B Two\nTwo.\n→ [Details](learnings/b-two.md)\n\n### C\nC.\n→ [Details](learnings/c.md)\n"
-    assert synced(repo, "skills/s/SKILL.md") == f"# S\n\n## Accumulated Learnings\n\n{note}\n\n{entries}"
+    assert (
+        synced(repo, "skills/s/SKILL.md")
+        == f"# S\n\n## Accumulated Learnings\n\n{note}\n\n{entries}"
+    )
     repo.write({"skills/s/learnings/a.md": child("First.")})
-    assert f"{note}\n\n### A\nFirst.\n→ [Details](learnings/a.md)\n\n{entries}" in synced(repo, "skills/s/SKILL.md")
+    assert f"{note}\n\n### A\nFirst.\n→ [Details](learnings/a.md)\n\n{entries}" in synced(
+        repo, "skills/s/SKILL.md"
+    )
 
 
 def test_an_owner_with_no_members_gets_no_section(repo):
@@ -77,13 +82,23 @@ def test_an_owner_with_no_members_gets_no_section(repo):
 
 
 @pytest.mark.parametrize(
-    "summary", ["## Heading", "```", "<!-- open", "---", "-> [Details](children/x.md)", "- [a](children/x.md)"]
+    "summary",
+    [
+        "## Heading",
+        "```",
+        "<!-- open",
+        "---",
+        "-> [Details](children/x.md)",
+        "- [a](children/x.md)",
+    ],
 )
 def test_a_summary_cannot_break_the_section(curated, summary):
     curated.write({"agents/a/children/ui/forms.md": child(summary)})
     assert synced(curated).endswith(f"-> [Details](children/ui/forms.md)\n{RULE}{TAX}{TAIL}")
     curated.write({"agents/a/children/ui/forms.md": child("Plain.")})
-    assert synced(curated) == HEAD + FORMS.replace("Wrapped\nsummary.", "Plain.") + RULE + TAX + TAIL
+    assert (
+        synced(curated) == HEAD + FORMS.replace("Wrapped\nsummary.", "Plain.") + RULE + TAX + TAIL
+    )
 
 
 @pytest.mark.parametrize(
@@ -110,7 +125,9 @@ def test_other_forms_of_entry_are_left_as_they_are(curated, entries):
     ],
 )
 def test_an_entry_of_any_form_goes_with_its_child(curated, entry):
-    curated.write({AGENT: f"{HEAD}{FORMS}\n{entry}", "agents/a/children/tax.md": "---\nprivate: true\n---\n"})
+    curated.write(
+        {AGENT: f"{HEAD}{FORMS}\n{entry}", "agents/a/children/tax.md": "---\nprivate: true\n---\n"}
+    )
     assert curated.build().holding("canary") == []
     (curated.root / "agents/a/children/tax.md").unlink()
     assert synced(curated) == HEAD + FORMS
@@ -118,7 +135,9 @@ def test_an_entry_of_any_form_goes_with_its_child(curated, entry):
 
 def test_a_child_in_the_middle_of_a_merge_keeps_its_entry(curated):
     curated.write(
-        {"agents/a/children/tax.md": "---\n<<<<<<< HEAD\nknowledge-base-summary: a\n=======\n>>>>>>> b\n---\n"}
+        {
+            "agents/a/children/tax.md": "---\n<<<<<<< HEAD\nknowledge-base-summary: a\n=======\n>>>>>>> b\n---\n"
+        }
     )
     assert "tax.md:2: The file has a merge conflict" in curated.run("sync", status=3).stderr
     assert TAX in curated.read(AGENT)
@@ -142,8 +161,16 @@ def test_a_paragraph_that_no_source_holds_outlives_a_rename_an_edit_and_a_remova
 def test_a_line_that_may_be_someones_own_and_a_comment_are_never_replaced(curated):
     own = TAX.replace("Rounding.", "Never on Fridays.\nRounding.")
     forms = FORMS.replace("summary.", "summary. <!-- keep -->")
-    assert synced(curated.write({AGENT: HEAD + forms + RULE + own + TAIL})) == HEAD + forms + RULE + own + TAIL
-    curated.write({"agents/a/children/tax.md": child("Other words."), "agents/a/children/ui/forms.md": child("New.")})
+    assert (
+        synced(curated.write({AGENT: HEAD + forms + RULE + own + TAIL}))
+        == HEAD + forms + RULE + own + TAIL
+    )
+    curated.write(
+        {
+            "agents/a/children/tax.md": child("Other words."),
+            "agents/a/children/ui/forms.md": child("New."),
+        }
+    )
     text = synced(curated)
     assert "Other words.\nNever on Fridays.\n" in text
     assert "### Forms\nNew. <!-- keep -->\n" in text

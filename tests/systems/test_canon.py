@@ -24,7 +24,11 @@ def test_both_layouts_with_their_documents(repo):
         *("ticket:AB-1a2b", "ticket:t-0001", "ticket:t-0002"),
     ]
     folder, flat = entries["ticket:t-0001"], entries["ticket:AB-1a2b"]
-    assert (folder.title, folder.tags, folder.status) == ("Bug #2", ["learning", "bug"], "in_progress")
+    assert (folder.title, folder.tags, folder.status) == (
+        "Bug #2",
+        ["learning", "bug"],
+        "in_progress",
+    )
     assert (flat.title, flat.status, flat.type, flat.date, flat.layer) == (
         "Flat: one",
         "open",
@@ -47,7 +51,12 @@ def test_both_layouts_with_their_documents(repo):
 )
 def test_the_row_has_the_last_word_on_status(repo, cell, status):
     candidate = "---\nstatus: UNPROMOTED\n---\n# Learnings candidate — t-0001: Export: fix\n"
-    repo.write({"LEARNINGS.md": learnings(row("t-0001", status=cell)), ".tickets/t-0001/learnings.md": candidate})
+    repo.write(
+        {
+            "LEARNINGS.md": learnings(row("t-0001", status=cell)),
+            ".tickets/t-0001/learnings.md": candidate,
+        }
+    )
     (entry,) = repo.entries("learning").values()
     assert (entry.status, entry.title, entry.summary) == (status, "Export: fix", "Lesson.")
 
@@ -60,7 +69,10 @@ def test_rows_outlive_their_sources_with_their_pipes(repo):
         }
     )
     entries = repo.entries()
-    assert (entries["learning:t-0001"].summary, entries["learning:t-0001"].line) == ("Try `a || b` and `c | d`.", 8)
+    assert (entries["learning:t-0001"].summary, entries["learning:t-0001"].line) == (
+        "Try `a || b` and `c | d`.",
+        8,
+    )
     assert entries["learning:t-0002"].source == "LEARNINGS-archive.md"
     assert {problem.severity for problem in repo.problems("absent-source")} == {"info"}
 
@@ -73,7 +85,9 @@ def test_promoted_lessons_and_decisions(repo):
             "DECISIONS-archive.md": "| Date | Decision | Reason |\n|---|---|---|\n| 2026-01-02 | Old way | Habit. |\n",
         }
     )
-    found = [(entry.kind, entry.title, entry.summary, entry.layer) for entry in repo.entries().values()]
+    found = [
+        (entry.kind, entry.title, entry.summary, entry.layer) for entry in repo.entries().values()
+    ]
     assert found == [
         ("knowledge", "Quote headers", "Quote headers. Always.", "current"),
         ("knowledge", "Second", "Second.", "current"),
@@ -84,6 +98,10 @@ def test_promoted_lessons_and_decisions(repo):
 
 def test_unrelated_files_of_the_same_names_are_not_claimed(repo):
     repo.write(
-        {"learnings.md": "# Mine\n\n| a | b | c | d |\n", "DECISIONS.md": "# Ours\n\nProse.\n", "PROMOTED.md": "- x\n"}
+        {
+            "learnings.md": "# Mine\n\n| a | b | c | d |\n",
+            "DECISIONS.md": "# Ours\n\nProse.\n",
+            "PROMOTED.md": "- x\n",
+        }
     )
     assert repo.entries() == {}

@@ -9,7 +9,9 @@ def line(name, summary):
 
 @pytest.fixture
 def wiki(repo):
-    return repo.write({f".atl/wiki/{name}.md": f"# {name}\n\nAbout {name}.\n" for name in ("b", "d", "f")})
+    return repo.write(
+        {f".atl/wiki/{name}.md": f"# {name}\n\nAbout {name}.\n" for name in ("b", "d", "f")}
+    )
 
 
 def test_a_new_map_goes_before_the_first_section_in_the_specifications_form(repo):
@@ -32,10 +34,19 @@ def test_a_new_map_goes_before_the_first_section_in_the_specifications_form(repo
 
 def test_a_plain_map_keeps_its_wording_and_follows_the_pages(wiki):
     intro = f"{BEGIN}## Map\n\nOur own intro.\n\n"
-    wiki.write({"CLAUDE.md": intro + line("a", "Deleted.") + line("b", "Old.") + line("f", "About f.") + END}).run(
-        "sync"
+    wiki.write(
+        {
+            "CLAUDE.md": intro
+            + line("a", "Deleted.")
+            + line("b", "Old.")
+            + line("f", "About f.")
+            + END
+        }
+    ).run("sync")
+    assert (
+        wiki.read("CLAUDE.md")
+        == intro + "".join(line(name, f"About {name}.") for name in "bdf") + END
     )
-    assert wiki.read("CLAUDE.md") == intro + "".join(line(name, f"About {name}.") for name in "bdf") + END
 
 
 @pytest.mark.parametrize(
@@ -48,7 +59,9 @@ def test_a_plain_map_keeps_its_wording_and_follows_the_pages(wiki):
     ids=["group headings", "own order", "other links"],
 )
 def test_a_curated_map_only_gains_and_loses_lines(wiki, kept):
-    wiki.write({"CLAUDE.md": BEGIN + kept + line("e", "Deleted,\n  and wrapped.") + END}).run("sync")
+    wiki.write({"CLAUDE.md": BEGIN + kept + line("e", "Deleted,\n  and wrapped.") + END}).run(
+        "sync"
+    )
     assert wiki.read("CLAUDE.md") == BEGIN + kept + line("f", "About f.") + END
 
 
@@ -90,12 +103,21 @@ def test_other_forms_of_map(wiki, before, after):
 
 def test_the_blank_lines_that_prettier_adds_leave_the_map_current(wiki):
     wiki.write({"CLAUDE.md": "# P\n"}).run("sync")
-    formatted = wiki.read("CLAUDE.md").replace(BEGIN, f"{BEGIN}\n").replace("topics:**\n", "topics:**\n\n")
-    assert wiki.write({"CLAUDE.md": formatted.replace(END, f"\n{END}")}).json("sync", "--check")["changes"] == []
+    formatted = (
+        wiki.read("CLAUDE.md").replace(BEGIN, f"{BEGIN}\n").replace("topics:**\n", "topics:**\n\n")
+    )
+    assert (
+        wiki.write({"CLAUDE.md": formatted.replace(END, f"\n{END}")}).json("sync", "--check")[
+            "changes"
+        ]
+        == []
+    )
 
 
 def test_a_line_that_someone_wrote_below_an_item_outlives_its_summary(wiki):
     remark = "  Read this one first.\n"
-    wiki.write({"CLAUDE.md": BEGIN + line("b", "Old.") + remark + line("c", "Gone.") + remark + END}).run("sync")
+    wiki.write(
+        {"CLAUDE.md": BEGIN + line("b", "Old.") + remark + line("c", "Gone.") + remark + END}
+    ).run("sync")
     new = line("d", "About d.") + line("f", "About f.")
     assert wiki.read("CLAUDE.md") == BEGIN + line("b", "About b.") + remark + remark + new + END

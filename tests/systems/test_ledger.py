@@ -5,9 +5,15 @@ RAW, DAILY = ".learning-ledger/raw/2026-03-09.ndjson", ".learning-ledger/daily/2
 
 
 def events(*reasons, location="raw"):
-    base = {"ts_utc": "2026-03-09T10:00:00Z", "event_type": "test", "text": "raw-canary", "storage_location": location}
+    base = {
+        "ts_utc": "2026-03-09T10:00:00Z",
+        "event_type": "test",
+        "text": "raw-canary",
+        "storage_location": location,
+    }
     return "".join(
-        json.dumps(base | {"reason_summary": reason}, ensure_ascii=False) + "\n" for reason in reasons
+        json.dumps(base | {"reason_summary": reason}, ensure_ascii=False) + "\n"
+        for reason in reasons
     ).encode()
 
 
@@ -20,14 +26,23 @@ def counts(repo):
 
 
 def test_an_event_in_both_tiers_counts_once_and_twins_twice(repo):
-    repo.write({RAW: events("a", "a", "late\u2028line"), DAILY: gzip.compress(events("a", "a", "b", location="daily"))})
+    repo.write(
+        {
+            RAW: events("a", "a", "late\u2028line"),
+            DAILY: gzip.compress(events("a", "a", "b", location="daily")),
+        }
+    )
     assert counts(repo) == {"ledger:2026-03-09": "4"}
 
 
 def test_totals_never_add_overlapping_periods_and_text_is_never_published(repo):
     def aggregate(start, number):
         return packed(
-            {"period_start": start, "event_count": number, "context_dense_chains": [{"reason_summary": "chain"}]}
+            {
+                "period_start": start,
+                "event_count": number,
+                "context_dense_chains": [{"reason_summary": "chain"}],
+            }
         )
 
     sample = json.loads(events("sampled"))
@@ -50,7 +65,13 @@ def test_totals_never_add_overlapping_periods_and_text_is_never_published(repo):
 
 
 def test_damage_is_reported_and_the_rest_is_read(repo):
-    repo.write({RAW: events("a") + b'\n[1]\n{"torn', DAILY: gzip.compress(events("b", "c"))[:-9], f"{DAILY}.tmp": b"x"})
+    repo.write(
+        {
+            RAW: events("a") + b'\n[1]\n{"torn',
+            DAILY: gzip.compress(events("b", "c"))[:-9],
+            f"{DAILY}.tmp": b"x",
+        }
+    )
     assert counts(repo) == {"ledger:2026-03-09": "1"}
     assert [(p.code, p.path, p.line) for p in repo.problems("damaged-archive", "torn-line")] == [
         ("damaged-archive", DAILY, 1),

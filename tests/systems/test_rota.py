@@ -22,17 +22,25 @@ Loose paragraph. <!-- 2026-02-11 -->
 
 
 def hits(number, title="Purge"):
-    return (json.dumps({"topic": "Caching: Edge", "title": title, "date": "2026-03-09"}) + "\n") * number
+    return (
+        json.dumps({"topic": "Caching: Edge", "title": title, "date": "2026-03-09"}) + "\n"
+    ) * number
 
 
 def sidecar(**record):
-    return {"version": 1, "entries": {"Caching: Edge::Purge": record, "Other::Purge": {"tier": "deprecated"}}}
+    return {
+        "version": 1,
+        "entries": {"Caching: Edge::Purge": record, "Other::Purge": {"tier": "deprecated"}},
+    }
 
 
 @pytest.mark.parametrize("folder", [".rota", ".hv"])
 def test_bullets_and_terms_as_they_are_really_typed(repo, folder):
     repo.write({f"{folder}/KNOWLEDGE.md": KNOWLEDGE})
-    assert [(entry.kind, entry.title, entry.status, entry.date, entry.line) for entry in repo.entries().values()] == [
+    assert [
+        (entry.kind, entry.title, entry.status, entry.date, entry.line)
+        for entry in repo.entries().values()
+    ] == [
         ("knowledge", "Keys — `a**b` and *.toml", "provisional", "2026-03-04", 4),
         ("knowledge", "Purge", "provisional", "2026-02-11", 5),
         ("knowledge", "An untitled `one`", None, None, 8),
@@ -41,7 +49,9 @@ def test_bullets_and_terms_as_they_are_really_typed(repo, folder):
 
 
 def test_no_text_is_lost(repo):
-    site = repo.write({".rota/KNOWLEDGE.md": KNOWLEDGE.replace("Edge\n", "Edge\nA topic's intro.\n")}).build("--strict")
+    site = repo.write(
+        {".rota/KNOWLEDGE.md": KNOWLEDGE.replace("Edge\n", "Edge\nA topic's intro.\n")}
+    ).build("--strict")
     text = site.content("knowledge/caching-edge/").get_text()
     expected = (
         "A topic's intro.",
@@ -58,17 +68,40 @@ def test_no_text_is_lost(repo):
 @pytest.mark.parametrize(
     ("files", "tier"),
     [
-        ({"knowledge-tier.json": sidecar(tier="provisional", hits=1), "knowledge-hits.jsonl": hits(1)}, "provisional"),
         (
-            {"knowledge-tier.json": sidecar(tier="provisional", hits=1), "knowledge-hits.jsonl": hits(2) + '{"to'},
+            {
+                "knowledge-tier.json": sidecar(tier="provisional", hits=1),
+                "knowledge-hits.jsonl": hits(1),
+            },
+            "provisional",
+        ),
+        (
+            {
+                "knowledge-tier.json": sidecar(tier="provisional", hits=1),
+                "knowledge-hits.jsonl": hits(2) + '{"to',
+            },
             "confirmed",
         ),
-        ({"knowledge-tier.json": sidecar(tier="deprecated", hits=1), "knowledge-hits.jsonl": hits(5)}, "deprecated"),
         (
-            {"knowledge-tier.json": {"version": 2, "entries": {"Q2FjaGluZzogRWRnZQ.UHVyZ2U": {"tier": "confirmed"}}}},
+            {
+                "knowledge-tier.json": sidecar(tier="deprecated", hits=1),
+                "knowledge-hits.jsonl": hits(5),
+            },
+            "deprecated",
+        ),
+        (
+            {
+                "knowledge-tier.json": {
+                    "version": 2,
+                    "entries": {"Q2FjaGluZzogRWRnZQ.UHVyZ2U": {"tier": "confirmed"}},
+                }
+            },
             "confirmed",
         ),
-        ({"knowledge-hits.jsonl.ab.folding": hits(2), "knowledge-hits.jsonl": hits(1)}, "confirmed"),
+        (
+            {"knowledge-hits.jsonl.ab.folding": hits(2), "knowledge-hits.jsonl": hits(1)},
+            "confirmed",
+        ),
         (
             {
                 "knowledge-tier.json": sidecar(tier="provisional", hits=2)
@@ -80,21 +113,34 @@ def test_no_text_is_lost(repo):
         (
             {
                 "knowledge-hits.jsonl": hits(3),
-                "knowledge-contradictions.json": {"pending": [{"topic": "Caching: Edge", "title": " purge "}]},
+                "knowledge-contradictions.json": {
+                    "pending": [{"topic": "Caching: Edge", "title": " purge "}]
+                },
             },
             "provisional",
         ),
-        ({"knowledge-hits.jsonl": hits(1), "config.json": {"learn": {"promoteThreshold": 1}}}, "confirmed"),
-        ({"knowledge-hits.jsonl": hits(1), "config.json": {"learn": {"promoteThreshold": 0}}}, "provisional"),
+        (
+            {"knowledge-hits.jsonl": hits(1), "config.json": {"learn": {"promoteThreshold": 1}}},
+            "confirmed",
+        ),
+        (
+            {"knowledge-hits.jsonl": hits(1), "config.json": {"learn": {"promoteThreshold": 0}}},
+            "provisional",
+        ),
     ],
 )
 def test_the_effective_tier(repo, files, tier):
-    repo.write({".rota/KNOWLEDGE.md": KNOWLEDGE} | {f".rota/{name}": content for name, content in files.items()})
+    repo.write(
+        {".rota/KNOWLEDGE.md": KNOWLEDGE}
+        | {f".rota/{name}": content for name, content in files.items()}
+    )
     entry = repo.entries()["knowledge:caching-edge#purge"]
     assert (entry.status, entry.layer) == (tier, "history" if tier == "deprecated" else "current")
 
 
-@pytest.mark.parametrize(("content", "code"), [("{", "invalid-json"), ('{"version": 3}', "unknown-version")])
+@pytest.mark.parametrize(
+    ("content", "code"), [("{", "invalid-json"), ('{"version": 3}', "unknown-version")]
+)
 def test_a_bad_sidecar_costs_only_the_tiers(repo, content, code):
     repo.write({".rota/KNOWLEDGE.md": KNOWLEDGE, ".rota/knowledge-tier.json": content})
     assert len(repo.entries("knowledge")) == 3
@@ -103,9 +149,15 @@ def test_a_bad_sidecar_costs_only_the_tiers(repo, content, code):
 
 def test_umbrella_scopes_are_found_without_the_registry(repo):
     repo.write(
-        {".rota/KNOWLEDGE.md": "## Ui\n- **Same** — a\n", ".rota/knowledge/web/KNOWLEDGE.md": "## Ui\n- **Same** — b\n"}
+        {
+            ".rota/KNOWLEDGE.md": "## Ui\n- **Same** — a\n",
+            ".rota/knowledge/web/KNOWLEDGE.md": "## Ui\n- **Same** — b\n",
+        }
     )
-    assert [entry.url for entry in repo.entries().values()] == ["knowledge/ui/#same", "knowledge/web/ui/#same"]
+    assert [entry.url for entry in repo.entries().values()] == [
+        "knowledge/ui/#same",
+        "knowledge/web/ui/#same",
+    ]
 
 
 def test_a_superseded_decision_is_history_and_leads_to_its_successor(repo):

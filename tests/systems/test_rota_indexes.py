@@ -17,7 +17,8 @@ def knowledge_block(word, topics="- Caching: Edge\n- Empty\n- Glossary\n"):
 @pytest.mark.parametrize("word", ["rota", "hv"])
 def test_the_exact_text(repo, word):
     repo.write(
-        {f".{word}/{name}": text for name, text in FILES.items()} | {"AGENTS.md": "# A", "CLAUDE.md": "# C\n"}
+        {f".{word}/{name}": text for name, text in FILES.items()}
+        | {"AGENTS.md": "# A", "CLAUDE.md": "# C\n"}
     ).run("sync")
     assert repo.read("CLAUDE.md") == "# C\n"
     assert repo.read("AGENTS.md") == (
@@ -30,7 +31,10 @@ def test_the_exact_text(repo, word):
 def test_rota_takes_over_hvs_block_in_place_and_leaves_its_siblings(repo):
     sibling = "\nProse.\n\n<!-- hv-vision-start -->\nOurs.\n<!-- hv-vision-end -->\n"
     repo.write(
-        {".rota/KNOWLEDGE.md": FILES["KNOWLEDGE.md"], "CLAUDE.md": knowledge_block("hv", "- Old\n") + sibling}
+        {
+            ".rota/KNOWLEDGE.md": FILES["KNOWLEDGE.md"],
+            "CLAUDE.md": knowledge_block("hv", "- Old\n") + sibling,
+        }
     ).run("sync")
     assert repo.read("CLAUDE.md") == knowledge_block("rota") + sibling
 
@@ -50,7 +54,9 @@ def test_a_repository_under_an_umbrella_lists_both_scopes(repo):
 
 
 def test_the_block_that_rota_writes_for_a_topic_like_an_import_is_current(repo):
-    repo.write({".rota/KNOWLEDGE.md": "## @types\n", "AGENTS.md": knowledge_block("rota", "- @types\n")})
+    repo.write(
+        {".rota/KNOWLEDGE.md": "## @types\n", "AGENTS.md": knowledge_block("rota", "- @types\n")}
+    )
     assert repo.json("sync", "--check")["changes"] == []
 
 

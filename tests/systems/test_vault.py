@@ -34,5 +34,11 @@ def test_a_wiki_folder_alone_is_no_vault(repo):
 
 def test_the_contract_moves_folders_but_never_out_of_the_root(repo):
     contract = {"path_contract": {"concepts": "ideas", "sources": "..", "maps": "/etc"}}
-    repo.write({"contracts/vault-contract.json": contract, "ideas/a.md": "# A\n", "../outside.md": "# Outside\n"})
+    repo.write(
+        {
+            "contracts/vault-contract.json": contract,
+            "ideas/a.md": "# A\n",
+            "../outside.md": "# Outside\n",
+        }
+    )
     assert list(repo.entries()) == ["wiki:concepts/a"]

@@ -42,12 +42,27 @@ def test_harmless_html_works_without_its_dangerous_attributes():
 
 
 def test_comments_are_dropped_but_not_from_code():
-    assert soup("<!-- a\n\nb -->\n\nx <!-- c --> `<!-- d -->`").get_text().split() == ["x", "<!--", "d", "-->"]
+    assert soup("<!-- a\n\nb -->\n\nx <!-- c --> `<!-- d -->`").get_text().split() == [
+        "x",
+        "<!--",
+        "d",
+        "-->",
+    ]
 
 
 def test_heading_anchors_are_githubs():
     text = "# A & B\n## `f(x)` now!\n## Same\n## Same\n## Same-1\n## Привет мир\n## List<T>\n## 🚀 Go\n## snake_case"
-    anchors = ["a--b", "fx-now", "same", "same-1", "same-1-1", "привет-мир", "list", "-go", "snake_case"]
+    anchors = [
+        "a--b",
+        "fx-now",
+        "same",
+        "same-1",
+        "same-1-1",
+        "привет-мир",
+        "list",
+        "-go",
+        "snake_case",
+    ]
     assert [heading.anchor for heading in parse(text).headings] == anchors
 
 
@@ -57,7 +72,11 @@ def test_heading_anchors_are_githubs():
         ("[!NOTE]", "div.admonition.note > .admonition-title", "Note"),
         ("[!caution]", "div.admonition.danger > .admonition-title", "Caution"),
         ("[!Info] Own *title*", "div.admonition.info > .admonition-title", "Own title"),
-        ("[!conflict] 2026-03-09", "div.admonition.warning > .admonition-title", "Conflict 2026-03-09"),
+        (
+            "[!conflict] 2026-03-09",
+            "div.admonition.warning > .admonition-title",
+            "Conflict 2026-03-09",
+        ),
         ("[!tip]- Folded", "details.tip:not([open]) > summary", "Folded"),
     ],
 )
@@ -101,4 +120,7 @@ def test_any_text_parses_to_inert_html(text):
 
 def test_a_tag_named_in_prose_is_text_even_beside_a_real_one():
     page = soup("Use the <details> tag, and rows[[1]].\n\n<details><summary>x</summary>y</details>")
-    assert (page.p.get_text(), len(page.select("details"))) == ("Use the <details> tag, and rows[[1]].", 1)
+    assert (page.p.get_text(), len(page.select("details"))) == (
+        "Use the <details> tag, and rows[[1]].",
+        1,
+    )

@@ -32,7 +32,9 @@ def test_a_value_stays_as_typed_and_spares_its_neighbours(typed, value):
     assert [found.text(key) for key in ("before", "title", "after")] == ["a", value, "b"]
 
 
-@pytest.mark.parametrize("typed", ["a, b", "a,b", "[a, b]", '["a", "b"]', "\n  - a\n  - b", "\n- a\n- b", "[a, b, a]"])
+@pytest.mark.parametrize(
+    "typed", ["a, b", "a,b", "[a, b]", '["a", "b"]', "\n  - a\n  - b", "\n- a\n- b", "[a, b, a]"]
+)
 def test_lists(typed):
     assert fields(f"Tags: {typed}").items("tags") == ("a", "b")
 
@@ -53,7 +55,9 @@ def test_private_in_any_spelling(head):
     assert privacy.request(f"---\n{head}\n---\n") == privacy.Request("private")
 
 
-@pytest.mark.parametrize("text", ["---\nJust a rule\n", "---\nProse between rules\n---\nMore\n", "No front matter\n"])
+@pytest.mark.parametrize(
+    "text", ["---\nJust a rule\n", "---\nProse between rules\n---\nMore\n", "No front matter\n"]
+)
 def test_a_rule_is_not_front_matter(text):
     assert frontmatter.split(text)[1:] == (text, 1)
 
@@ -83,7 +87,12 @@ def test_date_spellings(typed):
 
 @pytest.mark.parametrize(
     ("typed", "cause"),
-    [("03/04/2026", "could be"), ("March 2026", "one day"), ("soon", "not a date"), ("2026-13-01", "not a date")],
+    [
+        ("03/04/2026", "could be"),
+        ("March 2026", "one day"),
+        ("soon", "not a date"),
+        ("2026-13-01", "not a date"),
+    ],
 )
 def test_an_unclear_date_names_the_cause(typed, cause):
     with pytest.raises(ValueError, match=cause):

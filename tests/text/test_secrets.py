@@ -10,7 +10,11 @@ from tests.samples import credentials
 def test_a_credential_is_masked_whole_and_lines_keep_their_numbers(index):
     text, value = credentials()[index]
     masked = secrets.redact(f"Before {text}\n\nAfter.")
-    assert (masked.count("REDACTED"), masked.count("\n"), masked.endswith("After.")) == (1, text.count("\n") + 2, True)
+    assert (masked.count("REDACTED"), masked.count("\n"), masked.endswith("After.")) == (
+        1,
+        text.count("\n") + 2,
+        True,
+    )
     assert value[-6:] not in masked
     assert not re.search(r"[A-Za-z0-9]{13}", masked)
 
@@ -42,4 +46,6 @@ def test_placeholders_and_look_alikes_are_left_alone(text):
 
 def test_both_halves_of_a_downloaded_aws_key_are_masked():
     pair = f"AKIA{'Q7' * 8},{'r4Zt' * 10}"
-    assert secrets.redact(f"Access key ID,Secret access key\n{pair}\n").endswith("\nREDACTED,REDACTED\n")
+    assert secrets.redact(f"Access key ID,Secret access key\n{pair}\n").endswith(
+        "\nREDACTED,REDACTED\n"
+    )

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from learnsite.edits.draft import Draft
 from learnsite.errors import LearnsiteError, UsageError
-from learnsite.repo.draft import Draft
-from learnsite.repo.tree import Tree
+from learnsite.source.tree import Tree
 from learnsite.systems.atl import pages, proposals, section
 from learnsite.systems.atl.journal import STRUCTURAL, Journal
 from learnsite.systems.atl.proposals import Proposal
@@ -17,7 +17,11 @@ REVIEWER = "review"  # names the journal file
 
 
 def _texts(tree: Tree) -> list[str]:
-    return [tree.text(path) or "" for folder in pages.folders(tree, "journal") for path in tree.markdown(folder)]
+    return [
+        tree.text(path) or ""
+        for folder in pages.folders(tree, "journal")
+        for path in tree.markdown(folder)
+    ]
 
 
 def pending(tree: Tree) -> list[Proposal]:
@@ -32,17 +36,25 @@ def settle(draft: Draft, verdicts: Mapping[str, bool], today: str) -> list[str]:
     if unknown := [name for name in verdicts if name not in known]:
         raise UsageError(f"No proposal has the id {unknown[0]}. `learnsite review` lists them.")
     chosen = [(waiting[name], approved) for name, approved in verdicts.items() if name in waiting]
-    for proposal, approved in chosen:  # ahead of the journal, so that a run which is cut off can be repeated
+    for (
+        proposal,
+        approved,
+    ) in chosen:  # ahead of the journal, so that a run which is cut off can be repeated
         if approved and "text" in proposal.change:
             _apply(draft, proposal)
     journal = Journal(draft, today)
     for proposal, approved in chosen:
         journal.add(REVIEWER, STRUCTURAL, proposal.lines("approved" if approved else "rejected"))
-    return [proposal.text for proposal, approved in chosen if approved and "text" not in proposal.change]
+    return [
+        proposal.text for proposal, approved in chosen if approved and "text" not in proposal.change
+    ]
 
 
 def _apply(draft: Draft, proposal: Proposal) -> None:
-    path, new = proposals.checked_path(proposal.change.get("path", ""), proposal.id), proposal.change["text"].strip()
+    path, new = (
+        proposals.checked_path(proposal.change.get("path", ""), proposal.id),
+        proposal.change["text"].strip(),
+    )
     text = draft.text(path)
     if not text:
         draft.set(path, f"{new}\n")
@@ -50,14 +62,22 @@ def _apply(draft: Draft, proposal: Proposal) -> None:
         try:
             draft.set(path, passages.replaced(text, proposal.change["replaces"], new))
         except passages.Absent:
-            raise LearnsiteError(f"{proposal.id}: the text that it replaces is no longer in {path}.") from None
+            raise LearnsiteError(
+                f"{proposal.id}: the text that it replaces is no longer in {path}."
+            ) from None
         except passages.Ambiguous as error:
-            raise LearnsiteError(f"{proposal.id}: the text that it replaces is not clear in {path}: {error}") from None
+            raise LearnsiteError(
+                f"{proposal.id}: the text that it replaces is not clear in {path}: {error}"
+            ) from None
     elif passages.places(text, new):
         return
     elif proposal.text.startswith("New "):
         raise LearnsiteError(f"{proposal.id}: {path} exists already, and is not overwritten.")
     else:
         outline = Outline(text)
-        derived = (s.start for form in (section.KNOWLEDGE_BASE, section.LEARNINGS) for s in outline.named(form.title))
+        derived = (
+            s.start
+            for form in (section.KNOWLEDGE_BASE, section.LEARNINGS)
+            for s in outline.named(form.title)
+        )
         draft.set(path, blocks.insert(outline, new.split("\n"), min(derived, default=None)))

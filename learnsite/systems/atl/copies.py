@@ -6,7 +6,9 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from learnsite.repo.tree import GIT_IGNORED, Tree, without_extension
+from learnsite.source.paths import without_extension
+from learnsite.source.publishing import GIT_IGNORED
+from learnsite.source.tree import Tree
 from learnsite.systems.atl import knowledge_map, owners, pages, section
 from learnsite.systems.atl.journal import LABELLED
 from learnsite.systems.atl.links import LINK, decode_target
@@ -25,7 +27,14 @@ _QUOTED_LENGTH = 60  # a proposal repeats at least this much of its learning
 
 def unpublished_file(tree: Tree, path: str) -> str | None:
     """Return the file that keeps this one off the site: itself, or the agent or skill that it belongs to."""
-    return next((file for file in (_owner_file(tree, path), path) if file and tree.why_was_withheld(file)), None)
+    return next(
+        (
+            file
+            for file in (_owner_file(tree, path), path)
+            if file and tree.policy.why_was_withheld(file)
+        ),
+        None,
+    )
 
 
 def _owner_file(tree: Tree, path: str) -> str | None:
@@ -46,7 +55,9 @@ class Copies:
 
     def private_lines(self, tree: Tree, path: str, text: str) -> Iterator[range]:
         owner = _owner_file(tree, path)
-        if (owner and tree.why_withheld(owner)) or self._is_journal_of_private_agent(tree, path):
+        if (owner and tree.policy.why_withheld(owner)) or self._is_journal_of_private_agent(
+            tree, path
+        ):
             yield range(text.count("\n") + 1)
         elif _JOURNAL.match(path):
             yield from self._in_journal(tree, text)
@@ -59,7 +70,9 @@ class Copies:
     def _named(self, tree: Tree, name: str) -> list[str]:
         if self._files is None:
             self._files = {}
-            for known, path in _names(Tree(tree.disk, tree.options), tree.history.paths):
+            for known, path in _names(
+                Tree(tree.source, tree.options), tree.source.log.history.paths
+            ):
                 self._files.setdefault(known.lower(), []).append(path)
         return self._files.get(name.lower(), [])
 
@@ -68,11 +81,17 @@ class Copies:
         stem = without_extension(posixpath.basename(path))
         if not (_JOURNAL.match(path) and dates.leading_day(stem)):
             return False
-        files = (file for file in self._named(tree, stem.partition("_")[2]) if file.lower().endswith("/agent.md"))
-        return any(tree.why_withheld(file) not in (None, GIT_IGNORED) for file in files)
+        files = (
+            file
+            for file in self._named(tree, stem.partition("_")[2])
+            if file.lower().endswith("/agent.md")
+        )
+        return any(tree.policy.why_withheld(file) not in (None, GIT_IGNORED) for file in files)
 
     def _in_journal(self, tree: Tree, text: str) -> Iterator[range]:
-        if not any(self._is_private_item(tree, item) for item in _ITEM.findall(text)):  # most journals need no parsing
+        if not any(
+            self._is_private_item(tree, item) for item in _ITEM.findall(text)
+        ):  # most journals need no parsing
             return
         outline = Outline(text)
         items = list(outline.list_items())
@@ -80,7 +99,9 @@ class Copies:
         learnings = filter(None, map(LABELLED.fullmatch, private.values()))
         quotes = [learning["body"][:_QUOTED_LENGTH] for learning in learnings]
         for number, item in items:
-            if number in private or (item.startswith("proposal:") and any(quote in item for quote in quotes)):
+            if number in private or (
+                item.startswith("proposal:") and any(quote in item for quote in quotes)
+            ):
                 yield outline.entry_at(number)
 
     def _is_private_item(self, tree: Tree, item: str) -> bool:
@@ -97,7 +118,11 @@ def _names(tree: Tree, tracked_once: frozenset[str]) -> Iterator[tuple[str, str]
         files += owner.members
         if owner.file:
             yield posixpath.basename(owner.folder), owner.file
-    files += sorted(path for path in tracked_once.difference(files) if _PAGE.match(path) or _MEMBER.fullmatch(path))
+    files += sorted(
+        path
+        for path in tracked_once.difference(files)
+        if _PAGE.match(path) or _MEMBER.fullmatch(path)
+    )
     for path in files:
         yield without_extension(posixpath.basename(path)).removesuffix(".local"), path
 
@@ -106,7 +131,11 @@ def _in_index(tree: Tree, path: str, text: str) -> Iterator[range]:
     outline = Outline(text)
     spans = [(0, len(outline.lines))]
     if not _WIKI_INDEX.fullmatch(path):
-        spans = [(begin, end) for name, begin, end in blocks.all_blocks(outline) if name == knowledge_map.MARKER_NAME]
+        spans = [
+            (begin, end)
+            for name, begin, end in blocks.all_blocks(outline)
+            if name == knowledge_map.MARKER_NAME
+        ]
     for begin, end in spans:
         for number, line in outline.prose(begin, end):
             link = re.search(LINK, line)
@@ -122,4 +151,6 @@ def _in_section(tree: Tree, path: str, text: str, form: section.Form) -> Iterato
 
 def _leads_to_unpublished(tree: Tree, origin: str, link: str) -> bool:
     target = posixpath.normpath(posixpath.join(posixpath.dirname(origin), link)).lstrip("/")
-    return not target.startswith("..") and bool(tree.why_withheld(tree.find("", target) or target))
+    return not target.startswith("..") and bool(
+        tree.policy.why_withheld(tree.find("", target) or target)
+    )

@@ -42,10 +42,14 @@ def with_summary(outline: Outline, item: Item, summary: str) -> list[str]:
     runs = _statements(outline, item)
 
     def likeness(run: range) -> float:
-        return SequenceMatcher(None, outline.text(run.start, run.stop).split(), summary.split()).ratio()
+        return SequenceMatcher(
+            None, outline.text(run.start, run.stop).split(), summary.split()
+        ).ratio()
 
     old = max(runs, key=likeness, default=None)
-    if old is None or (len(runs) > 1 and likeness(old) < _ALIKE):  # any of them may be someone's own
+    if old is None or (
+        len(runs) > 1 and likeness(old) < _ALIKE
+    ):  # any of them may be someone's own
         old = range(item.text, item.text)
     new = summary + wrapping.comments_in(outline.text(old.start, old.stop))
     return [*lines[item.start : old.start], new, *lines[old.stop : item.end]]
@@ -56,11 +60,15 @@ def without_summary(outline: Outline, item: Item) -> list[str]:
     lines, runs = outline.lines, _statements(outline, item)
     if item.text == item.start:  # a list item, which is all summary
         return []
-    if re.search(r"\w", re.sub(LINK, "", lines[item.end - 1])):  # the summary ends on the pointer's own line
+    if re.search(
+        r"\w", re.sub(LINK, "", lines[item.end - 1])
+    ):  # the summary ends on the pointer's own line
         derived = wrapping.statements(lines, range(item.text, item.end))[-1]
     else:
         derived = runs[0] if len(runs) == 1 else range(0)  # of several, any may be someone's own
-    prose = "\n".join(lines[number] for number in range(item.text, item.end - 1) if number not in derived)
+    prose = "\n".join(
+        lines[number] for number in range(item.text, item.end - 1) if number not in derived
+    )
     return [*lines[item.start : item.text], *prose.strip("\n").split("\n")] if prose.strip() else []
 
 

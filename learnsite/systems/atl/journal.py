@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from functools import cached_property
 
+from learnsite.edits.draft import Draft
 from learnsite.errors import LearnsiteError
-from learnsite.repo.draft import Draft
 from learnsite.systems.atl import pages
 from learnsite.text import blocks, dates, prose
 from learnsite.text.outline import Outline
@@ -19,7 +19,9 @@ LEARNINGS, CREATED, STRUCTURAL, NOTES = SECTIONS = (
     "Notes for Other Agents",
 )
 NO_TOPIC = "note"
-LABELLED = re.compile(r"[*`]*(?P<name>[\w.-]+)[*`]*(?: [(\[](?P<kind>[\w-]+)[)\]])?[*]*(?::| —)[*]* (?P<body>.*)")
+LABELLED = re.compile(
+    r"[*`]*(?P<name>[\w.-]+)[*`]*(?: [(\[](?P<kind>[\w-]+)[)\]])?[*]*(?::| —)[*]* (?P<body>.*)"
+)
 
 
 class Journal:
@@ -27,16 +29,26 @@ class Journal:
         self.draft, self.today = draft, today
         used = pages.folders(draft.tree, "journal") + pages.folders(draft.tree, "wiki")
         self.root = min(used, default=".atl").partition("/")[0]
-        self.files = [path for folder in pages.folders(draft.tree, "journal") for path in draft.tree.markdown(folder)]
-        names = [
-            name for path in self.files if dates.leading_day(name := path.rpartition("/")[2]) and ".local." not in name
+        self.files = [
+            path
+            for folder in pages.folders(draft.tree, "journal")
+            for path in draft.tree.markdown(folder)
         ]
-        self.has_sections = "_" in max(names, default="_")  # v1; v2 names its files by the date alone
+        names = [
+            name
+            for path in self.files
+            if dates.leading_day(name := path.rpartition("/")[2]) and ".local." not in name
+        ]
+        self.has_sections = "_" in max(
+            names, default="_"
+        )  # v1; v2 names its files by the date alone
 
     @cached_property
     def items(self) -> list[str]:
         """Of every day, so that a run which is repeated after midnight doubles nothing."""
-        return [item for path in self.files for item in prose.items(self.draft.tree.text(path) or "")]
+        return [
+            item for path in self.files for item in prose.items(self.draft.tree.text(path) or "")
+        ]
 
     def learnings(self) -> list[tuple[str, str, str]]:
         """Topic, kind and body of each item that has them."""
@@ -51,11 +63,19 @@ class Journal:
     def learn(self, agent: str, topic: str, kind: str, body: str, mark: str = "") -> bool:
         """False if it is there already; one that had no topic then counts for any."""
         wanted = one_line(prose.contained(body))
-        same = (t for t, k, b in self.learnings() if b == wanted and (k == "replaced") == (kind == "replaced"))
+        same = (
+            t
+            for t, k, b in self.learnings()
+            if b == wanted and (k == "replaced") == (kind == "replaced")
+        )
         if any(other == topic or NO_TOPIC in (other, topic) for other in same):
             return False
         label = f"**{topic}**" if self.has_sections else topic
-        told = f" ({kind})" if kind and (self.has_sections or kind in ("replaced", "pattern", "workflow")) else ""
+        told = (
+            f" ({kind})"
+            if kind and (self.has_sections or kind in ("replaced", "pattern", "workflow"))
+            else ""
+        )
         first, *rest = prose.as_item(f"{label}{told}: {body}")
         self.add(agent, LEARNINGS, [first + mark, *rest], tag=kind if kind != "replaced" else "")
         return True
@@ -67,7 +87,9 @@ class Journal:
         self.items.append(item)
         text = self.draft.text(path)
         if self.has_sections:
-            text = prose.add_under(text or self._new(agent), (section,), lines, SECTIONS[SECTIONS.index(section) + 1 :])
+            text = prose.add_under(
+                text or self._new(agent), (section,), lines, SECTIONS[SECTIONS.index(section) + 1 :]
+            )
             tags = re.search(r"\A---\n(?:.*\n)*?tags: \[(.*)\]\n", text)
             if tag and tags and tag not in re.split(r"[,\s]+", tags[1]):
                 text = f"{text[: tags.end(1)]}, {tag}{text[tags.end(1) :]}"

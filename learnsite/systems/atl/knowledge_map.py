@@ -6,11 +6,13 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 from itertools import pairwise
 
-from learnsite.model import Edit
-from learnsite.repo.tree import Tree, is_markdown
+from learnsite.model.edit import Edit
+from learnsite.source.note import Note
+from learnsite.source.paths import is_markdown
+from learnsite.source.tree import Tree
 from learnsite.systems import instructions, sources
 from learnsite.systems.atl import pages
 from learnsite.systems.atl.links import LINK, decode_target, encode_target
@@ -25,7 +27,9 @@ MARKER_NAME = "wiki:index"
 MARKERS = blocks.Markers(f"<!-- {MARKER_NAME}:start -->", f"<!-- {MARKER_NAME}:end -->")
 
 _REMARK = r"(?:\s*(?:\([^()]*\)|[^\w\s—–:|-]+)(?=\s*[—–:-]|$))?"  # as in `[page](...) (read first) — summary`
-_NAMED_PAGE = re.compile(r"(?m)^\s*[-*+]\s+`(?:\./)?((?:\.atl|\.claude)/wiki/[^`]+)`")  # listed without a link
+_NAMED_PAGE = re.compile(
+    r"(?m)^\s*[-*+]\s+`(?:\./)?((?:\.atl|\.claude)/wiki/[^`]+)`"
+)  # listed without a link
 _ITEM = re.compile(
     rf"(?P<bullet>\s*(?:[-*+]|\d+[.)])\s+|\s*\|\s*)(?P<head>[^\[]{{0,4}}{LINK}\**{_REMARK})"
     r"(?P<dash>\s*[—–:-]+\s*|\s*)(?P<text>.*)"
@@ -55,7 +59,11 @@ def edits(tree: Tree, reset: bool) -> Iterator[Edit]:
 def _topics(tree: Tree) -> Iterator[str]:
     for folder in pages.folders(tree, "wiki"):
         # Unrelated tools keep nested wikis in .claude/wiki; atl's own is flat.
-        paths = tree.markdown(folder) if folder.lower().startswith(".atl") else filter(is_markdown, tree.files(folder))
+        paths = (
+            tree.markdown(folder)
+            if folder.lower().startswith(".atl")
+            else filter(is_markdown, tree.files(folder))
+        )
         yield from (path for path in paths if key_below(folder, path).lower() != "index")
 
 
@@ -72,9 +80,8 @@ def first_line(text: str) -> str:
     return ""
 
 
-@lru_cache(maxsize=50_000)
-def _summary(text: str) -> str:
-    return blocks.inert(blocks.without_local_links(first_line(text)), imports=True)
+def _summary(page: Note) -> str:
+    return blocks.inert(blocks.without_local_links(first_line(page.text)), imports=True)
 
 
 def _rewrite(tree: Tree, topics: list[str], home: str, reset: bool, text: str) -> str:
@@ -82,16 +89,24 @@ def _rewrite(tree: Tree, topics: list[str], home: str, reset: bool, text: str) -
         path: summary
         for path in topics
         if sources.is_shared(tree, path, home)
-        and (summary := sources.summary(tree, path, lambda page: _summary(page.text))) is not None
+        and (summary := sources.summary(tree, path, _summary)) is not None
     }
     outline = Outline(text)
     block = blocks.find(outline, MARKERS)
     if block is None:
         lines = [MARKERS.begin, *exact(summaries), MARKERS.end]
-        return blocks.insert(outline, lines, blocks.before_first_section(outline)) if summaries else text
+        return (
+            blocks.insert(outline, lines, blocks.before_first_section(outline))
+            if summaries
+            else text
+        )
     blank = not outline.text(block.begin + 1, block.end).strip()
     if reset or blank:
-        return outline.replaced(block.begin + 1, block.end, exact(summaries)) if summaries or reset else text
+        return (
+            outline.replaced(block.begin + 1, block.end, exact(summaries))
+            if summaries or reset
+            else text
+        )
     return outline.replaced(block.begin + 1, block.end, _revise(tree, outline, block, summaries))
 
 
@@ -116,7 +131,11 @@ def _file_order(path: str) -> str:
 
 
 # Agents sort by eye: with or without the extension and letter case, it is still no order of their own.
-_ORDERS = (_file_order, lambda path: _file_order(path).lower(), lambda path: _file_order(path).lower()[:-3])
+_ORDERS = (
+    _file_order,
+    lambda path: _file_order(path).lower(),
+    lambda path: _file_order(path).lower()[:-3],
+)
 
 
 def _line(path: str, summary: str, bullet: str = "- ", dash: str = " — ") -> str:
@@ -150,15 +169,24 @@ def _derived_lines(outline: Outline, item: Item, summary: str) -> range:
     return range(item.start, next(current, runs[0]).stop)
 
 
-def _revise(tree: Tree, outline: Outline, block: blocks.Block, summaries: dict[str, str]) -> list[str]:
+def _revise(
+    tree: Tree, outline: Outline, block: blocks.Block, summaries: dict[str, str]
+) -> list[str]:
     linked = _items(outline, block)
     items = [item for item in linked if _WIKI_PAGE.fullmatch(item.path)]
     paths = [item.path for item in items]
     prose = [line for _, line in outline.prose(block.begin + 1, block.end)]
     order = next((key for key in _ORDERS if paths == sorted(paths, key=key)), None)
-    grouped = any(_GROUP_HEADING.match(line) and "wiki topics" not in line.lower() for line in prose)
+    grouped = any(
+        _GROUP_HEADING.match(line) and "wiki topics" not in line.lower() for line in prose
+    )
     tabled = bool(items) and "|" in items[-1].match["bullet"]
-    curated = order is None or grouped or len(linked) > len(items) or any("|" in i.match["bullet"] for i in items)
+    curated = (
+        order is None
+        or grouped
+        or len(linked) > len(items)
+        or any("|" in i.match["bullet"] for i in items)
+    )
 
     slots = {number: [outline.lines[number]] for number in range(block.begin + 1, block.end)}
     gone = sources.gone(tree, [path for path in paths if path not in summaries])
@@ -166,17 +194,25 @@ def _revise(tree: Tree, outline: Outline, block: blocks.Block, summaries: dict[s
         summary = summaries.get(item.path)
         if item.path in gone or (summary and not curated):
             derived = _derived_lines(outline, item, summary or "")
-            if item.path in gone or not wrapping.same_words(_typed(outline, item, derived.stop), summary or ""):
+            if item.path in gone or not wrapping.same_words(
+                _typed(outline, item, derived.stop), summary or ""
+            ):
                 slots.update({number: [] for number in derived})
                 if item.path not in gone:
                     dash = item.match["dash"] if item.match["dash"].strip() else " — "
                     comments = wrapping.comments_in(_typed(outline, item, derived.stop))
-                    slots[item.start] = [f"{item.match['bullet']}{item.match['head']}{dash}{summary}{comments}"]
+                    slots[item.start] = [
+                        f"{item.match['bullet']}{item.match['head']}{dash}{summary}{comments}"
+                    ]
 
     left = "\n".join(line for lines in slots.values() for line in lines)
-    listed = {decode_target(match["target"]).lstrip("/").casefold() for match in re.finditer(LINK, left)}
+    listed = {
+        decode_target(match["target"]).lstrip("/").casefold() for match in re.finditer(LINK, left)
+    }
     listed.update(path.casefold() for path in _NAMED_PAGE.findall(left))
-    new = sorted((path for path in summaries if path.casefold() not in listed), key=order or _file_order)
+    new = sorted(
+        (path for path in summaries if path.casefold() not in listed), key=order or _file_order
+    )
     if not items:
         return _with_first_items(
             list(outline.lines[block.begin + 1 : block.end]), [_line(p, summaries[p]) for p in new]
@@ -184,15 +220,25 @@ def _revise(tree: Tree, outline: Outline, block: blocks.Block, summaries: dict[s
     ahead: dict[int, list[str]] = {}
     last = items[-1].match
     if tabled and new:  # we cannot know what its columns are for, so new pages are listed below it
-        end = next((n for n in range(items[-1].end, block.end) if not outline.lines[n].strip()), block.end)
+        end = next(
+            (n for n in range(items[-1].end, block.end) if not outline.lines[n].strip()), block.end
+        )
         ahead[end], new = ["", *(_line(path, summaries[path]) for path in new)], []
     sortable = [item for item in items if order and not grouped and "|" not in item.match["bullet"]]
     keys = [(order or _file_order)(item.path) for item in sortable]
     for path in new:
         at = bisect_right(keys, (order or _file_order)(path))
-        line = _line(path, summaries[path], last["bullet"], last["dash"] if last["dash"].strip() else " — ")
-        ahead.setdefault(sortable[at].start if at < len(sortable) else items[-1].end, []).append(line)
-    return [line for n in range(block.begin + 1, block.end + 1) for line in (*ahead.get(n, []), *slots.get(n, []))]
+        line = _line(
+            path, summaries[path], last["bullet"], last["dash"] if last["dash"].strip() else " — "
+        )
+        ahead.setdefault(sortable[at].start if at < len(sortable) else items[-1].end, []).append(
+            line
+        )
+    return [
+        line
+        for n in range(block.begin + 1, block.end + 1)
+        for line in (*ahead.get(n, []), *slots.get(n, []))
+    ]
 
 
 def _with_first_items(lines: list[str], items: list[str]) -> list[str]:

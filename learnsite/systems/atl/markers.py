@@ -34,7 +34,9 @@ def v2_hash(body: str) -> str:
 def in_transcript(file: Path) -> Iterator[Marker]:
     with file.open("rb") as stream:
         while line := stream.readline(MAX_LINE_BYTES):
-            if b"learning" in line:  # the pieces of an over-long line are not JSON, and so are skipped
+            if (
+                b"learning" in line
+            ):  # the pieces of an over-long line are not JSON, and so are skipped
                 yield from in_text(_assistant_text(line))
 
 
@@ -54,24 +56,35 @@ def in_text(text: str) -> Iterator[Marker]:
         return
     outline = Outline("\n" + text.replace("\r\n", "\n"))
     # Code is filled in, so that no marker is found there, and yet a marker's own code can be read at its place.
-    prose = "\n".join("\0" * len(line) if number in outline.code else line for number, line in enumerate(outline.lines))
+    prose = "\n".join(
+        "\0" * len(line) if number in outline.code else line
+        for number, line in enumerate(outline.lines)
+    )
     typed = "\n".join(outline.lines)
     for match in _CODE_OR_MARKER.finditer(prose):
-        if match["inside"] is not None and (marker := _marker(typed[match.start("inside") : match.end("inside")])):
+        if match["inside"] is not None and (
+            marker := _marker(typed[match.start("inside") : match.end("inside")])
+        ):
             yield marker
 
 
 def _marker(inside: str) -> Marker | None:
     if inside.lstrip(" \t").startswith(":"):
         body = inside.partition(":")[2].strip()
-        return {"topic": None, "kind": None, "body": body, "marker": v2_hash(body)} if body else None
+        return (
+            {"topic": None, "kind": None, "body": body, "marker": v2_hash(body)} if body else None
+        )
     lines = inside.split("\n")
     marker: Marker = {name: _whole(value) or None for name, value in _fields(lines).items()}
     if not TOPIC.fullmatch(marker.get("topic") or "") or not marker.get("body"):
         return None
     # atl takes every line for a field, and hashes the last of each name. So we do too, though we keep all the body.
     last = {name: value for name, value in map(_field, lines) if name}
-    return {"kind": None} | marker | {"marker": v1_hash(last["topic"], last.get("kind", ""), last["body"])}
+    return (
+        {"kind": None}
+        | marker
+        | {"marker": v1_hash(last["topic"], last.get("kind", ""), last["body"])}
+    )
 
 
 def _field(line: str) -> tuple[str | None, str]:

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
-from learnsite.model import Edit, Entry
-from learnsite.repo.disk import join
-from learnsite.repo.tree import Note, Tree, is_markdown
+from learnsite.model.edit import Edit
+from learnsite.model.entry import Entry
+from learnsite.source.note import Note
+from learnsite.source.paths import is_markdown, join
+from learnsite.source.tree import Tree
 from learnsite.systems import sources
 from learnsite.systems.atl import section
 from learnsite.systems.atl.pages import NAME
@@ -29,7 +31,9 @@ class Shape:
 
 
 AGENT = Shape("agent", "agents", "agent.md", "child", "knowledge-base", section.KNOWLEDGE_BASE)
-SKILL = Shape("skill", "skills", "skill.md", "skill-learning", "accumulated-learnings", section.LEARNINGS)
+SKILL = Shape(
+    "skill", "skills", "skill.md", "skill-learning", "accumulated-learnings", section.LEARNINGS
+)
 
 
 @dataclass(frozen=True)
@@ -51,7 +55,9 @@ def find(tree: Tree) -> Iterator[Owner]:
         for shape in (AGENT, SKILL):
             container = tree.folder(base, shape.container)
             for folder in tree.folders(container):
-                members = list(tree.markdown(tree.folder(folder, shape.form.folder), apart=[container or ""]))
+                members = list(
+                    tree.markdown(tree.folder(folder, shape.form.folder), apart=[container or ""])
+                )
                 if (file := tree.find(folder, shape.file)) or members:
                     yield Owner(shape, folder, file, members, team)
 
@@ -85,30 +91,45 @@ def _read_owner(tree: Tree, owner: Owner) -> Iterator[Entry]:
     if tree.withhold_with(owner.file, owner.members):
         return
     members = [member for path in owner.members if (member := tree.claim(path))]
-    parent = _owner_entry(tree, _as_shown(note, owner, members), owner.shape, name) if note else None
+    parent = (
+        _owner_entry(tree, _as_shown(note, owner, members), owner.shape, name) if note else None
+    )
     if parent:
         parent.group = owner.team
         yield parent
     for member in members:
         key = key_below(owner.folder, member.path).partition("/")[2]
-        entry = note_entry(tree, member, NAME, owner.shape.member_kind, f"{parent.key if parent else name}/{key}")
+        entry = note_entry(
+            tree, member, NAME, owner.shape.member_kind, f"{parent.key if parent else name}/{key}"
+        )
         entry.parent, entry.group = parent, owner.team
         if not member.fields.text(SUMMARY_KEY):
             message = f"It has no summary, so {owner.shape.file} cannot say when to read it."
-            tree.report("info", "no-summary", member.path, 1, message, f"Add `{SUMMARY_KEY}` to its front matter.")
+            tree.report(
+                "info",
+                "no-summary",
+                member.path,
+                1,
+                message,
+                f"Add `{SUMMARY_KEY}` to its front matter.",
+            )
         yield entry
 
 
 def _as_shown(note: Note, owner: Owner, members: list[Note]) -> Note:
     """The page lists the members that were read, whatever the file says: never a stale or an unpublished one."""
-    summaries = tuple((owner.link_to(member.path), member.fields.text(SUMMARY_KEY)) for member in members)
+    summaries = tuple(
+        (owner.link_to(member.path), member.fields.text(SUMMARY_KEY)) for member in members
+    )
     return replace(note, body=section.for_display(note.body, owner.shape.form, summaries))
 
 
 def edits(tree: Tree, reset: bool) -> Iterator[Edit]:
     for owner in find(tree):
         if owner.file and owner.shape.block in tree.options.blocks:
-            yield Edit(owner.file, owner.shape.block, partial(_rewrite, tree, owner, owner.file, reset))
+            yield Edit(
+                owner.file, owner.shape.block, partial(_rewrite, tree, owner, owner.file, reset)
+            )
 
 
 def _rewrite(tree: Tree, owner: Owner, file: str, reset: bool, text: str) -> str:
@@ -116,10 +137,17 @@ def _rewrite(tree: Tree, owner: Owner, file: str, reset: bool, text: str) -> str
         owner.link_to(path): summary
         for path in owner.members
         if sources.is_shared(tree, path, file)
-        and (summary := sources.summary(tree, path, lambda note: note.fields.text(SUMMARY_KEY))) is not None
+        and (summary := sources.summary(tree, path, _summary)) is not None
     }
 
     def gone(links: list[str]) -> set[str]:
-        return {owner.link_to(path) for path in sources.gone(tree, [join(owner.folder, link) for link in links])}
+        return {
+            owner.link_to(path)
+            for path in sources.gone(tree, [join(owner.folder, link) for link in links])
+        }
 
     return section.update(text, owner.shape.form, summaries, gone, reset=reset)
+
+
+def _summary(note: Note) -> str:
+    return note.fields.text(SUMMARY_KEY)

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from learnsite.model import Entry
-from learnsite.repo.tree import Tree
+from learnsite.model.entry import Entry
+from learnsite.source.tree import Tree
 from learnsite.systems.atl import proposals
 from learnsite.systems.notes import Part, folder_parts
 from learnsite.text import dates
@@ -30,7 +30,10 @@ def parts(tree: Tree) -> Iterator[Part]:
     yield _whole_journal  # as one, since a later day may settle a proposal
     for name, word in (("docs", "doc"), ("brain-storms", "brainstorm")):
         for folder in folders(tree, name):
-            yield from (partial(_document, name, word, part) for part in folder_parts(tree, folder, NAME, "note"))
+            yield from (
+                partial(_document, name, word, part)
+                for part in folder_parts(tree, folder, NAME, "note")
+            )
 
 
 def _document(name: str, word: str, part: Part, tree: Tree) -> Iterator[Entry]:
@@ -55,7 +58,8 @@ def _journal(entry: Entry) -> Entry:
     agent = stem.partition("_")[2] if day else "".join(re.findall(r"(.+)-memory$", stem))
     entry.date = day or entry.date
     if agent:
-        entry.facts.setdefault("Agent", agent)
+        entry.agent = entry.agent or agent
+        entry.facts = {"Agent": entry.agent}
         if day and not parse(entry.body).title and re.match(r"\d{4}", entry.title):
             entry.title = f"{day} · {agent}"
     elif day and entry.title == stem.replace("-", " "):

@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from learnsite.errors import UsageError
-from learnsite.model import Entry, Waiting
+from learnsite.model.entry import Entry, PendingProposal, Waiting
 from learnsite.text import marks
 from learnsite.text.outline import Outline
 from learnsite.text.words import one_line
@@ -26,7 +26,9 @@ TYPES = {
     "skill-core": ("Skill core", ""),
 }
 _FENCE = "json learnsite-proposal"
-_VERDICT = re.compile(r"\b(deferred(\W+surfaced next interactive session)?|approved|rejected)\b", re.IGNORECASE)
+_VERDICT = re.compile(
+    r"\b(deferred(\W+surfaced next interactive session)?|approved|rejected)\b", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -53,10 +55,14 @@ def checked_path(path: str, field: str) -> str:
     """Approval writes where a journal says, so that is held to the Markdown of agents, skills and rules."""
     clean = posixpath.normpath(path)
     if (
-        not re.fullmatch(r"((\.claude|\.atl|core|teams/[\w.-]+)/)?(agents|skills|rules)/[^\\]+\.md", clean)
+        not re.fullmatch(
+            r"((\.claude|\.atl|core|teams/[\w.-]+)/)?(agents|skills|rules)/[^\\]+\.md", clean
+        )
         or ".." in clean
     ):
-        raise UsageError(f"{field}: '{path}' is not a Markdown file below agents/, skills/ or rules/.")
+        raise UsageError(
+            f"{field}: '{path}' is not a Markdown file below agents/, skills/ or rules/."
+        )
     return clean
 
 
@@ -69,10 +75,15 @@ def logged(text: str) -> Iterator[tuple[Proposal, str]]:
     for (line, typed), (end, _) in zip(items, [*items[1:], (len(outline.lines), "")], strict=False):
         item = marks.without_marks(typed)
         verdict = [*_VERDICT.finditer(item)][-1:]
-        if verdict and (item.startswith("proposal:") or any(s.body <= line < s.end for s in sections)):
+        if verdict and (
+            item.startswith("proposal:") or any(s.body <= line < s.end for s in sections)
+        ):
             said = item[: verdict[0].start()] + item[verdict[0].end() :]
             said = one_line(said.removeprefix("proposal:")).strip(" —–-:,*").removesuffix("()")
-            yield Proposal(said, _carried(outline, line, end), line, marks.marks_in(typed)), verdict[0][1].lower()[:8]
+            yield (
+                Proposal(said, _carried(outline, line, end), line, marks.marks_in(typed)),
+                verdict[0][1].lower()[:8],
+            )
 
 
 def _carried(outline: Outline, start: int, end: int) -> dict[str, str]:
@@ -81,7 +92,9 @@ def _carried(outline: Outline, start: int, end: int) -> dict[str, str]:
             with suppress(ValueError, AttributeError):
                 if (payload := json.loads(token.content)).get("version") == 1:
                     return {
-                        key: payload[key] for key in ("path", "text", "replaces") if isinstance(payload.get(key), str)
+                        key: payload[key]
+                        for key in ("path", "text", "replaces")
+                        if isinstance(payload.get(key), str)
                     }
     return {}
 
@@ -90,14 +103,18 @@ def deferred(texts: Iterable[str]) -> list[tuple[int, Proposal]]:
     """Those that no line with another verdict answers, each with the number of its text."""
     found = [(index, *pair) for index, text in enumerate(texts) for pair in logged(text)]
     settled = {proposal.id for _, proposal, verdict in found if verdict != "deferred"}
-    first = {proposal.id: (index, proposal) for index, proposal, _ in reversed(found) if proposal.id not in settled}
+    first = {
+        proposal.id: (index, proposal)
+        for index, proposal, _ in reversed(found)
+        if proposal.id not in settled
+    }
     return list(first.values())[::-1]
 
 
 def mark(journal: list[Entry]) -> None:
     for index, proposal in deferred(entry.body for entry in journal):
-        commands = (f"learnsite review --approve {proposal.id}", f"learnsite review --reject {proposal.id}")
         entry = journal[index]
-        entry.waiting.append(
-            Waiting("Deferred proposal", proposal.text, entry.body_line + proposal.line, None, commands)
+        line = entry.body_line + proposal.line
+        entry.waiting += (
+            Waiting("Deferred proposal", proposal.text, line, subject=PendingProposal(proposal.id)),
         )

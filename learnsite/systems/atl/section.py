@@ -10,10 +10,10 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
 
-from learnsite.model import Refusal
+from learnsite.cache import cached
+from learnsite.model.problem import Refusal
 from learnsite.systems.atl import entry_text
 from learnsite.systems.atl.entry_text import Item
 from learnsite.systems.atl.links import LINK, decode_target, encode_target
@@ -43,7 +43,9 @@ _ENDS_IN_POINTER = re.compile(rf"(^|[>→⇒➜])[\s*_]*{LINK}[\s*_.]*$")
 _RULE = re.compile(r"\s*([-*_])(\s*\1){2,}\s*")
 
 
-def update(text: str, form: Form, summaries: dict[str, str], gone: Gone, *, reset: bool = False) -> str:
+def update(
+    text: str, form: Form, summaries: dict[str, str], gone: Gone, *, reset: bool = False
+) -> str:
     """Bring the section up to date. `summaries` is by link; `gone` says which other links lead nowhere now."""
     outline = Outline(text)
     found = _sections(outline, form)
@@ -53,11 +55,13 @@ def update(text: str, form: Form, summaries: dict[str, str], gone: Gone, *, rese
     if not found:
         return blocks.insert(outline, exact(form, summaries)) if summaries else text
     if reset:
-        return outline.replaced(found[0].start, _end_of_prose(outline, found[0]), exact(form, summaries))
+        return outline.replaced(
+            found[0].start, _end_of_prose(outline, found[0]), exact(form, summaries)
+        )
     return _revise(outline, found[0], form, summaries, gone)
 
 
-@lru_cache(maxsize=2000)
+@cached
 def for_display(text: str, form: Form, members: tuple[tuple[str, str], ...]) -> str:
     """The text with exactly these links and summaries, even where the file could not be rewritten."""
     summaries = dict(members)
@@ -66,7 +70,9 @@ def for_display(text: str, form: Form, members: tuple[tuple[str, str], ...]) -> 
     outline = Outline(text)
     found = _sections(outline, form)
     for section in reversed(found):  # from the end, so that the lines above keep their numbers
-        text = _revise(outline if section is found[-1] else Outline(text), section, form, summaries, None)
+        text = _revise(
+            outline if section is found[-1] else Outline(text), section, form, summaries, None
+        )
     shown = {link.casefold() for link in summaries}
     outline = Outline(text) if found else outline
     for section in _sections(outline, form):  # prose that tells of a member which is not shown
@@ -83,13 +89,19 @@ def entries(text: str, form: Form) -> list[Item]:
 
 def exact(form: Form, summaries: dict[str, str]) -> list[str]:
     """The whole section as the specification writes it."""
-    entries = [line for link in sorted(summaries) for line in [*_entry(link, summaries[link], "→ "), ""]]
+    entries = [
+        line for link in sorted(summaries) for line in [*_entry(link, summaries[link], "→ "), ""]
+    ]
     return [f"## {form.title}", "", *form.preamble, *entries][:-1]
 
 
 def _sections(outline: Outline, form: Form) -> list[Section]:
     title = re.compile(rf"\W*{form.title}\W*(\(.*\))?", re.IGNORECASE)
-    return [section for section in outline.sections if section.level == 2 and title.fullmatch(section.title)]
+    return [
+        section
+        for section in outline.sections
+        if section.level == 2 and title.fullmatch(section.title)
+    ]
 
 
 def _heading(link: str) -> str:
@@ -107,7 +119,11 @@ def _entry(link: str, summary: str, arrow: str) -> list[str]:
 
 def _members_linked(line: str, form: Form) -> list[str]:
     links = (decode_target(match["target"]) for match in re.finditer(LINK, line))
-    return [link for link in links if link.lower().startswith(f"{form.folder}/") and ".." not in link.split("/")]
+    return [
+        link
+        for link in links
+        if link.lower().startswith(f"{form.folder}/") and ".." not in link.split("/")
+    ]
 
 
 def _items(outline: Outline, section: Section, form: Form) -> list[Item]:
@@ -117,16 +133,32 @@ def _items(outline: Outline, section: Section, form: Form) -> list[Item]:
         assert heading
         end = following.start if following else section.end
         linking = [
-            (n, line, links) for n, line in outline.prose(heading.body, end) if (links := _members_linked(line, form))
+            (n, line, links)
+            for n, line in outline.prose(heading.body, end)
+            if (links := _members_linked(line, form))
         ]
-        closing = [found for found in linking if _ENDS_IN_POINTER.search(found[1]) and not _LISTED.match(found[1])]
+        closing = [
+            found
+            for found in linking
+            if _ENDS_IN_POINTER.search(found[1]) and not _LISTED.match(found[1])
+        ]
         if heading is not section and len(closing) == 1:  # with several, the heading is a group's
             number, line, links = closing[0]
             pointer = _POINTER.fullmatch(line)
-            items.append(Item(links[-1], heading.start, heading.body, number + 1, pointer[1] if pointer else None))
+            items.append(
+                Item(
+                    links[-1],
+                    heading.start,
+                    heading.body,
+                    number + 1,
+                    pointer[1] if pointer else None,
+                )
+            )
             linking = [found for found in linking if found[0] > number]
         for number, line, links in linking:
-            if (_POINTER.fullmatch(line) or _LISTED.match(line)) and not (items and number < items[-1].end):
+            if (_POINTER.fullmatch(line) or _LISTED.match(line)) and not (
+                items and number < items[-1].end
+            ):
                 last = number + 1
                 while last < end and re.match(r"\s+(?![-*+]\s)\S", outline.lines[last]):
                     last += 1
@@ -138,19 +170,28 @@ def _summary_line(summary: str) -> str:
     line = blocks.inert(summary)
     # Or it would read as an entry of its own.
     return (
-        blocks.inert(blocks.without_local_links(line)) if _ENDS_IN_POINTER.search(line) or _LISTED.match(line) else line
+        blocks.inert(blocks.without_local_links(line))
+        if _ENDS_IN_POINTER.search(line) or _LISTED.match(line)
+        else line
     )
 
 
-def _revise(outline: Outline, section: Section, form: Form, summaries: dict[str, str], gone: Gone | None) -> str:
+def _revise(
+    outline: Outline, section: Section, form: Form, summaries: dict[str, str], gone: Gone | None
+) -> str:
     """Without `gone` it is for display: an entry whose member is not shown goes whole, prose and all."""
     lines, items = outline.lines, _items(outline, section, form)
     by_name = {link.casefold(): link for link in summaries}
-    links = {item: item.link if item.link in summaries else by_name.get(item.link.casefold()) for item in items}
+    links = {
+        item: item.link if item.link in summaries else by_name.get(item.link.casefold())
+        for item in items
+    }
     unknown = [item.link for item in items if links[item] is None]
     removed = gone(unknown) if gone else set(unknown)
     added = {link: summaries[link] for link in sorted(summaries.keys() - set(links.values()))}
-    renamed = _renamed(outline, [item for item in items if item.link in removed], added) if gone else {}
+    renamed = (
+        _renamed(outline, [item for item in items if item.link in removed], added) if gone else {}
+    )
 
     def revised(item: Item) -> tuple[str, list[str]]:
         """Return the entry's link and its lines, of which a removed one may have none left."""
@@ -165,11 +206,17 @@ def _revise(outline: Outline, section: Section, form: Form, summaries: dict[str,
     start = items[0].start if items else _end_of_prose(outline, section)
     end = items[-1].end if items else start
     gaps = [[], *(lines[before.end : after.start] for before, after in pairwise(items))]
-    runs = [(link, gap, entry) for (link, entry), gap in zip(map(revised, items), gaps, strict=False)]
+    runs = [
+        (link, gap, entry) for (link, entry), gap in zip(map(revised, items), gaps, strict=False)
+    ]
     separator = next((gap for gap in reversed(gaps) if gap and _is_separator(gap)), [""])
     arrow = next((item.arrow for item in reversed(items) if item.arrow is not None), "→ ")
     in_order = [item.link for item in items] == sorted(item.link for item in items)
-    new = {link: _entry(link, summary, arrow) for link, summary in added.items() if link not in renamed.values()}
+    new = {
+        link: _entry(link, summary, arrow)
+        for link, summary in added.items()
+        if link not in renamed.values()
+    }
     if in_order:  # so a renamed entry moves to its new place
         new |= {link: entry for link, _, entry in runs if link in added}
     runs = _without_empty([(link, gap, [] if link in new else entry) for link, gap, entry in runs])
@@ -192,12 +239,17 @@ Run = tuple[str, list[str], list[str]]
 
 def _renamed(outline: Outline, removed: list[Item], added: dict[str, str]) -> dict[Item, str]:
     """Return the new link of each entry whose member has only moved, as its summary shows."""
-    if len(removed) == 1 and list(added.values()) == [""]:  # with no summary, the entry's text is the only copy
+    if len(removed) == 1 and list(added.values()) == [
+        ""
+    ]:  # with no summary, the entry's text is the only copy
         return dict(zip(removed, added, strict=True))
     found: dict[Item, str] = {}
     for item in removed:
         free = (link for link, summary in added.items() if summary and link not in found.values())
-        if link := next((link for link in free if entry_text.holds(outline, item, _summary_line(added[link]))), None):
+        if link := next(
+            (link for link in free if entry_text.holds(outline, item, _summary_line(added[link]))),
+            None,
+        ):
             found[item] = link
     return found
 

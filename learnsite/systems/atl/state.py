@@ -54,7 +54,9 @@ class State:
         own = dict(self.own)
         if newest_ns and newest_ns > (self.last_ns or 0):
             seconds, fraction = divmod(newest_ns, 10**9)
-            stamp = time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(seconds)) + f".{fraction:09}".rstrip("0").rstrip(".")
+            stamp = time.strftime(
+                "%Y-%m-%dT%H:%M:%S", time.gmtime(seconds)
+            ) + f".{fraction:09}".rstrip("0").rstrip(".")
             own = {"lastProcessedAt": ""} | own | {"lastProcessedAt": f"{stamp}Z"}
         if known := list(self.processed | dict.fromkeys(hashes)):
             own["processedMarkers"] = known[-CAP:]

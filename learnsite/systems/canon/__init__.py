@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from learnsite.model import Edit, Entry
-from learnsite.repo.tree import Tree
+from learnsite.model.edit import Edit
+from learnsite.model.entry import Entry
+from learnsite.source.tree import Tree
 from learnsite.systems.canon import learnings, records, sweep, tickets
 from learnsite.systems.notes import Part
 
@@ -13,8 +14,9 @@ NAME = tickets.NAME
 PLACES = (".tickets/", "LEARNINGS.md", "LEARNINGS-archive.md", "PROMOTED.md", "DECISIONS.md")
 
 
-def notes(tree: Tree) -> Iterator[str]:
-    return tree.markdown(tree.folder("", tickets.FOLDER))
+def read(tree: Tree) -> Iterator[Entry]:
+    for part in parts(tree):
+        yield from part(tree)
 
 
 def parts(tree: Tree) -> list[Part]:
@@ -24,10 +26,12 @@ def parts(tree: Tree) -> list[Part]:
 def _read(tree: Tree) -> Iterator[Entry]:
     found = list(tickets.read(tree))
     yield from found
-    yield from learnings.read(tree, {entry.key.lower(): entry for entry in found if entry.kind == "ticket"})
+    yield from learnings.read(
+        tree, {entry.key.lower(): entry for entry in found if entry.kind == "ticket"}
+    )
     yield from records.promoted(tree)
     yield from records.decisions(tree)
 
 
-def edits(tree: Tree, *, reset: bool) -> Iterator[Edit]:
+def edits(tree: Tree, reset: bool) -> Iterator[Edit]:
     return sweep.missing_rows(tree)  # a row may be the only copy, so not even a reset rewrites one

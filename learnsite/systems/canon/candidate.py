@@ -5,17 +5,23 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from learnsite.repo.tree import Note
+from learnsite.source.note import Note
 from learnsite.text import tables
 from learnsite.text.document import parse
 from learnsite.text.outline import Outline
 from learnsite.text.words import one_line
 
-_PLACEHOLDER = re.compile(r"(lesson from:.*|lesson from the \w+ findings above|\(other\))\.?", re.IGNORECASE)
+_PLACEHOLDER = re.compile(
+    r"(lesson from:.*|lesson from the \w+ findings above|\(other\))\.?", re.IGNORECASE
+)
 _CODE_OR_COMMENT = re.compile(r"`[^`]*`|<!--.*?(?:(?P<closed>-->)|\Z)", re.DOTALL)
 _CHECKBOX = re.compile(r"^\[[ xX]?\]\s*")
-_LESSON_LABEL = re.compile(r"^lesson from[^\n]*?(\s[—–]\s|\n\s*)", re.IGNORECASE)  # filled in after the placeholder
-_LABEL = re.compile(r"\*\*[^*]{1,20}\*\*:?|\W*(severity|confidence)\b.{0,20}|[\w ]{1,20}:", re.IGNORECASE)
+_LESSON_LABEL = re.compile(
+    r"^lesson from[^\n]*?(\s[—–]\s|\n\s*)", re.IGNORECASE
+)  # filled in after the placeholder
+_LABEL = re.compile(
+    r"\*\*[^*]{1,20}\*\*:?|\W*(severity|confidence)\b.{0,20}|[\w ]{1,20}:", re.IGNORECASE
+)
 _NOTHING = re.compile(
     r"[\W_]*(none( found)?|n/a|no( \w+)? (findings?|deviations?))?[\W_]*"
     r"|advisory reviewer verdict:.*|… \(more findings.*|\w[\w ]*: none( — .*)?",
@@ -26,7 +32,12 @@ _NO_FINDINGS = re.compile(r"[\W_]*no( \w+)? findings?\b", re.IGNORECASE)
 
 def title(note: Note) -> str:
     """The ticket's title, from `# Learnings candidate — <id>: <title>`."""
-    return re.sub(r"^learnings candidate\s*[—–-]+\s*[^\s:]+:?\s*", "", parse(note.body).title, flags=re.IGNORECASE)
+    return re.sub(
+        r"^learnings candidate\s*[—–-]+\s*[^\s:]+:?\s*",
+        "",
+        parse(note.body).title,
+        flags=re.IGNORECASE,
+    )
 
 
 def finding(note: Note) -> str:
@@ -49,7 +60,9 @@ def _statements(outline: Outline, heading: str) -> Iterator[str]:
                 for line in _lines_of(outline, index, one_a_line=heading == "reviewer findings"):
                     statement = _LESSON_LABEL.sub("", _CHECKBOX.sub("", line.strip(), count=1))
                     statement = one_line(_without_comments(statement))
-                    if not any(kind.fullmatch(statement) for kind in (_PLACEHOLDER, _NOTHING, _LABEL)):
+                    if not any(
+                        kind.fullmatch(statement) for kind in (_PLACEHOLDER, _NOTHING, _LABEL)
+                    ):
                         yield statement
 
 
@@ -57,7 +70,13 @@ def _lines_of(outline: Outline, index: int, *, one_a_line: bool) -> list[str]:
     """A paragraph, heading or table row. A reviewer writes one finding a line; elsewhere a line is only wrapped."""
     token, start = outline.tokens[index], (outline.tokens[index].map or [0])[0]
     if token.type == "tr_open" and outline.tokens[index + 1].type == "td_open":
-        return [max(map(tables.cell_text, tables.raw_cells(outline.lines[start], keep_code=True)), key=len, default="")]
+        return [
+            max(
+                map(tables.cell_text, tables.raw_cells(outline.lines[start], keep_code=True)),
+                key=len,
+                default="",
+            )
+        ]
     if token.type not in ("paragraph_open", "heading_open"):
         return []
     text = outline.tokens[index + 1].content
@@ -71,7 +90,9 @@ def one_finding_a_line(outline: Outline, heading: str) -> str:
     lines = list(outline.lines)
     for section in outline.named(heading):
         for number, line in outline.prose(section.body, section.end):
-            lines[number] = f"{line}  " if line[:1].strip() and not line.startswith(("- ", "* ")) else line
+            lines[number] = (
+                f"{line}  " if line[:1].strip() and not line.startswith(("- ", "* ")) else line
+            )
     return "\n".join(lines)
 
 
@@ -80,7 +101,11 @@ def for_display(note: Note) -> str:
     outline = Outline(one_finding_a_line(Outline(note.body), "reviewer findings"))
     lines = list(outline.lines)
     for token in outline.tokens:
-        if token.type == "blockquote_open" and token.map and "tkt learn" in outline.text(*token.map):
+        if (
+            token.type == "blockquote_open"
+            and token.map
+            and "tkt learn" in outline.text(*token.map)
+        ):
             lines[token.map[0] : token.map[1]] = [""] * (token.map[1] - token.map[0])
     for section in outline.named("candidate lessons"):
         for number, line in outline.prose(section.body, section.end):

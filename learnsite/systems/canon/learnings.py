@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Iterator
 
-from learnsite.details import Learning
-from learnsite.model import Entry, Refusal, Waiting
-from learnsite.repo.tree import Note, Tree
+from learnsite.model.details import Learning
+from learnsite.model.entry import Entry, PendingLearning, Waiting
+from learnsite.model.problem import Refusal
+from learnsite.source.note import Note
+from learnsite.source.tree import Tree
 from learnsite.systems.canon import candidate, rows
 from learnsite.systems.canon.records import not_recognised
-from learnsite.systems.canon.tickets import CANDIDATE, FOLDER, NAME
+from learnsite.systems.canon.tickets import CANDIDATE, FOLDER, NAME, NOT_YAML
 from learnsite.systems.notes import note_entry
 from learnsite.text import blocks
 from learnsite.text.outline import Outline
@@ -21,7 +22,11 @@ from learnsite.text.words import count
 def candidate_files(tree: Tree) -> dict[str, str]:
     """By ticket id."""
     folders = tree.folders(tree.folder("", FOLDER))
-    return {folder.rpartition("/")[2]: path for folder in folders if (path := tree.find(folder, CANDIDATE))}
+    return {
+        folder.rpartition("/")[2]: path
+        for folder in folders
+        if (path := tree.find(folder, CANDIDATE))
+    }
 
 
 def read(tree: Tree, tickets: dict[str, Entry]) -> Iterator[Entry]:
@@ -43,15 +48,21 @@ def read(tree: Tree, tickets: dict[str, Entry]) -> Iterator[Entry]:
         if entry:
             entry.parent = tickets.get(ticket)
             if entry.status == "unpromoted":
-                name = shlex.quote(entry.key)
-                commands = (f"learnsite review promote {name} --to PROMOTED.md", f"learnsite review dismiss {name}")
-                entry.waiting.append(Waiting("Unpromoted learning", entry.summary, entry.line, commands=commands))
+                subject = PendingLearning(entry.key)
+                entry.waiting += (
+                    Waiting("Unpromoted learning", entry.summary, entry.line, subject=subject),
+                )
             yield entry
     for source, found in sourceless.items():
         named = ", ".join(row.ticket for row in found[:8]) + ", …" * (len(found) > 8)
         message = f"The source of {count(len(found), 'row')} is not checked out: {named}."
         tree.report(
-            "info", "absent-source", source, found[0].line + 1, message, "That is normal where .tickets/ is ignored."
+            "info",
+            "absent-source",
+            source,
+            found[0].line + 1,
+            message,
+            "That is normal where .tickets/ is ignored.",
         )
 
 
@@ -62,7 +73,9 @@ def _rows(tree: Tree) -> dict[str, tuple[str, rows.Row]]:
         if note is None:
             continue
         outline = Outline(note.text)
-        if not blocks.mentions(outline, rows.MARKERS) and not any(rows.is_header(line) for _, line in outline.prose()):
+        if not blocks.mentions(outline, rows.MARKERS) and not any(
+            rows.is_header(line) for _, line in outline.prose()
+        ):
             not_recognised(tree, note.path, rows.HEADER[0])
             continue
         tree.claim(note.path)
@@ -75,13 +88,15 @@ def _rows(tree: Tree) -> dict[str, tuple[str, rows.Row]]:
         for row in rows.parse(outline, *((block.begin, block.end) if block else ())):
             if row.ticket and found.setdefault(row.ticket.lower(), (note.path, row))[1] is not row:
                 message = f"{row.ticket} already has a row, which is the one shown."
-                tree.report("info", "duplicate-row", note.path, row.line + 1, message, "Merge the two rows.")
+                tree.report(
+                    "info", "duplicate-row", note.path, row.line + 1, message, "Merge the two rows."
+                )
     return found
 
 
 def _from_candidate(tree: Tree, note: Note) -> Entry:
     ticket = note.path.split("/")[-2]
-    entry = note_entry(tree, note, NAME, "learning", ticket, yaml=False)
+    entry = note_entry(tree, note, NAME, "learning", ticket, fields=NOT_YAML)
     entry.title = candidate.title(note) or ticket
     entry.body, entry.status = candidate.for_display(note), entry.status or "unpromoted"
     entry.summary = candidate.finding(note)
@@ -92,12 +107,14 @@ def _from_candidate(tree: Tree, note: Note) -> Entry:
 def _with_row(tree: Tree, entry: Entry | None, source: str, row: rows.Row) -> Entry:
     if entry is None:
         title, line = headline(row.finding) or row.ticket, row.line + 1
-        entry = Entry(NAME, "learning", row.ticket, title, source, line, body=row.finding, body_line=line)
+        entry = Entry(
+            NAME, "learning", row.ticket, title, source, line, body=row.finding, body_line=line
+        )
     else:
         entry.preface = row.finding
     entry.summary, entry.status = row.finding, row.state
     entry.date = tree.day(row.date, source, row.line + 1) or entry.date
     entry.details = Learning(row.finding, row.targets)
     if row.state == "unknown":
-        entry.facts["Status"] = row.status.strip("`")
+        entry.facts = {**entry.facts, "Status": row.status.strip("`")}
     return entry

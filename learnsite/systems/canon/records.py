@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from learnsite.details import Knowledge
-from learnsite.model import Entry, Refusal
-from learnsite.repo.tree import Tree
+from learnsite.model.details import Knowledge
+from learnsite.model.entry import Entry
+from learnsite.model.problem import Refusal
+from learnsite.source.tree import Tree
 from learnsite.systems.canon.tickets import NAME
 from learnsite.text import blocks, marks, tables
 from learnsite.text.outline import Outline
@@ -21,7 +22,9 @@ _TICKET_AT_END = re.compile(r"\s*\(([A-Za-z]+-[a-z0-9]{4})\)\.?\s*$")
 
 def not_recognised(tree: Tree, path: str, header: str) -> None:
     message = f"The file has no `{header}` table, so it is not canon's and was skipped."
-    tree.report("info", "not-recognised", path, 1, message, "To show it, move it into one of `folders`.")
+    tree.report(
+        "info", "not-recognised", path, 1, message, "To show it, move it into one of `folders`."
+    )
 
 
 def promoted(tree: Tree) -> Iterator[Entry]:
@@ -37,7 +40,11 @@ def promoted(tree: Tree) -> Iterator[Entry]:
     if block is None or tree.claim(note.path) is None:
         return
     tree.indexes[note.path] = "knowledge"
-    starts = [number for number, line in outline.visible(block.begin, block.end) if re.match(r"[-*+]\s", line)]
+    starts = [
+        number
+        for number, line in outline.visible(block.begin, block.end)
+        if re.match(r"[-*+]\s", line)
+    ]
     for start, end in zip(starts, [*starts[1:], block.end], strict=False):
         body = marks.without_marks(outline.text(start, end)[2:]).strip()
         ticket = _TICKET_AT_END.search(body)
@@ -51,6 +58,7 @@ def promoted(tree: Tree) -> Iterator[Entry]:
             body=body,
             body_line=start + 1,
             group="Promoted learnings",
+            ticket=ticket[1] if ticket else None,
             facts={"Ticket": ticket[1]} if ticket else {},
             details=Knowledge(),
         )
@@ -73,7 +81,15 @@ def decisions(tree: Tree) -> Iterator[Entry]:
             said = plain(decision, code_mark="`").rstrip(".") == title
             # By month, so that a row keeps its address when it moves to the archive.
             yield Entry(
-                *(NAME, "decision", day[:7] if day else "undated", title, note.path, line, short_slug(plain(title))),
+                *(
+                    NAME,
+                    "decision",
+                    day[:7] if day else "undated",
+                    title,
+                    note.path,
+                    line,
+                    short_slug(plain(title)),
+                ),
                 summary=reason,
                 status="archived" if "archive" in name else "active",
                 date=day,

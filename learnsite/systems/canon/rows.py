@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from learnsite.model import Refusal
+from learnsite.model.problem import Refusal
 from learnsite.text import blocks, marks, tables
 from learnsite.text.outline import Outline
 
@@ -44,21 +44,36 @@ class Row:
     @property
     def targets(self) -> tuple[str, ...]:
         lists = re.findall(r"(?:→|->)\s*([^`→]+)", self.status)
-        names = (re.sub(r"\s+and\b.*|\s+\(.*", "", name).strip() for found in lists for name in found.split(","))
+        names = (
+            re.sub(r"\s+and\b.*|\s+\(.*", "", name).strip()
+            for found in lists
+            for name in found.split(",")
+        )
         return tuple(dict.fromkeys(filter(None, names)))
 
 
 def is_header(line: str) -> bool:
-    return [cell.strip().lower() for cell in tables.raw_cells(line)] == ["date", "ticket", "finding", "status"]
+    return [cell.strip().lower() for cell in tables.raw_cells(line)] == [
+        "date",
+        "ticket",
+        "finding",
+        "status",
+    ]
 
 
 def refuse_other_columns(outline: Outline, start: int = 0, end: int | None = None) -> None:
     """Cells are known by their place, so with another column a row would be misread, and then damaged."""
     for (number, line), (_, below) in pairwise(outline.visible(start, end)):
         names = [cell.strip().lower() for cell in tables.raw_cells(line)]
-        if tables.is_separator(below) and {"ticket", "status"} <= set(names) and not is_header(line):
+        if (
+            tables.is_separator(below)
+            and {"ticket", "status"} <= set(names)
+            and not is_header(line)
+        ):
             message = f"The table's columns are not canon's: {HEADER[0]}."
-            raise Refusal("not-managed", message, "Move the other column's text into the Finding.", number + 1)
+            raise Refusal(
+                "not-managed", message, "Move the other column's text into the Finding.", number + 1
+            )
 
 
 def parse_line(line: str, number: int = 0) -> Row | None:
@@ -71,8 +86,18 @@ def parse_line(line: str, number: int = 0) -> Row | None:
     label = re.match(r"[\s`*]*\[?[`*]*([^\]`*]*)", cells[1])
     ticket = label[1].strip() if label else ""
     finding = marks.without_marks(tables.cell_text(*cells[2:-1]))
-    return Row(number, cells[0].strip(), ticket, finding, _COMMENT.sub("", cells[-1]).strip(), tuple(cells), line)
+    return Row(
+        number,
+        cells[0].strip(),
+        ticket,
+        finding,
+        _COMMENT.sub("", cells[-1]).strip(),
+        tuple(cells),
+        line,
+    )
 
 
 def parse(outline: Outline, start: int = 0, end: int | None = None) -> list[Row]:
-    return [row for number, line in outline.visible(start, end) if (row := parse_line(line, number))]
+    return [
+        row for number, line in outline.visible(start, end) if (row := parse_line(line, number))
+    ]

@@ -7,9 +7,11 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
 
-from learnsite.model import Edit, Refusal
-from learnsite.repo.disk import Disk
-from learnsite.repo.tree import Note, Tree
+from learnsite.model.edit import Edit
+from learnsite.model.problem import Refusal
+from learnsite.source.note import Note
+from learnsite.source.tree import Tree
+from learnsite.source.worktree import WorkTree
 from learnsite.systems.canon import candidate, copies, rows, table
 from learnsite.systems.canon.learnings import candidate_files
 from learnsite.systems.canon.records import PROMOTED
@@ -55,12 +57,22 @@ class Source:
     day: str | None
 
     def finding(self) -> str:
-        return table.as_cell(shorten(blocks.without_local_links(candidate.finding(self.note)), _MAX_FINDING))
+        return table.as_cell(
+            shorten(blocks.without_local_links(candidate.finding(self.note)), _MAX_FINDING)
+        )
 
     def row(self, request: Request) -> str:
-        finding = table.as_cell(request.finding) or self.finding() or table.as_cell(candidate.title(self.note))
+        finding = (
+            table.as_cell(request.finding)
+            or self.finding()
+            or table.as_cell(candidate.title(self.note))
+        )
         typed = self.note.fields.text("status")
-        status = table.as_cell(typed) if typed.lower().startswith(("promoted", "dismissed")) else "UNPROMOTED"
+        status = (
+            table.as_cell(typed)
+            if typed.lower().startswith(("promoted", "dismissed"))
+            else "UNPROMOTED"
+        )
         day = self.day or f"{request.now:%Y-%m-%d}"
         return table.new_row(day, self.ticket, self.note.path, finding or "See the source.", status)
 
@@ -76,11 +88,13 @@ def source_of(tree: Tree, path: str | None) -> Source | None:
 
 def tickets_tree(tree: Tree, ticket: str | None) -> Tree:
     """Return the tree that holds a ticket, or all. Ignored tickets lie in the main checkout, as canon has it."""
-    main = tree.disk.git.main_checkout
+    main = tree.source.git.main_checkout
     if main is None or (ticket and candidate_of(tree, ticket)):
         return tree
-    disk = Disk(main)
-    if not (disk.item(FOLDER) and disk.ignores.would_cover([f"{FOLDER}/{ticket or 'any'}/{CANDIDATE}"])):
+    disk = WorkTree(main)
+    if not (
+        disk.item(FOLDER) and disk.ignores.would_cover([f"{FOLDER}/{ticket or 'any'}/{CANDIDATE}"])
+    ):
         return tree
     other = Tree(disk, tree.options)
     other.problems = tree.problems
@@ -104,7 +118,10 @@ def _archived(tree: Tree) -> list[rows.Row] | None:
 
 def _oldest_first(tree: Tree, paths: list[str]) -> list[Source]:
     sources = filter(None, (source_of(tree, path) for path in paths))
-    return sorted(sources, key=lambda source: (source.day or "", source.note.fields.text("generated"), source.ticket))
+    return sorted(
+        sources,
+        key=lambda source: (source.day or "", source.note.fields.text("generated"), source.ticket),
+    )
 
 
 def missing_rows(tree: Tree) -> Iterator[Edit]:
@@ -116,20 +133,31 @@ def missing_rows(tree: Tree) -> Iterator[Edit]:
     text = tree.text(tree.find("", path)) or ""
     if text.strip() and not blocks.mentions(Outline(text), rows.MARKERS):
         message = "The file has no canon markers, so ticket learnings are not added to it."
-        tree.report("info", "not-managed", path, 1, message, f"To have them, add {rows.MARKERS.begin} and its end.")
+        tree.report(
+            "info",
+            "not-managed",
+            path,
+            1,
+            message,
+            f"To have them, add {rows.MARKERS.begin} and its end.",
+        )
         return
     request = Request()
 
     def rewrite(text: str) -> str:
         live = Table(text)
         known = {row.ticket.lower() for row in (*archived, *live.rows)}
-        for source in _oldest_first(tree, [file for ticket, file in files.items() if ticket.lower() not in known]):
+        for source in _oldest_first(
+            tree, [file for ticket, file in files.items() if ticket.lower() not in known]
+        ):
             live.insert(source.row(request))
         return copies.with_current_marks(tree, path, live.text(request.now))
 
     yield Edit(path, BLOCK, rewrite, creates=True)
     for other in filter(None, (tree.find("", rows.ARCHIVE), tree.find("", PROMOTED))):
-        typed = Tree(tree.disk, tree.options).text(other)  # reading the site reports one that cannot be read
+        typed = Tree(tree.source, tree.options).text(
+            other
+        )  # reading the site reports one that cannot be read
         if typed and copies.with_current_marks(tree, other, typed) != typed:
             yield Edit(other, BLOCK, partial(copies.with_current_marks, tree, other))
 
@@ -143,7 +171,11 @@ class Sweep:
     def __call__(self, tree: Tree) -> Iterator[Edit]:
         self.report, ticket, path = Report(), self.request.ticket, live_path(tree)
         tickets = tickets_tree(tree, ticket)
-        files = list(candidate_files(tickets).values()) if ticket is None else [candidate_of(tickets, ticket) or ""]
+        files = (
+            list(candidate_files(tickets).values())
+            if ticket is None
+            else [candidate_of(tickets, ticket) or ""]
+        )
         if ticket and not files[0]:
             self.report.absent.append(ticket)
             return
@@ -174,7 +206,12 @@ class Sweep:
         yield Edit(path, BLOCK, rewrite, creates=True, after=(archive,) if lines else ())
 
     def _revise(
-        self, live: Table, report: Report, archived: list[rows.Row], sources: list[Source], present: set[str]
+        self,
+        live: Table,
+        report: Report,
+        archived: list[rows.Row],
+        sources: list[Source],
+        present: set[str],
     ) -> Table:
         existing = {row.ticket.lower(): row for row in reversed(live.rows)}
         retired, copied = {row.ticket.lower() for row in archived}, {row.text for row in archived}
@@ -187,7 +224,9 @@ class Sweep:
             elif self.request.ticket:
                 report.already_archived.append(source.ticket)
         for row in live.rows:
-            if row.text in copied and row.state != "unpromoted":  # it leaves only once the archive holds it
+            if (
+                row.text in copied and row.state != "unpromoted"
+            ):  # it leaves only once the archive holds it
                 live.remove(row)
             elif self.request.ticket is None and row.ticket.lower() not in present:
                 (report.pruned if self.request.prune else report.absent).append(row.ticket)

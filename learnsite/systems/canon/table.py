@@ -14,8 +14,16 @@ from learnsite.text.outline import Outline
 
 CAP = 80  # lines between the markers
 _STAMP = "learnings-sweep last run:"
-_NEW_FILE = "\n".join(["# Learnings", "", _STAMP, "", rows.MARKERS.begin, *rows.HEADER, rows.MARKERS.end, ""])
-_NEW_ARCHIVE = ["# Learnings archive", "", "Settled rows that no longer fit in `LEARNINGS.md`.", "", *rows.HEADER]
+_NEW_FILE = "\n".join(
+    ["# Learnings", "", _STAMP, "", rows.MARKERS.begin, *rows.HEADER, rows.MARKERS.end, ""]
+)
+_NEW_ARCHIVE = [
+    "# Learnings archive",
+    "",
+    "Settled rows that no longer fit in `LEARNINGS.md`.",
+    "",
+    *rows.HEADER,
+]
 
 
 def as_cell(text: str) -> str:
@@ -71,10 +79,19 @@ class Table:
         if not any(tables.is_separator(line.text) for line in self._lines):
             self._lines[:0] = [_Line.of(line) for line in rows.HEADER]
         day = day_of(new.row) if new.row else ""
-        older = (index for index, line in enumerate(self._lines) if line.row and day_of(line.row) <= day)
+        older = (
+            index for index, line in enumerate(self._lines) if line.row and day_of(line.row) <= day
+        )
         at = next(older, None)
         if at is None:
-            at = max(i for i, line in enumerate(self._lines) if line.row or tables.is_separator(line.text)) + 1
+            at = (
+                max(
+                    i
+                    for i, line in enumerate(self._lines)
+                    if line.row or tables.is_separator(line.text)
+                )
+                + 1
+            )
         self._lines.insert(at, new)
 
     def replace(self, row: Row, text: str) -> None:
@@ -94,7 +111,11 @@ class Table:
         if lines == self._typed:
             return self._original
         above = self._outline.lines[: self._block.begin + 1]
-        stamps = (n for n, line in self._outline.prose(0, self._block.begin) if line.strip().lower().startswith(_STAMP))
+        stamps = (
+            n
+            for n, line in self._outline.prose(0, self._block.begin)
+            if line.strip().lower().startswith(_STAMP)
+        )
         if (stamp := next(stamps, None)) is not None:
             above[stamp] = f"{_STAMP} {now:%m-%d-%Y %H:%M}"
         return "\n".join([*above, *lines, *self._outline.lines[self._block.end :]])

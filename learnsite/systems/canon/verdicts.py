@@ -7,15 +7,20 @@ from collections.abc import Iterator
 from functools import partial
 
 from learnsite.errors import LearnsiteError
-from learnsite.model import Edit
-from learnsite.repo.tree import Tree
+from learnsite.model.edit import Edit
+from learnsite.source.tree import Tree
 from learnsite.systems.canon import copies, rows, sweep
 from learnsite.systems.canon.records import PROMOTED, PROMOTED_MARKERS
 from learnsite.systems.canon.table import Table
 from learnsite.text import blocks, marks
 from learnsite.text.outline import Outline
 
-_NEW_PROMOTED = ["# Promoted Learnings", "", "Lessons that a person has promoted from `LEARNINGS.md`.", ""]
+_NEW_PROMOTED = [
+    "# Promoted Learnings",
+    "",
+    "Lessons that a person has promoted from `LEARNINGS.md`.",
+    "",
+]
 
 
 def settle(ticket: str, targets: tuple[str, ...], tree: Tree) -> Iterator[Edit]:
@@ -37,10 +42,15 @@ def settle(ticket: str, targets: tuple[str, ...], tree: Tree) -> Iterator[Edit]:
         if found is None and new_line:
             live = Table(text)
             live.insert(row.changed(status=status))
-            return copies.with_current_marks(tickets, path, live.text(sweep.Request().now), only=ticket)
+            return copies.with_current_marks(
+                tickets, path, live.text(sweep.Request().now), only=ticket
+            )
         outline = Outline(text)
         blocks.find(outline, rows.MARKERS)  # refuses broken ones
-        if found is None or (found.state, found.targets) == ("promoted" if targets else "dismissed", targets):
+        if found is None or (found.state, found.targets) == (
+            "promoted" if targets else "dismissed",
+            targets,
+        ):
             return text
         return outline.replaced(found.line, found.line + 1, [found.changed(status=status)])
 
@@ -48,7 +58,9 @@ def settle(ticket: str, targets: tuple[str, ...], tree: Tree) -> Iterator[Edit]:
 
 
 def _row_in(text: str, ticket: str) -> rows.Row | None:
-    return next((row for row in rows.parse(Outline(text)) if row.ticket.lower() == ticket.lower()), None)
+    return next(
+        (row for row in rows.parse(Outline(text)) if row.ticket.lower() == ticket.lower()), None
+    )
 
 
 def _locate(tree: Tree, tickets: Tree, ticket: str) -> tuple[str, rows.Row, bool]:

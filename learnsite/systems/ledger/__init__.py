@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from learnsite.model import Edit
-from learnsite.repo.tree import Tree
+from collections.abc import Iterator
+
+from learnsite.model.entry import Entry
+from learnsite.source.tree import Tree
 from learnsite.systems.ledger import files, periods
 from learnsite.systems.notes import Part
 
@@ -11,13 +13,10 @@ NAME = periods.NAME
 PLACES = (f"{files.FOLDER}/",)
 
 
-def notes(tree: Tree) -> list[str]:
-    return []
+def read(tree: Tree) -> Iterator[Entry]:
+    for part in parts(tree):
+        yield from part(tree)
 
 
 def parts(tree: Tree) -> list[Part]:
     return [periods.read]
-
-
-def edits(tree: Tree, *, reset: bool) -> list[Edit]:
-    return []

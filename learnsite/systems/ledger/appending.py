@@ -6,12 +6,12 @@ import os
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+from learnsite.edits import writes
 from learnsite.errors import LearnsiteError
-from learnsite.repo import writes
-from learnsite.repo.disk import Disk
+from learnsite.source.worktree import WorkTree
 
 
-def append(disk: Disk, batches: dict[str, bytes]) -> None:
+def append(disk: WorkTree, batches: dict[str, bytes]) -> None:
     """If one write fails, every file is as it was, so the batch can be logged again. The caller holds the lock."""
     for path in batches:
         writes.refuse_read_only(disk.locate(path))
@@ -22,7 +22,9 @@ def append(disk: Disk, batches: dict[str, bytes]) -> None:
                 undo.callback(_restore, file, file.stat().st_size if file.exists() else None)
                 _write(file, data)
             except OSError as error:
-                raise LearnsiteError(f"Cannot write {path}: {error.strerror}. No event was logged.") from None
+                raise LearnsiteError(
+                    f"Cannot write {path}: {error.strerror}. No event was logged."
+                ) from None
         undo.pop_all()
 
 

@@ -20,7 +20,9 @@ class Day:
     files: Files
     settled: Record | None = None  # its line in a snapshot, once its files have expired
     summaries: list[tuple[Record, str]] = field(default_factory=list)
-    skips: dict[str, int] = field(default_factory=dict)  # each file of events, and how many lines are summarised
+    skips: dict[str, int] = field(
+        default_factory=dict
+    )  # each file of events, and how many lines are summarised
     covers: list[Record] = field(default_factory=list)  # of its readable files, as they are now
     paths: list[str] = field(default_factory=list)
     damaged: bool = False
@@ -40,7 +42,9 @@ class Day:
 def read_day(files: Files, date: str, settled: tuple[Record, str] | None) -> Day:
     day = Day(date, files, settled and settled[0], [settled] if settled else [])
     covers = {}
-    for path in filter(None, (files.daily.get(date), files.raw.get(date), files.compacted.get(date))):
+    for path in filter(
+        None, (files.daily.get(date), files.raw.get(date), files.compacted.get(date))
+    ):
         cover = files.cover(path)
         day.damaged |= cover is None
         if cover:
@@ -52,25 +56,42 @@ def read_day(files: Files, date: str, settled: tuple[Record, str] | None) -> Day
         record = files.summary(path)
         day.damaged |= record is None
         # The original script's summary lists nothing; files that know of as many events are the whole day.
-        whole = record and "covers" not in record and Tally().add(files.merged(dict.fromkeys(covers, 0))).count
+        whole = (
+            record
+            and "covers" not in record
+            and Tally().add(files.merged(dict.fromkeys(covers, 0))).count
+        )
         if record and not (whole and whole >= Tally().add_summary(record, path).count):
             day.summaries.append((record, path))
             absorbed += parts(record, "covers")
     for path, cover in covers.items():
         counts = {
-            old["lines"] for old in absorbed if type(old.get("lines")) is int and 0 < old["lines"] <= cover["lines"]
+            old["lines"]
+            for old in absorbed
+            if type(old.get("lines")) is int and 0 < old["lines"] <= cover["lines"]
         }
         day.skips[path] = max(
-            (n for n in counts if (cover if n == cover["lines"] else files.cover(path, n)) in absorbed), default=0
+            (
+                n
+                for n in counts
+                if (cover if n == cover["lines"] else files.cover(path, n)) in absorbed
+            ),
+            default=0,
         )
     return day
 
 
 def snapshots(files: Files) -> dict[str, Record]:
-    return {end: record for end, path in sorted(files.snapshots.items()) if (record := files.summary(path))}
+    return {
+        end: record
+        for end, path in sorted(files.snapshots.items())
+        if (record := files.summary(path))
+    }
 
 
-def read_days(files: Files, weeks: dict[str, Record], since: str = "", until: str = "9") -> Iterator[Day]:
+def read_days(
+    files: Files, weeks: dict[str, Record], since: str = "", until: str = "9"
+) -> Iterator[Day]:
     """Oldest first, those known only from a snapshot included."""
     noted = {
         date: (record, files.snapshots[end])
@@ -88,7 +109,9 @@ def read_days(files: Files, weeks: dict[str, Record], since: str = "", until: st
 def made_from(aggregate: Record, dates: Collection[str]) -> bool:
     """Return whether an aggregate names its files, and each is of one of these days."""
     named = aggregate.get("source_artifacts")
-    sources = [str(path).rpartition("/")[2][:10] for path in named] if isinstance(named, list) else []
+    sources = (
+        [str(path).rpartition("/")[2][:10] for path in named] if isinstance(named, list) else []
+    )
     return bool(sources) and all(date in dates for date in sources)
 
 

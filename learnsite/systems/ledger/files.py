@@ -12,9 +12,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from learnsite.model import Refusal
-from learnsite.repo.disk import MEGABYTE
-from learnsite.repo.tree import Tree
+from learnsite.model.problem import Refusal
+from learnsite.source.protocol import MEGABYTE
+from learnsite.source.tree import Tree
 from learnsite.text import dates
 
 FOLDER = ".learning-ledger"
@@ -24,7 +24,10 @@ MAX_PACKED_BYTES = 1_000_000
 Record = dict[str, Any]
 Placed = tuple[Record, str, int]  # with its file and line
 _ARRAY_OF_EVENTS = re.compile(rb"(\xef\xbb\xbf)?\s*\[\s*(\{|$)")
-_NAME = re.compile(r"(\d{4}-\d\d-\d\d)(\.ndjson|\.compacted\.json|_7d\.json|_aggregate\.json)(\.gz)?", re.IGNORECASE)
+_NAME = re.compile(
+    r"(\d{4}-\d\d-\d\d)(\.ndjson|\.compacted\.json|_7d\.json|_aggregate\.json)(\.gz)?",
+    re.IGNORECASE,
+)
 
 
 def is_ledger_day(text: str) -> bool:
@@ -38,7 +41,11 @@ def encoded(record: Record) -> bytes:
 
 
 def stored(record: Record, path: str) -> Record:
-    return record | {"storage_scope": "project-local", "storage_location": path, "storage_compliance_result": "pass"}
+    return record | {
+        "storage_scope": "project-local",
+        "storage_location": path,
+        "storage_compliance_result": "pass",
+    }
 
 
 def packed(lines: Iterable[bytes]) -> bytes | None:
@@ -84,24 +91,36 @@ class Files:
                 if is_ledger_day(match[1]):
                     found[match[1]] = path
                 else:
-                    message = "The file is not named for a day between 1970 and 8999, so it was skipped."
-                    tree.report("error", "unreadable", path, 1, message, "Name it for the day of its events.")
+                    message = (
+                        "The file is not named for a day between 1970 and 8999, so it was skipped."
+                    )
+                    tree.report(
+                        "error",
+                        "unreadable",
+                        path,
+                        1,
+                        message,
+                        "Name it for the day of its events.",
+                    )
 
     def lines(self, path: str) -> Iterator[bytes]:
         """Raises Refusal for a damaged or oversized file, which may be after some lines."""
-        file, left = self.tree.disk.locate(path), MAX_UNPACKED_BYTES
+        left = MAX_UNPACKED_BYTES
         try:
-            if not file.is_file():
-                raise OSError("not a regular file")
-            with gzip.open(file) if path.lower().endswith(".gz") else file.open("rb") as stream:
+            with self.tree.source.open(path) as file:
+                stream = gzip.GzipFile(fileobj=file) if path.lower().endswith(".gz") else file
                 while line := stream.readline(left + 1):
                     if (left := left - len(line)) < 0:
-                        message = f"The file unpacks to more than {MAX_UNPACKED_BYTES // MEGABYTE} MB."
+                        message = (
+                            f"The file unpacks to more than {MAX_UNPACKED_BYTES // MEGABYTE} MB."
+                        )
                         raise Refusal("too-large", message, "Move it out of the ledger.")
                     yield from line.splitlines(keepends=True)  # a line may also end in CR alone
         except (OSError, EOFError, zlib.error) as error:
             cause = getattr(error, "strerror", None) or error
-            raise Refusal("damaged-archive", f"Cannot read the file: {cause}.", "Restore it from git.") from None
+            raise Refusal(
+                "damaged-archive", f"Cannot read the file: {cause}.", "Restore it from git."
+            ) from None
 
     def _refused(self, path: str, refusal: Refusal) -> None:
         self.flawed.add(path)
@@ -165,9 +184,15 @@ class Files:
             except (ValueError, RecursionError):
                 record = None
             if not isinstance(record, dict):
-                raise Refusal("damaged-archive", "The file does not hold one JSON object.", "Restore it from git.")
+                raise Refusal(
+                    "damaged-archive",
+                    "The file does not hold one JSON object.",
+                    "Restore it from git.",
+                )
             if "/snapshots/" in path and record.get("version") != 1:
-                raise Refusal("unknown-version", "This snapshot is not of version 1.", "Upgrade learnsite.")
+                raise Refusal(
+                    "unknown-version", "This snapshot is not of version 1.", "Upgrade learnsite."
+                )
         except Refusal as refusal:
             self._refused(path, refusal)
             return None

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 from itertools import groupby
 
-from learnsite.model import Refusal
-from learnsite.repo import writes
-from learnsite.repo.disk import Disk
-from learnsite.repo.tree import Tree
+from learnsite.edits import writes
+from learnsite.model.problem import Refusal
+from learnsite.source.tree import Tree
+from learnsite.source.worktree import WorkTree
 from learnsite.systems.ledger import summaries
 from learnsite.systems.ledger.days import Day, inflates, made_from, read_days, snapshots
 from learnsite.systems.ledger.files import MAX_PACKED_BYTES, Files, Record, encoded, packed, stored
@@ -36,13 +36,19 @@ class Maintenance:
         raw_days = self._raw_days(extension)
         files = self._files()
         for day in read_days(files, snapshots(files)):
-            if 0 < self._age(day.date) <= DAILY_DAYS and day.paths and not (day.damaged or day.settled):
+            if (
+                0 < self._age(day.date) <= DAILY_DAYS
+                and day.paths
+                and not (day.damaged or day.settled)
+            ):
                 self._rotate(day)
         files = self._files()  # from here on, what was written is read back
         weeks, expired = snapshots(files), []
         past = read_days(files, weeks, until=(self.today - timedelta(days=1)).isoformat())
         ends = {summaries.week_end(day) for day in (*files.raw, *files.daily, *files.compacted)}
-        newest = sorted({end for end in ends if self._age(end) > 0} | files.aggregates.keys())[-AGGREGATES:]
+        newest = sorted({end for end in ends if self._age(end) > 0} | files.aggregates.keys())[
+            -AGGREGATES:
+        ]
         previous = None
         for end in files.aggregates.keys() & newest:
             self._correct(files, end, weeks)
@@ -51,15 +57,19 @@ class Maintenance:
             if end in newest and self._age(end) > 0:
                 self._aggregate(files, end, days)
             if end in weeks or end not in files.snapshots:
-                previous = weeks[end] = self._snapshot(files, end, days, weeks.get(end, {}), previous)
-                expired += [path for day in days if not day.damaged for path in self._expired(day, raw_days)]
+                previous = weeks[end] = self._snapshot(
+                    files, end, days, weeks.get(end, {}), previous
+                )
+                expired += [
+                    path for day in days if not day.damaged for path in self._expired(day, raw_days)
+                ]
         for path in expired:
             self._prune(files, path)
         for end in sorted(files.aggregates.keys() - set(newest)):
             self._retire(files, end, weeks)
 
     def _files(self) -> Files:
-        tree = Tree(Disk(self.tree.disk.root), self.tree.options)
+        tree = Tree(WorkTree(self.tree.source.root), self.tree.options)
         tree.problems = self.tree.problems
         return Files(tree, self.folder)
 
@@ -71,39 +81,56 @@ class Maintenance:
         policy = self.tree.json(self.tree.find("", path))
         if extension:
             until = (self.today + timedelta(days=EXTENSION_DAYS)).isoformat()
-            policy = {"version": 1, "raw_days": extension[0], "reason": extension[1], "until": until}
+            policy = {
+                "version": 1,
+                "raw_days": extension[0],
+                "reason": extension[1],
+                "until": until,
+            }
             self._put(path, encoded(policy))
         in_force = str(policy.get("until")) >= self.today.isoformat()
-        return max(RAW_DAYS, min(numbers.whole(policy.get("raw_days")), DAILY_DAYS)) if in_force else RAW_DAYS
+        return (
+            max(RAW_DAYS, min(numbers.whole(policy.get("raw_days")), DAILY_DAYS))
+            if in_force
+            else RAW_DAYS
+        )
 
     def _put(self, path: str, data: bytes) -> None:
-        file = self.tree.disk.locate(path)
+        file = WorkTree(self.tree.source.root).locate(path)
         if not file.is_file() or file.read_bytes() != data:
             if path not in self.written:
                 self.written.append(path)
             if self.write:
-                writes.replace(self.tree.disk, file, data)
+                writes.replace(WorkTree(self.tree.source.root), file, data)
                 if file.read_bytes() != data:
-                    raise Refusal("unwritable", f"{path} did not read back as it was written.", "Check the disk.")
+                    raise Refusal(
+                        "unwritable",
+                        f"{path} did not read back as it was written.",
+                        "Check the disk.",
+                    )
 
     def _prune(self, files: Files, path: str) -> None:
         if path not in files.flawed and path not in self.pruned:
             self.pruned.append(path)
             if self.write:
-                (self.tree.disk.root / path).unlink(missing_ok=True)
+                (self.tree.source.root / path).unlink(missing_ok=True)
 
     def _rotate(self, day: Day) -> None:
         files, base = day.files, f"{self.folder}/daily/{day.date}"
         daily, summary = files.daily.get(day.date), files.compacted.get(day.date)
-        if daily and day.paths == [daily] and self.tree.disk.locate(daily).stat().st_size <= MAX_PACKED_BYTES:
+        if daily and day.paths == [daily] and self.tree.source.size(daily) <= MAX_PACKED_BYTES:
             return
         is_new = next(day.events(), None) is not None
-        for _ in files.events(daily) if daily else ():  # a torn line must be known before its file is replaced
+        for _ in (
+            files.events(daily) if daily else ()
+        ):  # a torn line must be known before its file is replaced
             pass
         if daily in files.flawed:
             return
         path = daily or f"{base}.ndjson.gz"
-        if not day.summaries and (data := packed(encoded(stored(event, path)) for event, *_ in day.events())):
+        if not day.summaries and (
+            data := packed(encoded(stored(event, path)) for event, *_ in day.events())
+        ):
             self._put(path, data)
             replaced = summary
         else:
@@ -120,7 +147,9 @@ class Maintenance:
         if path in files.flawed or (old and any(day.settled or day.damaged for day in days)):
             return
         week = summaries.combined(days)
-        if Tally().add_summary(old or {}, path).count <= week.count:  # or it knows of days that are gone
+        if (
+            Tally().add_summary(old or {}, path).count <= week.count
+        ):  # or it knows of days that are gone
             self._put(path, summaries.aggregate(end, week, _sources(days), path, kept=old))
 
     def _correct(self, files: Files, end: str, weeks: dict[str, Record]) -> None:
@@ -129,14 +158,21 @@ class Maintenance:
         old = files.summary(path) or {}
         days = list(read_days(files, weeks, summaries.week_start(end), end))
         if inflates(old, days):
-            self._put(path, summaries.aggregate(end, summaries.combined(days), _sources(days), path, kept=old))
+            self._put(
+                path,
+                summaries.aggregate(end, summaries.combined(days), _sources(days), path, kept=old),
+            )
 
-    def _snapshot(self, files: Files, end: str, days: list[Day], old: Record, previous: Record | None) -> Record:
+    def _snapshot(
+        self, files: Files, end: str, days: list[Day], old: Record, previous: Record | None
+    ) -> Record:
         lines = dict(part(old, "days"))
         for day in days:
             unchanged = day.settled and day.tally.count == day.settled.get("event_count")
             if day.date not in lines or not (day.damaged or unchanged):
-                settled = bool(day.settled) or (self._age(day.date) > DAILY_DAYS and not day.damaged)
+                settled = bool(day.settled) or (
+                    self._age(day.date) > DAILY_DAYS and not day.damaged
+                )
                 lines[day.date] = summaries.day_line(day, settled=settled)
         path = files.snapshots.get(end) or f"{self.folder}/snapshots/{end}_7d.json"
         record = summaries.snapshot(end, lines, previous, path)
@@ -148,10 +184,16 @@ class Maintenance:
         raw = files.raw.get(day.date)
         rotated = len(day.paths) > 1 and files.daily.get(day.date) not in files.flawed
         paths = (
-            day.paths if age > DAILY_DAYS else [raw] if raw and age > raw_days and (rotated or not self.write) else []
+            day.paths
+            if age > DAILY_DAYS
+            else [raw]
+            if raw and age > raw_days and (rotated or not self.write)
+            else []
         )
         for path in paths:
-            for _ in files.events(path) if path == raw else ():  # a torn line may lie in what a summary covers
+            for _ in (
+                files.events(path) if path == raw else ()
+            ):  # a torn line may lie in what a summary covers
                 pass
         return paths
 
@@ -161,11 +203,21 @@ class Maintenance:
         if (old := files.summary(path)) is None:
             return
         tally = Tally().add_summary(old, path)
-        days = {day: line for week in weeks.values() for day, line in part(week, "days").items() if start <= day <= end}
+        days = {
+            day: line
+            for week in weeks.values()
+            for day, line in part(week, "days").items()
+            if start <= day <= end
+        }
         counted = sum(numbers.whole(line.get("event_count")) for line in days.values())
         if counted < tally.count and not made_from(old, days):
             kept = f"{self.folder}/snapshots/{end}_aggregate.json"
-            head = {"version": 1, "period_start": start, "period_end": end, "event_count": tally.count}
+            head = {
+                "version": 1,
+                "period_start": start,
+                "period_end": end,
+                "event_count": tally.count,
+            }
             self._put(kept, encoded(stored(head | tally.totals(), kept)))
         self._prune(files, path)
 

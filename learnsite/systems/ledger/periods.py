@@ -7,9 +7,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from learnsite.details import Event, LedgerPeriod
-from learnsite.model import Entry, Waiting
-from learnsite.repo.tree import Tree
+from learnsite.model.details import Event, LedgerPeriod
+from learnsite.model.entry import Entry, Waiting
+from learnsite.source.tree import Tree
 from learnsite.systems.ledger import summaries
 from learnsite.systems.ledger.days import Day, inflates, read_days, snapshots
 from learnsite.systems.ledger.files import Files, Placed, is_ledger_day
@@ -28,8 +28,13 @@ def read(tree: Tree) -> Iterator[Entry]:
         if any(summaries.week_start(end) <= day.date <= end for end in files.aggregates):
             known.append(day)
         if day.paths:
-            summary, path = day.summaries[-1] if day.summaries else ({}, files.raw.get(day.date, ""))
-            source, kind = path if path in day.paths else day.paths[0], "compacted" if summary else "day"
+            summary, path = (
+                day.summaries[-1] if day.summaries else ({}, files.raw.get(day.date, ""))
+            )
+            source, kind = (
+                path if path in day.paths else day.paths[0],
+                "compacted" if summary else "day",
+            )
             yield _entry(tree, day.date, kind, source, (day.date, day.date), day.tally, summary)
         elif day.summaries:
             pruned.setdefault(day.summaries[0][1], []).append(day)
@@ -47,7 +52,9 @@ def read(tree: Tree) -> Iterator[Entry]:
             days = [day for day in known if start <= day.date <= end]
             if inflates(record, days):
                 tally = summaries.combined(days)
-            yield _entry(tree, f"{end}_7d", "aggregate", path, (start, end), tally, record, counted=counted)
+            yield _entry(
+                tree, f"{end}_7d", "aggregate", path, (start, end), tally, record, counted=counted
+            )
 
 
 def _entry(
@@ -65,15 +72,27 @@ def _entry(
     events = [_event(tree, placed) for placed in kept]
     loss = _shown(tree, (part(summary, "loss_accounting"), source, 1), "dropped_detail")
     period = LedgerPeriod(
-        *span, tally.count, dict(tally.types), dict(tally.tracks), dict(tally.outcomes), events, loss, counted
+        *span,
+        tally.count,
+        dict(tally.types),
+        dict(tally.tracks),
+        dict(tally.outcomes),
+        events,
+        loss,
+        counted,
     )
-    telling = next((event.reason for event, placed in zip(events, kept, strict=True) if rank(placed[0]) < 2), "")
+    telling = next(
+        (event.reason for event, placed in zip(events, kept, strict=True) if rank(placed[0]) < 2),
+        "",
+    )
     title = span[0] if key == span[0] else " to ".join(span)
     told = count(tally.count, "event") + (f": {shorten(telling, 160)}" if telling else "")
-    entry = Entry(NAME, "ledger", key, title, source, type=kind, summary=told, date=span[1], details=period)
+    entry = Entry(
+        NAME, "ledger", key, title, source, type=kind, summary=told, date=span[1], details=period
+    )
     for event, (record, path, line) in zip(events, kept, strict=True):
         if word(record, "leakage_audit_result").lower() == "fail":
-            entry.waiting.append(Waiting("Failed leakage audit", event.reason, line, source=path))
+            entry.waiting += (Waiting("Failed leakage audit", event.reason, line, source=path),)
     return entry
 
 

@@ -46,9 +46,15 @@ class Query:
                 yield from ((event | {"from_summary": path}, day.date) for event in samples)
             yield from ((event, day.date) for event, *_ in day.events())
         for end, path in sorted(files.aggregates.items(), reverse=True):
-            week = files.summary(path) if week_start(end) <= self.until and end >= self.since[:10] else None
+            week = (
+                files.summary(path)
+                if week_start(end) <= self.until and end >= self.since[:10]
+                else None
+            )
             items = [
-                item for item in parts(week or {}, "context_dense_chains") if word(item, "ts_utc")[:10] not in whole
+                item
+                for item in parts(week or {}, "context_dense_chains")
+                if word(item, "ts_utc")[:10] not in whole
             ]
             if items:
                 self.notes.append(
@@ -59,7 +65,10 @@ class Query:
 
     def run(self, files: Files) -> Iterator[str]:
         """Each event as JSON. SQLite sorts them in a temporary file."""
-        timed = ((utc(word(event, "ts_utc")) or f"{day}T00:00:00Z", event) for event, day in self._candidates(files))
+        timed = (
+            (utc(word(event, "ts_utc")) or f"{day}T00:00:00Z", event)
+            for event, day in self._candidates(files)
+        )
         rows = (
             (time, json.dumps(event))
             for time, event in timed
@@ -69,6 +78,13 @@ class Query:
             database.execute("CREATE TABLE events (time, event)")
             try:
                 database.executemany("INSERT INTO events VALUES (?, ?)", rows)
-                yield from (event for (event,) in database.execute("SELECT event FROM events ORDER BY time, rowid"))
+                yield from (
+                    event
+                    for (event,) in database.execute(
+                        "SELECT event FROM events ORDER BY time, rowid"
+                    )
+                )
             except sqlite3.OperationalError as error:
-                raise LearnsiteError(f"Cannot sort the events in the temporary folder: {error}.") from None
+                raise LearnsiteError(
+                    f"Cannot sort the events in the temporary folder: {error}."
+                ) from None

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable
 from datetime import date, timedelta
 
-from learnsite.details import chains
+from learnsite.model.details import chains
 from learnsite.systems.ledger.days import Day
 from learnsite.systems.ledger.files import Record, encoded, packed, stored
 from learnsite.systems.ledger.tally import Tally, part, word
@@ -57,7 +57,11 @@ def _loss(tally: Tally, kept: int) -> Record:
 def compacted(day: Day, path: str) -> bytes:
     def build(limit: int) -> Record:
         samples = [event for event, *_ in day.tally.kept(limit)]
-        head = {"artifact_type": "daily_compacted", "date": day.date, "source_artifact": f"raw/{day.date}.ndjson"}
+        head = {
+            "artifact_type": "daily_compacted",
+            "date": day.date,
+            "source_artifact": f"raw/{day.date}.ndjson",
+        }
         rest = {
             "event_count": day.tally.count,
             "sample_events": samples,
@@ -77,7 +81,9 @@ def combined(days: list[Day]) -> Tally:
     return week
 
 
-def aggregate(end: str, week: Tally, sources: list[str], path: str, kept: Record | None = None) -> bytes:
+def aggregate(
+    end: str, week: Tally, sources: list[str], path: str, kept: Record | None = None
+) -> bytes:
     """Of the aggregate `kept`, the keys that are not ours stay."""
 
     def item(event: Record) -> Record:
@@ -86,16 +92,20 @@ def aggregate(end: str, week: Tally, sources: list[str], path: str, kept: Record
     def build(limit: int) -> Record:
         telling = [event for event, *_ in week.kept(limit, ranks=2)]
         flat = [event for event, *_ in week.kept(min(limit, _FLAT), ranks=2)]
-        steps = [(word(e, "session_id"), word(e, "event_type"), word(e, "outcome_tag")) for e in telling]
+        steps = [
+            (word(e, "session_id"), word(e, "event_type"), word(e, "outcome_tag")) for e in telling
+        ]
         linked = [[telling[index] for index in chain] for chain in chains(steps)]
-        shown = len({encoded(event) for event in (*flat, *(event for chain in linked for event in chain))})
+        shown = len(
+            {encoded(event) for event in (*flat, *(event for chain in linked for event in chain))}
+        )
         reasons = [event for event, *_ in week.kept(limit)]
         tracks = {
             track: {
                 "event_count": week.tracks[track],
-                "reason_summaries": [word(e, "reason_summary") for e in reasons if e.get("context_track") == track][
-                    :_REASONS
-                ],
+                "reason_summaries": [
+                    word(e, "reason_summary") for e in reasons if e.get("context_track") == track
+                ][:_REASONS],
             }
             for track in ("execution", "reflection")
         }
@@ -108,7 +118,10 @@ def aggregate(end: str, week: Tally, sources: list[str], path: str, kept: Record
             "source_artifacts": sources,
             "high_level_summary": week.totals(),
             "context_dense_chains": list(map(item, flat)),
-            "chains": [{"steps": list(map(item, chain)), "outcome": chain[-1].get("outcome_tag")} for chain in linked],
+            "chains": [
+                {"steps": list(map(item, chain)), "outcome": chain[-1].get("outcome_tag")}
+                for chain in linked
+            ],
             "track_summaries": tracks,
             "loss_accounting": _loss(week, shown) if shown < week.count else None,
         }
@@ -132,6 +145,16 @@ def snapshot(end: str, days: dict[str, Record], previous: Record | None, path: s
         week.add_summary(line, path)
     outcomes = Counter(week.outcomes)
     outcomes.subtract(part(previous or {}, "outcomes"))
-    changes = previous and {"event_count": week.count - previous.get("event_count", 0), "outcomes": dict(outcomes)}
-    head = {"version": 1, "artifact_type": "longitudinal_snapshot", "period_start": week_start(end), "period_end": end}
-    return stored(head | week.totals() | {"event_count": week.count, "days": days, "changes": changes}, path)
+    changes = previous and {
+        "event_count": week.count - previous.get("event_count", 0),
+        "outcomes": dict(outcomes),
+    }
+    head = {
+        "version": 1,
+        "artifact_type": "longitudinal_snapshot",
+        "period_start": week_start(end),
+        "period_end": end,
+    }
+    return stored(
+        head | week.totals() | {"event_count": week.count, "days": days, "changes": changes}, path
+    )

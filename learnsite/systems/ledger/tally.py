@@ -29,14 +29,20 @@ def part(record: Record, key: str) -> Record:
 
 
 def parts(record: Record, key: str) -> list[Record]:
-    return [item for item in record[key] if isinstance(item, dict)] if isinstance(record.get(key), list) else []
+    return (
+        [item for item in record[key] if isinstance(item, dict)]
+        if isinstance(record.get(key), list)
+        else []
+    )
 
 
 def utc(typed: str) -> str:
     """`YYYY-MM-DDTHH:MM:SSZ`, or nothing. A time with no zone is UTC."""
     try:
         moment = datetime.fromisoformat(typed)
-        return (moment.astimezone(UTC) if moment.tzinfo else moment).isoformat(timespec="seconds")[:19] + "Z"
+        return (moment.astimezone(UTC) if moment.tzinfo else moment).isoformat(timespec="seconds")[
+            :19
+        ] + "Z"
     except (ValueError, OverflowError):
         return ""
 
@@ -84,7 +90,13 @@ class Tally:
                 if isinstance(value, str) and len(value) > _MAX_TEXT
             }
             self.shortened += bool(long)
-            line = encoded({key: value for key, value in (event | long).items() if not key.startswith("storage_")})
+            line = encoded(
+                {
+                    key: value
+                    for key, value in (event | long).items()
+                    if not key.startswith("storage_")
+                }
+            )
             self._kept[level].append((line, *placed[1:]))
             self._bytes[level] += len(line)
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from learnsite.details import Ticket
-from learnsite.model import Entry
-from learnsite.repo.tree import Note, Tree
+from learnsite.model.details import Ticket
+from learnsite.model.entry import Entry
+from learnsite.source.note import Note
+from learnsite.source.tree import Tree
 from learnsite.systems.notes import note_entry
 from learnsite.systems.rota.layout import NAME, Project
 from learnsite.text.document import parse
@@ -20,10 +21,12 @@ _ITEM = re.compile(
     re.IGNORECASE,
 )
 _GUIDE_ITEM = re.compile(
-    r"[-*]\s+\[(?:(?P<struck>x)| )\]\s+(?P<id>[BFT]\d{2,}):(?P<tag>)\s*(?P<title>.*)(?P<text>)", re.I
+    r"[-*]\s+\[(?:(?P<struck>x)| )\]\s+(?P<id>[BFT]\d{2,}):(?P<tag>)\s*(?P<title>.*)(?P<text>)",
+    re.I,
 )
 _DONE = re.compile(
-    r"~~\s*Done\s+(\S+)(?:\s+\[`?(\w*)`?\])?(?:\s+\((handed-off|blocked|dropped)(?::\s*(.*))?\))?\s*$", re.I
+    r"~~\s*Done\s+(\S+)(?:\s+\[`?(\w*)`?\])?(?:\s+\((handed-off|blocked|dropped)(?::\s*(.*))?\))?\s*$",
+    re.I,
 )
 _FIELD = re.compile(r"(?:^|\s)(Detail|Related|Milestone|Repos|Subsystem|Captured|Since):\s")
 
@@ -41,11 +44,13 @@ def read(tree: Tree, project: Project) -> Iterator[Entry]:
                 yield ticket
             if (source := project.setting("issues.source")) not in (None, "file"):
                 message = f"The backlog now lives in '{source}', so this file may be stale."
-                tree.report("info", "stale-backlog", note.path, 1, message, "`exclude` it if it misleads.")
+                tree.report(
+                    "info", "stale-backlog", note.path, 1, message, "`exclude` it if it misleads."
+                )
         if path and note:
-            lines = tree.disk.text(path).split("\n")
+            lines = tree.source.text(path).split("\n")
             listed.update(item["id"].upper() for item in map(_item_in, lines) if item)
-        elif path and (path in tree.withheld or tree.why_withheld(path)):
+        elif path and (path in tree.withheld or tree.policy.why_withheld(path)):
             unpublished = True
     for name in ("bugs", "features", "tasks"):
         for path in tree.markdown(tree.folder(project.folder, name)):
@@ -73,9 +78,13 @@ def _items(tree: Tree, note: Note) -> Iterator[Entry]:
             yield _ticket(tree, note.path, number + 1, item, more, completed)
 
 
-def _ticket(tree: Tree, path: str, line: int, item: re.Match[str], more: list[str], completed: bool) -> Entry:
+def _ticket(
+    tree: Tree, path: str, line: int, item: re.Match[str], more: list[str], completed: bool
+) -> Entry:
     key, done = item["id"].upper(), _DONE.search(item["text"])
-    text, *pairs = _FIELD.split(item["text"][: done.start()] if done else item["text"].removesuffix("~~"))
+    text, *pairs = _FIELD.split(
+        item["text"][: done.start()] if done else item["text"].removesuffix("~~")
+    )
     fields = {name: value.strip() for name, value in zip(pairs[::2], pairs[1::2], strict=True)}
     closed = tree.day(done[1], path, line) if done else None
     ending = f"\n\n{done[3].capitalize()}: {done[4]}" if done and done[4] else ""
@@ -89,11 +98,14 @@ def _ticket(tree: Tree, path: str, line: int, item: re.Match[str], more: list[st
         *(NAME, "ticket", key, item["title"].strip().removesuffix(".") or key, path, line),
         type=_TYPES[key[0]],
         summary=parse(body).summary,
-        status=(done[3].lower() if done and done[3] else "done") if done or item["struck"] or completed else "open",
+        status=(done[3].lower() if done and done[3] else "done")
+        if done or item["struck"] or completed
+        else "open",
         date=captured or closed,
         body=body,
         body_line=line,
         facts=facts,
+        commit=facts.get("Commit"),
         details=Ticket(item["tag"] or None, closed),
     )
 
@@ -104,7 +116,7 @@ def _detail(tree: Tree, note: Note, ticket: Entry | None) -> Entry:
         entry = note_entry(tree, note, NAME, "ticket", note.stem)
         entry.type = _TYPES.get(note.stem[:1].upper())
         return entry
-    ticket.facts.pop("Detail", None)
+    ticket.facts = {k: v for k, v in ticket.facts.items() if k != "Detail"}
     entry = note_entry(tree, note, NAME, "ticket-doc", f"{ticket.key}/detail")
     entry.parent, entry.type, entry.date = ticket, "detail", entry.date or ticket.date
     return entry

@@ -32,8 +32,14 @@ def with_addition(body: list[str], addition: str) -> list[str]:
     masked = _COMMENT.sub(lambda comment: " " * len(comment[0]), _without_code(text))
     end = len(masked.rstrip())
     if len(body) == 1 and grammar.STAMP.search(_without_code(text), 0, end):
-        return [f"{words.rstrip()} {addition}{comments}"]  # rota sees a stamp only at the end of the line
-    separator = " " if words[grammar.body_start(body[0]) :].strip() or words.rstrip()[-1] in "—–:-" else " — "
+        return [
+            f"{words.rstrip()} {addition}{comments}"
+        ]  # rota sees a stamp only at the end of the line
+    separator = (
+        " "
+        if words[grammar.body_start(body[0]) :].strip() or words.rstrip()[-1] in "—–:-"
+        else " — "
+    )
     return f"{text[:end]}{separator}{addition}{text[end:]}".split("\n")
 
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from typing import Any
 
+from learnsite.edits.draft import Draft
 from learnsite.errors import LearnsiteError, UsageError
-from learnsite.repo.draft import Draft
 from learnsite.systems.rota import bullets, grammar, knowledge, tiers
 from learnsite.systems.rota.layout import Project, Scope
 from learnsite.text import blocks
@@ -21,14 +21,20 @@ def one_line_field(option: str, value: str, forbidden: str = "") -> str:
     text = value.strip()
     bad = next((part for part in ("\n", "-->", "<!--", *forbidden.split()) if part in text), None)
     if bad or not text:
-        raise UsageError(f"{option}: " + ("it is empty." if not text else f"it cannot hold {bad!r}."))
+        raise UsageError(
+            f"{option}: " + ("it is empty." if not text else f"it cannot hold {bad!r}.")
+        )
     return text
 
 
 def paths_comment(globs: tuple[str, ...]) -> str:
     if bad := [glob for glob in globs if not grammar.is_valid_glob(glob) or glob.startswith("./")]:
         raise UsageError(f"--path: '{bad[0]}' is not a glob from the root, such as src/**/*.py.")
-    return f"<!-- paths: {json.dumps(globs, separators=(',', ':'), ensure_ascii=False)} -->" if globs else ""
+    return (
+        f"<!-- paths: {json.dumps(globs, separators=(',', ':'), ensure_ascii=False)} -->"
+        if globs
+        else ""
+    )
 
 
 def with_topic(text: str, name: str, starts: list[tuple[str, int]], lines: list[str]) -> str:
@@ -46,13 +52,23 @@ def with_bullet(text: str, topic: str, title: str, line: str) -> tuple[str, str,
     topics = grammar.topics(text)
     found = next((one for one in topics if one.name.lower() == topic.lower()), None)
     if found is None:
-        return with_topic(text, topic, [(one.name, one.start) for one in topics], [line]), topic, title
-    if stored := next((b.title for b in found.bullets if b.title and b.title.lower() == title.lower()), None):
+        return (
+            with_topic(text, topic, [(one.name, one.start) for one in topics], [line]),
+            topic,
+            title,
+        )
+    if stored := next(
+        (b.title for b in found.bullets if b.title and b.title.lower() == title.lower()), None
+    ):
         return text, found.name, stored
     lines = text.split("\n")
     at = next((n for n in range(found.start + 1, len(lines)) if lines[n].strip()), None)
     if at is None or lines[at].startswith("## "):
-        lines[found.start + 1 : found.start + 1] = ["", line, *([] if lines[found.start + 1 :][:1] == [""] else [""])]
+        lines[found.start + 1 : found.start + 1] = [
+            "",
+            line,
+            *([] if lines[found.start + 1 :][:1] == [""] else [""]),
+        ]
     elif found.bullets:  # below the topic's introduction, if it has one
         lines.insert(found.bullets[0].start, line)
     else:
@@ -65,7 +81,9 @@ def with_bullet(text: str, topic: str, title: str, line: str) -> tuple[str, str,
 def _refuse_unclear_key(topic: str, title: str) -> None:
     """A tier record's key is `topic::title`, and rota refuses a bullet whose key it cannot split in one way only."""
     if "::" in f"{topic}:":
-        raise UsageError(f"--topic: '{topic}' cannot end with ':' or hold '::', or rota could not split its tier key.")
+        raise UsageError(
+            f"--topic: '{topic}' cannot end with ':' or hold '::', or rota could not split its tier key."
+        )
     if "::" in f":{title}":
         raise UsageError(
             f"--title: '{title}' cannot start with ':' or hold '::', or rota could not split its tier key."
@@ -129,26 +147,40 @@ class Curator:
             for one in grammar.topics(self.draft.text(self.file(scope, knowledge.FILE)))
         ]
         named = [
-            (scope, one) for scope, one in topics if one.name.lower() == topic.strip().lower() and not one.is_glossary
+            (scope, one)
+            for scope, one in topics
+            if one.name.lower() == topic.strip().lower() and not one.is_glossary
         ]
         if not named:
             raise UsageError(
                 f"--topic: there is no '{topic}'. Topics: {', '.join(one.name for _, one in topics) or 'none'}."
             )
         listed = ((scope, one.name, b) for scope, one in named for b in one.bullets)
-        found = [Found(s, t, b.title, b) for s, t, b in listed if b.title and b.title.lower() == title.strip().lower()]
+        found = [
+            Found(s, t, b.title, b)
+            for s, t, b in listed
+            if b.title and b.title.lower() == title.strip().lower()
+        ]
         if len(found) != 1:
             raise UsageError(
-                f"--title: '{title}' " + ("is ambiguous; give --repo." if found else f"is not in '{topic}'.")
+                f"--title: '{title}' "
+                + ("is ambiguous; give --repo." if found else f"is not in '{topic}'.")
             )
         return found[0]
 
-    def add(self, topic: str, title: str, body: str, globs: tuple[str, ...]) -> dict[str, str] | None:
+    def add(
+        self, topic: str, title: str, body: str, globs: tuple[str, ...]
+    ) -> dict[str, str] | None:
         topic, title = one_line_field("--topic", topic), one_line_field("--title", title, "*")
         _refuse_unclear_key(topic, title)
         if topic.lower() == grammar.GLOSSARY.lower():
             raise UsageError("--topic: the glossary takes terms, from `learnsite knowledge term`.")
-        parts = (f"- **{title}** —", one_line_field("--body", body), paths_comment(globs), f"<!-- {self.today} -->")
+        parts = (
+            f"- **{title}** —",
+            one_line_field("--body", body),
+            paths_comment(globs),
+            f"<!-- {self.today} -->",
+        )
         path = self.file(self.scopes[0], knowledge.FILE)
         text, topic, title = with_bullet(
             self.draft.text(path) or "# Knowledge\n", topic, title, " ".join(filter(None, parts))
@@ -156,7 +188,11 @@ class Curator:
         known = text == self.draft.text(path)
         self.draft.set(path, text)
         self._set_record(Found(self.scopes[0], topic, title))
-        return {"note": "That title is there already, and keeps its text. `amend` changes it."} if known else None
+        return (
+            {"note": "That title is there already, and keeps its text. `amend` changes it."}
+            if known
+            else None
+        )
 
     def hit(self, topic: str, title: str) -> dict[str, Any]:
         """Into the sidecar, which every version of rota reads and git tracks. Buffered hits stay, and still count."""
@@ -186,7 +222,9 @@ class Curator:
     def contradict(self, topic: str, title: str, text: str) -> None:
         found, (path, data) = self.find(topic, title), self.queue()
         item = {"topic": found.topic, "title": found.title, "correctionText": text.strip()}
-        if not any(isinstance(other, dict) and item.items() <= other.items() for other in data["pending"]):
+        if not any(
+            isinstance(other, dict) and item.items() <= other.items() for other in data["pending"]
+        ):
             data["pending"].append(item | {"loggedAt": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"})
             self.draft.set(path, _dump(data))
 
@@ -195,7 +233,9 @@ class Curator:
         path, data = self.queue()
         wanted = (topic.strip().lower(), title.strip().lower())
         pairs = [
-            (str(i.get("topic")).lower(), str(i.get("title")).strip().lower()) if isinstance(i, dict) else None
+            (str(i.get("topic")).lower(), str(i.get("title")).strip().lower())
+            if isinstance(i, dict)
+            else None
             for i in data["pending"]
         ]
         if wanted not in pairs:
@@ -203,5 +243,7 @@ class Curator:
         elif verdict != "defer":
             if verdict == "demote":
                 self.set_tier(topic, title, "deprecated")
-            data["pending"] = [item for item, pair in zip(data["pending"], pairs, strict=True) if pair != wanted]
+            data["pending"] = [
+                item for item, pair in zip(data["pending"], pairs, strict=True) if pair != wanted
+            ]
             self.draft.set(path, _dump(data))

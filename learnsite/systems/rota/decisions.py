@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from learnsite.model import Entry
-from learnsite.repo.tree import Tree
+from learnsite.model.entry import Entry
+from learnsite.source.tree import Tree
 from learnsite.systems.rota.knowledge import with_metadata
 from learnsite.systems.rota.layout import NAME, Project
 from learnsite.text.outline import Outline
@@ -65,18 +65,30 @@ def read(tree: Tree, project: Project) -> Iterator[Entry]:
     tree.indexes[note.path] = "decisions"
     outline = Outline(note.text)
     found = topics(outline)
-    titles = {quotable(decision.title).lower(): decision.title for topic in found for decision in topic.decisions}
+    titles = {
+        quotable(decision.title).lower(): decision.title
+        for topic in found
+        for decision in topic.decisions
+    }
     for topic in found:
-        preface = outline.text(topic.start + 1, topic.decisions[0].start).strip() if topic.decisions else ""
+        preface = (
+            outline.text(topic.start + 1, topic.decisions[0].start).strip()
+            if topic.decisions
+            else ""
+        )
         for decision in topic.decisions:
             anchor, line = short_slug(plain(decision.title)), decision.start + 1
-            entry = Entry(NAME, "decision", short_slug(topic.name), decision.title, note.path, line, anchor)
+            entry = Entry(
+                NAME, "decision", short_slug(topic.name), decision.title, note.path, line, anchor
+            )
             with_metadata(tree, entry, _body(outline, decision), project.scopes[0])
             entry.status, entry.group, entry.body_line = decision.status, topic.name, line + 1
             entry.preface, preface = preface, ""
             if logged := _AUTO_LOGGED.search(entry.body):
                 entry.date = entry.date or tree.day(logged[1], note.path, line)
-            if decision.status_line and (status := _STATUS.match(outline.lines[decision.status_line])):
+            if decision.status_line and (
+                status := _STATUS.match(outline.lines[decision.status_line])
+            ):
                 entry.notice = _notice(one_line(status[1]), titles)
             yield entry
 

@@ -33,9 +33,15 @@ class Decision:
             ("permits", "**Permits.** "),
         ):
             value = getattr(self, option).strip()
-            if not value or re.search(r"(?m)^(#|```|~~~|\*+(Why|Forbids|Permits|Status)\.)|<!--", value):
-                raise UsageError(f"--{option}: it needs text, with no heading, fence, label or comment in it.")
-            parts.append(f"{label.rstrip()}\n{value}" if label and value.startswith("- ") else label + value)
+            if not value or re.search(
+                r"(?m)^(#|```|~~~|\*+(Why|Forbids|Permits|Status)\.)|<!--", value
+            ):
+                raise UsageError(
+                    f"--{option}: it needs text, with no heading, fence, label or comment in it."
+                )
+            parts.append(
+                f"{label.rstrip()}\n{value}" if label and value.startswith("- ") else label + value
+            )
         heading = f"### {one_line_field('--title', self.title)}"
         return "\n\n".join(
             filter(None, [heading, *parts, paths_comment(self.paths), f"<!-- {date.today()} -->"])
@@ -61,18 +67,27 @@ def with_decision(text: str, new: Decision) -> str:
 def _superseded(text: str, old: str, successor: str) -> str:
     outline = Outline(text)
     found = [
-        d for topic in decisions.topics(outline) for d in topic.decisions if d.title.lower() == old.strip().lower()
+        d
+        for topic in decisions.topics(outline)
+        for d in topic.decisions
+        if d.title.lower() == old.strip().lower()
     ]
     if len(found) != 1 or old.strip().lower() == successor.lower():
         raise UsageError(f"--supersedes: '{old}' does not name one other decision.")
     if found[0].status != "active":
         return text
     comments = (
-        token.map for token in outline.tokens if token.type == "html_block" and token.content.startswith("<!--")
+        token.map
+        for token in outline.tokens
+        if token.type == "html_block" and token.content.startswith("<!--")
     )
     commented = {number for lines in comments if lines for number in range(*lines)}
     rules = (token.map[0] for token in outline.tokens if token.type == "hr" and token.map)
-    end = min((line for line in rules if found[0].start < line < found[0].end), default=found[0].end)
-    last = max(n for n in range(found[0].start, end) if outline.lines[n].strip() and n not in commented)
+    end = min(
+        (line for line in rules if found[0].start < line < found[0].end), default=found[0].end
+    )
+    last = max(
+        n for n in range(found[0].start, end) if outline.lines[n].strip() and n not in commented
+    )
     status = f'*Status.* Superseded {date.today()} by "{decisions.quotable(successor)}".'
     return outline.replaced(last + 1, last + 1, ["", status])

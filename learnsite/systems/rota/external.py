@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
 
+from learnsite.edits.draft import Draft
 from learnsite.errors import UsageError
-from learnsite.repo.draft import Draft
-from learnsite.repo.tree import Tree
+from learnsite.source.tree import Tree
 from learnsite.systems.rota import grammar
 from learnsite.systems.rota.curation import one_line_field
 from learnsite.systems.rota.layout import Project
@@ -39,10 +39,16 @@ def add(draft: Draft, topic: str, title: str, body: str, source: str) -> None:
     topic, title = one_line_field("--topic", topic), one_line_field("--title", title, "*")
     slug = re.sub(r"[^a-z0-9]+", "-", topic.lower()).strip("-")
     if not slug:
-        raise UsageError("--topic: a shared topic needs a Latin letter or a digit, to name its file.")
-    path = draft.tree.find("", f"topics/{slug}/README.md", f"topics/{slug}.md") or f"topics/{slug}.md"
+        raise UsageError(
+            "--topic: a shared topic needs a Latin letter or a digit, to name its file."
+        )
+    path = (
+        draft.tree.find("", f"topics/{slug}/README.md", f"topics/{slug}.md") or f"topics/{slug}.md"
+    )
     source = re.sub(r"[^\w.]+", "-", source)
-    line = f"- **{title}** — {one_line_field('--body', body)} <!-- {date.today()} source:{source} -->"
+    line = (
+        f"- **{title}** — {one_line_field('--body', body)} <!-- {date.today()} source:{source} -->"
+    )
     text = draft.text(path) or f"# {topic}\n"
     bullets, outline = _as_topic(text).bullets, Outline(text)
     if not bullets:
@@ -55,5 +61,8 @@ def add(draft: Draft, topic: str, title: str, body: str, source: str) -> None:
         listed = [number for number, typed in outline.prose() if "](topics/" in typed]
         entry = [f"- [{as_label(topic)}]({path}) — {title}"]
         draft.set(
-            index, outline.replaced(listed[-1] + 1, listed[-1] + 1, entry) if listed else blocks.insert(outline, entry)
+            index,
+            outline.replaced(listed[-1] + 1, listed[-1] + 1, entry)
+            if listed
+            else blocks.insert(outline, entry),
         )

@@ -12,11 +12,15 @@ from learnsite.text.words import outside_code
 GLOSSARY = "Glossary"
 STAMP = re.compile(r"[ \t]*<!--\s*(\d{4}-\d\d-\d\d)((?:\s+\w+:\S+)*)\s*-->")
 PATHS = re.compile(r"[ \t]*<!--\s*paths:\s*(.*?)\s*-->")
-TERM_FIELD = re.compile(r"^\s*(?:-\s+)?\*\*(aliases|not):?\*\*:?(.*)$", re.IGNORECASE | re.MULTILINE)
+TERM_FIELD = re.compile(
+    r"^\s*(?:-\s+)?\*\*(aliases|not):?\*\*:?(.*)$", re.IGNORECASE | re.MULTILINE
+)
 
 _LONG_COMMENT = re.compile(r"^<!--(?!.*-->)", re.MULTILINE)
 # A title may hold code spans and, in older files, a single `*`.
-_TITLE = re.compile(r"\*\*((?:`[^`]*`|[^*]|\*(?!\*)|\*(?=\*\*))+?)\*\*(?!\*)(?:\s*[—–:]\s*|\s+-+\s+|\s*)")
+_TITLE = re.compile(
+    r"\*\*((?:`[^`]*`|[^*]|\*(?!\*)|\*(?=\*\*))+?)\*\*(?!\*)(?:\s*[—–:]\s*|\s+-+\s+|\s*)"
+)
 
 
 @dataclass
@@ -80,7 +84,11 @@ def topics(text: str) -> list[Topic]:
         start = "" if number in commented else line
         if start.startswith("## "):
             found.append(Topic(line[3:].strip(), number))
-        elif found and start.startswith("- ") and (not found[-1].is_glossary or line[2:].lstrip().startswith("**")):
+        elif (
+            found
+            and start.startswith("- ")
+            and (not found[-1].is_glossary or line[2:].lstrip().startswith("**"))
+        ):
             found[-1].bullets.append(Bullet(number, [line]))
         elif found:
             (found[-1].bullets[-1].lines if found[-1].bullets else found[-1].prose).append(line)
@@ -99,7 +107,12 @@ def metadata(text: str) -> Metadata:
 
     rest = outside_code(text, lift).rstrip()
     commit = re.search(r"sha:([0-9a-f]{7,40})", stamps[0][2]) if stamps else None
-    return Metadata(rest, stamps[0][1] if stamps else None, commit and commit[1], _globs(lists[0][1]) if lists else ())
+    return Metadata(
+        rest,
+        stamps[0][1] if stamps else None,
+        commit and commit[1],
+        _globs(lists[0][1]) if lists else (),
+    )
 
 
 def is_valid_glob(glob: object) -> bool:

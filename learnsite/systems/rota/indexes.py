@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from learnsite.model import Edit
-from learnsite.repo.tree import Tree
+from learnsite.model.edit import Edit
+from learnsite.source.tree import Tree
 from learnsite.systems import instructions, sources
 from learnsite.systems.rota import decisions, grammar, knowledge
 from learnsite.systems.rota.layout import Project
@@ -32,7 +32,11 @@ class Index:
 
 def _decision_topics(text: str) -> list[str]:
     found = decisions.topics(Outline(text))
-    return [t.name for t in found if not t.decisions or any(decision.status == "active" for decision in t.decisions)]
+    return [
+        t.name
+        for t in found
+        if not t.decisions or any(decision.status == "active" for decision in t.decisions)
+    ]
 
 
 KNOWLEDGE = Index(
@@ -63,7 +67,9 @@ def edits(tree: Tree, project: Project) -> Iterator[Edit]:
                     yield from _edits(tree, project, index, scope.code, [root.folder, scope.folder])
 
 
-def _edits(tree: Tree, project: Project, index: Index, place: str, folders: list[str]) -> Iterator[Edit]:
+def _edits(
+    tree: Tree, project: Project, index: Index, place: str, folders: list[str]
+) -> Iterator[Edit]:
     found = {f"{folder}/{index.file}": tree.find(folder, index.file) for folder in folders}
     texts = [tree.text(path) for path in found.values() if path]
     absent = {name for name, path in found.items() if path is None}
@@ -84,7 +90,16 @@ def _rewrite(index: Index, word: str, topics: list[str], text: str) -> str:
     markers = rota if word == "rota" else block.markers if block else hv
     typed = outline.lines[block.begin : block.end + 1] if block else []
     listed = [_item(topic, typed) for topic in topics] or [index.empty.format(word=word)]
-    lines = [markers.begin, index.heading, "", index.intro.format(word=word), "", *listed, "", markers.end]
+    lines = [
+        markers.begin,
+        index.heading,
+        "",
+        index.intro.format(word=word),
+        "",
+        *listed,
+        "",
+        markers.end,
+    ]
     if block is None:
         return blocks.insert(outline, lines)
     if wrapping.same_words("\n".join(typed), "\n".join(lines)):  # a formatter has been over it
@@ -103,6 +118,6 @@ def private_lines(tree: Tree, path: str, text: str) -> Iterator[range]:
         if f"-{index.key}-start" not in text and f":{index.key}:start" not in text:
             continue
         files = filter(None, (tree.find(folder, index.file) for folder in (".rota", ".hv")))
-        if any(map(tree.why_withheld, files)):
+        if any(map(tree.policy.why_withheld, files)):
             spans = blocks.all_blocks(Outline(text))
             yield from (range(begin, end) for name, begin, end in spans if name.endswith(index.key))

@@ -11,8 +11,8 @@ from typing import Any
 
 from mergedeep import merge
 
-from learnsite.repo.places import path_inside
-from learnsite.repo.tree import Tree
+from learnsite.source.places import path_inside
+from learnsite.source.tree import Tree
 from learnsite.text import numbers
 
 NAME = "rota"
@@ -58,9 +58,13 @@ def find(tree: Tree) -> Project | None:
     state = tree.state()
     layers = [state.json(state.find(folder, name)) for name in ("config.json", "config.local.json")]
     code = _registry(state, folder)
-    names = {path.rpartition("/")[2] for path in tree.folders(tree.folder(folder, "knowledge"))} | code.keys()
+    names = {
+        path.rpartition("/")[2] for path in tree.folders(tree.folder(folder, "knowledge"))
+    } | code.keys()
     scopes = [Scope(name, f"{folder}/knowledge/{name}", code.get(name)) for name in sorted(names)]
-    return Project(folder, [Scope(UMBRELLA, folder, ""), *scopes], merge(_global_config(tree), *layers))
+    return Project(
+        folder, [Scope(UMBRELLA, folder, ""), *scopes], merge(_global_config(tree), *layers)
+    )
 
 
 def _registry(tree: Tree, folder: str) -> dict[str, str | None]:
@@ -68,18 +72,33 @@ def _registry(tree: Tree, folder: str) -> dict[str, str | None]:
     listed = tree.json(tree.find(folder, "repos.json")).get("repos")
     found: dict[str, str | None] = {}
     for repo in listed if isinstance(listed, list) else []:
-        name, path = (repo.get("name"), repo.get("path")) if isinstance(repo, dict) else (None, None)
-        if isinstance(name, str) and isinstance(path, str) and path and name.strip(".") and "/" not in name:
-            relative = path_inside(Path(os.path.normpath(tree.disk.root / path)), tree.disk.root)
-            found[name] = tree.disk.real(relative) if relative else None
+        name, path = (
+            (repo.get("name"), repo.get("path")) if isinstance(repo, dict) else (None, None)
+        )
+        if (
+            isinstance(name, str)
+            and isinstance(path, str)
+            and path
+            and name.strip(".")
+            and "/" not in name
+        ):
+            relative = path_inside(
+                Path(os.path.normpath(tree.source.root / path)), tree.source.root
+            )
+            found[name] = tree.source.real(relative) if relative else None
     return found
 
 
 def _global_config(tree: Tree) -> dict[str, Any]:
-    own, shared = (Path(os.environ.get(name, "")) for name in ("ROTA_CONFIG_DIR", "XDG_CONFIG_HOME"))
-    folder = own if own.is_absolute() else (shared if shared.is_absolute() else Path.home() / ".config") / "rota"
-    tree.disk.watch_anywhere(folder / "config.json")
-    with suppress(OSError, ValueError):
-        config = json.loads((folder / "config.json").read_bytes())
+    own, shared = (
+        Path(os.environ.get(name, "")) for name in ("ROTA_CONFIG_DIR", "XDG_CONFIG_HOME")
+    )
+    folder = (
+        own
+        if own.is_absolute()
+        else (shared if shared.is_absolute() else Path.home() / ".config") / "rota"
+    )
+    with suppress(ValueError):
+        config = json.loads(tree.source.read_outside(folder / "config.json") or "{}")
         return config if isinstance(config, dict) else {}
     return {}

@@ -36,7 +36,10 @@ class Term:
     def lines(self) -> list[str]:
         if self.definition is None:
             raise UsageError(f"--definition: '{self.name}' is a new term, and needs one.")
-        lines = [f"- **{self.name}** — {self.definition}", f"  - **{ALIASES}:** {', '.join(self.aliases) or _NONE}"]
+        lines = [
+            f"- **{self.name}** — {self.definition}",
+            f"  - **{ALIASES}:** {', '.join(self.aliases) or _NONE}",
+        ]
         if self.unlike:
             lines.append(f"  - **{NOT}:** {', '.join(self.unlike)}")
         return [*lines, f"  <!-- {date.today()} -->"]
@@ -47,10 +50,17 @@ def with_term(text: str, given: Term) -> str:
     term, topics = given.checked(), grammar.topics(text)
     glossary = next((topic for topic in topics if topic.is_glossary), None)
     if glossary is None:
-        return with_topic(text, grammar.GLOSSARY, [(topic.name, topic.start) for topic in topics], term.lines())
-    same = next((other for other in glossary.bullets if (other.title or "").lower() == term.name.lower()), None)
+        return with_topic(
+            text, grammar.GLOSSARY, [(topic.name, topic.start) for topic in topics], term.lines()
+        )
+    same = next(
+        (other for other in glossary.bullets if (other.title or "").lower() == term.name.lower()),
+        None,
+    )
     for other in glossary.bullets:
-        taken = set(map(str.lower, _listed(other.lines, ALIASES))).intersection(map(str.lower, term.aliases))
+        taken = set(map(str.lower, _listed(other.lines, ALIASES))).intersection(
+            map(str.lower, term.aliases)
+        )
         if taken and other is not same:
             raise UsageError(f"--alias: '{taken.pop()}' belongs to '{other.title}' already.")
     outline = Outline(text)
@@ -60,13 +70,23 @@ def with_term(text: str, given: Term) -> str:
 
 
 def _inserted(outline: Outline, glossary: grammar.Topic, term: Term) -> str:
-    if later := next((other for other in glossary.bullets if (other.title or "").lower() > term.name.lower()), None):
+    if later := next(
+        (other for other in glossary.bullets if (other.title or "").lower() > term.name.lower()),
+        None,
+    ):
         return blocks.insert(outline, term.lines(), later.start)
-    end = glossary.start + 1 + len(glossary.prose) + sum(len(other.lines) for other in glossary.bullets)
+    end = (
+        glossary.start
+        + 1
+        + len(glossary.prose)
+        + sum(len(other.lines) for other in glossary.bullets)
+    )
     last = max(number for number in range(glossary.start, end) if outline.lines[number].strip())
     if outline.lines[last].startswith(_EMPTY_GLOSSARY):
         return outline.replaced(last, last + 1, term.lines())
-    return outline.replaced(last + 1, last + 1, ["", *term.lines(), *([""] if last + 1 == end else [])])
+    return outline.replaced(
+        last + 1, last + 1, ["", *term.lines(), *([""] if last + 1 == end else [])]
+    )
 
 
 def _revised(old: grammar.Bullet, term: Term) -> list[str]:
@@ -76,7 +96,9 @@ def _revised(old: grammar.Bullet, term: Term) -> list[str]:
         lines = _redefined(old, term.definition)
     for label, words in ((ALIASES, term.aliases), (NOT, term.unlike)):
         known = {word.lower() for word in _listed(lines, label)}
-        if new := list({word.lower(): word for word in words if word.lower() not in known}.values()):
+        if new := list(
+            {word.lower(): word for word in words if word.lower() not in known}.values()
+        ):
             lines = _with_listed(lines, label, new)
     return lines
 
@@ -87,7 +109,9 @@ def _redefined(old: grammar.Bullet, definition: str) -> list[str]:
     first, *further = wrapping.statements(lines, range(bullets.body_length(old)))
     if definition in (bullets.words_of(lines[: run.stop]) for run in (first, *further)):
         return list(lines)
-    kept = [lines[number] for run in further if _joined(lines, run) not in definition for number in run]
+    kept = [
+        lines[number] for run in further if _joined(lines, run) not in definition for number in run
+    ]
     rest = lines[(further or [first])[-1].stop :]
     return [*bullets.with_replacement(lines[: first.stop], definition), *kept, *rest]
 
@@ -98,12 +122,18 @@ def _joined(lines: list[str], run: range) -> str:
 
 def _field(lines: list[str], label: str) -> range | None:
     """Return the lines of a list such as `**Aliases:**`, which may be wrapped after a comma."""
-    labelled = (n for n, line in enumerate(lines) if (m := grammar.TERM_FIELD.match(line)) and m[1].title() == label)
+    labelled = (
+        n
+        for n, line in enumerate(lines)
+        if (m := grammar.TERM_FIELD.match(line)) and m[1].title() == label
+    )
     start = next(labelled, None)
     if start is None:
         return None
     end = start + 1
-    while lines[end - 1].rstrip().endswith(",") and re.match(r"\s+[^\s<*-]", "".join(lines[end : end + 1])):
+    while lines[end - 1].rstrip().endswith(",") and re.match(
+        r"\s+[^\s<*-]", "".join(lines[end : end + 1])
+    ):
         end += 1
     return range(start, end)
 
@@ -123,5 +153,13 @@ def _with_listed(lines: list[str], label: str, new: list[str]) -> list[str]:
         return [*lines[:at], f"  - **{label}:** {', '.join(new)}", *lines[at:]]
     last = lines[field[-1]]
     words = _TRAILING_COMMENTS.sub("", last)
-    head = words.removesuffix(",") + "," if _listed(lines, label) else words.removesuffix(_NONE).rstrip()
-    return [*lines[: field[-1]], f"{head} {', '.join(new)}{last[len(words) :]}", *lines[field.stop :]]
+    head = (
+        words.removesuffix(",") + ","
+        if _listed(lines, label)
+        else words.removesuffix(_NONE).rstrip()
+    )
+    return [
+        *lines[: field[-1]],
+        f"{head} {', '.join(new)}{last[len(words) :]}",
+        *lines[field.stop :],
+    ]

@@ -10,13 +10,17 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from learnsite.details import Contradiction
-from learnsite.repo.tree import Tree
+from learnsite.model.details import Contradiction
+from learnsite.source.tree import Tree
 from learnsite.systems.rota.layout import Project, Scope
 from learnsite.text import dates, numbers
 from learnsite.text.words import count, shorten
 
-SIDECAR, BUFFER, QUEUE = "knowledge-tier.json", "knowledge-hits.jsonl", "knowledge-contradictions.json"
+SIDECAR, BUFFER, QUEUE = (
+    "knowledge-tier.json",
+    "knowledge-hits.jsonl",
+    "knowledge-contradictions.json",
+)
 TIERS = ("provisional", "confirmed", "deprecated")
 
 Queue = dict[tuple[str, str], list[Contradiction]]
@@ -35,7 +39,10 @@ class Tiers:
 
     def key(self, topic: str, title: str) -> str:
         if self.data.get("version") == 2:
-            return ".".join(base64.urlsafe_b64encode(part.encode()).decode().rstrip("=") for part in (topic, title))
+            return ".".join(
+                base64.urlsafe_b64encode(part.encode()).decode().rstrip("=")
+                for part in (topic, title)
+            )
         return f"{topic}::{title}"
 
     def get(self, topic: str, title: str) -> dict[str, Any] | None:
@@ -54,7 +61,11 @@ class Tiers:
     def hit(self, topic: str, title: str, day: str, threshold: int, queue: Queue) -> None:
         record = self.get(topic, title) or {"tier": "provisional", "hits": 0}
         record.update(hits=hits_of(record) + 1, lastSeen=day)
-        if tier_of(record) == "provisional" and record["hits"] >= threshold and queue_key(topic, title) not in queue:
+        if (
+            tier_of(record) == "provisional"
+            and record["hits"] >= threshold
+            and queue_key(topic, title) not in queue
+        ):
             record["tier"] = "confirmed"
         self.data["entries"][self.key(topic, title)] = record
 
@@ -73,9 +84,13 @@ def effective(tree: Tree, project: Project, scope: Scope, queue: Queue) -> Tiers
     state = tree.state()
     tiers = _sidecar(state, scope)
     for hit in _buffered(state, scope, tiers.data.get("foldedBuffer")):
-        if isinstance(hit, dict) and all(isinstance(hit.get(key), str) and hit[key] for key in ("topic", "title")):
+        if isinstance(hit, dict) and all(
+            isinstance(hit.get(key), str) and hit[key] for key in ("topic", "title")
+        ):
             with suppress(UnicodeError):
-                tiers.hit(hit["topic"], hit["title"], str(hit.get("date", "")), project.threshold, queue)
+                tiers.hit(
+                    hit["topic"], hit["title"], str(hit.get("date", "")), project.threshold, queue
+                )
     tiers.asked_for.clear()
     return tiers
 
@@ -86,9 +101,18 @@ def report_orphans(tree: Tree, scope: Scope, tiers: Tiers) -> None:
     path = tree.find(scope.folder, SIDECAR)
     if orphans and path and (text := tree.text(path)):
         line = text.count("\n", 0, max(0, text.find(json.dumps(orphans[0])))) + 1
-        named = ", ".join(f"'{shorten(tiers.title(key), 60)}'" for key in orphans[:3]) + ", …" * (len(orphans) > 3)
+        named = ", ".join(f"'{shorten(tiers.title(key), 60)}'" for key in orphans[:3]) + ", …" * (
+            len(orphans) > 3
+        )
         message = f"No bullet matches {count(len(orphans), 'tier record')}: {named}."
-        tree.report("info", "orphan-tier", path, line, message, "Re-key those whose bullet moved, and delete the rest.")
+        tree.report(
+            "info",
+            "orphan-tier",
+            path,
+            line,
+            message,
+            "Re-key those whose bullet moved, and delete the rest.",
+        )
 
 
 def _sidecar(tree: Tree, scope: Scope) -> Tiers:
@@ -96,9 +120,18 @@ def _sidecar(tree: Tree, scope: Scope) -> Tiers:
     data = tree.json(path)
     if not path or not data:
         return Tiers()
-    if data.get("version") not in (None, 1, 2) or not isinstance(data.setdefault("entries", {}), dict):
+    if data.get("version") not in (None, 1, 2) or not isinstance(
+        data.setdefault("entries", {}), dict
+    ):
         message = "This is not a tier file of version 1 or 2, so its bullets read as provisional."
-        tree.report("error", "unknown-version", path, 1, message, "Upgrade learnsite, or restore the file from git.")
+        tree.report(
+            "error",
+            "unknown-version",
+            path,
+            1,
+            message,
+            "Upgrade learnsite, or restore the file from git.",
+        )
         return Tiers()
     return Tiers(data)
 
@@ -129,13 +162,22 @@ def contradictions(tree: Tree, project: Project) -> Queue:
         return {}
     if data.get("version") not in (None, 1) or not isinstance(data.get("pending", []), list):
         message = "This is not a contradiction queue of version 1, so it was skipped."
-        tree.report("error", "unknown-version", path, 1, message, "Upgrade learnsite, or restore the file from git.")
+        tree.report(
+            "error",
+            "unknown-version",
+            path,
+            1,
+            message,
+            "Upgrade learnsite, or restore the file from git.",
+        )
         return {}
     queue: Queue = {}
     shown = tree.allows(path)  # an unpublished queue still blocks promotion, but its text stays out
     for item in data.get("pending", []):
         if isinstance(item, dict):
-            pending = queue.setdefault(queue_key(str(item.get("topic")), str(item.get("title"))), [])
+            pending = queue.setdefault(
+                queue_key(str(item.get("topic")), str(item.get("title"))), []
+            )
             if shown:
                 logged = dates.leading_day(str(item.get("loggedAt")))
                 pending.append(Contradiction(str(item.get("correctionText", "")), logged))

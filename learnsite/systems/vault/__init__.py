@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from learnsite.model import Edit
-from learnsite.repo.tree import Tree
+from learnsite.model.entry import Entry
+from learnsite.source.tree import Tree
 from learnsite.systems.notes import Part
 from learnsite.systems.vault import layout, log, pages
 
@@ -14,16 +14,12 @@ NAME = layout.NAME
 PLACES = ("wiki/ with concepts/ or entities/, or beside sources/, maps/ or system/log.md",)
 
 
-def notes(tree: Tree) -> Iterator[str]:
-    if vault := layout.find(tree):
-        yield from (path for _, path, _ in pages.files(tree, vault))
+def read(tree: Tree) -> Iterator[Entry]:
+    for part in parts(tree):
+        yield from part(tree)
 
 
 def parts(tree: Tree) -> Iterator[Part]:
     if vault := layout.find(tree):
         yield partial(log.read, vault=vault)
         yield from pages.parts(tree, vault)
-
-
-def edits(tree: Tree, *, reset: bool) -> list[Edit]:
-    return []

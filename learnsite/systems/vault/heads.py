@@ -9,7 +9,7 @@ from datetime import date, timedelta
 from typing import Any
 
 from learnsite.errors import LearnsiteError
-from learnsite.repo.tree import Tree
+from learnsite.source.tree import Tree
 
 _SCHEMA_FOLDERS = ("contracts/notes", "system/contracts/v8.1/notes")
 _ENDING = ".schema.json"
@@ -33,7 +33,9 @@ class Heads:
         files = (path for folder in _SCHEMA_FOLDERS for path in tree.files(tree.folder("", folder)))
         known = len(tree.problems)
         self._schemas = {
-            posixpath.basename(path).removesuffix(_ENDING): tree.json(path) for path in files if path.endswith(_ENDING)
+            posixpath.basename(path).removesuffix(_ENDING): tree.json(path)
+            for path in files
+            if path.endswith(_ENDING)
         }
         self._damaged = tree.problems[known:]
 
@@ -59,12 +61,16 @@ class Heads:
         return f"---\n{''.join(lines)}---\n", missing
 
     def _conform(self, fields: dict[str, Any], note: NewNote) -> list[str]:
-        kind = "output" if note.kind == "idea" and "idea" not in self._schemas else note.kind  # where it is filed
+        kind = (
+            "output" if note.kind == "idea" and "idea" not in self._schemas else note.kind
+        )  # where it is filed
         schema = self._schemas.get(kind) or self._common_schema()
         known = fields | self._defaults(note, kind)
         required = schema.get("required")
         missing = []
-        for key in dict.fromkeys([*fields, *map(str, required if isinstance(required, list) else ())]):
+        for key in dict.fromkeys(
+            [*fields, *map(str, required if isinstance(required, list) else ())]
+        ):
             value = _allowed(_rule(schema, key), known.get(key))
             if value is None:
                 missing.append(key)
@@ -76,7 +82,11 @@ class Heads:
         """Decisions and procedures have no schema, but every note of such a vault names its contract."""
         rules = (_rule(schema, "contract_version") for schema in self._schemas.values())
         rule = next(filter(None, rules), None)
-        return {"required": ["contract_version"], "properties": {"contract_version": rule}} if rule else {}
+        return (
+            {"required": ["contract_version"], "properties": {"contract_version": rule}}
+            if rule
+            else {}
+        )
 
     def _defaults(self, note: NewNote, kind: str) -> dict[str, Any]:
         folder = posixpath.basename(posixpath.dirname(note.path))

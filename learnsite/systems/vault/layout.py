@@ -5,7 +5,8 @@ from __future__ import annotations
 import posixpath
 import re
 
-from learnsite.repo.tree import Tree, is_markdown
+from learnsite.source.paths import is_markdown
+from learnsite.source.tree import Tree
 
 NAME = "vault"
 
@@ -22,7 +23,9 @@ def find(tree: Tree) -> Vault | None:
     config = state.text(state.find("", "system/config.md")) or ""
     declared = {name.lower(): path for name, path in _SETTING.findall(config) if name.isupper()}
     declared |= contract if isinstance(contract, dict) else {}
-    vault = with_defaults({role: clean for role, path in declared.items() if (clean := _inside(path))})
+    vault = with_defaults(
+        {role: clean for role, path in declared.items() if (clean := _inside(path))}
+    )
 
     def has(*roles: str) -> bool:
         paths = filter(None, (state.find("", vault[role]) for role in roles))

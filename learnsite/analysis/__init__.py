@@ -1,1 +1,0 @@
-"""What follows from the entries taken together: a Catalog in, facts out."""

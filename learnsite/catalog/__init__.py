@@ -1,0 +1,1 @@
+"""From a source to a frozen Catalog, and what follows from one."""

@@ -1,0 +1,104 @@
+"""Giving every entry an id and a page of its own."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from collections.abc import Collection, Iterable, Mapping
+from itertools import count
+from typing import NamedTuple
+
+from learnsite.cache import cached
+from learnsite.model.entry import Entry
+
+_UNSAFE = re.compile(r'[\x00-\x1f\x7f#?%\\:*"<>|\ud800-\udfff]')
+# The files that lie beside our pages.
+_RESERVED = re.compile(r"(index|page-\d+)\.html|(index\.md|rows\.json)", re.IGNORECASE)
+_MAX_SEGMENT_BYTES = 200
+
+
+class Address(NamedTuple):
+    key: str
+    anchor: str
+    page: str
+
+
+def folders_of(own_pages: Mapping[str, str]) -> set[str]:
+    """Return the folders of the site that the user's own pages take, case-folded."""
+    files = (f"/{file}".casefold() for file in own_pages.values())
+    return {file.removesuffix("/index.html").strip("/") for file in files}
+
+
+def free_page(page: str, source: str, taken: Collection[str]) -> str:
+    """Return the page itself, unless one of the user's is there already."""
+    return f"{page}-{_suffix(source)}" if page.casefold() in taken else page
+
+
+def assign(entries: Iterable[Entry], taken: Collection[str] = ()) -> dict[Entry, Address]:
+    """Return each entry's address. The first claim to one keeps it."""
+    addresses: dict[Entry, Address] = {}
+    topics: dict[str, str | None] = {}  # each page, with the topic whose entries share it
+    anchors: set[tuple[str, str]] = set()
+    for entry in entries:
+        key = _free_key(entry, _wanted_key(entry, addresses), topics)
+        page = _page(entry, key)
+        anchor = _free_anchor(entry, page.casefold(), anchors) if entry.anchor else ""
+        page = free_page(page, page if anchor else entry.source, taken)
+        addresses[entry] = Address(key, anchor, page)
+    return addresses
+
+
+def _wanted_key(entry: Entry, addresses: Mapping[Entry, Address]) -> str:
+    """An entry that lies below its parent moves with it."""
+    key = entry.key
+    parent = entry.parent
+    if parent is not None and parent in addresses and key.startswith(f"{parent.key}/"):
+        key = addresses[parent].key + key.removeprefix(parent.key)
+    return _safe(key) if key or not entry.anchor else ""
+
+
+def _free_key(entry: Entry, wanted: str, topics: dict[str, str | None]) -> str:
+    """Return a key whose page is unclaimed, or is that of the entry's topic; and claim it."""
+    topic = entry.group.casefold() if entry.anchor else None
+    key = wanted
+    for attempt in count(1):
+        page = _page(entry, key).casefold()
+        if page not in topics or (topic is not None and topics[page] == topic):
+            topics[page] = topic
+            break
+        key = _numbered(f"{wanted}-{_suffix(entry.source + (topic or ''))}", attempt)
+    return key
+
+
+def _free_anchor(entry: Entry, page: str, anchors: set[tuple[str, str]]) -> str:
+    anchor = entry.anchor
+    attempt = 0
+    while (page, anchor) in anchors:
+        attempt += 1
+        anchor = _numbered(f"{entry.anchor}-{entry.line}", attempt)
+    anchors.add((page, anchor))
+    return anchor
+
+
+def _numbered(name: str, attempt: int) -> str:
+    return name if attempt == 1 else f"{name}-{attempt}"
+
+
+def _suffix(source: str) -> str:
+    return hashlib.sha256(source.encode(errors="replace")).hexdigest()[:6]
+
+
+def _page(entry: Entry, key: str) -> str:
+    return f"{entry.section}/{key}".rstrip("/")
+
+
+@cached
+def _safe(key: str) -> str:
+    return "/".join(map(_safe_segment, key.split("/")))
+
+
+def _safe_segment(typed: str) -> str:
+    """None starts with a dot, which Pages drops, or holds what a URL or a file system rejects."""
+    segment = _UNSAFE.sub("-", typed).strip(". ")
+    segment = segment.encode()[:_MAX_SEGMENT_BYTES].decode(errors="ignore")
+    return f"{segment}-" if _RESERVED.fullmatch(segment) else segment or "-"

@@ -1,0 +1,145 @@
+"""The files that agents load in every session: what they cost, and whether their paths exist."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from math import ceil
+from typing import NamedTuple
+
+from learnsite.cache import cached
+from learnsite.catalog.resolver import Resolver
+from learnsite.model.catalog import Cost
+from learnsite.model.entry import Entry
+from learnsite.model.problem import Problem, Severity
+from learnsite.source.note import Note
+from learnsite.source.tree import Tree
+from learnsite.systems import instructions
+from learnsite.text import blocks
+from learnsite.text.document import Reference, parse
+from learnsite.text.outline import Outline
+from learnsite.text.words import CODE_SPAN
+
+_FILES = (instructions.CLAUDE, f".claude/{instructions.CLAUDE}", instructions.AGENTS)
+_IMPORT = re.compile(r"(?<!\S)@((?:\.{0,2}/)?[\w.-][\w./-]*\w)")
+_BYTES_PER_TOKEN = 4
+
+
+@dataclass
+class AlwaysLoaded:
+    tree: Tree  # which holds what reading the files met with
+    costs: list[Cost] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    cited: set[str] = field(default_factory=set)  # the sources linked outside the managed blocks
+
+
+class _Contents(NamedTuple):
+    """What follows from one file's text."""
+
+    costs: list[Cost]
+    imports: list[tuple[Reference, str]]  # each with the path that it names
+    managed: set[int]  # the lines inside blocks
+    origin: Entry  # from where its links are followed
+
+
+class _Missing(NamedTuple):
+    reference: Reference
+    tried: tuple[str, ...]
+
+
+def examine(resolver: Resolver) -> AlwaysLoaded:
+    found = AlwaysLoaded(resolver.tree.apart())
+    tree = found.tree
+    seen = set()
+    pending = [path for name in _FILES if (path := tree.find("", name))]
+    for path in pending:  # imports join the list as they are met
+        real = tree.source.real(path) or path
+        note = None if real in seen else tree.note(real)
+        seen.add(real)
+        if note is None:
+            continue
+        if excess := instructions.excess(path, note.text):
+            message = f"The file has {excess}."
+            found.problems.append(Problem("info", "over-budget", real, 1, message, "Shorten it."))
+        pending += _examine_file(_contents(note), resolver, found)
+    return found
+
+
+def _examine_file(contents: _Contents, resolver: Resolver, found: AlwaysLoaded) -> list[str]:
+    """Add what there is to say of one file, and return the files that it imports."""
+    found.costs += contents.costs
+    imported = []
+    missing = []
+    for reference, path in contents.imports:
+        if found.tree.source.item(path):
+            imported.append(path)
+        else:
+            missing.append(_Missing(reference, (path,)))
+    for reference in parse(contents.origin.body).references:
+        target = resolver.resolve(contents.origin, reference)
+        if target.entry and reference.line not in contents.managed:
+            found.cited.add(target.entry.source)
+        elif target.fault == "missing" and target.tried:
+            missing.append(_Missing(reference, target.tried))
+    found.problems += _dead_paths(resolver, contents.origin.source, missing)
+    return imported
+
+
+@cached
+def _contents(note: Note) -> _Contents:
+    outline = Outline(note.text)
+    spans = sorted(blocks.all_blocks(outline), key=lambda block: block[1])
+    return _Contents(
+        costs=_costs(note.path, outline, spans),
+        imports=list(_imports(note.path, outline)),
+        managed={number for _, begin, end in spans for number in range(begin + 1, end)},
+        origin=Entry("", "note", "", "", note.path, body=note.text, whole_file=True),
+    )
+
+
+def _costs(path: str, outline: Outline, spans: list[tuple[str, int, int]]) -> list[Cost]:
+    """Return the cost of the text outside every block, and then that of each block."""
+    lines = outline.lines[:-1] if outline.lines[-1] == "" else outline.lines
+
+    def cost(block: str | None, numbers: list[int]) -> Cost:
+        size = sum(len(lines[number].encode()) + 1 for number in numbers)
+        return Cost(path, block, numbers[0] + 1, len(numbers), ceil(size / _BYTES_PER_TOKEN))
+
+    taken: set[int] = set()
+    costs = []
+    for name, begin, end in spans:
+        if numbers := [number for number in range(begin, end + 1) if number not in taken]:
+            costs.append(cost(name, numbers))
+            taken.update(numbers)
+    rest = [number for number in range(len(lines)) if number not in taken]
+    return [cost(None, rest), *costs] if rest else costs
+
+
+def _imports(path: str, outline: Outline) -> Iterator[tuple[Reference, str]]:
+    """Yield each `@path`, less people's handles, packages, and files outside the repository."""
+    for number, line in outline.prose():
+        for match in _IMPORT.finditer(CODE_SPAN.sub("", line)) if "@" in line else ():
+            target = posixpath.normpath(posixpath.join(posixpath.dirname(path), match[1]))
+            if target.lower().endswith(".md") and not target.startswith(("..", "/")):
+                yield Reference("link", f"@{match[1]}", number, ""), target
+
+
+def _dead_paths(resolver: Resolver, path: str, missing: list[_Missing]) -> Iterator[Problem]:
+    source = resolver.tree.source
+    files = {tried for one in missing for tried in one.tried}
+    ignored = source.ignores.would_cover(files | {f"{file}/" for file in files})
+    reported = set()
+    for reference, tried in missing:
+        if tried in reported or ignored & {*tried, f"{tried[0]}/"}:
+            continue
+        is_certain = reference.form != "mention" or any(map(resolver.history.knew, tried))
+        # A path that git never knew may be an example, unless it starts in a real folder.
+        top, _, rest = tried[0].partition("/")
+        if is_certain or ("." in rest.rpartition("/")[2] and source.item(top)):
+            reported.add(tried)
+            severity: Severity = "warning" if is_certain else "info"
+            message = f"Agents are pointed to {reference.target}, which is not there."
+            remedy = "Correct the path, or remove it."
+            yield Problem(severity, "dead-path", path, reference.line + 1, message, remedy)

@@ -1,0 +1,161 @@
+"""Which entries link to which, what else they cite, and the links that lead nowhere."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from learnsite.cache import cached
+from learnsite.catalog.resolver import Resolver
+from learnsite.model.catalog import Citation, Link, Target, TargetKey, target_key
+from learnsite.model.details import Learning, LedgerPeriod
+from learnsite.model.entry import Entry
+from learnsite.model.problem import Problem, Severity
+from learnsite.source.paths import is_markdown
+from learnsite.text import mentions
+from learnsite.text.document import Reference, parse
+
+IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg", ".bmp", ".ico")
+
+_SUCCESSION = re.compile(r"\b(superseded|replaced)\b.{0,12}\bby\b", re.IGNORECASE)
+_NAMED_CANDIDATES = 4
+
+
+class Located(NamedTuple):
+    reference: Reference
+    line: int  # in the entry's source
+    key: TargetKey
+
+
+class _Failure(NamedTuple):
+    entry: Entry
+    located: Located
+    target: Target
+
+
+@dataclass
+class Links:
+    outgoing: dict[Entry, list[Link]] = field(default_factory=dict)
+    incoming: dict[Entry, list[Link]] = field(default_factory=dict)
+    citations: dict[Entry, list[Citation]] = field(default_factory=dict)
+    promotions: dict[Entry, list[tuple[str, Target]]] = field(default_factory=dict)
+    successors: dict[Entry, Entry] = field(default_factory=dict)
+    images: dict[str, None] = field(default_factory=dict)  # a set that keeps its order
+    problems: list[Problem] = field(default_factory=list)
+    indiscreet: set[Problem] = field(default_factory=set)  # those that name something unpublished
+
+
+def follow(entries: Sequence[Entry], resolver: Resolver) -> Links:
+    """Follow every reference of every entry."""
+    links = Links()
+    failures: list[_Failure] = []
+    for entry in entries:
+        contexts = _promoted_to(entry, resolver, links)
+        for located in references(entry):
+            target = resolver.targets.get(located.key) or resolver.resolve(entry, located.reference)
+            if target.entry is not None:
+                contexts.setdefault(target.entry, located.reference.context)
+            if (target.file or target.fault) and _note_file(
+                entry, located, target, resolver, links
+            ):
+                failures.append(_Failure(entry, located, target))
+        for relation in entry.relations:
+            if other := resolver.resolve(entry, Reference("wikilink", relation.name, 0, "")).entry:
+                links.successors[other] = entry
+                contexts.setdefault(other, f"Supersedes {relation.name}")
+        contexts.pop(entry, None)
+        links.outgoing[entry] = [Link(entry, other, context) for other, context in contexts.items()]
+        for link in links.outgoing[entry]:
+            links.incoming.setdefault(link.target, []).append(link)
+    _report(failures, resolver, links)
+    return links
+
+
+@cached
+def references(entry: Entry) -> list[Located]:
+    """Return all that may be a link in an entry's Markdown, its facts and its ledger events."""
+    return [
+        Located(reference, line, target_key(entry, reference.form, reference.target))
+        for reference, line in _references(entry)
+    ]
+
+
+def _references(entry: Entry) -> Iterator[tuple[Reference, int]]:
+    for text in filter(None, (entry.notice, entry.preface)):
+        for reference in parse(text).references:
+            yield reference, entry.line
+    for reference in parse(entry.body).references:
+        yield reference, entry.body_line + reference.line
+    lines = [f"{label}: {value}" for label, value in entry.facts.items()]
+    if isinstance(entry.details, LedgerPeriod):
+        lines += [f"{event.reason} {event.checkpoint}".strip() for event in entry.details.events]
+    for line in lines:
+        for found in mentions.IN_PROSE.finditer(line):
+            yield Reference("mention", found[0], 0, line), entry.line
+
+
+def _promoted_to(entry: Entry, resolver: Resolver, links: Links) -> dict[Entry, str]:
+    """Note where a learning went. Return those that are entries, each with a sentence on it."""
+    if not isinstance(entry.details, Learning):
+        return {}
+    targets = [(path, resolver.promotion(entry, path)) for path in entry.details.targets]
+    links.promotions[entry] = targets
+    return {target.entry: f"Promoted to {path}" for path, target in targets if target.entry}
+
+
+def _note_file(
+    entry: Entry, located: Located, target: Target, resolver: Resolver, links: Links
+) -> bool:
+    """Note an image, or code that is cited. Return whether the reference is a failed link."""
+    form = located.reference.form
+    if target.file and form in ("image", "embed") and target.file.lower().endswith(IMAGES):
+        links.images[target.file] = None
+    if form == "image":
+        return target.fault is not None
+    gone = list(filter(resolver.history.knew, target.tried)) if target.fault == "missing" else []
+    if form != "mention" and any(map(is_markdown, gone)):
+        gone = []  # a note, not code: the dead link says all there is to say
+    if cited := gone[0] if gone else target.file:
+        links.citations.setdefault(entry, []).append(Citation(cited, located.line))
+    is_drift = bool(gone) and entry.layer == "current"  # which names the commit
+    return target.fault is not None and form != "mention" and not is_drift
+
+
+def _report(failures: list[_Failure], resolver: Resolver, links: Links) -> None:
+    missing = (failure.target for failure in failures if failure.target.fault == "missing")
+    tried = {path for target in missing for path in target.tried}
+    ignored = resolver.tree.source.ignores.would_cover(tried)
+    for failure in failures:
+        fault, tried_paths = failure.target.fault, failure.target.tried
+        is_ignored = fault == "missing" and not ignored.isdisjoint(tried_paths)
+        is_unpublished = is_ignored or fault == "unpublished"
+        problem = _problem(failure, is_unpublished)
+        links.problems.append(problem)
+        if is_unpublished or any(path in resolver.tree.withheld for path in tried_paths):
+            links.indiscreet.add(problem)
+
+
+def _problem(failure: _Failure, is_unpublished: bool) -> Problem:
+    entry, (reference, line, _), target = failure
+    # History may point at what is long gone, but a reader will follow the way to its replacement.
+    matters = entry.layer == "current" or _SUCCESSION.search(reference.context)
+    severity: Severity = "warning" if matters and not is_unpublished else "info"
+    code, remedy = "dead-link", "Correct the link, or remove it."
+    if is_unpublished:
+        code, remedy = "unpublished-link", "Publish it, if that is not meant."
+        cause = "leads to something unpublished or git-ignored, so it shows as text"
+    elif target.fault == "ambiguous":
+        code, remedy = "ambiguous-link", "Add a folder to the link."
+        cause = f"could mean {' or '.join(target.tried[:_NAMED_CANDIDATES])}"
+    elif target.fault == "no-anchor":
+        cause = "names a heading or block that is not there"
+    elif target.fault == "outside":
+        cause = "leads out of the repository"
+    else:
+        cause = "leads nowhere"
+    is_wikilink = reference.form in ("wikilink", "embed")
+    link = f"[[{reference.target}]]" if is_wikilink else f"'{unquote(reference.target)}'"
+    return Problem(severity, code, entry.source, line, f"The link {link} {cause}.", remedy)

@@ -1,0 +1,122 @@
+"""The one path from a source to a Catalog: read, publish, link."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+from learnsite.cache import cached
+from learnsite.catalog import addresses, always_loaded, drift, links, publish
+from learnsite.catalog.addresses import Address
+from learnsite.catalog.resolver import Resolver
+from learnsite.model.catalog import Catalog
+from learnsite.model.entry import Entry
+from learnsite.model.history import History
+from learnsite.model.problem import Problem
+from learnsite.source.options import Options
+from learnsite.source.protocol import Source
+from learnsite.source.publishing import Surroundings, View
+from learnsite.source.tree import Tree
+from learnsite.systems.screen import Screen
+from learnsite.systems.table import SYSTEMS
+
+NO_SITE = Surroundings()
+
+
+def load(
+    source: Source,
+    options: Options,
+    surroundings: Surroundings = NO_SITE,
+    *,
+    advice: Sequence[Problem] = (),
+    on_entry: Callable[[], None] = lambda: None,
+) -> Catalog:
+    """`advice` is what the caller has found already, such as stale blocks."""
+    view = surroundings.view
+    screen = None if view is View.ALL else Screen()
+    tree = Tree(source, options, view, masked=True, hidden=surroundings.hidden, screen=screen)
+    entries = []
+    for system in SYSTEMS:
+        for entry in system.read(tree):
+            entries.append(entry)
+            on_entry()
+
+    claimed = tree.claimed.union(tree.withheld, tree.indexes, (entry.source for entry in entries))
+    own_pages = {name: file for name, file in surroundings.own_pages.items() if name not in claimed}
+    # An entry outside `sections` keeps its claim to an address, so that no other's depends on them.
+    placed = addresses.assign(entries, addresses.folders_of(own_pages))
+    published = {entry: placed[entry] for entry in publish.in_sections(entries, tree)}
+
+    return _link(_finished(published, source.log.history), tree, claimed, own_pages, advice)
+
+
+def _finished(placed: Mapping[Entry, Address], history: History) -> list[Entry]:
+    """Return the entries with their addresses, dates and parents. A parent stands first."""
+    finished: dict[Entry | None, Entry] = {}
+    for entry, address in placed.items():
+        date = entry.date or _date_from_git(entry, history)
+        finished[entry] = _with(entry, address, date, finished.get(entry.parent))
+    return list(finished.values())
+
+
+@cached
+def _with(entry: Entry, address: Address, date: str | None, parent: Entry | None) -> Entry:
+    """An entry that has not changed stays one object, and so a key of whatever follows from it."""
+    return replace(entry, **address._asdict(), date=date, parent=parent)
+
+
+def _date_from_git(entry: Entry, history: History) -> str | None:
+    """History takes the day of its file's first commit, and current truth that of its last."""
+    commits = history.changes.get(entry.source) if entry.whole_file else None
+    if not commits:
+        return None
+    return commits[-1 if entry.layer == "history" else 0].day
+
+
+def _link(
+    entries: list[Entry],
+    tree: Tree,
+    claimed: set[str],
+    own_pages: Mapping[str, str],
+    advice: Sequence[Problem],
+) -> Catalog:
+    source, options = tree.source, tree.options
+    history = source.log.history
+    resolver = Resolver(entries, tree)
+    linked = links.follow(entries, resolver)
+    drifting = drift.find(entries, linked.citations, tree)
+    instructions = always_loaded.examine(resolver)
+
+    found = [*tree.problems, *linked.problems, *instructions.tree.problems]
+    if history.problem and entries:
+        found.append(history.problem)
+    named = [problem.path for problem in (*found, *advice)]
+    hosted = publish.hosted(entries, [*named, *(cost.path for cost in instructions.costs)], source)
+    problems = options.without_ignored([*found, *source.ignores.problems()])
+    advice = options.without_ignored([*advice, *instructions.problems, *drift.problems(drifting)])
+    withheld = tree.withheld | instructions.tree.withheld
+
+    return Catalog(
+        entries=tuple(entries),
+        problems=problems,
+        advice=advice,
+        public_problems=publish.problems([*problems, *advice], tree, withheld, linked.indiscreet),
+        places={system.name: system.places for system in SYSTEMS if system.places},
+        claimed=claimed,
+        withheld=tree.withheld,
+        indexes=tree.indexes,
+        hosted=hosted,
+        own_pages=own_pages,
+        images=tuple(linked.images),
+        targets=resolver.targets,
+        outgoing=linked.outgoing,
+        incoming=linked.incoming,
+        citations=linked.citations,
+        promotions=linked.promotions,
+        successors=linked.successors,
+        history=history,
+        subjects=publish.subjects(entries, tree),
+        drift=drifting,
+        always_loaded=instructions.costs,
+        cited_by_instructions=instructions.cited,
+    )

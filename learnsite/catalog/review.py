@@ -1,0 +1,38 @@
+"""What waits for a person, and the commands that settle it."""
+
+from __future__ import annotations
+
+import shlex
+
+from learnsite.model.catalog import Catalog
+from learnsite.model.entry import (
+    Entry,
+    PendingContradiction,
+    PendingLearning,
+    PendingProposal,
+    Waiting,
+)
+
+
+def waiting(catalog: Catalog) -> list[tuple[Entry, Waiting]]:
+    """Return each item with its entry, oldest first, and the undated last."""
+    items = [(entry, item) for entry in catalog.entries for item in entry.waiting]
+    return sorted(items, key=lambda pair: pair[1].date or pair[0].date or "9")
+
+
+def commands(item: Waiting) -> list[str]:
+    """Return the command lines of which any one settles the item."""
+    match item.subject:
+        case PendingLearning(ticket):
+            choices = [
+                ["review", "promote", ticket, "--to", "PROMOTED.md"],
+                ["review", "dismiss", ticket],
+            ]
+        case PendingProposal(proposal):
+            choices = [["review", flag, proposal] for flag in ("--approve", "--reject")]
+        case PendingContradiction(topic, title, scope):
+            bullet = ["--topic", topic, "--title", title, *(["--repo", scope] if scope else [])]
+            choices = [["knowledge", "resolve", verdict, *bullet] for verdict in ("demote", "keep")]
+        case _:
+            choices = []
+    return [shlex.join(["learnsite", *arguments]) for arguments in choices]

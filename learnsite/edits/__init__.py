@@ -1,0 +1,1 @@
+"""Changing files: planning in memory, locking, and writing."""

@@ -1,0 +1,86 @@
+"""MkDocs' development server, made to ask us for each file, so that an edit needs no whole build."""
+
+from __future__ import annotations
+
+import posixpath
+import threading
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from mkdocs import livereload
+
+_ATTEMPTS = 3  # a build that starts meanwhile clears what we have made
+
+
+class Server:
+    def __init__(
+        self,
+        server: livereload.LiveReloadServer,
+        lock: threading.Lock,
+        before_request: Callable[[str], None],
+        make: Callable[[str], bool],
+    ) -> None:
+        """MkDocs builds under the lock. `make` writes a missing file, or else returns False."""
+        self.is_stuck = False  # after a build that fails, requests wait for one that does not
+        self._server = server
+        self._lock = lock
+        self._before_request = before_request
+        self._make = make
+        self._build = server.builder
+        self._answer_from_disk = server._serve_request
+        server.builder = self._build_under_lock
+        server._serve_request = self._answer  # type: ignore[method-assign]
+
+    def rebuild(self) -> None:
+        """Do what MkDocs' own watcher does on a change. From now on, requests wait for the build."""
+        server = self._server
+        with server._rebuild_cond:
+            server._wanted_epoch = self._next_epoch()
+            server._want_rebuild = True
+            server._rebuild_cond.notify_all()
+
+    def reload_browsers(self) -> None:
+        server = self._server
+        with server._rebuild_cond, server._epoch_cond:
+            if server._visible_epoch == server._wanted_epoch:  # or else a build is about to do so
+                server._visible_epoch = server._wanted_epoch = self._next_epoch()
+                server._epoch_cond.notify_all()
+
+    def _next_epoch(self) -> int:
+        return max(livereload._timestamp(), self._server._wanted_epoch + 1)
+
+    def _build_under_lock(self) -> None:
+        with self._lock:
+            self.is_stuck = True
+            self._build()
+            self.is_stuck = False
+
+    def _answer(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes] | None:
+        path = self._file_asked_for(environ)
+        if path is None:
+            return self._answer_from_disk(environ, start_response)
+        epoch = self._server._visible_epoch
+        self._before_request(path)
+        for _ in range(_ATTEMPTS):
+            answer = self._answer_from_disk(environ, start_response)
+            if answer is not None:
+                return answer
+            if not self._make(path):
+                break
+        return self._not_found(epoch, start_response)
+
+    def _file_asked_for(self, environ: dict[str, Any]) -> str | None:
+        url = environ["PATH_INFO"].encode("latin-1").decode("utf-8", "ignore")
+        mount = self._server.mount_path
+        if url.startswith("/livereload/") or not f"{url}/".startswith(mount):
+            return None
+        name = url[len(mount) :] + ("index.html" if url.endswith("/") else "")
+        return posixpath.normpath(f"/{name}").lstrip("/")
+
+    def _not_found(self, epoch: int, start_response: Any) -> Iterable[bytes] | None:
+        """MkDocs' own 404 page does not reload, so it would stay when a renamed note comes back."""
+        page = self._server.error_handler(404)
+        if page is None:
+            return None
+        start_response("404 Not Found", [("Content-Type", "text/html")])
+        return [self._server._inject_js_into_html(page, epoch)]

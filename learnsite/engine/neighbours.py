@@ -1,0 +1,34 @@
+"""What else in a build may want to see our pages."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.pages import Page
+
+_USES_PAGES = re.compile(rb"\{[{%][^}]*(?<![.\w])pages\b")
+_INCLUDES = re.compile(r"8<|\{!")
+_EVENTS_WITHOUT_PAGES = ("startup", "shutdown", "serve", "config")
+
+
+def is_alone(config: MkDocsConfig) -> bool:
+    """Return whether no other plugin, hook or template expects to see every page in each build."""
+    if config.extra_templates or config.theme.static_templates - {"404.html", "sitemap.xml"}:
+        return False
+    templates = Path(config.theme.custom_dir).rglob("*.html") if config.theme.custom_dir else ()
+    if any(_USES_PAGES.search(template.read_bytes()) for template in templates):
+        return False
+    return all(
+        getattr(method, "__module__", "").startswith("learnsite.")
+        for event, methods in config.plugins.events.items()
+        if event not in _EVENTS_WITHOUT_PAGES
+        for method in methods
+    )
+
+
+def may_include_notes(config: MkDocsConfig, own_pages: list[Page]) -> bool:
+    """Return whether one of the user's pages may hold a note's text, by a Markdown extension."""
+    is_able = any(re.search("snippets|include", str(name)) for name in config.markdown_extensions)
+    return is_able and any(_INCLUDES.search(page.markdown or "") for page in own_pages)

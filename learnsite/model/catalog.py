@@ -1,0 +1,110 @@
+"""All that is known of a repository, with every link followed."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from collections.abc import Set as AbstractSet
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from learnsite.model.entry import Entry
+from learnsite.model.history import Commit, History
+from learnsite.model.problem import Problem
+
+Fault = Literal["missing", "no-anchor", "ambiguous", "unpublished", "outside"]
+TargetKey = tuple[Entry | str, str, str]
+
+
+class Target(NamedTuple):
+    """Where a reference leads: to one of the first five at most. With none, it shows as text."""
+
+    entry: Entry | None = None
+    section: str | None = None
+    file: str | None = None  # a file or folder of the repository
+    commit: Commit | None = None
+    url: str | None = None
+    fragment: str = ""
+    fault: Fault | None = None
+    tried: tuple[str, ...] = ()  # the missing paths, or the notes that it could mean
+
+
+NOWHERE = Target()
+
+
+class Link(NamedTuple):
+    origin: Entry
+    target: Entry
+    context: str  # the sentence around it
+
+
+class Citation(NamedTuple):
+    """A file of the repository that is no entry, or a path that was one."""
+
+    path: str
+    line: int
+
+
+class Drift(NamedTuple):
+    """Code that has moved on since an entry cited it."""
+
+    path: str  # or a glob
+    line: int
+    commits: tuple[Commit, ...]  # the newest few
+    total: int
+    gone: bool = False
+    renamed_to: str | None = None
+
+
+@dataclass(frozen=True)
+class Cost:
+    """The size of one part of a file that agents load in every session. Its fields are public."""
+
+    path: str
+    block: str | None  # None for the text outside every block
+    line: int
+    lines: int
+    tokens: int
+
+
+def target_key(origin: Entry, form: str, typed: str) -> TargetKey:
+    """Return what decides where a reference leads. Mostly, all of a folder's notes share that."""
+    stays_inside = typed.lstrip().startswith(("#", "?"))
+    return origin if stays_inside else origin.source.rpartition("/")[0], form, typed
+
+
+@dataclass(frozen=True, eq=False)
+class Catalog:
+    """It is finished: whatever follows from it needs neither the disk nor git."""
+
+    entries: Sequence[Entry]
+    problems: Sequence[Problem]  # of reading and linking, which a strict build counts
+    advice: Sequence[Problem]  # on drift, blocks and instruction files, which it does not
+    public_problems: Sequence[Problem]  # those of both that name nothing unpublished
+
+    places: Mapping[str, Sequence[str]]  # where each system has looked, as told to the user
+    claimed: AbstractSet[str]  # the sources that are ours, published or not
+    withheld: Mapping[str, str]  # each unpublished source, with why
+    indexes: Mapping[str, str]  # each source that a section stands for, with that section
+    hosted: AbstractSet[str]  # the files that the repository's host has too
+    own_pages: Mapping[
+        str, str
+    ]  # the source of each of the user's pages, with its file in the site
+    images: Sequence[str]  # the files that entries show as images
+
+    targets: Mapping[TargetKey, Target]
+    outgoing: Mapping[Entry, Sequence[Link]]
+    incoming: Mapping[Entry, Sequence[Link]]
+    citations: Mapping[Entry, Sequence[Citation]]
+    promotions: Mapping[Entry, Sequence[tuple[str, Target]]]  # where each learning went, by path
+    successors: Mapping[Entry, Entry]
+
+    history: History
+    subjects: Mapping[Commit, str]  # of the commits whose subject may be shown
+    drift: Mapping[Entry, Sequence[Drift]]
+
+    always_loaded: Sequence[Cost]
+    cited_by_instructions: AbstractSet[str]  # the sources that they link to outside any block
+
+    def target(self, origin: Entry, form: str, typed: str) -> Target:
+        """Return where one of an entry's references leads."""
+        return self.targets.get(target_key(origin, form, typed), NOWHERE)

@@ -1,0 +1,120 @@
+"""One thing that a repository knows."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+from urllib.parse import quote
+
+from learnsite.model.details import Details
+from learnsite.model.kinds import HISTORY_SECTIONS, KINDS, Layer
+
+RETIRED_STATUSES = ("deprecated", "retired", "superseded", "archived")
+
+RelationType = Literal["supersedes"]
+
+
+class Relation(NamedTuple):
+    """What an entry declares about another, which it names as a wikilink would."""
+
+    type: RelationType
+    name: str
+
+
+class Heading(NamedTuple):
+    level: int
+    text: str
+    anchor: str
+    line: int
+
+
+class PendingLearning(NamedTuple):
+    ticket: str
+
+
+class PendingContradiction(NamedTuple):
+    topic: str
+    title: str
+    scope: str | None  # the repository under an umbrella
+
+
+class PendingProposal(NamedTuple):
+    id: str
+
+
+@dataclass(frozen=True, slots=True)
+class Waiting:
+    """Something about an entry that only a person can settle."""
+
+    reason: str  # a label
+    text: str  # inline Markdown
+    line: int
+    date: str | None = None  # by default, the entry's
+    source: str | None = None  # likewise
+    # What a command can settle. Without it, the person edits the file.
+    subject: PendingLearning | PendingContradiction | PendingProposal | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Entry:
+    """A whole file, or a bullet, row or heading inside one. Two entries are never equal."""
+
+    system: str
+    kind: str
+    key: str  # its page, below the section; empty for the section's own page
+    title: str
+    source: str
+    line: int = 1
+    anchor: str = ""  # set when it shares its page with others
+    type: str | None = None
+    summary: str = ""  # inline Markdown
+    status: str | None = None
+    date: str | None = None
+    tags: tuple[str, ...] = ()
+    historic: bool = False  # it is history, whatever its kind and status
+    body: str = ""  # Markdown
+    body_line: int = 1
+    notice: str = ""  # Markdown shown above the body, such as what replaced it
+    preface: str = ""  # Markdown that stands before it in a shared file
+    whole_file: bool = False  # a link to its source leads here
+    group: str = ""  # the topic or folder that it is listed under
+    parent: Entry | None = None
+    names: tuple[str, ...] = ()  # what else a wikilink may call it
+    relations: tuple[Relation, ...] = ()
+    paths: tuple[str, ...] = ()  # globs for the code that it applies to
+    paths_root: str | None = ""  # what those start from, if that is known
+    scope: str | None = None  # the repository under an umbrella that it belongs to
+    agent: str | None = None  # who wrote it
+    commit: str | None = None  # at which it was written or done
+    ticket: str | None = None  # that taught it
+    review: str | None = None  # the day on which it is due to be verified again
+    waiting: tuple[Waiting, ...] = ()
+    facts: Mapping[str, str] = field(default_factory=dict)  # labelled values, which are only shown
+    details: Details | None = None
+    page: str = ""  # its folder in the site, which linking gives it
+
+    @property
+    def id(self) -> str:
+        return f"{self.kind}:{'#'.join(filter(None, (self.key, self.anchor)))}"
+
+    @property
+    def section(self) -> str:
+        return KINDS[self.kind].section
+
+    @property
+    def retired(self) -> bool:
+        return self.status in RETIRED_STATUSES
+
+    @property
+    def tells_of_the_past(self) -> bool:
+        """Whether it was history from the start, unlike current truth that has been retired."""
+        return self.historic or self.section in HISTORY_SECTIONS
+
+    @property
+    def layer(self) -> Layer:
+        return "history" if self.retired or self.tells_of_the_past else "current"
+
+    @property
+    def url(self) -> str:
+        return quote(f"{self.page}/") + (f"#{quote(self.anchor)}" if self.anchor else "")

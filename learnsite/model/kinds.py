@@ -1,0 +1,80 @@
+"""The table of the site's sections, and the table of the kinds of entry."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+Layer = Literal["current", "history"]
+
+
+class Section(NamedTuple):
+    name: str  # also its folder in the site
+    layer: Layer | None  # None for one that is about the others
+    title: str
+    intro: str
+
+
+class Kind(NamedTuple):
+    name: str
+    section: str
+    label: str
+    nouns: tuple[str, str] | None  # what the overview counts it as, one and several
+    for_folders: bool = False  # the `folders` option may give it
+    expects_links: bool = False  # one that nothing links to is an orphan
+    has_ticket_id: bool = False  # prose may mention it by its key
+    is_attachment: bool = False  # trails and the timeline show its parent instead
+
+
+_SECTIONS = (
+    Section("wiki", "current", "Wiki", "How things work today, by topic."),
+    Section("notes", "current", "Notes", "Documents, maps, sources and brainstorms."),
+    Section("agents", "current", "Agents", "Each agent, and what it has learned."),
+    Section("skills", "current", "Skills", "Each skill, and what using it has taught."),
+    Section(
+        "knowledge",
+        "current",
+        "Knowledge",
+        "Short lessons by topic. A provisional one is confirmed once it has been used enough.",
+    ),
+    Section("decisions", "current", "Decisions", "What was decided, and why."),
+    Section("glossary", "current", "Glossary", "The words this project uses."),
+    Section("journal", "history", "Journal", "What happened, newest first."),
+    Section("tickets", "history", "Tickets", "The work, planned and done."),
+    Section(
+        "learnings", "history", "Learnings", "What tickets taught, and what became of each lesson."
+    ),
+    Section("ledger", "history", "Ledger", "The agents' events, by week and day."),
+    Section("timeline", "history", "Timeline", "All history, newest first."),
+    Section("tags", None, "Tags", "Every tag, across all systems."),
+    Section("review", None, "Review", "What waits for a person, oldest first."),
+    Section(
+        "health",
+        None,
+        "Health",
+        "What is broken, stale or unused. `learnsite check` prints the same.",
+    ),
+)
+
+_KINDS = (
+    Kind("wiki", "wiki", "Wiki", ("page", "pages"), for_folders=True, expects_links=True),
+    Kind("note", "notes", "Note", ("note", "notes"), for_folders=True, expects_links=True),
+    Kind("agent", "agents", "Agent", ("agent", "agents")),
+    Kind("child", "agents", "Agent knowledge", ("topic", "topics")),
+    Kind("skill", "skills", "Skill", ("skill", "skills")),
+    Kind("skill-learning", "skills", "Skill learning", ("learning", "learnings")),
+    Kind("knowledge", "knowledge", "Knowledge", ("lesson", "lessons")),
+    Kind("decision", "decisions", "Decision", ("decision", "decisions"), for_folders=True),
+    Kind("term", "glossary", "Term", ("term", "terms")),
+    Kind("journal", "journal", "Journal", ("entry", "entries"), for_folders=True),
+    Kind(
+        "ticket", "tickets", "Ticket", ("ticket", "tickets"), for_folders=True, has_ticket_id=True
+    ),
+    Kind("ticket-doc", "tickets", "Ticket document", None, is_attachment=True),
+    Kind("learning", "learnings", "Learning", ("learning", "learnings"), has_ticket_id=True),
+    Kind("ledger", "ledger", "Ledger", None),
+)
+
+SECTIONS = {section.name: section for section in _SECTIONS}
+KINDS = {kind.name: kind for kind in _KINDS}
+CURRENT_SECTIONS = tuple(section.name for section in _SECTIONS if section.layer == "current")
+HISTORY_SECTIONS = tuple(section.name for section in _SECTIONS if section.layer == "history")

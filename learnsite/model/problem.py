@@ -1,0 +1,41 @@
+"""What is wrong with a file, and where."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from learnsite.errors import LearnsiteError
+
+Severity = Literal["error", "warning", "info"]
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """Its fields are public, in the JSON reports and in the Python API."""
+
+    severity: Severity
+    code: str
+    path: str
+    line: int
+    message: str
+    remedy: str
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}: {self.message} {self.remedy} [{self.code}]"
+
+
+class Refusal(LearnsiteError):
+    """A file cannot be read, or cannot be rewritten safely. Whoever catches this knows the file."""
+
+    def __init__(self, code: str, message: str, remedy: str, line: int = 1) -> None:
+        super().__init__(f"{message} {remedy}")
+        self.code = code
+        self.message = message
+        self.remedy = remedy
+        self.line = line
+
+    def at(self, path: str) -> Problem:
+        """Return the refusal as an error in this file."""
+        printable = path.encode(errors="replace").decode()  # the name may be in another encoding
+        return Problem("error", self.code, printable, self.line, self.message, self.remedy)

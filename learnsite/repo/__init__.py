@@ -1,1 +1,0 @@
-"""Options, the file tree, git and safe writes. Knows no system."""

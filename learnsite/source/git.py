@@ -1,0 +1,215 @@
+"""The one door to git: where a repository lies, and how a command is run in it. Git is optional."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import subprocess
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from learnsite.errors import LearnsiteError
+
+# A git hook sets these for its own repository, and they would turn our questions to the wrong one.
+# Settings passed in GIT_CONFIG_COUNT stay, since that is how a container allows a repository.
+_INHERITED = (
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_CEILING_DIRECTORIES",
+    "GIT_COMMON_DIR",
+    "GIT_CONFIG",
+    "GIT_DIR",
+    "GIT_GLOB_PATHSPECS",
+    "GIT_GRAFT_FILE",
+    "GIT_ICASE_PATHSPECS",
+    "GIT_IMPLICIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_INTERNAL_SUPER_PREFIX",
+    "GIT_LITERAL_PATHSPECS",
+    "GIT_NAMESPACE",
+    "GIT_NOGLOB_PATHSPECS",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_PREFIX",
+    "GIT_SHALLOW_FILE",
+    "GIT_WORK_TREE",
+)
+# A partial clone fetches what it lacks. Older versions of git know only the second variable.
+_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
+_COMMAND = ("git", "--no-optional-locks", "-c", "core.fsmonitor=false")
+_MAX_MESSAGE = 600  # characters
+
+
+class GitError(LearnsiteError):
+    """Git failed. The message is git's own, on one line."""
+
+
+class Git:
+    """Paths are relative to the root, which may lie below the top of the work tree."""
+
+    def __init__(self, root: Path, answers: list[list[Any]] | None = None) -> None:
+        """Each question goes into `answers` with a digest of its answer, for `answers_the_same`."""
+        self.root = root
+        self.answers = answers
+
+    @cached_property
+    def top(self) -> Path | None:
+        """The top of the work tree, or None outside any repository."""
+        return next(
+            (
+                folder
+                for folder in (self.root, *self.root.parents)
+                if os.path.lexists(folder / ".git")
+            ),
+            None,
+        )
+
+    @property
+    def prefix(self) -> str:
+        """The root's own path in the work tree."""
+        return "/".join(self.root.relative_to(self.top).parts) if self.top else ""
+
+    @cached_property
+    def own_folder(self) -> Path | None:
+        """The git folder of this work tree. It is found without git, which may refuse to answer."""
+        if self.top is None:
+            return None
+        entry = self.top / ".git"
+        return entry if entry.is_dir() else _folder_named_in(entry, "gitdir:")
+
+    @cached_property
+    def common_folder(self) -> Path | None:
+        """The git folder that all linked worktrees of the repository share."""
+        return self.own_folder and (
+            _folder_named_in(self.own_folder / "commondir") or self.own_folder
+        )
+
+    @property
+    def main_checkout(self) -> Path | None:
+        """In a linked worktree, the folder of the main checkout that corresponds to the root."""
+        common = self.common_folder
+        if common is None or common == self.own_folder or common.name != ".git":
+            return None
+        return common.parent / self.prefix
+
+    def linked_checkouts(self) -> list[Path]:
+        """In the main checkout, the folder of each linked worktree that corresponds to the root."""
+        if self.common_folder != self.own_folder:
+            return []
+        lines = (self.run("worktree", "list", "--porcelain") or "").splitlines()
+        tops = [
+            Path(line.removeprefix("worktree ")) for line in lines if line.startswith("worktree ")
+        ]
+        return [top / self.prefix for top in tops[1:]]
+
+    def ask(
+        self, *arguments: str, feed: str = "", accept: Collection[int] = (0,), online: bool = False
+    ) -> str:
+        """Return git's output, or raise GitError. Only what is `online` may reach a remote."""
+        succeeded, said = self._answer(arguments, feed, accept, online=online)
+        if self.answers is not None:
+            self.answers.append([str(self.root), arguments, feed, [*accept], _digest(said)])
+        if not succeeded:
+            raise GitError(said)
+        return said
+
+    def start(self, *arguments: str) -> subprocess.Popen[bytes]:
+        """Start a command that reads questions, and writes answers, until its input is closed."""
+        return subprocess.Popen(
+            [*_COMMAND, *arguments],
+            cwd=self.root,
+            env=_environment(online=False),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
+
+    def _answer(
+        self, arguments: Sequence[str], feed: str, accept: Collection[int], *, online: bool = False
+    ) -> tuple[bool, str]:
+        """Return whether git succeeded, with its output or else its message."""
+        if self.top is None:
+            return False, "This is not a git repository"
+        try:
+            done = subprocess.run(
+                [*_COMMAND, *arguments],
+                cwd=self.root,
+                env=_environment(online=online),
+                input=os.fsencode(feed),
+                capture_output=True,
+                check=False,
+            )
+        except OSError as error:
+            return False, f"git cannot be run: {error.strerror}"
+        if done.returncode in accept:
+            return True, os.fsdecode(done.stdout)
+        said = " ".join((done.stderr or done.stdout).decode(errors="replace").split())
+        return False, said[:_MAX_MESSAGE].rstrip(".") or f"git ended with status {done.returncode}"
+
+    def run(self, *arguments: str) -> str | None:
+        """Return git's output, or None if it fails. This is for a question that may have no answer."""
+        try:
+            return self.ask(*arguments)
+        except GitError:
+            return None
+
+    @cached_property
+    def head(self) -> str | None:
+        """The current commit, or None if there is none or git cannot say."""
+        name = self.run("rev-parse", "--verify", "--quiet", "HEAD")
+        return name and name.strip()
+
+    @property
+    def is_shallow(self) -> bool:
+        return self.common_folder is not None and (self.common_folder / "shallow").exists()
+
+    @property
+    def is_at_work(self) -> bool:
+        """Whether git is changing the work tree now, or has stopped in the middle of doing so."""
+        signs = ("index.lock", "MERGE_HEAD", "rebase-merge", "rebase-apply")
+        return self.own_folder is not None and any(
+            (self.own_folder / sign).exists() for sign in signs
+        )
+
+    @cached_property
+    def uncommitted(self) -> frozenset[str]:
+        edited = (
+            self.run("diff", "--name-only", "--no-renames", "--relative", "-z", "HEAD", "--") or ""
+        )
+        return frozenset(edited.split("\0"))
+
+    def own_files(self) -> list[Path]:
+        """Those of git's own files that change with a commit, a checkout or the user's ignore rules."""
+        if self.own_folder is None or self.common_folder is None:
+            return []
+        return [
+            self.own_folder / "HEAD",
+            self.own_folder / "logs/HEAD",
+            self.common_folder / "info/exclude",
+        ]
+
+
+def answers_the_same(recorded: list[Any]) -> bool:
+    """Ask a recorded question again, and return whether the answer is the same."""
+    root, arguments, feed, accept, digest = recorded
+    _, said = Git(Path(root))._answer(arguments, feed, accept)
+    return bool(_digest(said) == digest)
+
+
+def _digest(said: str) -> str:
+    return hashlib.sha256(os.fsencode(said)).hexdigest()
+
+
+def _environment(*, online: bool) -> dict[str, str]:
+    clean = {name: value for name, value in os.environ.items() if name not in _INHERITED}
+    return clean if online else clean | _OFFLINE
+
+
+def _folder_named_in(file: Path, label: str = "") -> Path | None:
+    """Return the folder that one of git's one-line pointer files names, if both are there."""
+    try:
+        named = os.fsdecode(file.read_bytes()).strip().removeprefix(label).strip()
+    except OSError:
+        return None
+    folder = (file.parent / named).resolve()
+    return folder if named and folder.is_dir() else None

@@ -1,0 +1,31 @@
+"""A Markdown file, split into its front matter and its body."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from learnsite.cache import cached
+from learnsite.source.paths import without_extension
+from learnsite.text import frontmatter
+from learnsite.text.frontmatter import FrontMatter
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Note:
+    """The same path and text give the same object, so it is a cheap key for a cached reader."""
+
+    path: str
+    text: str
+    fields: FrontMatter
+    body: str
+    body_line: int
+    in_obsidian: bool  # where `%%` opens a comment
+
+    @property
+    def stem(self) -> str:
+        return without_extension(self.path.rpartition("/")[2])
+
+
+@cached
+def note_of(path: str, text: str, in_obsidian: bool) -> Note:
+    return Note(path, text, *frontmatter.split(text), in_obsidian)

@@ -1,0 +1,153 @@
+"""The one way to tell whether a result is fresh: ask again whatever the work tree was asked for it.
+
+The edit hook starts here, so this module must stay light to import.
+"""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Collection
+from contextlib import suppress
+from typing import Any
+
+from learnsite.cache import cached
+
+Stamp = int | None  # None for what is not there
+Names = tuple[str, ...]  # a folder's name ends in a slash, and a link's is followed by NUL and more
+
+_SCRATCH = ("~", ".swp", ".swx", ".tmp", ".lock", ".log")  # of editors and other writers
+_CLOCK_STEP_SECONDS = 2  # of the coarsest file systems
+_UNLISTABLE: Names = ("/",)
+
+
+class Observations:
+    """What was read or looked for. Paths are relative to the root, or absolute outside it."""
+
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self.files: dict[str, Stamp] = {}
+        self.folders: dict[str, tuple[Stamp, Names]] = {}
+        self.answers: list[list[Any]] = []  # git's, as `Git` records them
+        self._sought: set[str] = set()  # names like those of scratch files
+
+    def as_json(self, *, with_git: bool = True) -> dict[str, Any]:
+        return {
+            "root": self.root,
+            "files": self.files,
+            "folders": self.folders,
+            "answers": self.answers if with_git else [],
+            "sought": sorted(self._sought),
+        }
+
+    @classmethod
+    def from_json(cls, kept: dict[str, Any]) -> Observations:
+        observations = cls(kept["root"])
+        observations.files = kept["files"]
+        observations.folders = kept["folders"]
+        observations.answers = kept["answers"]
+        observations._sought = set(kept["sought"])
+        return observations
+
+    def file(self, path: str) -> Stamp:
+        """Return a file's stamp as it was when first asked for."""
+        if path not in self.files:
+            self.files[path] = self._stamp(path)
+        return self.files[path]
+
+    def folder(self, path: str) -> Names:
+        """Return the names in a folder, or raise OSError."""
+        self.folders[path] = (None, _UNLISTABLE)
+        self.folders[path] = self._scan(path)
+        return self.folders[path][1]
+
+    def name(self, name: str) -> None:
+        """Note that a name was looked for, so that it counts even if scratch files are named so."""
+        if name.endswith(_SCRATCH):
+            self._sought.add(name.lower())
+
+    def are_current(self) -> bool:
+        """Return whether the files and git would still give the same answers."""
+        if self.files_have_changed():
+            return False
+        if not self.answers:
+            return True
+        from learnsite.source.git import answers_the_same
+
+        return all(map(answers_the_same, self.answers))
+
+    def files_have_changed(self, among: Collection[str] | None = None) -> bool:
+        """Return whether any file or folder has changed; or any of these paths has."""
+        files: Collection[str] = self.files
+        folders: Collection[str] = self.folders
+        if among is not None:
+            files = self.files.keys() & among
+            folders = self.folders.keys() & {path.rpartition("/")[0] for path in among}
+        if any(self._stamp(path) != self.files[path] for path in files):
+            return True
+        return any(map(self._folder_has_changed, folders))
+
+    def catch_up(self) -> None:
+        """Take every file and folder as it is now, so that only a further change counts."""
+        self.files = {path: self._stamp(path) for path in self.files}
+        for path in list(self.folders):
+            with suppress(OSError):
+                self.folder(path)
+
+    def _folder_has_changed(self, path: str) -> bool:
+        stamp, names = self.folders[path]
+        if stamp is not None and self._stamp(path) == stamp:
+            return False
+        try:
+            new_stamp, new_names = self._scan(path)
+        except OSError:
+            new_stamp, new_names = None, _UNLISTABLE
+        different = set(names).symmetric_difference(new_names)
+        if not different:
+            self.folders[path] = (new_stamp, names)  # which spares the next scan
+        return not all(map(self._is_scratch, different))
+
+    def _is_scratch(self, name: str) -> bool:
+        return name.endswith(_SCRATCH) and name.lower() not in self._sought
+
+    def _stamp(self, path: str, *, settled: bool = False) -> Stamp:
+        """With `settled`, there is none for what may change again within one step of the clock."""
+        try:
+            # This runs for every file at every look, where making a Path would double the time.
+            status = os.stat(path if os.path.isabs(path) else f"{self.root}/{path}")  # noqa: PTH116, PTH117
+        except (OSError, ValueError):
+            return None
+        if settled and time.time() - status.st_mtime < _CLOCK_STEP_SECONDS:
+            return None
+        return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino))
+
+    def _scan(self, path: str) -> tuple[Stamp, Names]:
+        folder = f"{self.root}/{path}"
+        stamp = self._stamp(path, settled=True)
+        if stamp is not None:
+            names, has_links = _names_at(folder, stamp)
+            if not has_links:  # whose targets may come, go or move, and leave the stamp as it is
+                return stamp, names
+        return None, _names_in(folder)
+
+
+@cached
+def _names_at(folder: str, stamp: Stamp) -> tuple[Names, bool]:
+    """Return the names in a folder that has this stamp, and whether any is a link's."""
+    names = _names_in(folder)
+    return names, any("\0" in name for name in names)
+
+
+def _names_in(folder: str) -> Names:
+    try:
+        with os.scandir(folder) as items:
+            return tuple(map(_described, sorted(items, key=lambda item: item.name)))
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        return ()
+
+
+def _described(item: os.DirEntry[str]) -> str:
+    if item.is_symlink():
+        ending = "/" if os.path.isdir(item) else "\0"  # noqa: PTH112 (it takes a loop for no folder)
+        return f"{item.name}\0{os.path.realpath(item)}{ending}"
+    return f"{item.name}/" if item.is_dir() else item.name

@@ -1,0 +1,72 @@
+"""What every reader needs of a repository, whether that is its work tree or a revision of it."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping
+from collections.abc import Set as AbstractSet
+from pathlib import Path
+from typing import IO, NamedTuple, Protocol
+
+from learnsite.source.git import Git
+from learnsite.source.history import Log
+from learnsite.source.ignores import Ignores
+
+MEGABYTE = 1_000_000
+MAX_TEXT_BYTES = 5 * MEGABYTE
+
+
+class Item(NamedTuple):
+    """One name in a folder."""
+
+    is_folder: bool  # or a link to one
+    is_link: bool = False
+
+
+class Source(Protocol):
+    """It shows one moment: a question that is asked twice gets the same answer.
+
+    Nothing outside the root, and nothing in `.git`, can be reached by a path.
+    """
+
+    root: Path
+    git: Git
+    ignores: Ignores
+    unlistable: dict[str, OSError]  # such a folder reads as empty, but nothing in it is deleted
+
+    def listing(self, folder: str) -> Mapping[str, Item]:
+        """Return what a folder holds, in the order of the names."""
+
+    def item(self, path: str) -> Item | None:
+        """Return what lies at a path, if anything does."""
+
+    def spelling(self, folder: str, name: str) -> str | None:
+        """Return what a folder calls this name, in whatever letter case."""
+
+    def real(self, path: str) -> str | None:
+        """Return a path with its symlinks followed, or None if that leaves the root."""
+
+    def version(self, path: str) -> Hashable:
+        """Return a value that changes whenever a file's content does, without reading it."""
+
+    def size(self, path: str) -> int:
+        """Return a file's length in bytes. This raises OSError or Refusal."""
+
+    def open(self, path: str) -> IO[bytes]:
+        """Return a file as a stream. This raises OSError or Refusal."""
+
+    def read(self, path: str, limit: int = MAX_TEXT_BYTES) -> bytes:
+        """Return a file's bytes, or raise Refusal."""
+
+    def text(self, path: str) -> str:
+        """Return a file's text, with LF line ends and no byte-order mark, or raise Refusal."""
+
+    def read_outside(self, file: Path) -> bytes | None:
+        """Return a settings file that the user keeps elsewhere, or None if it cannot be read."""
+
+    @property
+    def log(self) -> Log:
+        """The commits up to this moment."""
+
+    @property
+    def uncommitted(self) -> AbstractSet[str]:
+        """The tracked files that differ from the last commit."""

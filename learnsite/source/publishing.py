@@ -1,0 +1,137 @@
+"""The one place that decides which files a site may hold. When it cannot tell, it withholds."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+
+from learnsite.cache import cached
+from learnsite.model.problem import Problem, Refusal
+from learnsite.source.files import normalise
+from learnsite.source.options import Options
+from learnsite.source.paths import is_local, is_markdown
+from learnsite.source.protocol import Source
+from learnsite.text import privacy, secrets
+
+GIT_IGNORED = "git-ignored"
+_UNREADABLE = "part of a note that cannot be read, and may be private"
+_SHORTEST_CREDENTIAL = 21  # characters
+
+
+class View(Enum):
+    ALL = "commands, which see everything"
+    PREVIEW = "the site as served locally"
+    PUBLIC = "the site as built"
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """What a catalog must know of the site that it is for."""
+
+    view: View = View.ALL
+    # The source of each of the user's own pages, with its file in the site.
+    own_pages: Mapping[str, str] = field(default_factory=dict)
+    # The files that the engine keeps off the site, each with why.
+    hidden: Mapping[str, str] = field(default_factory=dict)
+
+
+def unclear_privacy(path: str, line: int) -> Problem:
+    message = (
+        "This may mean that the note is private, but it is not plain front matter. "
+        "The note is withheld."
+    )
+    remedy = (
+        "Start the file with `---`, `private: true` or `private: false`, and `---`, "
+        "each on a line of its own."
+    )
+    return Problem("warning", "unclear-privacy", path, line, message, remedy)
+
+
+class Policy:
+    """Each method returns why the site may not show a path, in words for people, or else None."""
+
+    def __init__(
+        self, source: Source, options: Options, view: View, hidden: Mapping[str, str]
+    ) -> None:
+        """`hidden` holds the files that the engine keeps off the site, each with why."""
+        self.view = view
+        self.hidden = hidden
+        self._source = source
+        self._options = options
+        self._heeds_git = view is View.PUBLIC and not options.include_ignored
+        self._of_absent: dict[str, str | None] = {}
+
+    def why_withheld(self, path: str) -> str | None:
+        """Go by a note's name and its content. Being git-ignored is the weakest reason."""
+        if self.view is View.ALL:
+            return None
+        by_name = self.why_by_name(path)
+        if by_name not in (None, GIT_IGNORED):
+            return by_name
+        return self.why_by_content(path) or by_name
+
+    def why_by_name(self, path: str) -> str | None:
+        """Go by the path, and by its target if it is a link. A folder's path ends in a slash."""
+        real = self._source.real(path.rstrip("/")) or path
+        reason = self._why_by_one_name(path)
+        return reason if reason or real == path else self._why_by_one_name(real)
+
+    def why_by_content(self, path: str) -> str | None:
+        """Go by what a note says. One that cannot be read may be private."""
+        if not (is_markdown(path) and self._source.item(path)):
+            return None
+        try:
+            return self.why_by_text(self._source.text(path))
+        except Refusal:
+            return _UNREADABLE
+
+    def why_by_text(self, text: str) -> str | None:
+        """Go by what a note's front matter asks for."""
+        request = privacy.request(text)
+        if request is None or self.view is View.ALL:
+            return None
+        is_previewed = self.view is View.PREVIEW and request.reason == privacy.DRAFT
+        return None if is_previewed else request.reason
+
+    def why_was_withheld(self, path: str) -> str | None:
+        """Go by git too, for a note that has been renamed, removed or untracked."""
+        if self.view is View.ALL or self._source.item(path):
+            return self.why_withheld(path)
+        if path not in self._of_absent:
+            self._of_absent[path] = _UNREADABLE  # for now, since renames may lead in a circle
+            self._of_absent[path] = self.why_withheld(path) or self._why_absent(path)
+        return self._of_absent[path]
+
+    def _why_by_one_name(self, path: str) -> str | None:
+        if path in self.hidden:
+            return self.hidden[path]
+        if _is_named_like_a_credential(path, self._options.allow_secrets):
+            return "named like a credential"
+        if is_local(path):
+            return "local"
+        if self._options.excludes(path):
+            return "excluded"
+        if self._heeds_git and self._source.ignores.covers(path):
+            return GIT_IGNORED
+        return None
+
+    def _why_absent(self, path: str) -> str | None:
+        history = self._source.log.history
+        if path not in history.paths:
+            return None
+        if not self._options.include_ignored and self._source.ignores.would_cover([path]):
+            return GIT_IGNORED
+        if path not in history.removals:  # its removal is not committed yet
+            return _UNREADABLE
+        commit, new_name = history.removals[path]
+        if new_name and new_name != path:
+            return self.why_was_withheld(new_name)
+        last_text = self._source.git.run("show", f"{commit.hash}^:./{path}")
+        return _UNREADABLE if last_text is None else self.why_by_text(normalise(last_text))
+
+
+@cached
+def _is_named_like_a_credential(path: str, allowed: tuple[re.Pattern[str], ...]) -> bool:
+    return len(path) >= _SHORTEST_CREDENTIAL and bool(secrets.find(path, allowed))

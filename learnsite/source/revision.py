@@ -1,0 +1,148 @@
+"""The files as one commit has them, read from git with no checkout."""
+
+from __future__ import annotations
+
+import io
+import os
+import posixpath
+import re
+from collections.abc import Hashable, Mapping
+from collections.abc import Set as AbstractSet
+from functools import cached_property
+from pathlib import Path
+from typing import IO, NamedTuple, Self
+
+from learnsite.source.files import FILE, FOLDER, Files, NotAFile, decode, normalise
+from learnsite.source.git import Git
+from learnsite.source.history import Log, read_log
+from learnsite.source.ignores import Ignores
+from learnsite.source.objects import Objects
+from learnsite.source.paths import join
+from learnsite.source.protocol import Item
+from learnsite.source.worktree import WorkTree
+
+_TREE, _LINK, _SUBMODULE = "40000", "120000", "160000"  # the modes that are not a plain file's
+_MAX_LINKS = 40  # in a row, as Linux allows
+
+
+class _Object(NamedTuple):
+    mode: str
+    id: str
+
+
+class _AllTracked(Ignores):
+    """No file of a commit is ignored. For a path that it lacks, today's rules answer."""
+
+    def covers(self, path: str) -> bool:
+        return False
+
+    def surely_covers(self, path: str) -> bool:
+        return False
+
+
+class Revision(Files):
+    """A `Source` that keeps one git process open, so it is used in a `with` statement."""
+
+    def __init__(self, root: Path, revision: str) -> None:
+        """This raises GitError, with git's own message, if the revision names no commit."""
+        super().__init__(root)
+        self.git = Git(root)
+        self.read_outside = WorkTree(root).read_outside
+        self.ignores: Ignores = _AllTracked(self.git, self.read_outside)
+        question = ("rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
+        self.commit = self.git.ask(*question).strip()
+        self._objects = Objects(self.git)
+        self._trees: dict[str, dict[str, _Object]] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._objects.close()
+
+    def version(self, path: str) -> Hashable:
+        return self._object(self._inside(path))
+
+    def size(self, path: str) -> int:
+        return len(self._content(path))
+
+    def open(self, path: str) -> IO[bytes]:
+        return io.BytesIO(self._content(path))
+
+    def text(self, path: str) -> str:
+        return normalise(decode(self.read(path)))
+
+    @cached_property
+    def log(self) -> Log:
+        return read_log(self.git, self.commit)
+
+    @property
+    def uncommitted(self) -> AbstractSet[str]:
+        return frozenset()
+
+    def _list(self, folder: str) -> Mapping[str, Item]:
+        real = self._inside(folder)
+        return {name: self._item(join(real, name)) for name in sorted(self._tree(real))}
+
+    def _item(self, path: str) -> Item:
+        if self._mode(path) != _LINK:
+            return FOLDER if self._mode(path) in (_TREE, _SUBMODULE) else FILE
+        target = self._link_target(path)
+        is_folder = target is not None and self._mode(target) in (_TREE, _SUBMODULE)
+        return Item(is_folder, is_link=True)
+
+    def _link_target(self, link: str) -> str | None:
+        done: list[str] = []
+        pending = link.split("/")
+        links_left = _MAX_LINKS
+        while pending:
+            name = pending.pop(0)
+            path = posixpath.normpath(join(*done, name) or ".")
+            found = self._object(path)
+            if path.partition("/")[0] == "..":
+                return None
+            if found is None or found.mode != _LINK:
+                done = [] if path == "." else path.split("/")
+                continue
+            if links_left == 0:
+                return link  # a loop, which is then no regular file
+            links_left -= 1
+            target = os.fsdecode(self._objects.read(found.id))
+            if target.startswith("/"):
+                return None
+            pending[:0] = target.split("/")
+        return join(*done)
+
+    def _content(self, path: str) -> bytes:
+        found = self._object(self._inside(path))
+        if found is None or found.mode in (_TREE, _LINK, _SUBMODULE):
+            raise NotAFile("not a regular file")
+        return self._objects.read(found.id)
+
+    def _mode(self, path: str) -> str | None:
+        found = self._object(path)
+        return found.mode if found else None
+
+    def _object(self, path: str) -> _Object | None:
+        if path:
+            folder, _, name = path.rpartition("/")
+            return self._tree(folder).get(name)
+        return self._root_object
+
+    @cached_property
+    def _root_object(self) -> _Object | None:
+        """The root may lie below the top of the repository, or not be in this commit at all."""
+        name = self.git.run("rev-parse", "--verify", f"{self.commit}:{self.git.prefix}")
+        return _Object(_TREE, name.strip()) if name else None
+
+    def _tree(self, folder: str) -> dict[str, _Object]:
+        """Return a folder's objects. A submodule is empty, as in a fresh clone."""
+        if folder not in self._trees:
+            found = self._object(folder)
+            data = self._objects.read(found.id) if found and found.mode == _TREE else b""
+            record = rb"(?s)(\d+) ([^\0]+)\0(.{%d})" % (len(self.commit) // 2)
+            self._trees[folder] = {
+                os.fsdecode(name): _Object(mode.decode(), object_id.hex())
+                for mode, name, object_id in re.findall(record, data)
+            }
+        return self._trees[folder]

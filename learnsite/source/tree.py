@@ -1,0 +1,289 @@
+"""What a system reads from: the files of a source, less those that this reader must not see."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import cached_property
+from typing import Any
+
+from learnsite.cache import ahead
+from learnsite.model.problem import Refusal
+from learnsite.source.masking import Masking
+from learnsite.source.note import Note, note_of
+from learnsite.source.options import Options
+from learnsite.source.paths import MAX_DEPTH, folders_above, is_markdown, join
+from learnsite.source.protocol import Source
+from learnsite.source.publishing import Policy, View, unclear_privacy
+from learnsite.source.reporter import Reporter, cached_reader
+from learnsite.text import privacy
+from learnsite.text.document import parse
+
+MAX_ALIASES = 20  # YAML's, in one note
+
+# Given a note's path and text, it returns the text without what repeats an unpublished note.
+Screen = Callable[["Tree", str, str], str]
+
+
+class Tree(Reporter):
+    """A file that cannot be read becomes a problem, and reads as absent.
+
+    An unpublished file reads as absent too, so a system cannot leak what it never saw.
+    """
+
+    def __init__(
+        self,
+        source: Source,
+        options: Options,
+        view: View = View.ALL,
+        *,
+        masked: bool = False,
+        hidden: Mapping[str, str] | None = None,
+        screen: Screen | None = None,
+    ) -> None:
+        """With `masked`, no text holds a credential. What is to be written back must not be."""
+        super().__init__()
+        self.source = source
+        self.options = options
+        self.view = view
+        self.policy = Policy(source, options, view, hidden or {})
+        self.masking = Masking.of(options) if masked else None
+        self.claimed: set[str] = set()  # the files that a system has taken, readable or not
+        self.withheld: dict[str, str] = {}  # each unpublished file that was asked for, with why
+        self.indexes: dict[str, str] = {}  # each file that a section stands for, with that section
+        self._screen = screen
+
+    def as_built(self) -> Tree:
+        """Return the tree that a build would read, for a writer to ask what will be published."""
+        return Tree(self.source, self.options, View.PUBLIC)
+
+    def state(self) -> Tree:
+        """Return a tree for settings and counts, which being unpublished does not hide."""
+        tree = Tree(self.source, self.options, masked=self.masking is not None)
+        tree.problems = self.problems
+        return tree
+
+    def apart(self) -> Tree:
+        """Return a tree with the same view, whose reading leaves no trace in this one."""
+        return Tree(
+            self.source,
+            self.options,
+            self.view,
+            masked=self.masking is not None,
+            hidden=self.policy.hidden,
+            screen=self._screen,
+        )
+
+    # Finding files
+
+    def find(self, folder: str, *names: str) -> str | None:
+        """Return the first of these names or paths that the folder holds, in any letter case."""
+        for name in names:
+            path = folder
+            for segment in name.removesuffix("/").split("/"):
+                actual = self.source.spelling(path, segment)
+                if actual is None:
+                    break
+                path = f"{path}/{actual}" if path else actual
+            else:
+                return path
+        return None
+
+    def folder(self, parent: str, name: str) -> str | None:
+        """Return the path of this folder, if it is there and may be entered."""
+        path = self.find(parent, name)
+        return path if path and self._can_enter(path) else None
+
+    def folders(self, parent: str | None) -> list[str]:
+        return [path for path in self._visible(parent, folders=True) if self._can_enter(path)]
+
+    def files(self, folder: str | None) -> list[str]:
+        return self._visible(folder, folders=False)
+
+    def markdown(self, folder: str | None, apart: Collection[str] = ()) -> Iterator[str]:
+        """Yield the Markdown files at any depth, each once.
+
+        A link to a folder is followed only if nothing else leads there: not if that folder lies in
+        this one or above it, nor if it lies in one of those `apart`, which are read where they are.
+        """
+        start = None if folder is None else self.source.real(folder)
+        if folder is None or start is None:
+            return
+        entered = {start}
+        pending = [folder]
+        while pending:
+            current = pending.pop()
+            yield from filter(is_markdown, self.files(current))
+            below = [
+                path for path in self.folders(current) if self._is_new(path, start, entered, apart)
+            ]
+            pending += reversed(below)
+
+    def _is_new(self, folder: str, start: str, entered: set[str], apart: Collection[str]) -> bool:
+        """Return whether a walk has no other way to this folder. A link is then `entered`."""
+        real = self.source.real(folder) or ""
+        item = self.source.item(folder)
+        if real in entered:
+            return False
+        if not (item and item.is_link):
+            return True
+        holders = {real, *folders_above(real)}
+        if real in folders_above(start) or holders & entered or not holders.isdisjoint(apart):
+            return False
+        entered.add(real)
+        return True
+
+    def _visible(self, folder: str | None, *, folders: bool) -> list[str]:
+        """Return a folder's subfolders or its files. Dot-names are tools' own state."""
+        if folder is None:
+            return []
+        listing = self.source.listing(folder)
+        if folder in self.source.unlistable and self.allows(f"{folder}/"):
+            message = f"Cannot list the folder: {self.source.unlistable[folder].strerror}."
+            self.report("error", "unreadable", folder, 1, message, "Check its permissions.")
+        start = f"{folder}/" if folder else ""
+        return [
+            start + name
+            for name, item in listing.items()
+            if item.is_folder is folders and name[0] != "." and name != "node_modules"
+        ]
+
+    def _can_enter(self, path: str) -> bool:
+        item = self.source.item(path)
+        if item is None or not item.is_folder:
+            return False
+        if path.count("/") >= MAX_DEPTH:
+            code, remedy = "too-large", "Move it up, or `exclude` it."
+            cause = f"This folder lies over the limit of {MAX_DEPTH} deep"
+        elif self.source.real(path) is None:
+            code, remedy = "outside-root", "Move the folder inside, or `exclude` it."
+            cause = "This link leads out of the repository"
+        else:
+            return True
+        if self.allows(f"{path}/"):
+            self.report("error", code, path, 1, f"{cause}, so what is in it was skipped.", remedy)
+        return False
+
+    @cached_property
+    def attachments(self) -> dict[str, list[str]]:
+        """Every file that is not Markdown, by its name in lower case, for `![[plan.png]]`."""
+        found: dict[str, list[str]] = {}
+        pending = [""]
+        while pending:
+            folder = pending.pop()
+            for name, item in self.source.listing(folder).items():
+                path = join(folder, name)
+                if not (item.is_folder or is_markdown(name)):
+                    found.setdefault(name.lower(), []).append(path)
+                elif item.is_folder and not (item.is_link or self._is_made_by_a_tool(path)):
+                    pending.append(path)
+        return found
+
+    def _is_made_by_a_tool(self, folder: str) -> bool:
+        if folder.rpartition("/")[2] in (".git", ".venv", "node_modules"):
+            return True
+        return self.source.ignores.covers(folder) or "sitemap.xml.gz" in self.source.listing(folder)
+
+    # Reading them
+
+    def allows(self, path: str) -> bool:
+        """Return whether this reader may see the path, going by its name."""
+        if self.view is not View.ALL and (reason := self.policy.why_by_name(path)):
+            self.withheld[path] = reason
+        return path not in self.withheld
+
+    def mask(self, text: str, path: str, line: int = 1) -> str:
+        """Return text that was read in another way as this tree would have given it."""
+        return self.masking.apply(self, text, path, line) if self.masking else text
+
+    def text(self, path: str | None) -> str | None:
+        if path is None or not self.allows(path):
+            return None
+        try:
+            text = self.source.text(path)
+        except Refusal as refusal:
+            self.problems.append(refusal.at(path))
+            return None
+        return _masked(self, self.masking, text, path) if self.masking else text
+
+    def note(self, path: str | None) -> Note | None:
+        text = self.text(path)
+        if path is None or text is None:
+            return None
+        text = self._published_part(path, text)
+        if text is None:
+            return None
+        note = note_of(path, text, self._in_obsidian)
+        if note.fields.aliases > MAX_ALIASES:
+            message = (
+                f"Its front matter has {note.fields.aliases} YAML aliases, "
+                f"over the limit of {MAX_ALIASES}."
+            )
+            self.report("error", "too-large", path, 1, message, "Write the values out.")
+            return None
+        ahead(parse, note.body)
+        return note
+
+    def _published_part(self, path: str, text: str) -> str | None:
+        if request := privacy.request(text):
+            if request.unclear_line:
+                self.problems.append(unclear_privacy(path, request.unclear_line))
+            if reason := self.policy.why_by_text(text):
+                self.withheld[path] = reason
+                return None
+        screened = self._screen(self, path, text) if self._screen else text
+        if screened != text and not screened.strip("| \n"):
+            self.withheld[path] = "about an unpublished note"
+            return None
+        return screened
+
+    @cached_property
+    def _in_obsidian(self) -> bool:
+        return self.source.item(".obsidian") is not None
+
+    def claim(self, path: str | None) -> Note | None:
+        """Return a note that no system has taken yet, under this name or through a symlink.
+
+        A system claims many notes before it makes their entries, so that other cores can parse.
+        """
+        if path is None:
+            return None
+        real = self.source.real(path) or path
+        if real in self.claimed:
+            return None
+        if real != path and not is_markdown(real):
+            message = "This link's target is not Markdown."
+            self.report("error", "unreadable", path, 1, message, "Remove the link.")
+            return None
+        self.claimed.add(real)
+        return self.note(path)
+
+    def withhold_with(self, owner: str | None, paths: list[str]) -> bool:
+        """If the owner is unpublished, withhold what belongs to it too, and return True."""
+        reason = owner and (self.withheld.get(owner) or self.policy.why_withheld(owner))
+        if reason:
+            self.withheld.update(dict.fromkeys(paths, reason))
+        return bool(reason)
+
+    def json(self, path: str | None) -> dict[str, Any]:
+        """Return a file's JSON object, or an empty one if the file is absent, blank or damaged."""
+        text = self.text(path)
+        if path is None or not text or text.isspace():
+            return {}
+        try:
+            value = json.loads(text)
+        except (ValueError, RecursionError) as error:
+            message = f"The file is not JSON: {getattr(error, 'msg', 'nested too deeply')}."
+            line = getattr(error, "lineno", 1)
+            self.report("error", "invalid-json", path, line, message, "Mend that line.")
+            return {}
+        if not isinstance(value, dict):
+            message = "The file is not a JSON object."
+            self.report("error", "invalid-json", path, 1, message, "Restore it from git.")
+            return {}
+        return value
+
+
+@cached_reader
+def _masked(reporter: Reporter, masking: Masking, text: str, path: str) -> str:
+    return masking.apply(reporter, text, path)

@@ -1,0 +1,136 @@
+"""The files as they lie on disk."""
+
+from __future__ import annotations
+
+import os
+import stat
+from collections.abc import Hashable, Mapping
+from collections.abc import Set as AbstractSet
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import IO
+
+from learnsite.cache import cached
+from learnsite.source.files import FILE, FOLDER, Files, NotAFile, decode, normalise
+from learnsite.source.git import Git
+from learnsite.source.history import Log, read_log
+from learnsite.source.ignores import Ignores
+from learnsite.source.observations import Names, Observations
+from learnsite.source.paths import folders_above, join
+from learnsite.source.places import path_inside
+from learnsite.source.protocol import Item
+from learnsite.source.versions import FileVersion
+
+
+class WorkTree(Files):
+    """A `Source` that records all it is asked, so that a later change can be noticed."""
+
+    def __init__(self, root: Path) -> None:
+        super().__init__(root)
+        self.observations = Observations(str(root))
+        self.git = Git(root, self.observations.answers)
+        self.ignores = Ignores(self.git, self.read_outside)
+        self._texts: dict[str, str] = {}
+
+    def item(self, path: str) -> Item | None:
+        self.observations.name(path.rpartition("/")[2])
+        return super().item(path)
+
+    def spelling(self, folder: str, name: str) -> str | None:
+        self.observations.name(name)
+        return super().spelling(folder, name)
+
+    def version(self, path: str) -> Hashable:
+        return self.observations.file(self._inside(path))
+
+    def locate(self, path: str) -> Path:
+        """Return where a file is to be opened or written."""
+        return Path(self._observed(path))
+
+    def size(self, path: str) -> int:
+        return self._regular_file(path).st_size
+
+    def open(self, path: str) -> IO[bytes]:
+        self._regular_file(path)  # opening a pipe would wait for ever
+        return open(self._observed(path), "rb")  # noqa: PTH123
+
+    def text(self, path: str) -> str:
+        if path not in self._texts:
+            self._texts[path] = _text_of(FileVersion.of(self, path))
+        return self._texts[path]
+
+    def read_outside(self, file: Path) -> bytes | None:
+        self.watch(file)
+        with suppress(OSError):
+            if file.is_file():  # opening a pipe would wait for ever
+                return file.read_bytes()
+        return None
+
+    @cached_property
+    def log(self) -> Log:
+        if self.git.common_folder:
+            self.watch(self.git.common_folder / "shallow")
+        return read_log(self.git, self.git.head)
+
+    @property
+    def uncommitted(self) -> AbstractSet[str]:
+        return self.git.uncommitted
+
+    def watch(self, file: Path) -> None:
+        """Observe a file that is not read through here. It may lie outside the root."""
+        self.observations.file(path_inside(file, self.root) or file.as_posix())
+
+    def take_write(self, real: str) -> None:
+        """Move on to the moment after a write of our own, so that it counts as no change."""
+        self.observations.files.pop(real, None)
+        self.observations.file(real)
+        self._texts = {path: text for path, text in self._texts.items() if self.real(path) != real}
+        vars(self.git).pop("uncommitted", None)
+        if (self.item(real) is None) == os.path.lexists(self.root / real):  # it came, or went
+            for folder in reversed(list(folders_above(real))):
+                self._listings.pop(folder, None)
+                self._spellings.pop(folder, None)
+                self.listing(folder)
+
+    def _list(self, folder: str) -> Mapping[str, Item]:
+        items = _items(self.observations.folder(folder))
+        if ".gitignore" in items:  # a server sees no change in git's answers, but one in this file
+            self.observations.file(join(folder, ".gitignore"))
+        return items
+
+    def _link_target(self, link: str) -> str | None:
+        return path_inside(Path(os.path.realpath(self.root / link)), self.root)
+
+    def _observed(self, path: str) -> str:
+        real = self._inside(path)
+        self.observations.file(real)
+        return f"{self.root}/{real}"
+
+    def _regular_file(self, path: str) -> os.stat_result:
+        try:
+            status = os.stat(self._observed(path))  # noqa: PTH116
+        except PermissionError:
+            raise
+        except OSError:
+            status = None
+        if status is None or not stat.S_ISREG(status.st_mode):
+            raise NotAFile("not a regular file")
+        return status
+
+
+@cached
+def _text_of(file: FileVersion) -> str:
+    return normalise(decode(file.source.read(file.path)))
+
+
+@cached
+def _items(names: Names) -> dict[str, Item]:
+    items = {}
+    for described in names:
+        name, is_link, _ = described.partition("\0")
+        if is_link:
+            items[name] = Item(is_folder=described.endswith("/"), is_link=True)
+        else:
+            items[name.removesuffix("/")] = FOLDER if described.endswith("/") else FILE
+    return items

@@ -1,0 +1,69 @@
+"""How a system writes: it syncs its blocks, and it records what was learned."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
+
+from learnsite.edits.apply import Planner, carry_out
+from learnsite.edits.draft import Draft
+from learnsite.edits.plan import Change, Plan
+from learnsite.model.edit import Edit
+from learnsite.model.problem import Problem
+from learnsite.source.options import Options
+from learnsite.source.tree import Tree
+from learnsite.source.worktree import WorkTree
+from learnsite.systems import instructions
+
+Result = TypeVar("Result")
+
+
+def sync_blocks(
+    options: Options,
+    planner: Planner,
+    *,
+    write: bool | Callable[[Plan], bool],
+    source: WorkTree | None = None,
+) -> Plan:
+    """Carry out the edits of managed blocks, and warn of a file that they make too long."""
+    plan = carry_out(options, planner, write=write, source=source)
+    warnings = filter(None, map(_over_budget, plan.changes))
+    plan.problems = options.without_ignored([*plan.problems, *warnings])
+    return plan
+
+
+def record(
+    options: Options,
+    name: str,
+    change: Callable[[Draft], Result],
+    *,
+    write: bool,
+    blocks: Callable[[Tree, bool], Iterable[Edit]] | None = None,
+    locks: Sequence[str] = (),
+    first: str = "",
+) -> tuple[Plan, Result]:
+    """Draft under the locks, write all or nothing, and then sync the system's `blocks`.
+
+    `change` may run more than once. The result is that of the run which was written.
+    """
+    results: list[Result] = []
+
+    def planner(tree: Tree) -> Iterator[Edit]:
+        draft = Draft(tree)
+        results.append(change(draft))
+        return draft.edits(name, first)
+
+    plan = carry_out(options, planner, write=write, locks=locks, whole=True)
+    if write and blocks and not plan.refused:
+        synced = sync_blocks(options, lambda tree: blocks(tree, False), write=True)
+        plan = Plan(plan.changes + synced.changes, plan.problems + synced.problems)
+    return plan, results[-1]
+
+
+def _over_budget(change: Change) -> Problem | None:
+    excess = instructions.excess(change.path, change.after)
+    if excess is None or len(change.after) <= len(change.before or ""):
+        return None
+    message = f"With its {' and '.join(change.blocks)} block, the file has {excess}."
+    remedy = "Shorten it, or take a block out of `blocks`."
+    return Problem("warning", "over-budget", change.path, 1, message, remedy)

@@ -1,0 +1,54 @@
+"""Bringing the managed blocks of all systems up to date."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import astuple
+from typing import TYPE_CHECKING
+
+from learnsite.cache import Store
+from learnsite.edits.plan import Plan
+from learnsite.model.problem import Problem
+from learnsite.source.observations import Observations
+from learnsite.source.options import Options
+from learnsite.source.worktree import WorkTree
+
+if TYPE_CHECKING:
+    from learnsite.model.edit import Edit
+    from learnsite.source.tree import Tree
+
+_KEPT_AS = "sync"
+
+
+def sync(
+    options: Options,
+    *,
+    write: bool | Callable[[Plan], bool],
+    reset: bool = False,
+    source: WorkTree | None = None,
+) -> Plan:
+    """With `reset`, blocks get their specified form, whatever was curated."""
+    # These are imported here so that an answer from the cache costs none of them.
+    from learnsite.systems.recording import sync_blocks
+    from learnsite.systems.table import SYSTEMS
+
+    def edits(tree: Tree) -> Iterator[Edit]:
+        for system in SYSTEMS:
+            if system.edits:
+                yield from system.edits(tree, reset)
+
+    return sync_blocks(options, edits, write=write, source=source)
+
+
+def sync_if_needed(options: Options, source: WorkTree, *, write: bool) -> Plan:
+    """Sync, unless that had nothing to do last time, and nothing that it read has changed."""
+    store = Store(options.root)
+    kept = store.fetch(_KEPT_AS, options.typed)
+    if kept and Observations.from_json(kept.facts["observations"]).are_current():
+        return Plan(problems=[Problem(*fields) for fields in kept.facts["problems"]])
+    plan = sync(options, write=write, source=source)
+    if not plan.changes and not plan.refused:
+        problems = list(map(astuple, plan.problems))
+        facts = {"observations": source.observations.as_json(), "problems": problems}
+        store.put(_KEPT_AS, options.typed, facts)
+    return plan

@@ -1,0 +1,55 @@
+from tests.harness import child
+
+
+def test_a_clash_gets_a_suffix_and_children_follow_their_agent(repo):
+    for team in ("blue", "red"):
+        repo.write(
+            {
+                f"teams/{team}/agents/dev/agent.md": "# Dev\n",
+                f"teams/{team}/agents/dev/children/x.md": child("X"),
+            }
+        )
+    first, first_child, second, second_child = (entry.url for entry in repo.entries().values())
+    assert (first, first_child) == ("agents/dev/", "agents/dev/x/")
+    assert second.startswith("agents/dev-")
+    assert second_child == f"{second}x/"
+
+
+def test_awkward_names_get_pages_that_work(repo):
+    names = [
+        "index",
+        "README",
+        "a b",
+        "A B",
+        "50%",
+        "what?",
+        "c#",
+        "说明",
+        "x.y",
+        "page-2.html",
+        "sub/index",
+        "sub",
+    ]
+    repo.write({f"notes/{name}.md": f"# Note {number}\n" for number, name in enumerate(names)})
+    repo.write(
+        {
+            ".tickets/t/ticket.md": "---\nid: ../../.up\n---\n",
+            ".rota/KNOWLEDGE.md": "## ..\n- **?** — a\n- **?** — b\n",
+        }
+    )
+    site = repo.configure(folders=[{"path": "notes"}]).build("--strict")
+    urls = [entry["url"] for entry in site.catalog.values()]
+    assert len({url.lower() for url in urls}) == len(names) + 3
+    assert not any(segment.startswith(".") for url in urls for segment in url.split("/"))
+    assert all(
+        site.note(entry["url"])["data-source"] == entry["source"] for entry in site.catalog.values()
+    )
+    assert site.dead_links() == []
+
+
+def test_topics_with_the_same_slug_stay_apart(repo):
+    entries = repo.write(
+        {".rota/KNOWLEDGE.md": "## C++\n- **A** — a\n## C#\n- **B** — b\n- **C** — c\n"}
+    ).entries()
+    first, second, third = (entry.url.partition("#")[0] for entry in entries.values())
+    assert first != second == third

@@ -1,0 +1,73 @@
+import os
+
+import pytest
+
+BOMB = (
+    "---\na0: &a0 [x]\n"
+    + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(9))
+    + "---\n"
+)
+NOTE = "---\ntags: a, b\nupdated: 2026-03-14\n---\n# Café\n\nFirst line.\n"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        NOTE.replace("\n", "\r\n").encode(),
+        NOTE.replace("\n", "\r").encode(),
+        NOTE.encode("utf-8-sig"),
+        f"\n{NOTE}".encode(),
+    ],
+)
+def test_a_file_reads_the_same_however_it_was_saved(repo, data):
+    clean = repo.write({".atl/wiki/a.md": NOTE}).entries()
+    assert repo.write({".atl/wiki/a.md": data}).entries() == clean
+
+
+@pytest.mark.parametrize(
+    ("data", "code"),
+    [
+        (NOTE.encode("latin-1"), "not-utf8"),
+        (NOTE.encode("utf-16"), "not-utf8"),
+        (b"a" * 5_000_001, "too-large"),
+        (BOMB, "too-large"),
+    ],
+    ids=["latin-1", "utf-16", "large", "alias bomb"],
+)
+def test_an_unreadable_file_is_named_and_the_rest_is_read(repo, data, code):
+    repo.write({".atl/wiki/bad.md": data, ".atl/wiki/good.md": NOTE})
+    assert list(repo.entries()) == ["wiki:good"]
+    assert [(problem.severity, problem.path) for problem in repo.problems(code)] == [
+        ("error", ".atl/wiki/bad.md")
+    ]
+
+
+def test_nothing_outside_the_root_is_read(repo, tmp_path):
+    (tmp_path / "outside").mkdir()
+    (tmp_path / "outside/secret.md").write_text("# Secret\n")
+    repo.write({".atl/wiki/a.md": NOTE, ".env": "KEY=1"})
+    wiki = repo.root / ".atl/wiki"
+    (wiki / "file.md").symlink_to(tmp_path / "outside/secret.md")
+    (wiki / "folder").symlink_to(tmp_path / "outside")
+    (wiki / "env.md").symlink_to("../../.env")
+    (wiki / "loop").symlink_to(".")
+    os.mkfifo(wiki / "pipe.md")
+    assert list(repo.entries()) == ["wiki:a"]
+    errors = {
+        problem.path.rpartition("/")[2]
+        for problem in repo.problems()
+        if problem.severity == "error"
+    }
+    assert errors == {"file.md", "folder", "env.md", "pipe.md"}
+
+
+def test_a_folder_reached_twice_is_read_once(repo):
+    repo.write(
+        {
+            "agents/a/agent.md": "# A\n",
+            "agents/a/children/x.md": "# X\n",
+            ".claude/settings.json": "{}",
+        }
+    )
+    (repo.root / ".claude/agents").symlink_to("../agents")
+    assert list(repo.entries()) == ["agent:a", "child:a/x"]
