@@ -1,4 +1,7 @@
-"""Turn what coding agents leave in a repository into one searchable site. `load` is the whole Python API."""
+"""Turn what coding agents leave in a repository into one searchable site.
+
+`load` is the whole Python API.
+"""
 
 from __future__ import annotations
 
@@ -13,7 +16,7 @@ __all__ = ["load"]
 
 
 def load(root: str | PathLike[str]) -> Repository:
-    """Read a repository, with the options in its mkdocs.yml if it has one. Nothing in it is written."""
+    """Read a repository, with the options of its mkdocs.yml if it has one. Nothing is written."""
     # Imported here so that the command starts fast.
     from pathlib import Path
 

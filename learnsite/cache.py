@@ -51,7 +51,7 @@ class Memory:
         self.results: dict[object, _Results] = defaultdict(_Results)
 
     def prune(self) -> None:
-        """Forget what a function was not asked for since the last pruning, if it was used at all."""
+        """Forget what a function that is in use was not asked for since the last pruning."""
         for results in self.results.values():
             results.expected.clear()
             if results.recent:

@@ -55,7 +55,7 @@ class Resolver:
         return self.targets[key]
 
     def promotion(self, learning: Entry, path: str) -> Target:
-        """Return where a learning went. In a file of many lessons, that is the one of its ticket."""
+        """Return where a learning went. In a file of many lessons, that is its ticket's."""
         lessons = (part for part in self._parts.get(path, ()) if part.ticket == learning.key)
         lesson = next(lessons, None)
         return Target(lesson) if lesson else self._path(*path.split("#", 1))

@@ -33,7 +33,7 @@ _GC_THRESHOLDS = (100_000, 20, 100)  # a build makes millions of objects, and al
 
 
 class LearnsitePlugin(BasePlugin[LegacyConfig]):
-    """MkDocs keeps this object from `on_startup` to `on_shutdown`, through all of a server's builds."""
+    """MkDocs keeps this object through all of a server's builds."""
 
     def __init__(self) -> None:
         self._is_dirty = False

@@ -18,7 +18,7 @@ from learnsite.edits.writes import write_tree
 from learnsite.engine import console, leftovers, navigation, own_search, pages, site_cache, theme
 from learnsite.engine.checkouts import CheckoutGuard
 from learnsite.engine.docs_dir import DocsDir
-from learnsite.engine.insides import frames, icons
+from learnsite.engine.insides import frames
 from learnsite.engine.insides.late_pages import LatePages
 from learnsite.engine.moment import Moment
 from learnsite.engine.neighbours import is_alone
@@ -64,8 +64,6 @@ class Run:
         self._until_the_end.enter_context(cache.using(self.session.memory))
         self.session.memory.prune()
         self.session.memory.runner = None if self.session.is_rebuilding else self._workers.run
-        if self.is_alone:
-            icons.skip(self.config)
         self.moment.sync()
 
     def screen(self, files: Files) -> None:
@@ -139,7 +137,9 @@ class Run:
 
     def start_writing(self, env: Environment, files: Files) -> None:
         navigation.tell_apart(self._nav, self._own_tabs)
-        frames.reuse(env, self.config, self._nav, is_alone=self.is_alone)
+        env.auto_reload = False  # or every include looks at its file again
+        if self.is_alone:
+            frames.reuse(env, self.config, self._nav)
         self.own_pages = pages.others(files)
         self.late_pages = LatePages(
             self.config, self.own_pages, self._nav, env, self._section_pages

@@ -26,6 +26,7 @@ from learnsite.source.places import path_inside
 _PAUSE_SECONDS = 0.25
 _IDLE_SHARE = 0.02  # of one core
 _MAX_WATCHES = 32
+_GIT_LOGS = ".git/logs"  # where a commit or a checkout shows, and little else does
 _MAX_WAIT_SECONDS = 2  # for a writer that never pauses
 _CHANGES: list[type[events.FileSystemEvent]] = [
     events.FileModifiedEvent,
@@ -130,7 +131,7 @@ class Watcher(events.FileSystemEventHandler):
             files = list(observations.files)
         self._watched = observations
         replaced, self._replaced = self._replaced, set()
-        wanted = set(folders_to_watch(files).items())
+        wanted = {*folders_to_watch(files).items(), (_GIT_LOGS, False)}
         for folder, is_deep in list(self._watches):
             # A watch goes with the folder that it was put on.
             has_moved = not replaced.isdisjoint([folder, *folders_above(folder)])

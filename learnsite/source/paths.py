@@ -1,4 +1,4 @@
-"""Paths in a repository. They are relative to its root, which is the empty path, and use slashes."""
+"""Paths in a repository. They use slashes, and start from its root, which is the empty path."""
 
 from __future__ import annotations
 

@@ -1,9 +1,10 @@
-"""Keeping off the site what learnsite has copied out of an unpublished note into a row, a journal, a log or a block."""
+"""Keeping off the site what learnsite has copied out of an unpublished note into another file."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 
+from learnsite.cache import cached
 from learnsite.source.tree import Tree
 from learnsite.systems.atl.copies import Copies
 from learnsite.systems.canon import copies as canon_copies
@@ -16,7 +17,7 @@ Finder = Callable[[Tree, str, str], Iterable[range]]
 
 
 class Screen:
-    """It applies to a file whichever system reads it, since `folders` may claim a journal or CLAUDE.md too."""
+    """It applies to a file whichever system reads it, since `folders` may claim a journal too."""
 
     def __init__(self) -> None:
         self._finders: tuple[Finder, ...] = (
@@ -29,15 +30,13 @@ class Screen:
 
     def __call__(self, tree: Tree, path: str, text: str) -> str:
         """Return the text without those lines. The others keep their numbers."""
-        private = {
-            number for find in self._finders for lines in find(tree, path, text) for number in lines
-        }
+        private: set[int] = set()
+        for find in self._finders:
+            private.update(*find(tree, path, text))
         if not private:
             return text
-        return "\n".join(
-            _blank(line) if number in private else line
-            for number, line in enumerate(text.split("\n"))
-        )
+        lines = enumerate(text.split("\n"))
+        return "\n".join(_blank(line) if number in private else line for number, line in lines)
 
 
 def _blank(line: str) -> str:
@@ -45,7 +44,12 @@ def _blank(line: str) -> str:
 
 
 def _marked(tree: Tree, path: str, text: str) -> Iterator[range]:
-    """A marked line shows only while its source is here and published: a fresh clone cannot tell otherwise."""
-    for lines, source in marks.marked(text):
+    """A marked line shows only while its source is here and published. A clone may lack it."""
+    for lines, source in _marks_in(text):
         if source is None or tree.source.item(source) is None or tree.policy.why_withheld(source):
             yield lines
+
+
+@cached
+def _marks_in(text: str) -> list[tuple[range, str | None]]:
+    return list(marks.marked(text))

@@ -9,7 +9,7 @@ from tests.harness import Repo, child
 
 def output(repo):
     files = Repo(repo.build().folder).snapshot()
-    # Pagefind names its files by content, in no fixed order; the fragments hold all that it indexed.
+    # Pagefind names its files by content, in no fixed order. The fragments hold all it indexed.
     return {
         name: data
         for name, data in files.items()
@@ -17,15 +17,18 @@ def output(repo):
     }
 
 
+def kept_files(repo):
+    """Return each file of the cache with its inode, which changes when it is written anew."""
+    return {file.name: file.stat().st_ino for file in Store(repo.root).folder.iterdir()}
+
+
 def test_after_any_change_the_cached_site_equals_a_cold_build(repo):
     generator = random.Random(5)
-    wiki = (
-        repo.write(
-            {f".atl/wiki/{name}.md": f"# {name}\n\n[[a]] ![[b]] `src/x.py`" for name in "abcdef"}
-        ).root
-        / ".atl/wiki"
+    repo.write(
+        {f".atl/wiki/{name}.md": f"# {name}\n\n[[a]] ![[b]] `src/x.py`" for name in "abcdef"}
     )
     repo.write({"CLAUDE.md": "# P\n", "src/x.py": ""}).configure().commit()
+    wiki = repo.root / ".atl/wiki"
     changes = [
         lambda note: None,
         lambda note: note.write_text(note.read_text() + " Edited."),
@@ -48,17 +51,16 @@ def test_after_any_change_the_cached_site_equals_a_cold_build(repo):
 
 
 def test_a_damaged_or_unwritable_cache_only_costs_time(repo):
-    cold, cache = output(repo.write({".atl/wiki/a.md": "Quince."})), Store(repo.root).folder
-    written = {file: file.stat().st_mtime_ns for file in cache.iterdir()}
-    assert (output(repo), {file: file.stat().st_mtime_ns for file in cache.iterdir()}) == (
-        cold,
-        written,
-    )
-    assert len(written) == 4
+    cold = output(repo.write({".atl/wiki/a.md": "Quince."}))
+    cache = Store(repo.root).folder
+    kept = kept_files(repo)
+    assert output(repo) == cold
+    assert kept_files(repo) == kept
+    assert sorted(kept) == ["search", "site", "sync"]
+    written = [cache / name for name in kept]
     for file in written:
-        file.write_bytes(
-            file.read_bytes().replace(b"Quince", b"Medlar").replace(b"fragment/", b"fragmenT/", 1)
-        )
+        damaged = file.read_bytes().replace(b"Quince", b"Medlar")
+        file.write_bytes(damaged.replace(b"fragment/", b"fragmenT/", 1))
         assert output(repo) == cold
     for file in written:
         file.write_bytes(file.read_bytes()[: file.stat().st_size // 2])
@@ -81,16 +83,15 @@ def test_sync_remembers_that_it_had_nothing_to_do_only_while_that_is_so(repo):
         lambda: (
             repo.write({".git/info/exclude": "c.md\n", page: "Old."}).root / ".atl/wiki/c.md"
         ).unlink(),
-        lambda: repo.write(
-            {".git/info/exclude": ""}
-        ),  # the page that the map still lists is now simply gone
+        # The page that the map still lists is now simply gone.
+        lambda: repo.write({".git/info/exclude": ""}),
     ]
     for change in changes:
         repo.run("sync")
         repo.run("sync", "--check")
-        kept = (Store(repo.root).folder / "sync").stat().st_mtime_ns
+        kept = kept_files(repo)["sync"]
         assert "Nothing to change" in repo.run("sync", "--check").stdout
-        assert (Store(repo.root).folder / "sync").stat().st_mtime_ns == kept
+        assert kept_files(repo)["sync"] == kept
         change()
         repo.run("sync", "--check", status=1)
 
@@ -102,10 +103,13 @@ def test_the_other_cores_change_nothing(repo):
     }
     shared = output(repo.write(notes))
     shutil.rmtree(Store(repo.root).folder)
-    threaded = "import threading, time; threading.Thread(target=time.sleep, args=[60], daemon=True).start()"
-    assert (
-        output(repo.write({"hook.py": threaded}).configure(site={"hooks": ["hook.py"]})) == shared
-    )
+    # With a second thread, no worker is forked.
+    hook = """
+        import threading, time
+        threading.Thread(target=time.sleep, args=[60], daemon=True).start()
+    """
+    repo.write({"hook.py": hook}).configure(site={"hooks": ["hook.py"]})
+    assert output(repo) == shared
 
 
 def test_a_build_goes_on_when_a_worker_dies(repo):
@@ -114,13 +118,11 @@ def test_a_build_goes_on_when_a_worker_dies(repo):
         os.register_at_fork(after_in_child=lambda: (open("forked", "w"), os._exit(1)))
     """
     repo.write({f".atl/wiki/n{n}.md": f"Note {n}." for n in range(120)} | {"hook.py": hook})
-    assert (
-        repo.configure(site={"hooks": ["hook.py"]}).build().note("wiki/n77/").get_text(strip=True)
-        == "Note 77."
-    )
-    assert (repo.root / "forked").exists() == (
-        sys.platform == "linux" and len(os.sched_getaffinity(0)) > 1
-    )
+    site = repo.configure(site={"hooks": ["hook.py"]}).build()
+    assert site.note("wiki/n77/").get_text(strip=True) == "Note 77."
+    can_fork = sys.platform == "linux" and len(os.sched_getaffinity(0)) > 1
+    assert (repo.root / "forked").exists() is can_fork
+    assert ("Going on with one core" in site.log) is can_fork
 
 
 def test_a_pagefind_that_fails_is_quoted(repo, monkeypatch):
@@ -144,11 +146,11 @@ def test_an_upgraded_library_makes_the_build_a_cold_one(repo, tmp_path, monkeypa
         .write({"nh3-1.0.dist-info/METADATA": "Name: nh3\nVersion: 1.0\n"})
         .root
     )
-    monkeypatch.setenv("PYTHONPATH", str(libraries))
+    monkeypatch.setenv("PYTHONPATH", str(libraries), prepend=os.pathsep)
 
     def built():
         repo.build()
-        return (Store(repo.root).folder / "site").stat().st_mtime_ns
+        return kept_files(repo)["site"]
 
     repo.write({".atl/wiki/a.md": "Text."})
     first = built()

@@ -45,9 +45,9 @@ def test_an_edit_updates_the_block_and_rebuilding_stops_by_itself(repo):
 
 
 def differences(repo, live, ever):
-    """The files that the server gives otherwise than a cold build; and those it still has of earlier ones."""
+    """Return what lists the files that are served otherwise than a cold build has them, or not."""
     cold = Repo(repo.build().folder).snapshot()
-    # Pagefind names its files by content, in no fixed order; the fragments hold all that it indexed.
+    # Pagefind names its files by content, in no fixed order; the fragments hold all it indexed.
     cold = {
         n: data
         for n, data in cold.items()
@@ -88,7 +88,8 @@ def test_after_any_change_the_served_site_equals_a_cold_build(tmp_path):
             with suppress(AssertionError):
                 eventually(lambda different=different: not different(), 20)
             assert different() == [], done
-        assert "updated in" in live.log and "Traceback" not in live.log
+        assert "updated in" in live.log
+        assert "Traceback" not in live.log
 
 
 def test_a_note_made_private_is_gone_from_every_file_at_once(repo):
@@ -101,7 +102,8 @@ def test_a_note_made_private_is_gone_from_every_file_at_once(repo):
     )
     with repo.configure().serve() as live:
         image = re.search(r"assets/learnsite/images/[^\"]*", live.get("wiki/b/"))[0]
-        assert live.fetch(image) == b"png" and "Quince" in live.get("wiki/a/")
+        assert live.fetch(image) == b"png"
+        assert "Quince" in live.get("wiki/a/")
         repo.write({".atl/wiki/b.md": "---\nprivate: true\n---\n# Quince\n\n![](q.png)"})
         eventually(lambda: "Quince" not in live.get("wiki/a/"))
         assert [live.fetch(path) for path in ("wiki/b/", "wiki/b", "wiki/b/index.md", image)] == [
@@ -109,10 +111,8 @@ def test_a_note_made_private_is_gone_from_every_file_at_once(repo):
         ] * 4
         for path in ("", "wiki/", "catalog.json", "llms.txt", "llms-full.txt"):
             assert b"Quince" not in live.fetch(path)
-        assert (
-            json.loads(live.get("pagefind/pagefind-entry.json"))["languages"]["en"]["page_count"]
-            == 1
-        )
+        index = json.loads(live.get("pagefind/pagefind-entry.json"))
+        assert index["languages"]["en"]["page_count"] == 1
 
 
 def test_another_plugin_sees_every_page_at_every_edit(repo):
@@ -161,7 +161,8 @@ def test_the_browser_reloads_and_finds_a_new_word(repo, chromium):
         repo.write({".atl/wiki/a.md": "Quince."})
         page.locator("[data-source]", has_text="Quince.").wait_for()
         page.wait_for_selector(".ls-search")
-        assert (search(page, "quince").count(), search(page, "first").count()) == (1, 0)
+        assert search(page, "quince").count() == 1
+        assert search(page, "first").count() == 0
 
 
 def test_an_edit_that_sends_no_event_is_found_too(repo):

@@ -1,13 +1,17 @@
-"""Rendering once what Material puts around every page of a section."""
+"""Rendering once what Material puts around all the pages of a section.
+
+Material is rendered with a blank for each thing that is a page's own, and the blanks are then
+filled in for every page like it. This relies on Material only printing those things.
+"""
 
 from __future__ import annotations
 
 import copy
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Collection
 from pathlib import Path
 
-from jinja2 import Environment, Template
+from jinja2 import ChoiceLoader, DictLoader, Environment, PrefixLoader, pass_context
 from jinja2.runtime import Context
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.nav import Navigation
@@ -17,111 +21,94 @@ from mkdocs.structure.toc import AnchorLink, TableOfContents
 from learnsite.engine.pages import RenderedPage
 from learnsite.source.paths import folders_above
 
-# For a page outside the navigation, these depend only on its section and on how its relative links start.
-_FRAME = "nav tabs footer top palette logo source icons javascripts/base javascripts/palette javascripts/content"
-# No filter leaves this whole; and Material adds a title to content that has no `<h1`.
-_MARK = "lsBlank<h1 {}>&"
+# No filter leaves this whole, and Material adds no title to content that has an `<h1`.
+_BLANK = "lsBlank<h1 {}>&"
+_BLANKS = re.compile(_BLANK.format(r"(\w+)"))
+_TEMPLATES = {
+    "main.html": (
+        "{% set framed = learnsite_framed() %}"
+        '{% if framed %}{{ framed }}{% else %}{% extends "theme:main.html" %}{% endif %}'
+    ),
+    "partials/toc.html": (
+        "{% if learnsite_toc %}{{ learnsite_toc }}"
+        '{% else %}{% include "theme:partials/toc.html" %}{% endif %}'
+    ),
+}
 
 
-def reuse(env: Environment, config: MkDocsConfig, nav: Navigation, *, is_alone: bool) -> None:
-    """Material spends most of a page's time on what is the same for a whole section."""
-    env.auto_reload = False  # or every include looks at its file again
-    custom = Path(config.theme.custom_dir) if config.theme.custom_dir else None
-    overridden = (
-        {path.name for path in custom.iterdir() if path.suffix in ("", ".html")}
-        if custom
-        else set()
-    )
-    if (
-        config.theme.name != "material"
-        or "partials" in overridden
-        or "toc.integrate" in (config.theme["features"] or ())
-    ):
+def reuse(env: Environment, config: MkDocsConfig, nav: Navigation) -> None:
+    """Only for a build in which no other plugin has a hand in the pages."""
+    if env.loader is None or not _is_plain_material(config):
         return
-    linked = {folder for page in nav.pages for folder in folders_above(page.url)}
+    theme = PrefixLoader({"theme": env.loader}, delimiter=":")
+    env.loader = ChoiceLoader([DictLoader(_TEMPLATES), theme, env.loader])
+    env.globals["learnsite_framed"] = _Frames(env, config, nav).page
 
-    def likeness(context: Context) -> tuple[object, ...] | None:
-        """Pages for which this is equal have the same frame."""
+
+def _is_plain_material(config: MkDocsConfig) -> bool:
+    """Return whether nothing can make the frame differ from page to page in a further way."""
+    if config.theme.name != "material" or "toc.integrate" in (config.theme["features"] or ()):
+        return False
+    if "analytics" in config.extra:  # its feedback form holds each page's address
+        return False
+    folder = config.theme.custom_dir
+    names = ("main.html", "base.html", "partials")
+    return not (folder and any(Path(folder, name).exists() for name in names))
+
+
+class _Frames:
+    def __init__(self, env: Environment, config: MkDocsConfig, nav: Navigation) -> None:
+        self._config = config
+        self._main = env.get_template("theme:main.html")
+        self._toc = env.get_template("theme:partials/toc.html")
+        self._language = env.get_template("partials/language.html").make_module({"config": config})
+        self._linked_folders = {folder for page in nav.pages for folder in folders_above(page.url)}
+        self._frames: dict[object, list[str]] = {}
+
+    @pass_context
+    def page(self, context: Context) -> str | None:
+        """Return a whole page, or None if Material must render it."""
         page = context.get("page")
-        if not (isinstance(page, RenderedPage) and isinstance(page.parent, Page)):
+        is_in_section = isinstance(page, RenderedPage) and isinstance(page.parent, Page)
+        if not (is_in_section and page.meta["title"] and "<h1" in page.content):
             return None
-        return (
-            id(page.parent),
-            context["base_url"],
-            next((f for f in folders_above(page.url) if f in linked), ""),
-        )
+        own = _own_values(page)
+        key = self._frame_key(page, context["base_url"], own)
+        if key not in self._frames:
+            self._frames[key] = self._frame(context, page, own)
+        frame = self._frames[key]
+        if not frame:
+            return None
+        own["content"] = page.content
+        own["toc"] = self._toc.render(page=page, config=self._config, lang=self._language)
+        return "".join(own[piece] if index % 2 else piece for index, piece in enumerate(frame))
 
-    for name in _FRAME.split():
-        _remember(env.get_template(f"partials/{name}.html"), likeness)
-    # The feedback form of `analytics` holds each page's own address.
-    if is_alone and not overridden & {"main.html", "base.html"} and "analytics" not in config.extra:
-        _fill_in(env, config, likeness)
+    def _frame_key(self, page: Page, base_url: str, own: Collection[str]) -> object:
+        """Return what is equal for two pages that have the same frame."""
+        # A link in the navigation is relative, so it is shorter from inside its own folder.
+        shared = (folder for folder in folders_above(page.url) if folder in self._linked_folders)
+        return id(page.parent), base_url, next(shared, ""), *own, *page.meta["hide"]
 
-
-Likeness = Callable[[Context], tuple[object, ...] | None]
-
-
-def _remember(template: Template, likeness: Likeness) -> None:
-    render, rendered = template.root_render_func, dict[object, str]()
-
-    def once(context: Context) -> Iterator[str]:
-        if (key := likeness(context)) is None:
-            yield from render(context)
-            return
-        if key not in rendered:
-            rendered[key] = "".join(render(context))
-        yield rendered[key]
-
-    template.root_render_func = once
-
-
-def _fill_in(env: Environment, config: MkDocsConfig, likeness: Likeness) -> None:
-    """Render one page with blanks for all that is its own, and fill those in for every page like it."""
-    main, toc = env.get_template("main.html"), env.get_template("partials/toc.html")
-    render_main, render_toc, forms = (
-        main.root_render_func,
-        toc.root_render_func,
-        dict[object, list[str]](),
-    )
-    language = env.get_template("partials/language.html").make_module({"config": config})
-
-    def form(context: Context, page: RenderedPage, names: Iterable[str]) -> list[str]:
-        """Text and blanks in turn; nothing if the theme does more with a value than to print it."""
-        blank, marks = copy.copy(page), {name: _MARK.format(name) for name in names}
-        blank.meta = {key: marks.get(key, value) for key, value in page.meta.items()}
-        blank.canonical_url, blank.content = marks.get("url"), _MARK.format("content")
-        blank.toc = TableOfContents(
-            [AnchorLink("", marks["anchor"], 1)] if "anchor" in marks else []
-        )
-        toc.root_render_func = lambda _: (mark for mark in [_MARK.format("toc")])
-        try:
-            text = "".join(render_main(main.new_context(context.get_all() | {"page": blank})))
-        finally:
-            toc.root_render_func = render_toc
-        pieces = re.split(_MARK.format(r"(\w+)"), text)
+    def _frame(self, context: Context, page: Page, names: Collection[str]) -> list[str]:
+        """Return text and the names of blanks in turn; nothing if the theme has changed a blank."""
+        blanks = {name: _BLANK.format(name) for name in names}
+        blank = copy.copy(page)
+        blank.meta = {key: blanks.get(key, value) for key, value in page.meta.items()}
+        blank.canonical_url = blanks.get("url")
+        blank.content = _BLANK.format("content")
+        first_link = [AnchorLink("", blanks["anchor"], 1)] if "anchor" in blanks else []
+        blank.toc = TableOfContents(first_link)
+        text = self._main.render(context.get_all(), page=blank, learnsite_toc=_BLANK.format("toc"))
+        pieces = _BLANKS.split(text)
         return [] if "lsblank" in "".join(pieces).lower() else pieces
 
-    def filled(context: Context) -> Iterator[str]:
-        page, like = context.get("page"), likeness(context)
-        if like and "<h1" in page.content and page.meta["title"]:
-            anchor = next((link.id for link in page.toc), "")
-            own = {
-                "title": page.meta["title"],
-                "description": page.meta["description"],
-                "url": page.canonical_url,
-            }
-            parts = {name: value for name, value in (own | {"anchor": anchor}).items() if value}
-            if (key := (like, *parts, *page.meta["hide"])) not in forms:
-                forms[key] = form(context, page, parts)
-            if forms[key]:
-                parts |= {
-                    "content": page.content,
-                    "toc": toc.render(page=page, config=config, lang=language),
-                }
-                yield from (
-                    parts[piece] if index % 2 else piece for index, piece in enumerate(forms[key])
-                )
-                return
-        yield from render_main(context)
 
-    main.root_render_func = filled
+def _own_values(page: Page) -> dict[str, str]:
+    """Return what the frame prints of a page, less what this one lacks."""
+    values = {
+        "title": page.meta["title"],
+        "description": page.meta["description"],
+        "url": page.canonical_url,
+        "anchor": next((link.id for link in page.toc), ""),  # where "Skip to content" leads
+    }
+    return {name: value for name, value in values.items() if value}

@@ -1,4 +1,4 @@
-"""MkDocs' development server, made to ask us for each file, so that an edit needs no whole build."""
+"""MkDocs' server, made to ask us for each file, so that an edit needs no whole build."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ class Server:
         server._serve_request = self._answer  # type: ignore[method-assign]
 
     def rebuild(self) -> None:
-        """Do what MkDocs' own watcher does on a change. From now on, requests wait for the build."""
+        """Start a build as MkDocs' own watcher does. From now on, requests wait for it."""
         server = self._server
         with server._rebuild_cond:
             server._wanted_epoch = self._next_epoch()
