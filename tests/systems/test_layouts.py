@@ -1,0 +1,24 @@
+from learnsite.source.options import Options
+from learnsite.source.tree import Tree
+from learnsite.source.worktree import WorkTree
+from learnsite.systems.layouts.layout import Layout, Place
+from learnsite.systems.notes import Fields
+
+# This is the example in docs_src/development.md.
+INCIDENTS = Layout(
+    name="incidents",
+    places=[Place("ops/incidents", "journal", prefix="incidents")],
+    fields=Fields(summary=("impact",), date=("began",), relations=(("replaces", "supersedes"),)),
+    key=lambda note, path: note.fields.text("id") or path,
+)
+
+
+def test_a_declaration_gives_the_place_the_fields_the_ids_and_the_relations(repo):
+    head = "id: i-7\nimpact: No checkout.\nbegan: 3 May 2026\nreplaces: i-6"
+    repo.write({"Ops/incidents/2026/outage.md": f"---\n{head}\n---\n# Outage", "Ops/other.md": ""})
+    (entry,) = INCIDENTS.read(Tree(WorkTree(repo.root), Options(repo.root)))
+    assert entry.system == "incidents"
+    assert entry.id == "journal:incidents/i-7"
+    assert entry.summary == "No checkout."
+    assert entry.date == "2026-05-03"
+    assert entry.relations == (("supersedes", "i-6"),)
