@@ -1,4 +1,4 @@
-"""Prints a Markdown table of medians. Each round runs every generator once, so that noise falls on all alike."""
+"""Print a Markdown table of medians. A round runs each tool once, so noise falls on all alike."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ _STOCK_LIMIT = 1000  # notes; its time grows with their square
 
 
 def report(work: str, results: dict[str, list[measure.Run]]) -> None:
-    """The first is the one that the others are compared with."""
+    """Print a row for each result, compared with the first."""
     times = {name: median(run.seconds for run in runs) for name, runs in results.items()}
     for name, runs in results.items():
         programs = dict.fromkeys(program for run in runs for program in run.megabytes)
@@ -81,9 +81,11 @@ def serves(label: str, ours: Path, small: bool, rounds: int) -> None:
                 results["learnsite, a ticket"].append(
                     server.edit(ticket / "ticket.md", f"tickets/{ticket.name}/")
                 )
-            results["learnsite, a new note"].append(
-                server.edit(wiki.with_stem(f"new{number}"), f"wiki/new{number}/")
-            )
+            new = wiki.with_stem(f"new{number}")
+            results["learnsite, a new note"].append(server.edit(new, f"wiki/{new.stem}/"))
+            renamed = server.rename(new, f"moved{number}", f"wiki/moved{number}/")
+            results["learnsite, a rename"].append(renamed)
+            results["learnsite, a commit"].append(server.commit(wiki, f"wiki/{wiki.stem}/"))
             if small:
                 results["stock MkDocs"].append(
                     stock.edit(folder / "docs/atl/wiki" / wiki.name, f"atl/wiki/{wiki.stem}/")
@@ -143,14 +145,11 @@ def commands(label: str, ours: Path, rounds: int) -> None:
             "learnsite search baba",
             "learnsite hook run",
         ):
-            run = measure.run(
-                [BIN / line.split()[0], *line.split()[1:]],
-                ours,
-                json.dumps(event).encode() * ("hook" in line),
-            )
-            results.setdefault(f"`{line}`", []).extend(
-                [run] if number else []
-            )  # the first round warms the cache
+            program, *arguments = line.split()
+            feed = json.dumps(event).encode() if "hook" in arguments else b""
+            run = measure.run([BIN / program, *arguments], ours, feed)
+            if number:  # the first round warms the cache
+                results.setdefault(f"`{line}`", []).append(run)
     report(f"Warm command, {label}", results)
 
 
@@ -162,14 +161,27 @@ def ledger(folder: Path) -> None:
             corpus.event_line(writer, "2026-01-05", number) for number in range(500_000)
         )
     for line in ("query --json", "maintain --now 2026-01-13"):
-        report(
-            "A day of 500,000 events",
-            {
-                f"`ledger {line.split()[0]}`": [
-                    measure.run([BIN / "learnsite", "ledger", *line.split()], folder)
-                ]
-            },
-        )
+        arguments = line.split()
+        run = measure.run([BIN / "learnsite", "ledger", *arguments], folder)
+        report("A day of 500,000 events", {f"`ledger {arguments[0]}`": [run]})
+
+
+def generated(folder: Path, size: int, parts: tuple[str, ...], rounds: int) -> None:
+    """Measure these parts on a generated repository of this many notes."""
+    label = f"{size:,} notes"
+    is_small = size <= _STOCK_LIMIT
+    corpus.generate(folder, size)
+    corpus.write(folder, _CONFIG)
+    measure.run([BIN / "learnsite", "sync"], folder)
+    if "build" in parts:
+        builds(label, folder, is_small, rounds)
+    if "search" in parts:
+        searches(label, folder)
+    shutil.rmtree(folder / "site", ignore_errors=True)
+    if "commands" in parts and is_small:
+        commands(label, folder, rounds)
+    if "serve" in parts:
+        serves(label, folder, is_small, rounds)
 
 
 @click.command()
@@ -187,20 +199,9 @@ def main(sizes: tuple[int, ...], parts: tuple[str, ...], rounds: int) -> None:
                 packed.extractall(scratch, filter="data")
             corpus.write(scratch / "atl-team", _CONFIG)
             builds("atl-team", scratch / "atl-team", True, rounds)
-        for size in sizes if set(parts) - {"limits", "ledger"} else ():
-            ours, label, small = scratch / str(size), f"{size:,} notes", size <= _STOCK_LIMIT
-            corpus.generate(ours, size)
-            corpus.write(ours, _CONFIG)
-            measure.run([BIN / "learnsite", "sync"], ours)
-            if "build" in parts:
-                builds(label, ours, small, rounds)
-            if "search" in parts:
-                searches(label, ours)
-            shutil.rmtree(ours / "site", ignore_errors=True)
-            if "commands" in parts and small:
-                commands(label, ours, rounds)
-            if "serve" in parts:
-                serves(label, ours, small, rounds)
+        if set(parts) - {"limits", "ledger"}:
+            for size in sizes:
+                generated(scratch / str(size), size, parts, rounds)
         if "limits" in parts:
             limits(scratch / "limits", rounds)
         if "ledger" in parts:

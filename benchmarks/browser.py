@@ -21,12 +21,13 @@ _KEY_MILLISECONDS = 120
 
 
 def search_kilobytes(site: Path, word: str, *, key_by_key: bool) -> float:
-    """From pressing `/` until the word's results show. Counted at the server, which compresses nothing."""
+    """Return what is fetched from pressing `/` until the word's results show, uncompressed."""
     sizes: list[int] = []
 
     class Counting(SimpleHTTPRequestHandler):
         def send_header(self, keyword: str, value: str) -> None:
-            sizes.extend([int(value)] if keyword == "Content-Length" else [])
+            if keyword == "Content-Length":
+                sizes.append(int(value))
             super().send_header(keyword, value)
 
         def log_message(self, format: str, *args: Any) -> None:

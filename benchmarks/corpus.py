@@ -1,4 +1,4 @@
-"""Seeded repositories: notes of about 3 KB across all five systems, with links, code and a git history."""
+"""Seeded repositories: notes of about 3 KB in all five systems, with links, code and history."""
 
 from __future__ import annotations
 
@@ -30,9 +30,8 @@ class Writer:
             for _ in range(30_000)
         )
         self.vocabulary = list(dict.fromkeys(words))
-        self.weights = list(
-            accumulate(1 / rank for rank in range(1, len(self.vocabulary) + 1))
-        )  # Zipf's law
+        ranks = range(1, len(self.vocabulary) + 1)
+        self.weights = list(accumulate(1 / rank for rank in ranks))  # Zipf's law
 
     def words(self, count: int) -> str:
         return " ".join(self.random.choices(self.vocabulary, cum_weights=self.weights, k=count))
@@ -87,26 +86,30 @@ def event_line(writer: Writer, day: str, number: int) -> str:
         "session_id": f"s-{number // 500}",
         "role": "assistant",
         "event_type": kind,
+        "context_track": "execution",
+        "text": writer.words(12),
+        "reason_summary": writer.words(6),
     }
-    return (
-        json.dumps(
-            fields
-            | {
-                "context_track": "execution",
-                "text": writer.words(12),
-                "reason_summary": writer.words(6),
-            }
-        )
-        + "\n"
-    )
+    return json.dumps(fields) + "\n"
+
+
+def _bullet(writer: Writer, number: int) -> str:
+    """Return a rota bullet. Every twentieth starts a topic."""
+    topic = writer.title()
+    heading = f"\n## {topic}\n\n" if number % 20 == 0 else ""
+    comments = f'<!-- paths: ["src/module{number % _CODE_FILES}.py"] --> <!-- {_day(number)} -->'
+    return f"{heading}- **{writer.title()}** — {writer.sentences(2)} {comments}\n"
 
 
 def _files(writer: Writer, size: int) -> Iterator[tuple[str, str]]:
     kinds = writer.random.choices(list(_SHARES), list(_SHARES.values()), k=size)
     paths = [_path(kind, number) for number, kind in enumerate(kinds)]
     for number, (kind, path) in enumerate(zip(kinds, paths, strict=True)):
-        head = f"tags: [{writer.vocabulary[100 + number % 40]}]\ncreated: {_day(number)}\nstatus: open\n"
-        head += f'knowledge-base-summary: "{writer.sentences(1)}"\n' * (kind == "child")
+        tag = writer.vocabulary[100 + number % 40]
+        head = f"tags: [{tag}]\ncreated: {_day(number)}\nstatus: open\n"
+        summary = writer.sentences(1)
+        if kind == "child":
+            head += f'knowledge-base-summary: "{summary}"\n'
         yield path, f"---\n{head}---\n{writer.note(path, paths)}"
     for folder in sorted(
         {path.rpartition("/children")[0] for path in paths if "/children" in path}
@@ -118,12 +121,7 @@ def _files(writer: Writer, size: int) -> Iterator[tuple[str, str]]:
         "## Bugs\n"
         + "".join(f"- **[B{n:02}] {writer.title()}.** {writer.sentences(1)}\n" for n in details),
     )
-    bullets = (
-        f"\n## {writer.title()}\n\n" * (n % 20 == 0)
-        + f"- **{writer.title()}** — {writer.sentences(2)} "
-        + f'<!-- paths: ["src/module{n % _CODE_FILES}.py"] --> <!-- {_day(n)} -->\n'
-        for n in range(size // 10)
-    )
+    bullets = (_bullet(writer, number) for number in range(size // 10))
     yield ".rota/KNOWLEDGE.md", "# Knowledge\n" + "".join(bullets)
     for day in map(_day, range(7)):
         yield (

@@ -1,4 +1,4 @@
-"""Repositories at the limits. Each takes a share of its full size, so that the growth can be seen."""
+"""Repositories at the limits. Each can be made at a share of its size, to show the growth."""
 
 from __future__ import annotations
 
@@ -60,7 +60,7 @@ def nesting(writer: Writer, share: float) -> Files:
 
 
 def namesakes(writer: Writer, share: float) -> Files:
-    """One name and one text, so that every link has many candidates and every note many duplicates."""
+    """Every link has many candidates, and every note many duplicates."""
     text = f"{writer.sentences(2)} [[same]]\n"
     return {f".atl/wiki/d{number}/same.md": text for number in range(int(4000 * share))}
 

@@ -20,9 +20,8 @@ Command = Sequence[str | Path]
 @dataclass(frozen=True)
 class Run:
     seconds: float
-    megabytes: Mapping[str, float] = field(
-        default_factory=dict
-    )  # the peak of each program, with its own workers
+    # The peak of each program, with its own workers.
+    megabytes: Mapping[str, float] = field(default_factory=dict)
 
 
 def _status(pid: int) -> dict[str, str]:
@@ -35,8 +34,9 @@ def _status(pid: int) -> dict[str, str]:
 
 
 def _sample(pid: int, peaks: dict[str, float]) -> None:
-    """Pages that a forked worker shares with its parent count twice, so this errs on the high side."""
-    family, now = [pid], Counter[str]()
+    """Raise each program's peak. What a worker shares with its parent counts twice."""
+    family = [pid]
+    now = Counter[str]()
     for children in Path(f"/proc/{pid}/task").glob("*/children"):
         family += map(int, children.read_text().split())
     for status in filter(None, map(_status, family)):
@@ -46,14 +46,16 @@ def _sample(pid: int, peaks: dict[str, float]) -> None:
 
 
 def run(command: Command, folder: Path, feed: bytes = b"") -> Run:
-    peaks, ended = dict[str, float](), threading.Event()
+    peaks: dict[str, float] = {}
+    ended = threading.Event()
 
     def keep_sampling() -> None:
         while not ended.wait(0.1):
             with suppress(OSError):
                 _sample(process.pid, peaks)
 
-    started, quiet = time.perf_counter(), subprocess.DEVNULL
+    quiet = subprocess.DEVNULL
+    started = time.perf_counter()
     process = subprocess.Popen(
         command, cwd=folder, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet
     )
@@ -74,24 +76,38 @@ class Server:
         deadline = time.monotonic() + 900
         while time.monotonic() < deadline:
             with suppress(OSError):
-                if (
-                    text
-                    in build_opener(ProxyHandler({}))
-                    .open(self.url + page, timeout=900)
-                    .read()
-                    .decode()
-                ):
+                answer = build_opener(ProxyHandler({})).open(self.url + page, timeout=900)
+                if text in answer.read().decode():
                     return
             time.sleep(0.01)
         raise SystemExit(f"{page} never showed '{text}'")
 
     def edit(self, file: Path, page: str) -> Run:
-        """From saving a note, or making it, until its page shows the change."""
-        word, started, peaks = f"edited{time.time_ns()}", time.perf_counter(), dict[str, float]()
+        """Time from saving a note, or making it, until its page shows the change."""
+        word = f"edited{time.time_ns()}"
+        started = time.perf_counter()
         with file.open("a") as stream:
             stream.write(f"\n{word}\n")
+        return self._shown(page, word, started)
+
+    def rename(self, file: Path, stem: str, page: str) -> Run:
+        """Time from renaming a note until its new page is there."""
+        word = file.read_text().split()[-1]
+        started = time.perf_counter()
+        file.rename(file.with_stem(stem))
+        return self._shown(page, word, started)
+
+    def commit(self, file: Path, page: str) -> Run:
+        """Time from the end of a commit of a note until its page shows the commit."""
+        word = f"committed{time.time_ns()}"
+        identity = ["-c", "user.name=bench", "-c", "user.email=bench", "-c", "gc.auto=0"]
+        subprocess.run(["git", *identity, "commit", "-qm", word, file], cwd=file.parent, check=True)
+        return self._shown(page, word, time.perf_counter())
+
+    def _shown(self, page: str, word: str, started: float) -> Run:
         self.wait_for(page, word)
         seconds = time.perf_counter() - started
+        peaks: dict[str, float] = {}
         _sample(self.pid, peaks)
         return Run(seconds, peaks)
 

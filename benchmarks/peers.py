@@ -1,4 +1,4 @@
-"""The same Markdown, laid out for the other generators. They skip dot-folders, so those lose their dot."""
+"""The same Markdown, for the other generators. They skip dot-folders, so the dot goes."""
 
 from __future__ import annotations
 
@@ -8,22 +8,22 @@ from pathlib import Path
 
 from benchmarks.corpus import write
 
-_MATERIAL = "site_name: Bench\ntheme: {name: material}\nmarkdown_extensions: [pymdownx.highlight, pymdownx.superfences]\n"
+_MATERIAL = """\
+site_name: Bench
+theme: {name: material}
+markdown_extensions: [pymdownx.highlight, pymdownx.superfences]
+"""
+_DOT_OF_FOLDER = re.compile(r"(?<=[(/])\.(?=[a-z])")  # in a link
 _QUIET = "validation: {nav: {omitted_files: ignore}, links: {not_found: ignore}}\n"
 
 
 def _notes(source: Path, below: str) -> dict[str, str]:
-    files = (
-        path
-        for path in source.rglob("*.md")
-        if path.name != "CLAUDE.md" and not path.is_relative_to(source / "site")
-    )
-    return {
-        f"{below}/{path.relative_to(source).as_posix().lstrip('.')}": re.sub(
-            r"(?<=[(/])\.(?=[a-z])", "", path.read_text("utf-8")
-        )
-        for path in files
-    }
+    notes = {}
+    for path in source.rglob("*.md"):
+        if path.name != "CLAUDE.md" and not path.is_relative_to(source / "site"):
+            name = path.relative_to(source).as_posix().lstrip(".")
+            notes[f"{below}/{name}"] = _DOT_OF_FOLDER.sub("", path.read_text("utf-8"))
+    return notes
 
 
 def stock(source: Path, folder: Path) -> None:
