@@ -1,10 +1,12 @@
+"""`learnsite knowledge`: the subcommands that record and look up rota's knowledge."""
+
 from __future__ import annotations
 
 import sys
 from collections.abc import Callable
 from functools import wraps
 from itertools import groupby
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
 
 import click
 
@@ -17,12 +19,16 @@ from learnsite.cli.shared import (
     umbrella_project,
     working_folder,
 )
+from learnsite.errors import FieldError
 
 if TYPE_CHECKING:
     from learnsite.edits.plan import Plan
     from learnsite.systems.rota.commands import Knowledge
+    from learnsite.systems.rota.query import Answer
 
 _VERDICTS = click.Choice(["demote", "keep", "defer"])
+_TITLE_IS_TAKEN = "That title is there already, and keeps its text."
+
 repo_option = click.option(
     "--repo", help="A repository of the umbrella, or `umbrella`. By default, the one you are in."
 )
@@ -37,6 +43,13 @@ body_file_option = click.option(
 )
 
 
+class Outcome(NamedTuple):
+    """What a subcommand that writes has to report."""
+
+    plan: Plan
+    fields: dict[str, Any] | None = None  # each is a line of the report, or a field of its JSON
+
+
 @click.group()
 def command() -> None:
     """Record and curate rota's knowledge, glossary and decisions."""
@@ -48,8 +61,11 @@ def _open(repo: str | None, *, write: bool = False) -> Knowledge:
     return Knowledge(umbrella_project().options, working_folder(), repo, write=write)
 
 
-def changing(function: Callable[..., tuple[Plan, Any]]) -> click.Command:
-    """A subcommand that writes. Its function gets the knowledge, and its options with no credential in them."""
+def writing_command(function: Callable[..., Outcome]) -> click.Command:
+    """Make a subcommand that writes.
+
+    Its function gets the knowledge, and its own options with no credential in them.
+    """
 
     @wraps(function)
     def run(
@@ -60,23 +76,33 @@ def changing(function: Callable[..., tuple[Plan, Any]]) -> click.Command:
         **given: Any,
     ) -> None:
         from learnsite.systems.inputs import redacted
+        from learnsite.systems.rota.curation import AmbiguousTitle
 
         if "body" in given:
-            if (given["body"] is None) == (body_file is None):
-                raise click.UsageError("Give either --body or --body-file.")
-            try:
-                given["body"] = body_file.read() if body_file else given["body"]
-            except UnicodeDecodeError:
-                raise click.UsageError("--body-file is not UTF-8.") from None
+            given["body"] = _body(given["body"], body_file)
         knowledge = _open(repo, write=not dry_run)
-        plan, fields = function(knowledge, **redacted(given, knowledge.options))
+        try:
+            plan, fields = function(knowledge, **redacted(given, knowledge.options))
+        except AmbiguousTitle as error:
+            raise FieldError(error.field, f"{error.reason}; give --repo.") from None
         lines = [f"{name}: {value}" for name, value in (fields or {}).items()]
         finish(plan, written=not dry_run, as_json=as_json, lines=lines, fields=fields)
 
     return command.command()(repo_option(dry_run_option(json_option(run))))
 
 
-@changing
+def _body(typed: str | None, file: TextIO | None) -> str:
+    if typed is not None and file is None:
+        return typed
+    if typed is not None or file is None:
+        raise click.UsageError("Give either --body or --body-file.")
+    try:
+        return file.read()
+    except UnicodeDecodeError:
+        raise click.UsageError("--body-file is not UTF-8.") from None
+
+
+@writing_command
 @topic_option
 @title_option
 @body_option
@@ -85,99 +111,102 @@ def changing(function: Callable[..., tuple[Plan, Any]]) -> click.Command:
 @click.option("--external", is_flag=True, help="Write to the shared knowledge folder.")
 def add(
     knowledge: Knowledge, topic: str, title: str, body: str, paths: tuple[str, ...], external: bool
-) -> Any:
+) -> Outcome:
     """Add a provisional bullet."""
     if external and paths:
         raise click.UsageError("--path does not go with --external: shared knowledge has no scope.")
     if external:
-        return knowledge.add_external(topic, title, body), None
-    return knowledge.change("add", lambda curator: curator.add(topic, title, body, paths))
+        return Outcome(knowledge.add_external(topic, title, body))
+    plan, is_new = knowledge.add(topic, title, body, paths)
+    if is_new:
+        return Outcome(plan)
+    return Outcome(plan, {"note": f"{_TITLE_IS_TAKEN} `amend` changes it."})
 
 
-@changing
+@writing_command
 @topic_option
 @title_option
-def hit(knowledge: Knowledge, topic: str, title: str) -> Any:
+def hit(knowledge: Knowledge, topic: str, title: str) -> Outcome:
     """Count one use of a bullet. At the threshold it is confirmed."""
-    return knowledge.change("tier", lambda curator: curator.hit(topic, title))
+    plan, standing = knowledge.hit(topic, title)
+    return Outcome(plan, {"tier": standing.tier, "hits": standing.hits})
 
 
-@changing
+@writing_command
 @topic_option
 @title_option
-def promote(knowledge: Knowledge, topic: str, title: str) -> Any:
+def promote(knowledge: Knowledge, topic: str, title: str) -> Outcome:
     """Confirm a bullet now."""
-    return knowledge.change("tier", lambda curator: curator.set_tier(topic, title, "confirmed"))
+    return Outcome(knowledge.promote(topic, title))
 
 
-@changing
+@writing_command
 @topic_option
 @title_option
-def deprecate(knowledge: Knowledge, topic: str, title: str) -> Any:
+def deprecate(knowledge: Knowledge, topic: str, title: str) -> Outcome:
     """Mark a bullet as no longer true."""
-    return knowledge.change("tier", lambda curator: curator.set_tier(topic, title, "deprecated"))
+    return Outcome(knowledge.deprecate(topic, title))
 
 
-@changing
+@writing_command
 @topic_option
 @title_option
 @body_option
 @body_file_option
 @click.option("--replace", is_flag=True, help="Rewrite the body, in place of adding to it.")
-def amend(knowledge: Knowledge, topic: str, title: str, body: str, replace: bool) -> Any:
+def amend(knowledge: Knowledge, topic: str, title: str, body: str, replace: bool) -> Outcome:
     """Add to a bullet's body. Its tier and hits stay."""
-    return knowledge.change(
-        "text", lambda curator: curator.amend(topic, title, body, replace=replace)
-    )
+    return Outcome(knowledge.amend(topic, title, body, replace=replace))
 
 
-@changing
+@writing_command
 @topic_option
 @title_option
 @body_option
 @body_file_option
-def contradict(knowledge: Knowledge, topic: str, title: str, body: str) -> Any:
+def contradict(knowledge: Knowledge, topic: str, title: str, body: str) -> Outcome:
     """Queue what was seen against a bullet. Until it is resolved, hits do not promote."""
-    return knowledge.change("queue", lambda curator: curator.contradict(topic, title, body))
+    return Outcome(knowledge.contradict(topic, title, body))
 
 
-@changing
+@writing_command
 @click.argument("verdict", type=_VERDICTS, required=False)
 @click.option("--topic")
 @click.option("--title")
-def resolve(knowledge: Knowledge, verdict: str | None, topic: str | None, title: str | None) -> Any:
+def resolve(
+    knowledge: Knowledge, verdict: str | None, topic: str | None, title: str | None
+) -> Outcome:
     """Settle a contradiction. On a terminal and with no arguments, ask about each."""
-    verdicts = {(topic, title): verdict} if verdict and topic and title else {}
-    if not verdicts and (verdict or topic or title or not sys.stdin.isatty()):
+    if verdict and topic and title:
+        return Outcome(knowledge.resolve({(topic, title): verdict}))
+    if verdict or topic or title or not sys.stdin.isatty():
         raise click.UsageError(
             "Give --topic, --title and one of demote, keep, defer. `learnsite review` lists them."
         )
-    for item in () if verdicts else knowledge.contradictions():
-        say(f"{item.get('topic')}: {item.get('title')}\n  {item.get('correctionText')}")
-        verdicts[str(item.get("topic")), str(item.get("title"))] = click.prompt(
-            "Verdict", "defer", type=_VERDICTS
-        )
-
-    def act(curator: Any) -> None:
-        for pair, chosen in verdicts.items():
-            curator.resolve(*pair, chosen)
-
-    return knowledge.change("resolve", act)
+    return Outcome(knowledge.resolve(_ask_for_verdicts(knowledge)))
 
 
-@changing
+def _ask_for_verdicts(knowledge: Knowledge) -> dict[tuple[str, str], str]:
+    verdicts = {}
+    for pending in knowledge.pending_contradictions():
+        say(f"{pending.topic}: {pending.title}\n  {pending.text}")
+        verdicts[pending.topic, pending.title] = click.prompt("Verdict", "defer", type=_VERDICTS)
+    return verdicts
+
+
+@writing_command
 @click.option("--name", required=True)
 @click.option("--definition", help="What it means. A term that is there may keep its own.")
 @click.option("--alias", "aliases", multiple=True, help="Another word for it.")
 @click.option("--not", "unlike", multiple=True, help="A word that it must not be confused with.")
-def term(knowledge: Knowledge, **fields: Any) -> Any:
+def term(knowledge: Knowledge, **fields: Any) -> Outcome:
     """Define a glossary term, or add to one."""
-    from learnsite.systems.rota.commands import Term
+    from learnsite.systems.rota.term_edits import Term
 
-    return knowledge.term(Term(**fields)), None
+    return Outcome(knowledge.define(Term(**fields)))
 
 
-@changing
+@writing_command
 @topic_option
 @title_option
 @click.option("--rule", required=True)
@@ -186,14 +215,14 @@ def term(knowledge: Knowledge, **fields: Any) -> Any:
 @click.option("--permits", required=True)
 @path_option
 @click.option("--supersedes", metavar="TITLE", help="The decision that this one replaces.")
-def decide(knowledge: Knowledge, **fields: Any) -> Any:
+def decide(knowledge: Knowledge, **fields: Any) -> Outcome:
     """Record a hard boundary."""
-    from learnsite.systems.rota.commands import Decision
+    from learnsite.systems.rota.decision_edits import Decision
 
     plan = knowledge.decide(Decision(**fields))
-    return plan, None if plan.changes else {
-        "note": "That title is there already, and keeps its text."
-    }
+    if plan.changes:
+        return Outcome(plan)
+    return Outcome(plan, {"note": _TITLE_IS_TAKEN})
 
 
 @command.command()
@@ -205,18 +234,26 @@ def query(topics: tuple[str, ...], more: tuple[str, ...], repo: str | None, as_j
     """Print what is live on these topics, the shared folder included."""
     answers = _open(repo).query(topics + more)
     if as_json:
-        print_json({"results": answers})
-        return
-    for (topic, scope), group in groupby(
-        answers, key=lambda answer: (answer["topic"], answer["scope"])
-    ):
-        say(f"## {topic}" + ("" if scope == "umbrella" else f" ({scope})"))
-        for answer in group:
-            mark = (
-                " (decision)"
-                if answer["kind"] == "decision"
-                else " (provisional)" * (answer["status"] == "provisional")
-            )
-            say(f"- **{answer['title']}**{mark} — " + answer["body"].replace("\n", "\n  "))
-    if not answers:
+        print_json({"results": [answer._asdict() for answer in answers]})
+    elif answers:
+        _print_answers(answers)
+    else:
         say("Nothing is known on that.")
+
+
+def _print_answers(answers: list[Answer]) -> None:
+    from learnsite.systems.rota.layout import UMBRELLA
+
+    for (topic, scope), group in groupby(answers, key=lambda answer: (answer.topic, answer.scope)):
+        say(f"## {topic}" if scope == UMBRELLA else f"## {topic} ({scope})")
+        for answer in group:
+            body = answer.body.replace("\n", "\n  ")
+            say(f"- **{answer.title}**{_remark(answer)} — {body}")
+
+
+def _remark(answer: Answer) -> str:
+    if answer.kind == "decision":
+        return " (decision)"
+    if answer.status == "provisional":
+        return " (provisional)"
+    return ""

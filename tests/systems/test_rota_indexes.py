@@ -1,3 +1,5 @@
+"""The topic lists that rota keeps in AGENTS.md or CLAUDE.md."""
+
 import pytest
 
 FILES = {
@@ -6,36 +8,44 @@ FILES = {
 }
 
 
-def knowledge_block(word, topics="- Caching: Edge\n- Empty\n- Glossary\n"):
+def knowledge_block(tool, topics="- Caching: Edge\n- Empty\n- Glossary\n"):
     return (
-        f"<!-- {word}-knowledge-start -->\n## Project Knowledge\n\n"
-        f"Durable learnings live in `.{word}/KNOWLEDGE.md`. Consult it when work touches these topics:\n\n"
-        f"{topics}\n<!-- {word}-knowledge-end -->\n"
+        f"<!-- {tool}-knowledge-start -->\n"
+        "## Project Knowledge\n\n"
+        f"Durable learnings live in `.{tool}/KNOWLEDGE.md`. "
+        "Consult it when work touches these topics:\n\n"
+        f"{topics}\n"
+        f"<!-- {tool}-knowledge-end -->\n"
     )
 
 
-@pytest.mark.parametrize("word", ["rota", "hv"])
-def test_the_exact_text(repo, word):
-    repo.write(
-        {f".{word}/{name}": text for name, text in FILES.items()}
-        | {"AGENTS.md": "# A", "CLAUDE.md": "# C\n"}
-    ).run("sync")
+def empty_decisions_block(tool):
+    return (
+        f"<!-- {tool}-decisions-start -->\n"
+        "## Project Decisions\n\n"
+        f"Hard boundaries live in `.{tool}/DECISIONS.md`. "
+        "Consult them before acting on work that touches these topics:\n\n"
+        f"- _(no decisions yet — run `/{tool}-decide` to capture a hard boundary)_\n\n"
+        f"<!-- {tool}-decisions-end -->\n"
+    )
+
+
+@pytest.mark.parametrize("tool", ["rota", "hv"])
+def test_the_exact_text(repo, tool):
+    repo.write({f".{tool}/{name}": text for name, text in FILES.items()})
+    repo.write({"AGENTS.md": "# A", "CLAUDE.md": "# C\n"})
+    repo.run("sync")
     assert repo.read("CLAUDE.md") == "# C\n"
-    assert repo.read("AGENTS.md") == (
-        f"# A\n\n{knowledge_block(word)}\n<!-- {word}-decisions-start -->\n## Project Decisions\n\n"
-        f"Hard boundaries live in `.{word}/DECISIONS.md`. Consult them before acting on work that touches these topics:\n\n"
-        f"- _(no decisions yet — run `/{word}-decide` to capture a hard boundary)_\n\n<!-- {word}-decisions-end -->\n"
+    assert (
+        repo.read("AGENTS.md") == f"# A\n\n{knowledge_block(tool)}\n{empty_decisions_block(tool)}"
     )
 
 
 def test_rota_takes_over_hvs_block_in_place_and_leaves_its_siblings(repo):
     sibling = "\nProse.\n\n<!-- hv-vision-start -->\nOurs.\n<!-- hv-vision-end -->\n"
-    repo.write(
-        {
-            ".rota/KNOWLEDGE.md": FILES["KNOWLEDGE.md"],
-            "CLAUDE.md": knowledge_block("hv", "- Old\n") + sibling,
-        }
-    ).run("sync")
+    repo.write({".rota/KNOWLEDGE.md": FILES["KNOWLEDGE.md"]})
+    repo.write({"CLAUDE.md": knowledge_block("hv", "- Old\n") + sibling})
+    repo.run("sync")
     assert repo.read("CLAUDE.md") == knowledge_block("rota") + sibling
 
 

@@ -3,30 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
 
 from learnsite.model.edit import Edit
 from learnsite.model.entry import Entry
 from learnsite.source.tree import Tree
-from learnsite.systems.notes import Part
-from learnsite.systems.rota import backlog, decisions, indexes, knowledge, layout
+from learnsite.systems.rota import backlog, decisions, glossary, indexes, knowledge, layout
 
 NAME = layout.NAME
-PLACES = (".rota/", ".hv/")
+PLACES = tuple(f"{folder}/" for folder in layout.FOLDERS)
 
 
 def read(tree: Tree) -> Iterator[Entry]:
-    for part in parts(tree):
-        yield from part(tree)
-
-
-def parts(tree: Tree) -> Iterator[Part]:
-    if project := layout.find(tree):
-        yield from (
-            partial(module.read, project=project) for module in (knowledge, decisions, backlog)
-        )
+    """Yield the project's lessons, terms, decisions and tickets."""
+    project = layout.find(tree)
+    if project is None:
+        return
+    yield from knowledge.read(tree, project)
+    yield from glossary.read_context(tree, project)
+    yield from decisions.read(tree, project)
+    yield from backlog.read(tree, project)
 
 
 def edits(tree: Tree, reset: bool) -> Iterator[Edit]:
+    """Yield the edits of the topic lists. Nothing in them is curated, so `reset` changes none."""
     if project := layout.find(tree):
         yield from indexes.edits(tree, project)

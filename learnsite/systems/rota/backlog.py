@@ -4,119 +4,173 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
+from learnsite.cache import cached
 from learnsite.model.details import Ticket
 from learnsite.model.entry import Entry
 from learnsite.source.note import Note
+from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
 from learnsite.systems.notes import note_entry
+from learnsite.systems.rota.backlog_items import Item, items, mentioned_ids
 from learnsite.systems.rota.layout import NAME, Project
 from learnsite.text.document import parse
-from learnsite.text.outline import Outline
 
-_TYPES = {"B": "bug", "F": "feature", "T": "task"}
-_ITEM = re.compile(
-    r"[-*]\s+(?P<struck>~~)?\*\*\[(?P<id>[BFT]\d{2,})\]\s*(?:\[(?P<tag>\w+)\]\s*)?"
-    r"(?P<title>(?:`[^`]*`|.)*?)\*\*\s*(?P<text>.*)",
-    re.IGNORECASE,
+_LIST_FILES = ("BACKLOG.md", "TODO.md", "ARCHIVE.md")
+_DETAIL_FOLDERS = ("bugs", "features", "tasks")
+_TYPES = {"B": "bug", "F": "feature", "T": "task"}  # by the first letter of an id
+
+# The end of a finished item, such as: ~~ Done 2026-03-09 [`9f31c0a`] (dropped: too slow)
+_CLOSING = re.compile(
+    r"""
+    ~~ \s* Done \s+ (?P<day>\S+)
+    (?: \s+ \[ `? (?P<commit>\w*) `? \] )?
+    (?: \s+ \( (?P<outcome>handed-off|blocked|dropped) (?: :\s* (?P<reason>.*) )? \) )?
+    \s* $
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
-_GUIDE_ITEM = re.compile(
-    r"[-*]\s+\[(?:(?P<struck>x)| )\]\s+(?P<id>[BFT]\d{2,}):(?P<tag>)\s*(?P<title>.*)(?P<text>)",
-    re.I,
-)
-_DONE = re.compile(
-    r"~~\s*Done\s+(\S+)(?:\s+\[`?(\w*)`?\])?(?:\s+\((handed-off|blocked|dropped)(?::\s*(.*))?\))?\s*$",
-    re.I,
-)
-_FIELD = re.compile(r"(?:^|\s)(Detail|Related|Milestone|Repos|Subsystem|Captured|Since):\s")
+_FIELD_NAME = re.compile(r"(?:^|\s)(Detail|Related|Milestone|Repos|Subsystem|Captured|Since):\s")
+
+
+class _Closing(NamedTuple):
+    """How a finished item says that it ended."""
+
+    day: str = ""
+    commit: str | None = None
+    status: str | None = None
+    remark: str = ""
 
 
 def read(tree: Tree, project: Project) -> Iterator[Entry]:
+    """Yield the tickets, and then the detail files. A file belongs to the first item of its id."""
+    paths = [path for name in _LIST_FILES if (path := tree.find(project.folder, name))]
+    lists = {path: tree.claim(path) for path in paths}
+    details = _claim_details(tree, project)
+    ids_with_details = {note.stem.upper() for note in details}
+
     tickets: dict[str, Entry] = {}
-    listed: set[str] = set()  # also those whose line is marked private
-    unpublished = False
-    for name in ("BACKLOG.md", "TODO.md", "ARCHIVE.md"):
-        path = tree.find(project.folder, name)
-        if note := tree.claim(path):
-            tree.indexes[note.path] = "tickets"
-            for ticket in _items(tree, note):
-                tickets.setdefault(ticket.key, ticket)
-                yield ticket
-            if (source := project.setting("issues.source")) not in (None, "file"):
-                message = f"The backlog now lives in '{source}', so this file may be stale."
-                tree.report(
-                    "info", "stale-backlog", note.path, 1, message, "`exclude` it if it misleads."
-                )
-        if path and note:
-            lines = tree.source.text(path).split("\n")
-            listed.update(item["id"].upper() for item in map(_item_in, lines) if item)
-        elif path and (path in tree.withheld or tree.policy.why_withheld(path)):
-            unpublished = True
-    for name in ("bugs", "features", "tasks"):
-        for path in tree.markdown(tree.folder(project.folder, name)):
-            if note := tree.claim(path):
-                if note.stem.upper() in tickets or not (unpublished or note.stem.upper() in listed):
-                    yield _detail(tree, note, tickets.get(note.stem.upper()))
-                else:
-                    tree.withheld[path] = "excluded"
+    for note in filter(None, lists.values()):
+        tree.indexes[note.path] = "tickets"
+        for item in items(note):
+            has_detail = item.id in ids_with_details and item.id not in tickets
+            ticket = _ticket(tree, note.path, item, has_detail)
+            tickets.setdefault(item.id, ticket)
+            yield ticket
+        _report_if_stale(tree, project, note)
+
+    for note in details:
+        if parent := tickets.get(note.stem.upper()):
+            yield _attached(_document(tree, note, parent.key), parent)
+        elif _may_have_hidden_item(tree, lists, note.stem.upper()):
+            tree.withheld[note.path] = "excluded"
+        else:
+            yield _unlisted_ticket(tree, note)
 
 
-def _item_in(line: str) -> re.Match[str] | None:
-    return _ITEM.match(line) or _GUIDE_ITEM.match(line)
+def _claim_details(tree: Tree, project: Project) -> list[Note]:
+    notes: list[Note] = []
+    for name in _DETAIL_FOLDERS:
+        paths = tree.markdown(tree.folder(project.folder, name))
+        notes.extend(filter(None, map(tree.claim, paths)))
+    return notes
 
 
-def _items(tree: Tree, note: Note) -> Iterator[Entry]:
-    outline, completed = Outline(note.text), note.stem.upper() == "ARCHIVE"
-    for number, line in outline.visible():
-        if line.startswith("## "):
-            completed = note.stem.upper() == "ARCHIVE" or line[3:].strip().lower() == "completed"
-        elif item := _item_in(line):
-            end = number + 1
-            while end < len(outline.lines) and outline.lines[end][:1].isspace():
-                end += 1
-            more = [re.sub(r"^( {1,2}|\t)", "", extra) for extra in outline.lines[number + 1 : end]]
-            yield _ticket(tree, note.path, number + 1, item, more, completed)
+def _may_have_hidden_item(tree: Tree, lists: dict[str, Note | None], ticket_id: str) -> bool:
+    """Return whether a list is unpublished, or has this id in a line that is not shown."""
+    for path, note in lists.items():
+        if note is None:
+            if path in tree.withheld or tree.policy.why_withheld(path):
+                return True
+        # The source's text still has the lines that are marked private.
+        elif ticket_id in mentioned_ids(tree.source.text(path)):
+            return True
+    return False
 
 
-def _ticket(
-    tree: Tree, path: str, line: int, item: re.Match[str], more: list[str], completed: bool
-) -> Entry:
-    key, done = item["id"].upper(), _DONE.search(item["text"])
-    text, *pairs = _FIELD.split(
-        item["text"][: done.start()] if done else item["text"].removesuffix("~~")
-    )
-    fields = {name: value.strip() for name, value in zip(pairs[::2], pairs[1::2], strict=True)}
-    closed = tree.day(done[1], path, line) if done else None
-    ending = f"\n\n{done[3].capitalize()}: {done[4]}" if done and done[4] else ""
-    related = f"\n\nRelated: {fields.pop('Related')}" if "Related" in fields else ""
-    body = "\n".join([text, *more]).strip() + related + ending
-    captured = tree.day(fields.pop("Captured", ""), path, line)
-    facts = {name: value.strip("`") for name, value in fields.items()} | (
-        {"Commit": done[2]} if done and done[2] else {}
-    )
+def _report_if_stale(tree: Tree, project: Project, note: Note) -> None:
+    tracker = project.setting("issues.source")
+    if tracker not in (None, "file"):
+        message = f"The backlog now lives in '{tracker}', so this file may be stale."
+        tree.report("info", "stale-backlog", note.path, 1, message, "`exclude` it if it misleads.")
+
+
+@cached_reader
+def _ticket(reporter: Reporter, path: str, item: Item, has_detail: bool) -> Entry:
+    text, closing = _split_closing(item.text)
+    text, fields = _split_fields(text)
+    closed = reporter.day(closing.day, path, item.line)
+    captured = reporter.day(fields.pop("Captured", ""), path, item.line)
+
+    body = "\n".join([text, *item.more_lines]).strip()
+    if "Related" in fields:
+        body += f"\n\nRelated: {fields.pop('Related')}"
+    if closing.remark:
+        body += f"\n\n{closing.remark}"
+
+    if has_detail:  # the file shows as the ticket's document, so its path need not
+        fields.pop("Detail", None)
+    facts = {name: value.strip("`") for name, value in fields.items()}
+    if closing.commit:
+        facts["Commit"] = closing.commit
+
     return Entry(
-        *(NAME, "ticket", key, item["title"].strip().removesuffix(".") or key, path, line),
-        type=_TYPES[key[0]],
+        system=NAME,
+        kind="ticket",
+        key=item.id,
+        title=item.title or item.id,
+        source=path,
+        line=item.line,
+        type=_TYPES[item.id[0]],
         summary=parse(body).summary,
-        status=(done[3].lower() if done and done[3] else "done")
-        if done or item["struck"] or completed
-        else "open",
+        status=closing.status or ("done" if item.is_finished else "open"),
         date=captured or closed,
         body=body,
-        body_line=line,
+        body_line=item.line,
+        commit=closing.commit,
         facts=facts,
-        commit=facts.get("Commit"),
-        details=Ticket(item["tag"] or None, closed),
+        details=Ticket(item.priority, closed),
     )
 
 
-def _detail(tree: Tree, note: Note, ticket: Entry | None) -> Entry:
-    """A ticket's document; or, once its line has left the backlog, all that is left of the ticket."""
-    if ticket is None:
-        entry = note_entry(tree, note, NAME, "ticket", note.stem)
-        entry.type = _TYPES.get(note.stem[:1].upper())
-        return entry
-    ticket.facts = {k: v for k, v in ticket.facts.items() if k != "Detail"}
-    entry = note_entry(tree, note, NAME, "ticket-doc", f"{ticket.key}/detail")
-    entry.parent, entry.type, entry.date = ticket, "detail", entry.date or ticket.date
-    return entry
+def _split_closing(text: str) -> tuple[str, _Closing]:
+    """Return an item's text up to where it stops being struck through, and what follows that."""
+    match = _CLOSING.search(text)
+    if match is None:
+        return text.removesuffix("~~"), _Closing()
+    outcome = match["outcome"] or "done"
+    closing = _Closing(
+        day=match["day"],
+        commit=match["commit"] or None,
+        status=outcome.lower(),
+        remark=f"{outcome.capitalize()}: {match['reason']}" if match["reason"] else "",
+    )
+    return text[: match.start()], closing
+
+
+def _split_fields(text: str) -> tuple[str, dict[str, str]]:
+    """Return an item's description, and the `Name: value` fields that follow it."""
+    description, *parts = _FIELD_NAME.split(text)
+    names = parts[::2]
+    values = map(str.strip, parts[1::2])
+    return description, dict(zip(names, values, strict=True))
+
+
+@cached_reader
+def _document(reporter: Reporter, note: Note, ticket_key: str) -> Entry:
+    """Return a detail file's entry with no parent, so that a changed item costs no new reading."""
+    return note_entry(reporter, note, NAME, "ticket-doc", f"{ticket_key}/detail")
+
+
+@cached
+def _attached(document: Entry, ticket: Entry) -> Entry:
+    return replace(document, parent=ticket, type="detail", date=document.date or ticket.date)
+
+
+@cached_reader
+def _unlisted_ticket(reporter: Reporter, note: Note) -> Entry:
+    """Return a detail file as a ticket. Once its line has left the backlog, it is all there is."""
+    entry = note_entry(reporter, note, NAME, "ticket", note.stem)
+    return replace(entry, type=_TYPES.get(note.stem[:1].upper()))

@@ -1,169 +1,163 @@
-"""rota's knowledge, from wherever in an umbrella the command is run."""
+"""The `knowledge` commands, from wherever in an umbrella they are run."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple, TypeVar
 
+from learnsite.edits.draft import Draft
 from learnsite.edits.plan import Plan
-from learnsite.errors import UsageError
+from learnsite.errors import FieldError
 from learnsite.source.options import Options
 from learnsite.source.tree import Tree
 from learnsite.source.worktree import WorkTree
 from learnsite.systems import rota
-from learnsite.systems.recording import Result, record
-from learnsite.systems.rota import (
-    decisions,
-    declarations,
-    external,
-    grammar,
-    knowledge,
-    layout,
-    tiers,
+from learnsite.systems.recording import record
+from learnsite.systems.rota import contradictions, external, layout, query, tiers
+from learnsite.systems.rota.curation import Curator, Standing
+from learnsite.systems.rota.decision_edits import Decision
+from learnsite.systems.rota.layout import (
+    DECISIONS,
+    HIT_BUFFER,
+    KNOWLEDGE,
+    QUEUE,
+    SIDECAR,
+    Project,
+    Scope,
 )
-from learnsite.systems.rota.curation import Curator
-from learnsite.systems.rota.declarations import Decision
-from learnsite.systems.rota.terms import Term, with_term
-from learnsite.text.words import one_line
+from learnsite.systems.rota.term_edits import Term
 
-__all__ = ["Curator", "Decision", "Knowledge", "Term"]
+Result = TypeVar("Result")
 
-# rota's lock files, for what each kind of change writes. The order of taking them is rota's too.
-_BULLETS, _TIERS = (knowledge.FILE,), (tiers.BUFFER, tiers.SIDECAR)
-LOCKS = {
-    "add": _BULLETS + _TIERS,
-    "text": _BULLETS,
-    "tier": _TIERS,
-    "queue": (tiers.QUEUE,),
-    "resolve": (*_TIERS, tiers.QUEUE),
-    "decide": (decisions.FILE,),
-}
+_CHANGE_NAME = "knowledge"  # what reports call these edits
+_ROOT_ONLY_FILES = (QUEUE, DECISIONS)
+
+
+class _Writes(NamedTuple):
+    """What one kind of change writes."""
+
+    files: tuple[str, ...]  # each has a lock file of rota's, and rota takes them in this order
+    may_change_topics: bool = False
+
+
+_NEW_BULLET = _Writes((KNOWLEDGE, HIT_BUFFER, SIDECAR), may_change_topics=True)
+_TEXT = _Writes((KNOWLEDGE,), may_change_topics=True)
+_TIER = _Writes((HIT_BUFFER, SIDECAR))
+_CONTRADICTION = _Writes((QUEUE,))
+_VERDICT = _Writes((HIT_BUFFER, SIDECAR, QUEUE))
+_DECISION = _Writes((DECISIONS,), may_change_topics=True)
 
 
 class Knowledge:
+    """A project's knowledge, as one repository sees it. Without `write`, changes are only planned.
+
+    That repository is `repo`, or by default the one that holds the `working` folder.
+    """
+
     def __init__(
         self, options: Options, working: Path, repo: str | None, *, write: bool = False
     ) -> None:
-        self.options, self.write = options, write
-        self.tree = Tree(WorkTree(options.root), options, masked=True)
-        self.project = layout.find(self.tree) or layout.Project(
-            ".rota", [layout.Scope(layout.UMBRELLA, ".rota", "")], {}
-        )
-        umbrella, *others = self.project.scopes
+        self.options = options
+        self._write = write
+        self._tree = Tree(WorkTree(options.root), options, masked=True)
+        self._project = layout.find(self._tree) or layout.new_project()
         if repo is None:
-            inside = [
-                scope
-                for scope in others
-                if scope.code and working.is_relative_to(options.root / scope.code)
-            ]
-            self.scopes = [*sorted(inside, key=lambda scope: -len(scope.code or ""))[:1], umbrella]
+            self._scopes = _scopes_around(self._project, options.root, working)
         else:
-            self.scopes = [scope for scope in self.project.scopes if scope.name == repo][:1]
-        if not self.scopes:
-            raise UsageError(
-                f"--repo: there is no '{repo}'. Valid: {', '.join(s.name for s in self.project.scopes)}."
-            )
+            self._scopes = [_named_scope(self._project, repo)]
 
-    def change(self, kind: str, act: Callable[[Curator], Result]) -> tuple[Plan, Result]:
-        shared = (tiers.QUEUE, decisions.FILE)
-        folders = {
-            name: [self.project.folder] if name in shared else [s.folder for s in self.scopes[::-1]]
-            for name in LOCKS[kind]
-        }
-        return record(
-            self.options,
-            "knowledge",
-            lambda draft: act(Curator(draft, self.project, self.scopes)),
-            write=self.write,
-            blocks=rota.edits if kind in ("add", "text", "decide") else None,
-            locks=[
-                f"{folder}/{name}.lock" for name, places in folders.items() for folder in places
-            ],
-        )
+    def query(self, topics: Sequence[str]) -> list[query.Answer]:
+        return query.answers(self._tree, self._project, self._scopes, topics)
 
-    def term(self, term: Term) -> Plan:
-        def act(curator: Curator) -> None:
-            path = curator.file(self.scopes[0], knowledge.FILE)
-            text = curator.draft.text(path) or "# Knowledge\n"
-            curator.draft.set(path, with_term(text, term))
+    def pending_contradictions(self) -> list[contradictions.Pending]:
+        return contradictions.pending(self._tree, self._project)
 
-        return self.change("text", act)[0]
-
-    def decide(self, decision: Decision) -> Plan:
-        def act(curator: Curator) -> None:
-            path = curator.file(self.project.scopes[0], decisions.FILE)
-            curator.draft.set(
-                path,
-                declarations.with_decision(curator.draft.text(path) or "# Decisions\n", decision),
-            )
-
-        return self.change("decide", act)[0]
+    def add(self, topic: str, title: str, body: str, paths: tuple[str, ...]) -> tuple[Plan, bool]:
+        """Add a bullet. Return the plan, and whether the title is new."""
+        return self._change(_NEW_BULLET, lambda curator: curator.add(topic, title, body, paths))
 
     def add_external(self, topic: str, title: str, body: str) -> Plan:
-        folder, source = external.folder(self.project, self.options.root), self.options.root.name
+        """Add a bullet to the shared knowledge folder."""
+        folder = external.folder(self._project, self.options.root)
         if folder is None or not folder.is_dir():
-            raise UsageError(
-                "--external: set `knowledge.external` in rota's config.json to the shared folder."
-            )
-        return record(
-            Options(folder),
-            "knowledge",
-            lambda d: external.add(d, topic, title, body, source),
-            write=self.write,
-        )[0]
+            reason = "set `knowledge.external` in rota's config.json to the shared folder."
+            raise FieldError("external", reason)
 
-    def contradictions(self) -> list[dict[str, Any]]:
-        pending = self.tree.json(self.tree.find(self.project.folder, tiers.QUEUE)).get("pending")
-        return (
-            [item for item in pending if isinstance(item, dict)]
-            if isinstance(pending, list)
-            else []
+        def add(draft: Draft) -> None:
+            external.add(draft, topic, title, body, repository=self.options.root.name)
+
+        plan, _ = record(Options(folder), _CHANGE_NAME, add, write=self._write)
+        return plan
+
+    def amend(self, topic: str, title: str, body: str, *, replace: bool) -> Plan:
+        return self._plan(_TEXT, lambda curator: curator.amend(topic, title, body, replace=replace))
+
+    def hit(self, topic: str, title: str) -> tuple[Plan, Standing]:
+        return self._change(_TIER, lambda curator: curator.hit(topic, title))
+
+    def promote(self, topic: str, title: str) -> Plan:
+        return self._plan(_TIER, lambda curator: curator.set_tier(topic, title, tiers.CONFIRMED))
+
+    def deprecate(self, topic: str, title: str) -> Plan:
+        return self._plan(_TIER, lambda curator: curator.set_tier(topic, title, tiers.DEPRECATED))
+
+    def contradict(self, topic: str, title: str, text: str) -> Plan:
+        return self._plan(_CONTRADICTION, lambda curator: curator.contradict(topic, title, text))
+
+    def resolve(self, verdicts: Mapping[tuple[str, str], str]) -> Plan:
+        """Settle contradictions, given a verdict for each topic and title."""
+
+        def resolve_all(curator: Curator) -> None:
+            for (topic, title), verdict in verdicts.items():
+                curator.resolve(topic, title, verdict)
+
+        return self._plan(_VERDICT, resolve_all)
+
+    def define(self, term: Term) -> Plan:
+        return self._plan(_TEXT, lambda curator: curator.define(term))
+
+    def decide(self, decision: Decision) -> Plan:
+        return self._plan(_DECISION, lambda curator: curator.decide(decision))
+
+    def _plan(self, writes: _Writes, change: Callable[[Curator], None]) -> Plan:
+        """Make a change that has no result but its plan."""
+        plan, _ = self._change(writes, change)
+        return plan
+
+    def _change(self, writes: _Writes, change: Callable[[Curator], Result]) -> tuple[Plan, Result]:
+        """Make a change under rota's locks, and then bring the topic lists up to date."""
+        return record(
+            self.options,
+            _CHANGE_NAME,
+            lambda draft: change(Curator(draft, self._project, self._scopes)),
+            write=self._write,
+            blocks=rota.edits if writes.may_change_topics else None,
+            locks=[lock for file in writes.files for lock in self._locks(file)],
         )
 
-    def query(self, wanted: tuple[str, ...]) -> list[dict[str, Any]]:
-        """Live bullets, terms and decisions. A topic matches in any case, or failing that as part of a name."""
-        entries = [
-            *knowledge.read(self.tree, self.project),
-            *decisions.read(self.tree, self.project),
-        ]
-        visible = {layout.UMBRELLA, *(scope.name for scope in self.scopes)}
-        found = [
-            _answer(
-                e.group.removesuffix(f" ({scope})") or grammar.GLOSSARY,
-                e.title,
-                e.body,
-                e.kind,
-                e.status,
-                scope,
-            )
-            for e in entries
-            if not e.retired and (scope := e.scope or layout.UMBRELLA) in visible
-        ]
-        if folder := external.folder(self.project, self.options.root):
-            for topic in external.topics(Tree(WorkTree(folder), Options(folder), masked=True)):
-                texts = (
-                    (bullet.title or "", grammar.metadata(bullet.text).text)
-                    for bullet in topic.bullets
-                )
-                found += [
-                    _answer(topic.name, title, body, "knowledge", None, "external")
-                    for title, body in texts
-                ]
-        names, chosen = {answer["topic"].lower() for answer in found}, set()
-        for name in (one_line(topic).lower() for topic in wanted or ("",)):
-            chosen |= {name} & names or {other for other in names if name in other}
-        return [answer for answer in found if answer["topic"].lower() in chosen]
+    def _locks(self, file: str) -> list[str]:
+        """Return a file's lock in each scope that has such a file, with the root's first."""
+        scopes = [self._project.root_scope] if file in _ROOT_ONLY_FILES else self._scopes
+        return [f"{scope.folder}/{file}.lock" for scope in reversed(scopes)]
 
 
-def _answer(
-    topic: str, title: str, body: str, kind: str, status: str | None, scope: str
-) -> dict[str, Any]:
-    return {
-        "topic": topic,
-        "title": title,
-        "body": body.strip(),
-        "kind": kind,
-        "status": status,
-        "scope": scope,
-    }
+def _scopes_around(project: Project, root: Path, working: Path) -> list[Scope]:
+    """Return the innermost repository that holds the working folder, if any, and then the root."""
+    around = [
+        scope
+        for scope in project.repositories
+        if scope.code and working.is_relative_to(root / scope.code)
+    ]
+    if not around:
+        return [project.root_scope]
+    innermost = max(around, key=lambda scope: len(scope.code or ""))
+    return [innermost, project.root_scope]
+
+
+def _named_scope(project: Project, name: str) -> Scope:
+    for scope in project.scopes:
+        if scope.name == name:
+            return scope
+    valid = ", ".join(scope.name for scope in project.scopes)
+    raise FieldError("repo", f"there is no '{name}'. Valid: {valid}.")

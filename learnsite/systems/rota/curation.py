@@ -1,249 +1,236 @@
-"""Changing bullets, their tiers and their contradictions, in place and in rota's own forms."""
+"""Changing a project's knowledge and decisions, in place and in rota's own forms."""
 
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass
+from collections.abc import Sequence
 from datetime import UTC, date, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from learnsite.edits.draft import Draft
-from learnsite.errors import LearnsiteError, UsageError
-from learnsite.systems.rota import bullets, grammar, knowledge, tiers
-from learnsite.systems.rota.layout import Project, Scope
-from learnsite.text import blocks
+from learnsite.errors import FieldError, LearnsiteError
+from learnsite.systems.rota import bullet_edits, contradictions, grammar, tiers
+from learnsite.systems.rota.decision_edits import Decision, with_decision
+from learnsite.systems.rota.fields import one_line_field, paths_comment, refuse_unclear_key
+from learnsite.systems.rota.layout import DECISIONS, KNOWLEDGE, QUEUE, SIDECAR, Project, Scope
+from learnsite.systems.rota.term_edits import Term, with_term
 from learnsite.text.outline import Outline
 
-_FIRST_TOPICS = ("architecture", "build & tooling")
+_NEW_KNOWLEDGE = "# Knowledge\n"
+_NEW_DECISIONS = "# Decisions\n"
 
 
-def one_line_field(option: str, value: str, forbidden: str = "") -> str:
-    text = value.strip()
-    bad = next((part for part in ("\n", "-->", "<!--", *forbidden.split()) if part in text), None)
-    if bad or not text:
-        raise UsageError(
-            f"{option}: " + ("it is empty." if not text else f"it cannot hold {bad!r}.")
-        )
-    return text
+class AmbiguousTitle(FieldError):
+    """Several bullets have this topic and title. The caller ends the sentence with a remedy."""
+
+    def __init__(self, title: str) -> None:
+        super().__init__("title", f"'{title}' is ambiguous")
 
 
-def paths_comment(globs: tuple[str, ...]) -> str:
-    if bad := [glob for glob in globs if not grammar.is_valid_glob(glob) or glob.startswith("./")]:
-        raise UsageError(f"--path: '{bad[0]}' is not a glob from the root, such as src/**/*.py.")
-    return (
-        f"<!-- paths: {json.dumps(globs, separators=(',', ':'), ensure_ascii=False)} -->"
-        if globs
-        else ""
-    )
+class Standing(NamedTuple):
+    """A bullet's tier and hits, the buffered ones included."""
+
+    tier: str
+    hits: int
 
 
-def with_topic(text: str, name: str, starts: list[tuple[str, int]], lines: list[str]) -> str:
-    """A new topic goes before the first that sorts after it."""
+class _Name(NamedTuple):
+    """Which bullet is meant, as its file spells it."""
 
-    def order(topic: str) -> tuple[int, str]:
-        return (*_FIRST_TOPICS, topic.lower()).index(topic.lower()), topic.lower()
-
-    at = next((start for topic, start in starts if order(topic) > order(name)), None)
-    return blocks.insert(Outline(text), [f"## {name}", "", *lines], at)
-
-
-def with_bullet(text: str, topic: str, title: str, line: str) -> tuple[str, str, str]:
-    """The text, and the topic and title as they are stored. A title that is there already changes nothing."""
-    topics = grammar.topics(text)
-    found = next((one for one in topics if one.name.lower() == topic.lower()), None)
-    if found is None:
-        return (
-            with_topic(text, topic, [(one.name, one.start) for one in topics], [line]),
-            topic,
-            title,
-        )
-    if stored := next(
-        (b.title for b in found.bullets if b.title and b.title.lower() == title.lower()), None
-    ):
-        return text, found.name, stored
-    lines = text.split("\n")
-    at = next((n for n in range(found.start + 1, len(lines)) if lines[n].strip()), None)
-    if at is None or lines[at].startswith("## "):
-        lines[found.start + 1 : found.start + 1] = [
-            "",
-            line,
-            *([] if lines[found.start + 1 :][:1] == [""] else [""]),
-        ]
-    elif found.bullets:  # below the topic's introduction, if it has one
-        lines.insert(found.bullets[0].start, line)
-    else:
-        end = found.start + len(found.prose) + 1
-        last = max(number for number in range(at, end) if lines[number].strip())
-        lines[last + 1 : last + 1] = ["", line, *([""] if last + 1 == end else [])]
-    return "\n".join(lines), found.name, title
-
-
-def _refuse_unclear_key(topic: str, title: str) -> None:
-    """A tier record's key is `topic::title`, and rota refuses a bullet whose key it cannot split in one way only."""
-    if "::" in f"{topic}:":
-        raise UsageError(
-            f"--topic: '{topic}' cannot end with ':' or hold '::', or rota could not split its tier key."
-        )
-    if "::" in f":{title}":
-        raise UsageError(
-            f"--title: '{title}' cannot start with ':' or hold '::', or rota could not split its tier key."
-        )
-
-
-def _dump(data: dict[str, Any]) -> str:
-    return json.dumps(data, indent=2) + "\n"
-
-
-@dataclass(frozen=True)
-class Found:
     scope: Scope
     topic: str
     title: str
-    bullet: grammar.Bullet | None = None
 
 
 class Curator:
-    """`scopes` are those to look in; a new bullet goes into the first."""
+    """It makes changes in a draft. It looks in all of its scopes, and adds to the first."""
 
-    def __init__(self, draft: Draft, project: Project, scopes: list[Scope]) -> None:
-        self.draft, self.project, self.scopes = draft, project, scopes
-        self.today = date.today().isoformat()
+    def __init__(self, draft: Draft, project: Project, scopes: Sequence[Scope]) -> None:
+        self._draft = draft
+        self._project = project
+        self._scopes = scopes
+        self._today = date.today().isoformat()
 
-    def file(self, scope: Scope, name: str) -> str:
-        return self.draft.tree.find(scope.folder, name) or f"{scope.folder}/{name}"
+    # The Markdown files
 
-    def _json(self, path: str, empty: dict[str, Any], versions: tuple[int, ...]) -> dict[str, Any]:
-        """Whole, so that its version and the fields we do not know survive."""
-        text, (_, key) = self.draft.text(path), empty
-        try:
-            data = json.loads(text) if text.strip() else empty
-            if data.get("version") in (None, *versions) and isinstance(
-                data.setdefault(key, empty[key]), type(empty[key])
-            ):
-                return dict(data)
-        except (ValueError, AttributeError):
-            pass
-        raise LearnsiteError(
-            f"{path} is damaged or of an unknown version, so nothing was written. Restore it from git."
-        )
-
-    def _set_record(self, found: Found, **fields: object) -> None:
-        path = self.file(found.scope, tiers.SIDECAR)
-        stored = tiers.Tiers(self._json(path, {"version": 1, "entries": {}}, (1, 2)))
-        old = stored.get(found.topic, found.title)
-        if old is None and stored.data.get("version") != 2:
-            _refuse_unclear_key(found.topic, found.title)
-        new = (old or {"tier": "provisional", "hits": 0, "lastSeen": self.today}) | fields
-        if fields.get("hits"):
-            new["hits"] = tiers.hits_of(old or {}) + 1
-        if new != old:
-            stored.data["entries"][stored.key(found.topic, found.title)] = new
-            self.draft.set(path, _dump(stored.data))
-
-    def find(self, topic: str, title: str) -> Found:
-        topics = [
-            (scope, one)
-            for scope in self.scopes
-            for one in grammar.topics(self.draft.text(self.file(scope, knowledge.FILE)))
-        ]
-        named = [
-            (scope, one)
-            for scope, one in topics
-            if one.name.lower() == topic.strip().lower() and not one.is_glossary
-        ]
-        if not named:
-            raise UsageError(
-                f"--topic: there is no '{topic}'. Topics: {', '.join(one.name for _, one in topics) or 'none'}."
-            )
-        listed = ((scope, one.name, b) for scope, one in named for b in one.bullets)
-        found = [
-            Found(s, t, b.title, b)
-            for s, t, b in listed
-            if b.title and b.title.lower() == title.strip().lower()
-        ]
-        if len(found) != 1:
-            raise UsageError(
-                f"--title: '{title}' "
-                + ("is ambiguous; give --repo." if found else f"is not in '{topic}'.")
-            )
-        return found[0]
-
-    def add(
-        self, topic: str, title: str, body: str, globs: tuple[str, ...]
-    ) -> dict[str, str] | None:
-        topic, title = one_line_field("--topic", topic), one_line_field("--title", title, "*")
-        _refuse_unclear_key(topic, title)
+    def add(self, topic: str, title: str, body: str, globs: tuple[str, ...]) -> bool:
+        """Add a provisional bullet, and return whether it is new. An old one keeps its text."""
+        topic = one_line_field("topic", topic)
+        title = one_line_field("title", title, forbidden="*")
+        refuse_unclear_key(topic, title)
         if topic.lower() == grammar.GLOSSARY.lower():
-            raise UsageError("--topic: the glossary takes terms, from `learnsite knowledge term`.")
-        parts = (
-            f"- **{title}** —",
-            one_line_field("--body", body),
-            paths_comment(globs),
-            f"<!-- {self.today} -->",
-        )
-        path = self.file(self.scopes[0], knowledge.FILE)
-        text, topic, title = with_bullet(
-            self.draft.text(path) or "# Knowledge\n", topic, title, " ".join(filter(None, parts))
-        )
-        known = text == self.draft.text(path)
-        self.draft.set(path, text)
-        self._set_record(Found(self.scopes[0], topic, title))
-        return (
-            {"note": "That title is there already, and keeps its text. `amend` changes it."}
-            if known
-            else None
-        )
+            raise FieldError("topic", "the glossary takes terms, from `learnsite knowledge term`.")
+        line = f"- **{title}** — {one_line_field('body', body)}"
+        if globs:
+            line += f" {paths_comment(globs)}"
+        line += f" <!-- {self._today} -->"
 
-    def hit(self, topic: str, title: str) -> dict[str, Any]:
-        """Into the sidecar, which every version of rota reads and git tracks. Buffered hits stay, and still count."""
-        found, tree = self.find(topic, title), self.draft.tree
-        queue = tiers.contradictions(tree, self.project)
-        state = tiers.effective(tree, self.project, found.scope, queue)
-        state.hit(found.topic, found.title, self.today, self.project.threshold, queue)
-        record = state.get(found.topic, found.title) or {}
-        self._set_record(found, tier=tiers.tier_of(record), hits=1, lastSeen=self.today)
-        return {"tier": tiers.tier_of(record), "hits": record["hits"]}
-
-    def set_tier(self, topic: str, title: str, tier: str) -> None:
-        self._set_record(self.find(topic, title), tier=tier)
+        scope = self._scopes[0]
+        path = self._path(scope, KNOWLEDGE)
+        before = self._draft.text(path)
+        added = bullet_edits.with_bullet(before or _NEW_KNOWLEDGE, topic, title, line)
+        self._draft.set(path, added.text)
+        self._update_record(_Name(scope, added.topic, added.title))
+        return added.text != before
 
     def amend(self, topic: str, title: str, body: str, *, replace: bool) -> None:
-        found, body = self.find(topic, title), one_line_field("--body", body)
-        path = self.file(found.scope, knowledge.FILE)
-        assert found.bullet
-        start, old = found.bullet.start, found.bullet.lines[: bullets.body_length(found.bullet)]
-        new = bullets.with_replacement(old, body) if replace else bullets.with_addition(old, body)
-        self.draft.set(path, Outline(self.draft.text(path)).replaced(start, start + len(old), new))
+        """Add to a bullet's body, or replace that."""
+        name, bullet = self._find(topic, title)
+        body = one_line_field("body", body)
+        old = bullet.lines[: bullet_edits.body_length(bullet.lines)]
+        if replace:
+            new = bullet_edits.with_replacement(old, body)
+        else:
+            new = bullet_edits.with_addition(old, body)
+        path = self._path(name.scope, KNOWLEDGE)
+        outline = Outline(self._draft.text(path))
+        self._draft.set(path, outline.replaced(bullet.start, bullet.start + len(old), new))
 
-    def queue(self) -> tuple[str, dict[str, Any]]:
-        path = self.file(self.project.scopes[0], tiers.QUEUE)
-        return path, self._json(path, {"version": 1, "pending": []}, (1,))
+    def define(self, term: Term) -> None:
+        path = self._path(self._scopes[0], KNOWLEDGE)
+        self._draft.set(path, with_term(self._draft.text(path) or _NEW_KNOWLEDGE, term))
+
+    def decide(self, decision: Decision) -> None:
+        path = self._path(self._project.root_scope, DECISIONS)
+        self._draft.set(path, with_decision(self._draft.text(path) or _NEW_DECISIONS, decision))
+
+    # The sidecar
+
+    def hit(self, topic: str, title: str) -> Standing:
+        """Count one use in the sidecar, which every version of rota reads and git tracks.
+
+        The buffered hits stay where they are, and still count.
+        """
+        name, _ = self._find(topic, title)
+        queue = contradictions.read(self._draft.tree, self._project)
+        effective = tiers.effective(self._draft.tree, self._project, name.scope, queue)
+        record = effective.add_hits(name.topic, name.title, 1, self._project.threshold, queue)
+        standing = Standing(tiers.tier_of(record), tiers.hits_of(record))
+
+        sidecar = self._sidecar(name.scope)
+        stored_hits = tiers.hits_of(sidecar.get(sidecar.key(name.topic, name.title)) or {})
+        self._update_record(name, tier=standing.tier, hits=stored_hits + 1, lastSeen=self._today)
+        return standing
+
+    def set_tier(self, topic: str, title: str, tier: str) -> None:
+        name, _ = self._find(topic, title)
+        self._update_record(name, tier=tier)
+
+    def _sidecar(self, scope: Scope) -> tiers.Sidecar:
+        path = self._path(scope, SIDECAR)
+        return tiers.Sidecar(self._read_json(path, tiers.VERSIONS, "entries", dict))
+
+    def _update_record(self, name: _Name, **fields: object) -> None:
+        """Set fields of a bullet's record, which is made if there is none."""
+        sidecar = self._sidecar(name.scope)
+        key = sidecar.key(name.topic, name.title)
+        old = sidecar.get(key)
+        if old is None and not sidecar.has_encoded_keys:
+            refuse_unclear_key(name.topic, name.title)
+        new = (old or {"tier": tiers.PROVISIONAL, "hits": 0, "lastSeen": self._today}) | fields
+        if new != old:
+            sidecar.put(key, new)
+            self._write_json(self._path(name.scope, SIDECAR), sidecar.data)
+
+    # The queue of contradictions
 
     def contradict(self, topic: str, title: str, text: str) -> None:
-        found, (path, data) = self.find(topic, title), self.queue()
-        item = {"topic": found.topic, "title": found.title, "correctionText": text.strip()}
-        if not any(
-            isinstance(other, dict) and item.items() <= other.items() for other in data["pending"]
-        ):
-            data["pending"].append(item | {"loggedAt": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"})
-            self.draft.set(path, _dump(data))
+        """Queue what was seen against a bullet, unless the same is queued already."""
+        name, _ = self._find(topic, title)
+        path = self._path(self._project.root_scope, QUEUE)
+        queue = self._read_queue(path)
+        item = {"topic": name.topic, "title": name.title, "correctionText": text.strip()}
+        for other in queue["pending"]:
+            if isinstance(other, dict) and item.items() <= other.items():
+                return
+        queue["pending"].append(item | {"loggedAt": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"})
+        self._write_json(path, queue)
 
     def resolve(self, topic: str, title: str, verdict: str) -> None:
-        """The tier is written ahead of the queue, so that a run which is cut off can be repeated."""
-        path, data = self.queue()
-        wanted = (topic.strip().lower(), title.strip().lower())
-        pairs = [
-            (str(i.get("topic")).lower(), str(i.get("title")).strip().lower())
-            if isinstance(i, dict)
-            else None
-            for i in data["pending"]
+        """Settle a bullet's contradictions with `demote` or `keep`, or leave them with `defer`."""
+        path = self._path(self._project.root_scope, QUEUE)
+        queue = self._read_queue(path)
+        others = [item for item in queue["pending"] if not _is_about(item, topic, title)]
+        if len(others) == len(queue["pending"]):
+            self._find(topic, title)  # there is nothing to settle, but a wrong name is an error
+            return
+        if verdict == "defer":
+            return
+        # The tier is written ahead of the queue, so that a run which is cut off can be repeated.
+        if verdict == "demote":
+            self.set_tier(topic, title, tiers.DEPRECATED)
+        queue["pending"] = others
+        self._write_json(path, queue)
+
+    def _read_queue(self, path: str) -> dict[str, Any]:
+        return self._read_json(path, contradictions.VERSIONS, "pending", list)
+
+    # What they have in common
+
+    def _path(self, scope: Scope, file: str) -> str:
+        """Return a file's path as it is spelled, or the path at which to create it."""
+        return self._draft.tree.find(scope.folder, file) or f"{scope.folder}/{file}"
+
+    def _find(self, topic: str, title: str) -> tuple[_Name, grammar.Bullet]:
+        """Return the one bullet with this topic and title, in any letter case."""
+        found = [
+            (_Name(scope, named.name, bullet.title), bullet)
+            for scope, named in self._find_topics(topic)
+            for bullet in named.bullets
+            if bullet.title and bullet.has_title(title.strip())
         ]
-        if wanted not in pairs:
-            self.find(topic, title)
-        elif verdict != "defer":
-            if verdict == "demote":
-                self.set_tier(topic, title, "deprecated")
-            data["pending"] = [
-                item for item, pair in zip(data["pending"], pairs, strict=True) if pair != wanted
-            ]
-            self.draft.set(path, _dump(data))
+        if not found:
+            raise FieldError("title", f"'{title}' is not in '{topic}'.")
+        if len(found) > 1:
+            raise AmbiguousTitle(title)
+        return found[0]
+
+    def _find_topics(self, name: str) -> list[tuple[Scope, grammar.Topic]]:
+        """Return the topics of this name, of which there must be some. The glossary is none."""
+        found = []
+        all_names = []
+        for scope in self._scopes:
+            for topic in grammar.topics(self._draft.text(self._path(scope, KNOWLEDGE))):
+                all_names.append(topic.name)
+                if topic.name.lower() == name.strip().lower() and not topic.is_glossary:
+                    found.append((scope, topic))
+        if not found:
+            listed = ", ".join(all_names) or "none"
+            raise FieldError("topic", f"there is no '{name}'. Topics: {listed}.")
+        return found
+
+    def _read_json(
+        self, path: str, versions: Sequence[int | None], key: str, container: type
+    ) -> dict[str, Any]:
+        """Return a file's whole object, so that its version and the fields we do not know survive.
+
+        Its value for `key` is a `container`, which is empty if the file has none.
+        """
+        text = self._draft.text(path)
+        try:
+            data = json.loads(text) if text.strip() else {"version": 1}
+        except ValueError:
+            raise _damaged(path) from None
+        if not isinstance(data, dict) or data.get("version") not in versions:
+            raise _damaged(path)
+        if not isinstance(data.setdefault(key, container()), container):
+            raise _damaged(path)
+        return data
+
+    def _write_json(self, path: str, data: dict[str, Any]) -> None:
+        self._draft.set(path, json.dumps(data, indent=2) + "\n")
+
+
+def _is_about(item: object, topic: str, title: str) -> bool:
+    """Return whether an item of the queue is about this bullet, in any letter case."""
+    if not isinstance(item, dict):
+        return False
+    same_topic = str(item.get("topic")).lower() == topic.strip().lower()
+    same_title = str(item.get("title")).strip().lower() == title.strip().lower()
+    return same_topic and same_title
+
+
+def _damaged(path: str) -> LearnsiteError:
+    return LearnsiteError(
+        f"{path} is damaged or of an unknown version, so nothing was written. Restore it from git."
+    )

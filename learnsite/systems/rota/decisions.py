@@ -1,32 +1,46 @@
-"""DECISIONS.md: `##` topics of `###` decisions. Here, unlike in KNOWLEDGE.md, code fences are honoured."""
+"""DECISIONS.md: `##` topics of `###` decisions. Unlike in KNOWLEDGE.md, code fences count here."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
+from learnsite.cache import cached
 from learnsite.model.entry import Entry
+from learnsite.source.note import Note
+from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
-from learnsite.systems.rota.knowledge import with_metadata
-from learnsite.systems.rota.layout import NAME, Project
-from learnsite.text.outline import Outline
+from learnsite.systems.rota import metadata
+from learnsite.systems.rota.layout import DECISIONS, NAME, Project, Scope
+from learnsite.text.outline import Outline, Section
 from learnsite.text.parser import plain
 from learnsite.text.words import as_label, one_line, short_slug
 
-FILE = "DECISIONS.md"
-_STATUS = re.compile(r"\*+status[.:]?\*+[.:]?\s*((retired|superseded)\b.*)", re.IGNORECASE)
+ACTIVE = "active"
+
+_TOPIC_LEVEL = 2
+_DECISION_LEVEL = 3
+# Such as `*Status.* Superseded 2026-05-02 by "New".`
+_STATUS = re.compile(
+    r"\*+status[.:]?\*+[.:]?\s*(?P<sentence>(?P<status>retired|superseded)\b.*)", re.IGNORECASE
+)
+_SUCCESSOR = re.compile(r'by ["“](?P<title>.+)["”]')
 _LABEL = re.compile(r"\*+(why|forbids|permits|status)[.:]?\*", re.IGNORECASE)
-_AUTO_LOGGED = re.compile(r"<!--\s*\[Auto:Loop\].*?(\d{4}-\d\d-\d\d)")
+_AUTO_LOGGED = re.compile(r"<!--\s*\[Auto:Loop\].*?(?P<day>\d{4}-\d\d-\d\d)")
 
 
-@dataclass
-class Decision:
+@dataclass(frozen=True)
+class DecisionSection:
+    """Where a decision stands in the file. Lines count from 0, and the end is excluded."""
+
     title: str
     start: int
     end: int
-    status: str = "active"
+    status: str = ACTIVE
     status_line: int | None = None
+    status_sentence: str = ""
 
 
 @dataclass
@@ -34,80 +48,143 @@ class Topic:
     name: str
     start: int
     end: int
-    decisions: list[Decision] = field(default_factory=list)
+    decisions: list[DecisionSection] = field(default_factory=list)
+
+
+class _ParsedDecision(NamedTuple):
+    """All that a decision's entry takes from the file."""
+
+    topic: str
+    title: str
+    line: int
+    status: str
+    text: str
+    preface: str
+    notice: str
 
 
 def quotable(title: str) -> str:
-    """Return a title as a status line names it. rota takes no `"` between that line's own quotes."""
+    """Return a title as a status line names it. rota takes no `"` between that line's quotes."""
     return title.replace('"', "'")
 
 
 def topics(outline: Outline) -> list[Topic]:
+    """Return the topics with their decisions. rota sees no heading that is underlined."""
     found: list[Topic] = []
     for section in outline.sections:
         if not outline.lines[section.start].startswith("#"):
             continue
-        if section.level == 2:
+        if section.level == _TOPIC_LEVEL:
             found.append(Topic(section.title, section.start, section.end))
-        elif section.level == 3 and found:
-            decision = Decision(section.title, section.start, section.end)
-            for number, line in outline.prose(section.body, section.end):
-                if status := _STATUS.match(line):
-                    decision.status, decision.status_line = status[2].lower(), number
-            found[-1].decisions.append(decision)
+        elif section.level == _DECISION_LEVEL and found:
+            found[-1].decisions.append(_decision_section(outline, section))
     return found
 
 
+def _decision_section(outline: Outline, section: Section) -> DecisionSection:
+    """Return a decision's place and status. Of several status lines, the last counts."""
+    decision = DecisionSection(section.title, section.start, section.end)
+    for number, line in outline.prose(section.body, section.end):
+        if match := _STATUS.match(line):
+            decision = replace(
+                decision,
+                status=match["status"].lower(),
+                status_line=number,
+                status_sentence=one_line(match["sentence"]),
+            )
+    return decision
+
+
 def read(tree: Tree, project: Project) -> Iterator[Entry]:
-    note = tree.claim(tree.find(project.folder, FILE))
+    """Yield the project's decisions."""
+    note = tree.claim(tree.find(project.folder, DECISIONS))
     if note is None:
         return
     tree.indexes[note.path] = "decisions"
+    scope = project.root_scope
+    for decision in _decisions(note):
+        yield _entry(tree, note.path, scope, decision)
+
+
+@cached
+def _decisions(note: Note) -> tuple[_ParsedDecision, ...]:
     outline = Outline(note.text)
-    found = topics(outline)
+    all_topics = topics(outline)
     titles = {
         quotable(decision.title).lower(): decision.title
-        for topic in found
+        for topic in all_topics
         for decision in topic.decisions
     }
-    for topic in found:
-        preface = (
-            outline.text(topic.start + 1, topic.decisions[0].start).strip()
-            if topic.decisions
-            else ""
+    return tuple(
+        _ParsedDecision(
+            topic=topic.name,
+            title=decision.title,
+            line=decision.start + 1,
+            status=decision.status,
+            text=_text(outline, decision),
+            preface=_preface(outline, topic, decision),
+            notice=_notice(decision.status_sentence, titles),
         )
-        for decision in topic.decisions:
-            anchor, line = short_slug(plain(decision.title)), decision.start + 1
-            entry = Entry(
-                NAME, "decision", short_slug(topic.name), decision.title, note.path, line, anchor
-            )
-            with_metadata(tree, entry, _body(outline, decision), project.scopes[0])
-            entry.status, entry.group, entry.body_line = decision.status, topic.name, line + 1
-            entry.preface, preface = preface, ""
-            if logged := _AUTO_LOGGED.search(entry.body):
-                entry.date = entry.date or tree.day(logged[1], note.path, line)
-            if decision.status_line and (
-                status := _STATUS.match(outline.lines[decision.status_line])
-            ):
-                entry.notice = _notice(one_line(status[1]), titles)
-            yield entry
+        for topic in all_topics
+        for decision in topic.decisions
+    )
 
 
-def _body(outline: Outline, decision: Decision) -> str:
-    """Each label starts a paragraph, even where it was typed straight under the last one."""
+@cached_reader
+def _entry(reporter: Reporter, path: str, scope: Scope, decision: _ParsedDecision) -> Entry:
+    entry = Entry(
+        system=NAME,
+        kind="decision",
+        key=short_slug(decision.topic),
+        title=decision.title,
+        source=path,
+        line=decision.line,
+        anchor=_anchor(decision.title),
+        status=decision.status,
+        notice=decision.notice,
+        preface=decision.preface,
+        group=decision.topic,
+    )
+    entry = metadata.with_text(reporter, entry, decision.text, scope)
+    date = entry.date
+    if not date and (logged := _AUTO_LOGGED.search(entry.body)):
+        date = reporter.day(logged["day"], path, decision.line)
+    return replace(entry, date=date, body_line=decision.line + 1)
+
+
+def _anchor(title: str) -> str:
+    return short_slug(plain(title))
+
+
+def _preface(outline: Outline, topic: Topic, decision: DecisionSection) -> str:
+    """Return the topic's introduction, if this is its first decision."""
+    if decision is not topic.decisions[0]:
+        return ""
+    return outline.text(topic.start + 1, decision.start).strip()
+
+
+def _text(outline: Outline, decision: DecisionSection) -> str:
+    """Return what follows the heading, less the status line.
+
+    Each label starts a paragraph, even where it was typed straight under the last one.
+    """
     lines: list[str] = []
     for number in range(decision.start + 1, decision.end):
         line = "" if number == decision.status_line else outline.lines[number]
-        crowded = lines and lines[-1] and number not in outline.code and _LABEL.match(line)
-        lines.append(f"\n{line}" if crowded else line)
+        is_label = number not in outline.code and _LABEL.match(line)
+        if is_label and lines and lines[-1]:
+            lines.append("")
+        lines.append(line)
     return "\n".join(lines)
 
 
-def _notice(status: str, titles: dict[str, str]) -> str:
-    """The status, with the decision that replaced this one as a link."""
-    match = re.search(r'by ["“](.+)["”]', status)
-    title = titles.get(quotable(match[1]).lower()) if match else None
-    if not (match and title):
-        return status
-    link = f"[{as_label(title)}]({FILE}#{short_slug(plain(title))})"
-    return f"{status[: match.start()]}by {link}{status[match.end() :]}"
+def _notice(sentence: str, titles: Mapping[str, str]) -> str:
+    """Return a status sentence, with the decision that replaced this one as a link."""
+    successor = _SUCCESSOR.search(sentence)
+    if successor is None:
+        return sentence
+    title = titles.get(quotable(successor["title"]).lower())
+    if not title:
+        return sentence
+    link = f"[{as_label(title)}]({DECISIONS}#{_anchor(title)})"
+    return f"{sentence[: successor.start()]}by {link}{sentence[successor.end() :]}"

@@ -1,4 +1,4 @@
-"""The shared knowledge folder that `knowledge.external` names: a README that lists one file for each topic."""
+"""The shared folder that `knowledge.external` names: a README, and one file for each topic."""
 
 from __future__ import annotations
 
@@ -8,61 +8,87 @@ from datetime import date
 from pathlib import Path
 
 from learnsite.edits.draft import Draft
-from learnsite.errors import UsageError
+from learnsite.errors import FieldError
 from learnsite.source.tree import Tree
 from learnsite.systems.rota import grammar
-from learnsite.systems.rota.curation import one_line_field
+from learnsite.systems.rota.fields import one_line_field
 from learnsite.systems.rota.layout import Project
 from learnsite.text import blocks
 from learnsite.text.outline import Outline
 from learnsite.text.words import as_label
 
+_TITLE = re.compile(r"^# (?P<title>.+)", re.MULTILINE)
+_SUBHEADING = re.compile(r"^## ", re.MULTILINE)
+
 
 def folder(project: Project, root: Path) -> Path | None:
+    """Return where the shared folder lies, if the project names one."""
     named = project.setting("knowledge.external")
-    return (root / Path(named).expanduser()).resolve() if isinstance(named, str) and named else None
+    if not isinstance(named, str) or not named:
+        return None
+    return (root / Path(named).expanduser()).resolve()
 
 
-def _as_topic(text: str) -> grammar.Topic:
-    return grammar.topics("## -\n" + re.sub(r"(?m)^## ", "### ", text))[0]
-
-
-def topics(tree: Tree) -> Iterator[grammar.Topic]:
+def topics(tree: Tree) -> Iterator[tuple[str, list[grammar.Bullet]]]:
+    """Yield the name and the bullets of each topic in the shared folder."""
     for path in tree.markdown(tree.folder("", "topics")):
         text = tree.text(path) or ""
-        topic, heading = _as_topic(text), re.search(r"(?m)^# (.+)", text)
-        topic.name = heading[1].strip() if heading else path.split("/")[1].removesuffix(".md")
-        yield topic
+        if heading := _TITLE.search(text):
+            name = heading["title"].strip()
+        else:  # the path is `topics/name.md`, or starts with `topics/name/`
+            name = path.split("/")[1].removesuffix(".md")
+        yield name, _bullets(text)
 
 
-def add(draft: Draft, topic: str, title: str, body: str, source: str) -> None:
-    topic, title = one_line_field("--topic", topic), one_line_field("--title", title, "*")
+def add(draft: Draft, topic: str, title: str, body: str, repository: str) -> None:
+    """Add a bullet that this repository has learned, and list its topic in the README."""
+    topic = one_line_field("topic", topic)
+    title = one_line_field("title", title, forbidden="*")
+    path = _topic_path(draft.tree, topic)
+    body = one_line_field("body", body)
+    source = re.sub(r"[^\w.]+", "-", repository)
+    line = f"- **{title}** — {body} <!-- {date.today()} source:{source} -->"
+    draft.set(path, _with_bullet(draft.text(path) or f"# {topic}\n", title, line))
+
+    readme = draft.tree.find("", "README.md", "INDEX.md") or "README.md"
+    if f"({path})" not in draft.text(readme):
+        item = f"- [{as_label(topic)}]({path}) — {title}"
+        draft.set(readme, _with_listed(draft.text(readme) or "# Shared knowledge\n", item))
+
+
+def _bullets(text: str) -> list[grammar.Bullet]:
+    """Return all of a file's bullets, by reading it as one topic whatever headings it has."""
+    heading = "## -\n"
+    topic = grammar.topics(heading + _SUBHEADING.sub("### ", text))[0]
+    # That heading has moved every line down by one.
+    return [grammar.Bullet(bullet.start - 1, bullet.lines) for bullet in topic.bullets]
+
+
+def _topic_path(tree: Tree, topic: str) -> str:
     slug = re.sub(r"[^a-z0-9]+", "-", topic.lower()).strip("-")
     if not slug:
-        raise UsageError(
-            "--topic: a shared topic needs a Latin letter or a digit, to name its file."
-        )
-    path = (
-        draft.tree.find("", f"topics/{slug}/README.md", f"topics/{slug}.md") or f"topics/{slug}.md"
-    )
-    source = re.sub(r"[^\w.]+", "-", source)
-    line = (
-        f"- **{title}** — {one_line_field('--body', body)} <!-- {date.today()} source:{source} -->"
-    )
-    text = draft.text(path) or f"# {topic}\n"
-    bullets, outline = _as_topic(text).bullets, Outline(text)
+        reason = "a shared topic needs a Latin letter or a digit, to name its file."
+        raise FieldError("topic", reason)
+    usual = f"topics/{slug}.md"
+    return tree.find("", f"topics/{slug}/README.md", usual) or usual
+
+
+def _with_bullet(text: str, title: str, line: str) -> str:
+    """Return a topic's text with a bullet above the others, unless it has that title already."""
+    bullets = _bullets(text)
     if not bullets:
-        draft.set(path, blocks.insert(outline, [line]))
-    elif title.lower() not in ((bullet.title or "").lower() for bullet in bullets):
-        draft.set(path, outline.replaced(bullets[0].start - 1, bullets[0].start - 1, [line]))
-    index = draft.tree.find("", "README.md", "INDEX.md") or "README.md"
-    outline = Outline(draft.text(index) or "# Shared knowledge\n")
-    if f"({path})" not in draft.text(index):
-        listed = [number for number, typed in outline.prose() if "](topics/" in typed]
-        entry = [f"- [{as_label(topic)}]({path}) — {title}"]
-        draft.set(
-            index,
-            outline.replaced(listed[-1] + 1, listed[-1] + 1, entry)
-            if listed
-            else blocks.insert(outline, entry),
-        )
+        return blocks.insert(Outline(text), [line])
+    if any(bullet.has_title(title) for bullet in bullets):
+        return text
+    at = bullets[0].start
+    return Outline(text).replaced(at, at, [line])
+
+
+def _with_listed(text: str, item: str) -> str:
+    """Return the README's text with one more item after its last link to a topic."""
+    outline = Outline(text)
+    listed = [number for number, line in outline.prose() if "](topics/" in line]
+    if not listed:
+        return blocks.insert(outline, [item])
+    at = listed[-1] + 1
+    return outline.replaced(at, at, [item])

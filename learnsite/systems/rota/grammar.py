@@ -1,132 +1,138 @@
-"""KNOWLEDGE.md, line by line as rota reads it: fences mean nothing here, and only column 0 counts."""
+"""KNOWLEDGE.md, line by line as rota reads it: fences mean nothing, and only column 0 counts.
+
+Lines count from 0 here.
+"""
 
 from __future__ import annotations
 
-import json
 import re
 from dataclasses import dataclass, field
 
 from learnsite.text.outline import Outline
-from learnsite.text.words import outside_code
 
 GLOSSARY = "Glossary"
-STAMP = re.compile(r"[ \t]*<!--\s*(\d{4}-\d\d-\d\d)((?:\s+\w+:\S+)*)\s*-->")
-PATHS = re.compile(r"[ \t]*<!--\s*paths:\s*(.*?)\s*-->")
-TERM_FIELD = re.compile(
-    r"^\s*(?:-\s+)?\*\*(aliases|not):?\*\*:?(.*)$", re.IGNORECASE | re.MULTILINE
-)
+TOPIC_MARK = "## "
+BULLET_MARK = "- "
 
-_LONG_COMMENT = re.compile(r"^<!--(?!.*-->)", re.MULTILINE)
-# A title may hold code spans and, in older files, a single `*`.
-_TITLE = re.compile(
-    r"\*\*((?:`[^`]*`|[^*]|\*(?!\*)|\*(?=\*\*))+?)\*\*(?!\*)(?:\s*[—–:]\s*|\s+-+\s+|\s*)"
+# A line of a term, such as `  - **Aliases:** slice, segment`.
+TERM_FIELD = re.compile(
+    r"^\s*(?:-\s+)?\*\*(?P<label>aliases|not):?\*\*:?(?P<value>.*)$", re.IGNORECASE | re.MULTILINE
 )
+NO_ALIASES = "_none_"
+
+_TITLE = re.compile(
+    r"""
+    \*\*
+    (?P<title>(?:
+        `[^`]*`         # a code span, which may hold anything
+        | [^*]
+        | \*(?!\*)      # in older files, a single star
+        | \*(?=\*\*)    # which may be the title's last character
+    )+?)
+    \*\*(?!\*)
+    (?:\s*[—–:]\s* | \s+-+\s+ | \s*)  # what separates it from the body
+    """,
+    re.VERBOSE,
+)
+_MULTILINE_COMMENT = re.compile(r"^<!--(?!.*-->)", re.MULTILINE)
+_INDENT = re.compile(r"^( {1,2}|\t)")
 
 
 @dataclass
 class Bullet:
-    """Its first line, and all up to the next bullet or topic: loose prose is kept with the bullet above it."""
+    """A bullet's lines, up to the next bullet or topic. Loose prose stays with the one above it."""
 
     start: int
     lines: list[str]
 
     @property
+    def end(self) -> int:
+        return self.start + len(self.lines)
+
+    @property
+    def first_line(self) -> str:
+        """The first line, without the dash."""
+        return self.lines[0].removeprefix(BULLET_MARK).lstrip()
+
+    @property
     def title(self) -> str | None:
-        match = _TITLE.match(self.lines[0][2:].lstrip())
-        return match[1].strip() if match else None
+        match = _TITLE.match(self.first_line)
+        return match["title"].strip() if match else None
 
     @property
     def text(self) -> str:
-        """What follows the title, metadata comments included."""
-        first = self.lines[0][2:].lstrip()
-        match = _TITLE.match(first)
-        rest = [re.sub(r"^( {1,2}|\t)", "", line) for line in self.lines[1:]]
-        return "\n".join([first[match.end() :] if match else first, *rest]).rstrip()
+        """All that follows the title, metadata comments included."""
+        first = self.lines[0][body_start(self.lines[0]) :]
+        return "\n".join([first, *map(unindented, self.lines[1:])]).rstrip()
+
+    def has_title(self, wanted: str) -> bool:
+        """Return whether this is its title, in any letter case."""
+        title = self.title
+        return title.lower() == wanted.lower() if title else False
 
 
 @dataclass
 class Topic:
+    """A `##` heading and what follows it."""
+
     name: str
     start: int
-    prose: list[str] = field(default_factory=list)  # before its first bullet
+    prose: list[str] = field(default_factory=list)  # the lines before its first bullet
     bullets: list[Bullet] = field(default_factory=list)
+
+    @property
+    def end(self) -> int:
+        return self.bullets[-1].end if self.bullets else self.start + 1 + len(self.prose)
 
     @property
     def is_glossary(self) -> bool:
         return self.name.lower() == GLOSSARY.lower()
 
 
-@dataclass(frozen=True)
-class Metadata:
-    text: str  # without the comments
-    date: str | None
-    commit: str | None
-    paths: tuple[str, ...] | None  # None when the list is there but invalid
+def unindented(line: str) -> str:
+    """Return a later line of a list item, without the indent that keeps it in the item."""
+    return _INDENT.sub("", line)
 
 
 def body_start(line: str) -> int:
     """Return where the body starts in a bullet's first line: after its title and the separator."""
-    start = len(line) - len(line[2:].lstrip())
+    start = len(line) - len(line.removeprefix(BULLET_MARK).lstrip())
     title = _TITLE.match(line, start)
     return title.end() if title else start
 
 
 def topic_names(text: str) -> list[str]:
     """Return the topics that rota lists in its block. It sees them inside a comment too."""
-    return [line[3:].strip() for line in text.split("\n") if line.startswith("## ")]
+    return [topic_name(line) for line in text.split("\n") if line.startswith(TOPIC_MARK)]
+
+
+def topic_name(heading: str) -> str:
+    return heading.removeprefix(TOPIC_MARK).strip()
 
 
 def topics(text: str) -> list[Topic]:
     """Return the topics with their bullets. What someone has commented out is neither."""
-    commented = Outline(text).commented() if _LONG_COMMENT.search(text) else set()
+    commented = Outline(text).commented() if _MULTILINE_COMMENT.search(text) else set()
     found: list[Topic] = []
     for number, line in enumerate(text.split("\n")):
-        start = "" if number in commented else line
-        if start.startswith("## "):
-            found.append(Topic(line[3:].strip(), number))
-        elif (
-            found
-            and start.startswith("- ")
-            and (not found[-1].is_glossary or line[2:].lstrip().startswith("**"))
-        ):
-            found[-1].bullets.append(Bullet(number, [line]))
-        elif found:
-            (found[-1].bullets[-1].lines if found[-1].bullets else found[-1].prose).append(line)
+        is_visible = number not in commented
+        if is_visible and line.startswith(TOPIC_MARK):
+            found.append(Topic(topic_name(line), number))
+            continue
+        if not found:
+            continue
+        topic = found[-1]
+        if is_visible and _starts_bullet(line, topic):
+            topic.bullets.append(Bullet(number, [line]))
+        elif topic.bullets:
+            topic.bullets[-1].lines.append(line)
+        else:
+            topic.prose.append(line)
     return found
 
 
-def metadata(text: str) -> Metadata:
-    """Lift out the stamp and the paths, wherever they stand; a comment in a code span is neither."""
-    stamps: list[re.Match[str]] = []
-    lists: list[re.Match[str]] = []
-
-    def lift(part: str) -> str:
-        stamps.extend(STAMP.finditer(part))
-        lists.extend(PATHS.finditer(part))
-        return PATHS.sub("", STAMP.sub("", part))
-
-    rest = outside_code(text, lift).rstrip()
-    commit = re.search(r"sha:([0-9a-f]{7,40})", stamps[0][2]) if stamps else None
-    return Metadata(
-        rest,
-        stamps[0][1] if stamps else None,
-        commit and commit[1],
-        _globs(lists[0][1]) if lists else (),
-    )
-
-
-def is_valid_glob(glob: object) -> bool:
-    return (
-        isinstance(glob, str)
-        and bool(re.fullmatch(r"(?!/)([^\[\\]|\[\^?[^\]\\]+\])+", glob))
-        and "-->" not in glob
-        and ".." not in glob.split("/")
-    )
-
-
-def _globs(typed: str) -> tuple[str, ...] | None:
-    try:
-        globs = json.loads(typed)
-    except (ValueError, RecursionError):
-        return None
-    return tuple(globs) if isinstance(globs, list) and all(map(is_valid_glob, globs)) else None
+def _starts_bullet(line: str, topic: Topic) -> bool:
+    """Return whether a line starts a bullet. In the glossary, only one with a title does."""
+    if not line.startswith(BULLET_MARK):
+        return False
+    return not topic.is_glossary or line.removeprefix(BULLET_MARK).lstrip().startswith("**")

@@ -2,122 +2,185 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from learnsite.cache import cached
 from learnsite.model.edit import Edit
 from learnsite.source.tree import Tree
 from learnsite.systems import instructions, sources
-from learnsite.systems.rota import decisions, grammar, knowledge
-from learnsite.systems.rota.layout import Project
+from learnsite.systems.rota import decisions, grammar, layout
+from learnsite.systems.rota.layout import Project, Scope
 from learnsite.text import blocks, wrapping
+from learnsite.text.blocks import Block, Markers
 from learnsite.text.outline import Outline
 
+_PREFERRED_FILES = (instructions.AGENTS, instructions.CLAUDE)
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Index:
+    """One of the two lists. In its fixed strings, `{tool}` stands for `rota` or `hv`."""
+
     key: str
-    file: str
+    file: str  # whose topics it lists
     heading: str
     intro: str
-    empty: str
-    topics: Callable[[str], list[str]]
+    placeholder: str  # its one item while there are no topics
+    topics: Callable[[str], Sequence[str]]  # given that file's text
 
-    def spellings(self) -> list[blocks.Markers]:
-        """rota's, hv's, and hv's first."""
-        forms = (f"rota-{self.key}-", f"hv-{self.key}-", f"hv:{self.key}:")
-        return [blocks.Markers(f"<!-- {form}start -->", f"<!-- {form}end -->") for form in forms]
+    @property
+    def block_name(self) -> str:
+        return f"rota-{self.key}"
+
+    def markers(self, tool: str) -> Markers:
+        return Markers(f"<!-- {tool}-{self.key}-start -->", f"<!-- {tool}-{self.key}-end -->")
+
+    def spellings(self) -> list[Markers]:
+        """Return rota's markers, hv's, and those of hv's first versions."""
+        earliest = Markers(f"<!-- hv:{self.key}:start -->", f"<!-- hv:{self.key}:end -->")
+        return [self.markers("rota"), self.markers("hv"), earliest]
 
 
-def _decision_topics(text: str) -> list[str]:
-    found = decisions.topics(Outline(text))
+def _live_decision_topics(text: str) -> list[str]:
+    """Return the topics, less those whose decisions are all retired or superseded."""
     return [
-        t.name
-        for t in found
-        if not t.decisions or any(decision.status == "active" for decision in t.decisions)
+        topic.name
+        for topic in decisions.topics(Outline(text))
+        if not topic.decisions or any(one.status == decisions.ACTIVE for one in topic.decisions)
     ]
 
 
 KNOWLEDGE = Index(
-    "knowledge",
-    knowledge.FILE,
-    "## Project Knowledge",
-    "Durable learnings live in `.{word}/KNOWLEDGE.md`. Consult it when work touches these topics:",
-    "- _(no topics yet — run `/{word}-learn` to capture learnings)_",
-    grammar.topic_names,
+    key="knowledge",
+    file=layout.KNOWLEDGE,
+    heading="## Project Knowledge",
+    intro=(
+        "Durable learnings live in `.{tool}/KNOWLEDGE.md`. "
+        "Consult it when work touches these topics:"
+    ),
+    placeholder="- _(no topics yet — run `/{tool}-learn` to capture learnings)_",
+    topics=grammar.topic_names,
 )
 DECISIONS = Index(
-    "decisions",
-    decisions.FILE,
-    "## Project Decisions",
-    "Hard boundaries live in `.{word}/DECISIONS.md`. Consult them before acting on work that touches these topics:",
-    "- _(no decisions yet — run `/{word}-decide` to capture a hard boundary)_",
-    _decision_topics,
+    key="decisions",
+    file=layout.DECISIONS,
+    heading="## Project Decisions",
+    intro=(
+        "Hard boundaries live in `.{tool}/DECISIONS.md`. "
+        "Consult them before acting on work that touches these topics:"
+    ),
+    placeholder="- _(no decisions yet — run `/{tool}-decide` to capture a hard boundary)_",
+    topics=_live_decision_topics,
 )
 
 
 def edits(tree: Tree, project: Project) -> Iterator[Edit]:
-    root, *repositories = project.scopes
-    for index in (KNOWLEDGE, DECISIONS):
-        if f"rota-{index.key}" in tree.options.blocks:
-            yield from _edits(tree, project, index, "", [root.folder])
-            for scope in repositories if index is KNOWLEDGE else ():
-                if scope.code:
-                    yield from _edits(tree, project, index, scope.code, [root.folder, scope.folder])
+    """Yield the edits of the root's two lists, and of each repository's list of knowledge."""
+    root = project.root_scope
+    if KNOWLEDGE.block_name in tree.options.blocks:
+        yield from _edits_in(tree, project, KNOWLEDGE, "", [root])
+        for repository in project.repositories:
+            if repository.code:
+                yield from _edits_in(tree, project, KNOWLEDGE, repository.code, [root, repository])
+    if DECISIONS.block_name in tree.options.blocks:
+        yield from _edits_in(tree, project, DECISIONS, "", [root])
 
 
-def _edits(
-    tree: Tree, project: Project, index: Index, place: str, folders: list[str]
+def _edits_in(
+    tree: Tree, project: Project, index: Index, folder: str, scopes: list[Scope]
 ) -> Iterator[Edit]:
-    found = {f"{folder}/{index.file}": tree.find(folder, index.file) for folder in folders}
-    texts = [tree.text(path) for path in found.values() if path]
-    absent = {name for name, path in found.items() if path is None}
-    order = (instructions.AGENTS, instructions.CLAUDE)
-    for home in instructions.homes(tree, place, order, *index.spellings(), wanted=bool(texts)):
-        shared = all(sources.is_shared(tree, path, home) for path in found.values() if path)
-        if shared and None not in texts and sources.gone(tree, absent) == absent:
-            topics: list[str] = []
-            for text in filter(None, texts):
-                topics += [name for name in index.topics(text) if name not in topics]
-            yield Edit(home, f"rota-{index.key}", partial(_rewrite, index, project.word, topics))
+    """Yield the edits that make a folder's instruction files list the topics of these scopes."""
+    present = []
+    absent = set()
+    for scope in scopes:
+        if path := tree.find(scope.folder, index.file):
+            present.append(path)
+        else:
+            absent.add(f"{scope.folder}/{index.file}")
+    texts = [tree.text(path) for path in present]
+    homes = instructions.homes(
+        tree, folder, _PREFERRED_FILES, *index.spellings(), wanted=bool(present)
+    )
+    for home in homes:
+        # A list stays as it is unless everyone who has it would derive the same one.
+        is_shared = all(sources.is_shared(tree, path, home) for path in present)
+        if is_shared and None not in texts and sources.gone(tree, absent) == absent:
+            topics = _merged_topics(index, filter(None, texts))
+            yield Edit(home, index.block_name, partial(_rewrite, index, project.tool_name, topics))
 
 
-def _rewrite(index: Index, word: str, topics: list[str], text: str) -> str:
-    outline, (rota, hv, _) = Outline(text), index.spellings()
+def _merged_topics(index: Index, texts: Iterable[str]) -> tuple[str, ...]:
+    """Return each file's topics, less those that an earlier file has."""
+    topics: list[str] = []
+    for text in texts:
+        earlier = set(topics)
+        topics.extend(name for name in _topics(index, text) if name not in earlier)
+    return tuple(topics)
+
+
+@cached
+def _topics(index: Index, text: str) -> Sequence[str]:
+    return index.topics(text)
+
+
+@cached
+def _rewrite(index: Index, tool: str, topics: tuple[str, ...], text: str) -> str:
+    outline = Outline(text)
     block = blocks.find(outline, *index.spellings())
-    # rota takes over hv's block in place. hv does not know rota's markers, and would add a second block.
-    markers = rota if word == "rota" else block.markers if block else hv
-    typed = outline.lines[block.begin : block.end + 1] if block else []
-    listed = [_item(topic, typed) for topic in topics] or [index.empty.format(word=word)]
-    lines = [
-        markers.begin,
-        index.heading,
-        "",
-        index.intro.format(word=word),
-        "",
-        *listed,
-        "",
-        markers.end,
-    ]
+    old_lines = outline.lines[block.begin : block.end + 1] if block else []
+    markers = _markers_to_write(index, tool, block)
+    items = [_item(topic, old_lines) for topic in topics] or [index.placeholder.format(tool=tool)]
+    intro = index.intro.format(tool=tool)
+    lines = [markers.begin, index.heading, "", intro, "", *items, "", markers.end]
     if block is None:
         return blocks.insert(outline, lines)
-    if wrapping.same_words("\n".join(typed), "\n".join(lines)):  # a formatter has been over it
+    if wrapping.same_words("\n".join(old_lines), "\n".join(lines)):  # a formatter has been over it
         return text
     return outline.replaced(block.begin, block.end + 1, lines)
 
 
-def _item(topic: str, typed: list[str]) -> str:
-    """rota lists a topic such as `@types` as it is. We would not, but its line stays, or each would undo the other."""
-    return f"- {topic}" if f"- {topic}" in typed else f"- {blocks.inert(topic, imports=True)}"
+def _markers_to_write(index: Index, tool: str, block: Block | None) -> Markers:
+    # rota takes over hv's block in place.
+    # hv does not know rota's markers, and would add a second block.
+    if tool == "rota":
+        return index.markers("rota")
+    return block.markers if block else index.markers("hv")
 
 
-def private_lines(tree: Tree, path: str, text: str) -> Iterator[range]:
-    """Yield each block that lists the topics of an unpublished file."""
+def _item(topic: str, old_lines: list[str]) -> str:
+    """Return a topic's line in the list.
+
+    rota lists a topic such as `@types` as it is. We would not, but its line stays, or each would
+    undo the other.
+    """
+    as_rota_writes = f"- {topic}"
+    if as_rota_writes in old_lines:
+        return as_rota_writes
+    return f"- {blocks.inert(topic, imports=True)}"
+
+
+def private_lines(tree: Tree, path: str, text: str) -> list[range]:
+    """Return the lines of each block that lists the topics of an unpublished file."""
+    if "<!--" not in text:  # this is asked of every note at every change, and few have a marker
+        return []
+    private = []
+    for index, lines in _blocks_in(text):
+        files = filter(None, (tree.find(folder, index.file) for folder in layout.FOLDERS))
+        if any(map(tree.policy.why_withheld, files)):
+            private.append(lines)
+    return private
+
+
+@cached
+def _blocks_in(text: str) -> tuple[tuple[Index, range], ...]:
+    """Return each topic list in a text, with its lines."""
+    found = []
     for index in (KNOWLEDGE, DECISIONS):
         if f"-{index.key}-start" not in text and f":{index.key}:start" not in text:
             continue
-        files = filter(None, (tree.find(folder, index.file) for folder in (".rota", ".hv")))
-        if any(map(tree.policy.why_withheld, files)):
-            spans = blocks.all_blocks(Outline(text))
-            yield from (range(begin, end) for name, begin, end in spans if name.endswith(index.key))
+        for name, begin, end in blocks.all_blocks(Outline(text)):
+            if name.endswith(index.key):
+                found.append((index, range(begin, end)))
+    return tuple(found)

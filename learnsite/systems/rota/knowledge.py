@@ -1,144 +1,176 @@
-"""Knowledge bullets and glossary terms as entries."""
+"""The bullets of KNOWLEDGE.md as entries.
+
+A file is split once for each text, and an entry is made once for each bullet and tier. So an edit
+or a hit leaves the entries of the other bullets as they are.
+"""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
-from learnsite.model.details import Knowledge
+from learnsite.cache import cached
+from learnsite.model.details import Contradiction, Knowledge
 from learnsite.model.entry import Entry, PendingContradiction, Waiting
+from learnsite.source.note import Note
 from learnsite.source.publishing import View
+from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
-from learnsite.systems.rota import grammar, tiers
-from learnsite.systems.rota.layout import NAME, UMBRELLA, Project, Scope
+from learnsite.systems.rota import contradictions, glossary, grammar, metadata, tiers
+from learnsite.systems.rota.contradictions import Queue
+from learnsite.systems.rota.glossary import ParsedTerm
+from learnsite.systems.rota.layout import KNOWLEDGE, NAME, SIDECAR, UMBRELLA, Project, Scope
 from learnsite.text.document import parse
 from learnsite.text.parser import headline, plain
-from learnsite.text.words import first_sentence, one_line, short_slug
+from learnsite.text.words import first_sentence, short_slug
 
-FILE = "KNOWLEDGE.md"
+_PLACEHOLDER = re.compile(r"_\(.*\)_")  # what rota puts in a topic that has no bullets yet
+
+
+class _Lesson(NamedTuple):
+    """A bullet outside the glossary, as its file has it."""
+
+    topic: str
+    line: int
+    title: str | None
+    name: str  # what the sidecar and the queue call it
+    text: str
+    preface: str
+
+
+class _Usage(NamedTuple):
+    """What the sidecar says of a bullet."""
+
+    typed_tier: str
+    hits: int
 
 
 def read(tree: Tree, project: Project) -> Iterator[Entry]:
-    queue = tiers.contradictions(tree, project)
-    for scope in project.scopes:
-        if note := tree.claim(tree.find(scope.folder, FILE)):
+    """Yield the lessons and terms of every scope."""
+    queue = contradictions.read(tree, project)
+    notes = {scope: tree.claim(tree.find(scope.folder, KNOWLEDGE)) for scope in project.scopes}
+    for scope, note in notes.items():
+        if note:
             tree.indexes[note.path] = "knowledge"
-            state = tiers.effective(tree, project, scope, queue)
-            for topic in grammar.topics(note.text):
-                if topic.is_glossary:
-                    yield from (_term(tree, note.path, scope, bullet) for bullet in topic.bullets)
-                else:
-                    yield from _topic(tree, note.path, scope, topic, state, queue)
-            if (
-                tree.view is View.ALL or "knowledge" in tree.options.sections
-            ):  # the report quotes titles
-                tiers.report_orphans(tree, scope, state)
-    if note := tree.claim(tree.find(project.folder, "CONTEXT.md")):  # where hv first kept its terms
-        tree.indexes[note.path] = "glossary"
-        for topic in grammar.topics(note.text):
-            if topic.bullets and all(
-                bullet.title and bullet.title.lower() != "aliases:" for bullet in topic.bullets
-            ):
-                terms = topic.bullets
-            else:
-                lines = [*topic.prose, *(line for bullet in topic.bullets for line in bullet.lines)]
-                terms = [grammar.Bullet(topic.start, [f"- **{topic.name}**", *lines])]
-            yield from (_term(tree, note.path, project.scopes[0], term) for term in terms)
+            yield from _read_scope(tree, project, scope, note, queue)
 
 
-def with_metadata(tree: Tree, entry: Entry, text: str, scope: Scope) -> Entry:
-    """Give an entry its text, and what the comments in that text say."""
-    found = grammar.metadata(text)
-    entry.body, entry.body_line, entry.summary = found.text, entry.line, parse(found.text).summary
-    entry.date = tree.day(found.date or "", entry.source, entry.line)
-    entry.paths, entry.paths_root = found.paths or (), scope.code
-    if found.paths is None:
-        message = "Its `paths` list is not valid, so rota ignores the whole list."
-        tree.report(
-            "warning",
-            "invalid-paths",
-            entry.source,
-            entry.line,
-            message,
-            'Write it like ["src/**"].',
-        )
-    if found.commit:
-        entry.commit = found.commit
-        entry.facts = {**entry.facts, "Commit": found.commit}
-    if scope.name != UMBRELLA:
-        entry.scope = scope.name
-        entry.facts = {**entry.facts, "Scope": scope.name}
-    return entry
+def topic_of(entry: Entry) -> str:
+    """Return the topic that a lesson, a term or a decision stands under in its file."""
+    return entry.group.removesuffix(_scope_suffix(entry.scope or UMBRELLA)) or grammar.GLOSSARY
 
 
-def _topic(
-    tree: Tree,
+def _scope_suffix(name: str) -> str:
+    return f" ({name})"
+
+
+def _read_scope(
+    tree: Tree, project: Project, scope: Scope, note: Note, queue: Queue
+) -> Iterator[Entry]:
+    sidecar = tiers.effective(tree, project, scope, queue)
+    used_keys: set[str] = set()
+    for bullet in _bullets(note):
+        if isinstance(bullet, ParsedTerm):
+            yield glossary.term_entry(tree, note.path, scope, bullet)
+            continue
+        keys = _record_keys(sidecar, bullet)
+        used_keys.update(keys)
+        usage = _usage(bullet, sidecar.get(keys[-1]))
+        pending = tuple(queue.get(contradictions.key(bullet.topic, bullet.name), ()))
+        yield _lesson_entry(tree, note.path, scope, bullet, usage, pending)
+    if tree.view is View.ALL or "knowledge" in tree.options.sections:  # the report quotes titles
+        tiers.report_orphans(tree, scope, sidecar, used_keys)
+
+
+def _record_keys(sidecar: tiers.Sidecar, lesson: _Lesson) -> list[str]:
+    """Return the keys that were tried to find a lesson's record. The last is the one to use."""
+    exact = sidecar.key(lesson.topic, lesson.name)
+    if sidecar.get(exact) or not lesson.name.endswith("."):
+        return [exact]
+    return [exact, sidecar.key(lesson.topic, lesson.name.rstrip("."))]
+
+
+def _usage(lesson: _Lesson, record: tiers.Record | None) -> _Usage | None:
+    """Return a lesson's tier and hits. One with no title has them only if it has a record."""
+    if record:
+        return _Usage(str(record.get("tier", tiers.PROVISIONAL)), tiers.hits_of(record))
+    return _Usage(tiers.PROVISIONAL, hits=0) if lesson.title else None
+
+
+@cached
+def _bullets(note: Note) -> tuple[_Lesson | ParsedTerm, ...]:
+    found: list[_Lesson | ParsedTerm] = []
+    for topic in grammar.topics(note.text):
+        if topic.is_glossary:
+            found.extend(map(glossary.parse_term, topic.bullets))
+        else:
+            found.extend(_lessons(topic))
+    return tuple(found)
+
+
+def _lessons(topic: grammar.Topic) -> Iterator[_Lesson]:
+    """Yield a topic's lessons. Its prose goes before the first, or with none is one itself."""
+    prose = "\n".join(topic.prose).strip()
+    if topic.bullets:
+        yield _lesson(topic, topic.bullets[0], preface=prose)
+        for bullet in topic.bullets[1:]:
+            yield _lesson(topic, bullet)
+    elif parse(prose).summary and not _PLACEHOLDER.fullmatch(prose):
+        yield _lesson(topic, grammar.Bullet(topic.start, f"- {prose}".split("\n")))
+
+
+def _lesson(topic: grammar.Topic, bullet: grammar.Bullet, preface: str = "") -> _Lesson:
+    title = bullet.title
+    text = bullet.text
+    # hv keyed an untitled bullet by its first sentence, without backticks.
+    name = title or first_sentence(metadata.split(text).text).replace("`", "")
+    return _Lesson(
+        topic=topic.name, line=bullet.start + 1, title=title, name=name, text=text, preface=preface
+    )
+
+
+@cached_reader
+def _lesson_entry(
+    reporter: Reporter,
     path: str,
     scope: Scope,
-    topic: grammar.Topic,
-    state: tiers.Tiers,
-    queue: tiers.Queue,
-) -> Iterator[Entry]:
-    scoped = scope.name != UMBRELLA
-    key = f"{scope.name}/{short_slug(topic.name)}" if scoped else short_slug(topic.name)
-    preface = "\n".join(topic.prose).strip()
-    bullets = topic.bullets
-    if not bullets and parse(preface).summary and not re.fullmatch(r"_\(.*\)_", preface):
-        bullets, preface = [grammar.Bullet(topic.start, f"- {preface}".split("\n"))], ""
-    for bullet in bullets:
-        entry = with_metadata(
-            tree, Entry(NAME, "knowledge", key, "", path, bullet.start + 1), bullet.text, scope
-        )
-        # hv keyed an untitled bullet by its first sentence, without backticks.
-        name = bullet.title or first_sentence(entry.body).replace("`", "")
-        entry.title = bullet.title or headline(entry.summary) or "Untitled"
-        entry.anchor, entry.preface, preface = short_slug(plain(entry.title)), preface, ""
-        entry.group = f"{topic.name} ({scope.name})" if scoped else topic.name
-        record = state.get(topic.name, name) or state.get(topic.name, name.rstrip("."))
-        pending = tuple(queue.get(tiers.queue_key(topic.name, name), ()))
-        entry.details = Knowledge(contradictions=pending)
-        subject = PendingContradiction(topic.name, name, scope.name if scoped else None)
-        entry.waiting = tuple(
-            Waiting("Contradiction", item.text, entry.line, item.date, subject=subject)
+    lesson: _Lesson,
+    usage: _Usage | None,
+    pending: tuple[Contradiction, ...],
+) -> Entry:
+    key = short_slug(lesson.topic)
+    group = lesson.topic
+    if scope.repository:
+        key = f"{scope.repository}/{key}"
+        group += _scope_suffix(scope.repository)
+    subject = PendingContradiction(lesson.topic, lesson.name, scope.repository)
+    entry = Entry(
+        system=NAME,
+        kind="knowledge",
+        key=key,
+        title="",  # it may depend on the summary
+        source=path,
+        line=lesson.line,
+        preface=lesson.preface,
+        group=group,
+        waiting=tuple(
+            Waiting("Contradiction", item.text, lesson.line, item.date, subject=subject)
             for item in pending
-        )
-        if record or bullet.title:
-            record = record or {}
-            entry.status = tiers.tier_of(record)
-            if str(record.get("tier", entry.status)).strip().lower() != entry.status:
-                message = (
-                    f"Its tier is '{record['tier']}' in {tiers.SIDECAR}, and reads as provisional."
-                )
-                tree.report(
-                    "warning",
-                    "unknown-tier",
-                    path,
-                    entry.line,
-                    message,
-                    f"Use {', '.join(tiers.TIERS)}.",
-                )
-            entry.details = Knowledge(tiers.hits_of(record), pending)
-        yield entry
-
-
-def _term(tree: Tree, path: str, scope: Scope, bullet: grammar.Bullet) -> Entry:
-    title = bullet.title or one_line(bullet.lines[0][2:])
-    anchor = short_slug(title if scope.name == UMBRELLA else f"{scope.name} {title}")
-    entry = Entry(NAME, "term", "", title, path, bullet.start + 1, anchor)
-    fields = {
-        match[1].lower(): grammar.metadata(match[2]).text.strip()
-        for match in grammar.TERM_FIELD.finditer(bullet.text)
-    }
-    with_metadata(tree, entry, grammar.TERM_FIELD.sub("", bullet.text), scope)
-    entry.names = tuple(
-        filter(
-            None,
-            (name.strip() for name in fields.get("aliases", "").replace("_none_", "").split(",")),
-        )
+        ),
+        details=Knowledge(usage.hits if usage else None, pending),
     )
-    entry.facts = {**entry.facts} | {
-        label: text
-        for label, text in (("Also", ", ".join(entry.names)), ("Not", fields.get("not")))
-        if text
-    }
-    return entry
+    entry = metadata.with_text(reporter, entry, lesson.text, scope)
+    title = lesson.title or headline(entry.summary) or "Untitled"
+    status = _tier(reporter, usage.typed_tier, path, lesson.line) if usage else None
+    return replace(entry, title=title, anchor=short_slug(plain(title)), status=status)
+
+
+def _tier(reporter: Reporter, typed: str, path: str, line: int) -> str:
+    if tier := tiers.known_tier(typed):
+        return tier
+    message = f"Its tier is '{typed}' in {SIDECAR}, and reads as provisional."
+    remedy = f"Use {', '.join(tiers.TIERS)}."
+    reporter.report("warning", "unknown-tier", path, line, message, remedy)
+    return tiers.PROVISIONAL

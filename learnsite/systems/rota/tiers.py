@@ -1,184 +1,195 @@
-"""A bullet's effective tier: the sidecar, with the hits that are still buffered replayed over it."""
+"""A bullet's effective tier: its record in the sidecar, plus the hits that are still buffered."""
 
 from __future__ import annotations
 
 import base64
 import json
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Set as AbstractSet
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
-from learnsite.model.details import Contradiction
+from learnsite.cache import cached
 from learnsite.source.tree import Tree
-from learnsite.systems.rota.layout import Project, Scope
-from learnsite.text import dates, numbers
+from learnsite.systems.rota import contradictions
+from learnsite.systems.rota.contradictions import Queue
+from learnsite.systems.rota.layout import HIT_BUFFER, SIDECAR, Project, Scope
+from learnsite.text import numbers
 from learnsite.text.words import count, shorten
 
-SIDECAR, BUFFER, QUEUE = (
-    "knowledge-tier.json",
-    "knowledge-hits.jsonl",
-    "knowledge-contradictions.json",
-)
-TIERS = ("provisional", "confirmed", "deprecated")
+PROVISIONAL = "provisional"
+CONFIRMED = "confirmed"
+DEPRECATED = "deprecated"
+TIERS = (PROVISIONAL, CONFIRMED, DEPRECATED)
 
-Queue = dict[tuple[str, str], list[Contradiction]]
+VERSIONS = (None, 1, 2)
+KEY_SEPARATOR = "::"  # between the topic and the title, before version 2
 
+_BUFFER_BEING_FOLDED = re.compile(rf".*/{re.escape(HIT_BUFFER)}\.\w+\.folding")
+_ORPHANS_NAMED = 3
+_ORPHAN_TITLE_LENGTH = 60
 
-def queue_key(topic: str, title: str) -> tuple[str, str]:
-    return topic, title.strip().lower()
+Record = dict[str, Any]
+HitCounts = Mapping[tuple[str, str], int]  # by topic and title
 
 
 @dataclass
-class Tiers:
-    """The sidecar's JSON, whole, so that fields we do not know survive a rewrite."""
+class Sidecar:
+    """The tier file's JSON, whole, so that the fields we do not know survive a rewrite."""
 
-    data: dict[str, Any] = field(default_factory=lambda: {"version": 1, "entries": {}})
-    asked_for: set[str] = field(default_factory=set)
+    data: dict[str, Any]
+
+    @classmethod
+    def empty(cls) -> Sidecar:
+        return cls({"version": 1, "entries": {}})
+
+    @property
+    def has_encoded_keys(self) -> bool:
+        """Whether a key is the topic and the title in base64, with a dot between them."""
+        return self.data.get("version") == 2
 
     def key(self, topic: str, title: str) -> str:
-        if self.data.get("version") == 2:
-            return ".".join(
-                base64.urlsafe_b64encode(part.encode()).decode().rstrip("=")
-                for part in (topic, title)
-            )
-        return f"{topic}::{title}"
+        if self.has_encoded_keys:
+            return f"{_base64(topic)}.{_base64(title)}"
+        return f"{topic}{KEY_SEPARATOR}{title}"
 
-    def get(self, topic: str, title: str) -> dict[str, Any] | None:
-        self.asked_for.add(key := self.key(topic, title))
-        record = self.data["entries"].get(key)
-        return record if isinstance(record, dict) else None
-
-    def title(self, key: str) -> str:
-        if self.data.get("version") != 2:
-            return key.rpartition("::")[2]
+    def title_in(self, key: str) -> str:
+        """Return the title that a key holds, or the key itself if it cannot be decoded."""
+        if not self.has_encoded_keys:
+            return key.rpartition(KEY_SEPARATOR)[2]
         try:
             return base64.urlsafe_b64decode(key.rpartition(".")[2] + "==").decode()
         except ValueError:
             return key
 
-    def hit(self, topic: str, title: str, day: str, threshold: int, queue: Queue) -> None:
-        record = self.get(topic, title) or {"tier": "provisional", "hits": 0}
-        record.update(hits=hits_of(record) + 1, lastSeen=day)
-        if (
-            tier_of(record) == "provisional"
-            and record["hits"] >= threshold
-            and queue_key(topic, title) not in queue
-        ):
-            record["tier"] = "confirmed"
-        self.data["entries"][self.key(topic, title)] = record
+    def get(self, key: str) -> Record | None:
+        record = self.data["entries"].get(key)
+        return record if isinstance(record, dict) else None
+
+    def put(self, key: str, record: Record) -> None:
+        self.data["entries"][key] = record
+
+    def add_hits(self, topic: str, title: str, hits: int, threshold: int, queue: Queue) -> Record:
+        """Count uses of a bullet, and return its record. A contradiction blocks its promotion."""
+        key = self.key(topic, title)
+        record = dict(self.get(key) or {"tier": PROVISIONAL})
+        record["hits"] = hits_of(record) + hits
+        is_due = tier_of(record) == PROVISIONAL and record["hits"] >= threshold
+        if is_due and contradictions.key(topic, title) not in queue:
+            record["tier"] = CONFIRMED
+        self.put(key, record)
+        return record
 
 
-def tier_of(record: dict[str, Any]) -> str:
-    tier = str(record.get("tier")).strip().lower()
-    return tier if tier in TIERS else "provisional"
+def _base64(text: str) -> str:
+    return base64.urlsafe_b64encode(text.encode()).decode().rstrip("=")
 
 
-def hits_of(record: dict[str, Any]) -> int:
+def known_tier(typed: str) -> str | None:
+    """Return the tier that a word names, in any letter case."""
+    tier = typed.strip().lower()
+    return tier if tier in TIERS else None
+
+
+def tier_of(record: Record) -> str:
+    return known_tier(str(record.get("tier"))) or PROVISIONAL
+
+
+def hits_of(record: Record) -> int:
     return numbers.whole(record.get("hits"))
 
 
-def effective(tree: Tree, project: Project, scope: Scope, queue: Queue) -> Tiers:
-    # Counts give nothing away, and the buffer is git-ignored by design: hiding it would only misstate the tier.
+def effective(tree: Tree, project: Project, scope: Scope, queue: Queue) -> Sidecar:
+    """Return a scope's sidecar as it will be once rota has folded the buffered hits into it."""
+    # Counts give nothing away, and the buffer is git-ignored by design.
+    # Hiding it would only misstate the tier.
     state = tree.state()
-    tiers = _sidecar(state, scope)
-    for hit in _buffered(state, scope, tiers.data.get("foldedBuffer")):
-        if isinstance(hit, dict) and all(
-            isinstance(hit.get(key), str) and hit[key] for key in ("topic", "title")
-        ):
-            with suppress(UnicodeError):
-                tiers.hit(
-                    hit["topic"], hit["title"], str(hit.get("date", "")), project.threshold, queue
-                )
-    tiers.asked_for.clear()
-    return tiers
+    sidecar = _read_sidecar(state, scope)
+    threshold = project.threshold
+    for counts in _buffered_hits(state, scope, sidecar.data.get("foldedBuffer")):
+        for (topic, title), hits in counts.items():
+            with suppress(UnicodeError):  # JSON can spell a title that has no base64 form
+                sidecar.add_hits(topic, title, hits, threshold, queue)
+    return sidecar
 
 
-def report_orphans(tree: Tree, scope: Scope, tiers: Tiers) -> None:
-    """After every bullet has asked for its record. One finding a file: real ones hold hundreds."""
-    orphans = [key for key in tiers.data["entries"] if key not in tiers.asked_for]
+def report_orphans(tree: Tree, scope: Scope, sidecar: Sidecar, used: AbstractSet[str]) -> None:
+    """Report the records whose keys no bullet has used, as one problem: there may be hundreds."""
+    orphans = [key for key in sidecar.data["entries"] if key not in used]
+    if not orphans:
+        return
     path = tree.find(scope.folder, SIDECAR)
-    if orphans and path and (text := tree.text(path)):
-        line = text.count("\n", 0, max(0, text.find(json.dumps(orphans[0])))) + 1
-        named = ", ".join(f"'{shorten(tiers.title(key), 60)}'" for key in orphans[:3]) + ", …" * (
-            len(orphans) > 3
-        )
-        message = f"No bullet matches {count(len(orphans), 'tier record')}: {named}."
-        tree.report(
-            "info",
-            "orphan-tier",
-            path,
-            line,
-            message,
-            "Re-key those whose bullet moved, and delete the rest.",
-        )
+    text = tree.text(path)
+    if not path or not text:
+        return
+    position = max(0, text.find(json.dumps(orphans[0])))
+    line = text.count("\n", 0, position) + 1
+    titles = map(sidecar.title_in, orphans[:_ORPHANS_NAMED])
+    named = [f"'{shorten(title, _ORPHAN_TITLE_LENGTH)}'" for title in titles]
+    if len(orphans) > _ORPHANS_NAMED:
+        named.append("…")
+    message = f"No bullet matches {count(len(orphans), 'tier record')}: {', '.join(named)}."
+    remedy = "Re-key those whose bullet moved, and delete the rest."
+    tree.report("info", "orphan-tier", path, line, message, remedy)
 
 
-def _sidecar(tree: Tree, scope: Scope) -> Tiers:
+def _read_sidecar(tree: Tree, scope: Scope) -> Sidecar:
     path = tree.find(scope.folder, SIDECAR)
     data = tree.json(path)
     if not path or not data:
-        return Tiers()
-    if data.get("version") not in (None, 1, 2) or not isinstance(
-        data.setdefault("entries", {}), dict
-    ):
+        return Sidecar.empty()
+    records = data.get("entries", {})
+    if data.get("version") not in VERSIONS or not isinstance(records, dict):
         message = "This is not a tier file of version 1 or 2, so its bullets read as provisional."
-        tree.report(
-            "error",
-            "unknown-version",
-            path,
-            1,
-            message,
-            "Upgrade learnsite, or restore the file from git.",
-        )
-        return Tiers()
-    return Tiers(data)
+        remedy = contradictions.UNKNOWN_VERSION_REMEDY
+        tree.report("error", "unknown-version", path, 1, message, remedy)
+        return Sidecar.empty()
+    return Sidecar({**data, "entries": dict(records)})
 
 
-def buffers(tree: Tree, scope: Scope) -> list[str]:
-    """Those being folded, then the live one."""
-    folding = re.compile(rf".*/{re.escape(BUFFER)}\.\w+\.folding")
-    live = tree.find(scope.folder, BUFFER)
-    return [*filter(folding.fullmatch, tree.files(scope.folder)), *([live] if live else [])]
+def _buffered_hits(tree: Tree, scope: Scope, folded: object) -> Iterator[HitCounts]:
+    """Yield the hits that the records do not count yet, one buffer at a time.
 
-
-def _buffered(tree: Tree, scope: Scope, folded: object) -> Iterator[object]:
+    `folded` names the buffer that they do count. It may be an object, with that name and with the
+    hits that rota has put off.
+    """
+    folded_name = folded
     if isinstance(folded, dict):
-        yield from folded["pending"] if isinstance(folded.get("pending"), list) else []
-        folded = folded.get("name")
-    for path in buffers(tree, scope):
-        if path.rpartition("/")[2] != folded:
-            for line in (tree.text(path) or "").split("\n"):
-                with suppress(ValueError, RecursionError):  # rota skips a torn line too
-                    yield json.loads(line)
+        folded_name = folded.get("name")
+        if isinstance(folded.get("pending"), list):
+            yield _count_hits(folded["pending"])
+    for path in _buffers(tree, scope):
+        if path.rpartition("/")[2] != folded_name:
+            yield _hits_in_buffer(tree.text(path) or "")
 
 
-def contradictions(tree: Tree, project: Project) -> Queue:
-    path = tree.find(project.folder, QUEUE)
-    state = tree.state()
-    data = state.json(path)
-    if path is None:
-        return {}
-    if data.get("version") not in (None, 1) or not isinstance(data.get("pending", []), list):
-        message = "This is not a contradiction queue of version 1, so it was skipped."
-        tree.report(
-            "error",
-            "unknown-version",
-            path,
-            1,
-            message,
-            "Upgrade learnsite, or restore the file from git.",
-        )
-        return {}
-    queue: Queue = {}
-    shown = tree.allows(path)  # an unpublished queue still blocks promotion, but its text stays out
-    for item in data.get("pending", []):
-        if isinstance(item, dict):
-            pending = queue.setdefault(
-                queue_key(str(item.get("topic")), str(item.get("title"))), []
-            )
-            if shown:
-                logged = dates.leading_day(str(item.get("loggedAt")))
-                pending.append(Contradiction(str(item.get("correctionText", "")), logged))
-    return queue
+def _buffers(tree: Tree, scope: Scope) -> list[str]:
+    """Return the buffers that are being folded, and then the live one."""
+    paths = [path for path in tree.files(scope.folder) if _BUFFER_BEING_FOLDED.fullmatch(path)]
+    if live := tree.find(scope.folder, HIT_BUFFER):
+        paths.append(live)
+    return paths
+
+
+@cached
+def _hits_in_buffer(text: str) -> HitCounts:
+    hits = []
+    for line in text.split("\n"):
+        with suppress(ValueError, RecursionError):  # rota skips a torn line too
+            hits.append(json.loads(line))
+    return _count_hits(hits)
+
+
+def _count_hits(hits: Iterable[object]) -> HitCounts:
+    counts: Counter[tuple[str, str]] = Counter()
+    for hit in hits:
+        if not isinstance(hit, dict):
+            continue
+        topic = hit.get("topic")
+        title = hit.get("title")
+        if isinstance(topic, str) and isinstance(title, str) and topic and title:
+            counts[topic, title] += 1
+    return counts

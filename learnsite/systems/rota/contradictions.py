@@ -1,0 +1,68 @@
+"""The queue of what was seen against a bullet, which waits there for a person's verdict."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from learnsite.model.details import Contradiction
+from learnsite.source.tree import Tree
+from learnsite.systems.rota.layout import QUEUE, Project
+from learnsite.text import dates
+
+VERSIONS = (None, 1)
+UNKNOWN_VERSION_REMEDY = "Upgrade learnsite, or restore the file from git."
+
+# The contradictions of each bullet that has any, by its `key`.
+Queue = dict[tuple[str, str], list[Contradiction]]
+
+
+class Pending(NamedTuple):
+    """One item of the queue, as a person is asked about it."""
+
+    topic: str
+    title: str
+    text: str
+
+
+def key(topic: str, title: str) -> tuple[str, str]:
+    """Return what rota matches a bullet with an item of the queue by."""
+    return topic, title.strip().lower()
+
+
+def read(tree: Tree, project: Project) -> Queue:
+    """Return the queue. An unpublished one still blocks promotion, but its text stays out."""
+    path = tree.find(project.folder, QUEUE)
+    if path is None:
+        return {}
+    data = tree.state().json(path)
+    items = data.get("pending", [])
+    if data.get("version") not in VERSIONS or not isinstance(items, list):
+        message = "This is not a contradiction queue of version 1, so it was skipped."
+        tree.report("error", "unknown-version", path, 1, message, UNKNOWN_VERSION_REMEDY)
+        return {}
+    is_published = tree.allows(path)
+    queue: Queue = {}
+    for item in items:
+        if not isinstance(item, dict):
+            continue
+        of_bullet = queue.setdefault(key(str(item.get("topic")), str(item.get("title"))), [])
+        if is_published:
+            logged = dates.leading_day(str(item.get("loggedAt")))
+            of_bullet.append(Contradiction(str(item.get("correctionText", "")), logged))
+    return queue
+
+
+def pending(tree: Tree, project: Project) -> list[Pending]:
+    """Return the queue's items in their order."""
+    items = tree.json(tree.find(project.folder, QUEUE)).get("pending")
+    if not isinstance(items, list):
+        return []
+    return [
+        Pending(
+            topic=str(item.get("topic")),
+            title=str(item.get("title")),
+            text=str(item.get("correctionText")),
+        )
+        for item in items
+        if isinstance(item, dict)
+    ]

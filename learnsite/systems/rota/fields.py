@@ -1,0 +1,41 @@
+"""Checking the values that a request wants written into rota's files."""
+
+from __future__ import annotations
+
+import json
+
+from learnsite.errors import FieldError
+from learnsite.systems.rota import metadata, tiers
+
+_NEVER_ALLOWED = ("\n", "-->", "<!--")
+
+
+def one_line_field(field: str, value: str, forbidden: str = "") -> str:
+    """Return a value that fits on a line and holds no comment and no `forbidden` character."""
+    text = value.strip()
+    if not text:
+        raise FieldError(field, "it is empty.")
+    for part in (*_NEVER_ALLOWED, *forbidden):
+        if part in text:
+            raise FieldError(field, f"it cannot hold {part!r}.")
+    return text
+
+
+def paths_comment(globs: tuple[str, ...]) -> str:
+    """Return the comment that lists these globs, or nothing if there are none."""
+    if not globs:
+        return ""
+    for glob in globs:
+        if not metadata.is_valid_glob(glob) or glob.startswith("./"):
+            raise FieldError("path", f"'{glob}' is not a glob from the root, such as src/**/*.py.")
+    listed = json.dumps(globs, separators=(",", ":"), ensure_ascii=False)
+    return f"<!-- paths: {listed} -->"
+
+
+def refuse_unclear_key(topic: str, title: str) -> None:
+    """Refuse, as rota does, a bullet whose key `topic::title` can be split in several ways."""
+    consequence = "or rota could not split its tier key."
+    if topic.endswith(":") or tiers.KEY_SEPARATOR in topic:
+        raise FieldError("topic", f"'{topic}' cannot end with ':' or hold '::', {consequence}")
+    if title.startswith(":") or tiers.KEY_SEPARATOR in title:
+        raise FieldError("title", f"'{title}' cannot start with ':' or hold '::', {consequence}")

@@ -1,0 +1,90 @@
+"""Glossary terms as entries."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from learnsite.cache import cached
+from learnsite.model.entry import Entry
+from learnsite.source.note import Note
+from learnsite.source.reporter import Reporter, cached_reader
+from learnsite.source.tree import Tree
+from learnsite.systems.rota import grammar, metadata
+from learnsite.systems.rota.layout import NAME, Project, Scope
+from learnsite.text.words import one_line, short_slug
+
+
+class ParsedTerm(NamedTuple):
+    """A term as its file has it."""
+
+    line: int
+    title: str
+    text: str
+
+
+def parse_term(bullet: grammar.Bullet) -> ParsedTerm:
+    return ParsedTerm(bullet.start + 1, bullet.title or one_line(bullet.first_line), bullet.text)
+
+
+def read_context(tree: Tree, project: Project) -> Iterator[Entry]:
+    """Yield the terms of CONTEXT.md, where hv first kept them."""
+    note = tree.claim(tree.find(project.folder, "CONTEXT.md"))
+    if note is None:
+        return
+    tree.indexes[note.path] = "glossary"
+    scope = project.root_scope
+    for term in _context_terms(note):
+        yield term_entry(tree, note.path, scope, term)
+
+
+@cached
+def _context_terms(note: Note) -> tuple[ParsedTerm, ...]:
+    """Return the terms of a file in which a heading is either one term or a group of them."""
+    bullets: list[grammar.Bullet] = []
+    for topic in grammar.topics(note.text):
+        if topic.bullets and all(map(_is_term, topic.bullets)):
+            bullets.extend(topic.bullets)
+        else:
+            bullets.append(_as_one_term(topic))
+    return tuple(map(parse_term, bullets))
+
+
+def _is_term(bullet: grammar.Bullet) -> bool:
+    return bool(bullet.title) and not bullet.has_title("Aliases:")
+
+
+def _as_one_term(topic: grammar.Topic) -> grammar.Bullet:
+    lines = [f"- **{topic.name}**", *topic.prose]
+    for bullet in topic.bullets:
+        lines.extend(bullet.lines)
+    return grammar.Bullet(topic.start, lines)
+
+
+@cached_reader
+def term_entry(reporter: Reporter, path: str, scope: Scope, term: ParsedTerm) -> Entry:
+    fields = {
+        match["label"].lower(): metadata.split(match["value"]).text.strip()
+        for match in grammar.TERM_FIELD.finditer(term.text)
+    }
+    typed_aliases = fields.get("aliases", "").replace(grammar.NO_ALIASES, "").split(",")
+    aliases = tuple(alias.strip() for alias in typed_aliases if alias.strip())
+    facts = {}
+    if aliases:
+        facts["Also"] = ", ".join(aliases)
+    if fields.get("not"):
+        facts["Not"] = fields["not"]
+    # The terms of all scopes share one page.
+    full_name = f"{scope.repository} {term.title}" if scope.repository else term.title
+    entry = Entry(
+        system=NAME,
+        kind="term",
+        key="",
+        title=term.title,
+        source=path,
+        line=term.line,
+        anchor=short_slug(full_name),
+        names=aliases,
+        facts=facts,
+    )
+    return metadata.with_text(reporter, entry, grammar.TERM_FIELD.sub("", term.text), scope)
