@@ -75,7 +75,7 @@ class Sidecar:
     def add_hits(self, topic: str, title: str, hits: int, threshold: int, queue: Queue) -> Record:
         """Count uses of a bullet, and return its record. A contradiction blocks its promotion."""
         key = self.key(topic, title)
-        record = dict(self.get(key) or {"tier": PROVISIONAL})
+        record: Record = dict(self.get(key) or {"tier": PROVISIONAL})
         record["hits"] = hits_of(record) + hits
         is_due = tier_of(record) == PROVISIONAL and record["hits"] >= threshold
         if is_due and contradictions.key(topic, title) not in queue:
