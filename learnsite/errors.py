@@ -1,4 +1,4 @@
-"""The errors that end a command. Light to import: every command needs them."""
+"""The errors that end a command. Every command imports this module, so it must stay light."""
 
 
 class LearnsiteError(Exception):
@@ -13,14 +13,6 @@ class StaleBlocks(LearnsiteError):
     """A build with `sync: check` has found a managed block that is out of date."""
 
 
-def describe(error: Exception) -> str:
-    """Return an error in words. One from the operating system names its file, and not its number."""
-    if not isinstance(error, OSError) or error.strerror is None:
-        return str(error)
-    file = error.filename2 or error.filename  # of a copy or a rename, the destination
-    return f"{error.strerror}: {file}" if file else f"{error.strerror}."
-
-
 class FieldError(UsageError):
     """A wrong value in one field of a request. The command line knows the field's flag."""
 
@@ -28,3 +20,11 @@ class FieldError(UsageError):
         super().__init__(f"{field}: {reason}")
         self.field = field
         self.reason = reason
+
+
+def describe(error: Exception) -> str:
+    """Return an error in words. One from the operating system names its file, not its number."""
+    if not isinstance(error, OSError) or error.strerror is None:
+        return str(error)
+    file = error.filename2 or error.filename  # of a copy or a rename, the destination
+    return f"{error.strerror}: {file}" if file else f"{error.strerror}."

@@ -23,17 +23,22 @@ from learnsite.source.remote import default_branch, remote_of
 from learnsite.source.tree import Tree
 from learnsite.systems.sync import sync
 
-_PUBLIC = (
-    "A Pages site is public, even when its repository is private. `sections: [current]` keeps the journal, tickets and "
-    "ledger off it. Of git, `commits: dates` shows the date and hash of each commit, and never its subject or author. "
-    "Read `learnsite check` and a build before you push, and set Settings > Pages > Source to GitHub Actions."
+_PUBLIC_WARNING = (
+    "A Pages site is public, even when its repository is private. "
+    "`sections: [current]` keeps the journal, tickets and ledger off it. "
+    "Of git, `commits: dates` shows the date and hash of each commit, "
+    "and never its subject or author. "
+    "Read `learnsite check` and a build before you push, "
+    "and set Settings > Pages > Source to GitHub Actions."
 )
 _PUBLIC_OPTIONS = ("sections: [current]", "commits: dates")
+_SKILL_PATH = ".claude/skills/learnsite/SKILL.md"
+_DOCS_PLACEHOLDER = "Your own pages go in this folder. MkDocs needs it to exist.\n"
 
 
 @dataclass
 class Setup:
-    """A planner. `advice` is what the person still has to do or know."""
+    """The planner of `init`. `advice` is what the person still has to do or know."""
 
     project: Project
     pages: bool = False
@@ -42,80 +47,69 @@ class Setup:
     advice: list[str] = field(default_factory=list)
 
     def __call__(self, tree: Tree) -> Iterator[Edit]:
-        self.advice = []
+        self.advice = []  # a plan is made again if a file changes meanwhile
         if self.skill:
-            yield _new_file(
-                ".claude/skills/learnsite/SKILL.md",
-                Path(__file__).with_name("SKILL.md").read_text("utf-8"),
-            )
+            yield _new_file(_SKILL_PATH, Path(__file__).with_name("SKILL.md").read_text("utf-8"))
         if self.pages or not self.skill:
             yield from self._site(tree)
 
     def _site(self, tree: Tree) -> Iterator[Edit]:
-        ignored = ["*.local.md"]
+        """Yield the edits for the configuration, .gitignore and the workflow."""
+        adds_workflow = self.pages and tree.find("", pages_workflow.PATH) is None
+        ignored = []
         if existing := tree.find("", *CONFIG_NAMES):
             settings = read_config(tree.source.root / existing)
             self._advise_on(existing, settings)
-            site = path_inside(
-                (tree.source.root / str(settings.get("site_dir", "site"))).resolve(),
-                tree.source.root,
-            )
-            if (
-                site
-                and self._adds_workflow(tree)
-                and not tree.source.ignores.would_cover([f"{site}/"])
-            ):
-                ignored.insert(0, f"/{site}/")
+            if adds_workflow and (site := _unignored_site_dir(tree, settings)):
+                ignored.append(f"/{site}/")
         else:
             # Someone else's docs/ would be published unasked, and MkDocs empties its site folder.
-            docs, site = (_free(tree, name) for name in ("docs", "site"))
-            ignored.insert(0, f"/{site}/")
-            yield _new_file(
-                "mkdocs.yml", _settings(tree, docs, site) + "plugins:\n" + self._plugin()
-            )
-            yield _new_file(
-                f"{docs}/.gitkeep", "Your own pages go in this folder. MkDocs needs it to exist.\n"
-            )
-        if self._adds_workflow(tree):
+            docs = _unused_folder(tree, "docs")
+            site = _unused_folder(tree, "site")
+            ignored.append(f"/{site}/")
+            config = f"{_settings(tree, docs, site)}plugins:\n{self._plugin_lines()}"
+            yield _new_file("mkdocs.yml", config)
+            yield _new_file(f"{docs}/.gitkeep", _DOCS_PLACEHOLDER)
+        ignored.append("*.local.md")
+        if adds_workflow:
             ignored.append(f"/{pages_workflow.SITE}/")
         yield Edit(".gitignore", "init", partial(_with_lines, ignored), creates=True)
         if self.pages:
             yield from self._workflow(tree)
 
-    def _adds_workflow(self, tree: Tree) -> bool:
-        return self.pages and tree.find("", pages_workflow.PATH) is None
-
-    def _plugin(self, *, as_item: bool = True) -> str:
+    def _plugin_lines(self, *, as_item: bool = True) -> str:
         """Return the plugin's lines: an item of a list, or a key of a mapping."""
-        options = "".join(f"      {option}\n" for option in _PUBLIC_OPTIONS) if self.pages else ""
-        if as_item:
-            return f"  - learnsite:\n{options}" if options else "  - learnsite\n"
-        return f"  learnsite:\n{options}" if options else "  learnsite: {}\n"
+        if not self.pages:
+            return "  - learnsite\n" if as_item else "  learnsite: {}\n"
+        first = "  - learnsite:\n" if as_item else "  learnsite:\n"
+        return first + "".join(f"      {option}\n" for option in _PUBLIC_OPTIONS)
 
     def _advise_on(self, name: str, settings: dict[str, Any]) -> None:
+        """Say what to add to a configuration that exists."""
         kept = f"{name} is left as it is."
         if self.project.config_file:
             if self.pages:
                 self.advice.append(f"{kept} Check its `sections` and `commits` before you publish.")
         elif "plugins" in settings:
-            lines = self._plugin(as_item=not isinstance(settings["plugins"], dict))
-            warning = "A second such key would switch the other plugins off."
+            lines = self._plugin_lines(as_item=not isinstance(settings["plugins"], dict))
             self.advice.append(
-                f"{kept} Add this one item to its existing list of plugins. {warning}\n\n{lines}"
+                f"{kept} Add this one item to its existing list of plugins. "
+                f"A second such key would switch the other plugins off.\n\n{lines}"
             )
         else:
-            self.advice.append(f"{kept} Add these lines to it:\n\nplugins:\n{self._plugin()}")
+            self.advice.append(f"{kept} Add these lines to it:\n\nplugins:\n{self._plugin_lines()}")
 
     def _workflow(self, tree: Tree) -> Iterator[Edit]:
         if tree.source.git.prefix:
             raise UsageError(
                 "--pages needs the top of the repository, where GitHub looks for workflows."
             )
-        self.advice.append(_PUBLIC)
+        self.advice.append(_PUBLIC_WARNING)
         if stale := sync(self.project.options, write=False).changes:
             files = ", ".join(change.path for change in stale)
             self.advice.append(
-                f"Stale blocks: {files}. Run `learnsite sync` and commit, or the first deployment fails."
+                f"Stale blocks: {files}. "
+                "Run `learnsite sync` and commit, or the first deployment fails."
             )
         if tree.find("", pages_workflow.PATH):
             self.advice.append(f"{pages_workflow.PATH} is left as it is.")
@@ -123,52 +117,66 @@ class Setup:
         source = self.source or pages_workflow.installed_from(tree.source.root)
         if pages_workflow.is_local(source):
             self.advice.append(
-                "The workflow installs learnsite from this machine, which GitHub cannot reach: use --source."
+                "The workflow installs learnsite from this machine, which GitHub cannot reach: "
+                "use --source."
             )
-        yield _new_file(
-            pages_workflow.PATH, pages_workflow.text(source, default_branch(tree.source.git))
-        )
+        workflow = pages_workflow.text(source, default_branch(tree.source.git))
+        yield _new_file(pages_workflow.PATH, workflow)
 
 
-def _free(tree: Tree, name: str) -> str:
-    taken = tree.find("", name)
-    return (
-        _free(tree, f"learnsite-{name}")
-        if taken and (tree.files(taken) or tree.folders(taken))
-        else taken or name
-    )
+def run(setup: Setup, *, write: bool) -> Plan:
+    """Plan the setup in the project's own folder, and apply it if `write` is set."""
+    options = replace(setup.project.options, root=setup.project.folder)
+    return carry_out(options, setup, write=write)
+
+
+def _unignored_site_dir(tree: Tree, settings: dict[str, Any]) -> str | None:
+    """Return the configured site folder, if it lies in the repository and is not git-ignored."""
+    root = tree.source.root
+    folder = root / str(settings.get("site_dir", "site"))
+    site = path_inside(folder.resolve(), root)
+    if not site or tree.source.ignores.would_cover([f"{site}/"]):
+        return None
+    return site
+
+
+def _unused_folder(tree: Tree, name: str) -> str:
+    """Return the name, with `learnsite-` put before it until its folder is absent or empty."""
+    existing = tree.find("", name)
+    if not existing:
+        return name
+    if tree.files(existing) or tree.folders(existing):
+        return _unused_folder(tree, f"learnsite-{name}")
+    return existing
 
 
 def _settings(tree: Tree, docs: str, site: str) -> str:
-    remote = remote_of(tree.source.git)
-    settings = {
-        "site_name": remote.name if remote else readable_name(tree.source.root),
-        "site_url": remote and remote.pages_url,
-        "repo_url": remote and remote.url,
-        "edit_uri": remote
-        and edit_uri_for(
-            remote.url, default_branch(tree.source.git), join(tree.source.git.prefix, docs)
-        ),
-        "docs_dir": docs if docs != "docs" else None,
-        "site_dir": site if site != "site" else None,
-        "theme": {"name": "material"},
-    }
-    return yaml.safe_dump(
-        {key: value for key, value in settings.items() if value},
-        sort_keys=False,
-        allow_unicode=True,
-    )
+    """Return a new mkdocs.yml, up to its plugins."""
+    git = tree.source.git
+    settings: dict[str, object] = {"site_name": readable_name(tree.source.root)}
+    if remote := remote_of(git):
+        settings["site_name"] = remote.name
+        settings["site_url"] = remote.pages_url
+        settings["repo_url"] = remote.url
+        settings["edit_uri"] = edit_uri_for(remote.url, default_branch(git), join(git.prefix, docs))
+    if docs != "docs":
+        settings["docs_dir"] = docs
+    if site != "site":
+        settings["site_dir"] = site
+    settings["theme"] = {"name": "material"}
+    known = {key: value for key, value in settings.items() if value}
+    return yaml.safe_dump(known, sort_keys=False, allow_unicode=True)
 
 
 def _new_file(path: str, content: str) -> Edit:
+    """Return an edit that writes a file only if it is absent or empty."""
     return Edit(path, "init", lambda text: text or content, creates=True)
 
 
 def _with_lines(wanted: list[str], text: str) -> str:
+    """Return the text of a .gitignore, with the wanted lines that it lacks at its end."""
     present = {line.strip().strip("/") for line in text.split("\n")}
-    missing = "".join(f"{line}\n" for line in wanted if line.strip("/") not in present)
-    return text + "\n" * bool(missing and text and not text.endswith("\n")) + missing
-
-
-def run(setup: Setup, *, write: bool) -> Plan:
-    return carry_out(replace(setup.project.options, root=setup.project.folder), setup, write=write)
+    missing = [line for line in wanted if line.strip("/") not in present]
+    if missing and text and not text.endswith("\n"):
+        text += "\n"
+    return text + "".join(f"{line}\n" for line in missing)

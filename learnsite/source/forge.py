@@ -15,15 +15,44 @@ class Host:
     commit: str
     edit: str
     as_source: str  # the query that shows Markdown with line numbers
-    line: str
-    last_line: str
+    line: str  # what precedes a line's number in a fragment
+    last_line: str  # what precedes the number that ends a range
     needs_branch: bool = False  # older versions of it take no `HEAD`
 
 
-_GITHUB = Host("blob", "commit", "edit", "?plain=1", "L", "-L")
-_GITLAB = Host("-/blob", "-/commit", "-/edit", "?plain=1", "L", "-")
-_BITBUCKET = Host("src", "commits", "src", "", "lines-", ":")
-_GITEA = Host("src/branch", "commit", "_edit", "?display=source", "L", "-L", needs_branch=True)
+_GITHUB = Host(
+    file="blob",
+    commit="commit",
+    edit="edit",
+    as_source="?plain=1",
+    line="L",
+    last_line="-L",
+)
+_GITLAB = Host(
+    file="-/blob",
+    commit="-/commit",
+    edit="-/edit",
+    as_source="?plain=1",
+    line="L",
+    last_line="-",
+)
+_BITBUCKET = Host(
+    file="src",
+    commit="commits",
+    edit="src",
+    as_source="",
+    line="lines-",
+    last_line=":",
+)
+_GITEA = Host(
+    file="src/branch",
+    commit="commit",
+    edit="_edit",
+    as_source="?display=source",
+    line="L",
+    last_line="-L",
+    needs_branch=True,
+)
 
 _BY_NAME = {
     "gitlab": _GITLAB,
@@ -34,9 +63,16 @@ _BY_NAME = {
 }
 _BY_VIEW = {"-/edit": _GITLAB, "-/blob": _GITLAB, "_edit": _GITEA, "src/branch": _GITEA}
 _EDIT_URI = re.compile(
-    r"(?:^|/)(?P<view>(?:-/)?(?:edit|blob)|_edit|src(?:/branch)?)/(?P<rest>[^?#{]+)"
+    r"""
+    (?:^|/)
+    (?P<view> (?:-/)?(?:edit|blob) | _edit | src(?:/branch)? )
+    /
+    (?P<rest> [^?\#{]+ )  # the branch and the docs folder, up to a query or a placeholder
+    """,
+    re.VERBOSE,
 )
-_LINES = re.compile(r"L(\d+)(?:-L(\d+))?")
+_CREDENTIALS = re.compile(r"//[^/]*@")
+_LINES = re.compile(r"L(?P<first>\d+)(?:-L(?P<last>\d+))?")
 _RENDERED = (".md", ".markdown")
 
 
@@ -47,7 +83,9 @@ def host_of(url: str) -> Host | None:
 
 
 def edit_uri_for(url: str, branch: str, docs: str) -> str:
-    return f"{(host_of(url) or _GITHUB).edit}/{branch}/{docs}/"
+    """Return the value of MkDocs' `edit_uri` for a docs folder on a branch."""
+    host = host_of(url) or _GITHUB
+    return f"{host.edit}/{branch}/{docs}/"
 
 
 @dataclass(frozen=True)
@@ -61,28 +99,44 @@ class Forge:
 
     @classmethod
     def at(cls, repo_url: str, edit_uri: str = "", prefix: str = "", docs: str = "docs") -> Forge:
-        """`docs` is the path of docs_dir in the repository. It follows the branch in `edit_uri`."""
-        url = re.sub(r"//[^/]*@", "//", repo_url).rstrip("/").removesuffix(".git")
+        """Return the forge that MkDocs' `repo_url` and `edit_uri` describe.
+
+        `docs` is the path of docs_dir in the repository. It follows the branch in `edit_uri`.
+        """
+        url = _CREDENTIALS.sub("//", repo_url).rstrip("/").removesuffix(".git")
         edit = _EDIT_URI.search(edit_uri.removeprefix(url))
         if edit is None:
-            return cls(url, host_of(url) or _GITHUB, prefix=prefix)
-        rest = edit["rest"].strip("/")
-        branch = (
-            rest.removesuffix(f"/{docs}") if rest.endswith(f"/{docs}") else rest.partition("/")[0]
+            return cls(url=url, host=host_of(url) or _GITHUB, prefix=prefix)
+        return cls(
+            url=url,
+            host=host_of(url) or _BY_VIEW.get(edit["view"], _GITHUB),
+            branch=_branch_in(edit["rest"].strip("/"), docs),
+            prefix=prefix,
         )
-        return cls(url, host_of(url) or _BY_VIEW.get(edit["view"], _GITHUB), branch, prefix)
 
     def commit(self, name: str) -> str:
+        """Return the address of a commit."""
         return f"{self.url}/{self.host.commit}/{name}"
 
     def file(self, path: str, fragment: str = "") -> str:
-        """A fragment may name lines in GitHub's way, as `L5` or `L5-L9`."""
-        full = quote("/".join(filter(None, (self.prefix, path))), errors="replace")
-        address = f"{self.url}/{self.host.file}/{self.branch}/{full}"
+        """Return the address of a file. A fragment may name lines as GitHub does: `L5`, `L5-L9`."""
+        from_top = "/".join(part for part in (self.prefix, path) if part)
+        address = f"{self.url}/{self.host.file}/{self.branch}/{quote(from_top, errors='replace')}"
+        if not fragment:
+            return address
         lines = _LINES.fullmatch(fragment)
         if lines is None:
-            return address + (f"#{quote(fragment)}" if fragment else "")
-        query = self.host.as_source if path.lower().endswith(_RENDERED) else ""
-        return f"{address}{query}#{self.host.line}{lines[1]}" + (
-            f"{self.host.last_line}{lines[2]}" if lines[2] else ""
-        )
+            return f"{address}#{quote(fragment)}"
+        if path.lower().endswith(_RENDERED):
+            address += self.host.as_source
+        address += f"#{self.host.line}{lines['first']}"
+        if lines["last"]:
+            address += f"{self.host.last_line}{lines['last']}"
+        return address
+
+
+def _branch_in(branch_and_folder: str, docs: str) -> str:
+    """Return the branch. It may hold slashes only if the docs folder shows where it ends."""
+    if branch_and_folder.endswith(f"/{docs}"):
+        return branch_and_folder.removesuffix(f"/{docs}")
+    return branch_and_folder.partition("/")[0]

@@ -1,4 +1,4 @@
-"""The one door to git: where a repository lies, and how a command is run in it. Git is optional."""
+"""Where a repository lies, and the only way in which git is run. Git is optional."""
 
 from __future__ import annotations
 
@@ -38,6 +38,8 @@ _INHERITED = (
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
 _COMMAND = ("git", "--no-optional-locks", "-c", "core.fsmonitor=false")
 _MAX_MESSAGE = 600  # characters
+# Git keeps these in its folder during an operation.
+_OPERATION_SIGNS = ("index.lock", "MERGE_HEAD", "rebase-merge", "rebase-apply")
 
 
 class GitError(LearnsiteError):
@@ -45,24 +47,20 @@ class GitError(LearnsiteError):
 
 
 class Git:
-    """Paths are relative to the root, which may lie below the top of the work tree."""
+    """Git, run in a root that may lie below the top of the work tree. Paths start at that root."""
 
     def __init__(self, root: Path, answers: list[list[Any]] | None = None) -> None:
-        """Each question goes into `answers` with a digest of its answer, for `answers_the_same`."""
+        """Each question goes into `answers` with its answer's digest, for `answers_the_same`."""
         self.root = root
         self.answers = answers
 
     @cached_property
     def top(self) -> Path | None:
         """The top of the work tree, or None outside any repository."""
-        return next(
-            (
-                folder
-                for folder in (self.root, *self.root.parents)
-                if os.path.lexists(folder / ".git")
-            ),
-            None,
-        )
+        for folder in (self.root, *self.root.parents):
+            if os.path.lexists(folder / ".git"):
+                return folder
+        return None
 
     @property
     def prefix(self) -> str:
@@ -71,7 +69,7 @@ class Git:
 
     @cached_property
     def own_folder(self) -> Path | None:
-        """The git folder of this work tree. It is found without git, which may refuse to answer."""
+        """The git folder of this work tree. It is found without git, which may not answer."""
         if self.top is None:
             return None
         entry = self.top / ".git"
@@ -80,9 +78,9 @@ class Git:
     @cached_property
     def common_folder(self) -> Path | None:
         """The git folder that all linked worktrees of the repository share."""
-        return self.own_folder and (
-            _folder_named_in(self.own_folder / "commondir") or self.own_folder
-        )
+        if self.own_folder is None:
+            return None
+        return _folder_named_in(self.own_folder / "commondir") or self.own_folder
 
     @property
     def main_checkout(self) -> Path | None:
@@ -93,14 +91,14 @@ class Git:
         return common.parent / self.prefix
 
     def linked_checkouts(self) -> list[Path]:
-        """In the main checkout, the folder of each linked worktree that corresponds to the root."""
+        """Return the root's counterpart in each linked worktree, if this is the main checkout."""
         if self.common_folder != self.own_folder:
             return []
         lines = (self.run("worktree", "list", "--porcelain") or "").splitlines()
         tops = [
             Path(line.removeprefix("worktree ")) for line in lines if line.startswith("worktree ")
         ]
-        return [top / self.prefix for top in tops[1:]]
+        return [top / self.prefix for top in tops[1:]]  # git lists the main checkout first
 
     def ask(
         self, *arguments: str, feed: str = "", accept: Collection[int] = (0,), online: bool = False
@@ -143,11 +141,10 @@ class Git:
             return False, f"git cannot be run: {error.strerror}"
         if done.returncode in accept:
             return True, os.fsdecode(done.stdout)
-        said = " ".join((done.stderr or done.stdout).decode(errors="replace").split())
-        return False, said[:_MAX_MESSAGE].rstrip(".") or f"git ended with status {done.returncode}"
+        return False, _message_of(done)
 
     def run(self, *arguments: str) -> str | None:
-        """Return git's output, or None if it fails. This is for a question that may have no answer."""
+        """Return git's output, or None if it fails. Use it where there may be no answer."""
         try:
             return self.ask(*arguments)
         except GitError:
@@ -161,25 +158,24 @@ class Git:
 
     @property
     def is_shallow(self) -> bool:
+        """Whether the clone lacks the older part of the history."""
         return self.common_folder is not None and (self.common_folder / "shallow").exists()
 
     @property
     def is_at_work(self) -> bool:
         """Whether git is changing the work tree now, or has stopped in the middle of doing so."""
-        signs = ("index.lock", "MERGE_HEAD", "rebase-merge", "rebase-apply")
-        return self.own_folder is not None and any(
-            (self.own_folder / sign).exists() for sign in signs
-        )
+        if self.own_folder is None:
+            return False
+        return any((self.own_folder / sign).exists() for sign in _OPERATION_SIGNS)
 
     @cached_property
     def uncommitted(self) -> frozenset[str]:
-        edited = (
-            self.run("diff", "--name-only", "--no-renames", "--relative", "-z", "HEAD", "--") or ""
-        )
-        return frozenset(edited.split("\0"))
+        """The tracked files that differ from the last commit."""
+        edited = self.run("diff", "--name-only", "--no-renames", "--relative", "-z", "HEAD", "--")
+        return frozenset((edited or "").split("\0"))
 
     def own_files(self) -> list[Path]:
-        """Those of git's own files that change with a commit, a checkout or the user's ignore rules."""
+        """Return git's files that change with a commit, a checkout or the user's ignore rules."""
         if self.own_folder is None or self.common_folder is None:
             return []
         return [
@@ -194,6 +190,13 @@ def answers_the_same(recorded: list[Any]) -> bool:
     root, arguments, feed, accept, digest = recorded
     _, said = Git(Path(root))._answer(arguments, feed, accept)
     return bool(_digest(said) == digest)
+
+
+def _message_of(failed: subprocess.CompletedProcess[bytes]) -> str:
+    """Return what git said, on one line and without a full stop."""
+    output = (failed.stderr or failed.stdout).decode(errors="replace")
+    message = " ".join(output.split())[:_MAX_MESSAGE].rstrip(".")
+    return message or f"git ended with status {failed.returncode}"
 
 
 def _digest(said: str) -> str:

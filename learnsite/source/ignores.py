@@ -1,4 +1,4 @@
-"""What git ignores or leaves out of a checkout, in the repository and in those nested inside it."""
+"""What git ignores or leaves out of a checkout, in the repository and those nested in it."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from learnsite.model.problem import Problem
 from learnsite.source.git import Git, GitError
@@ -16,11 +16,20 @@ if TYPE_CHECKING:
     from learnsite.source.ignore_files import IgnoreFiles
 
 _SUBMODULE_MODE = "160000"
+_OUTSIDE_SPARSE_CHECKOUT = "S"  # the state letter that `git ls-files -t` gives such a file
 _SUBMODULE_PATH = re.compile(r"^\s*path\s*=\s*(.+?)\s*$", re.MULTILINE)
 
 
+class _IndexEntry(NamedTuple):
+    """One thing that git tracks."""
+
+    state: str
+    mode: str
+    path: str
+
+
 class Ignores:
-    """Git answers where it can. Where it cannot, whatever matches an ignore rule counts as ignored."""
+    """Git answers where it can. Elsewhere, whatever matches an ignore rule counts as ignored."""
 
     def __init__(self, git: Git, read: Callable[[Path], bytes | None]) -> None:
         """`read` returns the bytes of a file of rules, or None."""
@@ -38,43 +47,38 @@ class Ignores:
             return self._covers_own(path)
         if self._covers_own(f"{folder}/"):
             return True
-        # Git does not look into a repository that merely lies here, yet the rules around it were meant to apply.
+        # Git does not look into a repository that merely lies here, yet the rules around it
+        # were meant to apply.
         if folder not in self._submodules and self._files.match(path):
             return True
         return self._inside(folder).covers(path.removeprefix(f"{folder}/"))
 
     def surely_covers(self, path: str) -> bool:
-        """Return whether git itself says so. A rule alone may match a file that is tracked all the same."""
+        """Return whether git itself says that the file is ignored.
+
+        A rule alone may match a file that is tracked all the same.
+        """
         folder = self._nested_folder(path)
         if self._listed is None:
             return False
         if not folder:
             return self._covers_own(path)
-        return self._covers_own(f"{folder}/") or self._inside(folder).surely_covers(
-            path.removeprefix(f"{folder}/")
-        )
+        if self._covers_own(f"{folder}/"):
+            return True
+        return self._inside(folder).surely_covers(path.removeprefix(f"{folder}/"))
 
     def is_nested(self, path: str) -> bool:
-        """Return whether the path belongs to a submodule, or to another repository inside this one."""
+        """Return whether the path is in a submodule, or in another repository inside this one."""
         return bool(self._nested_folder(path))
 
     def would_cover(self, paths: Collection[str]) -> set[str]:
         """Return those of the paths that git ignores, whether or not they exist here."""
         divided = self._by_repository(paths)
-        own, found = divided.pop("", set()), set[str]()
+        own = divided.pop("", set())
+        found: set[str] = set()
         for folder, inner in divided.items():
             found.update(f"{folder}/{path}" for path in self._inside(folder).would_cover(inner))
-        if not own:
-            return found
-        try:
-            listed = self.git.ask(
-                "check-ignore", "-z", "--stdin", feed="\0".join(sorted(own)), accept=(0, 1)
-            )
-        except (
-            GitError
-        ):  # it also refuses a path behind a symlink, or in a submodule that is not there
-            return found | set(filter(self._files.match, own))
-        return found | set(filter(None, listed.split("\0")))
+        return found | self._would_cover_own(own)
 
     def may_be_absent(self, paths: Collection[str]) -> set[str]:
         """Return those of the paths that another checkout of the same commit may well have."""
@@ -83,7 +87,10 @@ class Ignores:
     def problems(self) -> Iterator[Problem]:
         """Warn of each repository in which a file was withheld on the word of a rule alone."""
         if self._failure and self._has_guessed:
-            message = f"Whatever matches an ignore rule is withheld, because git cannot be asked: {self._failure}."
+            message = (
+                "Whatever matches an ignore rule is withheld, "
+                f"because git cannot be asked: {self._failure}."
+            )
             yield Problem("warning", "git-failed", ".", 1, message, "Make `git status` work here.")
         for nested in self._nested.values():
             yield from nested.problems()
@@ -106,10 +113,24 @@ class Ignores:
             return None
         return frozenset(path.rstrip("/") for path in listed.split("\0") if path)
 
+    def _would_cover_own(self, paths: set[str]) -> set[str]:
+        if not paths:
+            return set()
+        feed = "\0".join(sorted(paths))
+        try:
+            # The status is 1 when none of them is ignored.
+            listed = self.git.ask("check-ignore", "-z", "--stdin", feed=feed, accept=(0, 1))
+        except GitError:
+            # Git also refuses a path behind a symlink, or in a submodule that is not there.
+            return {path for path in paths if self._files.match(path)}
+        return {path for path in listed.split("\0") if path}
+
     def _covers_own(self, path: str) -> bool:
+        """Return whether this repository ignores the path or a folder above it."""
         if self._listed is None:
             matched = self._files.match(path)
-            self._has_guessed |= matched
+            if matched:
+                self._has_guessed = True
             return matched
         while self._listed and path:
             if path in self._listed:
@@ -118,7 +139,7 @@ class Ignores:
         return "." in self._listed
 
     def _nested_folder(self, path: str) -> str:
-        """Return the outermost folder above the path that is a repository of its own, or the empty path."""
+        """Return the outermost folder above the path that is a nested repository, or else ''."""
         folder = path.rpartition("/")[0]
         unknown = []
         while folder not in self._repository_above:
@@ -133,9 +154,8 @@ class Ignores:
 
     def _inside(self, folder: str) -> Ignores:
         if folder not in self._nested:
-            self._nested[folder] = Ignores(
-                Git(self.git.root / folder, self.git.answers), self._read
-            )
+            git = Git(self.git.root / folder, self.git.answers)
+            self._nested[folder] = Ignores(git, self._read)
         return self._nested[folder]
 
     def _by_repository(self, paths: Collection[str]) -> dict[str, set[str]]:
@@ -147,37 +167,39 @@ class Ignores:
         return divided
 
     def _not_checked_out(self, paths: Collection[str]) -> set[str]:
-        """Return the paths that lie in a submodule which is not there, or outside a sparse checkout."""
+        """Return the paths in a submodule that is not there, or outside a sparse checkout."""
         divided = self._by_repository(paths)
-        found = {
-            path
-            for path in divided.pop("", ())
-            if self._is_in_submodule(path) or path in self._sparse
-        }
+        own = divided.pop("", set())
+        found = {path for path in own if self._is_in_submodule(path) or path in self._sparse}
         for folder, inner in divided.items():
-            found.update(
-                f"{folder}/{path}" for path in self._inside(folder)._not_checked_out(inner)
-            )
+            absent = self._inside(folder)._not_checked_out(inner)
+            found.update(f"{folder}/{path}" for path in absent)
         return found
 
     def _is_in_submodule(self, path: str) -> bool:
         return any(path.startswith(f"{folder}/") for folder in self._submodules)
 
     @cached_property
-    def _index(self) -> list[tuple[str, str, str]]:
-        """The state letter, mode and path of everything that is tracked."""
-        records = (self.git.run("ls-files", "-z", "--stage", "-t") or "").split("\0")
-        pairs = (record.split("\t", 1) for record in records if record)
-        return [(facts[0], facts.split()[1], path) for facts, path in pairs]
+    def _index(self) -> list[_IndexEntry]:
+        listed = self.git.run("ls-files", "-z", "--stage", "-t") or ""
+        entries = []
+        for record in filter(None, listed.split("\0")):
+            facts, _, path = record.partition("\t")
+            state, mode = facts.split()[:2]
+            entries.append(_IndexEntry(state, mode, path))
+        return entries
 
     @cached_property
     def _sparse(self) -> frozenset[str]:
-        return frozenset(path for letter, _, path in self._index if letter == "S")
+        """The tracked files that a sparse checkout leaves out."""
+        return frozenset(
+            entry.path for entry in self._index if entry.state == _OUTSIDE_SPARSE_CHECKOUT
+        )
 
     @cached_property
     def _submodules(self) -> list[str]:
         if self._listed is not None:
-            return [path for _, mode, path in self._index if mode == _SUBMODULE_MODE]
+            return [entry.path for entry in self._index if entry.mode == _SUBMODULE_MODE]
         # An archive of the repository has this file, and empty folders.
         declared = self._read(self.git.root / ".gitmodules") or b""
         return _SUBMODULE_PATH.findall(declared.decode(errors="replace"))

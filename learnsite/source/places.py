@@ -6,32 +6,45 @@ import os
 from pathlib import Path
 
 CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml")
-_ROOT_SIGNS = (*CONFIG_NAMES, ".git", ".tickets", ".atl", ".rota", ".hv", ".learning-ledger")
+_ROTA_FOLDERS = (".rota", ".hv")
+_ROOT_SIGNS = (*CONFIG_NAMES, ".git", ".tickets", ".atl", *_ROTA_FOLDERS, ".learning-ledger")
 
 
 def nearest_root(start: Path) -> Path:
-    """The closest folder at or above `start` that looks like a repository. The home folder holds tools' own state."""
-    above = (folder for folder in start.parents if folder != Path.home())
-    return next(
-        (f for f in (start, *above) if any((f / sign).exists() for sign in _ROOT_SIGNS)), start
-    )
+    """Return the closest folder at or above `start` that looks like a repository, or `start`."""
+    if _looks_like_root(start):
+        return start
+    for folder in start.parents:
+        # The home folder has the same names in it, for the tools' own state.
+        if folder != Path.home() and _looks_like_root(folder):
+            return folder
+    return start
+
+
+def _looks_like_root(folder: Path) -> bool:
+    return any((folder / sign).exists() for sign in _ROOT_SIGNS)
 
 
 def umbrella_of(root: Path) -> Path:
-    """A repository with no rota folder of its own belongs to the umbrella above it, if there is one."""
-    if any((root / name).is_dir() for name in (".rota", ".hv")):
+    """Return the rota umbrella above a repository that has no rota folder, or else the root."""
+    if any((root / name).is_dir() for name in _ROTA_FOLDERS):
         return root
-    registries = (
-        folder / name / "repos.json" for folder in root.parents for name in (".rota", ".hv")
-    )
-    return next((registry.parents[1] for registry in registries if registry.is_file()), root)
+    for folder in root.parents:
+        if any((folder / name / "repos.json").is_file() for name in _ROTA_FOLDERS):
+            return folder
+    return root
 
 
 def path_inside(path: Path, root: Path) -> str | None:
-    """Return an absolute path as seen from the root, or None if it lies elsewhere, such as on another drive."""
-    return "/".join(path.relative_to(root).parts) if path.is_relative_to(root) else None
+    """Return an absolute path as seen from the root.
+
+    Return None if it lies elsewhere, such as on another drive.
+    """
+    if not path.is_relative_to(root):
+        return None
+    return "/".join(path.relative_to(root).parts)
 
 
 def readable_name(folder: Path) -> str:
-    """Return a folder's name as text that can be written anywhere, even if its bytes are not UTF-8."""
+    """Return a folder's name as text that can be written anywhere, even if it is not UTF-8."""
     return os.fsencode(folder.name).decode(errors="replace")

@@ -16,7 +16,7 @@ from learnsite.source.places import CONFIG_NAMES
 
 
 class _Loader(yaml.SafeLoader):
-    """Honours !ENV. Other tags, `!!python/name:` above all, read as nothing."""
+    """This loader honours !ENV. It reads other tags, `!!python/name:` above all, as None."""
 
 
 _Loader.add_constructor("!ENV", construct_env_tag)
@@ -31,62 +31,90 @@ class Tagged:
 
 
 class _TagKeeper(_Loader):
-    """Reads such a value as its tag, so that it can be named."""
+    """This loader reads such a value as its tag, so that it can be named."""
 
 
-_TagKeeper.add_multi_constructor(
-    "", lambda loader, suffix, node: Tagged(suffix.replace("tag:yaml.org,2002:", "!!"))
-)
+def _construct_tagged(loader: yaml.SafeLoader, tag: str, node: yaml.Node) -> Tagged:
+    return Tagged(tag.replace("tag:yaml.org,2002:", "!!"))
+
+
+_TagKeeper.add_multi_constructor("", _construct_tagged)
 
 
 @dataclass(frozen=True)
 class Project:
+    """The folder that a command works in, with the options that hold there."""
+
     folder: Path
     options: Options
     config_file: Path | None  # None unless it lists the plugin
 
 
 def open_project(folder: Path) -> Project:
+    """Return the project in a folder. Without a configuration it has the default options."""
     if not folder.is_dir():
         raise UsageError(f"'{folder}' is not a folder.")
-    config_file = next((folder / name for name in CONFIG_NAMES if (folder / name).is_file()), None)
-    given = _plugin_options(read_config(config_file)) if config_file else None
-    if given is not None:
-        return Project(folder, parse_options(given, folder), config_file)
-    return _configured_below(folder) or Project(folder, parse_options({}, folder), None)
+    configured = _configured_in(folder) or _configured_below(folder)
+    return configured or Project(folder, parse_options({}, folder), config_file=None)
+
+
+def _configured_in(folder: Path) -> Project | None:
+    """Return the project if the folder's own mkdocs.yml lists the plugin."""
+    files = [folder / name for name in CONFIG_NAMES if (folder / name).is_file()]
+    if not files:
+        return None
+    given = _plugin_options(read_config(files[0]))
+    if given is None:
+        return None
+    return Project(folder, parse_options(given, folder), files[0])
 
 
 def _configured_below(root: Path) -> Project | None:
-    """A site may lie in a folder of its own, with `root: ..`. Its `exclude` must hold for the commands too."""
-    for file in sorted(file for name in CONFIG_NAMES for file in root.glob(f"*/{name}")):
-        if file.is_file() and b"learnsite" in file.read_bytes():
-            given = _plugin_options(read_config(file)) or {}
-            if (file.parent / str(given.get("root"))).resolve() == root:
-                return Project(root, parse_options(given, file.parent), file)
+    """Return the project if its site lies in a folder of its own, with `root: ..`.
+
+    That site's `exclude` must hold for the commands too.
+    """
+    files = sorted(file for name in CONFIG_NAMES for file in root.glob(f"*/{name}"))
+    for file in files:
+        if not file.is_file() or b"learnsite" not in file.read_bytes():
+            continue
+        given = _plugin_options(read_config(file)) or {}
+        if (file.parent / str(given.get("root"))).resolve() == root:
+            return Project(root, parse_options(given, file.parent), file)
     return None
 
 
-def read_config(
-    path: Path, heirs: tuple[Path, ...] = (), *, keep_tags: bool = False
+def read_config(path: Path, *, keep_tags: bool = False) -> dict[str, Any]:
+    """Return the settings of a mkdocs.yml, merged over those that it inherits."""
+    return _read_with_parents(path, _TagKeeper if keep_tags else _Loader, children=())
+
+
+def _read_with_parents(
+    path: Path, loader: type[_Loader], children: tuple[Path, ...]
 ) -> dict[str, Any]:
-    if path.resolve() in heirs:
+    """Follow `INHERIT` from a file. `children` are the files that have led to it."""
+    if path.resolve() in children:
         raise UsageError(f"{path.name} inherits from itself.")
     try:
         with path.open("rb") as stream:
-            config = yaml.load(stream, _TagKeeper if keep_tags else _Loader) or {}
+            config = yaml.load(stream, loader) or {}
     except (OSError, yaml.YAMLError) as error:
         raise UsageError(f"Cannot read {path.name}: {error}") from None
     if not isinstance(config, dict):
         raise UsageError(f"{path.name} must hold `key: value` settings.")
-    if "INHERIT" in config:
-        parent = path.parent / str(config.pop("INHERIT"))
-        config = merge(read_config(parent, (*heirs, path.resolve()), keep_tags=keep_tags), config)
-    return dict(config)
+    if "INHERIT" not in config:
+        return config
+    parent = path.parent / str(config.pop("INHERIT"))
+    inherited = _read_with_parents(parent, loader, (*children, path.resolve()))
+    return dict(merge(inherited, config))
 
 
 def _plugin_options(config: dict[str, Any]) -> dict[str, Any] | None:
+    """Return the plugin's options as they were typed, or None if it is not listed."""
     plugins = config.get("plugins") or []
-    for plugin in plugins if isinstance(plugins, list) else [plugins]:
+    if not isinstance(plugins, list):  # MkDocs also takes a mapping
+        plugins = [plugins]
+    for plugin in plugins:
         if plugin == "learnsite":
             return {}
         if isinstance(plugin, dict) and "learnsite" in plugin:

@@ -41,36 +41,36 @@ def test_the_remote_gives_the_urls_and_never_its_credentials(repo, remote, repo_
     repo.commit().git("remote", "add", "origin", remote)
     repo.run("init")
     config = yaml.safe_load(repo.read("mkdocs.yml"))
-    assert (config.get("repo_url"), config.get("site_url")) == (repo_url, site_url)
+    assert config.get("repo_url") == repo_url
+    assert config.get("site_url") == site_url
 
 
 def test_folders_in_use_are_neither_published_nor_cleared(repo):
-    before = repo.write(
-        {
-            "docs/internal.md": "canary",
-            "site/app.js": "",
-            ".gitignore": "*.pyc",
-            ".atl/wiki/a.md": "",
-        }
-    ).snapshot()
+    files = {
+        "docs/internal.md": "canary",
+        "site/app.js": "",
+        ".gitignore": "*.pyc",
+        ".atl/wiki/a.md": "",
+    }
+    before = repo.write(files).snapshot()
     repo.run("init", "--dry-run")
     assert repo.changed_since(before) == []
     repo.run("init")
     repo.call(sys.executable, "-m", "mkdocs", "build", "--strict")
     assert repo.read(".gitignore") == "*.pyc\n/learnsite-site/\n*.local.md\n"
-    assert (Site(repo.root / "learnsite-site").holding("canary"), repo.read("site/app.js")) == (
-        [],
-        "",
-    )
+    assert Site(repo.root / "learnsite-site").holding("canary") == []
+    assert repo.read("site/app.js") == ""
 
 
 def test_nothing_is_overwritten(repo):
-    before = repo.write(
-        {"mkdocs.yml": "site_name: Mine\n", WORKFLOW: "name: Mine\n", ".gitignore": "*.local.md\n"}
-    ).snapshot()
-    assert (
-        "plugins:\n  - learnsite:\n      sections: [current]" in repo.run("init", "--pages").stdout
-    )
+    files = {
+        "mkdocs.yml": "site_name: Mine\n",
+        WORKFLOW: "name: Mine\n",
+        ".gitignore": "*.local.md\n",
+    }
+    before = repo.write(files).snapshot()
+    advice = repo.run("init", "--pages").stdout
+    assert "plugins:\n  - learnsite:\n      sections: [current]" in advice
     assert repo.changed_since(before) == []
 
 
@@ -85,10 +85,8 @@ def test_beside_other_plugins_it_advises_one_more_item_and_no_second_key(repo):
 
 def test_for_pages_it_names_a_stale_block_and_ignores_the_built_folder(repo):
     repo.write({"CLAUDE.md": "# P\n", ".atl/wiki/a.md": "About a."}).commit()
-    assert (
-        "Stale blocks: CLAUDE.md. Run `learnsite sync`"
-        in repo.run("init", "--pages", "--source", ".").stdout
-    )
+    advice = repo.run("init", "--pages", "--source", ".").stdout
+    assert "Stale blocks: CLAUDE.md. Run `learnsite sync`" in advice
     built = yaml.safe_load(repo.read(WORKFLOW))["jobs"]["build"]["steps"][-1]["with"]["path"]
     assert repo.git("check-ignore", f"{built}/index.html", "site/index.html").count("\n") == 2
 
@@ -104,7 +102,7 @@ def test_the_workflows_shell_steps_run_in_a_fresh_clone(repo, tmp_path):
     source = f"git+{origin.commit().root.as_uri()}"
 
     def runner(name):
-        """Installs go to a folder of their own, and take the dependencies from this environment."""
+        """Return an environment that installs into its own folder, and has our dependencies."""
         offline = {
             "PIP_NO_DEPS": "1",
             "PIP_NO_INDEX": "1",
@@ -131,4 +129,6 @@ def test_the_workflows_shell_steps_run_in_a_fresh_clone(repo, tmp_path):
     assert f"{source}@{origin.head}" in scripts[0]
     clone.call("bash", "-ec", "\n".join(scripts), env=runner("ci"))
     site = Site(clone.root / steps[-1]["with"]["path"])
-    assert (list(site.catalog), site.holding("canary"), site.dead_links()) == (["wiki:a"], [], [])
+    assert list(site.catalog) == ["wiki:a"]
+    assert site.holding("canary") == []
+    assert site.dead_links() == []

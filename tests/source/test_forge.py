@@ -1,6 +1,7 @@
 import pytest
 
 from learnsite.source.forge import Forge
+from learnsite.source.remote import parse_remote
 
 NOTE = ".atl/wiki/a.md"
 
@@ -21,6 +22,25 @@ NOTE = ".atl/wiki/a.md"
 )
 def test_each_host_has_its_own_address_for_a_line(repo_url, edit_uri, line):
     assert Forge.at(repo_url, edit_uri).file("a.md", "L5") == f"{repo_url}/{line}"
+
+
+@pytest.mark.parametrize(
+    ("remote", "address"),
+    [
+        ("https://TOKEN@github.com/t/s.git", "https://github.com/t/s"),
+        ("http://bot:SECRET@git.example.invalid:3000/t/s", "http://git.example.invalid:3000/t/s"),
+        ("git@gitlab.com:42team/s.git", "https://gitlab.com/42team/s"),
+        ("github.com:t/s.git", "https://github.com/t/s"),
+        ("ssh://git.example.invalid/t/s", "https://git.example.invalid/t/s"),
+    ],
+)
+def test_each_form_of_a_remote_gives_its_web_address(remote, address):
+    assert parse_remote(remote).url == address
+
+
+@pytest.mark.parametrize("remote", ["git@work:t/s.git", "C:/git/s", "file:///srv/s.git"])
+def test_an_ssh_alias_or_a_local_path_has_no_web_address(remote):
+    assert parse_remote(remote) is None
 
 
 @pytest.mark.parametrize(

@@ -11,18 +11,16 @@ REFUSING = {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"}
 
 @pytest.fixture
 def with_submodule(repo, tmp_path):
-    module = (
-        Repo(tmp_path / "module")
-        .write({".gitignore": "wiki/scratch.md\n", "wiki/a.md": "About a."})
-        .commit()
-    )
+    module = Repo(tmp_path / "module")
+    module.write({".gitignore": "wiki/scratch.md\n", "wiki/a.md": "About a."}).commit()
     return repo.write({"CLAUDE.md": "# P\n"}).commit().add_submodule(module, ".atl")
 
 
 def test_a_submodules_own_ignore_rules_count(with_submodule):
     repo = with_submodule.write({".atl/wiki/scratch.md": "canary"})
     site = repo.build()
-    assert (list(site.catalog), site.holding("canary")) == (["wiki:a"], [])
+    assert list(site.catalog) == ["wiki:a"]
+    assert site.holding("canary") == []
     assert "About a." in repo.read("CLAUDE.md")
     assert "scratch" not in repo.read("CLAUDE.md")
 
@@ -35,9 +33,8 @@ def test_a_clone_without_the_submodule_keeps_its_entries_in_the_map(with_submodu
 
 
 def test_an_ignored_note_in_a_folder_that_is_not_tracked_yet_is_withheld(repo):
-    repo.write({".gitignore": "b.md\n"}).commit().write(
-        {".atl/wiki/a.md": "A.", ".atl/wiki/b.md": "canary"}
-    )
+    repo.write({".gitignore": "b.md\n"}).commit()
+    repo.write({".atl/wiki/a.md": "A.", ".atl/wiki/b.md": "canary"})
     assert list(repo.build().catalog) == ["wiki:a"]
 
 
@@ -51,9 +48,8 @@ def test_when_git_refuses_the_repository_every_ignore_rule_withholds(repo, tmp_p
             ".atl/wiki/global.md": "canary",
         }
     )
-    log = repo.run(
-        "build", "-d", tmp_path / "site", env=os.environ | REFUSING | {"HOME": str(home.root)}
-    ).stderr
+    environment = os.environ | REFUSING | {"HOME": str(home.root)}
+    log = repo.run("build", "-d", tmp_path / "site", env=environment).stderr
     assert list(Site(tmp_path / "site").catalog) == ["wiki:a"]
     assert "canary" not in repo.read("CLAUDE.md")
     assert "dubious ownership" in log

@@ -2,6 +2,8 @@ import os
 
 import pytest
 
+from learnsite.source.options import Folder, parse_options
+
 
 @pytest.mark.parametrize(
     ("options", "named"),
@@ -16,15 +18,38 @@ import pytest
 )
 def test_a_wrong_option_names_itself_and_the_valid_ones(repo, options, named):
     repo.configure(**options)
-    for message in (repo.run("list", status=2).stderr, repo.build(status=1).log):
-        assert [word for word in named if word not in message] == []
+    command_error = repo.run("list", status=2).stderr
+    build_log = repo.build(status=1).log
+    for words in named:
+        assert words in command_error
+        assert words in build_log
+
+
+@pytest.mark.parametrize(
+    ("option", "typed", "meant"),
+    [
+        ("exclude", "a/\n\n  b/\n", ("a/", "b/")),
+        ("exclude", 2024, ("2024",)),
+        ("folders", "notes", (Folder("notes"),)),
+        ("folders", {"path": "a\\b", "prefix": "/c/"}, (Folder("a/b", prefix="c"),)),
+        ("sync", None, "write"),
+    ],
+)
+def test_short_forms_are_accepted(tmp_path, option, typed, meant):
+    assert getattr(parse_options({option: typed}, tmp_path), option) == meant
 
 
 def test_commands_honour_inherit_and_env_and_ignore_other_tags(repo):
     repo.write(
         {
             "base.yml": "plugins:\n  learnsite:\n    folders: [{path: !ENV [NOTES, other]}]\n",
-            "mkdocs.yml": "INHERIT: base.yml\nsite_name: x\nextra:\n  f: !!python/name:os.system\n  g: !relative\n",
+            "mkdocs.yml": """
+                INHERIT: base.yml
+                site_name: x
+                extra:
+                  f: !!python/name:os.system
+                  g: !relative
+            """,
             "mine/a.md": "# A\n",
         }
     )

@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+# Each alias repeats the one before it nine times.
 BOMB = (
     "---\na0: &a0 [x]\n"
     + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(9))
@@ -37,9 +38,9 @@ def test_a_file_reads_the_same_however_it_was_saved(repo, data):
 def test_an_unreadable_file_is_named_and_the_rest_is_read(repo, data, code):
     repo.write({".atl/wiki/bad.md": data, ".atl/wiki/good.md": NOTE})
     assert list(repo.entries()) == ["wiki:good"]
-    assert [(problem.severity, problem.path) for problem in repo.problems(code)] == [
-        ("error", ".atl/wiki/bad.md")
-    ]
+    (problem,) = repo.problems(code)
+    assert problem.severity == "error"
+    assert problem.path == ".atl/wiki/bad.md"
 
 
 def test_nothing_outside_the_root_is_read(repo, tmp_path):
