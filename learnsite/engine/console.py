@@ -17,39 +17,42 @@ QUIET_SECONDS = 2
 
 
 class Progress:
-    """Counts steps, and says how far it is once they have taken a while."""
+    """A count of steps, which says how far it is once they have taken a while."""
 
     def __init__(self, message: str, total: int | None = None) -> None:
-        self.message, self.total, self.done, self.said = message, total, 0, time.monotonic()
+        self._message = message
+        self._total = total
+        self._done = 0
+        self._last_said = time.monotonic()
 
     def step(self) -> None:
-        self.done += 1
-        if time.monotonic() - self.said >= QUIET_SECONDS:
-            self.said = time.monotonic()
-            log.info(
-                f"{self.message}: {self.done:,}"
-                + (f" of {self.total:,}" if self.total else " so far")
-            )
+        """Count one step, and print the count if nothing was printed for a while."""
+        self._done += 1
+        if time.monotonic() - self._last_said < QUIET_SECONDS:
+            return
+        self._last_said = time.monotonic()
+        extent = f"of {self._total:,}" if self._total else "so far"
+        log.info(f"{self._message}: {self._done:,} {extent}")
 
     def finish(self) -> None:
-        self.said = math.inf
+        """Print nothing more, even if further steps are counted."""
+        self._last_said = math.inf
 
 
 def summary(catalog: Catalog) -> list[str]:
+    """Return the lines that say what was found, and what was left out."""
     from learnsite.source.publishing import GIT_IGNORED
 
-    lines = []
-    systems: dict[str, Counter[str]] = {}
+    kinds_by_system: dict[str, Counter[str]] = {}
     for entry in catalog.entries:
-        systems.setdefault(entry.system, Counter())[entry.kind] += 1
-    for system, kinds in systems.items():
-        lines.append(
-            f"Found in {system}: {', '.join(f'{number:,} {kind}' for kind, number in kinds.items())}"
-        )
-    if not systems:
-        lines.append(
-            f"Found nothing to publish. Looked in: {', '.join(p for paths in catalog.places.values() for p in paths)}"
-        )
+        kinds_by_system.setdefault(entry.system, Counter())[entry.kind] += 1
+    lines = []
+    for system, kinds in kinds_by_system.items():
+        counts = ", ".join(f"{number:,} {kind}" for kind, number in kinds.items())
+        lines.append(f"Found in {system}: {counts}")
+    if not kinds_by_system:
+        places = ", ".join(path for paths in catalog.places.values() for path in paths)
+        lines.append(f"Found nothing to publish. Looked in: {places}")
     for reason, number in Counter(catalog.withheld.values()).items():
         hint = "; `include_ignored: true` publishes them" if reason == GIT_IGNORED else ""
         lines.append(f"Left out {count(number, 'source')}: {reason}{hint}")
@@ -57,21 +60,22 @@ def summary(catalog: Catalog) -> list[str]:
 
 
 def say(lines: list[str]) -> None:
+    """Log each line as information."""
     for line in lines:
         log.info(line)
 
 
 def problems(reported: list[Problem]) -> None:
-    say = {"error": log.error, "warning": log.warning, "info": log.debug}
+    """Log each error and warning. The rest are only counted, unless the log is verbose."""
+    log_by_severity = {"error": log.error, "warning": log.warning, "info": log.debug}
+    minor: Counter[str] = Counter()
     for problem in reported:
-        if problem.code == "no-history":
+        if problem.code == "no-history":  # it concerns the whole site, so it is always shown
             log.info(f"{problem.message} {problem.remedy}")
-        else:
-            say[problem.severity](str(problem))
-    if minor := Counter(
-        problem.code
-        for problem in reported
-        if problem.severity == "info" and problem.code != "no-history"
-    ):
+            continue
+        log_by_severity[problem.severity](str(problem))
+        if problem.severity == "info":
+            minor[problem.code] += 1
+    if minor:
         listed = ", ".join(f"{number} {code}" for code, number in minor.most_common())
         log.info(f"For information: {listed}. `learnsite check` lists them.")

@@ -21,20 +21,19 @@ from learnsite.text import privacy
 
 _META_FILE = ".meta.yml"
 _OUTSIDE = "//"  # starts the name of a file that has no path in the repository
+_HIDDEN_BY_MKDOCS = "a draft, or in `exclude_docs` or `draft_docs`"
 
 
 class DocsDir:
-    """Inside docs_dir, each side honours what the other hides."""
+    """The files of docs_dir. There, MkDocs and learnsite each honour what the other hides."""
 
     def __init__(
         self, config: MkDocsConfig, options: Options, work_tree: WorkTree, *, serving: bool
     ) -> None:
-        self._config, self._options, self._work_tree, self._serving = (
-            config,
-            options,
-            work_tree,
-            serving,
-        )
+        self._config = config
+        self._options = options
+        self._work_tree = work_tree
+        self._serving = serving
         self._folder = Path(config.docs_dir).resolve()
         self._unpublished: list[File] = []  # the pages that were taken out
         self._private: dict[str, str] = {}
@@ -42,117 +41,129 @@ class DocsDir:
 
     def screen(self, files: Files) -> None:
         """Take out what is private, before another plugin can quote it in a list or a feed."""
-        closed = tuple(folders_asking(files, privacy.PRIVATE))
+        private_folders = tuple(folders_asking(files, privacy.PRIVATE))
         for source, file in self._sources(files):
-            if self._is_private(source, file) or (
-                file.is_documentation_page() and file.src_uri.startswith(closed)
-            ):
+            is_page = file.is_documentation_page()
+            is_in_private_folder = is_page and file.src_uri.startswith(private_folders)
+            if self._is_private(source, file) or is_in_private_folder:
                 files.remove(file)
                 self._private[source] = privacy.PRIVATE
-                if file.is_documentation_page():
+                if is_page:
                     self._unpublished.append(file)
 
     def surroundings(self, files: Files) -> Surroundings:
+        """Return what publishing must know of the site that our pages join."""
         view = View.PREVIEW if self._serving else View.PUBLIC
         return Surroundings(view, self._own_pages(files), self._hidden(files))
 
     def _hidden(self, files: Files) -> dict[str, str]:
-        """Return the sources that were taken out, or that MkDocs or another plugin hides, each with why."""
-        sources = self._sources(files)
-        return self._private | {
-            source: "a draft, or in `exclude_docs` or `draft_docs`"
-            for source, file in sources
-            if not self._is_shown(file)
-        }
+        """Return the sources that we, MkDocs or another plugin hide, each with the reason."""
+        hidden = dict(self._private)
+        for source, file in self._sources(files):
+            if not self._is_shown(file):
+                hidden[source] = _HIDDEN_BY_MKDOCS
+        return hidden
 
     def _own_pages(self, files: Files) -> dict[str, str]:
-        """Return the destination of each of the user's pages, and of those that other plugins have made."""
-        made = (
-            file for file in files.documentation_pages() if file.src_dir != self._config.docs_dir
-        )
-        found = dict(self._sources(files)) | {_OUTSIDE + file.src_uri: file for file in made}
-        pages = (
-            (source, file) for source, file in found.items() if file.dest_uri.endswith(".html")
-        )
-        return {source: file.dest_uri for source, file in pages if file.inclusion.is_included()}
+        """Return the destination of each page that the user or another plugin has made."""
+        found = dict(self._sources(files))
+        for file in files.documentation_pages():
+            if file.src_dir != self._config.docs_dir:
+                found[_OUTSIDE + file.src_uri] = file
+        return {
+            source: file.dest_uri
+            for source, file in found.items()
+            if file.dest_uri.endswith(".html") and file.inclusion.is_included()
+        }
 
     def take_sources(self, site: Site, files: Files) -> dict[str, str]:
-        """Take out our sources and the files that belong to them. Return the name that each source had."""
+        """Take out our sources and their attachments. Return each source's name in docs_dir."""
         names: dict[str, str] = {}
         for source, file in self._sources(files):
             if source in site.claimed:
                 names[source] = file.src_uri
                 files.remove(file)
-            if file.is_documentation_page() and (
-                source in site.withheld or not self._is_shown(file)
-            ):
+            if not file.is_documentation_page():
+                continue
+            if source in site.withheld or not self._is_shown(file):
                 self._unpublished.append(file)
         self._screen_attachments(files, names)
         return names
 
     def _screen_attachments(self, files: Files, claimed: dict[str, str]) -> None:
-        """MkDocs copies every other file of the folder, whatever it belongs to."""
+        """Take out the files that only unpublished pages use, and git-ignored ones beside ours.
+
+        MkDocs copies every file of the folder that is no page, whatever it belongs to.
+        """
         shown = {source: file for source, file in self._sources(files) if self._is_shown(file)}
         others = {
             source: file for source, file in shown.items() if not file.is_documentation_page()
         }
         suspects = attachments.used_by(self._unpublished, list(others.values()))
         if not (self._serving or self._options.include_ignored):
-            ours = {folder.path for folder in self._options.folders}
-            ours.update(source.rpartition("/")[0] for source in claimed)
-            beside = (source for source in others if not ours.isdisjoint(folders_above(source)))
-            suspects += [others[source] for source in beside if self._is_ignored(source)]
+            suspects += self._ignored_beside_sources(others, claimed)
         for file in attachments.unused_by_site(suspects, list(shown.values()), self._config):
             files.remove(file)
 
+    def _ignored_beside_sources(
+        self, files: dict[str, File], claimed: dict[str, str]
+    ) -> list[File]:
+        """Return those of the files that git ignores, in or below a folder of our sources."""
+        our_folders = {folder.path for folder in self._options.folders}
+        our_folders.update(source.rpartition("/")[0] for source in claimed)
+        return [
+            file
+            for source, file in files.items()
+            if our_folders.intersection(folders_above(source)) and self._is_ignored(source)
+        ]
+
     def _is_ignored(self, source: str) -> bool:
+        """Return whether git ignores the file, or the one that it is a symlink to."""
         if source.startswith(_OUTSIDE):
             return False
-        return any(
-            map(self._work_tree.ignores.covers, {source, self._work_tree.real(source) or source})
-        )
+        real = self._work_tree.real(source) or source
+        return any(self._work_tree.ignores.covers(path) for path in {source, real})
 
     def _is_shown(self, file: File) -> bool:
         return bool(file.inclusion.is_in_serve() if self._serving else file.inclusion.is_included())
 
     def _is_private(self, source: str, file: File) -> bool:
-        folders = tuple(f"{folder.path}/" for folder in self._options.folders)
-        is_transcript = source.endswith(".jsonl") and source.startswith(folders)
+        """Return whether a file must never be published. An unclear request is reported."""
+        our_folders = tuple(f"{folder.path}/" for folder in self._options.folders)
+        is_in_our_folder = source.startswith(our_folders)
+        is_transcript = is_in_our_folder and source.endswith(".jsonl")
         is_excluded = not source.startswith(_OUTSIDE) and self._options.excludes(source)
         if is_local(source) or is_transcript or is_excluded:
             return True
-        request = request_of(file) if file.is_documentation_page() else None
-        if (
-            request is None or request.reason != privacy.PRIVATE
-        ):  # the user's own drafts are for their own plugins
+        if not file.is_documentation_page():
             return False
-        if request.is_nested and not source.startswith(
-            folders
-        ):  # in their own pages, it is some plugin's setting
+        request = request_of(file)
+        # The user's own drafts are for their own plugins.
+        if request is None or request.reason != privacy.PRIVATE:
+            return False
+        # In their own pages, a nested key is some plugin's setting.
+        if request.is_nested and not is_in_our_folder:
             return False
         if request.unclear_line:
-            self.problems.append(
-                unclear_privacy(source.removeprefix(_OUTSIDE), request.unclear_line)
-            )
+            path = source.removeprefix(_OUTSIDE)
+            self.problems.append(unclear_privacy(path, request.unclear_line))
         return True
 
     def _sources(self, files: Files) -> Iterator[tuple[str, File]]:
         """Yield the folder's files, each with its path from the repository's root."""
-        for file in list(files):
+        for file in list(files):  # a copy, since callers remove files as they go
             if file.src_dir == self._config.docs_dir:
-                yield (
-                    path_inside(self._folder / file.src_uri, self._options.root)
-                    or _OUTSIDE + file.src_uri,
-                    file,
-                )
+                source = path_inside(self._folder / file.src_uri, self._options.root)
+                yield source or _OUTSIDE + file.src_uri, file
 
 
 def request_of(page: File) -> privacy.Request | None:
+    """Return what a page's front matter asks for: to be private, a draft, or neither."""
     return privacy.request(normalise(attachments.text_of(page)))
 
 
 def folders_asking(files: Files, reason: str) -> Iterator[str]:
-    """Yield each folder whose file for Material's meta plugin asks this for all the pages below it."""
+    """Yield each folder whose file for Material's meta plugin asks this for all pages below."""
     for file in files:
         if file.src_uri.rpartition("/")[2] == _META_FILE:
             request = privacy.request(f"---\n{normalise(attachments.text_of(file))}\n---\n")

@@ -10,7 +10,7 @@ from urllib.parse import quote, unquote
 
 import yaml
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.structure.files import File, InclusionLevel, get_files
+from mkdocs.structure.files import File, Files, InclusionLevel, get_files
 
 from learnsite.engine import console, export_pages, pages, theme
 from learnsite.engine.docs_dir import DocsDir
@@ -26,7 +26,7 @@ from learnsite.text.words import count
 
 
 def tree(config: MkDocsConfig, options: Options) -> tuple[dict[str, bytes], list[str]]:
-    """Return every file of the export, by its path, and each thing that could not be carried over."""
+    """Return every file of the export by its path, and each thing that was not carried over."""
     config.use_directory_urls = True
     files = get_files(config)
     moment = Moment(replace(options, sync="never"), guard=None)  # an export changes no source
@@ -41,84 +41,122 @@ def tree(config: MkDocsConfig, options: Options) -> tuple[dict[str, bytes], list
     site = assembly.whole()
     console.problems(options.without_ignored([*site.problems, *docs_dir.problems]))
 
-    names = docs_dir.take_sources(site, files)
+    moved = _new_names(site, docs_dir.take_sources(site, files), files)
+    own_files = [file for file in files if file.inclusion.is_included()]
+    docs = _our_files(site)
+    for file in own_files:
+        docs[file.src_uri] = _own_content(file, config, moved)
+
+    if config.nav:
+        left_out = {file.src_uri for file in get_files(config)} - docs.keys() - moved.keys()
+        own_nav = _renamed(config.nav, moved, left_out) or []
+    else:
+        own_nav = _default_nav(own_files)
+    settings = ExportSettings(config)
+    new_config = settings.with_nav(_nav(site, own_nav))
+    exported = {
+        "mkdocs.yml": yaml.safe_dump(new_config, sort_keys=False, allow_unicode=True).encode()
+    }
+    for name, content in docs.items():
+        exported[f"docs/{name}"] = content
+
+    lost = list(settings.lost)
+    if drafts:
+        lost.append(count(len(drafts), "draft"))
+    return exported, lost
+
+
+def _new_names(site: Site, names: dict[str, str], files: Files) -> dict[str, str]:
+    """Return each of our pages' name in the export, by the name that the user's site has for it."""
     taken = set(names.values())
-    moved = {
+    return {
         pages.name_of(page, names, taken, files): export.source_name(page) for page in site.pages
     }
-    own = [file for file in files if file.inclusion.is_included()]
-    docs = {download.file: download.make() for download in site.downloads}
-    docs |= {
-        export.source_name(page): export.source_text(page).encode(errors="replace")
-        for page in site.pages
-    }
-    docs |= {file.src_uri: _own_content(file, config, moved) for file in own}
 
-    own_pages = sorted(
-        (file.src_uri for file in own if file.is_documentation_page()),
-        key=lambda n: (n != "index.md", n),
-    )
-    left_out = {file.src_uri for file in get_files(config)} - docs.keys() - moved.keys()
-    own_nav = _renamed(config.nav, moved, left_out) if config.nav else own_pages
-    settings = ExportSettings(config)
-    written = yaml.safe_dump(
-        settings.with_nav(_nav(site, own_nav or [])), sort_keys=False, allow_unicode=True
-    )
-    lost = settings.lost + ([count(len(drafts), "draft")] if drafts else [])
-    return {"mkdocs.yml": written.encode()} | {
-        f"docs/{name}": content for name, content in docs.items()
-    }, lost
+
+def _our_files(site: Site) -> dict[str, bytes]:
+    """Return the content of our downloads and pages, by their names in the docs folder."""
+    docs = {download.file: download.make() for download in site.downloads}
+    for page in site.pages:
+        docs[export.source_name(page)] = export.source_text(page).encode(errors="replace")
+    return docs
 
 
 def _own_content(file: File, config: MkDocsConfig, moved: dict[str, str]) -> bytes:
+    """Return one of the user's files. A page gets its snippets, and new links to our pages."""
     if not file.is_documentation_page():
         return file.content_bytes
     text = export_pages.with_snippets(file, config)
-    if any(
-        posixpath.basename(name) in unquote(text) for name in moved if not name.endswith("index.md")
-    ):
-        text = relink(text, partial(_moved, moved, file.src_uri))
+    if _may_link_to(moved, text):
+        text = relink(text, partial(_new_target, moved, file.src_uri))
     return file.content_bytes if text == file.content_string else text.encode()
 
 
-def _moved(moved: dict[str, str], origin: str, reference: Reference) -> tuple[str | None, bool]:
-    """A link from one of the user's pages to one of ours."""
+def _may_link_to(moved: dict[str, str], text: str) -> bool:
+    """Return whether the text holds the file name of a moved page, so that it is worth parsing."""
+    plain = unquote(text)
+    names = (name for name in moved if not name.endswith("index.md"))
+    return any(posixpath.basename(name) in plain for name in names)
+
+
+def _new_target(
+    moved: dict[str, str], origin: str, reference: Reference
+) -> tuple[str | None, bool]:
+    """Return, as `relink` takes it, where a link in one of the user's pages must now lead."""
     path, mark, fragment = reference.target.partition("#")
     folder = posixpath.dirname(origin)
-    new = moved.get(posixpath.normpath(posixpath.join(folder, unquote(path))))
-    return (
-        quote(posixpath.relpath(new, folder or ".")) + mark + fragment if new else reference.target
-    ), False
+    old_name = posixpath.normpath(posixpath.join(folder, unquote(path)))
+    if old_name not in moved:
+        return reference.target, False
+    new_path = posixpath.relpath(moved[old_name], folder or ".")
+    return quote(new_path) + mark + fragment, False
+
+
+def _default_nav(own_files: list[File]) -> list[str]:
+    """Return the user's pages in the order of their names, with the home page first."""
+    names = sorted(file.src_uri for file in own_files if file.is_documentation_page())
+    if "index.md" in names:
+        names.remove("index.md")
+        names.insert(0, "index.md")
+    return names
 
 
 def _renamed(nav: Any, moved: dict[str, str], left_out: set[str]) -> Any:
-    """Return the user's navigation with our pages' new names, and without the pages that are not exported."""
+    """Return the user's navigation with our pages' new names, less the pages that are left out."""
     if isinstance(nav, dict):
-        return {
-            title: kept for title, item in nav.items() if (kept := _renamed(item, moved, left_out))
-        }
+        titled = {title: _renamed(item, moved, left_out) for title, item in nav.items()}
+        return {title: item for title, item in titled.items() if item}
     if isinstance(nav, list):
-        return [kept for item in nav if (kept := _renamed(item, moved, left_out))]
-    return None if nav in left_out else moved.get(nav, nav)
+        items = [_renamed(item, moved, left_out) for item in nav]
+        return [item for item in items if item]
+    if nav in left_out:
+        return None
+    return moved.get(nav, nav)
 
 
-def _nav(site: Site, own: list[Any]) -> list[Any]:
-    indexes = {page.section: export.source_name(page) for page in reversed(site.pages)}
-    # A page with no title in the navigation is most likely called as its file is.
-    taken = [
-        str(next(iter(tab))) if isinstance(tab, dict) else str(tab).removesuffix(".md")
-        for tab in own
-    ]
-    overview = [{labels.free_title("Overview", taken): indexes["overview"]}]
-    nav = [*overview, *own] if indexes["overview"] == "index.md" else [*own, *overview]
+def _nav(site: Site, own_tabs: list[Any]) -> list[Any]:
+    """Return the whole navigation: the user's tabs, and then ours."""
+    indexes: dict[str, str] = {}  # the first page of each section
+    for page in site.pages:
+        indexes.setdefault(page.section, export.source_name(page))
+    taken = [_title_of(tab) for tab in own_tabs]
+    overview = {labels.free_title("Overview", taken): indexes["overview"]}
+    is_home_page = indexes["overview"] == "index.md"
+    nav: list[Any] = [overview, *own_tabs] if is_home_page else [*own_tabs, overview]
     for title, sections in labels.TABS.items():
-        if present := [name for name in sections if name in indexes]:
-            members = [{SECTIONS[name].title: indexes[name]} for name in present]
-            nav.append(
-                {
-                    labels.free_title(title, taken): indexes[present[0]]
-                    if len(sections) == 1
-                    else members
-                }
-            )
+        present = [name for name in sections if name in indexes]
+        if not present:
+            continue
+        free_title = labels.free_title(title, taken)
+        if len(sections) == 1:
+            nav.append({free_title: indexes[present[0]]})
+        else:
+            nav.append({free_title: [{SECTIONS[name].title: indexes[name]} for name in present]})
     return nav
+
+
+def _title_of(tab: Any) -> str:
+    if isinstance(tab, dict):
+        return str(next(iter(tab)))
+    # A page with no title in the navigation is most likely called as its file is.
+    return str(tab).removesuffix(".md")

@@ -18,7 +18,7 @@ from learnsite.text import dates, frontmatter, privacy
 
 
 def drafts(files: Files, config: MkDocsConfig) -> Iterator[File]:
-    """Yield the pages that a blog would hold back. Without the plugin they would be ordinary pages."""
+    """Yield the pages that a blog would hold back. Without its plugin they would be published."""
     blogs = [plugin.config for name, plugin in config.plugins.items() if "blog" in name]
     holds_future_posts = any(blog.get("draft_if_future_date") for blog in blogs)
     folders = tuple(docs_dir.folders_asking(files, privacy.DRAFT))
@@ -27,16 +27,16 @@ def drafts(files: Files, config: MkDocsConfig) -> Iterator[File]:
             continue
         request = docs_dir.request_of(page)
         is_draft = (request and not request.is_nested) or page.src_uri.startswith(folders)
-        if is_draft or (holds_future_posts and _is_ahead(page)):
+        if is_draft or (holds_future_posts and _is_dated_in_future(page)):
             yield page
 
 
-def _is_ahead(page: File) -> bool:
-    typed = frontmatter.split(normalise(attachments.text_of(page)))[0].text("date")
-    days = (
-        dates.leading_day(word) for word in typed.split()
-    )  # it may be a mapping, with `created` and more
-    return next(filter(None, days), "") > date.today().isoformat()
+def _is_dated_in_future(page: File) -> bool:
+    fields, _, _ = frontmatter.split(normalise(attachments.text_of(page)))
+    for word in fields.text("date").split():  # it may be a mapping, with `created` and more
+        if day := dates.leading_day(word):
+            return day > date.today().isoformat()
+    return False
 
 
 def with_snippets(page: File, config: MkDocsConfig) -> str:
@@ -46,7 +46,8 @@ def with_snippets(page: File, config: MkDocsConfig) -> str:
     parser = markdown.Markdown(
         extensions=[SNIPPETS], extension_configs={SNIPPETS: config.mdx_configs.get(SNIPPETS, {})}
     )
+    lines = page.content_string.split("\n")
     try:
-        return "\n".join(parser.preprocessors["snippet"].run(page.content_string.split("\n")))
+        return "\n".join(parser.preprocessors["snippet"].run(lines))
     except SnippetMissingError as error:
         raise LearnsiteError(f"{page.src_uri}: {error}") from None

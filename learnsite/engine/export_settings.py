@@ -25,35 +25,39 @@ _KEPT = (
 )
 # These have had their effect on the exported files, or have a counterpart there.
 _SETTLED = (
-    *(
-        "site_name",
-        "nav",
-        "theme",
-        "extra_css",
-        "extra_javascript",
-        "plugins",
-        "docs_dir",
-        "site_dir",
-    ),
-    *("exclude_docs", "draft_docs", "not_in_nav", "validation", "strict", "watch", "dev_addr"),
+    "site_name",
+    "nav",
+    "theme",
+    "extra_css",
+    "extra_javascript",
+    "plugins",
+    "docs_dir",
+    "site_dir",
+    "exclude_docs",
+    "draft_docs",
+    "not_in_nav",
+    "validation",
+    "strict",
+    "watch",
+    "dev_addr",
 )
 _NEEDLESS_PLUGINS = ("learnsite", "search", "material/search")
 
 
 class ExportSettings:
-    """`lost` names each thing that could not be carried over."""
+    """The settings of an export. `lost` names each thing that could not be carried over."""
 
     def __init__(self, config: MkDocsConfig) -> None:
         file = Path(config.config_file_path or "")
         self._name = config.site_name
         self._typed = read_config(file, keep_tags=True) if file.is_file() else {}
-        self.lost = [
-            f"the setting `{key}`" for key in self._typed if key not in (*_KEPT, *_SETTLED)
-        ]
+        known = _KEPT + _SETTLED
+        self.lost = [f"the setting `{key}`" for key in self._typed if key not in known]
         plugins = _names(self._typed.get("plugins"))
         self.lost += [f"the plugin `{name}`" for name in plugins if name not in _NEEDLESS_PLUGINS]
 
     def with_nav(self, nav: list[Any]) -> dict[str, Any]:
+        """Return the settings with this navigation. Only then is `lost` complete."""
         kept = {key: self._untagged(self._typed[key], key) for key in _KEPT if self._typed.get(key)}
         if SNIPPETS in _names(kept.get("markdown_extensions")):
             kept["markdown_extensions"] = _without(kept["markdown_extensions"], SNIPPETS)
@@ -83,42 +87,39 @@ class ExportSettings:
             self.lost.append(f"the theme `{look['name']}`")
         if look.pop("custom_dir", None):
             self.lost.append("`theme.custom_dir`, with its templates and files")
-        return dict(
-            self._without_own_icons(
-                {key: value for key, value in look.items() if value is not None}, "theme"
-            )
-        )
+        look = {key: value for key, value in look.items() if value is not None}
+        return dict(self._without_own_icons(look, "theme"))
 
     def _without_own_icons(self, value: Any, place: str) -> Any:
-        """An icon from `custom_dir` is a template, and a missing one fails the build."""
+        """Return a theme's setting without the icons that Material lacks.
+
+        An icon from `custom_dir` is a template, and a missing one fails the build.
+        """
         if isinstance(value, list):
             return [self._without_own_icons(item, place) for item in value]
         if not isinstance(value, dict):
             return value
         kept = {}
         for key, item in value.items():
-            if (
-                "icon" in (key, *place.split("."))
-                and isinstance(item, str)
-                and not _is_material_icon(item)
-            ):
+            names_icon = isinstance(item, str) and (key == "icon" or "icon" in place.split("."))
+            if names_icon and not _is_material_icon(item):
                 self.lost.append(f"`{place}.{key}`, the icon `{item}`")
             else:
                 kept[key] = self._without_own_icons(item, f"{place}.{key}")
         return kept
 
     def _untagged(self, value: Any, place: str) -> Any:
-        """Return a value without the parts that run Python code, or that another engine cannot read."""
+        """Return a value without the parts that run Python, or that another engine cannot read."""
         if isinstance(value, Tagged):
             self.lost.append(f"`{place}`, which is `{value.tag}`")
             return None
         if isinstance(value, list):
-            return [
-                item for item in (self._untagged(item, place) for item in value) if item is not None
-            ]
+            items = [self._untagged(item, place) for item in value]
+            return [item for item in items if item is not None]
         if isinstance(value, dict):
-            pairs = ((key, self._untagged(item, f"{place}.{key}")) for key, item in value.items())
-            return {key: item for key, item in pairs if not isinstance(value[key], Tagged)}
+            # A key that was typed with no value stays, so None alone does not drop one.
+            cleaned = {key: self._untagged(item, f"{place}.{key}") for key, item in value.items()}
+            return {key: cleaned[key] for key in value if not isinstance(value[key], Tagged)}
         return value
 
 
@@ -127,11 +128,19 @@ def _is_material_icon(name: str) -> bool:
 
 
 def _names(listed: Any) -> list[str]:
-    """Return the names in a list of plugins or extensions, which MkDocs also takes as a mapping."""
-    return [str(next(iter(item), "") if isinstance(item, dict) else item) for item in listed or ()]
+    """Return the names in a list of plugins or extensions, which may also be a mapping."""
+    return [_name_of(item) for item in listed or ()]
+
+
+def _name_of(item: Any) -> str:
+    """Return the name of a plugin or an extension. One that has options is a mapping of one key."""
+    if isinstance(item, dict):
+        return str(next(iter(item), ""))
+    return str(item)
 
 
 def _without(listed: Any, name: str) -> Any:
+    """Return a list or mapping of extensions without the one of that name."""
     if isinstance(listed, dict):
         return {key: value for key, value in listed.items() if key != name}
-    return [item for item in listed if _names([item]) != [name]]
+    return [item for item in listed if _name_of(item) != name]

@@ -8,11 +8,14 @@ from pathlib import Path
 
 _MADE_FOLDERS = ("assets", "pagefind", "search")
 _MADE_ENDINGS = (".html", "index.md", "rows.json")  # these come and go with the notes
-_NAMED = 5
+_MAX_NAMED = 5  # files in one notice
 
 
 def candidates(folder: Path) -> list[Path]:
-    """Return the files in the folder that are of no kind that a build makes. Dot-names at its top are spared."""
+    """Return the files in the folder that are of no kind that a build makes.
+
+    Dot-folders at its top are not searched, since a build spares them.
+    """
     found = []
     for current, below, names in os.walk(folder):
         if current == str(folder):
@@ -30,9 +33,8 @@ def notice(earlier: Iterable[Path], folder: Path) -> list[str]:
     gone = sorted(file.relative_to(folder).as_posix() for file in earlier if not file.exists())
     if not gone:
         return []
-    named = ", ".join(gone[:_NAMED]) + (
-        f" and {len(gone) - _NAMED} more" if len(gone) > _NAMED else ""
-    )
-    return [
-        f"Removed from the output folder: {named}. A file of your own, such as CNAME, belongs in docs_dir."
-    ]
+    named = ", ".join(gone[:_MAX_NAMED])
+    if len(gone) > _MAX_NAMED:
+        named += f" and {len(gone) - _MAX_NAMED} more"
+    advice = "A file of your own, such as CNAME, belongs in docs_dir."
+    return [f"Removed from the output folder: {named}. {advice}"]

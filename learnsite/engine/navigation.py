@@ -10,35 +10,49 @@ from learnsite.site import labels
 
 
 def extend(nav: Navigation, pages: list[RenderedPage]) -> dict[str, RenderedPage]:
-    """Returns the first page of each section."""
-    placed = set(map(id, nav.pages))  # by the user's own nav
+    """Add our sections to the navigation, and return the first page of each."""
+    placed = {id(page) for page in nav.pages}  # by the user's own nav
     indexes: dict[str, RenderedPage] = {}
     for page in pages:
         index = indexes.setdefault(page.rendered.section, page)
         if page is not index and id(page) not in placed:
             page.parent = index  # type: ignore[assignment]  # so that its section shows as active
-    free = {section: page for section, page in indexes.items() if id(page) not in placed}
-    if overview := free.get("overview"):
-        if overview.is_homepage:
-            nav.homepage = overview
-        nav.items.insert(0 if overview.is_homepage else len(nav.items), overview)
-        nav.pages.append(overview)
+    unplaced = {section: page for section, page in indexes.items() if id(page) not in placed}
+    if overview := unplaced.get("overview"):
+        _add_overview(nav, overview)
     for title, sections in labels.TABS.items():
-        members = [free[section] for section in sections if section in free]
-        if len(sections) == 1:
+        members = [unplaced[section] for section in sections if section in unplaced]
+        if len(sections) == 1:  # the page itself is the tab
             nav.items += members
         elif members:
-            children: list[StructureItem] = [*members]
-            tab = Section(title, children)
-            for member in members:
-                member.parent = tab
-            nav.items.append(tab)
+            nav.items.append(_tab(title, members))
         nav.pages += members
     return indexes
 
 
+def _add_overview(nav: Navigation, overview: RenderedPage) -> None:
+    """Put the overview first if it is the home page, and else after the user's own tabs."""
+    if overview.is_homepage:
+        nav.homepage = overview
+        nav.items.insert(0, overview)
+    else:
+        nav.items.append(overview)
+    nav.pages.append(overview)
+
+
+def _tab(title: str, members: list[RenderedPage]) -> Section:
+    children: list[StructureItem] = list(members)
+    tab = Section(title, children)
+    for member in members:
+        member.parent = tab
+    return tab
+
+
 def tell_apart(nav: Navigation, own_tabs: list[StructureItem]) -> None:
-    """Rename each tab of ours that has the name of one of the user's. Their titles are known once they are read."""
+    """Rename each tab of ours that has the name of one of the user's.
+
+    Call this once the user's pages are read, since only then are their titles known.
+    """
     taken = [str(tab.title or "") for tab in own_tabs]
     for tab in nav.items:
         if not any(tab is own for own in own_tabs):

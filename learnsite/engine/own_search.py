@@ -11,7 +11,9 @@ from mkdocs.structure.pages import Page
 from learnsite.site.search import Record
 
 _EXCLUDE = "data-search-exclude"
-_HEADING = re.compile(r"h([1-6])")
+_HEADING = re.compile(r"h(?P<level>[1-6])")
+_TAG = re.compile(r"<[^>]*>")
+# These elements have no end tag.
 _VOID = (
     "area",
     "br",
@@ -29,27 +31,27 @@ _VOID = (
 
 
 def records(pages: list[Page]) -> list[Record]:
-    found = []
-    for page in pages:
-        search = page.meta.get("search")
-        if isinstance(search, dict) and search.get("exclude"):
-            continue
-        title = unescape(re.sub(r"<[^>]*>", "", str(page.title or "")))
-        tags = page.meta.get("tags") or []
-        keywords = " ".join(map(str, tags if isinstance(tags, list) else [tags]))
-        found.append(
-            Record.of(
-                page.file.dest_uri,
-                title,
-                _searchable(page.content or ""),
-                "Page",
-                keywords=keywords,
-            )
-        )
-    return found
+    """Return a search record for each page that has not opted out."""
+    return [_record(page) for page in pages if not _opts_out(page)]
+
+
+def _opts_out(page: Page) -> bool:
+    search = page.meta.get("search")
+    return isinstance(search, dict) and bool(search.get("exclude"))
+
+
+def _record(page: Page) -> Record:
+    title = unescape(_TAG.sub("", str(page.title or "")))
+    tags = page.meta.get("tags") or []
+    if not isinstance(tags, list):
+        tags = [tags]
+    keywords = " ".join(str(tag) for tag in tags)
+    content = _searchable(page.content or "")
+    return Record.of(page.file.dest_uri, title, content, "Page", keywords=keywords)
 
 
 def _searchable(html: str) -> str:
+    """Return a page's HTML without the parts that are marked as excluded."""
     if _EXCLUDE not in html:
         return html
     parser = _WithoutExcluded()
@@ -59,26 +61,26 @@ def _searchable(html: str) -> str:
 
 
 class _WithoutExcluded(HTMLParser):
-    """It drops each element that is marked, and with a heading its whole section."""
+    """A parser that drops each marked element, and with a heading its whole section."""
 
     def __init__(self) -> None:
         super().__init__()
         self.kept: list[str] = []
         self._section_level: int | None = None  # of the heading whose section is being dropped
-        self._element, self._depth = (
-            "",
-            0,
-        )  # the element that is being dropped, and how many of its kind are open
+        self._element = ""  # the tag of the element that is being dropped
+        self._depth = 0  # how many elements with that tag are open
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        is_marked, heading = _EXCLUDE in dict(attrs), _HEADING.fullmatch(tag)
+        is_marked = _EXCLUDE in dict(attrs)
+        heading = _HEADING.fullmatch(tag)
         if self._depth:
             if tag == self._element:
                 self._depth += 1
-        elif heading and (self._section_level is None or int(heading[1]) <= self._section_level):
-            self._section_level = int(heading[1]) if is_marked else None
+        elif heading and not self._is_in_dropped_section(int(heading["level"])):
+            self._section_level = int(heading["level"]) if is_marked else None
         elif is_marked and tag not in _VOID:
-            self._element, self._depth = tag, 1
+            self._element = tag
+            self._depth = 1
         self._keep(self.get_starttag_text() or "")
 
     def handle_endtag(self, tag: str) -> None:
@@ -88,6 +90,9 @@ class _WithoutExcluded(HTMLParser):
 
     def handle_data(self, data: str) -> None:
         self._keep(escape(data))
+
+    def _is_in_dropped_section(self, heading_level: int) -> bool:
+        return self._section_level is not None and heading_level > self._section_level
 
     def _keep(self, html: str) -> None:
         if not self._depth and self._section_level is None:

@@ -18,71 +18,95 @@ from learnsite.site.page import FEED, Site
 from learnsite.site.urls import from_root
 from learnsite.text.words import shorten
 
+_MAX_TITLE = 120  # characters
+_MAX_TOC_TITLE = 80  # characters
 _MAX_TOC_ENTRIES = 300
+_MAX_TOC_LEVEL = 3
+_ID_ATTRIBUTE = re.compile(r' id="([^"]*)"')
 
 
 class RenderedPage(Page):
-    """Already HTML: no source text reaches Python-Markdown, `page.meta` or a plugin that expands templates."""
+    """A MkDocs page whose content is already HTML.
+
+    It overrides the two steps in which MkDocs reads and renders a page, so that no source text
+    reaches Python-Markdown, `page.meta` or a plugin that expands templates.
+    """
 
     def __init__(
         self, page: ours.Page, name: str, config: MkDocsConfig, *, lean: bool = True
     ) -> None:
-        """One that is `lean` has its content only while the theme needs it."""
+        """A page that is `lean` has its content only while the theme needs it."""
         file = File.generated(config, name, content="", inclusion=InclusionLevel.NOT_IN_NAV)
+        # MkDocs would derive these two from the name, but our URLs are fixed.
         file.dest_uri = page.file
         file.url = from_root(page.file, "", config.use_directory_urls) or "./"
-        super().__init__(
-            escape(shorten(page.title, 120)), file, config
-        )  # themes do not escape titles
-        self.rendered, self._lean = page, lean
+        title = escape(shorten(page.title, _MAX_TITLE))  # themes do not escape titles
+        super().__init__(title, file, config)
+        self.rendered = page
+        self._lean = lean
         self.edit_url = None
 
     def read_source(self, config: MkDocsConfig) -> None:
-        self.markdown = ""
-        self.meta = {"title": self.title, "description": escape(self.rendered.description)}
-        hidden = [] if len(self.rendered.headings) > 1 else ["toc"]
-        if self.rendered.section == "overview" and "navigation.tabs" in (
-            config.theme.get("features") or ()
-        ):
+        """Set what the theme needs in `meta`, where MkDocs would read a file's front matter."""
+        hidden = []
+        if len(self.rendered.headings) <= 1:
+            hidden.append("toc")
+        features = config.theme.get("features") or ()
+        if self.rendered.section == "overview" and "navigation.tabs" in features:
             hidden.append("navigation")
-        self.meta["hide"] = hidden
+        self.markdown = ""
+        self.meta = {
+            "title": self.title,
+            "description": escape(self.rendered.description),
+            "hide": hidden,
+        }
 
     def render(self, config: MkDocsConfig, files: Files) -> None:
-        self._fill(not self._lean)
+        """Set our own HTML as the content, where MkDocs would run Python-Markdown."""
+        if self._lean:
+            self._clear_content()
+        else:
+            self._set_content()
 
     def enter_theme(self) -> None:
+        """Give a lean page its content, just before the theme's template runs."""
         if self._lean:
-            self._fill(True)
+            self._set_content()
 
     def leave_theme(self) -> None:
+        """Free a lean page's content, since MkDocs keeps every page until the build ends."""
         if self._lean:
-            self._fill(False)
+            self._clear_content()
 
-    def _fill(self, full: bool) -> None:
-        self.content, self.toc = (
-            (self.rendered.render(), _toc(self.rendered.headings)) if full else ("", _toc([]))
-        )
+    def _set_content(self) -> None:
+        self.content = self.rendered.render()
+        self.toc = _toc(self.rendered.headings)
+
+    def _clear_content(self) -> None:
+        self.content = ""
+        self.toc = TableOfContents([])
 
     @cached_property
     def present_anchor_ids(self) -> set[str]:  # type: ignore[override]
-        return {unescape(name) for name in re.findall(r' id="([^"]*)"', self.rendered.render())}
+        """The anchors against which MkDocs checks the links from the user's pages to this one."""
+        return {unescape(name) for name in _ID_ATTRIBUTE.findall(self.rendered.render())}
 
 
 def _toc(headings: list[Heading]) -> TableOfContents:
-    if (
-        sum(heading.level == 1 for heading in headings) > 1
-    ):  # Material would show only what is under the first
-        headings = [heading for heading in headings[1:] if heading.level <= 2]
-        headings = [Heading(h.level + 1, h.text, h.anchor, h.line) for h in headings]
+    """Return the headings as the tree that a theme shows beside the page."""
+    titles = [heading for heading in headings if heading.level == 1]
+    if len(titles) > 1:  # Material would show only what is under the first
+        headings = [heading._replace(level=heading.level + 1) for heading in headings[1:]]
+    listed = [heading for heading in headings if heading.level <= _MAX_TOC_LEVEL and heading.anchor]
     top: list[AnchorLink] = []
-    above: list[AnchorLink] = []
-    for heading in [heading for heading in headings if heading.level <= 3 and heading.anchor][
-        :_MAX_TOC_ENTRIES
-    ]:
-        link = AnchorLink(escape(shorten(heading.text, 80)), heading.anchor, heading.level)
-        above = [other for other in above if other.level < heading.level]
-        (above[-1].children if above else top).append(link)
-        above.append(link)
+    ancestors: list[AnchorLink] = []
+    for heading in listed[:_MAX_TOC_ENTRIES]:
+        title = escape(shorten(heading.text, _MAX_TOC_TITLE))
+        link = AnchorLink(title, heading.anchor, heading.level)
+        ancestors = [other for other in ancestors if other.level < heading.level]
+        siblings = ancestors[-1].children if ancestors else top
+        siblings.append(link)
+        ancestors.append(link)
     return TableOfContents(top)
 
 
@@ -103,26 +127,26 @@ def add(
     taken = set(names.values())
     for output in site.outputs:
         if isinstance(output, ours.Page):
-            added.append(
-                RenderedPage(output, name_of(output, names, taken, files), config, lean=lean).file
-            )
-        elif (
-            not output.late and output.file not in files.src_uris
-        ):  # the user's own file of that name wins
-            content = b"" if empty else output.make()
-            added.append(
-                File.generated(
-                    config, output.file, content=content, inclusion=InclusionLevel.INCLUDED
-                )
-            )
-        else:
+            name = name_of(output, names, taken, files)
+            file = RenderedPage(output, name, config, lean=lean).file
+        elif output.late or output.file in files.src_uris:
+            # A late file is written after the build, and the user's own file of that name wins.
             continue
-        files.append(added[-1])
+        else:
+            content = b"" if empty else output.make()
+            file = File.generated(
+                config, output.file, content=content, inclusion=InclusionLevel.INCLUDED
+            )
+        files.append(file)
+        added.append(file)
     return added
 
 
 def name_of(page: ours.Page, names: dict[str, str], taken: set[str], files: Files) -> str:
-    """What the user's nav and links call a page: `wiki/retry.md` for `wiki/retry/`, or its own name in docs_dir."""
+    """Return what the user's nav and links call a page.
+
+    That is its own name if it lies in docs_dir, and else `wiki/retry.md` for `wiki/retry/`.
+    """
     if page.source in names:
         return names[page.source]
     name = page.file.removesuffix("/index.html").removesuffix(".html") + ".md"
@@ -132,13 +156,16 @@ def name_of(page: ours.Page, names: dict[str, str], taken: set[str], files: File
 
 
 def others(files: Files) -> list[Page]:
+    """Return the pages that are not ours."""
     return [
-        f.page
-        for f in files.documentation_pages()
-        if f.page and not isinstance(f.page, RenderedPage)
+        file.page
+        for file in files.documentation_pages()
+        if file.page and not isinstance(file.page, RenderedPage)
     ]
 
 
 def with_feed_link(html: str, page: Page) -> str:
-    link = f'<link rel="alternate" type="application/atom+xml" href="{get_relative_url(FEED, page.url)}">'
+    """Return a finished page with the link by which a feed reader finds our feed."""
+    address = get_relative_url(FEED, page.url)
+    link = f'<link rel="alternate" type="application/atom+xml" href="{address}">'
     return html.replace("</head>", f"{link}</head>", 1)

@@ -1,4 +1,4 @@
-"""Running MkDocs for `learnsite build` and `learnsite serve`, with a configuration of our own if there is none."""
+"""Running MkDocs for the command line, with a configuration of our own if there is none."""
 
 from __future__ import annotations
 
@@ -26,9 +26,13 @@ from learnsite.source.places import readable_name
 from learnsite.source.project import Project
 
 
+class _StrictFailure(LearnsiteError):
+    """The site was built whole, but with warnings, and strict mode allows none."""
+
+
 @contextmanager
 def _session(project: Project) -> Iterator[str]:
-    """Yields the configuration file."""
+    """Send MkDocs' log to the console, and yield the path of the configuration file."""
     handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter("%(levelname)-7s -  %(message)s"))
     logger = logging.getLogger("mkdocs")
@@ -37,7 +41,8 @@ def _session(project: Project) -> Iterator[str]:
     os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")  # we pin MkDocs below 2
     if project.config_file is None:
         logger.info(
-            "No mkdocs.yml here lists the learnsite plugin, so its defaults apply, with `sync: never`"
+            "No mkdocs.yml here lists the learnsite plugin, "
+            "so its defaults apply, with `sync: never`"
         )
     try:
         with tempfile.TemporaryDirectory(prefix="learnsite-") as scratch:
@@ -47,6 +52,7 @@ def _session(project: Project) -> Iterator[str]:
 
 
 def _default_config(root: Path, folder: Path) -> Path:
+    """Write a site with no pages of its own into a folder, and return its mkdocs.yml."""
     (folder / "docs").mkdir()
     name = re.sub(r'[<>"&]', " ", readable_name(root)) or "learnsite"  # themes do not escape it
     config = {
@@ -66,34 +72,59 @@ def _load(config_file: str, **overrides: Any) -> MkDocsConfig:
 
 
 def export(project: Project) -> tuple[dict[str, bytes], list[str]]:
+    """Return every file of an export by its path, and each thing that was not carried over."""
     with _session(project) as config_file:
         return tree(_load(config_file), project.options)
 
 
 def build(project: Project, site_dir: Path, *, strict: bool) -> bool:
-    """Return False if a check failed it: strict mode, or `sync: check`. The folder holds nothing but a build."""
+    """Build the site into a folder that holds nothing but an earlier build.
+
+    Return False if a check failed it: strict mode, or `sync: check`.
+    """
     with _session(project) as config_file:
         config = _load(config_file, site_dir=str(site_dir), strict=strict or None)
         config.plugins.on_startup(command="build", dirty=False)
         try:
-            build_command.build(config)
-        except Abort as error:
-            if isinstance(error.__cause__, StaleBlocks):
-                return False
-            if "strict mode" not in error.message:
-                raise _failure(error) from None
-            logging.getLogger("mkdocs").error(error.message)
+            _build(config)
+        except StaleBlocks:  # the plugin has logged them
+            return False
+        except _StrictFailure as failure:
+            logging.getLogger("mkdocs").error(str(failure))
             return False
         finally:
             config.plugins.on_shutdown()
-            if not (
-                site_dir / SCRIPT
-            ).is_file():  # or the next run would not know the remains for its own
+            # The next run knows its own output by this file, and would refuse remains without it.
+            if not (site_dir / SCRIPT).is_file():
                 clean_directory(str(site_dir))
     return True
 
 
+def _build(config: MkDocsConfig) -> None:
+    """Run MkDocs' build. It raises Abort for every cause, so raise an error that tells which.
+
+    Strict mode is all that MkDocs checks after the last `post_build` hook, so an Abort that comes
+    after that hook is a strict failure.
+    """
+    is_built = False
+
+    def mark_as_built(*, config: MkDocsConfig) -> None:
+        nonlocal is_built
+        is_built = True
+
+    config.plugins.events["post_build"].append(mark_as_built)
+    try:
+        build_command.build(config)
+    except Abort as error:
+        if isinstance(error.__cause__, StaleBlocks):
+            raise error.__cause__ from None
+        if is_built:
+            raise _StrictFailure(error.message) from None
+        raise _failure(error) from None
+
+
 def serve(project: Project, address: str | None) -> None:
+    """Serve the site until the user interrupts."""
     with _session(project) as config_file:
         try:
             serve_command.serve(config_file, dev_addr=address)
@@ -110,5 +141,5 @@ def serve(project: Project, address: str | None) -> None:
 
 
 def _failure(error: MkDocsException) -> LearnsiteError:
-    """Return the error that ends the command. If the plugin gave up, it has logged why already."""
+    """Return the error that ends the command. If the plugin gave up, it has logged why."""
     return LearnsiteError("The site was not built." if error.__cause__ else error.message)

@@ -20,7 +20,8 @@ from learnsite.source.remote import default_branch
 _SEARCH_PLUGINS = {"material/search", "search"}
 
 
-def _scheme(scheme: str, prefers: str, icon: str, other: str) -> dict[str, Any]:
+def _scheme(scheme: str, *, prefers: str, icon: str, other: str) -> dict[str, Any]:
+    """Return one of Material's palettes, with the button that switches to the other."""
     toggle = {"icon": f"material/{icon}", "name": f"Switch to {other} mode"}
     media = f"(prefers-color-scheme: {prefers})"
     return {
@@ -36,37 +37,51 @@ MATERIAL_DEFAULTS = {
     "font": False,  # or each page would call Google
     "features": ["navigation.tabs", "navigation.top", "content.code.copy", "toc.follow"],
     "palette": [
-        _scheme("default", "light", "weather-night", "dark"),
-        _scheme("slate", "dark", "weather-sunny", "light"),
+        _scheme("default", prefers="light", icon="weather-night", other="dark"),
+        _scheme("slate", prefers="dark", icon="weather-sunny", other="light"),
     ],
 }
 
 
 def typed(config: MkDocsConfig) -> dict[str, Any]:
-    """The settings as the user wrote them, before MkDocs filled in its defaults."""
+    """Return the settings as the user wrote them, before MkDocs filled in its defaults."""
     file = Path(config.config_file_path or "")
     return read_config(file) if file.is_file() else {}
 
 
 def keeps_own_search(config: MkDocsConfig) -> bool:
-    """Return whether the site is made to be opened from a folder, where Pagefind cannot load its index."""
+    """Return whether the site keeps Material's search, since it is to be opened from a folder.
+
+    Pagefind cannot load its index there.
+    """
     offline = config.plugins.get("material/offline") or config.plugins.get("offline")
-    return bool(offline and offline.config["enabled"] and _SEARCH_PLUGINS & config.plugins.keys())
+    if not offline or not offline.config["enabled"]:
+        return False
+    return any(name in config.plugins for name in _SEARCH_PLUGINS)
 
 
 def adapt(config: MkDocsConfig) -> None:
+    """Give the site our default theme, our search in place of Material's, and our assets."""
     given = typed(config).get("theme")
     if given is None and config.theme.name == "mkdocs":
         config.theme = Theme("material")
     if config.theme.name == "material":
-        for key, value in MATERIAL_DEFAULTS.items():
-            if not (isinstance(given, dict) and key in given):
-                config.theme[key] = value
-    if config.theme.name == "material" and not keeps_own_search(config):
-        for name in (
-            _SEARCH_PLUGINS & config.plugins.keys()
-        ):  # one search box, and ours covers the user's pages too
+        _adapt_material(config, given if isinstance(given, dict) else {})
+    _add_assets(config)
+
+
+def _adapt_material(config: MkDocsConfig, given: dict[str, Any]) -> None:
+    for key, value in MATERIAL_DEFAULTS.items():
+        if key not in given:
+            config.theme[key] = value
+    if not keeps_own_search(config):
+        # There is one search box, and ours covers the user's pages too.
+        for name in _SEARCH_PLUGINS & config.plugins.keys():
             _switch_off(config, name)
+
+
+def _add_assets(config: MkDocsConfig) -> None:
+    # Our stylesheets go first, so that the user's own override them.
     config.extra_css[:0] = [sheet for sheet in STYLESHEETS if sheet not in config.extra_css]
     if SCRIPT not in map(str, config.extra_javascript):
         script = ExtraScriptValue(SCRIPT)
@@ -75,6 +90,11 @@ def adapt(config: MkDocsConfig) -> None:
 
 
 def _switch_off(config: MkDocsConfig, name: str) -> None:
+    """Remove a plugin that is already loaded, so that it builds no second search index.
+
+    MkDocs has no call for this. The theme draws a search box for a name in `config.plugins`, and
+    MkDocs runs the hooks that it has copied into `config.plugins.events`, so both must lose it.
+    """
     plugin = config.plugins.pop(name)
     for event, methods in config.plugins.events.items():
         if event != "config":  # which is running now
@@ -84,6 +104,8 @@ def _switch_off(config: MkDocsConfig, name: str) -> None:
 
 
 def settings(config: MkDocsConfig, git: Git, *, exporting: bool = False) -> Settings:
+    """Return all that rendering needs to know of MkDocs' configuration."""
+    custom_dir = config.theme.custom_dir
     return Settings(
         name=config.site_name,
         url=config.site_url or "",
@@ -91,23 +113,29 @@ def settings(config: MkDocsConfig, git: Git, *, exporting: bool = False) -> Sett
         exporting=exporting,
         forge=_forge(config, git),
         directory_urls=config.use_directory_urls,
-        overrides=Overrides.at(Path(config.theme.custom_dir))
-        if config.theme.custom_dir
-        else Overrides(),
+        overrides=Overrides.at(Path(custom_dir)) if custom_dir else Overrides(),
     )
 
 
 def _forge(config: MkDocsConfig, git: Git) -> Forge | None:
     if not config.repo_url:
         return None
-    edit_uri = config.edit_uri_template or (config.edit_uri if "edit_uri" in typed(config) else "")
     docs = Path(config.docs_dir).resolve()
     forge = Forge.at(
-        config.repo_url,
-        str(edit_uri or ""),
-        git.prefix,
-        path_inside(docs, git.top or git.root) or docs.name,
+        repo_url=config.repo_url,
+        edit_uri=_typed_edit_uri(config),
+        prefix=git.prefix,
+        docs=path_inside(docs, git.top or git.root) or docs.name,
     )
     if forge.branch == "HEAD" and forge.host.needs_branch:
         return replace(forge, branch=default_branch(git))
     return forge
+
+
+def _typed_edit_uri(config: MkDocsConfig) -> str:
+    """Return the edit address if the user gave one. MkDocs' default only guesses the branch."""
+    if config.edit_uri_template:
+        return str(config.edit_uri_template)
+    if "edit_uri" in typed(config):
+        return config.edit_uri or ""
+    return ""
