@@ -13,7 +13,11 @@ import click
 from learnsite import cache
 from learnsite.errors import FieldError, LearnsiteError, UsageError, describe
 
-FOUND, WRONG_USAGE, FAILED = 1, 2, 3
+# The exit statuses.
+FOUND = 1  # a check found something
+WRONG_USAGE = 2
+FAILED = 3  # or refused
+
 _COMMANDS = (
     "serve",
     "build",
@@ -35,15 +39,16 @@ _COMMANDS = (
 
 
 class _Commands(click.Group):
+    """A group that imports a command's module only when that command is asked for."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return (
-            import_module(f"{__name__}.{cmd_name}_command").command
-            if cmd_name in _COMMANDS
-            else None
-        )
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = import_module(f"{__name__}.{cmd_name}_command").command
+        return command
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -61,11 +66,10 @@ def main(folder: Path | None) -> None:
 
 
 def run() -> None:
-    """The one place where errors become exit codes."""
+    """Run the command line. This is the one place where errors become exit statuses."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(
-            errors="replace"
-        )  # a title must not crash a console that cannot show it
+        # A title must not crash a console that cannot show it.
+        sys.stdout.reconfigure(errors="replace")
     try:
         main(prog_name="learnsite")
     except (LearnsiteError, OSError) as error:
@@ -76,7 +80,10 @@ def run() -> None:
 
 
 def _drop_unwritable_output() -> None:
-    """Python would try to write it once more as it ends, and then exit with a status of its own."""
+    """Discard what cannot be written to standard output.
+
+    Python would try to write it once more as it ends, and then exit with a status of its own.
+    """
     try:
         sys.stdout.flush()
     except OSError:

@@ -1,3 +1,5 @@
+"""`learnsite build`: write the site into a folder."""
+
 from __future__ import annotations
 
 import sys
@@ -18,8 +20,8 @@ def command(folder: Path, strict: bool) -> None:
     from learnsite.site.page import SCRIPT
 
     opened = project()
-    refuse_foreign(
-        folder, opened, own=(folder / SCRIPT).is_file() and not (folder / "index.md").exists()
-    )
+    # An export's docs folder has the script too, beside pages that are still Markdown.
+    is_earlier_build = (folder / SCRIPT).is_file() and not (folder / "index.md").exists()
+    refuse_foreign(folder, opened, own=is_earlier_build)
     if not runner.build(opened, folder, strict=strict):
         sys.exit(FOUND)

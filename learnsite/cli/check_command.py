@@ -1,9 +1,12 @@
+"""`learnsite check`: report problems, and what agents always load."""
+
 from __future__ import annotations
 
 import os
 import sys
 from collections import Counter
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 import click
 
@@ -11,7 +14,15 @@ from learnsite.cli import FOUND
 from learnsite.cli.shared import json_option, print_json, print_problems, project, say
 from learnsite.model.problem import Problem
 
-_LEVELS = {"error": "error", "warning": "warning", "info": "notice"}
+if TYPE_CHECKING:
+    from learnsite.model.catalog import Catalog
+
+# The worst come last, where a terminal leaves them in view.
+_PRINTING_ORDER = ("info", "warning", "error")
+_GITHUB_LEVELS = {"error": "error", "warning": "warning", "info": "notice"}
+# What GitHub's workflow commands cannot hold as it is.
+_SPECIAL_IN_MESSAGE = "%\r\n"
+_SPECIAL_IN_PROPERTY = "%\r\n:,"
 
 
 @click.command()
@@ -21,40 +32,43 @@ def command(as_json: bool) -> None:
     from learnsite.catalog import health
     from learnsite.catalog.records import problems_json
     from learnsite.source.git import Git
-    from learnsite.text.words import count
 
     options = project().options
     catalog, problems = health.examine(options)
-    found = Counter(problem.severity for problem in problems)
     if as_json:
-        print_json(
-            problems_json(problems) | {"always_loaded": list(map(asdict, catalog.always_loaded))}
-        )
+        always_loaded = [asdict(cost) for cost in catalog.always_loaded]
+        print_json(problems_json(problems) | {"always_loaded": always_loaded})
     else:
-        # The worst last, where a terminal leaves them in view.
-        print_problems(sorted(problems, key=lambda problem: -list(_LEVELS).index(problem.severity)))
-        for cost in catalog.always_loaded:
-            part = f"{cost.path}:{cost.line}: {cost.block or 'outside blocks'}"
-            say(
-                f"always loaded: {part}: {count(cost.lines, 'line')}, about {count(cost.tokens, 'token')}"
-            )
-        say(
-            f"{count(found['error'], 'error')}, {count(found['warning'], 'warning')}, {found['info']} for information."
-        )
+        _print_report(catalog, problems)
     if os.environ.get("GITHUB_ACTIONS") == "true":
+        prefix = Git(options.root).prefix
         for problem in problems:
-            say(_annotation(problem, Git(options.root).prefix), err=as_json)
-    if found["error"] or found["warning"]:
+            say(_annotation(problem, prefix), err=as_json)
+    if any(problem.severity in ("error", "warning") for problem in problems):
         sys.exit(FOUND)
 
 
-def _annotation(problem: Problem, prefix: str) -> str:
-    def escaped(text: str, more: str = "") -> str:
-        return "".join(
-            f"%{ord(character):02X}" if character in f"%\r\n{more}" else character
-            for character in text
-        )
+def _print_report(catalog: Catalog, problems: list[Problem]) -> None:
+    from learnsite.text.words import count
 
-    file = escaped(f"{prefix}/{problem.path}".lstrip("/"), ":,")
-    text = escaped(f"{problem.message} {problem.remedy}")
-    return f"::{_LEVELS[problem.severity]} file={file},line={problem.line},title={problem.code}::{text}"
+    print_problems(sorted(problems, key=lambda problem: _PRINTING_ORDER.index(problem.severity)))
+    for cost in catalog.always_loaded:
+        part = f"{cost.path}:{cost.line}: {cost.block or 'outside blocks'}"
+        size = f"{count(cost.lines, 'line')}, about {count(cost.tokens, 'token')}"
+        say(f"always loaded: {part}: {size}")
+    found = Counter(problem.severity for problem in problems)
+    errors = count(found["error"], "error")
+    warnings = count(found["warning"], "warning")
+    say(f"{errors}, {warnings}, {found['info']} for information.")
+
+
+def _annotation(problem: Problem, prefix: str) -> str:
+    """Return the workflow command that makes GitHub show a problem at its line."""
+    level = _GITHUB_LEVELS[problem.severity]
+    file = _escaped(f"{prefix}/{problem.path}".lstrip("/"), _SPECIAL_IN_PROPERTY)
+    message = _escaped(f"{problem.message} {problem.remedy}", _SPECIAL_IN_MESSAGE)
+    return f"::{level} file={file},line={problem.line},title={problem.code}::{message}"
+
+
+def _escaped(text: str, special: str) -> str:
+    return text.translate({ord(character): f"%{ord(character):02X}" for character in special})

@@ -1,3 +1,5 @@
+"""`learnsite export`: write a docs tree that builds without the plugin."""
+
 from __future__ import annotations
 
 import shutil
@@ -7,7 +9,7 @@ import click
 
 from learnsite.cli.shared import dry_run_option, output_option, project, refuse_foreign, say
 
-_MARKER = ".learnsite-export"
+_MARKER = ".learnsite-export"  # by which the next export knows the folder for its own
 
 
 @click.command()
@@ -26,11 +28,9 @@ def command(folder: Path, dry_run: bool) -> None:
     if not dry_run:
         shutil.rmtree(folder / "docs", ignore_errors=True)
         write_tree(folder, files.items())
-    for line in [
-        *leftovers.notice(earlier, folder),
-        *(f"Not carried over: {thing}" for thing in lost),
-    ]:
+    for line in leftovers.notice(earlier, folder):
         say(line)
-    say(
-        f"{'Would write' if dry_run else 'Wrote'} {len(files):,} files, for Zensical or MkDocs to build."
-    )
+    for thing in lost:
+        say(f"Not carried over: {thing}")
+    verb = "Would write" if dry_run else "Wrote"
+    say(f"{verb} {len(files):,} files, for Zensical or MkDocs to build.")

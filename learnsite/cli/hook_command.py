@@ -1,3 +1,5 @@
+"""`learnsite hook`: answer Claude Code's hooks, and install or remove them."""
+
 from __future__ import annotations
 
 import json
@@ -6,7 +8,8 @@ from contextlib import suppress
 
 import click
 
-from learnsite.cli.shared import dry_run_option, finish, json_option, project
+from learnsite.cli.shared import dry_run_option, finish, json_option, named_folder, project, say
+from learnsite.errors import describe
 
 
 @click.group()
@@ -15,18 +18,22 @@ def command() -> None:
 
 
 @command.command()
-@click.pass_context
-def run(context: click.Context) -> None:
+def run() -> None:
     """Answer one hook event from standard input."""
-    with suppress(
-        Exception
-    ):  # whatever goes wrong, the edit must go on: exit status 2 would block it
-        from learnsite.recall.hook import answer
+    try:
+        _answer_event()
+    except Exception as error:
+        # Whatever went wrong, the edit must go on, and exit status 2 would block it.
+        with suppress(OSError):  # standard error may be closed too
+            say(f"learnsite hook run failed: {type(error).__name__}: {describe(error)}", err=True)
 
-        if output := answer(
-            json.loads(sys.stdin.buffer.read()), context.find_root().params["folder"]
-        ):
-            click.echo(json.dumps(output))
+
+def _answer_event() -> None:
+    from learnsite.recall.hook import answer
+
+    event = json.loads(sys.stdin.buffer.read())
+    if output := answer(event, named_folder()):
+        click.echo(json.dumps(output))
 
 
 @command.command()
@@ -34,7 +41,7 @@ def run(context: click.Context) -> None:
 @json_option
 def install(dry_run: bool, as_json: bool) -> None:
     """Add the hooks to .claude/settings.json."""
-    _change(True, dry_run, as_json)
+    _change(install=True, dry_run=dry_run, as_json=as_json)
 
 
 @command.command()
@@ -42,12 +49,11 @@ def install(dry_run: bool, as_json: bool) -> None:
 @json_option
 def uninstall(dry_run: bool, as_json: bool) -> None:
     """Remove them again."""
-    _change(False, dry_run, as_json)
+    _change(install=False, dry_run=dry_run, as_json=as_json)
 
 
-def _change(install: bool, dry_run: bool, as_json: bool) -> None:
+def _change(*, install: bool, dry_run: bool, as_json: bool) -> None:
     from learnsite.setup.hook_settings import change
 
-    finish(
-        change(project(), install=install, write=not dry_run), written=not dry_run, as_json=as_json
-    )
+    plan = change(project(), install=install, write=not dry_run)
+    finish(plan, written=not dry_run, as_json=as_json)

@@ -1,3 +1,5 @@
+"""`learnsite init`: set a repository up."""
+
 from __future__ import annotations
 
 import click
@@ -23,7 +25,7 @@ def command(pages: bool, source: str | None, skill: bool, dry_run: bool, as_json
 
     if source is not None and not pages:
         raise click.UsageError("--source needs --pages.")
-    setup = Setup(project(), pages, source, skill)
+    setup = Setup(project(), pages=pages, source=source, skill=skill)
     plan = run(setup, write=not dry_run)
     finish(
         plan,

@@ -1,9 +1,13 @@
+"""`learnsite list`: print the entries."""
+
 from __future__ import annotations
 
 import click
 
 from learnsite.cli.shared import catalog_of, json_option, print_json, print_problems, project, say
 from learnsite.model.kinds import KINDS
+
+_MAX_TITLE = 70  # characters
 
 
 @click.command()
@@ -18,16 +22,14 @@ def command(kinds: tuple[str, ...], as_json: bool) -> None:
 
     catalog = catalog_of(project())
     entries = [entry for entry in catalog.entries if not kinds or entry.kind in kinds]
-    print_problems(
-        (problem for problem in catalog.problems if problem.severity == "error"), err=True
-    )
+    errors = [problem for problem in catalog.problems if problem.severity == "error"]
+    print_problems(errors, err=True)
     if as_json:
         print_json(entries_json(catalog, entries))
         return
     for entry in entries:
-        title = shorten(entry.title, 70)
-        say(
-            f"{entry.kind:14} {entry.status or '-':12} {entry.date or '-':10}  {title}  ({entry.source}:{entry.line})"
-        )
+        columns = f"{entry.kind:14} {entry.status or '-':12} {entry.date or '-':10}"
+        title = shorten(entry.title, _MAX_TITLE)
+        say(f"{columns}  {title}  ({entry.source}:{entry.line})")
     if not entries:
         say("No entries.", err=True)

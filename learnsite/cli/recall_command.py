@@ -1,3 +1,5 @@
+"""`learnsite recall`: print what is known about one file."""
+
 from __future__ import annotations
 
 from pathlib import Path

@@ -1,3 +1,5 @@
+"""`learnsite serve`: show the site while its sources change."""
+
 from __future__ import annotations
 
 import click

@@ -17,7 +17,7 @@ from learnsite.errors import LearnsiteError
 from learnsite.source.places import nearest_root, umbrella_of
 
 if TYPE_CHECKING:
-    from learnsite.edits.plan import Plan
+    from learnsite.edits.plan import Change, Plan
     from learnsite.model.catalog import Catalog
     from learnsite.model.problem import Problem
     from learnsite.source.project import Project
@@ -36,60 +36,72 @@ output_option = click.option(
     help="A new or empty folder, or one that this command filled before.",
 )
 _COLOURS = {"error": "red", "warning": "yellow", "info": "blue"}
+# These do not make an output folder someone else's.
+_HARMLESS_NAMES = (".git", ".gitignore", ".gitkeep", ".nojekyll", ".DS_Store")
+# Control characters other than tab and line feed, and lone surrogates.
+_UNPRINTABLE = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]"
 
 
-def _named_folder() -> Path | None:
+def named_folder() -> Path | None:
+    """Return the folder that `-C` names, if it was given."""
     folder: Path | None = click.get_current_context().find_root().params["folder"]
     return folder
 
 
 def project_folder() -> Path:
-    return _named_folder() or nearest_root(Path.cwd())
+    """Return the folder that `-C` names, or else the repository around the working directory."""
+    return named_folder() or nearest_root(Path.cwd())
 
 
 def working_folder() -> Path:
-    return _named_folder() or Path.cwd()
+    """Return the folder from which relative paths in arguments start."""
+    return named_folder() or Path.cwd()
 
 
 def project(folder: Path | None = None) -> Project:
+    """Open the project in a folder, by default the one that the command works in."""
     from learnsite.source.project import open_project
 
     return open_project(folder or project_folder())
 
 
 def umbrella_project() -> Project:
+    """Open the rota umbrella that the project belongs to, or else the project itself."""
     return project(umbrella_of(project_folder()))
 
 
 def refuse_foreign(folder: Path, opened: Project, *, own: bool) -> None:
-    """Output replaces what is in its folder."""
-    harmless = (".git", ".gitignore", ".gitkeep", ".nojekyll", ".DS_Store")
-    foreign = not own and any(path.name not in harmless for path in folder.glob("*"))
-    if foreign or opened.options.root.is_relative_to(folder):
+    """Refuse an output folder that holds other files, since output replaces what is there.
+
+    `own` tells whether the same command filled the folder before.
+    """
+    is_foreign = not own and any(path.name not in _HARMLESS_NAMES for path in folder.glob("*"))
+    if is_foreign or opened.options.root.is_relative_to(folder):
         raise LearnsiteError(
             f"'{folder}' holds files that this command did not build. Choose an empty folder."
         )
 
 
 def printable(text: str) -> str:
-    """Text from a source, without the control characters that a terminal would obey."""
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "\ufffd", text)
+    """Return text from a source without the control characters that a terminal would obey."""
+    return re.sub(_UNPRINTABLE, "\ufffd", text)
 
 
 def say(text: str, *, err: bool = False) -> None:
+    """Print a line that may hold text from a source."""
     click.echo(printable(text), err=err)
 
 
 def print_json(report: dict[str, Any]) -> None:
+    """Print a report as one JSON object, with the version of its format."""
     click.echo(json.dumps({"version": 1} | report, indent=2))
 
 
 def print_problems(problems: Iterable[Problem], *, err: bool = False) -> None:
+    """Print each problem after its severity, which a terminal shows in colour."""
     for problem in problems:
-        click.echo(
-            f"{click.style(problem.severity, fg=_COLOURS[problem.severity])}: {printable(str(problem))}",
-            err=err,
-        )
+        severity = click.style(problem.severity, fg=_COLOURS[problem.severity])
+        click.echo(f"{severity}: {printable(str(problem))}", err=err)
 
 
 def finish(
@@ -100,29 +112,41 @@ def finish(
     lines: Iterable[str] = (),
     fields: dict[str, Any] | None = None,
 ) -> None:
-    """How every command that changes sources reports, and fails if a file was refused."""
+    """Report a plan, and fail if a file was refused. Every command that writes ends so.
+
+    A command adds its own `lines` to the text report, and its own `fields` to the JSON one.
+    """
     if as_json:
-        changes = [
-            {"path": change.path, "blocks": [*change.blocks], "diff": change.diff()}
-            for change in plan.changes
-        ]
-        print_json(
-            {"written": written, "changes": changes, "problems": list(map(asdict, plan.problems))}
-            | (fields or {})
-        )
+        print_json(_plan_json(plan, written=written) | (fields or {}))
     else:
-        for change in plan.changes:
-            verb = "create" if change.before is None else "update"
-            say(
-                f"{verb.capitalize() + 'd' if written else 'Would ' + verb} {change.path} ({', '.join(change.blocks)})"
-            )
-        for line in lines:
-            say(line)
-        print_problems(plan.problems, err=True)
-        if not plan.changes and not plan.refused:
-            say("Nothing to change.")
+        _print_plan(plan, lines, written=written)
     if plan.refused:
         sys.exit(FAILED)
+
+
+def _plan_json(plan: Plan, *, written: bool) -> dict[str, Any]:
+    changes = [
+        {"path": change.path, "blocks": list(change.blocks), "diff": change.diff()}
+        for change in plan.changes
+    ]
+    problems = [asdict(problem) for problem in plan.problems]
+    return {"written": written, "changes": changes, "problems": problems}
+
+
+def _print_plan(plan: Plan, lines: Iterable[str], *, written: bool) -> None:
+    for change in plan.changes:
+        say(f"{_verb(change, written=written)} {change.path} ({', '.join(change.blocks)})")
+    for line in lines:
+        say(line)
+    print_problems(plan.problems, err=True)
+    if not plan.changes and not plan.refused:
+        say("Nothing to change.")
+
+
+def _verb(change: Change, *, written: bool) -> str:
+    if change.before is None:
+        return "Created" if written else "Would create"
+    return "Updated" if written else "Would update"
 
 
 def catalog_of(opened: Project) -> Catalog:

@@ -1,3 +1,5 @@
+"""`learnsite sync`: bring the managed blocks up to date."""
+
 from __future__ import annotations
 
 import sys
@@ -23,12 +25,11 @@ from learnsite.cli.shared import dry_run_option, finish, json_option, project
 def command(check: bool, diff: bool, reset: bool, dry_run: bool, as_json: bool) -> None:
     """Bring the managed blocks up to date."""
     from learnsite.source.worktree import WorkTree
-    from learnsite.systems.sync import sync_if_needed
+    from learnsite.systems.sync import sync, sync_if_needed
 
-    options, write = project().options, not (check or diff or dry_run)
+    options = project().options
+    write = not (check or diff or dry_run)
     if reset:
-        from learnsite.systems.sync import sync
-
         plan = sync(options, write=write, reset=True)
     else:
         plan = sync_if_needed(options, WorkTree(options.root), write=write)

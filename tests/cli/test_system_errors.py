@@ -1,4 +1,7 @@
-"""What the operating system refuses ends in a message. The harness fails any command that prints a traceback."""
+"""What the operating system refuses ends in a message.
+
+The harness fails any command that prints a traceback.
+"""
 
 import os
 import sys
@@ -27,18 +30,12 @@ def test_a_latin_1_file_name_is_reported_and_the_rest_is_read(tmp_path):
 @pytest.mark.parametrize("command", ["build", "export"])
 def test_a_full_disk_ends_in_a_message_and_the_next_run_succeeds(repo, tmp_path, command):
     repo.write({".atl/wiki/a.md": "Text. " * 2000})
-    assert (
-        "File too large"
-        in repo.run(command, "-d", tmp_path / "out", status=3, **with_room_for(4000)).stderr
-    )
+    done = repo.run(command, "-d", tmp_path / "out", status=3, **with_room_for(4000))
+    assert "File too large" in done.stderr
     repo.run(command, "-d", tmp_path / "out")
 
 
 def test_mkdocs_gives_the_message_too(repo):
     repo.write({".atl/wiki/a.md": "Text."}).configure()
-    assert (
-        "File too large"
-        in repo.call(
-            sys.executable, "-m", "mkdocs", "build", status=1, **with_room_for(4000)
-        ).stderr
-    )
+    done = repo.call(sys.executable, "-m", "mkdocs", "build", status=1, **with_room_for(4000))
+    assert "File too large" in done.stderr
