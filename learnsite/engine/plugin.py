@@ -22,7 +22,8 @@ from mkdocs.utils.templates import TemplateContext
 from learnsite.engine import console, pages, theme
 from learnsite.engine.run import Run, Session
 from learnsite.errors import LearnsiteError, describe
-from learnsite.source.options import OptionError, parse_options
+from learnsite.source.option_schema import OptionError
+from learnsite.source.options import parse_options
 
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer

@@ -1,0 +1,104 @@
+"""What the options may be, as a JSON Schema, and the words for one that is wrong."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from difflib import get_close_matches
+from typing import Any
+
+from learnsite.errors import UsageError
+from learnsite.model.kinds import CURRENT_SECTIONS, HISTORY_SECTIONS, KINDS
+
+BLOCKS = (
+    "knowledge-map",
+    "knowledge-base",
+    "accumulated-learnings",
+    "canon-learnings",
+    "rota-knowledge",
+    "rota-decisions",
+)
+SECTIONS = (*CURRENT_SECTIONS, *HISTORY_SECTIONS, "review", "health")
+SECTION_GROUPS = {"current": CURRENT_SECTIONS, "history": HISTORY_SECTIONS}
+
+Schema = dict[str, Any]
+
+
+def _one_of(valid: Collection[str], noun: str = "value") -> Schema:
+    return {"enum": list(valid), "title": noun}
+
+
+def _list_of(items: Schema) -> Schema:
+    return {"type": "array", "items": items}
+
+
+def _mapping_of(noun: str, **properties: Schema) -> Schema:
+    return {"propertyNames": _one_of(properties, noun), "properties": properties}
+
+
+_TEXT = {"type": ["string", "integer"]}  # YAML reads a name such as `2024` as a number
+_FOLDER_KIND = _one_of([kind.name for kind in KINDS.values() if kind.for_folders], "kind")
+_SCHEMA = _mapping_of(
+    "option",
+    root=_TEXT,
+    sync=_one_of(["write", "check", "never"]),
+    blocks=_list_of(_one_of(BLOCKS)),
+    sections=_list_of(_one_of([*SECTION_GROUPS, *SECTIONS])),
+    exclude=_list_of(_TEXT),
+    include_ignored={"type": "boolean"},
+    ignore=_list_of(_mapping_of("key", code=_TEXT, path=_TEXT)),
+    allow_secrets=_list_of(_TEXT),
+    folders=_list_of(_mapping_of("key", path=_TEXT, kind=_FOLDER_KIND, prefix=_TEXT)),
+    commits=_one_of(["dates", "subjects"]),
+)
+
+
+class OptionError(UsageError):
+    """An option is unknown, or has a wrong value."""
+
+    def __init__(self, option: str, reason: str) -> None:
+        super().__init__(f"learnsite option '{option}': {reason}")
+        self.option = option
+        self.reason = reason
+
+
+def checked(given: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the options that have a value, each in its long form, or raise OptionError."""
+    if not given:
+        return {}
+    # This is imported here, since it takes as long as a warm command does.
+    from jsonschema import Draft202012Validator
+
+    rules = _SCHEMA["properties"]
+    values = {
+        name: _long_form(value, rules.get(name, {}))
+        for name, value in given.items()
+        if value is not None or name not in rules
+    }
+    error = next(Draft202012Validator(_SCHEMA).iter_errors(values), None)
+    if error is None:
+        return values
+    option = error.absolute_path[0] if error.absolute_path else error.instance
+    raise OptionError(str(option), _reason(error.instance, error.schema))  # type: ignore[arg-type]
+
+
+def _long_form(value: Any, rule: Schema) -> Any:
+    """One value is short for a list of it, and plain text for a mapping with its first key."""
+    if "properties" in rule and not isinstance(value, dict):
+        return {next(iter(rule["properties"])): value}
+    if "items" not in rule:
+        return value
+    if isinstance(value, str):  # which may be a block of lines, as MkDocs' `exclude_docs` takes
+        value = [line.strip() for line in value.splitlines() if line.strip()]
+    items = value if isinstance(value, list) else [value]
+    return [_long_form(item, rule["items"]) for item in items]
+
+
+def _reason(value: object, rule: Schema) -> str:
+    if "enum" in rule:
+        noun, valid = rule["title"], rule["enum"]
+        close = get_close_matches(str(value).lower(), valid, n=1)
+        hint = f" Did you mean '{close[0]}'?" if close else ""
+        return f"unknown {noun} '{value}'.{hint} Valid {noun}s: {', '.join(valid)}."
+    if rule["type"] == "boolean":
+        return f"'{value}' is not valid. Valid values: true, false."
+    return f"expected text, not {value!r}."
