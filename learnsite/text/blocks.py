@@ -8,18 +8,28 @@ from itertools import pairwise
 
 from learnsite.model.problem import Refusal
 from learnsite.text import secrets
-from learnsite.text.obsidian import WIKILINK
 from learnsite.text.outline import Outline
-from learnsite.text.words import one_line, outside_code
+from learnsite.text.parser import inline_spans
+from learnsite.text.spans import InlineLink, Wikilink
+from learnsite.text.words import Replacement, one_line, outside_code, spliced
 
+# Any tool's marker, as `<!-- name:start -->` or as `<!-- BEGIN name -->`.
 _ANY_MARKER = re.compile(
-    r"<!--\s*(?:(.+?)[:\s_-]+(start|begin|end)\b.*?|(start|begin|end)[:\s_-]+(.+?))\s*-->", re.I
+    r"<!--\s*(?:(?P<name>.+?)[:\s_-]+(?P<side>start|begin|end)\b.*?"
+    r"|(?P<leading_side>start|begin|end)[:\s_-]+(?P<trailing_name>.+?))\s*-->",
+    re.IGNORECASE,
 )
 _CONFLICT = re.compile(r"(<{7}|>{7})( |$)")
-_MENTION = re.compile(r"(?<![\w/`])\\?(@[\w~./-][^\s`]*?)(?=[.,;:!?)*_]*(?:\s|$))")
-_LINK = re.compile(r"!?\[([^\[\]]*)\]\((?![a-z][a-z0-9+.-]*://)[^()]*\)")
+_DETAILS_TAG = re.compile(r"\s*</?details\b")
+# An `@path`, less the punctuation that follows it.
+_IMPORT = re.compile(r"(?<![\w/`])\\?(@[\w~./-][^\s`]*?)(?=[.,;:!?)*_]*(?:\s|$))")
+_ABSOLUTE_URL = re.compile(r"[a-z][a-z0-9+.-]*://")
 _OPENS_BLOCK = re.compile(
-    r"#{1,6}(\s|$)|```|~~~|[-=_*\s]+$|<(?i:pre|div|details|table|p|ul|ol|h\d|hr)\b|\[[^\]]+\]:"
+    r"#{1,6}(\s|$)"  # a heading
+    r"|```|~~~"  # a fence
+    r"|[-=_*\s]+$"  # a rule, or the line under a heading
+    r"|<(?i:pre|div|details|table|p|ul|ol|h\d|hr)\b"
+    r"|\[[^\]]+\]:"  # a link's definition
 )
 
 
@@ -31,14 +41,14 @@ class Markers:
 
 @dataclass(frozen=True, slots=True)
 class Block:
-    """The numbers of its two marker lines."""
+    """A block in a file, given by the numbers of its two marker lines."""
 
     begin: int
     end: int
     markers: Markers
 
 
-def _squeezed(line: str) -> str:
+def _normalized(line: str) -> str:
     return "".join(line.split()).lower()
 
 
@@ -51,43 +61,50 @@ def _marker_lines(outline: Outline) -> list[tuple[int, str]]:
 
 
 def mentions(outline: Outline, *spellings: Markers) -> bool:
-    """Does the file hold a marker of this block, balanced or not?"""
-    wanted = {_squeezed(marker) for markers in spellings for marker in (markers.begin, markers.end)}
-    return any(_squeezed(line) in wanted for _, line in _marker_lines(outline))
+    """Return whether the file holds a marker of this block, balanced or not."""
+    wanted = {
+        _normalized(marker) for markers in spellings for marker in (markers.begin, markers.end)
+    }
+    return any(_normalized(line) in wanted for _, line in _marker_lines(outline))
 
 
 def find(outline: Outline, *spellings: Markers) -> Block | None:
-    """The one block with these markers. Anything but one balanced pair is refused, never guessed at."""
-    begins = {_squeezed(markers.begin): markers for markers in spellings}
-    ends = {_squeezed(markers.end) for markers in spellings}
-    found = [
-        (n, line) for n, line in _marker_lines(outline) if _squeezed(line) in begins.keys() | ends
-    ]
+    """Return the one block with these markers.
+
+    Anything but one balanced pair is refused, never guessed at.
+    """
+    begins = {_normalized(markers.begin): markers for markers in spellings}
+    ends = {_normalized(markers.end) for markers in spellings}
+    wanted = begins.keys() | ends
+    marker_lines = _marker_lines(outline)
+    found = [(number, line) for number, line in marker_lines if _normalized(line) in wanted]
     if not found:
         return None
-    (first, opening), *rest = found
-    if _squeezed(opening) in ends:
-        raise _broken(f"{opening} has no begin marker above it.", first)
-    if not rest:
-        raise _broken(f"{opening} has no end marker.", first)
-    if _squeezed(rest[0][1]) not in ends:
-        raise _broken(
-            f"{rest[0][1]} stands inside the block that line {first + 1} opens.", rest[0][0]
-        )
-    if len(rest) > 1:
-        raise _broken(f"{rest[1][1]} repeats the block that line {first + 1} opens.", rest[1][0])
-    for number, line in _marker_lines(outline):
-        if (
-            first < number < rest[0][0]
-            and _ANY_MARKER.fullmatch(line)
-            and _is_paired(outline, number)
-        ):
+    _refuse_unbalanced(found, ends)
+    (begin, opening), (end, _) = found
+    for number, line in marker_lines:
+        if begin < number < end and _ANY_MARKER.fullmatch(line) and _is_paired(outline, number):
             raise _broken(f"{line} belongs to another block, yet stands inside {opening}.", number)
-    return Block(first, rest[0][0], begins[_squeezed(opening)])
+    return Block(begin, end, begins[_normalized(opening)])
+
+
+def _refuse_unbalanced(found: list[tuple[int, str]], ends: set[str]) -> None:
+    """Refuse these marker lines unless they are one begin marker and then one end marker."""
+    (begin, opening), *rest = found
+    if _normalized(opening) in ends:
+        raise _broken(f"{opening} has no begin marker above it.", begin)
+    if not rest:
+        raise _broken(f"{opening} has no end marker.", begin)
+    (end, closing), *surplus = rest
+    if _normalized(closing) not in ends:
+        raise _broken(f"{closing} stands inside the block that line {begin + 1} opens.", end)
+    if surplus:
+        number, line = surplus[0]
+        raise _broken(f"{line} repeats the block that line {begin + 1} opens.", number)
 
 
 def require(outline: Outline, markers: Markers) -> Block:
-    """For a file whose name alone does not make it ours."""
+    """Return the block of a file whose name alone does not make it ours, or refuse the file."""
     if block := find(outline, markers):
         return block
     remedy = f"To have it managed, add the lines {markers.begin} and {markers.end}."
@@ -95,12 +112,8 @@ def require(outline: Outline, markers: Markers) -> Block:
 
 
 def _broken(message: str, line: int) -> Refusal:
-    return Refusal(
-        "broken-markers",
-        message,
-        "Leave one begin marker and one end marker, in that order.",
-        line + 1,
-    )
+    remedy = "Leave one begin marker and one end marker, in that order."
+    return Refusal("broken-markers", message, remedy, line + 1)
 
 
 def _is_paired(outline: Outline, line: int) -> bool:
@@ -108,78 +121,85 @@ def _is_paired(outline: Outline, line: int) -> bool:
 
 
 def all_blocks(outline: Outline) -> list[tuple[str, int, int]]:
-    """Name, first and last line of every tool's marker block."""
+    """Return the name, the first line and the last line of every tool's marker block."""
     opened: dict[str, int] = {}
     blocks = []
     for number, line in _marker_lines(outline):
-        if match := _ANY_MARKER.fullmatch(line):
-            name = (match[1] or match[4]).lower()
-            if (match[2] or match[3]).lower() != "end":
-                opened.setdefault(name, number)
-            elif name in opened:
-                blocks.append((name, opened.pop(name), number))
+        marker = _ANY_MARKER.fullmatch(line)
+        if not marker:
+            continue
+        name = (marker["name"] or marker["trailing_name"]).lower()
+        side = (marker["side"] or marker["leading_side"]).lower()
+        if side != "end":
+            opened.setdefault(name, number)
+        elif name in opened:
+            blocks.append((name, opened.pop(name), number))
     return blocks
 
 
 def before_first_section(outline: Outline) -> int | None:
-    """The line of the first H2 that is in nobody's block, and not folded away."""
-    taken = all_blocks(outline)
-    folds = [
-        (number, line) for number, line in outline.prose() if re.match(r"\s*</?details\b", line)
-    ]
-    taken += [
-        ("", begin, end) for (begin, line), (end, _) in pairwise(folds) if "</details" not in line
-    ]
-    starts = (section.start for section in outline.sections if section.level == 2)
-    return next(
-        (start for start in starts if not any(begin < start < end for _, begin, end in taken)), None
-    )
+    """Return the line of the first H2 that is in nobody's block, and not folded away."""
+    taken = [(begin, end) for _, begin, end in all_blocks(outline)]
+    tags = [(number, line) for number, line in outline.prose() if _DETAILS_TAG.match(line)]
+    for (begin, line), (end, _) in pairwise(tags):
+        if "</details" not in line:
+            taken.append((begin, end))
+    for section in outline.sections:
+        if section.level == 2 and not any(begin < section.start < end for begin, end in taken):
+            return section.start
+    return None
 
 
 def insert(outline: Outline, lines: list[str], at: int | None = None) -> str:
-    """Add lines with a blank line on each side; by default at the end."""
+    """Return the text with these lines, and a blank line on each side; by default at the end."""
     if at is None:
-        kept = outline.lines[:-1] if outline.lines[-1] == "" else outline.lines
-        return "\n".join([*kept, *([""] if kept and kept[-1].strip() else []), *lines, ""])
-    return outline.replaced(
-        at, at, [*([""] if at and outline.lines[at - 1].strip() else []), *lines, ""]
-    )
+        above = outline.lines[:-1] if outline.lines[-1] == "" else outline.lines
+        below = []
+    else:
+        above = outline.lines[:at]
+        below = outline.lines[at:]
+    gap = [""] if above and above[-1].strip() else []
+    return "\n".join([*above, *gap, *lines, "", *below])
 
 
 def refuse_conflicts(text: str) -> None:
-    if "<<<<<<<" in text or ">>>>>>>" in text:
-        outline = Outline(text)
-        for number, line in enumerate(outline.lines):
-            if _CONFLICT.match(line) and number not in outline.code:
-                raise Refusal(
-                    "merge-conflict",
-                    "The file has a merge conflict.",
-                    "Resolve it first.",
-                    number + 1,
-                )
+    """Refuse a text that has the marks of a merge conflict outside its code."""
+    if "<<<<<<<" not in text and ">>>>>>>" not in text:
+        return
+    outline = Outline(text)
+    for number, line in enumerate(outline.lines):
+        if _CONFLICT.match(line) and number not in outline.code:
+            message = "The file has a merge conflict."
+            raise Refusal("merge-conflict", message, "Resolve it first.", number + 1)
 
 
 def inert(text: str, *, imports: bool = False) -> str:
-    """One line that cannot open or close a comment or start a block.
+    """Return the text as one line that cannot open or close a comment, or start a block.
 
-    With `imports`, for files in which Claude Code follows `@path`, such words go into code spans, which it skips.
+    `imports` is for files in which Claude Code follows `@path`. Such words then go into code
+    spans, which it skips.
     """
 
-    def defuse(part: str) -> str:
+    def escaped(part: str) -> str:
         part = part.replace("<!--", "&lt;!--").replace("-->", "--&gt;")
-        return _MENTION.sub(r"`\1`", part) if imports else part
+        return _IMPORT.sub(r"`\1`", part) if imports else part
 
     line = one_line(secrets.redact(text))  # its source may be git-ignored, and its block tracked
     if imports and "@" in line:  # a stray backtick would pair with one of ours
         line = outside_code(line, lambda part: re.sub(r"\\?`", "&#96;", part))
-    line = outside_code(line, defuse)
+    line = outside_code(line, escaped)
     return f"\\{line}" if _OPENS_BLOCK.match(line) else line
 
 
 def without_local_links(text: str) -> str:
-    """A line that is moving to another file, where its relative links would lead nowhere."""
-    parts = re.split(r"(`[^`]*`)", text)
-    masked = "".join("\0" * len(part) if index % 2 else part for index, part in enumerate(parts))
-    for match in reversed([*_LINK.finditer(masked)]):
-        text = text[: match.start()] + text[match.start(1) : match.end(1)] + text[match.end() :]
-    return outside_code(text, lambda part: WIKILINK.sub(lambda link: link[3] or link[2], part))
+    """Return a line with only the labels of its local links, which lead nowhere in another file."""
+    if "[" not in text:
+        return text
+    removals = []
+    for span in inline_spans(text):
+        if isinstance(span, InlineLink) and _ABSOLUTE_URL.match(span.target):
+            continue
+        if isinstance(span, InlineLink | Wikilink):
+            removals.append(Replacement(span.start, span.label_start, ""))
+            removals.append(Replacement(span.label_end, span.end, ""))
+    return spliced(text, sorted(removals))

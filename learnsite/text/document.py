@@ -1,7 +1,7 @@
 """A note, parsed once: its HTML with numbered slots, and the structure that links need.
 
-Links, images and code are left as slots because what fills them depends on the rest of the site. A Document depends
-on its text alone, so it can be kept for as long as that text is.
+Links, images and code are left as slots because what fills them depends on the rest of the site.
+A Document depends on its text alone, so it can be kept for as long as that text is.
 """
 
 from __future__ import annotations
@@ -12,26 +12,32 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html import escape
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from markdown_it.token import Token
 
 from learnsite.cache import cached
 from learnsite.model.entry import Heading
-from learnsite.text import mentions, rawhtml
+from learnsite.text import mentions, rawhtml, spans
 from learnsite.text.parser import markdown, plain, plain_text, shown
+from learnsite.text.spans import Span
 from learnsite.text.words import sentence_at, shorten, slug
 
 SLOT = re.compile("\0(/?)(\\d+)\0")  # a link has an opening and a closing slot
+
+# A `Key: value` line, a line without words, or a line that gives a date or a source.
 _NOT_PROSE = re.compile(
     r"([\w-]+( [\w-]+)?: ?\S{0,60}|\W*)$|(last updated|sources?):", re.IGNORECASE
 )
+_LANGUAGE = re.compile(r"[\w#+.-]+")
+_SUMMARY_LENGTH = 240
+_DEEPEST_HEADING = 6
+_LINKING_TOKENS = ("link_open", "wikilink", "embed", "tag")
 
-_LINKING = ("link_open", "wikilink", "embed", "tag")
-
-Form = Literal[
-    "link", "image", "wikilink", "embed", "mention"
-]  # a mention is a link only if it resolves
+# A mention is a link only if it resolves.
+Form = Literal["link", "image", "wikilink", "embed", "mention"]
+_Attributes = tuple[tuple[str, str], ...]
+_Lines = tuple[int, int]  # the first, and the one after the last
 
 
 class Reference(NamedTuple):
@@ -40,7 +46,7 @@ class Reference(NamedTuple):
     line: int  # from 0, within the text
     context: str  # the sentence around it, as plain text
     label: str = ""
-    attributes: tuple[tuple[str, str], ...] = ()
+    attributes: _Attributes = ()
 
 
 class Code(NamedTuple):
@@ -52,10 +58,9 @@ class Code(NamedTuple):
 class Document:
     html: str = ""
     slots: list[Reference | Code] = field(default_factory=list)
+    spans: list[Span] = field(default_factory=list)  # where its links and comments are typed
     headings: list[Heading] = field(default_factory=list)
-    anchors: dict[str, tuple[int, int]] = field(
-        default_factory=dict
-    )  # -> the lines an embed of it shows
+    anchors: dict[str, _Lines] = field(default_factory=dict)  # with what an embed of each shows
     code_lines: set[int] = field(default_factory=set)
     summary: str = ""
     text: str = ""  # its words without markup or code blocks, a line for each block
@@ -63,7 +68,7 @@ class Document:
 
     @property
     def title(self) -> str:
-        """The H1, if the note's headings start with one."""
+        """Return the H1, if the note's headings start with one."""
         return self.headings[0].text if self.headings and self.headings[0].level == 1 else ""
 
     @property
@@ -76,37 +81,69 @@ def parse(text: str) -> Document:
     return _Builder(text).build()
 
 
-def _raw(html: str) -> Token:
-    return Token("html_inline", "", 0, content=html)
-
-
 def attribute_text(attributes: Sequence[tuple[str, str]]) -> str:
     return "".join(f' {name}="{escape(value)}"' for name, value in attributes)
 
 
+def _raw(html: str) -> Token:
+    return Token("html_inline", "", 0, content=html)
+
+
+def _harmless_attributes(token: Token, *, without: str = "") -> _Attributes:
+    return tuple(
+        (name, str(value))
+        for name, value in token.attrs.items()
+        if name in rawhtml.ATTRIBUTES and name != without
+    )
+
+
+def _summary(tokens: list[Token]) -> str:
+    """Return the first paragraph of prose, from the top level if that has one."""
+    nested = ""
+    for opening, inline in pairwise(tokens):
+        if opening.type != "paragraph_open" or (opening.level > 0 and nested):
+            continue
+        text = plain_text(inline.children or [], code_mark="`")
+        if _NOT_PROSE.match(text):
+            continue
+        if opening.level == 0:
+            return text
+        nested = text
+    return nested
+
+
+def _sole_type(children: list[Token]) -> str:
+    """Return the type of the only token that shows, or nothing if there are more or fewer."""
+    visible = [
+        child
+        for child in children
+        if child.type != "comment" and (child.type != "text" or child.content)
+    ]
+    return visible[0].type if len(visible) == 1 else ""
+
+
 class _Builder:
     def __init__(self, text: str) -> None:
-        self.env: dict[str, object] = {}
+        self.env: dict[str, Any] = {spans.TEXT: text}
         self.tokens = markdown().parse(text, self.env)
         self.line_count = text.count("\n") + 1
-        self.document = Document()
+        self.document = Document(spans=self.env[spans.SPANS])
         self.texts: list[str] = []
         self.slugs: Counter[str] = Counter()
         self.open_links: list[str] = []  # the closing markup of each
-        self.recent_blocks = [(0, 0), (0, 0)]  # the last two at the top level
+        self.block: _Lines = (0, 0)  # at the top level
+        self.previous_block: _Lines = (0, 0)
 
     def build(self) -> Document:
-        self.document.summary = self._summary()
+        self.document.summary = shorten(_summary(self.tokens), _SUMMARY_LENGTH)
         for index, token in enumerate(self.tokens):
             if token.map and token.level == 0 and token.type != "inline":
-                self.recent_blocks = [self.recent_blocks[1], (token.map[0], token.map[1])]
+                self.previous_block = self.block
+                self.block = (token.map[0], token.map[1])
             if token.type == "heading_open":
                 self._heading(token, self.tokens[index + 1])
             elif token.type in ("fence", "code_block"):
-                self.document.code_lines.update(range(*token.map or (0, 0)))
-                language = re.match(r"[\w#+.-]*", token.info.strip())
-                code = Code(language[0].lower() if language else "", token.content)
-                self.tokens[index] = _raw(self._slot(code) + "\n")
+                self.tokens[index] = self._code(token)
             elif token.type in ("inline", "html_block"):
                 self._inline(token, index)
         self._close_sections()
@@ -117,136 +154,113 @@ class _Builder:
         )
         return self.document
 
-    def _summary(self) -> str:
-        """The first paragraph of prose, from the top level if it has one."""
-        nested = ""
-        for before, token in pairwise(self.tokens):
-            if before.type == "paragraph_open" and (before.level == 0 or not nested):
-                text = plain_text(token.children or [], code_mark="`")
-                if not _NOT_PROSE.match(text):
-                    if before.level == 0:
-                        return shorten(text, 240)
-                    nested = text
-        return shorten(nested, 240)
-
-    def _slot(self, content: Reference | Code) -> str:
-        self.document.slots.append(content)
-        return f"\0{len(self.document.slots) - 1}\0"
+    def _code(self, token: Token) -> Token:
+        if token.map:
+            self.document.code_lines.update(range(*token.map))
+        language = _LANGUAGE.match(token.info.strip())
+        code = Code(language[0].lower() if language else "", token.content)
+        return _raw(self._slot(code) + "\n")
 
     def _heading(self, token: Token, inline: Token) -> None:
         children = inline.children or []
-        # GitHub drops an unknown tag before it makes the anchor, and links are written against GitHub.
+        # GitHub drops an unknown tag before it makes the anchor, and links are written for GitHub.
         words = (
             child.content for child in children if child.type in ("text", "code_inline", "wikilink")
         )
-        anchor = base = slug("".join(words))
+        anchor = self._unique_anchor(slug("".join(words)))
+        level = int(token.tag.removeprefix("h"))
+        line = token.map[0] if token.map else 0
+        self.document.headings.append(Heading(level, plain_text(children), anchor, line))
+        if anchor:
+            token.attrs["id"] = anchor
+            link = f'<a class="headerlink" href="#{anchor}" aria-label="Link to this heading"></a>'
+            children.append(_raw(link))
+
+    def _unique_anchor(self, base: str) -> str:
+        anchor = base
         while anchor in self.slugs:
             self.slugs[base] += 1
             anchor = f"{base}-{self.slugs[base]}"
         self.slugs[anchor] = 0
-        line = token.map[0] if token.map else 0
-        self.document.headings.append(
-            Heading(int(token.tag[1]), plain_text(children), anchor, line)
-        )
-        if anchor:
-            token.attrs["id"] = anchor
-            children.append(
-                _raw(
-                    f'<a class="headerlink" href="#{anchor}" aria-label="Link to this heading"></a>'
-                )
-            )
+        return anchor
 
     def _close_sections(self) -> None:
-        next_start = dict.fromkeys(
-            range(1, 7), self.line_count
-        )  # of a heading at that level or above
+        # For each level, the line of the next heading at that level or above.
+        next_start = dict.fromkeys(range(1, _DEEPEST_HEADING + 1), self.line_count)
         for heading in reversed(self.document.headings):
             self.document.anchors[heading.anchor] = (heading.line, next_start[heading.level])
-            next_start.update(dict.fromkeys(range(heading.level, 7), heading.line))
+            for level in range(heading.level, _DEEPEST_HEADING + 1):
+                next_start[level] = heading.line
 
     def _inline(self, token: Token, index: int) -> None:
         children = token.children or []
-        lines = (token.map[0], token.map[1]) if token.map else self.recent_blocks[1]
-        visible = [
-            child
-            for child in children
-            if child.type != "comment" and (child.type != "text" or child.content)
-        ]
-        alone = visible[0].type if len(visible) == 1 else ""
-        if alone in ("embed", "block_anchor") and self.tokens[index - 1].type == "paragraph_open":
-            self.tokens[index - 1].hidden = self.tokens[index + 1].hidden = True
-        if alone == "block_anchor":  # on a line of its own, it names the block above
-            lines = self.recent_blocks[0] if token.level == 1 else self.recent_blocks[1]
-        line = token.map[0] if token.map else lines[0]
+        opening = self.tokens[index - 1]
+        lines = (token.map[0], token.map[1]) if token.map else self.block
+        sole_type = _sole_type(children)
+        if sole_type in ("embed", "block_anchor") and opening.type == "paragraph_open":
+            opening.hidden = True
+            self.tokens[index + 1].hidden = True
+        if sole_type == "block_anchor":  # on a line of its own, it names the block above
+            lines = self.previous_block if token.level == 1 else self.block
+        first_line = token.map[0] if token.map else lines[0]
+        self._replace_children(children, first_line, lines, opening.type == "heading_open")
+        token.type = "inline"
+
+    def _replace_children(
+        self, children: list[Token], line: int, lines: _Lines, in_heading: bool
+    ) -> None:
+        """Put HTML of our own in place of the tokens that need it, and keep the words."""
         pieces = [shown(child) for child in children]
-        text, offset = "".join(pieces), 0
+        text = "".join(pieces)
         self.texts.append(text)
-        linkable = self.tokens[index - 1].type != "heading_open"
+        offset = 0
         for position, child in enumerate(children):
-            if child.type in ("text", "code_inline"):
-                html = (
-                    self._mentions(child, line, text, offset)
-                    if linkable and not self.open_links
-                    else None
-                )
+            if child.type not in ("text", "code_inline"):
+                context = sentence_at(text, offset) if child.type in _LINKING_TOKENS else ""
+                html = self._markup(child, line, lines, context)
+            elif in_heading or self.open_links:
+                html = None
             else:
-                html = self._markup(
-                    child, line, lines, sentence_at(text, offset) if child.type in _LINKING else ""
-                )
+                html = self._mentions(child, line, text, offset)
             if html is not None:
                 children[position] = _raw(html)
             offset += len(pieces[position])
-            line += (
-                child.type.endswith("break")
-                + child.content.count("\n")
-                + child.meta.get("lines", 0)
-            )
-        token.type = "inline"
+            line += child.content.count("\n") + child.meta.get("lines", 0)
+            if child.type.endswith("break"):
+                line += 1
 
     def _mentions(self, token: Token, line: int, text: str, offset: int) -> str | None:
-        def wrapped(name: str, html: str, at: int) -> str:
-            opening = self._open_link(
-                Reference("mention", name, line, sentence_at(text, offset + at))
-            )
-            return opening + html + self.open_links.pop()
-
+        """Return HTML with a slot around each mention, or None if the token holds none."""
         if token.type == "code_inline":
             name = mentions.in_code(token.content)
-            return wrapped(name, f"<code>{escape(token.content)}</code>", 0) if name else None
-        parts, done = [], 0
+            if not name:
+                return None
+            reference = Reference("mention", name, line, sentence_at(text, offset))
+            return self._linked(reference, f"<code>{escape(token.content)}</code>")
+        parts = []
+        done = 0
         for found in mentions.IN_PROSE.finditer(token.content):
-            parts += [
-                escape(token.content[done : found.start()]),
-                wrapped(found[0], found[0], found.start()),
-            ]
+            context = sentence_at(text, offset + found.start())
+            parts.append(escape(token.content[done : found.start()]))
+            parts.append(self._linked(Reference("mention", found[0], line, context), found[0]))
             done = found.end()
         return "".join([*parts, escape(token.content[done:])]) if parts else None
 
-    def _markup(self, token: Token, line: int, lines: tuple[int, int], context: str) -> str | None:
-        """HTML for a token that the stock renderer would get wrong, or does not know."""
-        attributes = {name: str(value) for name, value in token.attrs.items()}
-        kept = tuple(item for item in attributes.items() if item[0] in rawhtml.ATTRIBUTES)
+    def _markup(self, token: Token, line: int, lines: _Lines, context: str) -> str | None:
+        """Return HTML for a token that the stock renderer would get wrong, or does not know."""
         match token.type:
             case "link_open":
-                return self._open_link(
-                    Reference("link", attributes["href"], line, context, "", kept)
-                )
+                return self._link(token, line, context)
             case "link_close":
-                return self.open_links.pop() if self.open_links else ""
+                return self._close_link()
             case "image":
-                kept = tuple(item for item in kept if item[0] != "alt")
-                return self._slot(
-                    Reference("image", attributes["src"], line, context, plain(token.content), kept)
-                )
+                return self._image(token, line, context, alt=plain(token.content))
             case "wikilink":
-                opening = self._open_link(
-                    Reference("wikilink", token.meta["target"], line, context, token.content)
-                )
-                return opening + escape(token.content, quote=False) + self.open_links.pop()
+                link = Reference("wikilink", token.meta["target"], line, context, token.content)
+                return self._linked(link, escape(token.content, quote=False))
             case "embed":
-                return self._slot(
-                    Reference("embed", token.meta["target"], line, context, token.meta["label"])
-                )
+                embed = Reference("embed", token.meta["target"], line, context, token.meta["label"])
+                return self._slot(embed)
             case "block_anchor":
                 return self._anchor(token.meta["anchor"], lines)
             case "literal_tag":
@@ -254,38 +268,50 @@ class _Builder:
             case "comment":
                 return ""
             case "tag":
-                self.document.has_raw_html = True
-                name = attributes.get("id") or attributes.get("name")
-                return (self._anchor(name, lines) if name else "") + self._tag(
-                    token, kept, line, context
-                )
+                return self._anchor_of_tag(token, lines) + self._tag(token, line, context)
         return None
 
-    def _tag(self, token: Token, kept: tuple[tuple[str, str], ...], line: int, context: str) -> str:
+    def _anchor_of_tag(self, token: Token, lines: _Lines) -> str:
+        name = token.attrs.get("id") or token.attrs.get("name")
+        return self._anchor(str(name), lines) if name else ""
+
+    def _tag(self, token: Token, line: int, context: str) -> str:
+        self.document.has_raw_html = True
         if token.nesting < 0:
-            return (
-                (self.open_links.pop() if self.open_links else "")
-                if token.tag == "a"
-                else f"</{token.tag}>"
-            )
-        if token.tag == "a":
-            if "href" in token.attrs:
-                return self._open_link(
-                    Reference("link", str(token.attrs["href"]), line, context, "", kept)
-                )
-            self.open_links.append("")
-            return ""
+            return self._close_link() if token.tag == "a" else f"</{token.tag}>"
         if token.tag == "img":
-            source, alt = str(token.attrs.get("src", "")), str(token.attrs.get("alt", ""))
-            rest = tuple(item for item in kept if item[0] != "alt")
-            return self._slot(Reference("image", source, line, context, alt, rest))
-        return f"<{token.tag}{attribute_text(kept)}>"
+            return self._image(token, line, context, alt=str(token.attrs.get("alt", "")))
+        if token.tag != "a":
+            return f"<{token.tag}{attribute_text(_harmless_attributes(token))}>"
+        if "href" in token.attrs:
+            return self._link(token, line, context)
+        self.open_links.append("")
+        return ""
+
+    def _link(self, token: Token, line: int, context: str) -> str:
+        target = str(token.attrs["href"])
+        attributes = _harmless_attributes(token)
+        return self._open_link(Reference("link", target, line, context, attributes=attributes))
+
+    def _image(self, token: Token, line: int, context: str, alt: str) -> str:
+        target = str(token.attrs.get("src", ""))
+        attributes = _harmless_attributes(token, without="alt")
+        return self._slot(Reference("image", target, line, context, alt, attributes))
+
+    def _linked(self, reference: Reference, html: str) -> str:
+        return self._open_link(reference) + html + self._close_link()
 
     def _open_link(self, reference: Reference) -> str:
-        opening = self._slot(reference)
-        self.open_links.append(f"\0/{opening[1:]}")
-        return opening
+        self.open_links.append(f"\0/{len(self.document.slots)}\0")
+        return self._slot(reference)
 
-    def _anchor(self, name: str, lines: tuple[int, int]) -> str:
+    def _close_link(self) -> str:
+        return self.open_links.pop() if self.open_links else ""
+
+    def _slot(self, content: Reference | Code) -> str:
+        self.document.slots.append(content)
+        return f"\0{len(self.document.slots) - 1}\0"
+
+    def _anchor(self, name: str, lines: _Lines) -> str:
         self.document.anchors.setdefault(name, lines)
         return f'<span id="{escape(name)}"></span>'

@@ -1,4 +1,4 @@
-"""Markdown rules for wikilinks, embeds, block anchors and callouts. GitHub's alerts are callouts too."""
+"""Markdown rules for wikilinks, embeds, block anchors, and callouts such as GitHub's alerts."""
 
 from __future__ import annotations
 
@@ -11,10 +11,16 @@ from markdown_it.token import Token
 
 # Not `[[ -f x ]]`, which is shell, nor `rows[[1]]`, nor `[[1]](url)`, which is an ordinary link.
 WIKILINK = re.compile(
-    r"(!|(?<![A-Za-z0-9_]))\[\[([^\s\[\]|][^\[\]\n|]*?)(?:\\?\|([^\[\]\n]*))?\]\](?!\()"
+    r"(!|(?<![A-Za-z0-9_]))"  # 1: the mark of an embed
+    r"\[\[([^\s\[\]|][^\[\]\n|]*?)"  # 2: the target
+    r"(?:\\?\|([^\[\]\n]*))?"  # 3: the label
+    r"\]\](?!\()"
 )
+# The unescaped pipe between a wikilink's target and its label.
 _LABEL_PIPE = re.compile(r"(\[\[[^\s\[\]|][^\[\]\n|]*(?<![\s\\]))\|(?=[^\s|][^\[\]\n|]*\]\])")
+# A `^name` that ends a line. A small number there is an exponent.
 _BLOCK_ANCHOR = re.compile(r"(?:^|[ \t]+)\^(?!\d{1,4}$)([A-Za-z0-9][A-Za-z0-9_-]{0,127})[ \t]*$")
+# `[!type]`, then `+` or `-` if it folds, then its title.
 _CALLOUT = re.compile(r"\[!([A-Za-z][\w-]*)\]([+-]?)(?:[ \t]+(.*))?(?:\n|$)")
 
 # Callout types, as the admonition styles that Material has.
@@ -50,97 +56,113 @@ def block_anchor(name: str) -> str:
 
 
 def _hide_label_pipes(state: StateCore) -> None:
-    """Keep a table from splitting `[[note|label]]` into two cells. NUL is free: the parser has replaced any."""
+    """Keep a table from splitting `[[note|label]]` into two cells.
+
+    NUL is free to stand for the pipe, since the parser has replaced any in the text.
+    """
     state.src = _LABEL_PIPE.sub("\\1\0", state.src)
 
 
 def _restore_label_pipes(state: StateCore) -> None:
     if "\0" in state.src:
         for token in state.tokens:
-            token.content, token.info = (
-                token.content.replace("\0", "|"),
-                token.info.replace("\0", "|"),
-            )
+            token.content = token.content.replace("\0", "|")
+            token.info = token.info.replace("\0", "|")
 
 
 def _wikilink(state: StateInline, silent: bool) -> bool:
     # A silent call measures the label of an enclosing link, where brackets must stay brackets.
-    match = (
-        None if silent or state.linkLevel else WIKILINK.match(state.src, state.pos, state.posMax)
-    )
+    if silent or state.linkLevel:
+        return False
+    match = WIKILINK.match(state.src, state.pos, state.posMax)
     if not match:
         return False
     token = state.push("embed" if match[1] else "wikilink", "", 0)
+    target = match[2].strip()
     label = (match[3] or "").strip()
-    token.meta = {"target": match[2].strip(), "label": label}
-    token.content = label or match[2].strip().lstrip("#").replace("#^", " › ").replace("#", " › ")
+    token.meta = {
+        "target": target,
+        "label": label,
+        "span": match.span(),  # as `links.plugin` notes them for other links
+        "label_span": match.span(3) if match[3] else match.span(2),
+    }
+    token.content = label or target.lstrip("#").replace("#^", " › ").replace("#", " › ")
     state.pos = match.end()
     return True
 
 
 def _block_anchors(state: StateCore) -> None:
     for token in state.tokens:
-        if token.type != "inline" or "^" not in token.content or not token.children:
+        if token.type == "inline" and "^" in token.content and token.children:
+            token.children = _with_block_anchors(token.children)
+
+
+def _with_block_anchors(tokens: list[Token]) -> list[Token]:
+    """Return the tokens with each `^name` that ends a line as a token of its own."""
+    result: list[Token] = []
+    for token, following in zip(tokens, [*tokens[1:], None], strict=True):
+        starts_line = not result or result[-1].type.endswith("break")
+        ends_line = following is None or following.type.endswith("break")
+        result.append(token)
+        if token.type != "text" or not ends_line:
             continue
-        children: list[Token] = []
-        for child, following in zip(token.children, [*token.children[1:], None], strict=True):
-            ends_line = child.type == "text" and (
-                following is None or following.type.endswith("break")
-            )
-            starts_line = not children or children[-1].type.endswith("break")
-            children.append(child)
-            match = _BLOCK_ANCHOR.search(child.content) if ends_line else None
-            if match and (starts_line or match[0][0] != "^"):
-                child.content = child.content[: match.start()]
-                children.append(
-                    Token("block_anchor", "", 0, meta={"anchor": block_anchor(match[1])})
-                )
-        token.children = children
+        match = _BLOCK_ANCHOR.search(token.content)
+        if match and (starts_line or not match[0].startswith("^")):
+            token.content = token.content[: match.start()]
+            result.append(Token("block_anchor", "", 0, meta={"anchor": block_anchor(match[1])}))
+    return result
 
 
 def _callouts(state: StateCore) -> None:
     if "[!" not in state.src:
         return
     tokens: list[Token] = []
-    quotes: list[Token] = []
+    open_quotes: list[Token] = []
     for index, token in enumerate(state.tokens):
         tokens.append(token)
         if token.type == "blockquote_close":
-            token.tag = quotes.pop().tag
+            token.tag = open_quotes.pop().tag
         elif token.type == "blockquote_open":
-            quotes.append(token)
-            paragraph = state.tokens[index + 1 : index + 4]
-            if paragraph[0].type == "paragraph_open" and (
-                match := _CALLOUT.match(paragraph[1].content)
-            ):
-                tokens += _open_callout(token, paragraph, match)
+            open_quotes.append(token)
+            if state.tokens[index + 1].type == "paragraph_open":
+                tokens += _open_callout(token, *state.tokens[index + 1 : index + 4])
     state.tokens = tokens
 
 
-def _open_callout(quote: Token, paragraph: list[Token], match: re.Match[str]) -> list[Token]:
-    """Restyle the quote, take its first line out of the paragraph, and return that line as a title."""
-    word, fold, title = match[1].lower(), match[2], match[3]
-    style = _STYLES.get(word, "note")
+def _open_callout(quote: Token, opening: Token, inline: Token, closing: Token) -> list[Token]:
+    """Restyle a quote that is a callout, and return the tokens of its title.
+
+    The other three tokens are the quote's first paragraph, which loses the title's line.
+    """
+    match = _CALLOUT.match(inline.content)
+    if not match:
+        return []
+    word, fold, title = match.groups()
+    style = _STYLES.get(word.lower(), "note")
     quote.tag = "details" if fold else "div"
     quote.attrs = {"class": style if fold else f"admonition {style}"}
     if fold == "+":
         quote.attrs["open"] = ""
-    if title and re.match(r"\d{4}-\d", title):
+
+    start, end = inline.map or (0, 0)
+    inline.content = inline.content[match.end() :]
+    inline.map = [start + 1, end]
+    opening.hidden = closing.hidden = not inline.content
+
+    if not title:
+        title = word.capitalize()
+    elif re.match(r"\d{4}-\d", title):  # a date alone does not say what happened
         title = f"{word.capitalize()} {title}"
-    start, end = paragraph[1].map or (0, 0)
-    paragraph[1].content, paragraph[1].map = paragraph[1].content[match.end() :], [start + 1, end]
-    paragraph[0].hidden = paragraph[2].hidden = not paragraph[1].content
-    tag = "summary" if fold else "p"
+    return _title_tokens(title, start, folds=bool(fold))
+
+
+def _title_tokens(title: str, line: int, *, folds: bool) -> list[Token]:
+    tag = "summary" if folds else "p"
+    opening = Token("callout_title_open", tag, 1, block=True)
+    if not folds:
+        opening.attrs["class"] = "admonition-title"
     return [
-        Token(
-            "callout_title_open",
-            tag,
-            1,
-            attrs={} if fold else {"class": "admonition-title"},
-            block=True,
-        ),
-        Token(
-            "inline", "", 0, content=title or word.capitalize(), map=[start, start + 1], children=[]
-        ),
+        opening,
+        Token("inline", "", 0, content=title, map=[line, line + 1], children=[]),
         Token("callout_title_close", tag, -1, block=True),
     ]

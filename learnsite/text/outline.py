@@ -5,13 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from markdown_it.token import Token
 
 from learnsite.cache import cached
 from learnsite.text import frontmatter
 from learnsite.text.parser import blocks_only
-from learnsite.text.words import CODE_SPAN, one_line
+from learnsite.text.words import CODE_SPAN, Replacement, one_line, spliced
+
+_DEEPEST_HEADING = 6
+_ENTRY_TOKENS = ("list_item_open", "tr_open", "paragraph_open", "html_block")
+_OBSIDIAN_COMMENT = re.compile("%%.*?%%", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,71 +30,89 @@ class Section:
     end: int
 
 
+class _Structure(NamedTuple):
+    first_line: int  # after the front matter
+    tokens: list[Token]
+    code: frozenset[int]
+    sections: list[Section]
+
+
 @cached  # each block of a file asks for its structure, several times
-def _tokens(text: str) -> list[Token]:
-    return blocks_only().parse(text)
+def _structure(text: str) -> _Structure:
+    _, body, body_line = frontmatter.split(text)
+    first_line = body_line - 1
+    tokens = blocks_only().parse("\n" * first_line + body)
+    if first_line > 0 and body.startswith("\n"):  # that only ends the front matter's last line
+        first_line += 1
+    code: set[int] = set()
+    for token in tokens:
+        if token.map and token.type in ("fence", "code_block"):
+            code.update(range(*token.map))
+    sections = _sections(tokens, line_count=text.count("\n") + 1)
+    return _Structure(first_line, tokens, frozenset(code), sections)
+
+
+def _sections(tokens: list[Token], line_count: int) -> list[Section]:
+    sections = []
+    # For each level, the line of the next heading at that level or above.
+    next_start = dict.fromkeys(range(1, _DEEPEST_HEADING + 1), line_count)
+    for index in reversed(range(len(tokens))):
+        token = tokens[index]
+        if token.type != "heading_open" or token.level > 0 or not token.map:
+            continue
+        level = int(token.tag.removeprefix("h"))
+        title = one_line(tokens[index + 1].content)
+        start, body = token.map
+        sections.append(Section(level, title, start, body, end=next_start[level]))
+        for deeper in range(level, _DEEPEST_HEADING + 1):
+            next_start[deeper] = start
+    return sections[::-1]
 
 
 class Outline:
-    """Lines count from 0, and a range excludes its end."""
+    """A text's lines and blocks. Lines count from 0, and a range excludes its end.
+
+    A caller may change `lines`. All else is shared by the outlines of one text.
+    """
 
     def __init__(self, text: str) -> None:
+        structure = _structure(text)
         self.lines = text.split("\n")
-        _, body, body_line = frontmatter.split(text)
-        self.first_line = body_line - 1 + body.startswith("\n") if body_line > 1 else 0
-        self.tokens = _tokens("\n" * (body_line - 1) + body)
-        self.code: set[int] = set()
-        for token in self.tokens:
-            if token.map and token.type in ("fence", "code_block"):
-                self.code.update(range(*token.map))
-        self.sections = self._sections()
-
-    def _sections(self) -> list[Section]:
-        sections: list[Section] = []
-        next_start = dict.fromkeys(range(1, 7), len(self.lines))
-        for index in reversed(range(len(self.tokens))):
-            token = self.tokens[index]
-            if token.type == "heading_open" and token.level == 0 and token.map:
-                level, title = int(token.tag[1]), one_line(self.tokens[index + 1].content)
-                sections.append(
-                    Section(level, title, token.map[0], token.map[1], next_start[level])
-                )
-                next_start.update(dict.fromkeys(range(level, 7), token.map[0]))
-        return sections[::-1]
+        self.first_line = structure.first_line
+        self.tokens = structure.tokens
+        self.code = structure.code
+        self.sections = structure.sections
 
     def named(self, prefix: str, level: int = 2) -> list[Section]:
-        """The sections whose title starts with these words, in any letter case."""
+        """Return the sections whose title starts with these words, in any letter case."""
         return [
-            s
-            for s in self.sections
-            if s.level == level and s.title.lower().startswith(prefix.lower())
+            section
+            for section in self.sections
+            if section.level == level and section.title.lower().startswith(prefix.lower())
         ]
 
     def prose(self, start: int = 0, end: int | None = None) -> Iterator[tuple[int, str]]:
-        """The numbered lines that are neither code nor front matter."""
-        for number in range(max(start, self.first_line), len(self.lines) if end is None else end):
+        """Yield the numbered lines that are neither code nor front matter."""
+        if end is None:
+            end = len(self.lines)
+        for number in range(max(start, self.first_line), end):
             if number not in self.code:
                 yield number, self.lines[number]
 
     def visible(self, start: int = 0, end: int | None = None) -> Iterator[tuple[int, str]]:
-        """Yield the same, less the lines that a comment further up hides."""
+        """Yield the numbered lines of prose that no comment further up hides."""
         hidden = self.commented()
         return ((number, line) for number, line in self.prose(start, end) if number not in hidden)
 
     def commented(self) -> set[int]:
         """Return the lines, after its first, of each comment that stands as a block."""
-        blocks = (token for token in self.tokens if token.type == "html_block" and token.level == 0)
-        comments = (
-            token
-            for token in blocks
-            if token.content.lstrip().startswith("<!--") and "-->" in token.content
-        )
-        return {
-            number
-            for token in comments
-            if token.map
-            for number in range(token.map[0] + 1, token.map[1])
-        }
+        hidden: set[int] = set()
+        for token in self.tokens:
+            if token.type != "html_block" or token.level > 0 or not token.map:
+                continue
+            if token.content.lstrip().startswith("<!--") and "-->" in token.content:
+                hidden.update(range(token.map[0] + 1, token.map[1]))
+        return hidden
 
     def text(self, start: int, end: int) -> str:
         return "\n".join(self.lines[start:end])
@@ -98,45 +121,56 @@ class Outline:
         return "\n".join([*self.lines[:start], *lines, *self.lines[end:]])
 
     def entry_at(self, line: int, *, innermost: bool = False) -> range:
-        """Return the lines of the section, table row, list item or paragraph that a line heads or belongs to."""
-        if section := next((section for section in self.sections if section.start == line), None):
-            return range(line, section.end)
-        kinds = ("list_item_open", "tr_open", "paragraph_open", "html_block")
+        """Return the section that a line heads, or its table row, list item or paragraph."""
+        for section in self.sections:
+            if section.start == line:
+                return range(line, section.end)
         around = [
-            token
+            (token.type, range(*token.map))
             for token in self.tokens
-            if token.map and token.type in kinds and line in range(*token.map)
+            if token.map and token.type in _ENTRY_TOKENS and line in range(*token.map)
         ]
-        items = [token for token in around if token.type == "list_item_open"]
-        chosen = items[-1:] if innermost and items else around[:1]
-        return range(*chosen[0].map) if chosen and chosen[0].map else range(line, line + 1)
+        if not around:
+            return range(line, line + 1)
+        items = [lines for kind, lines in around if kind == "list_item_open"]
+        if innermost and items:
+            return items[-1]
+        _, outermost = around[0]
+        return outermost
 
     def list_items(self, start: int = 0, end: int | None = None) -> Iterator[tuple[int, str]]:
-        """The line and first paragraph of each top-level list item."""
+        """Yield the line and the first paragraph of each top-level list item."""
+        if end is None:
+            end = len(self.lines)
         for index, token in enumerate(self.tokens):
-            if (
-                token.type == "list_item_open"
-                and token.level == 1
-                and self.tokens[index + 1].type == "paragraph_open"
-            ):
-                line = token.map[0] if token.map else 0
-                if start <= line < (len(self.lines) if end is None else end):
-                    yield line, one_line(self.tokens[index + 2].content)
+            if token.type != "list_item_open" or token.level != 1:
+                continue
+            line = token.map[0] if token.map else 0
+            if start <= line < end and self.tokens[index + 1].type == "paragraph_open":
+                yield line, one_line(self.tokens[index + 2].content)
 
 
 def without_obsidian_comments(text: str) -> str:
-    """`%%...%%` is hidden in Obsidian, so it is not meant for readers. The lines keep their numbers."""
+    """Return the text without `%%...%%`, which Obsidian hides, so it is not meant for readers.
+
+    The lines keep their numbers.
+    """
     if "%%" not in text:
         return text
-    outline = Outline(text)
-    hidden = (
-        "\0" * len(line)
-        if number in outline.code
-        else CODE_SPAN.sub(lambda span: "\0" * len(span[0]), line)
-        for number, line in enumerate(outline.lines)
+    removals = (
+        Replacement(comment.start(), comment.end(), "\n" * comment[0].count("\n"))
+        for comment in _OBSIDIAN_COMMENT.finditer(_with_code_masked(text))
     )
-    parts, done = [], 0
-    for comment in re.finditer("%%.*?%%", "\n".join(hidden), re.DOTALL):
-        parts += [text[done : comment.start()], "\n" * comment[0].count("\n")]
-        done = comment.end()
-    return "".join([*parts, text[done:]])
+    return spliced(text, removals)
+
+
+def _with_code_masked(text: str) -> str:
+    """Return the text with a NUL in place of each character of code."""
+    outline = Outline(text)
+    masked = []
+    for number, line in enumerate(outline.lines):
+        if number in outline.code:
+            masked.append("\0" * len(line))
+        else:
+            masked.append(CODE_SPAN.sub(lambda span: "\0" * len(span[0]), line))
+    return "\n".join(masked)

@@ -5,39 +5,44 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from functools import cache
+from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.gfm import gfm_plugin
 
 from learnsite.cache import cached
-from learnsite.text import obsidian, rawhtml
+from learnsite.text import obsidian, rawhtml, spans
 from learnsite.text.words import first_sentence, shorten
 
+_MAX_NESTING = 100
 _HEADLINE_LENGTH = 110
+# At least 25 characters or code spans, up to a mark that ends a clause.
+_FIRST_CLAUSE = re.compile(r"((?:`[^`]*`|[^`]){25,}?)(?:[;:]|, so| —) ")
 
 
 @cache
 def markdown() -> MarkdownIt:
-    md = MarkdownIt("commonmark", {"xhtmlOut": False, "maxNesting": 100})
-    md.use(gfm_plugin).use(obsidian.plugin).use(rawhtml.plugin)
+    """Return the parser of notes."""
+    md = MarkdownIt("commonmark", {"xhtmlOut": False, "maxNesting": _MAX_NESTING})
+    md.use(gfm_plugin).use(obsidian.plugin).use(rawhtml.plugin).use(spans.plugin)
     md.options["alerts"] = False  # callouts cover them
     return md
 
 
 @cache
 def blocks_only() -> MarkdownIt:
-    """Plain GitHub blocks, as other tools see the file; several times faster, since no inline text is parsed."""
-    return (
-        MarkdownIt("commonmark", {"maxNesting": 100})
-        .use(rawhtml.plugin)
-        .enable("table")
-        .disable(["inline", "text_join", "raw_html"])
-    )
+    """Return a parser of plain GitHub blocks, which is how other tools see a file.
+
+    It is several times faster, since it parses no inline text.
+    """
+    md = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING})
+    md.use(rawhtml.plugin).enable("table").disable(["inline", "text_join", "raw_html"])
+    return md
 
 
 def shown(token: Token, code_mark: str = "") -> str:
-    """The words that an inline token shows."""
+    """Return the words that an inline token shows."""
     if token.type == "code_inline":
         return f"{code_mark}{token.content}{code_mark}"
     if token.type in ("text", "literal_tag", "wikilink"):
@@ -54,17 +59,23 @@ def inline_tokens(text: str) -> list[Token]:
     return markdown().parseInline(text)[0].children or []
 
 
+@cached
+def inline_spans(text: str) -> tuple[spans.Span, ...]:
+    """Return the links and comments of a line of Markdown, in order."""
+    env: dict[str, Any] = {spans.TEXT: text}
+    markdown().parseInline(text, env)
+    return tuple(env[spans.SPANS])
+
+
 def plain(text: str, *, code_mark: str = "") -> str:
-    """One line of Markdown, without its markup."""
+    """Return one line of Markdown without its markup."""
     return plain_text(inline_tokens(text), code_mark=code_mark)
 
 
 def headline(text: str) -> str:
-    """A title for what has none: its first sentence, or of a long one the first clause."""
+    """Return a title for what has none: its first sentence, or of a long one the first clause."""
     sentence = first_sentence(plain(text, code_mark="`"))
     if len(sentence) > _HEADLINE_LENGTH:
-        clause = re.match(
-            r"((?:`[^`]*`|[^`]){25,}?)(?:[;:]|, so| —) ", sentence[: 2 * _HEADLINE_LENGTH]
-        )
+        clause = _FIRST_CLAUSE.match(sentence[: 2 * _HEADLINE_LENGTH])
         sentence = clause[1] if clause else sentence
     return shorten(sentence, _HEADLINE_LENGTH).rstrip(".")

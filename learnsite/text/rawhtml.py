@@ -1,4 +1,4 @@
-"""Markdown rules for raw HTML: harmless tags work, comments go, and the rest shows as the text it is."""
+"""Markdown rules for raw HTML: harmless tags work, comments go, and the rest shows as text."""
 
 from __future__ import annotations
 
@@ -14,47 +14,98 @@ from markdown_it.token import Token
 
 VOID_TAGS = frozenset({"br", "hr", "img", "wbr"})
 _PAIRED_TAGS = """
-    a abbr b blockquote caption center cite code dd del details div dl dt em figcaption figure h1 h2 h3 h4 h5 h6 i
-    ins kbd li mark ol p picture pre q rp rt ruby s samp small source span strike strong sub summary sup table tbody
-    td tfoot th thead tr tt u ul var
+    a abbr b blockquote caption center cite code dd del details div dl dt em figcaption figure
+    h1 h2 h3 h4 h5 h6 i ins kbd li mark ol p picture pre q rp rt ruby s samp small source span
+    strike strong sub summary sup table tbody td tfoot th thead tr tt u ul var
 """
 TAGS = VOID_TAGS | frozenset(_PAIRED_TAGS.split())
 ATTRIBUTES = frozenset(
     {"align", "alt", "colspan", "height", "open", "rowspan", "start", "title", "width"}
 )
+TARGET_ATTRIBUTES = {"a": "href", "img": "src"}
 
 # HTML lets these go unclosed inside their container.
-_CONTAINER = {
+_CONTAINERS = {
     "li": ("ul", "ol"),
     "dd": ("dl",),
     "dt": ("dl",),
     "source": ("picture",),
-} | dict.fromkeys(("td", "th", "tr", "thead", "tbody", "tfoot"), ("table",))
+    "td": ("table",),
+    "th": ("table",),
+    "tr": ("table",),
+    "thead": ("table",),
+    "tbody": ("table",),
+    "tfoot": ("table",),
+}
 _MAX_DEPTH = 100  # for each tag; an HTML parser takes time with the square of it
 _NAME = re.compile(r"</?([A-Za-z][A-Za-z0-9-]*)(?=[\s/>]|$)")
-_MARKUP = re.compile(f"(<!--.*?-->|{open_tag}|{close_tag})", re.DOTALL)
+_TAG = re.compile(f"{open_tag}|{close_tag}", re.DOTALL)
+_COMMENT_OR_TAG = re.compile(f"<!--.*?-->|{_TAG.pattern}", re.DOTALL)
+# A name, and its value in double quotes, in single quotes or in none.
 _ATTRIBUTE = re.compile(r"""\s([\w:.-]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+)))?""")
 
 
 def plugin(md: MarkdownIt) -> None:
     md.block.ruler.at("html_block", _html_block, {"alt": ["paragraph", "reference", "blockquote"]})
-    md.core.ruler.push("raw_html", _sort_tags)
+    md.core.ruler.push("raw_html", _classify_html)
+
+
+def markup_in(html: str) -> Iterator[re.Match[str]]:
+    """Yield the tags and comments of a block of HTML."""
+    last_comment_end = html.rfind("-->")
+    position = 0
+    while (start := html.find("<", position)) >= 0:
+        # Searching for the end of each unclosed comment would take quadratic time.
+        pattern = _COMMENT_OR_TAG if start < last_comment_end else _TAG
+        position = start + 1
+        if markup := pattern.match(html, start):
+            yield markup
+            position = markup.end()
+
+
+def token_of(markup: str, state: StateCore) -> Token:
+    """Return a `comment`, a `tag` or a `literal_tag` token for one piece of markup."""
+    if markup.startswith("<!--"):
+        return Token("comment", "", 0, meta={"lines": markup.count("\n")})
+    name = _NAME.match(markup)
+    if not name or not _is_markup(markup, state):
+        return Token("literal_tag", "", 0, content=markup)
+    is_closing = markup.startswith("</")
+    token = Token("tag", name[1].lower(), -1 if is_closing else 1, meta={"typed": markup})
+    for key, *value in _ATTRIBUTE.findall(markup):
+        token.attrs[key.lower()] = unescape("".join(value))
+    return token
+
+
+def attribute_spans(tag: str, name: str) -> Iterator[tuple[int, int]]:
+    """Yield where each attribute of that name starts and ends in a tag."""
+    for attribute in _ATTRIBUTE.finditer(tag):
+        if attribute[1].lower() == name:
+            yield attribute.start(1), attribute.end()
 
 
 def _is_markup(text: str, state: StateBlock | StateCore) -> bool:
-    """Is this a harmless tag that is used as one? The `<a>` of `agents/<a>/` is never closed, so it is not."""
-    if "paired_tags" not in state.env:
-        source = state.src.lower()
-        opened, closed = (
-            set(re.findall(r"<(\w+)[\s/>]", source)),
-            set(re.findall(r"</(\w+)\s*>", source)),
-        )
-        implied = {tag for tag, containers in _CONTAINER.items() if closed.intersection(containers)}
-        state.env["paired_tags"] = (opened & closed | implied | VOID_TAGS) & TAGS
-    name = _NAME.match(text)
-    if name and name[1].lower() == "a" and re.search(r"\s(name|id)\s*=", text):
+    """Return whether the text starts with a harmless tag that is used as one.
+
+    The `<a>` of `agents/<a>/` is never closed, so it is not.
+    """
+    match = _NAME.match(text)
+    if not match:
+        return False
+    name = match[1].lower()
+    if name == "a" and re.search(r"\s(name|id)\s*=", text):
         return True
-    return bool(name and name[1].lower() in state.env["paired_tags"])
+    if "used_tags" not in state.env:
+        state.env["used_tags"] = _used_tags(state.src.lower())
+    return name in state.env["used_tags"]
+
+
+def _used_tags(source: str) -> frozenset[str]:
+    """Return the harmless tags that the source both opens and closes, or need not close."""
+    opened = set(re.findall(r"<(\w+)[\s/>]", source))
+    closed = set(re.findall(r"</(\w+)\s*>", source))
+    implied = {tag for tag, containers in _CONTAINERS.items() if closed.intersection(containers)}
+    return TAGS & ((opened & closed) | implied | VOID_TAGS)
 
 
 def _html_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -70,61 +121,50 @@ def _html_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     return allowed and html_block(state, start, end, silent)
 
 
-def _sort_tags(state: StateCore) -> None:
-    """Turn raw HTML into `tag`, `literal_tag` and text tokens."""
+def _classify_html(state: StateCore) -> None:
+    """Turn raw HTML into `tag`, `literal_tag`, `comment` and text tokens."""
     for token in state.tokens:
         if token.type == "html_block":
-            token.children = list(_pieces(token.content, state))
+            token.children = list(_tokens_of_block(token.content, state))
         elif token.children and any(child.type == "html_inline" for child in token.children):
             token.children = [
-                piece
+                token_of(child.content, state) if child.type == "html_inline" else child
                 for child in token.children
-                for piece in (
-                    _piece(child.content, state) if child.type == "html_inline" else [child]
-                )
             ]
-    _unpair_strays(
+    _show_unpaired_as_text(
         child for token in state.tokens for child in token.children or () if child.type == "tag"
     )
 
 
-def _unpair_strays(tags: Iterable[Token]) -> None:
-    """`Use the <details> tag` is prose, even in a note that also uses one."""
+def _tokens_of_block(html: str, state: StateCore) -> Iterator[Token]:
+    done = 0
+    for markup in markup_in(html):
+        if done < markup.start():
+            yield Token("text", "", 0, content=unescape(html[done : markup.start()]))
+        yield token_of(markup[0], state)
+        done = markup.end()
+    if done < len(html):
+        yield Token("text", "", 0, content=unescape(html[done:]))
+
+
+def _show_unpaired_as_text(tags: Iterable[Token]) -> None:
+    """Keep `Use the <details> tag` as prose, even in a note that also uses one."""
     unclosed: dict[str, list[Token]] = {}
     for token in tags:
         opened = unclosed.setdefault(token.tag, [])
         if token.nesting < 0:
             if opened and opened.pop().type == "literal_tag":
-                _as_text(token)
-        elif token.tag not in VOID_TAGS and token.tag not in _CONTAINER:
+                _show_as_text(token)
+        elif token.tag not in VOID_TAGS and token.tag not in _CONTAINERS:
             opened.append(token)
             if len(opened) > _MAX_DEPTH:
-                _as_text(token)
-    for token in (token for opened in unclosed.values() for token in opened if not token.attrs):
-        _as_text(token)
+                _show_as_text(token)
+    for opened in unclosed.values():
+        for token in opened:
+            if not token.attrs:
+                _show_as_text(token)
 
 
-def _as_text(token: Token) -> None:
-    token.type, token.content = "literal_tag", token.meta["typed"]
-
-
-def _pieces(html: str, state: StateCore) -> Iterator[Token]:
-    for index, part in enumerate(_MARKUP.split(html)):
-        if index % 2:
-            yield from _piece(part, state)
-        elif part:
-            yield Token("text", "", 0, content=unescape(part))
-
-
-def _piece(markup: str, state: StateCore) -> Iterator[Token]:
-    name = _NAME.match(markup)
-    if markup.startswith("<!--"):
-        yield Token("comment", "", 0, meta={"lines": markup.count("\n")})
-    elif name and _is_markup(markup, state):
-        token = Token("tag", name[1].lower(), -1 if markup[1] == "/" else 1, meta={"typed": markup})
-        token.attrs = {
-            key.lower(): unescape("".join(value)) for key, *value in _ATTRIBUTE.findall(markup)
-        }
-        yield token
-    else:
-        yield Token("literal_tag", "", 0, content=markup)
+def _show_as_text(token: Token) -> None:
+    token.type = "literal_tag"
+    token.content = token.meta["typed"]

@@ -2,67 +2,64 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable
-from itertools import groupby
+from collections.abc import Callable, Iterator
 
-from learnsite.text.document import Form, Reference, parse
-from learnsite.text.obsidian import WIKILINK
-from learnsite.text.words import as_label
+from learnsite.text.document import Reference, parse
+from learnsite.text.spans import Attribute, Comment, Definition, InlineLink, Wikilink
+from learnsite.text.words import Replacement, as_label, spliced
 
-_TARGET = r"(?:<(?P<angled{n}>[^<>\n]*)>|(?P<bare{n}>(?:[^\s()]|\([^\s()]*\))+))"
-_START = re.compile(r"[\\`<!\[]")  # far quicker to look for than the pieces themselves
-_PIECES = re.compile(
-    r"(?P<code>\\.|(?<!`)(?P<ticks>`+)(?!`)(?:[^\n]|\n(?!\n))+?(?<!`)(?P=ticks)(?!`))"
-    r"|(?P<comment><!--.*?-->)"
-    rf"|(?P<wikilink>{WIKILINK.pattern})"
-    rf"|(?P<bang>!?)\[(?P<label>(?:[^\[\]]|\[[^\[\]]*\]){{0,1000}})\]\(\s*{_TARGET.format(n=1)}(?P<title>\s+[\"'][^\n]*?[\"'])?\s*\)"
-    rf"|(?:^|(?<=^ )|(?<=^  )|(?<=^   ))(?P<name>\[(?!\^)[^\]\n]+\]:[ \t]*)"
-    rf"{_TARGET.format(n=2)}(?P<rest>[ \t]*(?:[\"'(][^\n]*)?)$"
-    r"""|(?P<tag><(?:a|img)\b[^<>]*?\s)(?P<attribute>href|src)=(?P<quote>["'])(?P<value>[^"']*)(?P=quote)""",
-    re.DOTALL | re.MULTILINE,
-)
-
-# Gives a reference's new address and whether that is an image; with no address, only its label is left.
+# It gives a reference's new address, and whether that is an image. A reference that gets no
+# address is reduced to its label.
 Address = Callable[[Reference], tuple[str | None, bool]]
 
 
-def relink(text: str, address: Address) -> str:
-    """Code stays as it is. Comments go, as they do on the site, and wikilinks become ordinary links."""
-    code = parse(text).code_lines
-    runs = groupby(enumerate(text.split("\n")), key=lambda pair: pair[0] in code)
-    parts = (("\n".join(line for _, line in lines), is_code) for is_code, lines in runs)
-    return "\n".join(part if is_code else _in_prose(part, address) for part, is_code in parts)
+def relink(text: str, address: Address, *, keep_typed: bool = False) -> str:
+    """Return the text with a new address in each link.
+
+    Code stays as it is. Comments go, as they do on the site, and wikilinks become ordinary links.
+    With `keep_typed`, a link that gets its own target back is not percent-encoded or tidied.
+    """
+    replacements: list[Replacement] = []
+    for span in parse(text).spans:
+        if isinstance(span, Comment):
+            replacements.append(Replacement(span.start, span.end, ""))
+            continue
+        url, is_image = address(Reference(span.form, span.target, line=0, context=""))
+        if isinstance(span, Wikilink):
+            replacements.append(_wikilink(text, span, url, is_image))
+        elif not (keep_typed and url == span.target):
+            replacements += _retargeted(text, span, url) if url else _unlinked(span)
+    return spliced(text, sorted(replacements))
 
 
-def _in_prose(text: str, address: Address) -> str:
-    def new(form: Form, target: str) -> str | None:
-        found, _ = address(Reference(form, target, 0, ""))
-        return found and found.replace(" ", "%20").replace("(", "%28").replace(")", "%29")
+def _wikilink(text: str, link: Wikilink, url: str | None, is_image: bool) -> Replacement:
+    label = as_label(text[link.label_start : link.label_end])
+    if not url:
+        return Replacement(link.start, link.end, label)
+    opening = "![" if is_image else "["
+    return Replacement(link.start, link.end, f"{opening}{label}]({url})")
 
-    def change(match: re.Match[str]) -> str:
-        if match["code"] or match["comment"]:
-            return match["code"] or ""
-        if link := WIKILINK.fullmatch(match["wikilink"] or ""):
-            url, is_image = address(
-                Reference("embed" if link[1] else "wikilink", link[2].strip(), 0, "")
-            )
-            label = as_label(link[3] or link[2])
-            return f"{'!' * is_image}[{label}]({url})" if url else label
-        if match["name"]:
-            url = new("link", match["angled2"] or match["bare2"] or "")
-            return f"{match['name']}{url}{match['rest']}" if url else ""
-        if match["tag"]:
-            url = new("image" if match["attribute"] == "src" else "link", match["value"])
-            return f'{match["tag"]}{match["attribute"]}="{url}"' if url else match["tag"]
-        label = _in_prose(match["label"], address)
-        url = new("image" if match["bang"] else "link", match["angled1"] or match["bare1"] or "")
-        return f"{match['bang']}[{label}]({url}{match['title'] or ''})" if url else label
 
-    parts, done, last_end = [], 0, text.rfind("-->")
-    for start in _START.finditer(text):
-        unclosed = start.start() > last_end and text.startswith("<!--", start.start())
-        if start.start() >= done and not unclosed and (piece := _PIECES.match(text, start.start())):
-            parts += [text[done : piece.start()], change(piece)]
-            done = piece.end()
-    return "".join([*parts, text[done:]])
+def _retargeted(
+    text: str, span: InlineLink | Definition | Attribute, url: str
+) -> Iterator[Replacement]:
+    url = url.replace(" ", "%20").replace("(", "%28").replace(")", "%29")
+    match span:
+        case InlineLink():
+            title = text[span.target_end : span.end - len(")")].rstrip()
+            yield Replacement(span.label_end, span.end, f"]({url}{title})")
+        case Definition():
+            yield Replacement(span.target_start, span.target_end, url)
+        case Attribute():
+            name = "src" if span.form == "image" else "href"
+            value = url.replace('"', "%22")
+            yield Replacement(span.start, span.end, f'{name}="{value}"')
+
+
+def _unlinked(span: InlineLink | Definition | Attribute) -> Iterator[Replacement]:
+    """Yield what removes all but the label, which may hold an image or a comment of its own."""
+    if isinstance(span, InlineLink):
+        yield Replacement(span.start, span.label_start, "")
+        yield Replacement(span.label_end, span.end, "")
+    else:
+        yield Replacement(span.start, span.end, "")

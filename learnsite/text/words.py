@@ -1,30 +1,58 @@
-"""Small things done to a line of text."""
+"""Small things done to a line of text. The edit hook imports this, so it needs no parser."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 CODE_SPAN = re.compile(r"(?<![`\\])(`+)(?!`)(.+?)(?<!`)\1(?!`)")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?![a-z])|(?<=[。！？])")
+# Kana and Chinese characters, which are written without spaces.
 _UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff]+")
 _WORD = re.compile(r"[^\W_]+")
-_REACH = 160
+_SLUG_CHARACTERS = 80
+_SLUG_BYTES = 160
+_CONTEXT_REACH = 160  # characters on each side of a position
+_SHORTEST_CONTEXT = 25
+_CODE_SPAN_REACH = 4  # how many times the limit `shorten` reads, to find where a code span ends
+
+
+class Replacement(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+def spliced(text: str, replacements: Iterable[Replacement]) -> str:
+    """Return the text with these replacements, which are in order and do not overlap."""
+    parts = []
+    done = 0
+    for start, end, new in replacements:
+        parts += [text[done:start], new]
+        done = end
+    return "".join([*parts, text[done:]])
 
 
 def slug(text: str) -> str:
-    """The anchor GitHub gives a heading."""
+    """Return the anchor that GitHub gives a heading."""
     kept = (
-        c for c in text.lower() if c.isalnum() or c in " -_" or unicodedata.category(c)[0] == "M"
+        character
+        for character in text.lower()
+        if character.isalnum()
+        or character in " -_"
+        or unicodedata.category(character)[0] == "M"  # a combining mark
     )
     return "".join(kept).replace(" ", "-")
 
 
 def short_slug(text: str) -> str:
-    """A name for the URL of something that has only a title."""
-    name = re.sub(r"-{2,}", "-", slug(re.sub(r"[/:.]", " ", text)))[:80]
-    return name.encode()[:160].decode(errors="ignore").strip("-") or "entry"
+    """Return a name for the URL of something that has only a title."""
+    name = slug(re.sub(r"[/:.]", " ", text))
+    name = re.sub(r"-{2,}", "-", name)[:_SLUG_CHARACTERS]
+    name = name.encode()[:_SLUG_BYTES].decode(errors="ignore")
+    return name.strip("-") or "entry"
 
 
 def title_from_name(stem: str) -> str:
@@ -41,75 +69,88 @@ def first_sentence(text: str) -> str:
 
 
 def shorten(text: str, limit: int) -> str:
-    """Cut at a word, and never inside a code span."""
+    """Return the text, cut at a word if it is too long, and never inside a code span."""
     if len(text) <= limit:
         return text
     space = text.rfind(" ", limit // 2, limit)
     end = space if space > 0 else limit
-    for span in CODE_SPAN.finditer(text, 0, 4 * limit):
+    for span in CODE_SPAN.finditer(text, 0, _CODE_SPAN_REACH * limit):
         if span.start() < end < span.end():
-            end = span.start() or span.end()
+            end = span.start() if span.start() > 0 else span.end()
     return text[:end].rstrip(" ,;:—-(") + "…"
 
 
 def outside_code(text: str, change: Callable[[str], str]) -> str:
     """Apply a change to everything but the code spans."""
-    parts, position = [], 0
+    parts = []
+    done = 0
     for span in CODE_SPAN.finditer(text):
-        parts += [change(text[position : span.start()]), span[0]]
-        position = span.end()
-    return "".join([*parts, change(text[position:])])
+        parts += [change(text[done : span.start()]), span[0]]
+        done = span.end()
+    return "".join([*parts, change(text[done:])])
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    """Return a number with its noun, as in `1 note` and `1,200 notes`."""
+    if number != 1:
+        noun = plural or f"{noun}s"
+    return f"{number:,} {noun}"
 
 
 def sentence_at(text: str, position: int) -> str:
-    """The sentence around a position, within its line; with the one before, if it is only a few words."""
-    window = max(0, position - _REACH)
-    before, after = (
-        text[window:position].rpartition("\n"),
-        text[position : position + _REACH].partition("\n"),
-    )
-    end = _SENTENCE_END.search(after[0])
-    tail = after[0][: end.start()] if end else after[0]
-    starts = [match.end() for match in _SENTENCE_END.finditer(before[2])]
-    start = next((at for at in reversed(starts) if len(before[2]) - at + len(tail) >= 25), 0)
-    head = before[2][start:]
-    if window and not start and not before[1]:
+    """Return the sentence around a position, within its line.
+
+    If it is only a few words, the sentence before comes too.
+    """
+    window_start = max(0, position - _CONTEXT_REACH)
+    window_end = position + _CONTEXT_REACH
+    _, break_before, before = text[window_start:position].rpartition("\n")
+    after, break_after, _ = text[position:window_end].partition("\n")
+
+    sentence_end = _SENTENCE_END.search(after)
+    tail = after[: sentence_end.start()] if sentence_end else after
+    start = 0
+    for earlier_end in _SENTENCE_END.finditer(before):
+        if len(before) - earlier_end.end() + len(tail) >= _SHORTEST_CONTEXT:
+            start = earlier_end.end()
+    head = before[start:]
+
+    # Where the window cut the sentence, it may have cut a word too.
+    if window_start > 0 and start == 0 and not break_before:
         head = "…" + head.partition(" ")[2]
-    if not end and not after[1] and position + _REACH < len(text):
+    if window_end < len(text) and not sentence_end and not break_after:
         tail = (tail.rpartition(" ")[0] or tail) + "…"
     return one_line(head + tail)
 
 
 def as_label(text: str) -> str:
-    """Text to stand between the brackets of a Markdown link."""
+    """Return the text, escaped to stand between the brackets of a Markdown link."""
     return outside_code(text, lambda part: re.sub(r"([\[\]\\])", r"\\\1", part))
 
 
 def character_pairs(text: str, *, whole: bool = True) -> list[str]:
-    """Search engines split words at spaces, which Chinese and Japanese lack, so those are indexed as pairs.
+    """Return the Chinese and Japanese in a text as pairs, with the other words that touch them.
 
-    Other words that touch such a run come too. For a query, `whole` is off: a run's last character alone adds nothing.
+    Search engines split words at spaces, which those languages lack, so they are indexed so.
+    For a query, `whole` is off: the last character of a run adds nothing by itself.
     """
     if text.isascii() or not _UNSPACED.search(text):
         return []
-    words = [word for word in text.split() if _UNSPACED.search(word)]
-    runs = [run for word in words for run in _UNSPACED.findall(word)]
-    pairs = (
-        run[i : i + 2] for run in runs for i in range(len(run) if whole else max(1, len(run) - 1))
-    )
-    others = (part for word in words for part in re.findall(r"\w+", _UNSPACED.sub(" ", word)))
-    return list(dict.fromkeys([*pairs, *others]))
+    pairs: list[str] = []
+    others: list[str] = []
+    for word in filter(_UNSPACED.search, text.split()):
+        for run in _UNSPACED.findall(word):
+            pair_count = len(run) if whole else max(1, len(run) - 1)
+            pairs += [run[start : start + 2] for start in range(pair_count)]
+        others += re.findall(r"\w+", _UNSPACED.sub(" ", word))
+    return list(dict.fromkeys(pairs + others))
 
 
 def lower_words(text: str) -> list[str]:
-    """Its runs of letters and digits. Most stand between spaces, which is far cheaper to find out than to match."""
+    """Return the runs of letters and digits, in lower case."""
     found = []
     for word in text.lower().split():
-        if word.isalnum():
+        if word.isalnum():  # most are, and this is far cheaper than the pattern
             found.append(word)
         else:
             found += _WORD.findall(word)
