@@ -1,7 +1,7 @@
 """Front matter, with every value kept as the text that was typed.
 
-Much of it only looks like YAML (`title: Bug #2`, `description: Use when: cold`), so each top-level key is read on
-its own, and one that YAML rejects costs nothing but its quoting.
+Much of it only looks like YAML (`title: Bug #2`, `description: Use when: cold`), so each top-level
+key is read on its own, and one that YAML rejects costs nothing but its quoting.
 """
 
 from __future__ import annotations
@@ -18,9 +18,17 @@ from learnsite.cache import cached
 
 # YAML, Jekyll and MkDocs also let `...` end it.
 _HANDLER = YAMLHandler(fm_boundary=re.compile(r"^-{3,}\s*$|(?<=\n)\.{3}\s*$", re.MULTILINE))
-_KEY = re.compile(r"""(["']?)([^\s:#"'{\[-][^:]*?)\1[ \t]*:(?!//)(.*)""")
+# A top-level `key: value`. The key may be quoted, and the colon of a URL ends none.
+_KEY = re.compile(r"""(["']?)(?P<key>[^\s:#"'{\[-][^:]*?)\1[ \t]*:(?!//)(?P<value>.*)""")
+# A value in quotes, a flow list or a block scalar; or, on the next line, quotes or any list.
+_NEEDS_YAML = re.compile(r"""[ \t]*(["'\[|>]|(#.*)?\s*\n\s*["'\[-])""")
 _COMMENT = re.compile(r"\s+#(\s.*)?$")
+_ALIAS = re.compile(r"[\s,\[]\*\w+(?=[,\]\n])")
 _PROSE_KEYS = ("title", "description", "summary", "knowledge-base-summary")
+_EVENTS_BEFORE_VALUE = 4  # the starts of the stream, the document and the mapping, and the key
+_NO_WRAPPING = 10**9  # columns
+
+EMPTY_VALUES = ("", "null", "~")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,76 +45,85 @@ class FrontMatter:
     aliases: int = 0  # none is ever expanded
 
     def text(self, *keys: str) -> str:
-        """The first of these keys that has a value, on one line."""
+        """Return the value of the first of these keys that has one, on one line."""
         for key in keys:
-            if key in self.fields and (value := " ".join(self.fields[key].text.split())) not in (
-                "",
-                "null",
-                "~",
-            ):
-                return value
+            if key in self.fields:
+                value = " ".join(self.fields[key].text.split())
+                if value not in EMPTY_VALUES:
+                    return value
         return ""
 
     def items(self, key: str) -> tuple[str, ...]:
-        """A YAML list, or a comma list."""
+        """Return the distinct items of a YAML list, or of a list with commas."""
         listed = self.fields[key].items if key in self.fields else None
         values = self.text(key).strip("[]").split(",") if listed is None else listed
-        return tuple(dict.fromkeys(filter(None, map(str.strip, values))))
+        stripped = (value.strip() for value in values)
+        return tuple(dict.fromkeys(value for value in stripped if value))
 
 
 @cached
 def split(text: str) -> tuple[FrontMatter, str, int]:
-    """The front matter, the body, and the line on which the body starts."""
+    """Return the front matter, the body, and the line on which the body starts."""
     opened = text.lstrip()
+    if not _HANDLER.detect(opened):
+        return FrontMatter(), text, 1
     try:
-        head, body = _HANDLER.split(opened) if _HANDLER.detect(opened) else ("", text)
+        head, body = _HANDLER.split(opened)
     except ValueError:  # never closed: a horizontal rule
         return FrontMatter(), text, 1
-    first_line = text.count("\n", 0, len(text) - len(opened)) + 1
+    first_line = _line_of_rest(text, opened)
     fields = dict(_fields(textwrap.dedent(head), first_line))
     if not fields and head.strip():
         return FrontMatter(), text, 1
-    body_line = text.count("\n", 0, len(text) - len(body)) + 1
-    aliases = len(re.findall(r"[\s,\[]\*\w+(?=[,\]\n])", head)) if "&" in head else 0
-    return FrontMatter(fields, _invalid_line(head, first_line), aliases), body, body_line
+    aliases = len(_ALIAS.findall(head)) if "&" in head else 0
+    front_matter = FrontMatter(fields, _invalid_line(head, first_line), aliases)
+    return front_matter, body, _line_of_rest(text, body)
+
+
+def _line_of_rest(text: str, rest: str) -> int:
+    """Return the line, from 1, on which this end of the text starts."""
+    return text.count("\n", 0, len(text) - len(rest)) + 1
 
 
 def _fields(head: str, first_line: int) -> Iterator[tuple[str, Field]]:
     if head.lstrip().startswith("{") and "*" not in head:
         head = _as_block_mapping(head)
     chunks: list[tuple[str, int, list[str]]] = []
+    value_lines: list[str] = []
     for number, line in enumerate(head.split("\n"), first_line):
         if match := _KEY.fullmatch(line):
-            chunks.append((match[2].lower(), number, [match[3]]))
-        elif chunks and not line.startswith("#"):
-            chunks[-1][2].append(line)
+            value_lines = [match["value"]]
+            chunks.append((match["key"].lower(), number, value_lines))
+        elif not line.startswith("#"):
+            value_lines.append(line)
     for key, number, lines in chunks:
         yield key, _value(key, "\n".join(lines).rstrip(), number)
 
 
 def _as_block_mapping(head: str) -> str:
-    """Front matter typed as JSON, or any `{flow: mapping}`."""
+    """Return front matter that is typed as JSON, or as any `{flow: mapping}`, a key to a line."""
     try:
-        return yaml.dump(yaml.load(head, yaml.BaseLoader), width=10**9, allow_unicode=True)
+        return yaml.dump(yaml.load(head, yaml.BaseLoader), width=_NO_WRAPPING, allow_unicode=True)
     except (yaml.YAMLError, RecursionError):
         return head
 
 
 def _value(key: str, typed: str, line: int) -> Field:
     plain = " ".join(typed.split())
-    if not re.match(r"""[ \t]*(["'\[|>]|(#.*)?\s*\n\s*["'\[-])""", typed):
-        return Field(plain if key in _PROSE_KEYS else _COMMENT.sub("", f" {plain}").strip(), line)
+    if not _NEEDS_YAML.match(typed):
+        if key not in _PROSE_KEYS:
+            plain = _COMMENT.sub("", f" {plain}").strip()
+        return Field(plain, line)
     try:
         # Events, not objects: nothing is built, so an alias is never expanded.
-        events = list(yaml.parse(f"key: {typed}", yaml.CBaseLoader))[4:]
+        events = list(yaml.parse(f"key: {typed}", yaml.CBaseLoader))[_EVENTS_BEFORE_VALUE:]
     except yaml.YAMLError:
-        quoted = len(plain) > 1 and plain[0] == plain[-1] and plain[0] in "\"'"
-        return Field(plain[1:-1] if quoted else plain, line)
+        is_quoted = len(plain) > 1 and plain[0] == plain[-1] and plain[0] in "\"'"
+        return Field(plain[1:-1] if is_quoted else plain, line)
     if isinstance(events[0], yaml.ScalarEvent):
         return Field(events[0].value, line)
-    return Field(
-        plain, line, tuple(event.value for event in events if isinstance(event, yaml.ScalarEvent))
-    )
+    items = tuple(event.value for event in events if isinstance(event, yaml.ScalarEvent))
+    return Field(plain, line, items)
 
 
 def _invalid_line(head: str, first_line: int) -> int | None:

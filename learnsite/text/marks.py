@@ -1,4 +1,4 @@
-"""The comment that keeps one line of a shared file off the site, because it tells of an unpublished note."""
+"""The comment that keeps a line of a shared file off the site: it tells of an unpublished note."""
 
 from __future__ import annotations
 
@@ -15,10 +15,14 @@ _VERSION_1 = re.compile(r" v1 (\S+) ")
 
 
 def mark(source: str | None) -> str:
-    """Return the mark for text that tells of this source, with a space before it. With no source there is none."""
+    """Return the mark for text that tells of this source, with a space before it.
+
+    With no source there is none.
+    """
     if source is None:
         return ""
-    return f" <!-- {_NAME} v1 {quote(source, errors='replace').replace('--', '-%2D')} -->"
+    name = quote(source, errors="replace").replace("--", "-%2D")  # `--` may end a comment
+    return f" <!-- {_NAME} v1 {name} -->"
 
 
 def without_marks(text: str) -> str:
@@ -31,24 +35,30 @@ def marks_in(text: str) -> str:
 
 
 def sources_in(line: str) -> list[str | None]:
-    """Return the source of each mark on a line. It is None for a mark that names none, or is of another version."""
+    """Return the source of each mark on a line.
+
+    It is None for a mark that names none, or is of another version.
+    """
     named = (_VERSION_1.fullmatch(found[1]) for found in _MARK.finditer(CODE_SPAN.sub("", line)))
     return [unquote(source[1]) if source else None for source in named]
 
 
 def marked(text: str) -> Iterator[tuple[range, str | None]]:
     """Yield the lines that each mark of a file applies to, with its source."""
-    if _NAME in text:
-        outline = Outline(text)
-        for number, line in outline.prose():
-            for source in sources_in(line):
-                yield outline.entry_at(number), source
-                if not _MARK.sub("", line).strip() and not line[0].isspace():
-                    yield from ((lines, source) for lines in _around(outline, number))
+    if _NAME not in text:
+        return
+    outline = Outline(text)
+    for number, line in outline.prose():
+        for source in sources_in(line):
+            yield outline.entry_at(number), source
+            stands_alone = not _MARK.sub("", line).strip() and not line[0].isspace()
+            if stands_alone:
+                for lines in _around(outline, number):
+                    yield lines, source
 
 
 def _around(outline: Outline, number: int) -> Iterator[range]:
-    """Yield all that a mark on a line of its own may mean: what it touches above, and what follows it."""
+    """Yield all that a mark on a line of its own may mean: what it touches above, and the next."""
     filled = [line for line, text in outline.prose() if text.strip()]
     above = max((line for line in filled if line < number), default=None)
     below = min((line for line in filled if line > number), default=None)

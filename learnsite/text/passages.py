@@ -14,11 +14,16 @@ _JOINER = r"[.,:/@'’-]"
 _WORD_START = rf"(?<!\w{_JOINER})"
 _NUMBER_START = r"(?<![.$€£])(?<!\s-)"
 _WORD_END = rf"(?![%+#°]|{_JOINER}\w)"
-_WRAPPING = (
-    r"(?:[^\S\n]*\n[^\S\n]*(?:>[^\S\n]*)*|[^\S\n]+)"  # never a blank line, which ends a paragraph
-)
+# Spaces, or one line break with its quote marks; never a blank line, which ends a paragraph.
+_WRAPPING = r"(?:[^\S\n]*\n[^\S\n]*(?:>[^\S\n]*)*|[^\S\n]+)"
 _ITEM_START = re.compile(r"[\s>]*(?:(?:[-*+]|\d+[.)])\s+)?")
+# What a statement follows: the marks that open its line, or the end of a sentence or a label.
+_BEFORE_STATEMENT = re.compile(r"^[\s>*+-]*$|[.!?:*]\s+$")
+_BULLET = re.compile(r"[-*+]\s+")
+# What follows a list item: the end of the text, the next item, or a block that is not indented.
+_AFTER_ITEM = re.compile(r"\n?$|\n[-*+]\s|\n\n+\S")
 _MAX_CANDIDATES = 5
+_CANDIDATE_LENGTH = 120
 
 
 class Absent(LearnsiteError):
@@ -46,50 +51,60 @@ def places(text: str, passage: str) -> list[re.Match[str]]:
 
 
 def is_stated(text: str, passage: str) -> bool:
-    """Return whether the passage is a statement of its own: `use tabs` is not stated by `Do not use tabs`."""
+    """Return whether the passage is a statement of its own.
+
+    `use tabs` is not stated by `Do not use tabs`.
+    """
     return any(_is_statement(text, place) for place in places(text, passage))
 
 
 def replaced(
     text: str, old: str, new: str, allowed: Callable[[int], bool] = lambda line: True
 ) -> str:
-    """Return the text with one passage in place of another. Only the lines that are `allowed` count.
+    """Return the text with one passage in place of another, on the lines that are `allowed`.
 
     If that has been done already, nothing changes. Otherwise `old` must stand in exactly one place.
     """
-    news, olds = (
-        [place for place in places(text, words) if allowed(_line_of(place))] for words in (new, old)
-    )
-    olds = [place for place in olds if not any(_holds(done, place) for done in news)]
-    if len(olds) > 1:
-        raise Ambiguous(_candidates(olds))
-    if not olds:
-        if news:
+    new_places = [place for place in places(text, new) if allowed(_line_of(place))]
+    old_places = [
+        place
+        for place in places(text, old)
+        if allowed(_line_of(place)) and not any(_holds(done, place) for done in new_places)
+    ]
+    if len(old_places) > 1:
+        raise Ambiguous(_candidates(old_places))
+    if not old_places:
+        if new_places:
             return text
         raise Absent
-    (place,) = olds
+    (place,) = old_places
     start, end = _line_around(place)
-    is_repeated = any(_is_statement(text, other) and not _holds(place, other) for other in news)
+    is_repeated = any(
+        _is_statement(text, other) and not _holds(place, other) for other in new_places
+    )
     if is_repeated and _is_whole_item(text, place):
         return text[:start] + text[end + 1 :]
     return text[: place.start()] + _fitted(new, text[start:end]) + text[place.end() :]
 
 
 def _is_statement(text: str, place: re.Match[str]) -> bool:
-    before, after = text[_line_around(place)[0] : place.start()], text[place.end() :][:1]
-    starts = re.search(r"^[\s>*+-]*$|[.!?:*]\s+$", before)
-    return bool(starts) and (after in ("", "\n", ".") or place[0][-1] in ".!?")
+    line_start, _ = _line_around(place)
+    if not _BEFORE_STATEMENT.search(text[line_start : place.start()]):
+        return False
+    next_character = text[place.end() : place.end() + 1]
+    return next_character in ("", "\n", ".") or place[0].endswith((".", "!", "?"))
 
 
 def _is_whole_item(text: str, place: re.Match[str]) -> bool:
     """Return whether the place is all that a list item holds, with nothing on the lines below."""
     start, end = _line_around(place)
-    is_alone = re.fullmatch(r"[-*+]\s+", text[start : place.start()]) and place.end() == end
-    return bool(is_alone and re.match(r"\n?$|\n[-*+]\s|\n\n+\S", text[end:]))
+    if place.end() != end or not _BULLET.fullmatch(text, start, place.start()):
+        return False
+    return bool(_AFTER_ITEM.match(text, end))
 
 
 def _fitted(new: str, line: str) -> str:
-    """Return the new text in a form that stays inside the table cell, list item or quote of that line."""
+    """Return the new text in a form that stays inside that line's cell, list item or quote."""
     if tables.raw_cells(line):
         return tables.as_cell(new)
     lead = _ITEM_START.match(line)
@@ -106,15 +121,16 @@ def _line_of(place: re.Match[str]) -> int:
 
 
 def _line_around(place: re.Match[str]) -> tuple[int, int]:
-    end = place.string.find("\n", place.end())
-    return place.string.rfind("\n", 0, place.start()) + 1, len(place.string) if end < 0 else end
+    text = place.string
+    start = text.rfind("\n", 0, place.start()) + 1
+    end = text.find("\n", place.end())
+    return start, len(text) if end < 0 else end
 
 
 def _candidates(found: list[re.Match[str]]) -> str:
     lines = [f"it fits {len(found)} places. Give more of its words."]
     for place in found[:_MAX_CANDIDATES]:
         start, end = _line_around(place)
-        lines.append(
-            f"  line {_line_of(place) + 1}: {shorten(one_line(place.string[start:end]), 120)}"
-        )
+        excerpt = shorten(one_line(place.string[start:end]), _CANDIDATE_LENGTH)
+        lines.append(f"  line {_line_of(place) + 1}: {excerpt}")
     return "\n".join(lines)

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from learnsite.cache import cached
 from learnsite.text import dates, frontmatter
 
-PRIVATE, DRAFT = "private", "draft"
+PRIVATE = "private"
+DRAFT = "draft"
 
 _TRUE = ("true", "yes", "y", "on", "1")
 _FALSE = ("false", "no", "n", "off", "0")
@@ -30,14 +31,21 @@ _KEYS = (
 
 # A key and its value as YAML, TOML or JSON would have them, alone on a line or in a flow mapping.
 _SETTING = re.compile(
-    r"""(?:^(?P<indent>[^\S\n]*+)(?:<!--|-)?|[{,])[^\S\n]*+["']?(?P<key>private|publish(?:ed)?|draft)["']?"""
-    r"""[^\S\n]*+[:=：][^\S\n]*+["']?(?P<value>\w+)["']?[^\S\n]*+(?=$|[#,}]|-->)""",
+    r"(?:^(?P<indent>[^\S\n]*+)(?:<!--|-)?|[{,])[^\S\n]*+"
+    r"""["']?(?P<key>private|publish(?:ed)?|draft)["']?"""
+    r"[^\S\n]*+[:=：][^\S\n]*+"
+    r"""["']?(?P<value>\w+)["']?"""
+    r"[^\S\n]*+(?=$|[#,}]|-->)",
     re.IGNORECASE | re.MULTILINE,
 )
-# What may stand at the top of a file before its text: space, a comment, a title, or any kind of front matter.
+# What may stand at the top of a file before its text.
 _PRELUDE = re.compile(
-    r"[\s\ufeff\u200b]+|<!--.*?-->|# [^\n]*"
-    r"|(?:-{2,}|[+;=]{3,}|[—–]-*)[^\n]*.*?(?:^[^\S\n]*+(?:[-+;=]{3,}|[—–]-*)[^\S\n]*+$|(?=^```|^~~~)|\Z)",
+    r"[\s\ufeff\u200b]+"
+    r"|<!--.*?-->"
+    r"|# [^\n]*"  # a title
+    r"|(?:-{2,}|[+;=]{3,}|[—–]-*)[^\n]*.*?"  # any kind of front matter,
+    r"(?:^[^\S\n]*+(?:[-+;=]{3,}|[—–]-*)[^\S\n]*+$"  # up to its closing line,
+    r"|(?=^```|^~~~)|\Z)",  # a fence, or the end
     re.DOTALL | re.MULTILINE,
 )
 
@@ -57,18 +65,24 @@ def request(text: str) -> Request | None:
         value = fields.text(key.name).lower()
         if value in key.hiding:
             return Request(key.reason)
-        says_when = key.name == "published" or (key.name == "publish" and dates.leading_day(value))
-        if value and value not in key.showing and not says_when:
+        if value and value not in key.showing and not _is_date(key, value):
             return Request(key.reason, fields.fields[key.name].line)
         for setting in settings:
-            if setting["key"].lower() == key.name and setting["value"].lower() in key.hiding:
-                line = text.count("\n", 0, setting.start()) + 1
-                is_nested = setting["indent"] != "" and line < body_line
-                if not (
-                    value and is_nested
-                ):  # a plain `private: false` settles what a nested key means
-                    return Request(key.reason, line, is_nested)
+            if setting["key"].lower() != key.name or setting["value"].lower() not in key.hiding:
+                continue
+            line = text.count("\n", 0, setting.start()) + 1
+            is_nested = setting["indent"] != "" and line < body_line
+            if value and is_nested:  # a plain `private: false` settles what a nested key means
+                continue
+            return Request(key.reason, line, is_nested)
     return None
+
+
+def _is_date(key: _Key, value: str) -> bool:
+    """Return whether a value says when the note is published, and not whether."""
+    if key.name == "publish":
+        return dates.leading_day(value) is not None
+    return key.name == "published"
 
 
 def _end_of_opening(text: str) -> int:
@@ -76,7 +90,8 @@ def _end_of_opening(text: str) -> int:
     position = 0
     while prelude := _PRELUDE.match(text, position):
         position = prelude.end()
+    # A fence holds an example, unless it opens the file: a model may wrap front matter in one.
     if text[:position].strip() and text.startswith(("```", "~~~"), position):
-        return position  # an example; but a fence that opens the file is front matter, as a model may wrap it
+        return position
     end = text.find("\n\n", position)
     return len(text) if end < 0 else end

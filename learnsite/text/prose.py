@@ -8,13 +8,17 @@ from learnsite.text import blocks, marks
 from learnsite.text.outline import Outline, Section
 from learnsite.text.words import one_line, outside_code
 
+# `(none)`, `(none yet)` or `(no pages yet)`; the last two perhaps with a hint of what fills it.
 _PLACEHOLDER = re.compile(
     r"\((none|(none|no \w+) yet( [—–-]+ (pages (appear|will)|run `?/)[^()]*)?)\)", re.IGNORECASE
 )
+_LIST_LINE = re.compile(r"\s*[-*+]\s|\s\s")  # an item, or the indented rest of one
+# An item's first line, with the indented lines below it and the blank lines between those.
+_ITEM = re.compile(r"^[-*] (.*(?:\n(?:[ \t].*|(?=\n*[ \t])))*)", re.MULTILINE)
 
 
 def contained(text: str) -> str:
-    """Text that can open no comment, and so end no block of the file it joins."""
+    """Return the text so that it can open no comment, and so end no block of the file it joins."""
     outline = Outline(f"\n{text.strip()}")
     for number, line in outline.prose():
         outline.lines[number] = outside_code(line, lambda part: part.replace("<!--", "&lt;!--"))
@@ -22,18 +26,24 @@ def contained(text: str) -> str:
 
 
 def as_item(text: str) -> list[str]:
-    """A list item, which also keeps any heading or open fence of the text inside it."""
+    """Return the lines of a list item, which keeps any heading or open fence inside it."""
     first, *rest = contained(text).split("\n")
     return [f"- {first}", *(f"  {line}" if line.strip() else "" for line in rest)]
 
 
 def is_placeholder(line: str) -> bool:
-    """Return whether a line only says that there is nothing yet, as a template does. A remark is someone's text."""
+    """Return whether a line only says that there is nothing yet, as a template does.
+
+    A remark is someone's text.
+    """
     return bool(_PLACEHOLDER.fullmatch(line.strip().strip("-*_ .")))
 
 
 def add_to(outline: Outline, section: Section, lines: list[str]) -> str:
-    """At the end of the section's own text, in place of a `(none)` that stands alone there."""
+    """Return the text with lines added at the end of the section's own text.
+
+    They take the place of a `(none)` that stands alone there.
+    """
     end = min(
         (other.start for other in outline.sections if section.start < other.start < section.end),
         default=section.end,
@@ -42,17 +52,21 @@ def add_to(outline: Outline, section: Section, lines: list[str]) -> str:
     if len(filled) == 1 and is_placeholder(outline.lines[filled[0]]):
         return outline.replaced(filled[0], filled[0] + 1, lines)
     at = filled[-1] + 1 if filled else section.body
-    in_list = filled and re.match(r"\s*[-*+]\s|\s\s", outline.lines[filled[-1]])
-    crowded = at < len(outline.lines) and outline.lines[at].strip()
-    return outline.replaced(
-        at, at, [*([] if in_list else [""]), *lines, *([""] if crowded else [])]
-    )
+    continues_list = bool(filled and _LIST_LINE.match(outline.lines[filled[-1]]))
+    if not continues_list:
+        lines = ["", *lines]
+    if at < len(outline.lines) and outline.lines[at].strip():
+        lines = [*lines, ""]
+    return outline.replaced(at, at, lines)
 
 
 def add_under(
     text: str, titles: tuple[str, ...], lines: list[str], before: tuple[str, ...] = ()
 ) -> str:
-    """Under the last H2 with one of these titles; or under a new one, ahead of any that `before` names."""
+    """Return the text with lines added under the last H2 that has one of these titles.
+
+    If there is none, they go under a new one, ahead of any that `before` names.
+    """
     outline = Outline(text)
     if sections := [section for title in titles for section in outline.named(title)]:
         return add_to(outline, max(sections, key=lambda section: section.start), lines)
@@ -63,6 +77,5 @@ def add_under(
 
 
 def items(text: str) -> list[str]:
-    """Each top-level `- ` item, whole and on one line."""
-    found = re.finditer(r"(?m)^[-*] (.*(?:\n(?:[ \t].*|(?=\n*[ \t])))*)", marks.without_marks(text))
-    return [one_line(match[1]) for match in found]
+    """Return each top-level `- ` item, whole and on one line."""
+    return [one_line(item) for item in _ITEM.findall(marks.without_marks(text))]

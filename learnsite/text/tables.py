@@ -15,7 +15,7 @@ def is_separator(line: str) -> bool:
 
 
 def raw_cells(line: str, *, keep_code: bool = False) -> list[str]:
-    """The cells of a row, with their spacing and escapes; none if the line is no row."""
+    """Return the cells of a row, with their spacing and escapes; none if the line is no row."""
     line = line.strip()
     if not line.startswith("|"):
         return []
@@ -26,7 +26,7 @@ def raw_cells(line: str, *, keep_code: bool = False) -> list[str]:
 
 
 def cell_text(*cells: str) -> str:
-    """The text of one cell, or of several that a raw pipe split."""
+    """Return the text of one cell, or of several that a raw pipe split."""
     return "|".join(cells).strip().replace("\\|", "|")
 
 

@@ -42,12 +42,8 @@ def test_harmless_html_works_without_its_dangerous_attributes():
 
 
 def test_comments_are_dropped_but_not_from_code():
-    assert soup("<!-- a\n\nb -->\n\nx <!-- c --> `<!-- d -->`").get_text().split() == [
-        "x",
-        "<!--",
-        "d",
-        "-->",
-    ]
+    page = soup("<!-- a\n\nb -->\n\nx <!-- c --> `<!-- d -->`")
+    assert page.get_text().split() == ["x", "<!--", "d", "-->"]
 
 
 def test_heading_anchors_are_githubs():
@@ -82,7 +78,8 @@ def test_heading_anchors_are_githubs():
 )
 def test_callouts(first, selector, title):
     heading = soup(f"> {first}\n> Body").select_one(selector)
-    assert (heading.get_text(), heading.find_next_sibling("p").get_text()) == (title, "Body")
+    assert heading.get_text() == title
+    assert heading.find_next_sibling("p").get_text() == "Body"
 
 
 @pytest.mark.parametrize("pipe", ["|", "\\|"])
@@ -108,7 +105,11 @@ def test_block_anchors_name_their_block():
     assert "^" not in document.html
 
 
-PIECES = ["[[", "]]", "|", "!", "[", "](", ")", "<a href=x>", "</a>", "<b>", "<!--", "-->", "`", "\n", "\n\n", "> ", "[!x]", " ^id", "# ", "- ", "a", "[^1]", ": ", "<script>", "|-|", "\0", "<img src=x onerror=y>"]  # fmt: skip
+PIECES = [
+    "[[", "]]", "|", "!", "[", "](", ")", "<a href=x>", "</a>", "<b>", "<!--", "-->", "`", "\n",
+    "\n\n", "> ", "[!x]", " ^id", "# ", "- ", "a", "[^1]", ": ", "<script>", "|-|", "\0",
+    "<img src=x onerror=y>",
+]  # fmt: skip
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join))
@@ -120,7 +121,5 @@ def test_any_text_parses_to_inert_html(text):
 
 def test_a_tag_named_in_prose_is_text_even_beside_a_real_one():
     page = soup("Use the <details> tag, and rows[[1]].\n\n<details><summary>x</summary>y</details>")
-    assert (page.p.get_text(), len(page.select("details"))) == (
-        "Use the <details> tag, and rows[[1]].",
-        1,
-    )
+    assert page.p.get_text() == "Use the <details> tag, and rows[[1]]."
+    assert len(page.select("details")) == 1

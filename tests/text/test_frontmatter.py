@@ -29,7 +29,9 @@ def fields(head):
 )
 def test_a_value_stays_as_typed_and_spares_its_neighbours(typed, value):
     found = fields(f"before: a\ntitle: {typed}\nafter: b")
-    assert [found.text(key) for key in ("before", "title", "after")] == ["a", value, "b"]
+    assert found.text("before") == "a"
+    assert found.text("title") == value
+    assert found.text("after") == "b"
 
 
 @pytest.mark.parametrize(
@@ -59,7 +61,9 @@ def test_private_in_any_spelling(head):
     "text", ["---\nJust a rule\n", "---\nProse between rules\n---\nMore\n", "No front matter\n"]
 )
 def test_a_rule_is_not_front_matter(text):
-    assert frontmatter.split(text)[1:] == (text, 1)
+    _, body, line = frontmatter.split(text)
+    assert body == text
+    assert line == 1
 
 
 def test_the_body_knows_its_line():

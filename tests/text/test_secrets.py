@@ -10,11 +10,9 @@ from tests.samples import credentials
 def test_a_credential_is_masked_whole_and_lines_keep_their_numbers(index):
     text, value = credentials()[index]
     masked = secrets.redact(f"Before {text}\n\nAfter.")
-    assert (masked.count("REDACTED"), masked.count("\n"), masked.endswith("After.")) == (
-        1,
-        text.count("\n") + 2,
-        True,
-    )
+    assert masked.count("REDACTED") == 1
+    assert masked.count("\n") == text.count("\n") + 2
+    assert masked.endswith("After.")
     assert value[-6:] not in masked
     assert not re.search(r"[A-Za-z0-9]{13}", masked)
 
