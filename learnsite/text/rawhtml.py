@@ -123,6 +123,8 @@ def _html_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 def _classify_html(state: StateCore) -> None:
     """Turn raw HTML into `tag`, `literal_tag`, `comment` and text tokens."""
+    if "<" not in state.src:
+        return
     for token in state.tokens:
         if token.type == "html_block":
             token.children = list(_tokens_of_block(token.content, state))

@@ -101,8 +101,7 @@ def _reference(state: StateBlock, line: int, end: int, silent: bool) -> bool:
 def _spans(state: StateCore) -> None:
     if TEXT not in state.env:
         return
-    has_any = _may_hold_spans(state.src)
-    state.env[SPANS] = _Finder(state).find() if has_any else []
+    state.env[SPANS] = _Finder(state).find() if _may_hold_spans(state.src) else []
 
 
 def _may_hold_spans(text: str) -> bool:

@@ -12,6 +12,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?![a-z])|(?<=[。！？])")
 # Kana and Chinese characters, which are written without spaces.
 _UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff]+")
 _WORD = re.compile(r"[^\W_]+")
+_NOT_IN_SLUG = re.compile(r"[^\w -]")
 _SLUG_CHARACTERS = 80
 _SLUG_BYTES = 160
 _CONTEXT_REACH = 160  # characters on each side of a position
@@ -37,14 +38,11 @@ def spliced(text: str, replacements: Iterable[Replacement]) -> str:
 
 def slug(text: str) -> str:
     """Return the anchor that GitHub gives a heading."""
-    kept = (
-        character
-        for character in text.lower()
-        if character.isalnum()
-        or character in " -_"
-        or unicodedata.category(character)[0] == "M"  # a combining mark
-    )
-    return "".join(kept).replace(" ", "-")
+    return _NOT_IN_SLUG.sub(_if_combining_mark, text.lower()).replace(" ", "-")
+
+
+def _if_combining_mark(character: re.Match[str]) -> str:
+    return character[0] if unicodedata.category(character[0]).startswith("M") else ""
 
 
 def short_slug(text: str) -> str:
