@@ -88,7 +88,7 @@ def _own_content(file: File, config: MkDocsConfig, moved: dict[str, str]) -> byt
         return file.content_bytes
     text = export_pages.with_snippets(file, config)
     if _may_link_to(moved, text):
-        text = relink(text, partial(_new_target, moved, file.src_uri))
+        text = relink(text, partial(_new_target, moved, file.src_uri), keep_typed=True)
     return file.content_bytes if text == file.content_string else text.encode()
 
 

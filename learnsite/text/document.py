@@ -61,7 +61,6 @@ class Document:
     spans: list[Span] = field(default_factory=list)  # where its links and comments are typed
     headings: list[Heading] = field(default_factory=list)
     anchors: dict[str, _Lines] = field(default_factory=dict)  # with what an embed of each shows
-    code_lines: set[int] = field(default_factory=set)
     summary: str = ""
     text: str = ""  # its words without markup or code blocks, a line for each block
     has_raw_html: bool = False
@@ -155,8 +154,6 @@ class _Builder:
         return self.document
 
     def _code(self, token: Token) -> Token:
-        if token.map:
-            self.document.code_lines.update(range(*token.map))
         language = _LANGUAGE.match(token.info.strip())
         code = Code(language[0].lower() if language else "", token.content)
         return _raw(self._slot(code) + "\n")
