@@ -1,3 +1,5 @@
+"""`learnsite review`, with `promote` and `dismiss`."""
+
 from __future__ import annotations
 
 import sys
@@ -14,6 +16,8 @@ from learnsite.cli.shared import (
     project,
     say,
 )
+
+_DATE_WIDTH = len("YYYY-MM-DD")
 
 
 @click.group(invoke_without_command=True)
@@ -42,30 +46,31 @@ def command(
     verdicts = dict.fromkeys(approve, True) | dict.fromkeys(reject, False)
     if not verdicts:
         _list(as_json)
-        if not as_json and (sys.stdin.isatty() if interactive is None else interactive):
+        if interactive is None:
+            interactive = not as_json and sys.stdin.isatty()
+        if interactive and not as_json:
             verdicts = _ask()
     if verdicts:
-        from learnsite.systems.atl.commands import settle
+        _settle_proposals(verdicts, dry_run=dry_run, as_json=as_json)
 
-        plan, tasks = settle(project().options, verdicts, write=not dry_run)
-        lines = [f"Task for the agent: {task}" for task in tasks]
-        finish(plan, written=not dry_run, as_json=as_json, lines=lines, fields={"tasks": tasks})
+
+def _settle_proposals(verdicts: dict[str, bool], *, dry_run: bool, as_json: bool) -> None:
+    from learnsite.systems.atl.commands import settle
+
+    plan, tasks = settle(project().options, verdicts, write=not dry_run)
+    lines = [f"Task for the agent: {task}" for task in tasks]
+    finish(plan, written=not dry_run, as_json=as_json, lines=lines, fields={"tasks": tasks})
 
 
 def _ask() -> dict[str, bool]:
-    """Every answer is taken before anything is written."""
+    """Return whether each proposal is approved. All answers come before anything is written."""
     from learnsite.systems.atl.commands import deferred
 
     verdicts = {}
     for proposal in deferred(project().options):
-        say(
-            "\n".join(
-                [
-                    f"\n{proposal.id} {proposal.text}",
-                    *(f"{key}: {text}" for key, text in proposal.change.items()),
-                ]
-            )
-        )
+        lines = ["", f"{proposal.id} {proposal.text}"]
+        lines += [f"{key}: {text}" for key, text in proposal.change.items()]
+        say("\n".join(lines))
         answer = click.prompt("Verdict", "defer", type=click.Choice(["approve", "reject", "defer"]))
         if answer != "defer":
             verdicts[proposal.id] = answer == "approve"
@@ -73,6 +78,7 @@ def _ask() -> dict[str, bool]:
 
 
 def _list(as_json: bool) -> None:
+    """Print what waits for a person."""
     from learnsite.catalog.review import commands, waiting
 
     items: list[dict[str, Any]] = [
@@ -91,9 +97,11 @@ def _list(as_json: bool) -> None:
         print_json({"waiting": items})
         return
     for item in items:
-        say(f"{item['date'] or 'undated':10}  {item['reason']}: {item['text']}")
-        for remedy in item["commands"] or [f"{item['path']}:{item['line']}"]:
-            say(f"{'':10}  {remedy}")
+        date = item["date"] or "undated"
+        say(f"{date:{_DATE_WIDTH}}  {item['reason']}: {item['text']}")
+        remedies = item["commands"] or [f"{item['path']}:{item['line']}"]
+        for remedy in remedies:
+            say(f"{'':{_DATE_WIDTH}}  {remedy}")
     if not items:
         say("Nothing is waiting.")
 
@@ -112,13 +120,7 @@ def _list(as_json: bool) -> None:
 @json_option
 def promote(ticket: str, targets: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
     """Mark a learning as promoted. For PROMOTED.md, also add the lesson there."""
-    from learnsite.systems.canon.commands import settle
-
-    finish(
-        settle(project().options, ticket, targets, write=not dry_run),
-        written=not dry_run,
-        as_json=as_json,
-    )
+    _settle_learning(ticket, targets, dry_run=dry_run, as_json=as_json)
 
 
 @command.command()
@@ -127,10 +129,13 @@ def promote(ticket: str, targets: tuple[str, ...], dry_run: bool, as_json: bool)
 @json_option
 def dismiss(ticket: str, dry_run: bool, as_json: bool) -> None:
     """Mark a learning as not worth keeping."""
+    _settle_learning(ticket, (), dry_run=dry_run, as_json=as_json)
+
+
+def _settle_learning(
+    ticket: str, targets: tuple[str, ...], *, dry_run: bool, as_json: bool
+) -> None:
     from learnsite.systems.canon.commands import settle
 
-    finish(
-        settle(project().options, ticket, (), write=not dry_run),
-        written=not dry_run,
-        as_json=as_json,
-    )
+    plan = settle(project().options, ticket, targets, write=not dry_run)
+    finish(plan, written=not dry_run, as_json=as_json)

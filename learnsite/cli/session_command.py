@@ -1,3 +1,5 @@
+"""`learnsite session`."""
+
 from __future__ import annotations
 
 import sys
@@ -32,14 +34,23 @@ def command() -> None:
 @dry_run_option
 @json_option
 def close(given: BinaryIO, dry_run: bool, as_json: bool) -> None:
-    """Write a session's signals as notes, check them, and print the receipt, which is JSON in any case."""
+    """Write a session's signals as notes, check them, and print the receipt, which is JSON in any
+    case.
+    """
     from learnsite.systems.vault import commands as session
 
     opened = project()
     plan, receipt = session.close(
-        opened.options, given.read(), lambda: catalog_of(opened).problems, write=not dry_run
+        opened.options,
+        given.read(),
+        lambda: catalog_of(opened),
+        where="--from",
+        write=not dry_run,
     )
     print_json(receipt | {"written": not dry_run})
-    print_problems((problem for problem in plan.problems if problem.severity == "error"), err=True)
-    if plan.refused or receipt["status"] != session.COMMITTED:
-        sys.exit(FAILED if plan.refused or receipt["status"] == "BLOCKED_PERMISSION" else FOUND)
+    errors = [problem for problem in plan.problems if problem.severity == "error"]
+    print_problems(errors, err=True)
+    if plan.refused or receipt["status"] == session.BLOCKED_PERMISSION:
+        sys.exit(FAILED)
+    if receipt["status"] != session.COMMITTED:
+        sys.exit(FOUND)

@@ -1,18 +1,25 @@
+"""`learnsite sweep`."""
+
 from __future__ import annotations
 
 from dataclasses import asdict
+from typing import Any
 
 import click
 
 from learnsite.cli.shared import dry_run_option, finish, json_option, project
 
-_SAYINGS = {
+# The words for each list of tickets in the report.
+_LABELS = {
     "added": "Added",
     "updated": "Updated",
     "archived": "Archived",
     "pruned": "Pruned",
     "newer": "Source is newer than the row (`sweep ID --refresh` takes it)",
-    "differs": "The Finding differs from its source, and was kept (`sweep ID --refresh` takes the source's)",
+    "differs": (
+        "The Finding differs from its source, and was kept "
+        "(`sweep ID --refresh` takes the source's)"
+    ),
     "absent": "Source is absent, row kept (`--prune` removes it)",
     "already_archived": "Already archived, and left there",
 }
@@ -48,19 +55,20 @@ def command(
         )
     if prune and not full:
         raise click.UsageError("--prune needs --full.")
-    plan, report = sweep(
-        project().options, Request(ticket, finding or "", refresh, prune), write=not dry_run
-    )
+    request = Request(ticket=ticket, finding=finding or "", refresh=refresh, prune=prune)
+    plan, report = sweep(project().options, request, write=not dry_run)
     fields = asdict(report)
-    lines = [
-        f"{saying}: {', '.join(fields[name])}" for name, saying in _SAYINGS.items() if fields[name]
-    ]
-    if ticket and report.absent:
-        lines = [f"{ticket} has no learnings.md, so there is nothing to sweep."]
-    finish(
-        plan,
-        written=not dry_run,
-        as_json=as_json,
-        lines=[*lines, *filter(None, [report.advisory])],
-        fields=fields,
-    )
+    finish(plan, written=not dry_run, as_json=as_json, lines=_lines(ticket, fields), fields=fields)
+
+
+def _lines(ticket: str | None, report: dict[str, Any]) -> list[str]:
+    """Return the report in words."""
+    if ticket and report["absent"]:
+        return [f"{ticket} has no learnings.md, so there is nothing to sweep."]
+    lines = []
+    for name, label in _LABELS.items():
+        if report[name]:
+            lines.append(f"{label}: {', '.join(report[name])}")
+    if report["advisory"]:
+        lines.append(report["advisory"])
+    return lines

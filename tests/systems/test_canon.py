@@ -1,6 +1,11 @@
 import pytest
 
-from tests.samples import TABLE, learnings, row
+from learnsite import cache
+from learnsite.source.options import Options
+from learnsite.source.tree import Tree
+from learnsite.source.worktree import WorkTree
+from learnsite.systems import canon
+from tests.samples import TABLE, candidate, learnings, row
 
 
 def test_both_layouts_with_their_documents(repo):
@@ -20,22 +25,50 @@ def test_both_layouts_with_their_documents(repo):
     )
     entries = repo.entries()
     assert sorted(entries) == [
-        *("ticket-doc:AB-1a2b/qa", "ticket-doc:t-0001/plan", "ticket-doc:t-0002/plan"),
-        *("ticket:AB-1a2b", "ticket:t-0001", "ticket:t-0002"),
+        "ticket-doc:AB-1a2b/qa",
+        "ticket-doc:t-0001/plan",
+        "ticket-doc:t-0002/plan",
+        "ticket:AB-1a2b",
+        "ticket:t-0001",
+        "ticket:t-0002",
     ]
-    folder, flat = entries["ticket:t-0001"], entries["ticket:AB-1a2b"]
-    assert (folder.title, folder.tags, folder.status) == (
-        "Bug #2",
-        ["learning", "bug"],
-        "in_progress",
-    )
-    assert (flat.title, flat.status, flat.type, flat.date, flat.layer) == (
-        "Flat: one",
-        "open",
-        "task",
-        "2026-04-22",
-        "history",
-    )
+    folder = entries["ticket:t-0001"]
+    assert folder.title == "Bug #2"
+    assert folder.tags == ["learning", "bug"]
+    assert folder.status == "in_progress"
+    flat = entries["ticket:AB-1a2b"]
+    assert flat.title == "Flat: one"
+    assert flat.status == "open"
+    assert flat.type == "task"
+    assert flat.date == "2026-04-22"
+    assert flat.layer == "history"
+
+
+def test_a_change_makes_only_its_own_entries_anew(repo):
+    def read():
+        tree = Tree(WorkTree(repo.root), Options(repo.root))
+        return list(canon.read(tree))
+
+    def made_anew_by(files):
+        before = read()
+        repo.write(files)
+        return [entry.id for entry in read() if entry not in before]
+
+    for ticket in ("t-0001", "t-0002"):
+        repo.write(candidate(ticket))
+        repo.write({f".tickets/{ticket}/{name}.md": "# Old\n" for name in ("ticket", "plan", "qa")})
+    repo.write({"LEARNINGS.md": learnings(row("t-0001"))})
+    with cache.using(cache.Memory()):
+        assert made_anew_by({}) == []
+        assert made_anew_by({".tickets/t-0001/plan.md": "# Newer\n"}) == ["ticket-doc:t-0001/plan"]
+        assert made_anew_by({".tickets/t-0002/ticket.md": "# Newer\n"}) == [
+            "ticket:t-0002",
+            "ticket-doc:t-0002/plan",
+            "ticket-doc:t-0002/qa",
+            "learning:t-0002",
+        ]
+        table = learnings(row("t-0002"), row("t-0001"))
+        assert made_anew_by({"LEARNINGS.md": table}) == ["learning:t-0002"]
 
 
 @pytest.mark.parametrize(
@@ -50,15 +83,17 @@ def test_both_layouts_with_their_documents(repo):
     ],
 )
 def test_the_row_has_the_last_word_on_status(repo, cell, status):
-    candidate = "---\nstatus: UNPROMOTED\n---\n# Learnings candidate — t-0001: Export: fix\n"
+    source = "---\nstatus: UNPROMOTED\n---\n# Learnings candidate — t-0001: Export: fix\n"
     repo.write(
         {
             "LEARNINGS.md": learnings(row("t-0001", status=cell)),
-            ".tickets/t-0001/learnings.md": candidate,
+            ".tickets/t-0001/learnings.md": source,
         }
     )
     (entry,) = repo.entries("learning").values()
-    assert (entry.status, entry.title, entry.summary) == (status, "Export: fix", "Lesson.")
+    assert entry.status == status
+    assert entry.title == "Export: fix"
+    assert entry.summary == "Lesson."
 
 
 def test_rows_outlive_their_sources_with_their_pipes(repo):
@@ -69,10 +104,8 @@ def test_rows_outlive_their_sources_with_their_pipes(repo):
         }
     )
     entries = repo.entries()
-    assert (entries["learning:t-0001"].summary, entries["learning:t-0001"].line) == (
-        "Try `a || b` and `c | d`.",
-        8,
-    )
+    assert entries["learning:t-0001"].summary == "Try `a || b` and `c | d`."
+    assert entries["learning:t-0001"].line == 8
     assert entries["learning:t-0002"].source == "LEARNINGS-archive.md"
     assert {problem.severity for problem in repo.problems("absent-source")} == {"info"}
 

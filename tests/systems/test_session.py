@@ -20,6 +20,11 @@ def vault(repo):
     )
 
 
+def receipt_of(vault, *signals, **arguments):
+    """Close a session with these signals, and return the receipt that is printed."""
+    return json.loads(close(vault, *signals, **arguments).stdout)
+
+
 def test_the_seven_signals_are_written_linked_logged_and_receipted_once(vault):
     signals = [
         signal("concept", "retry-budget"),
@@ -31,8 +36,9 @@ def test_the_seven_signals_are_written_linked_logged_and_receipted_once(vault):
         signal("gap", "Peak | load", probe="Measure."),
     ]
     before = vault.snapshot()
-    receipt = json.loads(close(vault, *signals).stdout)
-    assert receipt["status"] == json.loads(vault.read(receipt["receipt"]))["status"] == "COMMITTED"
+    receipt = receipt_of(vault, *signals)
+    assert receipt["status"] == "COMMITTED"
+    assert json.loads(vault.read(receipt["receipt"]))["status"] == "COMMITTED"
     notes = [
         "wiki/decisions/use-one-queue.md",
         "wiki/entities/broker.md",
@@ -59,48 +65,47 @@ def test_the_seven_signals_are_written_linked_logged_and_receipted_once(vault):
 
 
 def test_a_claim_without_evidence_becomes_a_gap(vault):
-    receipt = json.loads(
-        close(vault, signal("concept", "Caches lie", evidence=[]), status=1).stdout
-    )
-    assert (receipt["status"], receipt["unknowns"]) == ("INSUFFICIENT_EVIDENCE", ["Caches lie"])
+    receipt = receipt_of(vault, signal("concept", "Caches lie", evidence=[]), status=1)
+    assert receipt["status"] == "INSUFFICIENT_EVIDENCE"
+    assert receipt["unknowns"] == ["Caches lie"]
     assert [item["reason"] for item in vault.json("review")["waiting"]] == ["Open gap"]
     assert list(vault.entries("wiki")) == ["wiki:concepts/retry"]
 
 
 def test_a_read_only_note_is_proposed_not_claimed(vault):
     (vault.root / NOTE).chmod(0o444)
-    receipt = json.loads(close(vault, signal("concept", "Retries"), status=3).stdout)
-    assert (receipt["status"], receipt["result"], vault.read(NOTE)) == (
-        "BLOCKED_PERMISSION",
-        [],
-        TEXT,
-    )
-    assert (receipt["proposed"][0]["path"], "About Retries." in receipt["proposed"][0]["note"]) == (
-        NOTE,
-        True,
-    )
+    receipt = receipt_of(vault, signal("concept", "Retries"), status=3)
+    assert receipt["status"] == "BLOCKED_PERMISSION"
+    assert receipt["result"] == []
+    assert vault.read(NOTE) == TEXT
+    assert receipt["proposed"][0]["path"] == NOTE
+    assert "About Retries." in receipt["proposed"][0]["note"]
 
 
 def test_a_link_that_does_not_resolve_fails_verification(vault):
-    receipt = json.loads(close(vault, signal("concept", "New", links=["nowhere"]), status=1).stdout)
-    assert (receipt["status"], "[[nowhere]]" in receipt["last_error"]) == ("VERIFY_FAILED", True)
+    receipt = receipt_of(vault, signal("concept", "New", links=["nowhere"]), status=1)
+    assert receipt["status"] == "VERIFY_FAILED"
+    assert "[[nowhere]]" in receipt["last_error"]
+
+
+def test_in_an_older_note_only_the_links_of_this_session_are_verified(vault):
+    vault.write({NOTE: f"{TEXT}\nSee [[long-gone]].\n"})
+    assert receipt_of(vault, signal("concept", "Retries"))["status"] == "COMMITTED"
+    linking = signal(
+        "concept", "Retries", body="See [this](a%20b.md) or a b.md.", links=["nowhere"]
+    )
+    error = receipt_of(vault, linking, status=1)["last_error"]
+    assert "[[nowhere]]" in error
+    assert "'a b.md'" in error
+    assert "long-gone" not in error
 
 
 def test_a_budget_writes_the_most_valuable_and_queues_the_rest(vault):
-    receipt = json.loads(
-        close(
-            vault,
-            signal("concept", "Low", value=1),
-            signal("concept", "High", value=5),
-            budget=1,
-            status=1,
-        ).stdout
-    )
-    assert (receipt["status"], receipt["result"][0]["title"], receipt["queue"][0]["title"]) == (
-        "BUDGET_STOP",
-        "High",
-        "Low",
-    )
+    signals = [signal("concept", "Low", value=1), signal("concept", "High", value=5)]
+    receipt = receipt_of(vault, *signals, budget=1, status=1)
+    assert receipt["status"] == "BUDGET_STOP"
+    assert receipt["result"][0]["title"] == "High"
+    assert receipt["queue"][0]["title"] == "Low"
 
 
 @pytest.mark.parametrize(
@@ -136,9 +141,8 @@ def test_a_new_alias_leaves_the_comments_in_front_matter(vault, aliases, extende
 
 
 def test_a_budget_written_as_a_float_is_a_count(vault):
-    receipt = close(
-        vault, *(signal("concept", name) for name in "abcd"), budget=3.0, status=1
-    ).stdout
+    signals = [signal("concept", name) for name in "abcd"]
+    receipt = close(vault, *signals, budget=3.0, status=1).stdout
     assert '"budget": 3,' in receipt
     assert len(json.loads(receipt)["result"]) == 3
 
@@ -174,11 +178,10 @@ def test_new_notes_validate_against_the_vaults_schemas(vault):
         "output": schema("output", ["draft", "final"]),
     }
     vault.write({f"contracts/notes/{kind}.schema.json": rules for kind, rules in schemas.items()})
-    receipt = json.loads(
-        close(vault, signal("concept", "Backoff"), signal("idea", "Jitter")).stdout
-    )
+    receipt = receipt_of(vault, signal("concept", "Backoff"), signal("idea", "Jitter"))
     for written, rules in zip(receipt["result"], schemas.values(), strict=True):
-        jsonschema.validate(yaml.safe_load(vault.read(written["path"]).split("---\n")[1]), rules)
+        front_matter = vault.read(written["path"]).split("---\n")[1]
+        jsonschema.validate(yaml.safe_load(front_matter), rules)
     assert receipt["missing"] == []
 
 
@@ -189,15 +192,13 @@ def test_no_note_is_made_while_a_schema_cannot_be_read(vault):
 
 
 def test_the_receipt_names_what_is_missing_and_false_evidence_counts_as_none(vault):
-    real, false = (
-        [f"commit {vault.commit().head[:9]}", "sources/outage.md:1"],
-        ["commit 0badc0de", "src/gone.py:4"],
-    )
+    real = [f"commit {vault.commit().head[:9]}", "sources/outage.md:1"]
+    false = ["commit 0badc0de", "src/gone.py:4"]
     signals = [
         signal("decision", "One queue", rationale="Order.", evidence=real),
         signal("concept", "Lag", evidence=false),
     ]
-    receipt = json.loads(close(vault, *signals, status=1).stdout)
+    receipt = receipt_of(vault, *signals, status=1)
     assert receipt["missing"] == [
         {
             "title": "One queue",
@@ -206,11 +207,9 @@ def test_the_receipt_names_what_is_missing_and_false_evidence_counts_as_none(vau
         },
         {"title": "Lag", "fields": ["evidence"], "evidence_not_found": false},
     ]
-    assert (receipt["status"], receipt["evidence"], receipt["unknowns"]) == (
-        "INSUFFICIENT_EVIDENCE",
-        real,
-        ["Lag"],
-    )
+    assert receipt["status"] == "INSUFFICIENT_EVIDENCE"
+    assert receipt["evidence"] == real
+    assert receipt["unknowns"] == ["Lag"]
 
 
 def test_a_log_in_the_wiki_is_the_one_that_is_written(vault):

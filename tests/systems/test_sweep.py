@@ -5,20 +5,26 @@ import pytest
 from tests.harness import at_once, killed_at_each_step
 from tests.samples import STAMP, TABLE, candidate, credentials, learnings, row
 
-LIVE, ARCHIVE = "LEARNINGS.md", "LEARNINGS-archive.md"
+LIVE = "LEARNINGS.md"
+ARCHIVE = "LEARNINGS-archive.md"
 
 
 def rows(repo, name=LIVE):
-    return re.findall(r"(?m)^\| 20.*\n", repo.read(name)) if (repo.root / name).exists() else []
+    """Return the lines of a table's rows. A file that is absent has none."""
+    if not (repo.root / name).exists():
+        return []
+    return re.findall(r"(?m)^\| 20.*\n", repo.read(name))
 
 
 def full_table(settled):
-    """78 rows, newest first; those at the given places are dismissed."""
-    days = (f"2026-{4 - n // 28:02}-{28 - n % 28:02}" for n in range(78))
-    return [
-        row(f"t-{n:04}", status="dismissed" if n in settled else "UNPROMOTED", date=day)
-        for n, day in enumerate(days)
-    ]
+    """Return 78 rows, newest first. Those at the given places are dismissed."""
+    table = []
+    for number in range(78):
+        months_back, days_back = divmod(number, 28)
+        day = f"2026-{4 - months_back:02}-{28 - days_back:02}"
+        status = "dismissed" if number in settled else "UNPROMOTED"
+        table.append(row(f"t-{number:04}", status=status, date=day))
+    return table
 
 
 @pytest.mark.parametrize(
@@ -86,11 +92,9 @@ def test_a_full_sweep_adds_and_reports_and_prunes_only_on_request(repo):
     repo.write({LIVE: learnings(*old), ARCHIVE: TABLE + row("t-0003", status="dismissed")})
     repo.write(candidate("t-0001") | candidate("t-0002", "2026-04-01") | candidate("t-0003"))
     report = repo.json("sweep", "--full")
-    assert (report["added"], report["newer"], report["absent"]) == (
-        ["t-0002"],
-        ["t-0001"],
-        ["t-gone"],
-    )
+    assert report["added"] == ["t-0002"]
+    assert report["newer"] == ["t-0001"]
+    assert report["absent"] == ["t-gone"]
     assert rows(repo) == [*old, row("t-0002", "From the source.", date="2026-04-01")]
     assert repo.json("sweep", "t-0003")["already_archived"] == ["t-0003"]
     assert repo.json("sweep", "--full", "--prune")["pruned"] == ["t-gone"]
@@ -98,9 +102,9 @@ def test_a_full_sweep_adds_and_reports_and_prunes_only_on_request(repo):
 
 
 def test_a_regenerated_source_moves_its_row(repo):
-    repo.write(
-        candidate("t-0001") | {LIVE: learnings(row("t-0002", date="2026-05-02"), row("t-0001"))}
-    ).run("sweep", "t-0001")
+    table = learnings(row("t-0002", date="2026-05-02"), row("t-0001"))
+    repo.write(candidate("t-0001") | {LIVE: table})
+    repo.run("sweep", "t-0001")
     assert rows(repo) == [row("t-0001", date="2026-06-01"), row("t-0002", date="2026-05-02")]
 
 
@@ -110,33 +114,30 @@ def test_the_cap_archives_the_oldest_settled_rows_and_never_a_pending_one(repo):
         {LIVE: learnings(*table)} | candidate("t-new1") | candidate("t-new2") | candidate("t-new3")
     )
     assert repo.json("sweep", "t-new1")["advisory"] is None
-    assert (len(rows(repo)), rows(repo, ARCHIVE)) == (78, [table[40]])
-    assert (
-        "over the 80-line cap and every row is still UNPROMOTED"
-        in repo.run("sweep", "--full").stdout
-    )
-    assert (len(rows(repo)), rows(repo, ARCHIVE)) == (79, [table[40], table[3]])
+    assert len(rows(repo)) == 78
+    assert rows(repo, ARCHIVE) == [table[40]]
+    said = repo.run("sweep", "--full").stdout
+    assert "over the 80-line cap and every row is still UNPROMOTED" in said
+    assert len(rows(repo)) == 79
+    assert rows(repo, ARCHIVE) == [table[40], table[3]]
 
 
 def test_sync_only_adds(repo):
     table = full_table(settled={3})
-    repo.write(
-        {LIVE: learnings(*table), ".gitignore": ".tickets/\n"}
-        | candidate("t-new1")
-        | candidate("t-0001")
-    ).commit().run("sync")
+    repo.write({LIVE: learnings(*table), ".gitignore": ".tickets/\n"})
+    repo.write(candidate("t-new1") | candidate("t-0001"))
+    repo.commit().run("sync")
     assert rows(repo) == [row("t-new1", "From the source.", date="2026-06-01"), *table]
 
 
-@pytest.mark.parametrize("archive", ["read-only", "conflict"])
-def test_no_row_leaves_while_the_archive_cannot_take_it(repo, archive):
-    repo.write(
-        {
-            LIVE: learnings(*full_table(settled={3})),
-            ARCHIVE: TABLE + "<<<<<<< HEAD\n" * (archive == "conflict"),
-        }
-    )
-    (repo.root / ARCHIVE).chmod(0o444 if archive == "read-only" else 0o644)
+@pytest.mark.parametrize(
+    ("archive", "mode"),
+    [(TABLE, 0o444), (TABLE + "<<<<<<< HEAD\n", 0o644)],
+    ids=["read-only", "conflict"],
+)
+def test_no_row_leaves_while_the_archive_cannot_take_it(repo, archive, mode):
+    repo.write({LIVE: learnings(*full_table(settled={3})), ARCHIVE: archive})
+    (repo.root / ARCHIVE).chmod(mode)
     before = repo.write(candidate("t-new1")).snapshot()
     assert ARCHIVE in repo.run("sweep", "t-new1", status=3).stderr
     assert repo.changed_since(before) == []
@@ -154,14 +155,16 @@ def test_a_sweep_killed_at_any_step_loses_no_row(repo):
     repo.write({LIVE: learnings(*table)} | candidate("t-new1")).commit()
     for killed in killed_at_each_step(repo, "sweep", "t-new1"):
         assert killed.read(LIVE).endswith("END -->\n")
-        assert set(table) <= {*rows(killed), *rows(killed, ARCHIVE)}
+        assert set(table) <= set(rows(killed) + rows(killed, ARCHIVE))
         assert set(killed.git("status", "--porcelain").split()) <= {"M", "??", LIVE, ARCHIVE}
         killed.run("sweep", "t-new1")
-        assert (len(rows(killed)), rows(killed, ARCHIVE)) == (78, [table[40]])
+        assert len(rows(killed)) == 78
+        assert rows(killed, ARCHIVE) == [table[40]]
 
 
 def test_eight_sweeps_at_once_lose_no_row(repo):
-    table, tickets = full_table(settled=range(70, 78)), [f"t-new{number}" for number in range(8)]
+    table = full_table(settled=range(70, 78))
+    tickets = [f"t-new{number}" for number in range(8)]
     for ticket in tickets:
         repo.write(candidate(ticket))
     at_once(repo.write({LIVE: learnings(*table)}), [("sweep", ticket) for ticket in tickets])
@@ -171,14 +174,10 @@ def test_eight_sweeps_at_once_lose_no_row(repo):
 
 
 def test_promoting_and_dismissing_set_the_status_cell(repo):
-    repo.write(
-        {
-            LIVE: learnings(
-                row("t-0001", "Ask @a/b.md `x|y`."), row("t-0002", status="UNPROMOTED (ask ops)")
-            )
-        }
-        | candidate("t-0003")
+    table = learnings(
+        row("t-0001", "Ask @a/b.md `x|y`."), row("t-0002", status="UNPROMOTED (ask ops)")
     )
+    repo.write({LIVE: table} | candidate("t-0003"))
     for _ in range(2):
         repo.run("review", "promote", "t-0001", "--to", "./docs/style.md")
         repo.run("review", "promote", "t-0001", "--to", "PROMOTED.md")
@@ -212,14 +211,18 @@ def test_what_writes_nothing(repo, command, status):
     assert repo.changed_since(before) == []
 
 
+def test_a_target_outside_the_root_is_an_error_of_its_flag(repo):
+    repo.write(candidate("t-0001"))
+    result = repo.run("review", "promote", "t-0001", "--to", "../out.md", status=2)
+    assert result.stderr.startswith("Error: --to: '../out.md' is not a path")
+
+
 def test_in_a_linked_worktree_ignored_tickets_are_read_from_the_main_checkout(repo):
     repo.write({".gitignore": ".tickets/\n", LIVE: learnings()} | candidate("t-0001")).commit()
     linked = repo.worktree()
     assert linked.json("sweep", "t-0001")["added"] == ["t-0001"]
-    assert (rows(linked), rows(repo)) == (
-        [row("t-0001", "From the source.", date="2026-06-01")],
-        [],
-    )
+    assert rows(linked) == [row("t-0001", "From the source.", date="2026-06-01")]
+    assert rows(repo) == []
 
 
 def test_a_finding_that_differs_from_its_edited_lesson_is_reported_and_kept(repo):
@@ -231,9 +234,8 @@ def test_a_finding_that_differs_from_its_edited_lesson_is_reported_and_kept(repo
 
 
 def test_settling_keeps_a_comment_in_the_status_cell(repo):
-    repo.write({LIVE: learnings(row("t-0001", status="UNPROMOTED <!-- ask -->"))}).run(
-        "review", "dismiss", "t-0001"
-    )
+    repo.write({LIVE: learnings(row("t-0001", status="UNPROMOTED <!-- ask -->"))})
+    repo.run("review", "dismiss", "t-0001")
     assert rows(repo) == [row("t-0001", status="`dismissed` <!-- ask -->")]
 
 

@@ -1,3 +1,10 @@
+from learnsite import cache
+from learnsite.source.options import Options
+from learnsite.source.tree import Tree
+from learnsite.source.worktree import WorkTree
+from learnsite.systems import vault
+
+
 def test_the_layout(repo):
     repo.write(
         {
@@ -28,8 +35,28 @@ def test_the_layout(repo):
     assert repo.build("--strict").dead_links() == []
 
 
+def test_a_changed_page_is_the_only_entry_that_is_made_anew(repo):
+    def read():
+        tree = Tree(WorkTree(repo.root), Options(repo.root))
+        return list(vault.read(tree))
+
+    repo.write(
+        {
+            "wiki/concepts/a.md": "# A\n",
+            "wiki/concepts/b.md": "# B\n",
+            "system/log.md": "# Log\n\n## 2026-03-09 - Ingest\n\n- a\n",
+            "system/review-queue.md": "- [ ] Measure it.\n",
+        }
+    )
+    with cache.using(cache.Memory()):
+        before = read()
+        repo.write({"wiki/concepts/a.md": "# A, changed\n"})
+        assert [entry.id for entry in read() if entry not in before] == ["wiki:concepts/a"]
+
+
 def test_a_wiki_folder_alone_is_no_vault(repo):
-    assert repo.write({"wiki/page.md": "# Page\n", "sources/main.c": ""}).entries() == {}
+    repo.write({"wiki/page.md": "# Page\n", "sources/main.c": ""})
+    assert repo.entries() == {}
 
 
 def test_the_contract_moves_folders_but_never_out_of_the_root(repo):

@@ -7,31 +7,29 @@ from collections.abc import Iterator
 from learnsite.model.edit import Edit
 from learnsite.model.entry import Entry
 from learnsite.source.tree import Tree
-from learnsite.systems.canon import learnings, records, sweep, tickets
-from learnsite.systems.notes import Part
+from learnsite.systems.canon import decisions, layout, learnings, lessons, sync, tickets
 
-NAME = tickets.NAME
+NAME = layout.NAME
 PLACES = (".tickets/", "LEARNINGS.md", "LEARNINGS-archive.md", "PROMOTED.md", "DECISIONS.md")
 
 
 def read(tree: Tree) -> Iterator[Entry]:
-    for part in parts(tree):
-        yield from part(tree)
+    """Yield the tickets with their documents, the learnings, the lessons and the decisions."""
+    files = tickets.find(tree)
+    ticket_notes = tickets.claim(tree, files)
+    candidates = {name: found.candidate for name, found in files.items() if found.candidate}
+    learning_sources = learnings.claim(tree, candidates)
 
-
-def parts(tree: Tree) -> list[Part]:
-    return [_read]  # as one, since a learning draws on its ticket
-
-
-def _read(tree: Tree) -> Iterator[Entry]:
-    found = list(tickets.read(tree))
-    yield from found
-    yield from learnings.read(
-        tree, {entry.key.lower(): entry for entry in found if entry.kind == "ticket"}
-    )
-    yield from records.promoted(tree)
-    yield from records.decisions(tree)
+    tickets_by_id: dict[str, Entry] = {}
+    for entry in tickets.entries(tree, ticket_notes):
+        if entry.kind == "ticket":
+            tickets_by_id[entry.key.lower()] = entry
+        yield entry
+    yield from learnings.entries(tree, learning_sources, tickets_by_id)
+    yield from lessons.read(tree)
+    yield from decisions.read(tree)
 
 
 def edits(tree: Tree, reset: bool) -> Iterator[Edit]:
-    return sweep.missing_rows(tree)  # a row may be the only copy, so not even a reset rewrites one
+    """Yield sync's edits. A row may be the only copy, so not even a reset rewrites one."""
+    return sync.edits(tree)

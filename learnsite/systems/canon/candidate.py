@@ -5,114 +5,153 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from learnsite.cache import cached
 from learnsite.source.note import Note
 from learnsite.text import tables
 from learnsite.text.document import parse
-from learnsite.text.outline import Outline
+from learnsite.text.outline import Outline, Section
 from learnsite.text.words import one_line
 
+_LESSONS = "candidate lessons"
+_REVIEWER = "reviewer findings"
+_SECTIONS_BY_WORTH = (_LESSONS, _REVIEWER, "evaluator findings", "deviations")
+_GENERATOR = "tkt learn"  # the command that writes these files, which their notice names
+_MIN_HEADING_WORDS = 3  # a shorter heading is a label, not a finding
+
+_TITLE_PREFIX = re.compile(r"^learnings candidate\s*[—–-]+\s*[^\s:]+:?\s*", re.IGNORECASE)
+_CODE_OR_COMMENT = re.compile(r"`[^`]*`|<!--.*?(?:(?P<closed>-->)|\Z)", re.DOTALL)
+_CHECKBOX = re.compile(r"^\[[ xX]?\]\s*")
+_BULLET_AND_CHECKBOX = re.compile(r"^\s*[-*]\s+\[[ xX]?\]\s*")
+_NUMBERING = re.compile(r"^\d+[.)]\s*")
+# What the generator writes for someone to fill in.
 _PLACEHOLDER = re.compile(
     r"(lesson from:.*|lesson from the \w+ findings above|\(other\))\.?", re.IGNORECASE
 )
-_CODE_OR_COMMENT = re.compile(r"`[^`]*`|<!--.*?(?:(?P<closed>-->)|\Z)", re.DOTALL)
-_CHECKBOX = re.compile(r"^\[[ xX]?\]\s*")
-_LESSON_LABEL = re.compile(
-    r"^lesson from[^\n]*?(\s[—–]\s|\n\s*)", re.IGNORECASE
-)  # filled in after the placeholder
+# A placeholder after which someone has filled in the lesson, behind a dash or on the next line.
+_LESSON_LABEL = re.compile(r"^lesson from[^\n]*?(\s[—–]\s|\n\s*)", re.IGNORECASE)
 _LABEL = re.compile(
-    r"\*\*[^*]{1,20}\*\*:?|\W*(severity|confidence)\b.{0,20}|[\w ]{1,20}:", re.IGNORECASE
+    r"\*\*[^*]{1,20}\*\*:?"  # **Blocking:**
+    r"|\W*(severity|confidence)\b.{0,20}"  # **Severity:** high
+    r"|[\w ]{1,20}:",  # Notes:
+    re.IGNORECASE,
 )
 _NOTHING = re.compile(
-    r"[\W_]*(none( found)?|n/a|no( \w+)? (findings?|deviations?))?[\W_]*"
-    r"|advisory reviewer verdict:.*|… \(more findings.*|\w[\w ]*: none( — .*)?",
+    r"[\W_]*(none( found)?|n/a|no( \w+)? (findings?|deviations?))?[\W_]*"  # _None found._
+    r"|advisory reviewer verdict:.*"
+    r"|… \(more findings.*"
+    r"|\w[\w ]*: none( — .*)?",  # Scope: none — checked a.py
     re.IGNORECASE,
 )
 _NO_FINDINGS = re.compile(r"[\W_]*no( \w+)? findings?\b", re.IGNORECASE)
 
 
 def title(note: Note) -> str:
-    """The ticket's title, from `# Learnings candidate — <id>: <title>`."""
-    return re.sub(
-        r"^learnings candidate\s*[—–-]+\s*[^\s:]+:?\s*",
-        "",
-        parse(note.body).title,
-        flags=re.IGNORECASE,
-    )
+    """Return the ticket's title, from `# Learnings candidate — <id>: <title>`."""
+    return _TITLE_PREFIX.sub("", parse(note.body).title)
 
 
+@cached
 def finding(note: Note) -> str:
-    """The line most worth keeping: a filled lesson, a reviewer's finding, an evaluator's, or a deviation."""
+    """Return the line that is most worth keeping.
+
+    That is a filled lesson, or else a reviewer's finding, an evaluator's, or a deviation.
+    """
     outline = Outline(note.body)
-    sections = ("candidate lessons", "reviewer findings", "evaluator findings", "deviations")
-    found = [statement for section in sections for statement in _statements(outline, section)]
     # "No findings. Notes: ..." may still hold a lesson, but any real finding comes before it.
-    return min(found, key=lambda statement: bool(_NO_FINDINGS.match(statement)), default="")
+    last_resort = ""
+    for heading in _SECTIONS_BY_WORTH:
+        for statement in _statements(outline, heading):
+            if not _NO_FINDINGS.match(statement):
+                return statement
+            last_resort = last_resort or statement
+    return last_resort
+
+
+def _statements(outline: Outline, heading: str) -> Iterator[str]:
+    """Yield what the sections with this heading say, less placeholders and labels."""
+    for section in outline.named(heading):
+        for text in _texts(outline, section, one_a_line=heading == _REVIEWER):
+            statement = _CHECKBOX.sub("", text.strip(), count=1)
+            statement = _LESSON_LABEL.sub("", statement)
+            statement = one_line(_without_comments(statement))
+            if not any(filler.fullmatch(statement) for filler in (_PLACEHOLDER, _NOTHING, _LABEL)):
+                yield statement
+
+
+def _texts(outline: Outline, section: Section, *, one_a_line: bool) -> Iterator[str]:
+    """Yield the paragraphs, headings and table rows of a section.
+
+    A reviewer writes one finding a line; elsewhere a line is only wrapped.
+    """
+    for token, following in zip(outline.tokens, outline.tokens[1:], strict=False):
+        if not (token.map and section.body <= token.map[0] < section.end):
+            continue
+        if token.type == "tr_open" and following.type == "td_open":
+            yield _longest_cell(outline.lines[token.map[0]])
+        elif token.type == "heading_open":
+            if len(following.content.split()) >= _MIN_HEADING_WORDS:
+                yield _NUMBERING.sub("", following.content)
+        elif token.type == "paragraph_open":
+            if one_a_line and token.level == 0:
+                yield from following.content.split("\n")
+            else:
+                yield following.content
+
+
+def _longest_cell(row: str) -> str:
+    cells = tables.raw_cells(row, keep_code=True)
+    return max(map(tables.cell_text, cells), key=len, default="")
 
 
 def _without_comments(text: str) -> str:
     return _CODE_OR_COMMENT.sub(lambda found: "" if found["closed"] else found[0], text)
 
 
-def _statements(outline: Outline, heading: str) -> Iterator[str]:
-    for section in outline.named(heading):
-        for index, token in enumerate(outline.tokens):
-            if token.map and section.body <= token.map[0] < section.end:
-                for line in _lines_of(outline, index, one_a_line=heading == "reviewer findings"):
-                    statement = _LESSON_LABEL.sub("", _CHECKBOX.sub("", line.strip(), count=1))
-                    statement = one_line(_without_comments(statement))
-                    if not any(
-                        kind.fullmatch(statement) for kind in (_PLACEHOLDER, _NOTHING, _LABEL)
-                    ):
-                        yield statement
+def one_finding_a_line(text: str, heading: str) -> str:
+    """Return the text with hard line breaks in the sections with this heading.
 
-
-def _lines_of(outline: Outline, index: int, *, one_a_line: bool) -> list[str]:
-    """A paragraph, heading or table row. A reviewer writes one finding a line; elsewhere a line is only wrapped."""
-    token, start = outline.tokens[index], (outline.tokens[index].map or [0])[0]
-    if token.type == "tr_open" and outline.tokens[index + 1].type == "td_open":
-        return [
-            max(
-                map(tables.cell_text, tables.raw_cells(outline.lines[start], keep_code=True)),
-                key=len,
-                default="",
-            )
-        ]
-    if token.type not in ("paragraph_open", "heading_open"):
-        return []
-    text = outline.tokens[index + 1].content
-    if token.type == "heading_open":
-        return [re.sub(r"^\d+[.)]\s*", "", text)] if len(text.split()) > 2 else []
-    return text.split("\n") if one_a_line and not token.level else [text]
-
-
-def one_finding_a_line(outline: Outline, heading: str) -> str:
-    """Reviewers write bare lines, which Markdown would run together."""
+    Reviewers write bare lines, which Markdown would run together.
+    """
+    outline = Outline(text)
     lines = list(outline.lines)
     for section in outline.named(heading):
         for number, line in outline.prose(section.body, section.end):
-            lines[number] = (
-                f"{line}  " if line[:1].strip() and not line.startswith(("- ", "* ")) else line
-            )
+            is_bare = line[:1].strip() and not line.startswith(("- ", "* "))
+            if is_bare:
+                lines[number] = f"{line}  "
     return "\n".join(lines)
 
 
+@cached
 def for_display(note: Note) -> str:
-    """Without the generator's notice and unfilled placeholders, and with each of a reviewer's findings on its line."""
-    outline = Outline(one_finding_a_line(Outline(note.body), "reviewer findings"))
+    """Return the body without the generator's notice and unfilled placeholders.
+
+    Each of a reviewer's findings stays on its line, and all lines keep their numbers.
+    """
+    outline = Outline(one_finding_a_line(note.body, _REVIEWER))
     lines = list(outline.lines)
-    for token in outline.tokens:
-        if (
-            token.type == "blockquote_open"
-            and token.map
-            and "tkt learn" in outline.text(*token.map)
-        ):
-            lines[token.map[0] : token.map[1]] = [""] * (token.map[1] - token.map[0])
-    for section in outline.named("candidate lessons"):
+    for number in _notice_lines(outline):
+        lines[number] = ""
+    for section in outline.named(_LESSONS):
         for number, line in outline.prose(section.body, section.end):
-            item = re.sub(r"^\s*[-*]\s+\[[ xX]?\]\s*", "", line).strip()
-            continued = "".join(lines[number + 1 : number + 2]).startswith("  ")
-            if _PLACEHOLDER.fullmatch(item) and not (continued or _LESSON_LABEL.match(item)):
+            next_line = lines[number + 1] if number + 1 < len(lines) else ""
+            if _is_unfilled(line, next_line):
                 lines[number] = ""
-        if not _without_comments("".join(lines[section.body : section.end])).strip():
+        remainder = "".join(lines[section.body : section.end])
+        if not _without_comments(remainder).strip():
             lines[section.start] = ""
     return "\n".join(lines)
+
+
+def _notice_lines(outline: Outline) -> Iterator[int]:
+    for token in outline.tokens:
+        if token.type == "blockquote_open" and token.map and _GENERATOR in outline.text(*token.map):
+            yield from range(*token.map)
+
+
+def _is_unfilled(line: str, next_line: str) -> bool:
+    """Return whether the line is a placeholder with no lesson on it or under it."""
+    item = _BULLET_AND_CHECKBOX.sub("", line).strip()
+    if not _PLACEHOLDER.fullmatch(item):
+        return False
+    return not (next_line.startswith("  ") or _LESSON_LABEL.match(item))

@@ -8,37 +8,46 @@ from functools import partial
 
 from learnsite.edits.apply import carry_out
 from learnsite.edits.plan import Plan
-from learnsite.errors import UsageError
+from learnsite.errors import FieldError, UsageError
 from learnsite.source.options import Options
 from learnsite.systems.canon import verdicts
+from learnsite.systems.canon.layout import TICKET_ID
 from learnsite.systems.canon.sweep import Report, Request, Sweep
 
 __all__ = ["Report", "Request", "settle", "sweep"]
 
-
-def _check_id(ticket: str) -> None:
-    if not re.fullmatch(r"\w[\w.-]*", ticket):
-        raise UsageError(f"'{ticket}' is not a ticket id, such as t-96a8.")
+_BREAKS_A_STATUS = re.compile(r"[`|,\n→]|<!--|->")
 
 
 def sweep(options: Options, request: Request, *, write: bool) -> tuple[Plan, Report]:
+    """Bring the rows of one ticket, or of all, into LEARNINGS.md."""
     if request.ticket is not None:
         _check_id(request.ticket)
     planner = Sweep(request)
     plan = carry_out(options, planner, write=write)
-    return plan, Report() if plan.refused and not plan.changes else planner.report
+    if plan.refused and not plan.changes:
+        return plan, Report()
+    return plan, planner.report
 
 
 def settle(options: Options, ticket: str, targets: tuple[str, ...], *, write: bool) -> Plan:
-    """Promote to these paths; with none, dismiss."""
+    """Promote a ticket's learning to these paths or, with none, dismiss it."""
     _check_id(ticket)
-    paths = tuple(
-        posixpath.normpath(t.strip().replace("\\", "/").removeprefix(f"{options.root}/"))
-        for t in targets
-    )
-    for path in paths:
-        if path.partition("/")[0] in ("", ".", "..") or re.search(r"[`|,\n→]|<!--|->", path):
-            raise UsageError(
-                f"--to: '{path}' is not a path from the repository's root that a Status cell can hold."
-            )
+    paths = tuple(_target_path(options, target) for target in targets)
     return carry_out(options, partial(verdicts.settle, ticket, paths), write=write)
+
+
+def _check_id(ticket: str) -> None:
+    if not TICKET_ID.fullmatch(ticket):
+        raise UsageError(f"'{ticket}' is not a ticket id, such as t-96a8.")
+
+
+def _target_path(options: Options, typed: str) -> str:
+    """Return a target as a path from the root, or raise FieldError."""
+    with_slashes = typed.strip().replace("\\", "/")
+    path = posixpath.normpath(with_slashes.removeprefix(f"{options.root}/"))
+    is_inside = path.partition("/")[0] not in ("", ".", "..")
+    if not is_inside or _BREAKS_A_STATUS.search(path):
+        reason = f"'{path}' is not a path from the repository's root that a Status cell can hold."
+        raise FieldError("to", reason)
+    return path

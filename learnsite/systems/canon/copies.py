@@ -1,98 +1,170 @@
-"""Where the sweep and `review promote` repeat the finding of an unpublished ticket: in rows and in lessons."""
+"""Keeping the copies of an unpublished ticket's finding off the site.
+
+The sweep copies a finding into a row, and promoting it copies it into a lesson.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from learnsite.source.publishing import GIT_IGNORED
+from learnsite.cache import cached
+from learnsite.source.publishing import GIT_IGNORED, Policy
 from learnsite.source.tree import Tree
-from learnsite.systems.canon import rows
-from learnsite.systems.canon.records import PROMOTED
-from learnsite.systems.canon.tickets import CANDIDATE, FOLDER
+from learnsite.systems.canon import layout, rows
+from learnsite.systems.canon.layout import CANDIDATE, TICKET_FILE, TICKET_ID, TICKETS
 from learnsite.text import blocks, marks
 from learnsite.text.outline import Outline
 
-_TABLES = (rows.LIVE.lower(), rows.ARCHIVE.lower())
+# Paths, in lower case.
+_TABLES = (layout.LIVE.lower(), layout.ARCHIVE.lower())
+_LESSONS = layout.PROMOTED.lower()
+_IN_TICKETS = f"{TICKETS}/"
+
 _BLOCKS = ("canon:learnings", "canon:promoted")
-_TICKET_ID = re.compile(r"\w[\w.-]*")
-_TICKET_AT_END = re.compile(r"\((\w[\w.-]*)\)\.?\s*$")
+_TICKET_AT_END = re.compile(rf"\((?P<ticket>{TICKET_ID.pattern})\)\.?\s*$")
 
 
-def _files(tree: Tree, ticket: str) -> list[str]:
-    """Return the files that can make a ticket's finding private, whether or not they are here."""
-    names = (
-        (f"{ticket}/ticket.md", f"{ticket}.md", f"{ticket}/{CANDIDATE}")
-        if _TICKET_ID.fullmatch(ticket)
-        else ()
-    )
-    return [tree.find("", f"{FOLDER}/{name}") or f"{FOLDER}/{name}" for name in names]
+class _Copy(NamedTuple):
+    """A row or a lesson."""
+
+    line: int  # from 0
+    ticket: str
+    marked_sources: Sequence[str | None]
+
+
+def private_lines(tree: Tree, path: str, text: str) -> Iterable[range]:
+    """Return the lines of a file that tell of an unpublished ticket. Every note comes here."""
+    lowered = path.lower()
+    if lowered.startswith(_IN_TICKETS):
+        return _private_document(tree, path, text)
+    if lowered in _TABLES:
+        return _private_rows(tree, path, text)
+    if lowered == _LESSONS:
+        return _private_lessons(tree, path, text)
+    return ()
+
+
+def _private_document(tree: Tree, path: str, text: str) -> list[range]:
+    """Return all the lines of a file that lies in the folder of an unpublished ticket.
+
+    The `folders` option may read such a file, and it knows nothing of tickets.
+    """
+    root, _, below_root = path.partition("/")
+    ticket, _, name = below_root.partition("/")
+    if name in ("", TICKET_FILE):  # a flat file, or the ticket itself
+        return []
+    ticket_file = tree.find(root, f"{ticket}/{TICKET_FILE}")
+    if ticket_file and ticket_file != path and tree.policy.why_withheld(ticket_file):
+        return [range(text.count("\n") + 1)]
+    return []
+
+
+def _private_rows(tree: Tree, path: str, text: str) -> Iterator[range]:
+    """Yield the rows of unpublished tickets. A row outlives a source that is only git-ignored."""
+    for copy in _copies(path, text):
+        reasons = map(tree.policy.why_withheld, _files_of(tree, copy.ticket))
+        if any(reason not in (None, GIT_IGNORED) for reason in reasons):
+            yield range(copy.line, copy.line + 1)
+
+
+def _private_lessons(tree: Tree, path: str, text: str) -> list[range]:
+    """Return the lessons of private tickets.
+
+    A person chose each lesson, so only a ticket that itself asks to be private takes it along.
+    """
+    private = [
+        copy for copy in _copies(path, text) if _private_file(tree, tree.policy, copy.ticket)
+    ]
+    if not private:
+        return []
+    outline = Outline(text)
+    return [outline.entry_at(copy.line) for copy in private]
 
 
 def mark_for(tree: Tree, ticket: str) -> str:
-    """Return the mark that a copy of the ticket's finding needs, for a clone that lacks the ticket."""
-    return marks.mark(
-        next(filter(tree.as_built().policy.why_by_content, _files(tree, ticket)), None)
-    )
+    """Return the mark that a copy of a ticket's finding needs, for a clone without the ticket."""
+    return marks.mark(_private_file(tree, tree.as_built().policy, ticket))
 
 
 def with_current_marks(tree: Tree, path: str, text: str, only: str | None = None) -> str:
-    """Return a table or the lessons with the copies of private findings marked, and no others; or one ticket's."""
-    outline, built = Outline(text), tree.as_built()
-    for number, ticket in _copies(path, outline):
-        if only is None or only.lower() == ticket.lower():
-            line = outline.lines[number]
-            sources = marks.sources_in(line)
-            if all(
-                source and tree.source.item(source) and not built.policy.why_by_content(source)
-                for source in sources
-            ):
-                outline.lines[number] = _with_mark(
-                    marks.without_marks(line), mark_for(tree, ticket)
-                )
-    return "\n".join(outline.lines)
+    """Return a table or the lessons with the copies of private findings marked, and no others.
+
+    With `only`, the copies of all other tickets stay as they are.
+    """
+    policy = tree.as_built().policy
+    lines = text.split("\n")
+    for copy in _copies(path, text):
+        if only is not None and only.lower() != copy.ticket.lower():
+            continue
+        if all(_is_known_to_be_public(tree, policy, source) for source in copy.marked_sources):
+            unmarked = marks.without_marks(lines[copy.line])
+            mark = marks.mark(_private_file(tree, policy, copy.ticket))
+            lines[copy.line] = _with_mark(unmarked, mark) if mark else unmarked
+    return "\n".join(lines)
 
 
+def _is_known_to_be_public(tree: Tree, policy: Policy, source: str | None) -> bool:
+    """Return whether a mark's source is here and no longer private. Only then may the mark go."""
+    if not source or tree.source.item(source) is None:
+        return False
+    return not policy.why_by_content(source)
+
+
+@cached
 def _with_mark(line: str, mark: str) -> str:
-    """canon takes the last cell of a row for its status, and the end of a lesson for its ticket."""
-    if not mark:
-        return line
+    """Return a row or a lesson with a mark after its finding.
+
+    It cannot go last: canon takes a row's last cell for its status, and a lesson's end for its
+    ticket.
+    """
     if row := rows.parse_line(line):
-        return row.changed(finding="|".join(row.cells[2:-1]).strip() + mark)
+        return row.changed(finding=row.typed_finding.strip() + mark)
     ticket = _TICKET_AT_END.search(line)
-    at = len(line[: ticket.start() if ticket else None].rstrip())
-    return line[:at] + mark + line[at:]
+    finding = (line[: ticket.start()] if ticket else line).rstrip()
+    return finding + mark + line[len(finding) :]
 
 
-def private_lines(tree: Tree, path: str, text: str) -> Iterator[range]:
-    if path.lower() in _TABLES:
-        # A row is meant to outlive a source that is only git-ignored.
-        for number, ticket in _copies(path, Outline(text)):
-            if any(
-                tree.policy.why_withheld(file) not in (None, GIT_IGNORED)
-                for file in _files(tree, ticket)
-            ):
-                yield range(number, number + 1)
-    elif path.lower() == PROMOTED.lower():
-        # A person chose each lesson, so only a ticket that itself asks to be private takes its lesson along.
-        outline = Outline(text)
-        for number, ticket in _copies(path, outline):
-            if any(map(tree.policy.why_by_content, _files(tree, ticket))):
-                yield outline.entry_at(number)
-    elif (
-        path.lower().startswith(f"{FOLDER}/") and path.count("/") > 1
-    ):  # read by `folders`, which knows no tickets
-        ticket_file = tree.find(path.partition("/")[0], f"{path.split('/')[1]}/ticket.md")
-        if ticket_file and ticket_file != path and tree.policy.why_withheld(ticket_file):
-            yield range(text.count("\n") + 1)
+def _private_file(tree: Tree, policy: Policy, ticket: str) -> str | None:
+    """Return the first of a ticket's files that asks to be private."""
+    return next(filter(policy.why_by_content, _files_of(tree, ticket)), None)
 
 
-def _copies(path: str, outline: Outline) -> Iterator[tuple[int, str]]:
-    """Yield the line and the ticket of each row, or of each lesson, in the file's block if it has one."""
+def _files_of(tree: Tree, ticket: str) -> list[str]:
+    """Return the files that can make a ticket's finding private, whether or not they are here."""
+    if not TICKET_ID.fullmatch(ticket):
+        return []
+    names = (f"{ticket}/{TICKET_FILE}", f"{ticket}.md", f"{ticket}/{CANDIDATE}")
+    return [layout.path_of(tree, f"{TICKETS}/{name}") for name in names]
+
+
+@cached
+def _copies(path: str, text: str) -> Sequence[_Copy]:
+    """Return the rows of a table, or the lessons. If the file has a block, only that counts."""
+    outline = Outline(text)
+    is_table = path.lower() in _TABLES
     spans = [(begin, end) for name, begin, end in blocks.all_blocks(outline) if name in _BLOCKS]
-    for number, line in outline.prose(*(spans[0] if spans else ())):
-        if path.lower() in _TABLES:
-            if row := rows.parse_line(line):
-                yield number, row.ticket
-        elif spans and (lesson := _TICKET_AT_END.search(line)):
-            yield number, lesson[1]
+    if spans:
+        lines = outline.prose(*spans[0])
+    elif is_table:
+        lines = outline.prose()
+    else:
+        return ()
+    ticket_of = _ticket_of_row if is_table else _ticket_of_lesson
+    found = []
+    for number, line in lines:
+        ticket = ticket_of(line)
+        if ticket is not None:
+            found.append(_Copy(number, ticket, marks.sources_in(line)))
+    return found
+
+
+def _ticket_of_row(line: str) -> str | None:
+    row = rows.parse_line(line)
+    return row.ticket if row else None
+
+
+def _ticket_of_lesson(line: str) -> str | None:
+    ending = _TICKET_AT_END.search(line)
+    return ending["ticket"] if ending else None

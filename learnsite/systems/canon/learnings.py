@@ -1,120 +1,213 @@
-"""One learning for each ticket: its row, its candidate file, or both. The row has the last word on status."""
+"""One learning for each ticket, from its row, its candidate file, or both.
+
+The row has the last word on status.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import NamedTuple
 
+from learnsite.cache import cached
 from learnsite.model.details import Learning
 from learnsite.model.entry import Entry, PendingLearning, Waiting
 from learnsite.model.problem import Refusal
 from learnsite.source.note import Note
+from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
-from learnsite.systems.canon import candidate, rows
-from learnsite.systems.canon.records import not_recognised
-from learnsite.systems.canon.tickets import CANDIDATE, FOLDER, NAME, NOT_YAML
+from learnsite.systems.canon import candidate, layout, rows
+from learnsite.systems.canon.layout import FIELDS, NAME, TICKET_FILE, TICKETS
 from learnsite.systems.notes import note_entry
 from learnsite.text import blocks
 from learnsite.text.outline import Outline
 from learnsite.text.parser import headline
 from learnsite.text.words import count
 
-
-def candidate_files(tree: Tree) -> dict[str, str]:
-    """By ticket id."""
-    folders = tree.folders(tree.folder("", FOLDER))
-    return {
-        folder.rpartition("/")[2]: path
-        for folder in folders
-        if (path := tree.find(folder, CANDIDATE))
-    }
+_MAX_TICKETS_NAMED = 8  # in one message
 
 
-def read(tree: Tree, tickets: dict[str, Entry]) -> Iterator[Entry]:
-    files = {ticket.lower(): path for ticket, path in candidate_files(tree).items()}
-    tabled = _rows(tree)
-    sourceless: dict[str, list[rows.Row]] = {}
-    for ticket in dict.fromkeys([*tabled, *files]):
-        path = files.get(ticket)
-        note = tree.claim(path)
-        ticket_file = tree.find("", f"{FOLDER}/{ticket}/ticket.md", f"{FOLDER}/{ticket}.md")
-        if tree.withhold_with(ticket_file, [path] if path else []):
-            note = None
-        entry = _from_candidate(tree, note) if note else None
-        if ticket in tabled:
-            source, row = tabled[ticket]
-            entry = _with_row(tree, entry, source, row)
-            if path is None:
-                sourceless.setdefault(source, []).append(row)
-        if entry:
-            entry.parent = tickets.get(ticket)
-            if entry.status == "unpromoted":
-                subject = PendingLearning(entry.key)
-                entry.waiting += (
-                    Waiting("Unpromoted learning", entry.summary, entry.line, subject=subject),
-                )
-            yield entry
-    for source, found in sourceless.items():
-        named = ", ".join(row.ticket for row in found[:8]) + ", …" * (len(found) > 8)
-        message = f"The source of {count(len(found), 'row')} is not checked out: {named}."
-        tree.report(
-            "info",
-            "absent-source",
-            source,
-            found[0].line + 1,
-            message,
-            "That is normal where .tickets/ is ignored.",
-        )
+class RowValues(NamedTuple):
+    """What a row says. Its place is left out, so that moving it makes no candidate's entry anew."""
+
+    finding: str
+    state: str
+    status: str  # as typed
+    targets: tuple[str, ...]
+    day: str | None
 
 
-def _rows(tree: Tree) -> dict[str, tuple[str, rows.Row]]:
-    found: dict[str, tuple[str, rows.Row]] = {}
-    for name in (rows.LIVE, rows.ARCHIVE):
+class ShownRow(NamedTuple):
+    """The first row that a ticket has."""
+
+    ticket: str
+    path: str
+    line: int
+    values: RowValues
+
+
+class LearningSources(NamedTuple):
+    """What one learning is made from."""
+
+    ticket: str  # its id, in lower case
+    note: Note | None
+    row: ShownRow | None
+
+
+def claim(tree: Tree, candidates: Mapping[str, str]) -> list[LearningSources]:
+    """Claim the two tables, and the candidate files, whose paths are given by ticket id."""
+    paths = {ticket.lower(): path for ticket, path in candidates.items()}
+    shown = _shown_rows(tree, _claim_tables(tree))
+    claimed = []
+    for ticket in dict.fromkeys([*shown, *paths]):
+        note = _claim_candidate(tree, ticket, paths[ticket]) if ticket in paths else None
+        claimed.append(LearningSources(ticket, note, shown.get(ticket)))
+    _report_absent_sources(tree, [row for ticket, row in shown.items() if ticket not in paths])
+    return claimed
+
+
+def _claim_tables(tree: Tree) -> tuple[Note, ...]:
+    tables = []
+    for name in (layout.LIVE, layout.ARCHIVE):
         note = tree.note(tree.find("", name))
         if note is None:
             continue
-        outline = Outline(note.text)
-        if not blocks.mentions(outline, rows.MARKERS) and not any(
-            rows.is_header(line) for _, line in outline.prose()
-        ):
-            not_recognised(tree, note.path, rows.HEADER[0])
-            continue
-        tree.claim(note.path)
-        tree.indexes[note.path] = "learnings"
-        try:
-            block = blocks.find(outline, rows.MARKERS)
-        except Refusal as refusal:
-            tree.problems.append(refusal.at(note.path))
-            block = None
-        for row in rows.parse(outline, *((block.begin, block.end) if block else ())):
-            if row.ticket and found.setdefault(row.ticket.lower(), (note.path, row))[1] is not row:
+        if _has_table(note):
+            tree.claim(note.path)
+            tree.indexes[note.path] = "learnings"
+            tables.append(note)
+        else:
+            layout.report_not_recognised(tree, note.path, rows.HEADER[0])
+    return tuple(tables)
+
+
+@cached
+def _has_table(note: Note) -> bool:
+    outline = Outline(note.text)
+    if blocks.mentions(outline, rows.MARKERS):
+        return True
+    return any(rows.is_header(line) for _, line in outline.prose())
+
+
+def _claim_candidate(tree: Tree, ticket: str, path: str) -> Note | None:
+    """Return a candidate's note, unless it or its ticket is unpublished."""
+    note = tree.claim(path)
+    ticket_file = tree.find("", f"{TICKETS}/{ticket}/{TICKET_FILE}", f"{TICKETS}/{ticket}.md")
+    return None if tree.withhold_with(ticket_file, [path]) else note
+
+
+@cached_reader
+def _shown_rows(reporter: Reporter, tables: tuple[Note, ...]) -> Mapping[str, ShownRow]:
+    """Return each ticket's first row, by its id in lower case."""
+    shown: dict[str, ShownRow] = {}
+    for note in tables:
+        for row in _rows_of(reporter, note):
+            line = row.line + 1
+            if row.ticket.lower() in shown:
                 message = f"{row.ticket} already has a row, which is the one shown."
-                tree.report(
-                    "info", "duplicate-row", note.path, row.line + 1, message, "Merge the two rows."
-                )
-    return found
+                remedy = "Merge the two rows."
+                reporter.report("info", "duplicate-row", note.path, line, message, remedy)
+            elif row.ticket:
+                day = reporter.day(row.date, note.path, line)
+                values = RowValues(row.finding, row.state, row.status, row.targets, day)
+                shown[row.ticket.lower()] = ShownRow(row.ticket, note.path, line, values)
+    return shown
 
 
-def _from_candidate(tree: Tree, note: Note) -> Entry:
-    ticket = note.path.split("/")[-2]
-    entry = note_entry(tree, note, NAME, "learning", ticket, fields=NOT_YAML)
-    entry.title = candidate.title(note) or ticket
-    entry.body, entry.status = candidate.for_display(note), entry.status or "unpromoted"
-    entry.summary = candidate.finding(note)
-    entry.details = Learning(entry.summary)
-    return entry
+def _rows_of(reporter: Reporter, note: Note) -> list[rows.Row]:
+    """Return the rows of a file's block, or of the whole file if it has no sound one."""
+    outline = Outline(note.text)
+    try:
+        block = blocks.find(outline, rows.MARKERS)
+    except Refusal as refusal:
+        reporter.problems.append(refusal.at(note.path))
+        block = None
+    return rows.parse(outline, block.begin, block.end) if block else rows.parse(outline)
 
 
-def _with_row(tree: Tree, entry: Entry | None, source: str, row: rows.Row) -> Entry:
-    if entry is None:
-        title, line = headline(row.finding) or row.ticket, row.line + 1
-        entry = Entry(
-            NAME, "learning", row.ticket, title, source, line, body=row.finding, body_line=line
-        )
+def _report_absent_sources(reporter: Reporter, without_source: Iterable[ShownRow]) -> None:
+    """Report the rows whose candidate file is not there, once for each table."""
+    by_table: dict[str, list[ShownRow]] = defaultdict(list)
+    for row in without_source:
+        by_table[row.path].append(row)
+    for path, found in by_table.items():
+        named = ", ".join(row.ticket for row in found[:_MAX_TICKETS_NAMED])
+        if len(found) > _MAX_TICKETS_NAMED:
+            named += ", …"
+        message = f"The source of {count(len(found), 'row')} is not checked out: {named}."
+        remedy = "That is normal where .tickets/ is ignored."
+        reporter.report("info", "absent-source", path, found[0].line, message, remedy)
+
+
+def entries(
+    reporter: Reporter, claimed: Iterable[LearningSources], tickets: Mapping[str, Entry]
+) -> Iterator[Entry]:
+    """Yield the learnings. `tickets` holds their parents, by id in lower case."""
+    for ticket, note, row in claimed:
+        if note:
+            values = row.values if row else None
+            yield _candidate_entry(reporter, note, values, tickets.get(ticket))
+        elif row:
+            yield _row_entry(row, tickets.get(ticket))
+
+
+@cached_reader
+def _candidate_entry(
+    reporter: Reporter, note: Note, row: RowValues | None, parent: Entry | None
+) -> Entry:
+    ticket = layout.ticket_of(note.path)
+    entry = note_entry(reporter, note, NAME, "learning", ticket, FIELDS)
+    entry = replace(
+        entry,
+        title=candidate.title(note) or ticket,
+        body=candidate.for_display(note),
+        parent=parent,
+    )
+    if row:
+        entry = _with_row(replace(entry, preface=row.finding), row)
     else:
-        entry.preface = row.finding
-    entry.summary, entry.status = row.finding, row.state
-    entry.date = tree.day(row.date, source, row.line + 1) or entry.date
-    entry.details = Learning(row.finding, row.targets)
-    if row.state == "unknown":
-        entry.facts = {**entry.facts, "Status": row.status.strip("`")}
-    return entry
+        finding = candidate.finding(note)
+        status = entry.status or rows.UNPROMOTED
+        entry = replace(entry, summary=finding, status=status, details=Learning(finding))
+    return _with_waiting(entry)
+
+
+@cached
+def _row_entry(row: ShownRow, parent: Entry | None) -> Entry:
+    """Return the entry for a learning whose candidate file is absent or unpublished."""
+    entry = Entry(
+        system=NAME,
+        kind="learning",
+        key=row.ticket,
+        title=headline(row.values.finding) or row.ticket,
+        source=row.path,
+        line=row.line,
+        body=row.values.finding,
+        body_line=row.line,
+        parent=parent,
+    )
+    return _with_waiting(_with_row(entry, row.values))
+
+
+def _with_row(entry: Entry, row: RowValues) -> Entry:
+    facts = dict(entry.facts)
+    if row.state == rows.UNKNOWN:
+        facts["Status"] = row.status.strip("`")
+    return replace(
+        entry,
+        summary=row.finding,
+        status=row.state,
+        date=row.day or entry.date,
+        details=Learning(row.finding, row.targets),
+        facts=facts,
+    )
+
+
+def _with_waiting(entry: Entry) -> Entry:
+    """Return the entry, waiting for a person if nobody has judged it yet."""
+    if entry.status != rows.UNPROMOTED:
+        return entry
+    subject = PendingLearning(entry.key)
+    waiting = Waiting("Unpromoted learning", entry.summary, entry.line, subject=subject)
+    return replace(entry, waiting=(*entry.waiting, waiting))

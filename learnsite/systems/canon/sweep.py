@@ -2,36 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
 
 from learnsite.model.edit import Edit
 from learnsite.model.problem import Refusal
-from learnsite.source.note import Note
 from learnsite.source.tree import Tree
-from learnsite.source.worktree import WorkTree
-from learnsite.systems.canon import candidate, copies, rows, table
-from learnsite.systems.canon.learnings import candidate_files
-from learnsite.systems.canon.records import PROMOTED
-from learnsite.systems.canon.table import Table
-from learnsite.systems.canon.tickets import CANDIDATE, FOLDER
+from learnsite.systems.canon import copies, layout, rows, sources
+from learnsite.systems.canon.layout import LEARNINGS_BLOCK
+from learnsite.systems.canon.rows import Row
+from learnsite.systems.canon.sources import RowSource
+from learnsite.systems.canon.table import CAP, Table, with_archived
 from learnsite.text import blocks
-from learnsite.text.outline import Outline
-from learnsite.text.words import shorten
 
-BLOCK = "canon-learnings"
-ADVISORY = "LEARNINGS.md is over the 80-line cap and every row is still UNPROMOTED — a promotion/triage pass is due."
-_MAX_FINDING = 500
+ADVISORY = (
+    f"LEARNINGS.md is over the {CAP}-line cap and every row is still UNPROMOTED "
+    "— a promotion/triage pass is due."
+)
 
 
 @dataclass(frozen=True)
 class Request:
     ticket: str | None = None  # None for all
-    finding: str = ""
-    refresh: bool = False
-    prune: bool = False
+    finding: str = ""  # to write in place of the source's
+    refresh: bool = False  # replace existing findings from their sources
+    prune: bool = False  # remove the rows whose source is absent
     now: datetime = field(default_factory=datetime.now)
 
 
@@ -43,212 +40,146 @@ class Report:
     updated: list[str] = field(default_factory=list)
     archived: list[str] = field(default_factory=list)
     pruned: list[str] = field(default_factory=list)
-    newer: list[str] = field(default_factory=list)  # the source is, than the row
-    differs: list[str] = field(default_factory=list)  # the source's finding does, from the row's
-    absent: list[str] = field(default_factory=list)  # the source is
+    newer: list[str] = field(default_factory=list)  # the source is newer than the row
+    differs: list[str] = field(default_factory=list)  # the source has another finding
+    absent: list[str] = field(default_factory=list)  # the source is not there
     already_archived: list[str] = field(default_factory=list)
     advisory: str | None = None
-
-
-@dataclass(frozen=True)
-class Source:
-    ticket: str
-    note: Note
-    day: str | None
-
-    def finding(self) -> str:
-        return table.as_cell(
-            shorten(blocks.without_local_links(candidate.finding(self.note)), _MAX_FINDING)
-        )
-
-    def row(self, request: Request) -> str:
-        finding = (
-            table.as_cell(request.finding)
-            or self.finding()
-            or table.as_cell(candidate.title(self.note))
-        )
-        typed = self.note.fields.text("status")
-        status = (
-            table.as_cell(typed)
-            if typed.lower().startswith(("promoted", "dismissed"))
-            else "UNPROMOTED"
-        )
-        day = self.day or f"{request.now:%Y-%m-%d}"
-        return table.new_row(day, self.ticket, self.note.path, finding or "See the source.", status)
-
-
-def source_of(tree: Tree, path: str | None) -> Source | None:
-    note = tree.note(path)
-    if note is None:
-        return None
-    generated = note.fields.fields.get("generated")
-    day = tree.day(generated.text, note.path, generated.line) if generated else None
-    return Source(note.path.split("/")[-2], note, day)
-
-
-def tickets_tree(tree: Tree, ticket: str | None) -> Tree:
-    """Return the tree that holds a ticket, or all. Ignored tickets lie in the main checkout, as canon has it."""
-    main = tree.source.git.main_checkout
-    if main is None or (ticket and candidate_of(tree, ticket)):
-        return tree
-    disk = WorkTree(main)
-    if not (
-        disk.item(FOLDER) and disk.ignores.would_cover([f"{FOLDER}/{ticket or 'any'}/{CANDIDATE}"])
-    ):
-        return tree
-    other = Tree(disk, tree.options)
-    other.problems = tree.problems
-    return other
-
-
-def candidate_of(tree: Tree, ticket: str) -> str | None:
-    return tree.find("", f"{FOLDER}/{ticket}/{CANDIDATE}")
-
-
-def live_path(tree: Tree) -> str:
-    return tree.find("", rows.LIVE) or rows.LIVE
-
-
-def _archived(tree: Tree) -> list[rows.Row] | None:
-    """None if the archive cannot be read: adding rows could then bring archived tickets back."""
-    path = tree.find("", rows.ARCHIVE)
-    text = tree.text(path) if path else ""
-    return None if text is None else rows.parse(Outline(text))
-
-
-def _oldest_first(tree: Tree, paths: list[str]) -> list[Source]:
-    sources = filter(None, (source_of(tree, path) for path in paths))
-    return sorted(
-        sources,
-        key=lambda source: (source.day or "", source.note.fields.text("generated"), source.ticket),
-    )
-
-
-def missing_rows(tree: Tree) -> Iterator[Edit]:
-    """Sync's share of the sweep: it only adds rows, and marks those of private tickets."""
-    files = candidate_files(tree) if BLOCK in tree.options.blocks else {}
-    archived, path = _archived(tree) if files else None, live_path(tree)
-    if archived is None:
-        return
-    text = tree.text(tree.find("", path)) or ""
-    if text.strip() and not blocks.mentions(Outline(text), rows.MARKERS):
-        message = "The file has no canon markers, so ticket learnings are not added to it."
-        tree.report(
-            "info",
-            "not-managed",
-            path,
-            1,
-            message,
-            f"To have them, add {rows.MARKERS.begin} and its end.",
-        )
-        return
-    request = Request()
-
-    def rewrite(text: str) -> str:
-        live = Table(text)
-        known = {row.ticket.lower() for row in (*archived, *live.rows)}
-        for source in _oldest_first(
-            tree, [file for ticket, file in files.items() if ticket.lower() not in known]
-        ):
-            live.insert(source.row(request))
-        return copies.with_current_marks(tree, path, live.text(request.now))
-
-    yield Edit(path, BLOCK, rewrite, creates=True)
-    for other in filter(None, (tree.find("", rows.ARCHIVE), tree.find("", PROMOTED))):
-        typed = Tree(tree.source, tree.options).text(
-            other
-        )  # reading the site reports one that cannot be read
-        if typed and copies.with_current_marks(tree, other, typed) != typed:
-            yield Edit(other, BLOCK, partial(copies.with_current_marks, tree, other))
 
 
 class Sweep:
     """A planner. `report` tells of its latest plan."""
 
     def __init__(self, request: Request) -> None:
-        self.request, self.report = request, Report()
+        self.request = request
+        self.report = Report()
 
     def __call__(self, tree: Tree) -> Iterator[Edit]:
-        self.report, ticket, path = Report(), self.request.ticket, live_path(tree)
-        tickets = tickets_tree(tree, ticket)
-        files = (
-            list(candidate_files(tickets).values())
-            if ticket is None
-            else [candidate_of(tickets, ticket) or ""]
-        )
-        if ticket and not files[0]:
-            self.report.absent.append(ticket)
+        self.report = Report()
+        request = self.request
+        tickets = sources.tickets_tree(tree, request.ticket)
+        candidates = _candidates(tickets, request.ticket)
+        if request.ticket and not candidates:
+            self.report.absent.append(request.ticket)
             return
-        text, archived = tree.text(path) if tree.find("", path) else "", _archived(tree)
+        path = layout.path_of(tree, layout.LIVE)
+        text = tree.text(path) if tree.find("", path) else ""
+        archived = sources.archived_rows(tree)
         if text is None or archived is None:
             return
-        sources = _oldest_first(tickets, files)
-        present = {name.lower() for holder in (tree, tickets) for name in candidate_files(holder)}
-        revise = partial(self._revise, sources=sources, present=present)
+        found = sources.oldest_first(tickets, candidates)
+        present = _tickets_with_candidates(tree) | _tickets_with_candidates(tickets)
         try:
             blocks.refuse_conflicts(text)
-            live = revise(Table(text), self.report, archived)
+            revision = _Revision(request, text)
         except Refusal as refusal:
             tree.problems.append(refusal.at(path))
             return
-        leaving = live.overflow()
-        lines = [row.text for row in leaving]
+        revision.apply(found, present, archived)
+        leaving = revision.table.overflow()
+        self.report = revision.report
         self.report.archived = [row.ticket for row in leaving]
-        self.report.advisory = ADVISORY if live.excess > len(leaving) else None
+        if revision.table.excess > len(leaving):
+            self.report.advisory = ADVISORY
 
         def rewrite(text: str) -> str:
-            revised = revise(Table(text), Report(), [*archived, *leaving]).text(self.request.now)
-            return copies.with_current_marks(tickets, path, revised, only=ticket)
+            final = _Revision(request, text)
+            final.apply(found, present, [*archived, *leaving])
+            revised = final.table.text(request.now)
+            return copies.with_current_marks(tickets, path, revised, only=request.ticket)
 
-        archive = tree.find("", rows.ARCHIVE) or rows.ARCHIVE
-        if lines:
-            yield Edit(archive, BLOCK, partial(table.with_archived, lines), creates=True)
-        yield Edit(path, BLOCK, rewrite, creates=True, after=(archive,) if lines else ())
+        written_first: tuple[str, ...] = ()
+        if leaving:
+            archive = layout.path_of(tree, layout.ARCHIVE)
+            lines = [row.text for row in leaving]
+            yield Edit(archive, LEARNINGS_BLOCK, partial(with_archived, lines), creates=True)
+            written_first = (archive,)
+        yield Edit(path, LEARNINGS_BLOCK, rewrite, creates=True, after=written_first)
 
-    def _revise(
-        self,
-        live: Table,
-        report: Report,
-        archived: list[rows.Row],
-        sources: list[Source],
-        present: set[str],
-    ) -> Table:
-        existing = {row.ticket.lower(): row for row in reversed(live.rows)}
-        retired, copied = {row.ticket.lower() for row in archived}, {row.text for row in archived}
-        for source in sources:
-            if row := existing.get(source.ticket.lower()):
-                self._update(live, row, source, report)
-            elif source.ticket.lower() not in retired:
-                live.insert(source.row(self.request))
-                report.added.append(source.ticket)
-            elif self.request.ticket:
-                report.already_archived.append(source.ticket)
-        for row in live.rows:
-            if (
-                row.text in copied and row.state != "unpromoted"
-            ):  # it leaves only once the archive holds it
-                live.remove(row)
-            elif self.request.ticket is None and row.ticket.lower() not in present:
-                (report.pruned if self.request.prune else report.absent).append(row.ticket)
-                if self.request.prune:
-                    live.remove(row)
-        return live
 
-    def _update(self, live: Table, row: rows.Row, source: Source, report: Report) -> None:
-        request = self.request
-        if not (request.ticket or request.refresh):
-            if source.day and source.day > table.day_of(row):
-                report.newer.append(row.ticket)
-            return
-        finding = table.as_cell(request.finding) or (source.finding() if request.refresh else "")
-        if not finding and source.finding().replace("\\|", "|") not in ("", row.finding):
-            report.differs.append(row.ticket)
-        finding = "" if finding.replace("\\|", "|") == row.finding else finding
-        day = source.day if source.day and source.day != table.day_of(row) else ""
-        if day:
-            live.remove(row)
-            live.insert(row.changed(date=day, finding=finding))
+def _candidates(tree: Tree, ticket: str | None) -> list[str]:
+    """Return the path of one ticket's candidate file or, given None, those of all."""
+    if ticket is None:
+        return list(layout.candidate_paths(tree).values())
+    path = layout.candidate_path(tree, ticket)
+    return [path] if path else []
+
+
+def _tickets_with_candidates(tree: Tree) -> set[str]:
+    return {ticket.lower() for ticket in layout.candidate_paths(tree)}
+
+
+class _Revision:
+    """One pass of the sweep over the text of LEARNINGS.md, with the report of what it did."""
+
+    def __init__(self, request: Request, text: str) -> None:
+        self.table = Table(text)
+        self.report = Report()
+        self._request = request
+
+    def apply(self, found: Sequence[RowSource], present: set[str], archived: Sequence[Row]) -> None:
+        """Add, update and remove rows. `present` holds every ticket that has a candidate file."""
+        self._take_sources(found, archived)
+        self._remove_archived(archived)
+        if self._request.ticket is None:
+            self._handle_absent(present)
+
+    def _take_sources(self, found: Sequence[RowSource], archived: Sequence[Row]) -> None:
+        request = self._request
+        first_rows = {row.ticket.lower(): row for row in reversed(self.table.rows)}
+        archived_tickets = {row.ticket.lower() for row in archived}
+        for source in found:
+            if row := first_rows.get(source.ticket.lower()):
+                self._compare(row, source)
+            elif source.ticket.lower() not in archived_tickets:
+                self.table.insert(source.new_row(request.now, request.finding))
+                self.report.added.append(source.ticket)
+            elif request.ticket:
+                self.report.already_archived.append(source.ticket)
+
+    def _compare(self, row: Row, source: RowSource) -> None:
+        """Update a row if that was asked for. A plain full sweep only reports a stale one."""
+        if self._request.ticket or self._request.refresh:
+            self._update(row, source)
+        elif source.day and source.day > row.day:
+            self.report.newer.append(row.ticket)
+
+    def _update(self, row: Row, source: RowSource) -> None:
+        finding = rows.as_cell(self._request.finding)
+        if not finding and self._request.refresh:
+            finding = source.finding()
+        if not finding and _is_another_finding(source.finding(), row):
+            self.report.differs.append(row.ticket)
+        if not _is_another_finding(finding, row):
+            finding = ""
+
+        if source.day and source.day != row.day:
+            self.table.remove(row)
+            self.table.insert(row.changed(date=source.day, finding=finding))
+            self.report.updated.append(row.ticket)
         elif finding:
-            live.replace(row, row.changed(finding=finding))
-        if day or finding:
-            report.updated.append(row.ticket)
+            self.table.replace(row, row.changed(finding=finding))
+            self.report.updated.append(row.ticket)
+
+    def _remove_archived(self, archived: Sequence[Row]) -> None:
+        """Remove the rows that the archive holds. No row leaves before that."""
+        archived_lines = {row.text for row in archived}
+        for row in self.table.rows:
+            if row.text in archived_lines and row.state != rows.UNPROMOTED:
+                self.table.remove(row)
+
+    def _handle_absent(self, present: set[str]) -> None:
+        """Report the rows whose source is absent, or remove them if that was asked for."""
+        for row in self.table.rows:
+            if row.ticket.lower() in present:
+                continue
+            if self._request.prune:
+                self.table.remove(row)
+                self.report.pruned.append(row.ticket)
+            else:
+                self.report.absent.append(row.ticket)
+
+
+def _is_another_finding(cell: str, row: Row) -> bool:
+    """Return whether a cell holds a finding, and not the one that the row has."""
+    return cell.replace("\\|", "|") not in ("", row.finding)

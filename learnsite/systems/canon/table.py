@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 from datetime import datetime
-from urllib.parse import quote
 
 from learnsite.systems.canon import rows
 from learnsite.systems.canon.rows import Row
-from learnsite.text import blocks, dates, tables
+from learnsite.text import blocks, tables
 from learnsite.text.outline import Outline
 
 CAP = 80  # lines between the markers
@@ -17,50 +15,40 @@ _STAMP = "learnings-sweep last run:"
 _NEW_FILE = "\n".join(
     ["# Learnings", "", _STAMP, "", rows.MARKERS.begin, *rows.HEADER, rows.MARKERS.end, ""]
 )
-_NEW_ARCHIVE = [
+_NEW_ARCHIVE = (
     "# Learnings archive",
     "",
     "Settled rows that no longer fit in `LEARNINGS.md`.",
     "",
     *rows.HEADER,
-]
+)
 
 
-def as_cell(text: str) -> str:
-    return tables.as_cell(blocks.inert(text))
-
-
-def new_row(day: str, ticket: str, source: str, finding: str, status: str) -> str:
-    return f"| {day} | [{as_cell(ticket)}]({quote(source)}) | {finding} | {status} |"
-
-
-def day_of(row: Row) -> str:
-    try:
-        return dates.day(row.date)
-    except ValueError:
-        return ""
-
-
-@dataclass
+@dataclass(frozen=True)
 class _Line:
+    """A line of the block, which need not be a row."""
+
     text: str
     row: Row | None
+    day: str  # its row's
 
     @classmethod
     def of(cls, text: str) -> _Line:
-        return cls(text, rows.parse_line(text))
+        row = rows.parse_line(text)
+        return cls(text, row, row.day if row else "")
 
 
 class Table:
     """The managed block of LEARNINGS.md."""
 
     def __init__(self, text: str) -> None:
+        """This raises Refusal for a file that cannot be rewritten safely."""
         self._original = text
         self._outline = Outline(text if text.strip() else _NEW_FILE)
-        self._block = block = blocks.require(self._outline, rows.MARKERS)
-        rows.refuse_other_columns(self._outline, block.begin, block.end)
-        self._typed = self._outline.lines[block.begin + 1 : block.end]
-        self._lines = [_Line.of(line) for line in self._typed]
+        self._block = blocks.require(self._outline, rows.MARKERS)
+        rows.refuse_other_columns(self._outline, self._block.begin, self._block.end)
+        self._original_lines = self._outline.lines[self._block.begin + 1 : self._block.end]
+        self._lines = [_Line.of(line) for line in self._original_lines]
 
     @property
     def rows(self) -> list[Row]:
@@ -68,68 +56,73 @@ class Table:
 
     @property
     def excess(self) -> int:
+        """The number of lines by which the block is over the cap."""
         return max(0, len(self._lines) - CAP)
 
-    def _index(self, row: Row) -> int:
-        return next(index for index, line in enumerate(self._lines) if line.row is row)
-
     def insert(self, text: str) -> None:
-        """Newest first."""
-        new = _Line.of(text)
+        """Add a row, so that the newest stay first."""
         if not any(tables.is_separator(line.text) for line in self._lines):
-            self._lines[:0] = [_Line.of(line) for line in rows.HEADER]
-        day = day_of(new.row) if new.row else ""
-        older = (
-            index for index, line in enumerate(self._lines) if line.row and day_of(line.row) <= day
-        )
-        at = next(older, None)
-        if at is None:
-            at = (
-                max(
-                    i
-                    for i, line in enumerate(self._lines)
-                    if line.row or tables.is_separator(line.text)
-                )
-                + 1
-            )
-        self._lines.insert(at, new)
+            header = [_Line.of(line) for line in rows.HEADER]
+            self._lines = header + self._lines
+        new = _Line.of(text)
+        self._lines.insert(self._index_for(new.day), new)
 
     def replace(self, row: Row, text: str) -> None:
-        self._lines[self._index(row)] = _Line.of(text)
+        self._lines[self._index_of(row)] = _Line.of(text)
 
     def remove(self, row: Row) -> None:
-        del self._lines[self._index(row)]
+        del self._lines[self._index_of(row)]
 
     def overflow(self) -> list[Row]:
-        """The oldest settled rows, as many as it takes to get under the cap. A pending row never leaves."""
-        settled = [row for row in reversed(self.rows) if row.state in ("promoted", "dismissed")]
-        return sorted(settled, key=day_of)[: self.excess]
+        """Return the oldest settled rows, as many as it takes to get under the cap.
+
+        A pending row never leaves.
+        """
+        settled = [row for row in reversed(self.rows) if row.state in rows.SETTLED]
+        settled.sort(key=lambda row: row.day)
+        return settled[: self.excess]
 
     def text(self, now: datetime) -> str:
-        """The file. Its stamp moves only if the table has."""
+        """Return the whole file. Its stamp moves only if the table has changed."""
         lines = [line.text for line in self._lines]
-        if lines == self._typed:
+        if lines == self._original_lines:
             return self._original
         above = self._outline.lines[: self._block.begin + 1]
-        stamps = (
-            n
-            for n, line in self._outline.prose(0, self._block.begin)
-            if line.strip().lower().startswith(_STAMP)
-        )
-        if (stamp := next(stamps, None)) is not None:
-            above[stamp] = f"{_STAMP} {now:%m-%d-%Y %H:%M}"
-        return "\n".join([*above, *lines, *self._outline.lines[self._block.end :]])
+        below = self._outline.lines[self._block.end :]
+        for number, line in self._outline.prose(0, self._block.begin):
+            if line.strip().lower().startswith(_STAMP):
+                above[number] = f"{_STAMP} {now:%m-%d-%Y %H:%M}"
+                break
+        return "\n".join(above + lines + below)
+
+    def _index_of(self, row: Row) -> int:
+        return next(index for index, line in enumerate(self._lines) if line.row is row)
+
+    def _index_for(self, day: str) -> int:
+        """Return the index of the first row that is no newer, or else that of the table's end."""
+        end = 0
+        for index, line in enumerate(self._lines):
+            if line.row and line.day <= day:
+                return index
+            if line.row or tables.is_separator(line.text):
+                end = index + 1
+        return end
 
 
 def with_archived(lines: list[str], text: str) -> str:
-    """The archive with these rows at the end of its table, unless a run that was cut off has put them there."""
+    """Return the archive with these rows at the end of its table.
+
+    A run that was cut off may have put them there already.
+    """
     outline = Outline(text)
     rows.refuse_other_columns(outline)
     present = {line.strip() for _, line in outline.prose()}
     new = [line for line in lines if line.strip() not in present]
-    table = [number for number, line in outline.prose() if re.match(r"\s*\|", line)]
     if not new:
         return text
+    table = [number for number, line in outline.prose() if line.lstrip().startswith("|")]
     if table:
-        return outline.replaced(table[-1] + 1, table[-1] + 1, new)
-    return blocks.insert(outline, [*(rows.HEADER if text.strip() else _NEW_ARCHIVE), *new])
+        end = table[-1] + 1
+        return outline.replaced(end, end, new)
+    head = rows.HEADER if text.strip() else _NEW_ARCHIVE
+    return blocks.insert(outline, [*head, *new])

@@ -3,26 +3,31 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import NamedTuple
 
+from learnsite.cache import cached
 from learnsite.model.details import Ticket
 from learnsite.model.entry import Entry
 from learnsite.source.note import Note
 from learnsite.source.paths import is_markdown, without_extension
+from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
 from learnsite.systems.canon.candidate import one_finding_a_line
-from learnsite.systems.notes import Fields, key_below, note_entry
+from learnsite.systems.canon.layout import CANDIDATE, FIELDS, NAME, TICKET_FILE, TICKETS
+from learnsite.systems.notes import key_below, note_entry
 from learnsite.text import frontmatter
 from learnsite.text.document import parse
-from learnsite.text.outline import Outline
 from learnsite.text.words import title_from_name
 
-NAME = "canon"
-NOT_YAML = Fields(is_yaml=False)
-FOLDER = ".tickets"
-CANDIDATE = "learnings.md"
-
-_COMPANION = re.compile(r"(.+)-(blueprint|acceptance|plan|decisions|qa|notes)", re.IGNORECASE)
+_HANDOFF = "HANDOFF.md"
+_DEFAULT_PRIORITY = "2"
+# The name of a flat ticket's document, such as `t-96a8-plan`.
+_FLAT_DOCUMENT = re.compile(
+    r"(?P<ticket>.+)-(?P<key>blueprint|acceptance|plan|decisions|qa|notes)", re.IGNORECASE
+)
 _DOCUMENT_ORDER = (
     "research",
     "blueprint",
@@ -32,7 +37,7 @@ _DOCUMENT_ORDER = (
     "eval-report",
     "review-notes",
 )
-_FACTS = {
+_FACT_LABELS = {
     "assignee": "Assignee",
     "parent": "Parent",
     "deps": "Depends on",
@@ -40,97 +45,199 @@ _FACTS = {
 }
 
 
-def read(tree: Tree) -> Iterator[Entry]:
-    root = tree.folder("", FOLDER)
-    files: dict[str, str | None] = {}
-    documents: dict[str, dict[str, str]] = {}
+class TicketFiles(NamedTuple):
+    """The paths of what belongs to one ticket."""
+
+    ticket: str | None
+    candidate: str | None
+    documents: Mapping[str, str]  # by key
+
+
+class TicketNotes(NamedTuple):
+    """What has been claimed of one ticket."""
+
+    name: str  # of its folder or its flat file
+    ticket: Note | None
+    documents: Mapping[str, Note]  # by key, in the order in which they are shown
+
+
+def find(tree: Tree) -> dict[str, TicketFiles]:
+    """Return the files of each ticket, by the name of its folder or its flat file."""
+    root = tree.folder("", TICKETS)
+    if root is None:
+        return {}
+    flat = _find_flat(tree, root)
+    found = {}
+    for folder in tree.folders(root):
+        name = folder.rpartition("/")[2]
+        files = _find_in_folder(tree, root, folder)
+        found[name] = _merged(files, flat.pop(name)) if name in flat else files
+    return found | flat
+
+
+def _find_flat(tree: Tree, root: str) -> dict[str, TicketFiles]:
+    tickets: dict[str, str] = {}
+    documents: dict[str, dict[str, str]] = defaultdict(dict)
     for path in filter(is_markdown, tree.files(root)):
         stem = key_below(root, path)
-        if companion := _COMPANION.fullmatch(stem):
-            documents.setdefault(companion[1], {})[companion[2].lower()] = path
-        elif _has_id(tree, path):
-            files[stem] = path
-    for folder in tree.folders(root):
-        name, file = folder.rpartition("/")[2], tree.find(folder, "ticket.md")
-        files[name] = file or files.get(name)
-        special = (file, tree.find(folder, CANDIDATE), tree.find(folder, "HANDOFF.md"))
-        others = (
-            path for path in tree.markdown(folder, apart=[root or FOLDER]) if path not in special
-        )
-        documents.setdefault(name, {}).update({key_below(folder, path): path for path in others})
-    for name in sorted(files.keys() | documents.keys()):
-        yield from _ticket(tree, name, files.get(name), documents.get(name, {}))
+        if document := _FLAT_DOCUMENT.fullmatch(stem):
+            documents[document["ticket"]][document["key"].lower()] = path
+        elif _may_be_ticket(tree, path):
+            tickets[stem] = path
+    names = [*tickets, *documents]
+    return {name: TicketFiles(tickets.get(name), None, documents[name]) for name in names}
 
 
-def _has_id(tree: Tree, path: str) -> bool:
-    """Only a ticket has one: `.tickets/` also holds a README, a queue or a stray learnings.md."""
+def _may_be_ticket(tree: Tree, path: str) -> bool:
+    """Return whether a flat file has an id, or is unpublished and so might have one.
+
+    Only a ticket has an id: `.tickets/` also holds a README, a queue or a stray learnings.md.
+    """
     text = tree.text(path)
-    return bool(tree.policy.why_withheld(path)) or bool(
-        text and frontmatter.split(text)[0].text("id")
+    if text and _has_id(text):
+        return True
+    return bool(tree.policy.why_withheld(path))
+
+
+@cached
+def _has_id(text: str) -> bool:
+    fields, _, _ = frontmatter.split(text)
+    return bool(fields.text("id"))
+
+
+def _find_in_folder(tree: Tree, root: str, folder: str) -> TicketFiles:
+    names = tuple(tree.source.listing(folder))
+    paths = tuple(tree.files(folder))
+    if len(paths) < len(names):  # most hold only files, and need no walk
+        paths = tuple(tree.markdown(folder, apart=[root]))
+    return _classify(folder, names, paths)
+
+
+@cached
+def _classify(folder: str, names: tuple[str, ...], paths: tuple[str, ...]) -> TicketFiles:
+    """Return a ticket's files, given the names in its folder and the files at any depth."""
+
+    def path_of(wanted: str) -> str | None:
+        spellings = [name for name in names if name.lower() == wanted.lower()]
+        if not spellings:
+            return None
+        return f"{folder}/{wanted if wanted in spellings else spellings[0]}"
+
+    ticket = path_of(TICKET_FILE)
+    candidate = path_of(CANDIDATE)
+    not_documents = (ticket, candidate, path_of(_HANDOFF))
+    documents = {
+        key_below(folder, path): path
+        for path in paths
+        if is_markdown(path) and path not in not_documents
+    }
+    return TicketFiles(ticket, candidate, documents)
+
+
+def _merged(in_folder: TicketFiles, flat: TicketFiles) -> TicketFiles:
+    """Return the files of a ticket that has both forms. Those in its folder win."""
+    return TicketFiles(
+        ticket=in_folder.ticket or flat.ticket,
+        candidate=in_folder.candidate,
+        documents={**flat.documents, **in_folder.documents},
     )
 
 
-def _ticket(tree: Tree, name: str, file: str | None, documents: dict[str, str]) -> Iterator[Entry]:
-    note = tree.claim(file)
-    if tree.withhold_with(file, list(documents.values())):
-        return
-    notes = {
-        key: found
-        for key in sorted(documents, key=_document_order)
-        if (found := tree.claim(documents[key]))
-    }
-    if note:
-        ticket = _ticket_entry(tree, note, name)
-    elif notes:
-        first = next(iter(notes.values()))
-        ticket = Entry(
-            NAME,
-            "ticket",
-            name,
-            name,
-            first.path,
-            summary=parse(first.body).summary,
-            details=Ticket(),
-        )
-    else:
-        return
-    yield ticket
-    for key, document in notes.items():
-        entry = note_entry(
-            tree, document, NAME, "ticket-doc", f"{ticket.key}/{key}", fields=NOT_YAML
-        )
-        entry.parent, entry.type, entry.date = (
-            ticket,
-            without_extension(key).lower(),
-            entry.date or ticket.date,
-        )
-        if entry.type == "review-notes":
-            entry.body = one_finding_a_line(Outline(entry.body), "findings")
-        if ticket.key.lower() not in entry.title.lower():
-            entry.title = f"{ticket.key}: {entry.title or title_from_name(key)}"
-        yield entry
+def claim(tree: Tree, found: Mapping[str, TicketFiles]) -> list[TicketNotes]:
+    """Claim the tickets and their documents. An unpublished ticket takes its documents along."""
+    claimed = []
+    for name in sorted(found):
+        files = found[name]
+        ticket = tree.claim(files.ticket)
+        if not files.documents:
+            claimed.append(TicketNotes(name, ticket, {}))
+        elif not tree.withhold_with(files.ticket, list(files.documents.values())):
+            claimed.append(TicketNotes(name, ticket, _claim_documents(tree, files.documents)))
+    return claimed
+
+
+def _claim_documents(tree: Tree, paths: Mapping[str, str]) -> dict[str, Note]:
+    notes = {}
+    for key in sorted(paths, key=_document_order):
+        if note := tree.claim(paths[key]):
+            notes[key] = note
+    return notes
 
 
 def _document_order(key: str) -> tuple[int, str]:
-    return _DOCUMENT_ORDER.index(key.lower()) if key.lower() in _DOCUMENT_ORDER else len(
-        _DOCUMENT_ORDER
-    ), key
+    if key.lower() in _DOCUMENT_ORDER:
+        return _DOCUMENT_ORDER.index(key.lower()), key
+    return len(_DOCUMENT_ORDER), key
 
 
-def _ticket_entry(tree: Tree, note: Note, name: str) -> Entry:
-    fields = note.fields
-    entry = note_entry(
-        tree, note, NAME, "ticket", fields.text("id").replace("/", "-") or name, fields=NOT_YAML
+def entries(reporter: Reporter, claimed: Iterable[TicketNotes]) -> Iterator[Entry]:
+    """Yield each ticket, followed by its documents."""
+    for name, note, documents in claimed:
+        if note:
+            ticket = _ticket_entry(reporter, note, name)
+        elif documents:
+            first = next(iter(documents.values()))
+            ticket = _ticket_without_file(name, first.path, parse(first.body).summary)
+        else:
+            continue
+        yield ticket
+        for key, document in documents.items():
+            yield _document_entry(reporter, document, key, ticket)
+
+
+@cached_reader
+def _ticket_entry(reporter: Reporter, note: Note, name: str) -> Entry:
+    typed = note.fields
+    key = typed.text("id").replace("/", "-") or name
+    entry = note_entry(reporter, note, NAME, "ticket", key, FIELDS)
+    closed = typed.fields.get("closed")
+    details = Ticket(
+        priority=typed.text("priority") or _DEFAULT_PRIORITY,
+        closed=reporter.day(closed.text, note.path, closed.line) if closed else None,
     )
-    entry.title = fields.text("title") or parse(note.body).title or entry.key
-    entry.status = re.sub(r"[\s-]+", "_", entry.status or "open")
-    entry.type = (entry.type or "task").lower()
-    closed = fields.fields.get("closed")
-    entry.details = Ticket(
-        fields.text("priority") or "2",
-        tree.day(closed.text, note.path, closed.line) if closed else None,
+    facts = dict(entry.facts)
+    for field, label in _FACT_LABELS.items():
+        if values := typed.items(field):
+            facts[label] = ", ".join(values)
+    return replace(
+        entry,
+        title=typed.text("title") or parse(note.body).title or key,
+        status=re.sub(r"[\s-]+", "_", entry.status or "open"),
+        type=(entry.type or "task").lower(),
+        details=details,
+        facts=facts,
     )
-    entry.facts = {**entry.facts} | {
-        label: ", ".join(fields.items(key)) for key, label in _FACTS.items() if fields.items(key)
-    }
-    return entry
+
+
+@cached
+def _ticket_without_file(name: str, source: str, summary: str) -> Entry:
+    """Return the entry for a ticket of which there are only documents."""
+    return Entry(
+        system=NAME,
+        kind="ticket",
+        key=name,
+        title=name,
+        source=source,
+        summary=summary,
+        details=Ticket(),
+    )
+
+
+@cached_reader
+def _document_entry(reporter: Reporter, note: Note, key: str, ticket: Entry) -> Entry:
+    entry = note_entry(reporter, note, NAME, "ticket-doc", f"{ticket.key}/{key}", FIELDS)
+    document_type = without_extension(key).lower()
+    body = entry.body
+    if document_type == "review-notes":
+        body = one_finding_a_line(body, "findings")
+    title = entry.title
+    if ticket.key.lower() not in title.lower():
+        title = f"{ticket.key}: {title or title_from_name(key)}"
+    return replace(
+        entry,
+        title=title,
+        type=document_type,
+        date=entry.date or ticket.date,
+        body=body,
+        parent=ticket,
+    )

@@ -4,87 +4,84 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from datetime import datetime
 from functools import partial
+from typing import NamedTuple
 
 from learnsite.errors import LearnsiteError
 from learnsite.model.edit import Edit
 from learnsite.source.tree import Tree
-from learnsite.systems.canon import copies, rows, sweep
-from learnsite.systems.canon.records import PROMOTED, PROMOTED_MARKERS
+from learnsite.systems.canon import copies, layout, lessons, rows, sources
+from learnsite.systems.canon.rows import Row
 from learnsite.systems.canon.table import Table
 from learnsite.text import blocks, marks
 from learnsite.text.outline import Outline
 
-_NEW_PROMOTED = [
-    "# Promoted Learnings",
-    "",
-    "Lessons that a person has promoted from `LEARNINGS.md`.",
-    "",
-]
+# What someone has added in brackets at the end of a status.
+_REMARK = re.compile(r"\s+\(.*\)(?=`?$)")
+
+
+class _Located(NamedTuple):
+    path: str
+    row: Row
+    is_new: bool  # the row is yet to be added
 
 
 def settle(ticket: str, targets: tuple[str, ...], tree: Tree) -> Iterator[Edit]:
-    """Promote to these paths; with none, dismiss."""
-    tickets = sweep.tickets_tree(tree, ticket)
-    path, row, new_line = _locate(tree, tickets, ticket)
-    mark = marks.marks_in(row.text) or copies.mark_for(tickets, ticket)
-    to_lessons = PROMOTED.lower() in map(str.lower, targets)
-    targets = tuple(dict.fromkeys((*row.targets, *targets))) if targets else ()
-    status = f"`promoted → {', '.join(targets)}`" if targets else "`dismissed`"
-    status += "".join(re.findall(r"\s+\(.*\)(?=`?$)", row.status))  # a remark that someone added
-    lessons = None
-    if to_lessons:
-        lessons = tree.find("", PROMOTED) or PROMOTED
-        yield Edit(lessons, "canon-promoted", partial(_with_lesson, row, mark), creates=True)
+    """Yield the edits that promote a learning to these paths or, with none, dismiss it."""
+    tickets = sources.tickets_tree(tree, ticket)
+    path, row, is_new = _locate(tree, tickets, ticket)
+    state = rows.PROMOTED if targets else rows.DISMISSED
+    all_targets = tuple(dict.fromkeys(row.targets + targets)) if targets else ()
+    status = _status(all_targets) + "".join(_REMARK.findall(row.status))
+
+    written_first: tuple[str, ...] = ()
+    if any(target.lower() == layout.PROMOTED.lower() for target in targets):
+        lessons_path = layout.path_of(tree, layout.PROMOTED)
+        mark = marks.marks_in(row.text) or copies.mark_for(tickets, ticket)
+        add_lesson = partial(lessons.with_lesson, row, mark)
+        yield Edit(lessons_path, layout.PROMOTED_BLOCK, add_lesson, creates=True)
+        written_first = (lessons_path,)
 
     def rewrite(text: str) -> str:
-        found = _row_in(text, ticket)
-        if found is None and new_line:
-            live = Table(text)
-            live.insert(row.changed(status=status))
-            return copies.with_current_marks(
-                tickets, path, live.text(sweep.Request().now), only=ticket
-            )
+        current = _row_in(text, ticket)
+        if current is None and is_new:
+            table = Table(text)
+            table.insert(row.changed(status=status))
+            return copies.with_current_marks(tickets, path, table.text(datetime.now()), only=ticket)
         outline = Outline(text)
-        blocks.find(outline, rows.MARKERS)  # refuses broken ones
-        if found is None or (found.state, found.targets) == (
-            "promoted" if targets else "dismissed",
-            targets,
-        ):
+        blocks.find(outline, rows.MARKERS)  # which refuses broken markers
+        if current is None or (current.state == state and current.targets == all_targets):
             return text
-        return outline.replaced(found.line, found.line + 1, [found.changed(status=status)])
+        return outline.replaced(current.line, current.line + 1, [current.changed(status=status)])
 
-    yield Edit(path, sweep.BLOCK, rewrite, creates=new_line, after=(lessons,) if lessons else ())
-
-
-def _row_in(text: str, ticket: str) -> rows.Row | None:
-    return next(
-        (row for row in rows.parse(Outline(text)) if row.ticket.lower() == ticket.lower()), None
-    )
+    yield Edit(path, layout.LEARNINGS_BLOCK, rewrite, creates=is_new, after=written_first)
 
 
-def _locate(tree: Tree, tickets: Tree, ticket: str) -> tuple[str, rows.Row, bool]:
-    """The file and the row, and whether that row is yet to be added."""
-    for path in filter(None, (tree.find("", name) for name in (rows.LIVE, rows.ARCHIVE))):
+def _status(targets: tuple[str, ...]) -> str:
+    return f"`promoted → {', '.join(targets)}`" if targets else "`dismissed`"
+
+
+def _row_in(text: str, ticket: str) -> Row | None:
+    matching = (row for row in rows.in_text(text) if row.ticket.lower() == ticket.lower())
+    return next(matching, None)
+
+
+def _locate(tree: Tree, tickets: Tree, ticket: str) -> _Located:
+    """Return a ticket's row with its file. One that has only a candidate file gets a new row."""
+    for name in (layout.LIVE, layout.ARCHIVE):
+        path = tree.find("", name)
+        if path is None:
+            continue
         text = tree.text(path)
         if text is None:
             raise LearnsiteError(str(tree.problems[-1]))
         if row := _row_in(text, ticket):
             rows.refuse_other_columns(Outline(text))
-            return path, row, False
-    source = sweep.source_of(tickets, sweep.candidate_of(tickets, ticket))
-    if source and (row := rows.parse_line(source.row(sweep.Request()))):
-        return sweep.live_path(tree), row, True
-    raise LearnsiteError(f"{ticket} has no row in {rows.LIVE} or its archive, and no learnings.md.")
-
-
-def _with_lesson(row: rows.Row, mark: str, text: str) -> str:
-    outline = Outline(text)
-    lesson = f"- {blocks.inert(row.finding, imports=True)}{mark} ({row.ticket})"  # AGENTS.md imports this file
-    if not text.strip():
-        return "\n".join([*_NEW_PROMOTED, PROMOTED_MARKERS.begin, lesson, PROMOTED_MARKERS.end, ""])
-    block = blocks.require(outline, PROMOTED_MARKERS)
-    if f"({row.ticket})" in outline.text(block.begin, block.end):
-        return text
-    last = max(number for number in range(block.begin, block.end) if outline.lines[number].strip())
-    return outline.replaced(last + 1, last + 1, [lesson])
+            return _Located(path, row, is_new=False)
+    source = sources.read(tickets, layout.candidate_path(tickets, ticket))
+    if source and (row := rows.parse_line(source.new_row(datetime.now()))):
+        return _Located(layout.path_of(tree, layout.LIVE), row, is_new=True)
+    raise LearnsiteError(
+        f"{ticket} has no row in {layout.LIVE} or its archive, and no learnings.md."
+    )

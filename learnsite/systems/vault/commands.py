@@ -4,109 +4,138 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from datetime import date
+from functools import partial
 from typing import Any
 
 from learnsite.edits.draft import Draft
 from learnsite.edits.plan import Plan
-from learnsite.model.problem import Problem
+from learnsite.model.catalog import Catalog
 from learnsite.source.options import Options
+from learnsite.source.worktree import WorkTree
 from learnsite.systems import inputs
 from learnsite.systems.recording import record
+from learnsite.systems.vault import verification
 from learnsite.systems.vault.closure import Closer, Closure
 from learnsite.text import numbers
-from learnsite.text.obsidian import WIKILINK
 
+Session = dict[str, Any]  # as schemas/session.schema.json has it
+Receipt = dict[str, Any]
+
+# The statuses of a receipt.
+BLOCKED_PERMISSION = "BLOCKED_PERMISSION"
+VERIFY_FAILED = "VERIFY_FAILED"
+BUDGET_STOP = "BUDGET_STOP"
+INSUFFICIENT_EVIDENCE = "INSUFFICIENT_EVIDENCE"
 COMMITTED = "COMMITTED"
-_NEXT = {
-    "BLOCKED_PERMISSION": "Allow writing to the paths in `proposed`, and run this again.",
-    "VERIFY_FAILED": "Mend what `last_error` names, in the note itself, and run this again.",
-    "BUDGET_STOP": "Close another session with the signals in `queue`.",
-    "INSUFFICIENT_EVIDENCE": "Find evidence for the claims in `unknowns`; they are in the review queue.",
+
+_NEXT_ACTIONS = {
+    BLOCKED_PERMISSION: "Allow writing to the paths in `proposed`, and run this again.",
+    VERIFY_FAILED: "Mend what `last_error` names, in the note itself, and run this again.",
+    BUDGET_STOP: "Close another session with the signals in `queue`.",
+    INSUFFICIENT_EVIDENCE: (
+        "Find evidence for the claims in `unknowns`; they are in the review queue."
+    ),
 }
+_RUN_ID_DIGITS = 12
 
 
 def close(
-    options: Options, data: bytes, problems: Callable[[], Iterable[Problem]], *, write: bool
-) -> tuple[Plan, dict[str, Any]]:
-    session = inputs.checked(inputs.parse(data, "--from"), "session", "--from", options)
-    run = "session-" + hashlib.sha256(json.dumps(session, sort_keys=True).encode()).hexdigest()[:12]
-    ranked = sorted(enumerate(session["signals"]), key=lambda pair: -pair[1].get("value", 0))
-    budget = int(session.get("budget", len(ranked)))  # JSON Schema takes 3.0 for an integer
+    options: Options, data: bytes, load: Callable[[], Catalog], *, where: str, write: bool
+) -> tuple[Plan, Receipt]:
+    """Write the session that `data` holds as JSON. Return the changes and the receipt.
 
-    def take(draft: Draft) -> tuple[Closure, str]:
-        closer = Closer(draft, session["session_id"], run, date.today().isoformat())
-        for index, signal in sorted(ranked[:budget]):
-            closer.take(signal, f"--from, field signals[{index}]")
-        closer.log(session.get("objective", ""))
-        return closer.closure, f"{closer.vault['system']}/receipts/{run}.json"
+    `load` is called after writing, to check the notes. `where` is what an error calls the data.
+    """
+    session = inputs.checked(inputs.parse(data, where), "session", where, options)
+    signals = session["signals"]
+    run_id = _run_id(session)
+    # JSON Schema takes 3.0 for an integer.
+    budget = int(session["budget"]) if "budget" in session else None
+    taken, queued = _split_by_value(signals, budget)
 
-    plan, (closure, path) = record(options, "session", take, write=write)
-    errors = [str(problem) for problem in plan.problems if problem.severity == "error"]
-    failures = errors or (_verify(options, closure, session, problems()) if write else [])
-    status = next(
-        name
-        for name, holds in (
-            (
-                "BLOCKED_PERMISSION",
-                closure.blocked or any(problem.code == "unwritable" for problem in plan.problems),
-            ),
-            ("VERIFY_FAILED", failures),
-            ("BUDGET_STOP", ranked[budget:]),
-            ("INSUFFICIENT_EVIDENCE", closure.unproven or not (ranked or session.get("outcome"))),
-            (COMMITTED, True),
-        )
-        if holds
-    )
+    def take_signals(draft: Draft) -> Closer:
+        closer = Closer(draft, session["session_id"], run_id, date.today().isoformat())
+        for index in taken:
+            closer.take(signals[index], f"{where}, field signals[{index}]")
+        closer.write_log(session.get("objective", ""))
+        return closer
+
+    plan, closer = record(options, "session", take_signals, write=write)
+    closure = closer.closure
+    failures = [str(problem) for problem in plan.problems if problem.severity == "error"]
+    if write and not failures:
+        paths = {written["path"] for written in closure.result}
+        failures = verification.failures(WorkTree(options.root), load(), paths, session)
+    status = _status(session, closure, plan, has_failed=bool(failures), is_over_budget=bool(queued))
     receipt = {
         "version": 1,
-        "run_id": run,
+        "run_id": run_id,
         "session_id": session["session_id"],
         "status": status,
         "attempt": 1,
-        "budget": budget if "budget" in session else None,
-        "result": [] if errors else closure.result,
+        "budget": budget,
+        "result": [] if plan.refused else closure.result,
         "evidence": closure.evidence,
         "missing": closure.missing,
         "unknowns": closure.unknowns,
         "proposed": closure.blocked,
-        "queue": [signal for _, signal in ranked[budget:]],
+        "queue": [signals[index] for index in queued],
         "last_error": "; ".join(failures) or None,
-        "next_action": _NEXT.get(status) or session.get("next_action") or None,
-        "receipt": path,
+        "next_action": _NEXT_ACTIONS.get(status) or session.get("next_action") or None,
+        "receipt": f"{closer.vault['system']}/receipts/{run_id}.json",
     }
-    stored, _ = record(options, "session", lambda draft: _store(draft, path, receipt), write=write)
+    stored, receipt = record(options, "session", partial(_store, receipt), write=write)
     return Plan(plan.changes + stored.changes, plan.problems + stored.problems), receipt
 
 
-def _store(draft: Draft, path: str, receipt: dict[str, Any]) -> None:
-    """The same session again counts as another attempt only if it ends differently."""
+def _run_id(session: Session) -> str:
+    """Return a name that the same session always gets."""
+    digest = hashlib.sha256(json.dumps(session, sort_keys=True).encode()).hexdigest()
+    return f"session-{digest[:_RUN_ID_DIGITS]}"
+
+
+def _split_by_value(
+    signals: list[dict[str, Any]], budget: int | None
+) -> tuple[list[int], list[int]]:
+    """Return the indexes of the signals within the budget, and of those over it.
+
+    The first are the most valuable, in the order given. The others are in the order of value.
+    """
+    ranked = sorted(range(len(signals)), key=lambda index: -signals[index].get("value", 0))
+    limit = len(ranked) if budget is None else budget
+    return sorted(ranked[:limit]), ranked[limit:]
+
+
+def _status(
+    session: Session, closure: Closure, plan: Plan, *, has_failed: bool, is_over_budget: bool
+) -> str:
+    if closure.blocked or any(problem.code == "unwritable" for problem in plan.problems):
+        return BLOCKED_PERMISSION
+    if has_failed:
+        return VERIFY_FAILED
+    if is_over_budget:
+        return BUDGET_STOP
+    if closure.unproven or not (session["signals"] or session.get("outcome")):
+        return INSUFFICIENT_EVIDENCE
+    return COMMITTED
+
+
+def _store(receipt: Receipt, draft: Draft) -> Receipt:
+    """Put the receipt into the draft, and return it with the number of its attempt."""
+    path = receipt["receipt"]
     earlier = draft.tree.json(draft.tree.find("", path))
-    if attempt := numbers.whole(earlier.get("attempt")):
-        receipt["attempt"] = attempt
-        if (
-            receipt != {"missing": receipt["missing"]} | earlier
-        ):  # an older receipt may lack that key
-            receipt["attempt"] += 1
-    draft.set(path, json.dumps(receipt, indent=2, ensure_ascii=False) + "\n")
+    numbered = receipt | {"attempt": _attempt(receipt, earlier)}
+    draft.set(path, json.dumps(numbered, indent=2, ensure_ascii=False) + "\n")
+    return numbered
 
 
-def _verify(
-    options: Options, closure: Closure, session: dict[str, Any], problems: Iterable[Problem]
-) -> list[str]:
-    """Each note is read back. Only links of this session count: another note's older ones are not its fault."""
-    paths = {written["path"] for written in closure.result}
-    failures = [
-        f"{path} was not written." for path in sorted(paths) if not (options.root / path).is_file()
-    ]
-    given = json.dumps(session["signals"], ensure_ascii=False)
-    for problem in problems:
-        if problem.path in paths and problem.code in ("dead-link", "ambiguous-link"):
-            link = WIKILINK.search(problem.message)
-            own = f"session: {json.dumps(session['session_id'])}" in (
-                options.root / problem.path
-            ).read_text("utf-8")
-            if own or (link[2] if link else problem.message.split("'")[1]) in given:
-                failures.append(f"{problem.path}:{problem.line}: {problem.message}")
-    return failures
+def _attempt(receipt: Receipt, earlier: Receipt) -> int:
+    """Return the attempt's number. The same session again counts only if it ends differently."""
+    attempt = numbers.whole(earlier.get("attempt"))
+    if not attempt:
+        return 1
+    comparable = {"missing": receipt["missing"]} | earlier  # an older receipt may lack that key
+    is_same_ending = comparable == receipt | {"attempt": attempt}
+    return attempt if is_same_ending else attempt + 1

@@ -10,30 +10,40 @@ from learnsite.source.tree import Tree
 from learnsite.text import mentions
 from learnsite.text.obsidian import WIKILINK
 
+# A web address, with or without its scheme.
 _ELSEWHERE = re.compile(r"\w+://\S+|\b[\w-]+(\.[\w-]+)*\.(com|org|net|io|dev)/\S*")
 # In the middle of a sentence, a hexadecimal word may as well be a container or a run.
 _COMMIT = re.compile(
-    rf"(?:^\W*(?!\d+\b)|\b(?i:commit|sha|rev|git \w+)\W+)({mentions.COMMIT})(?![\w-])"
+    r"(?:^\W*(?!\d+\b)"  # at the start, unless it is only digits
+    r"|\b(?i:commit|sha|rev|git \w+)\W+)"  # or after a word that says what it is
+    rf"({mentions.COMMIT})(?![\w-])"
 )
-_FILE_ALONE = re.compile(r"\W*?(?:(?i:file|see):?\s+)?`?([\w-]+\.[A-Za-z]\w{0,9})`?\.?")
+# Evidence that is only a file's name, such as "See `config.py`."
+_FILE_ALONE = re.compile(r"\W*?(?:(?i:file|see):?\s+)?`?(?P<name>[\w-]+\.[A-Za-z]\w{0,9})`?\.?")
 _PLACE_IN_FILE = re.compile(r":\d.*")
 
 
 def is_found(tree: Tree, evidence: str) -> bool:
-    """Return False if it names a commit or a file that does not exist. What cannot be checked here counts."""
-    text = _ELSEWHERE.sub(
-        " ", WIKILINK.sub(" ", evidence)
-    ).strip()  # links are verified after writing
-    named = [found[0] for found in mentions.IN_PROSE.finditer(text) if "." in found[0]]
+    """Return whether every commit and file that the evidence names exists.
+
+    What cannot be checked here counts as found.
+    """
+    text = WIKILINK.sub(" ", evidence)  # links are verified after writing
+    text = _ELSEWHERE.sub(" ", text).strip()
+    if not all(_has_file(tree, name) for name in _files_in(text)):
+        return False
+    return all(_has_commit(tree, name) for name in _COMMIT.findall(text))
+
+
+def _files_in(text: str) -> list[str]:
+    names = [found[0] for found in mentions.IN_PROSE.finditer(text) if "." in found[0]]
     if alone := _FILE_ALONE.fullmatch(text):
-        named.append(alone[1])
-    files = (_PLACE_IN_FILE.sub("", name) for name in named)
-    return all(_has_file(tree, file) for file in files) and all(
-        _has_commit(tree, c) for c in _COMMIT.findall(text)
-    )
+        names.append(alone["name"])
+    return [_PLACE_IN_FILE.sub("", name) for name in names]
 
 
 def _has_file(tree: Tree, name: str) -> bool:
+    """Return whether a path exists. A name without a folder may lie anywhere."""
     path = posixpath.normpath(name)
     if path.startswith("..") or tree.find("", path):
         return True

@@ -1,4 +1,4 @@
-"""The review queue's open items. Its form is unspecified, so table rows and list items both count."""
+"""The review queue's open items. Its form is unspecified, so rows and list items both count."""
 
 from __future__ import annotations
 
@@ -18,24 +18,41 @@ _OPEN_TITLE = re.compile(
     r"\b(pending|open|waiting|outstanding|unresolved|to ?do|to be|not)\b|待", re.IGNORECASE
 )
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_ENDS_WITH_ITEM = re.compile(r"^- .*\n\Z", re.MULTILINE)
+
+# The names of a table's columns.
+_DATE_COLUMN = re.compile("date|日期", re.IGNORECASE)
+_STATUS_COLUMN = re.compile("status|状态", re.IGNORECASE)
+_PROBE_COLUMN = re.compile("probe|next|action|行动|建议", re.IGNORECASE)
+
+_OPEN = "open"  # in a status cell
+_UNCHECKED = "[ ]"
+_PROSE_LENGTH = 30  # from which a cell is no status, whatever word it starts with
 
 
 class _Queue:
-    """Its headings may set apart what is pending, what is done, and what is only said about the queue."""
+    """The queue's headings may set apart what is pending, what is done, and mere remarks."""
 
     def __init__(self, text: str) -> None:
         self.outline = Outline(text)
-        sections = [section for section in self.outline.sections if section.level > 1]
-        self.pending = [section for section in sections if _OPEN_TITLE.search(section.title)]
-        self._closed = [
-            s for s in sections if s not in self.pending and _CLOSED_TITLE.search(s.title)
-        ]
+        self.pending: list[Section] = []
+        self._closed: list[Section] = []
+        for section in self.outline.sections:
+            if section.level == 1:
+                continue
+            if _OPEN_TITLE.search(section.title):
+                self.pending.append(section)
+            elif _CLOSED_TITLE.search(section.title):
+                self._closed.append(section)
 
     def is_closed(self, line: int) -> bool:
         return _lies_in(line, self._closed)
 
     def is_open(self, line: int) -> bool:
-        return not self.is_closed(line) and (not self.pending or _lies_in(line, self.pending))
+        """Return whether a line lies in a pending section or, with none, in no closed one."""
+        if self.is_closed(line):
+            return False
+        return not self.pending or _lies_in(line, self.pending)
 
 
 def _lies_in(line: int, sections: list[Section]) -> bool:
@@ -43,60 +60,100 @@ def _lies_in(line: int, sections: list[Section]) -> bool:
 
 
 def open_gaps(note: Note) -> Iterator[Waiting]:
+    """Yield the items of the queue that are still open."""
     queue = _Queue(without_marks(without_obsidian_comments(note.text)))
-    outline = queue.outline
-    items = [(line, [text]) for line, text in outline.list_items()]
-    for line, text in outline.visible():
-        following = "".join(outline.lines[line + 1 : line + 2])
-        if not tables.is_separator(text) and not tables.is_separator(following):
-            items.append(
-                (line, [tables.cell_text(cell) for cell in tables.raw_cells(text, keep_code=True)])
-            )
-    for line, cells in sorted(items):
-        if not any(cells) or any(
-            _CLOSED_CELL.match(cell) for cell in cells if len(cell) < 30 or cell[0] in "~["
-        ):
+    for line, cells in sorted(_items(queue.outline)):
+        if not any(cells) or any(map(_says_closed, cells)) or queue.is_closed(line):
             continue
-        if queue.is_open(line) or (cells[0].startswith("[ ]") and not queue.is_closed(line)):
-            day = _DAY.search(" ".join(cells))
-            told = [
-                cell.removeprefix("[ ] ") for cell in cells if cell and not _DAY.fullmatch(cell)
-            ]
-            text = " · ".join(cell for cell in told if cell.lower() != "open")
-            yield Waiting("Open gap", text, line + 1, dates.leading_day(day[0]) if day else None)
+        if queue.is_open(line) or cells[0].startswith(_UNCHECKED):
+            yield _waiting(line, cells)
 
 
-def with_gap(text: str, today: str, told: str, probe: str, mark: str) -> str:
+def _items(outline: Outline) -> Iterator[tuple[int, list[str]]]:
+    """Yield the line and the cells of each list item, and of each row but a table's header."""
+    for number, text in outline.list_items():
+        yield number, [text]
+    for number, line in outline.visible():
+        next_line = outline.text(number + 1, number + 2)
+        if not (tables.is_separator(line) or tables.is_separator(next_line)):
+            cells = tables.raw_cells(line, keep_code=True)
+            yield number, [tables.cell_text(cell) for cell in cells]
+
+
+def _says_closed(cell: str) -> bool:
+    may_be_status = len(cell) < _PROSE_LENGTH or cell.startswith(("~", "["))
+    return may_be_status and bool(_CLOSED_CELL.match(cell))
+
+
+def _waiting(line: int, cells: list[str]) -> Waiting:
+    day = _DAY.search(" ".join(cells))
+    texts = [
+        cell.removeprefix(f"{_UNCHECKED} ") for cell in cells if cell and not _DAY.fullmatch(cell)
+    ]
+    return Waiting(
+        reason="Open gap",
+        text=" · ".join(text for text in texts if text.lower() != _OPEN),
+        line=line + 1,
+        date=dates.leading_day(day[0]) if day else None,
+    )
+
+
+def with_gap(text: str, *, today: str, gap: str, probe: str, mark: str) -> str:
     """Return the queue with a gap among its pending items, in the form that those have."""
-    if told in text or tables.as_cell(told) in text:
+    if gap in text or tables.as_cell(gap) in text:
         return text
     queue = _Queue(text)
     outline = queue.outline
-    spans = [
-        range(*token.map) for token in outline.tokens if token.type == "table_open" and token.map
-    ]
-    if open_tables := [span for span in spans if queue.is_open(span.start)]:
-        table = open_tables[0 if queue.pending else -1]
+    if table := _open_table(queue):
+        header = outline.lines[table.start].strip().removeprefix("|")
+        row = _row(tables.raw_cells(f"|{header}"), today, gap + mark, probe)
         end = max(number for number in table if "|" in outline.lines[number]) + 1
-        header = tables.raw_cells("|" + outline.lines[table.start].strip().removeprefix("|"))
-        return outline.replaced(end, end, [_row(header, today, told + mark, probe)])
-    item = f"- [ ] {today} {told}" + (f" Probe: {probe}" if probe else "") + mark
+        return outline.replaced(end, end, [row])
+    item = f"- {_UNCHECKED} {today} {_with_probe(gap, probe)}{mark}"
     if queue.pending:
         return prose.add_to(outline, queue.pending[0], [item])
     if queue.is_closed(len(outline.lines) - 1):
         return blocks.insert(outline, ["## Pending", "", item])
-    return (
-        f"{text}{item}\n" if re.search(r"(?m)^- .*\n\Z", text) else blocks.insert(outline, [item])
-    )
+    if _ENDS_WITH_ITEM.search(text):
+        return f"{text}{item}\n"
+    return blocks.insert(outline, [item])
 
 
-def _row(header: list[str], today: str, told: str, probe: str) -> str:
-    """The queue's columns are the vault's own, so they are filled by their names, and the gap takes the first other."""
-    roles = {"date|日期": today, "status|状态": "open", "probe|next|action|行动|建议": probe}
-    cells = [
-        next((value for names, value in roles.items() if re.search(names, name, re.I)), None)
-        for name in header
+def _open_table(queue: _Queue) -> range | None:
+    """Return the lines of the first pending table or, with no such section, the last open one."""
+    found = [
+        range(*token.map)
+        for token in queue.outline.tokens
+        if token.type == "table_open" and token.map and queue.is_open(token.map[0])
     ]
-    told += f" Probe: {probe}" if probe and probe not in cells else ""
-    cells[cells.index(None) if None in cells else -1] = told
-    return f"| {' | '.join(tables.as_cell(cell or '') for cell in cells)} |"
+    if not found:
+        return None
+    return found[0] if queue.pending else found[-1]
+
+
+def _with_probe(gap: str, probe: str) -> str:
+    return f"{gap} Probe: {probe}" if probe else gap
+
+
+def _row(columns: list[str], today: str, gap: str, probe: str) -> str:
+    """Return a row for the vault's own columns, which are filled by their names.
+
+    The gap takes the first column that has another name, or else the last.
+    """
+    cells = [_cell_for(column, today, probe) for column in columns]
+    if probe not in cells:
+        gap = _with_probe(gap, probe)
+    gap_column = cells.index(None) if None in cells else -1
+    cells[gap_column] = gap
+    joined = " | ".join(tables.as_cell(cell or "") for cell in cells)
+    return f"| {joined} |"
+
+
+def _cell_for(column: str, today: str, probe: str) -> str | None:
+    if _DATE_COLUMN.search(column):
+        return today
+    if _STATUS_COLUMN.search(column):
+        return _OPEN
+    if _PROBE_COLUMN.search(column):
+        return probe
+    return None

@@ -4,46 +4,51 @@ from __future__ import annotations
 
 import posixpath
 import re
+from collections.abc import Iterable, Mapping
 
+from learnsite.cache import cached
 from learnsite.source.paths import is_markdown
 from learnsite.source.tree import Tree
+from learnsite.systems.notes import Fields
 
 NAME = "vault"
+FIELDS = Fields(is_obsidian=True)
 
-Vault = dict[str, str]  # role -> path, which may not exist yet
+Vault = Mapping[str, str]  # the path of each role, which may not exist yet
 
 _CONTRACTS = ("contracts/vault-contract.json", "system/contracts/v8.1/vault-contract.json")
-_SETTING = re.compile(r"^\|\s*`?(\w+?)(?:_DIR|_FILE)?`?\s*\|\s*`?([^|`]+?)`?\s*\|", re.MULTILINE)
-_WIKI_FOLDERS = ("concepts", "entities", "outputs", "decisions", "sops", "atomic-notes")
+_CONFIG = "system/config.md"
+# A row of the config's table, such as | `WIKI_DIR` | `wiki/` |
+_SETTING = re.compile(
+    r"^\|\s*`?(?P<role>\w+?)(?:_DIR|_FILE)?`?\s*\|\s*`?(?P<path>[^|`]+?)`?\s*\|", re.MULTILINE
+)
+_IN_WIKI = ("concepts", "entities", "outputs", "decisions", "sops", "atomic-notes")
+_BESIDE_WIKI = ("sources", "maps", "log", "review_queue")
 
 
 def find(tree: Tree) -> Vault | None:
+    """Return the vault's paths, or None if the repository is no vault."""
     state = tree.state()
     contract = state.json(state.find("", *_CONTRACTS)).get("path_contract")
-    config = state.text(state.find("", "system/config.md")) or ""
-    declared = {name.lower(): path for name, path in _SETTING.findall(config) if name.isupper()}
-    declared |= contract if isinstance(contract, dict) else {}
-    vault = with_defaults(
-        {role: clean for role, path in declared.items() if (clean := _inside(path))}
-    )
+    declared = dict(_settings(state.text(state.find("", _CONFIG)) or ""))
+    if isinstance(contract, dict):
+        declared.update(contract)
+    usable = {role: path for role, typed in declared.items() if (path := _inside_root(typed))}
+    vault = with_defaults(usable)
 
-    def has(*roles: str) -> bool:
-        paths = filter(None, (state.find("", vault[role]) for role in roles))
-        return any(is_markdown(path) or any(state.markdown(path)) for path in paths)
-
+    if contract or _has_notes(state, vault, _IN_WIKI):
+        return vault
     # Any project may have a wiki/; it takes more to make a vault.
-    if not (
-        contract
-        or has(*_WIKI_FOLDERS)
-        or (tree.find("", vault["wiki"]) and has("sources", "maps", "log", "review_queue"))
-    ):
-        return None
-    return vault
+    if tree.find("", vault["wiki"]) and _has_notes(state, vault, _BESIDE_WIKI):
+        return vault
+    return None
 
 
 def with_defaults(declared: Vault) -> Vault:
-    wiki, system = declared.get("wiki", "wiki"), declared.get("system", "system")
-    return {
+    """Return the declared paths, and the usual ones for all other roles."""
+    wiki = declared.get("wiki", "wiki")
+    system = declared.get("system", "system")
+    paths = {
         "wiki": wiki,
         "system": system,
         "sources": "sources",
@@ -51,10 +56,30 @@ def with_defaults(declared: Vault) -> Vault:
         "log": f"{system}/log.md",
         "log_archive": f"{system}/logs/log-archive-historical.md",
         "review_queue": f"{system}/review-queue.md",
-        **{name: f"{wiki}/{name}" for name in _WIKI_FOLDERS},
-    } | declared
+    }
+    paths.update({role: f"{wiki}/{role}" for role in _IN_WIKI})
+    paths.update(declared)
+    return paths
 
 
-def _inside(path: object) -> str:
-    clean = posixpath.normpath(path) if isinstance(path, str) else "."
-    return "" if clean.partition("/")[0] in ("", ".", "..", ".git") else clean
+@cached
+def _settings(config: str) -> Mapping[str, str]:
+    rows = _SETTING.finditer(config)
+    return {row["role"].lower(): row["path"] for row in rows if row["role"].isupper()}
+
+
+def _inside_root(typed: object) -> str | None:
+    """Return a declared value as a path, unless it is none or leads out of the repository."""
+    if not isinstance(typed, str):
+        return None
+    path = posixpath.normpath(typed)
+    return None if path.partition("/")[0] in ("", ".", "..", ".git") else path
+
+
+def _has_notes(tree: Tree, vault: Vault, roles: Iterable[str]) -> bool:
+    """Return whether any of the roles is a Markdown file, or a folder that holds one."""
+    for role in roles:
+        path = tree.find("", vault[role])
+        if path and (is_markdown(path) or any(tree.markdown(path))):
+            return True
+    return False

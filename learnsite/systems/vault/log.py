@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
+from learnsite.cache import cached
 from learnsite.model.entry import Entry
 from learnsite.source.note import Note
+from learnsite.source.paths import without_extension
+from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
 from learnsite.systems.notes import note_entry
-from learnsite.systems.vault.layout import NAME, Vault
-from learnsite.systems.vault.pages import FIELDS
+from learnsite.systems.vault.layout import FIELDS, NAME, Vault
 from learnsite.text import blocks, dates
 from learnsite.text.document import parse
 from learnsite.text.outline import Outline, Section, without_obsidian_comments
@@ -18,52 +21,88 @@ from learnsite.text.parser import plain
 from learnsite.text.words import short_slug
 
 _DATE_AND_TIME = re.compile(
-    r"\[?\d{4}\D\d\d?\D\d\d?日?(?:[T\s]+\d\d?:\d\d(?::\d\d)?Z?)?\]?[\s|:—–·-]*"
+    r"\[?\d{4}\D\d\d?\D\d\d?日?"  # the day
+    r"(?:[T\s]+\d\d?:\d\d(?::\d\d)?Z?)?\]?"  # perhaps a time
+    r"[\s|:—–·-]*"  # what parts them from the title
 )
-_TAG = "[session-learn]"
-_WRITTEN = re.compile(r"- \w+: \[\[(?P<note>[^\[\]|#]+)\]\]")
+_TAG = "[session-learn]"  # in the heading of each entry that closing a session writes
+_WRITTEN = re.compile(r"- \w+: \[\[(?P<note>[^\[\]|#]+)\]\]")  # as `line_for` makes it
 _IN_WIKI = "log.md"  # as an LLM wiki keeps it
 
 
-def read(tree: Tree, vault: Vault) -> Iterator[Entry]:
-    for role in ("log", "log_archive"):
-        if note := tree.claim(tree.find("", vault[role])):
-            entries = list(_entries(note))
-            if entries:
-                tree.indexes[note.path] = "journal"
-            yield from entries or [note_entry(tree, note, NAME, "journal", note.stem, FIELDS)]
+class _Dated(NamedTuple):
+    section: Section
+    day: str
 
 
-def _entries(note: Note) -> Iterator[Entry]:
+class _Session(NamedTuple):
+    """The entry that closing a session has left."""
+
+    lines: range
+    written: Mapping[int, str]  # the path of each note, by the line that logs it
+
+
+def claim(tree: Tree, vault: Vault) -> list[Note]:
+    """Claim the log and its archive."""
+    notes = (tree.claim(tree.find("", vault[role])) for role in ("log", "log_archive"))
+    return [note for note in notes if note]
+
+
+def entries(tree: Tree, logs: Iterable[Note]) -> Iterator[Entry]:
+    """Yield the dated entries of each log. One that has none is an entry itself."""
+    for note in logs:
+        if dated := _dated_entries(note):
+            tree.indexes[note.path] = "journal"
+            yield from dated
+        else:
+            yield _whole_file_entry(tree, note)
+
+
+@cached_reader
+def _whole_file_entry(reporter: Reporter, note: Note) -> Entry:
+    return note_entry(reporter, note, NAME, "journal", note.stem, FIELDS)
+
+
+@cached
+def _dated_entries(note: Note) -> Sequence[Entry]:
     outline = Outline(without_obsidian_comments(note.text))
     dated = _dated(outline)
-    ends = [section.start for section, _ in dated[1:]] + [len(outline.lines)]
-    for (section, day), end in zip(dated, ends, strict=False):
-        heading, body = plain(section.title, code_mark="`"), outline.text(section.body, end)
-        # By month, so that an entry keeps its address when the log is rotated.
-        yield Entry(
-            *(
-                NAME,
-                "journal",
-                f"log/{day[:7]}",
-                _DATE_AND_TIME.sub("", heading, count=1) or day,
-                note.path,
-            ),
-            line=section.start + 1,
-            anchor=short_slug(heading),
-            type="log",
-            summary=parse(body).summary,
-            date=day,
-            body=body,
-            body_line=section.body + 1,
-            group=f"Log, {day[:7]}",
-        )
-
-
-def _dated(outline: Outline) -> list[tuple[Section, str]]:
+    ends = [section.start for section, _ in dated[1:]]
+    ends.append(len(outline.lines))
     return [
-        (s, day) for s in outline.sections if (day := dates.leading_day(plain(s.title).lstrip("[")))
+        _entry(note.path, section, day, body=outline.text(section.body, end))
+        for (section, day), end in zip(dated, ends, strict=False)
     ]
+
+
+def _entry(path: str, section: Section, day: str, body: str) -> Entry:
+    heading = plain(section.title, code_mark="`")
+    # The page is the month's, so that an entry keeps its address when the log is rotated.
+    month = day.rpartition("-")[0]
+    return Entry(
+        system=NAME,
+        kind="journal",
+        key=f"log/{month}",
+        title=_DATE_AND_TIME.sub("", heading, count=1) or day,
+        source=path,
+        line=section.start + 1,
+        anchor=short_slug(heading),
+        type="log",
+        summary=parse(body).summary,
+        date=day,
+        body=body,
+        body_line=section.body + 1,
+        group=f"Log, {month}",
+    )
+
+
+def _dated(outline: Outline) -> list[_Dated]:
+    """Return the sections whose heading starts with a day."""
+    found = []
+    for section in outline.sections:
+        if day := dates.leading_day(plain(section.title).lstrip("[")):
+            found.append(_Dated(section, day))
+    return found
 
 
 def path_to_write(tree: Tree, vault: Vault) -> str:
@@ -71,34 +110,69 @@ def path_to_write(tree: Tree, vault: Vault) -> str:
     return tree.find("", vault["log"], f"{vault['wiki']}/{_IN_WIKI}") or vault["log"]
 
 
+def line_for(kind: str, path: str, title: str) -> str:
+    """Return the line which logs that a signal was written to a note."""
+    return f"- {kind.capitalize()}: [[{without_extension(path)}]] {blocks.inert(title)}"
+
+
 def with_entry(text: str, today: str, title: str, items: list[str]) -> str:
-    """Return the log with an entry at whichever end its newest are, dated in the way that they are."""
+    """Return the log with an entry at whichever end its newest are, dated as they are."""
     outline = Outline(text)
     dated = _dated(outline)
-    is_bracketed = bool(dated) and dated[0][0].title.startswith("[")
-    heading = f"## [{today}] {_TAG} | {title}" if is_bracketed else f"## {today} - {_TAG} {title}"
-    is_newest_first = bool(dated) and dated[0][1] > dated[-1][1]
-    return blocks.insert(
-        outline, [heading, "", *items], dated[0][0].start if is_newest_first else None
-    )
+    heading = f"## {today} - {_TAG} {title}"
+    if dated and dated[0].section.title.startswith("["):
+        heading = f"## [{today}] {_TAG} | {title}"
+    lines = [heading, "", *items]
+    if dated and dated[0].day > dated[-1].day:  # the newest stand first
+        return blocks.insert(outline, lines, dated[0].section.start)
+    return blocks.insert(outline, lines)
 
 
-def private_lines(tree: Tree, path: str, text: str) -> Iterator[range]:
-    """Yield each line that logs a write to an unpublished note; or its whole entry, if that logs nothing else."""
+def private_lines(tree: Tree, path: str, text: str) -> Iterable[range]:
+    """Return the lines that log a write to an unpublished note. Every note comes here.
+
+    An entry that logs no other write is private as a whole.
+    """
     if _TAG not in text:
-        return
-    outline = Outline(text)
-    for section in (section for section in outline.sections if _TAG in section.title):
-        lines = (
-            (number, _WRITTEN.match(line))
-            for number, line in outline.prose(section.body, section.end)
-        )
-        written = {number: f"{found['note']}.md" for number, found in lines if found}
-        private = [
+        return ()
+    private: list[range] = []
+    for session in _sessions(text):
+        numbers = tuple(
             number
-            for number, note in written.items()
+            for number, note in session.written.items()
             if tree.policy.why_was_withheld(tree.find("", note) or note)
-        ]
-        if private and len(private) == len(written):
-            yield range(section.start, section.end)
-        yield from (outline.entry_at(number) for number in private)
+        )
+        if not numbers:
+            continue
+        if len(numbers) == len(session.written):
+            private.append(session.lines)
+        private += _items_at(text, numbers)
+    return private
+
+
+@cached
+def _sessions(text: str) -> Sequence[_Session]:
+    outline = Outline(text)
+    sessions = []
+    for section in outline.sections:
+        if _TAG not in section.title:
+            continue
+        written = {}
+        for number, line in outline.prose(section.body, section.end):
+            if logged := _WRITTEN.match(line):
+                written[number] = f"{logged['note']}.md"
+        sessions.append(_Session(range(section.start, section.end), written))
+    return sessions
+
+
+@cached
+def _items_at(text: str, numbers: tuple[int, ...]) -> Sequence[range]:
+    """Return all the lines of the list items that start on these lines."""
+    outline = _outline(text)
+    return [outline.entry_at(number) for number in numbers]
+
+
+@cached
+def _outline(text: str) -> Outline:
+    """Return an outline that the sessions of one log share."""
+    return Outline(text)

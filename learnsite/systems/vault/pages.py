@@ -1,43 +1,59 @@
-"""The vault's notes."""
+"""The vault's notes, and its review queue."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
-from functools import partial
 from typing import NamedTuple
 
 from learnsite.model.entry import Entry
 from learnsite.source.note import Note
+from learnsite.source.paths import join
+from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
-from learnsite.systems.notes import Fields, Part, key_below, note_entry
+from learnsite.systems.notes import key_below, note_entry
 from learnsite.systems.vault.gaps import open_gaps
-from learnsite.systems.vault.layout import NAME, Vault
+from learnsite.systems.vault.layout import FIELDS, NAME, Vault
+
+# How many days a note stays fresh, by its tier. A snapshot is never due.
+DAYS_FRESH = {"stable": 365, "slow": 180, "dynamic": 30, "volatile": 7, "realtime": 1}
+DEFAULT_TIER = "dynamic"
+
+# The types of the notes that only list others.
+MAP = "map"
+REVIEW_QUEUE = "review-queue"
 
 
-class Place(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Place:
+    """A folder of the vault, with what the notes in it are."""
+
     role: str
     kind: str
-    prefix: str
-    type: str | None  # for a note that names none
+    prefix: str = ""  # what their keys start with
+    type: str | None = None  # for a note that names none
+    historic: bool = False
 
 
 # The narrower folders come first: they lie inside the wiki.
 _PLACES = (
-    Place("decisions", "decision", "", "decision"),
-    Place("concepts", "wiki", "concepts", "concept"),
-    Place("entities", "wiki", "entities", "entity"),
-    Place("outputs", "wiki", "outputs", "output"),
-    Place("sops", "wiki", "sops", "sop"),
-    Place("wiki", "wiki", "", None),
-    Place("sources", "note", "sources", "source"),
-    Place("maps", "note", "maps", "map"),
-    Place("08_behaviors", "note", "behaviors", None),
-    Place("09_creativity", "note", "creativity", "idea"),
+    Place("decisions", "decision", type="decision"),
+    Place("concepts", "wiki", prefix="concepts", type="concept"),
+    Place("entities", "wiki", prefix="entities", type="entity"),
+    Place("outputs", "wiki", prefix="outputs", type="output"),
+    Place("sops", "wiki", prefix="sops", type="sop"),
+    Place("wiki", "wiki"),
+    Place("sources", "note", prefix="sources", type="source", historic=True),
+    Place("maps", "note", prefix="maps", type=MAP),
+    Place("08_behaviors", "note", prefix="behaviors"),
+    Place("09_creativity", "note", prefix="creativity", type="idea"),
 )
-FIELDS = Fields(is_obsidian=True)
-_DAYS_FRESH = {"stable": 365, "slow": 180, "dynamic": 30, "volatile": 7, "realtime": 1}
-_FACTS = {
+_QUEUE_PLACE = Place("review_queue", "note", type=REVIEW_QUEUE)
+
+_TEMPLATE_FOLDERS = frozenset({"templates", "_templates"})
+_NAME_KEYS = ("source_id", "chinese_title")
+_FACT_LABELS = {
     "evidence_level": "Evidence",
     "trust_level": "Trust",
     "next_review": "Next review",
@@ -45,60 +61,98 @@ _FACTS = {
 }
 
 
-def files(tree: Tree, vault: Vault) -> Iterator[tuple[Place, str, str]]:
-    """Each with its place and its key."""
-    folders = {place: tree.folder("", vault.get(place.role, place.role)) for place in _PLACES}
-    for place, folder in folders.items():
-        for path in tree.markdown(folder, apart=list(filter(None, folders.values()))):
-            key = key_below(folder, path)
-            if not {"templates", "_templates"} & set(key.lower().split("/")[:-1]):
-                yield place, path, f"{place.prefix}/{key}".lstrip("/")
+class Folder(NamedTuple):
+    """The notes that have been claimed in one place."""
+
+    place: Place
+    path: str
+    notes: Sequence[Note]
 
 
-def parts(tree: Tree, vault: Vault) -> Iterator[Part]:
-    yield from (partial(_page, *file) for file in files(tree, vault))
-    yield partial(_review_queue, vault)
+class Claimed(NamedTuple):
+    folders: Sequence[Folder]
+    review_queue: Note | None
 
 
-def _page(place: Place, path: str, key: str, tree: Tree) -> Iterator[Entry]:
-    if note := tree.claim(path):
-        yield _entry(tree, note, place, key)
+def claim(tree: Tree, vault: Vault) -> Claimed:
+    """Claim the notes of every place, and the review queue."""
+    paths = {}
+    for place in _PLACES:
+        if path := tree.folder("", vault.get(place.role, place.role)):
+            paths[place] = path
+    apart = list(paths.values())
+    folders = [Folder(place, path, _claim_in(tree, path, apart)) for place, path in paths.items()]
+    return Claimed(folders, tree.claim(tree.find("", vault["review_queue"])))
 
 
-def _review_queue(vault: Vault, tree: Tree) -> Iterator[Entry]:
-    if note := tree.claim(tree.find("", vault["review_queue"])):
-        entry = _entry(
-            tree, note, Place("review_queue", "note", "", "review-queue"), "review-queue"
-        )
-        entry.waiting += tuple(open_gaps(note))
-        yield entry
+def _claim_in(tree: Tree, folder: str, apart: Sequence[str]) -> list[Note]:
+    notes = []
+    for path in tree.markdown(folder, apart):
+        # The walk of the wiki meets the notes of the narrower folders again.
+        if path in tree.claimed or _is_template(path.removeprefix(folder)):
+            continue
+        if note := tree.claim(path):
+            notes.append(note)
+    return notes
 
 
-def _entry(tree: Tree, note: Note, place: Place, key: str) -> Entry:
-    entry, fields = note_entry(tree, note, NAME, place.kind, key, FIELDS), note.fields
-    entry.type, entry.group = entry.type or place.type, key.rpartition("/")[0]
-    entry.facts = {**entry.facts} | {
-        label: fields.text(name) for name, label in _FACTS.items() if fields.text(name)
-    }
-    entry.review = _review_day(tree, note)
-    entry.historic = place.role == "sources"
-    entry.names += tuple(filter(None, (fields.text("source_id"), fields.text("chinese_title"))))
-    return entry
+def _is_template(path_in_place: str) -> bool:
+    folders = path_in_place.lower().split("/")[:-1]
+    return not _TEMPLATE_FOLDERS.isdisjoint(folders)
 
 
-def _review_day(tree: Tree, note: Note) -> str | None:
-    """`next_review`, or else `valid_as_of` plus the days of its freshness tier. A snapshot is never due."""
+def entries(reporter: Reporter, claimed: Claimed) -> Iterator[Entry]:
+    """Yield an entry for each note."""
+    for place, path, notes in claimed.folders:
+        for note in notes:
+            yield _page_entry(reporter, note, place, path)
+    if claimed.review_queue:
+        yield _queue_entry(reporter, claimed.review_queue)
 
-    def day(key: str) -> str | None:
-        return (
-            tree.day(note.fields.text(key), note.path, note.fields.fields[key].line)
-            if note.fields.text(key)
-            else None
-        )
 
-    days = _DAYS_FRESH.get(note.fields.text("freshness_tier").lower() or "dynamic")
-    if (named := day("next_review")) or not days or not (valid := day("valid_as_of")):
+@cached_reader
+def _page_entry(reporter: Reporter, note: Note, place: Place, folder: str) -> Entry:
+    return _entry(reporter, note, place, join(place.prefix, key_below(folder, note.path)))
+
+
+@cached_reader
+def _queue_entry(reporter: Reporter, note: Note) -> Entry:
+    entry = _entry(reporter, note, _QUEUE_PLACE, REVIEW_QUEUE)
+    return replace(entry, waiting=entry.waiting + tuple(open_gaps(note)))
+
+
+def _entry(reporter: Reporter, note: Note, place: Place, key: str) -> Entry:
+    entry = note_entry(reporter, note, NAME, place.kind, key, FIELDS)
+    facts = dict(entry.facts)
+    for field, label in _FACT_LABELS.items():
+        if value := note.fields.text(field):
+            facts[label] = value
+    further_names = tuple(filter(None, map(note.fields.text, _NAME_KEYS)))
+    return replace(
+        entry,
+        type=entry.type or place.type,
+        group=key.rpartition("/")[0],
+        historic=place.historic,
+        names=entry.names + further_names,
+        review=_review_day(reporter, note),
+        facts=facts,
+    )
+
+
+def _review_day(reporter: Reporter, note: Note) -> str | None:
+    """Return `next_review`, or else `valid_as_of` plus the days of the note's freshness tier."""
+    if named := _day_of(reporter, note, "next_review"):
         return named
-    return date.fromordinal(
-        min(date.fromisoformat(valid).toordinal() + days, date.max.toordinal())
-    ).isoformat()
+    days_fresh = DAYS_FRESH.get(note.fields.text("freshness_tier").lower() or DEFAULT_TIER)
+    if days_fresh is None:
+        return None
+    valid_as_of = _day_of(reporter, note, "valid_as_of")
+    if valid_as_of is None:
+        return None
+    due = date.fromisoformat(valid_as_of).toordinal() + days_fresh
+    return date.fromordinal(min(due, date.max.toordinal())).isoformat()
+
+
+def _day_of(reporter: Reporter, note: Note, field: str) -> str | None:
+    typed = note.fields.text(field)
+    return reporter.day(typed, note.path, note.fields.fields[field].line) if typed else None

@@ -1,0 +1,56 @@
+"""The names of canon's files and blocks, and how to find those files."""
+
+from __future__ import annotations
+
+import re
+
+from learnsite.source.reporter import Reporter
+from learnsite.source.tree import Tree
+from learnsite.systems.notes import Fields
+
+NAME = "canon"
+FIELDS = Fields(is_yaml=False)  # canon writes `key: value` lines without quoting the values
+
+TICKETS = ".tickets"
+TICKET_FILE = "ticket.md"  # in a ticket's folder
+CANDIDATE = "learnings.md"  # likewise
+TICKET_ID = re.compile(r"\w[\w.-]*")
+
+LIVE = "LEARNINGS.md"
+ARCHIVE = "LEARNINGS-archive.md"
+PROMOTED = "PROMOTED.md"
+
+# What reports, and the `blocks` option, call the managed blocks.
+LEARNINGS_BLOCK = "canon-learnings"
+PROMOTED_BLOCK = "canon-promoted"
+
+
+def path_of(tree: Tree, name: str) -> str:
+    """Return a path as it is spelled in the repository, or as given if nothing is there."""
+    return tree.find("", name) or name
+
+
+def candidate_path(tree: Tree, ticket: str) -> str | None:
+    """Return the path of a ticket's candidate file, if it has one."""
+    return tree.find("", f"{TICKETS}/{ticket}/{CANDIDATE}")
+
+
+def candidate_paths(tree: Tree) -> dict[str, str]:
+    """Return the path of every candidate file, by its ticket's id."""
+    paths = {}
+    for folder in tree.folders(tree.folder("", TICKETS)):
+        if path := tree.find(folder, CANDIDATE):
+            paths[ticket_of(path)] = path
+    return paths
+
+
+def ticket_of(candidate: str) -> str:
+    """Return the id of the ticket that a candidate file belongs to, which its folder is named."""
+    return candidate.split("/")[-2]
+
+
+def report_not_recognised(reporter: Reporter, path: str, header: str) -> None:
+    """Report a file that has the name of one of canon's, but not its table."""
+    message = f"The file has no `{header}` table, so it is not canon's and was skipped."
+    remedy = "To show it, move it into one of `folders`."
+    reporter.report("info", "not-recognised", path, 1, message, remedy)

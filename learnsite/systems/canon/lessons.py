@@ -1,0 +1,103 @@
+"""The lessons in PROMOTED.md, which a person has chosen from the learnings."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from learnsite.cache import cached
+from learnsite.model.details import Knowledge
+from learnsite.model.entry import Entry
+from learnsite.model.problem import Refusal
+from learnsite.source.note import Note
+from learnsite.source.reporter import Reporter, cached_reader
+from learnsite.source.tree import Tree
+from learnsite.systems.canon.layout import NAME, PROMOTED
+from learnsite.systems.canon.rows import Row
+from learnsite.text import blocks, marks
+from learnsite.text.outline import Outline
+from learnsite.text.parser import headline, plain
+from learnsite.text.words import one_line, short_slug
+
+_MARKERS = blocks.Markers("<!-- canon:promoted:BEGIN -->", "<!-- canon:promoted:END -->")
+_BULLET = re.compile(r"[-*+]\s")
+_TICKET_AT_END = re.compile(r"\s*\((?P<ticket>[A-Za-z]+-[a-z0-9]{4})\)\.?\s*$")
+_NEW_FILE_HEAD = (
+    "# Promoted Learnings",
+    "",
+    "Lessons that a person has promoted from `LEARNINGS.md`.",
+    "",
+)
+
+
+def read(tree: Tree) -> Sequence[Entry]:
+    """Return the lessons. A file without canon's markers is not ours, and is not claimed."""
+    note = tree.note(tree.find("", PROMOTED))
+    if note is None:
+        return ()
+    block = _block(tree, note)
+    if block is None or tree.claim(note.path) is None:
+        return ()
+    tree.indexes[note.path] = "knowledge"
+    return _entries(note, block)
+
+
+@cached_reader
+def _block(reporter: Reporter, note: Note) -> blocks.Block | None:
+    try:
+        return blocks.find(Outline(note.text), _MARKERS)
+    except Refusal as refusal:
+        reporter.problems.append(refusal.at(note.path))
+        return None
+
+
+@cached
+def _entries(note: Note, block: blocks.Block) -> Sequence[Entry]:
+    outline = Outline(note.text)
+    lines = outline.visible(block.begin, block.end)
+    starts = [number for number, line in lines if _BULLET.match(line)]
+    return [
+        _entry(outline.text(start, end), note.path, start + 1)
+        for start, end in pairwise([*starts, block.end])
+    ]
+
+
+def _entry(bullet: str, path: str, line: int) -> Entry:
+    body = marks.without_marks(_BULLET.sub("", bullet, count=1)).strip()
+    ending = _TICKET_AT_END.search(body)
+    ticket = ending["ticket"] if ending else None
+    lesson = _TICKET_AT_END.sub("", body)
+    title = headline(lesson)
+    return Entry(
+        system=NAME,
+        kind="knowledge",
+        key="promoted",
+        title=title,
+        source=path,
+        line=line,
+        anchor=short_slug(plain(title)),
+        type="promoted",
+        summary=one_line(lesson),
+        status="promoted",
+        body=body,
+        body_line=line,
+        group="Promoted learnings",
+        ticket=ticket,
+        facts={"Ticket": ticket} if ticket else {},
+        details=Knowledge(),
+    )
+
+
+def with_lesson(row: Row, mark: str, text: str) -> str:
+    """Return PROMOTED.md with a row's finding as its last lesson, unless its ticket has one."""
+    finding = blocks.inert(row.finding, imports=True)  # AGENTS.md imports this file
+    lesson = f"- {finding}{mark} ({row.ticket})"
+    if not text.strip():
+        return "\n".join([*_NEW_FILE_HEAD, _MARKERS.begin, lesson, _MARKERS.end, ""])
+    outline = Outline(text)
+    block = blocks.require(outline, _MARKERS)
+    if f"({row.ticket})" in outline.text(block.begin, block.end):
+        return text
+    last = max(number for number in range(block.begin, block.end) if outline.lines[number].strip())
+    return outline.replaced(last + 1, last + 1, [lesson])

@@ -1,0 +1,100 @@
+"""What new rows are made from: the candidate files, and the archive that says which had a row."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from learnsite.cache import cached
+from learnsite.source.note import Note
+from learnsite.source.tree import Tree
+from learnsite.source.worktree import WorkTree
+from learnsite.systems.canon import candidate, layout, rows
+from learnsite.text import blocks
+from learnsite.text.words import shorten
+
+_MAX_FINDING = 500  # characters
+
+
+@dataclass(frozen=True)
+class RowSource:
+    """A candidate file, as the source of a row."""
+
+    ticket: str
+    note: Note
+    day: str | None  # on which it was generated
+
+    def finding(self) -> str:
+        """Return the candidate's finding as a cell."""
+        return _finding_cell(self.note)
+
+    def new_row(self, now: datetime, finding: str = "") -> str:
+        """Return a row for the candidate. A finding that is given takes the place of its own."""
+        cell = rows.as_cell(finding) or self.finding() or rows.as_cell(candidate.title(self.note))
+        status = self.note.fields.text("status")
+        is_settled = status.lower().startswith(rows.SETTLED)
+        return rows.new_line(
+            day=self.day or f"{now:%Y-%m-%d}",
+            ticket=self.ticket,
+            source=self.note.path,
+            finding=cell or "See the source.",
+            status=rows.as_cell(status) if is_settled else "UNPROMOTED",
+        )
+
+
+@cached
+def _finding_cell(note: Note) -> str:
+    text = blocks.without_local_links(candidate.finding(note))
+    return rows.as_cell(shorten(text, _MAX_FINDING))
+
+
+def read(tree: Tree, path: str | None) -> RowSource | None:
+    """Return the candidate at this path, if it can be read."""
+    note = tree.note(path)
+    if note is None:
+        return None
+    generated = note.fields.fields.get("generated")
+    day = tree.day(generated.text, note.path, generated.line) if generated else None
+    return RowSource(layout.ticket_of(note.path), note, day)
+
+
+def oldest_first(tree: Tree, paths: Iterable[str]) -> list[RowSource]:
+    """Return the candidates at these paths, in the order in which they were generated."""
+    found = (read(tree, path) for path in paths)
+    return sorted(filter(None, found), key=_time_of_generation)
+
+
+def _time_of_generation(source: RowSource) -> tuple[str, str, str]:
+    return source.day or "", source.note.fields.text("generated"), source.ticket
+
+
+def archived_rows(tree: Tree) -> Sequence[rows.Row] | None:
+    """Return the archive's rows, or None if it cannot be read.
+
+    No row may be added then, since that could bring an archived ticket back.
+    """
+    path = tree.find("", layout.ARCHIVE)
+    if path is None:
+        return ()
+    text = tree.text(path)
+    return None if text is None else rows.in_text(text)
+
+
+def tickets_tree(tree: Tree, ticket: str | None) -> Tree:
+    """Return the tree that holds one ticket or, given None, all of them.
+
+    For a linked work tree, ignored tickets lie in the main checkout, as canon has it.
+    """
+    main_checkout = tree.source.git.main_checkout
+    if main_checkout is None:
+        return tree
+    if ticket and layout.candidate_path(tree, ticket):
+        return tree
+    main = WorkTree(main_checkout)
+    example = f"{layout.TICKETS}/{ticket or 'any'}/{layout.CANDIDATE}"
+    if not (main.item(layout.TICKETS) and main.ignores.would_cover([example])):
+        return tree
+    main_tree = Tree(main, tree.options)
+    main_tree.problems = tree.problems
+    return main_tree

@@ -1,0 +1,79 @@
+"""Sync's share of the sweep: it only adds rows, and marks those of private tickets."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+from functools import partial
+
+from learnsite.cache import cached
+from learnsite.model.edit import Edit
+from learnsite.source.tree import Tree
+from learnsite.systems.canon import copies, layout, rows, sources
+from learnsite.systems.canon.layout import LEARNINGS_BLOCK
+from learnsite.systems.canon.table import Table
+from learnsite.text import blocks
+from learnsite.text.outline import Outline
+
+
+def edits(tree: Tree) -> Iterator[Edit]:
+    """Yield the edits of LEARNINGS.md, and of any other file whose marks are out of date."""
+    if LEARNINGS_BLOCK not in tree.options.blocks:
+        return
+    candidates = layout.candidate_paths(tree)
+    if not candidates:
+        return
+    archived = sources.archived_rows(tree)
+    if archived is None:
+        return
+    path = layout.path_of(tree, layout.LIVE)
+    text = tree.text(tree.find("", path)) or ""
+    if not _is_managed(text):
+        message = "The file has no canon markers, so ticket learnings are not added to it."
+        remedy = f"To have them, add {rows.MARKERS.begin} and its end."
+        tree.report("info", "not-managed", path, 1, message, remedy)
+        return
+    archived_tickets = {row.ticket.lower() for row in archived}
+    wanted = {
+        ticket: file
+        for ticket, file in candidates.items()
+        if ticket.lower() not in archived_tickets
+    }
+    rewrite = partial(_with_missing_rows, tree, path, wanted, datetime.now())
+    yield Edit(path, LEARNINGS_BLOCK, rewrite, creates=True)
+    yield from _mark_edits(tree)
+
+
+@cached
+def _is_managed(text: str) -> bool:
+    return not text.strip() or blocks.mentions(Outline(text), rows.MARKERS)
+
+
+@cached
+def _tickets_with_rows(text: str) -> frozenset[str]:
+    return frozenset(row.ticket.lower() for row in Table(text).rows)
+
+
+def _with_missing_rows(
+    tree: Tree, path: str, candidates: Mapping[str, str], now: datetime, text: str
+) -> str:
+    """Return LEARNINGS.md with a row for each of the candidates, and with current marks."""
+    present = _tickets_with_rows(text)
+    missing = [file for ticket, file in candidates.items() if ticket.lower() not in present]
+    if missing:
+        table = Table(text)
+        for source in sources.oldest_first(tree, missing):
+            table.insert(source.new_row(now))
+        text = table.text(now)
+    return copies.with_current_marks(tree, path, text)
+
+
+def _mark_edits(tree: Tree) -> Iterator[Edit]:
+    """Yield an edit for the archive and for the lessons, if their marks are out of date."""
+    # Reading the site reports a file that cannot be read, so this tree's problems are dropped.
+    unreported = Tree(tree.source, tree.options)
+    for name in (layout.ARCHIVE, layout.PROMOTED):
+        path = tree.find("", name)
+        text = unreported.text(path)
+        if path and text and copies.with_current_marks(tree, path, text) != text:
+            yield Edit(path, LEARNINGS_BLOCK, partial(copies.with_current_marks, tree, path))
