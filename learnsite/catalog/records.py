@@ -1,4 +1,4 @@
-"""The public form of entries and problems. Fields may be added here, and never renamed or removed."""
+"""The public form of entries and problems. A field may be added, and never renamed or removed."""
 
 from __future__ import annotations
 
@@ -15,6 +15,8 @@ VERSION = 1
 
 @dataclass(frozen=True)
 class EntryRecord:
+    """An entry, as the JSON reports and the Python API give it."""
+
     id: str
     system: str
     kind: str
@@ -33,11 +35,14 @@ class EntryRecord:
 
 @dataclass(frozen=True)
 class Repository:
+    """All that the Python API reads from a repository."""
+
     entries: list[EntryRecord]
     problems: list[Problem]
 
 
 def record(catalog: Catalog, entry: Entry) -> EntryRecord:
+    """Return the public form of one of the catalog's entries."""
     return EntryRecord(
         id=entry.id,
         system=entry.system,
@@ -57,8 +62,10 @@ def record(catalog: Catalog, entry: Entry) -> EntryRecord:
 
 
 def entries_json(catalog: Catalog, entries: Iterable[Entry]) -> dict[str, Any]:
+    """Return the data of catalog.json and of `list --json`."""
     return {"version": VERSION, "entries": [vars(record(catalog, entry)) for entry in entries]}
 
 
 def problems_json(problems: list[Problem]) -> dict[str, Any]:
+    """Return the data of `check --json`."""
     return {"version": VERSION, "problems": [asdict(problem) for problem in problems]}

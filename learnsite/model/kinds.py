@@ -23,6 +23,9 @@ class Kind(NamedTuple):
     expects_links: bool = False  # one that nothing links to is an orphan
     has_ticket_id: bool = False  # prose may mention it by its key
     is_attachment: bool = False  # trails and the timeline show its parent instead
+    has_tabs: bool = False  # its page and its members' pages lead to each other by tabs
+    is_alphabetical: bool = False  # those that share a page stand in the order of their titles
+    is_diary: bool = False  # those that share a page stand newest first, and a title may be a date
 
 
 _SECTIONS = (
@@ -64,10 +67,16 @@ _KINDS = (
     Kind("skill-learning", "skills", "Skill learning", ("learning", "learnings")),
     Kind("knowledge", "knowledge", "Knowledge", ("lesson", "lessons")),
     Kind("decision", "decisions", "Decision", ("decision", "decisions"), for_folders=True),
-    Kind("term", "glossary", "Term", ("term", "terms")),
-    Kind("journal", "journal", "Journal", ("entry", "entries"), for_folders=True),
+    Kind("term", "glossary", "Term", ("term", "terms"), is_alphabetical=True),
+    Kind("journal", "journal", "Journal", ("entry", "entries"), for_folders=True, is_diary=True),
     Kind(
-        "ticket", "tickets", "Ticket", ("ticket", "tickets"), for_folders=True, has_ticket_id=True
+        "ticket",
+        "tickets",
+        "Ticket",
+        ("ticket", "tickets"),
+        for_folders=True,
+        has_ticket_id=True,
+        has_tabs=True,
     ),
     Kind("ticket-doc", "tickets", "Ticket document", None, is_attachment=True),
     Kind("learning", "learnings", "Learning", ("learning", "learnings"), has_ticket_id=True),

@@ -2,33 +2,17 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator
-from functools import cached_property, partial
+from functools import cached_property
 
 from learnsite.cache import ahead
-from learnsite.catalog.records import entries_json
 from learnsite.model.catalog import Catalog
-from learnsite.model.entry import Entry
-from learnsite.schemas import FOLDER as SCHEMAS
-from learnsite.site import (
-    entry_pages,
-    for_agents,
-    images,
-    ledger_weeks,
-    list_pages,
-    listings,
-    overview,
-    search_records,
-    tags,
-    templating,
-    timeline,
-    upkeep_pages,
-)
+from learnsite.site import search_records
 from learnsite.site.context import Context
 from learnsite.site.highlight import code_html
-from learnsite.site.listings import Listing
-from learnsite.site.page import FEED, Download, Output, Settings, Site
+from learnsite.site.images import Images
+from learnsite.site.page import Output, Settings, Site
+from learnsite.site.pages.table import PAGE_TYPES, PageType
 from learnsite.site.search import Record
 from learnsite.source.options import Options
 from learnsite.source.protocol import Source
@@ -43,41 +27,44 @@ class Assembly:
     ) -> None:
         """Only images are read from the source."""
         self.catalog = catalog
-        self._site = Context(catalog, options, settings, images.Images(catalog, options, source))
-        self._known: dict[str, Output] = {}
-        self._unlisted = self._outputs()
+        self._site = Context(catalog, options, settings, Images(catalog, options, source))
 
     def whole(self) -> Site:
-        self._list_until(None)
-        site = self._site
-        audible = site.options.without_ignored(
-            [*site.catalog.problems, *site.renderer.images.problems()]
+        """Return every file of the site, none of which is made yet."""
+        catalog = self.catalog
+        outputs = list(self._by_file.values())
+        problems = [*catalog.problems, *self._site.images.problems()]
+        claimed = set(catalog.claimed)
+        shown = {entry.source for entry in catalog.entries} | catalog.indexes.keys()
+        return Site(
+            outputs=outputs,
+            problems=self._site.options.without_ignored(problems),
+            claimed=claimed,
+            withheld=claimed - shown,
         )
-        claimed = set(site.catalog.claimed)
-        shown = {entry.source for entry in site.catalog.entries} | site.catalog.indexes.keys()
-        return Site(list(self._known.values()), audible, claimed, withheld=claimed - shown)
 
     def find(self, file: str) -> Output | None:
-        folder = file.rpartition("/")[0]
-        if folder == images.FOLDER:
-            near: Iterator[Output] = iter(self._site.renderer.images.downloads())
-        else:
-            near = (
-                self._of_entries(entries)
-                if (entries := self._site.by_page.get(folder.casefold()))
-                else iter(())
-            )
-        found = next((output for output in near if output.file == file), None)
-        return found or self._list_until(file)
+        """Return one file of the site. All are listed only if it is not in a likely place."""
+        for page_type in reversed(PAGE_TYPES):
+            for output in self._near(page_type, file):
+                if output.file == file:
+                    return output
+        return self._by_file.get(file)
 
-    def _list_until(self, file: str | None) -> Output | None:
-        try:
-            while file not in self._known and (output := next(self._unlisted, None)):
-                self._known[output.file] = output
-        except Exception:
-            self._unlisted = self._outputs()  # or the rest would count as absent
-            raise
-        return self._known.get(file or "")
+    def outline(self) -> tuple[object, ...]:
+        """Return what every page of the theme may show: the sections, and the other fixed files."""
+        return list(self._site.by_section), list(self._first_files.values())
+
+    def names(self) -> list[object]:
+        """Return what the user's own pages and navigation can tell of ours."""
+        entries = [
+            (entry.page, entry.title, entry.group, entry.source) for entry in self.catalog.entries
+        ]
+        return [entries, list(self._site.tags), self.catalog.own_pages]
+
+    def records(self) -> list[Record]:
+        """Return what search knows of each entry."""
+        return [search_records.record(self._site, entry) for entry in self.catalog.entries]
 
     def highlight_ahead(self) -> None:
         """Let other cores start on the code blocks."""
@@ -86,80 +73,34 @@ class Assembly:
                 if isinstance(slot, Code):
                     ahead(code_html, slot)
 
-    def records(self) -> list[Record]:
-        return [search_records.record(self._site, entry) for entry in self._site.catalog.entries]
-
-    def outline(self) -> tuple[object, ...]:
-        """What every page of the theme shows of the site: its sections, and whether it has a feed."""
-        site = self._site
-        return (
-            list(site.by_section),
-            bool(site.tags),
-            bool(site.waiting),
-            bool(self._events),
-            self._has_feed,
-        )
-
-    def names(self) -> list[object]:
-        """What the user's own pages and navigation can tell of ours."""
-        site = self._site
-        entries = [
-            (entry.page, entry.title, entry.group, entry.source) for entry in site.catalog.entries
-        ]
-        return [entries, list(site.tags), self.catalog.own_pages]
+    @cached_property
+    def _by_file(self) -> dict[str, Output]:
+        return {
+            output.file: output
+            for page_type in PAGE_TYPES
+            for output in page_type.outputs(self._site)
+        }
 
     @cached_property
-    def _events(self) -> list[Entry]:
-        return timeline.events(self._site) if self._site.shows("timeline") else []
+    def _first_files(self) -> dict[PageType, str]:
+        """The first file of each type that has any, and that has no `in_folder`."""
+        found = {}
+        for page_type in PAGE_TYPES:
+            if page_type.in_folder:
+                continue
+            if first := next(page_type.outputs(self._site), None):
+                found[page_type] = first.file
+        return found
 
-    @property
-    def _has_feed(self) -> bool:
-        return bool(self._events and self._events[0].date)
+    def _near(self, page_type: PageType, file: str) -> Iterator[Output]:
+        """Yield those outputs of one type among which the file is likely to be."""
+        if page_type.in_folder:
+            yield from page_type.in_folder(self._site, file.rpartition("/")[0])
+            return
+        first = self._first_files.get(page_type)
+        if first is not None and _top_folder(first) == _top_folder(file):
+            yield from page_type.outputs(self._site)
 
-    def _outputs(self) -> Iterator[Output]:
-        """What is cheap to list comes first. The first page of each section is the one that the navigation leads to."""
-        site = self._site
-        yield from (
-            Download(f"assets/learnsite/{file.name}", file.read_bytes)
-            for file in templating.ASSETS.iterdir()
-        )
-        yield from (Download(file.name, file.read_bytes) for file in SCHEMAS.glob("*.json"))
-        yield Download(
-            "catalog.json",
-            lambda: json.dumps(entries_json(site.catalog, site.catalog.entries)).encode(),
-        )
-        yield from for_agents.indexes(site)
-        if self._has_feed:
-            yield Download(
-                FEED, partial(timeline.feed, self._events, site.settings, site.pages["timeline"])
-            )
-        if "" not in site.taken:
-            yield overview.page(site, "")
-        yield overview.page(site, site.pages["overview"])
-        for listing in self._listings():
-            weeks = ledger_weeks.weeks(site) if listing.section == "ledger" else []
-            if weeks:
-                listing.header, listing.extras = "ledger-trends", {"weeks": weeks}
-            yield from list_pages.outputs(site, listing)
-            yield from (ledger_weeks.page(site, week) for week in weeks)
-        for entries in site.by_page.values():
-            yield from self._of_entries(entries)
-        yield from site.renderer.images.downloads()
 
-    def _of_entries(self, entries: list[Entry]) -> Iterator[Output]:
-        yield from entry_pages.outputs(self._site, entries)
-        if self._site.settings.markdown_copies:
-            yield for_agents.copy(self._site, entries)
-
-    def _listings(self) -> Iterator[Listing]:
-        site = self._site
-        for section, entries in site.by_section.items():
-            if section != "glossary":  # its terms share the section's own page
-                yield listings.listing(section, entries)
-        if self._events:
-            yield timeline.listing(self._events)
-        yield from tags.tag_listings(site)
-        if site.shows("review") and (review := upkeep_pages.review(site)).rows:
-            yield review
-        if site.shows("health") and site.catalog.entries:
-            yield upkeep_pages.health(site)
+def _top_folder(file: str) -> str:
+    return file.partition("/")[0] if "/" in file else ""

@@ -7,13 +7,16 @@ from datetime import date
 from functools import cached_property
 from typing import Any
 
+from jinja2 import Environment
+
 from learnsite.catalog import health, review
 from learnsite.catalog.addresses import folders_of, free_page
 from learnsite.catalog.trail import Trails
 from learnsite.model.catalog import Catalog
 from learnsite.model.entry import Entry, Waiting
+from learnsite.model.kinds import SECTIONS
 from learnsite.model.problem import Problem
-from learnsite.site import labels, templating
+from learnsite.site import templating
 from learnsite.site.images import Images
 from learnsite.site.markup import Renderer
 from learnsite.site.page import Settings
@@ -30,7 +33,10 @@ class Tag:
 
 
 class Context:
-    """Templates see this as `site`."""
+    """Templates see this as `site`.
+
+    A server makes one at every change, so whatever goes through all entries waits until it is used.
+    """
 
     def __init__(
         self, catalog: Catalog, options: Options, settings: Settings, images: Images
@@ -38,34 +44,50 @@ class Context:
         self.catalog = catalog
         self.options = options
         self.settings = settings
+        self.images = images
         self.trails = Trails(catalog)
-        self.taken = folders_of(catalog.own_pages)
-        self.pages = {
-            name: free_page(name, name, self.taken) for name in ("overview", *labels.SECTIONS)
-        }
-        self.by_section: dict[str, list[Entry]] = {name: [] for name in labels.SECTIONS}
-        self.members: dict[Entry, list[Entry]] = {}
-        self.by_page: dict[str, list[Entry]] = {}
-        for entry in self.catalog.entries:
-            self.by_page.setdefault(entry.page.casefold(), []).append(entry)
-            self.by_section[entry.section].append(entry)
-            if entry.parent:
-                self.members.setdefault(entry.parent, []).append(entry)
-        self.by_section = {name: entries for name, entries in self.by_section.items() if entries}
-        self.tags = self._tags()
+        self.taken = frozenset(folders_of(catalog.own_pages))  # by the user's own pages
+        # The folder of each section.
+        self.pages = {name: self.free_folder(name) for name in ("overview", *SECTIONS)}
         self.renderer = Renderer(catalog, self.pages, images, settings.forge)
-        self.templates = templating.environment(settings.overrides, date.today())
 
-    def _tags(self) -> dict[str, Tag]:
-        """By name, case-folded."""
-        tags: dict[str, Tag] = {}
+    @cached_property
+    def by_section(self) -> dict[str, list[Entry]]:
+        """The entries of each section that has any, in the order of the sections."""
+        found: dict[str, list[Entry]] = {name: [] for name in SECTIONS}
         for entry in self.catalog.entries:
-            for key, name in {name.casefold(): name for name in entry.tags}.items():
+            found[entry.section].append(entry)
+        return {name: entries for name, entries in found.items() if entries}
+
+    @cached_property
+    def by_page(self) -> dict[str, list[Entry]]:
+        """The entries on each page, by its case-folded folder."""
+        found: dict[str, list[Entry]] = {}
+        for entry in self.catalog.entries:
+            found.setdefault(entry.page.casefold(), []).append(entry)
+        return found
+
+    @cached_property
+    def members(self) -> dict[Entry, list[Entry]]:
+        """The entries below each parent."""
+        found: dict[Entry, list[Entry]] = {}
+        for entry in self.catalog.entries:
+            if entry.parent:
+                found.setdefault(entry.parent, []).append(entry)
+        return found
+
+    @cached_property
+    def tags(self) -> dict[str, Tag]:
+        """Every tag, by its case-folded name."""
+        tags: dict[str, Tag] = {}
+        taken = set(self.taken)  # since `c++` and `c#` have one slug
+        for entry in self.catalog.entries:
+            names = {name.casefold(): name for name in entry.tags}
+            for key, name in names.items():
                 if key not in tags:
-                    tags[key] = Tag(
-                        name, free_page(f"{self.pages['tags']}/{short_slug(key)}", key, self.taken)
-                    )
-                    self.taken.add(tags[key].page)
+                    page = free_page(f"{self.pages['tags']}/{short_slug(key)}", key, taken)
+                    taken.add(page)
+                    tags[key] = Tag(name, page)
                 tags[key].entries.append(entry)
         return tags
 
@@ -76,32 +98,48 @@ class Context:
 
     @cached_property
     def waiting(self) -> list[tuple[Entry, Waiting]]:
+        """What waits for a person, oldest first."""
         return review.waiting(self.catalog)
 
+    @cached_property
+    def templates(self) -> Environment:
+        return templating.environment(self.settings.overrides, date.today())
+
     def commands(self, item: Waiting) -> list[str]:
+        """Return the command lines of which any one settles the item."""
         return review.commands(item)
 
     def shows(self, section: str) -> bool:
+        """Return whether the `sections` option allows a section."""
         return section in self.options.sections
 
+    def free_folder(self, name: str) -> str:
+        """Return the folder for a page of ours: its name, unless one of the user's lies there."""
+        return free_page(name, name, self.taken)
+
     def here(self, folder: str) -> Here:
+        """Return what makes the links of a page in this folder."""
         return Here(folder, self.settings.directory_urls)
 
     def render(self, template: str, here: Here, **values: Any) -> str:
-        return self.templates.get_template(f"learnsite/{template}.html").render(
-            site=self, here=here, **values
-        )
+        """Return the HTML of a template, which is named without its folder and extension."""
+        found = self.templates.get_template(f"learnsite/{template}.html")
+        return found.render(site=self, here=here, **values)
 
     def file_url(self, path: str, line: int = 1) -> str | None:
-        """Where the repository's host shows a line of a file."""
+        """Return where the repository's host shows a line of a file."""
         forge = self.settings.forge
         if forge is None or path not in self.catalog.hosted:
             return None
         return forge.file(path, f"L{line}" if line > 1 else "")
 
     def promotions(self, entry: Entry, here: Here) -> list[tuple[str, str | None]]:
-        """Each path that a learning was promoted to, with its link. An unpublished one is not even named."""
-        targets = self.catalog.promotions.get(entry, ())
+        """Return each path that a learning was promoted to, with its link.
+
+        An unpublished one is not even named.
+        """
         return [
-            (path, self.renderer.href(t, here)) for path, t in targets if t.fault != "unpublished"
+            (path, self.renderer.href(target, here))
+            for path, target in self.catalog.promotions.get(entry, ())
+            if target.fault != "unpublished"
         ]

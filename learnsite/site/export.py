@@ -1,7 +1,7 @@
 """Our pages as files that any MkDocs-like engine builds.
 
-Each holds its finished HTML. As Markdown, the notes would go through Python-Markdown, which drops list items that
-GitHub shows and lets raw HTML run.
+Each holds its finished HTML. As Markdown, the notes would go through Python-Markdown, which drops
+list items that GitHub shows and lets raw HTML run.
 """
 
 from __future__ import annotations
@@ -13,21 +13,27 @@ import yaml
 
 from learnsite.site.page import Page
 
+_TAG_OR_TEXT = re.compile(r"<[^>]*>|[^<]+")
+_YAML_WIDTH = 10_000  # so that no title is folded
 _LINE_BREAKS = str.maketrans({"\n": "&#10;", "\t": "&#9;", "\r": "", "\f": ""})
 
 
 def source_name(page: Page) -> str:
+    """Return the name of the Markdown file from which an engine makes the page."""
     return page.file.removesuffix(".html") + ".md"
 
 
 def source_text(page: Page) -> str:
-    # On one line, so that no code fence inside it is seen as one. Themes do not escape titles.
-    html = re.sub(r"<[^>]*>|[^<]+", lambda part: _on_one_line(part[0]), page.render().strip())
-    head = yaml.safe_dump(
-        {"title": escape(page.title), "hide": ["toc"]}, allow_unicode=True, width=10_000
-    )
+    """Return that file's text: front matter, and the page's HTML."""
+    # On one line, so that no code fence inside it is seen as one.
+    html = _TAG_OR_TEXT.sub(_on_one_line, page.render().strip())
+    meta = {"title": escape(page.title), "hide": ["toc"]}  # themes do not escape titles
+    head = yaml.safe_dump(meta, allow_unicode=True, width=_YAML_WIDTH)
     return f"---\n{head}---\n\n<div>{html}</div>\n"
 
 
-def _on_one_line(part: str) -> str:
-    return " ".join(part.split("\n")) if part.startswith("<") else part.translate(_LINE_BREAKS)
+def _on_one_line(match: re.Match[str]) -> str:
+    part = match[0]
+    if part.startswith("<"):
+        return part.replace("\n", " ")
+    return part.translate(_LINE_BREAKS)

@@ -1,4 +1,4 @@
-"""Code blocks."""
+"""Code blocks as HTML, in colour."""
 
 from __future__ import annotations
 
@@ -35,6 +35,7 @@ def _lexer(language: str) -> Lexer | None:
 
 @cached
 def code_html(code: Code) -> str:
+    """Return a code block's HTML. Worker processes call this too."""
     if code.language == "mermaid":  # Material draws it
         return f'<pre class="mermaid"><code>{escape(code.text)}</code></pre>'
     lexer = _lexer(code.language) if code.language and len(code.text) <= MAX_HIGHLIGHTED else None

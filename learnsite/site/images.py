@@ -1,4 +1,7 @@
-"""The images that published notes use. No other file of the repository is copied."""
+"""The images that published notes use. No other file of the repository is copied.
+
+This is the one module of the site that reads the repository.
+"""
 
 from __future__ import annotations
 
@@ -18,44 +21,53 @@ from learnsite.source.tree import Tree
 
 FOLDER = "assets/learnsite/images"
 MAX_IMAGE_BYTES = 25 * MEGABYTE
+_NAME_LENGTH = 100
+_HASH_LENGTH = 10
 
 
 class Images:
+    """It reads each image once, when it is first asked for."""
+
     def __init__(self, catalog: Catalog, options: Options, source: Source) -> None:
         self._catalog = catalog
         self._tree = Tree(source, options, masked=True)
         self._files: dict[str, bytes] = {}  # by path in the site
+        # For each path in the repository: a path in the site, or a data URL.
         self._addresses: dict[str, str | None] = {}
 
     def address(self, path: str, here: Here) -> str | None:
-        """What an `img` may load for this file of the repository, if it is an image."""
+        """Return what an `img` may load for this file of the repository, if it is an image."""
         address = self._address(path)
-        return here.file(address) if address in self._files and address else address
+        if address and address in self._files:
+            return here.file(address)
+        return address
 
     def shown(self, path: str, here: Here) -> str | None:
-        """The same, but only if some note shows it."""
-        return (
-            self.address(path, here)
-            if path.lower().endswith(IMAGES) and path in self._shown
-            else None
-        )
+        """Return an image's address, but only if some note shows it."""
+        if _is_image(path) and path in self._shown:
+            return self.address(path, here)
+        return None
+
+    def downloads(self) -> list[Download]:
+        """Return the files of the images that notes show."""
+        addresses = dict.fromkeys(self._shown.values())  # two copies of an image share one
+        return [
+            Download(address, partial(self._files.__getitem__, address))
+            for address in addresses
+            if address and address in self._files
+        ]
+
+    def problems(self) -> list[Problem]:
+        """Read all the images that notes show, and return what is wrong with them."""
+        return self._tree.problems if self._shown else []
 
     @cached_property
     def _shown(self) -> dict[str, str | None]:
         return {path: self._address(path) for path in self._catalog.images}
 
-    def downloads(self) -> list[Download]:
-        used = dict.fromkeys(
-            address for address in self._shown.values() if address and address in self._files
-        )
-        return [Download(address, partial(self._files.__getitem__, address)) for address in used]
-
-    def problems(self) -> list[Problem]:
-        return self._tree.problems if self._shown else []
-
     def _address(self, path: str) -> str | None:
         if path not in self._addresses:
-            self._addresses[path] = self._publish(path) if path.lower().endswith(IMAGES) else None
+            self._addresses[path] = self._publish(path) if _is_image(path) else None
         return self._addresses[path]
 
     def _publish(self, path: str) -> str | None:
@@ -64,12 +76,15 @@ class Images:
         except Refusal as refusal:
             self._tree.problems.append(refusal.at(path))
             return None
-        if path.lower().endswith(
-            ".svg"
-        ):  # as a file of the site, it could be opened and run its scripts
-            data = self._tree.mask(data.decode(errors="replace"), path).encode()
-            return f"data:image/svg+xml;base64,{base64.b64encode(data).decode()}"
-        name = re.sub(r"[^\w.-]", "-", path.rpartition("/")[2])[-100:]
-        address = f"{FOLDER}/{hashlib.sha256(data).hexdigest()[:10]}-{name}"
+        if path.lower().endswith(".svg"):
+            # As a file of the site, it could be opened and run its scripts.
+            masked = self._tree.mask(data.decode(errors="replace"), path).encode()
+            return f"data:image/svg+xml;base64,{base64.b64encode(masked).decode()}"
+        name = re.sub(r"[^\w.-]", "-", path.rpartition("/")[2])[-_NAME_LENGTH:]
+        address = f"{FOLDER}/{hashlib.sha256(data).hexdigest()[:_HASH_LENGTH]}-{name}"
         self._files[address] = data
         return address
+
+
+def _is_image(path: str) -> bool:
+    return path.lower().endswith(IMAGES)

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from datetime import date
 from typing import NamedTuple
 
 from learnsite.model import kinds
+from learnsite.model.details import LedgerPeriod
+from learnsite.model.entry import Entry
 from learnsite.model.kinds import CURRENT_SECTIONS, HISTORY_SECTIONS
+from learnsite.text.words import count
 
 
 class Label(NamedTuple):
@@ -15,14 +20,18 @@ class Label(NamedTuple):
 
 
 SECTIONS = {name: Label(section.title, section.intro) for name, section in kinds.SECTIONS.items()}
+KINDS = {name: kind.label for name, kind in kinds.KINDS.items()}
 LAYERS = {"current": "Current truth", "history": "History"}
+_UPKEEP_SECTIONS = tuple(
+    name for name, section in kinds.SECTIONS.items() if section.layer is None and name != "tags"
+)
 TABS = {
     LAYERS["current"]: CURRENT_SECTIONS,
     LAYERS["history"]: HISTORY_SECTIONS,
-    "Upkeep": ("review", "health"),
+    "Upkeep": _UPKEEP_SECTIONS,
     "Tags": ("tags",),
 }
-FINDINGS = {
+_FINDINGS = {
     "code-gone": "Cited code is gone",
     "code-changed": "Cited code has changed",
     "dead-link": "Dead links",
@@ -37,7 +46,6 @@ FINDINGS = {
     "invalid-yaml": "Front matter that is not YAML",
     "no-history": "No git history",
 }
-KINDS = {name: kind.label for name, kind in kinds.KINDS.items()}
 
 # A status is any word its author chose; those we know get a colour.
 _TONES = {
@@ -48,20 +56,7 @@ _TONES = {
 }
 _TONE_OF = {status: tone for tone, statuses in _TONES.items() for status in statuses.split()}
 
-
-def free_title(title: str, taken: Iterable[str]) -> str:
-    """Return the name for a tab of ours beside the user's own tabs."""
-    return f"Knowledge {title.lower()}" if title.casefold() in map(str.casefold, taken) else title
-
-
-def tone(status: str) -> str:
-    return _TONE_OF.get(status.replace(" ", "_"), "plain")
-
-
-def words(status: str) -> str:
-    return status.replace("_", " ")
-
-
+# Priorities in words sort among those that are numbers, such as `1` and `P1`.
 _RANKS = {
     "critical": "0",
     "high": "1",
@@ -73,6 +68,49 @@ _RANKS = {
 }
 
 
+def free_title(title: str, taken: Iterable[str]) -> str:
+    """Return the name for a tab of ours beside the user's own tabs."""
+    return f"Knowledge {title.lower()}" if title.casefold() in map(str.casefold, taken) else title
+
+
+def shared_title(entry: Entry) -> str:
+    """Return the title of the page that an entry shares with others."""
+    return entry.group or SECTIONS[entry.section].title
+
+
+def finding(code: str) -> str:
+    """Return the heading for the health findings that have this code."""
+    return _FINDINGS.get(code) or code.replace("-", " ").capitalize()
+
+
+def month(day: str | None) -> str:
+    """Return the heading under which an entry of this day is listed."""
+    return f"{date.fromisoformat(day):%B %Y}" if day else "Undated"
+
+
+def amount(entries: Sequence[Entry]) -> str:
+    """Return in words how much these entries are. The ledger counts its events."""
+    periods = [entry.details for entry in entries if isinstance(entry.details, LedgerPeriod)]
+    if periods:
+        return count(sum(period.count for period in periods if period.counted), "event")
+    numbers = Counter(entry.kind for entry in entries)
+    return ", ".join(
+        count(numbers[name], *kind.nouns)
+        for name, kind in kinds.KINDS.items()
+        if kind.nouns and numbers[name]
+    )
+
+
+def tone(status: str) -> str:
+    """Return the name of a status's colour."""
+    return _TONE_OF.get(status.replace(" ", "_"), "plain")
+
+
+def words(status: str) -> str:
+    """Return a status as it is shown."""
+    return status.replace("_", " ")
+
+
 def rank(priority: str) -> str:
-    """Where a priority sorts, most urgent first, whichever system's words it is in."""
+    """Return where a priority sorts, most urgent first, whichever system's words it is in."""
     return _RANKS.get(priority.lower(), priority.lower().removeprefix("p"))

@@ -1,4 +1,7 @@
-"""The pages and other files of a site, as the engine receives them. Each is made only when it is asked for."""
+"""The pages and other files of a site, as the engine receives them.
+
+Each is made only when it is asked for.
+"""
 
 from __future__ import annotations
 
@@ -27,15 +30,12 @@ class Overrides(NamedTuple):
 
     @classmethod
     def at(cls, folder: Path) -> Overrides:
-        files = filter(
-            Path.is_file, sorted(folder.rglob("*")) if (folder / "learnsite").is_dir() else ()
-        )
-        return cls(
-            (folder,),
-            hashlib.sha256(
-                repr([(file, file.read_bytes()) for file in files]).encode()
-            ).hexdigest(),
-        )
+        """Return the templates in a theme's `custom_dir`."""
+        files = []
+        if (folder / "learnsite").is_dir():
+            files = [file for file in sorted(folder.rglob("*")) if file.is_file()]
+        contents = [(file, file.read_bytes()) for file in files]
+        return cls((folder,), hashlib.sha256(repr(contents).encode()).hexdigest())
 
 
 @dataclass(frozen=True)
@@ -48,9 +48,8 @@ class Settings:
     forge: Forge | None = None
     directory_urls: bool = True
     overrides: Overrides = field(default_factory=Overrides)
-    exporting: bool = (
-        False  # for an engine that makes a folder of each page, and a page of each Markdown file
-    )
+    # It is for an engine that makes a folder of each page, and a page of each Markdown file.
+    exporting: bool = False
 
     @property
     def markdown_copies(self) -> bool:
@@ -59,6 +58,8 @@ class Settings:
 
 @dataclass
 class Page:
+    """A file of the site whose content the theme frames."""
+
     file: str  # its path in the site
     title: str  # plain text, not yet escaped
     render: Callable[[], str]
@@ -86,6 +87,8 @@ Output = Page | Download
 
 @dataclass
 class Site:
+    """All the files of a site, and what the engine must know of their sources."""
+
     outputs: list[Output]
     problems: list[Problem]
     claimed: set[str]  # the sources that are ours, published or not
@@ -102,4 +105,5 @@ class Site:
 
 
 def index_file(page: str) -> str:
+    """Return the file of the page that lies in this folder."""
     return f"{page}/index.html".lstrip("/")

@@ -1,5 +1,6 @@
-"""Pagefind's own program, in the mode that its Python package uses: base64 JSON messages, each ended by a comma.
+"""Pagefind's own program, in the mode that its Python package uses.
 
+In that mode it exchanges JSON messages in base64, each ended by a comma.
 That package takes one answer every tenth of a second, which is minutes for a large site.
 """
 
@@ -20,10 +21,12 @@ from learnsite.errors import LearnsiteError
 
 # Its allocator then gives freed memory back sooner, which takes an eighth off its peak.
 _LESS_MEMORY = {"_RJEM_MALLOC_CONF": "narenas:1,dirty_decay_ms:1000"}
+_READ_BYTES = 2**20
+_KILLED = -9  # the status of a process that got SIGKILL
 
 
 class Pagefind:
-    """It works while we go on."""
+    """One run of the program, which builds one index while this process goes on."""
 
     def __init__(self) -> None:
         from pagefind.service import get_executable
@@ -34,32 +37,32 @@ class Pagefind:
                 "Pagefind is missing. Install it with: pip install 'pagefind[bin]'"
             )
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
-        pipe, folder = (
-            subprocess.PIPE,
-            Path(executable).parent,
-        )  # where no pagefind.yml of the user's is picked up
         self._process = subprocess.Popen(
             [executable, "--service"],
-            stdin=pipe,
-            stdout=pipe,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
             stderr=self._errors,
-            cwd=folder,
+            cwd=Path(executable).parent,  # where no pagefind.yml of the user's is picked up
             env=_LESS_MEMORY | dict(os.environ),
         )
         self._failure: Future[str | None] = Future()
-        threading.Thread(
+        listener = threading.Thread(
             target=lambda: self._failure.set_result(self._listen()), daemon=True
-        ).start()
+        )
+        listener.start()
         self._send(type="NewIndex", config={"force_language": "en"})
 
     def add(self, files: Iterable[tuple[str, str]]) -> None:
+        """Send files to be indexed, each as its name and its HTML."""
         for name, html in files:
             self._send(type="AddFile", index_id=0, file_path=name, file_contents=html)
 
     def write(self, folder: Path) -> None:
+        """Ask for the index to be written, without waiting for that."""
         self._send(type="WriteFiles", index_id=0, output_path=str(folder.resolve()))
 
     def wait(self) -> None:
+        """Wait until the index is written, and end the program."""
         failure = self._failure.result()
         self.close()
         if failure is not None:
@@ -74,26 +77,29 @@ class Pagefind:
 
     def _send(self, **payload: object) -> None:
         assert self._process.stdin
+        message = json.dumps({"message_id": 0, "payload": payload})
         with suppress(OSError):  # it has ended, and `wait` says why
-            self._process.stdin.write(
-                base64.b64encode(json.dumps({"message_id": 0, "payload": payload}).encode()) + b","
-            )
+            self._process.stdin.write(base64.b64encode(message.encode()) + b",")
             self._process.stdin.flush()
 
     def _listen(self) -> str | None:
-        """Until the index is written. Returns what went wrong."""
+        """Read its answers until the index is written, and return what went wrong, if anything."""
         assert self._process.stdout
         rest = b""
-        while chunk := os.read(self._process.stdout.fileno(), 2**20):
+        while chunk := os.read(self._process.stdout.fileno(), _READ_BYTES):
             *answers, rest = (rest + chunk).split(b",")
             for answer in answers:
                 with suppress(ValueError):  # a remark of its own
                     payload = json.loads(base64.b64decode(answer.rpartition(b"\n")[2]))["payload"]
                     if payload["type"] in ("WriteFiles", "Error"):
                         return str(payload["message"]) if "message" in payload else None
+        return self._why_it_ended()
+
+    def _why_it_ended(self) -> str:
         status = self._process.wait()
         self._errors.seek(0)
-        silent = (
-            "it was killed. Is memory short?" if status == -9 else f"it ended with status {status}."
-        )
-        return self._errors.read().decode(errors="replace").strip() or silent
+        if said := self._errors.read().decode(errors="replace").strip():
+            return said
+        if status == _KILLED:
+            return "it was killed. Is memory short?"
+        return f"it ended with status {status}."

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from learnsite.catalog.addresses import free_page
 from learnsite.catalog.trail import Step
@@ -10,19 +12,23 @@ from learnsite.model.catalog import Link
 from learnsite.model.entry import Entry
 from learnsite.site import labels
 from learnsite.site.context import Context
+from learnsite.site.inline import title_text
 from learnsite.site.listings import Listing, Row
-from learnsite.site.markup import title_text
 from learnsite.text.words import shorten
 
 _ON_THE_PAGE = 60  # steps, and links; the rest are on a list of their own
-_SIDE, _ROW_HEIGHT = 6, 30
+_NODES_A_SIDE = 6
+_ROW_HEIGHT = 30
+_LABEL_LENGTH = 28
+_LEFT = -1
+_RIGHT = 1
 
 
 @dataclass(frozen=True)
 class Node:
     entry: Entry
     label: str
-    side: int  # -1 links here, 1 is linked from here
+    side: int  # _LEFT if it links here, _RIGHT if it is linked from here
     y: int
 
 
@@ -31,51 +37,62 @@ class Related:
     steps: list[Step]
     links: list[Link]
     nodes: list[Node]
-    height: int
-    overflow: Listing | None
+    height: int  # of the graph
+    overflow: Listing | None  # all the steps and links, if the page has only some
 
     def __bool__(self) -> bool:
         return bool(self.steps or self.links or self.nodes)
 
 
 def of(site: Context, entry: Entry) -> Related:
+    """Return what stands below one entry."""
     steps = site.trails.of(entry)
-    incoming = sorted(site.catalog.incoming.get(entry, []), key=lambda link: link.origin.layer)
-    targets = [link.target for link in site.catalog.outgoing[entry][:_SIDE]]
-    sources = [link.origin for link in incoming[: 2 * _SIDE] if link.origin not in targets][:_SIDE]
-    height = _ROW_HEIGHT * max(len(sources), len(targets), 1)
-    nodes = [
-        Node(
-            other,
-            shorten(title_text(other.title), 28),
-            side,
-            (height - _ROW_HEIGHT * (len(column) - 1)) // 2 + _ROW_HEIGHT * row,
-        )
-        for side, column in ((-1, sources), (1, targets))
-        for row, other in enumerate(column)
-    ]
-    overflow = (
-        _everything(site, entry, steps, incoming)
-        if max(len(steps), len(incoming)) > _ON_THE_PAGE
-        else None
+    incoming = sorted(site.catalog.incoming.get(entry, ()), key=lambda link: link.origin.layer)
+    targets = [link.target for link in site.catalog.outgoing[entry][:_NODES_A_SIDE]]
+    # Twice as many are enough to fill the side, even if every target is among them.
+    candidates = (link.origin for link in incoming[: 2 * _NODES_A_SIDE])
+    origins = [origin for origin in candidates if origin not in targets][:_NODES_A_SIDE]
+    height = _ROW_HEIGHT * max(len(origins), len(targets), 1)
+    is_too_long = max(len(steps), len(incoming)) > _ON_THE_PAGE
+    return Related(
+        steps=steps[-_ON_THE_PAGE:],
+        links=incoming[:_ON_THE_PAGE],
+        nodes=_column(origins, _LEFT, height) + _column(targets, _RIGHT, height),
+        height=height,
+        overflow=_overflow(site, entry, steps, incoming) if is_too_long else None,
     )
-    return Related(steps[-_ON_THE_PAGE:], incoming[:_ON_THE_PAGE], nodes, height, overflow)
 
 
 def of_topic(site: Context, page: str) -> Related:
-    return Related(site.trails.of(page)[-_ON_THE_PAGE:], [], [], 0, None)
+    """Return what stands below the entries that share a page, which is only a trail."""
+    steps = site.trails.of(page)[-_ON_THE_PAGE:]
+    return Related(steps=steps, links=[], nodes=[], height=0, overflow=None)
 
 
-def _everything(site: Context, entry: Entry, steps: list[Step], links: list[Link]) -> Listing:
-    rows = [Row(step.entry, "Trail", item=step) for step in steps]
-    rows += [
-        Row(
-            link.origin, "Linked from", item=Step(link.origin.date, link.origin, None, link.context)
-        )
-        for link in links
+def _column(entries: list[Entry], side: int, height: int) -> list[Node]:
+    """Return the nodes of one side, centred in the graph's height."""
+    top = (height - _ROW_HEIGHT * (len(entries) - 1)) // 2
+    return [
+        Node(entry, shorten(title_text(entry.title), _LABEL_LENGTH), side, top + _ROW_HEIGHT * row)
+        for row, entry in enumerate(entries)
     ]
-    label = labels.Label(
-        f"Around {title_text(entry.title)}", "Its whole trail, and everything that links to it."
+
+
+def _overflow(site: Context, entry: Entry, steps: list[Step], links: list[Link]) -> Listing:
+    folder = f"related/{entry.page}/{entry.anchor}".rstrip("/")
+    title = f"Around {title_text(entry.title)}"
+    return Listing(
+        section=entry.section,
+        make_rows=partial(_overflow_rows, steps, links),
+        layout="step",
+        folder=free_page(folder, entry.source, site.taken),
+        titled=labels.Label(title, "Its whole trail, and everything that links to it."),
     )
-    folder = free_page(f"related/{entry.page}/{entry.anchor}".rstrip("/"), entry.source, site.taken)
-    return Listing(entry.section, rows, "step", folder=folder, titled=label)
+
+
+def _overflow_rows(steps: list[Step], links: list[Link]) -> Iterator[Row]:
+    for step in steps:
+        yield Row(step.entry, "Trail", item=step)
+    for link in links:
+        step = Step(link.origin.date, link.origin, context=link.context)
+        yield Row(link.origin, "Linked from", item=step)

@@ -1,4 +1,7 @@
-"""The Pagefind index. It is built from records, not from pages, so that one bullet is a result of its own."""
+"""The Pagefind index.
+
+It is built from records, not from pages, so that one bullet is a result of its own.
+"""
 
 from __future__ import annotations
 
@@ -8,6 +11,7 @@ import re
 import zipfile
 from collections.abc import Callable
 from html import escape, unescape
+from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,7 +23,12 @@ FOLDER = "pagefind"
 PAIRS_MARK = "⁂"  # search.js cuts excerpts here
 
 _SKIPPED = re.compile(
-    r'<(?:(script|style)\b.*?</\1>|a class="headerlink".*?</a>|pre class="mermaid">.*?</pre>|!--.*?-->)',
+    r"<(?:"
+    r"(script|style)\b.*?</\1>"
+    r'|a class="headerlink".*?</a>'  # a heading's link to itself
+    r'|pre class="mermaid">.*?</pre>'  # a diagram
+    r"|!--.*?-->"  # a comment
+    r")",
     re.DOTALL,
 )
 _INLINE_TAG = re.compile(r"</?(?:a|b|code|em|i|kbd|s|span|strong|sub|sup)\b[^>]*>")
@@ -48,29 +57,37 @@ class Record(NamedTuple):
         place: str = "",
         keywords: str = "",
     ) -> Record:
-        """`file` is its page's file in the site, and `place` what it belongs to."""
-        parts = [
-            _text(part) for part in _HEADING.split(_TITLE.sub("", _SKIPPED.sub("", html), count=1))
-        ]
-        body = "".join(
-            f"<h3>{escape(part)}</h3>" if i % 2 else f"<p>{escape(part)}</p>"
-            for i, part in enumerate(parts)
-        )
-        head = "".join(
-            f'<meta data-pagefind-filter="{name}[content]" content="{escape(value)}">'
-            for name, value in {"kind": kind, "layer": layer, "status": status}.items()
-            if value
-        )
-        head += (
-            f'<meta data-pagefind-meta="place[content]" content="{escape(place)}">' if place else ""
-        )
-        hidden = " ".join([keywords, *character_pairs(" ".join([title, keywords, *parts]))])
+        """Return a record. `file` is its page in the site, and `place` what it belongs to."""
+        content = _TITLE.sub("", _SKIPPED.sub("", html), count=1)
+        parts = [_text(part) for part in _HEADING.split(content)]
+        head = _head({"kind": kind, "layer": layer, "status": status}, place)
+        pairs = character_pairs(" ".join([title, keywords, *parts]))
+        hidden = " ".join([keywords, *pairs])
         document = (
-            f'<html lang="en"><head>{head}</head><body><h1>{escape(title)}</h1>{body}'
+            f'<html lang="en"><head>{head}</head><body><h1>{escape(title)}</h1>{_body(parts)}'
             f"<p>{PAIRS_MARK} {escape(hidden)}</p></body></html>"
         )
-        # Pagefind takes a result's URL from its file's path; search.js turns this ending back into an anchor.
-        return cls(f"{file}#{anchor}.html" if anchor else file, document.encode(errors="replace"))
+        # Pagefind takes a result's URL from its file's path. search.js turns this ending back into
+        # an anchor.
+        name = f"{file}#{anchor}.html" if anchor else file
+        return cls(name, document.encode(errors="replace"))
+
+
+def _head(filters: dict[str, str], place: str) -> str:
+    tags = [
+        f'<meta data-pagefind-filter="{name}[content]" content="{escape(value)}">'
+        for name, value in filters.items()
+        if value
+    ]
+    if place:
+        tags.append(f'<meta data-pagefind-meta="place[content]" content="{escape(place)}">')
+    return "".join(tags)
+
+
+def _body(parts: list[str]) -> str:
+    """Return the HTML of parts that are text and a heading by turns."""
+    tags = cycle(("p", "h3"))
+    return "".join(f"<{tag}>{escape(part)}</{tag}>" for part, tag in zip(parts, tags, strict=False))
 
 
 def _text(html: str) -> str:
@@ -78,28 +95,31 @@ def _text(html: str) -> str:
 
 
 class Index:
-    """Pagefind cannot update an index, so the last one is kept, and used again if the records are the same."""
+    """Pagefind cannot update an index. So the last is kept, and used again for the same records."""
 
     def __init__(self, records: list[Record], store: Store) -> None:
-        """Takes our own records, which are most of the work, so as to start on them at once."""
-        self._store, self._digest, self._empty = store, _digest(records), not records
+        """Start at once on our own records, which are most of the work."""
+        self._store = store
+        self._digest = _digest(records)
+        self._is_empty = not records
         self._unsent = records
         self._pagefind: Pagefind | None = None
         self._kept = store.fetch("search", self._digest)
         if self._kept is None:
-            self._started()
+            self._send_records()
 
     def write(self, more: list[Record], folder: Path) -> Callable[[], None]:
-        """Returns what waits for the index to be there, and must be called."""
+        """Add more records and start writing. Return what waits for that, which must be called."""
         facts = {"more": _digest(more)}
         if self._kept and self._kept.facts == facts:
             zipfile.ZipFile(io.BytesIO(self._kept.data)).extractall(folder)
-            self._unsent, self._kept = [], None
+            self._unsent = []
+            self._kept = None
             return lambda: None
         self._unsent = [*self._unsent, *more]
-        if self._empty and not more:  # it refuses to build an empty index
+        if self._is_empty and not more:  # it refuses to build an empty index
             self._unsent.append(Record.of("index.html", "Overview", "", "Page"))
-        pagefind = self._started()
+        pagefind = self._send_records()
         pagefind.write(folder)
 
         def finish() -> None:
@@ -111,7 +131,8 @@ class Index:
 
         return finish
 
-    def _started(self) -> Pagefind:
+    def _send_records(self) -> Pagefind:
+        """Start Pagefind if need be, and give it the records that it does not have yet."""
         self._pagefind = self._pagefind or Pagefind()
         self._pagefind.add((name, document.decode()) for name, document in self._unsent)
         self._unsent = []

@@ -10,13 +10,15 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from learnsite.cache import cached
+from learnsite.model.details import Knowledge, Learning, LedgerPeriod, Ticket
+from learnsite.model.entry import Entry
+from learnsite.model.kinds import KINDS, Kind
 from learnsite.site import labels
-from learnsite.site.markup import inline_html, title_html
+from learnsite.site.inline import inline_html, title_html
 from learnsite.site.page import Overrides
 from learnsite.text.words import count, shorten
 
 TEMPLATES = Path(__file__).with_name("templates")
-ASSETS = Path(__file__).with_name("assets")
 
 
 class _Environment(Environment):
@@ -29,9 +31,13 @@ def _month(day: str) -> str:
     return f"{date.fromisoformat(day):%b}"
 
 
+def _kind_of(entry: Entry) -> Kind:
+    return KINDS[entry.kind]
+
+
 @cached  # a server compiles its templates once
 def environment(overrides: Overrides, today: date) -> Environment:
-    """A file under `learnsite/` in one of the folders replaces ours of that name."""
+    """Return an environment in which the user's file under `learnsite/` replaces ours."""
     env = _Environment(
         loader=FileSystemLoader([*overrides.folders, TEMPLATES]),
         autoescape=True,
@@ -40,9 +46,29 @@ def environment(overrides: Overrides, today: date) -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    env.filters.update(title_html=title_html, inline=inline_html, shorten=shorten, counted=count)
-    env.filters.update(tone=labels.tone, words=labels.words, rank=labels.rank, month=_month)
+    env.filters.update(
+        amount=labels.amount,
+        counted=count,
+        inline=inline_html,
+        month=_month,
+        rank=labels.rank,
+        shorten=shorten,
+        title_html=title_html,
+        tone=labels.tone,
+        words=labels.words,
+    )
+    # These tell what an entry's details are, as in `entry.details is ticket`.
+    env.tests.update(
+        knowledge=lambda details: isinstance(details, Knowledge),
+        learning=lambda details: isinstance(details, Learning),
+        ledger_period=lambda details: isinstance(details, LedgerPeriod),
+        ticket=lambda details: isinstance(details, Ticket),
+    )
     env.globals.update(
-        KINDS=labels.KINDS, SECTIONS=labels.SECTIONS, LAYERS=labels.LAYERS, today=today.isoformat()
+        KINDS=labels.KINDS,
+        LAYERS=labels.LAYERS,
+        SECTIONS=labels.SECTIONS,
+        kind_of=_kind_of,
+        today=today.isoformat(),
     )
     return env

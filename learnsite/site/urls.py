@@ -7,29 +7,33 @@ from urllib.parse import quote
 
 from learnsite.cache import cached
 from learnsite.model.entry import Entry
+from learnsite.site.page import index_file
 
 
 @dataclass(frozen=True)
 class Here:
-    """Makes links from one folder of the site."""
+    """It makes the links from one folder of the site."""
 
     folder: str
     directory_urls: bool = True
 
     def file(self, path: str, fragment: str = "") -> str:
-        """A link to a file, given by its path in the site."""
+        """Return a link to a file, given by its path in the site."""
         up = "../" * (self.folder.count("/") + 1) if self.folder else "./"
         return up + from_root(path, fragment, self.directory_urls)
 
     def page(self, page: str, fragment: str = "") -> str:
-        return self.file(f"{page}/index.html".lstrip("/"), fragment)
+        """Return a link to a page, given by its folder."""
+        return self.file(index_file(page), fragment)
 
     def entry(self, entry: Entry, fragment: str = "") -> str:
+        """Return a link to an entry, or to a place inside it."""
         return self.page(entry.page, fragment or entry.anchor)
 
 
 @cached
 def from_root(path: str, fragment: str, directory_urls: bool) -> str:
+    """Return the URL of a file, relative to the top of the site."""
     if directory_urls and f"/{path}".endswith("/index.html"):
         path = path.removesuffix("index.html")
     return quote(path) + (f"#{quote(fragment)}" if fragment else "")

@@ -10,7 +10,8 @@ from tests.harness import Repo, search
 def site(tmp_path_factory):
     repo = Repo(tmp_path_factory.mktemp("browser") / "repo")
     for number in range(230):
-        head = f"status: {'open' if number % 10 == 0 else 'closed'}\npriority: {number % 5}\ncreated: 2026-01-{number % 28 + 1:02}"
+        status = "open" if number % 10 == 0 else "closed"
+        head = f"status: {status}\npriority: {number % 5}\ncreated: 2026-01-{number % 28 + 1:02}"
         repo.write({f".tickets/t-{number:04}/ticket.md": f"---\n{head}\n---\n# Job {number}\n"})
     repo.write(
         {
@@ -20,9 +21,8 @@ def site(tmp_path_factory):
             "docs/guide.md": "# Guide\n\nAbout puffins.",
         }
     )
-    return repo.configure(site={"theme": "material", "plugins": ["search", "learnsite"]}).build(
-        "--strict"
-    )
+    repo.configure(site={"theme": "material", "plugins": ["search", "learnsite"]})
+    return repo.build("--strict")
 
 
 @pytest.mark.parametrize(
@@ -82,6 +82,5 @@ def test_a_long_list_is_paged_and_filters_as_a_whole(browse, site):
 
 @pytest.mark.parametrize(("scheme", "name"), [("light", "default"), ("dark", "slate")])
 def test_the_colour_scheme_follows_the_system(browse, site, scheme, name):
-    expect(browse(site, color_scheme=scheme).locator("body")).to_have_attribute(
-        "data-md-color-scheme", name
-    )
+    page = browse(site, color_scheme=scheme)
+    expect(page.locator("body")).to_have_attribute("data-md-color-scheme", name)

@@ -35,29 +35,22 @@ def test_no_credential_and_no_path_of_this_machine_reaches_any_output(repo):
     site = repo.configure().commit(f"Add {short[9]}").build()
     repo.run("export", "-d", "../export")
     printed = repo.run("check", status=1).stdout + site.log.replace(str(site.folder), "")
-    for canary in [
-        *(value for _, value in planted),
-        "raw-canary",
-        str(repo.root),
-        str(Path.home()),
-        "committer@",
-    ]:
-        assert site.holding(canary) == Site(repo.root.parent / "export").holding(canary) == []
+    export = Site(repo.root.parent / "export")
+    canaries = [value for _, value in planted]
+    canaries += ["raw-canary", str(repo.root), str(Path.home()), "committer@"]
+    for canary in canaries:
+        assert site.holding(canary) == []
+        assert export.holding(canary) == []
         assert canary not in printed
     assert "In src/a.py and ~/notes." in site.note("wiki/paths/").get_text()
-    assert [
-        problem.line for problem in repo.problems("secret") if problem.path == ".atl/wiki/0.md"
-    ] == [2, 5]
+    found = [problem for problem in repo.problems("secret") if problem.path == ".atl/wiki/0.md"]
+    assert [problem.line for problem in found] == [2, 5]
 
 
 def test_allow_secrets(repo):
     text, value = credentials()[0]
-    assert (
-        repo.write({".atl/wiki/a.md": text})
-        .configure(allow_secrets=[value])
-        .build("--strict")
-        .holding(text)
-    )
+    repo.write({".atl/wiki/a.md": text}).configure(allow_secrets=[value])
+    assert repo.build("--strict").holding(text)
 
 
 def test_a_note_that_turns_private_leaves_the_served_site(repo):
@@ -92,11 +85,10 @@ def test_hostile_input_stays_inert(browse, repo):
         for link in page.locator(".ls-note a:not(.headerlink), .ls-note img").all():
             link.hover()
         assert page.evaluate("window.owned") is None
-        assert (
-            page.locator("[onerror], [onmouseover], [href^='java'], [href^='data:text']").count()
-            == 0
-        )
+        live = page.locator("[onerror], [onmouseover], [href^='java'], [href^='data:text']")
+        assert live.count() == 0
     expect(search(page, "hostile")).to_have_count(3)
     expect(page.locator(".ls-search__results")).to_contain_text("<img src=x onerror")
     assert page.evaluate("window.owned") is None
-    assert (list(site.folder.rglob("*.svg")), "<img" in site.text("feed.xml")) == ([], False)
+    assert list(site.folder.rglob("*.svg")) == []
+    assert "<img" not in site.text("feed.xml")

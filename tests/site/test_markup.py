@@ -92,12 +92,10 @@ def test_links_to_other_files(site):
 
 
 def test_without_a_repo_url_they_are_plain_text(repo):
-    note = (
-        repo.write({".atl/wiki/a.md": "[code](../../a.py)", "a.py": ""})
-        .build("--strict")
-        .note("wiki/a/")
-    )
-    assert (note.get_text(strip=True), note.a) == ("code", None)
+    repo.write({".atl/wiki/a.md": "[code](../../a.py)", "a.py": ""})
+    note = repo.build("--strict").note("wiki/a/")
+    assert note.get_text(strip=True) == "code"
+    assert note.a is None
 
 
 def test_embeds_show_their_part_once(site):
@@ -109,9 +107,8 @@ def test_embeds_show_their_part_once(site):
 
 def test_the_theme_gets_no_markup_from_a_note(site):
     for url in ("wiki/hostile/", "wiki/", ""):
-        assert [
-            script for script in site.page(url).select("script") if "alert" in script.get_text()
-        ] == []
+        for script in site.page(url).select("script"):
+            assert "alert" not in script.get_text()
     assert site.page("wiki/hostile/").title.get_text() == "</title><script>alert(1)</script> - Test"
 
 

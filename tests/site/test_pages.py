@@ -43,17 +43,13 @@ def test_a_tickets_documents_are_one_tab_away(example):
 
 def test_the_overview_says_what_waits(example):
     text = example.content("overview/").get_text(" ")
-    assert [
-        words
-        for words in ("What is new", "Unpromoted learning", "Contradiction")
-        if words not in text
-    ] == []
+    for words in ("What is new", "Unpromoted learning", "Contradiction"):
+        assert words in text
 
 
 def test_an_empty_repository_says_where_learnsite_looked(repo):
     site = repo.build("--strict")
-    assert all(
-        place in site.content("").get_text() and place in site.log
-        for place in (".tickets/", ".rota/", ".atl/")
-    )
+    for place in (".tickets/", ".rota/", ".atl/"):
+        assert place in site.content("").get_text()
+        assert place in site.log
     assert site.dead_links() == []

@@ -1,4 +1,4 @@
-"""Where it is unclear whether a note is private, and where learnsite has copied its text elsewhere."""
+"""Notes whose privacy is unclear, and private text that learnsite has copied elsewhere."""
 
 import json
 from datetime import date
@@ -18,7 +18,8 @@ def test_front_matter_of_an_odd_form_withholds_and_warns(repo):
         }
     )
     site = repo.build()
-    assert (site.catalog, site.holding("canary")) == ({}, [])
+    assert site.catalog == {}
+    assert site.holding("canary") == []
     warned = {name for name in ODD_PRIVATE_HEADS if f".atl/wiki/{name}.md:" in site.log}
     assert warned == ODD_PRIVATE_HEADS.keys() - {"dots", "indented"}
 
@@ -30,9 +31,8 @@ def test_a_note_that_only_speaks_of_privacy_is_published(repo):
         "false": "---\nprivate: false\ndraft: no\npublish: true\n---\n",
         "nested": "---\nprivate: false\npackage:\n  private: true\n---\n",
     }
-    site = repo.write({f".atl/wiki/{name}.md": text for name, text in notes.items()}).build(
-        "--strict"
-    )
+    repo.write({f".atl/wiki/{name}.md": text for name, text in notes.items()})
+    site = repo.build("--strict")
     assert site.catalog.keys() == {f"wiki:{name}" for name in notes}
 
 
@@ -165,8 +165,10 @@ def test_the_files_beside_a_note_in_docs_dir_share_its_privacy(repo):
         }
     )
     site = repo.configure(folders=["docs/kb"]).commit().build("--strict")
-    assert site.holding("canary") == repo.export().holding("canary") == []
-    assert (site.text("kb/shared.png"), site.text("kb/manual.pdf")) == ("shared", "manual")
+    assert site.holding("canary") == []
+    assert repo.export().holding("canary") == []
+    assert site.text("kb/shared.png") == "shared"
+    assert site.text("kb/manual.pdf") == "manual"
 
 
 def test_a_blog_quotes_no_private_post_and_an_export_holds_no_draft(repo):
@@ -193,7 +195,8 @@ def test_a_site_set_up_for_pages_shows_no_subject_of_a_commit(repo):
     repo.write({"a.py": "changed"}).commit("Bill Canary Ltd", "2026-03-05")
     assert "never its subject" in repo.run("init", "--pages", "--source", ".").stdout
     site = repo.build()
-    assert site.holding("canary") == repo.export().holding("canary") == []
+    assert site.holding("canary") == []
+    assert repo.export().holding("canary") == []
     assert repo.head[:7] in site.content("wiki/a/").get_text()
     assert "wiki/a/index.html" in repo.configure().build().holding("Bill Canary")
 
@@ -204,12 +207,8 @@ def test_ledger_log_says_once_that_git_would_commit_the_text(repo):
     assert "`text` of each event will be committed" in notices[0]
     assert ".gitignore: /.learning-ledger/" in notices[0]
     assert notices[1] == ""
-    assert (
-        repo.write({".gitignore": "/other/\n"})
-        .run("ledger", "log", "--dir", "other", input=line)
-        .stderr
-        == ""
-    )
+    repo.write({".gitignore": "/other/\n"})
+    assert repo.run("ledger", "log", "--dir", "other", input=line).stderr == ""
 
 
 def test_a_journal_does_not_repeat_a_private_note_that_is_gone_from_its_place(repo):

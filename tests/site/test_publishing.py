@@ -106,7 +106,8 @@ def test_nothing_that_is_in_doubt_or_that_learnsite_has_copied_is_in_the_output(
         .build()
     )
     assert "wiki:open" in site.catalog
-    assert site.holding("canary") == repo.export().holding("canary") == []
+    assert site.holding("canary") == []
+    assert repo.export().holding("canary") == []
 
 
 def test_a_row_is_published_when_its_ticket_is_only_git_ignored(repo):
@@ -118,10 +119,8 @@ def test_a_row_is_published_when_its_ticket_is_only_git_ignored(repo):
         }
     )
     site = repo.configure(sync="never").commit().build("--strict")
-    assert (site.catalog["learning:t-0001"]["source"], site.holding("canary")) == (
-        "LEARNINGS.md",
-        [],
-    )
+    assert site.catalog["learning:t-0001"]["source"] == "LEARNINGS.md"
+    assert site.holding("canary") == []
     assert repo.configure(sync="never", include_ignored=True).build("--strict").holding("canary")
 
 
@@ -149,19 +148,12 @@ def test_inside_docs_dir_each_side_honours_what_the_other_hides(repo):
         exclude=["docs/kb/old/"],
     )
     site = repo.build("--strict")
-    assert (site.note("wiki/kb/a/").get_text().split(), site.holding("canary")) == (
-        ["Shown", "%%kept%%"],
-        [],
-    )
+    assert site.note("wiki/kb/a/").get_text().split() == ["Shown", "%%kept%%"]
+    assert site.holding("canary") == []
 
 
 def test_the_subject_of_a_commit_that_removed_a_note_is_not_shown(repo):
     repo.write({".atl/wiki/a.md": "One.", ".atl/wiki/b.md": PRIVATE}).commit()
     (repo.root / ".atl/wiki/b.md").unlink()
-    assert (
-        repo.write({".atl/wiki/a.md": "Two."})
-        .commit("Drop the canary note")
-        .build()
-        .holding("canary")
-        == []
-    )
+    repo.write({".atl/wiki/a.md": "Two."}).commit("Drop the canary note")
+    assert repo.build().holding("canary") == []

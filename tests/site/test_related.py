@@ -72,9 +72,8 @@ def test_the_trail_is_in_date_order(repo, site):
 
 
 def test_one_word_names_a_topic_only_as_a_label(site):
-    assert [
-        url for url in links(site.page("wiki/cache/").select_one(".ls-trail")) if "journal" in url
-    ] == ["journal/2026-01-03/"]
+    trail = links(site.page("wiki/cache/").select_one(".ls-trail"))
+    assert [url for url in trail if "journal" in url] == ["journal/2026-01-03/"]
 
 
 def test_backlinks_have_their_sentence_and_the_graph_is_clickable(site):
@@ -90,17 +89,13 @@ def test_backlinks_have_their_sentence_and_the_graph_is_clickable(site):
 
 def test_a_promoted_learning_and_replaced_notes_lead_on(site):
     assert links(site.page("learnings/t-0001/").select_one(".ls-facts")) == ["wiki/queue-retry/"]
-    assert [
-        links(site.page(f"wiki/{name}/").select_one(".ls-notice"))
-        for name in ("old-cache", "older")
-    ] == [["wiki/cache/"]] * 2
+    for name in ("old-cache", "older"):
+        assert links(site.page(f"wiki/{name}/").select_one(".ls-notice")) == ["wiki/cache/"]
 
 
 def test_each_tag_has_a_page(site):
-    assert [
-        len(site.page(f"tags/{chip['href']}").select(".ls-row"))
-        for chip in site.page("tags/").select(".ls-chip")
-    ] == [1, 1, 2]
+    pages = [site.page(f"tags/{chip['href']}") for chip in site.page("tags/").select(".ls-chip")]
+    assert [len(page.select(".ls-row")) for page in pages] == [1, 1, 2]
 
 
 def test_the_feed_follows_the_timeline(site):
@@ -122,6 +117,5 @@ def test_very_many_backlinks_move_to_a_paged_list(tmp_path):
     site = repo.write({".atl/wiki/as/deep.md": ""}).build("--strict")
     assert site.dead_links() == []
     assert len(site.page("wiki/hub/").select(".ls-related__links .ls-row")) == 60
-    assert [
-        len(site.page(f"related/wiki/hub/{name}").select(".ls-row")) for name in ("", "page-2.html")
-    ] == [100, 20]
+    assert len(site.page("related/wiki/hub/").select(".ls-row")) == 100
+    assert len(site.page("related/wiki/hub/page-2.html").select(".ls-row")) == 20

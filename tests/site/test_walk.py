@@ -8,35 +8,29 @@ from playwright.sync_api import expect
 from tests.harness import search
 
 PAGES = [
-    *(
-        "",
-        "wiki/",
-        "wiki/seat-holds/",
-        "wiki/refunds/",
-        "agents/",
-        "agents/booking-agent/",
-        "knowledge/",
-        "knowledge/payments/",
-    ),
-    *(
-        "decisions/",
-        "glossary/",
-        "journal/",
-        "tickets/",
-        "tickets/t-4c1e/acceptance/",
-        "learnings/",
-        "learnings/t-4c1e/",
-    ),
-    *(
-        "ledger/",
-        "ledger/2026-12-16/",
-        "ledger/week-2026-12-14/",
-        "timeline/",
-        "tags/",
-        "tags/booking/",
-        "review/",
-        "health/",
-    ),
+    "",
+    "wiki/",
+    "wiki/seat-holds/",
+    "wiki/refunds/",
+    "agents/",
+    "agents/booking-agent/",
+    "knowledge/",
+    "knowledge/payments/",
+    "decisions/",
+    "glossary/",
+    "journal/",
+    "tickets/",
+    "tickets/t-4c1e/acceptance/",
+    "learnings/",
+    "learnings/t-4c1e/",
+    "ledger/",
+    "ledger/2026-12-16/",
+    "ledger/week-2026-12-14/",
+    "timeline/",
+    "tags/",
+    "tags/booking/",
+    "review/",
+    "health/",
 ]
 
 
@@ -80,16 +74,18 @@ def test_it_is_readable_without_javascript(browse, example):
 
 def test_no_page_is_wider_than_a_phone(browse, example):
     page = browse(example, viewport={"width": 360, "height": 740})
-    assert [
-        path
-        for path in PAGES
-        if page.goto(path) and page.evaluate("document.documentElement.scrollWidth") > 360
-    ] == []
+    for path in PAGES:
+        page.goto(path)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_axe_finds_nothing_serious(browse, example, axe, scheme):
     page = browse(example, color_scheme=scheme, reduced_motion="reduce")
-    faults = [fault for path in PAGES if page.goto(path) for fault in axe(page)]
+    faults = []
+    for path in PAGES:
+        page.goto(path)
+        faults += axe(page)
     search(page, "refund")
-    assert faults + axe(page) == []
+    faults += axe(page)
+    assert faults == []

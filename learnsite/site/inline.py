@@ -1,0 +1,44 @@
+"""Titles and summaries, which are one line each, as HTML and as text."""
+
+from __future__ import annotations
+
+from html import escape
+
+from markdown_it.token import Token
+from markupsafe import Markup
+
+from learnsite.cache import cached
+from learnsite.text.parser import inline_tokens
+from learnsite.text.words import CODE_SPAN
+
+_TEXT_TOKENS = ("text", "literal_tag", "wikilink")
+_EMPHASIS_TAGS = ("em", "strong", "s")
+
+
+@cached
+def title_html(title: str) -> Markup:
+    """Return a title as HTML. It is text, whatever it holds; only its code spans are styled."""
+    return Markup(CODE_SPAN.sub(r"<code>\2</code>", escape(title, quote=False)))
+
+
+def title_text(title: str) -> str:
+    """Return a title without the backticks of its code spans."""
+    return CODE_SPAN.sub(r"\2", title) if "`" in title else title
+
+
+@cached
+def inline_html(markdown: str) -> Markup:
+    """Return a summary as HTML. It keeps emphasis and code, and shows links as their labels."""
+    return Markup("".join(map(_token_html, inline_tokens(markdown))))
+
+
+def _token_html(token: Token) -> str:
+    if token.type == "code_inline":
+        return f"<code>{escape(token.content)}</code>"
+    if token.type in _TEXT_TOKENS:
+        return escape(token.content, quote=False)
+    if token.type.endswith("break"):
+        return " "
+    if token.type != "tag" and token.tag in _EMPHASIS_TAGS:
+        return f"</{token.tag}>" if token.nesting < 0 else f"<{token.tag}>"
+    return ""

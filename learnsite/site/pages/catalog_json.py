@@ -1,0 +1,20 @@
+"""catalog.json, which holds the entries as `learnsite list --json` prints them."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from functools import partial
+
+from learnsite.catalog.records import entries_json
+from learnsite.model.catalog import Catalog
+from learnsite.site.context import Context
+from learnsite.site.page import Download, Output
+
+
+def outputs(site: Context) -> Iterator[Output]:
+    yield Download("catalog.json", partial(_json, site.catalog))
+
+
+def _json(catalog: Catalog) -> bytes:
+    return json.dumps(entries_json(catalog, catalog.entries)).encode()

@@ -1,0 +1,145 @@
+"""The pages that show entries: one note each, or the bullets, terms or decisions of one topic."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from markupsafe import Markup
+
+from learnsite.model.entry import Entry, Heading
+from learnsite.model.kinds import KINDS
+from learnsite.site import labels, list_pages, related
+from learnsite.site.context import Context
+from learnsite.site.inline import title_text
+from learnsite.site.listings import newest_first
+from learnsite.site.page import Output, Page, index_file
+from learnsite.site.related import Related
+from learnsite.text.document import parse
+from learnsite.text.parser import plain
+from learnsite.text.words import shorten, title_from_name
+
+_MAX_TABS = 50
+_DESCRIPTION_LENGTH = 200
+
+
+@dataclass(frozen=True)
+class Shown:
+    """An entry with its Markdown rendered."""
+
+    entry: Entry
+    body: Markup
+    notice: Markup
+    preface: Markup
+    related: Related
+
+
+def outputs(site: Context) -> Iterator[Output]:
+    for entries in site.by_page.values():
+        yield from _EntryPage(site, entries).outputs()
+
+
+def in_folder(site: Context, folder: str) -> Iterator[Output]:
+    if entries := site.by_page.get(folder.casefold()):
+        yield from _EntryPage(site, entries).outputs()
+
+
+class _EntryPage:
+    """The page of one note, or of all the entries that share it."""
+
+    def __init__(self, site: Context, entries: list[Entry]) -> None:
+        self._site = site
+        self._entries = _in_reading_order(entries)
+        self._first = self._entries[0]
+        self._here = site.here(self._first.page)
+
+    def outputs(self) -> Iterator[Output]:
+        """Yield the page, and then the lists of the steps and links that do not fit on it."""
+        yield self._topic_page() if self._first.anchor else self._note_page()
+        for around in self._related.values():
+            if around.overflow:
+                yield from list_pages.outputs(self._site, around.overflow)
+
+    @cached_property
+    def _related(self) -> dict[Entry, Related]:
+        return {entry: related.of(self._site, entry) for entry in self._entries}
+
+    def _note_page(self) -> Page:
+        entry = self._first
+        return Page(
+            file=index_file(entry.page),
+            title=title_text(entry.title),
+            render=self._note_html,
+            section=entry.section,
+            description=shorten(plain(entry.summary), _DESCRIPTION_LENGTH),
+            headings=parse(entry.body).headings,
+            source=entry.source if entry.whole_file else "",
+        )
+
+    def _note_html(self) -> str:
+        entry = self._first
+        return self._site.render(
+            "note",
+            self._here,
+            shown=self._shown(entry),
+            entry=entry,
+            titled=bool(parse(entry.body).title),
+            tabs=_tabs(self._site, entry),
+        )
+
+    def _topic_page(self) -> Page:
+        return Page(
+            file=index_file(self._first.page),
+            title=title_text(labels.shared_title(self._first)),
+            render=self._topic_html,
+            section=self._first.section,
+            headings=[
+                Heading(level=2, text=title_text(entry.title), anchor=entry.anchor, line=0)
+                for entry in self._entries
+            ],
+        )
+
+    def _topic_html(self) -> str:
+        return self._site.render(
+            "topic",
+            self._here,
+            title=labels.shared_title(self._first),
+            section=self._first.section,
+            items=[self._shown(entry) for entry in self._entries],
+            related=related.of_topic(self._site, self._first.page),
+        )
+
+    def _shown(self, entry: Entry) -> Shown:
+        def html(text: str) -> Markup:
+            return self._site.renderer.html(entry, text, self._here) if text else Markup()
+
+        return Shown(
+            entry=entry,
+            body=html(entry.body),
+            notice=html(entry.notice),
+            preface=html(entry.preface),
+            related=self._related[entry],
+        )
+
+
+def _in_reading_order(entries: list[Entry]) -> list[Entry]:
+    kind = KINDS[entries[0].kind]
+    if kind.is_alphabetical:
+        return sorted(entries, key=lambda entry: entry.title.casefold())
+    if kind.is_diary:
+        return newest_first(entries)
+    return entries
+
+
+def _tabs(site: Context, entry: Entry) -> list[tuple[str, Entry]]:
+    """Return the label and the entry of each tab, such as a ticket, its plan and its learning."""
+    owner = entry.parent or entry
+    kind = KINDS[owner.kind]
+    if not kind.has_tabs or owner not in site.members:
+        return []
+    members = site.members[owner]
+    if len(members) > _MAX_TABS and entry is not owner:  # the owner's page lists them all
+        members = [entry]
+    tabs = [(title_from_name(member.type or member.kind), member) for member in members]
+    return [(kind.label, owner), *tabs]

@@ -1,0 +1,52 @@
+"""The timeline as an Atom feed. Without a site URL its links are relative, which Atom allows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from urllib.parse import quote, urljoin
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+from learnsite.site import labels
+from learnsite.site.context import Context
+from learnsite.site.inline import title_text
+from learnsite.site.listings import newest_first
+from learnsite.site.page import FEED, Download, Output
+from learnsite.site.pages import timeline
+from learnsite.text.parser import plain
+
+_LENGTH = 50  # entries
+
+
+def outputs(site: Context) -> Iterator[Output]:
+    if any(entry.date for entry in timeline.events(site)):
+        yield Download(FEED, partial(_xml, site))
+
+
+def _xml(site: Context) -> bytes:
+    settings = site.settings
+
+    def describe(element: Element, name: str, title: str, url: str, day: str | None) -> None:
+        _add(element, "id", f"urn:learnsite:{quote(settings.name)}:{quote(name, safe=':/')}")
+        _add(element, "title", title, type="text")
+        _add(element, "link", href=urljoin(settings.url, url))
+        _add(element, "updated", f"{day}T00:00:00Z")
+
+    entries = newest_first(entry for entry in timeline.events(site) if entry.date)[:_LENGTH]
+    feed = Element("feed", xmlns="http://www.w3.org/2005/Atom")
+    describe(feed, "timeline", settings.name, f"{quote(site.pages['timeline'])}/", entries[0].date)
+    _add(feed, "link", rel="self", href=urljoin(settings.url, FEED))
+    author = _add(feed, "author")
+    _add(author, "name", settings.name)
+    for entry in entries:
+        item = _add(feed, "entry")
+        describe(item, entry.id, title_text(entry.title), entry.url, entry.date)
+        _add(item, "category", term=entry.kind, label=labels.KINDS[entry.kind])
+        _add(item, "summary", plain(entry.summary), type="text")
+    return bytes(tostring(feed, encoding="utf-8", xml_declaration=True))
+
+
+def _add(parent: Element, tag: str, text: str = "", **attributes: str) -> Element:
+    element = SubElement(parent, tag, attributes)
+    element.text = "".join(filter(str.isprintable, text))  # XML allows few control characters
+    return element

@@ -1,0 +1,35 @@
+"""A Markdown copy beside each page of entries, for agents."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from learnsite.model.entry import Entry
+from learnsite.site import as_markdown, labels
+from learnsite.site.context import Context
+from learnsite.site.page import Download, Output
+
+
+def outputs(site: Context) -> Iterator[Output]:
+    for entries in site.by_page.values():
+        yield from _of_page(site, entries)
+
+
+def in_folder(site: Context, folder: str) -> Iterator[Output]:
+    if entries := site.by_page.get(folder.casefold()):
+        yield from _of_page(site, entries)
+
+
+def _of_page(site: Context, entries: list[Entry]) -> Iterator[Output]:
+    if site.settings.markdown_copies:
+        yield Download.of_text(as_markdown.file(entries[0]), partial(_text, site, entries))
+
+
+def _text(site: Context, entries: list[Entry]) -> str:
+    first = entries[0]
+    here = site.here(first.page)
+    if not first.anchor:
+        return as_markdown.text(site, first, here)
+    parts = [as_markdown.text(site, entry, here, heading_mark="##") for entry in entries]
+    return "\n".join([f"# {labels.shared_title(first)}\n", *parts])

@@ -1,0 +1,21 @@
+"""The list of what waits for a person."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from learnsite.site import list_pages
+from learnsite.site.context import Context
+from learnsite.site.listings import Listing, Row
+from learnsite.site.page import Output
+
+
+def outputs(site: Context) -> Iterator[Output]:
+    if site.shows("review") and any(entry.waiting for entry in site.catalog.entries):
+        yield from list_pages.outputs(site, Listing("review", partial(_rows, site), "waiting"))
+
+
+def _rows(site: Context) -> Iterator[Row]:
+    for entry, item in site.waiting:
+        yield Row(entry, facets={"reason": [item.reason]}, item=item)

@@ -1,0 +1,26 @@
+"""The JSON Schemas, at the top of the site."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from learnsite import schemas
+from learnsite.model.kinds import KINDS
+from learnsite.site.context import Context
+from learnsite.site.page import Download, Output
+
+_PLACE_OF_KINDS = b'"$comment": "A site puts the enum of the kinds here."'
+
+
+def outputs(site: Context) -> Iterator[Output]:
+    for file in sorted(schemas.FOLDER.glob("*.json")):
+        yield Download(file.name, partial(_with_kinds, file))
+
+
+def _with_kinds(file: Path) -> bytes:
+    """Return a schema with the table's kinds in it. It is edited as text, to keep its layout."""
+    enum = f'"enum": {json.dumps(list(KINDS))}'
+    return file.read_bytes().replace(_PLACE_OF_KINDS, enum.encode())

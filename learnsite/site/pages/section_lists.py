@@ -1,0 +1,96 @@
+"""The list of each section's entries: in which order, and under which headings."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from learnsite.model.entry import Entry
+from learnsite.model.kinds import KINDS
+from learnsite.site import labels, list_pages
+from learnsite.site.context import Context
+from learnsite.site.listings import Listing, Row, newest_first, section_row
+from learnsite.site.page import Output
+
+# The glossary's terms share the section's own page, and the ledger has a module of its own.
+_LISTED_ELSEWHERE = ("glossary", "ledger")
+_LEARNING_ORDER = ("unpromoted", "promoted", "dismissed")
+
+
+def outputs(site: Context) -> Iterator[Output]:
+    for section in site.by_section:
+        yield from _of_section(site, section)
+
+
+def in_folder(site: Context, folder: str) -> Iterator[Output]:
+    for section in site.by_section:
+        if site.pages[section] == folder:
+            yield from _of_section(site, section)
+
+
+def _of_section(site: Context, section: str) -> Iterator[Output]:
+    if section in _LISTED_ELSEWHERE:
+        return
+    style = _STYLES.get(section, _PLAIN)
+    make_rows = partial(style.rows, site.by_section[section])
+    yield from list_pages.outputs(site, Listing(section, make_rows, style.layout, style.columns))
+
+
+def _by_group(entries: list[Entry]) -> Iterator[Row]:
+    def place(entry: Entry) -> tuple[str, str, str]:
+        return entry.group.casefold(), entry.layer, entry.title.casefold()
+
+    for entry in sorted(entries, key=place):
+        if entry.parent is None:
+            yield section_row(entry, entry.group)
+
+
+def _knowledge(entries: list[Entry]) -> Iterator[Row]:
+    for entry in sorted(entries, key=lambda entry: entry.group.casefold()):
+        yield section_row(entry, entry.group)
+
+
+def _decisions(entries: list[Entry]) -> Iterator[Row]:
+    for entry in sorted(newest_first(entries), key=lambda entry: entry.retired):
+        yield section_row(entry, "No longer in force" if entry.retired else "")
+
+
+def _journal(entries: list[Entry]) -> Iterator[Row]:
+    for entry in newest_first(entries):
+        yield section_row(entry, labels.month(entry.date))
+
+
+def _tickets(entries: list[Entry]) -> Iterator[Row]:
+    for entry in newest_first(entries):
+        if not KINDS[entry.kind].is_attachment:
+            yield section_row(entry)
+
+
+def _learnings(entries: list[Entry]) -> Iterator[Row]:
+    def place(entry: Entry) -> tuple[int, str]:
+        status = entry.status or ""
+        if status in _LEARNING_ORDER:
+            return _LEARNING_ORDER.index(status), status
+        return len(_LEARNING_ORDER), status
+
+    for entry in sorted(newest_first(entries), key=place):
+        yield section_row(entry, (entry.status or "").capitalize())
+
+
+class _Style(NamedTuple):
+    rows: Callable[[list[Entry]], Iterator[Row]]
+    layout: str = "list"
+    columns: tuple[str, ...] = ()
+
+
+_PLAIN = _Style(_by_group)
+_STYLES = {
+    "agents": _Style(_by_group, "card"),
+    "skills": _Style(_by_group, "card"),
+    "knowledge": _Style(_knowledge, "knowledge", ("Lesson", "Tier", "Hits", "Date")),
+    "decisions": _Style(_decisions),
+    "journal": _Style(_journal),
+    "tickets": _Style(_tickets, "ticket", ("Id", "Title", "Status", "Type", "Priority", "Date")),
+    "learnings": _Style(_learnings, "learning", ("Ticket", "Finding", "Status", "Date")),
+}

@@ -1,0 +1,62 @@
+"""The table of all that a site holds. A new page is one module, its template, and one row here."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from learnsite.site.context import Context
+from learnsite.site.page import Output
+from learnsite.site.pages import (
+    assets,
+    catalog_json,
+    entries,
+    feed,
+    for_agents,
+    health,
+    images,
+    ledger,
+    markdown_copies,
+    overview,
+    review,
+    schemas,
+    section_lists,
+    tags,
+    timeline,
+)
+
+
+class PageType(NamedTuple):
+    """One type of page, or of other file.
+
+    `outputs` yields its files, and nothing if this site has none. A server takes the first of them
+    at every change, to see whether the navigation still holds. So that one must come at once: the
+    work belongs in its `render` or `make`.
+
+    A type whose files only follow from the entries gives `in_folder` too, which yields those that
+    may lie in one folder of the site. A server then calls that instead.
+    """
+
+    outputs: Callable[[Context], Iterator[Output]]
+    in_folder: Callable[[Context, str], Iterator[Output]] | None = None
+
+
+# The navigation leads to the first page of each section. Of two files with one name, the later
+# row's is kept.
+PAGE_TYPES = (
+    PageType(assets.outputs),
+    PageType(schemas.outputs),
+    PageType(catalog_json.outputs),
+    PageType(for_agents.outputs),
+    PageType(feed.outputs),
+    PageType(overview.outputs),
+    PageType(section_lists.outputs, section_lists.in_folder),
+    PageType(ledger.outputs, ledger.in_folder),
+    PageType(timeline.outputs),
+    PageType(tags.outputs),
+    PageType(review.outputs),
+    PageType(health.outputs),
+    PageType(entries.outputs, entries.in_folder),
+    PageType(markdown_copies.outputs, markdown_copies.in_folder),
+    PageType(images.outputs, images.in_folder),
+)
