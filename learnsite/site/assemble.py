@@ -11,7 +11,7 @@ from learnsite.site import search_records
 from learnsite.site.context import Context
 from learnsite.site.highlight import code_html
 from learnsite.site.images import Images
-from learnsite.site.page import Output, Settings, Site
+from learnsite.site.page import Output, Settings, Site, top_folder
 from learnsite.site.pages.table import PAGE_TYPES, PageType
 from learnsite.site.search import Record
 from learnsite.source.options import Options
@@ -32,24 +32,24 @@ class Assembly:
     def whole(self) -> Site:
         """Return every file of the site, none of which is made yet."""
         catalog = self.catalog
-        outputs = list(self._by_file.values())
+        by_file = {
+            output.file: output
+            for page_type in PAGE_TYPES
+            for output in page_type.outputs(self._site)
+        }
         problems = [*catalog.problems, *self._site.images.problems()]
         claimed = set(catalog.claimed)
         shown = {entry.source for entry in catalog.entries} | catalog.indexes.keys()
         return Site(
-            outputs=outputs,
+            outputs=list(by_file.values()),
             problems=self._site.options.without_ignored(problems),
             claimed=claimed,
             withheld=claimed - shown,
         )
 
     def find(self, file: str) -> Output | None:
-        """Return one file of the site. All are listed only if it is not in a likely place."""
-        for page_type in reversed(PAGE_TYPES):
-            for output in self._near(page_type, file):
-                if output.file == file:
-                    return output
-        return self._by_file.get(file)
+        """Return one file of the site, without listing them all."""
+        return next((output for output in self._candidates(file) if output.file == file), None)
 
     def outline(self) -> tuple[object, ...]:
         """Return what every page of the theme may show: the sections, and the other fixed files."""
@@ -74,14 +74,6 @@ class Assembly:
                     ahead(code_html, slot)
 
     @cached_property
-    def _by_file(self) -> dict[str, Output]:
-        return {
-            output.file: output
-            for page_type in PAGE_TYPES
-            for output in page_type.outputs(self._site)
-        }
-
-    @cached_property
     def _first_files(self) -> dict[PageType, str]:
         """The first file of each type that has any, and that has no `in_folder`."""
         found = {}
@@ -92,15 +84,16 @@ class Assembly:
                 found[page_type] = first.file
         return found
 
-    def _near(self, page_type: PageType, file: str) -> Iterator[Output]:
-        """Yield those outputs of one type among which the file is likely to be."""
-        if page_type.in_folder:
-            yield from page_type.in_folder(self._site, file.rpartition("/")[0])
-            return
-        first = self._first_files.get(page_type)
-        if first is not None and _top_folder(first) == _top_folder(file):
+    def _candidates(self, file: str) -> Iterator[Output]:
+        """Yield every output that could be this file, the likeliest first."""
+        folder = file.rpartition("/")[0]
+        for page_type in reversed(PAGE_TYPES):
+            if page_type.in_folder:
+                yield from page_type.in_folder(self._site, folder)
+
+        def starts_elsewhere(page_type: PageType) -> bool:
+            first_folder = self._first_files[page_type].rpartition("/")[0]
+            return top_folder(first_folder) != top_folder(folder)
+
+        for page_type in sorted(self._first_files, key=starts_elsewhere):
             yield from page_type.outputs(self._site)
-
-
-def _top_folder(file: str) -> str:
-    return file.partition("/")[0] if "/" in file else ""

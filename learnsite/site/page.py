@@ -107,3 +107,8 @@ class Site:
 def index_file(page: str) -> str:
     """Return the file of the page that lies in this folder."""
     return f"{page}/index.html".lstrip("/")
+
+
+def top_folder(folder: str) -> str:
+    """Return a folder's first segment, less the number that an export gives a list's pages."""
+    return folder.partition("/")[0].partition("~")[0]

@@ -16,6 +16,8 @@ from learnsite.site.inline import title_text
 from learnsite.site.listings import Listing, Row
 from learnsite.text.words import shorten
 
+FOLDER = "related"  # of the lists that are too long for their pages
+
 _ON_THE_PAGE = 60  # steps, and links; the rest are on a list of their own
 _NODES_A_SIDE = 6
 _ROW_HEIGHT = 30
@@ -79,7 +81,7 @@ def _column(entries: list[Entry], side: int, height: int) -> list[Node]:
 
 
 def _overflow(site: Context, entry: Entry, steps: list[Step], links: list[Link]) -> Listing:
-    folder = f"related/{entry.page}/{entry.anchor}".rstrip("/")
+    folder = f"{FOLDER}/{entry.page}/{entry.anchor}".rstrip("/")
     title = f"Around {title_text(entry.title)}"
     return Listing(
         section=entry.section,

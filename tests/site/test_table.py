@@ -12,16 +12,19 @@ from learnsite.source.worktree import WorkTree
 from tests.harness import example_copy
 
 
-def assembly_of(repo):
+def assembly_of(repo, *, exporting=False):
     options = Options(repo.root)
     source = WorkTree(repo.root)
-    return Assembly(load(source, options), options, Settings("Test"), source)
+    return Assembly(load(source, options), options, Settings("Test", exporting=exporting), source)
 
 
-def test_every_file_is_found_without_listing_the_whole_site(tmp_path, monkeypatch):
-    assembly = assembly_of(example_copy(tmp_path))
+@pytest.mark.parametrize("exporting", [False, True])
+def test_every_file_of_the_site_can_be_found_alone(tmp_path, exporting):
+    repo = example_copy(tmp_path)
+    repo.write({f".atl/wiki/{number}.md": "[a](seat-holds.md)" for number in range(101)})
+    assembly = assembly_of(repo, exporting=exporting)
     outputs = assembly.whole().outputs
-    monkeypatch.setattr(assembly, "_by_file", {})
+    assert any(output.file.startswith("related/") for output in outputs)
     for output in outputs:
         assert assembly.find(output.file).file == output.file
     assert assembly.find("wiki/absent/index.html") is None

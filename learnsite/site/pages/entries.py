@@ -14,7 +14,7 @@ from learnsite.site import labels, list_pages, related
 from learnsite.site.context import Context
 from learnsite.site.inline import title_text
 from learnsite.site.listings import newest_first
-from learnsite.site.page import Output, Page, index_file
+from learnsite.site.page import Output, Page, index_file, top_folder
 from learnsite.site.related import Related
 from learnsite.text.document import parse
 from learnsite.text.parser import plain
@@ -41,7 +41,9 @@ def outputs(site: Context) -> Iterator[Output]:
 
 
 def in_folder(site: Context, folder: str) -> Iterator[Output]:
-    if entries := site.by_page.get(folder.casefold()):
+    if top_folder(folder) == related.FOLDER:  # only its trail tells which entry has such a list
+        yield from outputs(site)
+    elif entries := site.by_page.get(folder.casefold()):
         yield from _EntryPage(site, entries).outputs()
 
 

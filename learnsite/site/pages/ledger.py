@@ -14,7 +14,7 @@ from learnsite.model.entry import Entry
 from learnsite.site import list_pages
 from learnsite.site.context import Context
 from learnsite.site.listings import Listing, Row, newest_first, section_row
-from learnsite.site.page import Output, Page, index_file
+from learnsite.site.page import Output, Page, index_file, top_folder
 from learnsite.text.words import count
 
 _DAY_TYPES = ("day", "compacted")
@@ -63,7 +63,7 @@ def outputs(site: Context) -> Iterator[Output]:
 
 
 def in_folder(site: Context, folder: str) -> Iterator[Output]:
-    if folder.partition("/")[0] == site.pages["ledger"]:
+    if top_folder(folder) == site.pages["ledger"]:
         yield from outputs(site)
 
 

@@ -11,7 +11,7 @@ from learnsite.model.kinds import KINDS
 from learnsite.site import labels, list_pages
 from learnsite.site.context import Context
 from learnsite.site.listings import Listing, Row, newest_first, section_row
-from learnsite.site.page import Output
+from learnsite.site.page import Output, top_folder
 
 # The glossary's terms share the section's own page, and the ledger has a module of its own.
 _LISTED_ELSEWHERE = ("glossary", "ledger")
@@ -25,7 +25,7 @@ def outputs(site: Context) -> Iterator[Output]:
 
 def in_folder(site: Context, folder: str) -> Iterator[Output]:
     for section in site.by_section:
-        if site.pages[section] == folder:
+        if site.pages[section] == top_folder(folder):
             yield from _of_section(site, section)
 
 

@@ -33,16 +33,16 @@ class PageType(NamedTuple):
     at every change, to see whether the navigation still holds. So that one must come at once: the
     work belongs in its `render` or `make`.
 
-    A type whose files only follow from the entries gives `in_folder` too, which yields those that
-    may lie in one folder of the site. A server then calls that instead.
+    A type with very many files may give `in_folder` too, which yields at least those in one folder
+    of the site. A server then calls only that, so the type may add no section that has no entries.
     """
 
     outputs: Callable[[Context], Iterator[Output]]
     in_folder: Callable[[Context, str], Iterator[Output]] | None = None
 
 
-# The navigation leads to the first page of each section. Of two files with one name, the later
-# row's is kept.
+# The navigation leads to the first page of each section. An entry's page stands after the lists,
+# since it replaces one that has the same file.
 PAGE_TYPES = (
     PageType(assets.outputs),
     PageType(schemas.outputs),
