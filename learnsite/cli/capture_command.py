@@ -1,3 +1,5 @@
+"""`learnsite capture`: record what agents have learned."""
+
 from __future__ import annotations
 
 import json
@@ -53,52 +55,68 @@ def command(
     as_json: bool,
 ) -> None:
     """Record learnings in the journal, the wiki, children and skills."""
-    from learnsite.systems.atl import commands as capture
+    from learnsite.systems.atl import commands
 
     if given and (transcripts or pending):
         raise click.UsageError("--from goes with neither --transcripts nor --pending.")
     options = project().options
-    files = (
-        [Path(name.strip()).expanduser() for name in transcripts.split(",") if name.strip()]
-        if transcripts
-        else None
-    )
-    batch = (
-        capture.handed_in(options, given.read(), state)
-        if given
-        else capture.pending(options, files, state)
-    )
-    if pending and as_json:
-        print_json({"learnings": batch.learnings})
-    elif pending:
-        click.echo(json.dumps(batch.learnings, indent=2))
+    if given:
+        batch = commands.handed_in(options, given.read(), "--from", state)
     else:
-        done = capture.capture(options, batch, agent, write=not dry_run, push=push)
-        fields = {
-            "journalled": done.outcome.journalled,
-            "proposals": [
-                {"id": proposal.id, "text": proposal.text} for proposal in done.outcome.proposed
-            ],
-            "warnings": done.outcome.warnings,
-            "push": done.push,
-        }
-        lines = [] if done.plan.refused and not done.plan.changes else _report(batch, done, dry_run)
-        finish(done.plan, written=not dry_run, as_json=as_json, lines=lines, fields=fields)
+        batch = commands.pending(options, _paths(transcripts), state)
+    if pending:
+        _print_pending(batch, as_json)
+        return
+    done = commands.capture(options, batch, agent, write=not dry_run, push=push)
+    wrote_nothing = done.plan.refused and not done.plan.changes
+    lines = [] if wrote_nothing else _report(batch, done, dry_run)
+    finish(done.plan, written=not dry_run, as_json=as_json, lines=lines, fields=_fields(done))
+
+
+def _paths(typed: str | None) -> list[Path] | None:
+    if not typed:
+        return None
+    names = (name.strip() for name in typed.split(","))
+    return [Path(name).expanduser() for name in names if name]
+
+
+def _print_pending(batch: Batch, as_json: bool) -> None:
+    if as_json:
+        print_json({"learnings": batch.learnings})
+    else:
+        click.echo(json.dumps(batch.learnings, indent=2))
+
+
+def _fields(done: Captured) -> dict[str, object]:
+    """Return what the JSON report says besides the changes."""
+    proposals = [{"id": proposal.id, "text": proposal.text} for proposal in done.outcome.proposed]
+    return {
+        "journalled": done.outcome.journalled,
+        "proposals": proposals,
+        "warnings": done.outcome.warnings,
+        "push": done.push,
+    }
 
 
 def _report(batch: Batch, done: Captured, dry_run: bool) -> list[str]:
-    new, changed = Counter(done.outcome.created.values()), Counter(done.outcome.updated.values())
+    """Return the lines of the report for people."""
+    created = Counter(done.outcome.created.values())
+    updated = Counter(done.outcome.updated.values())
+    written = created + updated
+    saved = "to save" if dry_run else "saved"
+    mode = "manual" if batch.origin else "hook"
+    journals = ", ".join(done.journals) or "no file changed"
     proposed = [f"    • {proposal.id} {proposal.text}" for proposal in done.outcome.proposed]
-    return [
-        f"📝 Learnings {'to save' if dry_run else 'saved'} (mode: {'manual' if batch.transcripts is None else 'hook'})",
-        f"  Markers processed: {len(batch.learnings)} across {batch.transcripts or 0} transcripts",
-        f"  Journal: {done.outcome.journalled} new ({', '.join(done.journals) or 'no file changed'})",
-        f"  Wiki: {changed['wiki']} pages updated, {new['wiki']} new pages",
-        f"  Agent children: {changed['child'] + new['child']} updated",
-        f"  Skill learnings: {changed['skill-learning'] + new['skill-learning']} updated",
+    lines = [
+        f"📝 Learnings {saved} (mode: {mode})",
+        f"  Markers processed: {len(batch.learnings)} across {batch.transcripts} transcripts",
+        f"  Journal: {done.outcome.journalled} new ({journals})",
+        f"  Wiki: {updated['wiki']} pages updated, {created['wiki']} new pages",
+        f"  Agent children: {written['child']} updated",
+        f"  Skill learnings: {written['skill-learning']} updated",
         "  Structural changes, deferred to `learnsite review`:",
         *(proposed or ["    • (none)"]),
         f"  State file: {done.state}",
         f"  Push: {done.push}",
-        *(f"  {warning}" for warning in done.outcome.warnings),
     ]
+    return lines + [f"  {warning}" for warning in done.outcome.warnings]

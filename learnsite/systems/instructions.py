@@ -4,42 +4,62 @@ from __future__ import annotations
 
 import re
 
+from learnsite.cache import cached
 from learnsite.source.tree import Tree
 from learnsite.text import blocks
 from learnsite.text.blocks import Markers
 from learnsite.text.outline import Outline
 
-CLAUDE, AGENTS = "CLAUDE.md", "AGENTS.md"
+CLAUDE = "CLAUDE.md"
+AGENTS = "AGENTS.md"
+
+_CLAUDE_MAX_LINES = 200  # as Claude Code advises
+_AGENTS_MAX_KIB = 32  # Codex stops reading there
+
 _ONLY_IMPORT = re.compile(
-    r"(\s*(#.*|<!--.*-->)\n)*\s*@(\./)?AGENTS\.md\s*(?><!--.*?-->\s*)*", re.IGNORECASE
+    r"(\s*(#.*|<!--.*-->)\n)*"  # headings and comments
+    r"\s*@(\./)?AGENTS\.md\s*"  # the import
+    r"(?><!--.*?-->\s*)*",  # more comments
+    re.IGNORECASE,
 )
 
 
 def homes(
     tree: Tree, folder: str, order: tuple[str, str], *spellings: Markers, wanted: bool
 ) -> list[str]:
-    """The files that have the block; if none has and it is `wanted`, the first in `order` that can take it."""
+    """Return the files that have the block.
+
+    If none has it and it is `wanted`, return the first in `order` that can take it.
+    """
     paths = [path for name in order if (path := tree.find(folder, name))]
     texts = {path: tree.text(path) for path in paths}
-    holders = [
-        path for path, text in texts.items() if text and blocks.mentions(Outline(text), *spellings)
-    ]
-    if holders or not wanted or None in texts.values():  # a file that cannot be read may hold it
+    holders = [path for path, text in texts.items() if text and _has_block(text, spellings)]
+    if holders or not wanted:
         return holders
-    return [
-        path for path in paths if len(paths) == 1 or not _ONLY_IMPORT.fullmatch(texts[path] or "")
-    ][:1]
+    if None in texts.values():  # a file that cannot be read may hold it
+        return []
+    if len(paths) == 1:
+        return paths
+    for path, text in texts.items():
+        if not _ONLY_IMPORT.fullmatch(text or ""):
+            return [path]
+    return []
+
+
+@cached
+def _has_block(text: str, spellings: tuple[Markers, ...]) -> bool:
+    return "<!--" in text and blocks.mentions(Outline(text), *spellings)
 
 
 def excess(path: str, text: str) -> str | None:
-    """How an instruction file is too long: Claude Code advises 200 lines at most, and Codex stops reading at 32 KiB."""
-    name, lines, size = (
-        path.rpartition("/")[2].lower(),
-        len(text.splitlines()),
-        len(text.encode(errors="replace")),
-    )
-    if name == CLAUDE.lower() and lines > 200:
-        return f"{lines} lines, past the 200 that agents follow well"
-    if name == AGENTS.lower() and size > 32 * 1024:
-        return f"{size:,} bytes, past the 32 KiB at which Codex stops reading"
+    """Return how an instruction file is too long for the agents that load it, if it is."""
+    name = path.rpartition("/")[2].lower()
+    if name == CLAUDE.lower():
+        lines = len(text.splitlines())
+        if lines > _CLAUDE_MAX_LINES:
+            return f"{lines} lines, past the {_CLAUDE_MAX_LINES} that agents follow well"
+    if name == AGENTS.lower():
+        size = len(text.encode(errors="replace"))
+        if size > _AGENTS_MAX_KIB * 1024:
+            return f"{size:,} bytes, past the {_AGENTS_MAX_KIB} KiB at which Codex stops reading"
     return None

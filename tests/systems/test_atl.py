@@ -1,3 +1,8 @@
+from learnsite import cache
+from learnsite.source.options import Options
+from learnsite.source.tree import Tree
+from learnsite.source.worktree import WorkTree
+from learnsite.systems import atl
 from tests.harness import child
 
 
@@ -24,28 +29,49 @@ def test_every_place_and_both_versions(repo):
         }
     )
     entries = repo.entries()
-    assert {name: entry.layer for name, entry in entries.items() if entry.kind != "journal"} == {
-        **dict.fromkeys(
-            ["wiki:queue", "wiki:older", "note:design", "agent:a", "child:a/forms/input"], "current"
-        ),
-        **dict.fromkeys(
-            ["agent:b", "skill:c", "skill:d", "skill-learning:d/edge", "agent:reviewer"], "current"
-        ),
+    layers = {name: entry.layer for name, entry in entries.items() if entry.kind != "journal"}
+    assert layers == {
+        "wiki:queue": "current",
+        "wiki:older": "current",
+        "note:design": "current",
         "note:idea": "history",
+        "agent:a": "current",
+        "agent:b": "current",
+        "agent:reviewer": "current",
+        "child:a/forms/input": "current",
+        "skill:c": "current",
+        "skill:d": "current",
+        "skill-learning:d/edge": "current",
     }
-    assert (entries["wiki:queue"].summary, entries["wiki:queue"].date) == (
-        "It retries.",
-        "2026-03-14",
+    assert entries["wiki:queue"].summary == "It retries."
+    assert entries["wiki:queue"].date == "2026-03-14"
+    assert entries["agent:a"].summary == "Use when: the cache is cold"
+    assert list(entries["agent:a"].tags) == ["x"]
+    journal = repo.entries("journal").values()
+    assert [entry.title for entry in journal] == ["2026-03-14 · pay_agent", "2026-03-15", "Memory"]
+    assert [entry.date for entry in journal] == ["2026-03-14", "2026-03-15", None]
+    (problem,) = repo.problems("invalid-yaml")
+    assert problem.severity == "info"
+    assert problem.line == 3
+
+
+def test_an_edit_makes_only_its_own_entry_anew(repo):
+    repo.write(
+        {
+            ".atl/wiki/queue.md": "# Queue\n",
+            ".atl/docs/design.md": "# Design\n",
+            ".atl/journal/2026-03-15.md": "- proposal: New rule: tabs: deferred\n",
+            ".claude/agents/plain.md": "# Plain\n",
+            "agents/a/agent.md": "# A\n",
+            "agents/a/children/tax.md": child("Rounding."),
+            "agents/a/children/forms.md": child("Inputs."),
+        }
     )
-    assert (entries["agent:a"].summary, entries["agent:a"].tags) == (
-        "Use when: the cache is cold",
-        ["x"],
-    )
-    assert [(entry.title, entry.date) for entry in repo.entries("journal").values()] == [
-        ("2026-03-14 · pay_agent", "2026-03-14"),
-        ("2026-03-15", "2026-03-15"),
-        ("Memory", None),
-    ]
-    assert [(problem.severity, problem.line) for problem in repo.problems("invalid-yaml")] == [
-        ("info", 3)
-    ]
+
+    def read():
+        return set(atl.read(Tree(WorkTree(repo.root), Options(repo.root))))
+
+    with cache.using(cache.Memory()):
+        before = read()
+        repo.write({"agents/a/children/tax.md": child("Rounding.") + "\nMore.\n"})
+        assert [entry.id for entry in read() - before] == ["child:a/tax"]

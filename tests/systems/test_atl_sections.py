@@ -6,7 +6,8 @@ AGENT = "agents/a/agent.md"
 HEAD = "# A\n\n```\n## Knowledge Base\n```\n\n## Knowledge Base\n\nRead these first.\n\n<!-- Auto-rebuilt -->\n\n"
 TAX = "### Tax & VAT ⭐\nRounding.\n-> [Details](children/tax.md)\n"
 FORMS = "### Forms\nWrapped\nsummary.\n-> [Details](children/ui/forms.md)\n"
-RULE, TAIL = "\n---\n\n", "\n## Later\n\nKept.\n"
+RULE = "\n---\n\n"
+TAIL = "\n## Later\n\nKept.\n"
 
 
 @pytest.fixture

@@ -13,7 +13,8 @@ from tests.recording import STATE, give, marker, said
 from tests.samples import credentials
 
 TODAY = date.today().isoformat()
-JOURNAL, PAGE = f".atl/journal/{TODAY}_main.md", ".atl/wiki/queue.md"
+JOURNAL = f".atl/journal/{TODAY}_main.md"
+PAGE = ".atl/wiki/queue.md"
 FLAGS = ("--transcripts", "t.jsonl", *STATE)
 
 
@@ -111,7 +112,8 @@ def test_pending_markers_go_back_in_and_a_journalled_one_can_still_be_routed(pro
 
 
 def test_default_transcripts_and_atls_state_with_its_cap(project, tmp_path):
-    home, slug = Repo(tmp_path / "home"), str(project.root).replace("/", "-")
+    home = Repo(tmp_path / "home")
+    slug = str(project.root).replace("/", "-")
     transcript = f".claude/projects/{re.sub(r'[^A-Za-z0-9]', '-', str(project.root))}/a.jsonl"
     old = {
         "projects": {
@@ -132,11 +134,9 @@ def test_default_transcripts_and_atls_state_with_its_cap(project, tmp_path):
     text = home.read(".claude/state/learning-capture-state.json")
     own = json.loads(text)["projects"][slug]
     assert text == json.dumps(json.loads(text), indent=2)
-    assert (own["lastProcessedAt"], len(own["processedMarkers"]), own["processedMarkers"][0]) == (
-        "2023-11-14T22:13:20.12Z",
-        5000,
-        f"{3:016x}",
-    )
+    assert own["lastProcessedAt"] == "2023-11-14T22:13:20.12Z"
+    assert len(own["processedMarkers"]) == 5000
+    assert own["processedMarkers"][0] == f"{3:016x}"
     assert not (Path.home() / ".atl").exists()
 
 
@@ -177,13 +177,16 @@ def test_replaces_swaps_that_text_alone_and_the_journal_keeps_it(repo):
 )
 def test_bad_input_names_the_field_and_writes_nothing(project, learning, field):
     before = project.snapshot()
-    assert (
-        field
-        in give(
-            project, {"topic": "fine", "kind": "decision", "body": "Fine."}, learning, status=2
-        ).stderr
-    )
+    fine = {"topic": "fine", "kind": "decision", "body": "Fine."}
+    assert field in give(project, fine, learning, status=2).stderr
     assert project.changed_since(before) == []
+
+
+def test_an_error_names_the_flag_that_was_given(repo):
+    missing = repo.run("capture", "--transcripts", "absent.jsonl", *STATE, status=2)
+    assert "Error: --transcripts: cannot read absent.jsonl" in missing.stderr
+    reserved = give(repo, {"topic": "index", "body": "b"}, status=2)
+    assert "Error: --from, field [0].topic" in reserved.stderr
 
 
 def test_credentials_are_never_written(repo):
@@ -251,10 +254,8 @@ def test_structural_changes_are_only_proposed_and_settled_in_one_batch(project):
     assert project.read("agents/billing/agent.md").startswith(
         "# Billing\n\nI also do tax.\n\n## Knowledge Base"
     )
-    assert (project.read("skills/ship/SKILL.md")[:14], project.read(".claude/rules/tabs.md")) == (
-        "# Ship slowly\n",
-        "# Tabs\n\n```\nx\n```\n",
-    )
+    assert project.read("skills/ship/SKILL.md").startswith("# Ship slowly\n")
+    assert project.read(".claude/rules/tabs.md") == "# Tabs\n\n```\nx\n```\n"
     project.run("review", "--interactive", input="reject\n")
     assert project.json("review")["waiting"] == []
     assert project.read(f".atl/journal/{TODAY}_review.md").count(": rejected\n") == 2
@@ -347,7 +348,8 @@ def test_a_first_capture_follows_the_specification_and_the_manual_gives_the_othe
     present.call("sh", "-ec", script)
     give(present, learning)
     assert not (present.root / ".atl/wiki/index.md").exists()
-    assert (PAGE in present.read("CLAUDE.md"), present.read("AGENTS.md")) == (True, "# A\n")
+    assert PAGE in present.read("CLAUDE.md")
+    assert present.read("AGENTS.md") == "# A\n"
 
 
 @pytest.mark.parametrize("path", ["CLAUDE.md", ".atl/wiki/unfinished.md"])

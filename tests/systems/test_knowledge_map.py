@@ -1,6 +1,7 @@
 import pytest
 
-BEGIN, END = "<!-- wiki:index:start -->\n", "<!-- wiki:index:end -->\n"
+BEGIN = "<!-- wiki:index:start -->\n"
+END = "<!-- wiki:index:end -->\n"
 
 
 def line(name, summary):
@@ -106,12 +107,24 @@ def test_the_blank_lines_that_prettier_adds_leave_the_map_current(wiki):
     formatted = (
         wiki.read("CLAUDE.md").replace(BEGIN, f"{BEGIN}\n").replace("topics:**\n", "topics:**\n\n")
     )
-    assert (
-        wiki.write({"CLAUDE.md": formatted.replace(END, f"\n{END}")}).json("sync", "--check")[
-            "changes"
-        ]
-        == []
-    )
+    wiki.write({"CLAUDE.md": formatted.replace(END, f"\n{END}")})
+    assert wiki.json("sync", "--check")["changes"] == []
+
+
+@pytest.mark.parametrize(
+    "item",
+    [
+        "- [my page](.atl/wiki/my page.md) — Mine.\n",
+        '- [my page](<.atl/wiki/my page.md> "A title") — Mine.\n',
+        "- [my\n  page](.atl/wiki/my%20page.md) — Mine.\n",
+        "<!-- - [my page](.atl/wiki/my%20page.md) -->\n",
+        "See `[my page](.atl/wiki/my%20page.md)`.\n",
+    ],
+    ids=["a raw space", "a title", "a wrapped label", "a comment", "code"],
+)
+def test_a_link_that_an_agent_can_follow_is_not_listed_twice(repo, item):
+    repo.write({".atl/wiki/my page.md": "Mine.\n", "CLAUDE.md": BEGIN + item + END})
+    assert repo.json("sync")["changes"] == []
 
 
 def test_a_line_that_someone_wrote_below_an_item_outlives_its_summary(wiki):

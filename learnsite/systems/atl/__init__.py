@@ -8,22 +8,20 @@ from learnsite.model.edit import Edit
 from learnsite.model.entry import Entry
 from learnsite.source.tree import Tree
 from learnsite.systems.atl import knowledge_map, owners, pages
-from learnsite.systems.notes import Part
 
 NAME = pages.NAME
 PLACES = (".atl/", ".claude/", "agents/", "skills/", "teams/*/", "core/")
 
 
 def read(tree: Tree) -> Iterator[Entry]:
-    for part in parts(tree):
-        yield from part(tree)
-
-
-def parts(tree: Tree) -> Iterator[Part]:
-    yield from pages.parts(tree)
-    yield from owners.parts(tree)
+    """Yield the entries. All notes are claimed first, so that other cores can parse them."""
+    claimed_pages = pages.claim(tree)
+    claimed_owners = owners.claim(tree)
+    yield from pages.entries(tree, claimed_pages)
+    yield from owners.entries(tree, claimed_owners)
 
 
 def edits(tree: Tree, reset: bool) -> Iterator[Edit]:
+    """Yield the edits of the knowledge map, and of each agent's and each skill's section."""
     yield from knowledge_map.edits(tree, reset)
     yield from owners.edits(tree, reset)

@@ -1,156 +1,259 @@
-"""Where `capture` and sync repeat an unpublished page, child or skill: in journals, indexes and sections."""
+"""Where `capture` and sync repeat an unpublished note: in journals, indexes and sections.
+
+Every note passes through here at every change. So what follows from a path or a text alone is
+cached, and only the question of what is published is asked anew.
+"""
 
 from __future__ import annotations
 
 import posixpath
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
+from learnsite.cache import cached
 from learnsite.source.paths import without_extension
 from learnsite.source.publishing import GIT_IGNORED
 from learnsite.source.tree import Tree
-from learnsite.systems.atl import knowledge_map, owners, pages, section
+from learnsite.systems.atl import owners, pages, proposals, section
 from learnsite.systems.atl.journal import LABELLED
-from learnsite.systems.atl.links import LINK, decode_target
+from learnsite.systems.atl.links import links_on
+from learnsite.systems.atl.map_form import MARKER_NAME
+from learnsite.systems.atl.section_form import Form
 from learnsite.text import blocks, dates
 from learnsite.text.outline import Outline
 
 _JOURNAL = re.compile(r"\.(atl|claude)/journal/", re.IGNORECASE)
 _PAGE = re.compile(r"\.(atl|claude)/wiki/", re.IGNORECASE)
 _WIKI_INDEX = re.compile(r"\.(atl|claude)/wiki/index\.md", re.IGNORECASE)
-_MEMBER = re.compile(r"((?:.*/)?(?:agents|skills)/[^/]+)/(?:children|learnings)/.+", re.IGNORECASE)
+_MEMBER = re.compile(
+    r"(?P<owner>(?:.*/)?(?:agents|skills)/[^/]+)/(?:children|learnings)/.+", re.IGNORECASE
+)
 _PROPOSAL = re.compile(r"proposal: [\w ]+: (?P<name>[\w.-]+)(?:: | — )")
-_CREATED = re.compile(r"`([^`]+\.md)`")
+_CREATED = re.compile(r"`(?P<path>[^`]+\.md)`")
 _ITEM = re.compile(r"^[-*] (.*)", re.MULTILINE)
+_MAP_START = f"{MARKER_NAME}:start"
 _QUOTED_LENGTH = 60  # a proposal repeats at least this much of its learning
 
 
+class _Role(NamedTuple):
+    """What a file's path says about it."""
+
+    name: str  # what a journal calls it
+    owner_folder: str | None  # if it is a member
+    form: Form | None  # of its section of members, if it is an owner's own file
+    is_wiki_index: bool
+    is_journal: bool
+    author: str | None  # the agent in a dated journal's name
+
+
+class _Subject(NamedTuple):
+    """The file that an item of a journal tells of, by its path or else by its name."""
+
+    path: str = ""
+    name: str = ""
+
+
 def unpublished_file(tree: Tree, path: str) -> str | None:
-    """Return the file that keeps this one off the site: itself, or the agent or skill that it belongs to."""
-    return next(
-        (
-            file
-            for file in (_owner_file(tree, path), path)
-            if file and tree.policy.why_was_withheld(file)
-        ),
-        None,
-    )
-
-
-def _owner_file(tree: Tree, path: str) -> str | None:
-    member = _MEMBER.fullmatch(path)
-    return tree.find(member[1], owners.AGENT.file, owners.SKILL.file) if member else None
+    """Return the file that keeps this one off the site: its agent's or its skill's, or itself."""
+    for file in (_owner_file(tree, _role(path).owner_folder), path):
+        if file and tree.policy.why_was_withheld(file):
+            return file
+    return None
 
 
 class Copies:
-    """It lists the repository's files once, so it serves one load or one command."""
+    """It keeps what it finds out about the repository, so it serves one load or one command."""
 
     def __init__(self) -> None:
-        self._files: dict[str, list[str]] | None = None
+        self._files_by_name: dict[str, list[str]] | None = None
+        self._private_owners: dict[tuple[Tree, str], bool] = {}
+        self._private_subjects: dict[tuple[Tree, _Subject], bool] = {}
 
     def unpublished_named(self, tree: Tree, name: str) -> str | None:
-        """Return the file that keeps a page, a member, an agent or a skill of this name off the site."""
+        """Return the file that keeps a page, a member or an owner of this name off the site."""
         found = (unpublished_file(tree, path) for path in self._named(tree, name))
         return next(filter(None, found), None)
 
     def private_lines(self, tree: Tree, path: str, text: str) -> Iterator[range]:
-        owner = _owner_file(tree, path)
-        if (owner and tree.policy.why_withheld(owner)) or self._is_journal_of_private_agent(
-            tree, path
-        ):
+        """Yield the lines of a file that tell of an unpublished note."""
+        role = _role(path)
+        if self._belongs_to_private_owner(tree, role):
             yield range(text.count("\n") + 1)
-        elif _JOURNAL.match(path):
+        elif role.is_journal:
             yield from self._in_journal(tree, text)
-        elif _WIKI_INDEX.fullmatch(path) or "wiki:index:start" in text:
+        elif role.is_wiki_index or _MAP_START in text:
             yield from _in_index(tree, path, text)
-        for shape in (owners.AGENT, owners.SKILL):
-            if posixpath.basename(path).lower() == shape.file and f"{shape.form.folder}/" in text:
-                yield from _in_section(tree, path, text, shape.form)
+        if role.form and f"{role.form.folder}/" in text:
+            yield from _in_section(tree, path, text, role.form)
 
     def _named(self, tree: Tree, name: str) -> list[str]:
-        if self._files is None:
-            self._files = {}
-            for known, path in _names(
-                Tree(tree.source, tree.options), tree.source.log.history.paths
-            ):
-                self._files.setdefault(known.lower(), []).append(path)
-        return self._files.get(name.lower(), [])
+        if self._files_by_name is None:
+            self._files_by_name = {}
+            for known, path in _names(Tree(tree.source, tree.options)):
+                self._files_by_name.setdefault(known.lower(), []).append(path)
+        return self._files_by_name.get(name.lower(), [])
 
-    def _is_journal_of_private_agent(self, tree: Tree, path: str) -> bool:
-        """Its name and its summary name the agent. One that is only git-ignored is installed, not secret."""
-        stem = without_extension(posixpath.basename(path))
-        if not (_JOURNAL.match(path) and dates.leading_day(stem)):
-            return False
-        files = (
-            file
-            for file in self._named(tree, stem.partition("_")[2])
-            if file.lower().endswith("/agent.md")
+    def _belongs_to_private_owner(self, tree: Tree, role: _Role) -> bool:
+        if role.owner_folder and self._is_private_owner(tree, role.owner_folder):
+            return True
+        # A journal's name and its summary name the agent.
+        return role.author is not None and self._is_private_agent(tree, role.author)
+
+    def _is_private_owner(self, tree: Tree, folder: str) -> bool:
+        key = (tree, folder)
+        if key not in self._private_owners:
+            file = _owner_file(tree, folder)
+            self._private_owners[key] = bool(file and tree.policy.why_withheld(file))
+        return self._private_owners[key]
+
+    def _is_private_agent(self, tree: Tree, name: str) -> bool:
+        """Return whether an agent is secret. One that is only git-ignored is just installed."""
+        return any(
+            tree.policy.why_withheld(file) not in (None, GIT_IGNORED)
+            for file in self._named(tree, name)
+            if file.lower().endswith(f"/{owners.AGENT.file}")
         )
-        return any(tree.policy.why_withheld(file) not in (None, GIT_IGNORED) for file in files)
 
     def _in_journal(self, tree: Tree, text: str) -> Iterator[range]:
-        if not any(
-            self._is_private_item(tree, item) for item in _ITEM.findall(text)
-        ):  # most journals need no parsing
-            return
-        outline = Outline(text)
-        items = list(outline.list_items())
-        private = {number: item for number, item in items if self._is_private_item(tree, item)}
+        if not any(self._is_private(tree, subject) for subject in _subjects_in(text)):
+            return  # so most journals need no parsing
+        outline, items = _journal_items(text)
+        private = {
+            number: item
+            for number, item in items
+            if (subject := _subject_of(item)) and self._is_private(tree, subject)
+        }
         learnings = filter(None, map(LABELLED.fullmatch, private.values()))
         quotes = [learning["body"][:_QUOTED_LENGTH] for learning in learnings]
         for number, item in items:
-            if number in private or (
-                item.startswith("proposal:") and any(quote in item for quote in quotes)
-            ):
+            is_proposal = item.startswith(proposals.PREFIX)
+            if number in private or (is_proposal and any(quote in item for quote in quotes)):
                 yield outline.entry_at(number)
 
-    def _is_private_item(self, tree: Tree, item: str) -> bool:
-        if created := _CREATED.fullmatch(item):
-            return bool(unpublished_file(tree, created[1]))
-        named = _PROPOSAL.match(item) or LABELLED.fullmatch(item)
-        return bool(named and self.unpublished_named(tree, named["name"]))
+    def _is_private(self, tree: Tree, subject: _Subject) -> bool:
+        key = (tree, subject)
+        if key not in self._private_subjects:
+            if subject.path:
+                file = unpublished_file(tree, subject.path)
+            else:
+                file = self.unpublished_named(tree, subject.name)
+            self._private_subjects[key] = file is not None
+        return self._private_subjects[key]
 
 
-def _names(tree: Tree, tracked_once: frozenset[str]) -> Iterator[tuple[str, str]]:
-    """Yield each name that a journal may use, with the file that it stands for."""
-    files = [path for folder in pages.folders(tree, "wiki") for path in tree.markdown(folder)]
+@cached
+def _role(path: str) -> _Role:
+    file_name = posixpath.basename(path)
+    stem = without_extension(file_name)
+    member = _MEMBER.fullmatch(path)
+    forms = (shape.form for shape in owners.SHAPES if shape.file == file_name.lower())
+    is_journal = bool(_JOURNAL.match(path))
+    return _Role(
+        name=stem.removesuffix(".local"),
+        owner_folder=member["owner"] if member else None,
+        form=next(forms, None),
+        is_wiki_index=bool(_WIKI_INDEX.fullmatch(path)),
+        is_journal=is_journal,
+        author=stem.partition("_")[2] if is_journal and dates.leading_day(stem) else None,
+    )
+
+
+def _owner_file(tree: Tree, folder: str | None) -> str | None:
+    return tree.find(folder, owners.AGENT.file, owners.SKILL.file) if folder else None
+
+
+def _names(tree: Tree) -> Iterator[tuple[str, str]]:
+    """Yield each name that a journal may use, with the file that it stands for, or stood for."""
+    files = pages.files(tree, "wiki")
     for owner in owners.find(tree):
         files += owner.members
         if owner.file:
-            yield posixpath.basename(owner.folder), owner.file
-    files += sorted(
-        path
-        for path in tracked_once.difference(files)
-        if _PAGE.match(path) or _MEMBER.fullmatch(path)
-    )
+            yield owner.name, owner.file
+    once_tracked = _pages_and_members(tree.source.log.history.paths)
+    files += sorted(once_tracked.difference(files))
     for path in files:
-        yield without_extension(posixpath.basename(path)).removesuffix(".local"), path
+        yield _role(path).name, path
+
+
+@cached
+def _pages_and_members(paths: frozenset[str]) -> frozenset[str]:
+    return frozenset(path for path in paths if _PAGE.match(path) or _MEMBER.fullmatch(path))
+
+
+# Journals
+
+
+@cached
+def _subjects_in(journal: str) -> set[_Subject]:
+    """Return what the lines that look like items tell of, without parsing the journal."""
+    return set(filter(None, map(_subject_of, _ITEM.findall(journal))))
+
+
+@cached
+def _journal_items(journal: str) -> tuple[Outline, list[tuple[int, str]]]:
+    outline = Outline(journal)
+    return outline, list(outline.list_items())
+
+
+def _subject_of(item: str) -> _Subject | None:
+    if created := _CREATED.fullmatch(item):
+        return _Subject(path=created["path"])
+    named = _PROPOSAL.match(item) or LABELLED.fullmatch(item)
+    return _Subject(name=named["name"]) if named else None
+
+
+# Indexes and sections
 
 
 def _in_index(tree: Tree, path: str, text: str) -> Iterator[range]:
+    outline, targets = _index_targets(path, text)
+    for number, target in targets:
+        if _is_unpublished(tree, target):
+            yield outline.entry_at(number, innermost=True)
+
+
+@cached
+def _index_targets(path: str, text: str) -> tuple[Outline, list[tuple[int, str]]]:
+    """Return a file's outline, and where the first link on each line of its index leads."""
     outline = Outline(text)
-    spans = [(0, len(outline.lines))]
-    if not _WIKI_INDEX.fullmatch(path):
-        spans = [
-            (begin, end)
-            for name, begin, end in blocks.all_blocks(outline)
-            if name == knowledge_map.MARKER_NAME
-        ]
-    for begin, end in spans:
-        for number, line in outline.prose(begin, end):
-            link = re.search(LINK, line)
-            if link and _leads_to_unpublished(tree, path, decode_target(link["target"])):
-                yield outline.entry_at(number, innermost=True)
+    if _role(path).is_wiki_index:
+        spans = [(0, len(outline.lines))]
+    else:
+        found = blocks.all_blocks(outline)
+        spans = [(begin, end) for name, begin, end in found if name == MARKER_NAME]
+    targets = [
+        (number, target)
+        for begin, end in spans
+        for number, line in outline.prose(begin, end)
+        if (target := _first_target(path, line)) is not None
+    ]
+    return outline, targets
 
 
-def _in_section(tree: Tree, path: str, text: str, form: section.Form) -> Iterator[range]:
-    for item in section.entries(text, form):
-        if _leads_to_unpublished(tree, path, item.link):
-            yield range(item.start, item.end)
+@cached  # when one page changes, all other lines of the index stay the same
+def _first_target(origin: str, line: str) -> str | None:
+    links = links_on(line)
+    return _resolved(origin, links[0].path) if links else None
 
 
-def _leads_to_unpublished(tree: Tree, origin: str, link: str) -> bool:
-    target = posixpath.normpath(posixpath.join(posixpath.dirname(origin), link)).lstrip("/")
-    return not target.startswith("..") and bool(
-        tree.policy.why_withheld(tree.find("", target) or target)
-    )
+def _in_section(tree: Tree, path: str, text: str, form: Form) -> Iterator[range]:
+    for lines, target in _section_targets(path, text, form):
+        if _is_unpublished(tree, target):
+            yield lines
+
+
+@cached
+def _section_targets(path: str, text: str, form: Form) -> list[tuple[range, str]]:
+    items = section.entries(text, form)
+    return [(range(item.start, item.end), _resolved(path, item.link)) for item in items]
+
+
+def _resolved(origin: str, link: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(origin), link)).lstrip("/")
+
+
+def _is_unpublished(tree: Tree, target: str) -> bool:
+    if target.startswith(".."):
+        return False
+    return bool(tree.policy.why_withheld(tree.find("", target) or target))

@@ -1,28 +1,17 @@
-"""The text of one entry in a section of members: its derived summary, and what someone has written beside it."""
+"""The text of one entry in a section of members: its summary, and what someone wrote beside it."""
 
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from learnsite.systems.atl.links import LINK
+from learnsite.systems.atl.links import without_links
+from learnsite.systems.atl.section_items import Item
 from learnsite.text import wrapping
 from learnsite.text.outline import Outline
 from learnsite.text.words import one_line
 
-_ALIKE = 0.5  # the share of its words that an edited summary has in common with the old one
-
-
-@dataclass(frozen=True)
-class Item:
-    """An entry's lines. One in any other form than the specified has no `arrow`, and its text is not derived."""
-
-    link: str
-    start: int
-    text: int  # where its summary starts
-    end: int
-    arrow: str | None
+_MIN_SIMILARITY = 0.5  # the share of its words that an edited summary has in common with the old
 
 
 def holds(outline: Outline, item: Item, summary: str) -> bool:
@@ -30,8 +19,11 @@ def holds(outline: Outline, item: Item, summary: str) -> bool:
     if item.arrow is None:
         return summary in one_line(outline.text(item.text, item.end))
     runs = _statements(outline, item)
-    spans = ((first.start, last.stop) for index, first in enumerate(runs) for last in runs[index:])
-    return any(wrapping.same_words(outline.text(*span), summary) for span in spans)
+    return any(
+        wrapping.same_words(outline.text(first.start, last.stop), summary)
+        for index, first in enumerate(runs)
+        for last in runs[index:]
+    )
 
 
 def with_summary(outline: Outline, item: Item, summary: str) -> list[str]:
@@ -39,37 +31,46 @@ def with_summary(outline: Outline, item: Item, summary: str) -> list[str]:
     lines = outline.lines
     if item.arrow is None or not summary or holds(outline, item, summary):
         return lines[item.start : item.end]
-    runs = _statements(outline, item)
-
-    def likeness(run: range) -> float:
-        return SequenceMatcher(
-            None, outline.text(run.start, run.stop).split(), summary.split()
-        ).ratio()
-
-    old = max(runs, key=likeness, default=None)
-    if old is None or (
-        len(runs) > 1 and likeness(old) < _ALIKE
-    ):  # any of them may be someone's own
-        old = range(item.text, item.text)
+    old = _old_summary(outline, item, summary)
     new = summary + wrapping.comments_in(outline.text(old.start, old.stop))
     return [*lines[item.start : old.start], new, *lines[old.stop : item.end]]
 
 
 def without_summary(outline: Outline, item: Item) -> list[str]:
-    """Return what stays of an entry whose member is gone: the prose that no source held, under its heading."""
-    lines, runs = outline.lines, _statements(outline, item)
+    """Return what stays when a member is gone: the prose that no source held, under its heading."""
     if item.text == item.start:  # a list item, which is all summary
         return []
-    if re.search(
-        r"\w", re.sub(LINK, "", lines[item.end - 1])
-    ):  # the summary ends on the pointer's own line
-        derived = wrapping.statements(lines, range(item.text, item.end))[-1]
-    else:
-        derived = runs[0] if len(runs) == 1 else range(0)  # of several, any may be someone's own
-    prose = "\n".join(
-        lines[number] for number in range(item.text, item.end - 1) if number not in derived
-    )
-    return [*lines[item.start : item.text], *prose.strip("\n").split("\n")] if prose.strip() else []
+    derived = _derived_lines(outline, item)
+    numbers = (number for number in range(item.text, item.end - 1) if number not in derived)
+    prose = "\n".join(outline.lines[number] for number in numbers)
+    if not prose.strip():
+        return []
+    return outline.lines[item.start : item.text] + prose.strip("\n").split("\n")
+
+
+def _old_summary(outline: Outline, item: Item, summary: str) -> range:
+    """Return the lines that a new summary replaces. In doubt, it goes first and replaces none."""
+
+    def similarity(run: range) -> float:
+        words = outline.text(run.start, run.stop).split()
+        return SequenceMatcher(None, words, summary.split()).ratio()
+
+    runs = _statements(outline, item)
+    if len(runs) == 1:
+        return runs[0]
+    closest = max(runs, key=similarity, default=None)
+    if closest is None or similarity(closest) < _MIN_SIMILARITY:  # any may be someone's own
+        return range(item.text, item.text)
+    return closest
+
+
+def _derived_lines(outline: Outline, item: Item) -> range:
+    """Return the lines that are surely the summary."""
+    beside_pointer = without_links(outline.lines[item.end - 1])
+    if re.search(r"\w", beside_pointer):  # the summary ends on the pointer's own line
+        return wrapping.statements(outline.lines, range(item.text, item.end))[-1]
+    runs = _statements(outline, item)
+    return runs[0] if len(runs) == 1 else range(0)  # of several, any may be someone's own
 
 
 def _statements(outline: Outline, item: Item) -> list[range]:

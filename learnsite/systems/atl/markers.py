@@ -8,35 +8,44 @@ import re
 import textwrap
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
+from learnsite.systems.atl.learning import Learning
 from learnsite.text.outline import Outline
 
-MAX_LINE_BYTES = 8 << 20
 TOPIC = re.compile(r"[a-z0-9]+([-.][a-z0-9]+)*")
+
+_MAX_LINE_BYTES = 8 * 1024 * 1024
+_V1_HASH_DIGITS = 16
 _FIELDS = ("topic", "kind", "body", "doc-impact", "agent", "skill", "replaces")
+_LONG_FIELDS = ("body", "replaces")  # which may go on over several lines
+_BLOCK_SIGNS = ("|", "|-", ">", ">-")  # with which YAML starts a value on the next line
 _CODE_OR_MARKER = re.compile(
-    r"(?<!`)(`+)(?!`)(?:[^\n]|\n(?!\n))+?(?<!`)\1(?!`)|<!--\s*learning(?![\w-])(?P<inside>(?:(?!<!--).)*?)-->",
+    r"(?<!`)(`+)(?!`)(?:[^\n]|\n(?!\n))+?(?<!`)\1(?!`)"  # a code span, to be passed over
+    r"|<!--\s*learning(?![\w-])(?P<inside>(?:(?!<!--).)*?)-->",
     re.DOTALL,
 )
 
-Marker = dict[str, Any]  # as `capture --from` takes it
-
 
 def v1_hash(topic: str, kind: str, body: str) -> str:
-    return hashlib.sha256(f"{topic}|{kind}|{body}".encode(errors="replace")).hexdigest()[:16]
+    """Return atl's hash of a marker with fields."""
+    return _sha256(f"{topic}|{kind}|{body}")[:_V1_HASH_DIGITS]
 
 
 def v2_hash(body: str) -> str:
-    return hashlib.sha256(f"learning\0{body}".encode(errors="replace")).hexdigest()
+    """Return atl's hash of a marker that is only a body."""
+    return _sha256(f"learning\0{body}")
 
 
-def in_transcript(file: Path) -> Iterator[Marker]:
+def _sha256(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
+
+
+def in_transcript(file: Path) -> Iterator[Learning]:
+    """Yield the markers in what the assistant said."""
     with file.open("rb") as stream:
-        while line := stream.readline(MAX_LINE_BYTES):
-            if (
-                b"learning" in line
-            ):  # the pieces of an over-long line are not JSON, and so are skipped
+        # The pieces of an over-long line are not JSON, and so are skipped.
+        while line := stream.readline(_MAX_LINE_BYTES):
+            if b"learning" in line:
                 yield from in_text(_assistant_text(line))
 
 
@@ -51,63 +60,78 @@ def _assistant_text(line: bytes) -> str:
         return ""
 
 
-def in_text(text: str) -> Iterator[Marker]:
+def in_text(text: str) -> Iterator[Learning]:
+    """Yield the markers that stand outside code."""
     if "<!--" not in text:
         return
     outline = Outline("\n" + text.replace("\r\n", "\n"))
-    # Code is filled in, so that no marker is found there, and yet a marker's own code can be read at its place.
+    typed = "\n".join(outline.lines)
+    # Code is filled in, so that no marker is found there, and yet a marker's own code can be read
+    # at its place.
     prose = "\n".join(
         "\0" * len(line) if number in outline.code else line
         for number, line in enumerate(outline.lines)
     )
-    typed = "\n".join(outline.lines)
     for match in _CODE_OR_MARKER.finditer(prose):
-        if match["inside"] is not None and (
-            marker := _marker(typed[match.start("inside") : match.end("inside")])
-        ):
+        if match["inside"] is None:
+            continue
+        inside = typed[match.start("inside") : match.end("inside")]
+        is_v2 = inside.lstrip(" \t").startswith(":")
+        marker = _v2_marker(inside) if is_v2 else _v1_marker(inside)
+        if marker:
             yield marker
 
 
-def _marker(inside: str) -> Marker | None:
-    if inside.lstrip(" \t").startswith(":"):
-        body = inside.partition(":")[2].strip()
-        return (
-            {"topic": None, "kind": None, "body": body, "marker": v2_hash(body)} if body else None
-        )
+def _v2_marker(inside: str) -> Learning | None:
+    body = inside.partition(":")[2].strip()
+    if not body:
+        return None
+    return {"topic": None, "kind": None, "body": body, "marker": v2_hash(body)}
+
+
+def _v1_marker(inside: str) -> Learning | None:
     lines = inside.split("\n")
-    marker: Marker = {name: _whole(value) or None for name, value in _fields(lines).items()}
+    marker: Learning = {"kind": None}
+    for name, value_lines in _fields(lines).items():
+        marker[name] = _joined(value_lines) or None
     if not TOPIC.fullmatch(marker.get("topic") or "") or not marker.get("body"):
         return None
-    # atl takes every line for a field, and hashes the last of each name. So we do too, though we keep all the body.
+    # atl takes every line for a field, and hashes the last of each name.
+    # So we do too, though we keep all the body.
     last = {name: value for name, value in map(_field, lines) if name}
-    return (
-        {"kind": None}
-        | marker
-        | {"marker": v1_hash(last["topic"], last.get("kind", ""), last["body"])}
-    )
+    marker["marker"] = v1_hash(last["topic"], last.get("kind", ""), last["body"])
+    return marker
 
 
 def _field(line: str) -> tuple[str | None, str]:
+    """Return the field that a line starts, if any, and what follows its colon."""
     key, colon, value = line.partition(":")
     name = re.sub(r"^doc.?impact$", "doc-impact", key.strip().lower())
-    return name if colon and name in _FIELDS else None, value.strip()
+    is_field = colon and name in _FIELDS
+    return (name if is_field else None), value.strip()
 
 
 def _fields(lines: list[str]) -> dict[str, list[str]]:
-    """Return each field's lines. In a body, a line that is indented further, or repeats a field, is more of it."""
+    """Return each field's lines.
+
+    In a long field, a line that is indented further, or repeats a field, is more of it.
+    """
     fields: dict[str, list[str]] = {}
-    current, depth = "", 0
+    current = ""
+    current_indent = 0
     for line in lines:
-        (name, value), indent = _field(line), len(line) - len(line.lstrip())
-        is_long = current in ("body", "replaces")
-        if name and not (is_long and (indent > depth or name in fields)):
-            current, depth = name, indent
-            fields[name] = [value]
-        elif is_long:
+        name, value = _field(line)
+        indent = len(line) - len(line.lstrip())
+        if current in _LONG_FIELDS and (not name or indent > current_indent or name in fields):
             fields[current].append(line)
+        elif name:
+            current = name
+            current_indent = indent
+            fields[name] = [value]
     return fields
 
 
-def _whole(lines: list[str]) -> str:
-    first = "" if lines[0] in ("|", "|-", ">", ">-") else lines[0]
-    return f"{first}\n{textwrap.dedent(chr(10).join(lines[1:]))}".strip()
+def _joined(lines: list[str]) -> str:
+    first = "" if lines[0] in _BLOCK_SIGNS else lines[0]
+    rest = textwrap.dedent("\n".join(lines[1:]))
+    return f"{first}\n{rest}".strip()

@@ -4,36 +4,54 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property
+from typing import NamedTuple
 
 from learnsite.model.edit import Edit
 from learnsite.model.entry import Entry
 from learnsite.source.note import Note
 from learnsite.source.paths import is_markdown, join
+from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
 from learnsite.systems import sources
 from learnsite.systems.atl import section
 from learnsite.systems.atl.pages import NAME
-from learnsite.systems.notes import Part, key_below, note_entry
+from learnsite.systems.atl.section_form import KNOWLEDGE_BASE, LEARNINGS, Form
+from learnsite.systems.notes import key_below, note_entry
 from learnsite.text.document import parse
 
 SUMMARY_KEY = "knowledge-base-summary"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Shape:
+    """What tells an agent from a skill."""
+
     kind: str
-    container: str
-    file: str
+    container: str  # the folder that holds a folder for each owner
+    file: str  # the owner's own, in lower case
     member_kind: str
     block: str
-    form: section.Form
+    form: Form  # of the section that lists its members
 
 
-AGENT = Shape("agent", "agents", "agent.md", "child", "knowledge-base", section.KNOWLEDGE_BASE)
-SKILL = Shape(
-    "skill", "skills", "skill.md", "skill-learning", "accumulated-learnings", section.LEARNINGS
+AGENT = Shape(
+    kind="agent",
+    container="agents",
+    file="agent.md",
+    member_kind="child",
+    block="knowledge-base",
+    form=KNOWLEDGE_BASE,
 )
+SKILL = Shape(
+    kind="skill",
+    container="skills",
+    file="skill.md",
+    member_kind="skill-learning",
+    block="accumulated-learnings",
+    form=LEARNINGS,
+)
+SHAPES = (AGENT, SKILL)
 
 
 @dataclass(frozen=True)
@@ -44,110 +62,171 @@ class Owner:
     members: list[str]
     team: str
 
+    @property
+    def name(self) -> str:
+        return self.folder.rpartition("/")[2]
+
     def link_to(self, member: str) -> str:
+        """Return a member's path as the owner's file links to it."""
         return member.removeprefix(f"{self.folder}/")
+
+    def member_for(self, topic: str) -> str:
+        """Return the path that a member on this topic has, or would have."""
+        return f"{self.folder}/{self.shape.form.folder}/{topic}.md"
+
+
+class ClaimedOwner(NamedTuple):
+    owner: Owner
+    note: Note | None
+    members: list[Note]
+
+
+class Claimed(NamedTuple):
+    owners: list[ClaimedOwner]
+    plain_agents: list[Note]  # Claude Code's own, which are one file each
 
 
 def find(tree: Tree) -> Iterator[Owner]:
-    teams = {path: path.rpartition("/")[2] for path in tree.folders(tree.folder("", "teams"))}
-    others = {path: "" for name in ("core", ".claude", ".atl") if (path := tree.folder("", name))}
-    for base, team in ({"": ""} | teams | others).items():
-        for shape in (AGENT, SKILL):
+    """Yield each agent and skill that has a folder, with its own file or with members."""
+    for base, team in _bases(tree).items():
+        for shape in SHAPES:
             container = tree.folder(base, shape.container)
             for folder in tree.folders(container):
-                members = list(
-                    tree.markdown(tree.folder(folder, shape.form.folder), apart=[container or ""])
-                )
-                if (file := tree.find(folder, shape.file)) or members:
+                members_folder = tree.folder(folder, shape.form.folder)
+                members = list(tree.markdown(members_folder, apart=[container or ""]))
+                file = tree.find(folder, shape.file)
+                if file or members:
                     yield Owner(shape, folder, file, members, team)
 
 
-def parts(tree: Tree) -> Iterator[Part]:
-    owned: set[str] = set()
+def _bases(tree: Tree) -> dict[str, str]:
+    """Return the folders that may hold `agents/` and `skills/`, each with its team, if any."""
+    bases = {"": ""}
+    for folder in tree.folders(tree.folder("", "teams")):
+        bases[folder] = folder.rpartition("/")[2]
+    for name in ("core", ".claude", ".atl"):
+        if path := tree.folder("", name):
+            bases[path] = ""
+    return bases
+
+
+# Reading
+
+
+def claim(tree: Tree) -> Claimed:
+    """Claim the notes of agents and skills. An unpublished owner takes its members with it."""
+    owners = []
+    owned_folders = set()
     for owner in find(tree):
-        owned.add(owner.folder)
-        yield partial(_read_owner, owner=owner)
-    plain = tree.folder("", ".claude/agents")
-    for folder in [plain, *(folder for folder in tree.folders(plain) if folder not in owned)]:
-        for path in filter(is_markdown, tree.files(folder)):
-            if not path.lower().endswith("/readme.md"):
-                yield partial(_read_plain_agent, path=path)
+        owned_folders.add(owner.folder)
+        note = tree.claim(owner.file)
+        if not tree.withhold_with(owner.file, owner.members):
+            members = [member for path in owner.members if (member := tree.claim(path))]
+            owners.append(ClaimedOwner(owner, note, members))
+    plain = map(tree.claim, _plain_agent_files(tree, owned_folders))
+    return Claimed(owners, [note for note in plain if note])
 
 
-def _read_plain_agent(tree: Tree, path: str) -> Iterator[Entry]:
-    if note := tree.claim(path):
-        yield _owner_entry(tree, note, AGENT, note.stem)
+def _plain_agent_files(tree: Tree, owned_folders: set[str]) -> Iterator[str]:
+    top = tree.folder("", ".claude/agents")
+    below = [folder for folder in tree.folders(top) if folder not in owned_folders]
+    for folder in [top, *below]:
+        for path in tree.files(folder):
+            if is_markdown(path) and not path.lower().endswith("/readme.md"):
+                yield path
 
 
-def _owner_entry(tree: Tree, note: Note, shape: Shape, default_name: str) -> Entry:
+def entries(reporter: Reporter, claimed: Claimed) -> Iterator[Entry]:
+    """Yield an entry for each claimed note, an owner's before those of its members."""
+    for owner, note, members in claimed.owners:
+        parent = None
+        if note:
+            listed = tuple((owner.link_to(member.path), _summary(member)) for member in members)
+            parent = _owner_entry(reporter, note, owner.shape, owner.name, owner.team, listed)
+            yield parent
+        for member in members:
+            yield _member_entry(reporter, member, owner.shape, owner.folder, owner.team, parent)
+    for note in claimed.plain_agents:
+        yield _plain_agent_entry(reporter, note)
+
+
+@cached_reader
+def _owner_entry(
+    reporter: Reporter,
+    note: Note,
+    shape: Shape,
+    default_name: str,
+    team: str,
+    members: section.Summaries,
+) -> Entry:
+    """Return an owner's entry.
+
+    It lists the members that were read, whatever the file says: never a stale or unpublished one.
+    """
+    shown = replace(note, body=section.for_display(note.body, shape.form, members))
+    return replace(_named_entry(reporter, shown, shape, default_name), group=team)
+
+
+@cached_reader
+def _plain_agent_entry(reporter: Reporter, note: Note) -> Entry:
+    return _named_entry(reporter, note, AGENT, note.stem)
+
+
+def _named_entry(reporter: Reporter, note: Note, shape: Shape, default_name: str) -> Entry:
     name = note.fields.text("name").replace("/", "-") or default_name
-    entry = note_entry(tree, note, NAME, shape.kind, name)
-    entry.title = note.fields.text("title") or parse(note.body).title or name
-    return entry
+    entry = note_entry(reporter, note, NAME, shape.kind, name)
+    return replace(entry, title=note.fields.text("title") or parse(note.body).title or name)
 
 
-def _read_owner(tree: Tree, owner: Owner) -> Iterator[Entry]:
-    note, name = tree.claim(owner.file), owner.folder.rpartition("/")[2]
-    if tree.withhold_with(owner.file, owner.members):
-        return
-    members = [member for path in owner.members if (member := tree.claim(path))]
-    parent = (
-        _owner_entry(tree, _as_shown(note, owner, members), owner.shape, name) if note else None
-    )
-    if parent:
-        parent.group = owner.team
-        yield parent
-    for member in members:
-        key = key_below(owner.folder, member.path).partition("/")[2]
-        entry = note_entry(
-            tree, member, NAME, owner.shape.member_kind, f"{parent.key if parent else name}/{key}"
-        )
-        entry.parent, entry.group = parent, owner.team
-        if not member.fields.text(SUMMARY_KEY):
-            message = f"It has no summary, so {owner.shape.file} cannot say when to read it."
-            tree.report(
-                "info",
-                "no-summary",
-                member.path,
-                1,
-                message,
-                f"Add `{SUMMARY_KEY}` to its front matter.",
-            )
-        yield entry
+@cached_reader
+def _member_entry(
+    reporter: Reporter, note: Note, shape: Shape, owner_folder: str, team: str, parent: Entry | None
+) -> Entry:
+    owner_key = parent.key if parent else owner_folder.rpartition("/")[2]
+    own_key = key_below(owner_folder, note.path).partition("/")[2]
+    entry = note_entry(reporter, note, NAME, shape.member_kind, f"{owner_key}/{own_key}")
+    if not _summary(note):
+        message = f"It has no summary, so {shape.file} cannot say when to read it."
+        remedy = f"Add `{SUMMARY_KEY}` to its front matter."
+        reporter.report("info", "no-summary", note.path, 1, message, remedy)
+    return replace(entry, parent=parent, group=team)
 
 
-def _as_shown(note: Note, owner: Owner, members: list[Note]) -> Note:
-    """The page lists the members that were read, whatever the file says: never a stale or an unpublished one."""
-    summaries = tuple(
-        (owner.link_to(member.path), member.fields.text(SUMMARY_KEY)) for member in members
-    )
-    return replace(note, body=section.for_display(note.body, owner.shape.form, summaries))
+def _summary(member: Note) -> str:
+    return member.fields.text(SUMMARY_KEY)
+
+
+# Syncing
 
 
 def edits(tree: Tree, reset: bool) -> Iterator[Edit]:
+    """Yield the edit of each owner's section of members."""
     for owner in find(tree):
         if owner.file and owner.shape.block in tree.options.blocks:
-            yield Edit(
-                owner.file, owner.shape.block, partial(_rewrite, tree, owner, owner.file, reset)
-            )
+            rewriter = _Rewriter(tree, owner, owner.file, reset)
+            yield Edit(owner.file, owner.shape.block, rewriter.rewrite)
 
 
-def _rewrite(tree: Tree, owner: Owner, file: str, reset: bool, text: str) -> str:
-    summaries = {
-        owner.link_to(path): summary
-        for path in owner.members
-        if sources.is_shared(tree, path, file)
-        and (summary := sources.summary(tree, path, _summary)) is not None
-    }
+@dataclass
+class _Rewriter:
+    """It rewrites one owner's file. It reads the members once, however often it is asked."""
 
-    def gone(links: list[str]) -> set[str]:
-        return {
-            owner.link_to(path)
-            for path in sources.gone(tree, [join(owner.folder, link) for link in links])
-        }
+    tree: Tree
+    owner: Owner
+    file: str
+    reset: bool
 
-    return section.update(text, owner.shape.form, summaries, gone, reset=reset)
+    def rewrite(self, text: str) -> str:
+        gone = frozenset[str]() if self.reset else self._gone(text)
+        return section.update(text, self.owner.shape.form, self._summaries, gone, self.reset)
 
+    @cached_property
+    def _summaries(self) -> section.Summaries:
+        by_path = sources.summaries(self.tree, self.owner.members, self.file, _summary)
+        return tuple((self.owner.link_to(path), summary) for path, summary in by_path.items())
 
-def _summary(note: Note) -> str:
-    return note.fields.text(SUMMARY_KEY)
+    def _gone(self, text: str) -> frozenset[str]:
+        """Return the links in the section that lead to a deleted member."""
+        links = section.unmatched_links(text, self.owner.shape.form, self._summaries)
+        paths = [join(self.owner.folder, link) for link in links]
+        return frozenset(map(self.owner.link_to, sources.gone(self.tree, paths)))

@@ -4,12 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import partial
+from dataclasses import replace
+from typing import NamedTuple
 
-from learnsite.model.entry import Entry
+from learnsite.cache import cached
+from learnsite.model.entry import Entry, PendingProposal, Waiting
+from learnsite.source.note import Note
+from learnsite.source.paths import join
+from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
 from learnsite.systems.atl import proposals
-from learnsite.systems.notes import Part, folder_parts
+from learnsite.systems.notes import claim_folder, note_entry
 from learnsite.text import dates
 from learnsite.text.document import parse
 
@@ -17,51 +22,140 @@ NAME = "atl"
 ROOTS = (".atl", ".claude")
 
 
+class Documents(NamedTuple):
+    """A folder of notes that are neither wiki nor journal."""
+
+    folder: str
+    type: str  # unless a note gives its own
+    historic: bool
+
+
+_DOCUMENTS = (
+    Documents("docs", "doc", historic=False),
+    Documents("brain-storms", "brainstorm", historic=True),
+)
+
+
+class Claimed(NamedTuple):
+    """The notes that are to become entries, each with its key."""
+
+    wiki: dict[Note, str]
+    journal: dict[Note, str]
+    documents: dict[Documents, dict[Note, str]]
+
+
 def folders(tree: Tree, name: str) -> list[str]:
+    """Return the folders of this name, under whichever of atl's roots has one."""
     return [folder for root in ROOTS if (folder := tree.folder("", f"{root}/{name}"))]
 
 
-def parts(tree: Tree) -> Iterator[Part]:
+def files(tree: Tree, name: str) -> list[str]:
+    """Return the Markdown files below the folders of this name."""
+    return [path for folder in folders(tree, name) for path in tree.markdown(folder)]
+
+
+def claim(tree: Tree) -> Claimed:
+    """Claim the notes of the wiki, the journal and the other documents."""
+    wiki: dict[Note, str] = {}
     for folder in folders(tree, "wiki"):
-        # index.md repeats every page's title and summary, private ones included; the site has its own index.
-        if (index := tree.find(folder, "index.md")) and tree.claim(index):
+        # index.md repeats every page's title and summary, private ones included.
+        # The site has its own index.
+        index = tree.find(folder, "index.md")
+        if index and tree.claim(index):
             tree.indexes[index] = "wiki"
-        yield from folder_parts(tree, folder, NAME, "wiki")
-    yield _whole_journal  # as one, since a later day may settle a proposal
-    for name, word in (("docs", "doc"), ("brain-storms", "brainstorm")):
-        for folder in folders(tree, name):
-            yield from (
-                partial(_document, name, word, part)
-                for part in folder_parts(tree, folder, NAME, "note")
-            )
+        wiki |= claim_folder(tree, folder)
+    return Claimed(
+        wiki=wiki,
+        journal=_claim_folders(tree, "journal") | _claim_folders(tree, "agent-memory"),
+        documents={place: _claim_folders(tree, place.folder) for place in _DOCUMENTS},
+    )
 
 
-def _document(name: str, word: str, part: Part, tree: Tree) -> Iterator[Entry]:
-    for entry in part(tree):
-        entry.type, entry.historic = entry.type or word, name == "brain-storms"
-        entry.group = f"{name}/{entry.group}".rstrip("/")
-        yield entry
+def entries(reporter: Reporter, claimed: Claimed) -> Iterator[Entry]:
+    """Yield an entry for each claimed note."""
+    for note, key in claimed.wiki.items():
+        yield _wiki_entry(reporter, note, key)
+    journal = [_journal_entry(reporter, note, key) for note, key in claimed.journal.items()]
+    yield from _with_proposals(journal)
+    for place, notes in claimed.documents.items():
+        for note, key in notes.items():
+            yield _document_entry(reporter, note, key, place)
 
 
-def _whole_journal(tree: Tree) -> list[Entry]:
-    places = folders(tree, "journal") + folders(tree, "agent-memory")
-    days = (part for folder in places for part in folder_parts(tree, folder, NAME, "journal"))
-    journal = [_journal(entry) for day in days for entry in day(tree)]
-    proposals.mark(journal)
-    return journal
+def _claim_folders(tree: Tree, name: str) -> dict[Note, str]:
+    claimed: dict[Note, str] = {}
+    for folder in folders(tree, name):
+        claimed |= claim_folder(tree, folder)
+    return claimed
 
 
-def _journal(entry: Entry) -> Entry:
-    """Its name is `<date>_<agent>`, or the date alone, or `<agent>-memory`."""
-    stem = entry.key.rpartition("/")[2]
+def _group(key: str) -> str:
+    return key.rpartition("/")[0]
+
+
+@cached_reader
+def _wiki_entry(reporter: Reporter, note: Note, key: str) -> Entry:
+    return replace(note_entry(reporter, note, NAME, "wiki", key), group=_group(key))
+
+
+@cached_reader
+def _document_entry(reporter: Reporter, note: Note, key: str, place: Documents) -> Entry:
+    entry = note_entry(reporter, note, NAME, "note", key)
+    return replace(
+        entry,
+        type=entry.type or place.type,
+        historic=place.historic,
+        group=join(place.folder, _group(key)),
+    )
+
+
+@cached_reader
+def _journal_entry(reporter: Reporter, note: Note, key: str) -> Entry:
+    """Return the entry for a file named `<date>_<agent>`, `<date>` or `<agent>-memory`."""
+    entry = note_entry(reporter, note, NAME, "journal", key)
+    stem = key.rpartition("/")[2]
     day = dates.leading_day(stem)
-    agent = stem.partition("_")[2] if day else "".join(re.findall(r"(.+)-memory$", stem))
-    entry.date = day or entry.date
-    if agent:
-        entry.agent = entry.agent or agent
-        entry.facts = {"Agent": entry.agent}
-        if day and not parse(entry.body).title and re.match(r"\d{4}", entry.title):
-            entry.title = f"{day} · {agent}"
-    elif day and entry.title == stem.replace("-", " "):
-        entry.title = day
-    return entry
+    named_agent = _agent_in_name(stem, day)
+    agent = entry.agent or named_agent or None
+    return replace(
+        entry,
+        title=_journal_title(entry, stem, day, named_agent),
+        date=day or entry.date,
+        group=_group(key),
+        agent=agent,
+        facts={"Agent": agent} if agent else {},
+    )
+
+
+def _agent_in_name(stem: str, day: str | None) -> str:
+    if day:
+        return stem.partition("_")[2]
+    return stem.removesuffix("-memory") if stem.endswith("-memory") else ""
+
+
+def _journal_title(entry: Entry, stem: str, day: str | None, agent: str) -> str:
+    """Return the entry's title, or a better one if it was only made from a dated file name."""
+    if not day:
+        return entry.title
+    if not agent:
+        return day if entry.title == stem.replace("-", " ") else entry.title
+    if not parse(entry.body).title and re.match(r"\d{4}", entry.title):
+        return f"{day} · {agent}"
+    return entry.title
+
+
+def _with_proposals(journal: list[Entry]) -> Iterator[Entry]:
+    """Yield each day with its open proposals. It takes all, since a later day may settle one."""
+    waiting: dict[int, list[Waiting]] = {}
+    for index, proposal in proposals.deferred(entry.body for entry in journal):
+        line = journal[index].body_line + proposal.line
+        subject = PendingProposal(proposal.id)
+        item = Waiting("Deferred proposal", proposal.text, line, subject=subject)
+        waiting.setdefault(index, []).append(item)
+    for index, entry in enumerate(journal):
+        yield _with_waiting(entry, tuple(waiting[index])) if index in waiting else entry
+
+
+@cached
+def _with_waiting(entry: Entry, waiting: tuple[Waiting, ...]) -> Entry:
+    return replace(entry, waiting=waiting)

@@ -7,58 +7,89 @@ import json
 import re
 import time
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-CAP = 5000
-_FIRST_RUN_SECONDS = 7 * 86_400
 _NAME = "state/learning-capture-state.json"
+_LAST_TIME = "lastProcessedAt"
+_MARKERS = "processedMarkers"
+_MAX_MARKERS = 5000  # the newest are kept
+
+_SECOND_NS = 10**9
+_FIRST_RUN_NS = 7 * 86_400 * _SECOND_NS  # how far back a first run looks
+_SECONDS_FORMAT = "%Y-%m-%dT%H:%M:%S"
+_STAMP = re.compile(r"(?P<seconds>.{19})(?:\.(?P<fraction>\d{1,9}))?Z")
 
 
 def default_file() -> Path:
-    """atl reads its older place only while the newer is absent."""
-    new, old = Path.home() / ".atl" / _NAME, Path.home() / ".claude" / _NAME
+    """Return the file that atl uses. It reads its older place only while the newer is absent."""
+    new = Path.home() / ".atl" / _NAME
+    old = Path.home() / ".claude" / _NAME
     return old if old.is_file() and not new.is_file() else new
 
 
+def read(file: Path, root: Path) -> State:
+    """Return what a state file says of one project. A missing or corrupt file reads as empty."""
+    return State(file.read_text("utf-8-sig", "replace") if file.is_file() else "", root)
+
+
 class State:
+    """One project's part of the state file. The other projects' parts are kept as they are."""
+
     def __init__(self, text: str, root: Path) -> None:
-        """A missing or corrupt file reads as empty."""
-        self.root, self.slug = root, re.sub(r"[/\\]", "-", str(root))
-        self.data: dict[str, Any] = {"projects": {}}
-        with suppress(ValueError, TypeError, KeyError):
-            if isinstance((data := json.loads(text))["projects"], dict):
-                self.data = data
-        own = self.data["projects"].get(self.slug)
-        self.own: dict[str, Any] = own if isinstance(own, dict) else {}
-        listed = self.own.get("processedMarkers")
-        self.processed = dict.fromkeys(map(str, listed if isinstance(listed, list) else ()))
+        self.slug = re.sub(r"[/\\]", "-", str(root))
+        self._data = _parsed(text)
+        own = self._data["projects"].get(self.slug)
+        self._own: dict[str, Any] = own if isinstance(own, dict) else {}
+        listed = self._own.get(_MARKERS)
+        self.processed = list(map(str, listed)) if isinstance(listed, list) else []
 
     @property
-    def last_ns(self) -> int | None:
-        match = re.fullmatch(r"(.{19})(?:\.(\d{1,9}))?Z", str(self.own.get("lastProcessedAt")))
-        with suppress(ValueError):
-            if match:
-                seconds = calendar.timegm(time.strptime(match[1], "%Y-%m-%dT%H:%M:%S"))
-                return seconds * 10**9 + int((match[2] or "").ljust(9, "0"))
-        return None
+    def last_stamp(self) -> str:
+        """The time of the last processed transcript, as the file has it."""
+        return str(self._own.get(_LAST_TIME, "unset"))
 
     @property
     def since_ns(self) -> int:
-        """A transcript that was modified later may hold new markers."""
-        return self.last_ns or time.time_ns() - _FIRST_RUN_SECONDS * 10**9
+        """The time after which a modified transcript may hold new markers."""
+        return _nanoseconds(self.last_stamp) or time.time_ns() - _FIRST_RUN_NS
 
     def after(self, hashes: Iterable[str], newest_ns: int | None) -> str:
-        """The file's next text. Its time never moves back."""
-        own = dict(self.own)
-        if newest_ns and newest_ns > (self.last_ns or 0):
-            seconds, fraction = divmod(newest_ns, 10**9)
-            stamp = time.strftime(
-                "%Y-%m-%dT%H:%M:%S", time.gmtime(seconds)
-            ) + f".{fraction:09}".rstrip("0").rstrip(".")
-            own = {"lastProcessedAt": ""} | own | {"lastProcessedAt": f"{stamp}Z"}
-        if known := list(self.processed | dict.fromkeys(hashes)):
-            own["processedMarkers"] = known[-CAP:]
-        projects = dict(sorted((self.data["projects"] | {self.slug: own}).items()))
-        return json.dumps(self.data | {"projects": projects}, indent=2)
+        """Return the file's next text. Its time never moves back."""
+        own = dict(self._own)
+        if newest_ns and newest_ns > (_nanoseconds(self.last_stamp) or 0):
+            own.pop(_LAST_TIME, None)
+            own = {_LAST_TIME: _stamp(newest_ns)} | own  # it is the first key
+        if known := list(dict.fromkeys([*self.processed, *hashes])):
+            own[_MARKERS] = known[-_MAX_MARKERS:]
+        projects = self._data["projects"] | {self.slug: own}
+        return json.dumps(self._data | {"projects": dict(sorted(projects.items()))}, indent=2)
+
+
+def _parsed(text: str) -> dict[str, Any]:
+    try:
+        data = json.loads(text)
+    except ValueError:
+        data = None
+    if isinstance(data, dict) and isinstance(data.get("projects"), dict):
+        return data
+    return {"projects": {}}
+
+
+def _nanoseconds(stamp: str) -> int | None:
+    parts = _STAMP.fullmatch(stamp)
+    if not parts:
+        return None
+    try:
+        seconds = calendar.timegm(time.strptime(parts["seconds"], _SECONDS_FORMAT))
+    except ValueError:
+        return None
+    return seconds * _SECOND_NS + int((parts["fraction"] or "").ljust(9, "0"))
+
+
+def _stamp(nanoseconds: int) -> str:
+    """Return a time in UTC, with no zeros at the end of its fraction."""
+    seconds, fraction = divmod(nanoseconds, _SECOND_NS)
+    whole = time.strftime(_SECONDS_FORMAT, time.gmtime(seconds))
+    digits = f"{fraction:09}".rstrip("0")
+    return f"{whole}.{digits}Z" if digits else f"{whole}Z"

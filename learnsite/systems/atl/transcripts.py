@@ -17,7 +17,10 @@ _RECORDS_SEARCHED = 50  # for the working directory, which the first few records
 
 
 def modified_since(checkouts: list[Path], since_ns: int) -> list[Path]:
-    """Return the transcripts of sessions begun in or below these folders, and of their subagents, oldest first."""
+    """Return the transcripts of sessions begun in or below these folders, oldest first.
+
+    Those of their subagents are among them.
+    """
     home = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
     found: dict[Path, int] = {}
     for checkout in checkouts:
@@ -39,18 +42,23 @@ def _files(folder: Path) -> Iterator[Path]:
 
 
 def _belongs(file: Path, folder_name: str, checkout: Path) -> bool:
-    """The name of the folder cannot tell `shop/admin` from another project `shop-admin`, but the transcript can."""
+    """Return whether a transcript is this checkout's.
+
+    Its folder's name cannot tell `shop/admin` from another project `shop-admin`, but it can.
+    """
     own = _slug(str(checkout))
     if folder_name == own:
         return True
     started = _working_directory(file)
     if started is None:
         return len(own) > _MAX_SLUG or _has_subfolder(checkout, folder_name.removeprefix(own))
+    if not started.is_relative_to(checkout):
+        return False
     # A folder that is a project of its own keeps its learnings.
-    return started.is_relative_to(checkout) and not _lies_below(nearest_root(started), checkout)
+    return not _is_inner_project(nearest_root(started), checkout)
 
 
-def _lies_below(folder: Path, checkout: Path) -> bool:
+def _is_inner_project(folder: Path, checkout: Path) -> bool:
     return folder != checkout and folder.is_relative_to(checkout) and (folder / ".git").exists()
 
 
