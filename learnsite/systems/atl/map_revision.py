@@ -43,7 +43,8 @@ def _kept_lines(old: Map, summaries: dict[str, str], gone: AbstractSet[str]) -> 
     for item in old.items:
         summary = summaries.get(item.path, "")
         is_gone = item.path in gone
-        if not is_gone and (is_curated or not summary or item.first.text == summary):
+        is_exact = item.first.text == summary and item.end == item.start + 1  # as most are
+        if not is_gone and (is_curated or is_exact or not summary):
             continue
         derived = _derived_lines(lines, item, summary)
         typed = _typed(lines, item, derived.stop)
