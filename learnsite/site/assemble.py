@@ -85,15 +85,11 @@ class Assembly:
         return found
 
     def _candidates(self, file: str) -> Iterator[Output]:
-        """Yield every output that could be this file, the likeliest first."""
+        """Yield every output that could be this file."""
         folder = file.rpartition("/")[0]
         for page_type in reversed(PAGE_TYPES):
             if page_type.in_folder:
                 yield from page_type.in_folder(self._site, folder)
-
-        def starts_elsewhere(page_type: PageType) -> bool:
-            first_folder = self._first_files[page_type].rpartition("/")[0]
-            return top_folder(first_folder) != top_folder(folder)
-
-        for page_type in sorted(self._first_files, key=starts_elsewhere):
-            yield from page_type.outputs(self._site)
+        for page_type, first in self._first_files.items():
+            if top_folder(first.rpartition("/")[0]) in ("", top_folder(folder)):
+                yield from page_type.outputs(self._site)

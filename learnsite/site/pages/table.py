@@ -31,7 +31,8 @@ class PageType(NamedTuple):
 
     `outputs` yields its files, and nothing if this site has none. A server takes the first of them
     at every change, to see whether the navigation still holds. So that one must come at once: the
-    work belongs in its `render` or `make`.
+    work belongs in its `render` or `make`. Unless that first one lies at the top of the site, the
+    others lie in the same top folder.
 
     A type with very many files may give `in_folder` too, which yields at least those in one folder
     of the site. A server then calls only that, so the type may add no section that has no entries.
