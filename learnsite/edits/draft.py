@@ -6,21 +6,23 @@ from collections.abc import Iterator
 from functools import partial
 
 from learnsite.edits import writes
+from learnsite.edits.planning import busy
 from learnsite.errors import LearnsiteError
 from learnsite.model.edit import Edit
-from learnsite.model.problem import Refusal
 from learnsite.source.tree import Tree
 from learnsite.source.worktree import WorkTree
 
 
 class Draft:
+    """It shows the texts as they will be, so that a later step can build on an earlier one."""
+
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self._before: dict[str, str] = {}
         self._after: dict[str, str] = {}
 
     def text(self, path: str) -> str:
-        """As changed so far; empty for a file that is not there."""
+        """Return a file's text as changed so far. A file that is not there is empty."""
         if path not in self._before:
             text = self.tree.text(path) if self.tree.source.item(path) else ""
             if text is None:
@@ -29,6 +31,7 @@ class Draft:
         return self._after.get(path, self._before[path])
 
     def set(self, path: str, text: str) -> None:
+        """Give a file this text."""
         if text != self.text(path):
             self._after[path] = text
 
@@ -37,18 +40,20 @@ class Draft:
         writes.refuse_read_only(WorkTree(self.tree.source.root).locate(path))
 
     def edits(self, name: str, first: str = "") -> Iterator[Edit]:
-        """In the order of change, those with `first` in their path ahead. Each waits for the ones before it."""
-        paths = sorted(self._after, key=lambda path: not (first and first in path))
+        """Yield an edit for each changed file. Each waits for the ones before it.
+
+        They come in the order of change, but those with `first` in their path come ahead.
+        """
+        paths = list(self._after)
+        if first:
+            paths.sort(key=lambda path: first not in path)
         for index, path in enumerate(paths):
             rewrite = partial(_exactly, self._before[path], self._after[path])
             yield Edit(path, name, rewrite, creates=True, after=tuple(paths[:index]))
 
 
-def busy() -> Refusal:
-    return Refusal("busy", "The file changed while its edit was being planned.", "Try again.")
-
-
 def _exactly(before: str, after: str, text: str) -> str:
+    """Return the drafted text, or refuse a file that is no longer as the draft saw it."""
     if text not in (before, after):
         raise busy()
     return after

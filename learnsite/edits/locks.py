@@ -29,6 +29,7 @@ def repository_lock(source: WorkTree) -> AbstractContextManager[None]:
 
 @contextmanager
 def file_lock(file: Path) -> Iterator[None]:
+    """Hold a lock file, or raise Refusal. The file stays when the lock is released."""
     from filelock import FileLock, Timeout
 
     lock = FileLock(file, timeout=LOCK_SECONDS, preserve_lock_file=True)
@@ -38,9 +39,8 @@ def file_lock(file: Path) -> Iterator[None]:
     except Timeout:
         raise _timed_out(file) from None
     except OSError as error:
-        raise Refusal(
-            "unwritable", f"Cannot take the lock {file.name}: {error.strerror}.", "Allow writing."
-        ) from None
+        message = f"Cannot take the lock {file.name}: {error.strerror}."
+        raise Refusal("unwritable", message, "Allow writing.") from None
     try:
         yield
     finally:
@@ -49,6 +49,7 @@ def file_lock(file: Path) -> Iterator[None]:
 
 @contextmanager
 def _folder_lock(folder: Path) -> Iterator[None]:
+    """Hold a lock on a folder itself, which leaves no file behind."""
     folder.mkdir(parents=True, exist_ok=True)
     descriptor = os.open(folder, os.O_RDONLY)
     try:

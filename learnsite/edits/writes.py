@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import stat
-from collections import Counter
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -14,47 +14,67 @@ from learnsite.model.problem import Refusal
 from learnsite.source.files import normalise
 from learnsite.source.worktree import WorkTree
 
-_REMEDY = "Allow writing, or make room."
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_ANY_WRITE_PERMISSION = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
+_BYTE_ORDER_MARK = "\ufeff"
+_LINE_END = re.compile(r"\r\n|\r|\n")
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")  # with its end, which the last may lack
 
 
 def in_original_form(original: str, new: str) -> str:
-    """`new`, which has LF line ends, with the byte-order mark and line ends of the text it replaces."""
-    mark = "\ufeff" if original.startswith("\ufeff") else ""
+    """Return `new`, which has LF line ends, with the original's byte-order mark and line ends.
+
+    A line that the original has keeps its own end. Any other gets the original's usual one.
+    """
+    mark = _BYTE_ORDER_MARK if original.startswith(_BYTE_ORDER_MARK) else ""
     if "\r" not in original:
         return mark + new
-    typed = _LINE.findall(original.removeprefix(mark))
-    old, lines = [normalise(line) for line in typed], _LINE.findall(new)
-    head = len(os.path.commonprefix([old, lines]))  # noqa: RUF071 (lists of lines, not paths)
-    tail = len(os.path.commonprefix([old[head:][::-1], lines[head:][::-1]]))  # noqa: RUF071
-    usual = Counter(re.findall(r"\r\n|\r|\n", original)).most_common(1)[0][0]
-    kept: dict[str, list[str]] = {}
-    for index in reversed(range(head, len(old) - tail)):
-        kept.setdefault(old[index], []).append(typed[index])
+    typed_lines = _LINE.findall(original.removeprefix(mark))
+    old_lines = [normalise(line) for line in typed_lines]
+    new_lines = _LINE.findall(new)
+    head = _common_length(old_lines, new_lines)
+    tail = _common_length(reversed(old_lines[head:]), reversed(new_lines[head:]))
+    old_end = len(old_lines) - tail
+    new_end = len(new_lines) - tail
+
+    typed_forms: dict[str, deque[str]] = defaultdict(deque)
+    for index in range(head, old_end):
+        typed_forms[old_lines[index]].append(typed_lines[index])
+    usual_end = Counter(_LINE_END.findall(original)).most_common(1)[0][0]
     middle = [
-        kept[line].pop() if kept.get(line) else line.replace("\n", usual)
-        for line in lines[head : len(lines) - tail]
+        typed_forms[line].popleft() if typed_forms[line] else line.replace("\n", usual_end)
+        for line in new_lines[head:new_end]
     ]
-    return mark + "".join([*typed[:head], *middle, *typed[len(typed) - tail :]])
+    return mark + "".join(typed_lines[:head] + middle + typed_lines[old_end:])
+
+
+def _common_length(some: Iterable[str], others: Iterable[str]) -> int:
+    """Return how many lines the two have in common at their start."""
+    length = 0
+    for one, other in zip(some, others, strict=False):
+        if one != other:
+            break
+        length += 1
+    return length
 
 
 def refuse_read_only(file: Path) -> None:
-    # The mode counts even for root, and a rename would otherwise replace a file that its owner protected.
-    there = next(path for path in (file, *file.parents) if path.exists())
-    if not (there.stat().st_mode & 0o222 and os.access(there, os.W_OK)):
-        raise Refusal(
-            "unwritable",
-            f"The {'file' if there == file else 'folder'} is read-only.",
-            "Give it write permission.",
-        )
+    """Raise Refusal if the file is read-only or, for a new file, the nearest folder is."""
+    nearest = next(path for path in (file, *file.parents) if path.exists())
+    # The mode counts even for root, and a rename would otherwise replace a file that its owner
+    # protected.
+    if nearest.stat().st_mode & _ANY_WRITE_PERMISSION and os.access(nearest, os.W_OK):
+        return
+    what = "file" if nearest == file else "folder"
+    raise Refusal("unwritable", f"The {what} is read-only.", "Give it write permission.")
 
 
 def replace(source: WorkTree, file: Path, data: bytes) -> None:
-    """Write by temporary file and rename, keeping mode and owner. The caller holds the repository's lock."""
+    """Write by temporary file and rename, keeping mode and owner. The caller holds the lock."""
     refuse_read_only(file)
     beside = file.with_name(f".{file.name}.learnsite.tmp")
     git_folder = source.git.common_folder
-    # Inside .git, what a killed run leaves behind is never seen; but a rename cannot cross file systems.
+    # Inside .git, what a killed run leaves behind is never seen. But a rename cannot cross file
+    # systems, so the second place is beside the file.
     places = [git_folder / "learnsite.tmp", beside] if git_folder else [beside]
     for temporary in places:
         try:
@@ -66,12 +86,12 @@ def replace(source: WorkTree, file: Path, data: bytes) -> None:
             with suppress(OSError):
                 temporary.unlink()
             if temporary == beside:
-                raise Refusal(
-                    "unwritable", f"Cannot write the file: {error.strerror}.", _REMEDY
-                ) from None
+                message = f"Cannot write the file: {error.strerror}."
+                raise Refusal("unwritable", message, "Allow writing, or make room.") from None
 
 
 def _fill(temporary: Path, data: bytes, like: Path) -> None:
+    """Write a temporary file through to the disk, with the mode and owner of `like`."""
     temporary.unlink(missing_ok=True)
     with temporary.open("xb") as stream:
         stream.write(data)
@@ -85,10 +105,12 @@ def _fill(temporary: Path, data: bytes, like: Path) -> None:
 
 
 def write_tree(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
-    """Output, which can always be made again. A Path for each file would cost as much as writing it."""
+    """Write output, which can always be made again and so needs no lock or temporary file."""
+    # A Path for each file would cost as much as writing it.
     for name, content in files:
         path = f"{folder}/{name}"
-        if not os.path.isdir(parent := path.rpartition("/")[0]):  # noqa: PTH112
+        parent = path.rpartition("/")[0]
+        if not os.path.isdir(parent):  # noqa: PTH112
             os.makedirs(parent, exist_ok=True)  # noqa: PTH103
         with open(path, "wb") as stream:  # noqa: PTH123
             stream.write(content)

@@ -1,8 +1,8 @@
-"""A change that someone wants made to a file."""
+"""The changes that someone can want made to a file: to its text, or to its bytes."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
 
@@ -18,3 +18,31 @@ class Edit:
     rewrite: Callable[[str], str]
     creates: bool = False
     after: tuple[str, ...] = ()  # files whose own edits must have been written first
+
+
+@dataclass(frozen=True, slots=True)
+class Write:
+    """New content for a whole file, which is created if it is absent."""
+
+    path: str
+    data: bytes
+    version: Hashable  # of the file as the planner saw it; no other version is replaced
+
+
+@dataclass(frozen=True, slots=True)
+class Append:
+    """Whole lines for the end of a file, whatever it holds. It is created if it is absent."""
+
+    path: str
+    data: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Delete:
+    """The removal of a file. If that is a symlink, its target stays."""
+
+    path: str
+    version: Hashable  # of the file as the planner saw it; no other version is deleted
+
+
+ByteEdit = Write | Append | Delete

@@ -1,4 +1,4 @@
-"""What agents hand to the commands: checked against the published schemas, and without its credentials."""
+"""What agents hand to the commands: checked against the schemas, and without its credentials."""
 
 from __future__ import annotations
 
@@ -14,50 +14,51 @@ from learnsite.schemas import FOLDER as SCHEMAS
 from learnsite.source.options import Options
 from learnsite.text import secrets
 
+_MAX_MESSAGE_LENGTH = 300  # a validator's message quotes the value, which may be long
+
 
 @cached
 def _validator(name: str) -> Draft202012Validator:
     return Draft202012Validator(json.loads((SCHEMAS / f"{name}.schema.json").read_bytes()))
 
 
-def _no_constant(name: str) -> None:
+def _refuse_constant(name: str) -> None:
+    """Refuse NaN and Infinity, which Python's parser would accept."""
     raise ValueError(f"{name} is no JSON value")
 
 
 def parse(data: bytes, where: str) -> Any:
+    """Return the value of some JSON. `where` tells the user which input is meant."""
     try:
-        return json.loads(data, parse_constant=_no_constant)
+        return json.loads(data, parse_constant=_refuse_constant)
     except (ValueError, RecursionError) as error:
         raise UsageError(f"{where} is not JSON: {error}") from None
 
 
 def redacted(value: Any, options: Options) -> Any:
+    """Return a value in which each text, at any depth, is clean and holds no credential."""
     if isinstance(value, str):
-        clean = (
-            value.encode(errors="replace")
-            .decode()
-            .replace("\r\n", "\n")
-            .replace("\r", "\n")
-            .replace("\0", "")
-        )
-        return secrets.redact(clean, options.allow_secrets)
+        return secrets.redact(_clean(value), options.allow_secrets)
     if isinstance(value, dict):
         return {key: redacted(item, options) for key, item in value.items()}
-    return (
-        type(value)(redacted(item, options) for item in value)
-        if isinstance(value, list | tuple)
-        else value
-    )
+    if isinstance(value, list | tuple):
+        return type(value)(redacted(item, options) for item in value)
+    return value
+
+
+def _clean(text: str) -> str:
+    """Return a text that can be written as UTF-8, with LF line ends and no NUL."""
+    encodable = text.encode(errors="replace").decode()
+    return encodable.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
 
 
 def checked(value: Any, schema: str, where: str, options: Options) -> Any:
-    """Redacted first, so that not even the error repeats a credential."""
-    value = redacted(value, options)
-    if error := best_match(_validator(schema).iter_errors(value)):
-        field = "".join(
-            f"[{part}]" if isinstance(part, int) else f".{part}" for part in error.absolute_path
-        )
-        raise UsageError(
-            f"{where}{', field ' if field else ''}{field.lstrip('.')}: {error.message[:300]}"
-        )
-    return value
+    """Return a value redacted, or raise UsageError if it does not fit the published schema."""
+    value = redacted(value, options)  # first, so that not even the error repeats a credential
+    error = best_match(_validator(schema).iter_errors(value))
+    if error is None:
+        return value
+    steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in error.absolute_path)
+    if field := "".join(steps):
+        where = f"{where}, field {field.lstrip('.')}"
+    raise UsageError(f"{where}: {error.message[:_MAX_MESSAGE_LENGTH]}")

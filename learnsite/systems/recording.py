@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from learnsite.edits.apply import Planner, carry_out
+from learnsite.edits.apply import carry_out
 from learnsite.edits.draft import Draft
 from learnsite.edits.plan import Change, Plan
+from learnsite.edits.planning import Planner
 from learnsite.model.edit import Edit
 from learnsite.model.problem import Problem
 from learnsite.source.options import Options
@@ -42,9 +43,10 @@ def record(
     locks: Sequence[str] = (),
     first: str = "",
 ) -> tuple[Plan, Result]:
-    """Draft under the locks, write all or nothing, and then sync the system's `blocks`.
+    """Draft a change, write all of it or nothing, and then sync the system's `blocks`.
 
-    `change` may run more than once. The result is that of the run which was written.
+    `change` runs again under the locks if something that it read has changed. The result is that
+    of the run which was written.
     """
     results: list[Result] = []
 
@@ -61,6 +63,7 @@ def record(
 
 
 def _over_budget(change: Change) -> Problem | None:
+    """Return a warning if the change lengthens a file that is then too long for an agent."""
     excess = instructions.excess(change.path, change.after)
     if excess is None or len(change.after) <= len(change.before or ""):
         return None

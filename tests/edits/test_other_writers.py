@@ -19,7 +19,10 @@ FILE = "notes.md"
 
 
 def editor(repo, saves):
-    """Return a planner that adds our line, while an editor that takes no lock saves the file during these plans."""
+    """Return a planner that adds our line.
+
+    During the plans whose numbers are in `saves`, an editor that takes no lock saves the file.
+    """
     plans = count(1)
 
     def planner(tree):
@@ -59,11 +62,12 @@ def test_a_recording_command_drafts_again_after_an_outside_write(repo):
 
     def change(draft):
         draft.set(FILE, f"{draft.text(FILE)}ours\n")
-        if next(drafts) == 2:  # the first that is made under the lock
+        if next(drafts) == 1:
             repo.write({FILE: "theirs\n"})
 
     plan, _ = record(Options(repo.write({FILE: ""}).root), "test", change, write=True)
-    assert (plan.problems, repo.read(FILE)) == ([], "theirs\nours\n")
+    assert plan.problems == []
+    assert repo.read(FILE) == "theirs\nours\n"
 
 
 @pytest.mark.parametrize("has_git", [True, False])
@@ -73,7 +77,9 @@ def test_a_lock_that_is_never_released_times_out_and_nothing_is_written(repo, mo
     monkeypatch.setattr(locks, "LOCK_SECONDS", 0.1)
     with locks.repository_lock(WorkTree(holder.root)):
         (problem,) = sync(Options(repo.root), write=True).problems
-    assert (problem.severity, problem.code, repo.read("CLAUDE.md")) == ("error", "locked", "# P\n")
+    assert problem.severity == "error"
+    assert problem.code == "locked"
+    assert repo.read("CLAUDE.md") == "# P\n"
     assert sync(Options(repo.root), write=True).problems == []
     assert "About a." in repo.read("CLAUDE.md")
 

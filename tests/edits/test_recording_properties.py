@@ -1,4 +1,7 @@
-"""Every recording command, on generated files: no byte outside its entry changes, and no word inside it is lost."""
+"""Every recording command, on generated files.
+
+No byte outside its entry changes, and no word inside it is lost.
+"""
 
 import json
 import os
@@ -18,7 +21,9 @@ from tests.recording import event, signal
 
 SEEDS = int(os.environ.get("LEARNSITE_SEEDS", "30"))
 NEW = "Fresh text."
-KNOWLEDGE, PAGE, NOTE = ".rota/KNOWLEDGE.md", ".atl/wiki/queue.md", "wiki/concepts/retry.md"
+KNOWLEDGE = ".rota/KNOWLEDGE.md"
+PAGE = ".atl/wiki/queue.md"
+NOTE = "wiki/concepts/retry.md"
 _WORD = re.compile(r"word\d+x")
 
 
@@ -26,7 +31,8 @@ class Writer:
     """It writes as people do. Each word is used once, so that a lost one shows."""
 
     def __init__(self, seed):
-        self.random, self._numbers = Random(seed), count()
+        self.random = Random(seed)
+        self._numbers = count()
 
     def words(self, most=4):
         return " ".join(f"word{next(self._numbers)}x" for _ in range(self.random.randint(2, most)))
@@ -69,7 +75,10 @@ class Writer:
 
 @dataclass
 class Case:
-    """A command, and the file that it changes. With no `entry`, it may only add text between the other pieces."""
+    """A command, and the file that it changes.
+
+    With no `entry`, the command may only add text between the other pieces.
+    """
 
     arguments: list[str]
     path: str
@@ -108,10 +117,8 @@ def knowledge_amend(writer):
 
 
 def knowledge_amend_replace(writer):
-    body, arguments = (
-        writer.words(20),
-        ["amend", "--topic", "Caching", "--title", "It", "--body", NEW, "--replace"],
-    )
+    body = writer.words(20)
+    arguments = ["amend", "--topic", "Caching", "--title", "It", "--body", NEW, "--replace"]
     return in_topic(writer, arguments, writer.bullet(body, "It"), replaced=body)
 
 
@@ -121,24 +128,18 @@ def knowledge_new_term(writer):
 
 
 def knowledge_term(writer):
-    definition, redefines = writer.words(20), writer.random.random() < 0.5
+    definition = writer.words(20)
+    redefines = writer.random.random() < 0.5
     lists = (f"  - **{label}:** {writer.words()}\n" for label in ("Aliases", "Example", "Not"))
     entry = writer.bullet(definition, "It") + "".join(map(writer.maybe, lists))
-    arguments = [
-        "term",
-        "--name",
-        "it",
-        "--alias",
-        NEW,
-        "--not",
-        "other",
-        *(["--definition", "Anew."] * redefines),
-    ]
+    arguments = ["term", "--name", "it", "--alias", NEW, "--not", "other"]
+    if redefines:
+        arguments += ["--definition", "Anew."]
     return in_topic(writer, arguments, entry, "Glossary", replaced=definition if redefines else "")
 
 
 def knowledge_decide(writer):
-    """The new decision goes first in its topic, so the old one, straight below it, counts as the entry."""
+    """The new decision goes first in its topic, so the old one below it counts as the entry."""
 
     def decision(title):
         parts = (
@@ -148,18 +149,9 @@ def knowledge_decide(writer):
         )
         return "".join(parts) + writer.maybe("\n<!-- 2026-01-01 -->\n")
 
-    fields = [part for name in ("rule", "why", "forbids", "permits") for part in (f"--{name}", NEW)]
-    arguments = [
-        "knowledge",
-        "decide",
-        "--topic",
-        "Data",
-        "--title",
-        "New",
-        "--supersedes",
-        "Old",
-        *fields,
-    ]
+    arguments = ["knowledge", "decide", "--topic", "Data", "--title", "New", "--supersedes", "Old"]
+    for flag in ("--rule", "--why", "--forbids", "--permits"):
+        arguments += [flag, NEW]
     below = ["\n", decision("Other"), writer.later_section()]
     return Case(
         arguments, ".rota/DECISIONS.md", [writer.preamble(), "## Data\n\n"], decision("Old"), below
@@ -192,12 +184,12 @@ def on_page(writer, entry="", replaced="", path=PAGE, **fields):
     arguments = ["capture", "--from", "-", "--state", "state.json"]
     below = [*writer.bullets(), writer.later_section()]
     return Case(
-        arguments,
-        path,
-        above,
-        entry,
-        below,
-        replaced,
+        arguments=arguments,
+        path=path,
+        above=above,
+        entry=entry,
+        below=below,
+        replaced=replaced,
         feed=[learning],
         others={"agents/a/agent.md": "# A"},
     )
@@ -241,11 +233,11 @@ def in_vault(path, above, entry, below, given, new):
     others = {NOTE: "# Retries\n", "sources/outage.md": "It failed. ^ki-a\n"}
     feed = {"session_id": "s", "signals": [given]}
     return Case(
-        ["session", "close", "--from", "-"],
-        path,
-        above,
-        entry,
-        below,
+        arguments=["session", "close", "--from", "-"],
+        path=path,
+        above=above,
+        entry=entry,
+        below=below,
         new=new,
         feed=feed,
         others=others,
@@ -261,16 +253,16 @@ def session_merge(writer):
 
 def session_alias(writer):
     """The note holds the signal already, so only its aliases change."""
-    one, other, remark = writer.words(), writer.words(), writer.maybe(f" # {writer.words()}")
+    one = writer.words()
+    other = writer.words()
+    remark = writer.maybe(f" # {writer.words()}")
     forms = [
         f"[{one}, {other}]{remark}",
         f"{one}{remark}",
         f"\n  - {one}{remark}\n  # {writer.words()}\n  - {other}",
     ]
-    above, entry = (
-        [f"---\n# {writer.words()}\ntitle: Retries\n"],
-        f"aliases: {writer.random.choice(forms)}\n",
-    )
+    above = [f"---\n# {writer.words()}\ntitle: Retries\n"]
+    entry = f"aliases: {writer.random.choice(forms)}\n"
     below = [
         f"owner: {writer.words()} # {writer.words()}\n---\n",
         writer.preamble(),
@@ -339,7 +331,8 @@ def review_settle(writer):
 def sweep_finding(writer):
     case = in_table(writer, ["sweep", "t-0003", "--finding", NEW], NEW)
     case.above.insert(1, f"{samples.STAMP}\n\n")
-    case.replaced, case.others = case.entry, samples.candidate("t-0003", "2026-05-01")
+    case.replaced = case.entry
+    case.others = samples.candidate("t-0003", "2026-05-01")
     return case
 
 
@@ -366,40 +359,40 @@ def in_order(pieces, text):
 
 
 COMMANDS = [
-    *(
-        knowledge_add,
-        knowledge_amend,
-        knowledge_amend_replace,
-        knowledge_new_term,
-        knowledge_term,
-        knowledge_decide,
-    ),
-    *(
-        knowledge_tiers,
-        capture_add,
-        capture_child,
-        capture_replace,
-        capture_journal,
-        review_approve,
-        review_settle,
-    ),
-    *(session_merge, session_alias, session_gap, session_log, sweep_finding, ledger_log),
+    knowledge_add,
+    knowledge_amend,
+    knowledge_amend_replace,
+    knowledge_new_term,
+    knowledge_term,
+    knowledge_decide,
+    knowledge_tiers,
+    capture_add,
+    capture_child,
+    capture_replace,
+    capture_journal,
+    review_approve,
+    review_settle,
+    session_merge,
+    session_alias,
+    session_gap,
+    session_log,
+    sweep_finding,
+    ledger_log,
 ]
 
 
 @pytest.mark.parametrize("make", COMMANDS)
 def test_a_command_changes_only_its_entry_and_loses_no_word_of_it(tmp_path, make):
     for seed in range(SEEDS):
-        case, repo = make(Writer(seed)), Repo(tmp_path / str(seed))
-        line_end, mark = ("\n", "\r\n")[seed % 2], "\ufeff" * (seed % 3 == 0)
-        above, below = (
-            [piece.replace("\n", line_end) for piece in part] for part in (case.above, case.below)
-        )
-        head, entry, tail = (
-            mark + "".join(above),
-            case.entry.replace("\n", line_end),
-            "".join(below),
-        )
+        case = make(Writer(seed))
+        repo = Repo(tmp_path / str(seed))
+        line_end = "\r\n" if seed % 2 else "\n"
+        mark = "\ufeff" if seed % 3 == 0 else ""
+        above = [piece.replace("\n", line_end) for piece in case.above]
+        below = [piece.replace("\n", line_end) for piece in case.below]
+        head = mark + "".join(above)
+        entry = case.entry.replace("\n", line_end)
+        tail = "".join(below)
         repo.write(case.others | {case.path: (head + entry + tail).encode()})
 
         run(repo, *case.arguments, feed=case.feed)
@@ -412,11 +405,11 @@ def test_a_command_changes_only_its_entry_and_loses_no_word_of_it(tmp_path, make
         if make is not ledger_log:  # whose format has LF alone
             assert text.count("\n") == text.count(line_end), seed
         if entry:
-            assert (text[: len(head)], text[len(text) - len(tail) :]) == (head, tail), seed
+            assert text.startswith(head), seed
+            assert text.endswith(tail), seed
             gone = _WORD.findall(case.replaced)
-            assert _WORD.findall(text[len(head) : len(text) - len(tail)]) == [
-                word for word in _WORD.findall(entry) if word not in gone
-            ], seed
+            expected = [word for word in _WORD.findall(entry) if word not in gone]
+            assert _WORD.findall(text[len(head) : len(text) - len(tail)]) == expected, seed
         else:
             kept = len(os.path.commonprefix([head + tail, text]))  # noqa: RUF071 (texts, not paths)
             assert text.endswith((head + tail)[kept:]), seed

@@ -17,26 +17,22 @@ from tests.harness import Repo, child
 from tests.samples import BEGIN, END
 
 PROSE = [
-    *(
-        "",
-        "",
-        "Text.",
-        "# Title",
-        "## Section",
-        "- item",
-        "> quote",
-        "---",
-        "trailing  ",
-        "\ttabbed",
-        "Ünï\u2028code",
-        "@AGENTS.md x",
-    ),
-    *(
-        f"`{BEGIN}`",
-        f"```\n{END}\n## Knowledge Base\n```",
-        "<!-- other:start -->\n## Theirs\n<!-- other:end -->",
-        "<!-- a\nb -->",
-    ),
+    "",
+    "",
+    "Text.",
+    "# Title",
+    "## Section",
+    "- item",
+    "> quote",
+    "---",
+    "trailing  ",
+    "\ttabbed",
+    "Ünï\u2028code",
+    "@AGENTS.md x",
+    f"`{BEGIN}`",
+    f"```\n{END}\n## Knowledge Base\n```",
+    "<!-- other:start -->\n## Theirs\n<!-- other:end -->",
+    "<!-- a\nb -->",
 ]
 WORDS = [
     "a",
@@ -80,29 +76,42 @@ def settle(repo):
     assert sync(Options(repo.root), write=True).changes == []
 
 
-def with_pages(repo, folder, texts):
+def write_pages(repo, folder, texts):
     for old in (repo.root / folder).rglob("*.md"):
         old.unlink()
     repo.write({f"{folder}/{name}.md": text.encode() for name, text in texts.items()})
+
+
+def with_pages(repo, folder, texts):
+    write_pages(repo, folder, texts)
     settle(repo)
 
 
 @given(st.sampled_from(["", "\ufeff"]), prose, prose, st.lists(pages, min_size=1, max_size=3))
 def test_bytes_outside_the_knowledge_map_never_change(mark, above, below, states):
     with scratch() as repo:
-        head, tail = f"{mark}Intro\n{above}\n{BEGIN}\n", f"{END}\r\n{below}"
+        head = f"{mark}Intro\n{above}\n{BEGIN}\n"
+        tail = f"{END}\r\n{below}"
         repo.write({"CLAUDE.md": (head + tail).encode()})
         for state in states:
             with_pages(repo, ".atl/wiki", state)
             text = repo.read("CLAUDE.md")
-            assert (text[: len(head)], text[-len(tail) :]) == (head, tail)
+            assert text.startswith(head)
+            assert text.endswith(tail)
             assert len(re.findall(r"(?m)^- \[.*\]\(\.atl/wiki/", text)) == len(state)
 
 
 @given(prose, pages.filter(bool))
 def test_a_new_block_only_adds_bytes(text, state):
     with scratch() as repo:
-        with_pages(repo.write({"CLAUDE.md": text.encode()}), ".atl/wiki", state)
+        write_pages(repo.write({"CLAUDE.md": text.encode()}), ".atl/wiki", state)
+        before = repo.snapshot()
+        if sync(Options(repo.root), write=True).refused:
+            # Only a text that would turn into front matter, with the block in it, is refused.
+            assert text.startswith("---")
+            assert repo.changed_since(before) == []
+            return
+        assert sync(Options(repo.root), write=True).changes == []
         after = repo.read("CLAUDE.md")
         assert any(
             after.startswith(text[:cut]) and after.endswith(text[cut:])
@@ -114,20 +123,20 @@ def test_a_new_block_only_adds_bytes(text, state):
 @given(prose, prose, st.lists(pages, min_size=1, max_size=3))
 def test_bytes_outside_a_knowledge_base_never_change(above, below, states):
     with scratch() as repo:
-        head, tail = f"Intro\n{above}\n## Knowledge Base\n\nPreamble.\n", f"## Next\n{below}"
+        head = f"Intro\n{above}\n## Knowledge Base\n\nPreamble.\n"
+        tail = f"## Next\n{below}"
         repo.write({"agents/a/agent.md": f"{head}\n{tail}".encode()})
         for state in states:
-            with_pages(
-                repo,
-                "agents/a/children",
-                {n: child(s.replace("\\", "\\\\")) for n, s in state.items()},
-            )
+            children = {name: child(text.replace("\\", "\\\\")) for name, text in state.items()}
+            with_pages(repo, "agents/a/children", children)
             text = repo.read("agents/a/agent.md")
-            assert (text[: len(head)], text[-len(tail) :]) == (head, tail)
+            assert text.startswith(head)
+            assert text.endswith(tail)
             assert text.count("[Details]") == len(state)
 
 
 STATUSES = ["UNPROMOTED", "dismissed", "`promoted → a.md, b.md`", "promoted", "on hold"]
+TICKET_AND_STATUS = re.compile(r"(?m)^\| 20.*? \[(t-\d+)\].* \| (.*) \|$")  # of a row
 tickets = st.integers(0, 90).map("t-{:04}".format)
 requests = st.builds(learnings.Request, st.none() | tickets, refresh=st.booleans())
 
@@ -140,12 +149,10 @@ requests = st.builds(learnings.Request, st.none() | tickets, refresh=st.booleans
 )
 def test_no_sweep_loses_a_row_or_a_status(size, random, sources, sweeps):
     statuses = {f"t-{number:04}": random.choice(STATUSES) for number in range(size)}
-    rows = [
-        samples.row(
-            t, random.choice(["a", "`a|b`", "a \\| b"]), s, f"2026-0{random.randint(1, 9)}-01"
-        )
-        for t, s in statuses.items()
-    ]
+    rows = []
+    for ticket, status in statuses.items():
+        finding = random.choice(["a", "`a|b`", "a \\| b"])
+        rows.append(samples.row(ticket, finding, status, f"2026-0{random.randint(1, 9)}-01"))
     with scratch() as repo:
         repo.write(
             {"LEARNINGS.md": samples.learnings(*rows), "LEARNINGS-archive.md": samples.TABLE}
@@ -155,11 +162,8 @@ def test_no_sweep_loses_a_row_or_a_status(size, random, sources, sweeps):
         for request in [*sweeps, learnings.Request()]:
             assert not learnings.sweep(Options(repo.root), request, write=True)[0].refused
             assert learnings.sweep(Options(repo.root), request, write=True)[0].changes == []
-        live, archive = (
-            re.findall(r"(?m)^\| 20.*? \[(t-\d+)\].* \| (.*) \|$", repo.read(n))
-            for n in ("LEARNINGS.md", "LEARNINGS-archive.md")
-        )
-        assert sorted(live + archive) == sorted(
-            (dict.fromkeys(sources, "UNPROMOTED") | statuses).items()
-        )
+        live = TICKET_AND_STATUS.findall(repo.read("LEARNINGS.md"))
+        archive = TICKET_AND_STATUS.findall(repo.read("LEARNINGS-archive.md"))
+        expected = dict.fromkeys(sources, "UNPROMOTED") | statuses
+        assert sorted(live + archive) == sorted(expected.items())
         assert "UNPROMOTED" not in dict(archive).values()

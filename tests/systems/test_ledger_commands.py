@@ -4,6 +4,7 @@ import random
 import shutil
 from collections import Counter
 from datetime import timedelta
+from itertools import count
 
 import pytest
 
@@ -21,10 +22,13 @@ def log(repo, *events):
     return repo
 
 
-def maintain(repo, day):
-    return Ledger(Options(repo.root), None).maintain(
-        str(START + timedelta(day)), None, None, write=True
-    )
+def maintain(repo, day, write=True):
+    now = str(START + timedelta(day))
+    return Ledger(Options(repo.root), None).maintain(now, None, None, write=write)
+
+
+def as_flags(fields):
+    return [f"--{key.replace('_', '-')}={value}" for key, value in fields.items()]
 
 
 def names(repo, tier):
@@ -40,13 +44,8 @@ def oversized(day, generator):
 
 
 def test_log_writes_the_originals_encoding_and_no_credential(repo):
-    flags = [
-        f"--{key.replace('_', '-')}={value}"
-        for key, value in event(
-            text=f"é {credentials()[0][0]}", ts_utc="2026-01-06T01:00:00.5+02:00"
-        ).items()
-    ]
-    repo.run("ledger", "log", *flags)
+    given = event(text=f"é {credentials()[0][0]}", ts_utc="2026-01-06T01:00:00.5+02:00")
+    repo.run("ledger", "log", *as_flags(given))
     path = f"{LEDGER}/raw/2026-01-05.ndjson"
     added = {
         "leakage_audit_result": "not_applicable",
@@ -55,10 +54,8 @@ def test_log_writes_the_originals_encoding_and_no_credential(repo):
         "storage_scope": "project-local",
     }
     stored = event(text="é REDACTED", ts_utc="2026-01-05T23:00:00Z") | added
-    assert (
-        repo.read(path)
-        == json.dumps(stored, sort_keys=True, ensure_ascii=False, separators=(",", ":")) + "\n"
-    )
+    line = json.dumps(stored, sort_keys=True, ensure_ascii=False, separators=(",", ":"))
+    assert repo.read(path) == f"{line}\n"
 
 
 @pytest.mark.parametrize(
@@ -71,37 +68,35 @@ def test_log_writes_the_originals_encoding_and_no_credential(repo):
     ],
 )
 def test_a_bad_event_names_its_line_and_field_and_stops_the_batch(repo, bad, field):
-    assert (
-        field
-        in repo.run(
-            "ledger", "log", input=f"{json.dumps(event())}\n{json.dumps(bad)}\n", status=2
-        ).stderr
-    )
+    batch = f"{json.dumps(event())}\n{json.dumps(bad)}\n"
+    assert field in repo.run("ledger", "log", input=batch, status=2).stderr
     assert repo.snapshot() == {}
 
 
 def test_a_folder_outside_the_project_is_refused(repo, tmp_path):
     (repo.root / LEDGER).symlink_to(tmp_path)
     for flags in ([], ["--dir", "../out"], ["--dir", str(tmp_path)]):
-        assert (
-            "not inside the project"
-            in repo.run("ledger", "log", *flags, input=json.dumps(event()), status=3).stderr
-        )
+        refused = repo.run("ledger", "log", *flags, input=json.dumps(event()), status=3)
+        assert "not inside the project" in refused.stderr
 
 
 def test_120_days_keep_every_bound_and_count_each_event_once(repo):
-    generator, logged, serial = random.Random(3), Counter(), iter(range(10**6))
+    generator = random.Random(3)
+    logged = Counter()
+    serial = count()
     for today in range(120):
-        days = (
-            [today] * generator.randint(0, 4)
-            + [generator.randint(0, today)] * (generator.random() < 0.4)
-            + [20] * (today in (24, 40, 90))
-        )
+        days = [today] * generator.randint(0, 4)
+        late_day = generator.randint(0, today)
+        if generator.random() < 0.4:
+            days.append(late_day)
+        if today in (24, 40, 90):
+            days.append(20)
         events = [
             event(day, generator.choice(["test", "decision", "feedback"]), turn_id=next(serial))
             for day in days
         ]
-        events += oversized(20, generator) if today == 22 else []
+        if today == 22:
+            events += oversized(20, generator)
         logged.update(one["ts_utc"][:10] for one in events)
         log(repo, *events)
         if generator.random() < 0.3 or 50 < today < 95:
@@ -125,28 +120,20 @@ def test_120_days_keep_every_bound_and_count_each_event_once(repo):
 
 def test_compaction_keeps_decisions_and_failures_and_accounts_for_the_rest(repo):
     important = [event(0, "decision"), event(0, "feedback"), event(0, outcome_tag="reverted")]
-    maintain(
-        log(
-            repo,
-            *oversized(0, random.Random(1)),
-            *[event(0, "prompt", turn_id=n) for n in range(200)],
-            *important,
-        ),
-        1,
-    )
+    prompts = [event(0, "prompt", turn_id=number) for number in range(200)]
+    log(repo, *oversized(0, random.Random(1)), *prompts, *important)
+    maintain(repo, 1)
     assert names(repo, "daily") == ["2026-01-05.compacted.json.gz"]
     summary = unpacked(repo, "daily/2026-01-05.compacted.json.gz")
     assert Counter(sample["event_type"] for sample in summary["sample_events"]) >= Counter(
         ["decision", "feedback", "test"]
     )
-    assert (
-        summary["loss_accounting"]["events_dropped"] + len(summary["sample_events"])
-        == summary["event_count"]
-        == 423
-    )
+    assert summary["event_count"] == 423
+    assert summary["loss_accounting"]["events_dropped"] + len(summary["sample_events"]) == 423
     maintain(log(repo, event(0, "commit")), 20)
     answer = repo.json("ledger", "query", "--type", "commit")
-    assert (len(answer["events"]), "of its 424 events" in answer["notes"][0]) == (1, True)
+    assert len(answer["events"]) == 1
+    assert "of its 424 events" in answer["notes"][0]
 
 
 def test_aggregates_have_real_chains_and_the_site_shows_them(repo):
@@ -156,26 +143,17 @@ def test_aggregates_have_real_chains_and_the_site_shows_them(repo):
         event(1, "decision"),
         event(2, "commit", checkpoint_ref=repo.head[:7], outcome_tag="reworked"),
     ]
-    maintain(
-        log(
-            repo,
-            *steps,
-            event(1, "prompt"),
-            event(
-                3, "decision", context_track="reflection", reason_summary="A lesson", session_id="r"
-            ),
-        ),
-        8,
+    lesson = event(
+        3, "decision", context_track="reflection", reason_summary="A lesson", session_id="r"
     )
+    maintain(log(repo, *steps, event(1, "prompt"), lesson), 8)
     aggregate = unpacked(repo, "aggregates/2026-01-11_7d.json.gz")
     assert [[step["event_type"] for step in chain["steps"]] for chain in aggregate["chains"]] == [
         ["feedback", "decision", "commit"]
     ]
-    assert (
-        aggregate["event_count"],
-        len(aggregate["context_dense_chains"]),
-        aggregate["track_summaries"]["reflection"]["reason_summaries"],
-    ) == (5, 4, ["A lesson"])
+    assert aggregate["event_count"] == 5
+    assert len(aggregate["context_dense_chains"]) == 4
+    assert aggregate["track_summaries"]["reflection"]["reason_summaries"] == ["A lesson"]
     before = repo.configure(site={"repo_url": "https://git.example.invalid/a/b"}).snapshot()
     site = repo.build("--strict")
     execution, reflection = site.content("ledger/week-2026-01-05/").select(".ls-chain")
@@ -184,14 +162,28 @@ def test_aggregates_have_real_chains_and_the_site_shows_them(repo):
         repo.head,
     ]
     assert "A lesson" in reflection.get_text()
-    assert (
-        len(site.content("ledger/").select(".ls-chart")),
-        "100%" in site.content("ledger/").details.get_text(),
-    ) == (
-        3,
-        True,
-    )
-    assert (repo.changed_since(before), site.dead_links()) == ([], [])
+    assert len(site.content("ledger/").select(".ls-chart")) == 3
+    assert "100%" in site.content("ledger/").details.get_text()
+    assert repo.changed_since(before) == []
+    assert site.dead_links() == []
+
+
+def test_a_dry_run_names_what_a_real_run_then_changes(repo):
+    maintain(log(repo, event(0), event(30)), 31)
+    log(repo, event(2), *oversized(30, random.Random(1)), event(39))
+    before = repo.snapshot()
+    planned = maintain(repo, 40, write=False)
+    assert repo.changed_since(before) == []
+    assert maintain(repo, 40) == planned
+    assert repo.changed_since(before) == sorted(planned.written + planned.pruned)
+
+
+def test_nothing_is_pruned_if_its_successor_cannot_be_written(repo):
+    before = log(repo, event(0)).snapshot()
+    (repo.root / LEDGER / "snapshots").mkdir(mode=0o555)
+    refused = repo.run("ledger", "maintain", "--now", "2026-06-01", status=3)
+    assert refused.stderr == "Error: The folder is read-only. Give it write permission.\n"
+    assert before.items() <= repo.snapshot().items()
 
 
 def test_maintain_killed_at_any_step_ends_as_an_unbroken_run(repo):
@@ -207,23 +199,14 @@ def test_maintain_killed_at_any_step_ends_as_an_unbroken_run(repo):
 
 def test_eight_writers_beside_maintain_lose_no_event(repo):
     def writer(number):
-        flags = (
-            f"--{key.replace('_', '-')}={value}"
-            for key, value in event(number % 2, turn_id=number).items()
-        )
-        return ("ledger", "log", *flags)
+        return ("ledger", "log", *as_flags(event(number % 2, turn_id=number)))
 
+    maintainers = [("ledger", "maintain", "--now", "2026-01-25")] * 3
     for turn in range(2):
-        at_once(
-            repo,
-            [
-                *(writer(8 * turn + n) for n in range(8)),
-                *[("ledger", "maintain", "--now", "2026-01-25")] * 3,
-            ],
-        )
-    assert sorted(one["turn_id"] for one in repo.json("ledger", "query")["events"]) == list(
-        range(16)
-    )
+        writers = [writer(8 * turn + number) for number in range(8)]
+        at_once(repo, writers + maintainers)
+    logged = repo.json("ledger", "query")["events"]
+    assert sorted(one["turn_id"] for one in logged) == list(range(16))
 
 
 def test_damage_is_reported_and_never_deleted_or_overwritten(repo):
@@ -244,50 +227,31 @@ def test_raw_retention_can_be_extended_with_a_reason_and_a_bound(repo):
     log(repo, event())
     for flags in (["--keep-raw-days", "14"], ["--keep-raw-days", "99", "--reason", "x"]):
         repo.run("ledger", "maintain", *flags, status=2)
-    repo.run(
-        "ledger",
-        "maintain",
-        "--now",
-        "2026-01-15",
-        "--keep-raw-days",
-        "14",
-        "--reason",
-        "Too few events",
-    )
-    assert (maintain(repo, 14).pruned, maintain(repo, 15).pruned) == (
-        [],
-        [f"{LEDGER}/raw/2026-01-05.ndjson"],
-    )
+    extension = ("--keep-raw-days", "14", "--reason", "Too few events")
+    repo.run("ledger", "maintain", "--now", "2026-01-15", *extension)
+    assert maintain(repo, 14).pruned == []
+    assert maintain(repo, 15).pruned == [f"{LEDGER}/raw/2026-01-05.ndjson"]
 
 
 def test_query_filters(repo):
-    first, second = repo.commit().head, repo.commit().head
-    maintain(
-        log(
-            repo,
-            event(2, "commit", checkpoint_ref=second[:8]),
-            event(1, "commit", checkpoint_ref=first),
-            event(0, context_track="reflection"),
-        ),
-        2,
+    first = repo.commit().head
+    second = repo.commit().head
+    log(
+        repo,
+        event(2, "commit", checkpoint_ref=second[:8]),
+        event(1, "commit", checkpoint_ref=first),
+        event(0, context_track="reflection"),
     )
+    maintain(repo, 2)
 
     def days(*flags):
         return [one["ts_utc"][8:10] for one in repo.json("ledger", "query", *flags)["events"]]
 
-    assert (
-        days(),
-        days("--since", "2026-01-06", "--until", "2026-01-06"),
-        days("--track", "reflection"),
-    ) == (
-        ["05", "06", "07"],
-        ["06"],
-        ["05"],
-    )
-    assert (days("--type", "commit"), days("--checkpoint", "HEAD~1..HEAD")) == (
-        ["06", "07"],
-        ["07"],
-    )
+    assert days() == ["05", "06", "07"]
+    assert days("--since", "2026-01-06", "--until", "2026-01-06") == ["06"]
+    assert days("--track", "reflection") == ["05"]
+    assert days("--type", "commit") == ["06", "07"]
+    assert days("--checkpoint", "HEAD~1..HEAD") == ["07"]
     repo.run("ledger", "query", "--checkpoint", "no..such", status=2)
 
 
@@ -320,9 +284,8 @@ def test_a_batch_that_runs_out_of_space_is_logged_once_when_repeated(repo):
     )
     before = log(repo, *(event(day=1) for _ in range(15))).snapshot()
     size = len(before[f"{LEDGER}/raw/2026-01-06.ndjson"])
-    full = repo.run(
-        "ledger", "log", input=batch, status=3, **with_room_for(size + 500)
-    )  # so the second day fails
+    room = with_room_for(size + 500)  # so the second day fails
+    full = repo.run("ledger", "log", input=batch, status=3, **room)
     assert "No event was logged" in full.stderr
     assert repo.changed_since(before) == []
     repo.run("ledger", "log", input=batch)
@@ -350,14 +313,8 @@ def test_files_dated_at_the_ends_of_the_calendar_are_named_and_skipped(repo):
 def test_events_with_cr_line_ends_count_and_an_array_is_named_as_the_cause(repo):
     events = [event(), event(kind="commit")]
     path = f"{LEDGER}/raw/2026-01-05.ndjson"
-    assert (
-        len(
-            repo.write({path: "\r".join(map(json.dumps, events)).encode()}).json("ledger", "query")[
-                "events"
-            ]
-        )
-        == 2
-    )
+    repo.write({path: "\r".join(map(json.dumps, events)).encode()})
+    assert len(repo.json("ledger", "query")["events"]) == 2
     for indent in (None, 2):
         (problem,) = repo.write({path: json.dumps(events, indent=indent)}).problems("torn-line")
         assert "JSON array" in problem.message
@@ -378,5 +335,6 @@ def test_an_aggregate_that_the_original_script_inflated_is_corrected(repo):
     assert repo.entries()["ledger:2026-01-07_7d"].summary.startswith("3 events")
     maintain(repo, 3)
     corrected = unpacked(repo, name)
-    assert (corrected["event_count"], corrected["theirs"]) == (3, "kept")
+    assert corrected["event_count"] == 3
+    assert corrected["theirs"] == "kept"
     assert corrected["high_level_summary"]["counts_by_event_type"] == {"test": 3}

@@ -1,19 +1,24 @@
-"""Whether events are stored where they should be, and whether reflections keep clear of raw execution."""
+"""Checking where events are stored, and that reflections keep clear of raw execution."""
 
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import PureWindowsPath
+from typing import NamedTuple
 
 from learnsite.model.problem import Problem, Severity
+from learnsite.source.options import Options
 from learnsite.systems.ledger.days import read_days
-from learnsite.systems.ledger.files import Files, Placed, Record
-from learnsite.systems.ledger.tally import parts, word
+from learnsite.systems.ledger.files import Files
+from learnsite.systems.ledger.records import Located, Record, objects_at, text_at
 from learnsite.text import secrets
 
-_RUN = 10  # words in a row that count as copied
-_LINKABLE = (
+_COPIED_WORDS = 10  # so many words in a row count as copied
+_COPIED_LENGTH = 30  # so does a whole text of fewer words, if it has this many characters
+# The fields of an execution event that a reflection's `delta_link_id` may name.
+_LINKABLE_KEYS = (
     "event_id",
     "checkpoint_ref",
     "checkpoint_range",
@@ -23,99 +28,124 @@ _LINKABLE = (
     "run_id",
 )
 
+_Place = tuple[str, int]  # a path and a line
+_Phrase = tuple[str, ...]
 
-def _everything(files: Files) -> Iterator[Placed]:
+
+class _Finding(NamedTuple):
+    code: str
+    message: str
+    remedy: str
+    severity: Severity = "error"
+
+    def at(self, place: _Place) -> Problem:
+        path, line = place
+        return Problem(self.severity, self.code, path, line, self.message, self.remedy)
+
+
+_MISPLACED = _Finding(
+    "storage",
+    "It is not stored inside the project, or not marked so.",
+    "Move it, and mend its storage fields.",
+)
+_UNLINKED = _Finding(
+    "unlinked-reflection", "This reflection names no execution.", "Give it a delta_link_id."
+)
+_DEAD_LINK = _Finding(
+    "unlinked-reflection",
+    "Its delta_link_id matches no event that is still kept.",
+    "Check it, unless that has been pruned.",
+    severity="info",
+)
+_FAILED = _Finding("failed-audit", "Its leakage audit is recorded as failed.", "Reword the lesson.")
+_SECRET = _Finding("secret", "This reflection holds a credential.", "Revoke it, and remove it.")
+_COPIED = _Finding(
+    "raw-execution-text", "This reflection repeats an execution event.", "State only the lesson."
+)
+
+
+def audit(files: Files, options: Options) -> Iterator[Problem]:
+    """Yield what is wrong. It takes two passes, so that only the reflections are held in memory."""
+    for path in [*files.compacted.values(), *files.aggregates.values()]:
+        if _is_misplaced(files.summary(path) or {}):
+            yield _MISPLACED.at((path, 1))
+
+    reflections = _Reflections(options)
+    for event, path, line in _all_events(files):
+        if _is_misplaced(event):
+            yield _MISPLACED.at((path, line))
+        if _is_reflection(event):
+            yield from reflections.add(event, (path, line))
+
+    if reflections.phrases or reflections.links:
+        for located in _all_events(files):
+            if not _is_reflection(located.event):
+                yield from reflections.compare_with(located.event)
+    for places in reflections.links.values():
+        yield from map(_DEAD_LINK.at, places)
+
+
+class _Reflections:
+    """The phrases and links of the reflections, until an execution event matches them."""
+
+    def __init__(self, options: Options) -> None:
+        self.phrases: dict[_Phrase, list[_Place]] = defaultdict(list)
+        self.links: dict[str, list[_Place]] = defaultdict(list)
+        self._allowed_secrets = options.allow_secrets
+
+    def add(self, reflection: Record, place: _Place) -> list[Problem]:
+        """Note a reflection, and return what is wrong with it by itself."""
+        problems = []
+        if link := text_at(reflection, "delta_link_id"):
+            self.links[link].append(place)
+        else:
+            problems.append(_UNLINKED.at(place))
+        if reflection.get("leakage_audit_result") == "fail":
+            problems.append(_FAILED.at(place))
+        for key in ("text", "reason_summary"):
+            text = text_at(reflection, key)
+            if secrets.find(text, self._allowed_secrets):
+                problems.append(_SECRET.at(place))
+            for phrase in _phrases(text):
+                self.phrases[phrase].append(place)
+        return problems
+
+    def compare_with(self, execution: Record) -> list[Problem]:
+        """Drop the links to this event, and return a problem for each reflection that copies it."""
+        for key in _LINKABLE_KEYS:
+            self.links.pop(text_at(execution, key), None)
+        return [
+            _COPIED.at(place)
+            for phrase in _phrases(text_at(execution, "text"))
+            for place in self.phrases.pop(phrase, ())
+        ]
+
+
+def _all_events(files: Files) -> Iterator[Located]:
     for day in read_days(files, {}):
-        yield from (
-            (event, path, 1)
-            for record, path in day.summaries
-            for event in parts(record, "sample_events")
-        )
+        for record, path in day.summaries:
+            for event in objects_at(record, "sample_events"):
+                yield Located(event, path, 1)
         yield from day.events()
 
 
-def _runs(text: str) -> Iterator[tuple[str, ...]]:
+def _phrases(text: str) -> Iterator[_Phrase]:
+    """Yield each run of words that would count as copied."""
     words = re.findall(r"\w+", text.lower())
-    if len(words) < _RUN and len(text) >= 30:
+    if len(words) < _COPIED_WORDS and len(text) >= _COPIED_LENGTH:
         yield tuple(words)
-    yield from zip(*(words[offset:] for offset in range(_RUN)), strict=False)
+    for start in range(len(words) - _COPIED_WORDS + 1):
+        yield tuple(words[start : start + _COPIED_WORDS])
+
+
+def _is_reflection(event: Record) -> bool:
+    return event.get("context_track") == "reflection"
 
 
 def _is_misplaced(record: Record) -> bool:
-    place = PureWindowsPath(word(record, "storage_location"))
-    outside = bool(place.anchor) or ".." in place.parts or place.parts[:1] == ("~",)
-    declared = (
-        record.get("storage_scope", "project-local"),
-        record.get("storage_compliance_result", "pass"),
-    )
-    return outside or declared != ("project-local", "pass")
-
-
-def audit(files: Files) -> Iterator[Problem]:
-    """Two passes, so that only the reflections are held in memory."""
-
-    def finding(
-        place: tuple[str, int], code: str, message: str, remedy: str, severity: Severity = "error"
-    ) -> Problem:
-        return Problem(severity, code, *place, message, remedy)
-
-    misplaced = (
-        "storage",
-        "It is not stored inside the project, or not marked so.",
-        "Move it, and mend its storage fields.",
-    )
-    for path in (*files.compacted.values(), *files.aggregates.values()):
-        if _is_misplaced(files.summary(path) or {}):
-            yield finding((path, 1), *misplaced)
-    runs: dict[tuple[str, ...], list[tuple[str, int]]] = {}
-    links: dict[str, list[tuple[str, int]]] = {}
-    for event, path, line in _everything(files):
-        place = (path, line)
-        if _is_misplaced(event):
-            yield finding(place, *misplaced)
-        if event.get("context_track") != "reflection":
-            continue
-        if link := word(event, "delta_link_id"):
-            links.setdefault(link, []).append(place)
-        else:
-            yield finding(
-                place,
-                "unlinked-reflection",
-                "This reflection names no execution.",
-                "Give it a delta_link_id.",
-            )
-        if event.get("leakage_audit_result") == "fail":
-            yield finding(
-                place,
-                "failed-audit",
-                "Its leakage audit is recorded as failed.",
-                "Reword the lesson.",
-            )
-        for text in (word(event, "text"), word(event, "reason_summary")):
-            if secrets.find(text, files.tree.options.allow_secrets):
-                yield finding(
-                    place,
-                    "secret",
-                    "This reflection holds a credential.",
-                    "Revoke it, and remove it.",
-                )
-            for run in _runs(text):
-                runs.setdefault(run, []).append(place)
-    for event, *_ in _everything(files) if runs or links else ():
-        if event.get("context_track") != "reflection":
-            for key in _LINKABLE:
-                links.pop(word(event, key), None)
-            for place in (
-                place for run in _runs(word(event, "text")) for place in runs.pop(run, ())
-            ):
-                yield finding(
-                    place,
-                    "raw-execution-text",
-                    "This reflection repeats an execution event.",
-                    "State only the lesson.",
-                )
-    for place in (place for places in links.values() for place in places):
-        message = "Its delta_link_id matches no event that is still kept."
-        yield finding(
-            place, "unlinked-reflection", message, "Check it, unless that has been pruned.", "info"
-        )
+    location = PureWindowsPath(text_at(record, "storage_location"))  # which takes both slashes
+    if location.anchor or ".." in location.parts or location.parts[:1] == ("~",):
+        return True
+    scope = record.get("storage_scope", "project-local")
+    compliance = record.get("storage_compliance_result", "pass")
+    return bool(scope != "project-local" or compliance != "pass")

@@ -3,98 +3,137 @@
 from __future__ import annotations
 
 import posixpath
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import nullcontext
 from datetime import UTC, date, datetime
+from functools import partial
 from pathlib import PureWindowsPath
-from typing import Any
+from typing import Any, NamedTuple
 
-from learnsite.edits.locks import repository_lock
-from learnsite.errors import LearnsiteError, UsageError
+from learnsite.edits.apply import carry_out
+from learnsite.edits.byte_writes import AppendsUndone
+from learnsite.edits.plan import Plan
+from learnsite.errors import FieldError, LearnsiteError, UsageError
+from learnsite.model.edit import Append, Delete, Write
 from learnsite.model.problem import Problem
 from learnsite.source.git import GitError
 from learnsite.source.options import Options
 from learnsite.source.tree import Tree
 from learnsite.source.worktree import WorkTree
 from learnsite.systems import inputs
-from learnsite.systems.ledger import appending, audit, files
-from learnsite.systems.ledger.maintenance import DAILY_DAYS, RAW_DAYS, Maintenance
-from learnsite.systems.ledger.query import Query
-from learnsite.systems.ledger.tally import utc
+from learnsite.systems.ledger import audit, maintenance
+from learnsite.systems.ledger.files import Files
+from learnsite.systems.ledger.listing import FOLDER, Tier, list_files
+from learnsite.systems.ledger.maintenance import DAILY_DAYS, RAW_DAYS, Extension
+from learnsite.systems.ledger.query import Commits, Query
+from learnsite.systems.ledger.records import Record, encoded, with_storage
+from learnsite.systems.ledger.times import DAY_LENGTH, day_of, is_ledger_day, utc
 
 
-def _time(typed: str, name: str) -> str:
-    if not (time := utc(typed)) or not files.is_ledger_day(time[:10]):
-        raise UsageError(
-            f"{name}: '{typed}' is not an ISO 8601 time, such as 2026-03-09T14:02:11Z."
-        )
-    return time
+class BadExtension(UsageError):
+    """A longer retention is out of range, or it does not come together with a reason."""
+
+    shortest = RAW_DAYS
+    longest = DAILY_DAYS
+
+
+class Maintained(NamedTuple):
+    """The files that maintenance has changed, or would change."""
+
+    written: list[str]
+    pruned: list[str]
 
 
 class Ledger:
+    """The ledger in one folder of a project, and the problems that its commands have met."""
+
     def __init__(self, options: Options, folder: str | None) -> None:
-        self.options, self.tree = options, Tree(WorkTree(options.root), options)
-        self.folder = posixpath.normpath(folder or files.FOLDER)
-        tiers = (f"{self.folder}/{tier}" for tier in ("raw", "daily", "aggregates", "snapshots"))
-        if (
-            PureWindowsPath(self.folder).anchor
-            or self.folder == "."
-            or None in map(self.tree.source.real, tiers)
-        ):
+        self.options = options
+        self.folder = posixpath.normpath(folder or FOLDER)
+        self._tree = Tree(WorkTree(options.root), options)
+        if not self._is_inside_the_project():
             raise LearnsiteError(f"The ledger folder '{self.folder}' is not inside the project.")
+
+    def _is_inside_the_project(self) -> bool:
+        if PureWindowsPath(self.folder).anchor or self.folder == ".":
+            return False
+        source = self._tree.source
+        return all(source.real(f"{self.folder}/{tier.folder}") is not None for tier in Tier)
+
+    def _files(self) -> Files:
+        return Files(list_files(self._tree, self.folder), self._tree.source, self._tree)
 
     @property
     def problems(self) -> list[Problem]:
-        return self.options.without_ignored(self.tree.problems)
+        return self.options.without_ignored(self._tree.problems)
 
     def log(self, events: Iterable[tuple[str, Any]], *, write: bool) -> dict[str, int]:
-        """Each event comes with the words for where it was given. Returns how many went to each file."""
-        lines: dict[str, list[bytes]] = {}
+        """Append all of the events or none, and return how many went to each file.
+
+        Each event comes with the words for where it was given.
+        """
+        lines: dict[str, list[bytes]] = defaultdict(list)
         for where, given in events:
-            event = inputs.checked(given, "ledger-event", where, self.options)
-            time = _time(
-                event.get("ts_utc") or datetime.now(UTC).isoformat(), f"{where}, field ts_utc"
-            )
-            event |= {
-                "ts_utc": time,
-                "leakage_audit_result": event.get("leakage_audit_result") or "not_applicable",
-            }
-            path = f"{self.folder}/raw/{time[:10]}.ndjson"
-            lines.setdefault(path, []).append(files.encoded(files.stored(event, path)))
+            event = self._completed(given, where)
+            path = f"{self.folder}/raw/{day_of(event['ts_utc'])}.ndjson"
+            lines[path].append(encoded(with_storage(event, path)))
         self._warn_of_commit(lines)
-        if write and lines:
-            with repository_lock(WorkTree(self.options.root)):
-                appending.append(
-                    WorkTree(self.options.root),
-                    {path: b"".join(batch) for path, batch in lines.items()},
-                )
+        appends = [Append(path, b"".join(batch)) for path, batch in lines.items()]
+        plan = carry_out(self.options, lambda tree: appends, write=write)
+        if isinstance(plan.stopped_by, AppendsUndone):
+            raise LearnsiteError(f"{plan.stopped_by.message} No event was logged.")
+        if plan.stopped_by:
+            raise plan.stopped_by
         return {path: len(batch) for path, batch in lines.items()}
 
+    def _completed(self, given: Any, where: str) -> Record:
+        """Return an event checked and redacted, with its time in UTC and its defaults."""
+        event: Record = inputs.checked(given, "ledger-event", where, self.options)
+        try:
+            time = _time(event.get("ts_utc") or _now(), "ts_utc")
+        except FieldError as error:
+            raise UsageError(f"{where}, field {error.field}: {error.reason}") from None
+        audit_result = event.get("leakage_audit_result") or "not_applicable"
+        return event | {"ts_utc": time, "leakage_audit_result": audit_result}
+
     def _warn_of_commit(self, paths: Iterable[str]) -> None:
-        """Only when a day's file is begun, so that an agent which logs every turn is not told every turn."""
-        disk = self.tree.source
-        new = {path for path in paths if disk.item(path) is None}
-        if new and disk.git.top and new - disk.ignores.would_cover(new):
+        """Say that git would take the events, but only when a day's file is begun.
+
+        That way, an agent which logs every turn is not told every turn.
+        """
+        source = self._tree.source
+        new = {path for path in paths if source.item(path) is None}
+        if new and source.git.top and new - source.ignores.would_cover(new):
             message = (
                 "Git does not ignore this folder, so the `text` of each event will be committed."
             )
             remedy = f"To keep it out, add this line to .gitignore: /{self.folder}/"
-            self.tree.report("info", "tracked-ledger", self.folder, 1, message, remedy)
+            self._tree.report("info", "tracked-ledger", self.folder, 1, message, remedy)
 
     def maintain(
         self, now: str | None, raw_days: int | None, reason: str | None, *, write: bool
-    ) -> Maintenance:
-        if (raw_days is None) != (not (reason or "").strip()) or not RAW_DAYS <= (
-            raw_days or RAW_DAYS
-        ) <= DAILY_DAYS:
-            raise UsageError(
-                f"--keep-raw-days takes {RAW_DAYS} to {DAILY_DAYS}, and goes together with --reason."
-            )
-        today = date.fromisoformat(_time(now or datetime.now(UTC).isoformat(), "--now")[:10])
-        maintenance = Maintenance(self.tree, self.folder, today, write)
-        with repository_lock(WorkTree(self.options.root)) if write else nullcontext():
-            maintenance.run((raw_days, inputs.redacted(reason, self.options)) if raw_days else None)
-        return maintenance
+    ) -> Maintained:
+        """Rotate, summarise and prune. `raw_days` and `reason` extend the raw retention."""
+        extension = self._extension(raw_days, reason)
+        today = date.fromisoformat(day_of(_time(now or _now(), "now")))
+        planner = partial(maintenance.edits, folder=self.folder, today=today, extension=extension)
+        # Outside the lock, another run could delete a file while it is being read.
+        plan = carry_out(self.options, planner, write=write, lock_first=True)
+        if plan.stopped_by:
+            raise plan.stopped_by
+        self._tree.problems += plan.problems
+        return Maintained(written=_paths(plan, Write), pruned=_paths(plan, Delete))
+
+    def _extension(self, raw_days: int | None, reason: str | None) -> Extension | None:
+        has_days = raw_days is not None
+        has_reason = bool(reason and reason.strip())
+        if has_days != has_reason:
+            raise BadExtension("A longer retention and its reason go together.")
+        if not raw_days:
+            return None
+        if not RAW_DAYS <= raw_days <= DAILY_DAYS:
+            raise BadExtension(f"Raw days can be kept for {RAW_DAYS} to {DAILY_DAYS} days.")
+        return Extension(raw_days, inputs.redacted(reason, self.options))
 
     def query(
         self,
@@ -104,26 +143,46 @@ class Ledger:
         types: tuple[str, ...],
         checkpoint: str | None,
     ) -> tuple[Iterator[str], list[str]]:
-        """The events as JSON, and notes that are complete once those have been read."""
-        start = _time(since, "--since") if since else ""
-        end = (
-            _time(f"{until}T23:59:59" if len(until) == len("YYYY-MM-DD") else until, "--until")
-            if until
-            else "9"
-        )
-        query = Query(start, end, tracks, types)
+        """Return the events as JSON, and notes that are complete once those have been read."""
+        query = Query(tracks=tracks, types=types)
+        if since:
+            query.since = _time(since, "since")
+        if until:
+            is_whole_day = len(until) == DAY_LENGTH
+            query.until = _time(f"{until}T23:59:59" if is_whole_day else until, "until")
         if checkpoint is not None:
-            if ".." not in checkpoint:
-                raise UsageError(f"--checkpoint: '{checkpoint}' is not a range A..B.")
-            try:
-                listed = self.tree.source.git.ask("rev-list", "--end-of-options", checkpoint, "--")
-            except GitError as error:
-                raise UsageError(
-                    f"--checkpoint: git cannot resolve '{checkpoint}': {error}."
-                ) from None
-            query.commits = {name[:7]: name for name in listed.split()}
-        return query.run(files.Files(self.tree, self.folder)), query.notes
+            query.commits = self._commits_in(checkpoint)
+        return query.run(self._files()), query.notes
+
+    def _commits_in(self, checkpoint: str) -> Commits:
+        if ".." not in checkpoint:
+            raise FieldError("checkpoint", f"'{checkpoint}' is not a range A..B.")
+        try:
+            hashes = self._tree.source.git.ask("rev-list", "--end-of-options", checkpoint, "--")
+        except GitError as error:
+            raise FieldError("checkpoint", f"git cannot resolve '{checkpoint}': {error}.") from None
+        return Commits(hashes.split())
 
     def audit(self) -> list[Problem]:
-        self.tree.problems += list(audit.audit(files.Files(self.tree, self.folder)))
+        """Return what the audit finds, with the problems of reading the files."""
+        findings = list(audit.audit(self._files(), self.options))
+        self._tree.problems += findings
         return self.problems
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat()
+
+
+def _time(typed: str, field: str) -> str:
+    """Return a typed time in UTC, or raise FieldError."""
+    time = utc(typed)
+    if not time or not is_ledger_day(day_of(time)):
+        reason = f"'{typed}' is not an ISO 8601 time, such as 2026-03-09T14:02:11Z."
+        raise FieldError(field, reason)
+    return time
+
+
+def _paths(plan: Plan, kind: type[Write | Delete]) -> list[str]:
+    """Return each file that has an edit of this kind, once."""
+    return list(dict.fromkeys(edit.path for edit in plan.byte_edits if isinstance(edit, kind)))

@@ -1,34 +1,45 @@
 """A day across the tiers, with each event counted once.
 
-A summary of ours lists, in `covers`, the lines it has absorbed. Whatever else the day's files hold came later. So a
-late event adds up, and a file that a killed run left behind does not count twice.
+A summary of ours lists, in `covers`, the lines it has absorbed. Whatever else the day's files hold
+came later. So a late event adds up, and a file that a killed run left behind does not count twice.
 """
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple, Protocol
 
-from learnsite.systems.ledger.files import Files, Placed, Record, is_ledger_day
-from learnsite.systems.ledger.tally import Tally, part, parts
+from learnsite.systems.ledger.files import Files
+from learnsite.systems.ledger.records import Located, Record, object_at, objects_at
+from learnsite.systems.ledger.tally import Tally, count_in
+from learnsite.systems.ledger.times import AFTER_ALL, BEFORE_ALL, day_of, is_ledger_day
+
+
+class Summary(NamedTuple):
+    """A compacted day, or a day's line in a snapshot."""
+
+    record: Record
+    path: str
 
 
 @dataclass
 class Day:
+    """What the summaries and the files of events say of one day."""
+
     date: str
     files: Files
     settled: Record | None = None  # its line in a snapshot, once its files have expired
-    summaries: list[tuple[Record, str]] = field(default_factory=list)
-    skips: dict[str, int] = field(
-        default_factory=dict
-    )  # each file of events, and how many lines are summarised
-    covers: list[Record] = field(default_factory=list)  # of its readable files, as they are now
-    paths: list[str] = field(default_factory=list)
+    summaries: list[Summary] = field(default_factory=list)
+    # Each file of events, and how many of its lines the summaries have absorbed.
+    skips: dict[str, int] = field(default_factory=dict)
+    paths: list[str] = field(default_factory=list)  # its readable files
+    covers: list[Record] = field(default_factory=list)  # of those files, as they are now
     damaged: bool = False
 
-    def events(self) -> Iterator[Placed]:
-        """Those that no summary holds."""
+    def events(self) -> Iterator[Located]:
+        """Yield the events that no summary holds."""
         return self.files.merged(self.skips)
 
     @cached_property
@@ -38,50 +49,13 @@ class Day:
             tally.add_summary(record, path)
         return tally.add(self.events())
 
-
-def read_day(files: Files, date: str, settled: tuple[Record, str] | None) -> Day:
-    day = Day(date, files, settled and settled[0], [settled] if settled else [])
-    covers = {}
-    for path in filter(
-        None, (files.daily.get(date), files.raw.get(date), files.compacted.get(date))
-    ):
-        cover = files.cover(path)
-        day.damaged |= cover is None
-        if cover:
-            covers[path] = cover
-    day.paths, day.covers = list(covers), list(covers.values())
-    absorbed = parts(day.settled or {}, "covers")
-    path = files.compacted.get(date, "")
-    if path in covers and covers.pop(path) not in absorbed:
-        record = files.summary(path)
-        day.damaged |= record is None
-        # The original script's summary lists nothing; files that know of as many events are the whole day.
-        whole = (
-            record
-            and "covers" not in record
-            and Tally().add(files.merged(dict.fromkeys(covers, 0))).count
-        )
-        if record and not (whole and whole >= Tally().add_summary(record, path).count):
-            day.summaries.append((record, path))
-            absorbed += parts(record, "covers")
-    for path, cover in covers.items():
-        counts = {
-            old["lines"]
-            for old in absorbed
-            if type(old.get("lines")) is int and 0 < old["lines"] <= cover["lines"]
-        }
-        day.skips[path] = max(
-            (
-                n
-                for n in counts
-                if (cover if n == cover["lines"] else files.cover(path, n)) in absorbed
-            ),
-            default=0,
-        )
-    return day
+    @property
+    def event_count(self) -> int:
+        return self.tally.count
 
 
-def snapshots(files: Files) -> dict[str, Record]:
+def read_snapshots(files: Files) -> dict[str, Record]:
+    """Return the readable snapshots by their last days, oldest first."""
     return {
         end: record
         for end, path in sorted(files.snapshots.items())
@@ -89,34 +63,126 @@ def snapshots(files: Files) -> dict[str, Record]:
     }
 
 
-def read_days(
-    files: Files, weeks: dict[str, Record], since: str = "", until: str = "9"
-) -> Iterator[Day]:
-    """Oldest first, those known only from a snapshot included."""
-    noted = {
-        date: (record, files.snapshots[end])
-        for end, week in weeks.items()
-        for date, record in part(week, "days").items()
-        if isinstance(record, dict) and is_ledger_day(date)
+def lines_of(snapshot: Record) -> dict[str, Record]:
+    """Return the line that a snapshot has for each of its days."""
+    return {
+        date: line
+        for date, line in object_at(snapshot, "days").items()
+        if isinstance(line, dict) and is_ledger_day(date)
     }
-    for date in sorted({*files.raw, *files.daily, *files.compacted, *noted}):
-        has_files = date in files.raw or date in files.daily or date in files.compacted
-        if since <= date <= until:
-            stands = date in noted and (noted[date][0].get("settled") or not has_files)
-            yield read_day(files, date, noted[date] if stands else None)
 
 
-def made_from(aggregate: Record, dates: Collection[str]) -> bool:
-    """Return whether an aggregate names its files, and each is of one of these days."""
-    named = aggregate.get("source_artifacts")
-    sources = (
-        [str(path).rpartition("/")[2][:10] for path in named] if isinstance(named, list) else []
-    )
-    return bool(sources) and all(date in dates for date in sources)
+def read_days(
+    files: Files, snapshots: dict[str, Record], since: str = BEFORE_ALL, until: str = AFTER_ALL
+) -> Iterator[Day]:
+    """Yield the days, oldest first, with those that are known only from a snapshot."""
+    lines = {
+        date: Summary(line, files.snapshots[end])
+        for end, snapshot in snapshots.items()
+        for date, line in lines_of(snapshot).items()
+    }
+    for date in sorted(files.dates | lines.keys()):
+        if not since <= date <= until:
+            continue
+        line = lines.get(date)
+        if line and date in files.dates and not line.record.get("settled"):
+            line = None  # the day's own files still say it all
+        yield _read_day(files, date, line)
 
 
-def inflates(aggregate: Record, days: list[Day]) -> bool:
-    """Return whether it counts more than its days hold. The original script counts a raw day's daily copy too."""
-    if not made_from(aggregate, [day.date for day in days if not day.damaged]):
+def _read_day(files: Files, date: str, snapshot_line: Summary | None) -> Day:
+    day = Day(date, files)
+    if snapshot_line:
+        day.settled = snapshot_line.record
+        day.summaries.append(snapshot_line)
+
+    covers = {}
+    for tier in (files.daily, files.raw, files.compacted):
+        if date not in tier:
+            continue
+        if cover := files.cover(tier[date]):
+            covers[tier[date]] = cover
+        else:
+            day.damaged = True
+    day.paths = list(covers)
+    day.covers = list(covers.values())
+
+    absorbed = objects_at(day.settled or {}, "covers")
+    compacted = files.compacted.get(date, "")
+    compacted_cover = covers.pop(compacted, None)  # which leaves the files of events
+    if compacted_cover and compacted_cover not in absorbed:
+        record = files.summary(compacted)
+        if record is None:
+            day.damaged = True
+        elif record and not _is_redundant(files, record, covers):
+            day.summaries.append(Summary(record, compacted))
+            absorbed += objects_at(record, "covers")
+
+    for path, cover in covers.items():
+        day.skips[path] = _absorbed_lines(files, path, cover, absorbed)
+    return day
+
+
+def _is_redundant(files: Files, compacted: Record, paths: Collection[str]) -> bool:
+    """Return whether these files of events hold the whole day that a summary stands for.
+
+    The original script's summary lists no `covers`, so files with as many events are taken to.
+    """
+    if "covers" in compacted:
         return False
-    return sum(day.tally.count for day in days) < Tally().add_summary(aggregate, "").count
+    count = sum(1 for _ in files.merged(dict.fromkeys(paths, 0)))
+    return count > 0 and count >= count_in(compacted)
+
+
+def _absorbed_lines(files: Files, path: str, cover: Record, absorbed: list[Record]) -> int:
+    """Return the length of the longest start of a file that a summary has absorbed."""
+    lengths = {
+        earlier["lines"]
+        for earlier in absorbed
+        if type(earlier.get("lines")) is int and 0 < earlier["lines"] <= cover["lines"]
+    }
+    for length in sorted(lengths, reverse=True):
+        start = cover if length == cover["lines"] else files.cover(path, length)
+        if start in absorbed:
+            return int(length)
+    return 0
+
+
+class CountedDay(Protocol):
+    """What it takes to check an aggregate against a day."""
+
+    @property
+    def date(self) -> str: ...
+
+    @property
+    def damaged(self) -> bool: ...
+
+    @property
+    def event_count(self) -> int: ...
+
+
+class Claim(NamedTuple):
+    """How many events an aggregate says it stands for, and the days of the files that it names."""
+
+    event_count: int
+    dates: frozenset[str]
+
+    @classmethod
+    def of(cls, aggregate: Record) -> Claim:
+        named = aggregate.get("source_artifacts")
+        paths = named if isinstance(named, list) else []
+        dates = frozenset(day_of(str(path).rpartition("/")[2]) for path in paths)
+        return cls(count_in(aggregate), dates)
+
+    def is_made_from(self, dates: Collection[str]) -> bool:
+        """Return whether the aggregate names its files, and each is of one of these days."""
+        return bool(self.dates) and self.dates.issubset(dates)
+
+    def is_inflated(self, days: Sequence[CountedDay]) -> bool:
+        """Return whether the aggregate counts more than its days hold.
+
+        The original script counts a raw day's daily copy too.
+        """
+        if not self.is_made_from([day.date for day in days if not day.damaged]):
+            return False
+        return sum(day.event_count for day in days) < self.event_count

@@ -1,199 +1,161 @@
-"""The ledger's files: their names, their encoding, and reading them as streams within the size limit."""
+"""Reading the ledger's files as streams, within the size limit."""
 
 from __future__ import annotations
 
 import gzip
 import hashlib
-import io
 import json
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterator, Sequence
 
+from learnsite.edits.byte_draft import ByteDraft
 from learnsite.model.problem import Refusal
-from learnsite.source.protocol import MEGABYTE
-from learnsite.source.tree import Tree
-from learnsite.text import dates
+from learnsite.source.protocol import MEGABYTE, Source
+from learnsite.source.reporter import Reporter
+from learnsite.systems.ledger.listing import Listed, Tier
+from learnsite.systems.ledger.records import MAX_UNPACKED_BYTES, Located, Record, identity
 
-FOLDER = ".learning-ledger"
-MAX_UNPACKED_BYTES = 200 * MEGABYTE
-MAX_PACKED_BYTES = 1_000_000
-
-Record = dict[str, Any]
-Placed = tuple[Record, str, int]  # with its file and line
+# After any byte-order mark, a bracket that an object or the end of the line follows.
 _ARRAY_OF_EVENTS = re.compile(rb"(\xef\xbb\xbf)?\s*\[\s*(\{|$)")
-_NAME = re.compile(
-    r"(\d{4}-\d\d-\d\d)(\.ndjson|\.compacted\.json|_7d\.json|_aggregate\.json)(\.gz)?",
-    re.IGNORECASE,
-)
-
-
-def is_ledger_day(text: str) -> bool:
-    """Return whether this is a day on which an event can have happened, with room for the weeks around it."""
-    return dates.leading_day(text) == text and "1970" <= text < "9000"
-
-
-def encoded(record: Record) -> bytes:
-    text = json.dumps(record, sort_keys=True, ensure_ascii=False, separators=(",", ":"))
-    return text.encode(errors="backslashreplace") + b"\n"
-
-
-def stored(record: Record, path: str) -> Record:
-    return record | {
-        "storage_scope": "project-local",
-        "storage_location": path,
-        "storage_compliance_result": "pass",
-    }
-
-
-def packed(lines: Iterable[bytes]) -> bytes | None:
-    """With no name and no time in the header; None as soon as it is past the cap."""
-    buffer = io.BytesIO()
-    with gzip.GzipFile("", "wb", fileobj=buffer, mtime=0) as stream:
-        for line in lines:
-            stream.write(line)
-            if buffer.tell() > MAX_PACKED_BYTES or stream.tell() > MAX_UNPACKED_BYTES:
-                return None
-    return buffer.getvalue() if buffer.tell() <= MAX_PACKED_BYTES else None
-
-
-def identity(event: Record) -> bytes:
-    """Rotation rewrites the storage fields, so they are no part of what an event is."""
-    content = {key: value for key, value in event.items() if not key.startswith("storage_")}
-    return hashlib.blake2b(encoded(content), digest_size=12).digest()
+_RESTORE = "Restore it from git."
 
 
 class Files:
-    """The paths of each tier, by the day in their names. A file that is `flawed` must never be changed or deleted."""
+    """Some files of a ledger: the paths of each tier by their days, and what they hold."""
 
-    def __init__(self, tree: Tree, folder: str = FOLDER) -> None:
-        self.tree, self.folder = tree, folder
-        self.raw: dict[str, str] = {}
-        self.daily: dict[str, str] = {}
-        self.compacted: dict[str, str] = {}
-        self.aggregates: dict[str, str] = {}
-        self.snapshots: dict[str, str] = {}
-        self.flawed: set[str] = set()
-        tiers = {
-            ("raw", ".ndjson"): self.raw,
-            ("daily", ".ndjson"): self.daily,
-            ("daily", ".compacted.json"): self.compacted,
-            ("aggregates", "_7d.json"): self.aggregates,
-            ("snapshots", "_7d.json"): self.snapshots,
-        }
-        for (tier, ending), found in tiers.items():
-            for path in tree.files(tree.folder("", f"{folder}/{tier}")):
-                match = _NAME.fullmatch(path.rpartition("/")[2])
-                if not (match and match[2].lower() == ending and tree.allows(path)):
-                    continue
-                if is_ledger_day(match[1]):
-                    found[match[1]] = path
-                else:
-                    message = (
-                        "The file is not named for a day between 1970 and 8999, so it was skipped."
-                    )
-                    tree.report(
-                        "error",
-                        "unreadable",
-                        path,
-                        1,
-                        message,
-                        "Name it for the day of its events.",
-                    )
+    def __init__(
+        self, listed: Sequence[Listed], source: Source | ByteDraft, reporter: Reporter
+    ) -> None:
+        def paths_of(tier: Tier) -> dict[str, str]:
+            return {file.day: file.path for file in listed if file.tier is tier}
 
-    def lines(self, path: str) -> Iterator[bytes]:
-        """Raises Refusal for a damaged or oversized file, which may be after some lines."""
-        left = MAX_UNPACKED_BYTES
-        try:
-            with self.tree.source.open(path) as file:
-                stream = gzip.GzipFile(fileobj=file) if path.lower().endswith(".gz") else file
-                while line := stream.readline(left + 1):
-                    if (left := left - len(line)) < 0:
-                        message = (
-                            f"The file unpacks to more than {MAX_UNPACKED_BYTES // MEGABYTE} MB."
-                        )
-                        raise Refusal("too-large", message, "Move it out of the ledger.")
-                    yield from line.splitlines(keepends=True)  # a line may also end in CR alone
-        except (OSError, EOFError, zlib.error) as error:
-            cause = getattr(error, "strerror", None) or error
-            raise Refusal(
-                "damaged-archive", f"Cannot read the file: {cause}.", "Restore it from git."
-            ) from None
-
-    def _refused(self, path: str, refusal: Refusal) -> None:
-        self.flawed.add(path)
-        self.tree.problems.append(refusal.at(path))
+        self.raw = paths_of(Tier.RAW)
+        self.daily = paths_of(Tier.DAILY)
+        self.compacted = paths_of(Tier.COMPACTED)
+        self.aggregates = paths_of(Tier.AGGREGATE)
+        self.snapshots = paths_of(Tier.SNAPSHOT)
+        self.dates = {*self.raw, *self.daily, *self.compacted}  # the days that have a file
+        self.flawed: set[str] = set()  # as found so far; these must never be changed or deleted
+        self._source = source
+        self._reporter = reporter
 
     def cover(self, path: str, lines: int | None = None) -> Record | None:
-        """What identifies a file's first lines, by default all. None for a file that cannot be read to there."""
-        digest, number = hashlib.sha256(), 0
+        """Return the number and the hash of a file's first lines, by default of all.
+
+        A file that cannot be read that far is reported, and gives None.
+        """
+        digest = hashlib.sha256()
+        number = 0
         try:
-            for number, line in enumerate(self.lines(path), 1):
+            for number, line in enumerate(self._lines(path), 1):
                 digest.update(line.rstrip(b"\r\n") + b"\n")
                 if number == lines:
                     break
         except Refusal as refusal:
-            self._refused(path, refusal)
+            self._report_refusal(path, refusal)
             return None
         return {"lines": number, "sha256": digest.hexdigest()}
 
-    def events(self, path: str, skip: int = 0) -> Iterator[Placed]:
-        for number, line in enumerate(self.lines(path), 1):
+    def events(self, path: str, skip: int = 0) -> Iterator[Located]:
+        """Yield a file's events, less those in its first `skip` lines."""
+        for number, line in enumerate(self._lines(path), 1):
             if _ARRAY_OF_EVENTS.match(line):
-                message = "The events stand in a JSON array, but a ledger has one object to a line. They were skipped."
-                self._flaw(path, number, message, "Rewrite the file, as with `jq -c '.[]'`.")
+                message = (
+                    "The events stand in a JSON array, but a ledger has one object to a line. "
+                    "They were skipped."
+                )
+                self._report_line(path, number, message, "Rewrite the file, as with `jq -c '.[]'`.")
                 if number == 1 and not line.rstrip().endswith(b"]"):
                     return  # the other lines are pieces of it
                 continue
+            if number <= skip or not line.strip():
+                continue
             try:
-                event = json.loads(line) if number > skip and line.strip() else None
+                event = json.loads(line)
             except (ValueError, RecursionError):
-                message = "This line is not JSON, perhaps from a write that was cut off. Such lines were skipped."
-                self._flaw(path, number, message, "Complete or delete the line.")
+                message = (
+                    "This line is not JSON, perhaps from a write that was cut off. "
+                    "Such lines were skipped."
+                )
+                self._report_line(path, number, message, "Complete or delete the line.")
                 continue
             if isinstance(event, dict):
-                yield event, path, number
+                yield Located(event, path, number)
 
-    def _flaw(self, path: str, line: int, message: str, remedy: str) -> None:
-        if path not in self.flawed:
-            self.tree.report("warning", "torn-line", path, line, message, remedy)
-        self.flawed.add(path)
+    def find_flaws(self, path: str) -> None:
+        """Read every line of a file of events, so that it is `flawed` if one is torn."""
+        for _ in self.events(path):
+            pass
 
-    def merged(self, skips: dict[str, int]) -> Iterator[Placed]:
-        """The events of several copies of a day, each once. Twins within one file are two events."""
-        earlier: Counter[bytes] = Counter()
-        for index, (path, skip) in enumerate(skips.items()):
-            for placed in self.events(path, skip):
-                key = identity(placed[0]) if len(skips) > 1 else b""
-                if index and earlier[key] > 0:
-                    earlier[key] -= 1
-                    continue
-                if not index and len(skips) > 1:
-                    earlier[key] += 1
-                yield placed
+    def merged(self, skips: dict[str, int]) -> Iterator[Located]:
+        """Yield the events of several copies of a day, each once. Twins in one file are two events.
+
+        `skips` has each copy's path, and how many of its lines to skip.
+        """
+        if not skips:
+            return
+        first, *others = skips
+        unmatched: Counter[bytes] = Counter()
+        for located in self.events(first, skips[first]):
+            if others:
+                unmatched[identity(located.event)] += 1
+            yield located
+        for path in others:
+            for located in self.events(path, skips[path]):
+                key = identity(located.event)
+                if unmatched[key] > 0:
+                    unmatched[key] -= 1
+                else:
+                    yield located
 
     def summary(self, path: str | None) -> Record | None:
-        """A compacted day, an aggregate or a snapshot."""
+        """Return a compacted day, an aggregate or a snapshot, or None if it cannot be read."""
         if path is None:
             return None
         try:
-            try:
-                record = json.loads(b"".join(self.lines(path)))
-            except (ValueError, RecursionError):
-                record = None
-            if not isinstance(record, dict):
-                raise Refusal(
-                    "damaged-archive",
-                    "The file does not hold one JSON object.",
-                    "Restore it from git.",
-                )
-            if "/snapshots/" in path and record.get("version") != 1:
-                raise Refusal(
-                    "unknown-version", "This snapshot is not of version 1.", "Upgrade learnsite."
-                )
+            record = self._one_object(path)
+            if path in self.snapshots.values() and record.get("version") != 1:
+                message = "This snapshot is not of version 1."
+                raise Refusal("unknown-version", message, "Upgrade learnsite.")
         except Refusal as refusal:
-            self._refused(path, refusal)
+            self._report_refusal(path, refusal)
             return None
         return record
+
+    def _one_object(self, path: str) -> Record:
+        try:
+            record = json.loads(b"".join(self._lines(path)))
+        except (ValueError, RecursionError):
+            record = None
+        if not isinstance(record, dict):
+            raise Refusal("damaged-archive", "The file does not hold one JSON object.", _RESTORE)
+        return record
+
+    def _lines(self, path: str) -> Iterator[bytes]:
+        """Yield a file's lines. Damage or too much data raises Refusal, perhaps after some."""
+        bytes_left = MAX_UNPACKED_BYTES
+        try:
+            with self._source.open(path) as file:
+                stream = gzip.GzipFile(fileobj=file) if path.lower().endswith(".gz") else file
+                while line := stream.readline(bytes_left + 1):
+                    bytes_left -= len(line)
+                    if bytes_left < 0:
+                        limit = MAX_UNPACKED_BYTES // MEGABYTE
+                        message = f"The file unpacks to more than {limit} MB."
+                        raise Refusal("too-large", message, "Move it out of the ledger.")
+                    yield from line.splitlines(keepends=True)  # a line may also end in CR alone
+        except (OSError, EOFError, zlib.error) as error:
+            cause = getattr(error, "strerror", None) or error
+            raise Refusal("damaged-archive", f"Cannot read the file: {cause}.", _RESTORE) from None
+
+    def _report_refusal(self, path: str, refusal: Refusal) -> None:
+        self.flawed.add(path)
+        self._reporter.problems.append(refusal.at(path))
+
+    def _report_line(self, path: str, line: int, message: str, remedy: str) -> None:
+        """Report a line that was skipped, if it is the file's first flaw."""
+        if path not in self.flawed:
+            self._reporter.report("warning", "torn-line", path, line, message, remedy)
+        self.flawed.add(path)

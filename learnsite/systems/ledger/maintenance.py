@@ -1,226 +1,241 @@
-"""Rotating, summarising and pruning. Each step reads what is on disk, so a run that was killed can just be repeated."""
+"""Planning how to rotate, summarise and prune.
+
+Each file is written before the one that it replaces is deleted, and the plan is made from what the
+files hold. So a run that was killed can just be repeated.
+"""
 
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass, field
 from datetime import date, timedelta
 from itertools import groupby
+from typing import NamedTuple
 
-from learnsite.edits import writes
-from learnsite.model.problem import Refusal
+from learnsite.edits.byte_draft import ByteDraft
+from learnsite.model.edit import Delete, Write
 from learnsite.source.tree import Tree
-from learnsite.source.worktree import WorkTree
 from learnsite.systems.ledger import summaries
-from learnsite.systems.ledger.days import Day, inflates, made_from, read_days, snapshots
-from learnsite.systems.ledger.files import MAX_PACKED_BYTES, Files, Record, encoded, packed, stored
-from learnsite.systems.ledger.tally import Tally, part
+from learnsite.systems.ledger.days import Claim, Day, read_days, read_snapshots
+from learnsite.systems.ledger.files import Files
+from learnsite.systems.ledger.listing import list_files
+from learnsite.systems.ledger.records import (
+    MAX_PACKED_BYTES,
+    Record,
+    encoded,
+    object_at,
+    packed,
+    with_storage,
+)
+from learnsite.systems.ledger.tally import Tally, count_in
+from learnsite.systems.ledger.times import week_end, week_start
 from learnsite.text import numbers
 
-RAW_DAYS, DAILY_DAYS, AGGREGATES = 7, 35, 4
+RAW_DAYS = 7  # how long a raw day is kept
+DAILY_DAYS = 35  # how long a compressed or compacted day is kept
+AGGREGATES = 4  # how many are kept
 EXTENSION_DAYS = 30  # how long a longer raw retention holds
 
 
-@dataclass
-class Maintenance:
-    """The caller holds the lock."""
+class Extension(NamedTuple):
+    """A request to keep raw days for longer."""
 
-    tree: Tree
-    folder: str
-    today: date
-    write: bool
-    written: list[str] = field(default_factory=list)
-    pruned: list[str] = field(default_factory=list)
+    raw_days: int
+    reason: str
 
-    def run(self, extension: tuple[int, str] | None) -> None:
-        raw_days = self._raw_days(extension)
-        files = self._files()
-        for day in read_days(files, snapshots(files)):
-            if (
-                0 < self._age(day.date) <= DAILY_DAYS
-                and day.paths
-                and not (day.damaged or day.settled)
-            ):
-                self._rotate(day)
-        files = self._files()  # from here on, what was written is read back
-        weeks, expired = snapshots(files), []
-        past = read_days(files, weeks, until=(self.today - timedelta(days=1)).isoformat())
-        ends = {summaries.week_end(day) for day in (*files.raw, *files.daily, *files.compacted)}
-        newest = sorted({end for end in ends if self._age(end) > 0} | files.aggregates.keys())[
-            -AGGREGATES:
-        ]
-        previous = None
-        for end in files.aggregates.keys() & newest:
-            self._correct(files, end, weeks)
-        for end, group in groupby(past, key=lambda day: summaries.week_end(day.date)):
-            days = list(group)
-            if end in newest and self._age(end) > 0:
-                self._aggregate(files, end, days)
-            if end in weeks or end not in files.snapshots:
-                previous = weeks[end] = self._snapshot(
-                    files, end, days, weeks.get(end, {}), previous
-                )
-                expired += [
-                    path for day in days if not day.damaged for path in self._expired(day, raw_days)
-                ]
-        for path in expired:
-            self._prune(files, path)
-        for end in sorted(files.aggregates.keys() - set(newest)):
-            self._retire(files, end, weeks)
 
-    def _files(self) -> Files:
-        tree = Tree(WorkTree(self.tree.source.root), self.tree.options)
-        tree.problems = self.tree.problems
-        return Files(tree, self.folder)
+def edits(
+    tree: Tree, folder: str, today: date, extension: Extension | None
+) -> list[Write | Delete]:
+    """Return the writes and deletions that maintain a ledger, in the order that loses nothing."""
+    maintenance = _Maintenance(tree, folder, today)
+    raw_days = maintenance.raw_retention(extension)
+    maintenance.rotate()
+    maintenance.summarise_and_prune(raw_days)
+    return maintenance.draft.edits()
+
+
+class _Maintenance:
+    """The steps of one plan. Each reads the files as the steps before it will leave them."""
+
+    def __init__(self, tree: Tree, folder: str, today: date) -> None:
+        self.draft = ByteDraft(tree.source)
+        self._tree = tree
+        self._folder = folder
+        self._today = today
+
+    def _list_files(self) -> Files:
+        listed = list_files(self._tree, self._folder, self.draft)
+        return Files(listed, self.draft, self._tree)
 
     def _age(self, day: str) -> int:
-        return (self.today - date.fromisoformat(day)).days
+        return (self._today - date.fromisoformat(day)).days
 
-    def _raw_days(self, extension: tuple[int, str] | None) -> int:
-        path = f"{self.folder}/retention.json"
-        policy = self.tree.json(self.tree.find("", path))
+    def _prune(self, files: Files, path: str | None) -> None:
+        if path and path not in files.flawed:
+            self.draft.delete(path)
+
+    def raw_retention(self, extension: Extension | None) -> int:
+        """Record an extension, and return for how many days raw files are kept."""
+        path = f"{self._folder}/retention.json"
+        policy = self._tree.json(self._tree.find("", path))
         if extension:
-            until = (self.today + timedelta(days=EXTENSION_DAYS)).isoformat()
             policy = {
                 "version": 1,
-                "raw_days": extension[0],
-                "reason": extension[1],
-                "until": until,
+                "raw_days": extension.raw_days,
+                "reason": extension.reason,
+                "until": (self._today + timedelta(days=EXTENSION_DAYS)).isoformat(),
             }
-            self._put(path, encoded(policy))
-        in_force = str(policy.get("until")) >= self.today.isoformat()
-        return (
-            max(RAW_DAYS, min(numbers.whole(policy.get("raw_days")), DAILY_DAYS))
-            if in_force
-            else RAW_DAYS
-        )
+            self.draft.write(path, encoded(policy))
+        if str(policy.get("until")) < self._today.isoformat():
+            return RAW_DAYS
+        return max(RAW_DAYS, min(numbers.whole(policy.get("raw_days")), DAILY_DAYS))
 
-    def _put(self, path: str, data: bytes) -> None:
-        file = WorkTree(self.tree.source.root).locate(path)
-        if not file.is_file() or file.read_bytes() != data:
-            if path not in self.written:
-                self.written.append(path)
-            if self.write:
-                writes.replace(WorkTree(self.tree.source.root), file, data)
-                if file.read_bytes() != data:
-                    raise Refusal(
-                        "unwritable",
-                        f"{path} did not read back as it was written.",
-                        "Check the disk.",
-                    )
+    # Days
 
-    def _prune(self, files: Files, path: str) -> None:
-        if path not in files.flawed and path not in self.pruned:
-            self.pruned.append(path)
-            if self.write:
-                (self.tree.source.root / path).unlink(missing_ok=True)
+    def rotate(self) -> None:
+        """Give each recent past day one file in `daily`: all of its events, or else a summary."""
+        files = self._list_files()
+        for day in read_days(files, read_snapshots(files)):
+            is_due = 0 < self._age(day.date) <= DAILY_DAYS
+            if is_due and day.paths and not day.damaged and not day.settled:
+                self._rotate_day(files, day)
 
-    def _rotate(self, day: Day) -> None:
-        files, base = day.files, f"{self.folder}/daily/{day.date}"
-        daily, summary = files.daily.get(day.date), files.compacted.get(day.date)
-        if daily and day.paths == [daily] and self.tree.source.size(daily) <= MAX_PACKED_BYTES:
+    def _rotate_day(self, files: Files, day: Day) -> None:
+        daily = files.daily.get(day.date)
+        compacted = files.compacted.get(day.date)
+        if daily and day.paths == [daily] and self._tree.source.size(daily) <= MAX_PACKED_BYTES:
             return
-        is_new = next(day.events(), None) is not None
-        for _ in (
-            files.events(daily) if daily else ()
-        ):  # a torn line must be known before its file is replaced
-            pass
-        if daily in files.flawed:
-            return
-        path = daily or f"{base}.ndjson.gz"
-        if not day.summaries and (
-            data := packed(encoded(stored(event, path)) for event, *_ in day.events())
-        ):
-            self._put(path, data)
-            replaced = summary
-        else:
-            if is_new:
-                path = summary or f"{base}.compacted.json.gz"
-                self._put(path, summaries.compacted(day, path))
-            replaced = daily
-        if replaced:
-            self._prune(files, replaced)
+        has_new_events = next(day.events(), None) is not None
+        if daily:
+            files.find_flaws(daily)  # a torn line must be known before its file is replaced
+            if daily in files.flawed:
+                return
 
-    def _aggregate(self, files: Files, end: str, days: list[Day]) -> None:
-        path = files.aggregates.get(end) or f"{self.folder}/aggregates/{end}_7d.json.gz"
-        old = files.summary(files.aggregates.get(end))
-        if path in files.flawed or (old and any(day.settled or day.damaged for day in days)):
-            return
-        week = summaries.combined(days)
-        if (
-            Tally().add_summary(old or {}, path).count <= week.count
-        ):  # or it knows of days that are gone
-            self._put(path, summaries.aggregate(end, week, _sources(days), path, kept=old))
+        stem = f"{self._folder}/daily/{day.date}"
+        if not day.summaries:
+            path = daily or f"{stem}.ndjson.gz"
+            data = packed(encoded(with_storage(located.event, path)) for located in day.events())
+            if data:
+                self.draft.write(path, data)
+                self._prune(files, compacted)
+                return
+        if has_new_events:
+            path = compacted or f"{stem}.compacted.json.gz"
+            self.draft.write(path, summaries.compacted(day, path))
+        self._prune(files, daily)
 
-    def _correct(self, files: Files, end: str, weeks: dict[str, Record]) -> None:
-        """Make an aggregate anew if the original script has inflated it. Such a one may end on any day."""
-        path = files.aggregates[end]
-        old = files.summary(path) or {}
-        days = list(read_days(files, weeks, summaries.week_start(end), end))
-        if inflates(old, days):
-            self._put(
-                path,
-                summaries.aggregate(end, summaries.combined(days), _sources(days), path, kept=old),
-            )
-
-    def _snapshot(
-        self, files: Files, end: str, days: list[Day], old: Record, previous: Record | None
-    ) -> Record:
-        lines = dict(part(old, "days"))
-        for day in days:
-            unchanged = day.settled and day.tally.count == day.settled.get("event_count")
-            if day.date not in lines or not (day.damaged or unchanged):
-                settled = bool(day.settled) or (
-                    self._age(day.date) > DAILY_DAYS and not day.damaged
-                )
-                lines[day.date] = summaries.day_line(day, settled=settled)
-        path = files.snapshots.get(end) or f"{self.folder}/snapshots/{end}_7d.json"
-        record = summaries.snapshot(end, lines, previous, path)
-        self._put(path, (json.dumps(record, indent=1, sort_keys=True) + "\n").encode())
-        return record
-
-    def _expired(self, day: Day, raw_days: int) -> list[str]:
-        files, age = day.files, self._age(day.date)
+    def _expired_files(self, files: Files, day: Day, raw_days: int) -> list[str]:
+        """Return those of a day's files that are no longer kept."""
+        if day.damaged:
+            return []
+        age = self._age(day.date)
         raw = files.raw.get(day.date)
-        rotated = len(day.paths) > 1 and files.daily.get(day.date) not in files.flawed
-        paths = (
-            day.paths
-            if age > DAILY_DAYS
-            else [raw]
-            if raw and age > raw_days and (rotated or not self.write)
-            else []
-        )
-        for path in paths:
-            for _ in (
-                files.events(path) if path == raw else ()
-            ):  # a torn line may lie in what a summary covers
-                pass
-        return paths
+        is_rotated = len(day.paths) > 1 and files.daily.get(day.date) not in files.flawed
+        if age > DAILY_DAYS:
+            expired = day.paths
+        elif raw and age > raw_days and is_rotated:
+            expired = [raw]
+        else:
+            return []
+        if raw:
+            files.find_flaws(raw)  # a torn line may lie in what a summary covers
+        return expired
 
-    def _retire(self, files: Files, end: str, weeks: dict[str, Record]) -> None:
-        """An aggregate of the original script's may be all that is left of its days."""
-        path, start = files.aggregates[end], summaries.week_start(end)
-        if (old := files.summary(path)) is None:
+    # Weeks
+
+    def summarise_and_prune(self, raw_days: int) -> None:
+        """Write the aggregates and snapshots, and then delete what has expired."""
+        files = self._list_files()
+        snapshots = read_snapshots(files)
+        kept_ends = self._ends_of_kept_aggregates(files)
+        for end in sorted(files.aggregates.keys() & kept_ends):
+            self._correct_aggregate(files, end, snapshots)
+
+        yesterday = (self._today - timedelta(days=1)).isoformat()
+        past_days = read_days(files, snapshots, until=yesterday)
+        previous = None
+        expired = []
+        for end, group in groupby(past_days, key=lambda day: week_end(day.date)):
+            days = list(group)
+            if end in kept_ends and self._age(end) > 0:
+                self._write_aggregate(files, end, days)
+            if end in files.snapshots and end not in snapshots:
+                continue  # its snapshot cannot be read, so nothing can take the place of its days
+            snapshots[end] = self._write_snapshot(files, end, days, snapshots.get(end), previous)
+            previous = snapshots[end]
+            for day in days:
+                expired += self._expired_files(files, day, raw_days)
+
+        for path in expired:
+            self._prune(files, path)
+        for end in sorted(files.aggregates.keys() - kept_ends):
+            self._retire_aggregate(files, end, snapshots)
+
+    def _ends_of_kept_aggregates(self, files: Files) -> set[str]:
+        ends = {week_end(day) for day in files.dates}
+        finished = {end for end in ends if self._age(end) > 0}
+        return set(sorted(finished | files.aggregates.keys())[-AGGREGATES:])
+
+    def _write_aggregate(self, files: Files, end: str, days: list[Day]) -> None:
+        path = files.aggregates.get(end) or f"{self._folder}/aggregates/{end}_7d.json.gz"
+        earlier = files.summary(files.aggregates.get(end))
+        if path in files.flawed:
             return
-        tally = Tally().add_summary(old, path)
-        days = {
+        if earlier and any(day.settled or day.damaged for day in days):
+            return
+        if count_in(earlier or {}) > sum(day.event_count for day in days):
+            return  # it knows of days that are gone
+        self.draft.write(path, summaries.aggregate(end, days, path, earlier))
+
+    def _correct_aggregate(self, files: Files, end: str, snapshots: dict[str, Record]) -> None:
+        """Make an aggregate anew if the original script has inflated it. It may end on any day."""
+        path = files.aggregates[end]
+        earlier = files.summary(path) or {}
+        days = list(read_days(files, snapshots, week_start(end), end))
+        if Claim.of(earlier).is_inflated(days):
+            self.draft.write(path, summaries.aggregate(end, days, path, earlier))
+
+    def _retire_aggregate(self, files: Files, end: str, snapshots: dict[str, Record]) -> None:
+        """Delete an aggregate, but keep its counts if the snapshots lack them.
+
+        An aggregate of the original script's may be all that is left of its days.
+        """
+        path = files.aggregates[end]
+        aggregate = files.summary(path)
+        if aggregate is None:
+            return
+        start = week_start(end)
+        lines = {
             day: line
-            for week in weeks.values()
-            for day, line in part(week, "days").items()
+            for snapshot in snapshots.values()
+            for day, line in object_at(snapshot, "days").items()
             if start <= day <= end
         }
-        counted = sum(numbers.whole(line.get("event_count")) for line in days.values())
-        if counted < tally.count and not made_from(old, days):
-            kept = f"{self.folder}/snapshots/{end}_aggregate.json"
-            head = {
-                "version": 1,
-                "period_start": start,
-                "period_end": end,
-                "event_count": tally.count,
-            }
-            self._put(kept, encoded(stored(head | tally.totals(), kept)))
+        in_snapshots = sum(numbers.whole(line.get("event_count")) for line in lines.values())
+        claim = Claim.of(aggregate)
+        if in_snapshots < claim.event_count and not claim.is_made_from(lines):
+            successor = f"{self._folder}/snapshots/{end}_aggregate.json"
+            tally = Tally().add_summary(aggregate, path)
+            self.draft.write(successor, summaries.retired_aggregate(end, tally, successor))
         self._prune(files, path)
 
-
-def _sources(days: list[Day]) -> list[str]:
-    return [day.files.compacted.get(day.date) or day.paths[0] for day in days if day.paths]
+    def _write_snapshot(
+        self,
+        files: Files,
+        end: str,
+        days: list[Day],
+        earlier: Record | None,
+        previous: Record | None,
+    ) -> Record:
+        """Bring a week's `earlier` snapshot up to date. `previous` is that of the week before."""
+        lines = dict(object_at(earlier or {}, "days"))
+        for day in days:
+            is_unchanged = day.settled and day.event_count == day.settled.get("event_count")
+            if day.date in lines and (day.damaged or is_unchanged):
+                continue
+            expires = self._age(day.date) > DAILY_DAYS and not day.damaged
+            lines[day.date] = summaries.day_line(day, settled=bool(day.settled) or expires)
+        path = files.snapshots.get(end) or f"{self._folder}/snapshots/{end}_7d.json"
+        snapshot = summaries.snapshot(end, lines, previous, path)
+        self.draft.write(path, (json.dumps(snapshot, indent=1, sort_keys=True) + "\n").encode())
+        return snapshot

@@ -4,87 +4,107 @@ from __future__ import annotations
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 
 from learnsite.errors import LearnsiteError
-from learnsite.systems.ledger.days import read_days, snapshots
-from learnsite.systems.ledger.files import Files, Record
-from learnsite.systems.ledger.summaries import week_start
-from learnsite.systems.ledger.tally import parts, utc, word
+from learnsite.systems.ledger.days import Day, read_days, read_snapshots
+from learnsite.systems.ledger.files import Files
+from learnsite.systems.ledger.records import Record, objects_at, text_at
+from learnsite.systems.ledger.times import AFTER_ALL, BEFORE_ALL, day_of, utc, week_start
+
+_SHORT_HASH_LENGTH = 7
+
+
+class Commits:
+    """Some commits, which an event may name by an abbreviated hash."""
+
+    def __init__(self, hashes: Iterable[str]) -> None:
+        self._by_short_hash = {full[:_SHORT_HASH_LENGTH]: full for full in hashes}
+
+    def are_named_by(self, event: Record) -> bool:
+        names = [text_at(event, key) for key in ("checkpoint_ref", "commit_ref", "delta_link_id")]
+        names.append(text_at(event, "checkpoint_range").rpartition("..")[2])
+        return any(self._includes(name) for name in names if name)
+
+    def _includes(self, name: str) -> bool:
+        return self._by_short_hash.get(name[:_SHORT_HASH_LENGTH], "").startswith(name)
 
 
 @dataclass
 class Query:
-    since: str = ""
-    until: str = "9"
+    """Which events are wanted. A filter that is left out lets all through."""
+
+    since: str = BEFORE_ALL
+    until: str = AFTER_ALL
     tracks: tuple[str, ...] = ()
     types: tuple[str, ...] = ()
-    commits: dict[str, str] | None = None  # by their first seven digits
+    commits: Commits | None = None
     notes: list[str] = field(default_factory=list)  # where the answer comes from a summary
 
-    def _wants(self, event: Record) -> bool:
-        if (self.tracks and event.get("context_track") not in self.tracks) or (
-            self.types and event.get("event_type") not in self.types
-        ):
-            return False
-        if self.commits is None:
-            return True
-        names = [word(event, key) for key in ("checkpoint_ref", "commit_ref", "delta_link_id")]
-        names.append(word(event, "checkpoint_range").rpartition("..")[2])
-        return any(name and self.commits.get(name[:7], "").startswith(name) for name in names)
-
-    def _candidates(self, files: Files) -> Iterator[tuple[Record, str]]:
-        whole = set()
-        for day in read_days(files, snapshots(files), self.since[:10], self.until[:10]):
-            whole.update([day.date] if day.paths and not day.settled else [])
-            for record, path in day.summaries:
-                samples = parts(record, "sample_events")
-                held = f"{len(samples)} of its {record.get('event_count')} events"
-                self.notes.append(f"{day.date} comes from {path}, which holds {held}.")
-                yield from ((event | {"from_summary": path}, day.date) for event in samples)
-            yield from ((event, day.date) for event, *_ in day.events())
-        for end, path in sorted(files.aggregates.items(), reverse=True):
-            week = (
-                files.summary(path)
-                if week_start(end) <= self.until and end >= self.since[:10]
-                else None
-            )
-            items = [
-                item
-                for item in parts(week or {}, "context_dense_chains")
-                if word(item, "ts_utc")[:10] not in whole
-            ]
-            if items:
-                self.notes.append(
-                    f"Days up to {end} come from {path}, which keeps only telling events, without their text."
-                )
-            yield from ((item | {"from_summary": path}, end) for item in items)
-            whole.update(word(item, "ts_utc")[:10] for item in items)  # windows may overlap
-
     def run(self, files: Files) -> Iterator[str]:
-        """Each event as JSON. SQLite sorts them in a temporary file."""
-        timed = (
-            (utc(word(event, "ts_utc")) or f"{day}T00:00:00Z", event)
-            for event, day in self._candidates(files)
-        )
-        rows = (
-            (time, json.dumps(event))
-            for time, event in timed
-            if self.since <= time <= self.until and self._wants(event)
-        )
+        """Yield each wanted event as JSON, oldest first. SQLite sorts them in a temporary file."""
         with closing(sqlite3.connect("")) as database:
             database.execute("CREATE TABLE events (time, event)")
             try:
-                database.executemany("INSERT INTO events VALUES (?, ?)", rows)
-                yield from (
-                    event
-                    for (event,) in database.execute(
-                        "SELECT event FROM events ORDER BY time, rowid"
-                    )
-                )
+                database.executemany("INSERT INTO events VALUES (?, ?)", self._rows(files))
+                for (event,) in database.execute("SELECT event FROM events ORDER BY time, rowid"):
+                    yield event
             except sqlite3.OperationalError as error:
-                raise LearnsiteError(
-                    f"Cannot sort the events in the temporary folder: {error}."
-                ) from None
+                message = f"Cannot sort the events in the temporary folder: {error}."
+                raise LearnsiteError(message) from None
+
+    def _rows(self, files: Files) -> Iterator[tuple[str, str]]:
+        for event, date in self._candidates(files):
+            time = utc(text_at(event, "ts_utc")) or f"{date}T00:00:00Z"
+            if self.since <= time <= self.until and self._wants(event):
+                yield time, json.dumps(event)
+
+    def _wants(self, event: Record) -> bool:
+        if self.tracks and event.get("context_track") not in self.tracks:
+            return False
+        if self.types and event.get("event_type") not in self.types:
+            return False
+        return self.commits is None or self.commits.are_named_by(event)
+
+    def _candidates(self, files: Files) -> Iterator[tuple[Record, str]]:
+        """Yield the events of the wanted days, each with the day of its file."""
+        answered: set[str] = set()  # the days for which no aggregate is needed
+        for day in read_days(files, read_snapshots(files), day_of(self.since), day_of(self.until)):
+            if day.paths and not day.settled:
+                answered.add(day.date)
+            for event in self._events_of_day(day):
+                yield event, day.date
+        for end, path in sorted(files.aggregates.items(), reverse=True):
+            if week_start(end) <= self.until and end >= day_of(self.since):
+                for event in self._events_of_aggregate(files, end, path, answered):
+                    yield event, end
+
+    def _events_of_day(self, day: Day) -> Iterator[Record]:
+        for record, path in day.summaries:
+            samples = objects_at(record, "sample_events")
+            held = f"{len(samples)} of its {record.get('event_count')} events"
+            self.notes.append(f"{day.date} comes from {path}, which holds {held}.")
+            for event in samples:
+                yield event | {"from_summary": path}
+        for located in day.events():
+            yield located.event
+
+    def _events_of_aggregate(
+        self, files: Files, end: str, path: str, answered: set[str]
+    ) -> list[Record]:
+        """Return an aggregate's events of the days that are not `answered`, which they then are."""
+        listed = objects_at(files.summary(path) or {}, "context_dense_chains")
+        events = [event for event in listed if _date_of(event) not in answered]
+        if events:
+            self.notes.append(
+                f"Days up to {end} come from {path}, "
+                "which keeps only telling events, without their text."
+            )
+        answered.update(map(_date_of, events))  # aggregates may overlap
+        return [event | {"from_summary": path} for event in events]
+
+
+def _date_of(event: Record) -> str:
+    return day_of(text_at(event, "ts_utc"))

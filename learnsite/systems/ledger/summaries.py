@@ -1,17 +1,26 @@
-"""What maintenance writes: compacted days and aggregates in the original's form, and our own snapshots."""
+"""What maintenance writes: compacted days and aggregates in the original's form, and snapshots."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable
-from datetime import date, timedelta
+from collections.abc import Callable, Iterable
+from functools import partial
 
 from learnsite.model.details import chains
 from learnsite.systems.ledger.days import Day
-from learnsite.systems.ledger.files import Record, encoded, packed, stored
-from learnsite.systems.ledger.tally import Tally, part, word
+from learnsite.systems.ledger.records import (
+    Record,
+    encoded,
+    object_at,
+    packed,
+    text_at,
+    with_storage,
+)
+from learnsite.systems.ledger.tally import Rank, Tally
+from learnsite.systems.ledger.times import week_start
 
+# What an aggregate keeps of an event.
 _ITEM_KEYS = (
     "ts_utc",
     "event_type",
@@ -22,21 +31,101 @@ _ITEM_KEYS = (
     "outcome_tag",
     "delta_link_id",
 )
-_FLAT, _REASONS, _CHAINED = 100, 50, 5_000  # the first two are the original's limits
+_MAX_LISTED_EVENTS = 100  # the original's limit
+_MAX_REASONS = 50  # the original's limit
+_MAX_CHAINED_EVENTS = 5_000
+_MAX_SAMPLES = 60_000
+_MAX_CHECKPOINTS = 50
+# A commit's hash or a ticket's id, as opposed to free text.
 _STABLE_ID = re.compile(r"[0-9a-f]{7,40}|[A-Za-z]{1,8}-?[0-9][0-9a-z]{0,12}")
 
 
-def week_end(day: str) -> str:
-    """Weeks run from Monday to Sunday, so that no two overlap."""
-    found = date.fromisoformat(day)
-    return (found + timedelta(days=6 - found.weekday())).isoformat()
+def combined(days: Iterable[Day]) -> Tally:
+    """Return one tally for several days."""
+    week = Tally()
+    for day in days:
+        week.add_summary({"event_count": day.tally.count} | day.tally.totals(), "")
+        for located in day.tally.kept(_MAX_CHAINED_EVENTS):
+            week.keep(located)
+    return week
 
 
-def week_start(end: str) -> str:
-    return date.fromordinal(max(1, date.fromisoformat(end).toordinal() - 6)).isoformat()
+def compacted(day: Day, path: str) -> bytes:
+    """Return the file that stands for a day which is too large to keep whole."""
+
+    def build(limit: int) -> Record:
+        samples = day.tally.kept_events(limit)
+        record = {
+            "artifact_type": "daily_compacted",
+            "version": 1,
+            "date": day.date,
+            "source_artifact": f"raw/{day.date}.ndjson",
+            "event_count": day.tally.count,
+            **day.tally.totals(),
+            "sample_events": samples,
+            "loss_accounting": _loss(day.tally, len(samples)),
+            "covers": day.covers,
+        }
+        return with_storage(record, path)
+
+    return _packed_to_fit(build, min(day.tally.count, _MAX_SAMPLES))
 
 
-def _fitted(build: Callable[[int], Record], limit: int) -> bytes:
+def aggregate(end: str, days: list[Day], path: str, earlier: Record | None) -> bytes:
+    """Return the aggregate of a week. Of the `earlier` one, the keys that are not ours stay."""
+    sources = [day.files.compacted.get(day.date) or day.paths[0] for day in days if day.paths]
+    week = combined(days)
+    head = (earlier or {}) | {
+        "artifact_type": "learning_ledger_7_day_aggregate",
+        "version": 1,
+        "period_start": week_start(end),
+        "period_end": end,
+        "event_count": week.count,
+        "source_artifacts": sources,
+        "high_level_summary": week.totals(),
+    }
+    build = partial(_with_events, with_storage(head, path), week)
+    return _packed_to_fit(build, _MAX_CHAINED_EVENTS)
+
+
+def _with_events(head: Record, week: Tally, limit: int) -> Record:
+    """Return a whole aggregate, made from as many of the week's events as `limit`."""
+    listed = week.kept_events(min(limit, _MAX_LISTED_EVENTS), Rank.NOTABLE)
+    linked = _chains(week.kept_events(limit, Rank.NOTABLE))
+    shown = {encoded(event) for events in (listed, *linked) for event in events}
+    return head | {
+        "context_dense_chains": _items(listed),
+        "chains": [
+            {"steps": _items(chain), "outcome": chain[-1].get("outcome_tag")} for chain in linked
+        ],
+        "track_summaries": _track_summaries(week, week.kept_events(limit)),
+        "loss_accounting": _loss(week, len(shown)) if len(shown) < week.count else None,
+    }
+
+
+def _items(events: list[Record]) -> list[Record]:
+    return [{key: event.get(key) for key in _ITEM_KEYS} for event in events]
+
+
+def _chains(events: list[Record]) -> list[list[Record]]:
+    steps = [
+        (text_at(event, "session_id"), text_at(event, "event_type"), text_at(event, "outcome_tag"))
+        for event in events
+    ]
+    return [[events[index] for index in chain] for chain in chains(steps)]
+
+
+def _track_summaries(week: Tally, events: list[Record]) -> Record:
+    tracks = {}
+    for track in ("execution", "reflection"):
+        of_track = [event for event in events if event.get("context_track") == track]
+        reasons = [text_at(event, "reason_summary") for event in of_track[:_MAX_REASONS]]
+        tracks[track] = {"event_count": week.tracks[track], "reason_summaries": reasons}
+    return tracks
+
+
+def _packed_to_fit(build: Callable[[int], Record], limit: int) -> bytes:
+    """Return a record packed, built with a third fewer events each time until it fits."""
     while (data := packed([encoded(build(limit))])) is None and limit:
         limit = limit * 2 // 3
     assert data, "counts alone always fit"
@@ -44,117 +133,71 @@ def _fitted(build: Callable[[int], Record], limit: int) -> bytes:
 
 
 def _loss(tally: Tally, kept: int) -> Record:
-    cut = f" The long text of {tally.shortened} was shortened." if tally.shortened else ""
+    """Return a summary's account of what it leaves out."""
+    dropped = tally.count - kept
+    detail = f"{dropped} of {tally.count} events are only counted."
+    if tally.shortened:
+        detail += f" The long text of {tally.shortened} was shortened."
     return {
-        "preserved_signal": f"All counts, and {kept} events: decisions, feedback and failures first.",
-        "dropped_detail": f"{tally.count - kept} of {tally.count} events are only counted.{cut}",
-        "rationale": "The file must stay within 1,000,000 compressed bytes, and short enough to read.",
+        "preserved_signal": (
+            f"All counts, and {kept} events: decisions, feedback and failures first."
+        ),
+        "dropped_detail": detail,
+        "rationale": (
+            "The file must stay within 1,000,000 compressed bytes, and short enough to read."
+        ),
         "events_kept": kept,
-        "events_dropped": tally.count - kept,
+        "events_dropped": dropped,
     }
-
-
-def compacted(day: Day, path: str) -> bytes:
-    def build(limit: int) -> Record:
-        samples = [event for event, *_ in day.tally.kept(limit)]
-        head = {
-            "artifact_type": "daily_compacted",
-            "date": day.date,
-            "source_artifact": f"raw/{day.date}.ndjson",
-        }
-        rest = {
-            "event_count": day.tally.count,
-            "sample_events": samples,
-            "loss_accounting": _loss(day.tally, len(samples)),
-        }
-        return stored(head | day.tally.totals() | rest | {"version": 1, "covers": day.covers}, path)
-
-    return _fitted(build, min(day.tally.count, 60_000))
-
-
-def combined(days: list[Day]) -> Tally:
-    week = Tally()
-    for day in days:
-        week.add_summary({"event_count": day.tally.count} | day.tally.totals(), "")
-        for placed in day.tally.kept(_CHAINED):
-            week.keep(placed)
-    return week
-
-
-def aggregate(
-    end: str, week: Tally, sources: list[str], path: str, kept: Record | None = None
-) -> bytes:
-    """Of the aggregate `kept`, the keys that are not ours stay."""
-
-    def item(event: Record) -> Record:
-        return {key: event.get(key) for key in _ITEM_KEYS}
-
-    def build(limit: int) -> Record:
-        telling = [event for event, *_ in week.kept(limit, ranks=2)]
-        flat = [event for event, *_ in week.kept(min(limit, _FLAT), ranks=2)]
-        steps = [
-            (word(e, "session_id"), word(e, "event_type"), word(e, "outcome_tag")) for e in telling
-        ]
-        linked = [[telling[index] for index in chain] for chain in chains(steps)]
-        shown = len(
-            {encoded(event) for event in (*flat, *(event for chain in linked for event in chain))}
-        )
-        reasons = [event for event, *_ in week.kept(limit)]
-        tracks = {
-            track: {
-                "event_count": week.tracks[track],
-                "reason_summaries": [
-                    word(e, "reason_summary") for e in reasons if e.get("context_track") == track
-                ][:_REASONS],
-            }
-            for track in ("execution", "reflection")
-        }
-        record = {
-            "artifact_type": "learning_ledger_7_day_aggregate",
-            "version": 1,
-            "period_start": week_start(end),
-            "period_end": end,
-            "event_count": week.count,
-            "source_artifacts": sources,
-            "high_level_summary": week.totals(),
-            "context_dense_chains": list(map(item, flat)),
-            "chains": [
-                {"steps": list(map(item, chain)), "outcome": chain[-1].get("outcome_tag")}
-                for chain in linked
-            ],
-            "track_summaries": tracks,
-            "loss_accounting": _loss(week, shown) if shown < week.count else None,
-        }
-        return stored((kept or {}) | record, path)
-
-    return _fitted(build, _CHAINED)
 
 
 def day_line(day: Day, *, settled: bool) -> Record:
-    """A day in a snapshot."""
-    names = (word(event, "checkpoint_ref") for event, *_ in day.tally.kept(_CHAINED, ranks=2))
-    earlier = (day.settled or {}).get("checkpoints", [])
-    checkpoints = sorted({*map(str, earlier), *filter(_STABLE_ID.fullmatch, names)})[:_REASONS]
-    line = {"event_count": day.tally.count, "checkpoints": checkpoints} | day.tally.totals()
-    return line | {"settled": True, "covers": day.covers} if settled else line
-
-
-def snapshot(end: str, days: dict[str, Record], previous: Record | None, path: str) -> Record:
-    week = Tally()
-    for line in days.values():
-        week.add_summary(line, path)
-    outcomes = Counter(week.outcomes)
-    outcomes.subtract(part(previous or {}, "outcomes"))
-    changes = previous and {
-        "event_count": week.count - previous.get("event_count", 0),
-        "outcomes": dict(outcomes),
+    """Return a day's line for a snapshot. A settled one takes the place of the day's files."""
+    events = day.tally.kept_events(_MAX_CHAINED_EVENTS, Rank.NOTABLE)
+    names = (text_at(event, "checkpoint_ref") for event in events)
+    checkpoints = {name for name in names if _STABLE_ID.fullmatch(name)}
+    checkpoints.update(map(str, (day.settled or {}).get("checkpoints", [])))
+    line = {
+        "event_count": day.tally.count,
+        "checkpoints": sorted(checkpoints)[:_MAX_CHECKPOINTS],
+        **day.tally.totals(),
     }
-    head = {
+    if settled:
+        line |= {"settled": True, "covers": day.covers}
+    return line
+
+
+def snapshot(end: str, lines: dict[str, Record], previous: Record | None, path: str) -> Record:
+    """Return a week's snapshot: its days' lines, their totals, and the change from `previous`."""
+    week = Tally()
+    for line in lines.values():
+        week.add_summary(line, path)
+    record = {
         "version": 1,
         "artifact_type": "longitudinal_snapshot",
         "period_start": week_start(end),
         "period_end": end,
+        "event_count": week.count,
+        **week.totals(),
+        "days": lines,
+        "changes": _changes(week, previous) if previous else None,
     }
-    return stored(
-        head | week.totals() | {"event_count": week.count, "days": days, "changes": changes}, path
-    )
+    return with_storage(record, path)
+
+
+def _changes(week: Tally, previous: Record) -> Record:
+    outcomes = Counter(week.outcomes)
+    outcomes.subtract(object_at(previous, "outcomes"))
+    return {"event_count": week.count - previous.get("event_count", 0), "outcomes": dict(outcomes)}
+
+
+def retired_aggregate(end: str, tally: Tally, path: str) -> bytes:
+    """Return the counts of an aggregate that is to be deleted, as a file to keep in its place."""
+    record = {
+        "version": 1,
+        "period_start": week_start(end),
+        "period_end": end,
+        "event_count": tally.count,
+        **tally.totals(),
+    }
+    return encoded(with_storage(record, path))

@@ -1,4 +1,4 @@
-"""Counting any number of events while keeping only a bounded few, the most telling first."""
+"""Counting any number of events while keeping only a bounded few, the most important first."""
 
 from __future__ import annotations
 
@@ -7,127 +7,143 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from enum import IntEnum
 
-from learnsite.systems.ledger.files import Placed, Record, encoded
+from learnsite.systems.ledger.records import (
+    Located,
+    Record,
+    encoded,
+    object_at,
+    objects_at,
+    text_at,
+    without_storage,
+)
+from learnsite.systems.ledger.times import utc
 from learnsite.text import numbers
 
-_FIRST, _TELLING = ("decision", "feedback", "exception"), ("checkpoint", "commit", "test")
+
+class Rank(IntEnum):
+    """How much an event matters. A lower rank is kept sooner."""
+
+    ESSENTIAL = 0  # decisions, feedback and failures
+    NOTABLE = 1  # what else can be part of a chain
+    ROUTINE = 2
+
+
+_ESSENTIAL_TYPES = ("decision", "feedback", "exception")
+_NOTABLE_TYPES = ("checkpoint", "commit", "test")
 _FAILURES = ("reworked", "reverted", "blocked")
-_MOST = (50_000, 2_000, 300)  # events kept of each rank
-_MAX_KEPT_BYTES, _MAX_TEXT = 16_000_000, 2_000
-_WORD = re.compile(r"[\w.-]{1,40}")
+_MAX_KEPT_EVENTS = {Rank.ESSENTIAL: 50_000, Rank.NOTABLE: 2_000, Rank.ROUTINE: 300}
+_MAX_KEPT_BYTES = 16_000_000  # of each rank
+_MAX_TEXT_LENGTH = 2_000
+_LABEL = re.compile(r"[\w.-]{1,40}")
 
 
-def word(record: Record, key: str) -> str:
-    value = record.get(key)
-    return " ".join(str(value).split()) if isinstance(value, str | int | float) else ""
-
-
-def part(record: Record, key: str) -> Record:
-    return record[key] if isinstance(record.get(key), dict) else {}
-
-
-def parts(record: Record, key: str) -> list[Record]:
-    return (
-        [item for item in record[key] if isinstance(item, dict)]
-        if isinstance(record.get(key), list)
-        else []
-    )
-
-
-def utc(typed: str) -> str:
-    """`YYYY-MM-DDTHH:MM:SSZ`, or nothing. A time with no zone is UTC."""
-    try:
-        moment = datetime.fromisoformat(typed)
-        return (moment.astimezone(UTC) if moment.tzinfo else moment).isoformat(timespec="seconds")[
-            :19
-        ] + "Z"
-    except (ValueError, OverflowError):
-        return ""
-
-
-def rank(event: Record) -> int:
-    """0 for decisions, feedback and failures; 1 for what else can be part of a chain; 2 for the rest."""
-    kind, outcome = event.get("event_type"), event.get("outcome_tag")
-    if kind in _FIRST or outcome in _FAILURES or event.get("leakage_audit_result") == "fail":
-        return 0
-    return 1 if kind in _TELLING or outcome or event.get("checkpoint_ref") else 2
+def rank(event: Record) -> Rank:
+    kind = event.get("event_type")
+    outcome = event.get("outcome_tag")
+    has_failed = outcome in _FAILURES or event.get("leakage_audit_result") == "fail"
+    if kind in _ESSENTIAL_TYPES or has_failed:
+        return Rank.ESSENTIAL
+    if kind in _NOTABLE_TYPES or outcome or event.get("checkpoint_ref"):
+        return Rank.NOTABLE
+    return Rank.ROUTINE
 
 
 def _label(text: str) -> str:
-    """Counts go into snapshots, which hold no free text."""
-    return text.lower() if _WORD.fullmatch(text) else "other" if text else "unknown"
+    """Return the name to count a value under. Counts go into snapshots, which hold no free text."""
+    if not text:
+        return "unknown"
+    return text.lower() if _LABEL.fullmatch(text) else "other"
+
+
+def _counts_at(totals: Record, key: str) -> dict[str, int]:
+    return {_label(name): numbers.whole(count) for name, count in object_at(totals, key).items()}
 
 
 @dataclass
+class _Samples:
+    """The kept events of one rank, each with its path and line. Encoded, they take less memory."""
+
+    events: list[tuple[bytes, str, int]] = field(default_factory=list)
+    size: int = 0
+
+
 class Tally:
-    count: int = 0
-    types: Counter[str] = field(default_factory=Counter)
-    tracks: Counter[str] = field(default_factory=Counter)
-    outcomes: Counter[str] = field(default_factory=Counter)
-    shortened: int = 0
-    _kept: tuple[list[tuple[bytes, str, int]], ...] = field(default_factory=lambda: ([], [], []))
-    _bytes: list[int] = field(default_factory=lambda: [0, 0, 0])
+    """The counts of some events, and samples of them."""
 
-    def add(self, events: Iterable[Placed]) -> Tally:
-        for placed in events:
-            event = placed[0]
+    def __init__(self) -> None:
+        self.count = 0
+        self.types: Counter[str] = Counter()
+        self.tracks: Counter[str] = Counter()
+        self.outcomes: Counter[str] = Counter()
+        self.shortened = 0  # how many of the samples had a text cut
+        self._samples = {level: _Samples() for level in Rank}
+
+    def add(self, events: Iterable[Located]) -> Tally:
+        """Count these events, and return this tally."""
+        for located in events:
+            event = located.event
             self.count += 1
-            self.types[_label(word(event, "event_type"))] += 1
-            self.tracks[_label(word(event, "context_track"))] += 1
-            if outcome := word(event, "outcome_tag"):
+            self.types[_label(text_at(event, "event_type"))] += 1
+            self.tracks[_label(text_at(event, "context_track"))] += 1
+            if outcome := text_at(event, "outcome_tag"):
                 self.outcomes[_label(outcome)] += 1
-            self.keep(placed)
+            self.keep(located)
         return self
 
-    def keep(self, placed: Placed) -> None:
-        event, level = placed[0], rank(placed[0])
-        if len(self._kept[level]) < _MOST[level] and self._bytes[level] < _MAX_KEPT_BYTES:
-            long = {
-                key: value[:_MAX_TEXT]
-                for key, value in event.items()
-                if isinstance(value, str) and len(value) > _MAX_TEXT
-            }
-            self.shortened += bool(long)
-            line = encoded(
-                {
-                    key: value
-                    for key, value in (event | long).items()
-                    if not key.startswith("storage_")
-                }
-            )
-            self._kept[level].append((line, *placed[1:]))
-            self._bytes[level] += len(line)
-
-    def add_summary(self, record: Record, path: str, samples: str = "sample_events") -> Tally:
-        totals, sampled = (
-            part(record, "high_level_summary") or record,
-            [(item, path, 1) for item in parts(record, samples)],
-        )
-        seen = Tally().add(sampled)
-        self.count += numbers.whole(record.get("event_count"), seen.count)
-        for counts, key in (
-            (self.types, "counts_by_event_type"),
-            (self.tracks, "counts_by_context_track"),
-            (self.outcomes, "outcomes"),
-        ):
-            counts.update({_label(name): numbers.whole(n) for name, n in part(totals, key).items()})
+    def add_summary(self, record: Record, path: str, samples_key: str = "sample_events") -> Tally:
+        """Count the events that a summary stands for, and return this tally."""
+        totals = object_at(record, "high_level_summary") or record
+        samples = [Located(event, path, 1) for event in objects_at(record, samples_key)]
+        self.count += numbers.whole(record.get("event_count"), len(samples))
+        self.types.update(_counts_at(totals, "counts_by_event_type"))
+        self.tracks.update(_counts_at(totals, "counts_by_context_track"))
+        self.outcomes.update(_counts_at(totals, "outcomes"))
         if "outcomes" not in totals:
-            self.outcomes.update(seen.outcomes)
-        for placed in sampled:
-            self.keep(placed)
+            self.outcomes.update(Tally().add(samples).outcomes)
+        for located in samples:
+            self.keep(located)
         return self
 
-    def kept(self, limit: int | None = None, ranks: int = 3) -> list[Placed]:
-        """The most telling, as many as `limit`, in order of time."""
-        chosen = [item for level in self._kept[:ranks] for item in level][:limit]
-        events = [(json.loads(line), path, number) for line, path, number in chosen]
-        return sorted(events, key=lambda placed: utc(word(placed[0], "ts_utc")))
+    def keep(self, located: Located) -> None:
+        """Keep an event as a sample, without counting it, if its rank still has room."""
+        level = rank(located.event)
+        samples = self._samples[level]
+        if len(samples.events) >= _MAX_KEPT_EVENTS[level] or samples.size >= _MAX_KEPT_BYTES:
+            return
+        cut_texts = {
+            key: value[:_MAX_TEXT_LENGTH]
+            for key, value in located.event.items()
+            if isinstance(value, str) and len(value) > _MAX_TEXT_LENGTH
+        }
+        if cut_texts:
+            self.shortened += 1
+        data = encoded(without_storage(located.event | cut_texts))
+        samples.events.append((data, located.path, located.line))
+        samples.size += len(data)
+
+    def kept(self, limit: int, down_to: Rank = Rank.ROUTINE) -> list[Located]:
+        """Return the most important samples, as many as `limit`, in the order of time."""
+        by_rank = [
+            sample for level in Rank if level <= down_to for sample in self._samples[level].events
+        ]
+        chosen = [Located(json.loads(data), path, line) for data, path, line in by_rank[:limit]]
+        return sorted(chosen, key=lambda located: utc(text_at(located.event, "ts_utc")))
+
+    def kept_events(self, limit: int, down_to: Rank = Rank.ROUTINE) -> list[Record]:
+        """Return the same as `kept`, without the places."""
+        return [located.event for located in self.kept(limit, down_to)]
 
     def totals(self) -> Record:
+        """Return the counts under the keys that summaries have for them."""
         return {
             "counts_by_event_type": dict(self.types),
             "counts_by_context_track": dict(self.tracks),
             "outcomes": dict(self.outcomes),
         }
+
+
+def count_in(summary: Record) -> int:
+    """Return how many events a summary stands for."""
+    return numbers.whole(summary.get("event_count"), len(objects_at(summary, "sample_events")))
