@@ -5,82 +5,71 @@ import re
 
 
 class Changes:
+    """Each kind of change is a method, which takes a note that was chosen at random."""
+
     def __init__(self, repo, seed):
-        self.repo, self.random = repo, random.Random(seed)
+        self.repo = repo
+        self.random = random.Random(seed)
 
     def notes(self):
         return sorted(path for path in self.repo.root.rglob("*.md") if path.parent.name != "docs")
 
     def make(self, *kinds):
-        """Returns what it did."""
-        kind, note = (
-            self.random.choice(kinds or EDITS * 2 + REARRANGEMENTS),
-            self.random.choice(self.notes()),
-        )
+        """Make one change of these kinds, or of any kind, and return words that describe it."""
+        kind = self.random.choice(kinds or EDITS * 2 + REARRANGEMENTS)
+        note = self.random.choice(self.notes())
         getattr(self, kind)(note)
         return f"{kind} {note.relative_to(self.repo.root)}"
 
-    def _add(self, note, text):
+    def _append(self, note, text):
         note.write_text(f"{note.read_text()}\n\n{text}\n")
 
-    def _replace(self, note, pattern, new):
+    def _replace_one(self, note, pattern, new):
         text = note.read_text()
-        if found := list(re.finditer(pattern, text, re.MULTILINE)):
-            one = self.random.choice(found)
-            note.write_text(text[: one.start()] + one.expand(new) + text[one.end() :])
+        if matches := list(re.finditer(pattern, text, re.MULTILINE)):
+            match = self.random.choice(matches)
+            note.write_text(text[: match.start()] + match.expand(new) + text[match.end() :])
+
+    def _add_to_front_matter(self, note, line):
+        text = note.read_text()
+        if text.startswith("---"):
+            note.write_text(text.replace("\n", f"\n{line}\n", 1))
+        else:
+            note.write_text(f"---\n{line}\n---\n{text}")
 
     def write_on(self, note):
-        self._add(
-            note,
-            self.random.choice(
-                ["More on seat holds.", "See t-4c1e and `src/holds.py`.", "topic: refunds"]
-            ),
-        )
+        texts = ["More on seat holds.", "See t-4c1e and `src/holds.py`.", "topic: refunds"]
+        self._append(note, self.random.choice(texts))
 
     def link(self, note):
         name = self.random.choice(self.notes()).stem
-        self._add(
-            note,
-            self.random.choice(
-                [f"[[{name}]]", f"![[{name}]]", f"[[{name}#Later]]", "[[refunds#Later]]"]
-            ),
-        )
+        links = [f"[[{name}]]", f"![[{name}]]", f"[[{name}#Later]]", "[[refunds#Later]]"]
+        self._append(note, self.random.choice(links))
 
     def add_heading(self, note):
-        self._add(
-            self.random.choice([note, *(n for n in self.notes() if n.stem == "refunds")]),
-            "## Later\n\nText.",
-        )
+        linked_to = [path for path in self.notes() if path.stem == "refunds"]
+        self._append(self.random.choice([note, *linked_to]), "## Later\n\nText.")
 
     def reword(self, note):
-        self._replace(note, r"\b[a-z]{4,}\b", "quince")
+        self._replace_one(note, r"\b[a-z]{4,}\b", "quince")
 
     def retitle(self, note):
-        self._replace(note, r"^(#+ .*)$", r"\1 again")
+        self._replace_one(note, r"^(#+ .*)$", r"\1 again")
 
     def drop_line(self, note):
-        self._replace(note, r"^.+\n", "")
+        self._replace_one(note, r"^.+\n", "")
 
     def set_field(self, note):
-        line = self.random.choice(
-            ["status: retired", "tags: [quince]", "updated: 2026-01-02", "supersedes: refunds"]
-        )
-        self._in_front(note, line)
-
-    def _in_front(self, note, line):
-        text = note.read_text()
-        note.write_text(
-            text.replace("\n", f"\n{line}\n", 1)
-            if text.startswith("---")
-            else f"---\n{line}\n---\n{text}"
-        )
+        lines = ["status: retired", "tags: [quince]", "updated: 2026-01-02", "supersedes: refunds"]
+        self._add_to_front_matter(note, self.random.choice(lines))
 
     def hide(self, note):
-        self._in_front(note, "private: true")
+        self._add_to_front_matter(note, "private: true")
 
     def show_again(self, note):
         for path in self.notes():
-            if "private: true\n" in (text := path.read_text()):
+            text = path.read_text()
+            if "private: true\n" in text:
                 path.write_text(text.replace("private: true\n", ""))
 
     def copy(self, note):

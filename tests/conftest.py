@@ -2,6 +2,7 @@ import os
 import shutil
 import sys
 import tarfile
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -23,6 +24,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def _own_home(tmp_path_factory):
+    """Keep the tests away from the user's own settings, cache and git identity."""
     home = tmp_path_factory.mktemp("home")
     with pytest.MonkeyPatch.context() as patch:
         for name in (
@@ -33,9 +35,8 @@ def _own_home(tmp_path_factory):
             "XDG_CACHE_HOME",
         ):
             patch.delenv(name, raising=False)
-        patch.delenv(
-            "PYTHONDONTWRITEBYTECODE", raising=False
-        )  # or each command compiles learnsite again
+        # Without bytecode, each command would compile learnsite again.
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         patch.setenv("HOME", str(home))
         patch.setenv("NO_MKDOCS_2_WARNING", "1")
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
@@ -46,7 +47,10 @@ def _own_home(tmp_path_factory):
 
 
 def missing(reason):
-    (pytest.fail if os.environ.get("LEARNSITE_NO_SKIPS") else pytest.skip)(reason)
+    """Skip the test, or fail it where every tool is expected to be there."""
+    if os.environ.get("LEARNSITE_NO_SKIPS"):
+        pytest.fail(reason)
+    pytest.skip(reason)
 
 
 @pytest.fixture
@@ -56,6 +60,8 @@ def repo(tmp_path):
 
 @pytest.fixture
 def corpus(tmp_path):
+    """Return a function that unpacks a corpus by its name."""
+
     def unpack(name):
         top = name.partition("/")[0]
         archive = Path(os.environ.get("LEARNSITE_CORPORA", "no-corpora"), f"{top}.tar.gz")
@@ -75,15 +81,22 @@ def corpus(tmp_path):
 
 @pytest.fixture(scope="session")
 def example(tmp_path_factory):
-    """The site of `example/`, built once."""
+    """Return the site of `example/`, which is built once."""
     return example_copy(tmp_path_factory.mktemp("example")).build("--strict")
 
 
 @pytest.fixture
 def program():
-    """Finds an optional program, beside this Python or on PATH."""
+    """Return a function that finds an optional program, beside this Python or on PATH."""
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    return lambda name: shutil.which(name, path=path) or missing(f"{name} is not installed")
+
+    def find(name):
+        found = shutil.which(name, path=path)
+        if found is None:
+            missing(f"{name} is not installed")
+        return found
+
+    return find
 
 
 @pytest.fixture(scope="session")
@@ -107,7 +120,7 @@ def chromium():
 
 @pytest.fixture(scope="session")
 def axe():
-    """Returns the serious accessibility faults in learnsite's part of a page."""
+    """Return a function that lists serious accessibility faults in learnsite's part of a page."""
     script = Path(os.environ.get("LEARNSITE_AXE", "no-axe"))
     if not script.is_file():
         missing("$LEARNSITE_AXE does not name axe-core's axe.min.js")
@@ -126,32 +139,37 @@ def axe():
 
 @pytest.fixture
 def browse(chromium, request):
-    """Opens a built site under /repo/. The test fails on a script error, or on a request to any other host."""
+    """Return a function that opens a built site under /repo/.
+
+    The test fails on a script error, or on a request to any other host.
+    """
     faults = []
 
+    def on_request_elsewhere(route):
+        if "mermaid" in route.request.url:  # Material's own loader asks for it
+            route.fulfill(body="var mermaid = {initialize() {}, render: async () => ({svg: ''})}")
+        else:
+            faults.append(f"requested {route.request.url}")
+            route.abort()
+
+    def on_console(message):
+        if message.type == "error":
+            faults.append(message.text)
+
     def open_site(site, path="", before=None, **options):
-        """`before` is called with the server's address, for a site that must be built to know it."""
-        server = serving(site.folder)
-        base = server.__enter__()
-        request.addfinalizer(lambda: server.__exit__(None, None, None))
+        """Open a page. `before` gets the server's address, for a site that is built with it."""
+        cleanup = ExitStack()
+        request.addfinalizer(cleanup.close)
+        base = cleanup.enter_context(serving(site.folder))
         if before:
             before(base)
         context = chromium.new_context(base_url=base, **options)
-        request.addfinalizer(context.close)
+        cleanup.callback(context.close)
+        context.route(lambda url: not url.startswith("http://127.0.0.1"), on_request_elsewhere)
 
-        def elsewhere(route):
-            if "mermaid" in route.request.url:  # Material's own loader
-                route.fulfill(
-                    body="var mermaid = {initialize() {}, render: async () => ({svg: ''})}"
-                )
-            else:
-                faults.append(f"requested {route.request.url}")
-                route.abort()
-
-        context.route(lambda url: not url.startswith("http://127.0.0.1"), elsewhere)
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(str(error)))
-        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("console", on_console)
         page.goto(base + path)
         return page
 

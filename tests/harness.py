@@ -28,68 +28,84 @@ from bs4 import BeautifulSoup
 
 import learnsite
 
+PROJECT = Path(__file__).parents[1]
+GZIP_MAGIC = b"\x1f\x8b"
+KILLED_STATUS = 137  # what a shell reports after SIGKILL
+
 
 class Repo:
+    """A folder in which a test writes files, and runs git, learnsite and MkDocs."""
+
     def __init__(self, root):
         self.root = root
         root.mkdir(parents=True, exist_ok=True)
 
+    def _beside(self, suffix):
+        return self.root.with_name(f"{self.root.name}-{suffix}")
+
     def write(self, files):
-        """Text is dedented; bytes are written as they are; anything else as JSON."""
+        """Write text dedented, bytes as they are, and anything else as JSON."""
         for name, content in files.items():
             path = self.root / name
             path.parent.mkdir(parents=True, exist_ok=True)
-            if isinstance(content, str):
-                content = dedent(content).removeprefix("\n").encode()
-            path.write_bytes(
-                content if isinstance(content, bytes) else json.dumps(content).encode()
-            )
+            path.write_bytes(_as_bytes(content))
         return self
 
     def read(self, name):
         return (self.root / name).read_bytes().decode()
 
     def snapshot(self):
-        files = (path for path in self.root.rglob("*") if path.is_file())
-        named = {path.relative_to(self.root).as_posix(): path for path in files}
-        return {
-            name: path.read_bytes() for name, path in named.items() if not name.startswith(".git/")
-        }
+        """Return the bytes of every file outside .git/, by its name."""
+        files = {}
+        for path in filter(Path.is_file, self.root.rglob("*")):
+            name = path.relative_to(self.root).as_posix()
+            if not name.startswith(".git/"):
+                files[name] = path.read_bytes()
+        return files
 
     def changed_since(self, snapshot):
+        """Return the names of the files that were added, changed or removed."""
         now = self.snapshot()
-        return sorted(
-            name for name in now.keys() | snapshot.keys() if now.get(name) != snapshot.get(name)
-        )
+        names = now.keys() | snapshot.keys()
+        return sorted(name for name in names if now.get(name) != snapshot.get(name))
 
     def configure(self, site=(), **options):
+        """Write a mkdocs.yml with these settings of the site and these options of the plugin."""
         (self.root / "docs").mkdir(exist_ok=True)
         config = {"site_name": "Test", "plugins": [{"learnsite": options}], **dict(site)}
         return self.write({"mkdocs.yml": yaml.safe_dump(config)})
 
     def call(self, *command, status=0, **options):
+        """Run a program here. It must end with this status, unless that is None."""
         done = subprocess.run(
             list(map(str, command)), cwd=self.root, capture_output=True, text=True, **options
         )
-        assert status is None or done.returncode == status, done.stdout + done.stderr
+        if status is not None:
+            assert done.returncode == status, done.stdout + done.stderr
         assert "Traceback" not in done.stderr, done.stderr
         return done
 
     def run(self, *arguments, **options):
+        """Run a learnsite command."""
         return self.call(sys.executable, "-m", "learnsite", "-C", self.root, *arguments, **options)
 
     def json(self, *arguments, **options):
+        """Run a learnsite command with `--json`, and return its report."""
         return json.loads(self.run(*arguments, "--json", **options).stdout)
 
     def git(self, *arguments, **options):
         return self.call("git", *arguments, **options).stdout
 
     def commit(self, message="Change", date=None):
+        """Commit every file, after making this a git repository if it is none yet."""
         if not (self.root / ".git").exists():
             self.git("init", "-q", "-b", "main")
         self.git("add", "-A")
-        when = {f"GIT_{role}_DATE": f"{date}T12:00:00Z" for role in ("AUTHOR", "COMMITTER") if date}
-        self.git("commit", "-q", "--allow-empty", "-m", message, env=os.environ | when)
+        environment = dict(os.environ)
+        if date:
+            environment["GIT_AUTHOR_DATE"] = f"{date}T12:00:00Z"
+            environment["GIT_COMMITTER_DATE"] = f"{date}T12:00:00Z"
+        self.git("commit", "-q", "--allow-empty", "-m", message, env=environment)
         return self
 
     @property
@@ -97,57 +113,47 @@ class Repo:
         return self.git("rev-parse", "HEAD").strip()
 
     def clone(self, *flags):
-        target = self.root.with_name(f"{self.root.name}-clone")
+        target = self._beside("clone")
         self.git("clone", "-q", *flags, self.root.as_uri(), target)
         return Repo(target)
 
     def worktree(self):
         """Return a new linked worktree of this repository."""
-        target = self.root.with_name(f"{self.root.name}-worktree")
+        target = self._beside("worktree")
         self.git("worktree", "add", "-q", target)
         return Repo(target)
 
     def add_submodule(self, other, path):
-        self.git(
-            "-c", "protocol.file.allow=always", "submodule", "-q", "add", other.root.as_uri(), path
-        )
+        allow_local = ("-c", "protocol.file.allow=always")
+        self.git(*allow_local, "submodule", "-q", "add", other.root.as_uri(), path)
         return self.commit()
 
     def export(self):
-        folder = self.root.with_name(f"{self.root.name}-export")
+        folder = self._beside("export")
         return Site(folder, self.run("export", "-d", folder).stdout)
 
     def entries(self, kind=None):
-        return {
-            entry.id: entry
-            for entry in learnsite.load(self.root).entries
-            if kind in (None, entry.kind)
-        }
+        """Return the entries of this kind, or all of them, by id."""
+        entries = learnsite.load(self.root).entries
+        return {entry.id: entry for entry in entries if kind in (None, entry.kind)}
 
     def problems(self, *codes):
-        return [
-            problem
-            for problem in learnsite.load(self.root).problems
-            if not codes or problem.code in codes
-        ]
+        """Return the problems that have one of these codes, or all of them."""
+        problems = learnsite.load(self.root).problems
+        return [problem for problem in problems if not codes or problem.code in codes]
 
     def build(self, *flags, status=0):
-        """With real `mkdocs build`."""
+        """Build the site with the real `mkdocs build`."""
         if not (self.root / "mkdocs.yml").exists():
             self.configure()
-        folder = self.root.with_name(f"{self.root.name}-site")
-        return Site(
-            folder,
-            self.call(
-                sys.executable, "-m", "mkdocs", "build", "-d", folder, *flags, status=status
-            ).stderr,
-        )
+        folder = self._beside("site")
+        command = [sys.executable, "-m", "mkdocs", "build", "-d", folder, *flags]
+        return Site(folder, self.call(*command, status=status).stderr)
 
     @contextmanager
     def serve(self, tool="mkdocs"):
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            address = f"127.0.0.1:{probe.getsockname()[1]}"
+        """Run this tool's `serve` on a free port, and yield it once it is ready."""
+        address = _free_address()
         log = self.root.with_name("serve.log")
         with log.open("w") as stream:
             # A background job inherits "ignore Ctrl+C", which is how the server is stopped.
@@ -163,19 +169,34 @@ class Repo:
         finally:
             process.send_signal(signal.SIGINT)
             try:
-                process.wait(10)
+                process.wait(timeout=10)
             finally:
                 process.kill()
 
 
+def _as_bytes(content):
+    if isinstance(content, bytes):
+        return content
+    if isinstance(content, str):
+        return dedent(content).removeprefix("\n").encode()
+    return json.dumps(content).encode()
+
+
+def _free_address():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return f"127.0.0.1:{probe.getsockname()[1]}"
+
+
 def example_copy(folder):
-    shutil.copytree(Path(__file__).parents[1] / "example", folder / "example")
-    return Repo(folder / "example").configure(
-        site={"theme": "material", "repo_url": "https://git.example.invalid/a/b"}
-    )
+    """Return a copy of `example/` with a mkdocs.yml."""
+    shutil.copytree(PROJECT / "example", folder / "example")
+    settings = {"theme": "material", "repo_url": "https://git.example.invalid/a/b"}
+    return Repo(folder / "example").configure(site=settings)
 
 
 def eventually(condition, seconds=60):
+    """Wait until the condition holds, and fail if that takes too long."""
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, "it never happened"
@@ -183,14 +204,18 @@ def eventually(condition, seconds=60):
 
 
 class Live:
+    """A running server and its console output."""
+
     def __init__(self, url, log_file):
-        self.url, self.log_file = url, log_file
+        self.url = url
+        self.log_file = log_file
 
     @property
     def log(self):
         return self.log_file.read_text()
 
     def fetch(self, path):
+        """Return the bytes at this path, or None if the server does not give any."""
         try:
             return build_opener(ProxyHandler({})).open(self.url + path, timeout=30).read()
         except URLError:
@@ -201,8 +226,11 @@ class Live:
 
 
 class Site:
+    """A built site and the console output of its build."""
+
     def __init__(self, folder, log=""):
-        self.folder, self.log = Path(folder), log
+        self.folder = Path(folder)
+        self.log = log
 
     def has(self, url):
         return self._file(url).is_file()
@@ -228,43 +256,47 @@ class Site:
         return {entry["id"]: entry for entry in json.loads(self.text("catalog.json"))["entries"]}
 
     def holding(self, text):
-        """The files that hold this text in their name or their bytes, compressed or not."""
+        """Return the files that hold this text in their name or their bytes, compressed or not."""
         found = []
         for path in filter(Path.is_file, self.folder.rglob("*")):
             data = path.read_bytes()
-            data = gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data
+            if data.startswith(GZIP_MAGIC):
+                data = gzip.decompress(data)
             name = path.relative_to(self.folder).as_posix()
             if text.lower().encode() in data.lower() or text.lower() in name.lower():
                 found.append(name)
         return found
 
     def dead_links(self):
-        """Every link, anchor and asset of every page, as if the site were served under /repo/."""
+        """Return each link, anchor or asset that fails when the site is served under /repo/."""
         names = (path.relative_to(self.folder).as_posix() for path in self.folder.rglob("*.html"))
         pages = {name: lxml.html.parse(self.folder / name) for name in names if name != "404.html"}
         assert "index.html" in pages
-        ids = {self._file(name): set(page.xpath("//@id")) for name, page in pages.items()}
-        links = [
-            (name, link) for name, page in pages.items() for link in page.xpath("//@href | //@src")
-        ]
+        anchors = {self._file(name): set(page.xpath("//@id")) for name, page in pages.items()}
+        links = []
+        for name, page in pages.items():
+            links += [(name, link) for link in page.xpath("//@href | //@src")]
         if self.has("catalog.json"):
             links += [("catalog.json", entry["url"]) for entry in self.catalog.values()]
-        dead = []
-        for name, link in links:
-            url = urlsplit(urljoin(f"http://site/repo/{name}", link))
-            if url.netloc == "site":
-                file = self._file(url.path.removeprefix("/repo/"))
-                anchored = not url.fragment or unquote(url.fragment) in ids.get(file, ())
-                if not (url.path.startswith("/repo/") and file.is_file() and anchored):
-                    dead.append((name, link))
-        return dead
+        return [(name, link) for name, link in links if self._is_dead(name, link, anchors)]
+
+    def _is_dead(self, page, link, anchors):
+        url = urlsplit(urljoin(f"http://site/repo/{page}", link))
+        if url.netloc != "site":
+            return False
+        if not url.path.startswith("/repo/"):
+            return True
+        file = self._file(url.path.removeprefix("/repo/"))
+        if not file.is_file():
+            return True
+        return url.fragment != "" and unquote(url.fragment) not in anchors.get(file, ())
 
 
 class _UnderSubPath(SimpleHTTPRequestHandler):
     def translate_path(self, path):
-        return super().translate_path(
-            path.removeprefix("/repo") if path.startswith("/repo/") else "/not-under-repo"
-        )
+        if not path.startswith("/repo/"):
+            return super().translate_path("/not-under-repo")
+        return super().translate_path(path.removeprefix("/repo"))
 
     def log_message(self, *arguments):
         pass
@@ -272,8 +304,10 @@ class _UnderSubPath(SimpleHTTPRequestHandler):
 
 @contextmanager
 def serving(folder):
+    """Serve a folder under /repo/, and yield its URL."""
     server = ThreadingHTTPServer(("127.0.0.1", 0), partial(_UnderSubPath, directory=folder))
-    threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+    serve = partial(server.serve_forever, poll_interval=0.02)
+    threading.Thread(target=serve, daemon=True).start()
     try:
         yield f"http://127.0.0.1:{server.server_port}/repo/"
     finally:
@@ -282,7 +316,7 @@ def serving(folder):
 
 
 def search(page, words):
-    """Types into the header's search box, and returns the links of the results."""
+    """Type into the header's search box, and return the links of the results."""
     page.keyboard.press("Escape")
     page.evaluate("document.querySelector('.ls-search output').value = ''")
     page.keyboard.press("/")
@@ -292,21 +326,28 @@ def search(page, words):
 
 
 def child(summary, body="# Child\n"):
+    """Return the text of an agent's child with this summary."""
     return f'---\nknowledge-base-summary: "{summary}"\n---\n{body}'
 
 
-_KILLER = """
+# This runs learnsite, and ends it abruptly once it has made the given number of write steps.
+_KILLER = f"""
 import os, runpy, sys
 
 steps = int(sys.argv.pop(1))
 
+def is_write(event, arguments):
+    if event == "open":
+        flags = arguments[2]
+        return isinstance(flags, int) and flags & (os.O_WRONLY | os.O_RDWR)
+    return event in ("os.rename", "os.remove", "os.chmod", "os.truncate")
+
 def count(event, arguments):
     global steps
-    writing = event == "open" and isinstance(arguments[2], int) and arguments[2] & (os.O_WRONLY | os.O_RDWR)
-    if writing or event in ("os.rename", "os.remove", "os.chmod", "os.truncate"):
+    if is_write(event, arguments):
         steps -= 1
         if steps < 0:
-            os._exit(137)
+            os._exit({KILLED_STATUS})
 
 sys.dont_write_bytecode = True
 sys.addaudithook(count)
@@ -315,20 +356,21 @@ runpy.run_module("learnsite", run_name="__main__")
 
 
 def killed_at_each_step(repo, *arguments, every=1):
-    """Yields a copy of the repository for each write step of this command, with the command killed just before it."""
+    """Yield, for each write step of a command, a copy in which it was killed before that step."""
     for step in count(0, every):
         copy = Repo(repo.root.with_name(f"killed-{step}"))
         shutil.copytree(repo.root, copy.root, symlinks=True, dirs_exist_ok=True)
-        done = copy.call(
-            sys.executable, "-c", _KILLER, step, "-C", copy.root, *arguments, status=None
-        )
-        if done.returncode != 137:
-            assert (done.returncode, step > 1) == (0, True), done.stderr
+        command = [sys.executable, "-c", _KILLER, step, "-C", copy.root, *arguments]
+        done = copy.call(*command, status=None)
+        if done.returncode != KILLED_STATUS:
+            assert done.returncode == 0, done.stderr
+            assert step > 1, done.stderr
             return
         yield copy
 
 
 def at_once(repo, commands):
+    """Run these learnsite commands at the same time."""
     with ThreadPoolExecutor(len(commands)) as pool:
         return list(pool.map(lambda command: repo.run(*command), commands))
 
@@ -340,11 +382,8 @@ def with_room_for(size):
 
 
 def project_copy(folder):
-    """What it takes to install learnsite, as a repository of its own."""
-    project = Path(__file__).parents[1]
-    shutil.copytree(
-        project / "learnsite", folder / "learnsite", ignore=shutil.ignore_patterns("__pycache__")
-    )
-    return Repo(folder).write(
-        {name: (project / name).read_bytes() for name in ("pyproject.toml", "README.md", "LICENSE")}
-    )
+    """Return the files that it takes to install learnsite, as a repository of their own."""
+    without_bytecode = shutil.ignore_patterns("__pycache__")
+    shutil.copytree(PROJECT / "learnsite", folder / "learnsite", ignore=without_bytecode)
+    names = ("pyproject.toml", "README.md", "LICENSE")
+    return Repo(folder).write({name: (PROJECT / name).read_bytes() for name in names})

@@ -48,6 +48,7 @@ BLOCKS = [
 
 
 def structure(html):
+    """Return the name and the depth of each block element."""
     return [(tag.name, len(tag.find_parents(BLOCKS))) for tag in html.find_all(BLOCKS)]
 
 
@@ -56,24 +57,26 @@ def test_each_corpus_builds_whole(corpus, name):
     repo = corpus(name)
     site = repo.build()
     assert Counter(entry["kind"] for entry in site.catalog.values()) == COUNTS[name]
-    assert ("ERROR" in site.log, "[secret]" in site.log) == (False, False)
+    assert "ERROR" not in site.log
+    assert "[secret]" not in site.log
     assert site.dead_links() == []
     if name == "atl-team":
         children = [entry for entry in site.catalog.values() if entry["kind"] == "child"]
-        assert [
-            e["source"]
-            for e in children
-            if structure(site.note(e["url"])) != by_comrak(repo.read(e["source"]))
-        ] == []
+        for entry in children:
+            ours = structure(site.note(entry["url"]))
+            assert ours == structure_by_comrak(repo.read(entry["source"])), entry["source"]
 
 
-def by_comrak(text):
+def structure_by_comrak(text):
+    """Return the structure that comrak gives this text, which is how GitHub reads it."""
     extensions = comrak.ExtensionOptions()
-    extensions.table = extensions.tasklist = extensions.strikethrough = extensions.autolink = True
+    extensions.table = True
+    extensions.tasklist = True
+    extensions.strikethrough = True
+    extensions.autolink = True
     extensions.front_matter_delimiter = "---"
-    return structure(
-        BeautifulSoup(comrak.render_markdown(text, extension_options=extensions), "html.parser")
-    )
+    html = comrak.render_markdown(text, extension_options=extensions)
+    return structure(BeautifulSoup(html, "html.parser"))
 
 
 @pytest.mark.parametrize(
@@ -96,19 +99,15 @@ def test_what_sync_changes(corpus, name, changed):
 
 
 def test_one_child_changes_one_entry(corpus):
-    repo, owner, path = (
-        corpus("atl-team"),
-        "agents/api-agent/agent.md",
-        "agents/api-agent/children/zebra.md",
-    )
+    repo = corpus("atl-team")
+    owner = "agents/api-agent/agent.md"
+    path = "agents/api-agent/children/zebra.md"
     before = repo.snapshot()
     for summary in ("Added.", "Changed."):
         repo.write({path: child(summary)}).run("sync")
         assert repo.changed_since(before) == [owner, path]
-        assert (
-            repo.read(owner)
-            == f"{before[owner].decode()}\n---\n\n### Zebra\n{summary}\n-> [Details](children/zebra.md)\n"
-        )
+        added = f"\n---\n\n### Zebra\n{summary}\n-> [Details](children/zebra.md)\n"
+        assert repo.read(owner) == before[owner].decode() + added
     (repo.root / path).unlink()
     repo.run("sync")
     assert repo.changed_since(before) == []
@@ -118,28 +117,28 @@ def test_the_wikilinks_of_21ideas_resolve_with_their_fragments(corpus):
     repo = corpus("21ideas-wiki")
     catalog = load(WorkTree(repo.root), open_project(repo.root).options)
     wikilinks = [
-        (e, found)
-        for e in catalog.entries
-        for found, _, _ in references(e)
-        if found.form == "wikilink"
+        (entry, link)
+        for entry in catalog.entries
+        for link, _, _ in references(entry)
+        if link.form == "wikilink"
     ]
-    resolved = [
-        found
-        for entry, found in wikilinks
-        if (t := catalog.target(entry, found.form, found.target)).entry and not t.fault
-    ]
-    assert (len(wikilinks), len(resolved)) == (2932, 2931)
-    assert sum("#" in found.target for found in resolved) >= 350
+    resolved = []
+    for entry, link in wikilinks:
+        target = catalog.target(entry, link.form, link.target)
+        if target.entry and not target.fault:
+            resolved.append(link)
+    assert len(wikilinks) == 2932
+    assert len(resolved) == 2931
+    assert len([link for link in resolved if "#" in link.target]) >= 350
     (dead,) = repo.problems("dead-link")
     assert "lightning network" in repo.read(dead.path).split("\n")[dead.line - 1]
 
 
 def test_effective_tiers(corpus):
-    tiers = {
-        entry.title: entry.status
-        for entry in corpus("rota-synthetic").entries("knowledge").values()
-    }
-    assert (tiers["Purge is slow"], tiers["Keys carry the locale"]) == ("confirmed", "provisional")
+    bullets = corpus("rota-synthetic").entries("knowledge").values()
+    tiers = {entry.title: entry.status for entry in bullets}
+    assert tiers["Purge is slow"] == "confirmed"
+    assert tiers["Keys carry the locale"] == "provisional"
 
 
 def test_no_word_of_an_awkward_bullet_is_lost(corpus):
@@ -164,31 +163,31 @@ def test_every_real_row_survives_a_sweep_of_another_ticket(corpus, name):
     repo = corpus(f"canon-extra/{name}")
 
     def rows():
-        texts = (
-            data.decode() for file, data in repo.snapshot().items() if file.startswith("LEARNINGS")
-        )
-        return Counter(
-            line for text in texts for line in text.split("\n") if line.startswith("| 20")
-        )
+        lines = []
+        for file, data in repo.snapshot().items():
+            if file.startswith("LEARNINGS"):
+                lines += data.decode().split("\n")
+        return Counter(line for line in lines if line.startswith("| 20"))
 
     before = rows()
     repo.write(candidate("t-zzzz")).run("sweep", "t-zzzz")
-    assert (before - rows(), (rows() - before).total()) == (Counter(), 1)
+    after = rows()
+    assert before - after == Counter()
+    assert (after - before).total() == 1
 
 
 def test_sync_shortens_rotas_topic_lists_and_nothing_else(corpus):
     repo = corpus("rota")
     (change,) = repo.json("sync")["changes"]
-    assert Counter(line[:3] for line in change["diff"].split("\n")[2:] if line[0] in "+-") == {
-        "-- ": 10
-    }
+    below_header = change["diff"].split("\n")[2:]
+    changed_lines = [line for line in below_header if line[0] in "+-"]
+    removed_bullet = "-- "
+    assert [line[:3] for line in changed_lines] == [removed_bullet] * 10
 
 
 def test_an_umbrellas_repository_gets_its_own_list(corpus):
     repo = corpus("rota-synthetic").write({"AGENTS.md": "# Umbrella\n"})
     repo.run("sync")
     assert repo.read("AGENTS.md").endswith("topics:\n\n- Storage\n\n<!-- rota-decisions-end -->\n")
-    assert (
-        repo.read("web/CLAUDE.md").count("<!-- rota-knowledge"),
-        "hv:" in repo.read("web/CLAUDE.md"),
-    ) == (2, False)
+    assert repo.read("web/CLAUDE.md").count("<!-- rota-knowledge") == 2
+    assert "hv:" not in repo.read("web/CLAUDE.md")

@@ -16,29 +16,16 @@ def test_an_installed_copy_builds_a_site(repo, tmp_path, source):
     else:
         package = f"git+{checkout.commit().root.as_uri()}"
     target = tmp_path / "installed"
-    repo.call(
-        sys.executable,
-        "-m",
-        "pip",
-        "install",
-        "--no-deps",
-        "--no-index",
-        "--no-build-isolation",
-        "--target",
-        target,
-        package,
-    )
+    offline = ["--no-deps", "--no-index", "--no-build-isolation"]
+    repo.call(sys.executable, "-m", "pip", "install", *offline, "--target", target, package)
     shutil.rmtree(checkout.root)
 
     environment = os.environ | {"PYTHONPATH": str(target)}
-    assert (
-        str(target)
-        in repo.call(
-            sys.executable, "-c", "import learnsite; print(learnsite)", env=environment
-        ).stdout
-    )
-    repo.write({".atl/wiki/a.md": "# A\n"}).call(
-        target / "bin/learnsite", "build", "-d", tmp_path / "site", env=environment
-    )
+    script = "import learnsite; print(learnsite)"
+    assert str(target) in repo.call(sys.executable, "-c", script, env=environment).stdout
+
+    repo.write({".atl/wiki/a.md": "# A\n"})
+    repo.call(target / "bin/learnsite", "build", "-d", tmp_path / "site", env=environment)
     site = Site(tmp_path / "site")
-    assert (list(site.catalog), site.dead_links()) == (["wiki:a"], [])
+    assert list(site.catalog) == ["wiki:a"]
+    assert site.dead_links() == []

@@ -10,7 +10,8 @@ def test_a_clash_gets_a_suffix_and_children_follow_their_agent(repo):
             }
         )
     first, first_child, second, second_child = (entry.url for entry in repo.entries().values())
-    assert (first, first_child) == ("agents/dev/", "agents/dev/x/")
+    assert first == "agents/dev/"
+    assert first_child == "agents/dev/x/"
     assert second.startswith("agents/dev-")
     assert second_child == f"{second}x/"
 
@@ -41,15 +42,13 @@ def test_awkward_names_get_pages_that_work(repo):
     urls = [entry["url"] for entry in site.catalog.values()]
     assert len({url.lower() for url in urls}) == len(names) + 3
     assert not any(segment.startswith(".") for url in urls for segment in url.split("/"))
-    assert all(
-        site.note(entry["url"])["data-source"] == entry["source"] for entry in site.catalog.values()
-    )
+    for entry in site.catalog.values():
+        assert site.note(entry["url"])["data-source"] == entry["source"]
     assert site.dead_links() == []
 
 
 def test_topics_with_the_same_slug_stay_apart(repo):
-    entries = repo.write(
-        {".rota/KNOWLEDGE.md": "## C++\n- **A** — a\n## C#\n- **B** — b\n- **C** — c\n"}
-    ).entries()
-    first, second, third = (entry.url.partition("#")[0] for entry in entries.values())
-    assert first != second == third
+    repo.write({".rota/KNOWLEDGE.md": "## C++\n- **A** — a\n## C#\n- **B** — b\n- **C** — c\n"})
+    first, second, third = (entry.url.partition("#")[0] for entry in repo.entries().values())
+    assert first != second
+    assert second == third

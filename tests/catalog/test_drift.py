@@ -4,17 +4,14 @@ NOTE = ".atl/wiki/cache.md"
 
 
 def drift(repo):
-    return [
-        (problem.code, problem.severity, problem.path)
-        for problem in repo.problems("code-changed", "code-gone")
-    ]
+    problems = repo.problems("code-changed", "code-gone")
+    return [(problem.code, problem.severity, problem.path) for problem in problems]
 
 
 @pytest.fixture
 def coded(repo):
-    return repo.write({"src/cache.py": "def get(): pass\n" * 9, "src/other.py": "other\n"}).commit(
-        "Start", "2026-01-01"
-    )
+    repo.write({"src/cache.py": "def get(): pass\n" * 9, "src/other.py": "other\n"})
+    return repo.commit("Start", "2026-01-01")
 
 
 @pytest.mark.parametrize(
@@ -30,16 +27,19 @@ def coded(repo):
 )
 def test_code_that_changes_after_the_note_until_the_note_changes(coded, citation):
     coded.write({NOTE: citation, "src/cache.py": "same commit\n"}).commit()
-    assert drift(coded.write({"src/other.py": "unrelated\n"}).commit()) == []
+    coded.write({"src/other.py": "unrelated\n"}).commit()
+    assert drift(coded) == []
+
     coded.write({"src/cache.py": "later\n"}).commit()
     (problem,) = coded.problems("code-changed")
-    assert (problem.severity, problem.path, coded.head[:7] in problem.message) == (
-        "info",
-        NOTE,
-        True,
-    )
-    assert drift(coded.write({NOTE: f"{citation} Checked."})) == []
-    assert drift(coded.commit()) == []
+    assert problem.severity == "info"
+    assert problem.path == NOTE
+    assert coded.head[:7] in problem.message
+
+    coded.write({NOTE: f"{citation} Checked."})
+    assert drift(coded) == []
+    coded.commit()
+    assert drift(coded) == []
 
 
 def test_examples_history_and_other_notes_are_not_drift(coded):
@@ -50,29 +50,36 @@ def test_examples_history_and_other_notes_are_not_drift(coded):
             ".atl/journal/2026-01-02.md": "`src/cache.py`",
         }
     ).commit()
-    assert drift(coded.write({"src/cache.py": "later\n", ".atl/wiki/b.md": "b"}).commit()) == []
+    coded.write({"src/cache.py": "later\n", ".atl/wiki/b.md": "b"}).commit()
+    assert drift(coded) == []
 
 
 def test_renamed_code_is_gone_and_says_where_and_fails_check_but_not_a_build(coded):
     coded.write({NOTE: "[a](../../src/cache.py)\n\n`src/other.py`"}).commit()
     coded.git("mv", "src/cache.py", "src/middle.py")
-    coded.commit().git("mv", "src/middle.py", "src/store.py")
+    coded.commit()
+    coded.git("mv", "src/middle.py", "src/store.py")
     coded.git("rm", "-q", "src/other.py")
-    renamed, removed = coded.commit("Tidy up").problems("code-gone", "dead-link")
-    assert (renamed.line, "renamed to src/store.py" in renamed.message) == (1, True)
-    assert (removed.severity, removed.line, "removed in" in removed.message) == ("warning", 3, True)
+    coded.commit("Tidy up")
+
+    renamed, removed = coded.problems("code-gone", "dead-link")
+    assert renamed.line == 1
+    assert "renamed to src/store.py" in renamed.message
+    assert removed.severity == "warning"
+    assert removed.line == 3
+    assert "removed in" in removed.message
+
     coded.run("check", status=1)
-    assert (
-        "Tidy up" in coded.build("--strict").page("wiki/cache/").select_one(".ls-drift").get_text()
-    )
+    page = coded.build("--strict").page("wiki/cache/")
+    assert "Tidy up" in page.select_one(".ls-drift").get_text()
 
 
 def test_renaming_a_note_keeps_its_commits_and_its_drift(coded):
-    coded.write({NOTE: "About `src/cache.py`."}).commit("Write it", "2026-02-01").write(
-        {"src/cache.py": "later\n"}
-    ).commit()
+    coded.write({NOTE: "About `src/cache.py`."}).commit("Write it", "2026-02-01")
+    coded.write({"src/cache.py": "later\n"}).commit()
     coded.git("mv", NOTE, ".atl/wiki/moved.md")
-    assert drift(coded.commit("Move it")) == [("code-changed", "info", ".atl/wiki/moved.md")]
+    coded.commit("Move it")
+    assert drift(coded) == [("code-changed", "info", ".atl/wiki/moved.md")]
     assert coded.entries()["wiki:moved"].date == "2026-02-01"
 
 
@@ -85,17 +92,16 @@ def test_a_bullet_goes_by_its_own_stamp(coded):
         f"- **By hash** — `src/cache.py` <!-- 2026-03-01 sha:{start} -->",
         '- **Root only** — c <!-- paths: ["*.py","src","src/[!c]ther.py"] --> <!-- 2026-02-01 -->',
     ]
-    coded.write({".rota/KNOWLEDGE.md": "\n".join(["## Cache", *bullets])}).commit(
-        "Learn", "2026-04-01"
-    )
+    coded.write({".rota/KNOWLEDGE.md": "\n".join(["## Cache", *bullets])})
+    coded.commit("Learn", "2026-04-01")
     assert [problem.line for problem in coded.problems("code-changed", "code-gone")] == [2, 4]
 
 
 def test_a_root_below_the_top_of_the_work_tree(coded):
-    coded.write({f"app/{NOTE}": "`a/b.py`", "app/a/b.py": "1"}).commit().write(
-        {"app/a/b.py": "2"}
-    ).commit()
-    assert drift(coded.configure(root="app")) == [("code-changed", "info", NOTE)]
+    coded.write({f"app/{NOTE}": "`a/b.py`", "app/a/b.py": "1"}).commit()
+    coded.write({"app/a/b.py": "2"}).commit()
+    coded.configure(root="app")
+    assert drift(coded) == [("code-changed", "info", NOTE)]
 
 
 @pytest.mark.parametrize(
@@ -107,21 +113,24 @@ def test_without_history_no_date_is_invented_and_one_message_says_why(repo, stat
         {NOTE: "`a/b.py`", ".atl/wiki/dated.md": "---\ndate: 2026-01-05\n---\n", "a/b.py": "1"}
     )
     if state == "shallow":
-        repo = repo.commit().write({"a/b.py": "2"}).commit().clone("--depth", "1")
+        repo.commit()
+        repo.write({"a/b.py": "2"}).commit()
+        repo = repo.clone("--depth", "1")
     elif state == "unborn":
         repo.git("init", "-q")
     site = repo.build("--strict")
     assert [entry["date"] for entry in site.catalog.values()] == [None, "2026-01-05"]
-    assert (site.log.count(cause), drift(repo)) == (1, [])
+    assert site.log.count(cause) == 1
+    assert drift(repo) == []
 
 
 def test_the_number_of_git_processes_does_not_grow_with_the_notes(coded, monkeypatch, tmp_path):
     def processes(notes):
-        coded.write(
-            {f".atl/wiki/{number}.md": "`src/cache.py` [x](gone.md)" for number in range(notes)}
-        ).commit()
+        text = "`src/cache.py` [x](gone.md)"
+        coded.write({f".atl/wiki/{number}.md": text for number in range(notes)}).commit()
+        trace = tmp_path / f"trace-{notes}"
         with monkeypatch.context() as patch:
-            patch.setenv("GIT_TRACE", str(trace := tmp_path / f"trace-{notes}"))
+            patch.setenv("GIT_TRACE", str(trace))
             coded.problems()
         return trace.read_text().count("built-in: git")
 
@@ -130,10 +139,8 @@ def test_the_number_of_git_processes_does_not_grow_with_the_notes(coded, monkeyp
 
 def test_an_older_change_that_is_merged_after_the_note(coded):
     coded.git("checkout", "-qb", "side")
-    coded.write({"src/cache.py": "side\n"}).commit("On a branch", "2026-02-01").git(
-        "checkout", "-q", "main"
-    )
-    coded.write({NOTE: "`src/cache.py`"}).commit("Write it", "2026-03-01").git(
-        "merge", "-q", "--no-edit", "side"
-    )
+    coded.write({"src/cache.py": "side\n"}).commit("On a branch", "2026-02-01")
+    coded.git("checkout", "-q", "main")
+    coded.write({NOTE: "`src/cache.py`"}).commit("Write it", "2026-03-01")
+    coded.git("merge", "-q", "--no-edit", "side")
     assert drift(coded) == [("code-changed", "info", NOTE)]

@@ -31,7 +31,10 @@ LESSON = "Always warm the connection pool before the first request reaches the s
             "near-duplicate",
             {
                 ".atl/wiki/a.md": f"{LESSON}\n\n{'Other words go on here. ' * 3}",
-                ".rota/KNOWLEDGE.md": f"## T\n- **A** — {LESSON.replace('Always w', 'W')}\n- **B** — Something else that has more than eight words in it.",
+                ".rota/KNOWLEDGE.md": (
+                    f"## T\n- **A** — {LESSON.replace('Always w', 'W')}\n"
+                    "- **B** — Something else that has more than eight words in it."
+                ),
             },
             [(".rota/KNOWLEDGE.md", 2)],
         ),
@@ -46,7 +49,10 @@ LESSON = "Always warm the connection pool before the first request reaches the s
         (
             "never-hit",
             {
-                ".rota/KNOWLEDGE.md": f"## T\n- **Old** — a <!-- 2020-01-01 -->\n- **Fresh** — b <!-- {date.today()} -->"
+                ".rota/KNOWLEDGE.md": (
+                    "## T\n- **Old** — a <!-- 2020-01-01 -->\n"
+                    f"- **Fresh** — b <!-- {date.today()} -->"
+                )
             },
             [(".rota/KNOWLEDGE.md", 2)],
         ),
@@ -102,15 +108,17 @@ def test_what_is_always_loaded_costs_block_by_block(repo):
 def test_under_github_actions_check_prints_annotations(repo):
     repo.write({"app/.atl/wiki/a,b.md": "Text\n[x](100%25.md)"}).configure(root="app").commit()
     printed = repo.run("check", status=1, env=os.environ | {"GITHUB_ACTIONS": "true"}).stdout
-    assert (
-        "::warning file=app/.atl/wiki/a%2Cb.md,line=2,title=dead-link::The link '100%25.md' leads nowhere."
-        in printed
+    annotation = (
+        "::warning file=app/.atl/wiki/a%2Cb.md,line=2,title=dead-link"
+        "::The link '100%25.md' leads nowhere."
     )
+    assert annotation in printed
     assert "::" not in repo.run("check", status=1).stdout
 
 
 def test_review_lists_what_waits_oldest_first_and_its_commands_work(repo):
-    proposals = "## User-Approved Structural Changes\n- New skill: deferred — surfaced next interactive session\n"
+    heading = "## User-Approved Structural Changes\n"
+    proposals = f"{heading}- New skill: deferred — surfaced next interactive session\n"
     repo.write(
         {
             "LEARNINGS.md": learnings(
@@ -121,7 +129,7 @@ def test_review_lists_what_waits_oldest_first_and_its_commands_work(repo):
                 "pending": [{"topic": "T", "title": "A", "loggedAt": "2026-04-01T00:00:00Z"}]
             },
             ".atl/journal/2026-03-01_a.md": f"{proposals}- New rule: deferred\n",
-            ".atl/journal/2026-03-02_a.md": "## User-Approved Structural Changes\n- New rule: rejected\n",
+            ".atl/journal/2026-03-02_a.md": f"{heading}- New rule: rejected\n",
             "wiki/concepts/a.md": "",
             "system/review-queue.md": "| Date | Gap | Status |\n|-|-|-|\n| 2026-02-01 | Why? | open |\n| 2026-02-02 | How? | Resolved |\n\n- [x] Done\n",
             ".learning-ledger/raw/2026-01-01.ndjson": '{"leakage_audit_result": "pass"}\n{"leakage_audit_result": "fail"}\n',
@@ -136,8 +144,10 @@ def test_review_lists_what_waits_oldest_first_and_its_commands_work(repo):
         ("Unpromoted learning", 8),
     ]
     page = repo.build().content("review/")
-    assert [badge.get_text() for badge in page.select(".ls-row .ls-badge")] == [
-        item["reason"] for item in waiting
-    ]
-    repo.run(*page.select(".ls-command code")[-1].get_text().split()[1:])
+    badges = [badge.get_text() for badge in page.select(".ls-row .ls-badge")]
+    assert badges == [item["reason"] for item in waiting]
+
+    last_command = page.select(".ls-command code")[-1].get_text()
+    arguments = last_command.split()[1:]
+    repo.run(*arguments)
     assert len(repo.json("review")["waiting"]) == 4

@@ -1,6 +1,7 @@
 """MkDocs driven by a program, which may build several times in one process."""
 
 import sys
+from textwrap import dedent
 
 from tests.harness import Site
 
@@ -20,27 +21,29 @@ def test_a_build_after_serve_is_whole_and_public(repo):
     repo.write({"hook.py": stop}).configure(site={"hooks": ["hook.py"]}).commit()
     repo.call(sys.executable, "-c", f"{START}serve.serve(); build_to('out')")
     site = Site(repo.root / "out")
-    assert (site.has("wiki/a/"), site.has("pagefind/pagefind.js"), site.holding("Quince")) == (
-        True,
-        True,
-        [],
-    )
+    assert site.has("wiki/a/")
+    assert site.has("pagefind/pagefind.js")
+    assert site.holding("Quince") == []
 
 
 def test_a_build_works_in_someone_elses_worker(repo):
     repo.write({f".atl/wiki/n{number}.md": f"Note {number}." for number in range(60)}).configure()
-    repo.call(
-        sys.executable,
-        "-c",
-        f"{START}multiprocessing.get_context('fork').Pool(1).apply(build_to, ['out'])",
-    )
+    script = "multiprocessing.get_context('fork').Pool(1).apply(build_to, ['out'])"
+    repo.call(sys.executable, "-c", START + script)
     assert Site(repo.root / "out").has("wiki/n59/")
 
 
 def test_a_failed_build_leaves_no_process(repo):
-    repo.write({".atl/wiki/a.md": "A.", "hook.py": "def on_nav(nav, **_): 1 / 0"}).configure(
-        site={"hooks": ["hook.py"]}
-    )
-    script = f"{START}try: build_to('out')\nexcept ZeroDivisionError: pass\n"
-    script += "try: os.waitpid(-1, os.WNOHANG)\nexcept ChildProcessError: print('none left')"
-    assert repo.call(sys.executable, "-c", script).stdout == "none left\n"
+    repo.write({".atl/wiki/a.md": "A.", "hook.py": "def on_nav(nav, **_): 1 / 0"})
+    repo.configure(site={"hooks": ["hook.py"]})
+    script = """
+        try:
+            build_to("out")
+        except ZeroDivisionError:
+            pass
+        try:
+            os.waitpid(-1, os.WNOHANG)
+        except ChildProcessError:
+            print("none left")
+    """
+    assert repo.call(sys.executable, "-c", START + dedent(script)).stdout == "none left\n"

@@ -6,25 +6,24 @@ from tests.harness import Repo, Site, example_copy
 
 
 def notes(site):
-    return {
-        entry["url"]: site.note(entry["url"]).get_text().split() for entry in site.catalog.values()
-    }
+    """Return the words of each note, by its URL."""
+    urls = [entry["url"] for entry in site.catalog.values()]
+    return {url: site.note(url).get_text().split() for url in urls}
 
 
 def test_the_plugin_runs_on_properdocs(example, program, tmp_path):
-    example_copy(tmp_path).call(
-        program("properdocs"), "build", "--strict", "-f", "mkdocs.yml", "-d", tmp_path / "site"
-    )
+    repo = example_copy(tmp_path)
     site = Site(tmp_path / "site")
-    assert (notes(site), site.dead_links()) == (notes(example), [])
+    repo.call(program("properdocs"), "build", "--strict", "-f", "mkdocs.yml", "-d", site.folder)
+    assert notes(site) == notes(example)
+    assert site.dead_links() == []
 
 
 @pytest.mark.parametrize("engine", ["mkdocs", "zensical"])
 def test_an_export_builds_with_the_same_notes(example, program, tmp_path, engine):
     repo = example_copy(tmp_path).write({"docs/guide.md": "# Guide\n\n[Holds](wiki/seat-holds.md)"})
-    repo.write({f".atl/docs/many/{number}.md": "Text." for number in range(101)}).run(
-        "export", "-d", tmp_path / "export"
-    )
+    repo.write({f".atl/docs/many/{number}.md": "Text." for number in range(101)})
+    repo.run("export", "-d", tmp_path / "export")
     export = Repo(tmp_path / "export")
     assert "plugins" not in export.read("mkdocs.yml")
     export.call(program(engine), "build", "--strict")
@@ -74,11 +73,9 @@ def test_an_export_of_a_teams_site_builds_and_names_what_it_left_behind(repo):
         }
     )
     export = repo.export()
+    notices = [line for line in export.log.splitlines() if line.startswith("Not carried over")]
     for thing in ("`blog`", "snippets", "team/logo", "custom_dir", "emoji_index", "slugify"):
-        assert any(
-            line.startswith("Not carried over") and thing in line
-            for line in export.log.splitlines()
-        ), thing
+        assert any(thing in line for line in notices), thing
     Repo(export.folder).call(sys.executable, "-m", "mkdocs", "build", "--strict")
     site = Site(export.folder / "site")
     assert "From a snippet." in site.content("").get_text()

@@ -20,12 +20,11 @@ def test_the_users_pages_and_nav_keep_working(repo):
 
 
 def test_on_a_clash_the_users_page_wins(repo):
-    site = repo.write(
-        WIKI | {f"docs/{name}.md": "# Mine" for name in ("wiki/a", "wiki/index", "overview")}
-    ).build("--strict")
-    assert [site.content(url).h1.get_text() for url in ("wiki/a/", "wiki/", "overview/")] == [
-        "Mine"
-    ] * 3
+    repo.write(WIKI)
+    repo.write({f"docs/{name}.md": "# Mine" for name in ("wiki/a", "wiki/index", "overview")})
+    site = repo.build("--strict")
+    for url in ("wiki/a/", "wiki/", "overview/"):
+        assert site.content(url).h1.get_text() == "Mine", url
     assert site.note(site.catalog["wiki:a"]["url"])["data-source"] == ".atl/wiki/a.md"
     assert site.dead_links() == []
 
@@ -38,14 +37,14 @@ def test_a_source_inside_docs_dir_is_ours_and_rendered_once(repo):
             "docs/adr/2.md": "---\nprivate: true\n---\ncanary",
         }
     )
-    site = repo.configure(
-        site={"nav": ["index.md", "adr/1.md"]}, folders=[{"path": "docs/adr", "kind": "decision"}]
-    ).build()
+    folders = [{"path": "docs/adr", "kind": "decision"}]
+    site = repo.configure(site={"nav": ["index.md", "adr/1.md"]}, folders=folders).build()
     assert not site.has("adr/1/")
     assert site.content("").a["href"] == "decisions/adr/1/"
     assert site.log.count("WARNING") == 1
     assert "docs/adr/1.md:3: The link '007-gone.md' leads nowhere" in site.log
-    assert (site.holding("canary"), site.dead_links()) == ([], [])
+    assert site.holding("canary") == []
+    assert site.dead_links() == []
 
 
 @pytest.mark.parametrize(
@@ -64,7 +63,7 @@ def test_a_source_inside_docs_dir_is_ours_and_rendered_once(repo):
 def test_other_site_settings(repo, settings):
     site = repo.write(WIKI).configure(site=settings).build("--strict")
     assert "About a." in site.note("wiki/a/").get_text()
-    assert [link for link in site.dead_links() if link[1] != "#"] == []
+    assert [(page, link) for page, link in site.dead_links() if link != "#"] == []
 
 
 def test_a_bad_file_stops_only_a_strict_build(repo):
@@ -84,7 +83,6 @@ def test_blocks_are_written_before_the_site_is_rendered(repo):
 
 def test_a_template_can_be_overridden(repo):
     repo.write(WIKI | {"theme/learnsite/note-footer.html": "<aside>{{ entry.id }}</aside>"})
-    site = repo.configure(site={"theme": {"name": "material", "custom_dir": "theme"}}).build(
-        "--strict"
-    )
+    repo.configure(site={"theme": {"name": "material", "custom_dir": "theme"}})
+    site = repo.build("--strict")
     assert site.content("wiki/a/").select("aside")[-1].get_text() == "wiki:a"

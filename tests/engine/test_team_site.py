@@ -8,12 +8,9 @@ from tests.harness import Site, search
 
 
 def test_a_walk_through_a_site_with_instant_navigation(repo, browse):
-    repo.write(
-        {
-            f".tickets/t-{n:04}/ticket.md": f"---\ncreated: 2026-01-01\n---\n# Job {n}\n"
-            for n in range(101)
-        }
-    )
+    for number in range(101):
+        ticket = f"---\ncreated: 2026-01-01\n---\n# Job {number}\n"
+        repo.write({f".tickets/t-{number:04}/ticket.md": ticket})
     repo.write(
         {
             "docs/index.md": "# Home\n\nRead [the guide](guide.md).",
@@ -70,7 +67,11 @@ def test_a_walk_through_a_site_with_instant_navigation(repo, browse):
 
 
 def test_their_pages_leave_search_in_materials_ways_and_are_found_by_tag(repo, browse):
-    text = "# Guide\n\nPuffins.\n\nSkuas.\n{ data-search-exclude }\n\n## Old { data-search-exclude }\n\nTerns.\n\n## New\n\nAuks."
+    text = (
+        "# Guide\n\nPuffins.\n\nSkuas.\n{ data-search-exclude }\n\n"
+        "## Old { data-search-exclude }\n\nTerns.\n\n"
+        "## New\n\nAuks."
+    )
     repo.write({"docs/guide.md": f"---\ntags: [seabirds]\n---\n{text}", "docs/tags.md": "# Tags"})
     repo.write({".atl/wiki/a.md": "---\ntags: [pool]\n---\nText."})
     settings = {
@@ -91,9 +92,8 @@ def test_their_pages_leave_search_in_materials_ways_and_are_found_by_tag(repo, b
 
 def test_an_offline_site_keeps_materials_search_which_needs_no_server(repo):
     repo.write({"docs/index.md": "# Home\n\nPuffins.", ".atl/wiki/a.md": "Gannets."})
-    site = repo.configure(
-        site={"theme": "material", "plugins": ["search", "offline", "learnsite"]}
-    ).build("--strict")
+    settings = {"theme": "material", "plugins": ["search", "offline", "learnsite"]}
+    site = repo.configure(site=settings).build("--strict")
     assert "Puffins." in site.text("search/search_index.js")
     assert "Gannets." in site.text("search/search_index.js")
     assert site.page("index.html").select(".md-search")

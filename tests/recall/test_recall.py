@@ -6,28 +6,41 @@ import pytest
 from learnsite.cache import Store
 from learnsite.recall.index import Index
 
+SQLITE_PAGE_BYTES = 4096
+
 
 @pytest.fixture
 def known(repo):
     return repo.write(
         {
             "web/key.py": "",
-            ".atl/wiki/cache.md": "# Cache\n\nIntro.\n\nWarming is slow in `web/key.py`. 连接池需要预热",
+            ".atl/wiki/cache.md": (
+                "# Cache\n\nIntro.\n\nWarming is slow in `web/key.py`. 连接池需要预热"
+            ),
             ".atl/journal/2026-01-01.md": "# Warming\n\nWarm, warm, warm. `web/key.py`",
-            ".rota/KNOWLEDGE.md": '## T\n- **Live** — Yes. <!-- paths: ["web/**"] -->\n- **Old** — No. <!-- paths: ["web/**"] -->\n- **Root** — No. <!-- paths: ["*.py"] -->',
+            ".rota/KNOWLEDGE.md": (
+                "## T\n"
+                '- **Live** — Yes. <!-- paths: ["web/**"] -->\n'
+                '- **Old** — No. <!-- paths: ["web/**"] -->\n'
+                '- **Root** — No. <!-- paths: ["*.py"] -->'
+            ),
             ".rota/knowledge-tier.json": {"entries": {"T::Old": {"tier": "deprecated"}}},
             ".rota/DECISIONS.md": '## D\n\n### Rule\n\nKeep it.\n\n<!-- paths: ["web/*.py"] -->\n',
         }
     )
 
 
+def places(hits):
+    return [(hit["path"], hit["line"]) for hit in hits]
+
+
 def found(repo, *arguments, **options):
-    return [
-        (hit["path"], hit["line"]) for hit in repo.json("search", *arguments, **options)["results"]
-    ]
+    """Run `search`, and return the path and the line of each result."""
+    return places(repo.json("search", *arguments, **options)["results"])
 
 
 def edit(repo, session="s1", path="web/key.py", tool="Edit"):
+    """Return the hook's answer when this tool is about to be used on a file, if it has one."""
     event = {
         "hook_event_name": "PreToolUse",
         "session_id": session,
@@ -40,30 +53,27 @@ def edit(repo, session="s1", path="web/key.py", tool="Edit"):
 
 
 def test_search_ranks_current_truth_first_and_gives_the_line(known):
-    assert found(known, "warmed") == [(".atl/wiki/cache.md", 5), (".atl/journal/2026-01-01.md", 1)]
-    assert (
-        found(known, "预热")
-        == found(known, "warm", "--limit", "1")
-        == found(known, '"warm" OR (', "--kind", "wiki")
-        == [(".atl/wiki/cache.md", 5)]
-    )
+    wiki = (".atl/wiki/cache.md", 5)
+    journal = (".atl/journal/2026-01-01.md", 1)
+    assert found(known, "warmed") == [wiki, journal]
+    assert found(known, "预热") == [wiki]
+    assert found(known, "warm", "--limit", "1") == [wiki]
+    assert found(known, '"warm" OR (', "--kind", "wiki") == [wiki]
 
 
 def test_the_index_refreshes_itself_and_a_bad_cache_only_costs_time(known):
+    agent = "agents/a/agent.md"
     assert found(known, "quince") == []
-    assert found(known.write({"agents/a/agent.md": "quince"}), "quince") == [
-        ("agents/a/agent.md", 1)
-    ]
-    assert found(known.write({"agents/a/agent.md": "\n\n\nquince"}), "quince") == [
-        ("agents/a/agent.md", 3)
-    ]
+    known.write({agent: "quince"})
+    assert found(known, "quince") == [(agent, 1)]
+    known.write({agent: "\n\n\nquince"})
+    assert found(known, "quince") == [(agent, 3)]
+
     (file,) = Store(known.root).folder.glob("index")
     file.write_bytes(file.read_bytes()[:5000])
-    assert (
-        found(known, "quince")
-        == found(known, "quince", env=os.environ | {"XDG_CACHE_HOME": str(file)})
-        == [("agents/a/agent.md", 3)]
-    )
+    assert found(known, "quince") == [(agent, 3)]
+    no_cache_folder = os.environ | {"XDG_CACHE_HOME": str(file)}
+    assert found(known, "quince", env=no_cache_folder) == [(agent, 3)]
 
 
 def test_recall_gives_what_is_live_and_scoped_and_what_cites_the_file(known):
@@ -78,113 +88,85 @@ def test_recall_gives_what_is_live_and_scoped_and_what_cites_the_file(known):
 def test_the_hook_tells_each_entry_once_a_session(known):
     first = edit(known)
     assert list(first) == ["hookEventName", "additionalContext"]
-    assert (
-        "Knowledge: T\n- **Live** — Yes.\n\nDecision (hard boundary): D"
-        in first["additionalContext"]
-    )
-    assert [
-        edit(known),
-        edit(known, "s2", tool="Read"),
-        edit(known, "s2", "../web/key.py"),
-        edit(known, "s2", tool="Write"),
-    ] == [None, None, None, first]
+    told = "Knowledge: T\n- **Live** — Yes.\n\nDecision (hard boundary): D"
+    assert told in first["additionalContext"]
+    assert edit(known) is None
+    assert edit(known, "s2", tool="Read") is None
+    assert edit(known, "s2", "../web/key.py") is None
+    assert edit(known, "s2", tool="Write") == first
 
 
 def test_what_does_not_fit_comes_with_the_next_edit(repo):
-    repo.write(
-        {
-            ".rota/KNOWLEDGE.md": "## T\n"
-            + "".join(f'- **B{n}** — {"word " * 300}<!-- paths: ["**"] -->\n' for n in range(10))
-        }
-    )
+    body = "word " * 300
+    bullets = [f'- **B{number}** — {body}<!-- paths: ["**"] -->\n' for number in range(10)]
+    repo.write({".rota/KNOWLEDGE.md": "## T\n" + "".join(bullets)})
     texts = [edit(repo)["additionalContext"] for _ in range(2)]
-    assert (max(map(len, texts)) < 10_000, "".join(texts).count("- **B")) == (True, 10)
+    assert max(map(len, texts)) < 10_000
+    assert "".join(texts).count("- **B") == 10
 
 
 @pytest.mark.parametrize("event", ["", "[]", '{"tool_name": "Edit", "session_id": "s"}'])
 def test_the_hook_never_fails(known, event):
-    assert (
-        known.write({"mkdocs.yml": "plugins: [{learnsite: {wrong: 1}}]"})
-        .run("hook", "run", input=event)
-        .stdout
-        == ""
-    )
+    known.write({"mkdocs.yml": "plugins: [{learnsite: {wrong: 1}}]"})
+    assert known.run("hook", "run", input=event).stdout == ""
 
 
 def test_a_session_starts_with_what_is_unprocessed_and_waiting(known, tmp_path):
     folder = "".join(character if character.isalnum() else "-" for character in str(known.root))
+    message = {"role": "assistant", "content": "<!-- learning: One. -->"}
     known.write(
         {
-            f"../claude/projects/{folder}/a.jsonl": {
-                "message": {"role": "assistant", "content": "<!-- learning: One. -->"}
-            }
+            f"../claude/projects/{folder}/a.jsonl": {"message": message},
+            ".rota/knowledge-contradictions.json": {"pending": [{"topic": "T", "title": "Live"}]},
         }
     )
-    known.write(
-        {".rota/knowledge-contradictions.json": {"pending": [{"topic": "T", "title": "Live"}]}}
-    )
-    printed = known.run(
-        "hook",
-        "run",
-        input='{"hook_event_name": "SessionStart"}',
-        env=os.environ | {"CLAUDE_CONFIG_DIR": str(tmp_path / "claude")},
-    )
-    assert (
-        "1 unprocessed learning marker" in printed.stdout,
-        "1 item waiting" in printed.stdout,
-    ) == (True, True)
+    event = '{"hook_event_name": "SessionStart"}'
+    environment = os.environ | {"CLAUDE_CONFIG_DIR": str(tmp_path / "claude")}
+    printed = known.run("hook", "run", input=event, env=environment).stdout
+    assert "1 unprocessed learning marker" in printed
+    assert "1 item waiting" in printed
 
 
 def test_install_and_uninstall_touch_nothing_else_in_the_settings(repo):
-    theirs = {
-        "model": "é",
-        "hooks": {
-            "PreToolUse": [
-                {
-                    "matcher": "Bash",
-                    "hooks": [{"type": "command", "command": "rota hook guard # rota-hook"}],
-                }
-            ]
-        },
-    }
+    their_hook = {"type": "command", "command": "rota hook guard # rota-hook"}
+    theirs = {"model": "é", "hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [their_hook]}]}}
     text = json.dumps(theirs, indent=4, ensure_ascii=False) + "\n"
     repo.write({".claude/settings.json": text})
     for _ in range(2):
         repo.run("hook", "install")
     hooks = json.loads(repo.read(".claude/settings.json"))["hooks"]
-    assert ([group["matcher"] for group in hooks["PreToolUse"]], len(hooks["SessionStart"])) == (
-        ["Bash", "Edit|Write"],
-        1,
-    )
+    assert [group["matcher"] for group in hooks["PreToolUse"]] == ["Bash", "Edit|Write"]
+    assert len(hooks["SessionStart"]) == 1
+
     repo.run("hook", "uninstall")
     assert repo.read(".claude/settings.json") == text
+
     repo.write({".claude/settings.json": "{,"}).run("hook", "install", status=3)
     assert repo.read(".claude/settings.json") == "{,"
 
 
 def test_init_installs_the_skill_alone(repo):
     repo.run("init", "--skill")
-    assert (list(repo.snapshot()), list(repo.entries())) == (
-        [".claude/skills/learnsite/SKILL.md"],
-        ["skill:learnsite"],
-    )
+    assert list(repo.snapshot()) == [".claude/skills/learnsite/SKILL.md"]
+    assert list(repo.entries()) == ["skill:learnsite"]
 
 
 def test_a_zeroed_page_of_the_index_gives_no_wrong_answer(known):
     right = found(known, "warm")
     (file,) = Store(known.root).folder.glob("index")
-    for page in range(1, file.stat().st_size // 4096):
+    for page in range(1, file.stat().st_size // SQLITE_PAGE_BYTES):
+        start = page * SQLITE_PAGE_BYTES
+        end = start + SQLITE_PAGE_BYTES
         whole = file.read_bytes()
-        file.write_bytes(whole[: page * 4096] + bytes(4096) + whole[(page + 1) * 4096 :])
-        assert [
-            (hit["path"], hit["line"]) for hit in Index(known.root).search("warm", (), 10)
-        ] == right
+        file.write_bytes(whole[:start] + bytes(SQLITE_PAGE_BYTES) + whole[end:])
+        assert places(Index(known.root).search("warm", (), 10)) == right
 
 
 def test_the_hook_answers_with_a_damaged_record_or_no_cache_at_all(known, monkeypatch):
     first = edit(known)
     (record,) = Store(known.root).folder.glob("told-*")
     record.write_bytes(b"not a database" * 100)
-    assert [edit(known), edit(known)] == [first, None]
+    assert edit(known) == first
+    assert edit(known) is None
     monkeypatch.setenv("XDG_CACHE_HOME", str(record))
     assert edit(known) == first

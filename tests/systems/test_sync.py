@@ -38,18 +38,13 @@ def test_a_broken_file_is_refused_and_the_others_are_synced(wiki, text, line):
 
 
 def test_a_read_only_file_is_refused_and_the_site_still_builds(wiki):
-    (wiki.write({"CLAUDE.md": "# P\n"} | AGENT).root / "CLAUDE.md").chmod(0o444)
+    wiki.write({"CLAUDE.md": "# P\n"} | AGENT)
+    (wiki.root / "CLAUDE.md").chmod(0o444)
     site = wiki.build()
     assert "CLAUDE.md:1: The file is read-only" in site.log
-    assert (
-        wiki.read("CLAUDE.md"),
-        site.has("wiki/m/"),
-        "About x." in wiki.read("agents/a/agent.md"),
-    ) == (
-        "# P\n",
-        True,
-        True,
-    )
+    assert wiki.read("CLAUDE.md") == "# P\n"
+    assert site.has("wiki/m/")
+    assert "About x." in wiki.read("agents/a/agent.md")
 
 
 def test_markers_in_code_are_not_markers(wiki):
@@ -65,15 +60,14 @@ def test_a_symlink_survives_and_its_target_has_each_block_once(wiki):
     for _ in range(2):
         wiki.run("sync")
     assert (wiki.root / "CLAUDE.md").is_symlink()
-    assert [wiki.read("AGENTS.md").count(marker) for marker in (BEGIN, "rota-knowledge-start")] == [
-        1,
-        1,
-    ]
+    assert wiki.read("AGENTS.md").count(BEGIN) == 1
+    assert wiki.read("AGENTS.md").count("rota-knowledge-start") == 1
     assert (wiki.root / "AGENTS.md").stat().st_mode & 0o777 == 0o640
 
 
 def test_a_link_out_of_the_root_is_not_written_through(wiki):
-    (wiki.write({"../outside.md": "# Mine\n"}).root / "CLAUDE.md").symlink_to("../outside.md")
+    wiki.write({"../outside.md": "# Mine\n"})
+    (wiki.root / "CLAUDE.md").symlink_to("../outside.md")
     wiki.run("sync", status=3)
     assert wiki.read("../outside.md") == "# Mine\n"
 
@@ -81,7 +75,8 @@ def test_a_link_out_of_the_root_is_not_written_through(wiki):
 @pytest.mark.parametrize("stub", ["@AGENTS.md\n", "@./AGENTS.md"])
 def test_a_claude_md_that_only_imports_is_left_alone(wiki, stub):
     wiki.write({"CLAUDE.md": stub, "AGENTS.md": "# P\n"}).run("sync")
-    assert (wiki.read("CLAUDE.md"), BEGIN in wiki.read("AGENTS.md")) == (stub, True)
+    assert wiki.read("CLAUDE.md") == stub
+    assert BEGIN in wiki.read("AGENTS.md")
 
 
 def test_crlf_and_the_byte_order_mark_survive_and_a_second_sync_writes_nothing(wiki):
@@ -114,16 +109,10 @@ def test_ours_goes_outside_another_tools_block(wiki):
 
 
 def test_a_summary_neither_imports_nor_ends_the_block(repo):
-    repo.write(
-        {
-            "CLAUDE.md": "# P\n",
-            ".atl/wiki/a.md": f"Ask @docs/keys.md first --> then {END} mail a@b.example",
-        }
-    ).run("sync")
-    assert (
-        "Ask `@docs/keys.md` first --&gt; then &lt;!-- wiki:index:end --&gt; mail a@b.example\n"
-        in repo.read("CLAUDE.md")
-    )
+    summary = f"Ask @docs/keys.md first --> then {END} mail a@b.example"
+    repo.write({"CLAUDE.md": "# P\n", ".atl/wiki/a.md": summary}).run("sync")
+    escaped = "Ask `@docs/keys.md` first --&gt; then &lt;!-- wiki:index:end --&gt; mail a@b.example"
+    assert f"{escaped}\n" in repo.read("CLAUDE.md")
     repo.run("sync", "--check")
 
 
@@ -137,19 +126,20 @@ def test_check_and_diff_name_what_is_stale_and_write_nothing(wiki):
 
 
 def test_reset_drops_curation(wiki):
-    curated = "# A\n\n## Knowledge Base\n\nMine.\n\n### Star ⭐\nOld.\n-> [Details](children/x.md)\n\n## After\n"
+    curated = (
+        "# A\n\n## Knowledge Base\n\nMine.\n\n"
+        "### Star ⭐\nOld.\n-> [Details](children/x.md)\n\n## After\n"
+    )
+    wiki.write(AGENT)
     wiki.write(
-        AGENT
-        | {
+        {
             "agents/a/agent.md": curated,
             "CLAUDE.md": f"{BEGIN}\n### Mine\n- [m](.atl/wiki/m.md) — Mine.\n{END}\n",
         }
     )
     wiki.run("sync", "--reset")
-    assert (
-        wiki.read("agents/a/agent.md")
-        == "# A\n\n## Knowledge Base\n\n### X\nAbout x.\n→ [Details](children/x.md)\n\n## After\n"
-    )
+    plain = "# A\n\n## Knowledge Base\n\n### X\nAbout x.\n→ [Details](children/x.md)\n\n## After\n"
+    assert wiki.read("agents/a/agent.md") == plain
     assert wiki.read("CLAUDE.md").startswith(f"{BEGIN}\n## 📚 Knowledge map\n")
     assert "Mine" not in wiki.read("CLAUDE.md")
 
@@ -161,7 +151,8 @@ def test_the_plugins_sync_and_blocks_options(wiki):
     wiki.configure(sync="never").build("--strict")
     before = wiki.configure(blocks=["knowledge-base"]).snapshot()
     wiki.build("--strict")
-    assert (wiki.changed_since(before), wiki.read("CLAUDE.md")) == (["agents/a/agent.md"], "# P\n")
+    assert wiki.changed_since(before) == ["agents/a/agent.md"]
+    assert wiki.read("CLAUDE.md") == "# P\n"
 
 
 @pytest.mark.parametrize(
@@ -171,19 +162,19 @@ def test_the_plugins_sync_and_blocks_options(wiki):
 )
 def test_a_block_that_takes_a_file_past_its_budget_warns(wiki, name, text, limit):
     (problem,) = wiki.write({name: text}).json("sync")["problems"]
-    assert (problem["severity"], problem["path"], limit in problem["message"]) == (
-        "warning",
-        name,
-        True,
-    )
+    assert problem["severity"] == "warning"
+    assert problem["path"] == name
+    assert limit in problem["message"]
 
 
 def test_a_fresh_clone_derives_the_same_blocks(wiki):
-    listed = f"# P\n{BEGIN}\n- [secret](.atl/wiki/secret.md) — Listed by hand.\n{END}\n"
+    wiki.write(AGENT | candidate("t-0001"))
     wiki.write(
-        AGENT
-        | candidate("t-0001")
-        | {"CLAUDE.md": listed, ".gitignore": ".tickets/\nsecret.md\n*.local.md\n.rota/\n"}
+        {
+            "CLAUDE.md": f"# P\n{BEGIN}\n- [secret](.atl/wiki/secret.md) — Listed by hand.\n{END}\n",
+            ".gitignore": ".tickets/\nsecret.md\n*.local.md\n.rota/\n",
+            ".rota/KNOWLEDGE.md": "## canary\n",
+        }
     )
     hidden = (
         ".atl/wiki/secret.md",
@@ -191,12 +182,11 @@ def test_a_fresh_clone_derives_the_same_blocks(wiki):
         "agents/a/children/secret.md",
         "agents/a/children/b.local.md",
     )
-    wiki.write(
-        dict.fromkeys(hidden, child("canary", "canary")) | {".rota/KNOWLEDGE.md": "## canary\n"}
-    ).commit().run("sync")
-    assert sorted(wiki.git("status", "--porcelain").split()) == sorted(
-        ["M", "M", "??", "CLAUDE.md", "agents/a/agent.md", "LEARNINGS.md"]
-    )
+    wiki.write(dict.fromkeys(hidden, child("canary", "canary")))
+    wiki.commit().run("sync")
+    status = wiki.git("status", "--porcelain").splitlines()
+    assert sorted(status) == [" M CLAUDE.md", " M agents/a/agent.md", "?? LEARNINGS.md"]
+
     clone = wiki.commit().clone()
     clone.run("sync", "--check")
     assert not any(b"canary" in data for data in clone.snapshot().values())
@@ -205,24 +195,19 @@ def test_a_fresh_clone_derives_the_same_blocks(wiki):
 
 def test_a_sync_killed_at_any_step_leaves_every_file_whole(wiki):
     before = wiki.write({"CLAUDE.md": "# P\n"} | AGENT).commit().snapshot()
-    after = wiki.clone()
-    after.run("sync")
+    finished = wiki.clone()
+    finished.run("sync")
+    after = finished.snapshot()
     for killed in killed_at_each_step(wiki, "sync"):
-        assert all(
-            data in (before[name], after.snapshot()[name])
-            for name, data in killed.snapshot().items()
-        )
+        for name, data in killed.snapshot().items():
+            assert data in (before[name], after[name]), name
         killed.run("sync")
-        assert killed.snapshot() == after.snapshot()
+        assert killed.snapshot() == after
 
 
 def test_the_pre_commit_hooks_run(wiki):
-    hooks = {
-        hook["id"]: hook
-        for hook in yaml.safe_load(
-            (Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text()
-        )
-    }
+    declared = yaml.safe_load((Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text())
+    hooks = {hook["id"]: hook for hook in declared}
     wiki.write({"CLAUDE.md": "# P\n"})
     for name, status in (
         ("learnsite-sync-check", 1),
@@ -230,4 +215,5 @@ def test_the_pre_commit_hooks_run(wiki):
         ("learnsite-sync-check", 0),
     ):
         assert hooks[name]["pass_filenames"] is False
-        wiki.run(*shlex.split(hooks[name]["entry"])[1:], status=status)
+        arguments = shlex.split(hooks[name]["entry"])[1:]
+        wiki.run(*arguments, status=status)
