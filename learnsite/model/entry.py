@@ -56,7 +56,7 @@ class Waiting:
     subject: PendingLearning | PendingContradiction | PendingProposal | None = None
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False)
 class Entry:
     """A whole file, or a bullet, row or heading inside one. Two entries are never equal."""
 

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
-from functools import partial
 
 from learnsite.model.details import Ticket
 from learnsite.model.entry import RETIRED_STATUSES, Entry, Relation, RelationType
@@ -126,15 +125,3 @@ def _date(reporter: Reporter, note: Note, body: str, keys: tuple[str, ...]) -> s
         line = note.body_line + body.count("\n", 0, updated.start())
         return reporter.day(updated[1], note.path, line)
     return dates.leading_day(note.stem)
-
-
-Part = Callable[[Tree], Iterable[Entry]]
-
-
-def folder_parts(tree: Tree, folder: str | None, system: str, kind: str) -> Iterator[Part]:
-    def read(note: Note, key: str, tree: Tree) -> Iterator[Entry]:
-        entry = note_entry(tree, note, system, kind, key)
-        entry.group = key.rpartition("/")[0]
-        yield entry
-
-    return (partial(read, *pair) for pair in claim_folder(tree, folder).items())
