@@ -78,7 +78,7 @@ def checked(given: Mapping[str, Any]) -> dict[str, Any]:
     if error is None:
         return values
     option = error.absolute_path[0] if error.absolute_path else error.instance
-    raise OptionError(str(option), _reason(error.instance, error.schema))  # type: ignore[arg-type]
+    raise OptionError(str(option), _reason(error.instance, error.schema))
 
 
 def _long_form(value: Any, rule: Schema) -> Any:

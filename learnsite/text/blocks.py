@@ -26,7 +26,7 @@ _IMPORT = re.compile(r"(?<![\w/`])\\?(@[\w~./-][^\s`]*?)(?=[.,;:!?)*_]*(?:\s|$))
 _ABSOLUTE_URL = re.compile(r"[a-z][a-z0-9+.-]*://")
 _OPENS_BLOCK = re.compile(
     r"#{1,6}(\s|$)"  # a heading
-    r"|```|~~~"  # a fence
+    r"|(?:[-*+>]\s*|\d+[.)]\s+)*+(?:```|~~~)"  # a fence, which may lie in a list or a quote
     r"|[-=_*\s]+$"  # a rule, or the line under a heading
     r"|<(?i:pre|div|details|table|p|ul|ol|h\d|hr)\b"
     r"|\[[^\]]+\]:"  # a link's definition

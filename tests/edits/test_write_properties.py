@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from random import Random
 
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from learnsite.source.options import Options
@@ -121,6 +121,7 @@ def test_a_new_block_only_adds_bytes(text, state):
 
 
 @given(prose, prose, st.lists(pages, min_size=1, max_size=3))
+@example("", "", [{"a": "- ```<!--"}])
 def test_bytes_outside_a_knowledge_base_never_change(above, below, states):
     with scratch() as repo:
         head = f"Intro\n{above}\n## Knowledge Base\n\nPreamble.\n"
