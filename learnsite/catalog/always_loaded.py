@@ -40,6 +40,7 @@ class _Contents(NamedTuple):
 
     costs: list[Cost]
     imports: list[tuple[Reference, str]]  # each with the path that it names
+    references: list[Reference]
     managed: set[int]  # the lines inside blocks
     origin: Entry  # from where its links are followed
 
@@ -77,7 +78,7 @@ def _examine_file(contents: _Contents, resolver: Resolver, found: AlwaysLoaded) 
             imported.append(path)
         else:
             missing.append(_Missing(reference, (path,)))
-    for reference in parse(contents.origin.body).references:
+    for reference in contents.references:
         target = resolver.resolve(contents.origin, reference)
         if target.entry and reference.line not in contents.managed:
             found.cited.add(target.entry.source)
@@ -91,12 +92,39 @@ def _examine_file(contents: _Contents, resolver: Resolver, found: AlwaysLoaded) 
 def _contents(note: Note) -> _Contents:
     outline = Outline(note.text)
     spans = sorted(blocks.all_blocks(outline), key=lambda block: block[1])
+    managed = {number for _, begin, end in spans for number in range(begin + 1, end)}
     return _Contents(
         costs=_costs(note.path, outline, spans),
         imports=list(_imports(note.path, outline)),
-        managed={number for _, begin, end in spans for number in range(begin + 1, end)},
+        references=_references(outline, managed),
+        managed=managed,
         origin=Entry("", "note", "", "", note.path, body=note.text, whole_file=True),
     )
+
+
+def _references(outline: Outline, managed: set[int]) -> list[Reference]:
+    """Return a file's references, in the order of their lines.
+
+    A block may list thousands of notes, and changes with each new one. So each of its lines that
+    is a whole list item is parsed apart, which the cache then spares.
+    """
+    apart = {
+        token.map[0]: outline.lines[token.map[0]]
+        for token in outline.tokens
+        if token.type == "list_item_open" and token.level == 1 and token.map
+        if token.map[0] in managed and token.map[1] == token.map[0] + 1
+    }
+    rest = ("" if number in apart else line for number, line in enumerate(outline.lines))
+    found = list(parse("\n".join(rest)).references)
+    for number, line in apart.items():
+        found += [reference._replace(line=number) for reference in _references_of_item(line)]
+    return sorted(found, key=lambda reference: reference.line)
+
+
+@cached
+def _references_of_item(line: str) -> list[Reference]:
+    """These are cached apart from `parse`, whose results are pruned while the file is unchanged."""
+    return parse(line).references
 
 
 def _costs(path: str, outline: Outline, spans: list[tuple[str, int, int]]) -> list[Cost]:

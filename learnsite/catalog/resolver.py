@@ -61,14 +61,12 @@ class Resolver:
         return Target(lesson) if lesson else self._path(*path.split("#", 1))
 
     def _link(self, origin: Entry, typed: str) -> Target:
-        if _WEB.match(typed):
-            return Target(url=typed)
-        address, fragment = _address_and_fragment(typed)
+        address, path, fragment = _link_parts(origin.source.rpartition("/")[0], typed)
         if address is None:
-            return NOWHERE
+            return Target(url=typed) if _WEB.match(typed) else NOWHERE
         if not address:
             return self._within(origin, fragment) if fragment else NOWHERE
-        target = self._path(_beside(origin.source, address), fragment)
+        target = self._path(path, fragment)
         if target.fault == "missing" and _PLACEHOLDER.search(address):
             return NOWHERE
         if target.fault not in _NOT_THERE or address.startswith("."):
@@ -196,13 +194,18 @@ class Resolver:
         return Target(entry, fault="no-anchor")
 
 
-def _address_and_fragment(typed: str) -> tuple[str | None, str]:
-    """Split a link's target. The address is None if it has a scheme that no site can follow."""
+@cached
+def _link_parts(folder: str, typed: str) -> tuple[str | None, str, str]:
+    """Return a link's address, the path that it names from this folder, and its fragment.
+
+    There is no address if the link has a scheme.
+    """
     address, _, fragment = typed.partition("#")
     address = unquote(address.partition("?")[0]).replace("\\", "/")
-    if _OTHER_SCHEME.match(address):
-        return None, ""
-    return _cited_lines(address, unquote(fragment))
+    if _WEB.match(typed) or _OTHER_SCHEME.match(address):
+        return None, "", ""
+    address, fragment = _cited_lines(address, unquote(fragment))
+    return address, _joined(folder, address), fragment
 
 
 def _cited_lines(address: str, fragment: str) -> tuple[str, str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from datetime import date
@@ -180,4 +181,5 @@ class Run:
         self._added = []
         self._late = []
         self.assembly = None
+        gc.collect()  # now, and not in the middle of the first edit
         return ours

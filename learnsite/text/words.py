@@ -11,6 +11,8 @@ CODE_SPAN = re.compile(r"(?<![`\\])(`+)(?!`)(.+?)(?<!`)\1(?!`)")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?![a-z])|(?<=[。！？])")
 # Kana and Chinese characters, which are written without spaces.
 _UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff]+")
+_ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
+_ASCII_SIGNS_TO_SPACES = bytes.maketrans(_ASCII_SIGNS, b" " * len(_ASCII_SIGNS))
 _WORD = re.compile(r"[^\W_]+")
 _NOT_IN_SLUG = re.compile(r"[^\w -]")
 _SLUG_CHARACTERS = 80
@@ -145,11 +147,9 @@ def character_pairs(text: str, *, whole: bool = True) -> list[str]:
 
 
 def lower_words(text: str) -> list[str]:
-    """Return the runs of letters and digits, in lower case."""
-    found = []
-    for word in text.lower().split():
-        if word.isalnum():  # most are, and this is far cheaper than the pattern
-            found.append(word)
-        else:
-            found += _WORD.findall(word)
-    return found
+    """Return a text's runs of letters and digits, in lower case."""
+    # Splitting is far cheaper than matching, and leaves little to match.
+    words = text.lower().encode(errors="replace").translate(_ASCII_SIGNS_TO_SPACES).decode().split()
+    if text.isascii():
+        return words
+    return [run for word in words for run in ((word,) if word.isalnum() else _WORD.findall(word))]
