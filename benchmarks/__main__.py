@@ -69,6 +69,7 @@ def builds(label: str, ours: Path, small: bool, rounds: int) -> None:
 def serves(label: str, ours: Path, small: bool, rounds: int) -> None:
     wiki, ticket = min((ours / ".atl/wiki").glob("*.md")), min((ours / ".tickets").iterdir())
     results: dict[str, list[measure.Run]] = defaultdict(list)
+    corpus.write(ours, {"docs/guide.md": f"# Guide\n\nSee [a note](wiki/{wiki.name}).\n"})
     with ExitStack() as stack:
         server = stack.enter_context(measure.serving(BIN / "mkdocs", ours))
         note(f"Idle server, {label}", f"{server.idle_percent():.1f}% of a core")

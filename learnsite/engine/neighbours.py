@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from pathlib import Path
+from urllib.parse import unquote
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.pages import Page
 
 _USES_PAGES = re.compile(rb"\{[{%][^}]*(?<![.\w])pages\b")
 _INCLUDES = re.compile(r"8<|\{!")
+_LAST_WORD = re.compile(r"(?<![\w-])([\w-]*+)\.md\b")
 _EVENTS_WITHOUT_PAGES = ("startup", "shutdown", "serve", "config")
 
 
@@ -32,3 +34,19 @@ def may_include_notes(config: MkDocsConfig, own_pages: list[Page]) -> bool:
     """Return whether one of the user's pages may hold a note's text, by a Markdown extension."""
     is_able = any(re.search("snippets|include", str(name)) for name in config.markdown_extensions)
     return is_able and any(_INCLUDES.search(page.markdown or "") for page in own_pages)
+
+
+class NamedPages:
+    """The pages of ours that the user's own pages or navigation may name. It errs towards yes."""
+
+    def __init__(self, config: MkDocsConfig, own_pages: list[Page]) -> None:
+        texts = [repr(config.nav), *(page.markdown or "" for page in own_pages)]
+        self._endings = {ending for text in texts for ending in _endings(unquote(text))}
+
+    def __contains__(self, page: str) -> bool:
+        return bool(self._endings) and not self._endings.isdisjoint(_endings(f"{page}.md"))
+
+
+def _endings(text: str) -> list[str]:
+    """Return the last word of each name of a Markdown file, whatever stands before that."""
+    return _LAST_WORD.findall(text.replace("/index.md", ".md"))

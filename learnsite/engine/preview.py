@@ -21,7 +21,7 @@ from learnsite.edits.writes import write_tree
 from learnsite.engine import console, own_search
 from learnsite.engine.insides.server import Server
 from learnsite.engine.moment import Moment
-from learnsite.engine.neighbours import may_include_notes
+from learnsite.engine.neighbours import NamedPages, may_include_notes
 from learnsite.engine.run import Run
 from learnsite.engine.watch import Watcher
 from learnsite.errors import LearnsiteError, describe
@@ -64,6 +64,7 @@ class Preview:
         self._moment = run.moment
         self._folder = Path(run.config.site_dir)
         self._site = run.assembly
+        self._named = NamedPages(run.config, run.own_pages)
         self._outline = self._outline_of(self._site)
         # Our files on disk, by their names as a file system may fold them.
         self._current = {path.casefold(): path for path in run.hand_over()}
@@ -79,8 +80,8 @@ class Preview:
 
     def _outline_of(self, site: Assembly) -> object:
         """Return all of our site that bears on what MkDocs has built."""
-        may_name_ours = self._run.own_pages or self._run.config.nav
-        return site.outline(), site.names() if may_name_ours else None
+        named = [pair for pair in site.names() if pair[0] in self._named]
+        return site.outline(), site.catalog.own_pages, named
 
     def _on_change(self) -> None:
         """The watcher calls this under the lock."""
@@ -110,10 +111,13 @@ class Preview:
         self._site = self._moment.assemble(self._run.surroundings, self._run.settings)
         self._old |= self._current
         self._current = {}
-        if self._outline_of(self._site) != self._outline:
+        problems = list(self._site.catalog.problems)
+        has_warnings = any(problem.severity != "info" for problem in problems)
+        must_fail = self._run.config.strict and has_warnings  # which only a build of MkDocs' does
+        if must_fail or self._outline_of(self._site) != self._outline:
             self._rebuild()
             return
-        self._moment.report(list(self._site.catalog.problems))
+        self._moment.report(problems)
         seconds = time.monotonic() - started
         console.say(
             [f"Detected file changes; updated in {seconds:.2f} seconds. Reloading browsers"]

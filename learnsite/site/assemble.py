@@ -55,12 +55,12 @@ class Assembly:
         """Return what every page of the theme may show: the sections, and the other fixed files."""
         return list(self._site.by_section), list(self._first_files.values())
 
-    def names(self) -> list[object]:
-        """Return what the user's own pages and navigation can tell of ours."""
-        entries = [
-            (entry.page, entry.title, entry.group, entry.source) for entry in self.catalog.entries
-        ]
-        return [entries, list(self._site.tags), self.catalog.own_pages]
+    def names(self) -> Iterator[tuple[str, object]]:
+        """Yield each page of an entry or a tag, with what a link or a navigation shows of it."""
+        for entry in self.catalog.entries:
+            yield entry.page, (entry.title, entry.group, entry.source)
+        for tag in self._site.tags.values():
+            yield tag.page, tag.name
 
     def records(self) -> list[Record]:
         """Return what search knows of each entry."""

@@ -68,6 +68,7 @@ def test_material_renders_one_frame_for_many_notes(counted):
 
 
 def test_after_an_edit_the_server_makes_only_the_file_that_is_asked_for(counted):
+    counted.write({"docs/index.md": "# Home\n\nSee [a note](wiki/n7.md)."})
     with counted.serve() as live:
         renderings = counted.read("renderings.txt")
         counted.write({".atl/wiki/new.md": "Quince."})

@@ -249,3 +249,13 @@ def test_the_page_of_a_note_that_is_renamed_and_renamed_back_returns(repo, chrom
         page.get_by_role("heading", name="404").wait_for()
         renamed.rename(note)
         expect(page.locator("[data-source]")).to_have_text("Quince.", timeout=30_000)
+
+
+def test_the_users_own_link_and_navigation_follow_the_notes_that_they_name(repo):
+    repo.write({"docs/index.md": "[Pool](wiki/our%20pool.md)", ".atl/wiki/pump.md": "# Pump"})
+    with repo.configure(site={"nav": ["index.md", "wiki/pump.md"]}).serve() as live:
+        assert 'href="wiki/our%20pool/"' not in live.get("")
+        repo.write({".atl/wiki/our pool.md": "Text."})
+        eventually(lambda: 'href="wiki/our%20pool/"' in live.get(""))
+        repo.write({".atl/wiki/pump.md": "# Quince"})
+        eventually(lambda: "Quince" in live.get(""))
