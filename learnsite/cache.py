@@ -1,7 +1,9 @@
 """The one cache. It has a part in memory, for functions, and a part on disk, for whole results.
 
-Both are keyed by content, so nothing in them is ever made invalid. It only falls out of use, and
-is then pruned. The edit hook imports this module, so it must stay light.
+Both are keyed by content, or by a file's stamp that changes with it. So nothing in them is ever
+made invalid: it only falls out of use, and is then pruned.
+
+The edit hook imports this module, so it must stay light.
 """
 
 from __future__ import annotations

@@ -64,8 +64,9 @@ def follow(entries: Sequence[Entry], resolver: Resolver) -> Links:
                 failures.append(_Failure(entry, located, target))
         for relation in entry.relations:
             if other := resolver.resolve(entry, Reference("wikilink", relation.name, 0, "")).entry:
-                links.successors[other] = entry
-                contexts.setdefault(other, f"Supersedes {relation.name}")
+                contexts.setdefault(other, f"{relation.type.capitalize()} {relation.name}")
+                if relation.type == "supersedes":
+                    links.successors[other] = entry
         contexts.pop(entry, None)
         links.outgoing[entry] = [Link(entry, other, context) for other, context in contexts.items()]
         for link in links.outgoing[entry]:

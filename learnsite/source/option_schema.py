@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from learnsite.errors import UsageError
+from learnsite.model import kinds
 from learnsite.model.kinds import CURRENT_SECTIONS, HISTORY_SECTIONS, KINDS
 
 BLOCKS = (
@@ -17,7 +18,7 @@ BLOCKS = (
     "rota-knowledge",
     "rota-decisions",
 )
-SECTIONS = (*CURRENT_SECTIONS, *HISTORY_SECTIONS, "review", "health")
+SECTIONS = tuple(name for name in kinds.SECTIONS if name != "tags")  # which follows the entries
 SECTION_GROUPS = {"current": CURRENT_SECTIONS, "history": HISTORY_SECTIONS}
 
 Schema = dict[str, Any]

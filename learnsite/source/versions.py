@@ -10,7 +10,7 @@ from learnsite.source.protocol import Source
 
 @dataclass(frozen=True, slots=True)
 class FileVersion:
-    """An argument for a cached function. It equals another while the file has the same content."""
+    """An argument for a cached function. It equals another while the file is unchanged."""
 
     path: str
     version: Hashable
