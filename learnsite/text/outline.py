@@ -37,13 +37,23 @@ class _Structure(NamedTuple):
     sections: list[Section]
 
 
+def block_tokens(text: str) -> list[Token]:
+    """Return the blocks after the front matter, with the line numbers of the whole text.
+
+    The cache keeps an Outline's tokens, which take several times the room of their text. So this
+    is for a caller that looks once at each of many files.
+    """
+    _, body, body_line = frontmatter.split(text)
+    return blocks_only().parse("\n" * (body_line - 1) + body)
+
+
 @cached  # each block of a file asks for its structure, several times
 def _structure(text: str) -> _Structure:
     _, body, body_line = frontmatter.split(text)
     first_line = body_line - 1
-    tokens = blocks_only().parse("\n" * first_line + body)
     if first_line > 0 and body.startswith("\n"):  # that only ends the front matter's last line
         first_line += 1
+    tokens = block_tokens(text)
     code: set[int] = set()
     for token in tokens:
         if token.map and token.type in ("fence", "code_block"):

@@ -20,7 +20,7 @@ from learnsite.systems.atl.map_items import read_map
 from learnsite.systems.atl.map_revision import revise
 from learnsite.systems.notes import key_below
 from learnsite.text import blocks
-from learnsite.text.outline import Outline
+from learnsite.text.outline import Outline, block_tokens
 from learnsite.text.words import one_line
 
 BLOCK = "knowledge-map"
@@ -105,7 +105,7 @@ def _summary(page: Note) -> str:
 
 def _first_line(text: str) -> str:
     """Return a page's first line of prose, past the v1 template's `Last updated` quote."""
-    for before, token in pairwise(Outline(text).tokens):
+    for before, token in pairwise(block_tokens(text)):
         if before.type != "paragraph_open":
             continue
         for line in token.content.split("\n"):
