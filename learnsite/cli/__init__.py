@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -67,6 +69,7 @@ def main(folder: Path | None) -> None:
 
 def run() -> None:
     """Run the command line. This is the one place where errors become exit statuses."""
+    atexit.register(gc.freeze)  # a last collection of garbage takes a tenth of a short command
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A title must not crash a console that cannot show it.
         sys.stdout.reconfigure(errors="replace")
