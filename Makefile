@@ -11,7 +11,7 @@ build: .venv/ready
 	$(BIN)/mkdocs build --strict $(ARGS)
 
 test: .venv/ready
-	$(BIN)/pytest -n auto $(ARGS)
+	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
 
 lint: .venv/ready
 	$(BIN)/ruff check .

@@ -10,6 +10,12 @@ from hypothesis import HealthCheck, Phase, settings
 
 from tests.harness import Repo, example_copy, serving
 
+# Describing each element that passes would take most of axe's time.
+AXE_RUN = """
+axe.run({include: ['.ls-page, .ls-search']}, {resultTypes: ['violations']})
+   .then(results => results.violations)
+"""
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -127,7 +133,7 @@ def axe():
 
     def faults(page):
         page.evaluate(script.read_text())
-        found = page.evaluate("axe.run({include: ['.ls-page, .ls-search']})")["violations"]
+        found = page.evaluate(AXE_RUN)
         return [
             (page.url, rule["id"], rule["nodes"][0]["html"])
             for rule in found
