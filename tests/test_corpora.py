@@ -11,7 +11,7 @@ from learnsite.catalog.links import references
 from learnsite.catalog.load import load
 from learnsite.source.project import open_project
 from learnsite.source.worktree import WorkTree
-from tests.harness import child
+from tests.harness import Site, child
 from tests.samples import candidate
 
 COUNTS = {
@@ -65,6 +65,98 @@ def test_each_corpus_builds_whole(corpus, name):
         for entry in children:
             ours = structure(site.note(entry["url"]))
             assert ours == structure_by_comrak(repo.read(entry["source"])), entry["source"]
+
+
+def tickets(entries, *statuses):
+    return [entry for entry in entries if entry["kind"] == "ticket" and entry["status"] in statuses]
+
+
+def relations(entries, *types):
+    return [one for entry in entries for one in entry["relations"] if one["type"] in types]
+
+
+def tasks(site):
+    """Return the ticked boxes of all features, and all their boxes."""
+    bars = site.content("tickets/").select("progress")
+    return sum(int(bar["value"]) for bar in bars), sum(int(bar["max"]) for bar in bars)
+
+
+@pytest.fixture
+def unconfigured(corpus, tmp_path):
+    """Return a function that builds a corpus as it is, and gives its site and its entries."""
+
+    def build(name):
+        corpus(name).run("build", "-d", tmp_path / "site")
+        site = Site(tmp_path / "site")
+        assert site.dead_links() == []
+        return site, list(site.catalog.values())
+
+    return build
+
+
+def test_compound(unconfigured):
+    _, entries = unconfigured("compound")
+    folders = Counter(
+        (entry["kind"], entry["source"].split("/")[1])
+        for entry in entries
+        if "/" in entry["source"]
+    )
+    assert folders["solution", "solutions"] == 80
+    assert folders["plan", "plans"] == 111
+    assert folders["plan", "brainstorms"] == 29
+    with_origin = [entry for entry in entries if "origin" in entry["properties"]]
+    assert Counter(bool(entry["relations"]) for entry in with_origin) == {True: 26, False: 8}
+
+
+def test_backlog(unconfigured):
+    _, entries = unconfigured("backlog")
+    live = tickets(entries, "done", "to do")
+    assert len(live) == 613
+    assert [len(tickets(entries, status)) for status in ("done", "archived", "draft")] == [
+        576,
+        45,
+        16,
+    ]
+    assert len(relations(live, "depends-on")) == 88
+    assert len(relations(live, "parent")) == 116
+
+
+def test_openspec(unconfigured):
+    _, entries = unconfigured("openspec")
+    assert Counter(entry["kind"] for entry in entries)["spec"] == 36
+    assert len(tickets(entries, "active")) == 22
+    assert len(tickets(entries, "archived")) == 83
+    assert len(relations(entries, "changes")) == 149
+
+
+def test_beads(unconfigured):
+    _, entries = unconfigured("beads")
+    assert len(tickets(entries, "closed")) == 208
+    assert len(tickets(entries, "open", "in_progress")) == 16
+    assert len(relations(entries, "depends-on", "parent", "related")) == 183
+
+
+@pytest.mark.parametrize(
+    ("name", "counts", "boxes"),
+    [
+        ("kiro", {("kiro", "ticket"): 13, ("rules", "instruction"): 4}, (299, 330)),
+        (
+            "speckit",
+            {("spec-kit", "ticket"): 4, ("adr", "decision"): 6, ("memories", "note"): 20},
+            (379, 389),
+        ),
+        ("memory-bank", {("memories", "note"): 6, ("rules", "instruction"): 3}, None),
+        ("madr", {("adr", "decision"): 19}, None),
+    ],
+)
+def test_the_other_layouts(unconfigured, name, counts, boxes):
+    site, entries = unconfigured(name)
+    found = Counter((entry["system"], entry["kind"]) for entry in entries)
+    assert {key: found[key] for key in counts} == counts
+    assert not [
+        entry for entry in entries if re.search(r"template|\.kiro/settings", entry["source"])
+    ]
+    assert (tasks(site) if boxes else None) == boxes
 
 
 def structure_by_comrak(text):

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import posixpath
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from math import ceil
 from typing import NamedTuple
 
 from learnsite.cache import cached
+from learnsite.catalog import loading
 from learnsite.catalog.resolver import Resolver
-from learnsite.model.catalog import Cost
+from learnsite.model.catalog import Cost, Load
 from learnsite.model.entry import Entry
 from learnsite.model.problem import Problem, Severity
 from learnsite.source.note import Note
@@ -20,17 +18,13 @@ from learnsite.systems import instructions
 from learnsite.text import blocks
 from learnsite.text.document import Reference, parse
 from learnsite.text.outline import Outline
-from learnsite.text.words import CODE_SPAN
 
 _FILES = (instructions.CLAUDE, f".claude/{instructions.CLAUDE}", instructions.AGENTS)
-_IMPORT = re.compile(r"(?<!\S)@((?:\.{0,2}/)?[\w.-][\w./-]*\w)")
-_BYTES_PER_TOKEN = 4
 
 
 @dataclass
 class AlwaysLoaded:
     tree: Tree  # which holds what reading the files met with
-    costs: list[Cost] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     cited: set[str] = field(default_factory=set)  # the sources linked outside the managed blocks
 
@@ -38,7 +32,6 @@ class AlwaysLoaded:
 class _Contents(NamedTuple):
     """What follows from one file's text."""
 
-    costs: list[Cost]
     imports: list[tuple[Reference, str]]  # each with the path that it names
     references: list[Reference]
     managed: set[int]  # the lines inside blocks
@@ -50,7 +43,15 @@ class _Missing(NamedTuple):
     tried: tuple[str, ...]
 
 
+def costs(tree: Tree, loads: Sequence[Load]) -> list[Cost]:
+    """Return the size of each part of the files that Claude Code loads in every session."""
+    always = (load for load in loads if (load.agent, load.when) == (loading.CLAUDE, "always"))
+    notes = filter(None, (tree.note(load.path) for load in always))
+    return [cost for note in notes for cost in _costs(note)]
+
+
 def examine(resolver: Resolver) -> AlwaysLoaded:
+    """Check the root's instruction files, whichever agent loads them, and those they import."""
     found = AlwaysLoaded(resolver.tree.apart())
     tree = found.tree
     seen = set()
@@ -70,7 +71,6 @@ def examine(resolver: Resolver) -> AlwaysLoaded:
 
 def _examine_file(contents: _Contents, resolver: Resolver, found: AlwaysLoaded) -> list[str]:
     """Add what there is to say of one file, and return the files that it imports."""
-    found.costs += contents.costs
     imported = []
     missing = []
     for reference, path in contents.imports:
@@ -91,11 +91,14 @@ def _examine_file(contents: _Contents, resolver: Resolver, found: AlwaysLoaded) 
 @cached
 def _contents(note: Note) -> _Contents:
     outline = Outline(note.text)
-    spans = sorted(blocks.all_blocks(outline), key=lambda block: block[1])
+    spans = blocks.all_blocks(outline)
     managed = {number for _, begin, end in spans for number in range(begin + 1, end)}
     return _Contents(
-        costs=_costs(note.path, outline, spans),
-        imports=list(_imports(note.path, outline)),
+        imports=[
+            (Reference("link", typed, line, ""), path)
+            for typed, path, line in loading.imports(note.path, note.text)
+            if path.lower().endswith(".md")  # any other may be someone's handle
+        ],
         references=_references(outline, managed),
         managed=managed,
         origin=Entry("", "note", "", "", note.path, body=note.text, whole_file=True),
@@ -127,13 +130,16 @@ def _references_of_item(line: str) -> list[Reference]:
     return parse(line).references
 
 
-def _costs(path: str, outline: Outline, spans: list[tuple[str, int, int]]) -> list[Cost]:
+@cached
+def _costs(note: Note) -> list[Cost]:
     """Return the cost of the text outside every block, and then that of each block."""
+    outline = Outline(note.text)
+    spans = sorted(blocks.all_blocks(outline), key=lambda block: block[1])
     lines = outline.lines[:-1] if outline.lines[-1] == "" else outline.lines
 
     def cost(block: str | None, numbers: list[int]) -> Cost:
         size = sum(len(lines[number].encode()) + 1 for number in numbers)
-        return Cost(path, block, numbers[0] + 1, len(numbers), ceil(size / _BYTES_PER_TOKEN))
+        return Cost(note.path, block, numbers[0] + 1, len(numbers), loading.tokens_in(size))
 
     taken: set[int] = set()
     costs = []
@@ -143,15 +149,6 @@ def _costs(path: str, outline: Outline, spans: list[tuple[str, int, int]]) -> li
             taken.update(numbers)
     rest = [number for number in range(len(lines)) if number not in taken]
     return [cost(None, rest), *costs] if rest else costs
-
-
-def _imports(path: str, outline: Outline) -> Iterator[tuple[Reference, str]]:
-    """Yield each `@path`, less people's handles, packages, and files outside the repository."""
-    for number, line in outline.prose():
-        for match in _IMPORT.finditer(CODE_SPAN.sub("", line)) if "@" in line else ():
-            target = posixpath.normpath(posixpath.join(posixpath.dirname(path), match[1]))
-            if target.lower().endswith(".md") and not target.startswith(("..", "/")):
-                yield Reference("link", f"@{match[1]}", number, ""), target
 
 
 def _dead_paths(resolver: Resolver, path: str, missing: list[_Missing]) -> Iterator[Problem]:

@@ -12,7 +12,8 @@ from learnsite.catalog import globs
 from learnsite.catalog.changes import Changes, Later
 from learnsite.model.catalog import Citation, Drift
 from learnsite.model.entry import Entry
-from learnsite.model.problem import Problem
+from learnsite.model.kinds import KINDS
+from learnsite.model.problem import Problem, Severity
 from learnsite.source.tree import Tree
 from learnsite.text.words import count
 
@@ -39,7 +40,7 @@ def find(
     def counts(entry: Entry, drift: Drift) -> bool:
         if drift.gone and drift.path in ignored:
             return False
-        return not tree.options.ignores(_problem(entry.source, drift))
+        return not tree.options.ignores(_problem(entry, drift))
 
     kept = {}
     for entry, drifts in found.items():
@@ -50,17 +51,19 @@ def find(
 
 def problems(drifting: Mapping[Entry, Sequence[Drift]]) -> Iterator[Problem]:
     for entry, drifts in drifting.items():
-        yield from (_problem(entry.source, drift) for drift in drifts)
+        yield from (_problem(entry, drift) for drift in drifts)
 
 
 @cached
-def _problem(source: str, drift: Drift) -> Problem:
+def _problem(entry: Entry, drift: Drift) -> Problem:
+    source = entry.source
     newest, *earlier = drift.commits
     last = f"{newest.hash[:7]} ({newest.day})"
     if drift.gone:
         fate = f"renamed to {drift.renamed_to}" if drift.renamed_to else "removed"
         message = f"It cites {drift.path}, which was {fate} in {last}."
-        return Problem("warning", "code-gone", source, drift.line, message, "Update the note.")
+        severity: Severity = "info" if KINDS[entry.kind].is_secondary else "warning"
+        return Problem(severity, "code-gone", source, drift.line, message, "Update the note.")
     listed = ", ".join([last, *(commit.hash[:7] for commit in earlier)])
     commits = count(drift.total, "commit")
     message = f"{drift.path} has changed since this was written, in {commits}: {listed}."

@@ -11,6 +11,7 @@ from zlib import crc32
 
 from learnsite.cache import cached
 from learnsite.model.entry import Entry
+from learnsite.model.kinds import KINDS
 from learnsite.model.problem import Problem
 from learnsite.text.document import parse
 from learnsite.text.words import lower_words
@@ -36,7 +37,7 @@ class _Text(NamedTuple):
 def find(entries: Iterable[Entry]) -> Iterator[Problem]:
     buckets: dict[int, list[_Text]] = {}
     for entry in entries:
-        if entry.layer != "current":
+        if entry.layer != "current" or not KINDS[entry.kind].is_topic:
             continue
         texts = [_Text(entry, parse(entry.body).text, is_opening=False)]
         if entry.whole_file:

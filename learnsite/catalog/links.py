@@ -9,19 +9,32 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from learnsite.cache import cached
+from learnsite.catalog import properties
 from learnsite.catalog.resolver import Resolver
-from learnsite.model.catalog import Citation, Link, Target, TargetKey, target_key
+from learnsite.model.catalog import Citation, Link, Related, Target, TargetKey, target_key
 from learnsite.model.details import Learning, LedgerPeriod
-from learnsite.model.entry import Entry
+from learnsite.model.entry import Entry, Relation
+from learnsite.model.kinds import KINDS
 from learnsite.model.problem import Problem, Severity
 from learnsite.source.paths import is_markdown
 from learnsite.text import mentions
 from learnsite.text.document import Reference, parse
+from learnsite.text.words import shorten, title_from_name
 
 IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg", ".bmp", ".ico")
+NOT_IN_FORCE = ("draft", "proposed", "rejected")  # such an entry supersedes nothing
 
 _SUCCESSION = re.compile(r"\b(superseded|replaced)\b.{0,12}\bby\b", re.IGNORECASE)
 _NAMED_CANDIDATES = 4
+# What a backlink says of each type of relation.
+_SENTENCES = {
+    "depends-on": "Depends on {}",
+    "parent": "Part of {}",
+    "supersedes": "Supersedes {}",
+    "superseded-by": "Superseded by {}",
+    "changes": "Changes {}",
+    "related": "Related to {}",
+}
 
 
 class Located(NamedTuple):
@@ -42,7 +55,9 @@ class Links:
     incoming: dict[Entry, list[Link]] = field(default_factory=dict)
     citations: dict[Entry, list[Citation]] = field(default_factory=dict)
     promotions: dict[Entry, list[tuple[str, Target]]] = field(default_factory=dict)
+    relations: dict[Entry, list[Related]] = field(default_factory=dict)
     successors: dict[Entry, Entry] = field(default_factory=dict)
+    unpublished_values: dict[Entry, set[str]] = field(default_factory=dict)
     images: dict[str, None] = field(default_factory=dict)  # a set that keeps its order
     problems: list[Problem] = field(default_factory=list)
     indiscreet: set[Problem] = field(default_factory=set)  # those that name something unpublished
@@ -54,19 +69,19 @@ def follow(entries: Sequence[Entry], resolver: Resolver) -> Links:
     failures: list[_Failure] = []
     for entry in entries:
         contexts = _promoted_to(entry, resolver, links)
+        for relation, other in related(entry, resolver):
+            name = other.shown_id or other.title
+            contexts.setdefault(other, relation.context or _SENTENCES[relation.type].format(name))
+            _note_relation(entry, relation, other, links)
         for located in references(entry):
             target = resolver.targets.get(located.key) or resolver.resolve(entry, located.reference)
-            if target.entry is not None:
-                contexts.setdefault(target.entry, located.reference.context)
+            if target.entry is not None and target.entry not in contexts:
+                contexts[target.entry] = located.reference.context
             if (target.file or target.fault) and _note_file(
                 entry, located, target, resolver, links
             ):
                 failures.append(_Failure(entry, located, target))
-        for relation in entry.relations:
-            if other := resolver.resolve(entry, Reference("wikilink", relation.name, 0, "")).entry:
-                contexts.setdefault(other, f"{relation.type.capitalize()} {relation.name}")
-                if relation.type == "supersedes":
-                    links.successors[other] = entry
+        _follow_properties(entry, resolver, contexts, links)
         contexts.pop(entry, None)
         links.outgoing[entry] = [Link(entry, other, context) for other, context in contexts.items()]
         for link in links.outgoing[entry]:
@@ -75,13 +90,60 @@ def follow(entries: Sequence[Entry], resolver: Resolver) -> Links:
     return links
 
 
+def related(entry: Entry, resolver: Resolver) -> Iterator[tuple[Relation, Entry]]:
+    """Yield each of an entry's relations whose other entry is there, with that entry."""
+    for relation in entry.relations:
+        other = resolver.resolve(entry, Reference("relation", relation.name, 0, "")).entry
+        if other is not None and other is not entry:
+            yield relation, other
+
+
+def _note_relation(entry: Entry, relation: Relation, other: Entry, links: Links) -> None:
+    stated = Related(relation.type, other)
+    if relation.type == "superseded-by":
+        entry, stated = other, Related("supersedes", entry)
+    if stated not in links.relations.setdefault(entry, []):
+        links.relations[entry].append(stated)
+    if stated.type == "supersedes" and entry.status not in NOT_IN_FORCE:
+        links.successors[stated.entry] = entry
+
+
+def _follow_properties(
+    entry: Entry, resolver: Resolver, contexts: dict[Entry, str], links: Links
+) -> None:
+    """A property that names a file does not cite it, and one that leads nowhere is only text."""
+    for name, located in _property_references(entry):
+        target = resolver.targets.get(located.key) or resolver.resolve(entry, located.reference)
+        value = located.reference.around
+        if target.entry is not None:
+            contexts.setdefault(target.entry, f"{title_from_name(name)}: {shorten(value, 160)}")
+        elif target.fault == "unpublished":
+            links.unpublished_values.setdefault(entry, set()).add(value)
+
+
+@cached
+def _property_references(entry: Entry) -> list[tuple[str, Located]]:
+    return [
+        (one.name, Located(found, entry.line, target_key(entry, found.form, found.target)))
+        for one in entry.properties
+        if one.is_relation or not one.is_repeated
+        for value in one.values
+        for found in properties.references(value, one.is_relation)
+    ]
+
+
 @cached
 def references(entry: Entry) -> list[Located]:
     """Return all that may be a link in an entry's Markdown, its facts and its ledger events."""
-    return [
-        Located(reference, line, target_key(entry, reference.form, reference.target))
-        for reference, line in _references(entry)
-    ]
+    found = []
+    mentioned = set()
+    for reference, line in _references(entry):
+        if reference.form == "mention":  # of which only the first counts
+            if reference.target in mentioned:
+                continue
+            mentioned.add(reference.target)
+        found.append(Located(reference, line, target_key(entry, reference.form, reference.target)))
+    return found
 
 
 def _references(entry: Entry) -> Iterator[tuple[Reference, int]]:
@@ -89,7 +151,7 @@ def _references(entry: Entry) -> Iterator[tuple[Reference, int]]:
         for reference in parse(text).references:
             yield reference, entry.line
     for reference in parse(entry.body).references:
-        yield reference, entry.body_line + reference.line
+        yield reference, entry.line if entry.is_on_one_line else entry.body_line + reference.line
     lines = [f"{label}: {value}" for label, value in entry.facts.items()]
     if isinstance(entry.details, LedgerPeriod):
         lines += [f"{event.reason} {event.checkpoint}".strip() for event in entry.details.events]
@@ -143,7 +205,8 @@ def _problem(failure: _Failure, is_unpublished: bool) -> Problem:
     entry, (reference, line, _), target = failure
     # History may point at what is long gone, but a reader will follow the way to its replacement.
     matters = entry.layer == "current" or _SUCCESSION.search(reference.context)
-    severity: Severity = "warning" if matters and not is_unpublished else "info"
+    is_minor = is_unpublished or KINDS[entry.kind].is_secondary
+    severity: Severity = "warning" if matters and not is_minor else "info"
     code, remedy = "dead-link", "Correct the link, or remove it."
     if is_unpublished:
         code, remedy = "unpublished-link", "Publish it, if that is not meant."

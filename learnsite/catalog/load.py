@@ -2,11 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from learnsite.cache import cached
-from learnsite.catalog import addresses, always_loaded, drift, links, publish
+from learnsite.catalog import (
+    addresses,
+    always_loaded,
+    blocks_shown,
+    drift,
+    links,
+    loading,
+    publish,
+    reading,
+)
 from learnsite.catalog.addresses import Address
 from learnsite.catalog.resolver import Resolver
 from learnsite.model.catalog import Catalog
@@ -35,11 +44,8 @@ def load(
     view = surroundings.view
     screen = None if view is View.ALL else Screen()
     tree = Tree(source, options, view, masked=True, hidden=surroundings.hidden, screen=screen)
-    entries = []
-    for system in SYSTEMS:
-        for entry in system.read(tree):
-            entries.append(entry)
-            on_entry()
+    read = reading.read(tree, on_entry)
+    entries = read.entries
 
     claimed = tree.claimed.union(tree.withheld, tree.indexes, (entry.source for entry in entries))
     own_pages = {name: file for name, file in surroundings.own_pages.items() if name not in claimed}
@@ -47,7 +53,10 @@ def load(
     placed = addresses.assign(entries, addresses.folders_of(own_pages))
     published = {entry: placed[entry] for entry in publish.in_sections(entries, tree)}
 
-    return _link(_finished(published, source.log.history), tree, claimed, own_pages, advice)
+    finished = _with_superseded(_finished(published, source.log.history), tree)
+    if view is not View.ALL:
+        finished = blocks_shown.with_published_lines(finished)
+    return _link(finished, tree, claimed, own_pages, advice, read.unread_layouts)
 
 
 def _finished(placed: Mapping[Entry, Address], history: History) -> list[Entry]:
@@ -73,12 +82,38 @@ def _date_from_git(entry: Entry, history: History) -> str | None:
     return commits[-1 if entry.layer == "history" else 0].day
 
 
+def _with_superseded(entries: list[Entry], tree: Tree) -> list[Entry]:
+    """Return the entries, where a decision that another supersedes is history, whatever it says."""
+    successors = [
+        entry
+        for entry in entries
+        if entry.kind == "decision" and entry.status not in links.NOT_IN_FORCE
+        if any(relation.type == "supersedes" for relation in entry.relations)
+    ]
+    if not successors:
+        return entries
+    resolver = Resolver(entries, tree)
+    superseded = {
+        other
+        for entry in successors
+        for relation, other in links.related(entry, resolver)
+        if relation.type == "supersedes" and other.kind == "decision" and not other.retired
+    }
+    return [_as_superseded(entry) if entry in superseded else entry for entry in entries]
+
+
+@cached
+def _as_superseded(entry: Entry) -> Entry:
+    return replace(entry, status="superseded")
+
+
 def _link(
     entries: list[Entry],
     tree: Tree,
     claimed: set[str],
     own_pages: Mapping[str, str],
     advice: Sequence[Problem],
+    unread_layouts: Sequence[str],
 ) -> Catalog:
     source, options = tree.source, tree.options
     history = source.log.history
@@ -87,13 +122,20 @@ def _link(
     drifting = drift.find(entries, linked.citations, tree)
     instructions = always_loaded.examine(resolver)
 
-    found = [*tree.problems, *linked.problems, *instructions.tree.problems]
+    aside = (
+        tree.apart()
+    )  # what is wrong with a file that is only measured is no problem of the site
+    loads = [load for load in loading.find(aside, entries) if load.path not in tree.withheld]
+    costs = always_loaded.costs(aside, loads)
+    said = [*instructions.problems, *loading.unloaded_blocks(aside, loads)]
+
+    found = [*tree.problems, *_unsaid(linked.problems, said), *instructions.tree.problems]
     if history.problem and entries:
         found.append(history.problem)
     named = [problem.path for problem in (*found, *advice)]
-    hosted = publish.hosted(entries, [*named, *(cost.path for cost in instructions.costs)], source)
+    hosted = publish.hosted(entries, [*named, *(load.path for load in loads)], source)
     problems = options.without_ignored([*found, *source.ignores.problems()])
-    advice = options.without_ignored([*advice, *instructions.problems, *drift.problems(drifting)])
+    advice = options.without_ignored([*advice, *said, *_unsaid(drift.problems(drifting), said)])
     withheld = tree.withheld | instructions.tree.withheld
 
     return Catalog(
@@ -102,6 +144,7 @@ def _link(
         advice=advice,
         public_problems=publish.problems([*problems, *advice], tree, withheld, linked.indiscreet),
         places={system.name: system.places for system in SYSTEMS if system.places},
+        unread_layouts=unread_layouts,
         claimed=claimed,
         withheld=tree.withheld,
         indexes=tree.indexes,
@@ -113,10 +156,24 @@ def _link(
         incoming=linked.incoming,
         citations=linked.citations,
         promotions=linked.promotions,
+        relations=linked.relations,
         successors=linked.successors,
+        unpublished_values=linked.unpublished_values,
         history=history,
         subjects=publish.subjects(entries, tree),
         drift=drifting,
-        always_loaded=instructions.costs,
+        always_loaded=costs,
+        loads=loads,
         cited_by_instructions=instructions.cited,
     )
+
+
+def _unsaid(problems: Iterable[Problem], said: Sequence[Problem]) -> list[Problem]:
+    """Return the problems, less those of an instruction's page that its file has as a dead path."""
+    dead = {(problem.path, problem.line) for problem in said if problem.code == "dead-path"}
+    return [
+        problem
+        for problem in problems
+        if problem.code not in ("dead-link", "code-gone")
+        or (problem.path, problem.line) not in dead
+    ]

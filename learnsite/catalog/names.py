@@ -1,60 +1,45 @@
-"""The names by which entries can be called, in a wikilink or in prose."""
+"""The names by which entries can be called in a wikilink."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from learnsite.cache import cached
+from learnsite.catalog.namesakes import Namesakes
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS
-from learnsite.source.paths import folders_above, is_markdown, without_extension
+from learnsite.source.paths import is_markdown, without_extension
 from learnsite.source.tree import Tree
-
-
-class Namesakes:
-    """Files that have one name. A wikilink means the fewest folders up, then the fewest down."""
-
-    def __init__(self, sources: Iterable[str]) -> None:
-        below: dict[str, list[str]] = {}
-        for source in sorted(sources, key=lambda source: (source.count("/"), source)):
-            for folder in folders_above(source):
-                found = below.setdefault(folder, [])
-                if not found or found[0].count("/") == source.count("/"):
-                    found.append(source)
-        self._shallowest = {folder: tuple(found) for folder, found in below.items()}
-
-    def nearest(self, origin: str) -> tuple[str, ...]:
-        """Return the nearest to this file. There are several if they tie."""
-        for folder in folders_above(origin):
-            if folder in self._shallowest:
-                return self._shallowest[folder]
-        return ()
 
 
 class Names:
     """Every name is case-folded."""
 
     def __init__(self, entries: Sequence[Entry], tree: Tree) -> None:
-        self.tickets: dict[str, Entry] = {}
         self.entries: dict[str, list[Entry]] = {}  # by title, alias or key
         self._tree = tree
         self._by_last_segment: dict[str, list[tuple[str, str]]] = {}  # full names, with sources
         # Thousands of links may ask for one name that thousands of notes have.
-        self._notes: dict[str, Namesakes] = {}
+        self._notes: dict[tuple[str, bool], Namesakes] = {}
+        self._secondary: set[str] = set()  # the sources that give way to the agents' own notes
         self._files: dict[str, Namesakes] = {}
         for entry in entries:
             self._add_entry(entry)
         for path in filter(is_markdown, [*tree.indexes, *tree.withheld]):
             self._add_note(path, self._prefixed(path))
 
-    def notes(self, name: str) -> Namesakes:
+    def notes(self, name: str, origin: Entry) -> Namesakes:
         """Return the notes whose path or key ends so. If some are called just so, only those."""
-        if name not in self._notes:
+        key = (name, KINDS[origin.kind].is_secondary)
+        if key not in self._notes:
             candidates = self._by_last_segment.get(name.rpartition("/")[2], ())
             found = [pair for pair in candidates if f"/{pair[0]}".endswith(f"/{name}")]
             exact = {source for full, source in found if full == name and "/" in name}
-            self._notes[name] = Namesakes(exact or {source for _, source in found})
-        return self._notes[name]
+            sources = exact or {source for _, source in found}
+            if not KINDS[origin.kind].is_secondary:
+                sources = sources - self._secondary or sources
+            self._notes[key] = Namesakes(sources)
+        return self._notes[key]
 
     def files(self, name: str) -> Namesakes:
         """Return the files of this name that are not Markdown."""
@@ -65,9 +50,8 @@ class Names:
     def _add_entry(self, entry: Entry) -> None:
         if entry.whole_file:
             self._add_note(entry.source, entry.key)
-        if KINDS[entry.kind].has_ticket_id:  # tickets come first; a row stands in for an absent one
-            for name in (entry.key.rpartition("/")[2], *entry.names):
-                self.tickets.setdefault(name.casefold(), entry)
+        if KINDS[entry.kind].is_secondary:
+            self._secondary.add(entry.source)
         for name in {*entry.names, entry.title, "" if entry.anchor else entry.key}:
             self.entries.setdefault(name.casefold(), []).append(entry)
 
@@ -77,9 +61,9 @@ class Names:
 
     def _prefixed(self, path: str) -> str:
         """Return the key that a note would have had, if it lies in a folder with a prefix."""
-        for folder in self._tree.options.folders:
-            if folder.prefix and path.startswith(f"{folder.path}/"):
-                return folder.prefix + without_extension(path).removeprefix(folder.path)
+        for folder, prefix in self._tree.prefixes.items():
+            if prefix and path.startswith(f"{folder}/"):
+                return prefix + without_extension(path).removeprefix(folder)
         return ""
 
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from learnsite.catalog import properties
 from learnsite.model.catalog import Catalog
 from learnsite.model.entry import Entry
 from learnsite.model.problem import Problem
@@ -31,6 +32,8 @@ class EntryRecord:
     line: int
     url: str
     links: list[str]
+    properties: dict[str, str | list[str]] = field(default_factory=dict)
+    relations: list[dict[str, str]] = field(default_factory=list)  # each has `type` and `id`
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,14 @@ def record(catalog: Catalog, entry: Entry) -> EntryRecord:
         line=entry.line,
         url=entry.url,
         links=[link.target.id for link in catalog.outgoing[entry]],
+        properties={
+            one.name: one.value if isinstance(one.value, str) else list(one.value)
+            for one in properties.published(catalog, entry)
+        },
+        relations=[
+            {"type": relation.type, "id": relation.entry.id}
+            for relation in catalog.relations.get(entry, ())
+        ],
     )
 
 

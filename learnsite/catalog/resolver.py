@@ -1,4 +1,4 @@
-"""Where a link, an image, a wikilink or a mention leads."""
+"""Where a link, an image, a wikilink, a mention or a property leads."""
 
 from __future__ import annotations
 
@@ -8,12 +8,15 @@ from collections.abc import Sequence
 from urllib.parse import unquote
 
 from learnsite.cache import cached
+from learnsite.catalog.ids import Ids
 from learnsite.catalog.names import Names
 from learnsite.model.catalog import NOWHERE, Target, TargetKey, target_key
 from learnsite.model.entry import Entry
-from learnsite.source.paths import without_extension
+from learnsite.model.kinds import KINDS
+from learnsite.source.paths import is_markdown, without_extension
 from learnsite.source.publishing import View
 from learnsite.source.tree import Tree
+from learnsite.text import mentions
 from learnsite.text.document import Reference, parse
 from learnsite.text.obsidian import block_anchor
 from learnsite.text.words import short_slug, slug
@@ -24,7 +27,9 @@ _PLACEHOLDER = re.compile(r"\.\.\.|[…<{$*]")
 _CITED_LINES = re.compile(r":(\d+)(?:[-–](\d+))?$")
 _FORGE_LINES = re.compile(r"L\d+(-L\d+)?")
 _FRONT_FILES = ("ticket.md", "agent.md", "skill.md", "index.md", "README.md")  # of a folder
+_FEATURE_FILES = ("proposal.md", "spec.md", "requirements.md")  # likewise
 _NOT_THERE = ("missing", "outside")
+_KIRO_FILE = "file:"  # as in #[[file:api/openapi.yaml]], which is no wikilink
 
 
 class Resolver:
@@ -33,6 +38,7 @@ class Resolver:
         self.history = tree.source.log.history
         self.targets: dict[TargetKey, Target] = {}  # every answer so far
         self._names = Names(entries, tree)
+        self._ids = Ids(entries)
         self._sections = {entry.section for entry in entries}
         self._whole = {entry.source: entry for entry in entries if entry.whole_file}
         self._parts: dict[str, list[Entry]] = {}  # of each file that several entries share
@@ -50,6 +56,10 @@ class Resolver:
                 self.targets[key] = self._wikilink(origin, reference.target)
             elif reference.form == "mention":
                 self.targets[key] = self._mention(origin, reference.target)
+            elif reference.form == "value":
+                self.targets[key] = self._value(origin, reference.target)
+            elif reference.form == "relation":
+                self.targets[key] = self._relation(origin, reference.target)
             else:
                 self.targets[key] = self._link(origin, reference.target.strip())
         return self.targets[key]
@@ -78,11 +88,15 @@ class Resolver:
         return target._replace(tried=target.tried + from_root.tried)
 
     def _mention(self, origin: Entry, name: str) -> Target:
-        if ticket := self._names.tickets.get(name.casefold()):
-            return Target(ticket)
-        if "/" not in name and "." not in name and not name.endswith("file"):
-            return Target(commit=self.history.commit(name))
+        entry, unmatched = self._ids.longest(name, origin.source)
+        if entry:
+            return Target(entry, unmatched=unmatched)
+        if not mentions.may_be_path(name):
+            commit = self.history.commit(name)
+            return Target(commit=commit) if commit else NOWHERE
         address, lines = _cited_lines(name, "")
+        if address.startswith("@") and is_markdown(address):  # an import
+            address = address[1:]
         readings = (posixpath.normpath(address), _beside(origin.source, address))
         tried = tuple(dict.fromkeys(readings))
         namesakes = self.history.by_name.get(address, ()) if lines else ()
@@ -92,17 +106,47 @@ class Resolver:
         inside = tuple(path for path in tried if not path.startswith(".."))
         return Target(fault="missing", tried=inside)
 
+    def _value(self, origin: Entry, typed: str) -> Target:
+        """Return the skill or the file that all of a property's value names. It may hold spaces."""
+        if "-" in typed and (skill := self._ids.find(f"/{typed}", origin.source)):
+            return Target(skill)
+        if "/" not in typed.rstrip("/") and "." not in typed.strip("."):
+            return NOWHERE
+        target = self._link(origin, typed)
+        return NOWHERE if target.fault in _NOT_THERE or target.file == "" else target
+
+    def _relation(self, origin: Entry, typed: str) -> Target:
+        """Return what a relation names: by its id, by its path, or as a wikilink would."""
+        if entry := self._ids.find(typed.removeprefix("#"), origin.source):
+            return Target(entry)
+        if typed.isdecimal() and origin.kind == "decision":
+            return Target(self._ids.find(f"ADR-{typed}", origin.source))
+        if typed.startswith("#"):
+            return NOWHERE
+        target = self._value(origin, typed)
+        if target is NOWHERE:
+            target = self._wikilink(origin, typed)
+        return target if target.entry or target.fault in (None, "unpublished") else NOWHERE
+
     def _wikilink(self, origin: Entry, typed: str) -> Target:
+        if typed.startswith(_KIRO_FILE):
+            return self._link(origin, typed.removeprefix(_KIRO_FILE).strip())
         name, _, fragment = map(str.strip, typed.partition("#"))
         if not name:
             return self._within(origin, fragment)
         if name.startswith("."):
             return self._path(_beside(origin.source, name), fragment)
         wanted = without_extension(name).strip("/").casefold()
-        if sources := self._names.notes(wanted).nearest(origin.source):
+        if sources := self._names.notes(wanted, origin).nearest(origin.source):
             return self._one_of(sources, fragment)
         if wanted in self._names.entries:
             return self._named(wanted, fragment)
+        if entry := self._ids.find(name, origin.source):
+            return self._within(entry, fragment)
+        return self._file_named(origin, name, fragment)
+
+    def _file_named(self, origin: Entry, name: str, fragment: str) -> Target:
+        """Return the file or folder that a wikilink names, by its path or by its name alone."""
         for path in (_beside(origin.source, name), posixpath.normpath(name.lstrip("/"))):
             target = self._path(path, fragment)
             if target.fault not in _NOT_THERE:
@@ -116,6 +160,8 @@ class Resolver:
     def _named(self, name: str, fragment: str) -> Target:
         """Return the entry that has this title or alias."""
         named = self._names.entries[name]
+        if len(named) > 1 and name not in self._ambiguous:
+            named = [entry for entry in named if not KINDS[entry.kind].is_secondary] or named
         if len(named) == 1:
             return self._within(named[0], fragment)
         if name not in self._ambiguous:
@@ -156,7 +202,7 @@ class Resolver:
         """Return what stands for a file or folder that is no entry itself."""
         item = self.tree.source.item(path)
         is_folder = item is not None and item.is_folder
-        front = self.tree.find(path, *_FRONT_FILES) if is_folder else None
+        front = self.tree.find(path, *_FRONT_FILES, *_FEATURE_FILES) if is_folder else None
         if front and (front in self._whole or front in self.tree.indexes):
             return self._path(front)
         if path and self.tree.view is not View.ALL:

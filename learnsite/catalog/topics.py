@@ -11,6 +11,7 @@ from itertools import chain, pairwise
 from learnsite.cache import cached
 from learnsite.model.details import Event, LedgerPeriod
 from learnsite.model.entry import Entry
+from learnsite.model.kinds import KINDS
 from learnsite.text.document import parse
 from learnsite.text.words import lower_words, sentence_at
 
@@ -43,7 +44,7 @@ class Passage:
 
 class Topics:
     def __init__(self, entries: Sequence[Entry]) -> None:
-        self._phrases = _phrases_of([entry for entry in entries if not entry.tells_of_the_past])
+        self._phrases = _phrases_of([entry for entry in entries if _is_topic(entry)])
         phrases = chain.from_iterable(self._phrases.values())
         wanted = {key for phrase in phrases for key in _keys_of(phrase)}
         past = (entry for entry in entries if entry.tells_of_the_past)
@@ -66,6 +67,10 @@ class Topics:
                     found.setdefault(place, phrase)
         for place in sorted(found):
             yield self._passages[place], found[place]
+
+
+def _is_topic(entry: Entry) -> bool:
+    return KINDS[entry.kind].is_topic and not entry.tells_of_the_past
 
 
 def _phrases_of(entries: Sequence[Entry]) -> dict[Subject, list[Phrase]]:

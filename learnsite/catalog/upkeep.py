@@ -12,7 +12,7 @@ from learnsite.model.kinds import KINDS
 from learnsite.model.problem import Problem
 
 _FRONT_DOORS = ("index", "readme", "overview", "home")
-_UNLINKED_BY_NATURE = ("map", "moc", "index", "review-queue")
+_UNLINKED_BY_NATURE = ("map", "moc", "index", "review-queue", "memory", "milestone")
 _GRACE = timedelta(days=30)
 
 
@@ -40,7 +40,10 @@ def _is_orphan(entry: Entry, catalog: Catalog) -> bool:
         return False
     if entry.key.rpartition("/")[2].lower() in _FRONT_DOORS:
         return False
-    return entry not in catalog.incoming and entry.source not in catalog.cited_by_instructions
+    if entry.source in catalog.cited_by_instructions:
+        return False
+    # What else an instruction file links to stands in an index, which lists every note.
+    return all(link.origin.system == "instructions" for link in catalog.incoming.get(entry, ()))
 
 
 def _is_unused(entry: Entry) -> bool:

@@ -37,7 +37,8 @@ def command(as_json: bool) -> None:
     catalog, problems = health.examine(options)
     if as_json:
         always_loaded = [asdict(cost) for cost in catalog.always_loaded]
-        print_json(problems_json(problems) | {"always_loaded": always_loaded})
+        loads = [asdict(load) for load in catalog.loads]
+        print_json(problems_json(problems) | {"always_loaded": always_loaded, "loads": loads})
     else:
         _print_report(catalog, problems)
     if os.environ.get("GITHUB_ACTIONS") == "true":
@@ -49,6 +50,7 @@ def command(as_json: bool) -> None:
 
 
 def _print_report(catalog: Catalog, problems: list[Problem]) -> None:
+    from learnsite.model.catalog import AGENTS
     from learnsite.text.words import count
 
     print_problems(sorted(problems, key=lambda problem: _PRINTING_ORDER.index(problem.severity)))
@@ -56,6 +58,12 @@ def _print_report(catalog: Catalog, problems: list[Problem]) -> None:
         part = f"{cost.path}:{cost.line}: {cost.block or 'outside blocks'}"
         size = f"{count(cost.lines, 'line')}, about {count(cost.tokens, 'token')}"
         say(f"always loaded: {part}: {size}")
+    for agent, label in AGENTS.items():
+        own = [load for load in catalog.loads if load.agent == agent]
+        if own:
+            always = [load.tokens for load in own if load.when == "always"]
+            size = f"{count(len(always), 'file')}, about {count(sum(always), 'token')}"
+            say(f"{label} loads {size} at the start, and {len(own) - len(always)} more as needed.")
     found = Counter(problem.severity for problem in problems)
     errors = count(found["error"], "error")
     warnings = count(found["warning"], "warning")

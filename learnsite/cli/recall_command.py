@@ -14,7 +14,7 @@ from learnsite.source.places import umbrella_of
 @click.argument("path", type=click.Path(path_type=Path))
 @json_option
 def command(path: Path, as_json: bool) -> None:
-    """Print the live knowledge and decisions scoped to a file, and the notes that cite it."""
+    """Print the knowledge, decisions and rules scoped to a file, and the notes that cite it."""
     from learnsite.recall.hook import describe
     from learnsite.recall.index import Index
 

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import os
 import sys
+from pathlib import Path
 
 import click
 
 from learnsite.cli import FOUND
-from learnsite.cli.shared import dry_run_option, finish, json_option, project
+from learnsite.cli.shared import dry_run_option, finish, json_option, project, working_folder
+from learnsite.errors import UsageError
+from learnsite.source.places import path_inside
 
 
 @click.command()
@@ -20,16 +24,42 @@ from learnsite.cli.shared import dry_run_option, finish, json_option, project
 @click.option(
     "--reset", is_flag=True, help="Rewrite blocks in their specified form, dropping all curation."
 )
+@click.option(
+    "--add-index",
+    "folder",
+    metavar="FOLDER",
+    help="Put an index of this folder's notes into an instruction file, and fill it.",
+)
+@click.option(
+    "--to",
+    "file",
+    metavar="FILE",
+    help="The file for that index; by default, CLAUDE.md or AGENTS.md.",
+)
 @dry_run_option
 @json_option
-def command(check: bool, diff: bool, reset: bool, dry_run: bool, as_json: bool) -> None:
+def command(
+    check: bool,
+    diff: bool,
+    reset: bool,
+    folder: str | None,
+    file: str | None,
+    dry_run: bool,
+    as_json: bool,
+) -> None:
     """Bring the managed blocks up to date."""
     from learnsite.source.worktree import WorkTree
     from learnsite.systems.sync import sync, sync_if_needed
 
+    if file is not None and folder is None:
+        raise click.UsageError("--to needs --add-index.")
     options = project().options
     write = not (check or diff or dry_run)
-    if reset:
+    if folder is not None:
+        home = None if file is None else _from_root(file, options.root)
+        new_index = (_from_root(folder, options.root), home)
+        plan = sync(options, write=write, reset=reset, new_index=new_index)
+    elif reset:
         plan = sync(options, write=write, reset=True)
     else:
         plan = sync_if_needed(options, WorkTree(options.root), write=write)
@@ -39,3 +69,14 @@ def command(check: bool, diff: bool, reset: bool, dry_run: bool, as_json: bool) 
     finish(plan, written=write, as_json=as_json, lines=lines)
     if check and plan.changes:
         sys.exit(FOUND)
+
+
+def _from_root(typed: str, root: Path) -> str:
+    """Return a path as it is from the root. It may be typed from there, or the working folder."""
+    full = working_folder() / typed
+    full = full if full.exists() else root / typed
+    # Its own name stays, since it may be a link that is known by that.
+    path = path_inside(Path(os.path.normpath(full.parent.resolve() / full.name)), root)
+    if path is None:
+        raise UsageError(f"'{typed}' lies outside the repository.")
+    return path

@@ -10,6 +10,8 @@ from mkdocs.plugins import get_plugin_logger
 
 from learnsite.model.catalog import Catalog
 from learnsite.model.problem import Problem
+from learnsite.source.option_schema import LAYOUTS
+from learnsite.source.options import Options
 from learnsite.text.words import count
 
 log = get_plugin_logger("learnsite")
@@ -39,7 +41,7 @@ class Progress:
         self._last_said = math.inf
 
 
-def summary(catalog: Catalog) -> list[str]:
+def summary(catalog: Catalog, options: Options) -> list[str]:
     """Return the lines that say what was found, and what was left out."""
     from learnsite.source.publishing import GIT_IGNORED
 
@@ -56,6 +58,11 @@ def summary(catalog: Catalog) -> list[str]:
     for reason, number in Counter(catalog.withheld.values()).items():
         hint = "; `include_ignored: true` publishes them" if reason == GIT_IGNORED else ""
         lines.append(f"Left out {count(number, 'source')}: {reason}{hint}")
+    if unread := catalog.unread_layouts:
+        lines.append(
+            f"Seen, and not enabled: {', '.join(sorted(unread, key=LAYOUTS.index))}. "
+            f"To publish them, give the plugin the option `{options.line_enabling(unread)}`"
+        )
     return lines
 
 

@@ -37,7 +37,7 @@ def tree(config: MkDocsConfig, options: Options) -> tuple[dict[str, bytes], list
         draft.inclusion = InclusionLevel.DRAFT
     look = theme.settings(config, moment.source.git, exporting=True)
     assembly = moment.assemble(docs_dir.surroundings(files), look)
-    console.say(console.summary(assembly.catalog))
+    console.say(console.summary(assembly.catalog, options))
     site = assembly.whole()
     console.problems(options.without_ignored([*site.problems, *docs_dir.problems]))
 

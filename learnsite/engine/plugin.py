@@ -61,6 +61,7 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
 
     @event_priority(50)
     def on_config(self, config: MkDocsConfig) -> None:
+        self._options = self._options.with_docs_dir(Path(config.docs_dir))
         theme.adapt(config)
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:

@@ -117,7 +117,7 @@ class Run:
             records = self.assembly.records()
             self._start_indexing(records)  # now, since Pagefind takes as long as all the rest
         site = self.assembly.whole()
-        site.summary = console.summary(self.assembly.catalog)
+        site.summary = console.summary(self.assembly.catalog, self.moment.options)
         if not self.session.serving:
             self._keeper = site_cache.Keeper(site, records)
         return site

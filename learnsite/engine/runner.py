@@ -42,7 +42,7 @@ def _session(project: Project) -> Iterator[str]:
     if project.config_file is None:
         logger.info(
             "No mkdocs.yml here lists the learnsite plugin, "
-            "so its defaults apply, with `sync: never`"
+            "so its defaults apply, with `layouts: auto` and `sync: never`"
         )
     try:
         with tempfile.TemporaryDirectory(prefix="learnsite-") as scratch:
@@ -58,7 +58,7 @@ def _default_config(root: Path, folder: Path) -> Path:
     config = {
         "site_name": name,
         "theme": "material",
-        "plugins": [{"learnsite": {"root": str(root), "sync": "never"}}],
+        "plugins": [{"learnsite": {"root": str(root), "sync": "never", "layouts": "auto"}}],
     }
     (folder / "mkdocs.yml").write_text(yaml.safe_dump(config), "utf-8")
     return folder / "mkdocs.yml"

@@ -7,7 +7,7 @@ from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from learnsite.model.entry import Entry
+from learnsite.model.entry import Entry, RelationType
 from learnsite.model.history import Commit, History
 from learnsite.model.problem import Problem
 
@@ -26,6 +26,7 @@ class Target(NamedTuple):
     fragment: str = ""
     fault: Fault | None = None
     tried: tuple[str, ...] = ()  # the missing paths, or the notes that it could mean
+    unmatched: str = ""  # the end of a mention that is longer than the id it starts with
 
 
 NOWHERE = Target()
@@ -35,6 +36,13 @@ class Link(NamedTuple):
     origin: Entry
     target: Entry
     context: str  # the sentence around it
+
+
+class Related(NamedTuple):
+    """A relation whose other entry is there."""
+
+    type: RelationType
+    entry: Entry
 
 
 class Citation(NamedTuple):
@@ -66,6 +74,22 @@ class Cost:
     tokens: int
 
 
+AGENTS = {"claude": "Claude Code", "codex": "Codex", "cursor": "Cursor", "copilot": "Copilot"}
+When = Literal["always", "by-path", "on-demand"]
+
+
+@dataclass(frozen=True)
+class Load:
+    """A file that an agent loads, and when. Its fields are public."""
+
+    agent: str  # a key of `AGENTS`
+    when: When
+    path: str
+    paths: tuple[str, ...]  # the globs, if it is loaded by path
+    lines: int
+    tokens: int
+
+
 def target_key(origin: Entry, form: str, typed: str) -> TargetKey:
     """Return what decides where a reference leads. Mostly, all of a folder's notes share that."""
     stays_inside = typed.lstrip().startswith(("#", "?"))
@@ -82,6 +106,7 @@ class Catalog:
     public_problems: Sequence[Problem]  # those of both that name nothing unpublished
 
     places: Mapping[str, Sequence[str]]  # where each system has looked, as told to the user
+    unread_layouts: Sequence[str]  # those that have files, but are not enabled
     claimed: AbstractSet[str]  # the sources that are ours, published or not
     withheld: Mapping[str, str]  # each unpublished source, with why
     indexes: Mapping[str, str]  # each source that a section stands for, with that section
@@ -96,13 +121,16 @@ class Catalog:
     incoming: Mapping[Entry, Sequence[Link]]
     citations: Mapping[Entry, Sequence[Citation]]
     promotions: Mapping[Entry, Sequence[tuple[str, Target]]]  # where each learning went, by path
+    relations: Mapping[Entry, Sequence[Related]]
     successors: Mapping[Entry, Entry]
+    unpublished_values: Mapping[Entry, AbstractSet[str]]  # of properties, which no output shows
 
     history: History
     subjects: Mapping[Commit, str]  # of the commits whose subject may be shown
     drift: Mapping[Entry, Sequence[Drift]]
 
-    always_loaded: Sequence[Cost]
+    always_loaded: Sequence[Cost]  # by Claude Code
+    loads: Sequence[Load]
     cited_by_instructions: AbstractSet[str]  # the sources that they link to outside any block
 
     def target(self, origin: Entry, form: str, typed: str) -> Target:

@@ -9,9 +9,18 @@ _CHAIN_STEPS = ("feedback", "decision", "checkpoint", "commit", "test")
 
 
 @dataclass(frozen=True, slots=True)
+class Progress:
+    """How many of a feature's tasks are ticked."""
+
+    done: int
+    total: int
+
+
+@dataclass(frozen=True, slots=True)
 class Ticket:
     priority: str | None = None
     closed: str | None = None  # the day
+    progress: Progress | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,16 +10,32 @@ from urllib.parse import quote
 from learnsite.model.details import Details
 from learnsite.model.kinds import HISTORY_SECTIONS, KINDS, Layer
 
-RETIRED_STATUSES = ("deprecated", "retired", "superseded", "archived")
+RETIRED_STATUSES = ("deprecated", "retired", "superseded", "archived", "rejected")
 
-RelationType = Literal["supersedes"]
+# In public, `superseded-by` is the other entry's `supersedes`.
+RelationType = Literal["depends-on", "parent", "supersedes", "superseded-by", "changes", "related"]
 
 
 class Relation(NamedTuple):
-    """What an entry declares about another, which it names as a wikilink would."""
+    """What an entry declares about another."""
 
     type: RelationType
-    name: str
+    name: str  # an id, a path or what a wikilink would say
+    context: str = ""  # a sentence on it, where the type says too little
+
+
+class Property(NamedTuple):
+    """One key of the front matter, or one header line. Its value is text, and not Markdown."""
+
+    name: str  # as typed
+    value: str | tuple[str, ...]
+    is_relation: bool = False  # so a value may name a note as a wikilink would
+    is_repeated: bool = False  # the page shows it elsewhere, such as in the title
+    is_header_line: bool = False
+
+    @property
+    def values(self) -> tuple[str, ...]:
+        return (self.value,) if isinstance(self.value, str) else self.value
 
 
 class Heading(NamedTuple):
@@ -75,12 +91,16 @@ class Entry:
     historic: bool = False  # it is history, whatever its kind and status
     body: str = ""  # Markdown
     body_line: int = 1
+    is_on_one_line: bool = False  # of its source, however many lines its body has
     notice: str = ""  # Markdown shown above the body, such as what replaced it
     preface: str = ""  # Markdown that stands before it in a shared file
     whole_file: bool = False  # a link to its source leads here
     group: str = ""  # the topic or folder that it is listed under
     parent: Entry | None = None
     names: tuple[str, ...] = ()  # what else a wikilink may call it
+    own_id: str = ""  # what its source calls it, such as `BACK-12`, where that is not its key
+    other_ids: tuple[str, ...] = ()  # what else prose may call it
+    properties: tuple[Property, ...] = ()
     relations: tuple[Relation, ...] = ()
     paths: tuple[str, ...] = ()  # globs for the code that it applies to
     paths_root: str | None = ""  # what those start from, if that is known
@@ -97,6 +117,13 @@ class Entry:
     @property
     def id(self) -> str:
         return f"{self.kind}:{'#'.join(filter(None, (self.key, self.anchor)))}"
+
+    @property
+    def shown_id(self) -> str:
+        """The id that people know it by, if it has one."""
+        if self.own_id or not KINDS[self.kind].has_ticket_id:
+            return self.own_id
+        return self.key.rpartition("/")[2]
 
     @property
     def section(self) -> str:

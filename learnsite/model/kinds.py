@@ -26,11 +26,16 @@ class Kind(NamedTuple):
     has_tabs: bool = False  # its page and its members' pages lead to each other by tabs
     is_alphabetical: bool = False  # those that share a page stand in the order of their titles
     is_diary: bool = False  # those that share a page stand newest first, and a title may be a date
+    has_owner: bool = False  # its key starts with that of its agent, skill or ticket
+    is_listed_by_owner: bool = False  # on whose page we list it, since the owner's text does not
+    is_topic: bool = True  # history that uses its title is about it
+    is_secondary: bool = False  # no agent keeps it up: it ranks last, and its faults are minor
 
 
 _SECTIONS = (
     Section("wiki", "current", "Wiki", "How things work today, by topic."),
     Section("notes", "current", "Notes", "Documents, maps, sources and brainstorms."),
+    Section("instructions", "current", "Instructions", "What agents are told, and when."),
     Section("agents", "current", "Agents", "Each agent, and what it has learned."),
     Section("skills", "current", "Skills", "Each skill, and what using it has taught."),
     Section(
@@ -39,10 +44,14 @@ _SECTIONS = (
         "Knowledge",
         "Short lessons by topic. A provisional one is confirmed once it has been used enough.",
     ),
+    Section("solutions", "current", "Solutions", "Problems that were solved, and how."),
+    Section("specs", "current", "Specs", "What the product must do."),
     Section("decisions", "current", "Decisions", "What was decided, and why."),
     Section("glossary", "current", "Glossary", "The words this project uses."),
+    Section("docs", "current", "Docs", "All other documents, by folder."),
     Section("journal", "history", "Journal", "What happened, newest first."),
     Section("tickets", "history", "Tickets", "The work, planned and done."),
+    Section("plans", "history", "Plans", "Plans, brainstorms and designs, newest first."),
     Section(
         "learnings", "history", "Learnings", "What tickets taught, and what became of each lesson."
     ),
@@ -61,13 +70,41 @@ _SECTIONS = (
 _KINDS = (
     Kind("wiki", "wiki", "Wiki", ("page", "pages"), for_folders=True, expects_links=True),
     Kind("note", "notes", "Note", ("note", "notes"), for_folders=True, expects_links=True),
+    Kind(
+        "instruction",
+        "instructions",
+        "Instruction",
+        ("file", "files"),
+        for_folders=True,
+        is_topic=False,
+    ),
     Kind("agent", "agents", "Agent", ("agent", "agents")),
-    Kind("child", "agents", "Agent knowledge", ("topic", "topics")),
+    Kind("child", "agents", "Agent knowledge", ("topic", "topics"), has_owner=True),
     Kind("skill", "skills", "Skill", ("skill", "skills")),
-    Kind("skill-learning", "skills", "Skill learning", ("learning", "learnings")),
+    Kind("skill-learning", "skills", "Skill learning", ("learning", "learnings"), has_owner=True),
+    Kind(
+        "reference",
+        "skills",
+        "Skill reference",
+        ("reference", "references"),
+        has_owner=True,
+        is_listed_by_owner=True,
+        is_topic=False,
+    ),
     Kind("knowledge", "knowledge", "Knowledge", ("lesson", "lessons")),
+    Kind("solution", "solutions", "Solution", ("solution", "solutions"), for_folders=True),
+    Kind("spec", "specs", "Spec", ("spec", "specs"), for_folders=True),
     Kind("decision", "decisions", "Decision", ("decision", "decisions"), for_folders=True),
     Kind("term", "glossary", "Term", ("term", "terms"), is_alphabetical=True),
+    Kind(
+        "doc",
+        "docs",
+        "Document",
+        ("document", "documents"),
+        for_folders=True,
+        is_topic=False,
+        is_secondary=True,
+    ),
     Kind("journal", "journal", "Journal", ("entry", "entries"), for_folders=True, is_diary=True),
     Kind(
         "ticket",
@@ -78,7 +115,8 @@ _KINDS = (
         has_ticket_id=True,
         has_tabs=True,
     ),
-    Kind("ticket-doc", "tickets", "Ticket document", None, is_attachment=True),
+    Kind("ticket-doc", "tickets", "Ticket document", None, is_attachment=True, has_owner=True),
+    Kind("plan", "plans", "Plan", ("plan", "plans"), for_folders=True),
     Kind("learning", "learnings", "Learning", ("learning", "learnings"), has_ticket_id=True),
     Kind("ledger", "ledger", "Ledger", None),
 )

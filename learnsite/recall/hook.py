@@ -45,6 +45,8 @@ def describe(hit: Hit) -> str:
     if hit["relation"] == "cites":
         place = f"{hit['source']}:{hit['line']}"
         return f"Note that cites this file: {title} ({place})\n{hit['summary']}".rstrip()
+    if hit["kind"] == "instruction":
+        return f"Rule for this path: {title} ({hit['source']})\n{hit['body']}".rstrip()
     if hit["kind"] == "decision":
         return f"Decision (hard boundary): {hit['topic']}\n### {title}\n{hit['body']}"
     return f"Knowledge: {hit['topic']}\n- **{title}** — {hit['body']}"

@@ -25,7 +25,7 @@ _SEARCH = f"""
     SELECT {_SHOWN}, body_line, entries.body, highlight(words, 1, char(1), char(2)) AS marked
     FROM words JOIN entries ON entries.rowid = words.rowid
     WHERE words MATCH ? AND (? OR kind IN (SELECT value FROM json_each(?)))
-    ORDER BY layer, bm25(words, 8, 1, 3, 1) LIMIT ?
+    ORDER BY tier, bm25(words, 8, 1, 3, 1) LIMIT ?
 """
 _SCOPES = "SELECT entry, pattern FROM scopes WHERE substr(?, 1, length(start)) = start"
 _CITING = "SELECT entry FROM citations WHERE path = ?"
@@ -97,7 +97,7 @@ def _located(row: Hit, first_term: str) -> Hit:
         place = body.find(first_term)
     if place < 0:
         place = len(body) - len(body.lstrip())
-    elif row["kind"] != "ledger":  # whose body is not the text of its file
+    elif body_line is not None:
         row["line"] = body_line + body.count("\n", 0, place)
     return row | {"path": row["source"], "excerpt": sentence_at(body, place)}
 

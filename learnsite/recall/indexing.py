@@ -12,20 +12,21 @@ from learnsite.catalog.load import load
 from learnsite.model.catalog import Catalog
 from learnsite.model.details import LedgerPeriod
 from learnsite.model.entry import Entry
+from learnsite.model.kinds import KINDS
 from learnsite.source.project import open_project
 from learnsite.source.worktree import WorkTree
 from learnsite.text.words import character_pairs
 
 _TABLES = """
     CREATE TABLE entries (
-        id, kind, layer, status, title, source, line, body_line, topic, summary, body
+        id, kind, layer, status, title, source, line, body_line, topic, summary, body, tier
     );
     CREATE VIRTUAL TABLE words USING fts5(title, body, names, pairs, tokenize = 'porter unicode61');
     CREATE TABLE scopes (entry, start, pattern);
     CREATE TABLE citations (entry, path);
     CREATE INDEX cited ON citations (path);
 """
-_ADD_ENTRY = "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+_ADD_ENTRY = "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 _ADD_WORDS = "INSERT INTO words (rowid, title, body, names, pairs) VALUES (?, ?, ?, ?, ?)"
 
 
@@ -50,16 +51,30 @@ def make(folder: Path) -> Kept:
     return Kept(facts, memoryview(data))
 
 
+def _tier(entry: Entry) -> int:
+    """Current truth comes first whatever the scores, then history, and then mere documents."""
+    if KINDS[entry.kind].is_secondary:
+        return 2
+    return 0 if entry.layer == "current" else 1
+
+
 def _add(database: sqlite3.Connection, catalog: Catalog, entry: Entry) -> None:
     body = entry.body
+    body_line = None if entry.is_on_one_line else entry.body_line  # unless it is the file's text
     if isinstance(entry.details, LedgerPeriod):
         body = "\n".join(event.reason for event in entry.details.events)
+        body_line = None
     what = (entry.id, entry.kind, entry.layer, entry.status, entry.title)
-    where = (entry.source, entry.line, entry.body_line)
-    row = database.execute(_ADD_ENTRY, (*what, *where, entry.group, entry.summary, body)).lastrowid
+    where = (entry.source, entry.line, body_line)
+    text = (entry.group, entry.summary, body)
+    row = database.execute(_ADD_ENTRY, (*what, *where, *text, _tier(entry))).lastrowid
 
-    names = " ".join((entry.key, entry.group, entry.summary, *entry.tags, *entry.names))
-    pairs = " ".join(character_pairs(f"{entry.title} {body}"))
+    values = " ".join(
+        value for one in entry.properties if not one.is_repeated for value in one.values
+    )
+    called = (entry.key, entry.own_id, entry.group, *entry.tags, *entry.names)
+    names = " ".join((*called, entry.summary, values))
+    pairs = " ".join(character_pairs(f"{entry.title} {body} {values}"))
     database.execute(_ADD_WORDS, (row, entry.title, body, names, pairs))
 
     if entry.layer == "current":

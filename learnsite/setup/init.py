@@ -10,15 +10,19 @@ from typing import Any
 
 import yaml
 
+from learnsite.catalog import reading
 from learnsite.edits.apply import carry_out
 from learnsite.edits.plan import Plan
 from learnsite.errors import UsageError
 from learnsite.model.edit import Edit
 from learnsite.setup import pages_workflow
 from learnsite.source.forge import edit_uri_for
+from learnsite.source.option_schema import LAYOUTS
+from learnsite.source.options import Options
 from learnsite.source.paths import join
 from learnsite.source.places import CONFIG_NAMES, path_inside, readable_name
-from learnsite.source.project import Project, read_config
+from learnsite.source.project import Project, docs_dir_of, read_config
+from learnsite.source.publishing import View
 from learnsite.source.remote import default_branch, remote_of
 from learnsite.source.tree import Tree
 from learnsite.systems.sync import sync
@@ -30,6 +34,10 @@ _PUBLIC_WARNING = (
     "and never its subject or author. "
     "Read `learnsite check` and a build before you push, "
     "and set Settings > Pages > Source to GitHub Actions."
+)
+_LAYOUTS_ADVICE = (
+    "Found these layouts: {}. The site publishes each that `layouts` names, "
+    "so take out any whose files should stay off it."
 )
 _PUBLIC_OPTIONS = ("sections: [current]", "commits: dates")
 _SKILL_PATH = ".claude/skills/learnsite/SKILL.md"
@@ -59,7 +67,8 @@ class Setup:
         ignored = []
         if existing := tree.find("", *CONFIG_NAMES):
             settings = read_config(tree.source.root / existing)
-            self._advise_on(existing, settings)
+            options = self._options(tree, docs_dir_of(settings, tree.source.root))
+            self._advise_on(existing, settings, options)
             if adds_workflow and (site := _unignored_site_dir(tree, settings)):
                 ignored.append(f"/{site}/")
         else:
@@ -67,7 +76,8 @@ class Setup:
             docs = _unused_folder(tree, "docs")
             site = _unused_folder(tree, "site")
             ignored.append(f"/{site}/")
-            config = f"{_settings(tree, docs, site)}plugins:\n{self._plugin_lines()}"
+            options = self._options(tree, tree.source.root / docs)
+            config = f"{_settings(tree, docs, site)}plugins:\n{_plugin_lines(options)}"
             yield _new_file("mkdocs.yml", config)
             yield _new_file(f"{docs}/.gitkeep", _DOCS_PLACEHOLDER)
         ignored.append("*.local.md")
@@ -77,27 +87,36 @@ class Setup:
         if self.pages:
             yield from self._workflow(tree)
 
-    def _plugin_lines(self, *, as_item: bool = True) -> str:
-        """Return the plugin's lines: an item of a list, or a key of a mapping."""
-        if not self.pages:
-            return "  - learnsite\n" if as_item else "  learnsite: {}\n"
-        first = "  - learnsite:\n" if as_item else "  learnsite:\n"
-        return first + "".join(f"      {option}\n" for option in _PUBLIC_OPTIONS)
+    def _options(self, tree: Tree, docs_dir: Path) -> list[str]:
+        """Return the plugin's options for a site that has none yet, each as it is typed.
 
-    def _advise_on(self, name: str, settings: dict[str, Any]) -> None:
+        The layouts are named one by one, so that none joins a published site unasked.
+        """
+        if self.project.config_file:
+            return []
+        bare = Options(tree.source.root).with_docs_dir(docs_dir)
+        found = reading.read(Tree(tree.source, bare, View.PREVIEW)).unread_layouts
+        if found:
+            self.advice.append(_LAYOUTS_ADVICE.format(", ".join(sorted(found, key=LAYOUTS.index))))
+        layouts = [bare.line_enabling(found)] if found else []
+        return [*layouts, *_PUBLIC_OPTIONS] if self.pages else layouts
+
+    def _advise_on(self, name: str, settings: dict[str, Any], options: list[str]) -> None:
         """Say what to add to a configuration that exists."""
         kept = f"{name} is left as it is."
         if self.project.config_file:
             if self.pages:
                 self.advice.append(f"{kept} Check its `sections` and `commits` before you publish.")
         elif "plugins" in settings:
-            lines = self._plugin_lines(as_item=not isinstance(settings["plugins"], dict))
+            lines = _plugin_lines(options, as_item=not isinstance(settings["plugins"], dict))
             self.advice.append(
                 f"{kept} Add this one item to its existing list of plugins. "
                 f"A second such key would switch the other plugins off.\n\n{lines}"
             )
         else:
-            self.advice.append(f"{kept} Add these lines to it:\n\nplugins:\n{self._plugin_lines()}")
+            self.advice.append(
+                f"{kept} Add these lines to it:\n\nplugins:\n{_plugin_lines(options)}"
+            )
 
     def _workflow(self, tree: Tree) -> Iterator[Edit]:
         if tree.source.git.prefix:
@@ -128,6 +147,14 @@ def run(setup: Setup, *, write: bool) -> Plan:
     """Plan the setup in the project's own folder, and apply it if `write` is set."""
     options = replace(setup.project.options, root=setup.project.folder)
     return carry_out(options, setup, write=write)
+
+
+def _plugin_lines(options: list[str], *, as_item: bool = True) -> str:
+    """Return the plugin's lines: an item of a list, or a key of a mapping."""
+    if not options:
+        return "  - learnsite\n" if as_item else "  learnsite: {}\n"
+    first = "  - learnsite:\n" if as_item else "  learnsite:\n"
+    return first + "".join(f"      {option}\n" for option in options)
 
 
 def _unignored_site_dir(tree: Tree, settings: dict[str, Any]) -> str | None:

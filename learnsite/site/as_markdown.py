@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import partial
 
-from learnsite.model.details import LedgerPeriod
+from learnsite.catalog import properties
+from learnsite.model.details import LedgerPeriod, Ticket
 from learnsite.model.entry import Entry
 from learnsite.site import labels
 from learnsite.site.context import Context
 from learnsite.site.urls import Here
+from learnsite.text.blocks import inert
 from learnsite.text.document import Reference, parse
 from learnsite.text.relink import relink
 
@@ -26,7 +29,7 @@ def url(site: Context, entry: Entry, here: Here, fragment: str = "") -> str:
 
 
 def text(site: Context, entry: Entry, here: Here, heading_mark: str = "#") -> str:
-    """Return an entry's title, its text, and a line of facts about it."""
+    """Return an entry's title, its text, its properties, and a line of facts about it."""
     parts = []
     has_own_title = entry.whole_file and parse(entry.body).title
     if not has_own_title:
@@ -38,12 +41,27 @@ def text(site: Context, entry: Entry, here: Here, heading_mark: str = "#") -> st
     if isinstance(entry.details, LedgerPeriod):
         lines = (f"- {event.time} {event.type}: {event.reason}" for event in entry.details.events)
         parts.append("\n".join(lines).strip("\n"))
+    parts.append("\n".join(relink(line, address) for line in _property_lines(site, entry)))
     parts.append(f"_{_facts(entry)}_")
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
+def _property_lines(site: Context, entry: Entry) -> Iterator[str]:
+    """Yield every key of the front matter. The text has the header lines already."""
+    for one in properties.published(site.catalog, entry):
+        if one.is_header_line:
+            continue
+        if len(one.values) == 1:
+            yield f"- {inert(f'{one.name}: {one.values[0]}')}"
+        else:
+            yield f"- {inert(one.name)}:"
+            yield from (f"  - {inert(value)}" for value in one.values)
+
+
 def _facts(entry: Entry) -> str:
-    facts = [labels.KINDS[entry.kind], entry.status, entry.date]
+    facts = [labels.KINDS[entry.kind], entry.own_id, entry.status, entry.date]
+    if isinstance(entry.details, Ticket) and entry.details.progress:
+        facts.append(labels.progress(entry.details.progress))
     facts += [f"{label}: {value}" for label, value in entry.facts.items()]
     facts.append(f"`{entry.source}`")
     return " · ".join(filter(None, facts))

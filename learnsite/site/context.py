@@ -16,7 +16,7 @@ from learnsite.model.catalog import Catalog
 from learnsite.model.entry import Entry, Waiting
 from learnsite.model.kinds import SECTIONS
 from learnsite.model.problem import Problem
-from learnsite.site import templating
+from learnsite.site import properties, templating
 from learnsite.site.images import Images
 from learnsite.site.markup import Renderer
 from learnsite.site.page import Settings
@@ -104,6 +104,10 @@ class Context:
     @cached_property
     def templates(self) -> Environment:
         return templating.environment(self.settings.overrides, date.today())
+
+    def properties_of(self, entry: Entry) -> properties.Laid:
+        """Return the properties that an entry's page shows."""
+        return properties.laid_out(self.catalog, entry)
 
     def commands(self, item: Waiting) -> list[str]:
         """Return the command lines of which any one settles the item."""

@@ -8,10 +8,10 @@ from datetime import date
 from typing import NamedTuple
 
 from learnsite.model import kinds
-from learnsite.model.details import LedgerPeriod
+from learnsite.model.details import LedgerPeriod, Progress
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import CURRENT_SECTIONS, HISTORY_SECTIONS
-from learnsite.text.words import count
+from learnsite.text.words import count, key_form, title_from_name
 
 
 class Label(NamedTuple):
@@ -44,15 +44,26 @@ _FINDINGS = {
     "orphan-tier": "Tier records with no bullet",
     "review-due": "Due for review",
     "invalid-yaml": "Front matter that is not YAML",
+    "unloaded-block": "Blocks that an agent does not load",
     "no-history": "No git history",
 }
+_PROPERTIES = {
+    "deps": "Depends on",
+    "dependencies": "Depends on",
+    "parent_task_id": "Parent",
+    "knowledge_base_summary": "Summary",
+}
+WHEN = {"always": "always", "by-path": "by path", "on-demand": "on demand"}
 
 # A status is any word its author chose; those we know get a colour.
 _TONES = {
-    "good": "confirmed promoted active closed done accepted evergreen verified approved",
+    "good": (
+        "confirmed promoted active closed done accepted evergreen verified approved "
+        "complete completed implemented implementation-completed"
+    ),
     "open": "open in_progress todo to_do growing proposed needs_testing blocked",
     "wait": "unpromoted provisional stale draft seed reworked warning",
-    "bad": "error reverted fail",
+    "bad": "error reverted fail rejected",
 }
 _TONE_OF = {status: tone for tone, statuses in _TONES.items() for status in statuses.split()}
 
@@ -81,6 +92,15 @@ def shared_title(entry: Entry) -> str:
 def finding(code: str) -> str:
     """Return the heading for the health findings that have this code."""
     return _FINDINGS.get(code) or code.replace("-", " ").capitalize()
+
+
+def property_name(name: str) -> str:
+    """Return what a page calls a key of front matter."""
+    return _PROPERTIES.get(key_form(name)) or title_from_name(name)
+
+
+def progress(tasks: Progress) -> str:
+    return f"{tasks.done} of {count(tasks.total, 'task')} done"
 
 
 def month(day: str | None) -> str:

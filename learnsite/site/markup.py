@@ -10,7 +10,8 @@ import nh3
 from markupsafe import Markup
 
 from learnsite.cache import cached
-from learnsite.model.catalog import Catalog, Target
+from learnsite.catalog.properties import form_of
+from learnsite.model.catalog import NOWHERE, Catalog, Target
 from learnsite.model.entry import Entry
 from learnsite.site.highlight import code_html
 from learnsite.site.images import Images
@@ -19,6 +20,7 @@ from learnsite.site.urls import Here
 from learnsite.source.forge import Forge
 from learnsite.text import mentions, rawhtml
 from learnsite.text.document import SLOT, Code, Reference, attribute_text, parse
+from learnsite.text.values import pieces
 from learnsite.text.words import shorten
 
 _MAX_EMBEDDED = 5_000_000  # characters in one note; further embeds are links
@@ -85,6 +87,8 @@ class Renderer:
                 embed = self._embed(entry, slot, target, here, as_link=room <= 0)
                 room -= len(embed)
                 return embed
+            if slot.form == "mention" and slot.label:
+                return self._mentioned(entry, slot.label, here)
             if slot.form == "mention":
                 opening, closing = self._mention(entry, target, here)
             else:
@@ -99,13 +103,29 @@ class Renderer:
 
     def text(self, entry: Entry, text: str, here: Here) -> Markup:
         """Return plain text as HTML, with the tickets, commits and files that it names as links."""
+        html = title_html(text)
+        return Markup(mentions.IN_PROSE.sub(lambda one: self._mentioned(entry, one[0], here), html))
 
-        def linked(found: re.Match[str]) -> str:
-            target = self.catalog.target(entry, "mention", found[0])
+    def value(self, entry: Entry, value: str, here: Here, is_relation: bool) -> Markup:
+        """Return a property's value as HTML. It is text, with what it names as links."""
+        parts = []
+        for piece in pieces(value):
+            form = form_of(piece, is_relation=is_relation)
+            target = self.catalog.target(entry, form, piece.target or piece.text)
             opening, closing = self._mention(entry, target, here)
-            return f"{opening}{found[0]}{closing}"
+            if opening or piece.target:
+                parts.append(f"{opening}{title_html(piece.text)}{closing}")
+            else:
+                parts.append(self.text(entry, piece.text, here))
+        return Markup("".join(parts))
 
-        return Markup(mentions.IN_PROSE.sub(linked, title_html(text)))
+    def _mentioned(self, origin: Entry, word: str, here: Here) -> str:
+        """Return a word of prose, as a link if it names something. No mention needs escaping."""
+        target = self.catalog.target(origin, "mention", word)
+        if target is NOWHERE:
+            return word
+        opening, closing = self._mention(origin, target, here)
+        return f"{opening}{word.removesuffix(target.unmatched)}{closing}{target.unmatched}"
 
     def href(self, target: Target, here: Here) -> str | None:
         """Return the address of a target, if a link can lead to it."""

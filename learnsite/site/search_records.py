@@ -7,7 +7,7 @@ from html import escape
 from learnsite.model.details import LedgerPeriod
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS
-from learnsite.site import labels
+from learnsite.site import labels, properties
 from learnsite.site.context import Context
 from learnsite.site.inline import inline_html, title_text
 from learnsite.site.page import index_file
@@ -16,11 +16,11 @@ from learnsite.text.document import SLOT, Code, Reference, parse
 from learnsite.text.words import shorten
 
 _PLACE_LENGTH = 60
+_SECONDARY = "docs"  # search.js shows these results after both layers
 
 
 def record(site: Context, entry: Entry) -> Record:
     kind = KINDS[entry.kind]
-    ticket_id = entry.key if kind.has_ticket_id else ""
     belongs_to = entry.parent.title if entry.parent else entry.group
     return Record.of(
         file=index_file(entry.page),
@@ -28,10 +28,10 @@ def record(site: Context, entry: Entry) -> Record:
         html=_content(site, entry),
         kind=kind.label,
         anchor=entry.anchor,
-        layer=entry.layer,
+        layer=_SECONDARY if kind.is_secondary else entry.layer,
         status=labels.words(entry.status or ""),
-        place=ticket_id or shorten(title_text(belongs_to), _PLACE_LENGTH),
-        keywords=" ".join((ticket_id, *entry.tags, *entry.names)),
+        place=entry.shown_id or shorten(title_text(belongs_to), _PLACE_LENGTH),
+        keywords=" ".join((entry.shown_id, *entry.tags, *entry.names)),
     )
 
 
@@ -41,8 +41,10 @@ def _content(site: Context, entry: Entry) -> str:
     texts = (entry.notice, entry.preface, entry.body)
     html = "".join(_rough_html(site, entry, text) for text in texts if text)
     if entry.whole_file and not entry.preface and entry.summary != parse(entry.body).summary:
-        return f"<p>{inline_html(entry.summary)}</p>{html}"  # the text does not have it
-    return html
+        html = f"<p>{inline_html(entry.summary)}</p>{html}"  # the text does not have it
+    shown = properties.not_shown_elsewhere(site.catalog, entry)
+    values = (value for one in shown for value in one.values if value != entry.summary)
+    return html + "".join(f"<p>{escape(value)}</p>" for value in values)
 
 
 def _rough_html(site: Context, entry: Entry, text: str) -> str:
@@ -57,4 +59,6 @@ def _rough_html(site: Context, entry: Entry, text: str) -> str:
 def _fill(slot: Code | Reference) -> str:
     if isinstance(slot, Code) and slot.language != "mermaid":
         return f"<pre>{escape(slot.text, quote=False)}</pre>"
+    if isinstance(slot, Reference) and slot.form == "mention":
+        return slot.label
     return ""

@@ -10,6 +10,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from learnsite.cache import cached
+from learnsite.model.catalog import AGENTS
 from learnsite.model.details import Knowledge, Learning, LedgerPeriod, Ticket
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS, Kind
@@ -51,6 +52,8 @@ def environment(overrides: Overrides, today: date) -> Environment:
         counted=count,
         inline=inline_html,
         month=_month,
+        progress=labels.progress,
+        property_name=labels.property_name,
         rank=labels.rank,
         shorten=shorten,
         title_html=title_html,
@@ -65,6 +68,8 @@ def environment(overrides: Overrides, today: date) -> Environment:
         ticket=lambda details: isinstance(details, Ticket),
     )
     env.globals.update(
+        AGENTS=AGENTS,
+        WHEN=labels.WHEN,
         KINDS=labels.KINDS,
         LAYERS=labels.LAYERS,
         SECTIONS=labels.SECTIONS,

@@ -5,12 +5,15 @@ from __future__ import annotations
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import IO
 
 from learnsite.model.problem import Refusal
+from learnsite.source.ignores import Ignores
 from learnsite.source.paths import MAX_DEPTH, join
 from learnsite.source.protocol import MAX_TEXT_BYTES, MEGABYTE, Item
+from learnsite.source.survey import Survey
 
 FOLDER, FILE = Item(is_folder=True), Item(is_folder=False)
 
@@ -42,6 +45,8 @@ class NotAFile(OSError):
 class Files(ABC):
     """Most of the `Source` protocol, made from four primitives."""
 
+    ignores: Ignores
+
     def __init__(self, root: Path) -> None:
         self.root = root
         self.unlistable: dict[str, OSError] = {}
@@ -71,6 +76,15 @@ class Files(ABC):
                 self.unlistable[folder] = error
                 self._listings[folder] = {}
         return self._listings[folder]
+
+    def skim(self, folder: str) -> Mapping[str, Item]:
+        """Return the listing for a caller that looks only for notes and further folders."""
+        return self.listing(folder)
+
+    @cached_property
+    def survey(self) -> Survey:
+        # Started in the home folder, a command must not walk through all that the user has.
+        return Survey(self.skim, self.ignores.covers, descends=self.root != Path.home())
 
     def item(self, path: str) -> Item | None:
         if not path:

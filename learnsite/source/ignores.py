@@ -67,6 +67,10 @@ class Ignores:
             return True
         return self._inside(folder).surely_covers(path.removeprefix(f"{folder}/"))
 
+    def is_tracked(self, path: str) -> bool:
+        """Return whether git tracks this file. Where git cannot say, whether no rule ignores it."""
+        return not self.covers(path) if self._listed is None else path in self._tracked
+
     def is_nested(self, path: str) -> bool:
         """Return whether the path is in a submodule, or in another repository inside this one."""
         return bool(self._nested_folder(path))
@@ -188,6 +192,10 @@ class Ignores:
             state, mode = facts.split()[:2]
             entries.append(_IndexEntry(state, mode, path))
         return entries
+
+    @cached_property
+    def _tracked(self) -> frozenset[str]:
+        return frozenset(entry.path for entry in self._index)
 
     @cached_property
     def _sparse(self) -> frozenset[str]:

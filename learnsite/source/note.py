@@ -20,6 +20,7 @@ class Note:
     body: str
     body_line: int
     in_obsidian: bool  # where `%%` opens a comment
+    hidden: frozenset[str] = frozenset()  # the keys that no output shows, which `fields` lacks
 
     @property
     def stem(self) -> str:
@@ -27,5 +28,6 @@ class Note:
 
 
 @cached
-def note_of(path: str, text: str, in_obsidian: bool) -> Note:
-    return Note(path, text, *frontmatter.split(text), in_obsidian)
+def note_of(path: str, text: str, in_obsidian: bool, hidden: frozenset[str] = frozenset()) -> Note:
+    fields, body, body_line = frontmatter.split(text)
+    return Note(path, text, fields.without(hidden), body, body_line, in_obsidian, hidden)

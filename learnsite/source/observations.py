@@ -19,6 +19,8 @@ Names = tuple[str, ...]  # a folder's name ends in a slash, and a link's is foll
 _SCRATCH = ("~", ".swp", ".swx", ".tmp", ".lock", ".log")  # of editors and other writers
 _CLOCK_STEP_SECONDS = 2  # of the coarsest file systems
 _UNLISTABLE: Names = ("/",)
+# What counts in a folder that was only skimmed: folders, notes, and the signs of a tool's folder.
+_SKIMMED = ("/", ".md", ".markdown", "rules", ".gitignore", ".git", ".cfg", ".xml.gz")
 
 
 class Observations:
@@ -30,6 +32,7 @@ class Observations:
         self.folders: dict[str, tuple[Stamp, Names]] = {}
         self.answers: list[list[Any]] = []  # git's, as `Git` records them
         self._sought: set[str] = set()  # names like those of scratch files
+        self._skimmed: set[str] = set()  # the folders in which code may come and go unnoticed
 
     def as_json(self, *, with_git: bool = True) -> dict[str, Any]:
         return {
@@ -38,6 +41,7 @@ class Observations:
             "folders": self.folders,
             "answers": self.answers if with_git else [],
             "sought": sorted(self._sought),
+            "skimmed": sorted(self._skimmed),
         }
 
     @classmethod
@@ -47,6 +51,7 @@ class Observations:
         observations.folders = kept["folders"]
         observations.answers = kept["answers"]
         observations._sought = set(kept["sought"])
+        observations._skimmed = set(kept["skimmed"])
         return observations
 
     def file(self, path: str) -> Stamp:
@@ -57,6 +62,18 @@ class Observations:
 
     def folder(self, path: str) -> Names:
         """Return the names in a folder, or raise OSError."""
+        if path in self._skimmed:
+            self._skimmed.remove(path)
+            return self.folders[path][1]
+        return self._list(path)
+
+    def skim(self, path: str) -> Names:
+        """Like `folder`, for a caller that looks only for notes and further folders."""
+        names = self._list(path)
+        self._skimmed.add(path)
+        return names
+
+    def _list(self, path: str) -> Names:
         self.folders[path] = (None, _UNLISTABLE)
         self.folders[path] = self._scan(path)
         return self.folders[path][1]
@@ -92,7 +109,7 @@ class Observations:
         self.files = {path: self._stamp(path) for path in self.files}
         for path in list(self.folders):
             with suppress(OSError):
-                self.folder(path)
+                self._list(path)
 
     def _folder_has_changed(self, path: str) -> bool:
         stamp, names = self.folders[path]
@@ -103,6 +120,8 @@ class Observations:
         except OSError:
             new_stamp, new_names = None, _UNLISTABLE
         different = set(names).symmetric_difference(new_names)
+        if path in self._skimmed:
+            different = {name for name in different if _counts_when_skimmed(name)}
         if not different:
             self.folders[path] = (new_stamp, names)  # which spares the next scan
         return not all(map(self._is_scratch, different))
@@ -129,6 +148,10 @@ class Observations:
             if not has_links:  # whose targets may come, go or move, and leave the stamp as it is
                 return stamp, names
         return None, _names_in(folder)
+
+
+def _counts_when_skimmed(name: str) -> bool:
+    return "\0" in name or name.lower().endswith(_SKIMMED)
 
 
 @cached

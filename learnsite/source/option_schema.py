@@ -17,6 +17,24 @@ BLOCKS = (
     "canon-learnings",
     "rota-knowledge",
     "rota-decisions",
+    "folder-index",
+)
+AUTO = "auto"  # stands for all the layouts
+LAYOUTS = (
+    "instructions",
+    "rules",
+    "skills",
+    "adr",
+    "spec-kit",
+    "kiro",
+    "openspec",
+    "solutions",
+    "plans",
+    "memories",
+    "backlog",
+    "beads",
+    "wiki",
+    "docs",
 )
 SECTIONS = tuple(name for name in kinds.SECTIONS if name != "tags")  # which follows the entries
 SECTION_GROUPS = {"current": CURRENT_SECTIONS, "history": HISTORY_SECTIONS}
@@ -49,6 +67,8 @@ _SCHEMA = _mapping_of(
     ignore=_list_of(_mapping_of("key", code=_TEXT, path=_TEXT)),
     allow_secrets=_list_of(_TEXT),
     folders=_list_of(_mapping_of("key", path=_TEXT, kind=_FOLDER_KIND, prefix=_TEXT)),
+    layouts=_list_of(_one_of([AUTO, *LAYOUTS], "layout")),
+    hide_properties=_list_of(_TEXT),
     commits=_one_of(["dates", "subjects"]),
 )
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from operator import attrgetter
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -13,7 +13,17 @@ from pathspec import GitIgnoreSpec
 
 from learnsite.cache import cached
 from learnsite.model.problem import Problem
-from learnsite.source.option_schema import BLOCKS, SECTION_GROUPS, SECTIONS, OptionError, checked
+from learnsite.source.option_schema import (
+    AUTO,
+    BLOCKS,
+    LAYOUTS,
+    SECTION_GROUPS,
+    SECTIONS,
+    OptionError,
+    checked,
+)
+from learnsite.source.places import path_inside
+from learnsite.text.words import key_form
 
 
 @dataclass(frozen=True)
@@ -52,8 +62,24 @@ class Options:
     ignore: tuple[Silence, ...] = ()
     allow_secrets: tuple[re.Pattern[str], ...] = ()
     folders: tuple[Folder, ...] = ()
+    layouts: tuple[str, ...] = ()
+    hide_properties: frozenset[str] = frozenset()  # each in its `key_form`
     commits: str = "subjects"
+    docs_dir: str | None = None  # MkDocs' own, if it lies in the repository
     typed: str = ""  # all of it as it was given, for caches to compare
+
+    def with_docs_dir(self, folder: Path) -> Options:
+        """Return the options for a site whose own pages lie in this folder."""
+        folder = folder.resolve()
+        inside = "" if self.root.is_relative_to(folder) else path_inside(folder, self.root)
+        if inside == self.docs_dir:
+            return self
+        return replace(self, docs_dir=inside, typed=repr((self.typed, inside)))
+
+    def line_enabling(self, layouts: Collection[str]) -> str:
+        """Return the `layouts` option, as it is typed, with these beside the enabled ones."""
+        names = (name for name in LAYOUTS if name in layouts or name in self.layouts)
+        return f"layouts: [{', '.join(names)}]"
 
     def excludes(self, path: str) -> bool:
         """Return whether the `exclude` option keeps a path off the site."""
@@ -79,6 +105,12 @@ def _compiled(patterns: tuple[str, ...]) -> GitIgnoreSpec:
     return GitIgnoreSpec.from_lines(patterns)
 
 
+def default_options(root: Path) -> Options:
+    """Return the options of a repository with no configuration, which has nothing to keep as is."""
+    root = root.resolve()
+    return Options(root, layouts=LAYOUTS, typed=repr((root, AUTO)))
+
+
 def parse_options(given: Mapping[str, Any], base: Path) -> Options:
     """Return the options from their YAML form. `base` is the folder of mkdocs.yml."""
     values = checked(given)
@@ -86,6 +118,7 @@ def parse_options(given: Mapping[str, Any], base: Path) -> Options:
     if not root.is_dir():
         raise OptionError("root", f"'{values.get('root', base)}' is not a folder.")
     named = values.get("sections", SECTIONS)
+    layouts = values.get("layouts", ())
     return Options(
         root=root,
         sync=values.get("sync", Options.sync),
@@ -96,6 +129,8 @@ def parse_options(given: Mapping[str, Any], base: Path) -> Options:
         ignore=tuple(map(_silence, values.get("ignore", ()))),
         allow_secrets=tuple(map(_expression, values.get("allow_secrets", ()))),
         folders=tuple(_folder(item, root) for item in values.get("folders", ())),
+        layouts=LAYOUTS if AUTO in layouts else tuple(layouts),
+        hide_properties=frozenset(key_form(str(key)) for key in values.get("hide_properties", ())),
         commits=values.get("commits", Options.commits),
         typed=repr((root, values)),
     )

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 MARKDOWN = (".md", ".markdown")
+# These hold Markdown too, but only a layout that knows them reads them.
+_RULES = (".mdc", ".cursorrules", ".clinerules", ".windsurfrules")
 MAX_DEPTH = 100  # folders
 
 
@@ -23,10 +25,23 @@ def is_markdown(path: str) -> bool:
     return path.lower().endswith(MARKDOWN)
 
 
+def is_note(path: str) -> bool:
+    """Return whether the file is Markdown by its extension, or by an agent's convention."""
+    return path.lower().endswith(MARKDOWN + _RULES)
+
+
+def name_of(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def folder_of(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
 def is_local(path: str) -> bool:
     """Return whether this is someone's personal note, such as `CLAUDE.local.md`."""
-    return path.lower().endswith((".local.md", ".local.markdown"))
+    return path.lower().endswith((".local.md", ".local.markdown", ".local.mdc"))
 
 
 def without_extension(path: str) -> str:
-    return path.rpartition(".")[0] if is_markdown(path) else path
+    return path.rpartition(".")[0] if path.lower().endswith((*MARKDOWN, ".mdc")) else path

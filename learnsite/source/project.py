@@ -11,7 +11,7 @@ from mergedeep import merge
 from yaml_env_tag import construct_env_tag
 
 from learnsite.errors import UsageError
-from learnsite.source.options import Options, parse_options
+from learnsite.source.options import Options, default_options, parse_options
 from learnsite.source.places import CONFIG_NAMES
 
 
@@ -55,7 +55,7 @@ def open_project(folder: Path) -> Project:
     if not folder.is_dir():
         raise UsageError(f"'{folder}' is not a folder.")
     configured = _configured_in(folder) or _configured_below(folder)
-    return configured or Project(folder, parse_options({}, folder), config_file=None)
+    return configured or Project(folder, default_options(folder), config_file=None)
 
 
 def _configured_in(folder: Path) -> Project | None:
@@ -63,10 +63,11 @@ def _configured_in(folder: Path) -> Project | None:
     files = [folder / name for name in CONFIG_NAMES if (folder / name).is_file()]
     if not files:
         return None
-    given = _plugin_options(read_config(files[0]))
+    config = read_config(files[0])
+    given = _plugin_options(config)
     if given is None:
         return None
-    return Project(folder, parse_options(given, folder), files[0])
+    return Project(folder, _options(given, config, folder), files[0])
 
 
 def _configured_below(root: Path) -> Project | None:
@@ -78,10 +79,20 @@ def _configured_below(root: Path) -> Project | None:
     for file in files:
         if not file.is_file() or b"learnsite" not in file.read_bytes():
             continue
-        given = _plugin_options(read_config(file)) or {}
+        config = read_config(file)
+        given = _plugin_options(config) or {}
         if (file.parent / str(given.get("root"))).resolve() == root:
-            return Project(root, parse_options(given, file.parent), file)
+            return Project(root, _options(given, config, file.parent), file)
     return None
+
+
+def _options(given: dict[str, Any], config: dict[str, Any], base: Path) -> Options:
+    return parse_options(given, base).with_docs_dir(docs_dir_of(config, base))
+
+
+def docs_dir_of(config: dict[str, Any], base: Path) -> Path:
+    """Return the folder of a site's own pages. `base` is the folder of its mkdocs.yml."""
+    return base / str(config.get("docs_dir") or "docs")
 
 
 def read_config(path: Path, *, keep_tags: bool = False) -> dict[str, Any]:

@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping
 from collections.abc import Set as AbstractSet
 from pathlib import Path
-from typing import IO, NamedTuple, Protocol
+from typing import IO, TYPE_CHECKING, NamedTuple, Protocol
 
 from learnsite.source.git import Git
 from learnsite.source.history import Log
 from learnsite.source.ignores import Ignores
+
+if TYPE_CHECKING:
+    from learnsite.source.survey import Survey
 
 MEGABYTE = 1_000_000
 MAX_TEXT_BYTES = 5 * MEGABYTE
@@ -44,6 +47,13 @@ class Source(Protocol):
 
     def real(self, path: str) -> str | None:
         """Return a path with its symlinks followed, or None if that leaves the root."""
+
+    def is_tracked(self, path: str) -> bool:
+        """Return whether git tracks a file. Outside git, any that no rule ignores counts."""
+
+    @property
+    def survey(self) -> Survey:
+        """The folders and notes that are the repository's own, at any depth."""
 
     def version(self, path: str) -> Hashable:
         """Return a value that changes whenever a file's content does, without reading it."""

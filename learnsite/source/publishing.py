@@ -11,7 +11,7 @@ from learnsite.cache import cached
 from learnsite.model.problem import Problem, Refusal
 from learnsite.source.files import normalise
 from learnsite.source.options import Options
-from learnsite.source.paths import is_local, is_markdown
+from learnsite.source.paths import is_local, is_note
 from learnsite.source.protocol import Source
 from learnsite.text import privacy, secrets
 
@@ -80,7 +80,7 @@ class Policy:
 
     def why_by_content(self, path: str) -> str | None:
         """Go by what a note says. One that cannot be read may be private."""
-        if not (is_markdown(path) and self._source.item(path)):
+        if not (is_note(path) and self._source.item(path)):
             return None
         try:
             return self.why_by_text(self._source.text(path))

@@ -48,7 +48,7 @@ class Revision(Files):
         super().__init__(root)
         self.git = Git(root)
         self.read_outside = WorkTree(root).read_outside
-        self.ignores: Ignores = _AllTracked(self.git, self.read_outside)
+        self.ignores = _AllTracked(self.git, self.read_outside)
         question = ("rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
         self.commit = self.git.ask(*question).strip()
         self._objects = Objects(self.git)
@@ -59,6 +59,9 @@ class Revision(Files):
 
     def __exit__(self, *_: object) -> None:
         self._objects.close()
+
+    def is_tracked(self, path: str) -> bool:
+        return True
 
     def version(self, path: str) -> Hashable:
         return self._object(self._inside(path))

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
 from learnsite.cache import ahead
+from learnsite.model.entry import Entry
 from learnsite.model.problem import Refusal
+from learnsite.source.files import normalise
 from learnsite.source.masking import Masking
 from learnsite.source.note import Note, note_of
 from learnsite.source.options import Options
-from learnsite.source.paths import MAX_DEPTH, folders_above, is_markdown, join
+from learnsite.source.paths import MAX_DEPTH, folders_above, is_markdown, is_note, join
 from learnsite.source.protocol import Source
 from learnsite.source.publishing import Policy, View, unclear_privacy
 from learnsite.source.reporter import Reporter, cached_reader
@@ -51,6 +54,9 @@ class Tree(Reporter):
         self.claimed: set[str] = set()  # the files that a system has taken, readable or not
         self.withheld: dict[str, str] = {}  # each unpublished file that was asked for, with why
         self.indexes: dict[str, str] = {}  # each file that a section stands for, with that section
+        self.entries: dict[str, Entry] = {}  # what each whole file has become so far
+        self.reserved: set[str] = set()  # the files and folders that no further layout may take
+        self.prefixes: dict[str, str] = {}  # what the keys of each folder's notes start with
         self._screen = screen
 
     def as_built(self) -> Tree:
@@ -74,6 +80,14 @@ class Tree(Reporter):
             screen=self._screen,
         )
 
+    def scout(self) -> Tree:
+        """Return a tree for asking what is still to be had. What it meets with is not reported."""
+        tree = Tree(self.source, self.options)
+        tree.claimed = self.claimed
+        tree.reserved = self.reserved
+        tree.entries = self.entries
+        return tree
+
     # Finding files
 
     def find(self, folder: str, *names: str) -> str | None:
@@ -94,6 +108,17 @@ class Tree(Reporter):
         path = self.find(parent, name)
         return path if path and self._can_enter(path) else None
 
+    def anywhere(self, *paths: str) -> list[str]:
+        """Return the folders whose path ends so: at the root, and in any package."""
+        found = []
+        for path in paths:
+            first, _, rest = path.partition("/")
+            for start in self.source.survey.folders(first):
+                folder = self.find(start, rest) if rest else start
+                if folder and self._can_enter(folder):
+                    found.append(folder)
+        return sorted(dict.fromkeys(found), key=lambda folder: folder.count("/"))
+
     def folders(self, parent: str | None) -> list[str]:
         return [path for path in self._visible(parent, folders=True) if self._can_enter(path)]
 
@@ -101,7 +126,11 @@ class Tree(Reporter):
         return self._visible(folder, folders=False)
 
     def markdown(self, folder: str | None, apart: Collection[str] = ()) -> Iterator[str]:
-        """Yield the Markdown files at any depth, each once.
+        """Yield the Markdown files at any depth, each once."""
+        return filter(is_markdown, self.walk(folder, apart))
+
+    def walk(self, folder: str | None, apart: Collection[str] = ()) -> Iterator[str]:
+        """Yield the files at any depth, each once.
 
         A link to a folder is followed only if nothing else leads there: not if that folder lies in
         this one or above it, nor if it lies in one of those `apart`, which are read where they are.
@@ -113,7 +142,7 @@ class Tree(Reporter):
         pending = [folder]
         while pending:
             current = pending.pop()
-            yield from filter(is_markdown, self.files(current))
+            yield from self.files(current)
             below = [
                 path for path in self.folders(current) if self._is_new(path, start, entered, apart)
             ]
@@ -206,6 +235,17 @@ class Tree(Reporter):
             return None
         return _masked(self, self.masking, text, path) if self.masking else text
 
+    def peek(self, path: str | None) -> str:
+        """Return what can be made of a file, to tell what kind of file it is. Never show it."""
+        if path is None:
+            return ""
+        try:
+            return self.source.text(path)
+        except Refusal:
+            with suppress(Refusal):
+                return normalise(self.source.read(path).decode(errors="ignore").replace("\0", ""))
+        return ""
+
     def note(self, path: str | None) -> Note | None:
         text = self.text(path)
         if path is None or text is None:
@@ -213,7 +253,7 @@ class Tree(Reporter):
         text = self._published_part(path, text)
         if text is None:
             return None
-        note = note_of(path, text, self._in_obsidian)
+        note = note_of(path, text, self._in_obsidian, self.hidden_keys)
         if note.fields.aliases > MAX_ALIASES:
             message = (
                 f"Its front matter has {note.fields.aliases} YAML aliases, "
@@ -237,6 +277,11 @@ class Tree(Reporter):
             return None
         return screened
 
+    @property
+    def hidden_keys(self) -> frozenset[str]:
+        """The properties that this reader must not see. A writer sees them all."""
+        return self.options.hide_properties if self.masking else frozenset()
+
     @cached_property
     def _in_obsidian(self) -> bool:
         return self.source.item(".obsidian") is not None
@@ -251,7 +296,7 @@ class Tree(Reporter):
         real = self.source.real(path) or path
         if real in self.claimed:
             return None
-        if real != path and not is_markdown(real):
+        if real != path and not is_note(real):
             message = "This link's target is not Markdown."
             self.report("error", "unreadable", path, 1, message, "Remove the link.")
             return None

@@ -41,6 +41,19 @@ class WorkTree(Files):
         self.observations.name(name)
         return super().spelling(folder, name)
 
+    def skim(self, folder: str) -> Mapping[str, Item]:
+        if folder not in self._listings:
+            with suppress(OSError):  # of which the full listing keeps a record
+                return self._with_ignore_file(folder, _items(self.observations.skim(folder)))
+        return self.listing(folder)
+
+    def is_tracked(self, path: str) -> bool:
+        if self.ignores.is_tracked(path):
+            return True
+        if self.git.own_folder:  # `git add` changes the answer, and no file of the work tree
+            self.watch(self.git.own_folder / "index")
+        return False
+
     def version(self, path: str) -> Hashable:
         return self.observations.file(self._inside(path))
 
@@ -94,7 +107,9 @@ class WorkTree(Files):
                 self.listing(folder)
 
     def _list(self, folder: str) -> Mapping[str, Item]:
-        items = _items(self.observations.folder(folder))
+        return self._with_ignore_file(folder, _items(self.observations.folder(folder)))
+
+    def _with_ignore_file(self, folder: str, items: Mapping[str, Item]) -> Mapping[str, Item]:
         if ".gitignore" in items:  # a server sees no change in git's answers, but one in this file
             self.observations.file(join(folder, ".gitignore"))
         return items

@@ -1,10 +1,14 @@
-"""CLAUDE.md and AGENTS.md: which of them a block belongs in. Neither is ever created."""
+"""CLAUDE.md, AGENTS.md and their kin: where they lie, and which of them a block belongs in.
+
+None is ever created.
+"""
 
 from __future__ import annotations
 
 import re
 
 from learnsite.cache import cached
+from learnsite.source.paths import folder_of, name_of
 from learnsite.source.tree import Tree
 from learnsite.text import blocks
 from learnsite.text.blocks import Markers
@@ -12,6 +16,12 @@ from learnsite.text.outline import Outline
 
 CLAUDE = "CLAUDE.md"
 AGENTS = "AGENTS.md"
+LOCAL = "CLAUDE.local.md"
+OVERRIDE = "AGENTS.override.md"
+COPILOT = ".github/copilot-instructions.md"
+
+_NAMES = (CLAUDE, AGENTS, LOCAL, OVERRIDE, "GEMINI.md", name_of(COPILOT))
+_AGENTS_FOLDERS = (".claude", ".codex", ".gemini", ".github")
 
 _CLAUDE_MAX_LINES = 200  # as Claude Code advises
 _AGENTS_MAX_KIB = 32  # Codex stops reading there
@@ -22,6 +32,23 @@ _ONLY_IMPORT = re.compile(
     r"(?><!--.*?-->\s*)*",  # more comments
     re.IGNORECASE,
 )
+
+
+def everywhere(tree: Tree) -> list[str]:
+    """Return the instruction files at any depth. Deeper down, `agents.md` is some page."""
+    paths = tree.source.survey.notes_named(*_NAMES)
+    return [path for path in paths if name_of(path) in _NAMES or "/" not in path]
+
+
+def folder_ruled_by(path: str) -> str:
+    """Return the folder that an instruction file speaks for. For the root's, that is empty."""
+    folder = folder_of(path) if name_of(path) in _NAMES else ""
+    return folder_of(folder) if name_of(folder).lower() in _AGENTS_FOLDERS else folder
+
+
+def as_glob(folder: str) -> str:
+    """Return a glob for just this folder, whose name may be `[id]`."""
+    return re.sub(r"([*?\[\]\\])", r"\\\1", folder)
 
 
 def homes(

@@ -3,52 +3,29 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
 
 from learnsite.model.details import Ticket
-from learnsite.model.entry import RETIRED_STATUSES, Entry, Relation, RelationType
+from learnsite.model.entry import Entry
+from learnsite.model.kinds import KINDS
 from learnsite.source.note import Note
 from learnsite.source.paths import without_extension
 from learnsite.source.reporter import Reporter
 from learnsite.source.tree import Tree
+from learnsite.systems import properties, status
+from learnsite.systems.fields import USUAL_FIELDS, Fields
+from learnsite.systems.status import Status
 from learnsite.text import dates
 from learnsite.text.document import parse
+from learnsite.text.headers import HeaderLine
 from learnsite.text.outline import without_obsidian_comments
+from learnsite.text.parser import plain
 from learnsite.text.words import title_from_name
 
 _UPDATED = re.compile(r"^>\s*\**last updated:?\**:?[ \t]*(.+)$", re.IGNORECASE | re.MULTILINE)
 _UPDATED_WITHIN = 1000  # characters from the start of the body
-
-
-@dataclass(frozen=True, eq=False)
-class Fields:
-    """Which front matter keys give each field of an entry. Of several, the first with a value."""
-
-    title: tuple[str, ...] = ("title",)
-    summary: tuple[str, ...] = ("knowledge-base-summary", "summary", "description")
-    type: tuple[str, ...] = ("type",)
-    status: tuple[str, ...] = ("status",)
-    date: tuple[str, ...] = (
-        "updated",
-        "last_updated",
-        "updated_date",
-        "date",
-        "source_date",
-        "created",
-        "created_date",
-        "generated",
-        "captured_at",
-    )
-    tags: tuple[str, ...] = ("tags", "labels")
-    names: tuple[str, ...] = ("aliases", "id")  # here, all of them count
-    successor: tuple[str, ...] = ("superseded_by", "superseded-by", "replaced_by")
-    relations: tuple[tuple[str, RelationType], ...] = (("supersedes", "supersedes"),)
-    is_yaml: bool = True  # if not, front matter that YAML rejects is not worth a word
-    is_obsidian: bool = False  # `%%` opens a comment, even with no `.obsidian` folder
-
-
-USUAL_FIELDS = Fields()
+_REMARK = re.compile(r"\s+[(—–|].*")  # after a date
+_DECISION_NUMBER = re.compile(r"(?:adr[-_ ]?)?(\d{1,5})(?:[-_ ]|$)", re.IGNORECASE)
 
 
 def note_entry(
@@ -60,13 +37,27 @@ def note_entry(
     if fields.is_obsidian or note.in_obsidian:
         body = without_obsidian_comments(body)
     document = parse(body)
+    header = [line for line in document.header if line.key not in note.hidden]
     if fields.is_yaml and typed.invalid_line:
         message = "The front matter is not valid YAML; it was read line by line."
         remedy = "Put the value in quotes."
         reporter.report("info", "invalid-yaml", note.path, typed.invalid_line, message, remedy)
-    status, notice = _status(typed.text(*fields.status), typed.text(*fields.successor))
+
+    stated, notice = _status(note, header, fields)
+    by_place = status.of_place(_folders(kind, key))
+    date = _date(reporter, note, header, body, fields.date)
     tags = next(filter(None, map(typed.items, fields.tags)), ())
     agent = typed.text("agent")
+    own_id = _own_id(note, kind)
+
+    types = properties.relation_types(fields, kind)
+    typed_status = typed.text(*fields.status) or _header_value(header, fields.status)
+    found = properties.of_note(
+        note, header, types, set(_repeated(note, kind, fields, date, own_id))
+    )
+    if kind == "ticket" or fields.is_tracker:
+        found = properties.without_emails(found)
+
     return Entry(
         system=system,
         kind=kind,
@@ -75,19 +66,18 @@ def note_entry(
         source=note.path,
         type=typed.text(*fields.type) or None,
         summary=typed.text(*fields.summary) or document.summary,
-        status=status,
-        date=_date(reporter, note, body, fields.date),
+        status=stated or by_place,
+        date=date,
         tags=tuple(tag.lstrip("#") for tag in tags),
+        historic=bool(by_place),
         body=body,
         body_line=note.body_line,
         notice=notice,
         whole_file=True,
         names=tuple(name for names_key in fields.names for name in typed.items(names_key)),
-        relations=tuple(
-            Relation(relation, name.strip("[]"))
-            for relation_key, relation in fields.relations
-            for name in typed.items(relation_key)
-        ),
+        own_id=own_id,
+        properties=tuple(found),
+        relations=tuple(properties.relations_of(note, header, types, typed_status)),
         agent=agent or None,
         facts={"Agent": agent} if agent else {},
         details=Ticket(typed.text("priority") or None) if kind == "ticket" else None,
@@ -104,24 +94,74 @@ def key_below(folder: str | None, path: str) -> str:
     return without_extension(path.removeprefix(f"{folder}/"))
 
 
-def _status(typed: str, successor: str) -> tuple[str | None, str]:
-    """Return a status and a notice. `superseded by [7](007.md)` is one word, and says the rest."""
-    retired = next((word for word in RETIRED_STATUSES if typed.lower().startswith(word)), None)
-    if successor:
-        is_link = "[" in successor or "://" in successor
-        link = successor if is_link else f"[[{successor}]]"
-        return retired or "superseded", f"Superseded by {link}"
-    if retired and len(typed) > len(retired):
-        return retired, typed[0].upper() + typed[1:]
-    return typed.lower() or None, ""
+def _header_value(header: Sequence[HeaderLine], keys: Collection[str]) -> str:
+    return next((line.value for line in header if line.key in keys), "")
 
 
-def _date(reporter: Reporter, note: Note, body: str, keys: tuple[str, ...]) -> str | None:
-    for key in keys:
-        typed = note.fields.text(key)
-        if typed and (day := reporter.day(typed, note.path, note.fields.fields[key].line)):
+def _status(note: Note, header: Sequence[HeaderLine], fields: Fields) -> Status:
+    """Front matter goes first. A header line needs no notice, since the text shows it."""
+    typed = note.fields
+    stated = status.of_front_matter(typed.text(*fields.status), typed.text(*fields.successor))
+    if stated.word:
+        return stated
+    if properties.names_successor(_header_value(header, fields.successor)):
+        return Status(status.SUPERSEDED)
+    return Status(status.of_header_line(_header_value(header, fields.status)))
+
+
+def _folders(kind: str, key: str) -> list[str]:
+    """Return the folders that may tell a note's status. An agent may well be called `archive`."""
+    if kind == "instruction":  # it says how to work there
+        return []
+    folders = key.split("/")[:-1]
+    return folders[1:] if KINDS[kind].has_owner else folders
+
+
+def _date(
+    reporter: Reporter, note: Note, header: Sequence[HeaderLine], body: str, keys: Sequence[str]
+) -> str | None:
+    for typed, line in _typed_dates(note, header, body, keys):
+        if day := reporter.day(typed, note.path, line):
             return day
-    if updated := _UPDATED.search(body, 0, _UPDATED_WITHIN):
-        line = note.body_line + body.count("\n", 0, updated.start())
-        return reporter.day(updated[1], note.path, line)
-    return dates.leading_day(note.stem)
+    *_, folder, _ = ("/" + note.path).split("/")
+    return dates.leading_day(note.stem) or dates.leading_day(folder)
+
+
+def _typed_dates(
+    note: Note, header: Sequence[HeaderLine], body: str, keys: Sequence[str]
+) -> Iterator[tuple[str, int]]:
+    """Yield each date that a note gives, with its line, the most telling first."""
+    for key in keys:
+        if typed := note.fields.text(key):
+            yield typed, note.fields.fields[key].line
+    lines = [line for key in keys for line in header if line.key == key]
+    for line in lines:
+        yield _REMARK.sub("", plain(line.value)), note.body_line + line.line
+    if not lines and (updated := _UPDATED.search(body, 0, _UPDATED_WITHIN)):
+        yield updated[1], note.body_line + body.count("\n", 0, updated.start())
+
+
+def _own_id(note: Note, kind: str) -> str:
+    """Return the id that a note is known by. Many a site gives every page an `id` of its own."""
+    typed = note.fields.text("id")
+    if kind == "ticket" or (kind != "learning" and re.search(r"\D\d", typed)):
+        return typed
+    numbered = _DECISION_NUMBER.match(note.stem)
+    if kind == "decision" and numbered and not dates.leading_day(note.stem):
+        return f"ADR-{numbered[1]}"
+    return ""
+
+
+def _repeated(
+    note: Note, kind: str, fields: Fields, date: str | None, own_id: str
+) -> Iterator[str]:
+    """Yield the keys whose values a page shows anyway, in its title or the line above that."""
+    typed = note.fields
+    for keys in (fields.title, fields.type, fields.status, fields.tags, fields.successor):
+        yield next((key for key in keys if typed.text(key)), "")
+    yield next((key for key in fields.date if date and typed.text(key).startswith(date)), "")
+    yield from ("agent", *fields.shown_elsewhere)
+    if own_id:
+        yield "id"
+    if kind == "ticket":
+        yield "priority"

@@ -10,7 +10,8 @@ from learnsite.systems.atl.copies import Copies
 from learnsite.systems.canon import copies as canon_copies
 from learnsite.systems.rota import indexes
 from learnsite.systems.vault import log
-from learnsite.text import marks, tables
+from learnsite.text import marks
+from learnsite.text.outline import without_lines
 
 # Given a file's path and text, it yields the lines that tell of an unpublished note.
 Finder = Callable[[Tree, str, str], Iterable[range]]
@@ -33,14 +34,7 @@ class Screen:
         private: set[int] = set()
         for find in self._finders:
             private.update(*find(tree, path, text))
-        if not private:
-            return text
-        lines = enumerate(text.split("\n"))
-        return "\n".join(_blank(line) if number in private else line for number, line in lines)
-
-
-def _blank(line: str) -> str:
-    return "| |" if tables.raw_cells(line) else ""  # an empty line would end the table
+        return without_lines(text, private) if private else text
 
 
 def _marked(tree: Tree, path: str, text: str) -> Iterator[range]:

@@ -25,10 +25,15 @@ def sync(
     *,
     write: bool | Callable[[Plan], bool],
     reset: bool = False,
+    new_index: tuple[str, str | None] | None = None,
     source: WorkTree | None = None,
 ) -> Plan:
-    """With `reset`, blocks get their specified form, whatever was curated."""
+    """With `reset`, blocks get their specified form, whatever was curated.
+
+    `new_index` is a folder that is to get an index, with the file for that if one was named.
+    """
     # These are imported here so that an answer from the cache costs none of them.
+    from learnsite.systems import folder_index
     from learnsite.systems.recording import sync_blocks
     from learnsite.systems.table import SYSTEMS
 
@@ -36,6 +41,9 @@ def sync(
         for system in SYSTEMS:
             if system.edits:
                 yield from system.edits(tree, reset)
+        if new_index:  # first, since a file takes one edit of each block
+            yield folder_index.addition(tree, *new_index, reset)
+        yield from folder_index.edits(tree, reset)
 
     return sync_blocks(options, edits, write=write, source=source)
 

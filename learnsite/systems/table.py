@@ -1,4 +1,4 @@
-"""Every system and layout that learnsite reads. Another one is one more row."""
+"""The systems that learnsite implements in full. They claim their files before any layout."""
 
 from __future__ import annotations
 

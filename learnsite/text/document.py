@@ -11,31 +11,27 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html import escape
-from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
 from markdown_it.token import Token
 
 from learnsite.cache import cached
 from learnsite.model.entry import Heading
-from learnsite.text import mentions, rawhtml, spans
+from learnsite.text import headers, mentions, rawhtml, spans
+from learnsite.text.headers import HeaderLine
 from learnsite.text.parser import markdown, plain, plain_text, shown
 from learnsite.text.spans import Span
-from learnsite.text.words import sentence_at, shorten, slug
+from learnsite.text.summary import summary_of
+from learnsite.text.words import sentence_at, slug
 
 SLOT = re.compile("\0(/?)(\\d+)\0")  # a link has an opening and a closing slot
 
-# A `Key: value` line, a line without words, or a line that gives a date or a source.
-_NOT_PROSE = re.compile(
-    r"([\w-]+( [\w-]+)?: ?\S{0,60}|\W*)$|(last updated|sources?):", re.IGNORECASE
-)
 _LANGUAGE = re.compile(r"[\w#+.-]+")
-_SUMMARY_LENGTH = 240
 _DEEPEST_HEADING = 6
 _LINKING_TOKENS = ("link_open", "wikilink", "embed", "tag")
 
-# A mention is a link only if it resolves.
-Form = Literal["link", "image", "wikilink", "embed", "mention"]
+# The last three are links only if they resolve. A value or a relation is all of a property's text.
+Form = Literal["link", "image", "wikilink", "embed", "mention", "value", "relation"]
 _Attributes = tuple[tuple[str, str], ...]
 _Lines = tuple[int, int]  # the first, and the one after the last
 
@@ -44,9 +40,20 @@ class Reference(NamedTuple):
     form: Form
     target: str
     line: int  # from 0, within the text
-    context: str  # the sentence around it, as plain text
-    label: str = ""
+    around: str  # as plain text: its sentence or, with `offset`, its whole block
+    label: str = ""  # a mention that has one is a single slot, which stands for this text
     attributes: _Attributes = ()
+    offset: int | None = None  # in `around`
+
+    @property
+    def context(self) -> str:
+        """The sentence around it. Most mentions name nothing, so theirs is cut out on demand."""
+        return self.around if self.offset is None else _sentence_at(self.around, self.offset)
+
+
+@cached
+def _sentence_at(text: str, offset: int) -> str:
+    return sentence_at(text, offset)
 
 
 class Code(NamedTuple):
@@ -61,6 +68,7 @@ class Document:
     spans: list[Span] = field(default_factory=list)  # where its links and comments are typed
     headings: list[Heading] = field(default_factory=list)
     anchors: dict[str, _Lines] = field(default_factory=dict)  # with what an embed of each shows
+    header: list[HeaderLine] = field(default_factory=list)
     summary: str = ""
     text: str = ""  # its words without markup or code blocks, a line for each block
     has_raw_html: bool = False
@@ -96,21 +104,6 @@ def _harmless_attributes(token: Token, *, without: str = "") -> _Attributes:
     )
 
 
-def _summary(tokens: list[Token]) -> str:
-    """Return the first paragraph of prose, from the top level if that has one."""
-    nested = ""
-    for opening, inline in pairwise(tokens):
-        if opening.type != "paragraph_open" or (opening.level > 0 and nested):
-            continue
-        text = plain_text(inline.children or [], code_mark="`")
-        if _NOT_PROSE.match(text):
-            continue
-        if opening.level == 0:
-            return text
-        nested = text
-    return nested
-
-
 def _sole_type(children: list[Token]) -> str:
     """Return the type of the only token that shows, or nothing if there are more or fewer."""
     visible = [
@@ -134,7 +127,8 @@ class _Builder:
         self.previous_block: _Lines = (0, 0)
 
     def build(self) -> Document:
-        self.document.summary = shorten(_summary(self.tokens), _SUMMARY_LENGTH)
+        self.document.header = headers.of_document(self.tokens)
+        self.document.summary = summary_of(self.tokens)
         for index, token in enumerate(self.tokens):
             if token.map and token.level == 0 and token.type != "inline":
                 self.previous_block = self.block
@@ -227,19 +221,20 @@ class _Builder:
                 line += 1
 
     def _mentions(self, token: Token, line: int, text: str, offset: int) -> str | None:
-        """Return HTML with a slot around each mention, or None if the token holds none."""
+        """Return HTML with a slot for each mention, or None if the token holds none."""
         if token.type == "code_inline":
             name = mentions.in_code(token.content)
             if not name:
                 return None
-            reference = Reference("mention", name, line, sentence_at(text, offset))
+            reference = Reference("mention", name, line, text, offset=offset)
             return self._linked(reference, f"<code>{escape(token.content)}</code>")
         parts = []
         done = 0
         for found in mentions.IN_PROSE.finditer(token.content):
-            context = sentence_at(text, offset + found.start())
+            word = found[0]
+            mention = Reference("mention", word, line, text, word, offset=offset + found.start())
             parts.append(escape(token.content[done : found.start()]))
-            parts.append(self._linked(Reference("mention", found[0], line, context), found[0]))
+            parts.append(self._slot(mention))
             done = found.end()
         return "".join([*parts, escape(token.content[done:])]) if parts else None
 

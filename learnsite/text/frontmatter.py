@@ -9,12 +9,14 @@ from __future__ import annotations
 import re
 import textwrap
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import yaml
 from frontmatter.default_handlers import YAMLHandler
 
 from learnsite.cache import cached
+from learnsite.text.words import key_form
 
 # YAML, Jekyll and MkDocs also let `...` end it.
 _HANDLER = YAMLHandler(fm_boundary=re.compile(r"^-{3,}\s*$|(?<=\n)\.{3}\s*$", re.MULTILINE))
@@ -22,6 +24,8 @@ _HANDLER = YAMLHandler(fm_boundary=re.compile(r"^-{3,}\s*$|(?<=\n)\.{3}\s*$", re
 _KEY = re.compile(r"""(["']?)(?P<key>[^\s:#"'{\[-][^:]*?)\1[ \t]*:(?!//)(?P<value>.*)""")
 # A value in quotes, a flow list or a block scalar; or, on the next line, quotes or any list.
 _NEEDS_YAML = re.compile(r"""[ \t]*(["'\[|>]|(#.*)?\s*\n\s*["'\[-])""")
+# A mapping in braces; or, on a later line, a key of a mapping, which may lie in a list.
+_NESTS = re.compile(r"""[ \t]*\[?\s*\{|[ \t]*(#.*)?\n(?s:.*?)(?<!\S)[\w"'-]+:(\s|$)""")
 _COMMENT = re.compile(r"\s+#(\s.*)?$")
 _ALIAS = re.compile(r"[\s,\[]\*\w+(?=[,\]\n])")
 _PROSE_KEYS = ("title", "description", "summary", "knowledge-base-summary")
@@ -31,11 +35,20 @@ _NO_WRAPPING = 10**9  # columns
 EMPTY_VALUES = ("", "null", "~")
 
 
+class Leaf(NamedTuple):
+    """One value inside a nested mapping."""
+
+    keys: tuple[str, ...]  # that lead to it
+    text: str
+
+
 @dataclass(frozen=True, slots=True)
 class Field:
     text: str
     line: int
     items: tuple[str, ...] | None = None  # set for a YAML list
+    name: str = ""  # its key, as typed
+    leaves: tuple[Leaf, ...] | None = None  # set if it holds a mapping
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +71,24 @@ class FrontMatter:
         listed = self.fields[key].items if key in self.fields else None
         values = self.text(key).strip("[]").split(",") if listed is None else listed
         stripped = (value.strip() for value in values)
-        return tuple(dict.fromkeys(value for value in stripped if value))
+        return tuple(dict.fromkeys(value for value in stripped if value not in EMPTY_VALUES))
+
+    def without(self, hidden: frozenset[str]) -> FrontMatter:
+        """Return it without these keys, at whatever depth. They are given in their `key_form`."""
+        if not hidden:
+            return self
+        kept = {
+            key: _without_leaves(value, hidden)
+            for key, value in self.fields.items()
+            if key_form(key) not in hidden
+        }
+        return replace(self, fields=kept)
+
+
+def _without_leaves(value: Field, hidden: frozenset[str]) -> Field:
+    leaves = value.leaves or ()
+    kept = tuple(leaf for leaf in leaves if hidden.isdisjoint(map(key_form, leaf.keys)))
+    return value if len(kept) == len(leaves) else Field("", value.line, None, value.name, kept)
 
 
 @cached
@@ -93,11 +123,43 @@ def _fields(head: str, first_line: int) -> Iterator[tuple[str, Field]]:
     for number, line in enumerate(head.split("\n"), first_line):
         if match := _KEY.fullmatch(line):
             value_lines = [match["value"]]
-            chunks.append((match["key"].lower(), number, value_lines))
+            chunks.append((match["key"], number, value_lines))
         elif not line.startswith("#"):
             value_lines.append(line)
-    for key, number, lines in chunks:
-        yield key, _value(key, "\n".join(lines).rstrip(), number)
+    for name, number, lines in chunks:
+        typed = "\n".join(lines).rstrip()
+        value = _value(name.lower(), typed, number)
+        yield name.lower(), Field(value.text, number, value.items, name, _leaves(typed))
+
+
+def _leaves(typed: str) -> tuple[Leaf, ...] | None:
+    """Return the values inside a value that holds a mapping, or None if it holds none."""
+    if not _NESTS.match(typed):
+        return None
+    leaves: list[Leaf] = []
+    try:
+        events = list(yaml.parse(f"key: {typed}", yaml.CBaseLoader))[_EVENTS_BEFORE_VALUE:]
+        _collect_leaves(events[0], iter(events[1:]), (), leaves)
+    except (yaml.YAMLError, RecursionError):
+        return None
+    return tuple(leaves) if any(leaf.keys for leaf in leaves) else None
+
+
+def _collect_leaves(
+    first: yaml.Event, rest: Iterator[yaml.Event], keys: tuple[str, ...], leaves: list[Leaf]
+) -> None:
+    """Take the events of one value, which starts with `first`."""
+    if isinstance(first, yaml.ScalarEvent):
+        leaves.append(Leaf(keys, first.value))
+    if not isinstance(first, yaml.CollectionStartEvent):
+        return
+    for event in rest:
+        if isinstance(event, yaml.CollectionEndEvent):
+            return
+        if isinstance(first, yaml.MappingStartEvent) and isinstance(event, yaml.ScalarEvent):
+            _collect_leaves(next(rest), rest, (*keys, event.value), leaves)
+        else:
+            _collect_leaves(event, rest, keys, leaves)
 
 
 def _as_block_mapping(head: str) -> str:

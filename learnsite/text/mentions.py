@@ -1,37 +1,54 @@
-"""Words that may name a ticket, a commit or a file. Whether they do is for the resolver to say."""
+"""Words that may name an entry, a commit or a file. Whether they do is for the resolver to say."""
 
 from __future__ import annotations
 
 import re
 
-TICKET = (
-    r"t-[a-z0-9]{4}"  # t-a1b2
-    r"|[A-Z]{1,8}-[A-Za-z0-9]{1,6}"  # ABC-12
-    r"|[a-z]{1,8}-(?=[a-z]*\d)[a-z0-9]{1,6}"  # abc-12; without a digit it is a hyphenated word
-    r"|[BFT]\d{2,}"  # B07
-)
 COMMIT = r"[0-9a-f]{7,40}"
 _LINES = r":\d+(?:[-–]\d+)?"
 _SEGMENT = r"[\w.@+-]{1,200}"
 _EXTENSION = r"\.\w{1,10}"
 _LONGEST_IN_CODE = 300  # characters
 
-# In prose, a path needs a folder and an extension, or a line number.
-_PATH_IN_PROSE = (
-    rf"(?:{_SEGMENT}/){{1,30}}{_SEGMENT}{_EXTENSION}(?:{_LINES})?|{_SEGMENT}{_EXTENSION}{_LINES}"
+# Ids have no one form, so this takes every hyphenated word. Only an id that exists becomes a link.
+_ID = (
+    r"(?=[\d_-]*+[A-Za-z])"  # so it is no date
+    r"[A-Za-z0-9_]++(?:-[A-Za-z0-9_]++){1,20}+(?:\.\d++)*+"  # abc-vgqj, BACK-535.6
+    r"|[BFT]\d{2,}"  # B07
+    r"|ADR[ #]{0,2}\d{1,5}"
 )
-IN_PROSE = re.compile(
+_NUMBERED_ID = r"[A-Za-z]{1,12}-\d++(?:\.\d++)*+"  # which may stand beside a slash
+_SKILL = r"/[a-z0-9][a-z0-9-]{0,63}+"
+_MEMORY = r"mem:[\w./-]+"  # Serena's
+# Chinese and Japanese put no space around an id.
+_ID_STARTS = r"(?<![A-Za-z0-9_.@+~:/-])"
+_ID_ENDS = r"(?![A-Za-z0-9_/-]|\.[A-Za-z0-9])"
+
+# In prose, a path needs a folder and an extension, or a line number, or to be an import.
+_PATH = (
     r"(?<![\w./@+~:-])"
-    r"(?=[^\W\d]*+[\d./@+-]|[a-f]{7})"  # a quick test that rules out plain words
-    rf"(?:{_PATH_IN_PROSE}|{TICKET}|{COMMIT})"
+    r"(?=[^\W\d]*+[\d./@+-])"  # a quick test that rules out plain words
+    rf"(?!{_NUMBERED_ID}/{_NUMBERED_ID}(?!\.?[\w/]))"  # two ids
+    rf"(?:(?:{_SEGMENT}/){{1,30}}{_SEGMENT}{_EXTENSION}(?:{_LINES})?"
+    rf"|{_SEGMENT}{_EXTENSION}{_LINES}"
+    rf"|@{_SEGMENT}\.md)"
     r"(?![\w/-])"
+)
+PATH_IN_PROSE = re.compile(_PATH)
+IN_PROSE = re.compile(
+    r"(?<![A-Za-z0-9_])"  # which all of them ask, and spares trying each inside a word
+    rf"(?:{_PATH}"
+    rf"|{_ID_STARTS}(?:{_ID}|{_SKILL}){_ID_ENDS}"
+    rf"|(?<![\w./@+~:-]){COMMIT}(?![\w/-])"
+    rf"|(?<![.@+~:-]){_NUMBERED_ID}(?![A-Za-z0-9_-]|\.[A-Za-z]))"
 )
 
 # A code span is evidence enough, so there a path needs only a dot or a slash, and more than dots.
 _PATH_IN_CODE = rf"(?=.*[./])(?!\.+/?$)(?:[\w.@+()\[\]-]+/)*[\w.@+()\[\]-]*(?:{_LINES})?"
 _SYMBOL = r"::?[\w:.]+|#\w+"
 _IN_CODE = re.compile(
-    rf"\[?({TICKET})\]?"
+    rf"\[?({_ID}|{_MEMORY})\]?"
+    rf"|({_SKILL})(?: .*)?"  # perhaps with its arguments
     rf"|({COMMIT}|[A-Z][a-z]+file)"  # such as Makefile
     rf"|({_PATH_IN_CODE})(?:{_SYMBOL})?"
 )
@@ -43,3 +60,10 @@ def in_code(text: str) -> str | None:
         return None
     match = _IN_CODE.fullmatch(text)
     return next(filter(None, match.groups()), None) if match else None
+
+
+def may_be_path(mention: str) -> bool:
+    """Return whether a mention that is no id is worth looking for among the files."""
+    if mention.startswith(("/", "mem:")):
+        return False
+    return "/" in mention or "." in mention or mention.endswith("file")

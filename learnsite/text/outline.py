@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from markdown_it.token import Token
 
 from learnsite.cache import cached
-from learnsite.text import frontmatter
+from learnsite.text import frontmatter, tables
 from learnsite.text.parser import blocks_only
 from learnsite.text.words import CODE_SPAN, Replacement, one_line, spliced
 
@@ -158,6 +158,16 @@ class Outline:
             line = token.map[0] if token.map else 0
             if start <= line < end and self.tokens[index + 1].type == "paragraph_open":
                 yield line, one_line(self.tokens[index + 2].content)
+
+
+def without_lines(text: str, numbers: Collection[int]) -> str:
+    """Return the text with these lines made blank, so that the others keep their numbers."""
+    lines = enumerate(text.split("\n"))
+    return "\n".join(_blank(line) if number in numbers else line for number, line in lines)
+
+
+def _blank(line: str) -> str:
+    return "| |" if tables.raw_cells(line) else ""  # an empty line would end the table
 
 
 def without_obsidian_comments(text: str) -> str:

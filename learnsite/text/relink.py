@@ -24,7 +24,7 @@ def relink(text: str, address: Address, *, keep_typed: bool = False) -> str:
         if isinstance(span, Comment):
             replacements.append(Replacement(span.start, span.end, ""))
             continue
-        url, is_image = address(Reference(span.form, span.target, line=0, context=""))
+        url, is_image = address(Reference(span.form, span.target, line=0, around=""))
         if isinstance(span, Wikilink):
             replacements.append(_wikilink(text, span, url, is_image))
         elif not (keep_typed and url == span.target):

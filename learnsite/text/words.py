@@ -60,6 +60,11 @@ def title_from_name(stem: str) -> str:
     return words[:1].upper() + words[1:]
 
 
+def key_form(name: str) -> str:
+    """Return a key of front matter or of a header line, so that its spellings are the same."""
+    return "_".join(name.lower().replace("-", " ").split())
+
+
 def one_line(text: str) -> str:
     return " ".join(text.split())
 

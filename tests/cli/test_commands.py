@@ -21,6 +21,8 @@ FIELDS = [
     "line",
     "url",
     "links",
+    "properties",
+    "relations",
 ]
 FILES = {
     "CLAUDE.md": "# P\n",
@@ -51,7 +53,11 @@ def test_build_needs_no_configuration_and_then_changes_nothing(repo, tmp_path):
     before = repo.write(FILES).snapshot()
     repo.run("build", "-d", tmp_path / "site")
     repo.run("build", "-d", tmp_path / "site", "--strict", status=1)
-    assert list(Site(tmp_path / "site").catalog) == ["wiki:a", "ticket:t-0001"]
+    assert list(Site(tmp_path / "site").catalog) == [
+        "wiki:a",
+        "ticket:t-0001",
+        "instruction:CLAUDE",
+    ]
     assert repo.changed_since(before) == []
 
 

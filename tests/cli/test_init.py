@@ -45,9 +45,9 @@ def test_the_remote_gives_the_urls_and_never_its_credentials(repo, remote, repo_
     assert config.get("site_url") == site_url
 
 
-def test_folders_in_use_are_neither_published_nor_cleared(repo):
+def test_folders_in_use_become_neither_docs_dir_nor_site_dir(repo):
     files = {
-        "docs/internal.md": "canary",
+        "docs/internal.txt": "canary",
         "site/app.js": "",
         ".gitignore": "*.pyc",
         ".atl/wiki/a.md": "",
@@ -129,6 +129,6 @@ def test_the_workflows_shell_steps_run_in_a_fresh_clone(repo, tmp_path):
     assert f"{source}@{origin.head}" in scripts[0]
     clone.call("bash", "-ec", "\n".join(scripts), env=runner("ci"))
     site = Site(clone.root / steps[-1]["with"]["path"])
-    assert list(site.catalog) == ["wiki:a"]
+    assert list(site.catalog) == ["wiki:a", "instruction:CLAUDE"]
     assert site.holding("canary") == []
     assert site.dead_links() == []

@@ -24,7 +24,7 @@ def test_a_latin_1_file_name_is_reported_and_the_rest_is_read(tmp_path):
     repo.run("sync", status=3)
     assert "[a]" in repo.read("CLAUDE.md")
     repo.run("build", "-d", tmp_path / "site")
-    assert list(Site(tmp_path / "site").catalog) == ["wiki:a"]
+    assert list(Site(tmp_path / "site").catalog) == ["wiki:a", "instruction:CLAUDE"]
 
 
 @pytest.mark.parametrize("command", ["build", "export"])

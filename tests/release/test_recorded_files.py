@@ -11,7 +11,7 @@ from tests.release.observe import DATA, released, run
 
 REPORTS = released("reports")
 # These advise on the notes and the checkout. They do not tell of a file that was hard to read.
-ADVICE = {"no-history", "orphan", "never-hit", "review-due"}
+ADVICE = {"unloaded-block", "no-history", "orphan", "never-hit", "review-due"}
 
 
 @pytest.fixture

@@ -28,7 +28,7 @@ def test_every_place_and_both_versions(repo):
             "agents/runtime/README.md": "# Source code, not an agent\n",
         }
     )
-    entries = repo.entries()
+    entries = repo.configure().entries()
     layers = {name: entry.layer for name, entry in entries.items() if entry.kind != "journal"}
     assert layers == {
         "wiki:queue": "current",

@@ -137,4 +137,4 @@ def test_unrelated_files_of_the_same_names_are_not_claimed(repo):
             "PROMOTED.md": "- x\n",
         }
     )
-    assert repo.entries() == {}
+    assert {entry.system for entry in repo.entries().values()} == {"docs"}

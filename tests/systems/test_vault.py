@@ -21,6 +21,7 @@ def test_the_layout(repo):
             "Clippings/inbox.md": "# Inbox\n",
         }
     )
+    repo.configure()
     assert {name: (entry.type, entry.layer) for name, entry in repo.entries().items()} == {
         "journal:log/2026-03#2026-03-09-ingest": ("log", "history"),
         "journal:log/2026-04#2026-04-01-lint": ("log", "history"),
@@ -56,7 +57,7 @@ def test_a_changed_page_is_the_only_entry_that_is_made_anew(repo):
 
 def test_a_wiki_folder_alone_is_no_vault(repo):
     repo.write({"wiki/page.md": "# Page\n", "sources/main.c": ""})
-    assert repo.entries() == {}
+    assert repo.entries("wiki") == {}
 
 
 def test_the_contract_moves_folders_but_never_out_of_the_root(repo):

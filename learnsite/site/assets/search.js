@@ -1,7 +1,7 @@
 // The search box in the header. Pagefind and its index load on first use.
 import { element } from "./dom.js";
 
-const LAYERS = { current: "Current truth", history: "History" };
+const LAYERS = { current: "Current truth", history: "History", docs: "Other documents" };
 const FILTERS = ["kind", "status"];
 const STEP = 6;
 const PAIRS_MARK = "⁂"; // what follows it in a record is indexed, but not for reading

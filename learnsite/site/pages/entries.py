@@ -88,6 +88,11 @@ class _EntryPage:
             entry=entry,
             titled=bool(parse(entry.body).title),
             tabs=_tabs(self._site, entry),
+            listed=[
+                member
+                for member in self._site.members.get(entry, ())
+                if KINDS[member.kind].is_listed_by_owner
+            ],
         )
 
     def _topic_page(self) -> Page:

@@ -30,7 +30,13 @@ def _page(site: Context, folder: str) -> Page:
 def _html(site: Context, folder: str) -> str:
     here = site.here(folder)
     if not site.catalog.entries:
-        return site.render("empty", here, places=site.catalog.places, folders=site.options.folders)
+        return site.render(
+            "empty",
+            here,
+            places=site.catalog.places,
+            folders=site.options.folders,
+            layouts_line=site.options.line_enabling(site.catalog.unread_layouts),
+        )
     faults = None
     if site.shows("health"):
         faults = Counter(problem.severity for problem in site.findings)
@@ -54,6 +60,7 @@ def _layers(site: Context) -> dict[str, list[tuple[str, str]]]:
 
 
 def _is_news(entry: Entry) -> bool:
-    if KINDS[entry.kind].is_attachment or isinstance(entry.details, LedgerPeriod):
+    kind = KINDS[entry.kind]
+    if kind.is_attachment or kind.is_secondary or isinstance(entry.details, LedgerPeriod):
         return False
     return bool(entry.date)

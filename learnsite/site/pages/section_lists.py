@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS
-from learnsite.site import labels, list_pages
+from learnsite.site import labels, list_pages, loads
 from learnsite.site.context import Context
 from learnsite.site.listings import Listing, Row, newest_first, section_row
 from learnsite.site.page import Output, top_folder
@@ -34,7 +34,11 @@ def _of_section(site: Context, section: str) -> Iterator[Output]:
         return
     style = _STYLES.get(section, _PLAIN)
     make_rows = partial(style.rows, site.by_section[section])
-    yield from list_pages.outputs(site, Listing(section, make_rows, style.layout, style.columns))
+    listing = Listing(section, make_rows, style.layout, style.columns)
+    if section == "instructions":
+        listing.header = "loads"
+        listing.make_extras = partial(loads.table, site)
+    yield from list_pages.outputs(site, listing)
 
 
 def _by_group(entries: list[Entry]) -> Iterator[Row]:
@@ -56,7 +60,7 @@ def _decisions(entries: list[Entry]) -> Iterator[Row]:
         yield section_row(entry, "No longer in force" if entry.retired else "")
 
 
-def _journal(entries: list[Entry]) -> Iterator[Row]:
+def _by_month(entries: list[Entry]) -> Iterator[Row]:
     for entry in newest_first(entries):
         yield section_row(entry, labels.month(entry.date))
 
@@ -90,7 +94,8 @@ _STYLES = {
     "skills": _Style(_by_group, "card"),
     "knowledge": _Style(_knowledge, "knowledge", ("Lesson", "Tier", "Hits", "Date")),
     "decisions": _Style(_decisions),
-    "journal": _Style(_journal),
+    "journal": _Style(_by_month),
+    "plans": _Style(_by_month),
     "tickets": _Style(_tickets, "ticket", ("Id", "Title", "Status", "Type", "Priority", "Date")),
     "learnings": _Style(_learnings, "learning", ("Ticket", "Finding", "Status", "Date")),
 }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 
@@ -10,7 +11,8 @@ from learnsite.edits.draft import Draft
 from learnsite.edits.plan import Plan
 from learnsite.model.edit import Edit
 from learnsite.source.options import Options
-from learnsite.systems import atl
+from learnsite.source.tree import Tree
+from learnsite.systems import atl, folder_index
 from learnsite.systems.atl import state
 from learnsite.systems.atl.batches import Batch
 from learnsite.systems.atl.pushing import Push
@@ -42,7 +44,7 @@ def capture(options: Options, batch: Batch, agent: str, *, write: bool, push: bo
     pushing = Push(options, agent, today) if write and push else None
     # The journal first: it keeps what a page is about to lose.
     plan, outcome = record(
-        options, "capture", route, write=write, blocks=atl.edits, first=_IN_JOURNAL
+        options, "capture", route, write=write, blocks=_blocks, first=_IN_JOURNAL
     )
     done = Captured(plan, outcome)
     if write and not plan.refused:
@@ -51,6 +53,11 @@ def capture(options: Options, batch: Batch, agent: str, *, write: bool, push: bo
     if pushing:
         done.push = pushing.run(plan, outcome.journalled)
     return done
+
+
+def _blocks(tree: Tree, reset: bool) -> Iterator[Edit]:
+    yield from atl.edits(tree, reset)
+    yield from folder_index.edits(tree, reset)
 
 
 def _mark_processed(options: Options, batch: Batch, done: Captured) -> None:

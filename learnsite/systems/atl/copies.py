@@ -15,16 +15,17 @@ from learnsite.cache import cached
 from learnsite.source.paths import without_extension
 from learnsite.source.publishing import GIT_IGNORED
 from learnsite.source.tree import Tree
-from learnsite.systems.atl import owners, pages, proposals, section
+from learnsite.systems import wikis
+from learnsite.systems.atl import other_wiki, owners, pages, proposals, section
 from learnsite.systems.atl.journal import LABELLED
-from learnsite.systems.atl.links import links_on
 from learnsite.systems.atl.map_form import MARKER_NAME
 from learnsite.systems.atl.section_form import Form
 from learnsite.text import blocks, dates
+from learnsite.text.index_links import links_on
 from learnsite.text.outline import Outline
 
-_JOURNAL = re.compile(r"\.(atl|claude)/journal/", re.IGNORECASE)
-_PAGE = re.compile(r"\.(atl|claude)/wiki/", re.IGNORECASE)
+_JOURNAL = re.compile(r"(.*/)?\.(atl|claude)/journal/", re.IGNORECASE)
+_PAGE = re.compile(r"(.*/)?(llm[-_])?wiki([-_][a-z]{2})?/.+\.md$", re.IGNORECASE)
 _WIKI_INDEX = re.compile(r"\.(atl|claude)/wiki/index\.md", re.IGNORECASE)
 _MEMBER = re.compile(
     r"(?P<owner>(?:.*/)?(?:agents|skills)/[^/]+)/(?:children|learnings)/.+", re.IGNORECASE
@@ -166,6 +167,8 @@ def _owner_file(tree: Tree, folder: str | None) -> str | None:
 def _names(tree: Tree) -> Iterator[tuple[str, str]]:
     """Yield each name that a journal may use, with the file that it stands for, or stood for."""
     files = pages.files(tree, "wiki")
+    others = other_wiki.find(tree) + [wiki for wiki in wikis.find(tree) if wiki.is_atls]
+    files += [path for wiki in others for path in tree.markdown(wiki.folder)]
     for owner in owners.find(tree):
         files += owner.members
         if owner.file:

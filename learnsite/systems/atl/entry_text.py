@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from difflib import SequenceMatcher
 
-from learnsite.systems.atl.links import without_links
 from learnsite.systems.atl.section_items import Item
 from learnsite.text import wrapping
+from learnsite.text.index_links import without_links
 from learnsite.text.outline import Outline
 from learnsite.text.words import one_line
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from learnsite.source.paths import without_extension
-from learnsite.systems.atl.links import encode_target
 from learnsite.text import blocks
+from learnsite.text.index_items import DASH
+from learnsite.text.index_links import encode_target
 from learnsite.text.words import as_label
 
 MARKER_NAME = "wiki:index"
 MARKERS = blocks.Markers(f"<!-- {MARKER_NAME}:start -->", f"<!-- {MARKER_NAME}:end -->")
-DASH = " — "
 
 
 def exact(summaries: dict[str, str]) -> list[str]:

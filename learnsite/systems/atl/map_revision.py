@@ -8,10 +8,11 @@ from collections.abc import Set as AbstractSet
 from itertools import pairwise
 
 from learnsite.cache import cached
-from learnsite.systems.atl.links import links_on
 from learnsite.systems.atl.map_form import file_name, is_topics_heading, item_line
-from learnsite.systems.atl.map_items import Item, Map
+from learnsite.systems.atl.map_items import Map
 from learnsite.text import wrapping
+from learnsite.text.index_items import derived_lines, typed_text
+from learnsite.text.index_links import links_on
 from learnsite.text.prose import is_placeholder
 
 _LISTED_WITHOUT_LINK = re.compile(r"\s*[-*+]\s+`(?:\./)?(?P<path>(?:\.atl|\.claude)/wiki/[^`]+)`")
@@ -46,8 +47,8 @@ def _kept_lines(old: Map, summaries: dict[str, str], gone: AbstractSet[str]) -> 
         is_exact = item.first.text == summary and item.end == item.start + 1  # as most are
         if not is_gone and (is_curated or is_exact or not summary):
             continue
-        derived = _derived_lines(lines, item, summary)
-        typed = _typed(lines, item, derived.stop)
+        derived = derived_lines(lines, item, summary)
+        typed = typed_text(lines, item, derived.stop)
         if is_gone:
             for number in derived:
                 kept.pop(number, None)
@@ -58,20 +59,6 @@ def _kept_lines(old: Map, summaries: dict[str, str], gone: AbstractSet[str]) -> 
             comments = wrapping.comments_in(typed)
             kept[item.start] = f"{first.bullet}{first.head}{first.dash}{summary}{comments}"
     return kept
-
-
-def _typed(lines: list[str], item: Item, end: int) -> str:
-    """Return what an item says after its dash, up to this line."""
-    return " ".join([item.first.text, *lines[item.start + 1 : end]])
-
-
-def _derived_lines(lines: list[str], item: Item, summary: str) -> range:
-    """Return the lines of the item's summary. One that someone added below is not among them."""
-    runs = wrapping.statements(lines, range(item.start, item.end))
-    for run in runs:
-        if wrapping.same_words(_typed(lines, item, run.stop), summary):
-            return range(item.start, run.stop)
-    return range(item.start, runs[0].stop)
 
 
 def _listed_pages(lines: list[str]) -> set[str]:

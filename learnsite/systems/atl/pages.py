@@ -104,7 +104,7 @@ def _document_entry(reporter: Reporter, note: Note, key: str, place: Documents) 
     return replace(
         entry,
         type=entry.type or place.type,
-        historic=place.historic,
+        historic=place.historic or entry.historic,
         group=join(place.folder, _group(key)),
     )
 

@@ -12,9 +12,9 @@ from learnsite.source.git import Git, GitError
 from learnsite.source.options import Options
 from learnsite.source.worktree import WorkTree
 from learnsite.systems.atl.journal import NOTES, Journal
-from learnsite.systems.atl.links import links_on
 from learnsite.systems.recording import record
 from learnsite.text import secrets
+from learnsite.text.index_links import links_on
 
 
 class _Failure(NamedTuple):

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
 from learnsite.edits.draft import Draft
 from learnsite.errors import UsageError
+from learnsite.source.paths import folder_of, is_local
 from learnsite.source.tree import Tree
-from learnsite.systems.atl import copies, journal, owners, proposals, proposing, topics
+from learnsite.systems.atl import copies, journal, other_wiki, owners, proposals, proposing, topics
 from learnsite.systems.atl.journal import NO_TOPIC, REPLACED, Journal, Journalled
 from learnsite.systems.atl.learning import WIKI_KINDS, WORKFLOW_KINDS, Learning
 from learnsite.systems.atl.proposals import Proposal
@@ -40,6 +42,7 @@ class Router:
         self._agent = agent
         self._origin = origin
         self._journal = Journal(draft, today)
+        self._other_wikis = other_wiki.find(draft.tree)
         self._outcome = Outcome()
         self._built = draft.tree.as_built()
         self._copies = copies.Copies()
@@ -116,6 +119,8 @@ class Router:
         return self._owners.get((shape.kind, learning.get(shape.kind) or ""))
 
     def _wiki_page(self, topic: str) -> str:
+        if self._other_wikis:
+            return other_wiki.page_for(self._draft.tree, self._other_wikis, topic)
         return f"{self._journal.root}/wiki/{topic}.md"
 
     def _route(self, learning: Learning) -> None:
@@ -149,7 +154,7 @@ class Router:
         if learning.get("replaces"):
             text = self._with_replacement(learning, path, before)
         else:
-            text = self._with_item(learning, kind, before)
+            text = self._with_item(learning, path, kind, before)
         self._draft.set(path, text)
         if text != before and path not in self._outcome.created:
             changed = self._outcome.updated if before else self._outcome.created
@@ -157,23 +162,26 @@ class Router:
         if text and not before and self._journal.has_sections:
             item = f"- `{path}`{self._mark(learning)}"
             self._journal.add(self._author(learning), journal.CREATED, [item])
-        if text and kind == _WIKI:
+        if text and kind == _WIKI and self._other_wikis:
+            self._update_other_index(learning, path)
+        elif text and kind == _WIKI:
             self._update_index(learning, path)
 
-    def _with_item(self, learning: Learning, kind: str, text: str) -> str:
+    def _with_item(self, learning: Learning, path: str, kind: str, text: str) -> str:
         if self._has_been_replaced(learning):
             return text
         if passages.is_stated(text, prose.contained(learning["body"])):
             return text
-        text = text or self._new_file(learning, kind)
+        text = text or self._new_file(learning, path, kind)
         return topics.with_item(text, learning, is_wiki=kind == _WIKI)
 
-    def _new_file(self, learning: Learning, kind: str) -> str:
+    def _new_file(self, learning: Learning, path: str, kind: str) -> str:
         if kind != _WIKI:
             return topics.new_member(learning)
         journal_path = self._journal.path(self._agent)
-        journal_name = journal_path.rpartition("/")[2] if self._draft.text(journal_path) else None
-        return topics.new_page(learning, self._journal.today, journal_name)
+        link = posixpath.relpath(journal_path, folder_of(path))
+        is_journalled = bool(self._draft.text(journal_path))
+        return topics.new_page(learning, self._journal.today, link if is_journalled else None)
 
     def _with_replacement(self, learning: Learning, path: str, text: str) -> str:
         if self._is_overtaken(learning, text):
@@ -207,6 +215,15 @@ class Router:
             self._draft.set(path, topics.index_with_page(index, name, learning))
         elif learning.get("replaces"):
             self._draft.set(path, topics.index_with_replacement(index, name, learning))
+
+    def _update_other_index(self, learning: Learning, page: str) -> None:
+        wiki = next(wiki for wiki in self._other_wikis if page.startswith(f"{wiki.folder}/"))
+        if wiki.index_file is None or wiki.index_file == page or is_local(page):
+            return
+        index = self._draft.text(wiki.index_file)
+        mark = marks.mark(copies.unpublished_file(self._built, page))
+        listing = other_wiki.index_with_page(index, wiki.index_file, page, learning, mark)
+        self._draft.set(wiki.index_file, listing)
 
 
 def _owners_by_name(tree: Tree) -> proposing.Owners:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from learnsite.systems.atl.links import encode_target, links_on
 from learnsite.text import blocks
+from learnsite.text.index_links import encode_target, links_on
 
 ARROW = "→ "
 

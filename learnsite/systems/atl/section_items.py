@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from learnsite.systems.atl.links import links_on
 from learnsite.systems.atl.section_form import Form, ends_in_pointer, is_listed, pointer_arrow
 from learnsite.text import blocks
+from learnsite.text.index_links import links_on
 from learnsite.text.outline import Outline, Section
 
 _RULE = re.compile(r"\s*([-*_])(\s*\1){2,}\s*")

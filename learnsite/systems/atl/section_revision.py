@@ -8,9 +8,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from learnsite.systems.atl import entry_text
-from learnsite.systems.atl.links import encode_target, links_on
 from learnsite.systems.atl.section_form import ARROW, Form, entry_lines, heading, summary_line
 from learnsite.systems.atl.section_items import Item, end_of_prose, is_separator, items_in
+from learnsite.text.index_links import encode_target, links_on
 from learnsite.text.outline import Outline, Section
 
 _SORTS_LAST = "\uffff"  # in place of a link, for the prose that follows the last entry

@@ -15,11 +15,11 @@ _CURRENT_TITLES = ("Current State", "Current truth")
 _HISTORY_TITLE = re.compile(r"history|timeline|changelog", re.IGNORECASE)
 
 
-def new_page(learning: Learning, today: str, journal_name: str | None) -> str:
+def new_page(learning: Learning, today: str, journal_link: str | None) -> str:
     """Return a wiki page with no items yet. It cites the journal file, if there is one."""
     quote = f"> Last updated: {today}\n"
-    if journal_name:
-        quote += f"> Sources: [journal](../journal/{journal_name})\n"
+    if journal_link:
+        quote += f"> Sources: [journal]({journal_link})\n"
     return f"{_title(learning)}\n{quote}\n## {_CURRENT_TITLES[0]}\n\n## Related\n"
 
 

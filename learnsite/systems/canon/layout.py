@@ -6,10 +6,11 @@ import re
 
 from learnsite.source.reporter import Reporter
 from learnsite.source.tree import Tree
-from learnsite.systems.notes import Fields
+from learnsite.systems.fields import Fields
 
 NAME = "canon"
-FIELDS = Fields(is_yaml=False)  # canon writes `key: value` lines without quoting the values
+# canon writes `key: value` lines without quoting the values.
+FIELDS = Fields(is_yaml=False, shown_elsewhere=("closed", "ticket"))
 
 TICKETS = ".tickets"
 TICKET_FILE = "ticket.md"  # in a ticket's folder

@@ -37,12 +37,6 @@ _DOCUMENT_ORDER = (
     "eval-report",
     "review-notes",
 )
-_FACT_LABELS = {
-    "assignee": "Assignee",
-    "parent": "Parent",
-    "deps": "Depends on",
-    "merged_into": "Merged into",
-}
 
 
 class TicketFiles(NamedTuple):
@@ -195,17 +189,12 @@ def _ticket_entry(reporter: Reporter, note: Note, name: str) -> Entry:
         priority=typed.text("priority") or _DEFAULT_PRIORITY,
         closed=reporter.day(closed.text, note.path, closed.line) if closed else None,
     )
-    facts = dict(entry.facts)
-    for field, label in _FACT_LABELS.items():
-        if values := typed.items(field):
-            facts[label] = ", ".join(values)
     return replace(
         entry,
         title=typed.text("title") or parse(note.body).title or key,
         status=re.sub(r"[\s-]+", "_", entry.status or "open"),
         type=(entry.type or "task").lower(),
         details=details,
-        facts=facts,
     )
 
 

@@ -1,1 +1,1 @@
-"""Layouts: ways of keeping one note to a file, which need a declaration and no code."""
+"""The common ways in which other tools keep knowledge. Most are a declaration and little code."""

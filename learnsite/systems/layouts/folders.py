@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from learnsite.source.options import Options
+from collections.abc import Iterator
+
+from learnsite.source.paths import name_of
+from learnsite.source.tree import Tree
 from learnsite.systems.layouts.layout import Layout, Place
 
 
-def _places(options: Options) -> list[Place]:
-    return [
-        Place(
-            folder.path,
-            folder.kind,
-            prefix=folder.prefix or folder.path.rpartition("/")[2],
-            is_promised=True,
-        )
-        for folder in options.folders
-    ]
+def _places(tree: Tree) -> Iterator[Place]:
+    # The deepest first, so that a folder inside another keeps its own kind.
+    for named in sorted(tree.options.folders, key=lambda named: -len(named.path)):
+        folder = tree.folder("", named.path) if named.path else ""
+        if folder is not None:
+            yield Place(folder, named.kind, named.prefix or name_of(named.path), is_named=True)
+        elif not tree.source.ignores.would_cover([f"{named.path}/"]):
+            message = "The `folders` option names this folder, but it is not there."
+            remedy = "Give its path from the root."
+            tree.report("warning", "missing-folder", named.path, 1, message, remedy)
 
 
 LAYOUT = Layout("folder", _places)

@@ -1,18 +1,21 @@
-"""What a layout declares, and the one reader for all of them."""
+"""What a layout declares, and the reader for all that keep one note to a file in some folders."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from learnsite.model.entry import Entry
 from learnsite.source.note import Note
-from learnsite.source.options import Options
-from learnsite.source.paths import join
+from learnsite.source.paths import folder_of, join, name_of
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
-from learnsite.systems.notes import USUAL_FIELDS, Fields, claim_folder, note_entry
+from learnsite.systems.fields import USUAL_FIELDS, Fields
+from learnsite.systems.layouts.limits import available
+from learnsite.systems.notes import key_below, note_entry
+
+_NO_PACKAGES = ("doc", "docs")
 
 
 class Place(NamedTuple):
@@ -21,42 +24,75 @@ class Place(NamedTuple):
     folder: str  # in any letter case
     kind: str
     prefix: str = ""  # what their keys start with
-    is_promised: bool = False  # the user has named it, so its absence is worth a warning
+    type: str | None = None  # for a note that names none
+    status: str | None = None  # of all that lie here, whatever they say
+    id_prefixes: tuple[str, ...] = ()  # with any of which the number of an id means the same
+    is_named: bool = False  # by the user, who means all of it, even in docs_dir
+
+
+def package_of(folder: str, ending: str) -> str:
+    """Return the package whose folder this is. That is the root for `docs/adr` and for `adr`."""
+    package = folder[: len(folder) - len(ending)].rstrip("/")
+    return folder_of(package) if name_of(package).lower() in _NO_PACKAGES else package
 
 
 def _by_path(note: Note, path: str) -> str:
     return path
 
 
+def _anywhere(tree: Tree, folder: str) -> bool:
+    return True
+
+
+def _as_it_is(entry: Entry, place: Place) -> Entry:
+    return entry
+
+
 @dataclass(frozen=True, eq=False)
 class Layout:
     name: str  # its entries' `system`
-    places: Sequence[Place] | Callable[[Options], Sequence[Place]]
+    # A list is looked for at the root and in every package. A function gives paths from the root.
+    places: Sequence[Place] | Callable[[Tree], Iterable[Place]]
     fields: Fields = USUAL_FIELDS  # which also names the keys that hold relations
     # Given a note and its path below the place, less the extension, it returns the entry's key.
     key: Callable[[Note, str], str] = _by_path
+    recognises: Callable[[Tree, str], bool] = _anywhere  # a folder, where its name proves nothing
+    skips: tuple[str, ...] = ()  # the names of the files that are not its entries, in lower case
+    refine: Callable[[Entry, Place], Entry] = _as_it_is
+
+    def files(self, tree: Tree) -> list[str]:
+        return [path for _, paths in self._found(tree) for path in paths]
 
     def read(self, tree: Tree) -> Iterator[Entry]:
-        places = self.places(tree.options) if callable(self.places) else self.places
+        for place, paths in self._found(tree):
+            tree.prefixes[place.folder] = place.prefix
+            for note in list(filter(None, map(tree.claim, paths))):
+                yield _entry(tree, self, place, note)
+
+    def _found(self, tree: Tree) -> Iterator[tuple[Place, list[str]]]:
+        places = list(self.places(tree) if callable(self.places) else self._located(tree))
         folders = [place.folder for place in places if place.folder]
-        # The deepest first, so that a folder inside another keeps its own kind.
-        for place in sorted(places, key=lambda place: -len(place.folder)):
-            folder = tree.folder("", place.folder) if place.folder else ""
-            if folder is None and place.is_promised:
-                _report_absence(tree, place)
-            for note, path in claim_folder(tree, folder, apart=folders).items():
-                yield _entry(tree, self, place, note, path)
+        for place in places:
+            paths = tree.markdown(place.folder, apart=folders)
+            own = [path for path in paths if name_of(path).lower() not in self.skips]
+            yield place, own if place.is_named else available(tree, own)
+
+    def _located(self, tree: Tree) -> Iterator[Place]:
+        for place in () if callable(self.places) else self.places:
+            for folder in tree.anywhere(place.folder):
+                if self.recognises(tree, folder):
+                    prefix = join(package_of(folder, place.folder), place.prefix)
+                    yield place._replace(folder=folder, prefix=prefix)
 
 
 @cached_reader
-def _entry(reporter: Reporter, layout: Layout, place: Place, note: Note, path: str) -> Entry:
-    key = join(place.prefix, layout.key(note, path))
+def _entry(reporter: Reporter, layout: Layout, place: Place, note: Note) -> Entry:
+    key = join(place.prefix, layout.key(note, key_below(place.folder, note.path)))
     entry = note_entry(reporter, note, layout.name, place.kind, key, layout.fields)
-    return replace(entry, group=key.rpartition("/")[0])
-
-
-def _report_absence(tree: Tree, place: Place) -> None:
-    if not tree.source.ignores.would_cover([f"{place.folder}/"]):
-        message = "The `folders` option names this folder, but it is not there."
-        remedy = "Give its path from the root."
-        tree.report("warning", "missing-folder", place.folder, 1, message, remedy)
+    placed = replace(
+        entry,
+        group=folder_of(key),
+        type=entry.type or place.type,
+        status=place.status or entry.status,
+    )
+    return layout.refine(placed, place)

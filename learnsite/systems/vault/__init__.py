@@ -17,6 +17,7 @@ def read(tree: Tree) -> Iterator[Entry]:
     vault = layout.find(tree)
     if vault is None:
         return
+    tree.reserved.update((vault["system"], vault["wiki"], "raw"))  # its state and its templates
     logs = log.claim(tree, vault)
     claimed = pages.claim(tree, vault)
     yield from log.entries(tree, logs)

@@ -36,7 +36,7 @@ def is_found(tree: Tree, evidence: str) -> bool:
 
 
 def _files_in(text: str) -> list[str]:
-    names = [found[0] for found in mentions.IN_PROSE.finditer(text) if "." in found[0]]
+    names = mentions.PATH_IN_PROSE.findall(text)
     if alone := _FILE_ALONE.fullmatch(text):
         names.append(alone["name"])
     return [_PLACE_IN_FILE.sub("", name) for name in names]

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from learnsite.cache import cached
 from learnsite.source.paths import is_markdown
 from learnsite.source.tree import Tree
-from learnsite.systems.notes import Fields
+from learnsite.systems.fields import Fields
 
 NAME = "vault"
 FIELDS = Fields(is_obsidian=True)

@@ -12,27 +12,15 @@ from learnsite.source.note import Note
 from learnsite.source.paths import without_extension
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
+from learnsite.systems import dated_log
 from learnsite.systems.notes import note_entry
 from learnsite.systems.vault.layout import FIELDS, NAME, Vault
-from learnsite.text import blocks, dates
-from learnsite.text.document import parse
-from learnsite.text.outline import Outline, Section, without_obsidian_comments
-from learnsite.text.parser import plain
-from learnsite.text.words import short_slug
+from learnsite.text import blocks
+from learnsite.text.outline import Outline
 
-_DATE_AND_TIME = re.compile(
-    r"\[?\d{4}\D\d\d?\D\d\d?日?"  # the day
-    r"(?:[T\s]+\d\d?:\d\d(?::\d\d)?Z?)?\]?"  # perhaps a time
-    r"[\s|:—–·-]*"  # what parts them from the title
-)
 _TAG = "[session-learn]"  # in the heading of each entry that closing a session writes
 _WRITTEN = re.compile(r"- \w+: \[\[(?P<note>[^\[\]|#]+)\]\]")  # as `line_for` makes it
 _IN_WIKI = "log.md"  # as an LLM wiki keeps it
-
-
-class _Dated(NamedTuple):
-    section: Section
-    day: str
 
 
 class _Session(NamedTuple):
@@ -51,7 +39,7 @@ def claim(tree: Tree, vault: Vault) -> list[Note]:
 def entries(tree: Tree, logs: Iterable[Note]) -> Iterator[Entry]:
     """Yield the dated entries of each log. One that has none is an entry itself."""
     for note in logs:
-        if dated := _dated_entries(note):
+        if dated := dated_log.entries(note, NAME):
             tree.indexes[note.path] = "journal"
             yield from dated
         else:
@@ -61,48 +49,6 @@ def entries(tree: Tree, logs: Iterable[Note]) -> Iterator[Entry]:
 @cached_reader
 def _whole_file_entry(reporter: Reporter, note: Note) -> Entry:
     return note_entry(reporter, note, NAME, "journal", note.stem, FIELDS)
-
-
-@cached
-def _dated_entries(note: Note) -> Sequence[Entry]:
-    outline = Outline(without_obsidian_comments(note.text))
-    dated = _dated(outline)
-    ends = [section.start for section, _ in dated[1:]]
-    ends.append(len(outline.lines))
-    return [
-        _entry(note.path, section, day, body=outline.text(section.body, end))
-        for (section, day), end in zip(dated, ends, strict=False)
-    ]
-
-
-def _entry(path: str, section: Section, day: str, body: str) -> Entry:
-    heading = plain(section.title, code_mark="`")
-    # The page is the month's, so that an entry keeps its address when the log is rotated.
-    month = day.rpartition("-")[0]
-    return Entry(
-        system=NAME,
-        kind="journal",
-        key=f"log/{month}",
-        title=_DATE_AND_TIME.sub("", heading, count=1) or day,
-        source=path,
-        line=section.start + 1,
-        anchor=short_slug(heading),
-        type="log",
-        summary=parse(body).summary,
-        date=day,
-        body=body,
-        body_line=section.body + 1,
-        group=f"Log, {month}",
-    )
-
-
-def _dated(outline: Outline) -> list[_Dated]:
-    """Return the sections whose heading starts with a day."""
-    found = []
-    for section in outline.sections:
-        if day := dates.leading_day(plain(section.title).lstrip("[")):
-            found.append(_Dated(section, day))
-    return found
 
 
 def path_to_write(tree: Tree, vault: Vault) -> str:
@@ -118,7 +64,7 @@ def line_for(kind: str, path: str, title: str) -> str:
 def with_entry(text: str, today: str, title: str, items: list[str]) -> str:
     """Return the log with an entry at whichever end its newest are, dated as they are."""
     outline = Outline(text)
-    dated = _dated(outline)
+    dated = dated_log.dated_sections(outline)
     heading = f"## {today} - {_TAG} {title}"
     if dated and dated[0].section.title.startswith("["):
         heading = f"## [{today}] {_TAG} | {title}"

@@ -53,12 +53,6 @@ _QUEUE_PLACE = Place("review_queue", "note", type=REVIEW_QUEUE)
 
 _TEMPLATE_FOLDERS = frozenset({"templates", "_templates"})
 _NAME_KEYS = ("source_id", "chinese_title")
-_FACT_LABELS = {
-    "evidence_level": "Evidence",
-    "trust_level": "Trust",
-    "next_review": "Next review",
-    "source_url": "Origin",
-}
 
 
 class Folder(NamedTuple):
@@ -123,19 +117,14 @@ def _queue_entry(reporter: Reporter, note: Note) -> Entry:
 
 def _entry(reporter: Reporter, note: Note, place: Place, key: str) -> Entry:
     entry = note_entry(reporter, note, NAME, place.kind, key, FIELDS)
-    facts = dict(entry.facts)
-    for field, label in _FACT_LABELS.items():
-        if value := note.fields.text(field):
-            facts[label] = value
     further_names = tuple(filter(None, map(note.fields.text, _NAME_KEYS)))
     return replace(
         entry,
         type=entry.type or place.type,
         group=key.rpartition("/")[0],
-        historic=place.historic,
+        historic=place.historic or entry.historic,
         names=entry.names + further_names,
         review=_review_day(reporter, note),
-        facts=facts,
     )
 
 

@@ -1,8 +1,9 @@
+from learnsite.model.entry import Relation
 from learnsite.source.options import Options
 from learnsite.source.tree import Tree
 from learnsite.source.worktree import WorkTree
+from learnsite.systems.fields import Fields
 from learnsite.systems.layouts.layout import Layout, Place
-from learnsite.systems.notes import Fields
 
 # This is the example in docs_src/development.md.
 INCIDENTS = Layout(
@@ -21,4 +22,4 @@ def test_a_declaration_gives_the_place_the_fields_the_ids_and_the_relations(repo
     assert entry.id == "journal:incidents/i-7"
     assert entry.summary == "No checkout."
     assert entry.date == "2026-05-03"
-    assert entry.relations == (("supersedes", "i-6"),)
+    assert entry.relations == (Relation("supersedes", "i-6"),)

@@ -1,0 +1,47 @@
+"""What an entry's properties refer to, and which of their values an output may show."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from learnsite.cache import cached
+from learnsite.model.catalog import Catalog
+from learnsite.model.entry import Entry, Property
+from learnsite.text import mentions
+from learnsite.text.document import Form, Reference
+from learnsite.text.values import Piece, pieces
+
+
+def form_of(piece: Piece, *, is_relation: bool) -> Form:
+    """Return how a piece of a value is looked up: by its target, or else by all its text."""
+    if piece.target:
+        return "wikilink" if piece.is_wikilink else "link"
+    return "relation" if is_relation else "value"
+
+
+@cached
+def references(value: str, is_relation: bool) -> list[Reference]:
+    """Return all that may be a link in one value."""
+    return list(_references(value, is_relation))
+
+
+def _references(value: str, is_relation: bool) -> Iterator[Reference]:
+    for piece in pieces(value):
+        form = form_of(piece, is_relation=is_relation)
+        yield Reference(form, piece.target or piece.text, 0, value)
+        if not piece.target:
+            for found in mentions.IN_PROSE.finditer(piece.text):
+                yield Reference("mention", found[0], 0, value)
+
+
+def published(catalog: Catalog, entry: Entry) -> list[Property]:
+    """Return an entry's properties, less each value that names something unpublished."""
+    unpublished = catalog.unpublished_values.get(entry)
+    if not unpublished:
+        return list(entry.properties)
+    kept = []
+    for one in entry.properties:
+        values = tuple(value for value in one.values if value not in unpublished)
+        if values:
+            kept.append(one._replace(value=values[0] if isinstance(one.value, str) else values))
+    return kept

@@ -1,0 +1,39 @@
+"""Reading a repository: the user's own folders, then the five systems, then the layouts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from learnsite.model.entry import Entry
+from learnsite.source.publishing import View
+from learnsite.source.tree import Tree
+from learnsite.systems import wiki_index
+from learnsite.systems.layouts import table as layouts
+from learnsite.systems.table import SYSTEMS
+
+
+@dataclass
+class Read:
+    entries: list[Entry] = field(default_factory=list)
+    unread_layouts: list[str] = field(default_factory=list)  # which have files, but are off
+
+
+def read(tree: Tree, on_entry: Callable[[], None] = lambda: None) -> Read:
+    """Return all the entries that the tree lets its readers see."""
+    found = Read()
+
+    def take(entries: Iterable[Entry]) -> None:
+        for entry in entries:
+            found.entries.append(entry)
+            if entry.whole_file:
+                tree.entries[entry.source] = entry
+            on_entry()
+
+    for system in SYSTEMS:
+        take(system.read(tree))
+    # Only a site tells of the layouts that are off, so a command spares itself the search.
+    if tree.options.layouts or tree.view is not View.ALL:
+        take(layouts.read(tree, found.unread_layouts))
+    found.entries = wiki_index.applied(found.entries, tree)
+    return found

@@ -1,0 +1,35 @@
+"""The table of what each agent loads, which heads the list of instruction files."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from learnsite.model.catalog import AGENTS, Load, When
+from learnsite.model.entry import Entry
+from learnsite.site.context import Context
+
+_ORDER: tuple[When, ...] = ("always", "by-path", "on-demand")
+
+
+@dataclass
+class File:
+    """A row of the table."""
+
+    first: Load  # of the agent that loads it soonest
+    entry: Entry | None
+    when: dict[str, When] = field(default_factory=dict)  # by agent
+
+
+def table(site: Context) -> dict[str, object]:
+    """Return the files, and the tokens that each agent loads in every session."""
+    entries = {entry.source: entry for entry in site.catalog.entries if entry.whole_file}
+    files: dict[str, File] = {}
+    always = dict.fromkeys(AGENTS, 0)
+    for load in sorted(site.catalog.loads, key=lambda load: _ORDER.index(load.when)):
+        if load.when == "always":
+            always[load.agent] += load.tokens
+        elif load.path not in entries:  # which no sum needs, and no one has asked to publish
+            continue
+        file = files.setdefault(load.path, File(load, entries.get(load.path)))
+        file.when[load.agent] = load.when
+    return {"files": list(files.values()), "always": always}

@@ -1,0 +1,70 @@
+"""A log in one file, as a vault or an LLM wiki keeps it: each dated heading is a journal entry."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from learnsite.cache import cached
+from learnsite.model.entry import Entry
+from learnsite.source.note import Note
+from learnsite.text import dates
+from learnsite.text.document import parse
+from learnsite.text.outline import Outline, Section, without_obsidian_comments
+from learnsite.text.parser import plain
+from learnsite.text.words import short_slug
+
+_DATE_AND_TIME = re.compile(
+    r"\[?\d{4}\D\d\d?\D\d\d?日?"  # the day
+    r"(?:[T\s]+\d\d?:\d\d(?::\d\d)?Z?)?\]?"  # perhaps a time
+    r"[\s|:—–·-]*"  # what parts them from the title
+)
+
+
+class Dated(NamedTuple):
+    section: Section
+    day: str
+
+
+@cached
+def entries(note: Note, system: str) -> Sequence[Entry]:
+    """Return an entry for each dated heading of a log."""
+    outline = Outline(without_obsidian_comments(note.text))
+    dated = dated_sections(outline)
+    ends = [section.start for section, _ in dated[1:]]
+    ends.append(len(outline.lines))
+    return [
+        _entry(system, note.path, section, day, body=outline.text(section.body, end))
+        for (section, day), end in zip(dated, ends, strict=False)
+    ]
+
+
+def _entry(system: str, path: str, section: Section, day: str, body: str) -> Entry:
+    heading = plain(section.title, code_mark="`")
+    # The page is the month's, so that an entry keeps its address when the log is rotated.
+    month = day.rpartition("-")[0]
+    return Entry(
+        system=system,
+        kind="journal",
+        key=f"log/{month}",
+        title=_DATE_AND_TIME.sub("", heading, count=1) or day,
+        source=path,
+        line=section.start + 1,
+        anchor=short_slug(heading),
+        type="log",
+        summary=parse(body).summary,
+        date=day,
+        body=body,
+        body_line=section.body + 1,
+        group=f"Log, {month}",
+    )
+
+
+def dated_sections(outline: Outline) -> list[Dated]:
+    """Return the sections whose heading starts with a day."""
+    found = []
+    for section in outline.sections:
+        if day := dates.leading_day(plain(section.title).lstrip("[")):
+            found.append(Dated(section, day))
+    return found

@@ -1,0 +1,107 @@
+"""Bringing an index's lines up to date, and keeping their order and all that stands among them."""
+
+from __future__ import annotations
+
+import posixpath
+from bisect import bisect_right
+from collections.abc import Mapping
+from collections.abc import Set as AbstractSet
+
+from learnsite.systems.folder_index.contents import Contents, Line
+from learnsite.text import wrapping
+from learnsite.text.index_items import DASH, Item, derived_lines, items_in, typed_text
+from learnsite.text.index_links import encode_target, links_on
+from learnsite.text.outline import Outline
+
+
+def exact(wanted: Mapping[str, Line], start: str) -> list[str]:
+    """Return the lines of an index with nothing to keep. Its links lead from the folder `start`."""
+    return [_text(path, wanted[path], start) for path in sorted(wanted, key=str.casefold)]
+
+
+def listed(outline: Outline, inside: range, start: str, folder: str) -> dict[str, list[Item]]:
+    """Return the items that lead into the folder, by their paths from the root."""
+    found: dict[str, list[Item]] = {}
+    for item in items_in(outline, inside):
+        path = _from_root(item.path, start)
+        if path.startswith(f"{folder}/"):
+            found.setdefault(path, []).append(item)
+    return found
+
+
+def revised(
+    outline: Outline, inside: range, start: str, contents: Contents, dropped: AbstractSet[str]
+) -> list[str]:
+    """Return the lines between the markers."""
+    old = listed(outline, inside, start, contents.folder)
+    lines = {number: [outline.lines[number]] for number in inside}
+    for path, items in old.items():
+        for item in items:
+            if path in contents.wanted:
+                lines |= _updated(outline.lines, item, contents.wanted[path])
+            elif path in dropped:
+                lines |= {number: [] for number in derived_lines(outline.lines, item, "")}
+
+    kept = (line for texts in lines.values() for line in texts)
+    named = {_from_root(link.path, start) for line in kept for link in links_on(line)}
+    new = {path: line for path, line in contents.wanted.items() if path not in named}
+    rows = sorted((item.start, path, item) for path, items in old.items() for item in items)
+    added = _new_lines(outline, inside, start, new, [(path, item) for _, path, item in rows])
+    numbers = range(inside.start, inside.stop + 1)
+    return [line for at in numbers for line in (*added.get(at, ()), *lines.get(at, ()))]
+
+
+def _updated(lines: list[str], item: Item, line: Line) -> dict[int, list[str]]:
+    """Return what takes the place of an item's lines. We cannot know a table's columns."""
+    first = item.first
+    if item.is_row or line.is_folder:  # of which a person may say what they like
+        return {}
+    (link, *_) = links_on(first.head)
+    head = first.head
+    if not wrapping.same_words(link.label, line.label):
+        head = f"{head[: link.start]}[{line.label}{head[link.start + 1 + len(link.label) :]}"
+    derived = derived_lines(lines, item, line.summary)
+    typed = typed_text(lines, item, derived.stop)
+    if not line.summary or wrapping.same_words(typed, line.summary):
+        return {item.start: [lines[item.start].replace(first.head, head, 1)]}
+    text = f"{first.bullet}{head}{first.dash}{line.summary}{wrapping.comments_in(typed)}"
+    return {number: [] for number in derived} | {item.start: [text]}
+
+
+def _new_lines(
+    outline: Outline,
+    inside: range,
+    start: str,
+    new: Mapping[str, Line],
+    old: list[tuple[str, Item]],
+) -> dict[int, list[str]]:
+    """Return the lines for new notes, by the number of the old line that they go before."""
+    if not new:
+        return {}
+    if not old or old[-1][1].is_row:
+        filled = [number for number in inside if outline.lines[number].strip()]
+        return (
+            {filled[-1] + 1: ["", *exact(new, start)]}
+            if filled
+            else {inside.stop: exact(new, start)}
+        )
+    last = old[-1][1]
+    keys = [path.casefold() for path, _ in old]
+    is_sorted = keys == sorted(keys) and not any(item.is_row for _, item in old)
+    places = [item.start for _, item in old] + [last.end]
+    added: dict[int, list[str]] = {}
+    for path in sorted(new, key=str.casefold):
+        place = places[bisect_right(keys, path.casefold())] if is_sorted else last.end
+        text = _text(path, new[path], start, last.first.bullet, last.first.dash)
+        added.setdefault(place, []).append(text)
+    return added
+
+
+def _text(path: str, line: Line, start: str, bullet: str = "- ", dash: str = DASH) -> str:
+    target = encode_target(posixpath.relpath(f"/{path}", f"/{start}"))
+    link = f"{bullet}[{line.label}]({target}{'/' if line.is_folder else ''})"
+    return f"{link}{dash}{line.summary}" if line.summary else link
+
+
+def _from_root(target: str, start: str) -> str:
+    return posixpath.normpath(posixpath.join(start, target)).lstrip("/")

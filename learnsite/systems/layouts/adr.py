@@ -1,0 +1,39 @@
+"""Decision records, as adr-tools, MADR and log4brains keep them, and as people do by hand."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from learnsite.model.entry import Entry
+from learnsite.source.paths import name_of
+from learnsite.source.tree import Tree
+from learnsite.systems.layouts.layout import Layout, Place, package_of
+
+_FOLDER = re.compile(r"adrs?|(architecture[-_])?decisions|decision[-_]records")
+_LOG4BRAINS_FOLDER = re.compile(r"""^[\s-]*adrFolder:\s*["']?([^"'#\n]+)""", re.MULTILINE)
+_NUMBER_IN_TITLE = re.compile(r"(ADR[-_ ]?\d+\s*[-–—:.]?|\d+\s*[.:–—]|\d+ -)\s+", re.IGNORECASE)
+
+
+def _places(tree: Tree) -> Iterator[Place]:
+    declared = [
+        tree.peek(tree.find("", ".adr-dir")),
+        *_LOG4BRAINS_FOLDER.findall(tree.peek(tree.find("", ".log4brains.yml"))),
+    ]
+    paths = [posixpath.normpath(path.strip()) for path in declared if path.strip()]
+    paths += tree.source.survey.folders_matching(_FOLDER)
+    for folder in dict.fromkeys(tree.folder("", path) for path in paths):
+        if folder:
+            yield Place(folder, "decision", prefix=package_of(folder, name_of(folder)))
+
+
+def _refined(entry: Entry, place: Place) -> Entry:
+    """The number stands beside the title. log4brains has none: its id is the file's name."""
+    number = _NUMBER_IN_TITLE.match(entry.title) if entry.own_id else None
+    title = entry.title[number.end() :] if number else entry.title
+    return replace(entry, title=title, other_ids=(name_of(entry.key),))
+
+
+LAYOUT = Layout("adr", _places, skips=("readme.md", "index.md"), refine=_refined)

@@ -1,0 +1,65 @@
+"""Backlog.md: a tracker that keeps each task in a file."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from learnsite.model.entry import Entry
+from learnsite.source.note import Note
+from learnsite.source.paths import folder_of, join, name_of
+from learnsite.source.tree import Tree
+from learnsite.systems.fields import Fields
+from learnsite.systems.layouts.layout import Layout, Place, package_of
+from learnsite.text import frontmatter
+
+_FIRST_PREFIX = "task"  # which old references keep after a project has chosen its own
+_NUMBER = re.compile(r"-(\d+(\.\d+)*)$")
+# The live folders come first, so that they keep their addresses where an id was used twice.
+_PLACES = (
+    Place("tasks", "ticket"),
+    Place("completed", "ticket"),
+    Place("drafts", "ticket", status="draft"),
+    Place("archive/tasks", "ticket", status="archived"),
+    Place("archive/drafts", "ticket", status="draft"),
+    Place("decisions", "decision"),
+    Place("docs", "note", prefix="backlog"),
+    Place("milestones", "note", prefix="milestones", type="milestone"),
+    Place("archive/milestones", "note", prefix="milestones", type="milestone", status="archived"),
+)
+
+
+def _places(tree: Tree) -> Iterator[Place]:
+    for backlog in tree.anywhere("backlog", ".backlog"):
+        config = tree.find(backlog, "config.yml", "config.yaml")
+        text = tree.peek(config or tree.find(folder_of(backlog), "backlog.config.yml"))
+        settings, _, _ = frontmatter.split(f"---\n{text}\n---\n")
+        if not settings.text("project_name", "statuses"):
+            continue
+        package = package_of(backlog, name_of(backlog))
+        prefixes = (_FIRST_PREFIX, settings.text("task_prefix") or _FIRST_PREFIX)
+        for place in _PLACES:
+            if folder := tree.folder(backlog, place.folder):
+                holds_tasks = place.kind == "ticket" and place.status != "draft"
+                yield place._replace(
+                    folder=folder,
+                    prefix=join(package, place.prefix),
+                    id_prefixes=prefixes if holds_tasks else (),
+                )
+
+
+def _by_id(note: Note, path: str) -> str:
+    """A file is named after its title too, and is renamed with that."""
+    return note.fields.text("id").replace("/", "-") or path.partition(" - ")[0]
+
+
+def _refined(entry: Entry, place: Place) -> Entry:
+    number = _NUMBER.search(entry.key)
+    other_ids = tuple(f"{prefix}-{number[1]}" for prefix in place.id_prefixes) if number else ()
+    return replace(entry, other_ids=other_ids)
+
+
+# It writes `assignee: @name`, which is no YAML.
+_FIELDS = Fields(shown_elsewhere=("ordinal",), is_yaml=False, is_tracker=True)
+LAYOUT = Layout("backlog", _places, _FIELDS, key=_by_id, refine=_refined)

@@ -1,0 +1,189 @@
+"""beads: a tracker whose export has one issue on each line."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from learnsite.model.details import Ticket
+from learnsite.model.entry import Entry
+from learnsite.model.problem import Refusal, Severity
+from learnsite.source.files import decode, normalise
+from learnsite.source.masking import Masking
+from learnsite.source.note import Note
+from learnsite.source.paths import folder_of, join
+from learnsite.source.protocol import MEGABYTE
+from learnsite.source.reporter import Reporter, cached_reader
+from learnsite.source.tree import Tree
+from learnsite.systems.fields import Fields
+from learnsite.systems.notes import note_entry
+from learnsite.text import dates, values
+from learnsite.text.frontmatter import Field, FrontMatter
+from learnsite.text.words import key_form, one_line
+
+NAME = "beads"
+
+_MAX_BYTES = 200 * MEGABYTE
+_FIELDS = Fields(
+    summary=(),
+    type=("issue_type",),
+    date=("updated_at", "created_at"),
+    shown_elsewhere=("closed_at",),
+    is_tracker=True,
+)
+# The fields that hold Markdown, each with its heading.
+_TEXTS = {
+    "description": "",
+    "design": "Design",
+    "acceptance_criteria": "Acceptance criteria",
+    "notes": "Notes",
+    "close_reason": "Why it was closed",
+}
+_NO_PROPERTIES = (*_TEXTS, "owner", "dependencies", "comments", "content_hash", "_type")
+# The key of front matter that says what each type of dependency does. Any other is `related`.
+_KEYS = {
+    "blocks": "depends_on",
+    "blocked-by": "depends_on",
+    "conditional-blocks": "depends_on",
+    "waits-for": "depends_on",
+    "parent-child": "parent",
+    "supersedes": "supersedes",
+    "discovered-from": "origin",
+}
+
+Issue = dict[str, Any]
+
+
+def files(tree: Tree) -> list[str]:
+    exports = (tree.find(folder, "issues.jsonl") for folder in tree.anywhere(".beads"))
+    return [path for path in exports if path]
+
+
+def read(tree: Tree) -> Iterator[Entry]:
+    for path in filter(tree.allows, files(tree)):
+        try:
+            text = normalise(decode(tree.source.read(path, _MAX_BYTES)))
+        except Refusal as refusal:
+            tree.problems.append(refusal.at(path))
+            continue
+        tree.indexes[path] = "tickets"
+        lines = enumerate(text.split("\n"), 1)
+        # A merge may leave an issue twice, and the later line is the newer.
+        found = {
+            entry.key: entry
+            for number, line in lines
+            if line.strip()
+            and (entry := _entry(tree, tree.masking, tree.hidden_keys, path, number, line))
+        }
+        yield from (entry for entry in found.values() if entry.status != "tombstone")
+
+
+@cached_reader
+def _entry(
+    reporter: Reporter,
+    masking: Masking | None,
+    hidden: frozenset[str],
+    path: str,
+    number: int,
+    line: str,
+) -> Entry | None:
+    issue = _issue(reporter, path, number, line)
+    if issue is None:
+        return None
+    key = join(folder_of(folder_of(path)), _text(issue["id"]).replace("/", "-"))
+    if issue.get("status") == "tombstone":  # it is deleted, but has kept its text
+        return Entry(NAME, "ticket", key, "", path, status="tombstone")
+
+    def masked(text: str) -> str:
+        return masking.apply(_AtLine(reporter, number), text, path) if masking else text
+
+    shown = {name: value for name, value in issue.items() if key_form(name) not in hidden}
+    fields = FrontMatter(dict(_fields(shown, number, masked))).without(hidden)
+    note = Note(path, line, fields, masked(_body(shown)), number, False, hidden)
+    entry = note_entry(_AtLine(reporter, number), note, NAME, "ticket", key, _FIELDS)
+    return replace(
+        entry,
+        title=fields.text("title") or key,
+        line=number,
+        is_on_one_line=True,
+        whole_file=False,
+        details=Ticket(
+            fields.text("priority") or None, dates.leading_day(fields.text("closed_at"))
+        ),
+    )
+
+
+class _AtLine(Reporter):
+    """It reports every problem at the issue's line, whichever line of a field's text it is on."""
+
+    def __init__(self, reporter: Reporter, number: int) -> None:
+        self.problems = reporter.problems
+        self._number = number
+
+    def report(
+        self, severity: Severity, code: str, path: str, line: int, message: str, remedy: str
+    ) -> None:
+        super().report(severity, code, path, self._number, message, remedy)
+
+
+def _issue(reporter: Reporter, path: str, number: int, line: str) -> Issue | None:
+    try:
+        issue = json.loads(line)
+    except (ValueError, RecursionError):
+        issue = None
+    if isinstance(issue, dict) and issue.get("_type", "issue") != "issue":  # such as a memory
+        return None
+    if not isinstance(issue, dict) or not _text(issue.get("id")):
+        message = "This line is not an issue in JSON, and was skipped."
+        reporter.report("error", "invalid-json", path, number, message, "Export it again.")
+        return None
+    return issue
+
+
+def _text(value: object) -> str:
+    """Return a JSON value as text, if it is a single one. JSON can spell what no file can hold."""
+    if isinstance(value, bool):
+        return json.dumps(value)
+    if not isinstance(value, str | int | float):
+        return ""
+    return normalise(str(value).encode(errors="replace").decode()).replace("\0", "")
+
+
+def _objects(issue: Issue, name: str) -> list[Issue]:
+    listed = issue.get(name)
+    return [item for item in listed if isinstance(item, dict)] if isinstance(listed, list) else []
+
+
+def _fields(issue: Issue, number: int, masked: Callable[[str], str]) -> Iterator[tuple[str, Field]]:
+    """Yield an issue's fields as the front matter of a ticket would have them."""
+    named = {name: value for name, value in issue.items() if name not in _NO_PROPERTIES}
+    dependencies: dict[str, list[object]] = {}
+    for dependency in _objects(issue, "dependencies"):
+        key = _KEYS.get(_text(dependency.get("type")), "related")
+        dependencies.setdefault(key, []).append(dependency.get("depends_on_id"))
+    for name, value in (named | dependencies).items():
+        name = _text(name)
+        items = tuple(masked(_text(item)) for item in value) if isinstance(value, list) else None
+        # With its name before it, a credential is known for one.
+        text = masked(f"{name}: {_text(value)}").partition(": ")[2]
+        yield name.lower(), Field(text if items is None else ", ".join(items), number, items, name)
+
+
+def _body(issue: Issue) -> str:
+    parts = []
+    for name, heading in _TEXTS.items():
+        text = _text(issue.get(name)).strip()
+        if text and (name, text.lower()) != ("close_reason", "closed"):  # what `bd close` writes
+            parts.append(f"## {heading}\n\n{text}" if heading else text)
+    if comments := _objects(issue, "comments"):
+        parts += ["## Comments", *map(_comment, comments)]
+    return "\n\n".join(parts)
+
+
+def _comment(comment: Issue) -> str:
+    author = one_line(values.without_emails(_text(comment.get("author"))))
+    day = dates.leading_day(_text(comment.get("created_at")))
+    heading = ", ".join(filter(None, (author, day))) or "Comment"
+    return f"### {heading}\n\n{_text(comment.get('text')).strip()}"

@@ -1,0 +1,202 @@
+"""A feature or a change: a folder of documents, one of which lists its tasks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from learnsite.cache import cached
+from learnsite.model.details import Progress, Ticket
+from learnsite.model.entry import Entry, Relation
+from learnsite.source.note import Note
+from learnsite.source.paths import name_of
+from learnsite.source.reporter import Reporter, cached_reader
+from learnsite.source.tree import Tree
+from learnsite.systems.layouts.limits import available
+from learnsite.systems.notes import key_below, note_entry
+from learnsite.text import dates
+from learnsite.text.document import parse
+from learnsite.text.outline import block_tokens
+from learnsite.text.words import lower_words, shorten, title_from_name
+
+_TASKS = "tasks"
+_DOCUMENT_ORDER = ("research", "plan", "design", "data-model", _TASKS)
+_BOX = re.compile(r"\[(?P<mark>[ xX~-])\](?P<task>.*)")
+# What a tool's template puts before a title, or in its place.
+_GENERIC_TITLE = re.compile(
+    r"(feature specification|(change )?proposal|change|why|(bugfix )?requirements( document)?)"
+    r"\s*([:：—–]|- |$)\s*",
+    re.IGNORECASE,
+)
+_FEATURE_IN_TITLE = 50  # characters
+_ACRONYM = re.compile(r"\b(ai|api|ci|cli|http|json|llm|mcp|qa|rss|sdk|sql|ui|url|ux)\b", re.I)
+_DELTA = re.compile(r"specs/(.+)/spec")  # which is known by its folder
+_NUMBER_IN_NAME = re.compile(r"^[\d-]+-")
+
+
+class Feature(NamedTuple):
+    folder: str
+    key: str  # which ends in its id
+    status: str | None = None  # by its place
+
+
+class About(NamedTuple):
+    """What a tool records of a feature outside its main document."""
+
+    status: str | None = None
+    date: str | None = None
+    relations: tuple[Relation, ...] = ()
+
+
+def _nothing(tree: Tree, feature: Feature, documents: Mapping[str, Note]) -> About:
+    return About()
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    """A layout of features. Each is a ticket, and each of its other documents a tab of that."""
+
+    name: str
+    find: Callable[[Tree], Iterable[Feature]]
+    main: tuple[str, ...]  # the document that stands for the feature; the first that is there
+    task: re.Pattern[str] = re.compile("")  # what follows a box that counts as a task
+    about: Callable[[Tree, Feature, Mapping[str, Note]], About] = _nothing
+    translates_titles: bool = False  # so a generic title cannot be known by its words
+
+    def files(self, tree: Tree) -> list[str]:
+        folders = (feature.folder for feature in self.find(tree))
+        return [path for folder in folders for path in available(tree, tree.markdown(folder))]
+
+    def read(self, tree: Tree) -> Iterator[Entry]:
+        claimed = [(feature, *self._claim(tree, feature)) for feature in self.find(tree)]
+        for feature, main, documents in claimed:
+            if main is None and not documents:
+                continue
+            about = self.about(tree, feature, documents)
+            first = main or next(iter(documents.values()))
+            progress = _progress(documents.get(_TASKS), self.task)
+            ticket = _ticket(tree, self, feature, first, main is not None, about, progress)
+            yield ticket
+            for key, note in documents.items():
+                yield _document(tree, note, key, ticket)
+
+    def _claim(self, tree: Tree, feature: Feature) -> tuple[Note | None, dict[str, Note]]:
+        """Return the main document and the others. An unpublished one takes those along."""
+        main_path = tree.find(feature.folder, *self.main)
+        paths = available(tree, tree.markdown(feature.folder))
+        others = [path for path in paths if path != main_path]
+        main = tree.claim(main_path) if main_path in paths else None
+        if main is None and tree.withhold_with(_if_it_may_be_private(tree, main_path), others):
+            return None, {}
+        notes = filter(None, map(tree.claim, others))
+        documents = {key_below(feature.folder, note.path): note for note in notes}
+        return main, {_key(key): documents[key] for key in sorted(documents, key=_document_order)}
+
+
+def _if_it_may_be_private(tree: Tree, path: str | None) -> str | None:
+    """One stray byte makes a file unreadable, but what else it says can still be made out."""
+    if path is None or path in tree.withheld:
+        return path
+    text = tree.peek(path)
+    is_plainly_public = text and not tree.policy.why_by_text(text) and tree.allows(path)
+    return None if is_plainly_public else path
+
+
+def _key(key: str) -> str:
+    return _TASKS if key.lower() == _TASKS else key
+
+
+def _document_order(key: str) -> tuple[int, str]:
+    if key.lower() in _DOCUMENT_ORDER:
+        return _DOCUMENT_ORDER.index(key.lower()), key
+    return len(_DOCUMENT_ORDER), key
+
+
+@cached
+def _progress(tasks: Note | None, counted: re.Pattern[str]) -> Progress | None:
+    marks = []
+    tokens = block_tokens(tasks.text) if tasks else []
+    for index, (item, paragraph) in enumerate(pairwise(tokens)):
+        if item.type == "list_item_open" and paragraph.type == "paragraph_open":
+            box = _BOX.match(tokens[index + 2].content)
+            if box and counted.match(box["task"]):
+                marks.append(box["mark"].lower())
+    return Progress(marks.count("x"), len(marks)) if marks else None
+
+
+@cached_reader
+def _ticket(
+    reporter: Reporter,
+    layout: Features,
+    feature: Feature,
+    first: Note,
+    is_main: bool,
+    about: About,
+    progress: Progress | None,
+) -> Entry:
+    """Return a feature's entry. `first` is its main document, or else the first of the others."""
+    name = name_of(feature.key)
+    title = title_from_name(_NUMBER_IN_NAME.sub("", name))
+    title = _ACRONYM.sub(lambda word: word[0].upper(), title)
+    if is_main:
+        entry = note_entry(reporter, first, layout.name, "ticket", feature.key)
+        entry = _with_real_title(entry, first, title, layout.translates_titles)
+    else:
+        summary = parse(first.body).summary
+        entry = Entry(layout.name, "ticket", feature.key, title, first.path, summary=summary)
+    details = entry.details if isinstance(entry.details, Ticket) else Ticket()
+    return replace(
+        entry,
+        status=feature.status or _status(about.status or entry.status, progress),
+        date=dates.leading_day(name_of(feature.folder)) or about.date or entry.date,
+        own_id=name,
+        relations=entry.relations + about.relations,
+        details=replace(details, progress=progress),
+    )
+
+
+def _with_real_title(entry: Entry, note: Note, by_folder: str, may_be_translated: bool) -> Entry:
+    if note.fields.text("title"):
+        return entry
+    document = parse(entry.body)
+    generic = _GENERIC_TITLE.match(document.title)
+    title = document.title[generic.end() :] if generic else document.title
+    names_the_feature = not set(lower_words(title)).isdisjoint(lower_words(by_folder))
+    if title and (generic or names_the_feature or not may_be_translated):
+        return replace(entry, title=title)
+    lines = entry.body.split("\n")
+    if document.title and lines[document.headings[0].line].startswith("#"):
+        # The page gets the real title as its own, and this heading stands below it.
+        lines[document.headings[0].line] = "#" + lines[document.headings[0].line]
+    return replace(entry, title=by_folder, body="\n".join(lines))
+
+
+def _status(stated: str | None, progress: Progress | None) -> str:
+    """The tools write `Draft` once, and never again."""
+    if stated and stated != "draft":
+        return stated
+    if progress and progress.done == progress.total:
+        return "done"
+    return stated or ("in progress" if progress and progress.done else "open")
+
+
+@cached_reader
+def _document(reporter: Reporter, note: Note, key: str, ticket: Entry) -> Entry:
+    entry = note_entry(reporter, note, ticket.system, "ticket-doc", f"{ticket.shown_id}/{key}")
+    delta = _DELTA.fullmatch(key)
+    name = f"spec: {delta[1]}" if delta else key
+    title = parse(entry.body).title
+    named = set(lower_words(f"{ticket.title} {ticket.shown_id}"))
+    if len(named.intersection(lower_words(title))) < min(2, len(named)):  # it could be anyone's
+        title = f"{shorten(ticket.title, _FEATURE_IN_TITLE)}: {title or title_from_name(name)}"
+    return replace(
+        entry,
+        key=f"{ticket.key}/{key}",
+        title=title,
+        type=name.lower(),
+        date=entry.date or ticket.date,
+        parent=ticket,
+    )

@@ -1,0 +1,44 @@
+"""CLAUDE.md, AGENTS.md and their kin, at any depth."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from learnsite.model.entry import Entry
+from learnsite.source.note import Note
+from learnsite.source.paths import name_of, without_extension
+from learnsite.source.reporter import Reporter, cached_reader
+from learnsite.source.tree import Tree
+from learnsite.systems import instructions
+from learnsite.systems.layouts.limits import available
+from learnsite.systems.notes import note_entry
+from learnsite.text.document import parse
+
+NAME = "instructions"
+
+
+def files(tree: Tree) -> list[str]:
+    """Return each file once, under its real name: they are often links to each other."""
+    paths = (path for path in instructions.everywhere(tree) if tree.allows(path))
+    return available(tree, dict.fromkeys(tree.source.real(path) or path for path in paths))
+
+
+def read(tree: Tree) -> Iterator[Entry]:
+    for note in list(filter(None, map(tree.claim, files(tree)))):
+        if note.text.strip():
+            yield _entry(tree, note)
+
+
+@cached_reader
+def _entry(reporter: Reporter, note: Note) -> Entry:
+    entry = note_entry(reporter, note, NAME, "instruction", without_extension(note.path))
+    title = note.fields.text("title") or parse(entry.body).title
+    says_nothing = title.casefold() in ("", name_of(note.path).casefold(), note.stem.casefold())
+    folder = instructions.folder_ruled_by(note.path)
+    return replace(
+        entry,
+        title=note.path if says_nothing else title,
+        group=folder,
+        paths=(f"{instructions.as_glob(folder)}/**",) if folder else (),
+    )

@@ -1,0 +1,45 @@
+"""Kiro's specs: requirements, a design and tasks for each feature."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from learnsite.source.note import Note
+from learnsite.source.paths import join, name_of
+from learnsite.source.tree import Tree
+from learnsite.systems.layouts.features import About, Feature, Features
+from learnsite.systems.layouts.layout import package_of
+from learnsite.text import dates
+from learnsite.text.words import one_line
+
+_SPECS = ".kiro/specs"
+_ARCHIVES = ("archive", "archived", "_archive")
+
+
+def _features(tree: Tree) -> Iterator[Feature]:
+    for specs in tree.anywhere(_SPECS):
+        package = package_of(specs, _SPECS)
+        for folder in tree.folders(specs):
+            is_archive = name_of(folder).lower() in _ARCHIVES and not tree.find(folder, "design.md")
+            for path in tree.folders(folder) if is_archive else [folder]:
+                yield Feature(
+                    path, join(package, name_of(path)), "archived" if is_archive else None
+                )
+
+
+def _about(tree: Tree, feature: Feature, documents: Mapping[str, Note]) -> About:
+    """Return what the `spec.json` of a Kiro-style kit says."""
+    state = tree.json(tree.find(feature.folder, "spec.json"))
+    texts = {
+        key: one_line(value.encode(errors="replace").decode())
+        for key, value in state.items()
+        if isinstance(value, str) and key not in tree.hidden_keys
+    }
+    day = texts.get("updated_at") or texts.get("created_at") or ""
+    phase = texts.get("phase", "").lower()
+    return About(status=phase or None, date=dates.leading_day(day))
+
+
+LAYOUT = Features(
+    "kiro", _features, main=("requirements.md", "bugfix.md"), about=_about, translates_titles=True
+)

@@ -1,0 +1,32 @@
+"""Cline's memory bank, and Serena's memories."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from learnsite.model.entry import Entry
+from learnsite.source.tree import Tree
+from learnsite.systems.layouts.layout import Layout, Place
+from learnsite.systems.notes import key_below
+
+_BANK = "memory-bank"
+_IN_EVERY_BANK = ("projectbrief.md", "productContext.md", "activeContext.md", "systemPatterns.md")
+
+
+def _holds_memories(tree: Tree, folder: str) -> bool:
+    return not folder.lower().endswith(_BANK) or tree.find(folder, *_IN_EVERY_BANK) is not None
+
+
+def _refined(entry: Entry, place: Place) -> Entry:
+    return replace(entry, other_ids=(f"mem:{key_below(place.folder, entry.source)}",))
+
+
+LAYOUT = Layout(
+    "memories",
+    [
+        Place(_BANK, "note", prefix=_BANK, type="memory"),
+        Place(".serena/memories", "note", prefix="memories", type="memory"),
+    ],
+    recognises=_holds_memories,
+    refine=_refined,
+)

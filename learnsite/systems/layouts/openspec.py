@@ -1,0 +1,101 @@
+"""OpenSpec: living specs, and the changes whose deltas made them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from urllib.parse import quote
+
+from learnsite.cache import cached
+from learnsite.model.entry import Entry, Relation
+from learnsite.source.note import Note
+from learnsite.source.paths import folder_of, join, name_of
+from learnsite.source.reporter import Reporter, cached_reader
+from learnsite.source.tree import Tree
+from learnsite.systems.layouts.features import About, Feature, Features
+from learnsite.systems.layouts.layout import package_of
+from learnsite.systems.layouts.limits import available
+from learnsite.systems.notes import note_entry
+from learnsite.text import dates, frontmatter
+from learnsite.text.document import parse
+from learnsite.text.words import title_from_name
+
+NAME = "openspec"
+
+_ARCHIVED_ON = re.compile(r"^\d{4}-\d\d-\d\d-")
+_DELTA = re.compile(r"specs/.+/spec", re.IGNORECASE)
+_OPERATION = re.compile(r"(added|modified|removed|renamed) requirements", re.IGNORECASE)
+_REQUIREMENT = re.compile(r"requirement:\s*(.+)", re.IGNORECASE)
+_VERBS = {"added": "Adds", "modified": "Modifies", "removed": "Removes", "renamed": "Renames"}
+
+
+def _changes(tree: Tree) -> Iterator[Feature]:
+    """A change keeps its key, and so its address, when it is archived."""
+    for changes in tree.anywhere("openspec/changes"):
+        package = package_of(changes, "openspec/changes")
+        archive = tree.folder(changes, "archive")
+        for folder in tree.folders(changes):
+            if folder != archive:
+                yield Feature(folder, join(package, name_of(folder)), "active")
+        for folder in tree.folders(archive):
+            yield Feature(folder, join(package, _ARCHIVED_ON.sub("", name_of(folder))), "archived")
+
+
+def _about(tree: Tree, change: Feature, documents: Mapping[str, Note]) -> About:
+    settings = tree.text(tree.find(change.folder, ".openspec.yaml")) or ""
+    fields, _, _ = frontmatter.split(f"---\n{settings}\n---\n")
+    above = folder_of(change.folder)
+    root = folder_of(folder_of(above) if change.status == "archived" else above)
+    # A delta names the spec that it changes only by lying at the same path.
+    relations = tuple(
+        Relation("changes", quote(f"/{root}/{key}.md"), _what_it_does(note.body))
+        for key, note in documents.items()
+        if _DELTA.fullmatch(key)
+    )
+    created = fields.without(tree.hidden_keys).text("created")
+    return About(date=dates.leading_day(created), relations=relations)
+
+
+@cached
+def _what_it_does(delta: str) -> str:
+    """Return a delta in a sentence, such as `Adds Retries, Timeouts. Removes Polling.`"""
+    names: dict[str, list[str]] = {}
+    verb = None
+    for heading in parse(delta).headings:
+        if operation := _OPERATION.match(heading.text):
+            verb = _VERBS[operation[1].lower()]
+            names.setdefault(verb, [])
+        elif verb and (requirement := _REQUIREMENT.match(heading.text)):
+            names[verb].append(requirement[1])
+    return " ".join(f"{verb} {', '.join(of) or 'requirements'}." for verb, of in names.items())
+
+
+def _specs(tree: Tree) -> dict[str, str]:
+    """Return the key of each living spec, by its path."""
+    return {
+        path: join(package_of(specs, "openspec/specs"), folder_of(path).removeprefix(f"{specs}/"))
+        for specs in tree.anywhere("openspec/specs")
+        for path in available(tree, tree.markdown(specs))
+        if name_of(path).lower() == "spec.md" and folder_of(path) != specs
+    }
+
+
+@cached_reader
+def _spec(reporter: Reporter, note: Note, key: str) -> Entry:
+    entry = note_entry(reporter, note, NAME, "spec", key)
+    title = note.fields.text("title") or parse(entry.body).title or title_from_name(name_of(key))
+    return replace(entry, title=title, group=folder_of(key), other_ids=(name_of(key),))
+
+
+_CHANGES = Features(NAME, _changes, main=("proposal.md",), about=_about)
+
+
+def files(tree: Tree) -> list[str]:
+    return [*_specs(tree), *_CHANGES.files(tree)]
+
+
+def read(tree: Tree) -> Iterator[Entry]:
+    specs = [(tree.claim(path), key) for path, key in _specs(tree).items()]
+    yield from (_spec(tree, note, key) for note, key in specs if note)
+    yield from _CHANGES.read(tree)

@@ -1,0 +1,31 @@
+"""Plans, brainstorms and design specs, as compound engineering and superpowers write them."""
+
+from __future__ import annotations
+
+from learnsite.source.paths import folder_of, name_of
+from learnsite.source.tree import Tree
+from learnsite.systems.layouts.layout import Layout, Place
+from learnsite.text import dates
+
+_USUAL_PARENTS = ("", "doc", "docs", "superpowers", ".claude", ".cursor")
+
+
+def _holds_plans(tree: Tree, folder: str) -> bool:
+    """Elsewhere it takes a dated name, since a shop has plans too."""
+    if name_of(folder_of(folder)).lower() in _USUAL_PARENTS:
+        return True
+    return any(dates.leading_day(name_of(path)) for path in tree.markdown(folder))
+
+
+LAYOUT = Layout(
+    "plans",
+    [
+        Place("superpowers/plans", "plan", type="plan"),
+        Place("superpowers/specs", "plan", prefix="designs", type="design"),
+        Place("plans", "plan", type="plan"),
+        Place("exec-plans", "plan", type="plan"),
+        Place("brainstorms", "plan", prefix="brainstorms", type="brainstorm"),
+    ],
+    recognises=_holds_plans,
+    skips=("readme.md",),
+)

@@ -1,0 +1,59 @@
+"""The rules of Claude Code, Cursor, Copilot, Kiro, Cline and Windsurf, with their scopes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from learnsite.model.entry import Entry
+from learnsite.source.note import Note
+from learnsite.source.paths import folder_of, without_extension
+from learnsite.source.reporter import Reporter, cached_reader
+from learnsite.source.tree import Tree
+from learnsite.systems import rules
+from learnsite.systems.fields import Fields
+from learnsite.systems.layouts.limits import available
+from learnsite.systems.notes import note_entry
+from learnsite.systems.rules import Rule
+from learnsite.text.document import parse
+from learnsite.text.words import title_from_name
+
+NAME = "rules"
+
+_BOILERPLATE_TITLE = "Cline's Memory Bank"
+_WHEN = {"always": "Always", "by-path": "By path", "on-demand": "On demand"}
+
+
+def _rules(tree: Tree) -> list[Rule]:
+    found = {rule.path: rule for rule in rules.find(tree, in_packages=True)}
+    return [found[path] for path in available(tree, found)]
+
+
+def files(tree: Tree) -> list[str]:
+    return [rule.path for rule in _rules(tree)]
+
+
+def read(tree: Tree) -> Iterator[Entry]:
+    for rule, note in [(rule, tree.claim(rule.path)) for rule in _rules(tree)]:
+        if note and note.text.strip() and parse(note.body).title != _BOILERPLATE_TITLE:
+            yield _entry(tree, note, rule)
+
+
+@cached_reader
+def _entry(reporter: Reporter, note: Note, rule: Rule) -> Entry:
+    scope = rules.scope_of(rule, note.fields)
+    # Only Claude Code needs YAML there. For the others, `globs: *.rs` is the usual form.
+    fields = Fields(
+        shown_elsewhere=(rule.tool.globs_key,) if scope.globs else (),
+        is_yaml=rule.tool.name == "claude",
+    )
+    entry = note_entry(reporter, note, NAME, "instruction", without_extension(note.path), fields)
+    by_name = title_from_name(note.stem.removesuffix(".instructions").lstrip("."))
+    return replace(
+        entry,
+        title=note.fields.text("title") or parse(entry.body).title or by_name,
+        type="rule",
+        group=folder_of(note.path),
+        paths=scope.globs,
+        facts={**entry.facts, "Loaded": _WHEN[scope.when]},
+    )

@@ -1,0 +1,126 @@
+"""Skills in further folders, every skill's reference files, and the agents of packages."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from learnsite.model.entry import Entry
+from learnsite.source.note import Note
+from learnsite.source.paths import folder_of, folders_above, is_markdown, join, name_of
+from learnsite.source.reporter import Reporter, cached_reader
+from learnsite.source.tree import Tree
+from learnsite.systems.layouts.layout import package_of
+from learnsite.systems.layouts.limits import available
+from learnsite.systems.notes import key_below, note_entry
+from learnsite.text.document import parse
+
+NAME = "skills"
+
+_SKILL_FILE = "SKILL.md"
+# These may be git-ignored, or links to each other, and the survey enters neither.
+_CONTAINERS = tuple(
+    f"{tool}/skills" for tool in (".agents", ".claude", ".codex", ".cursor", ".github")
+)
+_NO_KNOWLEDGE = ("assets", "scripts", "templates", "evals", "tests", "fixtures")  # of a skill
+
+
+class Owner(NamedTuple):
+    """A skill or an agent."""
+
+    kind: str
+    file: str
+    name: str  # unless its front matter gives one
+    members: list[str]
+
+
+def _owners(tree: Tree) -> list[Owner]:
+    return [*_skills(tree), *_agents(tree)]
+
+
+def _skills(tree: Tree) -> Iterator[Owner]:
+    paths = [entry.source for entry in tree.entries.values() if entry.kind == "skill"]
+    surveyed = tree.source.survey.notes_named(_SKILL_FILE)
+    paths += [path for path in surveyed if name_of(path) == _SKILL_FILE]
+    for container in tree.anywhere(*_CONTAINERS):
+        paths += filter(None, (tree.find(path, _SKILL_FILE) for path in tree.folders(container)))
+    by_real_path: dict[str, str] = {}
+    for path in paths:
+        by_real_path.setdefault(tree.source.real(path) or path, path)
+    folders = {folder_of(path) for path in by_real_path.values()}
+    for path in by_real_path.values():
+        folder = folder_of(path)
+        tree.reserved.update(join(folder, name) for name in _NO_KNOWLEDGE if folder)
+        # A repository may be one skill, and then not all of it is that skill's.
+        below = tree.markdown(folder or tree.folder("", "references"), apart=folders)
+        own = [member for member in below if _owner_folder(member, folders) == folder]
+        members = available(tree, (member for member in own if member != path))
+        yield Owner("skill", path, name_of(folder) or "skill", members)
+
+
+def _owner_folder(path: str, folders: set[str]) -> str | None:
+    return next((folder for folder in folders_above(path) if folder in folders), None)
+
+
+def _agents(tree: Tree) -> Iterator[Owner]:
+    """Yield the agents of packages. Those of the root are atl's."""
+    for container in tree.anywhere(".claude/agents", ".atl/agents"):
+        if container.count("/") == 1:
+            continue
+        for path in filter(is_markdown, tree.files(container)):
+            if name_of(path).lower() != "readme.md":
+                yield Owner("agent", path, key_below(container, path), [])
+        for folder in tree.folders(container):
+            if file := tree.find(folder, "agent.md"):
+                children = available(tree, tree.markdown(tree.folder(folder, "children")))
+                yield Owner("agent", file, name_of(folder), children)
+
+
+def files(tree: Tree) -> list[str]:
+    owners = _owners(tree)
+    members = [path for owner in owners for path in owner.members]
+    return available(tree, (owner.file for owner in owners)) + members
+
+
+def read(tree: Tree) -> Iterator[Entry]:
+    claimed = []
+    for owner in _owners(tree):
+        note = tree.claim(owner.file) if available(tree, [owner.file]) else None
+        if tree.withhold_with(owner.file, owner.members):
+            continue
+        if note or _is_a_skill_already(tree, owner):
+            claimed.append((owner, note, list(filter(None, map(tree.claim, owner.members)))))
+    for owner, note, members in claimed:
+        if note:
+            parent = _owner_entry(tree, note, owner.kind, owner.name)
+            yield parent
+        else:
+            parent = tree.entries[owner.file]
+        yield from (_member_entry(tree, member, parent) for member in members)
+
+
+def _is_a_skill_already(tree: Tree, owner: Owner) -> bool:
+    return owner.file in tree.entries and tree.entries[owner.file].kind == "skill"
+
+
+@cached_reader
+def _owner_entry(reporter: Reporter, note: Note, kind: str, default_name: str) -> Entry:
+    name = note.fields.text("name").replace("/", "-") or default_name
+    entry = note_entry(reporter, note, NAME, kind, name)
+    hidden = [folder for folder in folders_above(note.path) if name_of(folder).startswith(".")]
+    package = package_of(hidden[0], name_of(hidden[0])) if hidden else ""
+    return replace(
+        entry,
+        key=join(package, name),
+        title=note.fields.text("title") or parse(entry.body).title or name,
+        group=package if kind == "agent" else folder_of(folder_of(note.path)),
+    )
+
+
+@cached_reader
+def _member_entry(reporter: Reporter, note: Note, parent: Entry) -> Entry:
+    kind = "reference" if parent.kind == "skill" else "child"
+    below = key_below(folder_of(parent.source), note.path).removeprefix("children/")
+    entry = note_entry(reporter, note, NAME, kind, f"{name_of(parent.key)}/{below}")
+    return replace(entry, key=f"{parent.key}/{below}", parent=parent, group=parent.group)

@@ -1,0 +1,31 @@
+"""Solved problems, as compound engineering records them."""
+
+from __future__ import annotations
+
+from learnsite.source.tree import Tree
+from learnsite.systems.fields import Fields
+from learnsite.systems.layouts.layout import Layout, Place
+from learnsite.text import frontmatter
+
+_FIELDS = Fields(
+    type=("problem_type", "type"),
+    date=("last_refreshed", "last_updated", "updated", "date", "created"),
+)
+
+
+def holds_solutions(tree: Tree, folder: str) -> bool:
+    """Return whether any note has their keys. The answers to exercises are `solutions` too."""
+    for path in tree.markdown(folder):
+        fields, _, _ = frontmatter.split(tree.peek(path))
+        if fields.text("problem_type") or (fields.text("component") and fields.text("severity")):
+            return True
+    return False
+
+
+LAYOUT = Layout(
+    "solutions",
+    [Place("solutions", "solution")],
+    _FIELDS,
+    recognises=holds_solutions,
+    skips=("readme.md",),
+)

@@ -1,0 +1,55 @@
+"""An LLM wiki with its log, and the atl wiki and journal of a package."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from learnsite.model.entry import Entry
+from learnsite.source.paths import folder_of, join, name_of
+from learnsite.source.tree import Tree
+from learnsite.systems import dated_log, wikis
+from learnsite.systems.layouts.layout import Layout, Place, package_of
+from learnsite.systems.layouts.limits import available
+from learnsite.systems.wikis import Wiki
+
+NAME = "wiki"
+
+_RAW = "raw"  # the material that a wiki was made from, which is other people's
+
+
+def _prefix(wiki: Wiki) -> str:
+    folder = folder_of(wiki.folder) if wiki.is_atls else wiki.folder
+    return join(package_of(folder, name_of(folder)), wiki.language)
+
+
+def _places(tree: Tree) -> Iterator[Place]:
+    for wiki in wikis.find(tree):
+        tree.reserved.update((join(wiki.folder, _RAW), join(folder_of(wiki.folder), _RAW)))
+        yield Place(wiki.folder, "wiki", _prefix(wiki))
+    for journal in tree.anywhere(".atl/journal"):
+        yield Place(journal, "journal", package_of(journal, ".atl/journal"))
+
+
+def _logs(tree: Tree) -> list[str]:
+    """Return each `log.md` that lies in a wiki or beside it."""
+    paths = []
+    for wiki in wikis.find(tree):
+        beside = folder_of(wiki.folder)
+        folders = (wiki.folder, beside, join(beside, "docs"))
+        paths += [path for folder in folders if (path := tree.find(folder, "log.md"))]
+    return available(tree, dict.fromkeys(paths))
+
+
+_PAGES = Layout(NAME, _places)
+
+
+def files(tree: Tree) -> list[str]:
+    return _PAGES.files(tree) + _logs(tree)
+
+
+def read(tree: Tree) -> Iterator[Entry]:
+    for note in filter(None, map(tree.note, _logs(tree))):
+        if (dated := dated_log.entries(note, NAME)) and tree.claim(note.path):
+            tree.indexes[note.path] = "journal"
+            yield from dated
+    yield from _PAGES.read(tree)

@@ -1,0 +1,134 @@
+"""Which layouts are read, and what none of them takes."""
+
+import pytest
+import yaml
+
+from learnsite.source.option_schema import LAYOUTS
+from learnsite.systems.layouts.table import READERS
+from tests.harness import Site
+
+FILES = {
+    "README.md": "# Orchard\n\nquince-readme",
+    "CLAUDE.md": "quince-claude",
+    "doc/adr/0001-crates.md": "# 1. Crates\n\nquince-adr",
+}
+
+
+def sources(repo):
+    return sorted(entry.source for entry in repo.entries().values())
+
+
+def test_the_option_names_every_reader():
+    assert sorted(LAYOUTS) == sorted(READERS)
+
+
+def test_a_configured_site_publishes_no_layout_and_says_what_to_add(repo):
+    site = repo.write(FILES).build("--strict")
+    line = "layouts: [instructions, adr, docs]"
+    assert site.holding("quince") == []
+    assert line in site.log
+    assert line in site.content("").get_text()
+
+
+def test_with_no_configuration_all_are_read(repo, tmp_path):
+    repo.write(FILES).run("build", "-d", tmp_path / "site", "--strict")
+    assert {entry["source"] for entry in Site(tmp_path / "site").catalog.values()} == set(FILES)
+
+
+def test_init_names_those_that_it_finds(repo):
+    assert "instructions, adr, docs" in repo.write(FILES).run("init").stdout
+    (plugin,) = yaml.safe_load(repo.read("mkdocs.yml"))["plugins"]
+    assert plugin == {"learnsite": {"layouts": ["instructions", "adr", "docs"]}}
+
+
+def test_docs_does_not_publish_a_layout_that_is_off(repo):
+    assert sources(repo.write(FILES).configure(layouts=["docs"])) == ["README.md"]
+
+
+def test_a_layout_takes_nothing_from_docs_dir(repo):
+    repo.write({"docs/adr/0001-a.md": "# A", "docs/guide.md": "# G", "docs/CLAUDE.md": "x"})
+    (repo.root / "AGENTS.md").symlink_to("docs/guide.md")
+    assert sources(repo.configure(layouts="auto")) == []
+
+
+def test_an_unknown_layout_is_named(repo):
+    said = repo.configure(layouts=["adrs"]).run("list", status=2).stderr
+    assert "Did you mean 'adr'?" in said
+
+
+def test_docs_leaves_what_is_no_knowledge(repo):
+    skipped = [
+        "HANDOFF.md",
+        ".tickets/t-0001/HANDOFF.md",
+        ".tickets/README.md",
+        ".rota/notes.md",
+        "node_modules/a/README.md",
+        "vendor/b/CLAUDE.md",
+        "tests/fixtures/SKILL.md",
+        "tests/sample.md",
+        "templates/AGENTS.md",
+        "doc/adr/adr-template.md",
+        ".github/ISSUE_TEMPLATE/bug.md",
+        ".specify/scripts/README.md",
+        ".kiro/settings/rules/a.md",
+        ".claude/commands/speckit.plan.md",
+        "openspec/AGENTS.md",
+        "venv/lib/README.md",
+    ]
+    kept = ["guide/agents.md", "tests/README.md"]
+    repo.write(dict.fromkeys(skipped + kept, "Text.") | {"venv/pyvenv.cfg": "", "empty.md": ""})
+    assert {entry.source: entry.kind for entry in repo.entries().values()} == dict.fromkeys(
+        kept, "doc"
+    )
+
+
+def test_docs_takes_a_file_once_git_tracks_it(repo):
+    repo.write({"a.md": "Quince."}).commit().write({"b.md": "Quince."})
+
+    def found():
+        return sorted(hit["id"] for hit in repo.json("search", "quince")["results"])
+
+    assert found() == ["doc:a"]
+    repo.git("add", "b.md")
+    assert found() == ["doc:a", "doc:b"]
+
+
+def test_a_document_ranks_last_and_its_dead_links_are_minor(repo):
+    repo.write(
+        {"quince.md": "# Quince\n\nQuince [a](a.md)", ".atl/journal/2026-01-01.md": "A quince."}
+    )
+    hits = repo.json("search", "quince")["results"]
+    assert [hit["kind"] for hit in hits] == ["journal", "doc"]
+    assert [problem.severity for problem in repo.problems("dead-link")] == ["info"]
+
+
+def test_a_layout_never_takes_a_systems_address_or_its_wikilinks(repo):
+    repo.write(
+        {
+            ".atl/wiki/frost.md": "# Frost",
+            ".atl/docs/a.md": "[[Late frost]] [[hail]]",
+            ".atl/wiki/deep/er/hail.md": "# Late frost",
+            "docs/wiki/index.md": "- [Frost](frost.md)",
+            "docs/wiki/frost.md": "# Frost",
+            "hail.md": "# Late frost",
+        }
+    )
+    entries = repo.entries()
+    assert entries["wiki:frost"].system == "atl"
+    assert entries["note:a"].links == ["wiki:deep/er/hail"]
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [
+        ("api/.claude/skills/ship/SKILL.md", "skill:api/ship"),
+        ("api/.claude/agents/tester.md", "agent:api/tester"),
+        ("api/.claude/rules/style.md", "instruction:api/claude/rules/style"),
+        ("api/.atl/wiki/queues.md", "wiki:api/queues"),
+        ("api/.atl/journal/2026-01-01.md", "journal:api/2026-01-01"),
+        ("api/docs/adr/0001-a.md", "decision:api/0001-a"),
+        ("api/.kiro/specs/login/requirements.md", "ticket:api/login"),
+    ],
+)
+def test_a_package_has_layouts_too(repo, path, expected):
+    assert list(repo.write({path: "Text."}).entries()) == [expected]
