@@ -17,6 +17,8 @@ nav:
   - Manual:
       - index.md
       - sources.md
+      - layouts.md
+      - understanding.md
       - site.md
       - provenance.md
       - blocks.md
@@ -35,3 +37,4 @@ plugins:
   - learnsite:
       root: example
       sync: check
+      layouts: [instructions, rules, adr, openspec, solutions]
