@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from learnsite.cache import cached
-from learnsite.catalog import loading
+from learnsite.catalog import agent_loads
 from learnsite.catalog.resolver import Resolver
 from learnsite.model.catalog import Cost, Load
 from learnsite.model.entry import Entry
@@ -17,6 +17,7 @@ from learnsite.source.tree import Tree
 from learnsite.systems import instructions
 from learnsite.text import blocks
 from learnsite.text.document import Reference, parse
+from learnsite.text.imports import imports_in
 from learnsite.text.outline import Outline
 
 _FILES = (instructions.CLAUDE, f".claude/{instructions.CLAUDE}", instructions.AGENTS)
@@ -45,7 +46,7 @@ class _Missing(NamedTuple):
 
 def costs(tree: Tree, loads: Sequence[Load]) -> list[Cost]:
     """Return the size of each part of the files that Claude Code loads in every session."""
-    always = (load for load in loads if (load.agent, load.when) == (loading.CLAUDE, "always"))
+    always = (load for load in loads if (load.agent, load.when) == (agent_loads.CLAUDE, "always"))
     notes = filter(None, (tree.note(load.path) for load in always))
     return [cost for note in notes for cost in _costs(note)]
 
@@ -96,7 +97,7 @@ def _contents(note: Note) -> _Contents:
     return _Contents(
         imports=[
             (Reference("link", typed, line, ""), path)
-            for typed, path, line in loading.imports(note.path, note.text)
+            for typed, path, line in imports_in(note.path, note.text)
             if path.lower().endswith(".md")  # any other may be someone's handle
         ],
         references=_references(outline, managed),
@@ -139,7 +140,7 @@ def _costs(note: Note) -> list[Cost]:
 
     def cost(block: str | None, numbers: list[int]) -> Cost:
         size = sum(len(lines[number].encode()) + 1 for number in numbers)
-        return Cost(note.path, block, numbers[0] + 1, len(numbers), loading.tokens_in(size))
+        return Cost(note.path, block, numbers[0] + 1, len(numbers), agent_loads.tokens_in(size))
 
     taken: set[int] = set()
     costs = []

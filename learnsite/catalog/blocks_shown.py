@@ -8,17 +8,19 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from learnsite.cache import cached
+from learnsite.catalog.replacing import with_replacements
 from learnsite.model.entry import Entry
 from learnsite.source.paths import folder_of, folders_above, is_markdown
 from learnsite.systems.wiki_index import without_body_lines
 from learnsite.text import blocks
+from learnsite.text.block_names import LISTS_OF_FILES, LISTS_OF_TOPICS
 from learnsite.text.index_links import encode_target, links_on
 from learnsite.text.outline import Outline
 from learnsite.text.parser import plain
 
-_OF_FILES = re.compile(r"wiki:index|learnsite:index")
-_OF_TOPICS = re.compile(r"(rota|hv)[-:](knowledge|decisions)")
-_MAY_HAVE_ONE = re.compile(rf"<!--\s*({_OF_FILES.pattern}|{_OF_TOPICS.pattern})", re.IGNORECASE)
+_OF_FILES = re.compile(LISTS_OF_FILES)
+_OF_TOPICS = re.compile(LISTS_OF_TOPICS)
+_MAY_HAVE_ONE = re.compile(rf"<!--\s*({LISTS_OF_FILES}|{LISTS_OF_TOPICS})", re.IGNORECASE)
 _LISTED_IN_CODE = re.compile(r"\s*[-*+]\s+`([^`]+)`")
 _NO_TOPICS_YET = "_(no "
 
@@ -41,7 +43,7 @@ def with_published_lines(entries: Sequence[Entry]) -> list[Entry]:
         numbers = frozenset(number for listed in unknown for number in listed.lines)
         return without_body_lines(entry, numbers) if numbers else entry
 
-    return list(map(shown, entries))
+    return with_replacements(entries, {entry: shown(entry) for entry in entries if _listed(entry)})
 
 
 @cached
@@ -50,7 +52,7 @@ def _listed(entry: Entry) -> list[_Listed]:
         return []
     outline = Outline(entry.body)
     found: list[_Listed] = []
-    for name, begin, end in blocks.all_blocks(outline):
+    for name, begin, end in blocks.all_blocks(outline, unclosed=True):
         if _OF_FILES.fullmatch(name):
             found += _files(outline, range(begin, end), folder_of(entry.source))
         elif _OF_TOPICS.fullmatch(name):
@@ -77,7 +79,7 @@ def _files(outline: Outline, inside: range, folder: str) -> Iterator[_Listed]:
 
 @cached
 def _paths_on(line: str) -> list[str]:
-    paths = [link.path for link in links_on(line) if link.path and ":" not in link.path]
+    paths = [link.path for link in links_on(line) if link.path and ":/" not in link.path]
     if without_link := _LISTED_IN_CODE.match(line):
         paths.append(without_link[1])
     return [path for path in paths if is_markdown(path) or f"{encode_target(path)}/)" in line]

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from learnsite.cache import cached
 from learnsite.catalog.namesakes import Namesakes
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS
+from learnsite.systems import status
+from learnsite.text.mentions import by_number
 
-_LEADING_ZEROS = re.compile(r"(?<![^\W_])0+(?=\d+(?![^\W_]))")
-_DECISION = re.compile(r"^adr[ #]*(?=\d)")
 _SUBTASK = re.compile(r"\.\d+$")
 
 
@@ -23,14 +23,21 @@ class Ids:
         self._by_number: dict[str, list[Entry]] = {}
         self._shared: dict[tuple[Entry, ...], tuple[Namesakes, dict[str, Entry]]] = {}
         for entry in entries:
-            for exact, by_number in _ids_of(entry):
+            for exact, numbered in _ids_of(entry):
                 self._exact.setdefault(exact, []).append(entry)
-                self._by_number.setdefault(by_number, []).append(entry)
+                self._by_number.setdefault(numbered, []).append(entry)
+
+    @property
+    def known(self) -> Container[str]:
+        """Every id, as `by_number` gives it."""
+        return self._by_number
 
     def find(self, name: str, origin: str) -> Entry | None:
         """Return the entry that has this id, as a note in the file `origin` would mean it."""
         name = name.casefold()
-        found = self._exact.get(name) or self._by_number.get(_by_number(name))
+        found = self._exact.get(name)
+        if not found or found[0].kind == "decision":  # each package pads their numbers its own way
+            found = self._by_number.get(by_number(name))
         if not found:
             return None
         return found[0] if len(found) == 1 else self._likeliest(found, origin)
@@ -45,8 +52,9 @@ class Ids:
     def _likeliest(self, found: list[Entry], origin: str) -> Entry:
         """Each package may count from 1, and a tracker may use an archived ticket's id again."""
         # A learning has its ticket's id, and only stands in for an absent one.
-        found = [entry for entry in found if entry.kind != "learning"] or found
-        if not origin.lower().count("archive"):
+        for kind in ("ticket", "learning"):
+            found = [entry for entry in found if entry.kind == kind] or found
+        if status.of_place(origin.split("/")) != "archived":
             found = [entry for entry in found if entry.status != "archived"] or found
         key = tuple(found)
         if key not in self._shared:
@@ -64,11 +72,4 @@ def _ids_of(entry: Entry) -> list[tuple[str, str]]:
     if entry.kind == "skill":
         ids.append(f"/{entry.key.rpartition('/')[2]}")
     names = dict.fromkeys(name.casefold() for name in ids if name)
-    return [(name, _by_number(name)) for name in names]
-
-
-def _by_number(name: str) -> str:
-    """Return an id so that `adr-19`, `adr 19` and `adr-0019` are the same."""
-    if name.startswith("adr"):
-        name = _DECISION.sub("adr-", name)
-    return _LEADING_ZEROS.sub("", name) if "0" in name else name
+    return [(name, by_number(name)) for name in names]

@@ -17,15 +17,16 @@ from learnsite.model.entry import Entry, Relation
 from learnsite.model.kinds import KINDS
 from learnsite.model.problem import Problem, Severity
 from learnsite.source.paths import is_markdown
+from learnsite.systems.status import NOT_IN_FORCE
 from learnsite.text import mentions
 from learnsite.text.document import Reference, parse
 from learnsite.text.words import shorten, title_from_name
 
 IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg", ".bmp", ".ico")
-NOT_IN_FORCE = ("draft", "proposed", "rejected")  # such an entry supersedes nothing
 
 _SUCCESSION = re.compile(r"\b(superseded|replaced)\b.{0,12}\bby\b", re.IGNORECASE)
 _NAMED_CANDIDATES = 4
+_CONTEXT_LENGTH = 160
 # What a backlink says of each type of relation.
 _SENTENCES = {
     "depends-on": "Depends on {}",
@@ -41,6 +42,7 @@ class Located(NamedTuple):
     reference: Reference
     line: int  # in the entry's source
     key: TargetKey
+    if_id: str = ""  # a mere hyphenated word leads nowhere unless some entry has this id
 
 
 class _Failure(NamedTuple):
@@ -67,6 +69,7 @@ def follow(entries: Sequence[Entry], resolver: Resolver) -> Links:
     """Follow every reference of every entry."""
     links = Links()
     failures: list[_Failure] = []
+    known_ids = resolver.ids.known
     for entry in entries:
         contexts = _promoted_to(entry, resolver, links)
         for relation, other in related(entry, resolver):
@@ -74,6 +77,8 @@ def follow(entries: Sequence[Entry], resolver: Resolver) -> Links:
             contexts.setdefault(other, relation.context or _SENTENCES[relation.type].format(name))
             _note_relation(entry, relation, other, links)
         for located in references(entry):
+            if located.if_id and located.if_id not in known_ids:  # as most are not
+                continue
             target = resolver.targets.get(located.key) or resolver.resolve(entry, located.reference)
             if target.entry is not None and target.entry not in contexts:
                 contexts[target.entry] = located.reference.context
@@ -112,13 +117,21 @@ def _follow_properties(
     entry: Entry, resolver: Resolver, contexts: dict[Entry, str], links: Links
 ) -> None:
     """A property that names a file does not cite it, and one that leads nowhere is only text."""
+    named: list[tuple[Entry, str, str]] = []
+    unpublished = set()
     for name, located in _property_references(entry):
         target = resolver.targets.get(located.key) or resolver.resolve(entry, located.reference)
-        value = located.reference.around
         if target.entry is not None:
-            contexts.setdefault(target.entry, f"{title_from_name(name)}: {shorten(value, 160)}")
+            named.append((target.entry, name, located.reference.around))
         elif target.fault == "unpublished":
-            links.unpublished_values.setdefault(entry, set()).add(value)
+            unpublished.add(located.reference.around)
+    if unpublished:
+        links.unpublished_values[entry] = unpublished
+    for other, name, value in named:
+        if value not in unpublished:
+            contexts.setdefault(
+                other, f"{title_from_name(name)}: {shorten(value, _CONTEXT_LENGTH)}"
+            )
 
 
 @cached
@@ -126,8 +139,8 @@ def _property_references(entry: Entry) -> list[tuple[str, Located]]:
     return [
         (one.name, Located(found, entry.line, target_key(entry, found.form, found.target)))
         for one in entry.properties
-        if one.is_relation or not one.is_repeated
         for value in one.values
+        if one.is_relation or not one.is_repeated or "[" in value  # a status may hold a link
         for found in properties.references(value, one.is_relation)
     ]
 
@@ -142,8 +155,15 @@ def references(entry: Entry) -> list[Located]:
             if reference.target in mentioned:
                 continue
             mentioned.add(reference.target)
-        found.append(Located(reference, line, target_key(entry, reference.form, reference.target)))
+        key = target_key(entry, reference.form, reference.target)
+        found.append(Located(reference, line, key, _if_id(reference)))
     return found
+
+
+def _if_id(reference: Reference) -> str:
+    name = reference.target
+    is_word = reference.form == "mention" and "-" in name and not mentions.may_be_path(name)
+    return mentions.by_number(name) if is_word else ""
 
 
 def _references(entry: Entry) -> Iterator[tuple[Reference, int]]:
@@ -202,7 +222,7 @@ def _report(failures: list[_Failure], resolver: Resolver, links: Links) -> None:
 
 
 def _problem(failure: _Failure, is_unpublished: bool) -> Problem:
-    entry, (reference, line, _), target = failure
+    entry, (reference, line, *_), target = failure
     # History may point at what is long gone, but a reader will follow the way to its replacement.
     matters = entry.layer == "current" or _SUCCESSION.search(reference.context)
     is_minor = is_unpublished or KINDS[entry.kind].is_secondary

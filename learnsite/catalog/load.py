@@ -8,13 +8,15 @@ from dataclasses import replace
 from learnsite.cache import cached
 from learnsite.catalog import (
     addresses,
+    agent_loads,
     always_loaded,
     blocks_shown,
     drift,
     links,
-    loading,
     publish,
     reading,
+    succession,
+    unloaded_blocks,
 )
 from learnsite.catalog.addresses import Address
 from learnsite.catalog.resolver import Resolver
@@ -53,7 +55,7 @@ def load(
     placed = addresses.assign(entries, addresses.folders_of(own_pages))
     published = {entry: placed[entry] for entry in publish.in_sections(entries, tree)}
 
-    finished = _with_superseded(_finished(published, source.log.history), tree)
+    finished = succession.applied(_finished(published, source.log.history), tree)
     if view is not View.ALL:
         finished = blocks_shown.with_published_lines(finished)
     return _link(finished, tree, claimed, own_pages, advice, read.unread_layouts)
@@ -82,31 +84,6 @@ def _date_from_git(entry: Entry, history: History) -> str | None:
     return commits[-1 if entry.layer == "history" else 0].day
 
 
-def _with_superseded(entries: list[Entry], tree: Tree) -> list[Entry]:
-    """Return the entries, where a decision that another supersedes is history, whatever it says."""
-    successors = [
-        entry
-        for entry in entries
-        if entry.kind == "decision" and entry.status not in links.NOT_IN_FORCE
-        if any(relation.type == "supersedes" for relation in entry.relations)
-    ]
-    if not successors:
-        return entries
-    resolver = Resolver(entries, tree)
-    superseded = {
-        other
-        for entry in successors
-        for relation, other in links.related(entry, resolver)
-        if relation.type == "supersedes" and other.kind == "decision" and not other.retired
-    }
-    return [_as_superseded(entry) if entry in superseded else entry for entry in entries]
-
-
-@cached
-def _as_superseded(entry: Entry) -> Entry:
-    return replace(entry, status="superseded")
-
-
 def _link(
     entries: list[Entry],
     tree: Tree,
@@ -125,9 +102,9 @@ def _link(
     aside = (
         tree.apart()
     )  # what is wrong with a file that is only measured is no problem of the site
-    loads = [load for load in loading.find(aside, entries) if load.path not in tree.withheld]
+    loads = [load for load in agent_loads.find(aside, entries) if load.path not in tree.withheld]
     costs = always_loaded.costs(aside, loads)
-    said = [*instructions.problems, *loading.unloaded_blocks(aside, loads)]
+    said = [*instructions.problems, *unloaded_blocks.find(aside, loads)]
 
     found = [*tree.problems, *_unsaid(linked.problems, said), *instructions.tree.problems]
     if history.problem and entries:

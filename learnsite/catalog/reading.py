@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
+from learnsite.catalog.replacing import with_replacements
 from learnsite.model.entry import Entry
 from learnsite.source.publishing import View
 from learnsite.source.tree import Tree
@@ -35,5 +36,5 @@ def read(tree: Tree, on_entry: Callable[[], None] = lambda: None) -> Read:
     # Only a site tells of the layouts that are off, so a command spares itself the search.
     if tree.options.layouts or tree.view is not View.ALL:
         take(layouts.read(tree, found.unread_layouts))
-    found.entries = wiki_index.applied(found.entries, tree)
+    found.entries = with_replacements(found.entries, wiki_index.revisions(found.entries, tree))
     return found

@@ -38,7 +38,7 @@ class Resolver:
         self.history = tree.source.log.history
         self.targets: dict[TargetKey, Target] = {}  # every answer so far
         self._names = Names(entries, tree)
-        self._ids = Ids(entries)
+        self.ids = Ids(entries)
         self._sections = {entry.section for entry in entries}
         self._whole = {entry.source: entry for entry in entries if entry.whole_file}
         self._parts: dict[str, list[Entry]] = {}  # of each file that several entries share
@@ -88,7 +88,7 @@ class Resolver:
         return target._replace(tried=target.tried + from_root.tried)
 
     def _mention(self, origin: Entry, name: str) -> Target:
-        entry, unmatched = self._ids.longest(name, origin.source)
+        entry, unmatched = self.ids.longest(name, origin.source)
         if entry:
             return Target(entry, unmatched=unmatched)
         if not mentions.may_be_path(name):
@@ -108,7 +108,7 @@ class Resolver:
 
     def _value(self, origin: Entry, typed: str) -> Target:
         """Return the skill or the file that all of a property's value names. It may hold spaces."""
-        if "-" in typed and (skill := self._ids.find(f"/{typed}", origin.source)):
+        if "-" in typed and (skill := self.ids.find(f"/{typed}", origin.source)):
             return Target(skill)
         if "/" not in typed.rstrip("/") and "." not in typed.strip("."):
             return NOWHERE
@@ -117,10 +117,10 @@ class Resolver:
 
     def _relation(self, origin: Entry, typed: str) -> Target:
         """Return what a relation names: by its id, by its path, or as a wikilink would."""
-        if entry := self._ids.find(typed.removeprefix("#"), origin.source):
+        if entry := self.ids.find(typed.removeprefix("#"), origin.source):
             return Target(entry)
         if typed.isdecimal() and origin.kind == "decision":
-            return Target(self._ids.find(f"ADR-{typed}", origin.source))
+            return Target(self.ids.find(f"ADR-{typed}", origin.source))
         if typed.startswith("#"):
             return NOWHERE
         target = self._value(origin, typed)
@@ -141,7 +141,7 @@ class Resolver:
             return self._one_of(sources, fragment)
         if wanted in self._names.entries:
             return self._named(wanted, fragment)
-        if entry := self._ids.find(name, origin.source):
+        if entry := self.ids.find(name, origin.source):
             return self._within(entry, fragment)
         return self._file_named(origin, name, fragment)
 

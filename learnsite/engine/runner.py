@@ -22,6 +22,7 @@ from mkdocs.utils import clean_directory
 from learnsite.engine.export import tree
 from learnsite.errors import LearnsiteError, StaleBlocks, UsageError
 from learnsite.site.page import SCRIPT
+from learnsite.source.options import Options
 from learnsite.source.places import readable_name
 from learnsite.source.project import Project
 
@@ -40,25 +41,28 @@ def _session(project: Project) -> Iterator[str]:
     logger.setLevel(logging.INFO)
     os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")  # we pin MkDocs below 2
     if project.config_file is None:
+        layouts = "`layouts: auto`" if project.options.layouts else "no layouts"
         logger.info(
             "No mkdocs.yml here lists the learnsite plugin, "
-            "so its defaults apply, with `layouts: auto` and `sync: never`"
+            f"so its defaults apply, with {layouts} and `sync: never`"
         )
     try:
         with tempfile.TemporaryDirectory(prefix="learnsite-") as scratch:
-            yield str(project.config_file or _default_config(project.options.root, Path(scratch)))
+            yield str(project.config_file or _default_config(project.options, Path(scratch)))
     finally:
         logger.removeHandler(handler)
 
 
-def _default_config(root: Path, folder: Path) -> Path:
+def _default_config(options: Options, folder: Path) -> Path:
     """Write a site with no pages of its own into a folder, and return its mkdocs.yml."""
     (folder / "docs").mkdir()
+    root = options.root
+    plugin = {"root": str(root), "sync": "never", "layouts": list(options.layouts)}
     name = re.sub(r'[<>"&]', " ", readable_name(root)) or "learnsite"  # themes do not escape it
     config = {
         "site_name": name,
         "theme": "material",
-        "plugins": [{"learnsite": {"root": str(root), "sync": "never", "layouts": "auto"}}],
+        "plugins": [{"learnsite": plugin}],
     }
     (folder / "mkdocs.yml").write_text(yaml.safe_dump(config), "utf-8")
     return folder / "mkdocs.yml"
@@ -73,6 +77,7 @@ def _load(config_file: str, **overrides: Any) -> MkDocsConfig:
 
 def export(project: Project) -> tuple[dict[str, bytes], list[str]]:
     """Return every file of an export by its path, and each thing that was not carried over."""
+    project = project.for_publishing()
     with _session(project) as config_file:
         return tree(_load(config_file), project.options)
 
@@ -82,7 +87,7 @@ def build(project: Project, site_dir: Path, *, strict: bool) -> bool:
 
     Return False if a check failed it: strict mode, or `sync: check`.
     """
-    with _session(project) as config_file:
+    with _session(project.for_publishing()) as config_file:
         config = _load(config_file, site_dir=str(site_dir), strict=strict or None)
         config.plugins.on_startup(command="build", dirty=False)
         try:

@@ -49,6 +49,12 @@ class Project:
     options: Options
     config_file: Path | None  # None unless it lists the plugin
 
+    def for_publishing(self) -> Project:
+        """Return it for a build. Beside any mkdocs.yml, an upgrade publishes no further file."""
+        if self.config_file or not any((self.folder / name).is_file() for name in CONFIG_NAMES):
+            return self
+        return Project(self.folder, parse_options({}, self.folder), config_file=None)
+
 
 def open_project(folder: Path) -> Project:
     """Return the project in a folder. Without a configuration it has the default options."""

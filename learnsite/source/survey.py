@@ -24,8 +24,8 @@ _FOREIGN_SIGNS = (".git", "pyvenv.cfg", "sitemap.xml.gz", ".learnsite-export")
 # At the root, these are the five systems' own. What a system leaves out of them stays out.
 _OF_THE_SYSTEMS = (".atl", ".tickets", ".rota", ".hv", ".learning-ledger")
 
-_TESTS = re.compile(r"(.+[-_])?tests?|__tests__", re.IGNORECASE)
-_ABOUT_TESTS = ("readme.md", "claude.md", "agents.md", "gemini.md")  # all else there is test data
+_TESTS = re.compile(r"((integration|e2e|unit)[-_])?tests?|__tests__", re.IGNORECASE)
+_ABOUT_TESTS = ("readme.md",)  # all else there is test data
 _IN_DOCS = re.compile(r"(^|/)docs?/", re.IGNORECASE)
 
 

@@ -1,4 +1,4 @@
-"""The files that a tool installs, or that are only templates. They are no one's knowledge."""
+"""The files that a tool installs, templates, and chats. They are no one's knowledge."""
 
 from __future__ import annotations
 
@@ -6,9 +6,17 @@ import re
 
 from learnsite.cache import cached
 
+# With any other word before it, as in `email-template.md`, a note is about some template.
+_TEMPLATED = (
+    "0+|n{3,}|x{3,}|adr|madr|decision|rfc|issue|pr|request|pull|bug|spec|plan|tasks?|design|"
+    "proposal|feature|checklist|note|page|doc|solution|skill|agent"
+)
 # Each pattern matches from the start of a folder's or a file's name.
 _BOILERPLATE = (
-    r"(?<!references/)([^/]*[-_. ])?template\.md$",  # a skill's is part of what that teaches
+    # A skill's template is a part of what that teaches.
+    rf"(?<!references/)_?(({_TEMPLATED})[-_. ]){{0,3}}template\.md$",
+    r"(?-i:[A-Z_]+_TEMPLATE)\.md$",
+    r"\.specstory/|\.aider\.|(chat[-_])?transcripts/",  # chats, which are never published
     r"(?<!references/)handoff\.md$",  # one session's note to the next, which canon keeps off too
     r"\.specify/(?!memory/constitution\.md$)",
     r"\.kiro/settings/",

@@ -15,7 +15,7 @@ from learnsite.source.tree import Tree
 from learnsite.systems import properties, status
 from learnsite.systems.fields import USUAL_FIELDS, Fields
 from learnsite.systems.status import Status
-from learnsite.text import dates
+from learnsite.text import dates, values
 from learnsite.text.document import parse
 from learnsite.text.headers import HeaderLine
 from learnsite.text.outline import without_obsidian_comments
@@ -24,7 +24,8 @@ from learnsite.text.words import title_from_name
 
 _UPDATED = re.compile(r"^>\s*\**last updated:?\**:?[ \t]*(.+)$", re.IGNORECASE | re.MULTILINE)
 _UPDATED_WITHIN = 1000  # characters from the start of the body
-_REMARK = re.compile(r"\s+[(—–|].*")  # after a date
+_REMARK = re.compile(r"\s[(—–|].*")  # after a date
+_WITH_A_LIFE_CYCLE = ("decision", "plan", "ticket")
 _DECISION_NUMBER = re.compile(r"(?:adr[-_ ]?)?(\d{1,5})(?:[-_ ]|$)", re.IGNORECASE)
 
 
@@ -43,7 +44,7 @@ def note_entry(
         remedy = "Put the value in quotes."
         reporter.report("info", "invalid-yaml", note.path, typed.invalid_line, message, remedy)
 
-    stated, notice = _status(note, header, fields)
+    stated, notice = _status(note, kind, header, fields)
     by_place = status.of_place(_folders(kind, key))
     date = _date(reporter, note, header, body, fields.date)
     tags = next(filter(None, map(typed.items, fields.tags)), ())
@@ -57,6 +58,7 @@ def note_entry(
     )
     if kind == "ticket" or fields.is_tracker:
         found = properties.without_emails(found)
+        tags = tuple(filter(None, map(values.without_emails, tags)))
 
     return Entry(
         system=system,
@@ -98,7 +100,7 @@ def _header_value(header: Sequence[HeaderLine], keys: Collection[str]) -> str:
     return next((line.value for line in header if line.key in keys), "")
 
 
-def _status(note: Note, header: Sequence[HeaderLine], fields: Fields) -> Status:
+def _status(note: Note, kind: str, header: Sequence[HeaderLine], fields: Fields) -> Status:
     """Front matter goes first. A header line needs no notice, since the text shows it."""
     typed = note.fields
     stated = status.of_front_matter(typed.text(*fields.status), typed.text(*fields.successor))
@@ -106,7 +108,11 @@ def _status(note: Note, header: Sequence[HeaderLine], fields: Fields) -> Status:
         return stated
     if properties.names_successor(_header_value(header, fields.successor)):
         return Status(status.SUPERSEDED)
-    return Status(status.of_header_line(_header_value(header, fields.status)))
+    line = next((line for line in header if line.key in fields.status), None)
+    if line is None:
+        return Status(None)
+    is_likely_prose = line.is_section and kind not in _WITH_A_LIFE_CYCLE
+    return Status(status.of_header_line(line.value, is_likely_prose=is_likely_prose))
 
 
 def _folders(kind: str, key: str) -> list[str]:

@@ -4,17 +4,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import partial
 
 from learnsite.model.entry import Property, Relation, RelationType
 from learnsite.source.note import Note
 from learnsite.systems.fields import Fields
-from learnsite.text import mentions, values
+from learnsite.systems.status import names_nobody
+from learnsite.text import mentions, secrets, values
 from learnsite.text.frontmatter import EMPTY_VALUES, Field
 from learnsite.text.headers import HeaderLine
 from learnsite.text.parser import plain
 from learnsite.text.words import key_form, one_line
 
-_SUPERSEDED_BY = re.compile(r"\W*super[sc]eded\W+by\b(.+)", re.IGNORECASE)
+_IN_A_STATUS = re.compile(r"\bsuper[sc]ede(?:s|(?P<by>d\W{1,4}by))\b(?P<rest>.+)", re.IGNORECASE)
+_OF_PEOPLE = re.compile(r"assignees?|authors?|owner|reporter|e?_?mail|.*_by")
+_ANY_ADDRESS = re.compile(r" ?<?(?<![\w.+-])[\w.+-]+@[\w.-]+>?")  # git's default has no domain
+_OF_CREDENTIALS = re.compile(r"pass|secret|token|key", re.IGNORECASE)
 _IN_PART = re.compile(r"\b(in part|part(s|ly|ial|ially)? )", re.IGNORECASE)
 _REQUESTS = ("private", "publish", "draft")  # what they ask for has been done
 
@@ -50,7 +55,10 @@ def of_note(
 
 def without_emails(found: Iterator[Property]) -> Iterator[Property]:
     for one in found:
-        kept = tuple(filter(None, map(values.without_emails, one.values)))
+        texts = map(values.without_emails, one.values)
+        if not one.is_relation and _OF_PEOPLE.fullmatch(key_form(one.name)):
+            texts = map(partial(_ANY_ADDRESS.sub, ""), texts)
+        kept = tuple(filter(None, texts))
         if kept:
             yield one._replace(value=kept[0] if isinstance(one.value, str) else kept)
 
@@ -58,12 +66,21 @@ def without_emails(found: Iterator[Property]) -> Iterator[Property]:
 def _value(field: Field) -> str | tuple[str, ...]:
     if field.leaves is not None:
         lines = ((".".join(leaf.keys), one_line(leaf.text)) for leaf in field.leaves)
-        return tuple(f"{keys}: {text}" if keys else text for keys, text in lines if text)
+        masked = ((keys, _masked(keys or field.name, text)) for keys, text in lines if text)
+        return tuple(f"{keys}: {text}" if keys else text for keys, text in masked)
     if field.items is not None:
         items = map(one_line, field.items)
-        return tuple(item for item in items if item not in EMPTY_VALUES)
+        return tuple(_masked(field.name, item) for item in items if item not in EMPTY_VALUES)
     text = one_line(field.text)
-    return "" if text in (*EMPTY_VALUES, "{}") else text
+    return "" if text in (*EMPTY_VALUES, "{}") else _masked(field.name, text)
+
+
+def _masked(key: str, text: str) -> str:
+    """A password is known by the word before it, which an item of a list does not have."""
+    if not _OF_CREDENTIALS.search(key):
+        return text
+    label = f"{key.removesuffix('s')}: "
+    return secrets.redact(label + text).removeprefix(label)
 
 
 def relations_of(
@@ -79,8 +96,9 @@ def relations_of(
             if relation.startswith("supersede") and _IN_PART.search(line.value):
                 relation = "related"
             yield from (Relation(relation, name) for name in _names_in_prose(line.value))
-    if successor := _SUPERSEDED_BY.match(status):
-        yield from (Relation("superseded-by", name) for name in _names_in_prose(successor[1]))
+    if (said := _IN_A_STATUS.search(status)) and not _IN_PART.search(status):
+        relation = "superseded-by" if said["by"] else "supersedes"
+        yield from (Relation(relation, name) for name in _names_in_prose(said["rest"]))
 
 
 def names_successor(text: str) -> bool:
@@ -97,6 +115,8 @@ def _names_in_field(field: Field, items: Sequence[str]) -> Iterator[str]:
 
 
 def _names_in_prose(text: str) -> list[str]:
+    if names_nobody(text):
+        return []
     return _linked(text) or [found[0] for found in mentions.IN_PROSE.finditer(text)]
 
 

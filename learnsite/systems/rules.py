@@ -10,8 +10,10 @@ from typing import NamedTuple
 import bracex
 
 from learnsite.model.catalog import When
+from learnsite.source.note import Note
 from learnsite.source.paths import join
 from learnsite.source.tree import Tree
+from learnsite.text import frontmatter
 from learnsite.text.frontmatter import FrontMatter
 
 _SEPARATOR = re.compile(r",(?![^{]*\})|(?:^|\s)-\s")  # not inside braces, as in `*.{ts,tsx}`
@@ -98,14 +100,17 @@ def find(tree: Tree, *, in_packages: bool) -> Iterator[Rule]:
             yield Rule(path, tool, "")
 
 
-def scope_of(rule: Rule, fields: FrontMatter) -> Scope:
+def scope_of(rule: Rule, note: Note) -> Scope:
     """Return when a rule is loaded. In a package, `always` means for all of that package."""
+    fields, _, _ = frontmatter.split(note.text)  # an agent reads the keys that the site hides too
     when = "always" if rule.path.lower() == rule.tool.single_file else rule.tool.when(fields)
     globs = tuple(dict.fromkeys(_globs(rule.tool, fields))) if when == "by-path" else ()
     if when == "always" or any(glob in _EVERYTHING for glob in globs):
         return Scope("by-path", (f"{rule.package}/**",)) if rule.package else Scope("always")
     if not globs:
         return Scope("on-demand")
+    if rule.tool.globs_key not in note.fields.fields:
+        return Scope("by-path")
     return Scope("by-path", tuple(join(rule.package, glob) for glob in globs))
 
 
@@ -117,7 +122,7 @@ def _globs(tool: Tool, fields: FrontMatter) -> Iterator[str]:
         if glob.endswith("/"):
             glob += "**"
         expanded = [glob]
-        with suppress(bracex.ExpansionLimitException):
+        with suppress(bracex.ExpansionLimitException, RecursionError):
             expanded = bracex.expand(glob, keep_escapes=True, limit=_MAX_EXPANSIONS)
         yield from expanded
 

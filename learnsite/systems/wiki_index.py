@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import takewhile
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -36,31 +35,56 @@ class Listing(NamedTuple):
     target: str  # without its extension
     is_wikilink: bool
     summary: str
+    has_bullet: bool = False  # or any other mark before its link
 
 
 @cached
 def listings(text: str) -> list[Listing]:
-    """Return the lines of an index that each stand for one page."""
+    """Return the lines of an index that each stand for one page; for a heading, its section."""
     outline = Outline(text)
+    sections = {section.start: section.end for section in outline.sections if section.level > 1}
     found = []
     for number, line in outline.prose():
         if listing := _listing(line):
-            below = range(number + 1, len(outline.lines))
-            wrapped = list(takewhile(lambda at: _WRAPPED.match(outline.lines[at]), below))
-            rest = " ".join(outline.lines[at] for at in wrapped) if listing.summary else ""
-            summary = one_line(f"{listing.summary} {rest}")
-            lines = range(number, number + 1 + len(wrapped))
-            found.append(listing._replace(lines=lines, summary=summary))
+            end = number + 1
+            while end < len(outline.lines) and _is_wrapped(outline.lines[end]):
+                end += 1
+            rest = " ".join(outline.lines[number + 1 : end]) if listing.summary else ""
+            lines = range(number, sections.get(number, end))
+            found.append(
+                listing._replace(lines=lines, summary=one_line(f"{listing.summary} {rest}"))
+            )
     return found
+
+
+def _is_wrapped(line: str) -> bool:
+    return bool(_WRAPPED.match(line)) and _listing(line) is None
+
+
+@cached
+def _links(text: str) -> list[Listing]:
+    """Return every link of an index, wherever on its line it stands."""
+    return [
+        Listing(range(number, number + 1), _target(link), isinstance(link, Wikilink), "")
+        for number, line in Outline(text).prose()
+        for link in _links_on(line)
+    ]
+
+
+def _links_on(line: str) -> list[InlineLink | Wikilink]:
+    spans = inline_spans(line) if "[" in line else ()
+    return [span for span in spans if isinstance(span, InlineLink | Wikilink)]
+
+
+def _target(link: InlineLink | Wikilink) -> str:
+    return without_extension(unquote(link.target).partition("#")[0].rstrip("\\ "))
 
 
 @cached  # when one page changes, all other lines of the index stay the same
 def _listing(line: str) -> Listing | None:
-    spans = inline_spans(line) if "[" in line else ()
-    link = next((span for span in spans if isinstance(span, InlineLink | Wikilink)), None)
+    link = next(iter(_links_on(line)), None)
     if link is None or _LETTER.search(line, 0, link.start):
         return None
-    target = without_extension(unquote(link.target).partition("#")[0].rstrip("\\ "))
     rest = line[link.end :]
     if tables.raw_cells(line):
         cells = re.split(r"(?<!\\)\|", rest)[1:]
@@ -69,7 +93,7 @@ def _listing(line: str) -> Listing | None:
         dash = _DASH.match(rest)
         summary = rest[dash.end() :] if dash else ""
     summary = blocks.without_local_links(summary.strip())
-    return Listing(range(0), target, isinstance(link, Wikilink), summary)
+    return Listing(range(0), _target(link), isinstance(link, Wikilink), summary, link.start > 0)
 
 
 class Pages:
@@ -81,7 +105,12 @@ class Pages:
             self._by_stem.setdefault(without_extension(name_of(path)).casefold(), []).append(path)
 
     def named(self, listing: Listing, index: str) -> str | None:
-        """Return the file in or below the index's folder that a line names."""
+        """Return the one file that a line names."""
+        paths = self.candidates(listing, index)
+        return paths[0] if len(paths) == 1 else None
+
+    def candidates(self, listing: Listing, index: str) -> list[str]:
+        """Return the files in or below the index's folder that a line may mean."""
         folder = folder_of(index)
         namesakes = self._by_stem.get(name_of(listing.target).casefold(), ())
         paths = [path for path in namesakes if path != index and path.startswith(f"{folder}/")]
@@ -93,42 +122,54 @@ class Pages:
             # A wikilink may start with a name for the whole wiki, so its first folder is left out.
             ending = "/".join(listing.target.split("/")[-2:]).casefold()
             paths = [path for path in paths if without_extension(path).casefold().endswith(ending)]
-        return paths[0] if len(paths) == 1 else None
+        return paths
 
 
-def applied(entries: Sequence[Entry], tree: Tree) -> list[Entry]:
-    """Return the entries with their indexes' summaries, and the indexes without private pages."""
-    wiki = {entry.source: entry for entry in entries if entry.kind == "wiki"}
-    indexes = list(_indexes(wiki, tree))
-    if not indexes:
-        return list(entries)
+def revisions(entries: Sequence[Entry], tree: Tree) -> dict[Entry, Entry]:
+    """Return each page with its index's summary, and each index without its unpublished notes."""
+    notes = {entry.source: entry for entry in entries if entry.whole_file}
+    indexes = [entry for entry in notes.values() if entry.source.lower().endswith(_ENDINGS)]
+    wiki = {source: entry for source, entry in notes.items() if entry.kind == "wiki"}
+    revised = _without_withheld(indexes, wiki, tree) if tree.withheld else {}
+    for page, summary in _summaries(indexes, wiki, tree).items():
+        revised[page] = _with_summary(revised.get(page, page), summary)
+    return revised
+
+
+def _without_withheld(
+    indexes: Sequence[Entry], wiki: Mapping[str, Entry], tree: Tree
+) -> dict[Entry, Entry]:
     pages = Pages([*wiki, *filter(is_markdown, tree.withheld)])
-    summaries: dict[str, str] = {}
-    private: dict[str, list[int]] = {}
-    for index, text in indexes:
-        for listing in listings(text):
-            page = pages.named(listing, index)
-            if page in tree.withheld:
-                private.setdefault(index, []).extend(listing.lines)
-            elif page and listing.summary and (index in wiki or not wiki[page].summary):
-                summaries.setdefault(page, listing.summary)
-
-    def revised(entry: Entry) -> Entry:
-        if entry.source in private:
-            entry = without_body_lines(entry, frozenset(private[entry.source]))
-        return _with_summary(entry, summaries[entry.source]) if entry.source in summaries else entry
-
-    return [revised(entry) if entry.kind == "wiki" else entry for entry in entries]
+    revised = {}
+    for index in indexes:
+        lines = [listing for listing in listings(index.body) if listing.has_bullet]
+        if index.kind == "wiki":  # any other may be mostly prose, which is its author's to word
+            lines = listings(index.body) + _links(index.body)
+        numbers = frozenset(
+            number
+            for listing in lines
+            if any(path in tree.withheld for path in pages.candidates(listing, index.source))
+            for number in listing.lines
+        )
+        if numbers:
+            revised[index] = without_body_lines(index, numbers)
+    return revised
 
 
-def _indexes(wiki: dict[str, Entry], tree: Tree) -> Iterator[tuple[str, str]]:
-    """Yield each index with its text. atl's, which is no entry, only repeats what pages say."""
-    for source, entry in wiki.items():
-        if source.lower().endswith(_ENDINGS):
-            yield source, entry.body
-    if not all(entry.summary for entry in wiki.values()):
+def _summaries(indexes: Sequence[Entry], wiki: Mapping[str, Entry], tree: Tree) -> dict[Entry, str]:
+    texts = {index.source: index.body for index in indexes if index.kind == "wiki"}
+    # atl's index, which is no entry, only repeats what the pages say, if they say anything.
+    if not all(page.summary for page in wiki.values()):
         sources = (source for source, section in tree.indexes.items() if section == "wiki")
-        yield from ((note.path, note.body) for note in map(tree.note, sources) if note)
+        texts |= {note.path: note.body for note in map(tree.note, sources) if note}
+    pages = Pages([*wiki, *filter(is_markdown, tree.withheld)] if texts else ())
+    found: dict[Entry, str] = {}
+    for index, text in texts.items():
+        for listing in listings(text):
+            page = wiki.get(pages.named(listing, index) or "")
+            if page and listing.summary and (index in wiki or not page.summary):
+                found.setdefault(page, listing.summary)
+    return found
 
 
 @cached

@@ -120,8 +120,11 @@ def _is_paired(outline: Outline, line: int) -> bool:
     return any(line in (begin, end) for _, begin, end in all_blocks(outline))
 
 
-def all_blocks(outline: Outline) -> list[tuple[str, int, int]]:
-    """Return the name, the first line and the last line of every tool's marker block."""
+def all_blocks(outline: Outline, *, unclosed: bool = False) -> list[tuple[str, int, int]]:
+    """Return the name, the first line and the last line of every tool's marker block.
+
+    With `unclosed`, one that has no end marker counts too, and runs to the end of the file.
+    """
     opened: dict[str, int] = {}
     blocks = []
     for number, line in _marker_lines(outline):
@@ -134,6 +137,8 @@ def all_blocks(outline: Outline) -> list[tuple[str, int, int]]:
             opened.setdefault(name, number)
         elif name in opened:
             blocks.append((name, opened.pop(name), number))
+    if unclosed:
+        blocks += [(name, begin, len(outline.lines)) for name, begin in opened.items()]
     return blocks
 
 

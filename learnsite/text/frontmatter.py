@@ -110,6 +110,12 @@ def split(text: str) -> tuple[FrontMatter, str, int]:
     return front_matter, body, _line_of_rest(text, body)
 
 
+def of_settings(text: str) -> FrontMatter:
+    """Return the keys of a tool's YAML file, read as leniently as front matter is."""
+    lines = (line for line in text.split("\n") if not line.startswith(("---", "...")))
+    return FrontMatter(dict(_fields("\n".join(lines), first_line=1)))
+
+
 def _line_of_rest(text: str, rest: str) -> int:
     """Return the line, from 1, on which this end of the text starts."""
     return text.count("\n", 0, len(text) - len(rest)) + 1

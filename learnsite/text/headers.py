@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from markdown_it.token import Token
@@ -29,7 +30,7 @@ _SUCCESSION = re.compile(
     r"(?P<name>super[sc]edes|super[sc]eded by|amends|amended by)\s+(?P<value>\[.*|ADR.*)",
     re.IGNORECASE,
 )
-_NEXT_ON_THE_LINE = re.compile(r"\s+[|·•]\s+(?=\*\*)|\s*<br\s*/?>\s*")
+_NEXT_ON_THE_LINE = re.compile(r"(?<=\s)[|·•]\s+(?=\*\*)|<br ?/?>")
 _MAX_BLOCKS = 24  # a note with no headings is not all header
 
 
@@ -37,6 +38,7 @@ class HeaderLine(NamedTuple):
     name: str  # as typed
     value: str  # inline Markdown
     line: int  # from 0
+    is_section: bool = False  # it is the text below a heading, and so may well be prose
 
     @property
     def key(self) -> str:
@@ -48,6 +50,9 @@ def of_document(tokens: Sequence[Token]) -> list[HeaderLine]:
     headings = [index for index, token in enumerate(tokens) if token.type == "heading_open"]
     sections = [index for index in headings if index != headings[0] or tokens[index].tag != "h1"]
     found = list(_of_opening(tokens[: sections[0]] if sections else tokens))
+    heading = _header_line(tokens[sections[0] + 1].content, 0) if sections else None
+    if heading and heading.key == STATUS and heading.value:  # as in `## Status: Done`
+        found.append(heading._replace(line=_first_line(tokens[sections[0]])))
     named = [index for index in sections if is_status_heading(tokens[index + 1])]
     if len(named) == 1:  # several are each about a part of the note
         end = next((index for index in headings if index > named[0]), len(tokens))
@@ -66,7 +71,7 @@ def of_paragraph(inline: Token) -> list[HeaderLine]:
     is_all_keys = all(map(_PLAIN.fullmatch, lines)) and any(_header_line(line, 0) for line in lines)
     found: list[HeaderLine] = []
     for number, line in enumerate(lines, _first_line(inline)):
-        for part in _NEXT_ON_THE_LINE.split(line.strip().removesuffix("\\")):
+        for part in map(str.strip, _NEXT_ON_THE_LINE.split(line.removesuffix("\\"))):
             if header := _header_line(part, number, takes_any_key=is_all_keys):
                 found.append(header)
             elif not found:
@@ -91,22 +96,30 @@ def _if_known(name: str, value: str, number: int) -> HeaderLine | None:
 
 
 def _of_opening(tokens: Sequence[Token]) -> Iterator[HeaderLine]:
-    starts = (
-        index for index, token in enumerate(tokens) if token.type in ("paragraph_open", "tr_open")
-    )
+    blocks = ("paragraph_open", "table_open")
+    starts = (index for index, token in enumerate(tokens) if token.type in blocks)
     for index, _ in zip(starts, range(_MAX_BLOCKS), strict=False):
         if tokens[index].type == "paragraph_open":
             yield from of_paragraph(tokens[index + 1])
-        elif header := _of_row(tokens[index : index + 8]):
+        else:
+            yield from _of_table(islice(tokens, index, None))
+
+
+def _of_table(tokens: Iterable[Token]) -> Iterator[HeaderLine]:
+    """Yield the header lines of a table with one row of values, or with one column of them."""
+    rows: list[list[Token]] = []
+    for token in takewhile(lambda token: token.type != "table_close", tokens):
+        if token.type == "tr_open":
+            rows.append([])
+        elif token.type == "inline":
+            rows[-1].append(token)
+    pairs = [(row[0], row[1]) for row in rows[1:] if len(row) == 2]
+    if len(rows) == 2:
+        pairs += zip(*rows, strict=False)
+    for name, value in pairs:
+        header = _if_known(name.content, value.content, _first_line(value))
+        if header and header.name[0].isupper():  # a `status` is some option that is described
             yield header
-
-
-def _of_row(row: Sequence[Token]) -> HeaderLine | None:
-    """Return the header line that a table's row stands for, if it has a key and one value."""
-    if row[-1].type != "tr_close" or row[1].type != "td_open":
-        return None
-    name, value = (token.content for token in row if token.type == "inline")
-    return _if_known(name, value, _first_line(row[0]))
 
 
 def _of_status_section(tokens: Sequence[Token]) -> Iterator[HeaderLine]:
@@ -119,7 +132,7 @@ def _of_status_section(tokens: Sequence[Token]) -> Iterator[HeaderLine]:
             elif (
                 inline is paragraphs[0] and line is lines[0] and tokens[1].type == "paragraph_open"
             ):
-                yield HeaderLine(STATUS.capitalize(), line.strip(), number)
+                yield HeaderLine(STATUS.capitalize(), line.strip(), number, is_section=True)
 
 
 def _first_line(token: Token) -> int:

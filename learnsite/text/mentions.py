@@ -52,6 +52,8 @@ _IN_CODE = re.compile(
     rf"|({COMMIT}|[A-Z][a-z]+file)"  # such as Makefile
     rf"|({_PATH_IN_CODE})(?:{_SYMBOL})?"
 )
+_LEADING_ZEROS = re.compile(r"(?<![^\W_])0+(?=\d+(?![^\W_]))")
+_DECISION = re.compile(r"^adr[ #]*(?=\d)")
 
 
 def in_code(text: str) -> str | None:
@@ -67,3 +69,11 @@ def may_be_path(mention: str) -> bool:
     if mention.startswith(("/", "mem:")):
         return False
     return "/" in mention or "." in mention or mention.endswith("file")
+
+
+def by_number(name: str) -> str:
+    """Return an id so that `adr-19`, `adr 19` and `adr-0019` are the same."""
+    name = name.casefold()
+    if name.startswith("adr"):
+        name = _DECISION.sub("adr-", name)
+    return _LEADING_ZEROS.sub("", name) if "0" in name else name

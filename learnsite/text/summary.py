@@ -9,6 +9,7 @@ from itertools import islice, takewhile
 from markdown_it.token import Token
 
 from learnsite.text import headers
+from learnsite.text.block_names import LISTS_OF_FILES, LISTS_OF_TOPICS
 from learnsite.text.parser import plain, plain_text
 from learnsite.text.words import shorten
 
@@ -21,8 +22,9 @@ _REQUEST = re.compile(r"""(?:user description:\s*)?["“](.+)["”]""", re.IGNOR
 _NOT_PROSE = re.compile(
     r"([\w-]+( [\w-]+)?: ?\S{0,60}|\W*)$"  # a `Key: value` line, or one without words
     r"|(last (updated|verified)|sources?|tags|keywords)::?"
-    r"|(#[^\s#]+[\s,]*)+$"  # tags
-    r"|(@\S+\s*)+$",  # imports
+    r"|(?:#[^\s#,]++[\s,]*+)++$"  # tags
+    r"|(?:@\S++\s*+)++$"  # imports
+    r"|\+\+\+",  # front matter in TOML
     re.IGNORECASE,
 )
 _BOILERPLATE = re.compile(
@@ -43,7 +45,7 @@ _BOILERPLATE = re.compile(
 # The blocks that a tool installs or keeps in an instruction file.
 _TOOL_MARKER = re.compile(
     r"<!--\s*((begin|end) )?"
-    r"(openspec|speckit|backlog\.md|beads|wiki:index|learnsite:index|(rota|hv)[-:])",
+    rf"(openspec|speckit|backlog\.md|beads|{LISTS_OF_FILES}|{LISTS_OF_TOPICS})",
     re.IGNORECASE,
 )
 _SIDE = re.compile(r"\b(start|begin|end)\b", re.IGNORECASE)

@@ -33,3 +33,31 @@ def test_the_journal_does_not_tell_of_a_page_that_becomes_private(repo):
     capture(repo.write({"wiki/index.md": INDEX, "wiki/frost.md": ""}), "canary")
     repo.write({"wiki/canary.md": "---\nprivate: true\n---\n"})
     assert repo.configure(layouts=["wiki"]).build().holding("canary") == []
+
+
+def test_it_writes_only_to_pages_on_topics(repo):
+    workings = {"wiki/log.md": "Log.", "wiki/AGENTS.md": "Rules.", "wiki/raw/hail.md": "Source."}
+    capture(
+        repo.write({"wiki/index.md": INDEX, "wiki/frost.md": ""} | workings),
+        "log",
+        "agents",
+        "hail",
+    )
+    assert {path: repo.read(path) for path in workings} == workings
+    assert "[[log-notes]]" in repo.read("wiki/index.md")
+
+
+def test_the_sites_own_manual_is_no_such_wiki(repo):
+    capture(
+        repo.write({"docs/wiki/index.md": INDEX, "docs/wiki/frost.md": ""}).configure(), "frost"
+    )
+    assert repo.read("docs/wiki/frost.md") == ""
+
+
+def test_a_replaced_fact_leaves_the_index_too(repo):
+    repo.write(
+        {"wiki/index.md": "* [[frost]]: Comes in May.\n", "wiki/frost.md": "Comes in May.\n"}
+    )
+    learning = {"topic": "frost", "body": "Comes in June.", "replaces": "Comes in May."}
+    repo.run("capture", "--from", "-", input=json.dumps([learning]))
+    assert repo.entries()["wiki:frost"].summary == "Comes in June."

@@ -118,3 +118,36 @@ def test_broken_markers_are_refused(repo, text, line):
 def test_markers_in_code_are_none(repo):
     text = f"```\n{block()}```\n"
     assert synced(repo.write(NOTES), text) == text
+
+
+def test_a_persons_own_lines_and_remarks_stay(repo):
+    repo.write(
+        NOTES | {"notes/README.md": "", "notes/b/b.md": "Prune.", "notes/old.md": "Status: retired"}
+    )
+    own = [
+        "- [Start here](notes/README.md) — read this first",
+        "- [Bees](notes/b/) — ask Ada",
+        "- [Setup](notes/a.md#setup) — one section",
+        "- [B](notes/b/b.md) and [C](notes/c.md) go together",
+    ]
+    old = block(
+        *own, "- [Old](notes/old.md) — x <!-- why -->", "- [A](notes/a.md) — Stale. **(first)**"
+    )
+    assert synced(repo, old) == block(*own, "<!-- why -->", f"{APPLES} **(first)**")
+
+
+def test_a_superseded_decision_has_no_line(repo):
+    repo.write({"notes/0001-a.md": "Wood.", "notes/0002-b.md": "Supersedes: ADR-1\n\nSteel."})
+    assert synced(repo, block()) == block("- [0002 b](notes/0002-b.md) — Steel.")
+
+
+def test_the_index_of_an_absent_folder_is_left_as_it_is(repo):
+    assert synced(repo, block(APPLES)) == block(APPLES)
+    assert [problem.line for problem in repo.problems("missing-folder")] == [1]
+
+
+def test_rules_that_lie_outside_are_no_concern_of_sync(repo, tmp_path):
+    (tmp_path / "shared").mkdir()
+    repo.write({".claude/settings.json": "{}"}).configure()
+    (repo.root / ".claude/rules").symlink_to(tmp_path / "shared")
+    assert repo.json("sync")["problems"] == []

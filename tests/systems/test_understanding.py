@@ -21,6 +21,11 @@ def page(repo, text):
         ("## Status\n\nThe service answers on both of its ports.", None),
         ("- **Status**: deprecated routes answer with 410", None),
         ("**Status**: Accepted\n**Superseded by**: N/A", "accepted"),
+        ("## Status\n\nRejected, when the token is bad; else 200.", None),
+        ("## Status\n\n~~Accepted~~ Superseded by ADR-2", "superseded"),
+        ("## Status: Retired", "retired"),
+        ("| Status | Date | By |\n|-|-|-|\n| Retired | 2026-01-02 | Ada |", "retired"),
+        ("| Option | Default |\n|-|-|\n| size | 4 |\n| status | archived |", None),
         ("```\nStatus: archived\n```", None),
         ("## Replies\n\nStatus: archived", None),
     ],
@@ -71,6 +76,8 @@ def test_properties_in_every_output(repo):
         related: [b, pay]
         source: https://example.org/a
         note: {TOKEN}
+        passwords:
+          - canary8xQ2mZ7
         Salary-Band: canary
         metadata:
           size: 010
@@ -90,6 +97,7 @@ def test_properties_in_every_output(repo):
         "related": ["b"],
         "source": "https://example.org/a",
         "note": "REDACTED",
+        "passwords": ["REDACTED"],
         "metadata": ["size: 010"],
     }
     content = site.content("wiki/a/")
@@ -132,3 +140,12 @@ def test_prose_links_the_longest_id_and_a_ticket_shows_its_own(repo):
     assert links == ["BACK-535.6", "BACK-535", "back-535", "BACK-535", "BACK-535.6"]
     url = site.catalog["ticket:work/back-535 - Nets"]["url"]
     assert site.content(url).select_one(".ls-id").get_text() == "BACK-535"
+
+
+@pytest.mark.parametrize(
+    "start",
+    ["#101, " * 60, "@a" * 60, "a" + " " * 200_000, "**Status**: a" + "-" * 200_000],
+    ids=["tags", "imports", "spaces", "dashes"],
+)
+def test_a_long_opening_is_read_to_its_end(repo, start):
+    assert page(repo, f"# A\n\n{start} are fixed.").title == "A"

@@ -3,18 +3,24 @@
 from __future__ import annotations
 
 import posixpath
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from learnsite.source.paths import folder_of
+from learnsite.source.paths import folder_of, name_of, without_extension
 from learnsite.source.tree import Tree
 from learnsite.systems import wiki_index, wikis
 from learnsite.systems.atl import pages
 from learnsite.systems.atl.learning import Learning, summary_of
+from learnsite.systems.wiki_index import Listing
 from learnsite.systems.wikis import Wiki
-from learnsite.text import blocks, prose
+from learnsite.text import blocks, passages, prose
+from learnsite.text.index_items import DASH
 from learnsite.text.index_links import encode_target
 from learnsite.text.outline import Outline
-from learnsite.text.words import title_from_name
+from learnsite.text.words import as_label, title_from_name
 
+_BULLET = re.compile(r"[-*+] ")
 _FOR_TOPICS = "concepts"  # where a wiki that has subfolders keeps them
 
 
@@ -25,28 +31,47 @@ def find(tree: Tree) -> list[Wiki]:
 
 def page_for(tree: Tree, found: list[Wiki], topic: str) -> str:
     """Return the page that any of the wikis has on a topic, or else a new one in the first."""
+    if not wikis.is_page(found[0], f"{topic}.md"):  # a `log.md` or an `agents.md` is something else
+        topic = f"{topic}-notes"
     existing = (wikis.page_on(tree, wiki, topic) for wiki in found)
     folder = tree.folder(found[0].folder, _FOR_TOPICS) or found[0].folder
     return next(filter(None, existing), f"{folder}/{topic}.md")
 
 
-def index_with_page(text: str, index: str, page: str, learning: Learning, mark: str) -> str:
-    """Return a wiki's index with a line for a new page, in the form of its other lines."""
-    listed = wiki_index.listings(text)
-    if any(wiki_index.Pages([page]).named(listing, index) for listing in listed):
-        return text
-    topic = learning["topic"]
-    target = posixpath.relpath(page, folder_of(index))
-    link = f"[{title_from_name(topic)}]({encode_target(target)})"
-    if listed and listed[-1].is_wikilink:
-        link = f"[[{topic}]]"
-    line = f"- {link} — {blocks.inert(summary_of(learning))}{mark}"
+class Index(NamedTuple):
+    path: str
+    text: str
 
-    outline = Outline(text)
-    in_lists = [one for one in listed if outline.lines[one.lines.start].startswith("- ")]
-    beside = [one for one in in_lists if folder_of(one.target).endswith(folder_of(target))]
-    if not in_lists:
-        return prose.add_under(text, ("Pages",), [line])
-    at = outline.entry_at((beside or in_lists)[-1].lines.start)
-    end = max(number for number in at if outline.lines[number].strip()) + 1
-    return outline.replaced(end, end, [line])
+    def lines_of(self, pages: Iterable[str]) -> list[Listing]:
+        known = wiki_index.Pages(pages)
+        return [one for one in wiki_index.listings(self.text) if known.named(one, self.path)]
+
+
+def index_with_page(tree: Tree, index: Index, page: str, learning: Learning, mark: str) -> str:
+    """Return a wiki's index with a line for a page, beside its neighbours' and in their form."""
+    if own := index.lines_of([page]):
+        return _with_replacement(index.text, own[0], learning)
+    outline = Outline(index.text)
+    stem = without_extension(name_of(page))
+    target = encode_target(posixpath.relpath(page, folder_of(index.path)))
+    link = f"[{as_label(title_from_name(stem))}]({target})"
+    said = f"{DASH}{blocks.inert(summary_of(learning))}{mark}"
+    for neighbour in reversed(index.lines_of(tree.files(folder_of(page)))):
+        if bullet := _BULLET.match(outline.lines[neighbour.lines.start]):
+            item = outline.entry_at(neighbour.lines.start)
+            end = max(number for number in item if outline.lines[number].strip()) + 1
+            line = bullet[0] + (f"[[{stem}]]" if neighbour.is_wikilink else link) + said
+            return outline.replaced(end, end, [line])
+    return prose.add_under(index.text, ("Pages",), [f"- {link}{said}"])
+
+
+def _with_replacement(text: str, listing: Listing, learning: Learning) -> str:
+    """Return an index with an outdated passage replaced in a page's summary too."""
+    old = learning.get("replaces")
+    if not old or not passages.places(listing.summary, old):
+        return text
+    body = blocks.inert(learning["body"]).replace("|", "\\|")
+    try:
+        return passages.replaced(text, old, body, lambda line: line in listing.lines)
+    except (passages.Absent, passages.Ambiguous):  # then the line is someone's own summary
+        return text

@@ -218,12 +218,12 @@ class Router:
 
     def _update_other_index(self, learning: Learning, page: str) -> None:
         wiki = next(wiki for wiki in self._other_wikis if page.startswith(f"{wiki.folder}/"))
-        if wiki.index_file is None or wiki.index_file == page or is_local(page):
+        if wiki.index_file is None or is_local(page):
             return
-        index = self._draft.text(wiki.index_file)
+        index = other_wiki.Index(wiki.index_file, self._draft.text(wiki.index_file))
         mark = marks.mark(copies.unpublished_file(self._built, page))
-        listing = other_wiki.index_with_page(index, wiki.index_file, page, learning, mark)
-        self._draft.set(wiki.index_file, listing)
+        text = other_wiki.index_with_page(self._draft.tree, index, page, learning, mark)
+        self._draft.set(index.path, text)
 
 
 def _owners_by_name(tree: Tree) -> proposing.Owners:

@@ -6,10 +6,12 @@ It belongs to no system, and stands only where a person has put it.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from learnsite.errors import UsageError
 from learnsite.model.edit import Edit
+from learnsite.model.problem import Refusal
 from learnsite.source.paths import folder_of
 from learnsite.source.tree import Tree
 from learnsite.systems import instructions, rules, sources
@@ -19,6 +21,9 @@ from learnsite.text import blocks
 from learnsite.text.outline import Outline
 
 BLOCK = "folder-index"
+
+# It does not name the folder, which a site may exclude.
+_INTRO = "Read one of these notes when its summary bears on your task."
 
 
 def edits(tree: Tree, reset: bool) -> Iterator[Edit]:
@@ -44,9 +49,9 @@ def addition(tree: Tree, folder: str, home: str | None, reset: bool) -> Edit:
 
 
 def _homes(tree: Tree) -> list[str]:
-    return instructions.everywhere(tree) + [
-        rule.path for rule in rules.find(tree, in_packages=True)
-    ]
+    scout = tree.scout()  # what merely cannot be searched has no index that is known of
+    found_rules = rules.find(scout, in_packages=True)
+    return instructions.everywhere(scout) + [rule.path for rule in found_rules]
 
 
 def _checked_home(tree: Tree, home: str) -> str:
@@ -61,10 +66,12 @@ def _checked_home(tree: Tree, home: str) -> str:
 def _usual_home(tree: Tree, folder: str) -> str:
     """Return the file that has the index already, or else the one that the map would go in."""
     order = (instructions.CLAUDE, instructions.AGENTS)
-    homes = instructions.homes(tree, "", order, markers.begin_only(folder), wanted=True)
-    home = (
-        homes[0] if homes else tree.find("", f".claude/{instructions.CLAUDE}", instructions.COPILOT)
-    )
+    for path in filter(None, (tree.find("", name) for name in order)):
+        with suppress(Refusal):  # which the file's own edit reports
+            if _has_index(tree.peek(path), folder):
+                return path
+    homes = instructions.homes(tree, "", order, wanted=True)
+    home = next(iter(homes), tree.find("", f".claude/{instructions.CLAUDE}", instructions.COPILOT))
     if home is None:
         raise UsageError(
             f"There is no {instructions.CLAUDE} or {instructions.AGENTS} to take the index, "
@@ -73,13 +80,15 @@ def _usual_home(tree: Tree, folder: str) -> str:
     return home
 
 
+def _has_index(text: str, folder: str) -> bool:
+    return any(index.folder.casefold() == folder.casefold() for index in markers.find(text))
+
+
 def _with_block(text: str, folder: str) -> str:
-    if any(block.folder.casefold() == folder.casefold() for block in markers.find(text)):
+    if _has_index(text, folder):
         return text
     pair = markers.of(folder)
-    name = blocks.inert(f"`{folder}/`", imports=True)
-    intro = f"Notes in {name}. Read one when its summary bears on your task."
-    return blocks.insert(Outline(text), [intro, "", pair.begin, pair.end])
+    return blocks.insert(Outline(text), [_INTRO, "", pair.begin, pair.end])
 
 
 @dataclass
@@ -89,14 +98,15 @@ class _Rewriter:
     tree: Tree
     home: str
     reset: bool
-    _contents: dict[str, Contents] = field(default_factory=dict)
+    _contents: dict[str, Contents | None] = field(default_factory=dict)
 
     def rewrite(self, text: str) -> str:
         # From the last, so that the lines of the others stay where they were found.
         for block in reversed(markers.find(text)):
             if block.folder not in self._contents:
                 self._contents[block.folder] = contents.of(self.tree, block, self.home)
-            text = self._revised(text, block, self._contents[block.folder])
+            if found := self._contents[block.folder]:
+                text = self._revised(text, block, found)
         return text
 
     def _revised(self, text: str, block: markers.Index, found: Contents) -> str:
@@ -108,6 +118,6 @@ class _Rewriter:
         else:
             listed = revision.listed(outline, inside, start, found.folder)
             unknown = [path for path in listed if path not in found.wanted]
-            dropped = found.left_out | sources.gone(self.tree, unknown)
-            lines = revision.revised(outline, inside, start, found, dropped)
+            gone = sources.gone(self.tree, unknown)
+            lines = revision.revised(outline, inside, start, found, gone)
         return outline.replaced(inside.start, inside.stop, lines)

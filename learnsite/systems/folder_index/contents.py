@@ -4,18 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from learnsite.cache import cached
+from learnsite.model.entry import Entry
 from learnsite.model.problem import Refusal
 from learnsite.source.note import Note, note_of
-from learnsite.source.paths import folder_of, folders_above, name_of
+from learnsite.source.paths import folder_of, folders_above, name_of, without_extension
 from learnsite.source.reporter import Reporter
 from learnsite.source.tree import Tree
 from learnsite.systems import sources
 from learnsite.systems.boilerplate import is_boilerplate
 from learnsite.systems.folder_index.markers import Index
 from learnsite.systems.notes import key_below, note_entry
+from learnsite.systems.status import NOT_IN_FORCE
 from learnsite.text import blocks
+from learnsite.text.mentions import by_number
 from learnsite.text.words import as_label, shorten
 
 _MAX_LINES = 40
@@ -37,45 +41,75 @@ class Contents(NamedTuple):
     left_out: set[str]  # the paths that are there, and are known to need no line
 
 
-def of(tree: Tree, index: Index, home: str) -> Contents:
-    """Return the lines for an index. An unreadable note is in neither part, and so stays."""
+def of(tree: Tree, index: Index, home: str) -> Contents | None:
+    """Return the lines for an index, or None if its folder is not there, and it is to stay as is.
+
+    An unreadable note is neither wanted nor left out, and so its line stays too.
+    """
     folder = tree.folder("", index.folder)
     if folder is None:
         if sources.gone(tree, [index.folder]):
             message = f"The index is of {index.folder}, which is not there."
             remedy = "Give its path from the root, or remove the block."
             tree.report("warning", "missing-folder", home, index.begin + 1, message, remedy)
-        return Contents(index.folder, {}, set())
+        return None
 
-    paths = [path for path in tree.markdown(folder) if sources.is_shared(tree, path, home)]
-    lines = dict(_lines(tree, folder, paths))
-    wanted = {path: line for path, line in lines.items() if line}
-    subfolders = {path: _subfolder(folder, path) for path in lines}
+    paths = [path for path in tree.markdown(folder) if _is_listed(tree, path, home)]
+    entries = list(_entries(tree, folder, paths))
+    wanted = {entry.source: _line(entry) for entry in _current(entries)}
+    subfolders = {entry.source: _subfolder(folder, entry.source) for entry in entries}
     # A note that cannot be read counts, or a merge conflict could fold or unfold the whole index.
-    if len(wanted) + len(paths) - len(lines) > _MAX_LINES:
+    if len(wanted) + len(paths) - len(entries) > _MAX_LINES:
         wanted = dict(_folded(path, line, subfolders[path]) for path, line in wanted.items())
-    known = {*lines, *filter(None, subfolders.values())}
+    known = {*subfolders, *filter(None, subfolders.values())}
     return Contents(folder, wanted, known - wanted.keys())
 
 
-def _lines(tree: Tree, folder: str, paths: list[str]) -> Iterator[tuple[str, Line | None]]:
+def _is_listed(tree: Tree, path: str, home: str) -> bool:
+    if name_of(path).lower() in _ABOUT_THE_FOLDER or is_boilerplate(path):
+        return False
+    return sources.is_shared(tree, path, home)
+
+
+def _entries(tree: Tree, folder: str, paths: list[str]) -> Iterator[Entry]:
     for note in filter(None, map(tree.note, paths)):
         try:
-            yield note.path, _line(note, folder, tree.options.hide_properties)
+            yield _entry(note, folder, tree.options.hide_properties)
         except Refusal as refusal:
             tree.problems.append(refusal.at(note.path))
 
 
 @cached
-def _line(note: Note, folder: str, hidden: frozenset[str]) -> Line | None:
-    """Return a note's line, or None if it is no current note."""
+def _entry(note: Note, folder: str, hidden: frozenset[str]) -> Entry:
+    """Any note is read as a decision, which may have a number and supersede another."""
     blocks.refuse_conflicts(note.text)
-    if name_of(note.path).lower() in _ABOUT_THE_FOLDER or is_boilerplate(note.path):
-        return None
-    shown = note_of(note.path, note.text, note.in_obsidian, hidden)
-    entry = note_entry(Reporter(), shown, "", "note", key_below(folder, note.path))
-    if entry.layer != "current":
-        return None
+    # Obsidian's comments always go, since a clone may lack the `.obsidian` that a laptop has.
+    shown = note_of(note.path, note.text, True, hidden)
+    return note_entry(Reporter(), shown, "", "decision", key_below(folder, note.path))
+
+
+def _current(entries: list[Entry]) -> Iterator[Entry]:
+    """Yield the entries that are not history, and that none of their neighbours supersedes."""
+    superseded = {
+        (folder_of(entry.source), _as_name(relation.name))
+        for entry in entries
+        for relation in entry.relations
+        if relation.type == "supersedes" and entry.status not in NOT_IN_FORCE
+    }
+    for entry in entries:
+        names = ((folder_of(entry.source), _as_name(name)) for name in (entry.source, entry.own_id))
+        if entry.layer == "current" and superseded.isdisjoint(names):
+            yield entry
+
+
+def _as_name(typed: str) -> str:
+    """Return what stands for a note, whether it is named by its id, its number or its file."""
+    name = f"ADR-{typed}" if typed.isdecimal() else without_extension(name_of(unquote(typed)))
+    return by_number(name)
+
+
+@cached
+def _line(entry: Entry) -> Line:
     summary = shorten(blocks.without_local_links(entry.summary), _SUMMARY_LENGTH)
     return Line(_inert(as_label(entry.title)), _inert(summary))
 

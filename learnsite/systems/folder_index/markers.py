@@ -14,9 +14,7 @@ from learnsite.text.outline import Outline
 
 NAME = "learnsite:index"
 
-_MARKER = re.compile(
-    rf"\s*<!--\s*{NAME}:(?P<side>start|end)(?:\s+(?P<folder>.*?))?\s*-->\s*", re.IGNORECASE
-)
+_MARKER = re.compile(rf"<!--\s*{NAME}:(?P<side>start|end)(?P<folder>\s.*)?-->", re.IGNORECASE)
 _BALANCE = "Give each index one begin marker and then one end marker."
 
 
@@ -30,11 +28,6 @@ def of(folder: str) -> Markers:
     return Markers(f"<!-- {NAME}:start {folder} -->", f"<!-- {NAME}:end -->")
 
 
-def begin_only(folder: str) -> Markers:
-    """Return what tells that a file has this folder's index. All share one end marker."""
-    return Markers(of(folder).begin, of(folder).begin)
-
-
 def can_name(folder: str) -> bool:
     return folder.isprintable() and folder == folder.strip() and not set(folder) & set("<>`\"'\\")
 
@@ -46,7 +39,7 @@ def find(text: str) -> list[Index]:
     found: list[Index] = []
     opened: Index | None = None
     for number, line in outline.prose():
-        marker = _MARKER.fullmatch(line) if "<!--" in line else None
+        marker = _MARKER.fullmatch(line.strip()) if "<!--" in line else None
         if marker is None:
             continue
         is_end = marker["side"].lower() == "end"
@@ -68,7 +61,7 @@ def find(text: str) -> list[Index]:
 
 
 def _folder(typed: str, line: str, number: int) -> str:
-    folder = posixpath.normpath(typed.strip("\"'`").replace("\\", "/").lstrip("/") or ".")
+    folder = posixpath.normpath(typed.strip().strip("\"'`").replace("\\", "/").lstrip("/") or ".")
     if folder.partition("/")[0] in (".", ".."):
         remedy = f"Name a folder by its path from the root, as in {of('docs/adr').begin}."
         raise _broken("names no folder below the root", line, number, remedy)

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from bisect import bisect_right
 from collections.abc import Mapping
 from collections.abc import Set as AbstractSet
 
+from learnsite.source.paths import is_markdown
 from learnsite.systems.folder_index.contents import Contents, Line
 from learnsite.text import wrapping
 from learnsite.text.index_items import DASH, Item, derived_lines, items_in, typed_text
 from learnsite.text.index_links import encode_target, links_on
 from learnsite.text.outline import Outline
+
+_REMARK = re.compile(r" \*\*[^*]+\*\*$")  # in bold, after a summary
 
 
 def exact(wanted: Mapping[str, Line], start: str) -> list[str]:
@@ -30,17 +34,19 @@ def listed(outline: Outline, inside: range, start: str, folder: str) -> dict[str
 
 
 def revised(
-    outline: Outline, inside: range, start: str, contents: Contents, dropped: AbstractSet[str]
+    outline: Outline, inside: range, start: str, contents: Contents, gone: AbstractSet[str]
 ) -> list[str]:
     """Return the lines between the markers."""
     old = listed(outline, inside, start, contents.folder)
     lines = {number: [outline.lines[number]] for number in inside}
     for path, items in old.items():
         for item in items:
+            if not _is_derived(outline.lines[item.start], item):
+                continue
             if path in contents.wanted:
                 lines |= _updated(outline.lines, item, contents.wanted[path])
-            elif path in dropped:
-                lines |= {number: [] for number in derived_lines(outline.lines, item, "")}
+            elif path in gone or path in contents.left_out:
+                lines |= _removed(outline.lines, item)
 
     kept = (line for texts in lines.values() for line in texts)
     named = {_from_root(link.path, start) for line in kept for link in links_on(line)}
@@ -51,10 +57,31 @@ def revised(
     return [line for at in numbers for line in (*added.get(at, ()), *lines.get(at, ()))]
 
 
+def _is_derived(line: str, item: Item) -> bool:
+    """Return whether a line has the form that sync writes. Any other is someone's own sentence."""
+    first = item.first
+    if not is_markdown(item.path):  # a subfolder's, after which a person may say what they like
+        return not first.text
+    if "#" in first.head.rpartition("](")[2]:  # it leads to one section
+        return False
+    if item.is_row or not first.text:
+        return True
+    leads_on = any(":/" not in link.path for link in links_on(first.text))
+    has_dash = f"{first.head}{first.dash}" in line or first.text.startswith("<!--")
+    return has_dash and not leads_on
+
+
+def _removed(lines: list[str], item: Item) -> dict[int, list[str]]:
+    """Return what is left of an item's lines: the comments that someone put in them."""
+    derived = derived_lines(lines, item, "")
+    comments = wrapping.comments_in(typed_text(lines, item, derived.stop)).strip()
+    return {number: [] for number in derived} | {item.start: [comments] if comments else []}
+
+
 def _updated(lines: list[str], item: Item, line: Line) -> dict[int, list[str]]:
     """Return what takes the place of an item's lines. We cannot know a table's columns."""
     first = item.first
-    if item.is_row or line.is_folder:  # of which a person may say what they like
+    if item.is_row or line.is_folder:
         return {}
     (link, *_) = links_on(first.head)
     head = first.head
@@ -62,9 +89,11 @@ def _updated(lines: list[str], item: Item, line: Line) -> dict[int, list[str]]:
         head = f"{head[: link.start]}[{line.label}{head[link.start + 1 + len(link.label) :]}"
     derived = derived_lines(lines, item, line.summary)
     typed = typed_text(lines, item, derived.stop)
-    if not line.summary or wrapping.same_words(typed, line.summary):
+    found = None if wrapping.same_words(typed, line.summary) else _REMARK.search(typed)
+    remark = found[0] if found and not line.summary.endswith("**") else ""
+    if not line.summary or wrapping.same_words(typed.replace(remark, ""), line.summary):
         return {item.start: [lines[item.start].replace(first.head, head, 1)]}
-    text = f"{first.bullet}{head}{first.dash}{line.summary}{wrapping.comments_in(typed)}"
+    text = f"{first.bullet}{head}{first.dash}{line.summary}{remark}{wrapping.comments_in(typed)}"
     return {number: [] for number in derived} | {item.start: [text]}
 
 
@@ -98,7 +127,7 @@ def _new_lines(
 
 
 def _text(path: str, line: Line, start: str, bullet: str = "- ", dash: str = DASH) -> str:
-    target = encode_target(posixpath.relpath(f"/{path}", f"/{start}"))
+    target = encode_target(posixpath.relpath(f"/{path}", f"/{start}")).replace(":", "%3A")
     link = f"{bullet}[{line.label}]({target}{'/' if line.is_folder else ''})"
     return f"{link}{dash}{line.summary}" if line.summary else link
 

@@ -34,7 +34,7 @@ def _places(tree: Tree) -> Iterator[Place]:
     for backlog in tree.anywhere("backlog", ".backlog"):
         config = tree.find(backlog, "config.yml", "config.yaml")
         text = tree.peek(config or tree.find(folder_of(backlog), "backlog.config.yml"))
-        settings, _, _ = frontmatter.split(f"---\n{text}\n---\n")
+        settings = frontmatter.of_settings(text)
         if not settings.text("project_name", "statuses"):
             continue
         package = package_of(backlog, name_of(backlog))

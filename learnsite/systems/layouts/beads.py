@@ -93,7 +93,7 @@ def _entry(
     if issue is None:
         return None
     key = join(folder_of(folder_of(path)), _text(issue["id"]).replace("/", "-"))
-    if issue.get("status") == "tombstone":  # it is deleted, but has kept its text
+    if _word(issue.get("status")) == "tombstone":  # it is deleted, but has kept its text
         return Entry(NAME, "ticket", key, "", path, status="tombstone")
 
     def masked(text: str) -> str:
@@ -151,6 +151,10 @@ def _text(value: object) -> str:
     return normalise(str(value).encode(errors="replace").decode()).replace("\0", "")
 
 
+def _word(value: object) -> str:
+    return _text(value).strip().lower()
+
+
 def _objects(issue: Issue, name: str) -> list[Issue]:
     listed = issue.get(name)
     return [item for item in listed if isinstance(item, dict)] if isinstance(listed, list) else []
@@ -161,7 +165,7 @@ def _fields(issue: Issue, number: int, masked: Callable[[str], str]) -> Iterator
     named = {name: value for name, value in issue.items() if name not in _NO_PROPERTIES}
     dependencies: dict[str, list[object]] = {}
     for dependency in _objects(issue, "dependencies"):
-        key = _KEYS.get(_text(dependency.get("type")), "related")
+        key = _KEYS.get(_word(dependency.get("type")), "related")
         dependencies.setdefault(key, []).append(dependency.get("depends_on_id"))
     for name, value in (named | dependencies).items():
         name = _text(name)

@@ -7,38 +7,35 @@ from dataclasses import replace
 
 from learnsite.model.entry import Entry
 from learnsite.source.note import Note
-from learnsite.source.paths import folder_of, folders_above, is_markdown, without_extension
+from learnsite.source.paths import folder_of, is_markdown, without_extension
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
+from learnsite.systems.fields import USUAL_FIELDS, Fields
 from learnsite.systems.layouts.limits import available
 from learnsite.systems.notes import note_entry
 
 NAME = "docs"
 
-_OWNERS_FILES = ("skill.md", "agent.md", "ticket.md")  # each speaks for all of its folder
+# What is left of `.specify/` is a constitution that no one has filled in.
+_TEMPLATE = ".specify/"
+_OF_A_PACKAGES_TRACKER = Fields(is_yaml=False, is_tracker=True)
 
 
 def files(tree: Tree) -> list[str]:
     """Return the documents. A symlink is none: its target is one, or is not to be shown."""
     source = tree.source
-    paths = available(tree, filter(is_markdown, source.survey.notes))
+    notes = (path for path in source.survey.notes if is_markdown(path) and _TEMPLATE not in path)
+    paths = available(tree, notes)
     return [path for path in paths if source.real(path) == path and source.is_tracked(path)]
 
 
 def read(tree: Tree) -> Iterator[Entry]:
-    by_folder: dict[str, list[str]] = {}
-    for path in files(tree):
-        by_folder.setdefault(folder_of(path), []).append(path)
-    notes: list[Note] = []
-    for paths in by_folder.values():
-        above = filter(None, folders_above(paths[0]))
-        owners = (tree.find(folder, *_OWNERS_FILES) for folder in above)
-        if not any(tree.withhold_with(owner, paths) for owner in owners):
-            notes += filter(None, map(tree.claim, paths))
-    yield from (_entry(tree, note) for note in notes if note.body.strip())
+    notes = list(filter(None, map(tree.claim, files(tree))))
+    yield from (_entry(tree, note) for note in notes if note.text.strip())
 
 
 @cached_reader
 def _entry(reporter: Reporter, note: Note) -> Entry:
-    entry = note_entry(reporter, note, NAME, "doc", without_extension(note.path))
+    fields = _OF_A_PACKAGES_TRACKER if "/.tickets/" in note.path else USUAL_FIELDS
+    entry = note_entry(reporter, note, NAME, "doc", without_extension(note.path), fields)
     return replace(entry, group=folder_of(note.path))

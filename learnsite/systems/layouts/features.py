@@ -84,25 +84,14 @@ class Features:
                 yield _document(tree, note, key, ticket)
 
     def _claim(self, tree: Tree, feature: Feature) -> tuple[Note | None, dict[str, Note]]:
-        """Return the main document and the others. An unpublished one takes those along."""
+        """Return the main document and the others, by their keys."""
         main_path = tree.find(feature.folder, *self.main)
         paths = available(tree, tree.markdown(feature.folder))
         others = [path for path in paths if path != main_path]
         main = tree.claim(main_path) if main_path in paths else None
-        if main is None and tree.withhold_with(_if_it_may_be_private(tree, main_path), others):
-            return None, {}
         notes = filter(None, map(tree.claim, others))
         documents = {key_below(feature.folder, note.path): note for note in notes}
         return main, {_key(key): documents[key] for key in sorted(documents, key=_document_order)}
-
-
-def _if_it_may_be_private(tree: Tree, path: str | None) -> str | None:
-    """One stray byte makes a file unreadable, but what else it says can still be made out."""
-    if path is None or path in tree.withheld:
-        return path
-    text = tree.peek(path)
-    is_plainly_public = text and not tree.policy.why_by_text(text) and tree.allows(path)
-    return None if is_plainly_public else path
 
 
 def _key(key: str) -> str:
@@ -185,7 +174,8 @@ def _status(stated: str | None, progress: Progress | None) -> str:
 
 @cached_reader
 def _document(reporter: Reporter, note: Note, key: str, ticket: Entry) -> Entry:
-    entry = note_entry(reporter, note, ticket.system, "ticket-doc", f"{ticket.shown_id}/{key}")
+    # It is read under its bare name, since a spec may well be called `archive`.
+    entry = note_entry(reporter, note, ticket.system, "ticket-doc", name_of(key))
     delta = _DELTA.fullmatch(key)
     name = f"spec: {delta[1]}" if delta else key
     title = parse(entry.body).title

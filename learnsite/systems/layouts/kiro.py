@@ -20,7 +20,7 @@ def _features(tree: Tree) -> Iterator[Feature]:
     for specs in tree.anywhere(_SPECS):
         package = package_of(specs, _SPECS)
         for folder in tree.folders(specs):
-            is_archive = name_of(folder).lower() in _ARCHIVES and not tree.find(folder, "design.md")
+            is_archive = name_of(folder).lower() in _ARCHIVES and not tree.files(folder)
             for path in tree.folders(folder) if is_archive else [folder]:
                 yield Feature(
                     path, join(package, name_of(path)), "archived" if is_archive else None

@@ -44,7 +44,6 @@ def _changes(tree: Tree) -> Iterator[Feature]:
 
 def _about(tree: Tree, change: Feature, documents: Mapping[str, Note]) -> About:
     settings = tree.text(tree.find(change.folder, ".openspec.yaml")) or ""
-    fields, _, _ = frontmatter.split(f"---\n{settings}\n---\n")
     above = folder_of(change.folder)
     root = folder_of(folder_of(above) if change.status == "archived" else above)
     # A delta names the spec that it changes only by lying at the same path.
@@ -53,7 +52,7 @@ def _about(tree: Tree, change: Feature, documents: Mapping[str, Note]) -> About:
         for key, note in documents.items()
         if _DELTA.fullmatch(key)
     )
-    created = fields.without(tree.hidden_keys).text("created")
+    created = frontmatter.of_settings(settings).without(tree.hidden_keys).text("created")
     return About(date=dates.leading_day(created), relations=relations)
 
 

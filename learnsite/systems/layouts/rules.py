@@ -41,7 +41,7 @@ def read(tree: Tree) -> Iterator[Entry]:
 
 @cached_reader
 def _entry(reporter: Reporter, note: Note, rule: Rule) -> Entry:
-    scope = rules.scope_of(rule, note.fields)
+    scope = rules.scope_of(rule, note)
     # Only Claude Code needs YAML there. For the others, `globs: *.rs` is the usual form.
     fields = Fields(
         shown_elsewhere=(rule.tool.globs_key,) if scope.globs else (),

@@ -87,7 +87,7 @@ def read(tree: Tree) -> Iterator[Entry]:
     claimed = []
     for owner in _owners(tree):
         note = tree.claim(owner.file) if available(tree, [owner.file]) else None
-        if tree.withhold_with(owner.file, owner.members):
+        if tree.withhold_with(owner.file, owner.members):  # a skill may be the whole repository
             continue
         if note or _is_a_skill_already(tree, owner):
             claimed.append((owner, note, list(filter(None, map(tree.claim, owner.members)))))

@@ -31,10 +31,7 @@ def _features(tree: Tree) -> Iterator[Feature]:
 
 
 def _is_filled_in(tree: Tree, folder: str) -> bool:
-    if _UNFILLED not in tree.peek(tree.find(folder, "constitution.md")):
-        return True
-    tree.reserved.add(folder)  # it is a template, and so no document either
-    return False
+    return _UNFILLED not in tree.peek(tree.find(folder, "constitution.md"))
 
 
 _FEATURES = Features(NAME, _features, main=(_MAIN,), task=_TASK)

@@ -7,6 +7,7 @@ from typing import Protocol
 
 from learnsite.model.entry import Entry
 from learnsite.source.tree import Tree
+from learnsite.systems import wikis
 from learnsite.systems.layouts import (
     adr,
     backlog,
@@ -60,6 +61,7 @@ def read(tree: Tree, unread: list[str]) -> Iterator[Entry]:
     Those keep their files, so that `docs` does not publish what was left out on purpose.
     """
     scout = tree.scout()
+    tree.reserved.update(folder for found in wikis.find(scout) for folder in found.raw_folders)
     for name, reader in READERS.items():
         tree.reserved.update(tree.withheld, tree.indexes)
         if name in tree.options.layouts:

@@ -14,8 +14,6 @@ from learnsite.systems.wikis import Wiki
 
 NAME = "wiki"
 
-_RAW = "raw"  # the material that a wiki was made from, which is other people's
-
 
 def _prefix(wiki: Wiki) -> str:
     folder = folder_of(wiki.folder) if wiki.is_atls else wiki.folder
@@ -24,7 +22,6 @@ def _prefix(wiki: Wiki) -> str:
 
 def _places(tree: Tree) -> Iterator[Place]:
     for wiki in wikis.find(tree):
-        tree.reserved.update((join(wiki.folder, _RAW), join(folder_of(wiki.folder), _RAW)))
         yield Place(wiki.folder, "wiki", _prefix(wiki))
     for journal in tree.anywhere(".atl/journal"):
         yield Place(journal, "journal", package_of(journal, ".atl/journal"))

@@ -74,6 +74,8 @@ def test_docs_leaves_what_is_no_knowledge(repo):
         ".claude/commands/speckit.plan.md",
         "openspec/AGENTS.md",
         "venv/lib/README.md",
+        ".specstory/history/chat.md",
+        ".aider.chat.history.md",
     ]
     kept = ["guide/agents.md", "tests/README.md"]
     repo.write(dict.fromkeys(skipped + kept, "Text.") | {"venv/pyvenv.cfg": "", "empty.md": ""})
@@ -132,3 +134,25 @@ def test_a_layout_never_takes_a_systems_address_or_its_wikilinks(repo):
 )
 def test_a_package_has_layouts_too(repo, path, expected):
     assert list(repo.write({path: "Text."}).entries()) == [expected]
+
+
+def test_beside_another_sites_configuration_a_build_publishes_no_layout(repo, tmp_path):
+    repo.write(FILES | {"mkdocs.yml": "site_name: Other"}).run("build", "-d", tmp_path / "site")
+    assert Site(tmp_path / "site").holding("quince") == []
+    assert sources(repo) == sorted(FILES)
+
+
+def test_a_note_about_a_template_is_kept(repo):
+    paths = ["adr/0002-use-a-template.md", "guides/ab-test/email-template.md"]
+    assert sources(repo.write(dict.fromkeys(paths, "Text."))) == paths
+
+
+def test_no_layout_takes_what_lies_below_a_private_owner(repo):
+    private = "---\nprivate: true\n---\n"
+    owners = [".agents/skills/a/SKILL.md", ".claude/agents/b/agent.md", "specs/001-c/spec.md"]
+    repo.write(dict.fromkeys(owners, private))
+    for owner in owners:
+        folder = owner.rpartition("/")[0]
+        repo.write({f"{folder}/AGENTS.md": "canary", f"{folder}/adr/1-a.md": "canary"})
+    repo.write({"wiki/index.md": "- [[a]]", "wiki/a.md": "", "raw/b/CLAUDE.md": "canary"})
+    assert repo.configure(layouts=["instructions", "adr", "docs"]).build().holding("canary") == []

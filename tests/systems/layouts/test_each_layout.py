@@ -100,7 +100,7 @@ def test_backlog(repo):
 
     repo.write(
         {
-            "backlog/config.yml": 'project_name: "Farm"\ntask_prefix: "farm"',
+            "backlog/config.yml": '---\nproject_name: "Farm"\ntask_prefix: "farm"',
             "backlog/tasks/farm-4 - Pick.md": task("FARM-4", "assignee: @ada"),
             "backlog/tasks/farm-4.1 - Row.md": task("FARM-4.1", "parent_task_id: task-4"),
             "backlog/completed/farm-5 - Sell.md": task("FARM-5", "dependencies:\n  - task-04"),
@@ -209,3 +209,30 @@ def test_a_wiki_and_skills_keep_private_things_to_themselves(repo):
     assert "reference:prune/references/deep/tools" in site.catalog
     assert site.content("skills/graft/").select_one("a[href$='references/tape/']")
     assert site.dead_links() == []
+
+
+def test_a_decisions_number_means_the_nearest_however_it_is_padded(repo):
+    repo.write(
+        {
+            "docs/adr/0001-a.md": "",
+            "docs/adr/0002-b.md": "Status: Accepted (supersedes ADR-001)",
+            "packages/archive/docs/adr/001-x.md": "---\nsuperseded_by: N/A\n---\n",
+        }
+    )
+    assert [entry.layer for entry in repo.entries().values()] == ["history", "current", "current"]
+
+
+def test_nothing_that_learnsite_words_names_an_unpublished_note(repo):
+    repo.write(
+        {
+            "adr/1-a.md": "---\nsuperseded_by: adr/3-canary.md\nsee: adr/3-canary.md, adr/2-b.md\n---\n",
+            "adr/2-b.md": "---\nstatus: superseded by [canary](3-canary.md)\n---\n",
+            "adr/3-canary.md": "---\nprivate: true\n---\n",
+            "adr/Re: canary.md": "---\nprivate: true\n---\n",
+            "adr/README.md": "- [canary](3-canary.md) — canary",
+            "CLAUDE.md": "<!-- learnsite:index:start adr -->\n- [canary](adr/Re%3A%20canary.md)",
+        }
+    )
+    site = repo.configure(layouts="auto", sync="never").build()
+    assert site.holding("canary") == []
+    assert site.catalog["decision:1-a"]["status"] == "superseded"

@@ -2,31 +2,24 @@
 
 from __future__ import annotations
 
-import posixpath
-import re
 from collections.abc import Callable, Iterator, Sequence
 from math import ceil
 from typing import NamedTuple
 
 from learnsite.cache import cached
-from learnsite.model.catalog import AGENTS, Load
+from learnsite.model.catalog import Load
 from learnsite.model.entry import Entry
-from learnsite.model.problem import Problem, Severity
-from learnsite.source.paths import folder_of, is_markdown, name_of
+from learnsite.source.paths import is_markdown, name_of
 from learnsite.source.publishing import View
 from learnsite.source.tree import Tree
 from learnsite.systems import instructions, rules
 from learnsite.systems.rules import Scope
-from learnsite.text import blocks
-from learnsite.text.outline import Outline
-from learnsite.text.words import CODE_SPAN
+from learnsite.text.imports import imports_in
 
 CLAUDE = "claude"
 
 _BYTES_PER_TOKEN = 4
 _MAX_HOPS = 4  # of Claude Code's imports
-_IMPORT = re.compile(r"(?<!\S)@((?:\.{0,2}/)?[\w.-][\w./-]*\w)")
-_MANAGED = re.compile(r"wiki:index|learnsite:index|(rota|hv)[-:](knowledge|decisions)")
 _CLAUDE_FILES = (instructions.CLAUDE, f".claude/{instructions.CLAUDE}", instructions.LOCAL)
 _AGENTS_FILES = (instructions.AGENTS, f".claude/{instructions.AGENTS}")
 
@@ -42,7 +35,8 @@ def _for_claude(tree: Tree) -> list[str]:
 
 
 def _for_codex(tree: Tree) -> list[str]:
-    return _present(tree, instructions.OVERRIDE, instructions.AGENTS)[:1]
+    paths = _present(tree, instructions.OVERRIDE, instructions.AGENTS)
+    return [path for path in paths if tree.peek(path).strip()][:1]
 
 
 def _for_cursor(tree: Tree) -> list[str]:
@@ -61,7 +55,7 @@ class Agent(NamedTuple):
     skills: tuple[str, ...]  # the folders that hold a `skills/` for it
 
 
-_AGENTS = (
+KNOWN = (
     Agent(CLAUDE, (instructions.CLAUDE, ".claude"), _for_claude, _CLAUDE_FILES, (".claude",)),
     Agent("codex", (".codex", instructions.OVERRIDE), _for_codex, (), (".agents", ".codex")),
     Agent(
@@ -87,7 +81,7 @@ def find(tree: Tree, entries: Sequence[Entry]) -> list[Load]:
     nested = [entry for entry in entries if entry.system == "instructions" and entry.paths]
     found_rules = list(rules.find(tree, in_packages="rules" in tree.options.layouts))
     loads: dict[tuple[str, str], Load] = {}
-    for agent in _AGENTS:
+    for agent in KNOWN:
         for first, scope in _files(tree, agent, nested, found_rules):
             follows_imports = agent.name == CLAUDE and scope.when != "on-demand"
             for path in _with_imports(tree, first) if follows_imports else [first]:
@@ -105,7 +99,7 @@ def _files(
     yield from ((path, Scope("always")) for path in agent.at_start(tree))
     for rule in found_rules:
         if rule.tool.name == agent.name and (note := tree.note(rule.path)):
-            yield rule.path, rules.scope_of(rule, note.fields)
+            yield rule.path, rules.scope_of(rule, note)
     names = agent.nested
     if agent.name == CLAUDE and not _present(tree, *_CLAUDE_FILES):
         names += (instructions.AGENTS,)
@@ -130,63 +124,9 @@ def _with_imports(tree: Tree, first: str) -> list[str]:
     for path in pending:  # imports join the list as they are met
         is_prose = is_markdown(path) or "." not in name_of(path)
         note = tree.note(path) if is_prose and hops[path] < _MAX_HOPS else None
-        for imported in imports(path, note.text) if note else ():
+        for imported in imports_in(path, note.text) if note else ():
             item = tree.source.item(imported.path)
             if item and not item.is_folder and imported.path not in hops:
                 hops[imported.path] = hops[path] + 1
                 pending.append(imported.path)
     return pending
-
-
-class Import(NamedTuple):
-    typed: str
-    path: str
-    line: int  # from 0
-
-
-@cached
-def imports(path: str, text: str) -> list[Import]:
-    """Return each `@path` outside code that stays in the repository. It may be someone's handle."""
-    found = []
-    for number, line in Outline(text).prose() if "@" in text else ():
-        for match in _IMPORT.finditer(CODE_SPAN.sub("", line)) if "@" in line else ():
-            target = posixpath.normpath(posixpath.join(folder_of(path), match[1]))
-            if not target.startswith(("..", "/")):
-                found.append(Import(match[0], target, number))
-    return found
-
-
-def unloaded_blocks(tree: Tree, loads: Sequence[Load]) -> Iterator[Problem]:
-    """Warn of each managed block of which an agent that is used here loads no copy."""
-    paths = _present(tree, instructions.CLAUDE, *_AGENTS_FILES, f".claude/{instructions.CLAUDE}")
-    homes = {
-        real: _managed_blocks(tree.peek(real)) for real in map(tree.source.real, paths) if real
-    }
-    # An upgrade alone must not fail the checks of a configured site.
-    severity: Severity = "warning" if tree.options.layouts else "info"
-    for agent in _AGENTS:
-        if not tree.find("", *agent.signs):
-            continue
-        loaded = {load.path for load in loads if load.agent == agent.name}
-        seen = {name for path in loaded & homes.keys() for name in homes[path]}
-        for path, managed in homes.items():
-            unseen = [line for name, line in managed.items() if name not in seen]
-            if unseen:
-                message = f"{AGENTS[agent.name]} does not load this file, and misses its blocks."
-                remedy = _remedy(agent, path)
-                yield Problem(severity, "unloaded-block", path, unseen[0], message, remedy)
-
-
-def _remedy(agent: Agent, path: str) -> str:
-    if agent.name == CLAUDE:
-        return f"Add the line `@{path}` to {instructions.CLAUDE}."
-    return f"Move them to {instructions.AGENTS}, and import that in {instructions.CLAUDE}."
-
-
-@cached
-def _managed_blocks(text: str) -> dict[str, int]:
-    """Return the line, from 1, of each block that sync keeps, by its begin marker."""
-    outline = Outline(text)
-    found = blocks.all_blocks(outline) if "<!--" in text else []
-    begins = (begin for name, begin, _ in found if _MANAGED.fullmatch(name))
-    return {outline.lines[begin].strip(): begin + 1 for begin in begins}
