@@ -211,7 +211,7 @@ def test_the_wikilinks_of_21ideas_resolve_with_their_fragments(corpus):
     wikilinks = [
         (entry, link)
         for entry in catalog.entries
-        for link, _, _ in references(entry)
+        for link, *_ in references(entry)
         if link.form == "wikilink"
     ]
     resolved = []
