@@ -37,4 +37,4 @@ plugins:
   - learnsite:
       root: example
       sync: check
-      layouts: [instructions, rules, adr, openspec, solutions]
+      layouts: [instructions, rules, adr, openspec, solutions, docs]

@@ -12,7 +12,7 @@ from tests.harness import Repo, example_copy, serving
 
 # Describing each element that passes would take most of axe's time.
 AXE_RUN = """
-axe.run({include: ['.ls-page, .ls-search']}, {resultTypes: ['violations']})
+axe.run({include: ['.ls-page, .ls-search, .ls-tree']}, {resultTypes: ['violations']})
    .then(results => results.violations)
 """
 
@@ -166,7 +166,7 @@ def browse(chromium, request):
         """Open a page. `before` gets the server's address, for a site that is built with it."""
         cleanup = ExitStack()
         request.addfinalizer(cleanup.close)
-        base = cleanup.enter_context(serving(site.folder))
+        base = site.url or cleanup.enter_context(serving(site.folder))
         if before:
             before(base)
         context = chromium.new_context(base_url=base, **options)

@@ -228,7 +228,8 @@ class Live:
 class Site:
     """A built site and the console output of its build."""
 
-    def __init__(self, folder, log=""):
+    def __init__(self, folder, log="", url=None):
+        self.url = url  # where it is being served, if it is
         self.folder = Path(folder)
         self.log = log
 

@@ -217,6 +217,8 @@ def _report(failures: list[_Failure], resolver: Resolver, links: Links) -> None:
         is_unpublished = is_ignored or fault == "unpublished"
         problem = _problem(failure, is_unpublished)
         links.problems.append(problem)
+        if is_ignored:  # so that no page shows its path
+            resolver.targets[failure.located.key] = Target(fault="unpublished")
         if is_unpublished or any(path in resolver.tree.withheld for path in tried_paths):
             links.indiscreet.add(problem)
 

@@ -22,7 +22,6 @@ from learnsite.catalog.addresses import Address
 from learnsite.catalog.resolver import Resolver
 from learnsite.model.catalog import Catalog
 from learnsite.model.entry import Entry
-from learnsite.model.history import History
 from learnsite.model.problem import Problem
 from learnsite.source.options import Options
 from learnsite.source.protocol import Source
@@ -55,33 +54,37 @@ def load(
     placed = addresses.assign(entries, addresses.folders_of(own_pages))
     published = {entry: placed[entry] for entry in publish.in_sections(entries, tree)}
 
-    finished = succession.applied(_finished(published, source.log.history), tree)
+    finished = succession.applied(_finished(published, source), tree)
     if view is not View.ALL:
         finished = blocks_shown.with_published_lines(finished)
     return _link(finished, tree, claimed, own_pages, advice, read.unread_layouts)
 
 
-def _finished(placed: Mapping[Entry, Address], history: History) -> list[Entry]:
+def _finished(placed: Mapping[Entry, Address], source: Source) -> list[Entry]:
     """Return the entries with their addresses, dates and parents. A parent stands first."""
     finished: dict[Entry | None, Entry] = {}
     for entry, address in placed.items():
-        date = entry.date or _date_from_git(entry, history)
-        finished[entry] = _with(entry, address, date, finished.get(entry.parent))
+        finished[entry] = _with(entry, address, *_dates(entry, source), finished.get(entry.parent))
     return list(finished.values())
 
 
 @cached
-def _with(entry: Entry, address: Address, date: str | None, parent: Entry | None) -> Entry:
+def _with(
+    entry: Entry, address: Address, date: str | None, created: str | None, parent: Entry | None
+) -> Entry:
     """An entry that has not changed stays one object, and so a key of whatever follows from it."""
-    return replace(entry, **address._asdict(), date=date, parent=parent)
+    return replace(entry, **address._asdict(), date=date, created=created, parent=parent)
 
 
-def _date_from_git(entry: Entry, history: History) -> str | None:
-    """History takes the day of its file's first commit, and current truth that of its last."""
-    commits = history.changes.get(entry.source) if entry.whole_file else None
+def _dates(entry: Entry, source: Source) -> tuple[str | None, str | None]:
+    """Return an entry's date and the day on which it was made, from git if it has none.
+
+    History takes the day of its file's first commit, and current truth that of its last.
+    """
+    commits = source.commits_of(entry.source) if entry.whole_file and not entry.date else ()
     if not commits:
-        return None
-    return commits[-1 if entry.layer == "history" else 0].day
+        return entry.date, entry.created
+    return commits[-1 if entry.layer == "history" else 0].day, commits[-1].day
 
 
 def _link(

@@ -10,6 +10,7 @@ from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS
 from learnsite.source.paths import is_markdown, without_extension
 from learnsite.source.tree import Tree
+from learnsite.text.words import folded
 
 
 class Names:
@@ -53,7 +54,7 @@ class Names:
         if KINDS[entry.kind].is_secondary:
             self._secondary.add(entry.source)
         for name in {*entry.names, entry.title, "" if entry.anchor else entry.key}:
-            self.entries.setdefault(name.casefold(), []).append(entry)
+            self.entries.setdefault(folded(name), []).append(entry)
 
     def _add_note(self, source: str, key: str) -> None:
         for last_segment, pair in _full_names(source, key):
@@ -69,5 +70,5 @@ class Names:
 
 @cached
 def _full_names(source: str, key: str) -> list[tuple[str, tuple[str, str]]]:
-    names = {without_extension(source).casefold(), key.casefold()} - {""}
+    names = {folded(without_extension(source)), folded(key)} - {""}
     return [(name.rpartition("/")[2], (name, source)) for name in names]

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from urllib.parse import unquote
 
 from learnsite.cache import cached
+from learnsite.catalog.anchors import anchor_in
 from learnsite.catalog.ids import Ids
 from learnsite.catalog.names import Names
 from learnsite.model.catalog import NOWHERE, Target, TargetKey, target_key
@@ -17,9 +18,9 @@ from learnsite.source.paths import is_markdown, without_extension
 from learnsite.source.publishing import View
 from learnsite.source.tree import Tree
 from learnsite.text import mentions
-from learnsite.text.document import Reference, parse
-from learnsite.text.obsidian import block_anchor
-from learnsite.text.words import short_slug, slug
+from learnsite.text.document import Reference
+from learnsite.text.vault_dialect import VaultText
+from learnsite.text.words import folded, short_slug
 
 _WEB = re.compile(r"(https?|ftp)://|//|(mailto|tel):|data:image/(png|gif|jpeg|webp);", re.I)
 _OTHER_SCHEME = re.compile(r"[a-z][a-z0-9+-]*:(?!\d+(-\d+)?$)", re.IGNORECASE)
@@ -85,6 +86,10 @@ class Resolver:
         from_root = self._path(posixpath.normpath(address.lstrip("/")), fragment)
         if from_root.fault not in _NOT_THERE:
             return from_root
+        if isinstance(origin.body, VaultText):  # Obsidian writes only as much as tells it apart
+            by_name = self._wikilink(origin, f"{address}#{fragment}")
+            if by_name.fault not in _NOT_THERE:
+                return by_name
         return target._replace(tried=target.tried + from_root.tried)
 
     def _mention(self, origin: Entry, name: str) -> Target:
@@ -136,7 +141,7 @@ class Resolver:
             return self._within(origin, fragment)
         if name.startswith("."):
             return self._path(_beside(origin.source, name), fragment)
-        wanted = without_extension(name).strip("/").casefold()
+        wanted = folded(without_extension(name).strip("/"))
         if sources := self._names.notes(wanted, origin).nearest(origin.source):
             return self._one_of(sources, fragment)
         if wanted in self._names.entries:
@@ -152,7 +157,7 @@ class Resolver:
             if target.fault not in _NOT_THERE:
                 return target
         if re.search(r"\.\w+$", name):
-            files = self._names.files(name.rpartition("/")[2].lower()).nearest(origin.source)
+            files = self._names.files(folded(name.rpartition("/")[2])).nearest(origin.source)
             if files:
                 return self._one_of(files, fragment)
         return Target(fault="missing")
@@ -207,7 +212,7 @@ class Resolver:
             return self._path(front)
         if path and self.tree.view is not View.ALL:
             name = f"{path}/" if is_folder else path
-            if path in self.tree.withheld or self.tree.policy.why_by_name(name):
+            if path in self.tree.withheld or self.tree.policy.why_withheld(name):
                 return Target(fault="unpublished")
         return Target(file=real, fragment=fragment)
 
@@ -232,7 +237,7 @@ class Resolver:
     def _within(self, entry: Entry, fragment: str) -> Target:
         if not fragment or fragment == "top" or _FORGE_LINES.fullmatch(fragment):
             return Target(entry)
-        anchor = _anchor(entry.body, fragment)
+        anchor = anchor_in(entry.body, fragment)
         if anchor is not None:
             return Target(entry, fragment=anchor)
         if not entry.whole_file and entry.source in self.tree.indexes:
@@ -270,25 +275,3 @@ def _beside(source: str, address: str) -> str:
 @cached
 def _joined(folder: str, address: str) -> str:
     return posixpath.normpath(posixpath.join(folder, address).lstrip("/") or ".")
-
-
-@cached
-def _anchor(text: str, fragment: str) -> str | None:
-    """Return the anchor in a note's text that a fragment means."""
-    last = fragment.rpartition("#")[2].removeprefix("user-content-")
-    if last.startswith("^"):
-        wanted = [block_anchor(last[1:])]
-    else:
-        wanted = [fragment, slug(fragment.strip()), slug(last.strip())]
-    anchors = parse(text).anchors
-    exact = next((name for name in wanted if name in anchors), None)
-    return _anchors_by_letters(text).get(_letters(last)) if exact is None else exact
-
-
-@cached
-def _anchors_by_letters(text: str) -> dict[str, str]:
-    return {_letters(name): name for name in reversed(parse(text).anchors)}
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"[\W_]", "", text.casefold())

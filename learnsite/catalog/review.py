@@ -8,6 +8,7 @@ from learnsite.model.catalog import Catalog
 from learnsite.model.entry import (
     Entry,
     PendingContradiction,
+    PendingItem,
     PendingLearning,
     PendingProposal,
     Waiting,
@@ -33,6 +34,8 @@ def commands(item: Waiting) -> list[str]:
         case PendingContradiction(topic, title, scope):
             bullet = ["--topic", topic, "--title", title, *(["--repo", scope] if scope else [])]
             choices = [["knowledge", "resolve", verdict, *bullet] for verdict in ("demote", "keep")]
+        case PendingItem(item_id):
+            choices = [["review", "settle", item_id]]
         case _:
             choices = []
     return [shlex.join(["learnsite", *arguments]) for arguments in choices]

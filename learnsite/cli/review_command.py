@@ -1,4 +1,4 @@
-"""`learnsite review`, with `promote` and `dismiss`."""
+"""`learnsite review`, with `promote`, `dismiss` and `settle`."""
 
 from __future__ import annotations
 
@@ -99,8 +99,7 @@ def _list(as_json: bool) -> None:
     for item in items:
         date = item["date"] or "undated"
         say(f"{date:{_DATE_WIDTH}}  {item['reason']}: {item['text']}")
-        remedies = item["commands"] or [f"{item['path']}:{item['line']}"]
-        for remedy in remedies:
+        for remedy in (f"{item['path']}:{item['line']}", *item["commands"]):
             say(f"{'':{_DATE_WIDTH}}  {remedy}")
     if not items:
         say("Nothing is waiting.")
@@ -130,6 +129,18 @@ def promote(ticket: str, targets: tuple[str, ...], dry_run: bool, as_json: bool)
 def dismiss(ticket: str, dry_run: bool, as_json: bool) -> None:
     """Mark a learning as not worth keeping."""
     _settle_learning(ticket, (), dry_run=dry_run, as_json=as_json)
+
+
+@command.command()
+@click.argument("item", metavar="ID")
+@dry_run_option
+@json_option
+def settle(item: str, dry_run: bool, as_json: bool) -> None:
+    """Mark a failed audit or an open gap as seen to."""
+    from learnsite.catalog import settling
+
+    plan = settling.settle(project().options, item, write=not dry_run)
+    finish(plan, written=not dry_run, as_json=as_json)
 
 
 def _settle_learning(

@@ -22,6 +22,7 @@ _MAX_TITLE = 120  # characters
 _MAX_TOC_TITLE = 80  # characters
 _MAX_TOC_ENTRIES = 300
 _MAX_TOC_LEVEL = 3
+_TABS_OF_ONE_PAGE = ("overview", "tags")  # beside which the sidebar would hold nothing
 _ID_ATTRIBUTE = re.compile(r' id="([^"]*)"')
 
 
@@ -52,7 +53,7 @@ class RenderedPage(Page):
         if len(self.rendered.headings) <= 1:
             hidden.append("toc")
         features = config.theme.get("features") or ()
-        if self.rendered.section == "overview" and "navigation.tabs" in features:
+        if self.rendered.section in _TABS_OF_ONE_PAGE and "navigation.tabs" in features:
             hidden.append("navigation")
         self.markdown = ""
         self.meta = {

@@ -21,6 +21,7 @@ class Ticket:
     priority: str | None = None
     closed: str | None = None  # the day
     progress: Progress | None = None
+    changed: str | None = None  # the day of its last change, if it records that
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +67,7 @@ class LedgerPeriod:
     outcomes: Mapping[str, int]
     events: Sequence[Event]
     loss: str = ""  # what the source says it dropped
+    has_sampled_outcomes: bool = False  # they are counted only among the events that were kept
     counted: bool = True  # False for an aggregate whose days are counted elsewhere
 
 

@@ -59,6 +59,15 @@ class PendingProposal(NamedTuple):
     id: str
 
 
+class PendingItem(NamedTuple):
+    """A failed audit or an open gap, of which there is only to say that it has been seen to."""
+
+    id: str
+
+
+Pending = PendingLearning | PendingContradiction | PendingProposal | PendingItem
+
+
 @dataclass(frozen=True, slots=True)
 class Waiting:
     """Something about an entry that only a person can settle."""
@@ -69,7 +78,7 @@ class Waiting:
     date: str | None = None  # by default, the entry's
     source: str | None = None  # likewise
     # What a command can settle. Without it, the person edits the file.
-    subject: PendingLearning | PendingContradiction | PendingProposal | None = None
+    subject: Pending | None = None
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -87,6 +96,8 @@ class Entry:
     summary: str = ""  # inline Markdown
     status: str | None = None
     date: str | None = None
+    time: str = ""  # of that date, as a text that sorts; only to order the entries of one day
+    created: str | None = None  # the day, if it is known apart from later changes
     tags: tuple[str, ...] = ()
     historic: bool = False  # it is history, whatever its kind and status
     body: str = ""  # Markdown

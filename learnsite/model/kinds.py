@@ -27,7 +27,6 @@ class Kind(NamedTuple):
     is_alphabetical: bool = False  # those that share a page stand in the order of their titles
     is_diary: bool = False  # those that share a page stand newest first, and a title may be a date
     has_owner: bool = False  # its key starts with that of its agent, skill or ticket
-    is_listed_by_owner: bool = False  # on whose page we list it, since the owner's text does not
     is_topic: bool = True  # history that uses its title is about it
     is_secondary: bool = False  # no agent keeps it up: it ranks last, and its faults are minor
 
@@ -88,7 +87,6 @@ _KINDS = (
         "Skill reference",
         ("reference", "references"),
         has_owner=True,
-        is_listed_by_owner=True,
         is_topic=False,
     ),
     Kind("knowledge", "knowledge", "Knowledge", ("lesson", "lessons")),

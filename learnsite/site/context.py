@@ -16,10 +16,11 @@ from learnsite.model.catalog import Catalog
 from learnsite.model.entry import Entry, Waiting
 from learnsite.model.kinds import SECTIONS
 from learnsite.model.problem import Problem
-from learnsite.site import properties, templating
+from learnsite.site import properties, templating, tickets
 from learnsite.site.images import Images
 from learnsite.site.markup import Renderer
 from learnsite.site.page import Settings
+from learnsite.site.section_tree import SectionTree
 from learnsite.site.urls import Here
 from learnsite.source.options import Options
 from learnsite.text.words import short_slug
@@ -46,10 +47,11 @@ class Context:
         self.settings = settings
         self.images = images
         self.trails = Trails(catalog)
+        self._trees: dict[str, SectionTree] = {}
         self.taken = frozenset(folders_of(catalog.own_pages))  # by the user's own pages
         # The folder of each section.
         self.pages = {name: self.free_folder(name) for name in ("overview", *SECTIONS)}
-        self.renderer = Renderer(catalog, self.pages, images, settings.forge)
+        self.renderer = Renderer(catalog, self.pages, images, settings.forge, self.tag_page)
 
     @cached_property
     def by_section(self) -> dict[str, list[Entry]]:
@@ -92,6 +94,16 @@ class Context:
         return tags
 
     @cached_property
+    def standings(self) -> tickets.Standings:
+        """How each ticket stands to the others."""
+        return tickets.Standings(self.catalog)
+
+    def tree(self, section: str) -> SectionTree:
+        if section not in self._trees:
+            self._trees[section] = SectionTree(section, self.by_section[section])
+        return self._trees[section]
+
+    @cached_property
     def findings(self) -> list[Problem]:
         """The health findings that say nothing of an unpublished source, not even its name."""
         return health.published(self.catalog, self.options)
@@ -105,9 +117,21 @@ class Context:
     def templates(self) -> Environment:
         return templating.environment(self.settings.overrides, date.today())
 
+    def tag_page(self, name: str) -> str | None:
+        """Return the folder of a tag's page, if any entry has the tag."""
+        tag = self.tags.get(name.casefold())
+        return tag.page if tag else None
+
     def properties_of(self, entry: Entry) -> properties.Laid:
         """Return the properties that an entry's page shows."""
-        return properties.laid_out(self.catalog, entry)
+        return properties.laid_out(self.catalog, entry, self._above_properties(entry))
+
+    def _above_properties(self, entry: Entry) -> list[Entry]:
+        """Return the tickets that a page shows with their statuses, and so need not name again."""
+        if entry.kind != "ticket":
+            return []
+        standing = self.standings.of(entry)
+        return standing.waits_for + standing.parents
 
     def commands(self, item: Waiting) -> list[str]:
         """Return the command lines of which any one settles the item."""

@@ -8,8 +8,11 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from learnsite.cache import cached
+from learnsite.site.mathml import formula_html
+from learnsite.text.document import Formula
+from learnsite.text.emojis import with_emoji
 from learnsite.text.parser import inline_tokens
-from learnsite.text.words import CODE_SPAN
+from learnsite.text.words import CODE_SPAN, outside_code
 
 _TEXT_TOKENS = ("text", "literal_tag", "wikilink")
 _EMPHASIS_TAGS = ("em", "strong", "s")
@@ -18,12 +21,15 @@ _EMPHASIS_TAGS = ("em", "strong", "s")
 @cached
 def title_html(title: str) -> Markup:
     """Return a title as HTML. It is text, whatever it holds; only its code spans are styled."""
-    return Markup(CODE_SPAN.sub(r"<code>\2</code>", escape(title, quote=False)))
+    text = outside_code(escape(title, quote=False), with_emoji)
+    return Markup(CODE_SPAN.sub(r"<code>\2</code>", text))
 
 
 def title_text(title: str) -> str:
     """Return a title without the backticks of its code spans."""
-    return CODE_SPAN.sub(r"\2", title) if "`" in title else title
+    if "`" not in title:
+        return with_emoji(title)
+    return CODE_SPAN.sub(r"\2", outside_code(title, with_emoji))
 
 
 @cached
@@ -36,7 +42,9 @@ def _token_html(token: Token) -> str:
     if token.type == "code_inline":
         return f"<code>{escape(token.content)}</code>"
     if token.type in _TEXT_TOKENS:
-        return escape(token.content, quote=False)
+        return escape(with_emoji(token.content), quote=False)
+    if token.type == "formula":
+        return formula_html(Formula(token.meta["latex"], is_display=False))
     if token.type.endswith("break"):
         return " "
     if token.type != "tag" and token.tag in _EMPHASIS_TAGS:

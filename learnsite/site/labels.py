@@ -47,6 +47,7 @@ _FINDINGS = {
     "unloaded-block": "Blocks that an agent does not load",
     "no-history": "No git history",
 }
+_SORTS = {"concepts": "concept", "entities": "entity", "sources": "source"}
 _PROPERTIES = {
     "deps": "Depends on",
     "dependencies": "Depends on",
@@ -59,10 +60,10 @@ WHEN = {"always": "always", "by-path": "by path", "on-demand": "on demand"}
 _TONES = {
     "good": (
         "confirmed promoted active closed done accepted evergreen verified approved "
-        "complete completed implemented implementation-completed"
+        "ready complete completed implemented implementation-completed"
     ),
-    "open": "open in_progress todo to_do growing proposed needs_testing blocked",
-    "wait": "unpromoted provisional stale draft seed reworked warning",
+    "open": "open in_progress implementation-in-progress todo to_do growing proposed needs_testing",
+    "wait": "unpromoted provisional stale draft seed reworked warning blocked",
     "bad": "error reverted fail rejected",
 }
 _TONE_OF = {status: tone for tone, statuses in _TONES.items() for status in statuses.split()}
@@ -87,6 +88,30 @@ def free_title(title: str, taken: Iterable[str]) -> str:
 def shared_title(entry: Entry) -> str:
     """Return the title of the page that an entry shares with others."""
     return entry.group or SECTIONS[entry.section].title
+
+
+def what(entry: Entry) -> str:
+    """Return what an entry is. A wiki's concepts, entities and sources are each called so."""
+    return sort(entry).capitalize() or KINDS[entry.kind]
+
+
+def sort(entry: Entry) -> str:
+    """Return a wiki page's or a note's type, which its folder may tell; or nothing."""
+    if entry.kind not in ("wiki", "note"):
+        return ""
+    by_folder = (_SORTS.get(folder.lower()) for folder in entry.group.split("/"))
+    return words(entry.type or next(filter(None, by_folder), ""))
+
+
+def tab(member: Entry) -> str:
+    """Return what a ticket calls one of its documents."""
+    return title_from_name(member.type or member.kind)
+
+
+def folders(entry: Entry) -> list[str]:
+    """Return each folder that an entry is listed under, by its path, the outermost first."""
+    names = [] if entry.anchor else list(filter(None, entry.group.split("/")))
+    return ["/".join(names[: depth + 1]) for depth in range(len(names))]
 
 
 def finding(code: str) -> str:

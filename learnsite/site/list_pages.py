@@ -86,7 +86,7 @@ class _Pager:
         return self._rendered[number]
 
     def _row_html(self, row: Row) -> Markup:
-        facets = escape(_as_json(row.facets))
+        facets = escape(_as_json({name: values for name, values in row.facets.items() if values}))
         data = Markup(f' data-row="{facets}" data-group="{escape(row.group)}"')
         template = f"rows/{self._listing.layout}"
         html = self._site.render(template, self.here, entry=row.entry, item=row.item, data=data)

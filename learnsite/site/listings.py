@@ -36,6 +36,7 @@ class Listing:
     titled: labels.Label | None = None  # likewise
     header: str = ""  # the template for above the rows
     footer: str = ""  # the template for below them
+    tools: str = ""  # the template for further controls beside the filters
     make_extras: Callable[[], Mapping[str, object]] = dict  # what those two show
 
     @property
@@ -66,7 +67,7 @@ class Listing:
         return {
             name: sorted(choices.most_common(_MAX_CHOICES))
             for name, choices in sorted(counts.items())
-            if min(choices.values()) < len(self.rows)
+            if choices and min(choices.values()) < len(self.rows)
         }
 
 
@@ -77,7 +78,8 @@ def facets(entry: Entry, *names: str) -> Facets:
         "system": [entry.system],
         "kind": [entry.kind],
         "status": [entry.status],
-        "type": [entry.type],
+        "type": [entry.type or labels.sort(entry)],
+        "folder": labels.folders(entry),
         "agent": [entry.agent],
     }
     return {name: kept for name in names if (kept := list(filter(None, values[name])))}
@@ -85,9 +87,9 @@ def facets(entry: Entry, *names: str) -> Facets:
 
 def section_row(entry: Entry, group: str = "") -> Row:
     """Return an entry's row in the list of its own section."""
-    return Row(entry, group, facets(entry, "status", "type", "agent", "tag"))
+    return Row(entry, group, facets(entry, "folder", "status", "type", "agent", "tag"))
 
 
 def newest_first(entries: Iterable[Entry]) -> list[Entry]:
-    """Return the entries by date, with the undated last."""
-    return sorted(entries, key=lambda entry: entry.date or "", reverse=True)
+    """Return the entries by date and time, with the undated last."""
+    return sorted(entries, key=lambda entry: (entry.date or "", entry.time), reverse=True)

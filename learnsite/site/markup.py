@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from html import escape
 
 import nh3
@@ -13,14 +13,25 @@ from learnsite.cache import cached
 from learnsite.catalog.properties import form_of
 from learnsite.model.catalog import NOWHERE, Catalog, Target
 from learnsite.model.entry import Entry
+from learnsite.site import mathml
 from learnsite.site.highlight import code_html
 from learnsite.site.images import Images
 from learnsite.site.inline import title_html, title_text
 from learnsite.site.urls import Here
 from learnsite.source.forge import Forge
 from learnsite.text import mentions, rawhtml
-from learnsite.text.document import SLOT, Code, Reference, attribute_text, parse
+from learnsite.text.document import (
+    SLOT,
+    Candidate,
+    Code,
+    Formula,
+    Hashtag,
+    Reference,
+    attribute_text,
+    parse,
+)
 from learnsite.text.values import pieces
+from learnsite.text.vault_dialect import in_dialect_of
 from learnsite.text.words import shorten
 
 _MAX_EMBEDDED = 5_000_000  # characters in one note; further embeds are links
@@ -42,14 +53,16 @@ def _cleaner() -> nh3.Cleaner:
     The parser has already let only harmless ones through.
     """
     return nh3.Cleaner(
-        tags=set(rawhtml.TAGS | {"input", "section"}),
+        tags=set(rawhtml.TAGS | mathml.TAGS | {"input", "section"}),
         attributes={
             "*": set(rawhtml.ATTRIBUTES | {"class", "id", "aria-label", "style"}),
             "a": {"href"},
             "img": {"src", "loading"},
+            "source": {"media", "srcset", "type"},
+            **{tag: set(mathml.ATTRIBUTES) for tag in mathml.TAGS},
             "input": {"type", "checked", "disabled"},
         },
-        filter_style_properties={"text-align"},
+        filter_style_properties={"text-align", *mathml.STYLES},
         url_schemes={"http", "https", "ftp", "mailto", "tel", "data"},
         link_rel=None,
     )
@@ -57,8 +70,14 @@ def _cleaner() -> nh3.Cleaner:
 
 class Renderer:
     def __init__(
-        self, catalog: Catalog, sections: Mapping[str, str], images: Images, forge: Forge | None
+        self,
+        catalog: Catalog,
+        sections: Mapping[str, str],
+        images: Images,
+        forge: Forge | None,
+        tag_page: Callable[[str], str | None],
     ) -> None:
+        self.tag_page = tag_page
         self.catalog = catalog
         self.sections = sections  # the folder of each
         self.images = images
@@ -78,12 +97,12 @@ class Renderer:
             if is_closing:
                 return closing_tags.get(number, "")
             slot = document.slots[number]
-            if isinstance(slot, Code):
-                return code_html(slot)
+            if not isinstance(slot, Reference):
+                return self._fixed(entry, slot, here)
             target = self.catalog.target(entry, slot.form, slot.target)
-            if slot.form == "image":
+            if slot.form == "image" and target.entry is None:
                 return self._image(slot, target, here)
-            if slot.form == "embed":
+            if slot.form in ("embed", "image"):
                 embed = self._embed(entry, slot, target, here, as_link=room <= 0)
                 room -= len(embed)
                 return embed
@@ -100,6 +119,21 @@ class Renderer:
         if document.has_raw_html or 'class="ls-embed"' in html:
             html = _cleaner().clean(html)
         return Markup(_OWN_ANCHORS.sub("", html) if embedded else html)
+
+    def _fixed(self, entry: Entry, slot: Code | Formula | Hashtag | Candidate, here: Here) -> str:
+        """Return what fills a slot that has no closing one."""
+        match slot:
+            case Code():
+                return code_html(slot)
+            case Formula():
+                return mathml.formula_html(slot)
+            case Hashtag(name):
+                page = self.tag_page(name)
+                text = f"#{escape(name)}"
+                return f'<a href="{escape(here.page(page))}">{text}</a>' if page else text
+            case Candidate(reference):
+                target = self.catalog.target(entry, reference.form, reference.target)
+                return escape(self._image_address(target, here) or "")
 
     def text(self, entry: Entry, text: str, here: Here) -> Markup:
         """Return plain text as HTML, with the tickets, commits and files that it names as links."""
@@ -166,13 +200,19 @@ class Renderer:
         if href is not None:
             return f'<a href="{escape(href)}"{attribute_text(reference.attributes)}>', "</a>"
         if target.fault in ("missing", "ambiguous"):
-            return '<span class="ls-dead" title="This link leads nowhere">', "</span>"
+            opening = '<span class="ls-dead" title="This link leads nowhere">'
+            is_path = target.fault == "missing" and reference.form == "link" and target.tried
+            return opening, "</span>" + (_path_html(target.tried[0], reference) if is_path else "")
+        if target.file:
+            opening = '<span class="ls-off-site" title="A file that is not on this site">'
+            return opening, "</span>" + _path_html(target.file, reference)
         return "<span>", "</span>"
 
+    def _image_address(self, target: Target, here: Here) -> str | None:
+        return target.url or (self.images.address(target.file, here) if target.file else None)
+
     def _image(self, reference: Reference, target: Target, here: Here) -> str:
-        source = target.url
-        if not source:
-            source = self.images.address(target.file, here) if target.file else None
+        source = self._image_address(target, here)
         if source is None:
             label = escape(reference.label or "Image")
             return f'<span class="ls-dead" title="This image is not available">{label}</span>'
@@ -194,6 +234,13 @@ class Renderer:
         return f'<figure class="ls-embed">{content}{caption}</figure>'
 
 
+def _path_html(path: str, link: Reference) -> str:
+    """Return the path of a file that a link cannot lead to, unless its label says that already."""
+    return (
+        "" if path in link.label else f' <span class="ls-path ls-path--after">{escape(path)}</span>'
+    )
+
+
 def _as_image(embed: Reference) -> Reference:
     """Return the image that an embed stands for. The embed's label may give its size."""
     file_name = embed.target.rpartition("/")[2]
@@ -211,7 +258,7 @@ def _part(text: str, fragment: str) -> str:
     start, end = parse(text).anchors[fragment]
     part = "\n".join(_lines(text)[start:end])
     indent = len(part) - len(part.lstrip(" "))  # of a nested list item
-    return re.sub(rf"(?m)^ {{0,{indent}}}", "", part)
+    return in_dialect_of(text, re.sub(rf"(?m)^ {{0,{indent}}}", "", part))
 
 
 @cached  # one long note may be embedded in very many parts

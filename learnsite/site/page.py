@@ -16,7 +16,8 @@ from learnsite.model.problem import Problem
 from learnsite.source.forge import Forge
 
 STYLESHEETS = tuple(
-    f"assets/learnsite/{name}.css" for name in ("theme", "pages", "related", "search")
+    f"assets/learnsite/{name}.css"
+    for name in ("theme", "pages", "note", "ways", "lists", "related", "search")
 )
 SCRIPT = "assets/learnsite/main.js"
 FEED = "feed.xml"

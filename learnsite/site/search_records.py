@@ -12,7 +12,7 @@ from learnsite.site.context import Context
 from learnsite.site.inline import inline_html, title_text
 from learnsite.site.page import index_file
 from learnsite.site.search import Record
-from learnsite.text.document import SLOT, Code, Reference, parse
+from learnsite.text.document import SLOT, Code, Formula, Hashtag, Reference, Slot, parse
 from learnsite.text.words import shorten
 
 _PLACE_LENGTH = 60
@@ -26,7 +26,7 @@ def record(site: Context, entry: Entry) -> Record:
         file=index_file(entry.page),
         title=title_text(entry.title),
         html=_content(site, entry),
-        kind=kind.label,
+        kind=labels.what(entry) if entry.system == "vault" else kind.label,
         anchor=entry.anchor,
         layer=_SECONDARY if kind.is_secondary else entry.layer,
         status=labels.words(entry.status or ""),
@@ -56,9 +56,12 @@ def _rough_html(site: Context, entry: Entry, text: str) -> str:
     return SLOT.sub(lambda match: fills[int(match[2])], document.html)
 
 
-def _fill(slot: Code | Reference) -> str:
-    if isinstance(slot, Code) and slot.language != "mermaid":
-        return f"<pre>{escape(slot.text, quote=False)}</pre>"
-    if isinstance(slot, Reference) and slot.form == "mention":
-        return slot.label
+def _fill(slot: Slot) -> str:
+    match slot:
+        case Code(language, text) if language != "mermaid":
+            return f"<pre>{escape(text, quote=False)}</pre>"
+        case Reference(form="mention"):
+            return slot.label
+        case Formula(words) | Hashtag(words):
+            return f" {escape(words)} "
     return ""

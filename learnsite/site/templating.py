@@ -14,7 +14,7 @@ from learnsite.model.catalog import AGENTS
 from learnsite.model.details import Knowledge, Learning, LedgerPeriod, Ticket
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS, Kind
-from learnsite.site import labels
+from learnsite.site import labels, tickets
 from learnsite.site.inline import inline_html, title_html
 from learnsite.site.page import Overrides
 from learnsite.text.words import count, shorten
@@ -26,10 +26,6 @@ class _Environment(Environment):
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
         """Jinja's chain of mappings takes as long to copy as a row of a list takes to render."""
         return {**self.globals, **(d or {})}
-
-
-def _month(day: str) -> str:
-    return f"{date.fromisoformat(day):%b}"
 
 
 def _kind_of(entry: Entry) -> Kind:
@@ -49,13 +45,16 @@ def environment(overrides: Overrides, today: date) -> Environment:
     )
     env.filters.update(
         amount=labels.amount,
+        open_first=tickets.open_first,
         counted=count,
         inline=inline_html,
-        month=_month,
         progress=labels.progress,
         property_name=labels.property_name,
         rank=labels.rank,
         shorten=shorten,
+        sort_of=labels.sort,
+        stage=tickets.stage,
+        what=labels.what,
         title_html=title_html,
         tone=labels.tone,
         words=labels.words,

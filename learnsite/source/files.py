@@ -14,6 +14,7 @@ from learnsite.source.ignores import Ignores
 from learnsite.source.paths import MAX_DEPTH, join
 from learnsite.source.protocol import MAX_TEXT_BYTES, MEGABYTE, Item
 from learnsite.source.survey import Survey
+from learnsite.text.words import folded
 
 FOLDER, FILE = Item(is_folder=True), Item(is_folder=False)
 
@@ -101,8 +102,8 @@ class Files(ABC):
         if name in listing:
             return name
         if folder not in self._spellings:
-            self._spellings[folder] = {typed.lower(): typed for typed in reversed(list(listing))}
-        return self._spellings[folder].get(name.lower())
+            self._spellings[folder] = {folded(typed): typed for typed in reversed(list(listing))}
+        return self._spellings[folder].get(folded(name))
 
     def real(self, path: str) -> str | None:
         if path not in self._real:

@@ -42,7 +42,7 @@ class Ignores:
 
     def covers(self, path: str) -> bool:
         """Return whether this existing file is, or may be, untracked and ignored."""
-        folder = self._nested_folder(path)
+        folder = self.nested_folder(path)
         if not folder:
             return self._covers_own(path)
         if self._covers_own(f"{folder}/"):
@@ -58,7 +58,7 @@ class Ignores:
 
         A rule alone may match a file that is tracked all the same.
         """
-        folder = self._nested_folder(path)
+        folder = self.nested_folder(path)
         if self._listed is None:
             return False
         if not folder:
@@ -73,7 +73,7 @@ class Ignores:
 
     def is_nested(self, path: str) -> bool:
         """Return whether the path is in a submodule, or in another repository inside this one."""
-        return bool(self._nested_folder(path))
+        return bool(self.nested_folder(path))
 
     def would_cover(self, paths: Collection[str]) -> set[str]:
         """Return those of the paths that git ignores, whether or not they exist here."""
@@ -142,7 +142,7 @@ class Ignores:
             path = path.rpartition("/")[0]
         return "." in self._listed
 
-    def _nested_folder(self, path: str) -> str:
+    def nested_folder(self, path: str) -> str:
         """Return the outermost folder above the path that is a nested repository, or else ''."""
         folder = path.rpartition("/")[0]
         unknown = []
@@ -166,7 +166,7 @@ class Ignores:
         """Return the paths under the folder of their repository, each relative to that folder."""
         divided: dict[str, set[str]] = {}
         for path in paths:
-            folder = self._nested_folder(path.rstrip("/"))
+            folder = self.nested_folder(path.rstrip("/"))
             divided.setdefault(folder, set()).add(path.removeprefix(f"{folder}/"))
         return divided
 

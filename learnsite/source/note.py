@@ -8,6 +8,7 @@ from learnsite.cache import cached
 from learnsite.source.paths import without_extension
 from learnsite.text import frontmatter
 from learnsite.text.frontmatter import FrontMatter
+from learnsite.text.vault_dialect import VaultText
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -19,7 +20,7 @@ class Note:
     fields: FrontMatter
     body: str
     body_line: int
-    in_obsidian: bool  # where `%%` opens a comment
+    in_obsidian: bool  # so its body is read in Obsidian's dialect
     hidden: frozenset[str] = frozenset()  # the keys that no output shows, which `fields` lacks
 
     @property
@@ -30,4 +31,5 @@ class Note:
 @cached
 def note_of(path: str, text: str, in_obsidian: bool, hidden: frozenset[str] = frozenset()) -> Note:
     fields, body, body_line = frontmatter.split(text)
+    body = VaultText(body) if in_obsidian else body
     return Note(path, text, fields.without(hidden), body, body_line, in_obsidian, hidden)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, NamedTuple, Protocol
 
+from learnsite.model.history import Commit
 from learnsite.source.git import Git
 from learnsite.source.history import Log
 from learnsite.source.ignores import Ignores
@@ -76,6 +77,9 @@ class Source(Protocol):
     @property
     def log(self) -> Log:
         """The commits up to this moment."""
+
+    def commits_of(self, path: str) -> Sequence[Commit]:
+        """Return a file's commits, newest first. In a submodule, they are the submodule's."""
 
     @property
     def uncommitted(self) -> AbstractSet[str]:

@@ -6,12 +6,13 @@ import io
 import os
 import posixpath
 import re
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from functools import cached_property
 from pathlib import Path
 from typing import IO, NamedTuple, Self
 
+from learnsite.model.history import Commit
 from learnsite.source.files import FILE, FOLDER, Files, NotAFile, decode, normalise
 from learnsite.source.git import Git
 from learnsite.source.history import Log, read_log
@@ -78,6 +79,9 @@ class Revision(Files):
     @cached_property
     def log(self) -> Log:
         return read_log(self.git, self.commit)
+
+    def commits_of(self, path: str) -> Sequence[Commit]:
+        return self.log.history.changes.get(path, ())
 
     @property
     def uncommitted(self) -> AbstractSet[str]:

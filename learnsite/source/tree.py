@@ -21,6 +21,7 @@ from learnsite.source.publishing import Policy, View, unclear_privacy
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.text import privacy
 from learnsite.text.document import parse
+from learnsite.text.words import folded
 
 MAX_ALIASES = 20  # YAML's, in one note
 
@@ -195,7 +196,7 @@ class Tree(Reporter):
 
     @cached_property
     def attachments(self) -> dict[str, list[str]]:
-        """Every file that is not Markdown, by its name in lower case, for `![[plan.png]]`."""
+        """Every file that is not Markdown, by its `folded` name, for `![[plan.png]]`."""
         found: dict[str, list[str]] = {}
         pending = [""]
         while pending:
@@ -203,7 +204,7 @@ class Tree(Reporter):
             for name, item in self.source.listing(folder).items():
                 path = join(folder, name)
                 if not (item.is_folder or is_markdown(name)):
-                    found.setdefault(name.lower(), []).append(path)
+                    found.setdefault(folded(name), []).append(path)
                 elif item.is_folder and not (item.is_link or self._is_made_by_a_tool(path)):
                     pending.append(path)
         return found
@@ -246,14 +247,15 @@ class Tree(Reporter):
                 return normalise(self.source.read(path).decode(errors="ignore").replace("\0", ""))
         return ""
 
-    def note(self, path: str | None) -> Note | None:
+    def note(self, path: str | None, *, in_vault: bool = False) -> Note | None:
+        """A note is `in_vault` too if the repository has an `.obsidian` folder."""
         text = self.text(path)
         if path is None or text is None:
             return None
         text = self._published_part(path, text)
         if text is None:
             return None
-        note = note_of(path, text, self._in_obsidian, self.hidden_keys)
+        note = note_of(path, text, in_vault or self._in_obsidian, self.hidden_keys)
         if note.fields.aliases > MAX_ALIASES:
             message = (
                 f"Its front matter has {note.fields.aliases} YAML aliases, "
@@ -286,7 +288,7 @@ class Tree(Reporter):
     def _in_obsidian(self) -> bool:
         return self.source.item(".obsidian") is not None
 
-    def claim(self, path: str | None) -> Note | None:
+    def claim(self, path: str | None, *, in_vault: bool = False) -> Note | None:
         """Return a note that no system has taken yet, under this name or through a symlink.
 
         A system claims many notes before it makes their entries, so that other cores can parse.
@@ -301,7 +303,7 @@ class Tree(Reporter):
             self.report("error", "unreadable", path, 1, message, "Remove the link.")
             return None
         self.claimed.add(real)
-        return self.note(path)
+        return self.note(path, in_vault=in_vault)
 
     def withhold_with(self, owner: str | None, paths: list[str]) -> bool:
         """If the owner is unpublished, withhold what belongs to it too, and return True."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import stat
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from contextlib import suppress
 from functools import cached_property
@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO
 
 from learnsite.cache import cached
+from learnsite.model.history import Commit
 from learnsite.source.files import FILE, FOLDER, Files, NotAFile, decode, normalise
 from learnsite.source.git import Git
 from learnsite.source.history import Log, read_log
@@ -32,6 +33,7 @@ class WorkTree(Files):
         self.git = Git(root, self.observations.answers)
         self.ignores = Ignores(self.git, self.read_outside)
         self._texts: dict[str, str] = {}
+        self._nested_logs: dict[str, Log] = {}
 
     def item(self, path: str) -> Item | None:
         self.observations.name(path.rpartition("/")[2])
@@ -85,6 +87,17 @@ class WorkTree(Files):
         if self.git.common_folder:
             self.watch(self.git.common_folder / "shallow")
         return read_log(self.git, self.git.head)
+
+    def commits_of(self, path: str) -> Sequence[Commit]:
+        folder = self.ignores.nested_folder(path)
+        if not folder:
+            return self.log.history.changes.get(path, ())
+        if folder not in self._nested_logs:
+            git = Git(self.root / folder, self.git.answers)
+            for file in git.own_files():
+                self.watch(file)
+            self._nested_logs[folder] = read_log(git, git.head)
+        return self._nested_logs[folder].history.changes.get(path.removeprefix(f"{folder}/"), ())
 
     @property
     def uncommitted(self) -> AbstractSet[str]:

@@ -13,6 +13,7 @@ from learnsite.text import dates
 from learnsite.text.document import parse
 from learnsite.text.outline import Outline, Section, without_obsidian_comments
 from learnsite.text.parser import plain
+from learnsite.text.vault_dialect import in_dialect_of
 from learnsite.text.words import short_slug
 
 _DATE_AND_TIME = re.compile(
@@ -35,7 +36,13 @@ def entries(note: Note, system: str) -> Sequence[Entry]:
     ends = [section.start for section, _ in dated[1:]]
     ends.append(len(outline.lines))
     return [
-        _entry(system, note.path, section, day, body=outline.text(section.body, end))
+        _entry(
+            system,
+            note.path,
+            section,
+            day,
+            in_dialect_of(note.body, outline.text(section.body, end)),
+        )
         for (section, day), end in zip(dated, ends, strict=False)
     ]
 

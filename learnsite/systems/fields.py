@@ -48,7 +48,6 @@ class Fields:
     relations: tuple[tuple[str, RelationType], ...] = _RELATIONS  # likewise
     shown_elsewhere: tuple[str, ...] = ()  # further keys that the system itself puts on the page
     is_yaml: bool = True  # if not, front matter that YAML rejects is not worth a word
-    is_obsidian: bool = False  # `%%` opens a comment, even with no `.obsidian` folder
     is_tracker: bool = False  # it records people's e-mail addresses, which are never shown
 
 

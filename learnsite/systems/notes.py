@@ -12,19 +12,15 @@ from learnsite.source.note import Note
 from learnsite.source.paths import without_extension
 from learnsite.source.reporter import Reporter
 from learnsite.source.tree import Tree
-from learnsite.systems import properties, status
+from learnsite.systems import note_dates, properties, status
 from learnsite.systems.fields import USUAL_FIELDS, Fields
 from learnsite.systems.status import Status
 from learnsite.text import dates, values
 from learnsite.text.document import parse
 from learnsite.text.headers import HeaderLine
 from learnsite.text.outline import without_obsidian_comments
-from learnsite.text.parser import plain
 from learnsite.text.words import title_from_name
 
-_UPDATED = re.compile(r"^>\s*\**last updated:?\**:?[ \t]*(.+)$", re.IGNORECASE | re.MULTILINE)
-_UPDATED_WITHIN = 1000  # characters from the start of the body
-_REMARK = re.compile(r"\s[(—–|].*")  # after a date
 _WITH_A_LIFE_CYCLE = ("decision", "plan", "ticket")
 _DECISION_NUMBER = re.compile(r"(?:adr[-_ ]?)?(\d{1,5})(?:[-_ ]|$)", re.IGNORECASE)
 
@@ -35,7 +31,7 @@ def note_entry(
     """Return the entry for a whole file."""
     typed = note.fields
     body = note.body
-    if fields.is_obsidian or note.in_obsidian:
+    if note.in_obsidian:
         body = without_obsidian_comments(body)
     document = parse(body)
     header = [line for line in document.header if line.key not in note.hidden]
@@ -46,20 +42,21 @@ def note_entry(
 
     stated, notice = _status(note, kind, header, fields)
     by_place = status.of_place(_folders(kind, key))
-    date = _date(reporter, note, header, body, fields.date)
-    tags = next(filter(None, map(typed.items, fields.tags)), ())
+    when = note_dates.of_note(reporter, note, header, body, fields.date)
+    tags = next(filter(None, map(typed.items, fields.tags)), ()) + tuple(document.tags)
     agent = typed.text("agent")
     own_id = _own_id(note, kind)
 
     types = properties.relation_types(fields, kind)
     typed_status = typed.text(*fields.status) or _header_value(header, fields.status)
     found = properties.of_note(
-        note, header, types, set(_repeated(note, kind, fields, date, own_id))
+        note, header, types, set(_repeated(note, kind, fields, when.date, own_id))
     )
     if kind == "ticket" or fields.is_tracker:
         found = properties.without_emails(found)
         tags = tuple(filter(None, map(values.without_emails, tags)))
 
+    ticket = Ticket(typed.text("priority") or None, when.closed, changed=when.changed)
     return Entry(
         system=system,
         kind=kind,
@@ -69,8 +66,10 @@ def note_entry(
         type=typed.text(*fields.type) or None,
         summary=typed.text(*fields.summary) or document.summary,
         status=stated or by_place,
-        date=date,
-        tags=tuple(tag.lstrip("#") for tag in tags),
+        date=when.date,
+        time=when.time,
+        created=when.created,
+        tags=tuple(dict.fromkeys(tag.lstrip("#") for tag in tags)),
         historic=bool(by_place),
         body=body,
         body_line=note.body_line,
@@ -82,7 +81,7 @@ def note_entry(
         relations=tuple(properties.relations_of(note, header, types, typed_status)),
         agent=agent or None,
         facts={"Agent": agent} if agent else {},
-        details=Ticket(typed.text("priority") or None) if kind == "ticket" else None,
+        details=ticket if kind == "ticket" else None,
     )
 
 
@@ -121,30 +120,6 @@ def _folders(kind: str, key: str) -> list[str]:
         return []
     folders = key.split("/")[:-1]
     return folders[1:] if KINDS[kind].has_owner else folders
-
-
-def _date(
-    reporter: Reporter, note: Note, header: Sequence[HeaderLine], body: str, keys: Sequence[str]
-) -> str | None:
-    for typed, line in _typed_dates(note, header, body, keys):
-        if day := reporter.day(typed, note.path, line):
-            return day
-    *_, folder, _ = ("/" + note.path).split("/")
-    return dates.leading_day(note.stem) or dates.leading_day(folder)
-
-
-def _typed_dates(
-    note: Note, header: Sequence[HeaderLine], body: str, keys: Sequence[str]
-) -> Iterator[tuple[str, int]]:
-    """Yield each date that a note gives, with its line, the most telling first."""
-    for key in keys:
-        if typed := note.fields.text(key):
-            yield typed, note.fields.fields[key].line
-    lines = [line for key in keys for line in header if line.key == key]
-    for line in lines:
-        yield _REMARK.sub("", plain(line.value)), note.body_line + line.line
-    if not lines and (updated := _UPDATED.search(body, 0, _UPDATED_WITHIN)):
-        yield updated[1], note.body_line + body.count("\n", 0, updated.start())
 
 
 def _own_id(note: Note, kind: str) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 
 _YEAR_FIRST = re.compile(
     r"(\d{4})[-/.年](\d{1,2})[-/.月](\d{1,2})(?!\d)"  # with separators
@@ -53,3 +53,13 @@ def _readings(text: str, *, day_first: bool) -> list[str]:
         parser.parse(text, default=default, dayfirst=day_first, ignoretz=True).date().isoformat()
         for default in _DEFAULTS
     ]
+
+
+def time_of(text: str) -> str:
+    """Return a date's time, if it has one, so that it sorts. With a zone, it is in UTC."""
+    try:
+        moment = datetime.fromisoformat(text.strip().removesuffix(" UTC"))
+        in_utc = moment.astimezone(UTC) if moment.tzinfo else moment
+    except (ValueError, OverflowError):
+        return ""
+    return in_utc.replace(tzinfo=None).isoformat() if ":" in text else ""

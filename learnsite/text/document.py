@@ -11,23 +11,29 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html import escape
+from itertools import takewhile
 from typing import Any, Literal, NamedTuple
 
 from markdown_it.token import Token
 
 from learnsite.cache import cached
 from learnsite.model.entry import Heading
-from learnsite.text import headers, mentions, rawhtml, spans
+from learnsite.text import formulas, headers, mentions, rawhtml, spans
+from learnsite.text.emojis import with_emoji
 from learnsite.text.headers import HeaderLine
 from learnsite.text.parser import markdown, plain, plain_text, shown
 from learnsite.text.spans import Span
 from learnsite.text.summary import summary_of
-from learnsite.text.words import sentence_at, slug
+from learnsite.text.vault_dialect import VaultText
+from learnsite.text.words import heading_slug, sentence_at
 
 SLOT = re.compile("\0(/?)(\\d+)\0")  # a link has an opening and a closing slot
 
 _LANGUAGE = re.compile(r"[\w#+.-]+")
 _DEEPEST_HEADING = 6
+_IN_AN_ANCHOR = ("text", "code_inline", "wikilink", "formula", "hashtag")
+_SIZE_IN_ALT = re.compile(r"(?P<alt>.*?) ?\|(?P<width>\d{1,5})(?:x(?P<height>\d{1,5}))?")
+_NOTE = re.compile(r"[^:]*\.md(#.*)?", re.IGNORECASE)
 _LINKING_TOKENS = ("link_open", "wikilink", "embed", "tag")
 
 # The last three are links only if they resolve. A value or a relation is all of a property's text.
@@ -61,10 +67,28 @@ class Code(NamedTuple):
     text: str
 
 
+class Formula(NamedTuple):
+    latex: str
+    is_display: bool  # it stands on a line of its own
+
+
+class Hashtag(NamedTuple):
+    name: str
+
+
+class Candidate(NamedTuple):
+    """One image of a `srcset`. Its slot stands for the address alone."""
+
+    reference: Reference
+
+
+Slot = Reference | Code | Formula | Hashtag | Candidate
+
+
 @dataclass(slots=True)
 class Document:
     html: str = ""
-    slots: list[Reference | Code] = field(default_factory=list)
+    slots: list[Slot] = field(default_factory=list)
     spans: list[Span] = field(default_factory=list)  # where its links and comments are typed
     headings: list[Heading] = field(default_factory=list)
     anchors: dict[str, _Lines] = field(default_factory=dict)  # with what an embed of each shows
@@ -80,7 +104,13 @@ class Document:
 
     @property
     def references(self) -> list[Reference]:
-        return [slot for slot in self.slots if isinstance(slot, Reference)]
+        slots = (slot.reference if isinstance(slot, Candidate) else slot for slot in self.slots)
+        return [slot for slot in slots if isinstance(slot, Reference)]
+
+    @property
+    def tags(self) -> list[str]:
+        """Return the tags that stand in the text, as a vault's may."""
+        return [slot.name for slot in self.slots if isinstance(slot, Hashtag)]
 
 
 @cached
@@ -104,6 +134,12 @@ def _harmless_attributes(token: Token, *, without: str = "") -> _Attributes:
     )
 
 
+def _label(children: list[Token], opening: int) -> str:
+    """Return the words of the link that opens here."""
+    following = (children[index] for index in range(opening + 1, len(children)))
+    return "".join(map(shown, takewhile(lambda child: child.type != "link_close", following)))
+
+
 def _sole_type(children: list[Token]) -> str:
     """Return the type of the only token that shows, or nothing if there are more or fewer."""
     visible = [
@@ -111,13 +147,17 @@ def _sole_type(children: list[Token]) -> str:
         for child in children
         if child.type != "comment" and (child.type != "text" or child.content)
     ]
-    return visible[0].type if len(visible) == 1 else ""
+    if len(visible) != 1:
+        return ""
+    shows_a_note = visible[0].type == "image" and _NOTE.fullmatch(str(visible[0].attrs["src"]))
+    return "embed" if shows_a_note else visible[0].type
 
 
 class _Builder:
     def __init__(self, text: str) -> None:
         self.env: dict[str, Any] = {spans.TEXT: text}
-        self.tokens = markdown().parse(text, self.env)
+        self.markdown = markdown(is_vault=isinstance(text, VaultText))
+        self.tokens = self.markdown.parse(text, self.env)
         self.line_count = text.count("\n") + 1
         self.document = Document(spans=self.env[spans.SPANS])
         self.texts: list[str] = []
@@ -141,7 +181,7 @@ class _Builder:
                 self._inline(token, index)
         self._close_sections()
         self.document.text = "\n".join(self.texts)
-        html = markdown().renderer.render(self.tokens, markdown().options, self.env)
+        html = self.markdown.renderer.render(self.tokens, self.markdown.options, self.env)
         self.document.html = html.replace(
             '-checkbox" disabled', '-checkbox" aria-label="Task" disabled'
         )
@@ -150,15 +190,14 @@ class _Builder:
     def _code(self, token: Token) -> Token:
         language = _LANGUAGE.match(token.info.strip())
         code = Code(language[0].lower() if language else "", token.content)
-        return _raw(self._slot(code) + "\n")
+        is_formula = code.language == formulas.LANGUAGE
+        return _raw(self._slot(Formula(code.text, True) if is_formula else code) + "\n")
 
     def _heading(self, token: Token, inline: Token) -> None:
         children = inline.children or []
         # GitHub drops an unknown tag before it makes the anchor, and links are written for GitHub.
-        words = (
-            child.content for child in children if child.type in ("text", "code_inline", "wikilink")
-        )
-        anchor = self._unique_anchor(slug("".join(words)))
+        words = (child.content for child in children if child.type in _IN_AN_ANCHOR)
+        anchor = self._unique_anchor(heading_slug("".join(words)))
         level = int(token.tag.removeprefix("h"))
         line = token.map[0] if token.map else 0
         self.document.headings.append(Heading(level, plain_text(children), anchor, line))
@@ -206,7 +245,11 @@ class _Builder:
         self.texts.append(text)
         offset = 0
         for position, child in enumerate(children):
+            if child.type == "text":
+                child.content = with_emoji(child.content)
             if child.type not in ("text", "code_inline"):
+                if child.type == "link_open":
+                    child.meta["words"] = _label(children, position)
                 context = sentence_at(text, offset) if child.type in _LINKING_TOKENS else ""
                 html = self._markup(child, line, lines, context)
             elif in_heading or self.open_links:
@@ -255,6 +298,15 @@ class _Builder:
                 return self._slot(embed)
             case "block_anchor":
                 return self._anchor(token.meta["anchor"], lines)
+            case "formula":
+                return self._slot(Formula(token.meta["latex"], token.meta["is_display"]))
+            case "hashtag":
+                return self._slot(Hashtag(token.content.removeprefix("#")))
+        return self._html(token, line, lines, context)
+
+    def _html(self, token: Token, line: int, lines: _Lines, context: str) -> str | None:
+        """Return what stands for a piece of raw HTML."""
+        match token.type:
             case "literal_tag":
                 return escape(token.content, quote=False)
             case "comment":
@@ -273,6 +325,8 @@ class _Builder:
             return self._close_link() if token.tag == "a" else f"</{token.tag}>"
         if token.tag == "img":
             return self._image(token, line, context, alt=str(token.attrs.get("alt", "")))
+        if token.tag == "source":
+            return self._source(token, line)
         if token.tag != "a":
             return f"<{token.tag}{attribute_text(_harmless_attributes(token))}>"
         if "href" in token.attrs:
@@ -280,14 +334,29 @@ class _Builder:
         self.open_links.append("")
         return ""
 
+    def _source(self, token: Token, line: int) -> str:
+        """Return one of a picture's alternatives, such as the image for dark mode."""
+        candidates = []
+        for typed in str(token.attrs.get("srcset", "")).split(","):
+            target, _, size = typed.strip().partition(" ")
+            if target:
+                slot = self._slot(Candidate(Reference("image", target, line, "")))
+                candidates.append(f"{slot} {escape(size)}".strip())
+        kept = [(name, str(token.attrs[name])) for name in ("media", "type") if name in token.attrs]
+        return f'<source{attribute_text(kept)} srcset="{", ".join(candidates)}">'
+
     def _link(self, token: Token, line: int, context: str) -> str:
         target = str(token.attrs["href"])
         attributes = _harmless_attributes(token)
-        return self._open_link(Reference("link", target, line, context, attributes=attributes))
+        label = token.meta.get("words", "")
+        return self._open_link(Reference("link", target, line, context, label, attributes))
 
     def _image(self, token: Token, line: int, context: str, alt: str) -> str:
         target = str(token.attrs.get("src", ""))
         attributes = _harmless_attributes(token, without="alt")
+        if sized := _SIZE_IN_ALT.fullmatch(alt):  # as in ![Dial|120](dial.png)
+            alt = sized["alt"]
+            attributes += tuple((name, sized[name]) for name in ("width", "height") if sized[name])
         return self._slot(Reference("image", target, line, context, alt, attributes))
 
     def _linked(self, reference: Reference, html: str) -> str:
@@ -300,7 +369,7 @@ class _Builder:
     def _close_link(self) -> str:
         return self.open_links.pop() if self.open_links else ""
 
-    def _slot(self, content: Reference | Code) -> str:
+    def _slot(self, content: Slot) -> str:
         self.document.slots.append(content)
         return f"\0{len(self.document.slots) - 1}\0"
 

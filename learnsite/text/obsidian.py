@@ -9,13 +9,16 @@ from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
+from learnsite.text import vault_dialect
+
 # Not `[[ -f x ]]`, which is shell, nor `rows[[1]]`, nor `[[1]](url)`, which is an ordinary link.
-WIKILINK = re.compile(
-    r"(!|(?<![A-Za-z0-9_]))"  # 1: the mark of an embed
+_AFTER_THE_MARK = (
     r"\[\[([^\s\[\]|][^\[\]\n|]*?)"  # 2: the target
     r"(?:\\?\|([^\[\]\n]*))?"  # 3: the label
     r"\]\](?!\()"
 )
+WIKILINK = re.compile(r"(!|(?<![A-Za-z0-9_]))" + _AFTER_THE_MARK)  # 1: the mark of an embed
+_IN_A_VAULT = re.compile(r"(!?)" + _AFTER_THE_MARK)  # where one may follow a word
 # The unescaped pipe between a wikilink's target and its label.
 _LABEL_PIPE = re.compile(r"(\[\[[^\s\[\]|][^\[\]\n|]*(?<![\s\\]))\|(?=[^\s|][^\[\]\n|]*\]\])")
 # A `^name` that ends a line. A small number there is an exponent.
@@ -74,7 +77,8 @@ def _wikilink(state: StateInline, silent: bool) -> bool:
     # A silent call measures the label of an enclosing link, where brackets must stay brackets.
     if silent or state.linkLevel:
         return False
-    match = WIKILINK.match(state.src, state.pos, state.posMax)
+    pattern = _IN_A_VAULT if state.md.options.get(vault_dialect.OPTION) else WIKILINK
+    match = pattern.match(state.src, state.pos, state.posMax)
     if not match:
         return False
     token = state.push("embed" if match[1] else "wikilink", "", 0)

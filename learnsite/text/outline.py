@@ -12,6 +12,7 @@ from markdown_it.token import Token
 from learnsite.cache import cached
 from learnsite.text import frontmatter, tables
 from learnsite.text.parser import blocks_only
+from learnsite.text.vault_dialect import in_dialect_of
 from learnsite.text.words import CODE_SPAN, Replacement, one_line, spliced
 
 _DEEPEST_HEADING = 6
@@ -163,7 +164,8 @@ class Outline:
 def without_lines(text: str, numbers: Collection[int]) -> str:
     """Return the text with these lines made blank, so that the others keep their numbers."""
     lines = enumerate(text.split("\n"))
-    return "\n".join(_blank(line) if number in numbers else line for number, line in lines)
+    kept = (_blank(line) if number in numbers else line for number, line in lines)
+    return in_dialect_of(text, "\n".join(kept))
 
 
 def _blank(line: str) -> str:
@@ -181,7 +183,7 @@ def without_obsidian_comments(text: str) -> str:
         Replacement(comment.start(), comment.end(), "\n" * comment[0].count("\n"))
         for comment in _OBSIDIAN_COMMENT.finditer(_with_code_masked(text))
     )
-    return spliced(text, removals)
+    return in_dialect_of(text, spliced(text, removals))
 
 
 def _with_code_masked(text: str) -> str:

@@ -12,7 +12,7 @@ from markdown_it.token import Token
 from mdit_py_plugins.gfm import gfm_plugin
 
 from learnsite.cache import cached
-from learnsite.text import obsidian, rawhtml, spans
+from learnsite.text import formulas, obsidian, rawhtml, spans, vault_dialect
 from learnsite.text.words import first_sentence, shorten
 
 _MAX_NESTING = 100
@@ -22,10 +22,13 @@ _FIRST_CLAUSE = re.compile(r"((?:`[^`]*`|[^`]){25,}?)(?:[;:]|, so| —) ")
 
 
 @cache
-def markdown() -> MarkdownIt:
+def markdown(*, is_vault: bool = False) -> MarkdownIt:
     """Return the parser of notes."""
     md = MarkdownIt("commonmark", {"xhtmlOut": False, "maxNesting": _MAX_NESTING})
     md.use(gfm_plugin).use(obsidian.plugin).use(rawhtml.plugin).use(spans.plugin)
+    md.use(formulas.plugin)
+    if is_vault:
+        md.use(vault_dialect.plugin)
     md.options["alerts"] = False  # callouts cover them
     return md
 
@@ -45,7 +48,7 @@ def shown(token: Token, code_mark: str = "") -> str:
     """Return the words that an inline token shows."""
     if token.type == "code_inline":
         return f"{code_mark}{token.content}{code_mark}"
-    if token.type in ("text", "literal_tag", "wikilink"):
+    if token.type in ("text", "literal_tag", "wikilink", "formula", "hashtag"):
         return token.content
     return " " if token.type.endswith("break") or token.tag == "br" else ""
 

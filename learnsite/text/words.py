@@ -38,8 +38,14 @@ def spliced(text: str, replacements: Iterable[Replacement]) -> str:
     return "".join([*parts, text[done:]])
 
 
+def heading_slug(text: str) -> str:
+    """Return the anchor that GitHub gives a heading. It takes `²` and `½` for signs."""
+    if not text.isascii():
+        text = "".join(sign for sign in text if unicodedata.category(sign) != "No")
+    return slug(text)
+
+
 def slug(text: str) -> str:
-    """Return the anchor that GitHub gives a heading."""
     return _NOT_IN_SLUG.sub(_if_combining_mark, text.lower()).replace(" ", "-")
 
 
@@ -58,6 +64,11 @@ def short_slug(text: str) -> str:
 def title_from_name(stem: str) -> str:
     words = re.sub(r"[-_]+", " ", stem).strip() or stem
     return words[:1].upper() + words[1:]
+
+
+def folded(name: str) -> str:
+    """Return a name so that letter case does not count, nor whether its accents are composed."""
+    return name.lower() if name.isascii() else unicodedata.normalize("NFC", name.casefold())
 
 
 def key_form(name: str) -> str:
@@ -158,3 +169,9 @@ def lower_words(text: str) -> list[str]:
     if text.isascii():
         return words
     return [run for word in words for run in ((word,) if word.isalnum() else _WORD.findall(word))]
+
+
+def natural(text: str) -> list[str]:
+    """Return a text so that `2` sorts before `10`."""
+    parts = re.split(r"(\d{1,18})", text.casefold())
+    return [part.zfill(18) if index % 2 else part for index, part in enumerate(parts)]

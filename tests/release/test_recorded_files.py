@@ -38,6 +38,9 @@ def test_the_entries_are_the_same(repo):
 @pytest.mark.parametrize("command", REPORTS)
 def test_events_knowledge_and_what_waits_are_the_same(repo, command):
     now = run(repo, f"{command} --json")
+    for item in now.get("waiting", ()):
+        # The release offered no command for a gap or an audit.
+        item["commands"] = [line for line in item["commands"] if "review settle" not in line]
     assert without_additions(now, REPORTS[command]) == REPORTS[command]
 
 

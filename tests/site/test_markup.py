@@ -91,10 +91,10 @@ def test_links_to_other_files(site):
     ]
 
 
-def test_without_a_repo_url_they_are_plain_text(repo):
+def test_without_a_repo_url_they_show_their_path(repo):
     repo.write({".atl/wiki/a.md": "[code](../../a.py)", "a.py": ""})
     note = repo.build("--strict").note("wiki/a/")
-    assert note.get_text(strip=True) == "code"
+    assert note.get_text(" ", strip=True) == "code a.py"
     assert note.a is None
 
 

@@ -23,9 +23,11 @@ def test_notes_are_in_the_sitemap_but_not_in_the_navigation(repo):
     assert navigation.select(".md-nav__item--active")[-1].get_text(strip=True) == "Wiki"
 
 
-def test_a_note_shows_its_kind_status_date_tags_and_source(example):
-    meta = example.page("tickets/t-4c1e/").select_one(".ls-meta").get_text(" ").split()
-    assert {"Ticket", "closed", "2026-10-06", "booking", ".tickets/t-4c1e/ticket.md"} <= set(meta)
+def test_a_note_shows_its_section_status_date_tags_and_source(example):
+    page = example.page("tickets/t-4c1e/")
+    meta = page.select_one(".ls-meta").get_text(" ").split()
+    assert {"Tickets", "closed", "2026-10-06", ".tickets/t-4c1e/ticket.md"} <= set(meta)
+    assert "Labels booking" in page.select_one(".ls-facts").get_text(" ", strip=True)
 
 
 def test_a_tickets_documents_are_one_tab_away(example):
@@ -43,7 +45,7 @@ def test_a_tickets_documents_are_one_tab_away(example):
 
 def test_the_overview_says_what_waits(example):
     text = example.content("overview/").get_text(" ")
-    for words in ("What is new", "Unpromoted learning", "Contradiction"):
+    for words in ("What is new", "Unpromoted learning", "Review all 6"):
         assert words in text
 
 

@@ -79,7 +79,7 @@ def test_one_word_names_a_topic_only_as_a_label(site):
 def test_backlinks_have_their_sentence_and_the_graph_is_clickable(site):
     page = site.page("wiki/queue-retry/")
     assert page.select_one(".ls-related__links p").get_text() == "It leans on retries heavily."
-    assert links(page.select_one("svg.ls-graph")) == [
+    assert links(page.select_one(".ls-graph")) == [
         "wiki/cache/",
         "learnings/t-0001/",
         "tickets/t-0001/",
@@ -95,7 +95,7 @@ def test_a_promoted_learning_and_replaced_notes_lead_on(site):
 
 def test_each_tag_has_a_page(site):
     pages = [site.page(f"tags/{chip['href']}") for chip in site.page("tags/").select(".ls-chip")]
-    assert [len(page.select(".ls-row")) for page in pages] == [1, 1, 2]
+    assert [len(page.select(".ls-row")) for page in pages] == [2, 1, 1]
 
 
 def test_the_feed_follows_the_timeline(site):

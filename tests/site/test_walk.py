@@ -20,6 +20,7 @@ PAGES = [
     "glossary/",
     "journal/",
     "tickets/",
+    "tickets/?view=board",
     "tickets/t-4c1e/acceptance/",
     "learnings/",
     "learnings/t-4c1e/",
@@ -55,7 +56,7 @@ def test_the_timeline_filters_by_agent_and_by_a_day_of_its_calendar(browse, exam
     expect(page.locator("[data-row]")).to_contain_text(["booking-agent"] * 3)
     page.locator('[data-day="2026-10-06"]').click()
     expect(page.locator("[data-row]")).to_have_count(1)
-    expect(page).to_have_url(re.compile("filter=2026-10-06"))
+    expect(page).to_have_url(re.compile("from=2026-10-06&to=2026-10-06"))
 
 
 def test_a_command_on_the_review_page_can_be_copied(browse, example):

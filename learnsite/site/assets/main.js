@@ -1,11 +1,27 @@
 import { enhanceLists } from "./lists.js";
+import { followScheme } from "./pictures.js";
+import { addPreviews } from "./previews.js";
 import { addSearch } from "./search.js";
+import { markTargets } from "./target.js";
+import { showTree } from "./tree.js";
 
-addSearch(new URL("../../", import.meta.url));
+const base = new URL("../../", import.meta.url);
+
+addSearch(base);
+addPreviews(base);
+const markTarget = markTargets();
+const choosePictures = followScheme();
+
+function enhance() {
+  enhanceLists();
+  showTree(base);
+  markTarget();
+  choosePictures();
+}
 
 // With Material's instant navigation, a new page arrives without a new load.
-if (window.document$) window.document$.subscribe(enhanceLists);
-else enhanceLists();
+if (window.document$) window.document$.subscribe(enhance);
+else enhance();
 
 document.addEventListener("click", async ({ target }) => {
   if (!target.matches?.(".ls-command [data-copy]")) return;

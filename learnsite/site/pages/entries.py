@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +11,7 @@ from markupsafe import Markup
 
 from learnsite.model.entry import Entry, Heading
 from learnsite.model.kinds import KINDS
-from learnsite.site import labels, list_pages, related
+from learnsite.site import labels, list_pages, related, wayfinding
 from learnsite.site.context import Context
 from learnsite.site.inline import title_text
 from learnsite.site.listings import newest_first
@@ -18,9 +19,11 @@ from learnsite.site.page import Output, Page, index_file, top_folder
 from learnsite.site.related import Related
 from learnsite.text.document import parse
 from learnsite.text.parser import plain
-from learnsite.text.words import shorten, title_from_name
+from learnsite.text.words import shorten
 
-_MAX_TABS = 50
+_MAX_CONTENTS = 60  # headings
+_TITLE = re.compile(r"<h1\b.*?</h1>", re.DOTALL)
+_TAG = re.compile(r"<(/?)(?:div|details|blockquote|center|table|li)\b")
 _DESCRIPTION_LENGTH = 200
 
 
@@ -81,18 +84,18 @@ class _EntryPage:
 
     def _note_html(self) -> str:
         entry = self._first
+        shown = self._shown(entry)
         return self._site.render(
             "note",
             self._here,
-            shown=self._shown(entry),
+            shown=shown,
             entry=entry,
             titled=bool(parse(entry.body).title),
-            tabs=_tabs(self._site, entry),
-            listed=[
-                member
-                for member in self._site.members.get(entry, ())
-                if KINDS[member.kind].is_listed_by_owner
-            ],
+            title=_split_at_title(shown.body) if parse(entry.body).title else None,
+            tabs=wayfinding.tabs(self._site, entry),
+            members=wayfinding.members(self._site, entry),
+            ways=wayfinding.of(self._site, entry, self._here),
+            contents=_contents(parse(entry.body).headings),
         )
 
     def _topic_page(self) -> Page:
@@ -101,11 +104,11 @@ class _EntryPage:
             title=title_text(labels.shared_title(self._first)),
             render=self._topic_html,
             section=self._first.section,
-            headings=[
-                Heading(level=2, text=title_text(entry.title), anchor=entry.anchor, line=0)
-                for entry in self._entries
-            ],
+            headings=self._topic_headings(),
         )
+
+    def _topic_headings(self) -> list[Heading]:
+        return [Heading(2, title_text(entry.title), entry.anchor, 0) for entry in self._entries]
 
     def _topic_html(self) -> str:
         return self._site.render(
@@ -115,6 +118,8 @@ class _EntryPage:
             section=self._first.section,
             items=[self._shown(entry) for entry in self._entries],
             related=related.of_topic(self._site, self._first.page),
+            ways=wayfinding.of(self._site, self._first, self._here),
+            contents=_contents(self._topic_headings()),
         )
 
     def _shown(self, entry: Entry) -> Shown:
@@ -130,6 +135,27 @@ class _EntryPage:
         )
 
 
+def _split_at_title(body: Markup) -> tuple[Markup, Markup, Markup] | None:
+    """Return what stands before a note's H1, the H1 and the rest; unless that lies in something."""
+    title = _TITLE.search(body)
+    if title is None:
+        return None
+    slashes = _TAG.findall(body, 0, title.start())
+    if slashes.count("/") != slashes.count(""):
+        return None
+    return body[: title.start()], body[title.start() : title.end()], body[title.end() :]
+
+
+def _contents(headings: list[Heading]) -> list[Heading]:
+    """Return the headings for a phone's table of contents. A short note needs none."""
+    below_title = headings[1:] if headings and headings[0].level == 1 else headings
+    for deepest in (3, 2):
+        listed = [heading for heading in below_title if heading.level <= deepest and heading.anchor]
+        if len(listed) <= _MAX_CONTENTS:
+            break
+    return listed[:_MAX_CONTENTS] if len(listed) > 1 else []
+
+
 def _in_reading_order(entries: list[Entry]) -> list[Entry]:
     kind = KINDS[entries[0].kind]
     if kind.is_alphabetical:
@@ -137,16 +163,3 @@ def _in_reading_order(entries: list[Entry]) -> list[Entry]:
     if kind.is_diary:
         return newest_first(entries)
     return entries
-
-
-def _tabs(site: Context, entry: Entry) -> list[tuple[str, Entry]]:
-    """Return the label and the entry of each tab, such as a ticket, its plan and its learning."""
-    owner = entry.parent or entry
-    kind = KINDS[owner.kind]
-    if not kind.has_tabs or owner not in site.members:
-        return []
-    members = site.members[owner]
-    if len(members) > _MAX_TABS and entry is not owner:  # the owner's page lists them all
-        members = [entry]
-    tabs = [(title_from_name(member.type or member.kind), member) for member in members]
-    return [(kind.label, owner), *tabs]

@@ -7,10 +7,9 @@ from functools import partial
 from urllib.parse import quote, urljoin
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from learnsite.site import labels
+from learnsite.site import events, labels
 from learnsite.site.context import Context
 from learnsite.site.inline import title_text
-from learnsite.site.listings import newest_first
 from learnsite.site.page import FEED, Download, Output
 from learnsite.site.pages import timeline
 from learnsite.text.parser import plain
@@ -19,7 +18,7 @@ _LENGTH = 50  # entries
 
 
 def outputs(site: Context) -> Iterator[Output]:
-    if any(entry.date for entry in timeline.events(site)):
+    if any(event.date for event in timeline.happened(site)):
         yield Download(FEED, partial(_xml, site))
 
 
@@ -32,15 +31,17 @@ def _xml(site: Context) -> bytes:
         _add(element, "link", href=urljoin(settings.url, url))
         _add(element, "updated", f"{day}T00:00:00Z")
 
-    entries = newest_first(entry for entry in timeline.events(site) if entry.date)[:_LENGTH]
+    newest = events.newest_first(event for event in timeline.happened(site) if event.date)[:_LENGTH]
     feed = Element("feed", xmlns="http://www.w3.org/2005/Atom")
-    describe(feed, "timeline", settings.name, f"{quote(site.pages['timeline'])}/", entries[0].date)
+    describe(feed, "timeline", settings.name, f"{quote(site.pages['timeline'])}/", newest[0].date)
     _add(feed, "link", rel="self", href=urljoin(settings.url, FEED))
     author = _add(feed, "author")
     _add(author, "name", settings.name)
-    for entry in entries:
+    for event in newest:
+        entry = event.entry
+        title = ": ".join(filter(None, (event.verb.capitalize(), title_text(entry.title))))
         item = _add(feed, "entry")
-        describe(item, entry.id, title_text(entry.title), entry.url, entry.date)
+        describe(item, event.id, title, entry.url, event.date)
         _add(item, "category", term=entry.kind, label=labels.KINDS[entry.kind])
         _add(item, "summary", plain(entry.summary), type="text")
     return bytes(tostring(feed, encoding="utf-8", xml_declaration=True))

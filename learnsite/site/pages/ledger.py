@@ -20,6 +20,7 @@ from learnsite.text.words import count
 _DAY_TYPES = ("day", "compacted")
 _SUMMARY_TYPES = ("aggregate", "snapshot")
 _DAY_LENGTH = len("2026-01-31")
+_DAYS_IN_A_WEEK = 7
 _SHOWN_REFLECTIONS = 200
 
 
@@ -33,6 +34,10 @@ class Week:
     # The events that are still known one by one.
     events: list[tuple[Entry, Event]] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
+
+    days: set[str] = field(default_factory=set)  # of which its counts tell
+    missing_days: list[str] = field(default_factory=list)
+    has_sampled_outcomes: bool = False
 
     @property
     def rework(self) -> int | None:
@@ -109,12 +114,28 @@ def _weeks(site: Context, entries: list[Entry]) -> list[Week]:
             week.count += period.count
             week.tracks.update(period.by_track)
             week.outcomes.update(period.outcomes)
+            week.days.update(_days(period.start, period.end))
+            week.has_sampled_outcomes |= period.has_sampled_outcomes
         events = period.events
         if entry.type == "aggregate":
             events = [event for event in events if _day(event.time) not in listed_days]
         listed_days.update(_day(event.time) for event in events)
         week.events += [(entry, event) for event in events]
+    _note_missing_days(list(weeks.values()))
     return [week for _, week in sorted(weeks.items()) if week.count]
+
+
+def _days(first: str, last: str) -> list[str]:
+    start = date.fromisoformat(first)
+    length = min((date.fromisoformat(last) - start).days + 1, _DAYS_IN_A_WEEK)
+    return [(start + timedelta(days=offset)).isoformat() for offset in range(length)]
+
+
+def _note_missing_days(weeks: list[Week]) -> None:
+    """Those after the ledger's last day are still to come."""
+    known = {day for week in weeks for day in week.days}
+    for week in weeks if known else ():
+        week.missing_days = [day for day in _days(week.start, max(known)) if day not in known]
 
 
 def _week_html(site: Context, week: Week) -> str:

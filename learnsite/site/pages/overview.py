@@ -1,20 +1,24 @@
-"""The front page: what is here, what is new, and what waits for a person."""
+"""The front page: what the project is, where to start, and what is new, under way or waiting."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
+from heapq import nlargest
 
-from learnsite.model.details import LedgerPeriod
+from learnsite.model.details import LedgerPeriod, Ticket
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import CURRENT_SECTIONS, KINDS
-from learnsite.site import labels
+from learnsite.site import labels, tickets
 from learnsite.site.context import Context
 from learnsite.site.listings import newest_first
 from learnsite.site.page import Output, Page, index_file
+from learnsite.site.pages import timeline
 
-_NEWEST_SHOWN = 8
+_SHOWN = 6  # in each list
+_READMES = ("readme.md", "readme.markdown")
+_INSTRUCTIONS = ("claude.md", "agents.md")
 
 
 def outputs(site: Context) -> Iterator[Output]:
@@ -43,11 +47,41 @@ def _html(site: Context, folder: str) -> str:
     return site.render(
         "overview",
         here,
+        about=_about(site),
+        start=_where_to_start(site),
         layers=_layers(site),
-        newest=newest_first(filter(_is_news, site.catalog.entries))[:_NEWEST_SHOWN],
+        newest=newest_first(filter(_is_news, site.catalog.entries))[:_SHOWN],
+        under_way=newest_first(filter(_is_under_way, site.by_section.get("tickets", ()))),
         waiting=site.waiting if site.shows("review") else [],
         faults=faults,
+        has_timeline=any(timeline.happened(site)),
     )
+
+
+def _about(site: Context) -> Entry | None:
+    """Return the entry that says what the project is. An unpublished README stays so here too."""
+    described = (entry for entry in site.catalog.entries if entry.whole_file and entry.summary)
+    at_the_root = {entry.source.lower(): entry for entry in described if "/" not in entry.source}
+    names = _READMES if site.settings.description else (*_READMES, *_INSTRUCTIONS)
+    return next((at_the_root[name] for name in names if name in at_the_root), None)
+
+
+def _where_to_start(site: Context) -> list[tuple[Entry, int]]:
+    """Return the current entries that the most others link to, each with their number.
+
+    Where few are linked, those with the most members come next.
+    """
+    incoming, members = site.catalog.incoming, site.members
+
+    def weight(entry: Entry) -> tuple[int, int]:
+        # An instruction file's index lists every note, and so says nothing of any.
+        links = sum(link.origin.kind != "instruction" for link in incoming.get(entry, ()))
+        return links, len(members.get(entry, ()))
+
+    candidates = (entry for entry in site.catalog.entries if entry in incoming or entry in members)
+    weights = {entry: weight(entry) for entry in candidates if entry.layer == "current"}
+    best = nlargest(_SHOWN, weights, key=weights.__getitem__)
+    return [(entry, weights[entry][0]) for entry in best if any(weights[entry])]
 
 
 def _layers(site: Context) -> dict[str, list[tuple[str, str]]]:
@@ -64,3 +98,11 @@ def _is_news(entry: Entry) -> bool:
     if kind.is_attachment or kind.is_secondary or isinstance(entry.details, LedgerPeriod):
         return False
     return bool(entry.date)
+
+
+def _is_under_way(entry: Entry) -> bool:
+    if not isinstance(entry.details, Ticket):
+        return False
+    stage = tickets.stage(entry)
+    is_begun = entry.details.progress is not None and entry.details.progress.done > 0
+    return stage is tickets.Stage.UNDER_WAY or (stage is tickets.Stage.OPEN and is_begun)

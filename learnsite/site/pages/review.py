@@ -12,8 +12,9 @@ from learnsite.site.page import Output
 
 
 def outputs(site: Context) -> Iterator[Output]:
-    if site.shows("review") and any(entry.waiting for entry in site.catalog.entries):
-        yield from list_pages.outputs(site, Listing("review", partial(_rows, site), "waiting"))
+    if site.shows("review") and site.catalog.entries:  # it stays when its last item is settled
+        listing = Listing("review", partial(_rows, site), "waiting", footer="nothing-waits")
+        yield from list_pages.outputs(site, listing)
 
 
 def _rows(site: Context) -> Iterator[Row]:

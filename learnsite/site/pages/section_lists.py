@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS
-from learnsite.site import labels, list_pages, loads
+from learnsite.site import labels, list_pages, loads, tickets
 from learnsite.site.context import Context
 from learnsite.site.listings import Listing, Row, newest_first, section_row
 from learnsite.site.page import Output, top_folder
@@ -34,7 +34,9 @@ def _of_section(site: Context, section: str) -> Iterator[Output]:
         return
     style = _STYLES.get(section, _PLAIN)
     make_rows = partial(style.rows, site.by_section[section])
-    listing = Listing(section, make_rows, style.layout, style.columns)
+    if section == "tickets":
+        make_rows = partial(_with_ticket_filters, site, make_rows)
+    listing = Listing(section, make_rows, style.layout, style.columns, tools=style.tools)
     if section == "instructions":
         listing.header = "loads"
         listing.make_extras = partial(loads.table, site)
@@ -71,6 +73,16 @@ def _tickets(entries: list[Entry]) -> Iterator[Row]:
             yield section_row(entry)
 
 
+def _with_ticket_filters(site: Context, rows: Callable[[], Iterator[Row]]) -> Iterator[Row]:
+    for row in rows():
+        if row.entry:
+            readiness = site.standings.readiness(row.entry)
+            row.facets.update(
+                state=[readiness] if readiness else [], assignee=tickets.assignees(row.entry)
+            )
+        yield row
+
+
 def _learnings(entries: list[Entry]) -> Iterator[Row]:
     def place(entry: Entry) -> tuple[int, str]:
         status = entry.status or ""
@@ -86,6 +98,7 @@ class _Style(NamedTuple):
     rows: Callable[[list[Entry]], Iterator[Row]]
     layout: str = "list"
     columns: tuple[str, ...] = ()
+    tools: str = ""
 
 
 _PLAIN = _Style(_by_group)
@@ -96,6 +109,8 @@ _STYLES = {
     "decisions": _Style(_decisions),
     "journal": _Style(_by_month),
     "plans": _Style(_by_month),
-    "tickets": _Style(_tickets, "ticket", ("Id", "Title", "Status", "Type", "Priority", "Date")),
+    "tickets": _Style(
+        _tickets, "ticket", ("Id", "Title", "Status", "Type", "Priority", "Date"), "views"
+    ),
     "learnings": _Style(_learnings, "learning", ("Ticket", "Finding", "Status", "Date")),
 }

@@ -23,6 +23,7 @@ from learnsite.site.pages import (
     section_lists,
     tags,
     timeline,
+    trees,
 )
 
 
@@ -59,5 +60,6 @@ PAGE_TYPES = (
     PageType(health.outputs),
     PageType(entries.outputs, entries.in_folder),
     PageType(markdown_copies.outputs, markdown_copies.in_folder),
+    PageType(trees.outputs, trees.in_folder),
     PageType(images.outputs, images.in_folder),
 )

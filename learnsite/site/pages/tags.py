@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from functools import partial
 
@@ -10,6 +11,9 @@ from learnsite.site.context import Context, Tag
 from learnsite.site.listings import Listing, Row, facets, newest_first
 from learnsite.site.page import Output
 from learnsite.text.words import count
+
+_TOP_WEIGHT = 4
+_MANY = 8  # uses; where the commonest tag has fewer, none gets the top weight
 
 
 def outputs(site: Context) -> Iterator[Output]:
@@ -32,8 +36,15 @@ def _by_name(site: Context) -> list[Tag]:
     return sorted(site.tags.values(), key=lambda tag: tag.name.casefold())
 
 
-def _index_rows(site: Context) -> list[Row]:
-    return [Row(None, item=tag) for tag in _by_name(site)]
+def _index_rows(site: Context) -> Iterator[Row]:
+    """Yield the tags, the most used first, each with a weight by which it is sized."""
+    tags = sorted(_by_name(site), key=lambda tag: -len(tag.entries))
+    most = len(tags[0].entries)
+    for tag in tags:
+        uses = len(tag.entries)
+        weight = round(_TOP_WEIGHT * math.log(uses) / math.log(max(most, _MANY)))
+        filters = {"section": list(dict.fromkeys(entry.section for entry in tag.entries))}
+        yield Row(None, "Used once" if uses == 1 < most else "", filters, item=(tag, weight))
 
 
 def _rows(tag: Tag) -> Iterator[Row]:

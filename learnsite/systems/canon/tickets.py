@@ -185,7 +185,8 @@ def _ticket_entry(reporter: Reporter, note: Note, name: str) -> Entry:
     key = typed.text("id").replace("/", "-") or name
     entry = note_entry(reporter, note, NAME, "ticket", key, FIELDS)
     closed = typed.fields.get("closed")
-    details = Ticket(
+    details = replace(
+        entry.details if isinstance(entry.details, Ticket) else Ticket(),
         priority=typed.text("priority") or _DEFAULT_PRIORITY,
         closed=reporter.day(closed.text, note.path, closed.line) if closed else None,
     )

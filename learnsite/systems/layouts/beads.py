@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from learnsite.model.details import Ticket
 from learnsite.model.entry import Entry
 from learnsite.model.problem import Refusal, Severity
 from learnsite.source.files import decode, normalise
@@ -109,9 +108,6 @@ def _entry(
         line=number,
         is_on_one_line=True,
         whole_file=False,
-        details=Ticket(
-            fields.text("priority") or None, dates.leading_day(fields.text("closed_at"))
-        ),
     )
 
 

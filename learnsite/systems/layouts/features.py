@@ -20,6 +20,7 @@ from learnsite.systems.notes import key_below, note_entry
 from learnsite.text import dates
 from learnsite.text.document import parse
 from learnsite.text.outline import block_tokens
+from learnsite.text.vault_dialect import in_dialect_of
 from learnsite.text.words import lower_words, shorten, title_from_name
 
 _TASKS = "tasks"
@@ -47,7 +48,8 @@ class About(NamedTuple):
     """What a tool records of a feature outside its main document."""
 
     status: str | None = None
-    date: str | None = None
+    created: str | None = None
+    changed: str | None = None
     relations: tuple[Relation, ...] = ()
 
 
@@ -137,13 +139,20 @@ def _ticket(
         summary = parse(first.body).summary
         entry = Entry(layout.name, "ticket", feature.key, title, first.path, summary=summary)
     details = entry.details if isinstance(entry.details, Ticket) else Ticket()
+    closed = dates.leading_day(name_of(feature.folder)) if feature.status == "archived" else None
     return replace(
         entry,
         status=feature.status or _status(about.status or entry.status, progress),
-        date=dates.leading_day(name_of(feature.folder)) or about.date or entry.date,
+        date=closed or about.changed or about.created or entry.date,
+        created=about.created or (None if entry.created == closed else entry.created),
         own_id=name,
         relations=entry.relations + about.relations,
-        details=replace(details, progress=progress),
+        details=replace(
+            details,
+            progress=progress,
+            closed=closed or details.closed,
+            changed=about.changed or details.changed,
+        ),
     )
 
 
@@ -160,7 +169,7 @@ def _with_real_title(entry: Entry, note: Note, by_folder: str, may_be_translated
     if document.title and lines[document.headings[0].line].startswith("#"):
         # The page gets the real title as its own, and this heading stands below it.
         lines[document.headings[0].line] = "#" + lines[document.headings[0].line]
-    return replace(entry, title=by_folder, body="\n".join(lines))
+    return replace(entry, title=by_folder, body=in_dialect_of(entry.body, "\n".join(lines)))
 
 
 def _status(stated: str | None, progress: Progress | None) -> str:

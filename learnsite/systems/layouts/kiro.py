@@ -35,9 +35,10 @@ def _about(tree: Tree, feature: Feature, documents: Mapping[str, Note]) -> About
         for key, value in state.items()
         if isinstance(value, str) and key not in tree.hidden_keys
     }
-    day = texts.get("updated_at") or texts.get("created_at") or ""
-    phase = texts.get("phase", "").lower()
-    return About(status=phase or None, date=dates.leading_day(day))
+    created, changed = (
+        dates.leading_day(texts.get(key, "")) for key in ("created_at", "updated_at")
+    )
+    return About(texts.get("phase", "").lower() or None, created, changed)
 
 
 LAYOUT = Features(

@@ -53,7 +53,7 @@ def _about(tree: Tree, change: Feature, documents: Mapping[str, Note]) -> About:
         if _DELTA.fullmatch(key)
     )
     created = frontmatter.of_settings(settings).without(tree.hidden_keys).text("created")
-    return About(date=dates.leading_day(created), relations=relations)
+    return About(created=dates.leading_day(created), relations=relations)
 
 
 @cached

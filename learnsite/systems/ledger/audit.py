@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import PureWindowsPath
 from typing import NamedTuple
 
 from learnsite.model.problem import Problem, Severity
 from learnsite.source.options import Options
+from learnsite.systems.ledger import settled
 from learnsite.systems.ledger.days import read_days
 from learnsite.systems.ledger.files import Files
 from learnsite.systems.ledger.records import Located, Record, objects_at, text_at
@@ -57,20 +58,24 @@ _DEAD_LINK = _Finding(
     "Check it, unless that has been pruned.",
     severity="info",
 )
-_FAILED = _Finding("failed-audit", "Its leakage audit is recorded as failed.", "Reword the lesson.")
+_FAILED = _Finding(
+    "failed-audit",
+    "Its leakage audit is recorded as failed.",
+    "Reword the lesson, and settle it as `learnsite review` says.",
+)
 _SECRET = _Finding("secret", "This reflection holds a credential.", "Revoke it, and remove it.")
 _COPIED = _Finding(
     "raw-execution-text", "This reflection repeats an execution event.", "State only the lesson."
 )
 
 
-def audit(files: Files, options: Options) -> Iterator[Problem]:
+def audit(files: Files, options: Options, seen_to: Collection[str]) -> Iterator[Problem]:
     """Yield what is wrong. It takes two passes, so that only the reflections are held in memory."""
     for path in [*files.compacted.values(), *files.aggregates.values()]:
         if _is_misplaced(files.summary(path) or {}):
             yield _MISPLACED.at((path, 1))
 
-    reflections = _Reflections(options)
+    reflections = _Reflections(options, seen_to)
     for event, path, line in _all_events(files):
         if _is_misplaced(event):
             yield _MISPLACED.at((path, line))
@@ -88,7 +93,8 @@ def audit(files: Files, options: Options) -> Iterator[Problem]:
 class _Reflections:
     """The phrases and links of the reflections, until an execution event matches them."""
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, seen_to: Collection[str]) -> None:
+        self._seen_to = seen_to  # the failed audits that a person has settled
         self.phrases: dict[_Phrase, list[_Place]] = defaultdict(list)
         self.links: dict[str, list[_Place]] = defaultdict(list)
         self._allowed_secrets = options.allow_secrets
@@ -100,7 +106,8 @@ class _Reflections:
             self.links[link].append(place)
         else:
             problems.append(_UNLINKED.at(place))
-        if reflection.get("leakage_audit_result") == "fail":
+        has_failed = reflection.get("leakage_audit_result") == "fail"
+        if has_failed and settled.id_of(reflection) not in self._seen_to:
             problems.append(_FAILED.at(place))
         for key in ("text", "reason_summary"):
             text = text_at(reflection, key)

@@ -21,7 +21,7 @@ from learnsite.source.options import Options
 from learnsite.source.tree import Tree
 from learnsite.source.worktree import WorkTree
 from learnsite.systems import inputs
-from learnsite.systems.ledger import audit, maintenance
+from learnsite.systems.ledger import audit, maintenance, settled
 from learnsite.systems.ledger.files import Files
 from learnsite.systems.ledger.listing import FOLDER, Tier, list_files
 from learnsite.systems.ledger.maintenance import DAILY_DAYS, RAW_DAYS, Extension
@@ -165,7 +165,8 @@ class Ledger:
 
     def audit(self) -> list[Problem]:
         """Return what the audit finds, with the problems of reading the files."""
-        findings = list(audit.audit(self._files(), self.options))
+        seen_to = settled.read(self._tree, self.folder)
+        findings = list(audit.audit(self._files(), self.options, seen_to))
         self._tree.problems += findings
         return self.problems
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from learnsite.model.details import Event, LedgerPeriod
-from learnsite.model.entry import Entry, Waiting
+from learnsite.model.entry import Entry, PendingItem, Waiting
 from learnsite.source.masking import Masking
 from learnsite.source.reporter import Reporter
+from learnsite.systems.ledger import settled
 from learnsite.systems.ledger.records import Located, Record, object_at, text_at
 from learnsite.systems.ledger.tally import Rank, Tally, rank
 from learnsite.systems.ledger.times import utc
@@ -48,8 +49,10 @@ def entry_for(reporter: Reporter, masking: Masking | None, period: Period) -> En
         if rank(located.event) <= Rank.NOTABLE:
             notable_reasons.append(event.reason)
         if text_at(located.event, "leakage_audit_result").lower() == "fail":
+            subject = PendingItem(settled.id_of(located.event))
+            reason = "Failed leakage audit"
             waiting.append(
-                Waiting("Failed leakage audit", event.reason, located.line, source=located.path)
+                Waiting(reason, event.reason, located.line, source=located.path, subject=subject)
             )
 
     summary = count(tally.count, "event")
@@ -76,6 +79,7 @@ def entry_for(reporter: Reporter, masking: Masking | None, period: Period) -> En
             outcomes=dict(tally.outcomes),
             events=events,
             loss=display.text(loss, "dropped_detail"),
+            has_sampled_outcomes=tally.has_sampled_outcomes,
             counted=period.counted,
         ),
     )

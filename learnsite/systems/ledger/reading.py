@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from learnsite.model.entry import Entry
+from learnsite.cache import cached
+from learnsite.model.entry import Entry, PendingItem, Waiting
 from learnsite.model.problem import Refusal
 from learnsite.source.masking import Masking
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
 from learnsite.source.versions import FileVersion
-from learnsite.systems.ledger import summaries
+from learnsite.systems.ledger import settled, summaries
 from learnsite.systems.ledger.days import Claim, Day, lines_of, read_days, read_snapshots
 from learnsite.systems.ledger.entries import Period, entry_for
 from learnsite.systems.ledger.files import Files
@@ -46,6 +48,23 @@ class _ReadDay(NamedTuple):
 
 def read(tree: Tree) -> Iterator[Entry]:
     """Yield an entry for each day, each week that only a snapshot tells of, and each aggregate."""
+    # A summary may repeat a day's failed audit, which is to wait only once.
+    seen = set(settled.read(tree))
+    for entry in _periods(tree):
+        waiting = []
+        for item in entry.waiting:
+            if isinstance(item.subject, PendingItem) and item.subject.id not in seen:
+                seen.add(item.subject.id)
+                waiting.append(item)
+        yield entry if len(waiting) == len(entry.waiting) else _with_waiting(entry, tuple(waiting))
+
+
+@cached
+def _with_waiting(entry: Entry, waiting: tuple[Waiting, ...]) -> Entry:
+    return replace(entry, waiting=waiting)
+
+
+def _periods(tree: Tree) -> Iterator[Entry]:
     files = [_with_version(tree, listed) for listed in list_files(tree)]
     by_date = {day.date: day for day in _group_by_day(tree, files)}
     days = [_read_day(tree, tree.masking, day) for day in by_date.values()]

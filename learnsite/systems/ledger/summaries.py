@@ -45,6 +45,7 @@ def combined(days: Iterable[Day]) -> Tally:
     week = Tally()
     for day in days:
         week.add_summary({"event_count": day.tally.count} | day.tally.totals(), "")
+        week.has_sampled_outcomes |= day.tally.has_sampled_outcomes
         for located in day.tally.kept(_MAX_CHAINED_EVENTS):
             week.keep(located)
     return week

@@ -78,6 +78,7 @@ class Tally:
         self.tracks: Counter[str] = Counter()
         self.outcomes: Counter[str] = Counter()
         self.shortened = 0  # how many of the samples had a text cut
+        self.has_sampled_outcomes = False  # a summary had no count of them, and lacks events
         self._samples = {level: _Samples() for level in Rank}
 
     def add(self, events: Iterable[Located]) -> Tally:
@@ -102,6 +103,7 @@ class Tally:
         self.outcomes.update(_counts_at(totals, "outcomes"))
         if "outcomes" not in totals:
             self.outcomes.update(Tally().add(samples).outcomes)
+            self.has_sampled_outcomes |= len(samples) < numbers.whole(record.get("event_count"), 0)
         for located in samples:
             self.keep(located)
         return self

@@ -127,6 +127,7 @@ def _ticket(reporter: Reporter, path: str, item: Item, has_detail: bool) -> Entr
         summary=parse(body).summary,
         status=closing.status or ("done" if item.is_finished else "open"),
         date=captured or closed,
+        created=captured,
         body=body,
         body_line=item.line,
         commit=closing.commit,

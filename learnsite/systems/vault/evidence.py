@@ -9,6 +9,7 @@ from learnsite.source.paths import is_markdown
 from learnsite.source.tree import Tree
 from learnsite.text import mentions
 from learnsite.text.obsidian import WIKILINK
+from learnsite.text.words import folded
 
 # A web address, with or without its scheme.
 _ELSEWHERE = re.compile(r"\w+://\S+|\b[\w-]+(\.[\w-]+)*\.(com|org|net|io|dev)/\S*")
@@ -51,7 +52,7 @@ def _has_file(tree: Tree, name: str) -> bool:
         return False
     if is_markdown(path):
         return any(posixpath.basename(note).lower() == path.lower() for note in tree.markdown(""))
-    return path.lower() in tree.attachments
+    return folded(path) in tree.attachments
 
 
 def _has_commit(tree: Tree, name: str) -> bool:

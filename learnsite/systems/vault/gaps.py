@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import hashlib
 import re
 from collections.abc import Iterator
 
-from learnsite.model.entry import Waiting
+from learnsite.model.entry import PendingItem, Waiting
 from learnsite.source.note import Note
 from learnsite.text import blocks, dates, prose, tables
 from learnsite.text.marks import without_marks
@@ -24,6 +25,15 @@ _ENDS_WITH_ITEM = re.compile(r"^- .*\n\Z", re.MULTILINE)
 _DATE_COLUMN = re.compile("date|日期", re.IGNORECASE)
 _STATUS_COLUMN = re.compile("status|状态", re.IGNORECASE)
 _PROBE_COLUMN = re.compile("probe|next|action|行动|建议", re.IGNORECASE)
+
+# The first that fits a line: its box, its status cell, or else a ticked box before its text.
+_WAYS_TO_CLOSE = (
+    (re.compile(r"^(\s*(?:[-*+|]|\d+[.)])\s*)\[ \]"), r"\1[x]"),
+    (re.compile(r"(\|\s*)(?:open|pending|todo)(?=\s*(?:\||$))", re.IGNORECASE), r"\1done"),
+    (re.compile(r"^(\s*(?:[-*+]\s|\d+[.)]\s|\|)?\s*)"), r"\1[x] "),
+)
+PREFIX = "gap-"
+_DIGITS = 8
 
 _OPEN = "open"  # in a status cell
 _UNCHECKED = "[ ]"
@@ -90,12 +100,29 @@ def _waiting(line: int, cells: list[str]) -> Waiting:
     texts = [
         cell.removeprefix(f"{_UNCHECKED} ") for cell in cells if cell and not _DAY.fullmatch(cell)
     ]
+    text = " · ".join(text for text in texts if text.lower() != _OPEN)
     return Waiting(
         reason="Open gap",
-        text=" · ".join(text for text in texts if text.lower() != _OPEN),
+        text=text,
+        subject=PendingItem(_id_of(text)),
         line=line + 1,
         date=dates.leading_day(day[0]) if day else None,
     )
+
+
+def _id_of(text: str) -> str:
+    return PREFIX + hashlib.sha256(text.encode(errors="replace")).hexdigest()[:_DIGITS]
+
+
+def with_closed(text: str, line: int) -> str:
+    """Return the queue with the item on this line, from 1, marked as done in the form it has."""
+    outline = Outline(text)
+    typed = outline.lines[line - 1]
+    for pattern, replacement in _WAYS_TO_CLOSE:
+        closed, is_changed = pattern.subn(replacement, typed, count=1)
+        if is_changed:
+            return outline.replaced(line - 1, line, [closed])
+    return text
 
 
 def with_gap(text: str, *, today: str, gap: str, probe: str, mark: str) -> str:

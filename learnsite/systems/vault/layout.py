@@ -9,10 +9,8 @@ from collections.abc import Iterable, Mapping
 from learnsite.cache import cached
 from learnsite.source.paths import is_markdown
 from learnsite.source.tree import Tree
-from learnsite.systems.fields import Fields
 
 NAME = "vault"
-FIELDS = Fields(is_obsidian=True)
 
 Vault = Mapping[str, str]  # the path of each role, which may not exist yet
 

@@ -14,7 +14,7 @@ from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
 from learnsite.systems import dated_log
 from learnsite.systems.notes import note_entry
-from learnsite.systems.vault.layout import FIELDS, NAME, Vault
+from learnsite.systems.vault.layout import NAME, Vault
 from learnsite.text import blocks
 from learnsite.text.outline import Outline
 
@@ -32,7 +32,9 @@ class _Session(NamedTuple):
 
 def claim(tree: Tree, vault: Vault) -> list[Note]:
     """Claim the log and its archive."""
-    notes = (tree.claim(tree.find("", vault[role])) for role in ("log", "log_archive"))
+    notes = (
+        tree.claim(tree.find("", vault[role]), in_vault=True) for role in ("log", "log_archive")
+    )
     return [note for note in notes if note]
 
 
@@ -48,7 +50,7 @@ def entries(tree: Tree, logs: Iterable[Note]) -> Iterator[Entry]:
 
 @cached_reader
 def _whole_file_entry(reporter: Reporter, note: Note) -> Entry:
-    return note_entry(reporter, note, NAME, "journal", note.stem, FIELDS)
+    return note_entry(reporter, note, NAME, "journal", note.stem)
 
 
 def path_to_write(tree: Tree, vault: Vault) -> str:

@@ -14,7 +14,7 @@ from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
 from learnsite.systems.notes import key_below, note_entry
 from learnsite.systems.vault.gaps import open_gaps
-from learnsite.systems.vault.layout import FIELDS, NAME, Vault
+from learnsite.systems.vault.layout import NAME, Vault
 
 # How many days a note stays fresh, by its tier. A snapshot is never due.
 DAYS_FRESH = {"stable": 365, "slow": 180, "dynamic": 30, "volatile": 7, "realtime": 1}
@@ -76,7 +76,7 @@ def claim(tree: Tree, vault: Vault) -> Claimed:
             paths[place] = path
     apart = list(paths.values())
     folders = [Folder(place, path, _claim_in(tree, path, apart)) for place, path in paths.items()]
-    return Claimed(folders, tree.claim(tree.find("", vault["review_queue"])))
+    return Claimed(folders, tree.claim(tree.find("", vault["review_queue"]), in_vault=True))
 
 
 def _claim_in(tree: Tree, folder: str, apart: Sequence[str]) -> list[Note]:
@@ -85,7 +85,7 @@ def _claim_in(tree: Tree, folder: str, apart: Sequence[str]) -> list[Note]:
         # The walk of the wiki meets the notes of the narrower folders again.
         if path in tree.claimed or _is_template(path.removeprefix(folder)):
             continue
-        if note := tree.claim(path):
+        if note := tree.claim(path, in_vault=True):
             notes.append(note)
     return notes
 
@@ -116,7 +116,7 @@ def _queue_entry(reporter: Reporter, note: Note) -> Entry:
 
 
 def _entry(reporter: Reporter, note: Note, place: Place, key: str) -> Entry:
-    entry = note_entry(reporter, note, NAME, place.kind, key, FIELDS)
+    entry = note_entry(reporter, note, NAME, place.kind, key)
     further_names = tuple(filter(None, map(note.fields.text, _NAME_KEYS)))
     return replace(
         entry,

@@ -1,0 +1,36 @@
+"""Settling a failed audit or an open gap, by the id that `review` lists it with."""
+
+from __future__ import annotations
+
+from learnsite.catalog import reading
+from learnsite.edits.draft import Draft
+from learnsite.edits.plan import Plan
+from learnsite.errors import UsageError
+from learnsite.model.entry import PendingItem
+from learnsite.source.options import Options
+from learnsite.source.tree import Tree
+from learnsite.systems.ledger import settled
+from learnsite.systems.recording import record
+from learnsite.systems.vault import gaps
+
+
+def settle(options: Options, item_id: str, *, write: bool) -> Plan:
+    def change(draft: Draft) -> None:
+        # It is read as `review` reads it, since an id is made from the text that is shown.
+        entries = reading.read(Tree(draft.tree.source, options, masked=True)).entries
+        found = [
+            (entry.source, item.line)
+            for entry in entries
+            for item in entry.waiting
+            if isinstance(item.subject, PendingItem) and item.subject.id == item_id
+        ]
+        if not found:
+            raise UsageError(f"Nothing waits as '{item_id}'. `learnsite review` lists what does.")
+        if item_id.startswith(settled.PREFIX):
+            settled.add(draft, item_id)
+            return
+        for path, line in found:
+            draft.set(path, gaps.with_closed(draft.text(path), line))
+
+    plan, _ = record(options, "review", change, write=write)
+    return plan

@@ -1,0 +1,70 @@
+"""Markdown rules for formulas between dollar signs. Prices and shell variables stay text."""
+
+from __future__ import annotations
+
+import re
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_inline import StateInline
+
+LANGUAGE = "math"  # of a fence, which a `$$` block is read as
+
+_MAX_LINES = 200  # of a block
+_INLINE = re.compile(
+    r"(?<![A-Za-z0-9$])(?:"
+    r"\$\$(?P<display>(?:\\.|[^$`\\]){1,2000}+)\$\$"
+    r"|\$`(?P<quoted>[^`]{1,2000}+)`\$"  # GitHub's form for one that Markdown would take apart
+    r"|\$(?!\s)(?P<plain>(?:\\.|[^$`\\]){1,2000}+)(?<![\s(])\$"
+    r")(?![A-Za-z0-9_${(])",  # as in `$5-$10` and `$HOME/$USER`
+    re.DOTALL,
+)
+
+
+def plugin(md: MarkdownIt) -> None:
+    md.inline.ruler.before("escape", "formula", _inline)
+    interrupts = ["paragraph", "reference", "blockquote", "list"]
+    md.block.ruler.before("table", "formula", _block, {"alt": interrupts})
+
+
+def _inline(state: StateInline, silent: bool) -> bool:
+    match = (
+        _INLINE.match(state.src, state.pos, state.posMax) if state.src[state.pos] == "$" else None
+    )
+    if match is None:
+        return False
+    if not silent:
+        token = state.push("formula", "", 0)
+        token.content = match[0]
+        latex = match["display"] or match["quoted"] or match["plain"]
+        token.meta = {"latex": latex, "is_display": bool(match["display"])}
+    state.pos = match.end()
+    return True
+
+
+def _block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Read from a line that starts with `$$` to one that ends so, with no blank line between."""
+    if not state.src.startswith("$$", state.bMarks[start] + state.tShift[start]):
+        return False
+    if state.is_code_block(start):
+        return False
+    lines = []
+    for number in range(start, min(end, start + _MAX_LINES)):
+        line = state.src[
+            state.bMarks[number] + state.tShift[number] : state.eMarks[number]
+        ].rstrip()
+        if not line:
+            return False
+        lines.append(line[2:] if number == start else line)
+        if "$$" in lines[-1]:
+            break
+    latex, closing, rest = "\n".join(lines).partition("$$")
+    if not closing or rest or not latex.strip():
+        return False
+    if not silent:
+        token = state.push("fence", "code", 0)
+        token.info = LANGUAGE
+        token.content = latex
+        state.line = start + len(lines)
+        token.map = [start, state.line]
+    return True

@@ -1,0 +1,103 @@
+"""What Markdown means only in a vault: highlights, inline tags, and a tilde that is just one."""
+
+from __future__ import annotations
+
+import re
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
+from markdown_it.token import Token
+from mdit_py_plugins.footnote.index import footnote_inline
+
+OPTION = "is_vault"  # of the parser
+
+_HIGHLIGHT = re.compile(r"(?<!=)==(?!=)")
+_TAG = re.compile(r"(?<!\S)#(?=[\d/-]*[^\W\d])([\w/-]+)")  # which is more than a number
+
+
+class VaultText(str):
+    """Markdown from a vault. It equals no plain text, so that no cache takes one for the other."""
+
+    __slots__ = ()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, VaultText) and str.__eq__(self, other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return ~str.__hash__(self)
+
+
+def in_dialect_of(original: str, text: str) -> str:
+    """Return a text that was made from another, to be read as that one is."""
+    return VaultText(text) if isinstance(original, VaultText) else text
+
+
+def plugin(md: MarkdownIt) -> None:
+    md.options[OPTION] = True
+    md.options["strikethrough_single_tilde"] = False
+    md.inline.ruler.after("image", "footnote_inline", footnote_inline)
+    md.core.ruler.push("vault_marks", _marks)
+
+
+def _marks(state: StateCore) -> None:
+    for token in state.tokens:
+        if token.type == "inline" and token.children:
+            if "==" in token.content:
+                token.children = _with_highlights(token.children)
+            if "#" in token.content:
+                token.children = _with_tags(token.children)
+
+
+def _text(content: str) -> Token:
+    return Token("text", "", 0, content=content)
+
+
+def _with_highlights(tokens: list[Token]) -> list[Token]:
+    """Pair the `==` that hug some text and lie equally deep. `a == b` has none."""
+    result: list[Token] = []
+    opened: dict[int, Token] = {}  # by depth
+    depth = 0
+    for index, token in enumerate(tokens):
+        if token.type != "text":
+            if token.nesting < 0:
+                opened.pop(depth, None)
+            depth += token.nesting if token.type != "tag" else 0
+            result.append(token)
+            continue
+        first, *parts = _HIGHLIGHT.split(token.content)
+        result.append(_text(first))
+        for part in parts:
+            follows_text = not result[-1].content[-1:].isspace()
+            ends_all = not part and index == len(tokens) - 1
+            mark = _text("==")
+            if depth in opened and follows_text:
+                _make_mark(opened.pop(depth), nesting=1)
+                _make_mark(mark, nesting=-1)
+            elif not (part[:1].isspace() or ends_all):
+                opened[depth] = mark
+            result += [mark, _text(part)]
+    return result
+
+
+def _make_mark(token: Token, nesting: int) -> None:
+    token.type = "mark_open" if nesting > 0 else "mark_close"
+    token.tag = "mark"
+    token.nesting = 1 if nesting > 0 else -1
+    token.content = ""
+
+
+def _with_tags(tokens: list[Token]) -> list[Token]:
+    result: list[Token] = []
+    links = 0
+    for token in tokens:
+        links += token.nesting if token.tag == "a" else 0
+        if token.type != "text" or links:
+            result.append(token)
+            continue
+        for index, part in enumerate(_TAG.split(token.content)):
+            is_tag = index % 2 == 1
+            result.append(Token("hashtag", "", 0, content=f"#{part}") if is_tag else _text(part))
+    return result
