@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from html import escape
 
 from math_core import LatexError, LatexToMathML
@@ -25,11 +26,22 @@ STYLES = frozenset({"color", "justify-items", "padding-left", "padding-right", "
 
 _MAX_LENGTH = 4000  # characters; the converter recurses in native code
 
+# What GitHub and Obsidian draw and the converter refuses, with a spelling that it takes.
+_RESPELLINGS = (
+    (r"\\tag\s*\{([^{}]*)\}", r"\\qquad\\text{(\1)}"),
+    (r"\\tag\*\s*\{([^{}]*)\}", r"\\qquad\\text{\1}"),
+    (r"\\label\s*\{[^{}]*\}", ""),
+    (r"\\(begin|end)\{split\}", r"\\\1{aligned}"),
+    (r"\\mbox\b", r"\\text"),
+)
+_TEXT = re.compile(r"\\text[a-z]*\s*\{[^{}]*\}")
+_BARE_UNDERSCORE = re.compile(r"(?<!\\)_")
+
 
 @cached
 def formula_html(formula: Formula) -> str:
     """Return a formula's MathML or, if it cannot be drawn, its source as code."""
-    html = _mathml(formula)
+    html = _mathml(formula) or _mathml(_respelled(formula))
     if html is None:
         source = escape(formula.latex.strip())
         html = f'<code class="ls-formula" title="This formula could not be drawn">{source}</code>'
@@ -44,3 +56,11 @@ def _mathml(formula: Formula) -> str | None:
         return converter.convert_with_local_state(formula.latex, displaystyle=formula.is_display)
     except LatexError:
         return None
+
+
+def _respelled(formula: Formula) -> Formula:
+    latex = formula.latex
+    for spelling, other in _RESPELLINGS:
+        latex = re.sub(spelling, other, latex)
+    latex = _TEXT.sub(lambda text: _BARE_UNDERSCORE.sub(r"\\_", text[0]), latex)
+    return Formula(latex, formula.is_display)

@@ -11,6 +11,7 @@ OBSIDIAN = "==mark== and a == b,^[a note] #pumps/big #12 GPU[[vllm]] ~$4 (~$12) 
 NOTES = {
     "math": r"$\{x \mid x_1 < y_2\}$, $\|x\|_2$ and $`a*b*c`$"
     + "\nText\n$$\na\n=\nb\n$$\n\n```math\n\\frac12\n```",
+    "respelled": r"$$x \label{a} \tag{Eq. 1}$$ $\text{top_k}$ $\begin{split}a&=\mbox{b}\end{split}$",
     "math-beside-html": "<kbd>K</kbd> $x^2$ $\\text{<script>}$",
     "prices": "$5 and $10, $5-$10, $HOME/$USER, ${a}/${b}, `$x$` and \\$y$.",
     "broken": "$\\frac{a$ and $\\href{javascript:x}{y}$ and $" + "{" * 1500 + "$",
@@ -48,6 +49,10 @@ def test_formulas_are_mathml(site):
     assert texts(note, "math") == ["{x∣x1<y2}", "‖x‖2", "a∗b∗c", "a=b", "12"]
     assert len(note.select('math[display="block"]')) == 2
     assert note.select("h1, h2, em") == []
+
+
+def test_tags_labels_and_other_usual_latex_are_drawn(site):
+    assert texts(site.note("wiki/respelled/"), "math") == ["x(Eq.\xa01)", "top_k", "a=b"]
 
 
 def test_formulas_survive_the_cleaning_of_html(site):
