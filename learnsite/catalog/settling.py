@@ -25,7 +25,8 @@ def settle(options: Options, item_id: str, *, write: bool) -> Plan:
             if isinstance(item.subject, PendingItem) and item.subject.id == item_id
         ]
         if not found:
-            raise UsageError(f"Nothing waits as '{item_id}'. `learnsite review` lists what does.")
+            remedy = "`learnsite review` lists what waits, with the command that settles each."
+            raise UsageError(f"No gap or failed audit waits as '{item_id}'. {remedy}")
         if item_id.startswith(settled.PREFIX):
             settled.add(draft, item_id)
             return

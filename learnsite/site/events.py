@@ -73,3 +73,9 @@ def newest_first(events: Iterable[Event]) -> list[Event]:
         return event.date or "", event.verb in (CLOSED, CHANGED), time
 
     return sorted(events, key=moment, reverse=True)
+
+
+def dated(ticket: Entry) -> str:
+    """Return what happened on a ticket's own date, which beside its status would read as that's."""
+    verbs = [one.verb for one in of(ticket) if one.date == ticket.date and not one.is_estimate]
+    return verbs[-1] if verbs else CHANGED

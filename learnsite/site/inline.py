@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from html import escape
+from html import escape, unescape
 
 from markdown_it.token import Token
 from markupsafe import Markup
 
 from learnsite.cache import cached
 from learnsite.site.mathml import formula_html
+from learnsite.text import formulas
 from learnsite.text.document import Formula
 from learnsite.text.emojis import with_emoji
 from learnsite.text.parser import inline_tokens
@@ -20,9 +21,16 @@ _EMPHASIS_TAGS = ("em", "strong", "s")
 
 @cached
 def title_html(title: str) -> Markup:
-    """Return a title as HTML. It is text, whatever it holds; only its code spans are styled."""
-    text = outside_code(escape(title, quote=False), with_emoji)
+    """Return a title as HTML. It is text, whatever it holds, but for code spans and formulas."""
+    text = outside_code(escape(title, quote=False), _with_symbols)
     return Markup(CODE_SPAN.sub(r"<code>\2</code>", text))
+
+
+def _with_symbols(html: str) -> str:
+    def draw(latex: str) -> str:
+        return formula_html(Formula(unescape(latex), is_display=False))
+
+    return formulas.replaced(with_emoji(html), draw)
 
 
 def title_text(title: str) -> str:

@@ -24,6 +24,7 @@ TAGS = frozenset(_TAGS.split())
 ATTRIBUTES = frozenset(_ATTRIBUTES.split())
 STYLES = frozenset({"color", "justify-items", "padding-left", "padding-right", "width"})
 
+_LONG = 24  # characters; MathML does not wrap, so a longer one may need to scroll on a phone
 _MAX_LENGTH = 4000  # characters; the converter recurses in native code
 
 # What GitHub and Obsidian draw and the converter refuses, with a spelling that it takes.
@@ -45,6 +46,8 @@ def formula_html(formula: Formula) -> str:
     if html is None:
         source = escape(formula.latex.strip())
         html = f'<code class="ls-formula" title="This formula could not be drawn">{source}</code>'
+    elif len(formula.latex) > _LONG and not formula.is_display:
+        html = f'<span class="ls-long-formula">{html}</span>'
     return f'<span class="ls-display">{html}</span>' if formula.is_display else html
 
 

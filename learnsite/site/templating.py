@@ -14,7 +14,7 @@ from learnsite.model.catalog import AGENTS
 from learnsite.model.details import Knowledge, Learning, LedgerPeriod, Ticket
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS, Kind
-from learnsite.site import labels, tickets
+from learnsite.site import events, labels, tickets
 from learnsite.site.inline import inline_html, title_html
 from learnsite.site.page import Overrides
 from learnsite.text.words import count, shorten
@@ -54,6 +54,7 @@ def environment(overrides: Overrides, today: date) -> Environment:
         shorten=shorten,
         sort_of=labels.sort,
         stage=tickets.stage,
+        dated=events.dated,
         what=labels.what,
         title_html=title_html,
         tone=labels.tone,

@@ -45,9 +45,10 @@ def open_first(some: Iterable[Entry]) -> list[Entry]:
 
 
 def assignees(ticket: Entry) -> list[str]:
+    """Return the names in one spelling, so that `@Ada` and `ada` are one choice of a filter."""
     found = (one for one in ticket.properties if one.name.lower() in ("assignee", "assignees"))
     names = (name for one in found for value in one.values for name in value.split(","))
-    return list(filter(None, (name.strip(" @[]") for name in names)))
+    return list(dict.fromkeys(filter(None, (name.strip(" @[]").lower() for name in names))))
 
 
 class Standing(NamedTuple):
@@ -67,6 +68,7 @@ class Standing(NamedTuple):
 
 class Standings:
     def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
         self._of: dict[Entry, Standing] = {}
         for entry, relations in catalog.relations.items():
             for relation, other in relations if entry.kind == "ticket" else ():
@@ -83,9 +85,15 @@ class Standings:
         return self._of[entry]
 
     def readiness(self, ticket: Entry) -> str | None:
-        """Return `blocked` or `ready`; or None if it has ended, is under way or is put off."""
+        """Return `blocked` or `ready`; or None if it is neither, or that is not known."""
         if stage(ticket) is Stage.ENDED:
             return None
         if ticket.status == _BLOCKED or self.of(ticket).blockers:
             return _BLOCKED
-        return "ready" if stage(ticket) is Stage.OPEN and ticket.status not in _NOT_YET else None
+        can_begin = stage(ticket) is Stage.OPEN and ticket.status not in _NOT_YET
+        return "ready" if can_begin and not self._waits_for_unknown(ticket) else None
+
+    def _waits_for_unknown(self, ticket: Entry) -> bool:
+        """A dependency that is missing or unpublished may well be open."""
+        names = (one.name for one in ticket.relations if one.type == "depends-on")
+        return any(self._catalog.target(ticket, "relation", name).entry is None for name in names)

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import re
 
-_CODE = re.compile(
-    r"(?<![A-Za-z0-9/]):(?:[a-z][a-z0-9_-]{0,50}|[+-]1|100):(?![A-Za-z0-9]+(?!\w*:))"
-)
+_CODE = re.compile(r":(?:[a-z][a-z0-9_-]{0,50}|[+-]1|100):")
+# Codes may touch each other, but no word or further colon, as in `std::thread::id`.
+_CODES = re.compile(rf"(?<![A-Za-z0-9/:])(?:{_CODE.pattern})++(?![A-Za-z0-9:])")
 
 
 def with_emoji(text: str) -> str:
     """Return the text with the emoji for each code that GitHub knows."""
-    return _CODE.sub(_emoji, text) if text.count(":") > 1 else text
+    if text.count(":") < 2:
+        return text
+    return _CODES.sub(lambda codes: _CODE.sub(_emoji, codes[0]), text)
 
 
 def _emoji(code: re.Match[str]) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
@@ -19,6 +20,8 @@ _INLINE = re.compile(
     r")(?![A-Za-z0-9_${(])",  # as in `$5-$10` and `$HOME/$USER`
     re.DOTALL,
 )
+# No formula has two words in a row, unless it has a command too, such as `\text`.
+_TWO_WORDS = re.compile(r"\b[^\W\d_]{3,}\s+[^\W\d_]{3}")
 
 
 def plugin(md: MarkdownIt) -> None:
@@ -27,16 +30,28 @@ def plugin(md: MarkdownIt) -> None:
     md.block.ruler.before("table", "formula", _block, {"alt": interrupts})
 
 
+def replaced(text: str, draw: Callable[[str], str]) -> str:
+    """Return plain text with what `draw` makes of the LaTeX of each formula in it."""
+    return _INLINE.sub(lambda match: draw(latex) if (latex := _latex(match)) else match[0], text)
+
+
+def _latex(match: re.Match[str]) -> str | None:
+    """Return a formula's LaTeX, or None for prose that lies between two dollar signs."""
+    latex = match["display"] or match["quoted"] or match["plain"]
+    is_prose = "\\" not in latex and _TWO_WORDS.search(latex) and not match["quoted"]
+    return None if is_prose else latex
+
+
 def _inline(state: StateInline, silent: bool) -> bool:
-    match = (
-        _INLINE.match(state.src, state.pos, state.posMax) if state.src[state.pos] == "$" else None
-    )
-    if match is None:
+    if state.src[state.pos] != "$":
+        return False
+    match = _INLINE.match(state.src, state.pos, state.posMax)
+    latex = match and _latex(match)
+    if not match or not latex:
         return False
     if not silent:
         token = state.push("formula", "", 0)
         token.content = match[0]
-        latex = match["display"] or match["quoted"] or match["plain"]
         token.meta = {"latex": latex, "is_display": bool(match["display"])}
     state.pos = match.end()
     return True

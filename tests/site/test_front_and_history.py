@@ -153,7 +153,7 @@ def test_every_item_on_review_can_be_settled_and_the_page_stays(repo):
     ):
         queue = queue.replace(typed, settled)
     assert repo.read("system/review-queue.md") == queue
-    assert "Nothing waits as" in repo.run(*shlex.split(command)[1:], status=2).stderr
+    assert "No gap or failed audit waits as" in repo.run(*shlex.split(command)[1:], status=2).stderr
     assert "Nothing waits" in words(repo.build().content("review/"))
 
 
@@ -164,3 +164,15 @@ def test_a_later_version_of_the_settled_audits_is_never_overwritten(repo):
     (command,) = repo.json("review")["waiting"][0]["commands"]
     assert "version 1" in repo.run(*shlex.split(command)[1:], status=3).stderr
     assert repo.changed_since(before) == []
+
+
+def test_a_ticket_is_not_ready_while_it_waits_for_one_that_is_not_shown(repo):
+    heads = {"t-1": "private: true", "t-2": "deps: [t-1]\nassignee: Ada", "t-3": "assignee: '@ada'"}
+    heads |= {"t-4": "status: closed", "t-5": "deps: [t-4]"}
+    repo.write(
+        {f".tickets/{name}.md": f"---\nid: {name}\n{head}\n---\n" for name, head in heads.items()}
+    )
+    page = repo.build().page("tickets/")
+    facets = {row["data-id"]: json.loads(row["data-row"]) for row in page.select("[data-row]")}
+    assert {name for name in facets if facets[name].get("state") == ["ready"]} == {"t-3", "t-5"}
+    assert facets["t-2"]["assignee"] == facets["t-3"]["assignee"]

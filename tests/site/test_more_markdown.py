@@ -14,6 +14,8 @@ NOTES = {
     "respelled": r"$$x \label{a} \tag{Eq. 1}$$ $\text{top_k}$ $\begin{split}a&=\mbox{b}\end{split}$",
     "math-beside-html": "<kbd>K</kbd> $x^2$ $\\text{<script>}$",
     "prices": "$5 and $10, $5-$10, $HOME/$USER, ${a}/${b}, `$x$` and \\$y$.",
+    "prose": "Move a.$$ and then b.$$ with std::thread::id. DO $$ BEGIN RAISE; END $$; $one and two$",
+    "titled": "# Cost of $O(n^2) < m$",
     "broken": "$\\frac{a$ and $\\href{javascript:x}{y}$ and $" + "{" * 1500 + "$",
     "emoji": "# :rocket: Go\n\n:+1::tada: `:rocket:` :no_such_one: at 10:100:3",
     "outside-a-vault": OBSIDIAN,
@@ -66,6 +68,14 @@ def test_prices_and_variables_stay_text(site):
         site.note("wiki/prices/").get_text().strip()
         == "$5 and $10, $5-$10, $HOME/$USER, ${a}/${b}, $x$ and $y$."
     )
+
+
+def test_prose_between_dollars_or_colons_stays_text(site):
+    assert site.note("wiki/prose/").get_text().strip() == NOTES["prose"]
+
+
+def test_a_list_draws_the_formula_in_a_title(site):
+    assert texts(site.content("wiki/"), ".ls-row__title math") == ["O(n2)<m"]
 
 
 def test_a_formula_that_cannot_be_drawn_shows_its_source(site):

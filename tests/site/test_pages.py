@@ -26,7 +26,7 @@ def test_notes_are_in_the_sitemap_but_not_in_the_navigation(repo):
 def test_a_note_shows_its_section_status_date_tags_and_source(example):
     page = example.page("tickets/t-4c1e/")
     meta = page.select_one(".ls-meta").get_text(" ").split()
-    assert {"Tickets", "closed", "2026-10-06", ".tickets/t-4c1e/ticket.md"} <= set(meta)
+    assert {"Tickets", "closed", "opened", "2026-10-06", ".tickets/t-4c1e/ticket.md"} <= set(meta)
     assert "Labels booking" in page.select_one(".ls-facts").get_text(" ", strip=True)
 
 

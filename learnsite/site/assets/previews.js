@@ -56,6 +56,8 @@ class Previews {
     const content = contentOf(new DOMParser().parseFromString(html, "text/html"), url);
     if (!content) return;
     this.box = element("div", { class: "ls-preview ls-page md-typeset", id: "ls-preview", role: "tooltip" }, ...content);
+    // In a list it covers the next rows, which the pointer is on its way to.
+    if (link.closest(".ls-listing")) this.box.style.pointerEvents = "none";
     link.setAttribute("aria-describedby", this.box.id);
     document.body.append(this.box);
     this.place();
@@ -86,7 +88,7 @@ function contentOf(page, url) {
   const article = page.querySelector("article") ?? page.querySelector(".ls-page");
   if (!article) return null;
   for (const node of article.querySelectorAll(LEFT_OUT)) node.remove();
-  const pageTitle = article.querySelector("h1")?.textContent ?? page.title;
+  const pageTitle = wordsOf(article.querySelector("h1"), url) ?? page.title;
   const named = targetOf(url, page);
   const isSection = named?.matches("h2, h3, h4, h5, h6");
   const isBlock = named && !isSection && !named.matches("h1");
@@ -97,10 +99,15 @@ function contentOf(page, url) {
   const facts = [...article.querySelectorAll(".ls-head > .ls-meta > :not(.ls-source, .ls-crumbs), .ls-head .ls-crumbs > :first-child")];
   const about = isSection ? pageTitle : facts.map((fact) => fact.textContent.trim()).join(" · ");
   return [
-    element("strong", { class: "ls-preview__title" }, isSection ? named.textContent : pageTitle),
+    element("strong", { class: "ls-preview__title" }, isSection ? wordsOf(named, url) : pageTitle),
     element("span", { class: "ls-preview__about" }, about),
     element("div", { class: "ls-note" }, ...blocks.slice(0, BLOCKS).map((block) => asPicture(block, url))),
   ];
+}
+
+/** What a heading says, with its formulas. */
+function wordsOf(heading, url) {
+  return heading && element("span", {}, ...asPicture(heading.cloneNode(true), url).firstChild.childNodes);
 }
 
 function opening(article) {

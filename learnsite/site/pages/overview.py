@@ -18,7 +18,6 @@ from learnsite.site.pages import timeline
 
 _SHOWN = 6  # in each list
 _READMES = ("readme.md", "readme.markdown")
-_INSTRUCTIONS = ("claude.md", "agents.md")
 
 
 def outputs(site: Context) -> Iterator[Output]:
@@ -59,11 +58,9 @@ def _html(site: Context, folder: str) -> str:
 
 
 def _about(site: Context) -> Entry | None:
-    """Return the entry that says what the project is. An unpublished README stays so here too."""
-    described = (entry for entry in site.catalog.entries if entry.whole_file and entry.summary)
-    at_the_root = {entry.source.lower(): entry for entry in described if "/" not in entry.source}
-    names = _READMES if site.settings.description else (*_READMES, *_INSTRUCTIONS)
-    return next((at_the_root[name] for name in names if name in at_the_root), None)
+    """Return the README. One that is unpublished stays so here too."""
+    readmes = (entry for entry in site.catalog.entries if entry.source.lower() in _READMES)
+    return next((entry for entry in readmes if entry.whole_file and entry.summary), None)
 
 
 def _where_to_start(site: Context) -> list[tuple[Entry, int]]:
