@@ -27,10 +27,12 @@ import yaml
 from bs4 import BeautifulSoup
 
 import learnsite
+from tests import warm
 
 PROJECT = Path(__file__).parents[1]
 GZIP_MAGIC = b"\x1f\x8b"
 KILLED_STATUS = 137  # what a shell reports after SIGKILL
+_WARM_COMMANDS = [[sys.executable, "-m", name] for name in ("learnsite", "mkdocs")]
 
 
 class Repo:
@@ -77,9 +79,12 @@ class Repo:
 
     def call(self, *command, status=0, **options):
         """Run a program here. It must end with this status, unless that is None."""
-        done = subprocess.run(
-            list(map(str, command)), cwd=self.root, capture_output=True, text=True, **options
-        )
+        command = list(map(str, command))
+        # An interpreter reads PYTHONPATH only as it starts.
+        if command[:3] in _WARM_COMMANDS and not options and "PYTHONPATH" not in os.environ:
+            done = warm.run(command, self.root)
+        else:
+            done = subprocess.run(command, cwd=self.root, capture_output=True, text=True, **options)
         if status is not None:
             assert done.returncode == status, done.stdout + done.stderr
         assert "Traceback" not in done.stderr, done.stderr
@@ -371,9 +376,9 @@ def killed_at_each_step(repo, *arguments, every=1):
 
 
 def at_once(repo, commands):
-    """Run these learnsite commands at the same time."""
+    """Run these learnsite commands at the same time, each in a new interpreter."""
     with ThreadPoolExecutor(len(commands)) as pool:
-        return list(pool.map(lambda command: repo.run(*command), commands))
+        return list(pool.map(lambda command: repo.run(*command, env=os.environ), commands))
 
 
 def with_room_for(size):

@@ -73,19 +73,14 @@ def test_it_is_readable_without_javascript(browse, example):
     expect(page.locator(".ls-note")).to_be_visible()
 
 
-def test_no_page_is_wider_than_a_phone(browse, example):
-    page = browse(example, viewport={"width": 360, "height": 740})
-    for path in PAGES:
-        page.goto(path)
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
-
-
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_axe_finds_nothing_serious(browse, example, axe, scheme):
-    page = browse(example, color_scheme=scheme, reduced_motion="reduce")
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
+def test_every_page_fits_and_axe_finds_nothing_serious(browse, example, axe, scheme, width):
+    viewport = {"width": width, "height": 740}
+    page = browse(example, color_scheme=scheme, reduced_motion="reduce", viewport=viewport)
     faults = []
     for path in PAGES:
         page.goto(path)
+        assert page.evaluate("document.documentElement.scrollWidth") <= width, path
         faults += axe(page)
     search(page, "refund")
     faults += axe(page)
