@@ -114,8 +114,9 @@ class Tree {
   /** Returns to where the tree was scrolled, unless the current page would be out of sight there. */
   keepScroll(scroller) {
     if (!scroller) return;
-    scroller.scrollTop = this.scroll;
-    const current = this.root.querySelector("[aria-current]")?.getBoundingClientRect();
+    const link = this.root.querySelector("[aria-current]");
+    scroller.scrollTop = link ? this.scroll : 0; // a section's list is marked above the tree
+    const current = link?.getBoundingClientRect();
     const frame = scroller.getBoundingClientRect();
     const bottom = Math.min(frame.bottom, innerHeight);
     if (current && (current.top < frame.top || current.bottom > bottom)) {
