@@ -20,7 +20,6 @@ _INLINE = re.compile(
     r")(?![A-Za-z0-9_${(])",  # as in `$5-$10` and `$HOME/$USER`
     re.DOTALL,
 )
-# No formula has two words in a row, unless it has a command too, such as `\text`.
 _TWO_WORDS = re.compile(r"\b[^\W\d_]{3,}\s+[^\W\d_]{3}")
 
 
@@ -38,8 +37,12 @@ def replaced(text: str, draw: Callable[[str], str]) -> str:
 def _latex(match: re.Match[str]) -> str | None:
     """Return a formula's LaTeX, or None for prose that lies between two dollar signs."""
     latex = match["display"] or match["quoted"] or match["plain"]
-    is_prose = "\\" not in latex and _TWO_WORDS.search(latex) and not match["quoted"]
-    return None if is_prose else latex
+    return None if _is_prose(latex) and not match["quoted"] else latex
+
+
+def _is_prose(text: str) -> bool:
+    """No formula has two words in a row, unless it has a command too."""
+    return "\\" not in text and _TWO_WORDS.search(text) is not None
 
 
 def _inline(state: StateInline, silent: bool) -> bool:
@@ -74,7 +77,7 @@ def _block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         if "$$" in lines[-1]:
             break
     latex, closing, rest = "\n".join(lines).partition("$$")
-    if not closing or rest or not latex.strip():
+    if not closing or rest or not latex.strip() or (lines[0] and _is_prose(latex)):
         return False
     if not silent:
         token = state.push("fence", "code", 0)

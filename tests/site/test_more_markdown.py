@@ -14,7 +14,7 @@ NOTES = {
     "respelled": r"$$x \label{a} \tag{Eq. 1}$$ $\text{top_k}$ $\begin{split}a&=\mbox{b}\end{split}$",
     "math-beside-html": "<kbd>K</kbd> $x^2$ $\\text{<script>}$",
     "prices": "$5 and $10, $5-$10, $HOME/$USER, ${a}/${b}, `$x$` and \\$y$.",
-    "prose": "Move a.$$ and then b.$$ with std::thread::id. DO $$ BEGIN RAISE; END $$; $one and two$",
+    "prose": "$$ names the shell, and so does $$\n\nMove a.$$ and then b.$$ with std::thread::id. DO $$ BEGIN RAISE; END $$; $one and two$",
     "titled": "# Cost of $O(n^2) < m$",
     "broken": "$\\frac{a$ and $\\href{javascript:x}{y}$ and $" + "{" * 1500 + "$",
     "emoji": "# :rocket: Go\n\n:+1::tada: `:rocket:` :no_such_one: at 10:100:3",
@@ -71,7 +71,7 @@ def test_prices_and_variables_stay_text(site):
 
 
 def test_prose_between_dollars_or_colons_stays_text(site):
-    assert site.note("wiki/prose/").get_text().strip() == NOTES["prose"]
+    assert site.note("wiki/prose/").get_text().split() == NOTES["prose"].split()
 
 
 def test_a_list_draws_the_formula_in_a_title(site):
