@@ -15,7 +15,7 @@ from learnsite.text.words import key_form
 _KNOWN = (
     "status date created generated updated last_updated version feature_branch branch "
     "author authors deciders decision_makers owner tags labels "
-    "related parent depends_on origin supersedes superseded_by amends amended_by"
+    "related parent depends_on origin supersedes superseded_by amends amended_by technical_story"
 )
 KNOWN_KEYS = frozenset(_KNOWN.split())
 STATUS = "status"

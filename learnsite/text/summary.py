@@ -39,7 +39,8 @@ _BOILERPLATE = re.compile(
     r"|GATE: Must pass before"
     r"|IMPORTANT: The /plan command"
     r"|\[(P|Story)\]: "
-    r"|Include exact file paths",
+    r"|Include exact file paths"
+    r"|\(\d{3}-[\w-]+\)$",  # a feature that names none of its "Active Technologies"
     re.IGNORECASE,
 )
 # The blocks that a tool installs or keeps in an instruction file.
@@ -68,6 +69,12 @@ def summary_of(tokens: Sequence[Token]) -> str:
     return shorten(nested, _LENGTH)
 
 
+def opens_a_tools_block(html: str) -> bool | None:
+    """Return whether a marker opens a tool's block or closes it; None if it is no such marker."""
+    side = _TOOL_MARKER.match(html.lstrip()) and _SIDE.search(html)
+    return side[0].lower() != "end" if side else None
+
+
 def _paragraphs_and_headings(tokens: Sequence[Token]) -> Iterator[int]:
     """Yield where each opens, less the paragraphs of a `Status` section or of a tool's block."""
     is_status = False
@@ -76,8 +83,8 @@ def _paragraphs_and_headings(tokens: Sequence[Token]) -> Iterator[int]:
         if token.type == "heading_open":
             is_status = headers.is_status_heading(tokens[index + 1])
             yield index
-        elif _TOOL_MARKER.match(token.content.lstrip()) and (side := _SIDE.search(token.content)):
-            is_tools = side[0].lower() != "end"
+        elif (opens := opens_a_tools_block(token.content)) is not None:
+            is_tools = opens
         elif token.type == "paragraph_open" and not (is_status or is_tools):
             yield index
 

@@ -57,6 +57,8 @@ def test_front_matter_goes_before_header_lines_and_those_before_the_place(repo):
         "This file provides guidance to Claude Code when working with code in this repository.",
         "<!-- OPENSPEC:START -->\nThese are for assistants.\n<!-- OPENSPEC:END -->",
         "@AGENTS.md",
+        "Technical Story: <https://tracker.example.org/orchard/issues/14#comment-on-the-late-frost>",
+        "## Active Technologies\n\n- (002-nets)\n\n## Frost",
     ],
 )
 def test_a_summary_is_no_tags_and_no_boilerplate(repo, opening):

@@ -14,6 +14,7 @@ from learnsite.systems import instructions
 from learnsite.systems.layouts.limits import available
 from learnsite.systems.notes import note_entry
 from learnsite.text.document import parse
+from learnsite.text.summary import opens_a_tools_block
 
 NAME = "instructions"
 
@@ -33,7 +34,7 @@ def read(tree: Tree) -> Iterator[Entry]:
 @cached_reader
 def _entry(reporter: Reporter, note: Note) -> Entry:
     entry = note_entry(reporter, note, NAME, "instruction", without_extension(note.path))
-    title = note.fields.text("title") or parse(entry.body).title
+    title = note.fields.text("title") or _own_title(entry.body)
     says_nothing = title.casefold() in ("", name_of(note.path).casefold(), note.stem.casefold())
     folder = instructions.folder_ruled_by(note.path)
     return replace(
@@ -42,3 +43,13 @@ def _entry(reporter: Reporter, note: Note) -> Entry:
         group=folder,
         paths=(f"{instructions.as_glob(folder)}/**",) if folder else (),
     )
+
+
+def _own_title(body: str) -> str:
+    """Return the H1, unless it heads a tool's block, which is the same in every file."""
+    document = parse(body)
+    if not document.title:
+        return ""
+    above = body.split("\n")[: document.headings[0].line]
+    last_line = next(filter(str.strip, reversed(above)), "")
+    return "" if opens_a_tools_block(last_line) else document.title

@@ -7,7 +7,8 @@ from learnsite.source.tree import Tree
 from learnsite.systems.layouts.layout import Layout, Place
 from learnsite.text import dates
 
-_USUAL_PARENTS = ("", "doc", "docs", "superpowers", ".claude", ".cursor")
+_AGENTS_FOLDERS = (".agents", ".claude", ".cursor", ".opencode")
+_USUAL_PARENTS = ("", "doc", "docs", "superpowers", *_AGENTS_FOLDERS)
 
 
 def _holds_plans(tree: Tree, folder: str) -> bool:

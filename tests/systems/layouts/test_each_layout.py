@@ -11,6 +11,17 @@ def relations(entry):
     return [(relation["type"], relation["id"]) for relation in entry.relations]
 
 
+def test_an_instruction_file_takes_no_title_from_a_tools_block(repo):
+    repo.write(
+        {
+            "AGENTS.md": "<!-- OPENSPEC:START -->\n# OpenSpec Instructions\n<!-- OPENSPEC:END -->",
+            "CLAUDE.md": "<!-- SPECKIT START -->\nA plan.\n<!-- SPECKIT END -->\n\n# Orchard",
+        }
+    )
+    titles = [entry.title for entry in repo.entries("instruction").values()]
+    assert titles == ["AGENTS.md", "Orchard"]
+
+
 def test_decision_records(repo):
     repo.write(
         {
@@ -161,6 +172,7 @@ def test_solutions_plans_and_memories(repo):
             "course/solutions/week-1.md": "The answer is 4.",
             "docs/superpowers/plans/2026-05-06-nets.md": "# Nets\n\n> **For agents:** REQUIRED SUB-SKILL: Use it.\n\n**Goal:** Keep birds off.",
             "docs/plans/completed/fence.md": "Build it.",
+            ".opencode/plans/1768556741923-calm-owl.md": "Prune first.",
             "shop/plans/gold.md": "Costs more.",
             "memory-bank/projectbrief.md": "See `mem:auth/login`.",
             ".serena/memories/auth/login.md": "By key.",
@@ -174,6 +186,7 @@ def test_solutions_plans_and_memories(repo):
         "note:memory-bank/projectbrief",
         "plan:2026-05-06-nets",
         "plan:completed/fence",
+        "plan:opencode/1768556741923-calm-owl",
         "solution:notes/db/locks",
     ]
     assert entries["plan:2026-05-06-nets"].summary == "Keep birds off."
