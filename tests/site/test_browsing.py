@@ -217,3 +217,15 @@ def test_the_real_mermaid_draws_a_diagram(browse, served):
     )
     page.goto("wiki/trees/plum/")
     expect(page.locator(".mermaid svg .node")).to_have_text(["Bud", "Fruit"], timeout=20_000)
+
+
+def test_a_wide_table_and_the_health_page_are_accessible_on_a_phone(repo, browse, axe):
+    row = "|" + " Bramley |" * 12
+    repo.write({"CLAUDE.md": f"# Orchard\n\n{row}\n|{'-|' * 12}\n{row}\n\n[Gone](gone.md)"})
+    site = repo.configure(site={"theme": "material"}, layouts="auto").build()
+    page = browse(site, "instructions/CLAUDE/", **PHONE)
+    expect(page.locator(".ls-note table")).to_have_attribute("tabindex", "0")
+    assert axe(page) == []
+    page.goto("health/")
+    expect(page.get_by_role("link", name="What other agents load")).to_be_visible()
+    assert axe(page) == []

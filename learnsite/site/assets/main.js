@@ -2,6 +2,7 @@ import { enhanceLists } from "./lists.js";
 import { followScheme } from "./pictures.js";
 import { addPreviews } from "./previews.js";
 import { addSearch } from "./search.js";
+import { focusWideTables } from "./tables.js";
 import { markTargets } from "./target.js";
 import { showTree } from "./tree.js";
 
@@ -17,6 +18,7 @@ function enhance() {
   showTree(base);
   markTarget();
   choosePictures();
+  focusWideTables();
 }
 
 // With Material's instant navigation, a new page arrives without a new load.
