@@ -61,10 +61,7 @@ def _apply(
                 held.enter_context(file_lock(source.locate(lock)))
             plan = first_plan
             if plan and (_is_busy(plan) or source.observations.files_have_changed()):
-                # Another run came first, and a build goes on to read what that one wrote.
-                for change in plan.changes:
-                    source.take_write(change.path)
-                plan = None
+                plan = None  # another run came first
             for _ in range(_ATTEMPTS):
                 plan = plan or plan_from(WorkTree(source.root))
                 done.problems = plan.problems

@@ -66,7 +66,12 @@ class Moment:
 
     def _sync_once(self) -> tuple[Plan, bool]:
         write = self.options.sync == "write"
-        return sync_if_needed(self.options, self.source, write=write), write
+        plan = sync_if_needed(self.options, self.source, write=write)
+        # A server beside this build may have written a block first. What was read before that is
+        # stale, and a build, unlike a server, has no next moment in which to notice.
+        if self.source.observations.files_have_changed():
+            self.source = WorkTree(self.options.root)
+        return plan, write
 
     def _sync_in_server(self, guard: CheckoutGuard) -> tuple[Plan, bool]:
         is_written = False

@@ -108,7 +108,7 @@ class WorkTree(Files):
         self.observations.file(path_inside(file, self.root) or file.as_posix())
 
     def take_write(self, real: str) -> None:
-        """Move on to the moment after a planned write, so that it counts as no change."""
+        """Move on to the moment after a write of our own, so that it counts as no change."""
         self.observations.files.pop(real, None)
         self.observations.file(real)
         self._texts = {path: text for path, text in self._texts.items() if self.real(path) != real}

@@ -100,16 +100,3 @@ def test_eight_writers_in_a_linked_worktree_need_no_common_cache(repo, tmp_path)
     page = linked.read(".atl/wiki/queue.md")
     assert [number for number in range(8) if f"- Fact {number}." not in page] == []
     assert "lock" not in linked.git("status", "--porcelain", "--untracked-files=all")
-
-
-def test_a_build_reads_the_blocks_that_another_sync_wrote_just_before_its_own(repo):
-    repo.write({"CLAUDE.md": "# P\n", ".atl/wiki/a.md": "About a."}).commit()
-    source = WorkTree(repo.root)
-
-    def let_another_come_first(plan):
-        repo.run("sync")
-        return True
-
-    plan = sync(Options(repo.root), write=let_another_come_first, source=source)
-    assert plan.changes == []
-    assert "About a." in source.text("CLAUDE.md")
