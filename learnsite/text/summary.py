@@ -70,7 +70,7 @@ def summary_of(tokens: Sequence[Token]) -> str:
 
 
 def opens_a_tools_block(html: str) -> bool | None:
-    """Return whether a marker opens a tool's block or closes it; None if it is no such marker."""
+    """Return True for a tool's opening marker, False for its closing one, and otherwise None."""
     side = _TOOL_MARKER.match(html.lstrip()) and _SIDE.search(html)
     return side[0].lower() != "end" if side else None
 

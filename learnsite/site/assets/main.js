@@ -2,7 +2,7 @@ import { enhanceLists } from "./lists.js";
 import { followScheme } from "./pictures.js";
 import { addPreviews } from "./previews.js";
 import { addSearch } from "./search.js";
-import { focusWideTables } from "./tables.js";
+import { makeWideTablesFocusable } from "./tables.js";
 import { markTargets } from "./target.js";
 import { showTree } from "./tree.js";
 
@@ -18,7 +18,7 @@ function enhance() {
   showTree(base);
   markTarget();
   choosePictures();
-  focusWideTables();
+  makeWideTablesFocusable();
 }
 
 // With Material's instant navigation, a new page arrives without a new load.

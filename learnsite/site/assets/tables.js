@@ -7,7 +7,8 @@ const observer = new ResizeObserver((changes) => {
   }
 });
 
-export function focusWideTables() {
+/** Puts each table of this page in the tab order, for as long as it is too wide to fit. */
+export function makeWideTablesFocusable() {
   observer.disconnect();
   for (const table of document.querySelectorAll(".ls-note table")) observer.observe(table);
 }
