@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import re
 import resource
 import shutil
 import signal
@@ -32,6 +33,7 @@ from tests import warm
 PROJECT = Path(__file__).parents[1]
 GZIP_MAGIC = b"\x1f\x8b"
 KILLED_STATUS = 137  # what a shell reports after SIGKILL
+_SERVING = re.compile(r"Serving on (http://[^/]+/)")
 _WARM_COMMANDS = [[sys.executable, "-m", name] for name in ("learnsite", "mkdocs")]
 
 
@@ -157,21 +159,20 @@ class Repo:
         return Site(folder, self.call(*command, status=status).stderr)
 
     @contextmanager
-    def serve(self, tool="mkdocs", *flags):
+    def serve(self, tool="mkdocs", *flags, at_own_address=False):
         """Run this tool's `serve` on a free port, and yield it once it is ready."""
-        address = _free_address()
+        address = [] if at_own_address else ["-a", _free_address()]
         log = self.root.with_name("serve.log")
         with log.open("w") as stream:
             # A background job inherits "ignore Ctrl+C", which is how the server is stopped.
             interruptible = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
-            command = [sys.executable, "-m", tool, "serve", "-a", address, *flags]
+            command = [sys.executable, "-m", tool, "serve", *address, *flags]
             process = subprocess.Popen(
                 command, cwd=self.root, stderr=stream, preexec_fn=interruptible
             )
         try:
-            live = Live(f"http://{address}/", log)
-            eventually(lambda: "Serving on" in live.log)
-            yield live
+            eventually(lambda: _SERVING.search(log.read_text()))
+            yield Live(_SERVING.search(log.read_text())[1], log)
         finally:
             process.send_signal(signal.SIGINT)
             try:

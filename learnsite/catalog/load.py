@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 
+from learnsite import progress
 from learnsite.cache import cached
 from learnsite.catalog import (
     addresses,
@@ -43,13 +44,21 @@ def load(
     surroundings: Surroundings = NO_SITE,
     *,
     advice: Sequence[Problem] = (),
-    on_entry: Callable[[], None] = lambda: None,
 ) -> Catalog:
-    """`advice` is what the caller has found already, such as stale blocks."""
+    """Return the catalog. `advice` is what the caller has found already, such as stale blocks."""
+    try:
+        return _load(source, options, surroundings, advice)
+    finally:
+        progress.end()
+
+
+def _load(
+    source: Source, options: Options, surroundings: Surroundings, advice: Sequence[Problem]
+) -> Catalog:
     view = surroundings.view
     screen = None if view is View.ALL else Screen()
     tree = Tree(source, options, view, masked=True, hidden=surroundings.hidden, screen=screen)
-    read = reading.read(tree, on_entry)
+    read = reading.read(tree)
     entries = read.entries
 
     claimed = _claimed(tree, entries)
@@ -109,6 +118,7 @@ def _link(
 ) -> Catalog:
     source, options = tree.source, tree.options
     history = source.log.history
+    progress.tell("Following links")
     resolver = Resolver(entries, tree)
     slight = minor.find(entries, tree)
     linked = links.follow(entries, resolver, slight)
@@ -134,6 +144,7 @@ def _link(
     problems = options.without_ignored([*found, *source.ignores.problems()])
     advice = options.without_ignored([*advice, *said, *drifts])
     withheld = tree.withheld | instructions.tree.withheld
+    progress.tell("Reading history")
     past = story.of_site(entries, tree)
 
     return Catalog(

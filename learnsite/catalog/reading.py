@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from learnsite import progress
 from learnsite.catalog.replacing import with_replacements
 from learnsite.model.entry import Entry
 from learnsite.source.publishing import View
@@ -20,7 +21,7 @@ class Read:
     unread_layouts: list[str] = field(default_factory=list)  # which have files, but are off
 
 
-def read(tree: Tree, on_entry: Callable[[], None] = lambda: None) -> Read:
+def read(tree: Tree) -> Read:
     """Return all the entries that the tree lets its readers see."""
     found = Read()
 
@@ -29,7 +30,7 @@ def read(tree: Tree, on_entry: Callable[[], None] = lambda: None) -> Read:
             found.entries.append(entry)
             if entry.whole_file:
                 tree.entries[entry.source] = entry
-            on_entry()
+            progress.step("Reading notes")
 
     for system in SYSTEMS:
         take(system.read(tree))

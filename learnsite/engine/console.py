@@ -2,43 +2,41 @@
 
 from __future__ import annotations
 
-import math
-import time
+import logging
 from collections import Counter
 
 from mkdocs.plugins import get_plugin_logger
 
+from learnsite import progress
 from learnsite.model.catalog import Catalog
+from learnsite.model.kinds import KINDS
 from learnsite.model.problem import Problem
 from learnsite.source.option_schema import LAYOUTS
 from learnsite.source.options import Options
 from learnsite.text.words import count
 
 log = get_plugin_logger("learnsite")
-QUIET_SECONDS = 2
+
+_NOUNS = {
+    "wiki": ("wiki page",),
+    "instruction": ("instruction file",),
+    "child": ("agent topic",),
+    "knowledge": ("lesson",),
+    "journal": ("journal entry", "journal entries"),
+    "ledger": ("ledger page",),
+}
 
 
-class Progress:
-    """A count of steps, which says how far it is once they have taken a while."""
+def start_progress() -> None:
+    """Show progress on a terminal, and keep it out of the way of MkDocs' log."""
+    progress.enable()
+    for handler in logging.getLogger("mkdocs").handlers:
+        handler.addFilter(_erase_progress)
 
-    def __init__(self, message: str, total: int | None = None) -> None:
-        self._message = message
-        self._total = total
-        self._done = 0
-        self._last_said = time.monotonic()
 
-    def step(self) -> None:
-        """Count one step, and print the count if nothing was printed for a while."""
-        self._done += 1
-        if time.monotonic() - self._last_said < QUIET_SECONDS:
-            return
-        self._last_said = time.monotonic()
-        extent = f"of {self._total:,}" if self._total else "so far"
-        log.info(f"{self._message}: {self._done:,} {extent}")
-
-    def finish(self) -> None:
-        """Print nothing more, even if further steps are counted."""
-        self._last_said = math.inf
+def _erase_progress(record: logging.LogRecord) -> bool:
+    progress.erase()
+    return True
 
 
 def summary(catalog: Catalog, options: Options) -> list[str]:
@@ -50,7 +48,7 @@ def summary(catalog: Catalog, options: Options) -> list[str]:
         kinds_by_system.setdefault(entry.system, Counter())[entry.kind] += 1
     lines = []
     for system, kinds in kinds_by_system.items():
-        counts = ", ".join(f"{number:,} {kind}" for kind, number in kinds.items())
+        counts = ", ".join(_counted(number, kind) for kind, number in kinds.items())
         lines.append(f"Found in {system}: {counts}")
     if not kinds_by_system:
         places = ", ".join(path for paths in catalog.places.values() for path in paths)
@@ -64,6 +62,11 @@ def summary(catalog: Catalog, options: Options) -> list[str]:
             f"To publish them, give the plugin the option `{options.line_enabling(unread)}`"
         )
     return lines
+
+
+def _counted(number: int, kind: str) -> str:
+    """Return a number of entries in words that need no section around them."""
+    return count(number, *_NOUNS.get(kind, (KINDS[kind].label.lower(),)))
 
 
 def say(lines: list[str]) -> None:
@@ -80,7 +83,7 @@ def problems(reported: list[Problem]) -> None:
         if problem.code == "no-history":  # it concerns the whole site, so it is always shown
             log.info(f"{problem.message} {problem.remedy}")
             continue
-        log_by_severity[problem.severity](str(problem))
+        log_by_severity[problem.severity](str(problem), extra={"problem": problem})
         if problem.severity == "info":
             minor[problem.code] += 1
     if minor:

@@ -53,13 +53,8 @@ class Moment:
         # The health page tells of stale blocks even where no build is to write them.
         is_unknown = self.options.sync == "never" and "health" in self.options.sections
         plan = unwritten_blocks(self.options, source) if is_unknown else self.unwritten
-        catalog = load(
-            source,
-            self.options,
-            surroundings,
-            advice=list(health.of_blocks(plan, self.options)),
-            on_entry=console.Progress("Reading notes").step,
-        )
+        advice = list(health.of_blocks(plan, self.options))
+        catalog = load(source, self.options, surroundings, advice=advice)
         return Assembly(catalog, self.options, settings, source)
 
     def report(self, problems: list[Problem]) -> None:

@@ -53,6 +53,7 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
         return [], []
 
     def on_startup(self, *, command: Literal["build", "gh-deploy", "serve"], dirty: bool) -> None:
+        console.start_progress()
         self._is_dirty = dirty
         self._session = Session(serving=True) if command == "serve" else None
         self._until_shutdown.callback(gc.set_threshold, *gc.get_threshold())
@@ -89,7 +90,7 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
         self._run.extend(nav)
 
     def on_pre_page(self, page: Page, *, config: MkDocsConfig, files: Files) -> None:
-        self._run.rendering.step()
+        self._run.count_page("Rendering pages")
 
     @event_priority(-50)
     def on_env(self, env: Environment, *, config: MkDocsConfig, files: Files) -> None:
@@ -104,7 +105,7 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
     def on_post_page(self, output: str, *, page: Page, config: MkDocsConfig) -> str:
         if isinstance(page, pages.RenderedPage):
             page.leave_theme()
-        self._run.writing.step()
+        self._run.count_page("Writing pages")
         if commit := self._options.at:
             is_own_page = not isinstance(page, pages.RenderedPage)
             output = earlier.with_banner(output, commit, is_own_page=is_own_page)

@@ -14,7 +14,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
 
-from learnsite import cache
+from learnsite import cache, progress
 from learnsite.edits.writes import write_tree
 from learnsite.engine import console, leftovers, navigation, own_search, pages, site_cache, theme
 from learnsite.engine.checkouts import CheckoutGuard
@@ -31,6 +31,8 @@ from learnsite.source.options import Options
 
 if TYPE_CHECKING:
     from learnsite.site.assemble import Assembly
+
+_LOOK_SECONDS = 0.25
 
 
 class Session:
@@ -59,11 +61,13 @@ class Run:
         self._index: search.Index | None = None
         self._indexing: Future[None] | None = None
         self._earlier = [] if session.serving else leftovers.candidates(Path(config.site_dir))
+        self._is_building = True
         self._workers = Workers()
         self._until_the_end = ExitStack()
 
     def start(self) -> None:
         self._until_the_end.enter_context(cache.using(self.session.memory))
+        self._until_the_end.callback(progress.end)
         self.session.memory.prune()
         self.session.memory.runner = None if self.session.is_rebuilding else self._workers.run
         self.moment.sync()
@@ -93,7 +97,7 @@ class Run:
         self._added = pages.add(
             site, names, files, self.config, lean=self.is_alone, empty=self._defers_pages
         )
-        self.rendering = console.Progress("Rendering pages", len(files.documentation_pages()))
+        self._page_count = len(files.documentation_pages())
 
     def _inputs(self) -> object:
         """Return all that the site depends on, besides what the work tree is asked."""
@@ -115,7 +119,8 @@ class Run:
         records = []
         if not self.session.is_rebuilding:
             self.assembly.highlight_ahead()
-            records = list(self.assembly.records())
+            total = len(self.assembly.catalog.entries)
+            records = list(progress.counting("Indexing", self.assembly.records(), total))
             self._start_indexing(records)  # now, since Pagefind takes as long as all the rest
         site = self.assembly.whole()
         if self.session.serving and self.is_alone:
@@ -139,6 +144,10 @@ class Run:
         self._own_tabs = list(nav.items)
         self._section_pages = navigation.extend(nav, ours)
 
+    def count_page(self, stage: str) -> None:
+        if self._is_building:  # a server also makes pages afterwards, one at a time
+            progress.step(stage, self._page_count)
+
     def start_writing(self, env: Environment, files: Files) -> None:
         navigation.tell_apart(self._nav, self._own_tabs)
         env.auto_reload = False  # or every include looks at its file again
@@ -155,11 +164,10 @@ class Run:
             folder = Path(self.config.site_dir, search.FOLDER)
             finish = self._index.write(own_search.records(self.own_pages), folder)
             self._indexing = ThreadPoolExecutor(1).submit(finish)
-        self.writing = console.Progress("Writing pages", len(files.documentation_pages()))
+        self._page_count = len(files.documentation_pages())
 
     def finish(self) -> None:
-        self.rendering.finish()
-        self.writing.finish()
+        self._is_building = False
         folder = Path(self.config.site_dir)
         if not self._defers_pages:
             write_tree(folder, ((download.file, download.make()) for download in self._late))
@@ -167,8 +175,8 @@ class Run:
         if self._keeper:
             self._keeper.put(self._store, self._inputs(), self.moment.source.observations)
         if self._indexing:
-            if wait([self._indexing], console.QUIET_SECONDS).not_done:
-                console.say(["Waiting for the search index"])
+            while wait([self._indexing], _LOOK_SECONDS).not_done:
+                progress.tell("Finishing the search index")
             self._indexing.result()
         self._until_the_end.close()
 

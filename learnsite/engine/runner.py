@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import errno
 import logging
 import os
 import re
+import socket
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,10 +23,14 @@ from mkdocs.utils import clean_directory
 
 from learnsite.engine import earlier
 from learnsite.engine.export import tree
+from learnsite.engine.serve_log import ServeLog
 from learnsite.errors import LearnsiteError, StaleBlocks, UsageError
 from learnsite.site.page import SCRIPT
 from learnsite.source.places import readable_name
-from learnsite.source.project import Project
+from learnsite.source.project import Project, read_config
+
+_HOST = "127.0.0.1"
+_PORTS = range(8000, 8100)
 
 
 class _StrictFailure(LearnsiteError):
@@ -34,18 +40,14 @@ class _StrictFailure(LearnsiteError):
 @contextmanager
 def _session(project: Project, *, serving: bool = False) -> Iterator[str]:
     """Send MkDocs' log to the console, and yield the path of the configuration file."""
-    handler = logging.StreamHandler()
-    handler.setFormatter(logging.Formatter("%(levelname)-7s -  %(message)s"))
+    handler = ServeLog() if serving else _build_log()
     logger = logging.getLogger("mkdocs")
     logger.addHandler(handler)
     logger.setLevel(logging.INFO)
     os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")  # we pin MkDocs below 2
     if project.config_file is None:
-        layouts = "`layouts: auto`" if project.options.layouts else "no layouts"
-        logger.info(
-            "No mkdocs.yml here lists the learnsite plugin, "
-            f"so its defaults apply, with {layouts} and `sync: never`"
-        )
+        read = "every layout is read" if project.options.layouts else "no layout is read"
+        logger.info(f"No mkdocs.yml here lists learnsite, so {read} and no file is changed")
     if project.options.at:
         logger.info(f"Showing the knowledge as of commit {project.options.at}")
     try:
@@ -56,6 +58,13 @@ def _session(project: Project, *, serving: bool = False) -> Iterator[str]:
             yield str(project.config_file or _default_config(project, Path(scratch), serving))
     finally:
         logger.removeHandler(handler)
+        handler.close()
+
+
+def _build_log() -> logging.Handler:
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("%(levelname)-7s -  %(message)s"))
+    return handler
 
 
 def _default_config(project: Project, folder: Path, serving: bool) -> Path:
@@ -136,21 +145,46 @@ def _build(config: MkDocsConfig) -> None:
         raise _failure(error) from None
 
 
-def serve(project: Project, address: str | None) -> None:
-    """Serve the site until the user interrupts."""
+def serve(project: Project, address: str | None, *, open_browser: bool = False) -> None:
+    """Serve the site until the user interrupts. If no address is asked for, take a free one."""
     with _session(project, serving=True) as config_file:
+        is_asked_for = address or "dev_addr" in read_config(Path(config_file))
+        for candidate in [address] if is_asked_for else _free_addresses():
+            if _serve_at(config_file, candidate, open_browser=open_browser):
+                return
+    raise LearnsiteError("Cannot serve: the address is in use. Choose another with -a.")
+
+
+def _free_addresses() -> Iterator[str]:
+    """Yield each usual address that is free when its turn comes.
+
+    MkDocs listens only after its first build, so another server can still come between.
+    """
+    for port in _PORTS:
         try:
-            serve_command.serve(config_file, dev_addr=address)
-        except MkDocsException as error:
-            if isinstance(error.__cause__, LearnsiteError | OSError):
-                raise _failure(error) from None
-            raise UsageError(str(error)) from None
-        except OSError as error:
-            if error.filename:  # so it is not about the address
-                raise
-            raise LearnsiteError(
-                f"Cannot serve: {error.strerror}. Choose another address with -a."
-            ) from None
+            socket.create_server((_HOST, port)).close()
+        except OSError:
+            continue
+        yield f"{_HOST}:{port}"
+
+
+def _serve_at(config_file: str, address: str | None, *, open_browser: bool) -> bool:
+    """Serve until the user interrupts. Return False if the address is in use."""
+    try:
+        serve_command.serve(config_file, dev_addr=address, open_in_browser=open_browser)
+    except MkDocsException as error:
+        if isinstance(error.__cause__, LearnsiteError | OSError):
+            raise _failure(error) from None
+        raise UsageError(str(error)) from None
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            return False
+        if error.filename:  # so it is not about the address
+            raise
+        raise LearnsiteError(
+            f"Cannot serve: {error.strerror}. Choose another address with -a."
+        ) from None
+    return True
 
 
 def _failure(error: MkDocsException) -> LearnsiteError:

@@ -1,0 +1,68 @@
+"""What `learnsite serve` prints: first what was found and the address, and then the problems."""
+
+from __future__ import annotations
+
+import logging
+from typing import TextIO
+
+from learnsite.text.words import count
+
+_FIRST_PROBLEMS = 5  # more would push the address off the screen
+_SERVER = "mkdocs.livereload"
+_BUILD = "mkdocs.commands"
+
+
+class ServeLog(logging.StreamHandler[TextIO]):
+    """It holds the first build's problems back until the server has said where it listens."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._held: list[logging.LogRecord] | None = []  # None once the server listens
+
+    def format(self, record: logging.LogRecord) -> str:
+        text = super().format(record).removeprefix("learnsite: ")
+        return f"{record.levelname.lower()}: {text}" if _is_problem(record) else text
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if self._held is None:
+            if _is_problem(record) or not record.name.startswith(_BUILD):
+                super().emit(record)
+        elif _is_problem(record):
+            self._held.append(record)
+        elif record.name == _SERVER:
+            self._announce(record)
+        elif not record.name.startswith(_BUILD):
+            super().emit(record)
+
+    def close(self) -> None:
+        """If the server never listened, print every problem, since one of them says why."""
+        self._print_held()
+        super().close()
+
+    def _announce(self, record: logging.LogRecord) -> None:
+        """Print the server's address. Its other remark names folders that are only MkDocs' own."""
+        if "://" not in record.getMessage():
+            return
+        without_time = record.getMessage().partition("] ")[2]
+        print(f"\n{without_time}\nPress Ctrl+C to stop.", file=self.stream, flush=True)
+        if self._held:
+            print(file=self.stream)
+            self._print_held(limit=_FIRST_PROBLEMS)
+        self._held = None
+
+    def _print_held(self, limit: int | None = None) -> None:
+        """Print the held problems. The limit is for those that `learnsite check` can list."""
+        held = self._held or []
+        self._held = None
+        listable = [record for record in held if hasattr(record, "problem")]
+        listable.sort(key=lambda record: -record.levelno)
+        shown = listable[:limit]
+        for record in (*(other for other in held if not hasattr(other, "problem")), *shown):
+            super().emit(record)
+        if rest := len(listable) - len(shown):
+            more = count(rest, "more problem")
+            print(f"`learnsite check` lists {more}.", file=self.stream, flush=True)
+
+
+def _is_problem(record: logging.LogRecord) -> bool:
+    return record.levelno >= logging.WARNING

@@ -1,0 +1,88 @@
+"""The one line on a terminal that says what long work is doing. A log gets none of it."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import TypeVar
+
+Item = TypeVar("Item")
+
+_PATIENCE_SECONDS = 0.5  # shorter work shows no line
+_REDRAW_SECONDS = 0.1
+
+
+@dataclass
+class _Line:
+    is_enabled: bool = False
+    work_began: float | None = None
+    stage: str = ""
+    steps: int = 0  # of that stage
+    next_drawing: float = 0
+    width: int = 0  # of what stands on the terminal
+
+
+_line = _Line()
+
+
+def enable() -> None:
+    """Show progress from now on, if standard error is a terminal. A library's caller gets none."""
+    _line.is_enabled = sys.stderr.isatty()
+
+
+def tell(stage: str) -> None:
+    """Show a stage of the work that has no steps to count."""
+    _enter(stage)
+    _draw(f"{stage}...")
+
+
+def step(stage: str, total: int | None = None) -> None:
+    """Count one step of a stage of the work."""
+    _enter(stage)
+    _line.steps += 1
+    extent = f" of {total:,}" if total else ""
+    _draw(f"{stage}: {_line.steps:,}{extent}")
+
+
+def counting(stage: str, items: Iterable[Item], total: int | None = None) -> Iterator[Item]:
+    """Yield the items, and count a step for each."""
+    for item in items:
+        yield item
+        step(stage, total)
+
+
+def erase() -> None:
+    """Make room for other output. The line comes back with the next step."""
+    if _line.width:
+        _write(" " * _line.width)
+        _line.width = 0
+
+
+def end() -> None:
+    """Erase the line, since the work is over."""
+    erase()
+    _line.work_began = None
+    _line.stage = ""
+
+
+def _enter(stage: str) -> None:
+    if _line.work_began is None:
+        _line.work_began = time.monotonic()
+    if stage != _line.stage:
+        _line.stage = stage
+        _line.steps = 0
+        _line.next_drawing = _line.work_began + _PATIENCE_SECONDS
+
+
+def _draw(text: str) -> None:
+    if _line.is_enabled and time.monotonic() >= _line.next_drawing:
+        _write(text.ljust(_line.width))
+        _line.width = len(text)
+        _line.next_drawing = time.monotonic() + _REDRAW_SECONDS
+
+
+def _write(text: str) -> None:
+    """Write over the line. Spaces and a carriage return work on every terminal."""
+    print(text, end="\r", file=sys.stderr, flush=True)
