@@ -12,7 +12,8 @@ from pathlib import Path
 
 import click
 
-from learnsite import cache
+from learnsite import cache, progress
+from learnsite.cli.help import Group
 from learnsite.errors import FieldError, LearnsiteError, UsageError, describe
 
 # The exit statuses.
@@ -20,33 +21,36 @@ FOUND = 1  # a check found something
 WRONG_USAGE = 2
 FAILED = 3  # or refused
 
-_COMMANDS = (
-    "serve",
-    "build",
-    "init",
-    "export",
-    "list",
-    "check",
-    "diff",
-    "sync",
-    "sweep",
-    "review",
-    "capture",
-    "knowledge",
-    "session",
-    "ledger",
-    "search",
-    "recall",
-    "hook",
-    "mcp",
-)
+# The commands by job, in the order of `--help` and of the manual's reference.
+GROUPS = {
+    "Start here": ["serve", "search", "check", "sync", "init"],
+    "Publish the site": ["build", "export"],
+    "Look after the notes": ["list", "diff", "review"],
+    "Bring the notes to an agent": ["recall", "hook", "mcp"],
+    "Record lessons (only if you use the tool named)": [
+        "sweep",
+        "capture",
+        "knowledge",
+        "session",
+        "ledger",
+    ],
+}
+_COMMANDS = [name for names in GROUPS.values() for name in names]
+
+# A long help scrolls its start off the screen, so its end says where to begin too.
+_EPILOG = """New here? Run `learnsite serve` in your repository.
+
+`learnsite COMMAND --help` explains a command, its options and its terms."""
 
 
-class _Commands(click.Group):
+class _Commands(Group):
     """A group that imports a command's module only when that command is asked for."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
+
+    def headings(self, ctx: click.Context) -> dict[str, list[str]]:
+        return GROUPS
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
@@ -55,18 +59,25 @@ class _Commands(click.Group):
         return command
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Commands, epilog=_EPILOG, context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.option(
     "-C",
     "folder",
     type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
     metavar="DIR",
-    help="The repository. By default, the one that holds the working directory.",
+    help="The repository, if not the one you are in. It goes before COMMAND.",
 )
 @click.version_option(package_name="learnsite")
 def main(folder: Path | None) -> None:
-    """Turn what coding agents leave in a repository into one searchable site."""
+    """Turn the notes that coding agents leave in a repository into one searchable site.
+
+    It reads instruction files, decisions, specs, plans, tickets and wikis where they lie, and needs
+    no configuration.
+    """
     click.get_current_context().with_resource(cache.using(cache.Memory()))
+    progress.enable()
 
 
 def run() -> None:

@@ -8,15 +8,23 @@ from pathlib import Path
 import click
 
 from learnsite.cli import FOUND
+from learnsite.cli.help import Command, example
 from learnsite.cli.shared import at_option, output_option, project, refuse_foreign
 
 
-@click.command()
+@click.command(cls=Command)
 @output_option
 @click.option("--strict", is_flag=True, help="Exit 1 on a warning or an error.")
 @at_option
+@example("Build into a new folder:", "build -d site")
+@example("Fail in CI on a dead link, or any other warning:", "build -d site --strict")
 def command(folder: Path, strict: bool, at: str | None) -> None:
-    """Build the site into a folder."""
+    """Build the site into a folder, for any web server.
+
+    It finds its `mkdocs.yml` as `learnsite serve` does, and needs none. Drafts and, by default,
+    git-ignored notes are left out. Beside a `mkdocs.yml` that does not list learnsite, only the
+    files of canon, atl, rota, the learning ledger and session-learn are published.
+    """
     from learnsite.engine import runner
     from learnsite.site.page import SCRIPT
 

@@ -9,41 +9,50 @@ from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
+from learnsite.cli.help import Command, example
 from learnsite.cli.shared import dry_run_option, finish, json_option, print_json, project
 
 if TYPE_CHECKING:
     from learnsite.systems.atl.commands import Batch, Captured
 
 
-@click.command()
+@click.command(cls=Command)
 @click.option(
     "--transcripts",
     metavar="A,B",
-    help="Read these. By default, this project's new Claude Code transcripts.",
+    help="Read these transcript files. By default, the project's new ones.",
 )
 @click.option(
     "--from",
     "given",
     type=click.File("rb"),
-    help="A JSON list of judged learnings; - for standard input.",
+    metavar="FILE",
+    help="Read a JSON list of lessons in place of transcripts; `-` for standard input. "
+    "Each has a `body`, and may have a `topic`, `kind`, `agent` or `skill`.",
 )
 @click.option(
-    "--pending", is_flag=True, help="Only print the unprocessed markers, as --from takes them."
+    "--pending",
+    is_flag=True,
+    help="Only print the markers not yet recorded, as `--from` takes them.",
 )
 @click.option(
     "--agent",
     default="main",
     show_default=True,
-    help="Whose journal takes a learning that names no agent.",
+    metavar="NAME",
+    help="Whose journal takes a lesson that names no agent.",
 )
 @click.option(
     "--state",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="The state file, in place of atl's.",
+    metavar="FILE",
+    help="The file that remembers what has been recorded, in place of atl's own.",
 )
 @click.option("--push", is_flag=True, help="Commit the files written, and push.")
 @dry_run_option
 @json_option
+@example("Record the new markers:", "capture")
+@example("Record lessons that you or an agent have written out:", "capture --from lessons.json")
 def command(
     transcripts: str | None,
     given: BinaryIO | None,
@@ -54,7 +63,15 @@ def command(
     dry_run: bool,
     as_json: bool,
 ) -> None:
-    """Record learnings in the journal, the wiki, children and skills."""
+    """Save the lessons that agents flagged in their replies (atl).
+
+    atl is a set of agents and skills that keeps a journal and a wiki in `.atl/`. An agent flags a
+    lesson with a marker: a `<!-- learning: ... -->` comment in its reply. This command finds the
+    new markers in Claude Code's transcripts.
+
+    Each lesson goes into the journal. By what it names, it also goes into the wiki, a skill's
+    learnings, or a child (a note in an agent's `children/` folder).
+    """
     from learnsite.systems.atl import commands
 
     if given and (transcripts or pending):

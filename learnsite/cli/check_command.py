@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import click
 
 from learnsite.cli import FOUND
+from learnsite.cli.help import Command, example
 from learnsite.cli.shared import json_option, print_json, print_problems, printable, project, say
 from learnsite.model.problem import Finding, Place
 from learnsite.text.words import count
@@ -26,12 +27,27 @@ _SPECIAL_IN_MESSAGE = "%\r\n"
 _SPECIAL_IN_PROPERTY = "%\r\n:,"
 
 
-@click.command()
-@click.option("--since", metavar="BASE", help="Only what is new since this branch left that one.")
-@click.option("--all", "prints_all", is_flag=True, help="Print every finding, however slight.")
+@click.command(cls=Command)
+@click.option(
+    "--since",
+    metavar="BASE",
+    help="Report only what is new since your branch left this branch, tag or commit.",
+)
+@click.option(
+    "--all",
+    "prints_all",
+    is_flag=True,
+    help=f"Print all findings that are only information, not {_MOST_OF_A_CODE} of each sort.",
+)
 @json_option
+@example("Check the whole repository:", "check")
+@example("Fail only on what this branch brings:", "check --since main")
 def command(since: str | None, prints_all: bool, as_json: bool) -> None:
-    """Report the health of the repository's knowledge. Exits 1 on a warning or an error."""
+    """Report dead links, outdated notes and other problems.
+
+    Each finding has its file, line and remedy. The report also says how much text each agent loads
+    at the start of a session. Exits 1 on a warning or an error.
+    """
     from learnsite.catalog import health
     from learnsite.catalog.records import problems_json
     from learnsite.source.git import Git

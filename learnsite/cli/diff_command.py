@@ -4,15 +4,25 @@ from __future__ import annotations
 
 import click
 
+from learnsite.cli.help import Command, example
 from learnsite.cli.shared import json_option, print_json, project, say
 
 
-@click.command()
+@click.command(cls=Command)
 @click.argument("base", required=False)
-@click.option("--markdown", is_flag=True, help="Print Markdown, as for a job's summary.")
+@click.option(
+    "--markdown", is_flag=True, help="Print Markdown, for a comment or a CI job's summary."
+)
 @json_option
+@example("See what this branch does to the notes:", "diff main")
+@example("Write the same for a pull request:", "diff main --markdown")
 def command(base: str | None, markdown: bool, as_json: bool) -> None:
-    """List the knowledge that has changed since this branch left BASE, by default the main one."""
+    """Show which notes a branch changes, or may have outdated.
+
+    Compares your files, uncommitted changes included, with the commit at which your branch left
+    BASE: a branch, tag or commit, by default the main branch. It also names the notes that cite
+    code which the branch touches. Exits 0 whatever it finds.
+    """
     from learnsite.catalog import difference, difference_report
 
     if markdown and as_json:

@@ -7,16 +7,22 @@ from pathlib import Path
 
 import click
 
+from learnsite.cli.help import Command, example
 from learnsite.cli.shared import dry_run_option, output_option, project, refuse_foreign, say
 
 _MARKER = ".learnsite-export"  # by which the next export knows the folder for its own
 
 
-@click.command()
+@click.command(cls=Command)
 @output_option
 @dry_run_option
+@example("Export into a new folder:", "export -d export")
 def command(folder: Path, dry_run: bool) -> None:
-    """Write a docs tree that Zensical, or MkDocs without the plugin, can build."""
+    """Write the site as a project that builds without learnsite.
+
+    The folder gets a `mkdocs.yml` and a `docs/`, for Zensical or plain MkDocs to build. Exporting
+    again replaces all of that `docs/`, edits included.
+    """
     from learnsite.edits.writes import write_tree
     from learnsite.engine import leftovers, runner
 

@@ -8,18 +8,51 @@ from contextlib import suppress
 
 import click
 
+from learnsite.cli.help import Group, example
 from learnsite.cli.shared import dry_run_option, finish, json_option, named_folder, project, say
 from learnsite.errors import describe
 
 
-@click.group()
+@click.group(cls=Group)
 def command() -> None:
-    """Tell Claude Code what is known about each file that it edits."""
+    """Tell Claude Code what is known about each file that it edits.
+
+    With each edit, a hook hands the agent what `learnsite recall` prints for that file. Another
+    tells it, as a session starts, how much waits to be recorded or reviewed.
+    """
 
 
 @command.command()
+@dry_run_option
+@json_option
+@example("Switch the hooks on:", "hook install")
+def install(dry_run: bool, as_json: bool) -> None:
+    """Add the hooks to this repository's Claude Code settings.
+
+    They go into `.claude/settings.json`. No other setting changes.
+    """
+    _change(install=True, dry_run=dry_run, as_json=as_json)
+
+
+@command.command()
+@dry_run_option
+@json_option
+@example("Switch the hooks off:", "hook uninstall")
+def uninstall(dry_run: bool, as_json: bool) -> None:
+    """Remove the hooks from Claude Code's settings.
+
+    No other setting in `.claude/settings.json` changes.
+    """
+    _change(install=False, dry_run=dry_run, as_json=as_json)
+
+
+@command.command()
+@example("See the answer to a saved event:", "hook run < event.json")
 def run() -> None:
-    """Answer one hook event from standard input."""
+    """Answer one event. Claude Code calls this for you.
+
+    It reads the event as JSON from standard input. It always exits 0, so it cannot block an edit.
+    """
     try:
         _answer_event()
     except Exception as error:
@@ -34,22 +67,6 @@ def _answer_event() -> None:
     event = json.loads(sys.stdin.buffer.read())
     if output := answer(event, named_folder()):
         click.echo(json.dumps(output))
-
-
-@command.command()
-@dry_run_option
-@json_option
-def install(dry_run: bool, as_json: bool) -> None:
-    """Add the hooks to .claude/settings.json."""
-    _change(install=True, dry_run=dry_run, as_json=as_json)
-
-
-@command.command()
-@dry_run_option
-@json_option
-def uninstall(dry_run: bool, as_json: bool) -> None:
-    """Remove them again."""
-    _change(install=False, dry_run=dry_run, as_json=as_json)
 
 
 def _change(*, install: bool, dry_run: bool, as_json: bool) -> None:

@@ -4,29 +4,43 @@ from __future__ import annotations
 
 import click
 
+from learnsite.cli.help import Command, example
 from learnsite.cli.shared import dry_run_option, finish, json_option, project
 
 
-@click.command()
+@click.command(cls=Command)
 @click.option(
     "--pages", is_flag=True, help="Also add a workflow that publishes the site to GitHub Pages."
 )
 @click.option(
     "--pull-request",
     is_flag=True,
-    help="Add a workflow that reports on each pull request, and write no mkdocs.yml.",
+    help="Add a GitHub workflow that reports on each pull request, and write no `mkdocs.yml`.",
 )
-@click.option("--source", metavar="SPEC", help="Where the workflow's pip installs learnsite from.")
+@click.option(
+    "--source",
+    metavar="SPEC",
+    help="Where a workflow's pip installs learnsite from, such as a `git+https` URL. "
+    "By default, where your copy came from.",
+)
 @click.option(
     "--agent",
     "agents",
     multiple=True,
     type=click.Choice(["claude", "codex", "cursor"], case_sensitive=False),
-    help="Give this agent the skill and the MCP server, and write no mkdocs.yml.",
+    metavar="AGENT",
+    help="Give claude, codex or cursor the skill and the MCP server, and write no `mkdocs.yml`; "
+    "can be repeated.",
 )
-@click.option("--skill", is_flag=True, help="Give Claude Code the skill alone.")
+@click.option(
+    "--skill", is_flag=True, help="Give Claude Code the skill alone, and write no `mkdocs.yml`."
+)
 @dry_run_option
 @json_option
+@example("Write a mkdocs.yml, to choose what the site shows:", "init")
+@example("Publish on GitHub Pages. Such a site is public, so read a build first:", "init --pages")
+@example("Let Claude Code search the notes:", "init --agent claude")
+@example("See what the workflow for pull requests would add:", "init --pull-request --dry-run")
 def command(
     pages: bool,
     pull_request: bool,
@@ -36,7 +50,14 @@ def command(
     dry_run: bool,
     as_json: bool,
 ) -> None:
-    """Write a mkdocs.yml, or set an agent up. Nothing of yours is overwritten."""
+    """Set up a site, GitHub Pages, pull request reports or an agent.
+
+    With no option it writes a `mkdocs.yml`, a folder for pages of your own, and lines for
+    `.gitignore`. Nothing of yours is overwritten.
+
+    An agent gets a skill, which teaches it to search the notes and to add to them, and an MCP
+    server, through which it reads them.
+    """
     from learnsite.setup.init import Setup, run
 
     if source is not None and not (pages or pull_request):

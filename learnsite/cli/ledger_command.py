@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from learnsite.cli import FOUND
+from learnsite.cli.help import Group, example
 from learnsite.cli.shared import (
     dry_run_option,
     json_option,
@@ -24,35 +25,42 @@ from learnsite.errors import UsageError
 if TYPE_CHECKING:
     from learnsite.systems.ledger.commands import Ledger
 
-# The fields of an event that are texts. Each has a flag.
-_TEXT_FIELDS = (
-    "ts_utc",
-    "session_id",
-    "role",
-    "event_type",
-    "text",
-    "reason_summary",
-    "context_track",
-    "classification_basis",
-    "feedback_tag",
-    "checkpoint_type",
-    "checkpoint_ref",
-    "checkpoint_range",
-    "delta_link_id",
-    "leakage_audit_result",
-    "outcome_tag",
-    "lane_id",
-)
+# The fields of an event that are texts. Each has a flag, with this help.
+_TEXT_FIELDS = {
+    "session_id": "The session that it belongs to. Needed.",
+    "role": "Who acted: user, assistant or worker. Needed.",
+    "event_type": "What it was: prompt, response, feedback, decision, checkpoint, commit, test, "
+    "authorization, gate, evidence, retry, cancellation, side_effect or exception. Needed.",
+    "text": "What was said or done. It is never published. Needed.",
+    "reason_summary": "Why it matters. Needed.",
+    "context_track": "execution for what was done, or reflection for what was concluded. Needed.",
+    "ts_utc": "When, in ISO 8601. By default, now.",
+    "classification_basis": "Why it is on that track.",
+    "feedback_tag": "For feedback: approve, correct, interrupt, revert, redirect or praise.",
+    "checkpoint_type": "The point that the work reached: commit, test, plan or release.",
+    "checkpoint_ref": "The id of that commit, test run or step.",
+    "checkpoint_range": "The commits that it covers, as A..B.",
+    "delta_link_id": "For a reflection: the event or checkpoint that it came from.",
+    "leakage_audit_result": "Whether a reflection is free of raw text and secrets: "
+    "pass, fail, needs_review or not_applicable.",
+    "outcome_tag": "How it ended: accepted, reworked, reverted, blocked or deferred.",
+    "lane_id": "Which of several parallel workers it came from.",
+}
 _PRINTED_FIELDS = ("ts_utc", "context_track", "event_type", "reason_summary", "outcome_tag")
 
 folder_option = click.option(
-    "--dir", "folder", metavar="PATH", help="The ledger's folder. [default: .learning-ledger]"
+    "--dir", "folder", metavar="PATH", help="The folder, if not `.learning-ledger`."
 )
 
 
-@click.group()
+@click.group(cls=Group)
 def command() -> None:
-    """Log, maintain, query and audit the learning ledger."""
+    """Keep a log of what agents did and concluded (learning ledger).
+
+    The learning ledger is a skill that keeps events, such as prompts, decisions and test runs, in
+    `.learning-ledger/`. Each is on one of two tracks: execution, for what was done, or reflection,
+    for what was concluded from it.
+    """
 
 
 def _open(folder: str | None) -> Ledger:
@@ -62,9 +70,11 @@ def _open(folder: str | None) -> Ledger:
 
 
 def _field_options(function: Callable[..., None]) -> Callable[..., None]:
-    for name in reversed(_TEXT_FIELDS):
-        function = click.option(f"--{name.replace('_', '-')}")(function)
-    return click.option("--turn-id", type=int)(function)
+    turn_option = click.option("--turn-id", type=int, metavar="N", help="Its turn in the session.")
+    function = turn_option(function)
+    for name, meaning in reversed(_TEXT_FIELDS.items()):
+        function = click.option(f"--{name.replace('_', '-')}", help=meaning)(function)
+    return function
 
 
 def _standard_input() -> Iterator[tuple[str, Any]]:
@@ -77,12 +87,67 @@ def _standard_input() -> Iterator[tuple[str, Any]]:
 
 
 @command.command()
+@click.option("--since", metavar="TIME", help="Only from this day or time on, in ISO 8601.")
+@click.option("--until", metavar="TIME", help="Only up to this time, or to the end of this day.")
+@click.option(
+    "--track",
+    "tracks",
+    multiple=True,
+    type=click.Choice(["execution", "reflection"]),
+    metavar="TRACK",
+    help="Only execution (what was done) or reflection (what was concluded).",
+)
+@click.option(
+    "--type",
+    "types",
+    multiple=True,
+    metavar="TYPE",
+    help="Only this type of event, such as decision; can be repeated.",
+)
+@click.option("--checkpoint", metavar="A..B", help="Only events that name a commit in this range.")
+@folder_option
+@json_option
+@example("List the decisions:", "ledger query --type decision")
+@example(
+    "See what was concluded since a day:", "ledger query --since 2026-12-01 --track reflection"
+)
+def query(folder: str | None, as_json: bool, **filters: Any) -> None:
+    """Print events, oldest first.
+
+    It reads recent days and the archives alike, and says which days survive only as a summary.
+    """
+    ledger = _open(folder)
+    events, notes = ledger.query(**filters)
+    if as_json:
+        _stream_json(events, notes)
+    else:
+        for event in map(json.loads, events):
+            values = (str(event[key]) for key in _PRINTED_FIELDS if event.get(key))
+            say("  ".join(" ".join(value.split()) for value in values))
+        for note in notes:
+            say(f"Summary: {note}")
+    print_problems(ledger.problems, err=True)
+
+
+@command.command()
 @_field_options
 @folder_option
 @dry_run_option
 @json_option
+@example(
+    "Log a decision:",
+    "ledger log --session-id s-41 --role assistant",
+    "--event-type decision --context-track execution",
+    '--text "Froze the clock." --reason-summary "Flaky test"',
+)
+@example("Log many events:", "ledger log < events.ndjson")
 def log(folder: str | None, dry_run: bool, as_json: bool, **fields: str | int | None) -> None:
-    """Log one event from flags, or with none, many as JSON lines on standard input."""
+    """Add events to the ledger.
+
+    The options describe one event. With none of its fields given, it reads events from standard
+    input, one JSON object to a line, and logs all of them or none. Credentials of known shapes are
+    masked.
+    """
     event = {name: value for name, value in fields.items() if value is not None}
     ledger = _open(folder)
     logged = ledger.log([("the event", event)] if event else _standard_input(), write=not dry_run)
@@ -97,14 +162,19 @@ def log(folder: str | None, dry_run: bool, as_json: bool, **fields: str | int | 
 
 
 @command.command()
-@click.option("--now", metavar="TIME", help="Act as if it were this time.")
+@click.option("--now", metavar="TIME", help="Act as if it were this time, in ISO 8601.")
 @click.option(
-    "--keep-raw-days", type=int, metavar="N", help="Keep raw days this long, for the next 30 days."
+    "--keep-raw-days",
+    type=int,
+    metavar="N",
+    help="For the next 30 days, keep each day's uncompressed file this long. Needs `--reason`.",
 )
-@click.option("--reason", help="Why the raw days are needed for longer.")
+@click.option("--reason", help="Why those files are needed for longer.")
 @folder_option
 @dry_run_option
 @json_option
+@example("See what it would write and delete:", "ledger maintain --dry-run")
+@example("Do it:", "ledger maintain")
 def maintain(
     now: str | None,
     keep_raw_days: int | None,
@@ -113,7 +183,12 @@ def maintain(
     dry_run: bool,
     as_json: bool,
 ) -> None:
-    """Compress past days, build aggregates and snapshots, then prune."""
+    """Compress past days, sum up past weeks, and delete what expired.
+
+    A day's events are kept as written for 7 days, and compressed for 35. The newest four weeks keep
+    a summary with events, and every week keeps its counts. Nothing is deleted until what succeeds
+    it has been written and read back.
+    """
     from learnsite.systems.ledger.commands import BadExtension
 
     ledger = _open(folder)
@@ -141,29 +216,6 @@ def maintain(
     print_problems(ledger.problems, err=True)
 
 
-@command.command()
-@click.option("--since", metavar="TIME")
-@click.option("--until", metavar="TIME", help="A day alone includes that day.")
-@click.option("--track", "tracks", multiple=True, type=click.Choice(["execution", "reflection"]))
-@click.option("--type", "types", multiple=True, metavar="TYPE")
-@click.option("--checkpoint", metavar="A..B", help="Events that name a commit in this range.")
-@folder_option
-@json_option
-def query(folder: str | None, as_json: bool, **filters: Any) -> None:
-    """Print events from all tiers, oldest first."""
-    ledger = _open(folder)
-    events, notes = ledger.query(**filters)
-    if as_json:
-        _stream_json(events, notes)
-    else:
-        for event in map(json.loads, events):
-            values = (str(event[key]) for key in _PRINTED_FIELDS if event.get(key))
-            say("  ".join(" ".join(value.split()) for value in values))
-        for note in notes:
-            say(f"Summary: {note}")
-    print_problems(ledger.problems, err=True)
-
-
 def _stream_json(events: Iterable[str], notes: list[str]) -> None:
     """Print the report one event at a time, since a day may hold more than fits in memory."""
     sys.stdout.write('{"version": 1, "events": [')
@@ -177,8 +229,13 @@ def _stream_json(events: Iterable[str], notes: list[str]) -> None:
 @command.command()
 @folder_option
 @json_option
+@example("Audit the ledger:", "ledger audit")
 def audit(folder: str | None, as_json: bool) -> None:
-    """Check storage, and that reflections are linked and hold no raw text. Exits 1 on a failure."""
+    """Check that the ledger keeps its own rules.
+
+    Events must be stored inside the project. A reflection must name the event that it came from,
+    and hold neither that event's text nor a credential. Exits 1 on a failure.
+    """
     problems = _open(folder).audit()
     failures = [problem for problem in problems if problem.severity != "info"]
     if as_json:

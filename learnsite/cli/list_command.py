@@ -4,29 +4,34 @@ from __future__ import annotations
 
 import click
 
+from learnsite.cli.help import Command, example
 from learnsite.cli.shared import (
     announce,
     at_option,
     catalog_of,
     json_option,
+    kind_option,
     print_json,
     print_problems,
     project,
     say,
 )
-from learnsite.model.kinds import KINDS
 
 _MAX_TITLE = 70  # characters
 
 
-@click.command()
-@click.option(
-    "--kind", "kinds", multiple=True, type=click.Choice(list(KINDS)), help="Only this kind."
-)
+@click.command(cls=Command)
+@kind_option
 @at_option
 @json_option
+@example("List the decisions:", "list --kind decision")
+@example("Give a script everything, as it was one commit ago:", "list --at HEAD~1 --json")
 def command(kinds: tuple[str, ...], at: str | None, as_json: bool) -> None:
-    """List the entries, published or not."""
+    """List every note that learnsite finds, private or not.
+
+    Prints a line for each entry, with its kind, status, date, title and place. An entry is a whole
+    note, or a part of one that stands alone, such as a lesson or a term.
+    """
     from learnsite.catalog.records import entries_json
     from learnsite.text.words import shorten
 

@@ -4,14 +4,21 @@ from __future__ import annotations
 
 import click
 
+from learnsite.cli.help import Command, example
 from learnsite.cli.shared import project_folder
 from learnsite.errors import LearnsiteError
 from learnsite.recall import sdk
 
 
-@click.command()
+@click.command(cls=Command)
+@example("Start it as an agent does:", "mcp")
 def command() -> None:
-    """Run a read-only MCP server on standard input and output."""
+    """Run a read-only MCP server, for agents to search the notes.
+
+    It speaks the Model Context Protocol on standard input and output, with the tools `search`,
+    `read`, `recall` and `changes`. The agent starts it, once `learnsite init --agent` has
+    registered it. It needs learnsite's `mcp` extra.
+    """
     if not sdk.is_installed():
         raise LearnsiteError(sdk.HOW_TO_INSTALL)
     from learnsite.recall.server import serve

@@ -6,15 +6,21 @@ from pathlib import Path
 
 import click
 
+from learnsite.cli.help import Command, example
 from learnsite.cli.shared import json_option, print_json, project_folder, say, working_folder
 from learnsite.source.places import umbrella_of
 
 
-@click.command()
+@click.command(cls=Command)
 @click.argument("path", type=click.Path(path_type=Path))
 @json_option
+@example("Read up before changing a file:", "recall src/tidewater/payments.py")
 def command(path: Path, as_json: bool) -> None:
-    """Print the rules, lessons and decisions scoped to a file, and the sentences that cite it."""
+    """Print what the notes say about one file of code.
+
+    That is the rules, lessons and decisions that apply to the file at PATH, and then the sentences
+    that cite it.
+    """
     from learnsite.recall import wording
     from learnsite.recall.index import Index
 

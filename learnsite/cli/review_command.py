@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from learnsite.cli.help import Group, example
 from learnsite.cli.shared import (
     catalog_of,
     dry_run_option,
@@ -20,17 +21,23 @@ from learnsite.cli.shared import (
 _DATE_WIDTH = len("YYYY-MM-DD")
 
 
-@click.group(invoke_without_command=True)
-@click.option("--approve", multiple=True, metavar="ID", help="Apply this proposal.")
-@click.option("--reject", multiple=True, metavar="ID", help="Turn this proposal down.")
+@click.group(cls=Group, invoke_without_command=True)
+@click.option(
+    "--approve", multiple=True, metavar="ID", help="Apply this proposal; can be repeated."
+)
+@click.option(
+    "--reject", multiple=True, metavar="ID", help="Turn this proposal down; can be repeated."
+)
 @click.option(
     "--interactive/--list",
     "-i",
     default=None,
-    help="Ask about the proposals. On a terminal, the default.",
+    help="Ask about each proposal, or only list. On a terminal, asking is the default.",
 )
 @dry_run_option
 @json_option
+@example("See what waits, with the id of each item:", "review --list")
+@example("Accept a proposal:", "review --approve p-0bda13")
 def command(
     approve: tuple[str, ...],
     reject: tuple[str, ...],
@@ -38,7 +45,12 @@ def command(
     dry_run: bool,
     as_json: bool,
 ) -> None:
-    """List what waits for a person, oldest first; or settle it."""
+    """List what waits for a person's decision, and settle it.
+
+    That is lessons from tickets that nobody has kept or dismissed, lessons that something has
+    contradicted, agents' proposals for a new skill, rule or agent, open questions, and failed
+    audits. The oldest comes first, and each has the command that settles it.
+    """
     if click.get_current_context().invoked_subcommand:
         return
     if both := set(approve) & set(reject):
@@ -113,12 +125,17 @@ def _list(as_json: bool) -> None:
     required=True,
     multiple=True,
     metavar="PATH",
-    help="Where the lesson now lives.",
+    help="The file that holds the lesson now, from the repository's root; can be repeated.",
 )
 @dry_run_option
 @json_option
+@example("Add a lesson to those that are kept:", "review promote t-e7a3 --to PROMOTED.md")
 def promote(ticket: str, targets: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
-    """Mark a learning as promoted. For PROMOTED.md, also add the lesson there."""
+    """Keep a ticket's lesson, and say where it lives now.
+
+    ID is the ticket, whose row in `LEARNINGS.md` is marked as promoted. With `--to PROMOTED.md` the
+    lesson is added to that file; any other file is yours to edit.
+    """
     _settle_learning(ticket, targets, dry_run=dry_run, as_json=as_json)
 
 
@@ -126,8 +143,12 @@ def promote(ticket: str, targets: tuple[str, ...], dry_run: bool, as_json: bool)
 @click.argument("ticket", metavar="ID")
 @dry_run_option
 @json_option
+@example("Dismiss a lesson:", "review dismiss t-e7a3")
 def dismiss(ticket: str, dry_run: bool, as_json: bool) -> None:
-    """Mark a learning as not worth keeping."""
+    """Mark a ticket's lesson as not worth keeping.
+
+    ID is the ticket. Its row in `LEARNINGS.md` stays, marked as dismissed.
+    """
     _settle_learning(ticket, (), dry_run=dry_run, as_json=as_json)
 
 
@@ -135,8 +156,13 @@ def dismiss(ticket: str, dry_run: bool, as_json: bool) -> None:
 @click.argument("item", metavar="ID")
 @dry_run_option
 @json_option
+@example("Close a question that has been answered:", "review settle gap-71aa1432")
 def settle(item: str, dry_run: bool, as_json: bool) -> None:
-    """Mark a failed audit or an open gap as seen to."""
+    """Mark an open question or a failed audit as seen to.
+
+    ID is the one that `learnsite review` prints. It starts with `gap-` for a question in a vault's
+    review queue, and with `audit-` for an event of the ledger.
+    """
     from learnsite.catalog import settling
 
     plan = settling.settle(project().options, item, write=not dry_run)

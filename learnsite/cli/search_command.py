@@ -4,21 +4,22 @@ from __future__ import annotations
 
 import click
 
+from learnsite.cli.help import Command, example
 from learnsite.cli.shared import (
     announce,
     at_option,
     json_option,
+    kind_option,
     print_json,
     project,
     project_folder,
     say,
 )
-from learnsite.model.kinds import KINDS
 
 _MAX_LIMIT = 1_000_000
 
 
-class _Search(click.Command):
+class _Search(Command):
     """An error's own words often start with a dash."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -31,20 +32,31 @@ class _Search(click.Command):
 
 @click.command(cls=_Search)
 @click.argument("words", nargs=-1, required=True)
+@kind_option
 @click.option(
-    "--kind",
-    "kinds",
-    multiple=True,
-    type=click.Choice(list(KINDS)),
-    help="Only this kind.",
+    "--limit",
+    default=10,
+    show_default=True,
+    type=click.IntRange(1, _MAX_LIMIT),
+    metavar="N",
+    help="Print at most this many notes.",
 )
-@click.option("--limit", default=10, show_default=True, type=click.IntRange(1, _MAX_LIMIT))
 @at_option
 @json_option
+@example("Ask a question:", 'search "why was a refund paid twice?"')
+@example(
+    "Find the three decisions that say most about a subject:",
+    "search --kind decision --limit 3 weather",
+)
 def command(
     words: tuple[str, ...], kinds: tuple[str, ...], limit: int, at: str | None, as_json: bool
 ) -> None:
-    """Find notes by a question, a symptom, a name or a few words."""
+    """Find notes by a question, a symptom or a few words.
+
+    Prints the notes that fit WORDS best, each with its file, line and sentence. It matches words,
+    not meanings, and sees private notes too. To search for words that start with a dash, put `--`
+    before them.
+    """
     from learnsite.recall import wording
     from learnsite.recall.index import Index
 

@@ -1,4 +1,4 @@
-"""`learnsite session`."""
+"""`learnsite session`: write what a session taught into a vault."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import BinaryIO
 import click
 
 from learnsite.cli import FAILED, FOUND
+from learnsite.cli.help import Group, example
 from learnsite.cli.shared import (
     catalog_of,
     dry_run_option,
@@ -18,9 +19,13 @@ from learnsite.cli.shared import (
 )
 
 
-@click.group()
+@click.group(cls=Group)
 def command() -> None:
-    """Close a session into the vault."""
+    """Write what a session taught as linked notes (session-learn).
+
+    session-learn is a skill that keeps a vault: a wiki of small, linked notes, with their sources,
+    a log and a queue of open questions.
+    """
 
 
 @command.command()
@@ -29,13 +34,21 @@ def command() -> None:
     "given",
     required=True,
     type=click.File("rb"),
-    help="The session as JSON; - for standard input.",
+    metavar="FILE",
+    help="The session as JSON, with a `session_id` and `signals`; `-` for standard input.",
 )
 @dry_run_option
 @json_option
+@example("Record a session that an agent has summed up:", "session close --from session.json")
 def close(given: BinaryIO, dry_run: bool, as_json: bool) -> None:
-    """Write a session's signals as notes, check them, and print the receipt, which is JSON in any
-    case.
+    """Write a session's findings into the vault, and check them.
+
+    A finding is called a signal. It has a `type` (concept, entity, correction, pattern, idea,
+    decision or gap), a `title`, a `body` and `evidence`. A claim without evidence becomes an open
+    question.
+
+    Prints a receipt, which is JSON even without `--json`. Exits 1 unless everything was written and
+    checked, or 3 if a write was refused.
     """
     from learnsite.systems.vault import commands as session
 

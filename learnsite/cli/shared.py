@@ -17,6 +17,7 @@ from learnsite.errors import LearnsiteError
 from learnsite.source.places import nearest_root, umbrella_of
 
 if TYPE_CHECKING:
+    from learnsite.cli.help import Function
     from learnsite.edits.plan import Change, Plan
     from learnsite.model.catalog import Catalog
     from learnsite.model.problem import Problem
@@ -28,7 +29,10 @@ dry_run_option = click.option(
     "--dry-run", is_flag=True, help="Say what would change, and write nothing."
 )
 at_option = click.option(
-    "--at", metavar="REVISION_OR_DATE", help="As it stood then. Nothing is checked out."
+    "--at",
+    metavar="REVISION_OR_DATE",
+    help="Use the notes as they were at this commit, or on this day (YYYY-MM-DD). "
+    "Nothing is checked out.",
 )
 output_option = click.option(
     "-d",
@@ -37,13 +41,28 @@ output_option = click.option(
     required=True,
     type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
     metavar="DIR",
-    help="A new or empty folder, or one that this command filled before.",
+    help="Where to write: a new or empty folder, or one that this command filled before.",
 )
 _COLOURS = {"error": "red", "warning": "yellow", "info": "blue"}
 # These do not make an output folder someone else's.
 _HARMLESS_NAMES = (".git", ".gitignore", ".gitkeep", ".nojekyll", ".DS_Store")
 # Control characters other than tab and line feed, and lone surrogates.
 _UNPRINTABLE = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]"
+
+
+def kind_option(function: Function) -> Function:
+    """Add `--kind`. The edit hook imports this module, and must not wait for the table of kinds."""
+    from learnsite.model.kinds import KINDS
+
+    return click.option(
+        "--kind",
+        "kinds",
+        multiple=True,
+        type=click.Choice(list(KINDS)),
+        metavar="KIND",
+        help=f"Only this kind; can be repeated. One of: {', '.join(KINDS)}. "
+        "A child is a note in an agent's `children/` folder.",
+    )(function)
 
 
 def named_folder() -> Path | None:

@@ -1,4 +1,4 @@
-"""`learnsite sweep`."""
+"""`learnsite sweep`: gather the lessons of canon's tickets."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from learnsite.cli.help import Command, example
 from learnsite.cli.shared import dry_run_option, finish, json_option, project
 
 # The words for each list of tickets in the report.
@@ -25,16 +26,31 @@ _LABELS = {
 }
 
 
-@click.command()
+@click.command(cls=Command)
 @click.argument("ticket", metavar="[ID]", required=False)
-@click.option("--full", is_flag=True, help="Every ticket: add missing rows, and report stale ones.")
 @click.option(
-    "--finding", metavar="TEXT", help="The row's finding, in place of one taken from the source."
+    "--full", is_flag=True, help="Sweep every ticket: add missing rows, and report stale ones."
 )
-@click.option("--refresh", is_flag=True, help="Replace existing findings from their sources.")
-@click.option("--prune", is_flag=True, help="With --full, remove rows whose source is absent.")
+@click.option(
+    "--finding",
+    metavar="TEXT",
+    help="The lesson for the row, in place of one taken from the ticket.",
+)
+@click.option(
+    "--refresh", is_flag=True, help="Replace the lesson in an existing row with the ticket's."
+)
+@click.option(
+    "--prune",
+    is_flag=True,
+    help="With `--full`, remove each row whose ticket has no `learnings.md` here.",
+)
 @dry_run_option
 @json_option
+@example("Sweep every ticket:", "sweep --full")
+@example(
+    "Sweep one, and word its lesson yourself:",
+    'sweep t-e7a3 --finding "Test retries against a slow fake."',
+)
 def command(
     ticket: str | None,
     full: bool,
@@ -44,7 +60,15 @@ def command(
     dry_run: bool,
     as_json: bool,
 ) -> None:
-    """Gather ticket learnings into LEARNINGS.md."""
+    """Gather the lessons of tickets into LEARNINGS.md (canon).
+
+    canon is a workflow for agents that keeps tickets in `.tickets/`, where each may leave a
+    `learnings.md`. The sweep gives each of those a row in `LEARNINGS.md`. Give the ID of one
+    ticket, or `--full`.
+
+    A row may be the only copy of its lesson, so try `--refresh` and `--prune` with `--dry-run`
+    first.
+    """
     from learnsite.systems.canon.commands import Request, sweep
 
     if full == (ticket is not None):

@@ -9,35 +9,41 @@ from pathlib import Path
 import click
 
 from learnsite.cli import FOUND
+from learnsite.cli.help import Command, example
 from learnsite.cli.shared import dry_run_option, finish, json_option, project, working_folder
 from learnsite.errors import UsageError
 from learnsite.source.places import path_inside
 
 
-@click.command()
+@click.command(cls=Command)
 @click.option(
     "--check",
     is_flag=True,
-    help="Write nothing; name each stale block, and exit 1 if there is one.",
+    help="Write nothing; name each stale index, and exit 1 if there is one.",
 )
 @click.option("--diff", is_flag=True, help="Write nothing; print the changes.")
 @click.option(
-    "--reset", is_flag=True, help="Rewrite blocks in their specified form, dropping all curation."
+    "--reset",
+    is_flag=True,
+    help="Write indexes afresh, dropping the order, headings and remarks that people gave them.",
 )
 @click.option(
     "--add-index",
     "folder",
     metavar="FOLDER",
-    help="Put an index of this folder's notes into an instruction file, and fill it.",
+    help="Start an index of this folder's notes, and fill it.",
 )
 @click.option(
     "--to",
     "file",
     metavar="FILE",
-    help="The file for that index; by default, CLAUDE.md or AGENTS.md.",
+    help="The file for that index. By default, `CLAUDE.md` or else `AGENTS.md`.",
 )
 @dry_run_option
 @json_option
+@example("Give your agent an index of a folder:", "sync --add-index doc/adr")
+@example("Update every index, after notes have changed:", "sync")
+@example("Fail in CI if one is stale:", "sync --check")
 def command(
     check: bool,
     diff: bool,
@@ -47,7 +53,12 @@ def command(
     dry_run: bool,
     as_json: bool,
 ) -> None:
-    """Bring the managed blocks up to date."""
+    """Keep the indexes in CLAUDE.md and AGENTS.md up to date.
+
+    An index lists notes with their summaries, so that an agent knows what there is to read. It is a
+    managed block: a part of a file that learnsite rewrites, leaving the rest as it is. The files of
+    agents and skills, and `LEARNINGS.md`, may hold one too.
+    """
     from learnsite.source.worktree import WorkTree
     from learnsite.systems.sync import sync, sync_if_needed
 
