@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export NO_MKDOCS_2_WARNING := 1
 
-.PHONY: serve build test lint bench
+.PHONY: serve build test lint bench commands
 
 serve: .venv/ready
 	$(BIN)/mkdocs serve $(ARGS)
@@ -22,6 +22,9 @@ lint: .venv/ready
 bench: .venv/ready
 	$(BIN)/pip install --quiet --editable '.[engines]'
 	$(BIN)/python -m benchmarks $(ARGS)
+
+commands: .venv/ready
+	$(BIN)/python -m scripts.command_reference
 
 .venv/ready: pyproject.toml
 	$(PYTHON) -m venv .venv
