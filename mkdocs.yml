@@ -15,24 +15,33 @@ validation:
 
 nav:
   - Manual:
-      - index.md
-      - sources.md
-      - layouts.md
-      - understanding.md
-      - site.md
-      - provenance.md
-      - blocks.md
-      - sweep.md
-      - recording.md
-      - recall.md
-      - pull-requests.md
-      - ledger-commands.md
-      - publishing.md
-      - options.md
-      - commands.md
-      - problems.md
-      - performance.md
-      - development.md
+      - Start here: index.md
+      - tutorial.md
+      - Guides:
+          - publishing.md
+          - pull-requests.md
+          - recall.md
+          - blocks.md
+          - recording.md
+          - sweep.md
+          - ledger-commands.md
+          - existing-site.md
+          - upgrading.md
+      - Reference:
+          - terms.md
+          - layouts.md
+          - sources.md
+          - understanding.md
+          - site.md
+          - provenance.md
+          - options.md
+          - commands.md
+          - api.md
+          - problems.md
+          - performance.md
+      - Contributing:
+          - design.md
+          - development.md
 
 plugins:
   - learnsite:
