@@ -6,6 +6,9 @@ theme:
   name: material
   custom_dir: overrides
 
+extra_css:
+  - manual.css
+
 markdown_extensions:
   - pymdownx.superfences
   - toc: {permalink: "#"}
