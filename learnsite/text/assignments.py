@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from learnsite.text.words import lines_with
+
 # A text with none of these words is not searched.
 _HINTS = (
     "PASS",
@@ -20,6 +22,8 @@ _HINTS = (
     "earer ",
     "curl ",
 )
+# Each pattern lies on one line, and has one of these in it.
+_NAMES = ("pass", "pwd", "secret", "_token", "_key", "bearer ", "curl ")
 _VARIABLE = (
     r"(?<![\w${-])(?:[A-Z][A-Z0-9\\_]*?)?"
     r"(?:PASSWORD|PASSWD|PASSPHRASE|_PASS|_PWD|SECRET|SECRET\\?_KEY|_TOKEN|API\\?_KEY)"
@@ -72,9 +76,11 @@ _SHORTEST = 6
 
 def find(text: str) -> Iterator[re.Match[str]]:
     """Yield a match for each password, which is its group `value`. Code and samples are none."""
-    if any(hint in text for hint in _HINTS):
+    if not any(hint in text for hint in _HINTS):
+        return
+    for start, end in lines_with(text, _NAMES):
         for pattern in _PATTERNS:
-            yield from filter(_is_literal, pattern.finditer(text))
+            yield from filter(_is_literal, pattern.finditer(text, start, end))
 
 
 def _is_literal(match: re.Match[str]) -> bool:

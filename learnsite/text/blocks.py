@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
+from learnsite.cache import cached
 from learnsite.model.problem import Refusal
 from learnsite.text import secrets
 from learnsite.text.outline import Outline
@@ -189,11 +190,16 @@ def inert(text: str, *, imports: bool = False) -> str:
         part = part.replace("<!--", "&lt;!--").replace("-->", "--&gt;")
         return _IMPORT.sub(r"`\1`", part) if imports else part
 
-    line = one_line(secrets.redact(text))  # its source may be git-ignored, and its block tracked
+    line = _redacted_line(text)  # its source may be git-ignored, and its block tracked
     if imports and "@" in line:  # a stray backtick would pair with one of ours
         line = outside_code(line, lambda part: re.sub(r"\\?`", "&#96;", part))
     line = outside_code(line, escaped)
     return f"\\{line}" if _OPENS_BLOCK.match(line) else line
+
+
+@cached  # the same properties stand in many notes
+def _redacted_line(text: str) -> str:
+    return one_line(secrets.redact(text))
 
 
 def without_local_links(text: str) -> str:

@@ -273,7 +273,7 @@ class _Builder:
             return self._linked(reference, f"<code>{escape(token.content)}</code>")
         parts = []
         done = 0
-        for found in mentions.IN_PROSE.finditer(token.content):
+        for found in mentions.in_prose(token.content):
             word = found[0]
             mention = Reference("mention", word, line, text, word, offset=offset + found.start())
             parts.append(escape(token.content[done : found.start()]))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 COMMIT = r"[0-9a-f]{7,40}"
 _LINES = r":\d+(?:[-–]\d+)?"
@@ -43,6 +44,10 @@ IN_PROSE = re.compile(
     rf"|(?<![.@+~:-]){_NUMBERED_ID}(?![A-Za-z0-9_-]|\.[A-Za-z]))"
 )
 
+# Each of those has one of these. Most prose has none, and is far quicker to search for them.
+_HINT = re.compile(r"[-/@\d](?:(?<=\d)|(?<=-)\w|(?<=[/@])\S)")
+_LETTERS_OF_A_COMMIT = re.compile(r"[a-f]{7}")
+
 # A code span is evidence enough, so there a path needs only a dot or a slash, and more than dots.
 _PATH_IN_CODE = rf"(?=.*[./])(?!\.+/?$)(?:[\w.@+()\[\]-]+/)*[\w.@+()\[\]-]*(?:{_LINES})?"
 _SYMBOL = r"::?[\w:.]+|#\w+"
@@ -54,6 +59,19 @@ _IN_CODE = re.compile(
 )
 _LEADING_ZEROS = re.compile(r"(?<![^\W_])0+(?=\d+(?![^\W_]))")
 _DECISION = re.compile(r"^adr[ #]*(?=\d)")
+
+
+def in_prose(text: str) -> Iterator[re.Match[str]]:
+    """Yield what `IN_PROSE` finds. It is tried only on the words that have a hint."""
+    if "ADR" in text or _LETTERS_OF_A_COMMIT.search(text):  # which have a space, or no hint
+        yield from IN_PROSE.finditer(text)
+        return
+    done = 0
+    while hint := _HINT.search(text, done):
+        start = max(done, text.rfind(" ", done, hint.start()))
+        end = text.find(" ", hint.start())
+        done = len(text) if end < 0 else end
+        yield from IN_PROSE.finditer(text, start, done)
 
 
 def in_code(text: str) -> str | None:

@@ -12,7 +12,7 @@ from markdown_it.token import Token
 from mdit_py_plugins.gfm import gfm_plugin
 
 from learnsite.cache import cached
-from learnsite.text import formulas, obsidian, rawhtml, spans, vault_dialect
+from learnsite.text import formulas, obsidian, rawhtml, shortcuts, spans, vault_dialect
 from learnsite.text.words import first_sentence, shorten
 
 _MAX_NESTING = 100
@@ -30,7 +30,7 @@ def markdown(*, is_vault: bool = False) -> MarkdownIt:
     if is_vault:
         md.use(vault_dialect.plugin)
     md.options["alerts"] = False  # callouts cover them
-    return md
+    return md.use(shortcuts.plugin)
 
 
 @cache
@@ -41,7 +41,7 @@ def blocks_only() -> MarkdownIt:
     """
     md = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING})
     md.use(rawhtml.plugin).enable("table").disable(["inline", "text_join", "raw_html"])
-    return md
+    return md.use(shortcuts.plugin)
 
 
 def shown(token: Token, code_mark: str = "") -> str:

@@ -5,7 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from learnsite.text.document import Reference, parse
-from learnsite.text.spans import Attribute, Comment, Definition, InlineLink, Wikilink
+from learnsite.text.spans import (
+    Attribute,
+    Comment,
+    Definition,
+    InlineLink,
+    Wikilink,
+    may_hold_spans,
+)
 from learnsite.text.words import Replacement, as_label, spliced
 
 # It gives a reference's new address, and whether that is an image. A reference that gets no
@@ -19,6 +26,8 @@ def relink(text: str, address: Address, *, keep_typed: bool = False) -> str:
     Code stays as it is. Comments go, as they do on the site, and wikilinks become ordinary links.
     With `keep_typed`, a link that gets its own target back is not percent-encoded or tidied.
     """
+    if not may_hold_spans(text):
+        return text
     replacements: list[Replacement] = []
     for span in parse(text).spans:
         if isinstance(span, Comment):

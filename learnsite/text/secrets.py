@@ -92,7 +92,12 @@ _TOKEN_START = (
 _TOKEN_NAMES = tuple(_TOKENS)
 _TOKEN_GROUPS = "|".join(f"({_expanded(pattern)})" for pattern in _TOKENS.values())
 _ANY_TOKEN = re.compile(f"(?:{_TOKEN_START})(?:{_TOKEN_GROUPS})")
+_TOKEN_ANYWHERE = re.compile("|".join(map(_expanded, _TOKENS.values())))
 _SHORTEST_TOKEN = 15
+_TOKEN_SIGNS = rb"_-\.+/=%"
+_TOKEN_BYTES_ONLY = bytes(
+    code if chr(code).isalnum() or code in _TOKEN_SIGNS else ord(" ") for code in range(256)
+)
 _PATTERNS = {name: (hint, re.compile(pattern)) for name, (hint, pattern) in _OTHERS.items()}
 _PLACEHOLDER = re.compile(
     r"EXAMPLE|[Ee]xample|x{5}|X{5}|0{12}"
@@ -133,8 +138,9 @@ def _candidates(text: str) -> Iterator[tuple[Secret, str]]:
 
 def _tokens(text: str) -> Iterator[tuple[Secret, str]]:
     # The long words are a small part of any prose, so they are searched first.
-    long_words = " ".join(word for word in text.split() if len(word) >= _SHORTEST_TOKEN)
-    if not _ANY_TOKEN.search(long_words):
+    words = text.encode("ascii", "replace").translate(_TOKEN_BYTES_ONLY).split()
+    long_words = b" ".join({word for word in words if len(word) >= _SHORTEST_TOKEN})
+    if not _TOKEN_ANYWHERE.search(long_words.decode()):
         return
     for match in _ANY_TOKEN.finditer(text):
         group = match.lastindex or 1

@@ -101,10 +101,11 @@ def _reference(state: StateBlock, line: int, end: int, silent: bool) -> bool:
 def _spans(state: StateCore) -> None:
     if TEXT not in state.env:
         return
-    state.env[SPANS] = _Finder(state).find() if _may_hold_spans(state.src) else []
+    state.env[SPANS] = _Finder(state).find() if may_hold_spans(state.src) else []
 
 
-def _may_hold_spans(text: str) -> bool:
+def may_hold_spans(text: str) -> bool:
+    """Return False for a text that has no link or comment, without parsing it."""
     return "[" in text or "<" in text
 
 
@@ -124,7 +125,7 @@ class _Finder:
         for index, token in enumerate(self.state.tokens):
             if token.type == "tr_open":
                 self._row(index)
-            elif token.content and _may_hold_spans(token.content):
+            elif token.content and may_hold_spans(token.content):
                 self._block(token, self.state.tokens[index - 1])
         for first_line, column, last_line in self.state.env.get(_DEFINITIONS, ()):
             self._definition(self.source.starts[first_line] + column, self.source.end_of(last_line))
@@ -150,7 +151,7 @@ class _Finder:
     def _row(self, index: int) -> None:
         tokens = self.state.tokens
         line, _ = tokens[index].map or (0, 0)
-        if not _may_hold_spans(self.source.lines[line]):
+        if not may_hold_spans(self.source.lines[line]):
             return
         row = Row(self.source, line)
         while tokens[index].type != "tr_close":
@@ -160,7 +161,7 @@ class _Finder:
             index += 1
         # The parser drops the cells that the header has no column for. The text still has them.
         rest = row.rest()
-        if _may_hold_spans(rest):
+        if may_hold_spans(rest):
             md = self.state.md
             env = {"references": self.state.env.get("references", {})}
             self._inline(rest, md.inline.parse(rest, md, env, []), row.take(rest))

@@ -9,8 +9,9 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections import Counter
+from functools import cache
 
-from learnsite.text.words import lower_words
+from learnsite.text.words import between_ascii_signs, lower_words
 
 # They are left out of a query that has other words.
 STOP_WORDS = frozenset(
@@ -67,7 +68,14 @@ def humped_words(text: str) -> list[str]:
 
 def unspaced_run(text: str) -> re.Match[str] | None:
     """Return the first run of a script without spaces."""
-    return None if text.isascii() else re.search(UNSPACED, text)
+    first = None if text.isascii() else _unspaced_sign().search(text)
+    return first and re.compile(UNSPACED).match(text, first.start())
+
+
+@cache
+def _unspaced_sign() -> re.Pattern[str]:
+    """Return a pattern for one character of such a script, which is far quicker to search for."""
+    return re.compile(f"[{IDEOGRAPHS}{ALPHABETS}]")
 
 
 def grams(run: re.Match[str], *, to_the_end: bool = True) -> list[str]:
@@ -104,14 +112,17 @@ class Vocabulary:
     """The words that a misspelt one may stand for."""
 
     def __init__(self) -> None:
-        self._texts_with: Counter[str] = Counter()
+        self._texts_with: Counter[bytes] = Counter()  # for each word, as it is typed
 
     def add(self, text: str) -> None:
-        distinct = set(text.split())  # far fewer, and quick to get
-        parts = map(split_humps, filter(_HAS_HUMP.search, distinct))
-        self._texts_with.update(set(lower_words(" ".join([*distinct, *parts]))))
+        self._texts_with.update(set(between_ascii_signs(text)))
 
     def words(self) -> list[str]:
         """Return them in lower case, the commonest first."""
-        spelled = filter(is_spelled, self._texts_with)
-        return sorted(spelled, key=lambda word: (-self._texts_with[word], word))
+        counts = Counter[str]()
+        for encoded, texts in self._texts_with.items():
+            typed = encoded.decode()
+            parts = split_humps(typed) if _HAS_HUMP.search(typed) else ""
+            for word in set(lower_words(f"{typed} {parts}")):
+                counts[word] += texts
+        return sorted(filter(is_spelled, counts), key=lambda word: (-counts[word], word))

@@ -74,6 +74,20 @@ def key_form(name: str) -> str:
     return "_".join(name.lower().replace("-", " ").split())
 
 
+def lines_with(text: str, words: Iterable[str]) -> list[tuple[int, int]]:
+    """Return the start and end of each line that has one of these ASCII words, in any case."""
+    lowered = text.encode("ascii", "replace").lower()  # in which each character keeps its place
+    lines = set()
+    for word in map(str.encode, words):
+        end = 0
+        while (found := lowered.find(word, end)) >= 0:
+            end = lowered.find(b"\n", found)
+            if end < 0:
+                end = len(lowered)
+            lines.add((lowered.rfind(b"\n", 0, found) + 1, end))
+    return sorted(lines)
+
+
 def one_line(text: str) -> str:
     return " ".join(text.split())
 
@@ -142,13 +156,24 @@ def as_label(text: str) -> str:
     return outside_code(text, lambda part: re.sub(r"([\[\]\\])", r"\\\1", part))
 
 
+def between_ascii_signs(text: str) -> list[bytes]:
+    """Return a text's pieces between ASCII spaces and signs, in UTF-8."""
+    return text.encode(errors="replace").translate(_ASCII_SIGNS_TO_SPACES).split()
+
+
 def lower_words(text: str) -> list[str]:
     """Return a text's runs of letters and digits, in lower case."""
     # Splitting is far cheaper than matching, and leaves little to match.
     words = text.lower().encode(errors="replace").translate(_ASCII_SIGNS_TO_SPACES).decode().split()
     if text.isascii():
         return words
-    return [run for word in words for run in ((word,) if word.isalnum() else _WORD.findall(word))]
+    runs: list[str] = []
+    for word in words:
+        if word.isalnum():
+            runs.append(word)
+        else:
+            runs += _WORD.findall(word)
+    return runs
 
 
 def natural(text: str) -> list[str]:
