@@ -126,6 +126,10 @@ class Store:
         self.folder = user_cache_path("learnsite") / name
         self._versions: object = None
 
+    def has(self, name: str) -> bool:
+        """Return whether anything lies under this name, for whatever inputs."""
+        return os.path.exists(self.folder / name)  # noqa: PTH110 (Path raises if it may not look)
+
     def fetch(self, name: str, inputs: object) -> Kept | None:
         """Return what was put there for the same inputs and versions, if it is still whole."""
         key = self._key(inputs)

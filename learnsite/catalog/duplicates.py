@@ -16,7 +16,7 @@ from learnsite.model.problem import Problem
 from learnsite.text.document import parse
 from learnsite.text.words import lower_words
 
-_UNSPACED = re.compile(r"[\u3040-\u9fff]")  # each of these counts as a word
+_UNSPACED = re.compile(r"([\u3040-\u9fff])")  # each of these counts as a word
 _MIN_WORDS = 8
 _MAX_WORDS = 600
 _MAX_CHARACTERS = 12 * _MAX_WORDS
@@ -95,4 +95,6 @@ def _sketch(text: str) -> tuple[int, ...]:
 
 
 def _words(text: str) -> list[str]:
-    return lower_words(_UNSPACED.sub(r" \g<0> ", text[:_MAX_CHARACTERS]))[:_MAX_WORDS]
+    opening = text[:_MAX_CHARACTERS]
+    spaced = opening if opening.isascii() else " ".join(_UNSPACED.split(opening))
+    return lower_words(spaced)[:_MAX_WORDS]

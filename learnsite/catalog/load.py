@@ -44,21 +44,30 @@ def load(
     surroundings: Surroundings = NO_SITE,
     *,
     advice: Sequence[Problem] = (),
+    on_entry: reading.OnEntry = None,
 ) -> Catalog:
-    """Return the catalog. `advice` is what the caller has found already, such as stale blocks."""
+    """Return the catalog.
+
+    `advice` is what the caller has found already, such as stale blocks. `on_entry` gets each entry
+    as it is read, before it is known whether that is published.
+    """
     try:
-        return _load(source, options, surroundings, advice)
+        return _load(source, options, surroundings, advice, on_entry)
     finally:
         progress.end()
 
 
 def _load(
-    source: Source, options: Options, surroundings: Surroundings, advice: Sequence[Problem]
+    source: Source,
+    options: Options,
+    surroundings: Surroundings,
+    advice: Sequence[Problem],
+    on_entry: reading.OnEntry,
 ) -> Catalog:
     view = surroundings.view
     screen = None if view is View.ALL else Screen()
     tree = Tree(source, options, view, masked=True, hidden=surroundings.hidden, screen=screen)
-    read = reading.read(tree)
+    read = reading.read(tree, on_entry)
     entries = read.entries
 
     claimed = _claimed(tree, entries)

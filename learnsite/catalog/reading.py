@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from learnsite import progress
@@ -14,6 +14,8 @@ from learnsite.systems import wiki_index
 from learnsite.systems.layouts import table as layouts
 from learnsite.systems.table import SYSTEMS
 
+OnEntry = Callable[[Entry], None] | None
+
 
 @dataclass
 class Read:
@@ -21,7 +23,7 @@ class Read:
     unread_layouts: list[str] = field(default_factory=list)  # which have files, but are off
 
 
-def read(tree: Tree) -> Read:
+def read(tree: Tree, on_entry: OnEntry = None) -> Read:
     """Return all the entries that the tree lets its readers see."""
     found = Read()
 
@@ -30,6 +32,8 @@ def read(tree: Tree) -> Read:
             found.entries.append(entry)
             if entry.whole_file:
                 tree.entries[entry.source] = entry
+            if on_entry:
+                on_entry(entry)
             progress.step("Reading notes")
 
     for system in SYSTEMS:

@@ -16,6 +16,7 @@ from learnsite.source.worktree import WorkTree
 from learnsite.systems.sync import sync, sync_if_needed, unwritten_blocks
 
 if TYPE_CHECKING:
+    from learnsite.catalog.reading import OnEntry
     from learnsite.site.assemble import Assembly
 
 
@@ -42,7 +43,9 @@ class Moment:
         else:
             self._report_stale("; ".join(files))
 
-    def assemble(self, surroundings: Surroundings, settings: Settings) -> Assembly:
+    def assemble(
+        self, surroundings: Surroundings, settings: Settings, on_entry: OnEntry = None
+    ) -> Assembly:
         # These are imported here so that a build which finds its site in the cache needs no reader.
         from learnsite.catalog import health
         from learnsite.catalog.load import load
@@ -54,7 +57,7 @@ class Moment:
         is_unknown = self.options.sync == "never" and "health" in self.options.sections
         plan = unwritten_blocks(self.options, source) if is_unknown else self.unwritten
         advice = list(health.of_blocks(plan, self.options))
-        catalog = load(source, self.options, surroundings, advice=advice)
+        catalog = load(source, self.options, surroundings, advice=advice, on_entry=on_entry)
         return Assembly(catalog, self.options, settings, source)
 
     def report(self, problems: list[Problem]) -> None:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import gc
+from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from datetime import date
+from itertools import tee
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,6 +26,7 @@ from learnsite.engine.insides.late_pages import LatePages
 from learnsite.engine.moment import Moment
 from learnsite.engine.neighbours import is_alone
 from learnsite.engine.workers import Workers
+from learnsite.model.entry import Entry
 from learnsite.site import search
 from learnsite.site.page import FEED, Site
 from learnsite.site.search_record import Record
@@ -115,13 +118,9 @@ class Run:
         return site
 
     def _new_site(self) -> Site:
-        self.assembly = self.moment.assemble(self.surroundings, self.settings)
-        records = []
-        if not self.session.is_rebuilding:
-            self.assembly.highlight_ahead()
-            total = len(self.assembly.catalog.entries)
-            records = list(progress.counting("Indexing", self.assembly.records(), total))
-            self._start_indexing(records)  # now, since Pagefind takes as long as all the rest
+        on_entry = None if self.session.is_rebuilding else self._highlight_ahead
+        self.assembly = self.moment.assemble(self.surroundings, self.settings, on_entry)
+        records = [] if self.session.is_rebuilding else self._index_new(self.assembly)
         site = self.assembly.whole()
         if self.session.serving and self.is_alone:
             site.outputs = [*site.downloads, *(page for page in site.pages if not page.can_wait)]
@@ -130,7 +129,21 @@ class Run:
             self._keeper = site_cache.Keeper(site, records)
         return site
 
-    def _start_indexing(self, records: list[Record]) -> None:
+    def _highlight_ahead(self, entry: Entry) -> None:
+        """Give the workers an entry's code now, or they would often idle while notes are read."""
+        from learnsite.site import highlight  # which a site from the cache does not need
+
+        if entry.section in self.moment.options.sections:
+            highlight.start_on(entry.body)
+
+    def _index_new(self, assembly: Assembly) -> list[Record]:
+        """Make the records, and start Pagefind on them, which takes as long as all the rest."""
+        made = progress.counting("Indexing", assembly.records(), len(assembly.catalog.entries))
+        for_index, for_cache = tee(made)
+        self._start_indexing(for_index)
+        return list(for_cache)
+
+    def _start_indexing(self, records: Iterable[Record]) -> None:
         if self.has_index:
             self._index = search.Index(records, self._store)
 

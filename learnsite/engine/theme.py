@@ -10,6 +10,7 @@ from mkdocs.config.config_options import ExtraScriptValue
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.theme import Theme
 
+from learnsite.engine.insides import icons
 from learnsite.site.page import SCRIPT, STYLESHEETS, Overrides, Settings
 from learnsite.source.forge import Forge
 from learnsite.source.git import Git
@@ -68,6 +69,7 @@ def adapt(config: MkDocsConfig) -> None:
     if config.theme.name == "material":
         _adapt_material(config, given if isinstance(given, dict) else {})
     _add_assets(config)
+    icons.leave_unlisted(config.theme)
 
 
 def _adapt_material(config: MkDocsConfig, given: dict[str, Any]) -> None:

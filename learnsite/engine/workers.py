@@ -17,6 +17,7 @@ from learnsite import cache
 from learnsite.engine import console
 
 _MAX_WORKERS = 4  # past that, this process cannot keep up with them
+_NICENESS = 10  # the main process has the most to do, so it must not wait for a core
 _BATCH = 16  # calls
 _WORTHWHILE = 50  # calls; fewer take less time than starting the workers
 
@@ -101,13 +102,14 @@ def _pool() -> ProcessPoolExecutor | None:
 
 
 def _follow_parent() -> None:
-    """Make a worker end with its parent, and quietly on Ctrl+C."""
+    """Make a worker end with its parent, and quietly on Ctrl+C, and give way to it."""
 
     def end_with_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
         os._exit(1)
 
+    os.nice(_NICENESS)
     signal.signal(signal.SIGINT, lambda *_: os._exit(1))
     threading.Thread(target=end_with_parent, daemon=True).start()
 

@@ -5,19 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cached_property
 
-from learnsite.cache import ahead
 from learnsite.model.catalog import Catalog
 from learnsite.model.entry import Entry
 from learnsite.site import entry_records
 from learnsite.site.context import Context
-from learnsite.site.highlight import code_html
 from learnsite.site.images import Images
 from learnsite.site.page import Output, Settings, Site, index_file, top_folder
 from learnsite.site.pages.table import PAGE_TYPES, PageType
 from learnsite.site.search_record import Record, record_name
 from learnsite.source.options import Options
 from learnsite.source.protocol import Source
-from learnsite.text.document import Code, parse
 
 
 class Assembly:
@@ -71,13 +68,6 @@ class Assembly:
         """Return the record that has this name, if there is one."""
         entry = self._by_record_name.get(name)
         return entry_records.record(self._site, entry) if entry else None
-
-    def highlight_ahead(self) -> None:
-        """Let other cores start on the code blocks."""
-        for entry in self.catalog.entries:
-            for slot in parse(entry.body).slots:
-                if isinstance(slot, Code):
-                    ahead(code_html, slot)
 
     @cached_property
     def _by_record_name(self) -> dict[str, Entry]:

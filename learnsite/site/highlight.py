@@ -10,8 +10,8 @@ from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
-from learnsite.cache import cached
-from learnsite.text.document import Code
+from learnsite.cache import ahead, cached
+from learnsite.text.document import Code, parse
 
 MAX_HIGHLIGHTED = 50_000  # characters; some lexers take quadratic time
 _FORMATTER = HtmlFormatter(nowrap=True)
@@ -31,6 +31,13 @@ def _lexer(language: str) -> Lexer | None:
         return get_lexer_by_name(_ALIASES.get(language, language), stripnl=False)
     except ClassNotFound:
         return None
+
+
+def start_on(markdown: str) -> None:
+    """Let other cores start on a text's code blocks."""
+    for slot in parse(markdown).slots:
+        if isinstance(slot, Code):
+            ahead(code_html, slot)
 
 
 @cached

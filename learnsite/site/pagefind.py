@@ -12,7 +12,6 @@ import os
 import subprocess
 import tempfile
 import threading
-from collections.abc import Iterable
 from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
@@ -52,10 +51,9 @@ class Pagefind:
         listener.start()
         self._send(type="NewIndex", config={"force_language": "en"})
 
-    def add(self, files: Iterable[tuple[str, str]]) -> None:
-        """Send files to be indexed, each as its name and its HTML."""
-        for name, html in files:
-            self._send(type="AddFile", index_id=0, file_path=name, file_contents=html)
+    def add(self, name: str, html: str) -> None:
+        """Send a file to be indexed."""
+        self._send(type="AddFile", index_id=0, file_path=name, file_contents=html)
 
     def write(self, folder: Path) -> None:
         """Ask for the index to be written, without waiting for that."""

@@ -6,46 +6,52 @@ It is built from records, not from pages, so that one bullet is a result of its 
 from __future__ import annotations
 
 import hashlib
-import io
-import zipfile
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from learnsite.cache import Store
+from learnsite.cache import Kept, Store
+from learnsite.edits.writes import write_tree
 from learnsite.site.pagefind import Pagefind
 from learnsite.site.search_companions import Companions
 from learnsite.site.search_record import Record
 
 FOLDER = "pagefind"
 
+_KEPT_AS = "search"
+
 
 class Index:
     """Pagefind cannot update an index. So the last is kept, and used again for the same records."""
 
-    def __init__(self, records: list[Record], store: Store) -> None:
+    def __init__(self, records: Iterable[Record], store: Store) -> None:
         """Start at once on our own records, which are most of the work."""
         self._store = store
-        self._digest = _digest(records)
-        self._is_empty = not records
-        self._unsent = records
         self._pagefind: Pagefind | None = None
         self._companions = Companions()
-        self._kept = store.fetch("search", self._digest)
-        if self._kept is None:
-            self._send_records()
+        # With no last index to compare them with, Pagefind can have each as soon as it is made.
+        is_first = not store.has(_KEPT_AS)
+        records = self._send(records) if is_first else list(records)
+        self._digest = _digest(records)
+        self._is_empty = not records
+        self._kept = None if is_first else store.fetch(_KEPT_AS, self._digest)
+        self._unsent = records if self._kept else []
+        if not (is_first or self._kept):
+            self._send(records)
 
     def write(self, more: list[Record], folder: Path) -> Callable[[], None]:
         """Add more records and start writing. Return what waits for that, which must be called."""
-        facts = {"more": _digest(more)}
-        if self._kept and self._kept.facts == facts:
-            zipfile.ZipFile(io.BytesIO(self._kept.data)).extractall(folder)
+        more_digest = _digest(more)
+        if self._kept and self._kept.facts["more"] == more_digest:
+            write_tree(folder, _kept_files(self._kept))
             self._unsent = []
             self._kept = None
             return lambda: None
-        self._unsent = [*self._unsent, *more]
         if self._is_empty and not more:  # it refuses to build an empty index
-            self._unsent.append(Record.of("index.html", "Overview", "", "Page"))
-        pagefind = self._send_records()
+            more = [Record.of("index.html", "Overview", "", "Page")]
+        self._send([*self._unsent, *more])
+        self._unsent = []
+        pagefind = self._started()
         pagefind.write(folder)
 
         def finish() -> None:
@@ -54,18 +60,26 @@ class Index:
                 for unused in folder.glob(pattern):
                     unused.unlink()
             self._companions.write(folder)
-            self._store.put("search", self._digest, facts, [_zipped(folder)])
+            files = _files_in(folder)
+            sizes = {name: len(content) for name, content in files.items()}
+            facts = {"more": more_digest, "sizes": sizes}
+            self._store.put(_KEPT_AS, self._digest, facts, [b"".join(files.values())])
 
         return finish
 
-    def _send_records(self) -> Pagefind:
-        """Start Pagefind if need be, and give it the records that it does not have yet."""
+    def _started(self) -> Pagefind:
         self._pagefind = self._pagefind or Pagefind()
-        self._pagefind.add((name, document.decode()) for name, document in self._unsent)
-        for record in self._unsent:
-            self._companions.add(record)
-        self._unsent = []
         return self._pagefind
+
+    def _send(self, records: Iterable[Record]) -> list[Record]:
+        """Give the records to Pagefind, and return them."""
+        sent = []
+        for record in records:
+            self._started().add(record.name, record.document.decode())
+            sent.append(record)
+        for record in sent:  # only now, so that Pagefind never waits for this
+            self._companions.add(record)
+        return sent
 
     def close(self) -> None:
         if self._pagefind:
@@ -79,9 +93,19 @@ def _digest(records: list[Record]) -> str:
     return digest.hexdigest()
 
 
-def _zipped(folder: Path) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for file in filter(Path.is_file, folder.rglob("*")):
-            archive.writestr(file.relative_to(folder).as_posix(), file.read_bytes())
-    return buffer.getvalue()
+def _files_in(folder: Path) -> dict[str, bytes]:
+    """Return the content of each file of an index, by its path there."""
+    files = {}
+    for parent, _, names in os.walk(folder):
+        below = Path(parent).relative_to(folder).as_posix()
+        for name in names:
+            with open(f"{parent}/{name}", "rb", buffering=0) as stream:  # noqa: PTH123
+                files[f"{below}/{name}"] = stream.read()
+    return files
+
+
+def _kept_files(kept: Kept) -> Iterator[tuple[str, bytes]]:
+    start = 0
+    for name, size in kept.facts["sizes"].items():
+        yield name, bytes(kept.data[start : start + size])
+        start += size

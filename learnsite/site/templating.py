@@ -42,6 +42,7 @@ def environment(overrides: Overrides, today: date) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        optimized=False,  # folding constants takes longer than it saves
     )
     env.filters.update(
         amount=labels.amount,
