@@ -83,16 +83,24 @@ def main(folder: Path | None) -> None:
 def run() -> None:
     """Run the command line. This is the one place where errors become exit statuses."""
     atexit.register(gc.freeze)  # a last collection of garbage takes a tenth of a short command
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # A title must not crash a console that cannot show it.
-        sys.stdout.reconfigure(errors="replace")
+    _set_encodings()
     try:
-        main(prog_name="learnsite")
+        # On Windows, click would replace a glob such as `--path "src/**"` with what it matches.
+        main(prog_name="learnsite", windows_expand_args=False)
     except (LearnsiteError, OSError) as error:
         dashes = "--" if isinstance(error, FieldError) else ""  # a field has the name of its flag
         click.echo(f"Error: {dashes}{describe(error)}", err=True)
         _drop_unwritable_output()
         sys.exit(WRONG_USAGE if isinstance(error, UsageError) else FAILED)
+
+
+def _set_encodings() -> None:
+    """Write UTF-8 to a pipe or a file, which on Windows would get a small code page."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            # A title must not crash a console that cannot show it.
+            stream.reconfigure(encoding=encoding, errors="replace")
 
 
 def _drop_unwritable_output() -> None:

@@ -45,7 +45,7 @@ output_option = click.option(
 )
 _COLOURS = {"error": "red", "warning": "yellow", "info": "blue"}
 # These do not make an output folder someone else's.
-_HARMLESS_NAMES = (".git", ".gitignore", ".gitkeep", ".nojekyll", ".DS_Store")
+_HARMLESS_NAMES = (".git", ".gitignore", ".gitkeep", ".nojekyll", ".DS_Store", "Thumbs.db")
 # Control characters other than tab and line feed, and lone surrogates.
 _UNPRINTABLE = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]"
 
@@ -73,12 +73,13 @@ def named_folder() -> Path | None:
 
 def project_folder() -> Path:
     """Return the folder that `-C` names, or else the repository around the working directory."""
-    return named_folder() or nearest_root(Path.cwd())
+    return named_folder() or nearest_root(working_folder())
 
 
 def working_folder() -> Path:
     """Return the folder from which relative paths in arguments start."""
-    return named_folder() or Path.cwd()
+    # On Windows, the working directory may be a short name or lie behind a link.
+    return named_folder() or Path.cwd().resolve()
 
 
 def project(folder: Path | None = None) -> Project:
