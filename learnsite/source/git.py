@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 import subprocess
+import sys
 from collections.abc import Collection, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -40,6 +41,10 @@ _COMMAND = ("git", "--no-optional-locks", "-c", "core.fsmonitor=false")
 _MAX_MESSAGE = 600  # characters
 # Git keeps these in its folder during an operation.
 _OPERATION_SIGNS = ("index.lock", "MERGE_HEAD", "rebase-merge", "rebase-apply")
+
+if sys.platform == "win32":
+    # Or Windows would run a `git.exe` that lies in the repository.
+    os.environ.setdefault("NoDefaultCurrentDirectoryInExePath", "1")
 
 
 class GitError(LearnsiteError):

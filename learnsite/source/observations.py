@@ -6,6 +6,8 @@ The edit hook starts here, so this module must stay light to import.
 from __future__ import annotations
 
 import os
+import stat
+import sys
 import time
 from collections.abc import Collection
 from contextlib import suppress
@@ -170,7 +172,15 @@ def _names_in(folder: str) -> Names:
 
 
 def _described(item: os.DirEntry[str]) -> str:
-    if item.is_symlink():
+    if _is_link(item):
         ending = "/" if os.path.isdir(item) else "\0"  # noqa: PTH112 (it takes a loop for no folder)
         return f"{item.name}\0{os.path.realpath(item)}{ending}"
     return f"{item.name}/" if item.is_dir() else item.name
+
+
+def _is_link(item: os.DirEntry[str]) -> bool:
+    """Return whether this is a symlink or, on Windows, a junction."""
+    if sys.platform == "win32":
+        tag = item.stat(follow_symlinks=False).st_reparse_tag
+        return tag in (stat.IO_REPARSE_TAG_SYMLINK, stat.IO_REPARSE_TAG_MOUNT_POINT)
+    return item.is_symlink()

@@ -13,6 +13,7 @@ from typing import IO
 
 from learnsite.cache import cached
 from learnsite.model.history import Commit
+from learnsite.model.problem import Refusal
 from learnsite.source.files import FILE, FOLDER, Files, NotAFile
 from learnsite.source.git import Git
 from learnsite.source.history import Log, read_log
@@ -63,8 +64,14 @@ class WorkTree(Files):
         return self.observations.file(self._inside(path))
 
     def locate(self, path: str) -> Path:
-        """Return where a file is to be opened or written."""
-        return Path(self._observed(path))
+        """Return where a file is to be written, or refuse a place that is not in the work tree."""
+        file = Path(self._observed(path))
+        # The listings cannot tell where another letter case, or a backslash, leads on this system.
+        real = path_inside(Path(os.path.realpath(file)), self.root.resolve())
+        if real is None or ".git" in real.lower().split("/"):
+            message = "This path leads out of the repository."
+            raise Refusal("outside-root", message, "Name a place inside.")
+        return file
 
     def size(self, path: str) -> int:
         return self._regular_file(path).st_size

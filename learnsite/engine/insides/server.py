@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import threading
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
 from mkdocs import livereload
@@ -59,6 +60,8 @@ class Server:
         path = self._file_asked_for(environ)
         if path is None:
             return self._answer_from_disk(environ, start_response)
+        if Path(path).anchor or ".." in Path(path).parts:  # on Windows, by a drive or a backslash
+            return None
         epoch = self._server._visible_epoch
         self._before_request(path)
         for _ in range(_ATTEMPTS):
