@@ -145,7 +145,7 @@ class Git:
         except OSError as error:
             return False, f"git cannot be run: {error.strerror}"
         if done.returncode in accept:
-            return True, os.fsdecode(done.stdout)
+            return True, as_text(done.stdout)
         return False, _message_of(done)
 
     def run(self, *arguments: str) -> str | None:
@@ -195,6 +195,11 @@ def answers_the_same(recorded: list[Any]) -> bool:
     root, arguments, feed, accept, digest = recorded
     _, said = Git(Path(root))._answer(arguments, feed, accept)
     return bool(_digest(said) == digest)
+
+
+def as_text(said: bytes) -> str:
+    """Decode git's bytes as file names are. On Windows, `os.fsdecode` raises for invalid ones."""
+    return said.decode(sys.getfilesystemencoding(), "surrogateescape")
 
 
 def _message_of(failed: subprocess.CompletedProcess[bytes]) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 from pathlib import Path
@@ -69,7 +70,7 @@ class Ignores:
 
     def is_tracked(self, path: str) -> bool:
         """Return whether git tracks this file. Where git cannot say, whether no rule ignores it."""
-        return not self.covers(path) if self._listed is None else path in self._tracked
+        return not self.covers(path) if self._listed is None else _composed(path) in self._tracked
 
     def is_nested(self, path: str) -> bool:
         """Return whether the path is in a submodule, or in another repository inside this one."""
@@ -115,7 +116,7 @@ class Ignores:
         except GitError as error:
             self._failure = error if self.git.top else None
             return None
-        return frozenset(path.rstrip("/") for path in listed.split("\0") if path)
+        return frozenset(path.rstrip("/") for path in _composed(listed).split("\0") if path)
 
     def _would_cover_own(self, paths: set[str]) -> set[str]:
         if not paths:
@@ -136,6 +137,7 @@ class Ignores:
             if matched:
                 self._has_guessed = True
             return matched
+        path = _composed(path)
         while self._listed and path:
             if path in self._listed:
                 return True
@@ -195,7 +197,7 @@ class Ignores:
 
     @cached_property
     def _tracked(self) -> frozenset[str]:
-        return frozenset(entry.path for entry in self._index)
+        return frozenset(_composed(entry.path) for entry in self._index)
 
     @cached_property
     def _sparse(self) -> frozenset[str]:
@@ -211,3 +213,8 @@ class Ignores:
         # An archive of the repository has this file, and empty folders.
         declared = self._read(self.git.root / ".gitmodules") or b""
         return _SUBMODULE_PATH.findall(declared.decode(errors="replace"))
+
+
+def _composed(path: str) -> str:
+    """Return a path with its accents composed, as git gives it on macOS whatever is on disk."""
+    return unicodedata.normalize("NFC", path)

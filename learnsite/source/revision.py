@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import os
 import posixpath
 import re
 from collections.abc import Hashable, Mapping, Sequence
@@ -14,6 +13,7 @@ from typing import IO, NamedTuple, Self
 
 from learnsite.model.history import Commit
 from learnsite.source.files import FILE, FOLDER, Files, NotAFile
+from learnsite.source.git import as_text
 from learnsite.source.history import Log, read_log
 from learnsite.source.ignores import Ignores
 from learnsite.source.objects import Objects
@@ -120,7 +120,7 @@ class Revision(Files):
             if links_left == 0:
                 return link  # a loop, which is then no regular file
             links_left -= 1
-            target = os.fsdecode(self.objects.read(found.id))
+            target = as_text(self.objects.read(found.id))
             if target.startswith("/"):
                 return None
             pending[:0] = target.split("/")
@@ -155,7 +155,7 @@ class Revision(Files):
             data = self.objects.read(found.id) if found and found.mode == _TREE else b""
             record = rb"(?s)(\d+) ([^\0]+)\0(.{%d})" % (len(self.commit) // 2)
             self._trees[folder] = {
-                os.fsdecode(name): _Object(mode.decode(), object_id.hex())
+                as_text(name): _Object(mode.decode(), object_id.hex())
                 for mode, name, object_id in re.findall(record, data)
             }
         return self._trees[folder]

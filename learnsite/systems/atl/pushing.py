@@ -84,9 +84,12 @@ def _commit(source: WorkTree, plan: Plan, *git_arguments: str) -> None:
     ]
     if not paths:
         raise GitError("all of them are git-ignored")
-    source.git.ask("add", "--", *paths, online=True)
+    # On Windows, a command line holds only some hundred paths.
+    from_input = ("--pathspec-from-file=-", "--pathspec-file-nul")
+    feed = "\0".join(paths)
+    source.git.ask("add", *from_input, feed=feed, online=True)
     # Its hooks may need the network.
-    source.git.ask("commit", *git_arguments, "--", *paths, online=True)
+    source.git.ask("commit", *git_arguments, *from_input, feed=feed, online=True)
 
 
 def _push_last_commit(git: Git) -> _Failure | None:
