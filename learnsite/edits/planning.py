@@ -85,7 +85,12 @@ def _change(source: Source, path: str, edits: Iterable[Edit]) -> Change | None:
         change.after = writes.in_original_form(change.after, new)
         change.blocks[edit.block] = _first_difference(original, old, new)
         change.needs.update(source.real(needed) or needed for needed in edit.after)
-    return change if change.blocks else None
+    if not change.blocks:
+        return None
+    if source.ignores.is_link_as_file(path, original):
+        message = "This is a symlink that git has checked out as a plain file."
+        raise Refusal("unwritable", message, "Check it out with `core.symlinks` on.")
+    return change
 
 
 def _does_not_read_back(edit: Edit, line: int) -> Refusal:

@@ -16,6 +16,7 @@ from learnsite.source.git import Git, GitError
 if TYPE_CHECKING:
     from learnsite.source.ignore_files import IgnoreFiles
 
+_LINK_MODE = "120000"
 _SUBMODULE_MODE = "160000"
 _OUTSIDE_SPARSE_CHECKOUT = "S"  # the state letter that `git ls-files -t` gives such a file
 _SUBMODULE_PATH = re.compile(r"^\s*path\s*=\s*(.+?)\s*$", re.MULTILINE)
@@ -71,6 +72,15 @@ class Ignores:
     def is_tracked(self, path: str) -> bool:
         """Return whether git tracks this file. Where git cannot say, whether no rule ignores it."""
         return not self.covers(path) if self._listed is None else _composed(path) in self._tracked
+
+    def is_link_as_file(self, real: str, text: str) -> bool:
+        """Return whether this file only stands in for a symlink, and holds its target.
+
+        Git checks one out so where it may not make links, as is usual on Windows.
+        """
+        if not text or "\n" in text:
+            return False
+        return any(entry.path == real and entry.mode == _LINK_MODE for entry in self._index)
 
     def is_nested(self, path: str) -> bool:
         """Return whether the path is in a submodule, or in another repository inside this one."""

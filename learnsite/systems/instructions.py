@@ -65,12 +65,17 @@ def homes(
         return holders
     if None in texts.values():  # a file that cannot be read may hold it
         return []
-    if len(paths) == 1:
-        return paths
-    for path, text in texts.items():
-        if not _ONLY_IMPORT.fullmatch(text or ""):
+    files = [path for path in paths if not _is_link_as_file(tree, path)]
+    if len(files) == 1:
+        return files
+    for path in files:
+        if not _ONLY_IMPORT.fullmatch(texts[path] or ""):
             return [path]
     return []
+
+
+def _is_link_as_file(tree: Tree, path: str) -> bool:
+    return tree.source.ignores.is_link_as_file(tree.source.real(path) or path, tree.peek(path))
 
 
 @cached
