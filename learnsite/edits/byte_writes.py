@@ -11,6 +11,7 @@ from learnsite.edits import writes
 from learnsite.edits.plan import Plan
 from learnsite.model.edit import Append, ByteEdit, Delete, Write
 from learnsite.model.problem import Refusal
+from learnsite.source.sharing import patiently
 from learnsite.source.worktree import WorkTree
 
 
@@ -47,7 +48,7 @@ def _record(source: WorkTree, edit: ByteEdit, done: Plan) -> None:
 
 def _write_or_delete(source: WorkTree, edit: Write | Delete) -> None:
     if isinstance(edit, Delete):
-        (source.root / edit.path).unlink(missing_ok=True)
+        patiently(lambda: (source.root / edit.path).unlink(missing_ok=True))
         return
     file = source.locate(edit.path)
     writes.replace(source, file, edit.data)

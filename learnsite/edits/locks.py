@@ -64,6 +64,8 @@ def _folder_lock(folder: Path) -> Iterator[None]:
 
 
 def _try_to_lock(descriptor: int) -> bool:
+    if sys.platform == "win32":
+        raise NotImplementedError("Windows cannot lock a folder.")
     import fcntl
 
     try:

@@ -5,13 +5,16 @@ from __future__ import annotations
 import os
 import re
 import stat
+import sys
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from learnsite.model.problem import Refusal
 from learnsite.source.files import normalise
+from learnsite.source.sharing import patiently
 from learnsite.source.worktree import WorkTree
 
 _ANY_WRITE_PERMISSION = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
@@ -60,6 +63,8 @@ def _common_length(some: Iterable[str], others: Iterable[str]) -> int:
 def refuse_read_only(file: Path) -> None:
     """Raise Refusal if the file is read-only or, for a new file, the nearest folder is."""
     nearest = next(path for path in (file, *file.parents) if path.exists())
+    if sys.platform == "win32" and nearest.is_dir():  # where that mark protects nothing
+        return
     # The mode counts even for root, and a rename would otherwise replace a file that its owner
     # protected.
     if nearest.stat().st_mode & _ANY_WRITE_PERMISSION and os.access(nearest, os.W_OK):
@@ -80,7 +85,7 @@ def replace(source: WorkTree, file: Path, data: bytes) -> None:
         try:
             file.parent.mkdir(parents=True, exist_ok=True)
             _fill(temporary, data, file)
-            temporary.replace(file)
+            patiently(partial(temporary.replace, file))
             return
         except OSError as error:
             with suppress(OSError):
@@ -99,7 +104,7 @@ def _fill(temporary: Path, data: bytes, like: Path) -> None:
         os.fsync(stream.fileno())
     if like.exists():
         status = like.stat()
-        if hasattr(os, "geteuid") and os.geteuid() == 0:
+        if sys.platform != "win32" and os.geteuid() == 0:
             os.chown(temporary, status.st_uid, status.st_gid)
         temporary.chmod(stat.S_IMODE(status.st_mode))
 

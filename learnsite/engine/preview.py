@@ -10,6 +10,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from mkdocs.livereload import LiveReloadServer
@@ -27,6 +28,7 @@ from learnsite.errors import LearnsiteError, describe
 from learnsite.site import search
 from learnsite.site.assemble import Assembly
 from learnsite.site.page import Download, Output
+from learnsite.source.sharing import patiently
 
 _SITEMAPS = ("sitemap.xml", "sitemap.xml.gz")
 
@@ -139,7 +141,7 @@ class Preview:
             self._index.notice_search()
         with self._lock:
             for name in self._old.keys() & {path.casefold(), f"{path}/index.html".casefold()}:
-                (self._folder / self._old.pop(name)).unlink(missing_ok=True)
+                patiently(partial((self._folder / self._old.pop(name)).unlink, missing_ok=True))
 
     def _make(self, path: str) -> bool:
         """Write one of our files into the site. Return False if we have no such file."""

@@ -23,6 +23,7 @@ from learnsite.source.observations import Names, Observations
 from learnsite.source.paths import folders_above, join
 from learnsite.source.places import path_inside
 from learnsite.source.protocol import Item
+from learnsite.source.sharing import patiently
 from learnsite.source.versions import FileVersion, text_of
 
 
@@ -78,7 +79,7 @@ class WorkTree(Files):
 
     def open(self, path: str) -> IO[bytes]:
         self._regular_file(path)  # opening a pipe would wait for ever
-        return open(self._observed(path), "rb")  # noqa: PTH123
+        return patiently(lambda: open(self._observed(path), "rb"))  # noqa: PTH123
 
     def text(self, path: str) -> str:
         if path not in self._texts:
