@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import re
+import sys
 from collections.abc import Collection, Iterable, Mapping
 from itertools import count
 from typing import NamedTuple
@@ -14,6 +15,8 @@ from learnsite.model.entry import Entry
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f#?%\\:*"<>|\ud800-\udfff]')
 # The files that lie beside our pages.
 _RESERVED = re.compile(r"(index|page-\d+)\.html|(index\.md|rows\.json)", re.IGNORECASE)
+# On Windows, no folder can have one of these names, with or without an extension.
+_DEVICE = re.compile(r"(?<![^/])(con|prn|aux|nul|com\d|lpt\d)(?= *(\.|/|$))", re.IGNORECASE)
 _MAX_SEGMENT_BYTES = 200
 
 
@@ -30,7 +33,9 @@ def folders_of(own_pages: Mapping[str, str]) -> set[str]:
 
 
 def free_page(page: str, source: str, taken: Collection[str]) -> str:
-    """Return the page itself, unless one of the user's is there already."""
+    """Return the page itself, unless one of the user's is there or the system forbids it."""
+    if sys.platform == "win32":
+        page = _DEVICE.sub(r"\1_", page)
     return f"{page}-{_suffix(source)}" if page.casefold() in taken else page
 
 
