@@ -6,7 +6,7 @@ import json
 import re
 import shlex
 from importlib.metadata import distribution
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
@@ -30,7 +30,7 @@ def argument_of(source: str) -> str:
 
 def is_local(source: str) -> bool:
     """Return whether pip could install this only on this machine."""
-    return source.startswith(("/", "file:", "git+file:"))
+    return source.startswith(("file:", "git+file:")) or bool(PureWindowsPath(source).anchor)
 
 
 def installed_from(root: Path) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from functools import partial
+from pathlib import PureWindowsPath
 
 from learnsite.edits.apply import carry_out
 from learnsite.edits.plan import Plan
@@ -45,8 +46,8 @@ def _check_id(ticket: str) -> None:
 def _target_path(options: Options, typed: str) -> str:
     """Return a target as a path from the root, or raise FieldError."""
     with_slashes = typed.strip().replace("\\", "/")
-    path = posixpath.normpath(with_slashes.removeprefix(f"{options.root}/"))
-    is_inside = path.partition("/")[0] not in ("", ".", "..")
+    path = posixpath.normpath(with_slashes.removeprefix(f"{options.root.as_posix()}/"))
+    is_inside = path.partition("/")[0] not in ("", ".", "..") and not PureWindowsPath(path).drive
     if not is_inside or _BREAKS_A_STATUS.search(path):
         reason = f"'{path}' is not a path from the repository's root that a Status cell can hold."
         raise FieldError("to", reason)

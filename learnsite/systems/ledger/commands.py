@@ -49,7 +49,7 @@ class Ledger:
 
     def __init__(self, options: Options, folder: str | None) -> None:
         self.options = options
-        self.folder = posixpath.normpath(folder or FOLDER)
+        self.folder = posixpath.normpath((folder or FOLDER).replace("\\", "/"))
         self._tree = Tree(WorkTree(options.root), options)
         if not self._is_inside_the_project():
             raise LearnsiteError(f"The ledger folder '{self.folder}' is not inside the project.")
