@@ -194,7 +194,8 @@ def _last_edit() -> int:
     for folder in folders:
         for item in os.scandir(folder):
             if not item.is_dir():
-                newest = max(newest, item.stat().st_ctime_ns)
+                status = item.stat()  # on Windows, the second time is that of its creation
+                newest = max(newest, status.st_mtime_ns, status.st_ctime_ns)
             elif item.name != "__pycache__":
                 folders.append(item.path)
     return newest

@@ -10,6 +10,12 @@ from pathlib import Path
 
 from learnsite.cache import Store
 
+# Windows has no sessions. With a console of its own, the process outlives the hook's.
+if sys.platform == "win32":
+    _FLAGS = subprocess.CREATE_NO_WINDOW
+else:
+    _FLAGS = 0
+
 
 def renew(folder: Path, store: Store, seconds: float) -> None:
     """Start on a new index, unless one that takes about so many seconds is being made."""
@@ -23,5 +29,10 @@ def renew(folder: Path, store: Store, seconds: float) -> None:
     with suppress(OSError):
         sign.touch()
         subprocess.Popen(
-            command, stdin=nothing, stdout=nothing, stderr=nothing, start_new_session=True
+            command,
+            stdin=nothing,
+            stdout=nothing,
+            stderr=nothing,
+            start_new_session=True,
+            creationflags=_FLAGS,
         )
