@@ -22,20 +22,22 @@ class Changes:
         return f"{kind} {note.relative_to(self.repo.root)}"
 
     def _append(self, note, text):
-        note.write_text(f"{note.read_text()}\n\n{text}\n")
+        note.write_text(f"{note.read_text('utf-8')}\n\n{text}\n", "utf-8")
 
     def _replace_one(self, note, pattern, new):
-        text = note.read_text()
+        text = note.read_text("utf-8")
         if matches := list(re.finditer(pattern, text, re.MULTILINE)):
             match = self.random.choice(matches)
-            note.write_text(text[: match.start()] + match.expand(new) + text[match.end() :])
+            note.write_text(
+                text[: match.start()] + match.expand(new) + text[match.end() :], "utf-8"
+            )
 
     def _add_to_front_matter(self, note, line):
-        text = note.read_text()
+        text = note.read_text("utf-8")
         if text.startswith("---"):
-            note.write_text(text.replace("\n", f"\n{line}\n", 1))
+            note.write_text(text.replace("\n", f"\n{line}\n", 1), "utf-8")
         else:
-            note.write_text(f"---\n{line}\n---\n{text}")
+            note.write_text(f"---\n{line}\n---\n{text}", "utf-8")
 
     def write_on(self, note):
         texts = ["More on seat holds.", "See t-4c1e and `src/holds.py`.", "topic: refunds"]
@@ -68,12 +70,14 @@ class Changes:
 
     def show_again(self, note):
         for path in self.notes():
-            text = path.read_text()
+            text = path.read_text("utf-8")
             if "private: true\n" in text:
-                path.write_text(text.replace("private: true\n", ""))
+                path.write_text(text.replace("private: true\n", ""), "utf-8")
 
     def copy(self, note):
-        note.with_name(f"copy-{self.random.randrange(3)}.md").write_text(note.read_text())
+        note.with_name(f"copy-{self.random.randrange(3)}.md").write_text(
+            note.read_text("utf-8"), "utf-8"
+        )
 
     def rename(self, note):
         note.rename(note.with_name(f"moved-{note.name}"))

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import HealthCheck, Phase, settings
 
 from tests.harness import Repo, example_copy, serving
+from tests.platforms import settle_in
 
 # Describing each element that passes would take most of axe's time.
 AXE_RUN = """
@@ -37,13 +38,15 @@ def _own_home(tmp_path_factory):
             "ROTA_CONFIG_DIR",
             "CLAUDE_CONFIG_DIR",
             "GITHUB_ACTIONS",
+            "GITHUB_BASE_REF",
             "XDG_CONFIG_HOME",
             "XDG_CACHE_HOME",
         ):
             patch.delenv(name, raising=False)
         # Without bytecode, each command would compile learnsite again.
         patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
-        patch.setenv("HOME", str(home))
+        for name, value in settle_in(home).items():
+            patch.setenv(name, value)
         patch.setenv("NO_MKDOCS_2_WARNING", "1")
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
         for role in ("AUTHOR", "COMMITTER"):
@@ -108,9 +111,10 @@ def program():
 @pytest.fixture(scope="session")
 def chromium():
     executable = shutil.which("chromium") or shutil.which("chromium-browser")
-    if executable is None:
-        missing("there is no chromium on PATH")
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import Error, sync_playwright
+
+    # Playwright knows where each system keeps Google Chrome.
+    which = {"executable_path": executable} if executable else {"channel": "chrome"}
 
     quiet = [
         "--disable-background-networking",
@@ -119,7 +123,12 @@ def chromium():
         "--no-first-run",
     ]
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=executable, args=quiet)
+        try:
+            browser = playwright.chromium.launch(args=quiet, **which)
+        except Error as error:
+            if executable or "is not found" not in error.message:
+                raise
+            missing("there is no chromium on PATH, and no Google Chrome")
         yield browser
         browser.close()
 
@@ -132,7 +141,7 @@ def axe():
         missing("$LEARNSITE_AXE does not name axe-core's axe.min.js")
 
     def faults(page):
-        page.evaluate(script.read_text())
+        page.evaluate(script.read_text("utf-8"))
         found = page.evaluate(AXE_RUN)
         return [
             (page.url, rule["id"], rule["nodes"][0]["html"])

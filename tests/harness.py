@@ -4,7 +4,6 @@ import gzip
 import json
 import os
 import re
-import resource
 import shutil
 import signal
 import socket
@@ -24,11 +23,13 @@ from urllib.parse import unquote, urljoin, urlsplit
 from urllib.request import ProxyHandler, build_opener
 
 import lxml.html
+import pytest
 import yaml
 from bs4 import BeautifulSoup
 
 import learnsite
 from tests import warm
+from tests.platforms import IS_WINDOWS
 
 PROJECT = Path(__file__).parents[1]
 GZIP_MAGIC = b"\x1f\x8b"
@@ -84,10 +85,12 @@ class Repo:
         command = list(map(str, command))
         # An interpreter reads PYTHONPATH only as it starts.
         is_plain = options.keys() <= {"input"} and "PYTHONPATH" not in os.environ
-        if command[:3] in _WARM_COMMANDS and is_plain:
+        # Windows cannot fork, and the libraries of macOS do not survive it.
+        if command[:3] in _WARM_COMMANDS and is_plain and sys.platform == "linux":
             done = warm.run(command, self.root, **options)
         else:
-            done = subprocess.run(command, cwd=self.root, capture_output=True, text=True, **options)
+            as_text = {"encoding": "utf-8", "errors": "replace"}  # MkDocs logs in a code page
+            done = subprocess.run(command, cwd=self.root, capture_output=True, **as_text, **options)
         if status is not None:
             assert done.returncode == status, done.stdout + done.stderr
         assert "Traceback" not in done.stderr, done.stderr
@@ -163,18 +166,21 @@ class Repo:
         """Run this tool's `serve` on a free port, and yield it once it is ready."""
         address = [] if at_own_address else ["-a", _free_address()]
         log = self.root.with_name("serve.log")
-        with log.open("w") as stream:
+        with log.open("wb") as stream:
             # A background job inherits "ignore Ctrl+C", which is how the server is stopped.
             interruptible = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
             command = [sys.executable, "-m", tool, "serve", *address, *flags]
             process = subprocess.Popen(
-                command, cwd=self.root, stderr=stream, preexec_fn=interruptible
+                command,
+                cwd=self.root,
+                stderr=stream,
+                preexec_fn=None if IS_WINDOWS else interruptible,
             )
         try:
-            eventually(lambda: _SERVING.search(log.read_text()))
-            yield Live(_SERVING.search(log.read_text())[1], log)
+            eventually(lambda: _SERVING.search(log.read_text("utf-8")))
+            yield Live(_SERVING.search(log.read_text("utf-8"))[1], log)
         finally:
-            process.send_signal(signal.SIGINT)
+            process.send_signal(signal.SIGTERM if IS_WINDOWS else signal.SIGINT)
             try:
                 process.wait(timeout=10)
             finally:
@@ -219,7 +225,7 @@ class Live:
 
     @property
     def log(self):
-        return self.log_file.read_text()
+        return self.log_file.read_text("utf-8", "replace")
 
     def fetch(self, path):
         """Return the bytes at this path, or None if the server does not give any."""
@@ -248,7 +254,7 @@ class Site:
         return path / "index.html" if path.is_dir() else path
 
     def text(self, url):
-        return self._file(url).read_text()
+        return self._file(url).read_text("utf-8")
 
     def page(self, url):
         return BeautifulSoup(self.text(url), "lxml")
@@ -384,6 +390,7 @@ def at_once(repo, commands):
 
 def with_room_for(size):
     """Return the options for a command in which a write fails once a file has this many bytes."""
+    resource = pytest.importorskip("resource", reason="Windows cannot limit a file's size")
     limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (size, size))
     return {"preexec_fn": limit, "env": os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}}
 

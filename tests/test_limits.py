@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from learnsite.catalog.changes import Changes
 from learnsite.model.history import Commit
+from tests.platforms import symlink
 
 
 def test_folders_past_the_limit_are_refused_by_name(repo):
@@ -74,7 +75,7 @@ def test_ten_folders_that_all_link_to_each_other_give_ten_entries(repo):
     notes = [f".atl/wiki/d{number}/note.md" for number in range(10)]
     repo.write(dict.fromkeys(notes, "Text."))
     for one, other in permutations(range(10), 2):
-        (repo.root / f".atl/wiki/d{one}/to-{other}").symlink_to(f"../d{other}")
+        symlink(repo.root / f".atl/wiki/d{one}/to-{other}", f"../d{other}")
     assert [entry.source for entry in repo.entries().values()] == notes
     assert [problem for problem in repo.problems() if problem.severity != "info"] == []
 

@@ -1,5 +1,4 @@
 import os
-import shutil
 import sys
 
 import pytest
@@ -18,7 +17,7 @@ def test_an_installed_copy_builds_a_site(repo, tmp_path, source):
     target = tmp_path / "installed"
     offline = ["--no-deps", "--no-index", "--no-build-isolation"]
     repo.call(sys.executable, "-m", "pip", "install", *offline, "--target", target, package)
-    shutil.rmtree(checkout.root)
+    checkout.root.rename(tmp_path / "gone")
 
     environment = os.environ | {"PYTHONPATH": str(target)}
     script = "import learnsite; print(learnsite)"

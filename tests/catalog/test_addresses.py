@@ -1,4 +1,5 @@
 from tests.harness import child
+from tests.platforms import allowed
 
 
 def test_a_clash_gets_a_suffix_and_children_follow_their_agent(repo):
@@ -31,7 +32,8 @@ def test_awkward_names_get_pages_that_work(repo):
         "sub/index",
         "sub",
     ]
-    repo.write({f"notes/{name}.md": f"# Note {number}\n" for number, name in enumerate(names)})
+    repo.write({allowed(f"notes/{name}.md"): f"# Note {n}\n" for n, name in enumerate(names)})
+    notes = len(repo.snapshot())  # one fewer where letter case does not count
     repo.write(
         {
             ".tickets/t/ticket.md": "---\nid: ../../.up\n---\n",
@@ -40,7 +42,7 @@ def test_awkward_names_get_pages_that_work(repo):
     )
     site = repo.configure(folders=[{"path": "notes"}]).build("--strict")
     urls = [entry["url"] for entry in site.catalog.values()]
-    assert len({url.lower() for url in urls}) == len(names) + 3
+    assert len({url.lower() for url in urls}) == notes + 3
     assert not any(segment.startswith(".") for url in urls for segment in url.split("/"))
     for entry in site.catalog.values():
         assert site.note(entry["url"])["data-source"] == entry["source"]

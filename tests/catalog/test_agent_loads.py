@@ -83,7 +83,8 @@ def test_a_rules_scope_counts_for_recall_the_hook_and_drift(repo):
     assert [hit["source"] for hit in repo.json("recall", "web/ui/a.tsx")["results"]] == matching
     assert [problem.path for problem in repo.problems("code-changed")] == matching
     event = '{"session_id": "s", "tool_name": "Edit", "tool_input": {"file_path": "%s"}}'
-    assert "Quince." in repo.run("hook", "run", input=event % (repo.root / "web/ui/a.tsx")).stdout
+    path = (repo.root / "web/ui/a.tsx").as_posix()
+    assert "Quince." in repo.run("hook", "run", input=event % path).stdout
 
 
 def test_a_page_lists_only_what_is_published_in_its_blocks(repo):

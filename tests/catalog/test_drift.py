@@ -134,7 +134,7 @@ def test_the_number_of_git_processes_does_not_grow_with_the_notes(coded, monkeyp
         with monkeypatch.context() as patch:
             patch.setenv("GIT_TRACE", str(trace))
             coded.problems()
-        return trace.read_text().count("built-in: git")
+        return trace.read_text("utf-8").count("built-in: git")
 
     assert processes(2) == processes(30)
 

@@ -5,6 +5,7 @@ import pytest
 import yaml
 
 from tests.harness import child
+from tests.platforms import allowed
 from tests.samples import BEGIN, END, learnings, row
 
 LESSON = "Always warm the connection pool before the first request reaches the service."
@@ -246,7 +247,7 @@ def test_an_installed_skills_dead_links_do_not_fail_check(repo):
 def test_the_worst_comes_first_and_each_findings_line_silences_it_alone(repo):
     repo.write(
         {
-            ".atl/wiki/a [1]*.md": "[x](<it's: gone.md>)",
+            allowed(".atl/wiki/a [1]*.md"): "[x](<it's: gone.md>)",
             ".atl/wiki/a 1.md": "---\nsummary: a: b\n---\n[[2024]]",
             ".atl/wiki/z.md": "café".encode("latin-1"),
             "AGENTS.md": "@gone.md",

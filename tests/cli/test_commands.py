@@ -105,7 +105,7 @@ def test_the_root_is_found_from_a_subfolder_without_importing_mkdocs(repo):
     repo.write(FILES).configure()
     command = [sys.executable, "-X", "importtime", "-m", "learnsite", "list"]
     done = subprocess.run(
-        command, cwd=repo.root / ".atl/wiki", capture_output=True, text=True, check=True
+        command, cwd=repo.root / ".atl/wiki", capture_output=True, encoding="utf-8", check=True
     )
     assert ".tickets/t-0001/ticket.md" in done.stdout
     assert " mkdocs" not in done.stderr

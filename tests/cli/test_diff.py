@@ -7,6 +7,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from tests.harness import child
+from tests.platforms import allowed
 
 LONG = "The pump must be primed by hand before the first frost, or its seal cracks and it leaks."
 KNOWLEDGE = """
@@ -119,7 +120,7 @@ def test_affected_is_what_cites_or_covers_touched_code_and_was_not_updated(branc
 def test_in_markdown_a_title_or_summary_stays_text(branch):
     title = "<img src=x> ](y) | **a** `b` @kim #12 :tada: $x$ https://a.example www.a.example \\"
     head = f"---\ntitle: '{title}'\nsummary: '![i](j) `<h1>` ~~k~~'\n---\n"
-    branch.write({".atl/wiki/<b>_c_.md": head})
+    branch.write({allowed(".atl/wiki/<b>_c_.md"): head})
     extensions = comrak.ExtensionOptions()
     extensions.autolink = extensions.table = extensions.strikethrough = True
     rendering = comrak.RenderOptions()

@@ -94,7 +94,7 @@ def test_for_pages_it_names_a_stale_block_and_ignores_the_built_folder(repo):
 def test_actionlint_accepts_the_workflow_and_this_repository_uses_the_same(repo, program):
     assert "public" in repo.commit().run("init", "--pages", "--source", ".").stdout
     repo.call(program("actionlint"), WORKFLOW)
-    assert repo.read(WORKFLOW) == (PROJECT / WORKFLOW).read_text()
+    assert repo.read(WORKFLOW) == (PROJECT / WORKFLOW).read_text("utf-8")
 
 
 def runner(folder):
@@ -111,7 +111,7 @@ def runner(folder):
     return os.environ | offline | {"PATH": path, "PYTHONPATH": str(folder)}
 
 
-def test_the_workflows_shell_steps_run_in_a_fresh_clone(repo, tmp_path):
+def test_the_workflows_shell_steps_run_in_a_fresh_clone(repo, tmp_path, program):
     origin = project_copy(tmp_path / "origin")
     source = f"git+{origin.commit().root.as_uri()}"
 
@@ -119,7 +119,7 @@ def test_the_workflows_shell_steps_run_in_a_fresh_clone(repo, tmp_path):
         {".atl/wiki/a.md": "About a.", ".atl/journal/2026-01-01.md": "canary", "CLAUDE.md": "# P\n"}
     ).commit()
     repo.call(
-        "sh",
+        program("sh"),
         "-ec",
         f"python -m pip install {source}; learnsite init --pages; learnsite sync",
         env=runner(tmp_path / "laptop"),
@@ -128,7 +128,7 @@ def test_the_workflows_shell_steps_run_in_a_fresh_clone(repo, tmp_path):
     steps = yaml.safe_load(clone.read(WORKFLOW))["jobs"]["build"]["steps"]
     scripts = [step["run"] for step in steps if "run" in step]
     assert f"{source}@{origin.head}" in scripts[0]
-    clone.call("bash", "-ec", "\n".join(scripts), env=runner(tmp_path / "ci"))
+    clone.call(program("bash"), "-ec", "\n".join(scripts), env=runner(tmp_path / "ci"))
     site = Site(clone.root / steps[-1]["with"]["path"])
     assert list(site.catalog) == ["wiki:a", "instruction:CLAUDE"]
     assert site.holding("canary") == []
@@ -154,10 +154,11 @@ def test_the_pull_request_workflow_reports_and_fails_only_on_what_is_new(repo, t
     clone.git("checkout", "-q", "--detach")
     summary = tmp_path / "summary.md"
     environment = runner(tmp_path / "ci") | {"BASE": base, "GITHUB_STEP_SUMMARY": str(summary)}
-    clone.call("bash", "-ec", "\n".join([install, *steps]), env=environment)
-    assert "### Added (1)\n\n- **Second**" in summary.read_text()
+    clone.call(program("bash"), "-ec", "\n".join([install, *steps]), env=environment)
+    assert "### Added (1)\n\n- **Second**" in summary.read_text("utf-8")
 
     clone.write({".atl/wiki/b.md": "[new](lost.md)"}).commit()
     assert (
-        "lost.md" in clone.call("bash", "-ec", "\n".join(steps), env=environment, status=1).stdout
+        "lost.md"
+        in clone.call(program("bash"), "-ec", "\n".join(steps), env=environment, status=1).stdout
     )

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from learnsite.setup import mcp_settings
 from tests.harness import PROJECT
 
-SKILL = (PROJECT / "learnsite/setup/SKILL.md").read_text()
+SKILL = (PROJECT / "learnsite/setup/SKILL.md").read_text("utf-8")
 CLAUDES_SKILL = ".claude/skills/learnsite/SKILL.md"
 SHARED_SKILL = ".agents/skills/learnsite/SKILL.md"
 

@@ -3,14 +3,13 @@
 The harness fails any command that prints a traceback.
 """
 
-import os
 import sys
 
 import pytest
 
 from tests.harness import Repo, Site, with_room_for
 
-LATIN_1 = os.fsdecode("café".encode("latin-1"))
+LATIN_1 = "café".encode("latin-1").decode(errors="surrogateescape")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")

@@ -6,6 +6,7 @@ from learnsite.edits.apply import carry_out
 from learnsite.edits.byte_draft import ByteDraft
 from learnsite.model.edit import Append
 from learnsite.source.options import Options
+from tests.platforms import needs_read_only_folders
 
 
 def move(tree):
@@ -37,6 +38,7 @@ def test_a_file_that_has_grown_is_planned_again_before_it_is_deleted(repo):
     assert repo.snapshot() == {"archive/new": b"a\nlate\n", "log": b"moved\n"}
 
 
+@needs_read_only_folders
 def test_a_refused_write_stops_the_deletion_after_it(repo):
     (repo.write({"old": b"a\n"}).root / "archive").mkdir(mode=0o555)
     plan = carry_out(Options(repo.root), move, write=True)

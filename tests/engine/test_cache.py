@@ -5,6 +5,7 @@ import sys
 
 from learnsite.cache import Store
 from tests.harness import Repo, child
+from tests.platforms import needs_fork, python_program
 
 
 def output(repo):
@@ -31,11 +32,13 @@ def test_after_any_change_the_cached_site_equals_a_cold_build(repo):
     wiki = repo.root / ".atl/wiki"
     changes = [
         lambda note: None,
-        lambda note: note.write_text(note.read_text() + " Edited."),
-        lambda note: note.with_name("new.md").write_text("[[c]]"),
+        lambda note: note.write_text(note.read_text("utf-8") + " Edited.", "utf-8"),
+        lambda note: note.with_name("new.md").write_text("[[c]]", "utf-8"),
         lambda note: note.rename(note.with_name("renamed.md")),
         lambda note: note.unlink(),
-        lambda note: note.write_text(f"---\nprivate: true\n---\n{note.read_text()}"),
+        lambda note: note.write_text(
+            f"---\nprivate: true\n---\n{note.read_text('utf-8')}", "utf-8"
+        ),
         lambda note: repo.write({".git/info/exclude": note.name}).git(
             "rm", "-qf", "--cached", "--ignore-unmatch", note
         ),
@@ -112,6 +115,7 @@ def test_the_other_cores_change_nothing(repo):
     assert output(repo) == shared
 
 
+@needs_fork
 def test_a_build_goes_on_when_a_worker_dies(repo):
     hook = """
         import os
@@ -125,12 +129,10 @@ def test_a_build_goes_on_when_a_worker_dies(repo):
     assert ("Going on with one core" in site.log) is can_fork
 
 
-def test_a_pagefind_that_fails_is_quoted(repo, monkeypatch):
-    program = repo.write(
-        {".atl/wiki/a.md": "A.", "bin/pagefind": "#!/bin/sh\necho 'no room, sorry' >&2; exit 1\n"}
-    ).root
-    (program / "bin/pagefind").chmod(0o755)
-    monkeypatch.setenv("PAGEFIND_BINARY_PATH", str(program / "bin/pagefind"))
+def test_a_pagefind_that_fails_is_quoted(repo, tmp_path, monkeypatch):
+    program = python_program(tmp_path, "raise SystemExit('no room, sorry')")
+    monkeypatch.setenv("PAGEFIND_BINARY_PATH", str(program))
+    repo.write({".atl/wiki/a.md": "A."})
     assert "could not build the search index: no room, sorry" in repo.build(status=1).log
 
 

@@ -4,6 +4,7 @@ import sys
 from textwrap import dedent
 
 from tests.harness import Site
+from tests.platforms import needs_fork, not_on_windows
 
 START = """
 import multiprocessing, os
@@ -26,6 +27,7 @@ def test_a_build_after_serve_is_whole_and_public(repo):
     assert site.holding("Quince") == []
 
 
+@needs_fork
 def test_a_build_works_in_someone_elses_worker(repo):
     repo.write({f".atl/wiki/n{number}.md": f"Note {number}." for number in range(60)}).configure()
     script = "multiprocessing.get_context('fork').Pool(1).apply(build_to, ['out'])"
@@ -33,6 +35,7 @@ def test_a_build_works_in_someone_elses_worker(repo):
     assert Site(repo.root / "out").has("wiki/n59/")
 
 
+@not_on_windows("Windows cannot wait for any child")
 def test_a_failed_build_leaves_no_process(repo):
     repo.write({".atl/wiki/a.md": "A.", "hook.py": "def on_nav(nav, **_): 1 / 0"})
     repo.configure(site={"hooks": ["hook.py"]})

@@ -13,6 +13,7 @@ from learnsite.cache import Store
 from learnsite.engine import watch
 from tests.changes import Changes
 from tests.harness import Repo, eventually, example_copy, search
+from tests.platforms import python_program
 
 
 def test_serve_follows_sources_in_a_folder_made_after_it_started(repo):
@@ -122,7 +123,7 @@ def test_another_plugin_sees_every_page_at_every_edit(repo):
         seen = []
         def on_pre_build(config): seen.clear()
         def on_page_content(html, page, **_): seen.append(html)
-        def on_post_build(config): open(f"{config.site_dir}/all.txt", "w").write("".join(seen))
+        def on_post_build(config): open(f"{config.site_dir}/all.txt", "w", encoding="utf-8").write("".join(seen))
     """
     repo.write(
         {
@@ -168,9 +169,11 @@ def test_the_browser_reloads_and_finds_a_new_word(repo, chromium):
 
 
 # This stands in for Pagefind, and starts it only while no file says to wait.
-HELD_PAGEFIND = """#!/bin/sh
-while [ -e "{hold}" ]; do sleep 0.05; done
-exec "{pagefind}" "$@"
+HELD_PAGEFIND = """
+import os, subprocess, sys, time
+while os.path.exists({hold!r}):
+    time.sleep(0.05)
+sys.exit(subprocess.call([{pagefind!r}, *sys.argv[1:]]))
 """
 
 
@@ -179,9 +182,8 @@ def test_the_last_index_answers_less_what_is_gone_until_the_new_one_is_made(
     repo, chromium, tmp_path, monkeypatch, plugins
 ):
     hold = tmp_path / "hold"
-    program = tmp_path / "pagefind"
-    program.write_text(HELD_PAGEFIND.format(hold=hold, pagefind=get_executable()))
-    program.chmod(0o755)
+    source = HELD_PAGEFIND.format(hold=str(hold), pagefind=str(get_executable()))
+    program = python_program(tmp_path, source)
     monkeypatch.setenv("PAGEFIND_BINARY_PATH", str(program))
     repo.write(
         {
@@ -218,7 +220,7 @@ def test_an_edit_that_sends_no_event_is_found_too(repo):
     elsewhere = repo.root.with_name("hard-link.md")
     elsewhere.hardlink_to(repo.root / ".atl/wiki/a.md")
     with repo.serve() as live:
-        elsewhere.write_text("Second.")
+        elsewhere.write_text("Second.", "utf-8")
         eventually(lambda: "Second." in live.get("wiki/a/"))
 
 

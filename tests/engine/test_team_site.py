@@ -102,9 +102,9 @@ def test_an_offline_site_keeps_materials_search_which_needs_no_server(repo):
 
 def test_a_rebuild_says_that_it_removed_a_cname_and_where_that_belongs(repo):
     site = repo.write({".atl/wiki/a.md": "Text."}).build()
-    (site.folder / "CNAME").write_text("docs.example.invalid")
+    (site.folder / "CNAME").write_text("docs.example.invalid", "utf-8")
     assert re.search("Removed .* CNAME.* belongs in docs_dir", repo.build().log)
-    (site.folder / "CNAME").write_text("docs.example.invalid")
+    (site.folder / "CNAME").write_text("docs.example.invalid", "utf-8")
     site = repo.write({"docs/CNAME": "docs.example.invalid"}).build()
     assert site.has("CNAME")
     assert "Removed" not in site.log

@@ -10,6 +10,7 @@ from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 
 from tests.harness import Repo
+from tests.platforms import symlink
 from tests.samples import SEARCHED
 
 
@@ -49,7 +50,7 @@ def notes(tmp_path_factory):
             ".rota/KNOWLEDGE.md": "## Ring\n" + "".join(lessons),
         }
     )
-    (repo.root / ".atl/wiki/link.md").symlink_to(repo.root.with_name("outside.md"))
+    symlink(repo.root / ".atl/wiki/link.md", repo.root.with_name("outside.md"))
     return repo
 
 

@@ -8,6 +8,7 @@ import pytest
 from learnsite.cache import Store
 from learnsite.recall.index import Index
 from tests.harness import eventually
+from tests.platforms import cache_at
 
 SQLITE_PAGE_BYTES = 4096
 
@@ -76,7 +77,7 @@ def test_the_index_refreshes_itself_and_a_bad_cache_only_costs_time(known):
     (file,) = Store(known.root).folder.glob("index")
     file.write_bytes(file.read_bytes()[:5000])
     assert found(known, "quince") == [(agent, 3)]
-    no_cache_folder = os.environ | {"XDG_CACHE_HOME": str(file)}
+    no_cache_folder = os.environ | cache_at(file)
     assert found(known, "quince", env=no_cache_folder) == [(agent, 3)]
 
 
@@ -245,5 +246,6 @@ def test_the_hook_answers_with_a_damaged_record_or_no_cache_at_all(known, monkey
     record.write_bytes(b"not a database" * 100)
     assert edit(known) == first
     assert edit(known) is None
-    monkeypatch.setenv("XDG_CACHE_HOME", str(record))
+    for name, value in cache_at(record).items():
+        monkeypatch.setenv(name, value)
     assert edit(known) == first

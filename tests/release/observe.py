@@ -37,7 +37,7 @@ def released(name):
 
 def state_key(repo):
     """Return the key under which the state file of `capture` knows this repository."""
-    return str(repo.root.resolve()).replace("/", "-")
+    return str(repo.root.resolve()).replace(os.sep, "-")
 
 
 def date_transcript(repo):

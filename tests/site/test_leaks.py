@@ -4,6 +4,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from tests.harness import Site, eventually, search
+from tests.platforms import allowed
 from tests.samples import credentials, learnings, row
 
 
@@ -69,7 +70,9 @@ def test_hostile_input_stays_inert(browse, repo):
     links = f"""[a](javascript:{run}) <a href="java&#9;script:{run}" onmouseover="{run}">b</a> [c](data:text/html,x) [d](x.svg '{run}" onmouseover="{run}')"""
     repo.write(
         {
-            f".atl/wiki/<img src=x onerror={run}>.md": f"---\ntitle: {payload}\ntags: {payload}\nstatus: {payload}\n---\nhostile {payload}\n\n## {payload}\n\n{links} ![e](x.svg) [[{payload}]] t-0001",
+            allowed(
+                f".atl/wiki/<img src=x onerror={run}>.md"
+            ): f"---\ntitle: {payload}\ntags: {payload}\nstatus: {payload}\n---\nhostile {payload}\n\n## {payload}\n\n{links} ![e](x.svg) [[{payload}]] t-0001",
             ".atl/wiki/x.svg": f'<svg xmlns="http://www.w3.org/2000/svg" onload="{run}"><script>{run}</script></svg>',
             ".tickets/t-0001/ticket.md": f"---\ntitle: hostile {payload}\ntype: {payload}\ncreated: 2026-01-01\nassignee: {payload}\n---\n```{payload}\n```",
             ".rota/KNOWLEDGE.md": f"## {payload}\n- **hostile {payload}** — {payload}",

@@ -328,7 +328,7 @@ def test_the_number_of_git_processes_does_not_grow_with_the_history(repo, tmp_pa
             "HEAD~1",
             env=environment,
         )
-        return trace.read_text().count("built-in: git")
+        return trace.read_text("utf-8").count("built-in: git")
 
     repo.configure(commits="diffs")
     assert processes(2) == processes(8)

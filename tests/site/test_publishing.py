@@ -2,6 +2,7 @@ import os
 import sys
 
 from tests.harness import Repo, Site, child
+from tests.platforms import symlink
 from tests.recording import close, give, signal
 from tests.samples import ODD_PRIVATE_HEADS, PRIVATE, candidate, learnings
 
@@ -36,7 +37,7 @@ def test_nothing_of_an_unpublished_source_is_in_the_output(repo):
             "LEARNINGS.md": "| Date | Ticket | Finding | Status |\n|-|-|-|-|\n| 2026-01-01 | t-0002 | canary | UNPROMOTED |\n",
         }
     )
-    (repo.root / ".atl/wiki/alias.md").symlink_to("mine.local.md")
+    symlink(repo.root / ".atl/wiki/alias.md", "mine.local.md")
     site = (
         repo.configure(
             exclude=["hr/"],

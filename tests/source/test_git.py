@@ -5,6 +5,7 @@ import os
 import pytest
 
 from tests.harness import Repo, Site
+from tests.platforms import home_at
 
 REFUSING = {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"}
 
@@ -48,7 +49,7 @@ def test_when_git_refuses_the_repository_every_ignore_rule_withholds(repo, tmp_p
             ".atl/wiki/global.md": "canary",
         }
     )
-    environment = os.environ | REFUSING | {"HOME": str(home.root)}
+    environment = os.environ | REFUSING | home_at(home.root)
     log = repo.run("build", "-d", tmp_path / "site", env=environment).stderr
     assert list(Site(tmp_path / "site").catalog) == ["wiki:a"]
     assert "canary" not in repo.read("CLAUDE.md")

@@ -12,6 +12,7 @@ from learnsite.source.publishing import Surroundings, View
 from learnsite.source.revision import Revision
 from learnsite.source.worktree import WorkTree
 from tests.harness import Repo, example_copy
+from tests.platforms import symlink
 from tests.samples import PRIVATE
 
 
@@ -47,7 +48,7 @@ def test_an_earlier_revision_loads_as_a_checkout_of_it_does(tmp_path, below_the_
         "out.md": "/a.md",
     }
     for name, target in links.items():
-        (project.root / ".atl/wiki" / name).symlink_to(target)
+        symlink(project.root / ".atl/wiki" / name, target)
     repo.commit(date="2026-03-01")
     project.write({"src/holds.py": "changed"})
     wanted = repo.commit(date="2026-04-01").head

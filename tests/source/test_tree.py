@@ -2,6 +2,8 @@ import os
 
 import pytest
 
+from tests.platforms import IS_WINDOWS, link_folder, symlink
+
 # Each alias repeats the one before it nine times.
 BOMB = (
     "---\na0: &a0 [x]\n"
@@ -45,21 +47,24 @@ def test_an_unreadable_file_is_named_and_the_rest_is_read(repo, data, code):
 
 def test_nothing_outside_the_root_is_read(repo, tmp_path):
     (tmp_path / "outside").mkdir()
-    (tmp_path / "outside/secret.md").write_text("# Secret\n")
+    (tmp_path / "outside/secret.md").write_text("# Secret\n", "utf-8")
     repo.write({".atl/wiki/a.md": NOTE, ".env": "KEY=1"})
     wiki = repo.root / ".atl/wiki"
-    (wiki / "file.md").symlink_to(tmp_path / "outside/secret.md")
-    (wiki / "folder").symlink_to(tmp_path / "outside")
-    (wiki / "env.md").symlink_to("../../.env")
-    (wiki / "loop").symlink_to(".")
-    os.mkfifo(wiki / "pipe.md")
+    symlink(wiki / "file.md", tmp_path / "outside/secret.md")
+    link_folder(wiki / "folder", tmp_path / "outside")
+    symlink(wiki / "env.md", "../../.env")
+    symlink(wiki / "loop", ".")
+    refused = {"file.md", "folder", "env.md"}
+    if not IS_WINDOWS:
+        os.mkfifo(wiki / "pipe.md")
+        refused.add("pipe.md")
     assert list(repo.entries()) == ["wiki:a"]
     errors = {
         problem.path.rpartition("/")[2]
         for problem in repo.problems()
         if problem.severity == "error"
     }
-    assert errors == {"file.md", "folder", "env.md", "pipe.md"}
+    assert errors == refused
 
 
 def test_a_folder_reached_twice_is_read_once(repo):
@@ -70,5 +75,5 @@ def test_a_folder_reached_twice_is_read_once(repo):
             ".claude/settings.json": "{}",
         }
     )
-    (repo.root / ".claude/agents").symlink_to("../agents")
+    symlink(repo.root / ".claude/agents", "../agents")
     assert list(repo.entries()) == ["agent:a", "child:a/x"]

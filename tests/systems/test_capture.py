@@ -9,6 +9,7 @@ import pytest
 
 from learnsite.systems.atl import markers
 from tests.harness import Repo, killed_at_each_step
+from tests.platforms import home_at
 from tests.recording import STATE, give, marker, said
 from tests.samples import credentials
 
@@ -113,7 +114,7 @@ def test_pending_markers_go_back_in_and_a_journalled_one_can_still_be_routed(pro
 
 def test_default_transcripts_and_atls_state_with_its_cap(project, tmp_path):
     home = Repo(tmp_path / "home")
-    slug = str(project.root).replace("/", "-")
+    slug = str(project.root).replace(os.sep, "-")
     transcript = f".claude/projects/{re.sub(r'[^A-Za-z0-9]', '-', str(project.root))}/a.jsonl"
     old = {
         "projects": {
@@ -130,7 +131,7 @@ def test_default_transcripts_and_atls_state_with_its_cap(project, tmp_path):
         }
     )
     os.utime(home.root / transcript, ns=(0, 1_700_000_000_120_000_000))
-    project.run("capture", env=os.environ | {"HOME": str(home.root)})
+    project.run("capture", env=os.environ | home_at(home.root))
     text = home.read(".claude/state/learning-capture-state.json")
     own = json.loads(text)["projects"][slug]
     assert text == json.dumps(json.loads(text), indent=2)
@@ -335,17 +336,19 @@ def test_a_markers_body_may_hold_what_looks_like_a_field(repo):
     assert f"(decision): {' '.join(body.split())}" in journal
 
 
-def test_a_first_capture_follows_the_specification_and_the_manual_gives_the_other_way(repo):
+def test_a_first_capture_follows_the_specification_and_the_manual_gives_the_other_way(
+    repo, program
+):
     learning = {"topic": "queue", "kind": "decision", "body": "Retry."}
     stub = {"CLAUDE.md": "@AGENTS.md\n", "AGENTS.md": "# A\n"}
     give(repo.write(stub), learning)
     assert "(queue.md)" in repo.read(".atl/wiki/index.md")
     assert PAGE in repo.read("AGENTS.md")
 
-    manual = (Path(__file__).parents[2] / "docs_src/recording.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs_src/recording.md").read_text("utf-8")
     (script,) = re.findall(r"`wikicheck`.*?```sh\n(.*?)```", manual, re.DOTALL)
     present = Repo(repo.root.with_name("present")).write(stub)
-    present.call("sh", "-ec", script)
+    present.call(program("sh"), "-ec", script)
     give(present, learning)
     assert not (present.root / ".atl/wiki/index.md").exists()
     assert PAGE in present.read("CLAUDE.md")

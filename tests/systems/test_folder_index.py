@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.platforms import symlink
+
 BEGIN = "<!-- learnsite:index:start notes -->"
 END = "<!-- learnsite:index:end -->"
 NOTES = {"notes/a.md": "# Apples\n\nPick late.", "notes/c.md": "# Cherries\n\nNet them."}
@@ -149,5 +151,5 @@ def test_the_index_of_an_absent_folder_is_left_as_it_is(repo):
 def test_rules_that_lie_outside_are_no_concern_of_sync(repo, tmp_path):
     (tmp_path / "shared").mkdir()
     repo.write({".claude/settings.json": "{}"}).configure()
-    (repo.root / ".claude/rules").symlink_to(tmp_path / "shared")
+    symlink(repo.root / ".claude/rules", tmp_path / "shared")
     assert repo.json("sync")["problems"] == []

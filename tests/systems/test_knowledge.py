@@ -272,7 +272,7 @@ def test_it_works_where_no_relative_path_leads_to_the_home_or_temporary_folder(r
     script = """if True:
         import os, runpy
         def relpath(path, start=".", relpath=os.path.relpath):
-            if len({"/repo" in os.path.abspath(one) for one in (path, start)}) > 1:
+            if len({f"{os.sep}repo" in os.path.abspath(one) for one in (path, start)}) > 1:
                 raise ValueError("path is on mount 'C:', start on mount 'D:'")
             return relpath(path, start)
         os.path.relpath = relpath

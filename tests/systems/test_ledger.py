@@ -7,6 +7,7 @@ from learnsite.source.publishing import View
 from learnsite.source.tree import Tree
 from learnsite.source.worktree import WorkTree
 from learnsite.systems import ledger
+from tests.platforms import symlink
 from tests.samples import credentials
 
 RAW = ".learning-ledger/raw/2026-03-09.ndjson"
@@ -145,7 +146,7 @@ def test_a_cached_day_is_still_masked_and_withheld(repo):
 def test_a_link_out_of_the_repository_is_reported(repo, tmp_path):
     (tmp_path / "outside").write_bytes(events("a"))
     repo.write({NEXT_RAW: events("b")})
-    (repo.root / RAW).symlink_to(tmp_path / "outside")
+    symlink(repo.root / RAW, tmp_path / "outside")
     entries, tree = read(repo)
     assert list(entries) == ["2026-03-10"]
     assert [problem.code for problem in tree.problems] == ["outside-root"]

@@ -11,6 +11,7 @@ import pytest
 from learnsite.source.options import Options
 from learnsite.systems.ledger.commands import Ledger
 from tests.harness import Repo, at_once, killed_at_each_step, with_room_for
+from tests.platforms import needs_read_only_folders, symlink
 from tests.recording import START, event
 from tests.samples import credentials
 
@@ -74,7 +75,7 @@ def test_a_bad_event_names_its_line_and_field_and_stops_the_batch(repo, bad, fie
 
 
 def test_a_folder_outside_the_project_is_refused(repo, tmp_path):
-    (repo.root / LEDGER).symlink_to(tmp_path)
+    symlink(repo.root / LEDGER, tmp_path)
     for flags in ([], ["--dir", "../out"], ["--dir", str(tmp_path)]):
         refused = repo.run("ledger", "log", *flags, input=json.dumps(event()), status=3)
         assert "not inside the project" in refused.stderr
@@ -178,6 +179,7 @@ def test_a_dry_run_names_what_a_real_run_then_changes(repo):
     assert repo.changed_since(before) == sorted(planned.written + planned.pruned)
 
 
+@needs_read_only_folders
 def test_nothing_is_pruned_if_its_successor_cannot_be_written(repo):
     before = log(repo, event(0)).snapshot()
     (repo.root / LEDGER / "snapshots").mkdir(mode=0o555)
@@ -293,6 +295,7 @@ def test_a_batch_that_runs_out_of_space_is_logged_once_when_repeated(repo):
     assert repo.problems("torn-line") == []
 
 
+@needs_read_only_folders
 def test_a_read_only_folder_is_refused(repo):
     (log(repo, event()).root / LEDGER / "raw").chmod(0o555)
     assert "read-only" in repo.run("ledger", "log", input=json.dumps(event(day=1)), status=3).stderr

@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 from tests.harness import child, killed_at_each_step
+from tests.platforms import symlink
 from tests.samples import BEGIN, END, candidate
 
 AGENT = {"agents/a/agent.md": "# A\n", "agents/a/children/x.md": child("About x.")}
@@ -55,19 +56,20 @@ def test_markers_in_code_are_not_markers(wiki):
 
 def test_a_symlink_survives_and_its_target_has_each_block_once(wiki):
     wiki.write({"AGENTS.md": "# P\n", ".rota/KNOWLEDGE.md": "## Topic\n"})
-    (wiki.root / "CLAUDE.md").symlink_to("AGENTS.md")
+    symlink(wiki.root / "CLAUDE.md", "AGENTS.md")
     (wiki.root / "AGENTS.md").chmod(0o640)
+    mode = (wiki.root / "AGENTS.md").stat().st_mode  # of which Windows keeps less
     for _ in range(2):
         wiki.run("sync")
     assert (wiki.root / "CLAUDE.md").is_symlink()
     assert wiki.read("AGENTS.md").count(BEGIN) == 1
     assert wiki.read("AGENTS.md").count("rota-knowledge-start") == 1
-    assert (wiki.root / "AGENTS.md").stat().st_mode & 0o777 == 0o640
+    assert (wiki.root / "AGENTS.md").stat().st_mode == mode
 
 
 def test_a_link_out_of_the_root_is_not_written_through(wiki):
     wiki.write({"../outside.md": "# Mine\n"})
-    (wiki.root / "CLAUDE.md").symlink_to("../outside.md")
+    symlink(wiki.root / "CLAUDE.md", "../outside.md")
     wiki.run("sync", status=3)
     assert wiki.read("../outside.md") == "# Mine\n"
 
@@ -206,7 +208,9 @@ def test_a_sync_killed_at_any_step_leaves_every_file_whole(wiki):
 
 
 def test_the_pre_commit_hooks_run(wiki):
-    declared = yaml.safe_load((Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text())
+    declared = yaml.safe_load(
+        (Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text("utf-8")
+    )
     hooks = {hook["id"]: hook for hook in declared}
     wiki.write({"CLAUDE.md": "# P\n"})
     for name, status in (

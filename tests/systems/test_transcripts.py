@@ -46,7 +46,8 @@ def test_subagents_subfolders_and_worktrees_count_and_other_projects_do_not(repo
 
 
 def test_a_project_whose_path_was_cut_short_is_found(tmp_path, claude):
-    repo = Repo(tmp_path / ("deep" * 55) / "shop")
+    # On Windows, no program can start in a folder whose path is much longer.
+    repo = Repo(tmp_path / ("d" * (210 - len(str(tmp_path)))) / "shop")
     session(claude, repo.root, "ours")
     session(claude, repo.root.with_name("blog"), "theirs", "other.jsonl")
     assert pending(repo) == ["ours"]

@@ -6,6 +6,7 @@ import yaml
 from learnsite.source.option_schema import LAYOUTS
 from learnsite.systems.layouts.table import READERS
 from tests.harness import Site
+from tests.platforms import symlink
 
 FILES = {
     "README.md": "# Orchard\n\nquince-readme",
@@ -47,7 +48,7 @@ def test_docs_does_not_publish_a_layout_that_is_off(repo):
 
 def test_a_layout_takes_nothing_from_docs_dir(repo):
     repo.write({"docs/adr/0001-a.md": "# A", "docs/guide.md": "# G", "docs/CLAUDE.md": "x"})
-    (repo.root / "AGENTS.md").symlink_to("docs/guide.md")
+    symlink(repo.root / "AGENTS.md", "docs/guide.md")
     assert sources(repo.configure(layouts="auto")) == []
 
 

@@ -1,8 +1,11 @@
 """Each layout, in the forms that its tool writes."""
 
 import json
+from urllib.parse import quote
 
 import pytest
+
+from tests.platforms import allowed
 
 TOKEN = "ghp_" + "a1B2c3D4e5F6" * 3
 
@@ -236,14 +239,15 @@ def test_a_decisions_number_means_the_nearest_however_it_is_padded(repo):
 
 
 def test_nothing_that_learnsite_words_names_an_unpublished_note(repo):
+    odd = allowed("adr/Re: canary.md")
     repo.write(
         {
             "adr/1-a.md": "---\nsuperseded_by: adr/3-canary.md\nsee: adr/3-canary.md, adr/2-b.md\n---\n",
             "adr/2-b.md": "---\nstatus: superseded by [canary](3-canary.md)\n---\n",
             "adr/3-canary.md": "---\nprivate: true\n---\n",
-            "adr/Re: canary.md": "---\nprivate: true\n---\n",
+            odd: "---\nprivate: true\n---\n",
             "adr/README.md": "- [canary](3-canary.md) — canary",
-            "CLAUDE.md": "<!-- learnsite:index:start adr -->\n- [canary](adr/Re%3A%20canary.md)",
+            "CLAUDE.md": f"<!-- learnsite:index:start adr -->\n- [canary]({quote(odd)})",
         }
     )
     site = repo.configure(layouts="auto", sync="never").build()
