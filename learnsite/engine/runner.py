@@ -7,6 +7,7 @@ import logging
 import os
 import re
 import socket
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,6 +20,7 @@ from mkdocs.commands import serve as serve_command
 from mkdocs.config import load_config
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort, MkDocsException
+from mkdocs.livereload import LiveReloadServer
 from mkdocs.utils import clean_directory
 
 from learnsite.engine import earlier
@@ -147,6 +149,8 @@ def _build(config: MkDocsConfig) -> None:
 
 def serve(project: Project, address: str | None, *, open_browser: bool = False) -> None:
     """Serve the site until the user interrupts. If no address is asked for, take a free one."""
+    # On Windows, this setting lets a second server take the address of a running one.
+    LiveReloadServer.allow_reuse_address = sys.platform != "win32"
     with _session(project, serving=True) as config_file:
         is_asked_for = address or "dev_addr" in read_config(Path(config_file))
         for candidate in [address] if is_asked_for else _free_addresses():
