@@ -3,6 +3,7 @@
 import re
 import shlex
 import sys
+import tempfile
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -53,7 +54,10 @@ def words_of(output):
 def output_of(repo, typed):
     """Run one block, and return what it printed."""
     if not typed.startswith("learnsite "):
-        done = repo.call("sh", "-e", input=typed)
+        with tempfile.TemporaryFile() as script:  # on Windows, a pipe of text would get CRLF
+            script.write(typed.encode())
+            script.seek(0)
+            done = repo.call("sh", "-e", stdin=script)
         return done.stdout + done.stderr
     _, command, *arguments = shlex.split(typed)
     if command == "serve":

@@ -39,7 +39,7 @@ def test_serve_takes_the_next_free_port_and_opens_the_browser_there(repo, tmp_pa
     repo.write({".atl/wiki/a.md": "Text."})
     opened = tmp_path / "opened"
     browser = tmp_path / "browser.py"
-    browser.write_text(f"import sys\nopen({str(opened)!r}, 'w').write(sys.argv[1])\n")
+    browser.write_text(f"import sys\nopen({str(opened)!r}, 'w').write(sys.argv[1])\n", "utf-8")
     monkeypatch.setenv("BROWSER", f'"{sys.executable}" "{browser}" %s')
     with ExitStack() as stack:
         with suppress(OSError):  # if another program has the port, that serves as well
@@ -47,7 +47,7 @@ def test_serve_takes_the_next_free_port_and_opens_the_browser_there(repo, tmp_pa
         live = stack.enter_context(repo.serve("learnsite", "--open", at_own_address=True))
         assert re.fullmatch(r"http://127\.0\.0\.1:80(?!00)\d\d/", live.url)
         assert "Text." in live.get("wiki/a/")
-        eventually(lambda: opened.exists() and opened.read_text() == live.url)
+        eventually(lambda: opened.exists() and opened.read_text("utf-8") == live.url)
 
 
 @pytest.mark.parametrize("asked_in", ["flag", "mkdocs.yml"])
