@@ -6,6 +6,7 @@ files hold. So a run that was killed can just be repeated.
 
 from __future__ import annotations
 
+import gzip
 import json
 from datetime import date, timedelta
 from itertools import groupby
@@ -185,7 +186,10 @@ class _Maintenance:
             return
         if count_in(earlier or {}) > sum(day.event_count for day in days):
             return  # it knows of days that are gone
-        self.draft.write(path, summaries.aggregate(end, days, path, earlier))
+        data = summaries.aggregate(end, days, path, earlier)
+        # Another Python or system packs the same content into other bytes.
+        if json.loads(gzip.decompress(data)) != earlier:
+            self.draft.write(path, data)
 
     def _correct_aggregate(self, files: Files, end: str, snapshots: dict[str, Record]) -> None:
         """Make an aggregate anew if the original script has inflated it. It may end on any day."""
