@@ -109,7 +109,8 @@ def _follow_parent() -> None:
             parent.join()
         os._exit(1)
 
-    os.nice(_NICENESS)
+    if sys.platform != "win32":  # for the type checker: Windows has no workers
+        os.nice(_NICENESS)
     signal.signal(signal.SIGINT, lambda *_: os._exit(1))
     threading.Thread(target=end_with_parent, daemon=True).start()
 
