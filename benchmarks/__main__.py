@@ -18,7 +18,18 @@ import click
 from benchmarks import answers, browser, corpus, extremes, measure, peers
 
 BIN = Path(sys.executable).parent
-PARTS = ("build", "search", "answers", "commands", "history", "serve", "limits", "ledger")
+PARTS = (
+    "corpora",
+    "build",
+    "search",
+    "answers",
+    "commands",
+    "history",
+    "serve",
+    "memory",
+    "limits",
+    "ledger",
+)
 _CONFIG = {
     "mkdocs.yml": "site_name: Bench\ntheme: material\nplugins: [learnsite]\n",
     "docs/.gitkeep": "",
@@ -49,7 +60,8 @@ def note(work: str, text: str) -> None:
     print(f"| {work} | {text} | | | | |", flush=True)
 
 
-def builds(label: str, ours: Path, small: bool, rounds: int) -> None:
+def builds(label: str, ours: Path, build: measure.Command, small: bool, rounds: int) -> None:
+    """Compare cold builds. Stock MkDocs takes minutes, so it runs once."""
     others = {"Zensical": (peers.zensical, [BIN / "zensical", "build"])}
     if small:
         others["stock MkDocs"] = (peers.stock, [BIN / "mkdocs", "build"])
@@ -61,10 +73,11 @@ def builds(label: str, ours: Path, small: bool, rounds: int) -> None:
     for _ in range(rounds):
         peers.make_cold(ours, Path(os.environ["XDG_CACHE_HOME"]))
         for name in ("learnsite", "learnsite, nothing changed"):
-            results.setdefault(name, []).append(measure.run([BIN / "mkdocs", "build"], ours))
+            results.setdefault(name, []).append(measure.run(build, ours))
         for name, (_, command) in others.items():
             peers.make_cold(folder := ours.with_name(f"{ours.name} {name}"))
             results.setdefault(name, []).append(measure.run(command, folder))  # type: ignore[arg-type]
+        others.pop("stock MkDocs", None)
     report(f"Build, {label}", results)
 
 
@@ -96,6 +109,27 @@ def serves(label: str, ours: Path, small: bool, rounds: int) -> None:
     report(f"Edit to new page, {label}", results)
 
 
+def memory(label: str, ours: Path) -> None:
+    """Report a server's memory over fifty changes: edits, new notes, renames and commits."""
+    wikis = sorted((ours / ".atl/wiki").glob("topic-*.md"))
+    with measure.serving(BIN / "mkdocs", ours) as server:
+        sizes = [server.megabytes()]
+        for number, wiki in enumerate(wikis[:10]):
+            new = wiki.with_stem(f"added{number}")
+            server.edit(wiki, f"wiki/{wiki.stem}/")
+            server.commit(wiki, f"wiki/{wiki.stem}/")
+            server.edit(new, f"wiki/{new.stem}/")
+            server.rename(new, f"renamed{number}", f"wiki/renamed{number}/")
+            last = server.edit(wiki, f"wiki/{wiki.stem}/")
+            sizes.append(server.megabytes())
+    every_tenth = ", ".join(f"{size:.0f}" for size in sizes[::2])
+    peak = last.megabytes["mkdocs"]
+    note(
+        f"Server's memory, {label}",
+        f"MB after 0, 10 ... 50 changes: {every_tenth}; peak {peak:.0f}",
+    )
+
+
 def searches(label: str, ours: Path) -> None:
     measure.run([BIN / "mkdocs", "build"], ours)
     for rank in (1, 10, 100, 1000):
@@ -115,6 +149,18 @@ def unpacked(name: str, folder: Path) -> Path:
     with tarfile.open(_CORPORA / f"{name}.tar.gz") as packed:
         packed.extractall(folder, filter="data")
     return folder / name
+
+
+def real_builds(folder: Path, rounds: int) -> None:
+    """Build all the corpora as the packages of one repository that has no configuration."""
+    archives = sorted(_CORPORA.glob("*.tar.gz"))
+    if not archives:
+        note("Build, the real corpora", "not measured: $LEARNSITE_CORPORA holds no archive")
+        return
+    for archive in archives:
+        unpacked(archive.name.removesuffix(".tar.gz"), folder)
+    label = f"{len(list(folder.rglob('*.md'))):,} real files"
+    builds(label, folder, [BIN / "learnsite", "build", "-d", "site"], True, rounds)
 
 
 def right_answers(scratch: Path) -> None:
@@ -227,7 +273,7 @@ def generated(folder: Path, size: int, parts: tuple[str, ...], rounds: int) -> N
     corpus.write(folder, _CONFIG)
     measure.run([BIN / "learnsite", "sync"], folder)
     if "build" in parts:
-        builds(label, folder, is_small, rounds)
+        builds(label, folder, [BIN / "mkdocs", "build"], is_small, rounds)
     if "search" in parts:
         searches(label, folder)
     shutil.rmtree(folder / "site", ignore_errors=True)
@@ -235,6 +281,8 @@ def generated(folder: Path, size: int, parts: tuple[str, ...], rounds: int) -> N
         commands(label, folder, rounds)
     if "serve" in parts:
         serves(label, folder, is_small, rounds)
+    if "memory" in parts:
+        memory(label, folder)
     if "history" in parts:  # last, since it adds commits
         history(label, folder, rounds)
 
@@ -250,11 +298,9 @@ def main(sizes: tuple[int, ...], parts: tuple[str, ...], rounds: int) -> None:
         os.environ.update(XDG_CACHE_HOME=str(scratch / "cache"), NO_MKDOCS_2_WARNING="1")
         if "answers" in parts:
             right_answers(scratch / "answers")
-        if "build" in parts and _CORPORA.is_dir():
-            team = unpacked("atl-team", scratch)
-            corpus.write(team, _CONFIG)
-            builds("atl-team", team, True, rounds)
-        if set(parts) - {"answers", "limits", "ledger"}:
+        if "corpora" in parts:
+            real_builds(scratch / "corpora", rounds)
+        if set(parts) - {"corpora", "answers", "limits", "ledger"}:
             for size in sizes:
                 generated(scratch / str(size), size, parts, rounds)
         if "limits" in parts:

@@ -111,6 +111,10 @@ class Server:
         _sample(self.pid, peaks)
         return Run(seconds, peaks)
 
+    def megabytes(self) -> float:
+        """Return the memory that the server holds now."""
+        return int(_status(self.pid)["VmRSS"]) / 1024
+
     def idle_percent(self, seconds: float = 6) -> float:
         def used() -> float:
             fields = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()

@@ -6,6 +6,10 @@ import re
 import shutil
 from pathlib import Path
 
+import frontmatter
+import yaml
+from frontmatter.default_handlers import YAMLHandler
+
 from benchmarks.corpus import write
 
 _MATERIAL = """\
@@ -13,7 +17,7 @@ site_name: Bench
 theme: {name: material}
 markdown_extensions: [pymdownx.highlight, pymdownx.superfences]
 """
-_DOT_OF_FOLDER = re.compile(r"(?<=[(/])\.(?=[a-z])")  # in a link
+_DOT_OF_FOLDER = re.compile(r"(?<=[(/])\.(?=[a-z])")  # in a path or a link
 _QUIET = "validation: {nav: {omitted_files: ignore}, links: {not_found: ignore}}\n"
 
 
@@ -21,9 +25,18 @@ def _notes(source: Path, below: str) -> dict[str, str]:
     notes = {}
     for path in source.rglob("*.md"):
         if path.name != "CLAUDE.md" and not path.is_relative_to(source / "site"):
-            name = path.relative_to(source).as_posix().lstrip(".")
-            notes[f"{below}/{name}"] = _DOT_OF_FOLDER.sub("", path.read_text("utf-8"))
+            name = _DOT_OF_FOLDER.sub("", f"{below}/{path.relative_to(source).as_posix()}")
+            notes[name] = _DOT_OF_FOLDER.sub("", _readable(path.read_text("utf-8", "replace")))
     return notes
+
+
+def _readable(text: str) -> str:
+    """Return a note without its front matter if that is not YAML, at which Zensical gives up."""
+    try:
+        frontmatter.loads(text)
+    except (yaml.YAMLError, TypeError, ValueError):
+        return str(YAMLHandler().split(text.lstrip())[1])
+    return text
 
 
 def stock(source: Path, folder: Path) -> None:
