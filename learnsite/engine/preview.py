@@ -6,6 +6,7 @@ and each is made again when a browser asks for it.
 
 from __future__ import annotations
 
+import gc
 import threading
 import time
 from collections.abc import Iterator
@@ -53,6 +54,7 @@ class Preview:
     def stop(self) -> None:
         self._watcher.stop()
         self._index.close()
+        gc.unfreeze()
 
     def follow(self, run: Run) -> None:
         """Watch what a build reads from its start, so that a fault which ends it can be mended."""
@@ -71,6 +73,7 @@ class Preview:
         self._current = {path.casefold(): path for path in run.hand_over()}
         self._old = {path: path for path in _SITEMAPS if run.is_alone}  # which may lack our pages
         self._update_index()
+        _set_aside_what_lasts()
 
     @contextmanager
     def _working(self) -> Iterator[None]:
@@ -123,6 +126,7 @@ class Preview:
             [f"Detected file changes; updated in {seconds:.2f} seconds. Reloading browsers"]
         )
         self._update_index()
+        gc.collect()  # the last catalog lies in cycles, and dozens would pile up
         self._server.reload_browsers()
 
     def _update_index(self) -> None:
@@ -172,3 +176,10 @@ class Preview:
         else:
             self._run.late_pages.write(output)
         return (output.file,)
+
+
+def _set_aside_what_lasts() -> None:
+    """Keep the collector from looking at all that a build has left, so that it is quick."""
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()

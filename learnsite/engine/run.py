@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
@@ -205,5 +204,4 @@ class Run:
         self._added = []
         self._late = []
         self.assembly = None
-        gc.collect()  # now, and not in the middle of the first edit
         return ours

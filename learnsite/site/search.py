@@ -63,7 +63,7 @@ class Index:
             files = _files_in(folder)
             sizes = {name: len(content) for name, content in files.items()}
             facts = {"more": more_digest, "sizes": sizes}
-            self._store.put(_KEPT_AS, self._digest, facts, [b"".join(files.values())])
+            self._store.put(_KEPT_AS, self._digest, facts, files.values())
 
         return finish
 
