@@ -87,6 +87,9 @@ def serves(label: str, ours: Path, small: bool, rounds: int) -> None:
     corpus.write(ours, {"docs/guide.md": f"# Guide\n\nSee [a note](wiki/{wiki.name}).\n"})
     with ExitStack() as stack:
         server = stack.enter_context(measure.serving(BIN / "mkdocs", ours))
+        note(
+            f"Starting a server, {label}", f"{server.seconds_to_start:.1f} seconds to the home page"
+        )
         note(f"Idle server, {label}", f"{server.idle_percent():.1f}% of a core")
         if small:
             peers.stock(ours, folder := ours.with_name(f"{ours.name} served"))

@@ -70,7 +70,9 @@ def run(command: Command, folder: Path, feed: bytes = b"") -> Run:
 
 class Server:
     def __init__(self, url: str, pid: int) -> None:
-        self.url, self.pid = url, pid
+        self.url = url
+        self.pid = pid
+        self.seconds_to_start = 0.0
 
     def wait_for(self, page: str, text: str) -> None:
         deadline = time.monotonic() + 900
@@ -107,13 +109,21 @@ class Server:
     def _shown(self, page: str, word: str, started: float) -> Run:
         self.wait_for(page, word)
         seconds = time.perf_counter() - started
-        peaks: dict[str, float] = {}
-        _sample(self.pid, peaks)
-        return Run(seconds, peaks)
+        return Run(seconds, self._programs())
 
     def megabytes(self) -> float:
         """Return the memory that the server holds now."""
         return int(_status(self.pid)["VmRSS"]) / 1024
+
+    def wait_until_idle(self) -> None:
+        """Wait until the server does next to nothing, and has no Pagefind running."""
+        while self.idle_percent(seconds=2) > 20 or "pagefind" in self._programs():
+            pass
+
+    def _programs(self) -> dict[str, float]:
+        peaks: dict[str, float] = {}
+        _sample(self.pid, peaks)
+        return peaks
 
     def idle_percent(self, seconds: float = 6) -> float:
         def used() -> float:
@@ -130,13 +140,15 @@ def serving(mkdocs: Path, folder: Path) -> Iterator[Server]:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{probe.getsockname()[1]}"
+    started = time.perf_counter()
     process = subprocess.Popen(
         [mkdocs, "serve", "-a", address], cwd=folder, stderr=subprocess.DEVNULL
     )
     try:
         server = Server(f"http://{address}/", process.pid)
-        server.wait_for("sitemap.xml", "urlset")
-        time.sleep(2)  # for the watchers to take their first look
+        server.wait_for("", "</html>")
+        server.seconds_to_start = time.perf_counter() - started
+        server.wait_until_idle()  # it makes the first search index meanwhile
         yield server
     finally:
         process.terminate()

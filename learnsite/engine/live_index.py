@@ -1,7 +1,7 @@
 """The search index in `serve`.
 
-Pagefind starts from nothing each time, so a new index is made only for someone who searches.
-Until it is there, the last one answers, less what is no longer published.
+Pagefind starts from nothing each time, so after the first a new index is made only for someone who
+searches. Until it is there, the last one answers, less what is no longer published.
 """
 
 from __future__ import annotations
@@ -27,7 +27,7 @@ from learnsite.site.page import Download
 from learnsite.site.search_companions import SETTINGS
 from learnsite.site.search_record import Record
 
-_QUIET_SECONDS = 1  # after an edit, since more may follow
+_QUIET_SECONDS = 1  # after an edit, since more may follow; or for the first page to be made
 _RECORDS_AT_ONCE = 100  # between which requests get the lock
 
 
@@ -62,14 +62,22 @@ class LiveIndex:
         self._has_searched = False
         self._is_stale = True
         self._is_scheduled = False
+        self._is_closed = False
+        self._unfinished: search.Index | None = None
 
     def adopt(self, folder: Path) -> None:
-        """Take over the index of the first build, if it has one."""
+        """Take over the index of the first build. If that has none, start on one."""
         if (folder / SETTINGS).exists():
             shutil.move(folder, self._folder)
             self._is_stale = False
+        else:
+            self._renew_after(_QUIET_SECONDS)
 
     def close(self) -> None:
+        """Stop a new index that is being made, and remove the last."""
+        self._is_closed = True
+        if self._unfinished:
+            self._unfinished.stop()
         self._scratch.cleanup()
 
     def follow(self, site: Assembly, own_pages: list[Page], store: Store) -> None:
@@ -84,7 +92,7 @@ class LiveIndex:
         """Start on a new index if one is due. Wait for it only if there is no other."""
         self._has_searched = True
         if not self._folder.exists():
-            self._renew()
+            self._renew(unless_there_is_one=True)
         elif self._is_stale and not self._is_scheduled:
             self._is_scheduled = True
             self._renew_after(0)
@@ -106,21 +114,31 @@ class LiveIndex:
         timer.daemon = True
         timer.start()
 
-    def _renew(self) -> None:
+    def _renew(self, *, unless_there_is_one: bool = False) -> None:
         with self._renewing:
+            if unless_there_is_one and self._folder.exists():  # it came while we waited
+                return
             content = self._content
             ours = self._records_of(content)
             if ours is None:
                 return
             new = self._folder.with_name("new")
             try:
-                index = search.Index(ours, content.store)
-                finish = index.write(list(content.own_records.values()), new)
-                finish()
+                self._make(ours, content, new)
             except (LearnsiteError, OSError) as error:
-                console.log.error(describe(error))
+                if not self._is_closed:
+                    console.log.error(describe(error))
                 shutil.rmtree(new, ignore_errors=True)
             self._replace(new, content)
+
+    def _make(self, ours: list[Record], content: _Content, folder: Path) -> None:
+        self._unfinished = search.Index(ours, content.store)
+        try:
+            if not self._is_closed:
+                finish = self._unfinished.write(list(content.own_records.values()), folder)
+                finish()
+        finally:
+            self._unfinished = None
 
     def _records_of(self, content: _Content) -> list[Record] | None:
         """Return the entries' records, or None if they are not needed after all."""
@@ -128,7 +146,7 @@ class LiveIndex:
         remaining = content.site.records()
         while True:
             with self._working():
-                if content is not self._content or not self._is_stale:
+                if self._is_closed or content is not self._content or not self._is_stale:
                     return None
                 some = list(islice(remaining, _RECORDS_AT_ONCE))
             if not some:

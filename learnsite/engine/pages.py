@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from functools import cached_property
 from html import escape, unescape
 
@@ -78,6 +79,10 @@ class RenderedPage(Page):
         """Free a lean page's content, since MkDocs keeps every page until the build ends."""
         if self._lean:
             self._clear_content()
+
+    def let_go(self) -> None:
+        """Drop the way to the page's content, which leads to a whole catalog."""
+        self.rendered = replace(self.rendered, render=str)
 
     def _set_content(self) -> None:
         self.content = self.rendered.render()

@@ -55,7 +55,11 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
     def on_startup(self, *, command: Literal["build", "gh-deploy", "serve"], dirty: bool) -> None:
         console.start_progress()
         self._is_dirty = dirty
-        self._session = Session(serving=True) if command == "serve" else None
+        self._session = None
+        if command == "serve":
+            from learnsite.engine.insides import server
+
+            self._session = Session(serving=True, makes_files_on_request=server.will_be_ours())
         self._until_shutdown.callback(gc.set_threshold, *gc.get_threshold())
         gc.set_threshold(*_GC_THRESHOLDS)
         atexit.register(gc.freeze)  # or Python spends seconds on those objects as it ends

@@ -6,7 +6,6 @@ and each is made again when a browser asks for it.
 
 from __future__ import annotations
 
-import gc
 import threading
 import time
 from collections.abc import Iterator
@@ -18,7 +17,7 @@ from mkdocs.livereload import LiveReloadServer
 
 from learnsite import cache
 from learnsite.edits.writes import write_tree
-from learnsite.engine import console
+from learnsite.engine import collector, console
 from learnsite.engine.insides.server import Server
 from learnsite.engine.live_index import LiveIndex
 from learnsite.engine.moment import Moment
@@ -41,7 +40,9 @@ class Preview:
         self._index = LiveIndex(self._working, self._retire_index)
         self._server = Server(server, self._lock, self._drop_if_old, self._make)
         self.take(run)
-        self._index.adopt(self._folder / search.FOLDER)
+        if run.has_index:
+            self._index.adopt(self._folder / search.FOLDER)
+        self._session.makes_files_on_request = True
         self._session.is_rebuilding = True
         self._watcher = Watcher(
             lambda: self._moment.source.observations,
@@ -54,7 +55,7 @@ class Preview:
     def stop(self) -> None:
         self._watcher.stop()
         self._index.close()
-        gc.unfreeze()
+        collector.reset()
 
     def follow(self, run: Run) -> None:
         """Watch what a build reads from its start, so that a fault which ends it can be mended."""
@@ -73,7 +74,7 @@ class Preview:
         self._current = {path.casefold(): path for path in run.hand_over()}
         self._old = {path: path for path in _SITEMAPS if run.is_alone}  # which may lack our pages
         self._update_index()
-        _set_aside_what_lasts()
+        collector.set_aside_what_lasts()
 
     @contextmanager
     def _working(self) -> Iterator[None]:
@@ -126,7 +127,7 @@ class Preview:
             [f"Detected file changes; updated in {seconds:.2f} seconds. Reloading browsers"]
         )
         self._update_index()
-        gc.collect()  # the last catalog lies in cycles, and dozens would pile up
+        collector.collect()
         self._server.reload_browsers()
 
     def _update_index(self) -> None:
@@ -176,10 +177,3 @@ class Preview:
         else:
             self._run.late_pages.write(output)
         return (output.file,)
-
-
-def _set_aside_what_lasts() -> None:
-    """Keep the collector from looking at all that a build has left, so that it is quick."""
-    gc.unfreeze()
-    gc.collect()
-    gc.freeze()

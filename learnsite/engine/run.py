@@ -40,11 +40,12 @@ _LOOK_SECONDS = 0.25
 class Session:
     """What all the builds of one command share. That is one build, unless it is a server."""
 
-    def __init__(self, *, serving: bool) -> None:
+    def __init__(self, *, serving: bool, makes_files_on_request: bool = False) -> None:
         self.serving = serving
         self.memory = cache.Memory()
         self.guard = CheckoutGuard() if serving else None
-        self.is_rebuilding = False  # the server has started, and makes files when asked for them
+        self.makes_files_on_request = makes_files_on_request
+        self.is_rebuilding = False  # the server has started
 
 
 class Run:
@@ -57,7 +58,7 @@ class Run:
         self.is_alone = is_alone(config)
         self.has_index = not theme.keeps_own_search(config)
         self.assembly: Assembly | None = None  # there is none if the site came from the cache
-        self._defers_pages = self.is_alone and session.is_rebuilding
+        self._defers_pages = self.is_alone and session.makes_files_on_request
         self._store = cache.Store(options.root)
         self._keeper: site_cache.Keeper | None = None
         self._index: search.Index | None = None
@@ -117,9 +118,10 @@ class Run:
         return site
 
     def _new_site(self) -> Site:
-        on_entry = None if self.session.is_rebuilding else self._highlight_ahead
+        is_whole = not (self.session.is_rebuilding or self._defers_pages)
+        on_entry = self._highlight_ahead if is_whole else None
         self.assembly = self.moment.assemble(self.surroundings, self.settings, on_entry)
-        records = [] if self.session.is_rebuilding else self._index_new(self.assembly)
+        records = self._index_new(self.assembly) if is_whole else []
         site = self.assembly.whole()
         if self.session.serving and self.is_alone:
             site.outputs = [*site.downloads, *(page for page in site.pages if not page.can_wait)]
@@ -203,5 +205,7 @@ class Run:
         ours = {file.dest_uri for file in self._added} | {download.file for download in self._late}
         self._added = []
         self._late = []
+        self._index = None
+        self.late_pages.let_go()
         self.assembly = None
         return ours

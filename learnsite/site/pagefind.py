@@ -66,8 +66,12 @@ class Pagefind:
         if failure is not None:
             raise LearnsiteError(f"Pagefind could not build the search index: {failure}")
 
-    def close(self) -> None:
+    def stop(self) -> None:
         self._process.kill()
+        self._process.wait()
+
+    def close(self) -> None:
+        self.stop()
         self._failure.result()  # the listener has let go of its files
         self._errors.close()
         with suppress(OSError), self._process:  # closes the pipes, and reaps it

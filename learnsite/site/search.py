@@ -81,6 +81,11 @@ class Index:
             self._companions.add(record)
         return sent
 
+    def stop(self) -> None:
+        """Make what waits for the index fail at once. Any thread may call this."""
+        if self._pagefind:
+            self._pagefind.stop()
+
     def close(self) -> None:
         if self._pagefind:
             self._pagefind.close()

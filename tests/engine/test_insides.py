@@ -78,9 +78,18 @@ def test_material_renders_one_frame_for_many_notes(counted):
     assert len(counted.read("renderings.txt")) < 10
 
 
+@pytest.mark.parametrize("tool", ["mkdocs", "learnsite"])
+def test_a_server_starts_before_it_has_rendered_any_note(counted, tool):
+    with counted.serve(tool) as live:
+        before = counted.read("renderings.txt")
+        assert "Note 7." in live.get("wiki/n7/")
+        assert counted.read("renderings.txt") == f"{before}x"
+
+
 def test_after_an_edit_the_server_makes_only_the_file_that_is_asked_for(counted):
     counted.write({"docs/index.md": "# Home\n\nSee [a note](wiki/n7.md)."})
     with counted.serve() as live:
+        assert live.fetch("wiki/n1/")
         renderings = counted.read("renderings.txt")
         counted.write({".atl/wiki/new.md": "Quince."})
         eventually(lambda: "Quince." in live.get("wiki/new/"))

@@ -194,6 +194,7 @@ def test_the_last_index_answers_less_what_is_gone_until_the_new_one_is_made(
         }
     ).configure(site={"theme": "material", "plugins": plugins})
     with repo.serve() as live, chromium.new_context() as context:
+        assert live.fetch("pagefind/learnsite.json")
         hold.touch()
         repo.write(
             {".atl/wiki/secret.md": "---\nprivate: true\n---\n# Canary\n\nHarvest the medlars."}
@@ -213,6 +214,39 @@ def test_the_last_index_answers_less_what_is_gone_until_the_new_one_is_made(
         hold.unlink()
         expect(page.locator(".ls-search output")).to_have_text("4 results", timeout=30_000)
         assert "Quince" in titles.all_text_contents()
+
+
+def test_without_live_reload_the_first_build_is_whole(repo):
+    repo.write({".atl/wiki/a.md": "Quince."}).configure()
+    with repo.serve("mkdocs", "--no-livereload") as live:
+        assert "Quince." in live.get("wiki/a/")
+        assert live.fetch("pagefind/learnsite.json")
+
+
+# With this hook, a server tells how many catalogs it has made since its build and still holds.
+COUNTING_CATALOGS = """
+    import gc
+    from learnsite.model.catalog import Catalog
+
+    def on_serve(server, **_):
+        answer = server.get_app()
+        def counting(environ, start_response):
+            if environ["PATH_INFO"] != "/catalogs":
+                return answer(environ, start_response)
+            start_response("200 OK", [])
+            return [b"%d" % sum(isinstance(one, Catalog) for one in gc.get_objects())]
+        server.set_app(counting)
+"""
+
+
+def test_a_server_lets_go_of_the_catalogs_that_changes_replace(repo):
+    repo.write({"hook.py": COUNTING_CATALOGS, ".atl/wiki/a.md": "First."})
+    with repo.configure(site={"hooks": ["hook.py"]}).serve() as live:
+        for number, page in enumerate(["", "wiki/", "wiki/a/", "wiki/a/", "wiki/a/"]):
+            repo.write({".atl/wiki/a.md": f"Edit {number}."})
+            eventually(lambda number=number: f"Edit {number}." in live.get("wiki/a/"))
+            assert live.fetch(page)
+        assert live.get("catalogs") == "1"
 
 
 def test_an_edit_that_sends_no_event_is_found_too(repo):

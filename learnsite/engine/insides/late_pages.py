@@ -34,10 +34,17 @@ class LatePages:
         page = self._page(output)
         build._populate_page(page, self._config, Files(self._own_files))
         build._build_page(page, self._config, self._own_files, self._nav, self._env)
+        page.let_go()
+
+    def let_go(self) -> None:
+        """Keep the pages of the navigation from holding on to the site that they came from."""
+        for page in (*self._listed.values(), *self._section_pages.values()):
+            page.let_go()
 
     def write_sitemap(self, outputs: list[ours.Page]) -> None:
         files = Files([*self._own_files, *(self._page(output).file for output in outputs)])
         build._build_theme_template("sitemap.xml", self._env, files, self._config, self._nav)
+        self.let_go()
 
     def _page(self, output: ours.Page) -> RenderedPage:
         page = self._listed.get(output.file)  # the theme finds it in the navigation by identity

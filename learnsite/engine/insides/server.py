@@ -8,9 +8,21 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
+import click
 from mkdocs import livereload
 
 _ATTEMPTS = 3  # a build that starts meanwhile clears what we have made
+
+
+def will_be_ours() -> bool:
+    """Return whether MkDocs is sure to hand us its server after the first build.
+
+    With `--no-livereload` it does not, and only the command line tells of that beforehand.
+    """
+    command = click.get_current_context(silent=True)
+    if command is None:
+        return False
+    return command.find_root().info_name == "learnsite" or bool(command.params.get("livereload"))
 
 
 class Server:
