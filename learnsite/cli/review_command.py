@@ -51,7 +51,12 @@ def command(
     contradicted, agents' proposals for a new skill, rule or agent, open questions, and failed
     audits. The oldest comes first, and each has the command that settles it.
     """
-    if click.get_current_context().invoked_subcommand:
+    context = click.get_current_context()
+    if subcommand := context.invoked_subcommand:
+        if approve or reject:
+            raise click.UsageError(f"--approve and --reject do not go with `{subcommand}`.")
+        # Typed before the subcommand, these two mean what they do after it.
+        context.default_map = {subcommand: {"dry_run": dry_run, "as_json": as_json}}
         return
     if both := set(approve) & set(reject):
         raise click.UsageError(f"{both.pop()} is both approved and rejected.")

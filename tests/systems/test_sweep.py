@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -251,3 +252,11 @@ def test_a_table_with_a_column_of_its_own_is_never_rewritten(repo):
         assert "columns are not canon's" in repo.run(*command, status=3).stderr
     repo.run("sync", status=None)
     assert repo.changed_since(before) == []
+
+
+def test_dry_run_before_a_subcommand_of_review_writes_nothing(repo):
+    repo.write({LIVE: learnings(row("t-0001"))})
+    before = repo.snapshot()
+    done = repo.run("review", "--dry-run", "--json", "dismiss", "t-0001")
+    assert repo.changed_since(before) == []
+    assert [change["path"] for change in json.loads(done.stdout)["changes"]] == [LIVE]
