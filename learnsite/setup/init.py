@@ -39,6 +39,10 @@ _LAYOUTS_ADVICE = (
     "Found these layouts: {}. The site publishes each that `layouts` names, "
     "so take out any whose files should stay off it."
 )
+_DOCS_ADVICE = (
+    "All in docs/ is published as your own pages, and no layout reads it. "
+    "If agents are to write plans or solutions there, give `docs_dir` another folder."
+)
 _PUBLIC_OPTIONS = ("sections: [current]", "commits: dates")
 _DOCS_PLACEHOLDER = "Your own pages go in this folder. MkDocs needs it to exist.\n"
 
@@ -79,6 +83,8 @@ class Setup:
             # Someone else's docs/ would be published unasked, and MkDocs empties its site folder.
             docs = _unused_folder(tree, "docs")
             site = _unused_folder(tree, "site")
+            if docs == "docs":
+                self.advice.append(_DOCS_ADVICE)
             ignored.append(f"/{site}/")
             options = self._options(tree, tree.source.root / docs)
             config = f"{_settings(tree, docs, site)}plugins:\n{_plugin_lines(options)}"
@@ -149,8 +155,8 @@ class Setup:
         source = self.source or installing.installed_from(tree.source.root)
         if installing.is_local(source):
             self.advice.append(
-                "The workflow installs learnsite from this machine, which GitHub cannot reach: "
-                "use --source."
+                "The workflow installs learnsite from this machine, which GitHub cannot reach. "
+                "Delete the workflow, and run this again with --source git+URL."
             )
         return source
 

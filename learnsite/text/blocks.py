@@ -93,9 +93,9 @@ def _refuse_unbalanced(found: list[tuple[int, str]], ends: set[str]) -> None:
     """Refuse these marker lines unless they are one begin marker and then one end marker."""
     (begin, opening), *rest = found
     if _normalized(opening) in ends:
-        raise _broken(f"{opening} has no begin marker above it.", begin)
+        raise _broken(f"{opening} has no begin delimiter above it.", begin)
     if not rest:
-        raise _broken(f"{opening} has no end marker.", begin)
+        raise _broken(f"{opening} has no end delimiter.", begin)
     (end, closing), *surplus = rest
     if _normalized(closing) not in ends:
         raise _broken(f"{closing} stands inside the block that line {begin + 1} opens.", end)
@@ -109,11 +109,13 @@ def require(outline: Outline, markers: Markers) -> Block:
     if block := find(outline, markers):
         return block
     remedy = f"To have it managed, add the lines {markers.begin} and {markers.end}."
-    raise Refusal("not-managed", "The file has no markers, so it is not ours to rewrite.", remedy)
+    raise Refusal(
+        "not-managed", "The file has no block delimiters, so it is not ours to rewrite.", remedy
+    )
 
 
 def _broken(message: str, line: int) -> Refusal:
-    remedy = "Leave one begin marker and one end marker, in that order."
+    remedy = "Leave one begin delimiter and one end delimiter, in that order."
     return Refusal("broken-markers", message, remedy, line + 1)
 
 
@@ -124,7 +126,7 @@ def _is_paired(outline: Outline, line: int) -> bool:
 def all_blocks(outline: Outline, *, unclosed: bool = False) -> list[tuple[str, int, int]]:
     """Return the name, the first line and the last line of every tool's marker block.
 
-    With `unclosed`, one that has no end marker counts too, and runs to the end of the file.
+    With `unclosed`, one that has no end delimiter counts too, and runs to the end of the file.
     """
     opened: dict[str, int] = {}
     blocks = []

@@ -29,7 +29,7 @@ def edits(tree: Tree) -> Iterator[Edit]:
     path = layout.path_of(tree, layout.LIVE)
     text = tree.text(tree.find("", path)) or ""
     if not _is_managed(text):
-        message = "The file has no canon markers, so ticket learnings are not added to it."
+        message = "The file has no canon delimiters, so ticket learnings are not added to it."
         remedy = f"To have them, add {rows.MARKERS.begin} and its end."
         tree.report("info", "not-managed", path, 1, message, remedy)
         return

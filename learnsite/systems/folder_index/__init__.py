@@ -42,7 +42,7 @@ def addition(tree: Tree, folder: str, home: str | None, reset: bool) -> Edit:
     if found is None or not any(tree.markdown(found)):
         raise UsageError(f"'{folder or '.'}' is not a folder of notes below the root.")
     if not markers.can_name(found):
-        raise UsageError(f"A marker cannot hold the name '{found}'. Rename the folder.")
+        raise UsageError(f"A delimiter cannot hold the name '{found}'. Rename the folder.")
     home = _checked_home(tree, home) if home is not None else _usual_home(tree, found)
     rewriter = _Rewriter(tree, home, reset)
     return Edit(home, BLOCK, lambda text: rewriter.rewrite(_with_block(text, found)))

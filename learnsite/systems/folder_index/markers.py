@@ -15,7 +15,7 @@ from learnsite.text.outline import Outline
 NAME = "learnsite:index"
 
 _MARKER = re.compile(rf"<!--\s*{NAME}:(?P<side>start|end)(?P<folder>\s.*)?-->", re.IGNORECASE)
-_BALANCE = "Give each index one begin marker and then one end marker."
+_BALANCE = "Give each index one begin delimiter and then one end delimiter."
 
 
 class Index(NamedTuple):
@@ -51,11 +51,11 @@ def find(text: str) -> list[Index]:
                 f"stands inside the block that line {opened.begin + 1} opens", line, number
             )
         elif is_end:
-            raise _broken("has no begin marker above it", line, number)
+            raise _broken("has no begin delimiter above it", line, number)
         else:
             opened = Index(_folder(marker["folder"] or "", line, number), number, number)
     if opened:
-        raise _broken("has no end marker", outline.lines[opened.begin], opened.begin)
+        raise _broken("has no end delimiter", outline.lines[opened.begin], opened.begin)
     _refuse_overlaps(outline, found)
     return found
 
