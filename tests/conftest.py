@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import sys
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 
+from tests import warm
 from tests.harness import Repo, example_copy, serving
 from tests.platforms import settle_in
 
@@ -16,6 +18,8 @@ AXE_RUN = """
 axe.run({include: ['.ls-page, .ls-search, .ls-tree']}, {resultTypes: ['violations']})
    .then(results => results.violations)
 """
+
+NO_MERMAID = "window.mermaid = {initialize() {}, render: async () => ({svg: ''})}"
 
 settings.register_profile(
     "seeded",
@@ -27,6 +31,12 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure():
+    """Spare the tests that run learnsite in this process what its own commands are spared."""
+    warm.share_compiled_templates(warm.templates_folder().name)
+    gc.set_threshold(100_000, 20, 100)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -110,7 +120,9 @@ def program():
 
 @pytest.fixture(scope="session")
 def chromium():
-    executable = shutil.which("chromium") or shutil.which("chromium-browser")
+    # The shell has no window of its own to draw, and takes half the time.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser")
+    executable = next(filter(None, map(shutil.which, names)), None)
     from playwright.sync_api import Error, sync_playwright
 
     # Playwright knows where each system keeps Google Chrome.
@@ -121,6 +133,8 @@ def chromium():
         "--disable-component-update",
         "--disable-sync",
         "--no-first-run",
+        "--no-proxy-server",
+        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     ]
     with sync_playwright() as playwright:
         try:
@@ -134,14 +148,18 @@ def chromium():
 
 
 @pytest.fixture(scope="session")
-def axe():
+def axe(tmp_path_factory):
     """Return a function that lists serious accessibility faults in learnsite's part of a page."""
     script = Path(os.environ.get("LEARNSITE_AXE", "no-axe"))
     if not script.is_file():
         missing("$LEARNSITE_AXE does not name axe-core's axe.min.js")
+    folder = tmp_path_factory.mktemp("axe")
+    Repo(folder).write({"assets/axe.js": script.read_bytes()})
 
     def faults(page):
-        page.evaluate(script.read_text("utf-8"))
+        # By its address, the browser compiles it once for all pages.
+        if page.evaluate("typeof axe") == "undefined":
+            page.add_script_tag(url=f"{address}assets/axe.js")
         found = page.evaluate(AXE_RUN)
         return [
             (page.url, rule["id"], rule["nodes"][0]["html"])
@@ -149,7 +167,8 @@ def axe():
             if rule["impact"] in ("serious", "critical")
         ]
 
-    return faults
+    with serving(folder) as address:
+        yield faults
 
 
 @pytest.fixture
@@ -160,18 +179,16 @@ def browse(chromium, request):
     """
     faults = []
 
-    def on_request_elsewhere(route):
-        if "mermaid" in route.request.url:  # Material's own loader asks for it
-            route.fulfill(body="var mermaid = {initialize() {}, render: async () => ({svg: ''})}")
-        else:
-            faults.append(f"requested {route.request.url}")
-            route.abort()
+    def on_request(sent):
+        is_elsewhere = sent.url.startswith("http") and not sent.url.startswith("http://127.0.0.1")
+        if is_elsewhere and "mermaid" not in sent.url:
+            faults.append(f"requested {sent.url}")
 
     def on_console(message):
         if message.type == "error":
             faults.append(message.text)
 
-    def open_site(site, path="", before=None, **options):
+    def open_site(site, path="", before=None, draws_diagrams=False, **options):
         """Open a page. `before` gets the server's address, for a site that is built with it."""
         cleanup = ExitStack()
         request.addfinalizer(cleanup.close)
@@ -180,7 +197,9 @@ def browse(chromium, request):
             before(base)
         context = chromium.new_context(base_url=base, **options)
         cleanup.callback(context.close)
-        context.route(lambda url: not url.startswith("http://127.0.0.1"), on_request_elsewhere)
+        context.on("request", on_request)
+        if not draws_diagrams:  # Material's own loader would ask a CDN for the script
+            context.add_init_script(NO_MERMAID)
 
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(str(error)))

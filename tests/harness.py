@@ -13,7 +13,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 from pathlib import Path
@@ -34,8 +34,8 @@ from tests.platforms import IS_WINDOWS
 PROJECT = Path(__file__).parents[1]
 GZIP_MAGIC = b"\x1f\x8b"
 KILLED_STATUS = 137  # what a shell reports after SIGKILL
+_WITHOUT_PROXY = build_opener(ProxyHandler({}))
 _SERVING = re.compile(r"Serving on (http://[^/]+/)")
-_WARM_COMMANDS = [[sys.executable, "-m", name] for name in ("learnsite", "mkdocs")]
 
 
 class Repo:
@@ -62,10 +62,11 @@ class Repo:
     def snapshot(self):
         """Return the bytes of every file outside .git/, by its name."""
         files = {}
-        for path in filter(Path.is_file, self.root.rglob("*")):
-            name = path.relative_to(self.root).as_posix()
-            if not name.startswith(".git/"):
-                files[name] = path.read_bytes()
+        for folder, folders, names in os.walk(self.root):
+            if folder == str(self.root) and ".git" in folders:
+                folders.remove(".git")
+            for path in filter(Path.is_file, (Path(folder, name) for name in names)):
+                files[path.relative_to(self.root).as_posix()] = path.read_bytes()
         return files
 
     def changed_since(self, snapshot):
@@ -83,10 +84,7 @@ class Repo:
     def call(self, *command, status=0, **options):
         """Run a program here. It must end with this status, unless that is None."""
         command = list(map(str, command))
-        # An interpreter reads PYTHONPATH only as it starts.
-        is_plain = options.keys() <= {"input"} and "PYTHONPATH" not in os.environ
-        # Windows cannot fork, and the libraries of macOS do not survive it.
-        if command[:3] in _WARM_COMMANDS and is_plain and sys.platform == "linux":
+        if options.keys() <= {"input"} and _is_warm(command):
             done = warm.run(command, self.root, **options)
         else:
             as_text = {"encoding": "utf-8", "errors": "replace"}  # MkDocs logs in a code page
@@ -166,16 +164,10 @@ class Repo:
         """Run this tool's `serve` on a free port, and yield it once it is ready."""
         address = [] if at_own_address else ["-a", _free_address()]
         log = self.root.with_name("serve.log")
-        with log.open("wb") as stream:
-            # A background job inherits "ignore Ctrl+C", which is how the server is stopped.
-            interruptible = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
-            command = [sys.executable, "-m", tool, "serve", *address, *flags]
-            process = subprocess.Popen(
-                command,
-                cwd=self.root,
-                stderr=stream,
-                preexec_fn=None if IS_WINDOWS else interruptible,
-            )
+        log.write_bytes(b"")
+        command = [sys.executable, "-m", tool, "serve", *address, *flags]
+        start = warm.Background if tool == "mkdocs" and _is_warm(command) else _in_background
+        process = start(command, self.root, log)
         try:
             eventually(lambda: _SERVING.search(log.read_text("utf-8")))
             yield Live(_SERVING.search(log.read_text("utf-8"))[1], log)
@@ -185,6 +177,21 @@ class Repo:
                 process.wait(timeout=10)
             finally:
                 process.kill()
+
+
+def _is_warm(command):
+    """Return whether a command can run in a fork."""
+    if sys.platform != "linux":  # Windows cannot fork, and the libraries of macOS do not survive it
+        return False
+    # An interpreter reads PYTHONPATH only as it starts.
+    return command[:3] in _WARM_COMMANDS and "PYTHONPATH" not in os.environ
+
+
+def _in_background(command, folder, log):
+    # A background job inherits "ignore Ctrl+C", which is how a server is stopped.
+    interruptible = None if IS_WINDOWS else partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with log.open("wb") as stream:
+        return subprocess.Popen(command, cwd=folder, stderr=stream, preexec_fn=interruptible)
 
 
 def _as_bytes(content):
@@ -213,7 +220,7 @@ def eventually(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.1)
+        time.sleep(0.05)
 
 
 class Live:
@@ -230,7 +237,7 @@ class Live:
     def fetch(self, path):
         """Return the bytes at this path, or None if the server does not give any."""
         try:
-            return build_opener(ProxyHandler({})).open(self.url + path, timeout=30).read()
+            return _WITHOUT_PROXY.open(self.url + path, timeout=30).read()
         except URLError:
             return None
 
@@ -260,10 +267,18 @@ class Site:
         return BeautifulSoup(self.text(url), "lxml")
 
     def content(self, url):
-        return self.page(url).select_one("article")
+        return self._part(url, "//article")
 
     def note(self, url):
-        return self.page(url).select_one("[data-source]")
+        return self._part(url, "//*[@data-source]")
+
+    def _part(self, url, xpath):
+        """Return the first such element. Beautiful Soup is slow, so it gets no more of the page."""
+        found = lxml.html.fromstring(self.text(url)).xpath(xpath)
+        if not found:
+            return None
+        html = lxml.html.tostring(found[0], encoding="unicode", with_tail=False)
+        return BeautifulSoup(html, "lxml").find(found[0].tag)
 
     @property
     def catalog(self):
@@ -284,15 +299,23 @@ class Site:
     def dead_links(self):
         """Return each link, anchor or asset that fails when the site is served under /repo/."""
         names = (path.relative_to(self.folder).as_posix() for path in self.folder.rglob("*.html"))
-        pages = {name: lxml.html.parse(self.folder / name) for name in names if name != "404.html"}
-        assert "index.html" in pages
-        anchors = {self._file(name): set(page.xpath("//@id")) for name, page in pages.items()}
+        anchors = {}
         links = []
-        for name, page in pages.items():
-            links += [(name, link) for link in page.xpath("//@href | //@src")]
+        for name in names:
+            if name != "404.html":
+                page = lxml.html.parse(self.folder / name)
+                anchors[self._file(name)] = set(page.xpath("//@id", smart_strings=False))
+                typed = page.xpath("//@href | //@src", smart_strings=False)
+                links += [(name, link) for link in dict.fromkeys(typed)]
+        assert self._file("index.html") in anchors
         if self.has("catalog.json"):
             links += [("catalog.json", entry["url"]) for entry in self.catalog.values()]
-        return [(name, link) for name, link in links if self._is_dead(name, link, anchors)]
+
+        @cache
+        def is_dead(page, link):
+            return self._is_dead(page, link, anchors)
+
+        return [(name, link) for name, link in links if is_dead(*_seen_from_above(name, link))]
 
     def _is_dead(self, page, link, anchors):
         url = urlsplit(urljoin(f"http://site/repo/{page}", link))
@@ -306,11 +329,27 @@ class Site:
         return url.fragment != "" and unquote(url.fragment) not in anchors.get(file, ())
 
 
+def _seen_from_above(page, link):
+    """Return a page and a link that lead to the same place, and that many pages share."""
+    folders = page.split("/")[:-1]
+    if not (folders and link.startswith("../")):
+        return page, link
+    while folders and link.startswith("../"):
+        folders.pop()
+        link = link.removeprefix("../")
+    return "/".join([*folders, "index.html"]), f"./{link}"
+
+
 class _UnderSubPath(SimpleHTTPRequestHandler):
     def translate_path(self, path):
         if not path.startswith("/repo/"):
             return super().translate_path("/not-under-repo")
         return super().translate_path(path.removeprefix("/repo"))
+
+    def end_headers(self):
+        # A browser that keeps the scripts and styles need not compile them for each page.
+        self.send_header("Cache-Control", "max-age=600" if "/assets/" in self.path else "no-store")
+        super().end_headers()
 
     def log_message(self, *arguments):
         pass
@@ -366,6 +405,12 @@ sys.dont_write_bytecode = True
 sys.addaudithook(count)
 runpy.run_module("learnsite", run_name="__main__")
 """
+
+_WARM_COMMANDS = [
+    [sys.executable, "-m", "learnsite"],
+    [sys.executable, "-m", "mkdocs"],
+    [sys.executable, "-c", _KILLER],
+]
 
 
 def killed_at_each_step(repo, *arguments, every=1):

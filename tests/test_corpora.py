@@ -4,9 +4,10 @@ import re
 from collections import Counter
 
 import comrak
+import lxml.html
 import pytest
-from bs4 import BeautifulSoup
 
+from learnsite import cache
 from learnsite.catalog.links import references
 from learnsite.catalog.load import load
 from learnsite.source.project import open_project
@@ -47,9 +48,10 @@ BLOCKS = [
 ]
 
 
-def structure(html):
-    """Return the name and the depth of each block element."""
-    return [(tag.name, len(tag.find_parents(BLOCKS))) for tag in html.find_all(BLOCKS)]
+def structure(element):
+    """Return the name and the depth of each block element below this one."""
+    blocks = element.iterdescendants(*BLOCKS)
+    return [(block.tag, len(list(block.iterancestors(*BLOCKS)))) for block in blocks]
 
 
 @pytest.mark.parametrize("name", COUNTS)
@@ -63,7 +65,8 @@ def test_each_corpus_builds_whole(corpus, name):
     if name == "atl-team":
         children = [entry for entry in site.catalog.values() if entry["kind"] == "child"]
         for entry in children:
-            ours = structure(site.note(entry["url"]))
+            (note,) = lxml.html.fromstring(site.text(entry["url"])).xpath("//*[@data-source]")
+            ours = structure(note)
             assert ours == structure_by_comrak(repo.read(entry["source"])), entry["source"]
 
 
@@ -168,7 +171,7 @@ def structure_by_comrak(text):
     extensions.autolink = True
     extensions.front_matter_delimiter = "---"
     html = comrak.render_markdown(text, extension_options=extensions)
-    return structure(BeautifulSoup(html, "html.parser"))
+    return structure(lxml.html.fragment_fromstring(html, create_parent="div"))
 
 
 @pytest.mark.parametrize(
@@ -207,13 +210,10 @@ def test_one_child_changes_one_entry(corpus):
 
 def test_the_wikilinks_of_21ideas_resolve_with_their_fragments(corpus):
     repo = corpus("21ideas-wiki")
-    catalog = load(WorkTree(repo.root), open_project(repo.root).options)
-    wikilinks = [
-        (entry, link)
-        for entry in catalog.entries
-        for link, *_ in references(entry)
-        if link.form == "wikilink"
-    ]
+    with cache.using(cache.Memory()):
+        catalog = load(WorkTree(repo.root), open_project(repo.root).options)
+        links = [(entry, link) for entry in catalog.entries for link, *_ in references(entry)]
+    wikilinks = [(entry, link) for entry, link in links if link.form == "wikilink"]
     resolved = []
     for entry, link in wikilinks:
         target = catalog.target(entry, link.form, link.target)

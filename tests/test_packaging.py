@@ -15,7 +15,7 @@ def test_an_installed_copy_builds_a_site(repo, tmp_path, source):
     else:
         package = f"git+{checkout.commit().root.as_uri()}"
     target = tmp_path / "installed"
-    offline = ["--no-deps", "--no-index", "--no-build-isolation"]
+    offline = ["--no-deps", "--no-index", "--no-build-isolation", "--no-compile"]
     repo.call(sys.executable, "-m", "pip", "install", *offline, "--target", target, package)
     checkout.root.rename(tmp_path / "gone")
 

@@ -102,6 +102,7 @@ def runner(folder):
     offline = {
         "PIP_NO_DEPS": "1",
         "PIP_NO_INDEX": "1",
+        "PIP_NO_COMPILE": "0",  # as for the next, pip takes this for "do not"
         "PIP_NO_BUILD_ISOLATION": "0",
         "PIP_TARGET": str(folder),
     }

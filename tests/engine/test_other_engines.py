@@ -26,7 +26,8 @@ def test_an_export_builds_with_the_same_notes(example, program, tmp_path, engine
     repo.run("export", "-d", tmp_path / "export")
     export = Repo(tmp_path / "export")
     assert "plugins" not in export.read("mkdocs.yml")
-    export.call(program(engine), "build", "--strict")
+    command = [sys.executable, "-m", engine] if engine == "mkdocs" else [program(engine)]
+    export.call(*command, "build", "--strict")
     site = Site(export.root / "site")
     assert notes(example).items() <= notes(site).items()
     assert site.content("guide/").select("a")[-1]["href"].endswith("wiki/seat-holds/")

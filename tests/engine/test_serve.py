@@ -2,7 +2,6 @@ import json
 import re
 import shutil
 import time
-from contextlib import suppress
 from urllib.parse import quote
 
 import pytest
@@ -87,9 +86,11 @@ def test_after_any_change_the_served_site_equals_a_cold_build(tmp_path):
                 changes.make(kind) if kind != "new" else repo.write({".atl/wiki/copy.md": "New."})
             )
             different = differences(repo, live, ever)
-            with suppress(AssertionError):
-                eventually(lambda different=different: not different(), 20)
-            assert different() == [], done
+            eventually(lambda: "isStale" not in live.get("pagefind/learnsite.json"))
+            deadline = time.monotonic() + 20
+            while (found := different()) and time.monotonic() < deadline:
+                time.sleep(0.1)
+            assert found == [], done
         assert "updated in" in live.log
         assert "Traceback" not in live.log
 

@@ -209,7 +209,7 @@ def test_the_real_mermaid_draws_a_diagram(browse, served):
     script = Path(os.environ.get("LEARNSITE_MERMAID", "no-mermaid"))
     if not script.is_file():
         missing("$LEARNSITE_MERMAID does not name mermaid.min.js")
-    page = browse(served, "wiki/apple/")
+    page = browse(served, "wiki/apple/", draws_diagrams=True)
     page.route("**/mermaid.min.js", lambda route: route.fulfill(path=script))
     # Material draws it into a closed shadow root, which no test could look into.
     page.add_init_script(

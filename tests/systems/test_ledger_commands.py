@@ -194,9 +194,10 @@ def test_maintain_killed_at_any_step_ends_as_an_unbroken_run(repo):
     command = ("ledger", "maintain", "--now", str(START + timedelta(40)))
     whole = Repo(shutil.copytree(repo.root, repo.root.with_name("whole")))
     whole.run(*command)
+    unbroken = whole.snapshot()
     for killed in killed_at_each_step(repo, *command):
         maintain(killed, 40)
-        assert killed.changed_since(whole.snapshot()) == []
+        assert killed.changed_since(unbroken) == []
 
 
 def test_eight_writers_beside_maintain_lose_no_event(repo):
