@@ -41,9 +41,8 @@ def page_of(site: Path) -> Iterator[tuple[Page, list[int]]]:
         sync_playwright() as tools,
     ):
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        page = tools.chromium.launch(
-            executable_path=shutil.which("chromium"), args=_QUIET
-        ).new_page()
+        program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+        page = tools.chromium.launch(executable_path=program, args=_QUIET).new_page()
         page.goto(f"http://127.0.0.1:{server.server_port}/", wait_until="networkidle")
         sizes.clear()
         yield page, sizes
