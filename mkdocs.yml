@@ -41,6 +41,7 @@ nav:
           - commands.md
           - api.md
           - problems.md
+          - platforms.md
           - performance.md
       - Contributing:
           - design.md
