@@ -235,7 +235,10 @@ class Tree(Reporter):
         """Return an earlier text masked. A commit cannot be edited, so nothing is reported."""
         if self.masking is None:
             return text
-        return "".join(_masked(Reporter(), self.masking, part, ".") for part in chapters(text))
+        # Versions share most chapters, so those are the cheap way to see that nothing is to mask.
+        if all(_masked(Reporter(), self.masking, part, ".") == part for part in chapters(text)):
+            return text
+        return _masked(Reporter(), self.masking, text, ".")
 
     def screened(self, path: str, text: str) -> str:
         """Return a file's text without the lines that tell of an unpublished note."""

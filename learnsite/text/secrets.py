@@ -114,6 +114,7 @@ _NO_PASSWORD = re.compile(
     r"|(?i:(my|your|the|db|dev|test|user)?[-_]?"  # a word that samples use
     r"(pass(word|wd)?|pwd?|secret|token|key|guest|admin|root|postgres|dev|test))"
 )
+_LIKE_A_WORD = re.compile(r".{1,5}|[A-Z]?[a-z]+([-_ ][a-z]+)*|[A-Z]+")
 _PORT_AND_PATH = re.compile(r"\d{1,5}[/?#]")
 _WEB_SCHEMES = ("http", "https", "ws", "wss")
 
@@ -172,15 +173,34 @@ def _is_password(match: re.Match[str]) -> bool:
     return not (is_host or value.endswith("/") or (is_web and value.islower()))
 
 
-def find(text: str, allowed: Sequence[re.Pattern[str]] = ()) -> list[Secret]:
-    """Return the secrets in order, and with no overlap. An obvious placeholder is none."""
-    found: list[Secret] = []
-    for secret, around in sorted(_candidates(text), key=lambda pair: (pair[0].start, -pair[0].end)):
+def _recognised(text: str, allowed: Sequence[re.Pattern[str]]) -> Iterator[Secret]:
+    for secret, around in _candidates(text):
         value = text[secret.start : secret.end]
         if len(value) < _PLACEHOLDER_LENGTH_LIMIT and _PLACEHOLDER.search(value):
             continue
-        if any(pattern.search(value) or pattern.search(around) for pattern in allowed):
+        if not any(pattern.search(value) or pattern.search(around) for pattern in allowed):
+            yield secret
+
+
+def _repeats(text: str, secrets: Sequence[Secret]) -> Iterator[Secret]:
+    """Yield each place where one of these values stands, also with nothing to give it away."""
+    names = {text[secret.start : secret.end]: secret.name for secret in secrets}
+    for value, name in names.items():
+        # A token is known by its shape wherever it stands, and a word is also just a word.
+        if name in _TOKENS or _LIKE_A_WORD.fullmatch(value):
             continue
+        start = text.find(value)
+        while start >= 0:
+            yield Secret(start, start + len(value), name)
+            start = text.find(value, start + len(value))
+
+
+def find(text: str, allowed: Sequence[re.Pattern[str]] = ()) -> list[Secret]:
+    """Return the secrets in order, and with no overlap. An obvious placeholder is none."""
+    recognised = list(_recognised(text, allowed))
+    everywhere = [*recognised, *_repeats(text, recognised)]
+    found: list[Secret] = []
+    for secret in sorted(everywhere, key=lambda secret: (secret.start, -secret.end)):
         if found and secret.start < found[-1].end:
             last = found[-1]
             found[-1] = Secret(last.start, max(secret.end, last.end), last.name)

@@ -332,3 +332,13 @@ def test_the_number_of_git_processes_does_not_grow_with_the_history(repo, tmp_pa
 
     repo.configure(commits="diffs")
     assert processes(2) == processes(8)
+
+
+def test_a_password_is_masked_in_every_chapter_of_an_earlier_version(repo):
+    password = "Tide4pool-shared"
+    note = f"# Key\n\nJWT_SECRET={password}\n\n## Use\n\nType {password} there.\n"
+    repo.write({f"{WIKI}/key.md": note}).commit()
+    repo.write({f"{WIKI}/key.md": note.replace(password, "${KEY}")}).commit()
+    site = built_privately(repo, "site")
+    assert changes(site, "versions/wiki/key/")[0].count("del:REDACTED") == 2
+    assert site.holding(password) == []

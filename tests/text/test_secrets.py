@@ -48,3 +48,14 @@ def test_both_halves_of_a_downloaded_aws_key_are_masked():
     assert secrets.redact(f"Access key ID,Secret access key\n{pair}\n").endswith(
         "\nREDACTED,REDACTED\n"
     )
+
+
+def test_a_password_is_masked_also_where_it_stands_alone():
+    text = "| `Tide4pool-shared` |\n\nJWT_SECRET=Tide4pool-shared\n\nUse Tide4pool-shared."
+    assert secrets.redact(text) == "| `REDACTED` |\n\nJWT_SECRET=REDACTED\n\nUse REDACTED."
+    assert secrets.redact(text, [re.compile("Tide4")]) == text
+
+
+def test_a_password_that_is_a_word_leaves_the_prose_alone():
+    text = "The harbour is at postgres://app:harbour@db/main."
+    assert secrets.redact(text) == "The harbour is at postgres://app:REDACTED@db/main."
