@@ -157,7 +157,7 @@ class _Finder:
         commit = commit or self._history.removed_folders.get(path)
         if commit is None or not self._since(entry, Changes([commit])).total:
             return None
-        renamed_to = None if new_name in self._notes else new_name
+        renamed_to = None if new_name in self._tree.withheld else new_name
         return Drift(path, line, (commit,), 1, True, renamed_to, is_aside)
 
     def _of_scope(self, entry: Entry, pattern: str) -> Drift | None:

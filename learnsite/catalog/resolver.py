@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from urllib.parse import unquote
 
 from learnsite.cache import cached
@@ -14,7 +14,7 @@ from learnsite.catalog.names import Names
 from learnsite.model.catalog import NOWHERE, Target, TargetKey, target_key
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS
-from learnsite.source.paths import is_markdown, without_extension
+from learnsite.source.paths import folder_of, is_markdown, without_extension
 from learnsite.source.publishing import View
 from learnsite.source.tree import Tree
 from learnsite.text import mentions
@@ -105,7 +105,8 @@ class Resolver:
         readings = (posixpath.normpath(address), _beside(origin.source, address))
         tried = tuple(dict.fromkeys(readings))
         namesakes = self.history.by_name.get(address, ()) if lines else ()
-        for path in (*tried, *(namesakes if len(namesakes) == 1 else ())):
+        only_namesake = namesakes if len(namesakes) == 1 else ()
+        for path in (*tried, *_in_packages(origin.source, address), *only_namesake):
             if self.tree.source.item(path):
                 return self._path(path, lines)
         inside = tuple(path for path in tried if not path.startswith(".."))
@@ -265,6 +266,18 @@ def _cited_lines(address: str, fragment: str) -> tuple[str, str]:
     if cited is None:
         return address, fragment
     return address[: cited.start()], f"L{cited[1]}" + (f"-L{cited[2]}" if cited[2] else "")
+
+
+def _in_packages(source: str, address: str) -> Iterator[str]:
+    """Yield a path as read from each folder above a note's, since a package is a root of its own.
+
+    A name alone is too likely to be another file's.
+    """
+    if "/" not in address.rstrip("/") or address.startswith(("/", "./", "../")):
+        return
+    folder = folder_of(source)
+    while folder := folder_of(folder):
+        yield posixpath.normpath(f"{folder}/{address}")
 
 
 def _beside(source: str, address: str) -> str:

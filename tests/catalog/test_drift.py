@@ -195,3 +195,22 @@ def test_a_note_has_one_finding_and_the_one_whose_code_moved_most_is_first(coded
     coded.write({".atl/wiki/a.md": "`src/other.py`", NOTE: "`src/cache.py`\n\n`src/other.py`"})
     coded.commit().write({"src/other.py": "1"}).commit().write({"src/cache.py": "2"}).commit()
     assert [path for _, _, path in drift(coded)] == [NOTE, ".atl/wiki/a.md"]
+
+
+def test_a_package_that_moved_as_a_whole_still_holds_the_code_that_it_cites(coded):
+    coded.write({"skills/a/SKILL.md": "# A\n\nMind `src/cache.py`.\n", "shop/x": ""}).commit()
+    coded.git("mv", "skills", "src", "shop")
+    coded.commit().configure(layouts="auto")
+    assert drift(coded) == []
+    coded.write({"shop/src/cache.py": "later\n"}).commit()
+    assert drift(coded) == [("code-changed", "info", "shop/skills/a/SKILL.md")]
+
+
+@pytest.mark.parametrize(
+    ("front", "fate"), [("", "is now .atl/wiki/new.md"), ("private: true", "was removed")]
+)
+def test_a_renamed_note_is_named_only_if_it_is_published(coded, front, fate):
+    coded.write({".atl/wiki/old.md": f"---\n{front}\n---\n# Old\n", NOTE: "`.atl/wiki/old.md`"})
+    coded.commit().git("mv", ".atl/wiki/old.md", ".atl/wiki/new.md")
+    page = coded.commit().build().page("wiki/cache/")
+    assert fate in page.select_one(".ls-drift").get_text()
