@@ -59,11 +59,13 @@ def of(catalog: Catalog) -> list[News]:
     return sorted(found.values(), key=lambda news: news.commit.age)
 
 
+def is_changelog(entry: Entry) -> bool:
+    name = PurePosixPath(entry.source).stem.lower()
+    return KINDS[entry.kind].is_secondary and name in _OF_EVERY_RELEASE
+
+
 def _is_newsworthy(entry: Entry) -> bool:
-    is_changelog = PurePosixPath(entry.source).stem.lower() in _OF_EVERY_RELEASE
-    return entry.section in CURRENT_SECTIONS and not (
-        KINDS[entry.kind].is_secondary and is_changelog
-    )
+    return entry.section in CURRENT_SECTIONS and not is_changelog(entry)
 
 
 def _of_entries(catalog: Catalog) -> Iterator[tuple[Commit, Verb, Item]]:

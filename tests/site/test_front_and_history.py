@@ -176,3 +176,11 @@ def test_a_ticket_is_not_ready_while_it_waits_for_one_that_is_not_shown(repo):
     facets = {row["data-id"]: json.loads(row["data-row"]) for row in page.select("[data-row]")}
     assert {name for name in facets if facets[name].get("state") == ["ready"]} == {"t-3", "t-5"}
     assert facets["t-2"]["assignee"] == facets["t-3"]["assignee"]
+
+
+def test_a_changelog_is_no_place_to_start(repo):
+    links = "# Guide\n\nSee [the changes](CHANGELOG.md) and [the design](design.md).\n"
+    repo.write({"guide.md": links, "CHANGELOG.md": "# Changes\n", "design.md": "# Design\n"})
+    repo.commit().configure(layouts="auto")
+    cards = repo.build().content("overview/").select(".ls-card__title")
+    assert [card.get_text() for card in cards] == ["Design"]

@@ -13,6 +13,7 @@ from learnsite.model.kinds import CURRENT_SECTIONS, KINDS
 from learnsite.site import labels, tickets
 from learnsite.site.context import Context
 from learnsite.site.listings import newest_first
+from learnsite.site.news import is_changelog
 from learnsite.site.page import Output, Page, index_file
 from learnsite.site.pages import timeline
 
@@ -76,7 +77,11 @@ def _where_to_start(site: Context) -> list[tuple[Entry, int]]:
         return links, len(members.get(entry, ()))
 
     candidates = (entry for entry in site.catalog.entries if entry in incoming or entry in members)
-    weights = {entry: weight(entry) for entry in candidates if entry.layer == "current"}
+    weights = {
+        entry: weight(entry)
+        for entry in candidates
+        if entry.layer == "current" and not is_changelog(entry)
+    }
     best = nlargest(_SHOWN, weights, key=weights.__getitem__)
     return [(entry, weights[entry][0]) for entry in best if any(weights[entry])]
 
