@@ -20,7 +20,7 @@ VARYING = [
     r"(?<=127\.0\.0\.1:)\d+",
     r"[\d.]+(?= seconds)",
     rf"(?<=directory: ).*(?=[/\\]{SAMPLE}[/\\]site)",
-    r"The workflow installs learnsite from this machine.*",
+    r"The workflow will fail: it installs learnsite from this machine.*",
 ]
 
 

@@ -29,7 +29,7 @@ from learnsite.systems.sync import sync
 
 _PUBLIC_WARNING = (
     "A Pages site is public, even when its repository is private. "
-    "`sections: [current]` keeps the journal, tickets and ledger off it. "
+    "`sections: [current]` keeps journals, tickets, plans and the ledger off it. "
     "Of git, `commits: dates` shows the date and hash of each commit, "
     "and never its subject or author. "
     "Read `learnsite check` and a build before you push, "
@@ -155,8 +155,9 @@ class Setup:
         source = self.source or installing.installed_from(tree.source.root)
         if installing.is_local(source):
             self.advice.append(
-                "The workflow installs learnsite from this machine, which GitHub cannot reach. "
-                "Delete the workflow, and run this again with --source git+URL."
+                "The workflow will fail: it installs learnsite from this machine, "
+                "which GitHub cannot reach. Delete it, and run this again with --source git+URL, "
+                "where URL is that of learnsite's repository."
             )
         return source
 

@@ -40,7 +40,10 @@ def addition(tree: Tree, folder: str, home: str | None, reset: bool) -> Edit:
         raise UsageError(f"The `blocks` option leaves out {BLOCK}, so it would never be filled.")
     found = tree.folder("", folder) if folder else None
     if found is None or not any(tree.markdown(found)):
-        raise UsageError(f"'{folder or '.'}' is not a folder of notes below the root.")
+        raise UsageError(
+            f"'{folder or '.'}' is not a folder of notes below the root. "
+            "`learnsite list` shows where notes lie."
+        )
     if not markers.can_name(found):
         raise UsageError(f"A delimiter cannot hold the name '{found}'. Rename the folder.")
     home = _checked_home(tree, home) if home is not None else _usual_home(tree, found)
