@@ -66,6 +66,13 @@ def test_a_result_opens_at_its_section_with_the_words_marked(page):
     expect(page).to_have_url(re.compile(r"/guide/#seals$"))
 
 
+def test_a_result_shows_its_match_when_it_is_opened_from_another_result(page):
+    search(page, "uploads timing out proxy").first.click()
+    expect(page.locator("article mark", has_text="upload")).to_be_in_viewport()
+    search(page, "walruses").click()
+    expect(page.locator("article mark", has_text="Walruses")).to_be_in_viewport()
+
+
 def test_the_query_and_its_filters_survive_a_result_and_back_and_can_be_shared(page):
     results = search(page, "lantern")
     page.get_by_label("Filter results by layer").select_option("History")

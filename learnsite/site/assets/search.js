@@ -51,7 +51,8 @@ class Search {
     document.addEventListener("focusin", ({ target }) => this.root.contains(target) || this.dismiss());
     document.addEventListener("keydown", (event) => this.onShortcut(event));
     addEventListener("pageshow", ({ persisted }) => persisted && this.followAddress());
-    addEventListener("popstate", () => this.followAddress());
+    // With instant navigation, the address of another page comes before that page does.
+    addEventListener("popstate", () => location.pathname === this.shownPath && this.followAddress());
   }
 
   /** What the box and the menus say now. */
@@ -62,6 +63,7 @@ class Search {
 
   followAddress() {
     const { text, filters, marks } = searchIn(location);
+    this.shownPath = location.pathname;
     this.input.value = text;
     for (const select of this.selects) choose(select, filters[select.name] ?? "");
     this.panel.hidden = true;
