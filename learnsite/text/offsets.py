@@ -34,6 +34,11 @@ class Lines:
             return [0, *(line_end.end() for line_end in _LINE_END.finditer(self.text))]
         return _starts_of(self.lines)
 
+    @cached_property
+    def stripped_lengths(self) -> list[int]:
+        """Measure each line without its trailing spaces once, since one may hold many links."""
+        return [len(line.rstrip()) for line in self.lines]
+
     def end_of(self, line: int) -> int:
         return self.starts[line] + len(self.lines[line])
 
@@ -46,7 +51,7 @@ class Lines:
         def locate(offset: int) -> int:
             index = bisect_right(piece_starts, offset) - 1
             line = first_line + index
-            stripped = len(self.lines[line].rstrip()) - piece_lengths[index]
+            stripped = self.stripped_lengths[line] - piece_lengths[index]
             return self.starts[line] + stripped + offset - piece_starts[index]
 
         return locate
