@@ -142,7 +142,7 @@ class _Finder:
 
     def _of_citation(self, entry: Entry, citation: Citation) -> Drift | None:
         path, line, _ = citation
-        if not self._source.item(path):
+        if not self._is_there(path):
             return self._of_removal(entry, citation)
         if path not in self._changes_of_file:
             commits = self._history.changes.get(path, ()) if self._is_code(path) else ()
@@ -180,7 +180,7 @@ class _Finder:
         history = self._history
         commits = {commit for path in paths for commit in history.changes.get(path, ())}
         commits.update(history.removals[path].commit for path in paths if path in history.removals)
-        return Changes(commits), bool(paths) and not any(map(self._source.item, paths))
+        return Changes(commits), bool(paths) and not any(map(self._is_there, paths))
 
     def _since(self, entry: Entry, changes: Changes) -> Later:
         """Return the changes that came after an entry was last seen to."""
@@ -210,6 +210,10 @@ class _Finder:
             self._checks[entry.source] = checked
         checked = self._checks[entry.source]
         return changes.following(checked) if checked else Later()
+
+    def _is_there(self, path: str) -> bool:
+        """A git-ignored file counts as absent, so that this checkout and a clone agree."""
+        return bool(self._source.item(path)) and not self._source.ignores.surely_covers(path)
 
     def _is_code(self, path: str) -> bool:
         return path not in self._notes and path.rpartition("/")[2].lower() not in _INSTRUCTIONS

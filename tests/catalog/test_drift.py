@@ -160,6 +160,25 @@ def test_to_check_and_commit_clears_a_path_that_is_gone(coded, citation):
     assert drift(coded) == []
 
 
+@pytest.mark.parametrize(
+    "note",
+    [
+        {NOTE: "`src/cache.py`"},
+        {".claude/rules/cache.md": "---\npaths: [src/cache.py]\n---\nMind it.\n"},
+        {".claude/rules/cache.md": '---\npaths: ["src/**"]\n---\nMind it.\n'},
+    ],
+)
+def test_code_that_git_now_ignores_is_no_drift_here_or_in_a_clone(coded, note):
+    coded.write(note).commit()
+    coded.write({"src/cache.py": "later\n", ".gitignore": "src/\n"}).commit()
+    assert [code for code, _, _ in drift(coded)] == ["code-changed"]  # it is still tracked
+
+    coded.git("rm", "-rq", "--cached", "src")
+    coded.commit()
+    assert drift(coded.clone()) == []
+    assert drift(coded) == []
+
+
 def test_the_ignore_line_silences_all_of_a_notes_drift(coded):
     coded.write({NOTE: "[a](../../src/cache.py) `src/other.py`"}).commit().git("rm", "src/cache.py")
     (finding,) = coded.write({"src/other.py": "2"}).commit().problems("code-gone")
