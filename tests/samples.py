@@ -21,6 +21,26 @@ ODD_PRIVATE_HEADS = {
     "fenced": f"```yaml\n{PRIVATE}```\n",
     "unsure": "---\nprivate: maybe\n---\n",
 }
+NAMES_OF_CREDENTIALS = [
+    "PRIVATE_KEY=",
+    "ENCRYPTION_KEY=",
+    "X-API-Key: ",
+    "apiKey = ",
+    "API key: ",
+    "token: ",
+    "--token=",
+    "https://example.invalid/?access_token=",
+    "https://example.invalid/?v=1&sig=",
+    "//example.invalid/:_authToken=",
+    "Authorization: Basic ",
+    "mysql -u root -p",
+    "docker login -u me -p ",
+    "Cookie: theme=dark; session=",
+    "The password is ",
+    "hvs.",
+    "sbp_",
+    "zq_live_",
+]
 
 
 def learnings(*rows):
@@ -124,6 +144,10 @@ def credentials():
         shaped("--password=a7Z", 14),
         shaped("curl -s -u admin:a7Z", 14),
         shaped("Bearer a7Z", 14),
+        *(shaped(before, 32) for before in NAMES_OF_CREDENTIALS),
+        shaped("cast send --private-key 0x", 64, alphabet="0123456789abcdef"),
+        shaped("shpat_", 32, alphabet="0123456789abcdef"),
+        shaped("https://", 32, "@git.example.invalid/a.git"),
         prefixed_key("  2→"),
         prefixed_key("web | "),
         shaped("AccountKey=", 86, "=="),

@@ -1,4 +1,4 @@
-"""Credentials of known shapes.
+"""Finding and masking credentials: by their shape, or by the words before them.
 
 General scanners are slow, fire on examples and match tokens only in part.
 """
@@ -9,7 +9,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from learnsite.text import assignments, private_keys
+from learnsite.text.secrets import assignments, private_keys
+from learnsite.text.secrets.randomness import is_random
 from learnsite.text.words import Replacement, spliced
 
 MASK = "REDACTED"  # one plain word is safe in Markdown, YAML, JSON and URLs alike
@@ -41,7 +42,7 @@ _TOKENS = {
 }
 
 # Each has a hint, which is a cheap test that comes first, and a pattern. The pattern's group
-# `value`, if it has one, is what gets masked.
+# `value` or `random`, if it has one, is what gets masked. The latter must look random.
 _OTHERS = {
     "a password in a URL": (
         "://",
@@ -49,6 +50,7 @@ _OTHERS = {
         r":(?P<value>[^\s\"'`]{1,200}?)"
         r"@(?![^\s/@]*@)(?=[\w\[$<{])",  # the last `@` before the host
     ),
+    "a token in a URL": ("://", r"://(?P<random>[\w.~%+-]{16,200})(?::|:x-oauth-basic)?@"),
     "a password in a query": ("assword=", r"[?&](?P<user>)(?i:password)=(?P<value>[^\s&;\"'`)>]+)"),
     "an AWS secret key": (
         "ecret",
@@ -89,11 +91,23 @@ _TOKEN_START = (
     r"|(?<=%[0-9A-F]{2})"  # after one in a URL
     r"|(?<=[\d\[;][mK])"  # after a colour code
 )
+# Most other services start their tokens with a short name of their own, as in `shpat_` or `hvs.`.
+_PREFIXED = re.compile(
+    r"(?<![\w./\\@#%-])(?P<prefix>[a-z][a-z0-9]{1,7})(?:\\?_[a-z]{2,6})?"
+    r"(?:\\?_(?=[\w-]{30})|\.(?=[\w-]{24}))"
+    r"(?P<random>(?:[A-Za-z0-9]|\\?[_-])++)(?!\.\w|[(/])"
+)
+# The same form names public keys, hashes, and the records of an API.
+_PREFIX_OF_AN_ID = re.compile(
+    r"pk|pub|phc|sha\d*|md5|hash|commit|id|msg|req|resp|rs|fc|call|run|job|task|file|user|org|evt"
+    r"|event|trace|span|session|thread|order|txn?|doc|item|node|conv|batch|test|tmp|cache|build"
+)
 _TOKEN_NAMES = tuple(_TOKENS)
 _TOKEN_GROUPS = "|".join(f"({_expanded(pattern)})" for pattern in _TOKENS.values())
 _ANY_TOKEN = re.compile(f"(?:{_TOKEN_START})(?:{_TOKEN_GROUPS})")
 _TOKEN_ANYWHERE = re.compile("|".join(map(_expanded, _TOKENS.values())))
 _SHORTEST_TOKEN = 15
+_LONGEST_NAME = 60
 _TOKEN_SIGNS = rb"_-\.+/=%"
 _TOKEN_BYTES_ONLY = bytes(
     code if chr(code).isalnum() or code in _TOKEN_SIGNS else ord(" ") for code in range(256)
@@ -103,6 +117,7 @@ _PLACEHOLDER = re.compile(
     r"EXAMPLE|[Ee]xample|x{5}|X{5}|0{12}"
     r"|(?<![a-z])your[-_a-z]|(?<![A-Z])YOUR[-_A-Z]"
     r"|(?i:placeholder|redacted|changeme)"
+    r"|cGFzc[3w]|Bhc3[NM]|wYXNz|^QWxhZGRpb"  # `pass` in base 64, and the sample of Basic's RFC
     r"|\.SflKxwRJSMeKKF2QT4fwpMeJf36POk6yJV_adQssw5c$"  # the signature of the sample at jwt.io
 )
 # A real private key is long enough to hold any of a placeholder's marks by chance.
@@ -134,18 +149,26 @@ def _candidates(text: str) -> Iterator[tuple[Secret, str]]:
         yield Secret(start, end, "a private key"), text[start:end]
     for match in assignments.find(text):
         if not _NO_PASSWORD.fullmatch(match["value"]):
-            yield Secret(*match.span("value"), "a password in a setting"), match[0]
+            yield Secret(*match.span("value"), "a password or a token"), _with_name(match)
+
+
+def _with_name(match: re.Match[str]) -> str:
+    """Return a value with its name, and with what else stands before it in the same word."""
+    before = match.string[max(0, match.start() - _LONGEST_NAME) : match.start()]
+    start = match.start() - len(re.split(r"\s", before)[-1])
+    return match.string[start : match.end("value")]
 
 
 def _tokens(text: str) -> Iterator[tuple[Secret, str]]:
     # The long words are a small part of any prose, so they are searched first.
     words = text.encode("ascii", "replace").translate(_TOKEN_BYTES_ONLY).split()
-    long_words = b" ".join({word for word in words if len(word) >= _SHORTEST_TOKEN})
-    if not _TOKEN_ANYWHERE.search(long_words.decode()):
-        return
-    for match in _ANY_TOKEN.finditer(text):
+    long_words = b" ".join({word for word in words if len(word) >= _SHORTEST_TOKEN}).decode()
+    for match in _ANY_TOKEN.finditer(text) if _TOKEN_ANYWHERE.search(long_words) else ():
         group = match.lastindex or 1
         yield Secret(*match.span(), _TOKEN_NAMES[group - 1]), match[0]
+    for match in _PREFIXED.finditer(text) if _PREFIXED.search(long_words) else ():
+        if is_random(match["random"]) and not _PREFIX_OF_AN_ID.fullmatch(match["prefix"]):
+            yield Secret(*match.span(), "a service's token"), match[0]
 
 
 def _other_shapes(text: str) -> Iterator[tuple[Secret, str]]:
@@ -155,8 +178,9 @@ def _other_shapes(text: str) -> Iterator[tuple[Secret, str]]:
         for match in pattern.finditer(text):
             if "user" in pattern.groupindex and not _is_password(match):
                 continue
-            start, end = match.span("value") if "value" in pattern.groupindex else match.span()
-            yield Secret(start, end, name), match[0]
+            if "random" in pattern.groupindex and not is_random(match["random"]):
+                continue
+            yield Secret(*match.span(match.lastgroup or 0), name), match[0]
 
 
 def _is_password(match: re.Match[str]) -> bool:
