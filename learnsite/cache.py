@@ -31,6 +31,7 @@ Runner = Callable[[Callable[[Any], Any], Any], Callable[[], Any]]
 
 _ABSENT = object()
 _CHECKSUM_BYTES = 4
+_OF_SETTINGS = ("HOME", "XDG_CONFIG_HOME", "ROTA_CONFIG_DIR", "GIT_CONFIG_GLOBAL")
 _UNUSED_SECONDS = 30 * 86_400
 
 
@@ -119,12 +120,13 @@ class Kept(NamedTuple):
 class Store:
     """One repository's files in the user's cache folder. If it fails, that only costs time."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, *, across_versions: bool = False) -> None:
+        """What is kept `across_versions` also serves other installations of learnsite."""
         from platformdirs import user_cache_path
 
         name = hashlib.sha256(os.fsencode(root)).hexdigest()[:16]
         self.folder = user_cache_path("learnsite") / name
-        self._versions: object = None
+        self._versions: object = "any" if across_versions else None
 
     def has(self, name: str) -> bool:
         """Return whether anything lies under this name, for whatever inputs."""
@@ -172,7 +174,7 @@ class Store:
         self._prune()
 
     def _key(self, inputs: object) -> bytes:
-        self._versions = self._versions or (_last_edit(), sys.version, _libraries())
+        self._versions = self._versions or (_last_edit(), sys.version, _libraries(), _settings())
         text = repr((inputs, self._versions))
         return hashlib.sha256(text.encode(errors="replace")).digest()
 
@@ -199,6 +201,11 @@ def _last_edit() -> int:
             elif item.name != "__pycache__":
                 folders.append(item.path)
     return newest
+
+
+def _settings() -> list[tuple[str, str]]:
+    """Return the variables of the environment that tell where the user's settings lie."""
+    return sorted(item for item in os.environ.items() if item[0].startswith(_OF_SETTINGS))
 
 
 def _libraries() -> list[str]:

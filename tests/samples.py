@@ -9,6 +9,7 @@ TABLE = "| Date | Ticket | Finding | Status |\n|---|---|---|---|\n"
 STAMP = "learnings-sweep last run: 01-02-2020 03:04"
 BEGIN, END = "<!-- wiki:index:start -->", "<!-- wiki:index:end -->"
 PRIVATE = "---\nprivate: true\n---\n"
+MARK = "<!-- learnsite:private -->"
 SECRET_TAIL = 14  # this many characters at the end of a credential must never be seen
 ODD_PRIVATE_HEADS = {
     "dots": "---\nprivate: true\n...\n",

@@ -12,7 +12,7 @@ from learnsite.catalog.links import references
 from learnsite.catalog.load import load
 from learnsite.source.project import open_project
 from learnsite.source.worktree import WorkTree
-from tests.harness import Site, child
+from tests.harness import Repo, Site, child
 from tests.samples import candidate
 
 COUNTS = {
@@ -89,8 +89,9 @@ def unconfigured(corpus, tmp_path):
     """Return a function that builds a corpus as it is, and gives its site and its entries."""
 
     def build(name):
-        corpus(name).run("build", "-d", tmp_path / "site")
+        log = corpus(name).run("build", "-d", tmp_path / "site").stderr
         site = Site(tmp_path / "site")
+        assert "[secret]" not in log
         assert site.dead_links() == []
         return site, list(site.catalog.values())
 
@@ -111,15 +112,13 @@ def test_compound(unconfigured):
     assert Counter(bool(entry["relations"]) for entry in with_origin) == {True: 26, False: 8}
 
 
-def test_backlog(unconfigured):
+def test_backlog(unconfigured, tmp_path):
     _, entries = unconfigured("backlog")
     live = tickets(entries, "done", "to do")
     assert len(live) == 613
-    assert [len(tickets(entries, status)) for status in ("done", "archived", "draft")] == [
-        576,
-        45,
-        16,
-    ]
+    counts = [len(tickets(entries, status)) for status in ("done", "archived", "draft")]
+    assert counts == [576, 45, 0]
+    assert len(tickets(Repo(tmp_path / "backlog").json("list")["entries"], "draft")) == 16
     assert len(relations(live, "depends-on")) == 88
     assert len(relations(live, "parent")) == 116
 

@@ -14,8 +14,8 @@ import learnsite
 from learnsite.model.problem import Refusal
 from learnsite.setup.installing import is_local
 from learnsite.source import sharing
-from learnsite.source.masking import Masking, spellings
 from learnsite.source.options import Options
+from learnsite.source.privacy.masking import Masking, spellings
 from learnsite.source.reporter import Reporter
 from learnsite.source.worktree import WorkTree
 from learnsite.systems.sync import sync

@@ -10,7 +10,7 @@ from learnsite.cache import cached
 from learnsite.model.catalog import Load
 from learnsite.model.entry import Entry
 from learnsite.source.paths import is_markdown, name_of
-from learnsite.source.publishing import View
+from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
 from learnsite.systems import instructions, rules
 from learnsite.systems.rules import Scope
@@ -88,7 +88,7 @@ def find(tree: Tree, entries: Sequence[Entry]) -> list[Load]:
                 real = tree.source.real(path) or path
                 note = tree.note(path)
                 if note and note.text.strip():
-                    load = Load(agent.name, scope.when, real, scope.globs, *_size(note.text))
+                    load = Load(agent.name, scope.when, real, scope.globs, *_size(tree.peek(path)))
                     loads.setdefault((agent.name, real), load)
     return list(loads.values())
 

@@ -44,7 +44,7 @@ def costs(tree: Tree, loads: Sequence[Load]) -> list[Cost]:
     """Return the size of each part of the files that Claude Code loads in every session."""
     always = (load for load in loads if (load.agent, load.when) == (agent_loads.CLAUDE, "always"))
     notes = filter(None, (tree.note(load.path) for load in always))
-    return [cost for note in notes for cost in _costs(note)]
+    return [cost for note in notes for cost in _costs(note.path, tree.peek(note.path))]
 
 
 def examine(resolver: Resolver, entries: Sequence[Entry]) -> AlwaysLoaded:
@@ -63,7 +63,7 @@ def examine(resolver: Resolver, entries: Sequence[Entry]) -> AlwaysLoaded:
         seen.add(real)
         if note is None:
             continue
-        if excess := instructions.excess(path, note.text):
+        if excess := instructions.excess(path, tree.peek(real)):
             message = f"The file has {excess}."
             found.problems.append(Problem("info", "over-budget", real, 1, message, "Shorten it."))
         imports = list(_imports(_contents(note), tree))
@@ -149,15 +149,20 @@ def _references_of_item(line: str) -> list[Reference]:
 
 
 @cached
-def _costs(note: Note) -> list[Cost]:
+def _costs(path: str, text: str) -> list[Cost]:
     """Return the cost of the text outside every block, and then that of each block."""
-    outline = Outline(note.text)
-    spans = sorted(blocks.all_blocks(outline), key=lambda block: block[1])
+    outline = Outline(text)
+    named = (
+        block
+        for block in blocks.all_blocks(outline)
+        if blocks.is_delimiter(outline.lines[block[1]])
+    )
+    spans = sorted(named, key=lambda block: block[1])
     lines = outline.lines[:-1] if outline.lines[-1] == "" else outline.lines
 
     def cost(block: str | None, numbers: list[int]) -> Cost:
         size = sum(len(lines[number].encode()) + 1 for number in numbers)
-        return Cost(note.path, block, numbers[0] + 1, len(numbers), agent_loads.tokens_in(size))
+        return Cost(path, block, numbers[0] + 1, len(numbers), agent_loads.tokens_in(size))
 
     taken: set[int] = set()
     costs = []

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from learnsite.model.catalog import Target
 from learnsite.model.problem import Problem, Severity
 from learnsite.source.paths import is_local, is_note, name_of
-from learnsite.source.publishing import View
+from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
 from learnsite.text import stance
 from learnsite.text.document import Reference

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from learnsite.catalog import globs
+from learnsite.catalog import globs, reading
 from learnsite.catalog.comparison import Pair, paired
 from learnsite.catalog.load import load
 from learnsite.model.catalog import AGENTS, Catalog
@@ -17,8 +17,13 @@ from learnsite.model.kinds import KINDS
 from learnsite.model.past import VERBS, Verb
 from learnsite.source import commits
 from learnsite.source.options import Options
+from learnsite.source.paths import is_local
+from learnsite.source.privacy.policy import View
+from learnsite.source.protocol import Source
 from learnsite.source.revision import Revision
+from learnsite.source.tree import Tree
 from learnsite.source.worktree import WorkTree
+from learnsite.systems.table import PRIVACY
 
 
 class Affected(NamedTuple):
@@ -46,6 +51,21 @@ class Difference:
     moved: list[Pair]  # which say the same as before
     affected: list[Affected]
     always_loaded: list[LoadChange]
+    sources: tuple[Source, Source]  # of `before` and `after`
+    options: Options
+
+    def unpublished(self) -> set[Entry]:
+        """Return the entries of both moments that a site would not show as they are."""
+        found: set[Entry] = set()
+        for catalog, source in zip((self.before, self.after), self.sources, strict=True):
+            tree = Tree(source, self.options, View.PUBLIC, masked=True, declared=PRIVACY)
+            shown = {_as_listed(entry) for entry in reading.read(tree).entries}
+            found.update(entry for entry in catalog.entries if _as_listed(entry) not in shown)
+        return found
+
+
+def _as_listed(entry: Entry) -> tuple[str, ...]:
+    return entry.source, entry.title, entry.summary
 
 
 def since(options: Options, base: str | None) -> Difference:
@@ -53,7 +73,8 @@ def since(options: Options, base: str | None) -> Difference:
     source = WorkTree(options.root)
     found = commits.merge_base(source.git, base)
     after = load(source, options)
-    before = load(Revision(options.root, found.hash, source), options)
+    earlier = Revision(options.root, found.hash, source)
+    before = load(earlier, options)
     pairs = paired(before.entries, [one for one in after.entries if in_git(one.source, source)])
     verbs = {pair: pair.verb for pair in pairs}
     untouched = [pair for pair in pairs if verbs[pair] is None]
@@ -66,11 +87,15 @@ def since(options: Options, base: str | None) -> Difference:
         moved=[pair for pair in untouched if pair.has_moved],
         affected=sorted(_affected(untouched, code, before, after), key=_most_affected_first),
         always_loaded=list(_load_changes(before, after, source)),
+        sources=(earlier, source),
+        options=options,
     )
 
 
 def in_git(path: str, source: WorkTree) -> bool:
-    """Return whether a commit of this repository can hold a file."""
+    """Return whether a commit of this repository can hold a file. A personal note goes in none."""
+    if is_local(path) and not source.is_tracked(path):
+        return False
     return not (source.ignores.is_nested(path) or source.ignores.covers(path))
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from typing import Any, NamedTuple
 
 from learnsite.catalog.comparison import Pair
@@ -27,6 +27,7 @@ _LINKS_BY_ITSELF = re.compile(r"(?:(?<=[@#:$])|(?<=www)(?=\.))(?=\S)", re.IGNORE
 class _Item(NamedTuple):
     entry: Entry
     remark: str = ""
+    old: Entry | None = None
 
 
 def as_json(difference: Difference) -> dict[str, Any]:
@@ -59,7 +60,7 @@ def as_text(difference: Difference, *, most: int | None = None, with_ids: bool =
     lines = [_opening(difference)]
     for heading, items in _lists(difference):
         lines += ["", f"{heading} ({len(items):,})"]
-        for entry, remark in items[:most]:
+        for entry, remark, _ in items[:most]:
             about = "; ".join(filter(None, (entry.kind, remark)))
             name = f" [id: {entry.id}]" if with_ids else ""
             title = shorten(entry.title, _TITLE_LENGTH)
@@ -72,11 +73,15 @@ def as_text(difference: Difference, *, most: int | None = None, with_ids: bool =
 
 
 def as_markdown(difference: Difference) -> str:
-    """Return the report as Markdown, in which all that comes from a source stays text."""
+    """Return the report as Markdown, in which all that comes from a source stays text.
+
+    Others read it, so an entry that a site would not show is given by its path alone.
+    """
+    unpublished = difference.unpublished() if any(_lists(difference)) else set()
     lines = ["## Knowledge", "", _literal(_opening(difference))]
     for heading, items in _lists(difference):
         lines += ["", f"### {heading} ({len(items):,})", ""]
-        lines += map(_markdown_item, items[:_MOST_IN_MARKDOWN])
+        lines += (_markdown_item(item, unpublished) for item in items[:_MOST_IN_MARKDOWN])
         if more := len(items[_MOST_IN_MARKDOWN:]):
             lines.append(f"- and {more:,} more, which `learnsite diff` lists")
     if difference.always_loaded:
@@ -85,8 +90,11 @@ def as_markdown(difference: Difference) -> str:
     return "\n".join(lines)
 
 
-def _markdown_item(item: _Item) -> str:
-    entry, remark = item
+def _markdown_item(item: _Item, unpublished: Set[Entry]) -> str:
+    entry, remark, old = item
+    if entry in unpublished:
+        return f"- {_literal(entry.source)}"
+    remark = "" if old in unpublished else remark  # which may give its old title
     title = _literal(shorten(entry.title, _TITLE_LENGTH)) or "Untitled"
     about = " · ".join(filter(None, (KINDS[entry.kind].label, entry.source, remark)))
     line = f"- **{title}** <sub>{_literal(about)}</sub>"
@@ -129,7 +137,7 @@ def _item(pair: Pair) -> _Item:
         remarks.append(f"was in {old.source if old.source != new.source else old.group}")
     if new.title != old.title:
         remarks.append(f'was "{shorten(old.title, _TITLE_LENGTH)}"')
-    return _Item(new, "; ".join(remarks))
+    return _Item(new, "; ".join(remarks), old)
 
 
 def _some(paths: list[str]) -> str:

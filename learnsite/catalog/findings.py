@@ -17,6 +17,7 @@ from learnsite.text.words import count
 # Within a severity, what misleads every agent comes first, and tidiness last. Others follow.
 _ORDER = (
     "secret",
+    "published-plan",
     "unclear-privacy",
     "dead-path",
     "unloaded-block",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from datetime import date
 
-from learnsite.catalog import duplicates, findings, new_problems, upkeep
+from learnsite.catalog import duplicates, findings, new_problems, own_pages, upkeep
 from learnsite.catalog.difference import in_git
 from learnsite.catalog.load import load
 from learnsite.edits.plan import Plan
@@ -41,6 +41,7 @@ def _problems(source: Source, options: Options) -> tuple[Catalog, list[Problem]]
     advice = list(of_blocks(unwritten_blocks(options, source), options))
     catalog = load(source, options, advice=advice)
     found = [*catalog.problems, *catalog.advice, *_of_entries(catalog)]
+    found += own_pages.problems(source, options, catalog.claimed)
     return catalog, options.without_ignored(found)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -15,14 +16,15 @@ from learnsite.model.catalog import Citation, Link, Related, Target, TargetKey, 
 from learnsite.model.details import Learning, LedgerPeriod
 from learnsite.model.entry import Entry, Relation
 from learnsite.model.problem import Problem, Severity
-from learnsite.source.paths import is_markdown
+from learnsite.source.paths import IMAGES, is_markdown
+from learnsite.source.privacy.gate import MAX_EXPANSION
+from learnsite.source.protocol import MEGABYTE
 from learnsite.systems import managed
 from learnsite.systems.status import NOT_IN_FORCE
 from learnsite.text import mentions, stance
-from learnsite.text.document import Reference, parse
+from learnsite.text.document import Reference, parse, part_of
+from learnsite.text.privacy import hidden
 from learnsite.text.words import shorten, title_from_name
-
-IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg", ".bmp", ".ico")
 
 _SUCCESSION = re.compile(r"\b(superseded|replaced)\b.{0,12}\bby\b", re.IGNORECASE)
 _HOME = re.compile(r"/(Users|home)/[^/]+/")
@@ -62,6 +64,7 @@ class Links:
     successors: dict[Entry, Entry] = field(default_factory=dict)
     unpublished_values: dict[Entry, set[str]] = field(default_factory=dict)
     images: dict[str, None] = field(default_factory=dict)  # a set that keeps its order
+    too_often_embedded: set[Entry] = field(default_factory=set)
     problems: list[Problem] = field(default_factory=list)
     indiscreet: set[Problem] = field(default_factory=set)  # those that name something unpublished
 
@@ -70,6 +73,7 @@ def follow(entries: Sequence[Entry], resolver: Resolver, minor: Set[Entry]) -> L
     """Follow every reference of every entry. The dead links of `minor` ones are information."""
     links = Links()
     failures: list[_Failure] = []
+    embedded: Counter[Entry] = Counter()  # how many characters of each are repeated
     known_ids = resolver.ids.known
     for entry in entries:
         contexts = _promoted_to(entry, resolver, links)
@@ -83,6 +87,7 @@ def follow(entries: Sequence[Entry], resolver: Resolver, minor: Set[Entry]) -> L
             target = resolver.targets.get(located.key) or resolver.resolve(entry, located.reference)
             if target.entry is not None and target.entry not in contexts:
                 contexts[target.entry] = located.reference.context
+            embedded.update(_embedded(located, target))
             if (target.file or target.fault) and _note_file(
                 entry, located, target, resolver, links
             ):
@@ -93,7 +98,28 @@ def follow(entries: Sequence[Entry], resolver: Resolver, minor: Set[Entry]) -> L
         for link in links.outgoing[entry]:
             links.incoming.setdefault(link.target, []).append(link)
     _report(failures, resolver, links, minor)
+    _limit_embeds(embedded, links)
     return links
+
+
+def _embedded(located: Located, target: Target) -> dict[Entry, int]:
+    """Return the entry that a reference embeds, if any, with the length of what that repeats."""
+    if located.reference.form not in ("embed", "image") or target.entry is None or target.fault:
+        return {}
+    part = part_of(target.entry.body, target.fragment)
+    return {target.entry: len(part) + hidden.find(part).expansion}
+
+
+def _limit_embeds(embedded: Counter[Entry], links: Links) -> None:
+    for entry in (entry for entry, length in embedded.items() if length > MAX_EXPANSION):
+        message = (
+            f"Its embeds repeat over {MAX_EXPANSION // MEGABYTE} MB of text, so they show as links."
+        )
+        remedy = "Embed a section of it, or link to it."
+        links.problems.append(
+            Problem("warning", "too-large", entry.source, entry.line, message, remedy)
+        )
+        links.too_often_embedded.add(entry)
 
 
 def related(entry: Entry, resolver: Resolver) -> Iterator[tuple[Relation, Entry]]:

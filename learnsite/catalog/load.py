@@ -12,9 +12,9 @@ from learnsite.catalog import (
     addresses,
     agent_loads,
     always_loaded,
-    blocks_shown,
     drift,
     links,
+    listed,
     minor,
     publish,
     reading,
@@ -28,12 +28,11 @@ from learnsite.model.catalog import Catalog
 from learnsite.model.entry import Entry
 from learnsite.model.problem import Problem
 from learnsite.source.options import Options
+from learnsite.source.privacy.policy import Surroundings, View
 from learnsite.source.protocol import Source
-from learnsite.source.publishing import Surroundings, View
 from learnsite.source.tree import Tree
 from learnsite.systems import wiki_index
-from learnsite.systems.screen import Screen
-from learnsite.systems.table import SYSTEMS
+from learnsite.systems.table import PRIVACY, SYSTEMS
 
 NO_SITE = Surroundings()
 
@@ -65,14 +64,13 @@ def _load(
     on_entry: reading.OnEntry,
 ) -> Catalog:
     view = surroundings.view
-    screen = None if view is View.ALL else Screen()
-    tree = Tree(source, options, view, masked=True, hidden=surroundings.hidden, screen=screen)
+    tree = Tree(source, options, view, masked=True, hidden=surroundings.hidden, declared=PRIVACY)
     read = reading.read(tree, on_entry)
     entries = read.entries
 
     claimed = _claimed(tree, entries)
     if source.today and surroundings.own_pages:  # or a note that came later would be MkDocs' page
-        today = tree.of_source(source.today, None)
+        today = tree.of_source(source.today)
         claimed |= _claimed(today, reading.read(today).entries)
     own_pages = {name: file for name, file in surroundings.own_pages.items() if name not in claimed}
     # An entry outside `sections` keeps its claim to an address, so that no other's depends on them.
@@ -81,7 +79,7 @@ def _load(
 
     finished = succession.applied(_finished(published, source), tree)
     if view is not View.ALL:
-        finished = blocks_shown.with_published_lines(finished)
+        finished = listed.with_published_items(finished, tree)
     with closing(source.objects):
         return _link(finished, tree, claimed, own_pages, advice, read.unread_layouts)
 
@@ -165,10 +163,12 @@ def _link(
         unread_layouts=unread_layouts,
         claimed=claimed,
         withheld=tree.withheld,
+        withheld_passages=tree.gate.passages,
         indexes=tree.indexes,
         hosted=hosted,
         own_pages=own_pages,
         images=tuple(linked.images),
+        too_often_embedded=linked.too_often_embedded,
         targets=resolver.targets,
         outgoing=linked.outgoing,
         incoming=linked.incoming,

@@ -9,10 +9,10 @@ from learnsite.cache import cached
 from learnsite.model.entry import Entry
 from learnsite.model.history import Commit
 from learnsite.model.problem import Problem
-from learnsite.source.masking import Masking
 from learnsite.source.paths import is_markdown
+from learnsite.source.privacy.masking import Masking
+from learnsite.source.privacy.policy import View
 from learnsite.source.protocol import Source
-from learnsite.source.publishing import View
 from learnsite.source.reporter import Reporter
 from learnsite.source.tree import Tree
 

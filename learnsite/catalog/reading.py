@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from learnsite import progress
 from learnsite.catalog.replacing import with_replacements
 from learnsite.model.entry import Entry
-from learnsite.source.publishing import View
+from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
 from learnsite.systems import wiki_index
 from learnsite.systems.layouts import table as layouts
@@ -41,5 +41,5 @@ def read(tree: Tree, on_entry: OnEntry = None) -> Read:
     # Only a site tells of the layouts that are off, so a command spares itself the search.
     if tree.options.layouts or tree.view is not View.ALL:
         take(layouts.read(tree, found.unread_layouts))
-    found.entries = with_replacements(found.entries, wiki_index.revisions(found.entries, tree))
+    found.entries = with_replacements(found.entries, wiki_index.with_summaries(found.entries, tree))
     return found

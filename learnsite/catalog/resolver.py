@@ -15,7 +15,7 @@ from learnsite.model.catalog import NOWHERE, Target, TargetKey, target_key
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS
 from learnsite.source.paths import folder_of, is_markdown, without_extension
-from learnsite.source.publishing import View
+from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
 from learnsite.text import mentions
 from learnsite.text.document import Reference

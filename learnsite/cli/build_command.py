@@ -31,6 +31,7 @@ def command(folder: Path, strict: bool, at: str | None) -> None:
     opened = project().at(at)
     # An export's docs folder has the script too, beside pages that are still Markdown.
     is_earlier_build = (folder / SCRIPT).is_file() and not (folder / "index.md").exists()
-    refuse_foreign(folder, opened, own=is_earlier_build)
+    was_cut_off = (folder / runner.UNFINISHED).is_file()
+    refuse_foreign(folder, opened, own=is_earlier_build or was_cut_off)
     if not runner.build(opened, folder, strict=strict):
         sys.exit(FOUND)

@@ -70,6 +70,8 @@ def command(
     first.
     """
     from learnsite.systems.canon.commands import Request, sweep
+    from learnsite.text import secrets
+    from learnsite.text.privacy import marks
 
     if full == (ticket is not None):
         raise click.UsageError("Give either a ticket id or --full.")
@@ -79,7 +81,9 @@ def command(
         )
     if prune and not full:
         raise click.UsageError("--prune needs --full.")
-    request = Request(ticket=ticket, finding=finding or "", refresh=refresh, prune=prune)
+    marks.refuse(finding or "", "--finding")
+    finding = secrets.redact(finding or "")
+    request = Request(ticket=ticket, finding=finding, refresh=refresh, prune=prune)
     plan, report = sweep(project().options, request, write=not dry_run)
     fields = asdict(report)
     finish(plan, written=not dry_run, as_json=as_json, lines=_lines(ticket, fields), fields=fields)

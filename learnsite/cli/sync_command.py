@@ -28,6 +28,11 @@ from learnsite.source.places import path_inside
     help="Write indexes afresh, dropping the order, headings and remarks that people gave them.",
 )
 @click.option(
+    "--tracked",
+    is_flag=True,
+    help="List only the notes that git tracks or has staged, as a hook before a commit should.",
+)
+@click.option(
     "--add-index",
     "folder",
     metavar="FOLDER",
@@ -48,6 +53,7 @@ def command(
     check: bool,
     diff: bool,
     reset: bool,
+    tracked: bool,
     folder: str | None,
     file: str | None,
     dry_run: bool,
@@ -64,7 +70,7 @@ def command(
 
     if file is not None and folder is None:
         raise click.UsageError("--to needs --add-index.")
-    options = project().options
+    options = project().options.for_a_commit() if tracked else project().options
     write = not (check or diff or dry_run)
     if folder is not None:
         home = None if file is None else _from_root(file, options.root)

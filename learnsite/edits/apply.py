@@ -53,7 +53,7 @@ def _apply(
     first_plan: Plan | None,
 ) -> Plan:
     """Write under the locks, and return what was done."""
-    done = Plan(problems=first_plan.problems if first_plan else [])
+    done = Plan(problems=first_plan.problems if first_plan else [], is_written=True)
     try:
         with ExitStack() as held:
             held.enter_context(repository_lock(source))

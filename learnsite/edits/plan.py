@@ -39,6 +39,7 @@ class Plan:
     changes: list[Change] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     byte_edits: list[ByteEdit] = field(default_factory=list)
+    is_written: bool = False
     stopped_by: Refusal | None = None  # what ended the writing early, even if `ignore` silences it
 
     @property

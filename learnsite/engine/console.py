@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import logging
 from collections import Counter
+from collections.abc import Iterable
+from itertools import chain
 
 from mkdocs.plugins import get_plugin_logger
 
@@ -13,10 +15,15 @@ from learnsite.model.kinds import KINDS
 from learnsite.model.problem import Problem
 from learnsite.source.option_schema import LAYOUTS
 from learnsite.source.options import Options
+from learnsite.source.privacy.policy import GIT_IGNORED, LOOKS_PRIVATE
 from learnsite.text.words import count
 
 log = get_plugin_logger("learnsite")
 
+_HINTS = {
+    GIT_IGNORED: "; `include_ignored: true` publishes them",
+    LOOKS_PRIVATE: "; `private: false` in a note's front matter publishes it",
+}
 _NOUNS = {
     "wiki": ("wiki page",),
     "instruction": ("instruction file",),
@@ -41,8 +48,6 @@ def _erase_progress(record: logging.LogRecord) -> bool:
 
 def summary(catalog: Catalog, options: Options) -> list[str]:
     """Return the lines that say what was found, and what was left out."""
-    from learnsite.source.publishing import GIT_IGNORED
-
     kinds_by_system: dict[str, Counter[str]] = {}
     for entry in catalog.entries:
         kinds_by_system.setdefault(entry.system, Counter())[entry.kind] += 1
@@ -53,15 +58,22 @@ def summary(catalog: Catalog, options: Options) -> list[str]:
     if not kinds_by_system:
         places = ", ".join(path for paths in catalog.places.values() for path in paths)
         lines.append(f"Found nothing to publish. Looked in: {places}")
-    for reason, number in Counter(catalog.withheld.values()).items():
-        hint = "; `include_ignored: true` publishes them" if reason == GIT_IGNORED else ""
-        lines.append(f"Left out {count(number, 'source')}: {reason}{hint}")
+    lines += left_out(catalog.withheld.values(), "source")
+    lines += left_out(chain(*catalog.withheld_passages.values()), "passage")
     if unread := catalog.unread_layouts:
         lines.append(
             f"Seen, and not enabled: {', '.join(sorted(unread, key=LAYOUTS.index))}. "
             f"To publish them, give the plugin the option `{options.line_enabling(unread)}`"
         )
     return lines
+
+
+def left_out(reasons: Iterable[str], noun: str) -> list[str]:
+    """Return a line for each reason for which things are unpublished, with their number."""
+    return [
+        f"Left out {count(number, noun)}: {reason}{_HINTS.get(reason, '')}"
+        for reason, number in Counter(reasons).items()
+    ]
 
 
 def _counted(number: int, kind: str) -> str:

@@ -9,15 +9,25 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
 
 from learnsite.engine import attachments
-from learnsite.model.problem import Problem
+from learnsite.engine.own_pages import OwnPages
 from learnsite.site.page import Site
 from learnsite.source.files import normalise
 from learnsite.source.options import Options
 from learnsite.source.paths import folders_above, is_local
 from learnsite.source.places import path_inside
-from learnsite.source.publishing import Surroundings, View, unclear_privacy
+from learnsite.source.privacy.policy import (
+    ALL_MARKED,
+    LOOKS_PRIVATE,
+    Policy,
+    Surroundings,
+    View,
+    is_in_a_private_folder,
+    unclear_privacy,
+)
+from learnsite.source.reporter import Reporter
 from learnsite.source.worktree import WorkTree
-from learnsite.text import privacy
+from learnsite.text import frontmatter
+from learnsite.text.privacy import requests
 
 _META_FILE = ".meta.yml"
 _OUTSIDE = "//"  # starts the name of a file that has no path in the repository
@@ -37,24 +47,31 @@ class DocsDir:
         self._folder = Path(config.docs_dir).resolve()
         self._unpublished: list[File] = []  # the pages that were taken out
         self._private: dict[str, str] = {}
-        self.problems: list[Problem] = []
+        self._view = View.PREVIEW if serving else View.PUBLIC
+        self._policy = Policy(work_tree, options, self._view, hidden={}, declared=())
+        self._reporter = Reporter()
+        self.problems = self._reporter.problems
+        self.own_pages = OwnPages(options, work_tree, self._view)
+        self.left_out: list[str] = []  # for each of the user's own pages that is, why
 
     def screen(self, files: Files) -> None:
         """Take out what is private, before another plugin can quote it in a list or a feed."""
-        private_folders = tuple(folders_asking(files, privacy.PRIVATE))
+        private_folders = tuple(folders_asking(files, requests.PRIVATE))
         for source, file in self._sources(files):
             is_page = file.is_documentation_page()
             is_in_private_folder = is_page and file.src_uri.startswith(private_folders)
-            if self._is_private(source, file) or is_in_private_folder:
+            is_private = self._is_private(source, file) or is_in_private_folder
+            if reason := requests.PRIVATE if is_private else self._why_not_shown(source, file):
                 files.remove(file)
-                self._private[source] = privacy.PRIVATE
+                self._private[source] = reason
                 if is_page:
                     self._unpublished.append(file)
+                if is_page and not self._is_in_our_folder(source):
+                    self.left_out.append(reason)
 
     def surroundings(self, files: Files) -> Surroundings:
         """Return what publishing must know of the site that our pages join."""
-        view = View.PREVIEW if self._serving else View.PUBLIC
-        return Surroundings(view, self._own_pages(files), self._hidden(files))
+        return Surroundings(self._view, self._own_pages(files), self._hidden(files))
 
     def _hidden(self, files: Files) -> dict[str, str]:
         """Return the sources that we, MkDocs or another plugin hide, each with the reason."""
@@ -102,6 +119,8 @@ class DocsDir:
         suspects = attachments.used_by(self._unpublished, list(others.values()))
         if not (self._serving or self._options.include_ignored):
             suspects += self._ignored_beside_sources(others, claimed)
+        if not self._serving:
+            suspects += (file for path, file in others.items() if is_in_a_private_folder(path))
         for file in attachments.unused_by_site(suspects, list(shown.values()), self._config):
             files.remove(file)
 
@@ -129,8 +148,7 @@ class DocsDir:
 
     def _is_private(self, source: str, file: File) -> bool:
         """Return whether a file must never be published. An unclear request is reported."""
-        our_folders = tuple(f"{folder.path}/" for folder in self._options.folders)
-        is_in_our_folder = source.startswith(our_folders)
+        is_in_our_folder = self._is_in_our_folder(source)
         is_transcript = is_in_our_folder and source.endswith(".jsonl")
         is_excluded = not source.startswith(_OUTSIDE) and self._options.excludes(source)
         if is_local(source) or is_transcript or is_excluded:
@@ -139,7 +157,7 @@ class DocsDir:
             return False
         request = request_of(file)
         # The user's own drafts are for their own plugins.
-        if request is None or request.reason != privacy.PRIVATE:
+        if request is None or request.reason != requests.PRIVATE:
             return False
         # In their own pages, a nested key is some plugin's setting.
         if request.is_nested and not is_in_our_folder:
@@ -149,6 +167,24 @@ class DocsDir:
             self.problems.append(unclear_privacy(path, request.unclear_line))
         return True
 
+    def _why_not_shown(self, source: str, page: File) -> str | None:
+        """Return why one of the user's own pages is withheld, and report its credentials."""
+        if not (page.is_documentation_page() and self._is_shown(page)) or self._is_in_our_folder(
+            source
+        ):
+            return None
+        path = source.removeprefix(_OUTSIDE)
+        text = normalise(attachments.text_of(page))
+        is_declared_public = requests.request(text) == requests.Request(requests.PUBLIC)
+        if not (is_declared_public or self._serving) and self._policy.looks_private(path):
+            return LOOKS_PRIVATE
+        _, body, _ = frontmatter.split(text)
+        _, shown, _ = frontmatter.split(self.own_pages.for_plugins(text, self._reporter, path))
+        return ALL_MARKED if body.strip() and not shown.strip() else None
+
+    def _is_in_our_folder(self, source: str) -> bool:
+        return source.startswith(tuple(f"{folder.path}/" for folder in self._options.folders))
+
     def _sources(self, files: Files) -> Iterator[tuple[str, File]]:
         """Yield the folder's files, each with its path from the repository's root."""
         for file in list(files):  # a copy, since callers remove files as they go
@@ -157,15 +193,15 @@ class DocsDir:
                 yield source or _OUTSIDE + file.src_uri, file
 
 
-def request_of(page: File) -> privacy.Request | None:
+def request_of(page: File) -> requests.Request | None:
     """Return what a page's front matter asks for: to be private, a draft, or neither."""
-    return privacy.request(normalise(attachments.text_of(page)))
+    return requests.request(normalise(attachments.text_of(page)))
 
 
 def folders_asking(files: Files, reason: str) -> Iterator[str]:
     """Yield each folder whose file for Material's meta plugin asks this for all pages below."""
     for file in files:
         if file.src_uri.rpartition("/")[2] == _META_FILE:
-            request = privacy.request(f"---\n{normalise(attachments.text_of(file))}\n---\n")
+            request = requests.request(f"---\n{normalise(attachments.text_of(file))}\n---\n")
             if request and request.reason == reason and not request.is_nested:
                 yield file.src_uri.removesuffix(_META_FILE)

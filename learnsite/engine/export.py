@@ -16,6 +16,7 @@ from learnsite.engine import console, export_pages, pages, theme
 from learnsite.engine.docs_dir import DocsDir
 from learnsite.engine.export_settings import ExportSettings
 from learnsite.engine.moment import Moment
+from learnsite.engine.own_pages import OwnPages
 from learnsite.model.kinds import SECTIONS
 from learnsite.site import export, labels
 from learnsite.site.page import Site
@@ -38,6 +39,7 @@ def tree(config: MkDocsConfig, options: Options) -> tuple[dict[str, bytes], list
     look = theme.settings(config, moment.source.git, exporting=True)
     assembly = moment.assemble(docs_dir.surroundings(files), look)
     console.say(console.summary(assembly.catalog, options))
+    console.say(console.left_out(docs_dir.left_out, "own page"))
     site = assembly.whole()
     console.problems(options.without_ignored([*site.problems, *docs_dir.problems]))
 
@@ -45,7 +47,7 @@ def tree(config: MkDocsConfig, options: Options) -> tuple[dict[str, bytes], list
     own_files = [file for file in files if file.inclusion.is_included()]
     docs = _our_files(site)
     for file in own_files:
-        docs[file.src_uri] = _own_content(file, config, moved)
+        docs[file.src_uri] = _own_content(file, config, docs_dir.own_pages, moved)
 
     if config.nav:
         left_out = {file.src_uri for file in get_files(config)} - docs.keys() - moved.keys()
@@ -82,11 +84,11 @@ def _our_files(site: Site) -> dict[str, bytes]:
     return docs
 
 
-def _own_content(file: File, config: MkDocsConfig, moved: dict[str, str]) -> bytes:
-    """Return one of the user's files. A page gets its snippets, and new links to our pages."""
+def _own_content(file: File, config: MkDocsConfig, gate: OwnPages, moved: dict[str, str]) -> bytes:
+    """Return one of the user's files. A page gets its snippets, is screened, and is relinked."""
     if not file.is_documentation_page():
         return file.content_bytes
-    text = export_pages.with_snippets(file, config)
+    text = gate.for_readers(export_pages.with_snippets(file, config, gate))
     if _may_link_to(moved, text):
         text = relink(text, partial(_new_target, moved, file.src_uri), keep_typed=True)
     return file.content_bytes if text == file.content_string else text.encode()

@@ -12,21 +12,25 @@ from pymdownx.snippets import SnippetMissingError
 
 from learnsite.engine import attachments, docs_dir
 from learnsite.engine.export_settings import SNIPPETS
+from learnsite.engine.own_pages import OwnPages
 from learnsite.errors import LearnsiteError
 from learnsite.source.files import normalise
-from learnsite.text import dates, frontmatter, privacy
+from learnsite.text import dates, frontmatter
+from learnsite.text.privacy import requests
 
 
 def drafts(files: Files, config: MkDocsConfig) -> Iterator[File]:
     """Yield the pages that a blog would hold back. Without its plugin they would be published."""
     blogs = [plugin.config for name, plugin in config.plugins.items() if "blog" in name]
     holds_future_posts = any(blog.get("draft_if_future_date") for blog in blogs)
-    folders = tuple(docs_dir.folders_asking(files, privacy.DRAFT))
+    folders = tuple(docs_dir.folders_asking(files, requests.DRAFT))
     for page in files.documentation_pages():
         if page.src_dir != config.docs_dir:
             continue
         request = docs_dir.request_of(page)
-        is_draft = (request and not request.is_nested) or page.src_uri.startswith(folders)
+        is_draft = (
+            request and request.reason == requests.DRAFT and not request.is_nested
+        ) or page.src_uri.startswith(folders)
         if is_draft or (holds_future_posts and _is_dated_in_future(page)):
             yield page
 
@@ -39,12 +43,13 @@ def _is_dated_in_future(page: File) -> bool:
     return False
 
 
-def with_snippets(page: File, config: MkDocsConfig) -> str:
+def with_snippets(page: File, config: MkDocsConfig, gate: OwnPages) -> str:
     """Return the page's text with its snippets in place, as the user's own build would read it."""
     if SNIPPETS not in config.markdown_extensions:
         return page.content_string
     parser = markdown.Markdown(
-        extensions=[SNIPPETS], extension_configs={SNIPPETS: config.mdx_configs.get(SNIPPETS, {})}
+        extensions=[SNIPPETS, gate],
+        extension_configs={SNIPPETS: config.mdx_configs.get(SNIPPETS, {})},
     )
     lines = page.content_string.split("\n")
     try:

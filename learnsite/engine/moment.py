@@ -11,7 +11,7 @@ from learnsite.errors import StaleBlocks
 from learnsite.model.problem import Problem
 from learnsite.site.page import Settings
 from learnsite.source.options import Options
-from learnsite.source.publishing import Surroundings
+from learnsite.source.privacy.policy import Surroundings
 from learnsite.source.worktree import WorkTree
 from learnsite.systems.sync import sync, sync_if_needed, unwritten_blocks
 

@@ -96,6 +96,13 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
     def on_pre_page(self, page: Page, *, config: MkDocsConfig, files: Files) -> None:
         self._run.count_page("Rendering pages")
 
+    @event_priority(100)  # before plugins that quote pages
+    def on_page_markdown(
+        self, markdown: str, *, page: Page, config: MkDocsConfig, files: Files
+    ) -> str:
+        is_ours = isinstance(page, pages.RenderedPage)
+        return markdown if is_ours else self._run.screen_page(page, markdown)
+
     @event_priority(-50)
     def on_env(self, env: Environment, *, config: MkDocsConfig, files: Files) -> None:
         self._run.start_writing(env, files)

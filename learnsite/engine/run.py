@@ -14,6 +14,7 @@ from jinja2 import Environment
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
+from mkdocs.structure.pages import Page
 
 from learnsite import cache, progress
 from learnsite.edits.writes import write_tree
@@ -81,13 +82,14 @@ class Run:
             self.config, moment.options, moment.source, serving=self.session.serving
         )
         self._docs.screen(files)
+        self.config.markdown_extensions.append(self._docs.own_pages)
 
     def add_files(self, files: Files) -> None:
         self.settings = theme.settings(self.config, self.moment.source.git)
         self.surroundings = self._docs.surroundings(files)
         site = self._kept_site() or self._new_site()
         self._stop_workers()
-        console.say(site.summary)
+        console.say(site.summary + console.left_out(self._docs.left_out, "own page"))
         self.moment.report([*site.problems, *self._docs.problems])
         self.has_feed = any(download.file == FEED for download in site.downloads)
         self._late = [
@@ -157,6 +159,10 @@ class Run:
         self._nav = nav
         self._own_tabs = list(nav.items)
         self._section_pages = navigation.extend(nav, ours)
+
+    def screen_page(self, page: Page, text: str) -> str:
+        """Return one of the user's own pages as other plugins may see it."""
+        return self._docs.own_pages.screen(page, text)
 
     def count_page(self, stage: str) -> None:
         if self._is_building:  # a server also makes pages afterwards, one at a time

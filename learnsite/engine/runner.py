@@ -23,6 +23,7 @@ from mkdocs.exceptions import Abort, MkDocsException
 from mkdocs.livereload import LiveReloadServer
 from mkdocs.utils import clean_directory
 
+from learnsite.edits.writes import write_tree
 from learnsite.engine import earlier
 from learnsite.engine.export import tree
 from learnsite.engine.serve_log import ServeLog
@@ -30,6 +31,8 @@ from learnsite.errors import LearnsiteError, StaleBlocks, UsageError
 from learnsite.site.page import SCRIPT
 from learnsite.source.places import readable_name
 from learnsite.source.project import Project, read_config
+
+UNFINISHED = ".learnsite-unfinished"  # by which a build knows the folder of one that was killed
 
 _HOST = "127.0.0.1"
 _PORTS = range(8000, 8100)
@@ -110,6 +113,7 @@ def build(project: Project, site_dir: Path, *, strict: bool) -> bool:
         config = _load(config_file, site_dir=str(site_dir), strict=strict or None)
         config.plugins.on_startup(command="build", dirty=False)
         try:
+            write_tree(site_dir, [(UNFINISHED, b"")])
             _build(config)
         except StaleBlocks:  # the plugin has logged them
             return False
@@ -121,6 +125,7 @@ def build(project: Project, site_dir: Path, *, strict: bool) -> bool:
             # The next run knows its own output by this file, and would refuse remains without it.
             if not (site_dir / SCRIPT).is_file():
                 clean_directory(str(site_dir))
+            (site_dir / UNFINISHED).unlink(missing_ok=True)
     return True
 
 

@@ -112,12 +112,14 @@ class Catalog:
     unread_layouts: Sequence[str]  # those that have files, but are not enabled
     claimed: AbstractSet[str]  # the sources that are ours, published or not
     withheld: Mapping[str, str]  # each unpublished source, with why
+    withheld_passages: Mapping[str, Sequence[str]]  # of each published one, why each is left out
     indexes: Mapping[str, str]  # each source that a section stands for, with that section
     hosted: AbstractSet[str]  # the files that the repository's host has too
     own_pages: Mapping[
         str, str
     ]  # the source of each of the user's pages, with its file in the site
     images: Sequence[str]  # the files that entries show as images
+    too_often_embedded: AbstractSet[Entry]  # so that each embed of one shows as a link
 
     targets: Mapping[TargetKey, Target]
     outgoing: Mapping[Entry, Sequence[Link]]

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +18,8 @@ class Edit:
     rewrite: Callable[[str], str]
     creates: bool = False
     after: tuple[str, ...] = ()  # files whose own edits must have been written first
+    # The label and the summary that an index takes from each of its sources, by that one's name.
+    wordings: Mapping[str, tuple[str, str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from typing import Any
 from learnsite.recall import wording
 from learnsite.recall.index import Hit, Index
 from learnsite.recall.told import Told
-from learnsite.source.places import nearest_root, umbrella_of
+from learnsite.source.places import looks_like_root, nearest_root, umbrella_of
 from learnsite.text.words import count, shorten
 
 MAX_CHARACTERS = 9_500  # Claude Code takes 10,000
@@ -23,6 +23,7 @@ _FORGETTING = ("compact", "clear")  # the sources of a SessionStart that has emp
 def answer(event: dict[str, Any], folder: Path | None) -> dict[str, Any] | None:
     """Return the hook's output for an event, or None if there is nothing to say."""
     working = Path(event.get("cwd") or Path.cwd()).resolve()
+    is_named = folder is not None
     folder = folder or umbrella_of(nearest_root(working))
     name = event.get("hook_event_name") or "PreToolUse"
     is_edit = name == "PreToolUse" and event.get("tool_name") in _EDITING_TOOLS
@@ -33,13 +34,23 @@ def answer(event: dict[str, Any], folder: Path | None) -> dict[str, Any] | None:
                 told.forget()
         text = _at_session_start(folder)
     elif is_edit and event.get("session_id"):
-        hits = Index(folder, in_a_hurry=True).recall(working / event["tool_input"]["file_path"])
+        file = (working / event["tool_input"]["file_path"]).resolve()
+        folder = folder if is_named else _root_for(file, folder)
+        hits = Index(folder, in_a_hurry=True).recall(file)
         if hits:
             with Told(folder, _agent(event)) as told:
                 text = _untold(hits, told)
     if not text:
         return None
     return {"hookSpecificOutput": {"hookEventName": name, "additionalContext": text}}
+
+
+def _root_for(file: Path, usual: Path) -> Path:
+    """Return the working folder's root or, for a file outside that, any root of the file's."""
+    if file.is_relative_to(usual):
+        return usual
+    root = nearest_root(file.parent)
+    return umbrella_of(root) if looks_like_root(root) and root != Path.home() else usual
 
 
 def _agent(event: dict[str, Any]) -> str:

@@ -7,6 +7,7 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -21,6 +22,7 @@ from learnsite.model.kinds import KINDS
 from learnsite.recall import citing
 from learnsite.recall.words import Words
 from learnsite.source.commits import Found
+from learnsite.source.option_schema import LAYOUTS
 from learnsite.source.project import open_project
 from learnsite.source.protocol import Source
 from learnsite.source.revision import source_for
@@ -59,6 +61,7 @@ def make(folder: Path, at: Found | None = None) -> Kept:
     started = time.monotonic()
     project = open_project(folder)
     options = project.options.as_of(at) if at else project.options
+    options = replace(options, layouts=LAYOUTS)  # that option says only what a site publishes
     work_tree = WorkTree(options.root)
     if project.config_file:
         work_tree.watch(project.config_file)
@@ -68,8 +71,8 @@ def make(folder: Path, at: Found | None = None) -> Kept:
         _Writer(database, catalog, source).write()
         data = database.serialize()
     facts = {
-        # Git's answers change with every edit to the code, and none of them is in the index.
-        "observations": work_tree.observations.as_json(with_git=False),
+        # Git's other answers change with every edit to the code, and none of them is in the index.
+        "observations": work_tree.observations.as_json(of_git=("ls-files",)),
         "waiting": sum(len(entry.waiting) for entry in catalog.entries),
         "seconds": time.monotonic() - started,
     }

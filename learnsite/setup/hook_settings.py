@@ -13,17 +13,15 @@ from learnsite.edits.plan import Plan
 from learnsite.model.edit import Edit
 from learnsite.model.problem import Refusal
 from learnsite.source.project import Project
+from learnsite.text.json_members import Path, with_member, without_member
 
 PATH = ".claude/settings.json"
 COMMAND = "learnsite hook run"
 
 # Each event that we answer, with what its group of hooks has besides the command.
 _EVENTS: dict[str, dict[str, str]] = {"PreToolUse": {"matcher": "Edit|Write"}, "SessionStart": {}}
-_FIRST_INDENT = re.compile(r"\n([ \t]+)")
-_DEFAULT_INDENT = 2
-
-# The groups of hooks, by the name of their event.
-_Hooks = dict[str, list[dict[str, Any]]]
+_RUNS_OURS = re.compile(r"""\blearnsite(\.exe)?["']?( -C .+)? hook run$""")
+_END = -1  # no array has this index, so a new member goes last
 
 
 def change(project: Project, *, install: bool, write: bool) -> Plan:
@@ -34,67 +32,35 @@ def change(project: Project, *, install: bool, write: bool) -> Plan:
 
 
 def _rewrite(text: str, *, install: bool) -> str:
+    edited = text if text.strip() else "{}\n"
     try:
-        settings = json.loads(text) if text.strip() else {}
-        hooks = settings.setdefault("hooks", {})
-        has_changed = _add_ours(hooks) if install else _remove_ours(hooks)
+        for event, matcher in _EVENTS.items():
+            if install and not _ours(edited, event):
+                group = {**matcher, "hooks": [{"type": "command", "command": COMMAND}]}
+                edited = with_member(edited, ["hooks", event, _END], group)
+            while not install and (paths := _ours(edited, event)):
+                edited = without_member(edited, paths[0])
     except (ValueError, AttributeError, TypeError) as error:  # not JSON, or of another shape
         line = error.lineno if isinstance(error, json.JSONDecodeError) else 1
         message = "These are not Claude Code's settings as JSON."
         raise Refusal("invalid-json", message, "Mend the file.", line) from None
-    if not has_changed:
-        return text
-    if not hooks:
-        del settings["hooks"]
-    return _formatted_like(text, settings)
+    return edited if install or text.strip() else text
 
 
-def _add_ours(hooks: _Hooks) -> bool:
-    """Add our hook to each event that lacks it, and return whether any did."""
-    has_changed = False
-    for event, matcher in _EVENTS.items():
-        groups = hooks.get(event, [])
-        if _holding_ours(groups):
-            continue
-        ours = {**matcher, "hooks": [{"type": "command", "command": COMMAND}]}
-        hooks[event] = [*groups, ours]
-        has_changed = True
-    return has_changed
-
-
-def _remove_ours(hooks: _Hooks) -> bool:
-    """Remove our hooks and whatever that leaves empty, and return whether there were any."""
-    has_changed = False
-    for event in _EVENTS:
-        groups = hooks.get(event, [])
-        ours = _holding_ours(groups)
-        if not ours:
-            continue
-        for group in ours:
-            group["hooks"] = [hook for hook in group["hooks"] if not _is_ours(hook)]
-        hooks[event] = [group for group in groups if group.get("hooks") or group not in ours]
-        if not hooks[event]:
-            del hooks[event]
-        has_changed = True
-    return has_changed
-
-
-def _holding_ours(groups: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    return [group for group in groups if any(map(_is_ours, group.get("hooks", [])))]
+def _ours(text: str, event: str) -> list[Path]:
+    """Return the path of each of our hooks for an event, or of its group if it is alone in that."""
+    groups = json.loads(text).get("hooks", {}).get(event, [])
+    if not isinstance(groups, list):
+        raise TypeError(event)
+    paths: list[Path] = []
+    for place, group in enumerate(groups):
+        hooks = group.get("hooks", [])
+        for index in (index for index, hook in enumerate(hooks) if _is_ours(hook)):
+            path: Path = ["hooks", event, place, "hooks", index]
+            paths.append(path if len(hooks) > 1 else path[:3])
+    return paths
 
 
 def _is_ours(hook: dict[str, Any]) -> bool:
-    return str(hook.get("command", "")).endswith(COMMAND)
-
-
-def _formatted_like(original: str, settings: dict[str, Any]) -> str:
-    """Return the settings as JSON, with the indent, escapes and last line end of the original."""
-    indent = _FIRST_INDENT.search(original)
-    written = json.dumps(
-        settings,
-        indent=indent[1] if indent else _DEFAULT_INDENT,
-        ensure_ascii=original.isascii(),
-    )
-    if original.endswith("\n") or not original:
-        written += "\n"
-    return written
+    words = map(str, [hook.get("command", ""), *hook.get("args", ())])
+    return bool(_RUNS_OURS.search(" ".join(words)))

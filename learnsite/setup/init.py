@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -21,15 +22,15 @@ from learnsite.source.option_schema import LAYOUTS
 from learnsite.source.options import Options
 from learnsite.source.paths import join
 from learnsite.source.places import CONFIG_NAMES, path_inside, readable_name
+from learnsite.source.privacy.policy import View
 from learnsite.source.project import Project, docs_dir_of, read_config
-from learnsite.source.publishing import View
 from learnsite.source.remote import default_branch, remote_of
 from learnsite.source.tree import Tree
 from learnsite.systems.sync import sync
 
 _PUBLIC_WARNING = (
     "A Pages site is public, even when its repository is private. "
-    "`sections: [current]` keeps journals, tickets, plans and the ledger off it. "
+    "`sections: [current]` keeps journals, tickets, the ledger and the `plans` layout off it. "
     "Of git, `commits: dates` shows the date and hash of each commit, "
     "and never its subject or author. "
     "Read `learnsite check` and a build before you push, "
@@ -39,9 +40,9 @@ _LAYOUTS_ADVICE = (
     "Found these layouts: {}. The site publishes each that `layouts` names, "
     "so take out any whose files should stay off it."
 )
-_DOCS_ADVICE = (
-    "All in docs/ is published as your own pages, and no layout reads it. "
-    "If agents are to write plans or solutions there, give `docs_dir` another folder."
+_DOCUMENTS_ADVICE = (
+    "Plain documents stay off the site, since plans and reports may lie among them. "
+    "To publish them, add `docs` to `layouts`, and `exclude` those that are to stay off."
 )
 _PUBLIC_OPTIONS = ("sections: [current]", "commits: dates")
 _DOCS_PLACEHOLDER = "Your own pages go in this folder. MkDocs needs it to exist.\n"
@@ -70,9 +71,12 @@ class Setup:
             yield from self._workflows(tree)
 
     def _site(self, tree: Tree) -> Iterator[Edit]:
-        """Yield the edits for the configuration, .gitignore and the workflow."""
+        """Yield the edits for .gitignore and the configuration.
+
+        mkdocs.yml comes last: a run that finds it takes the rest of the site for done.
+        """
         adds_workflow = self.pages and tree.find("", pages_workflow.PATH) is None
-        ignored = []
+        ignored, new_files = [], {}
         if existing := tree.find("", *CONFIG_NAMES):
             settings = read_config(tree.source.root / existing)
             options = self._options(tree, docs_dir_of(settings, tree.source.root))
@@ -80,20 +84,20 @@ class Setup:
             if adds_workflow and (site := _unignored_site_dir(tree, settings)):
                 ignored.append(f"/{site}/")
         else:
-            # Someone else's docs/ would be published unasked, and MkDocs empties its site folder.
-            docs = _unused_folder(tree, "docs")
-            site = _unused_folder(tree, "site")
-            if docs == "docs":
-                self.advice.append(_DOCS_ADVICE)
+            # All in docs_dir is published, and agents write their plans into docs/.
+            docs = _unused_folder(tree, "learnsite-docs")
+            site = _unused_folder(tree, "site")  # which MkDocs empties
             ignored.append(f"/{site}/")
             options = self._options(tree, tree.source.root / docs)
-            config = f"{_settings(tree, docs, site)}plugins:\n{_plugin_lines(options)}"
-            yield _new_file("mkdocs.yml", config)
-            yield _new_file(f"{docs}/.gitkeep", _DOCS_PLACEHOLDER)
+            new_files[f"{docs}/.gitkeep"] = _DOCS_PLACEHOLDER
+            new_files["mkdocs.yml"] = (
+                f"{_settings(tree, docs, site)}plugins:\n{_plugin_lines(options)}"
+            )
         ignored.append("*.local.md")
         if adds_workflow:
             ignored.append(f"/{pages_workflow.SITE}/")
         yield Edit(".gitignore", "init", partial(_with_lines, ignored), creates=True)
+        yield from starmap(_new_file, new_files.items())
 
     def _options(self, tree: Tree, docs_dir: Path) -> list[str]:
         """Return the plugin's options for a site that has none yet, each as it is typed.
@@ -104,6 +108,9 @@ class Setup:
             return []
         bare = Options(tree.source.root).with_docs_dir(docs_dir)
         found = reading.read(Tree(tree.source, bare, View.PREVIEW)).unread_layouts
+        if self.pages and "docs" in found:
+            found.remove("docs")
+            self.advice.append(_DOCUMENTS_ADVICE)
         if found:
             self.advice.append(_LAYOUTS_ADVICE.format(", ".join(sorted(found, key=LAYOUTS.index))))
         layouts = [bare.line_enabling(found)] if found else []
@@ -205,8 +212,7 @@ def _settings(tree: Tree, docs: str, site: str) -> str:
         settings["site_url"] = remote.pages_url
         settings["repo_url"] = remote.url
         settings["edit_uri"] = edit_uri_for(remote.url, default_branch(git), join(git.prefix, docs))
-    if docs != "docs":
-        settings["docs_dir"] = docs
+    settings["docs_dir"] = docs
     if site != "site":
         settings["site_dir"] = site
     settings["theme"] = {"name": "material"}

@@ -19,7 +19,7 @@ jobs:
   knowledge:
     runs-on: ubuntu-latest
     env:
-      BASE: ${{ github.event.pull_request.base.sha }}
+      BASE: HEAD^1 # the checkout is the branch merged into its base, as that is now
     steps:
 %(setup)s
       - name: What changed

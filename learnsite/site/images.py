@@ -5,19 +5,20 @@ This is the one module of the site that reads the repository.
 
 from __future__ import annotations
 
-import base64
 import hashlib
 import re
 from functools import cached_property, partial
 
-from learnsite.catalog.links import IMAGES
 from learnsite.model.catalog import Catalog
 from learnsite.model.problem import Problem, Refusal
+from learnsite.site import svg
 from learnsite.site.page import Download
 from learnsite.site.urls import Here
 from learnsite.source.options import Options
+from learnsite.source.paths import IMAGES
+from learnsite.source.privacy.masking import Masking
 from learnsite.source.protocol import MEGABYTE, Source
-from learnsite.source.tree import Tree
+from learnsite.source.reporter import Reporter
 
 FOLDER = "assets/learnsite/images"
 MAX_IMAGE_BYTES = 25 * MEGABYTE
@@ -30,17 +31,17 @@ class Images:
 
     def __init__(self, catalog: Catalog, options: Options, source: Source) -> None:
         self._catalog = catalog
-        self._tree = Tree(source, options, masked=True)
+        self._options = options
+        self._source = source
+        self._reporter = Reporter()
         self._files: dict[str, bytes] = {}  # by path in the site
-        # For each path in the repository: a path in the site, or a data URL.
+        # For each path in the repository, its path in the site.
         self._addresses: dict[str, str | None] = {}
 
     def address(self, path: str, here: Here) -> str | None:
         """Return what an `img` may load for this file of the repository, if it is an image."""
         address = self._address(path)
-        if address and address in self._files:
-            return here.file(address)
-        return address
+        return address and here.file(address)
 
     def shown(self, path: str, here: Here) -> str | None:
         """Return an image's address, but only if some note shows it."""
@@ -54,12 +55,12 @@ class Images:
         return [
             Download(address, partial(self._files.__getitem__, address))
             for address in addresses
-            if address and address in self._files
+            if address
         ]
 
     def problems(self) -> list[Problem]:
         """Read all the images that notes show, and return what is wrong with them."""
-        return self._tree.problems if self._shown else []
+        return self._reporter.problems if self._shown else []
 
     @cached_property
     def _shown(self) -> dict[str, str | None]:
@@ -72,14 +73,15 @@ class Images:
 
     def _publish(self, path: str) -> str | None:
         try:
-            data = self._tree.source.read(path, MAX_IMAGE_BYTES)
+            data = self._source.read(path, MAX_IMAGE_BYTES)
         except Refusal as refusal:
-            self._tree.problems.append(refusal.at(path))
+            self._reporter.problems.append(refusal.at(path))
             return None
         if path.lower().endswith(".svg"):
-            # As a file of the site, it could be opened and run its scripts.
-            masked = self._tree.mask(data.decode(errors="replace"), path).encode()
-            return f"data:image/svg+xml;base64,{base64.b64encode(masked).decode()}"
+            masked = Masking.of(self._options).apply(
+                self._reporter, data.decode(errors="replace"), path
+            )
+            data = svg.sealed(masked)
         name = re.sub(r"[^\w.-]", "-", path.rpartition("/")[2])[-_NAME_LENGTH:]
         address = f"{FOLDER}/{hashlib.sha256(data).hexdigest()[:_HASH_LENGTH]}-{name}"
         self._files[address] = data

@@ -29,9 +29,9 @@ from learnsite.text.document import (
     Reference,
     attribute_text,
     parse,
+    part_of,
 )
 from learnsite.text.values import pieces
-from learnsite.text.vault_dialect import in_dialect_of
 from learnsite.text.words import shorten
 
 _MAX_EMBEDDED = 5_000_000  # characters in one note; further embeds are links
@@ -103,7 +103,8 @@ class Renderer:
             if slot.form == "image" and target.entry is None:
                 return self._image(slot, target, here)
             if slot.form in ("embed", "image"):
-                embed = self._embed(entry, slot, target, here, as_link=room <= 0)
+                as_link = room <= 0 or target.entry in self.catalog.too_often_embedded
+                embed = self._embed(entry, slot, target, here, as_link=as_link)
                 room -= len(embed)
                 return embed
             if slot.form == "mention" and slot.label:
@@ -228,7 +229,7 @@ class Renderer:
         embeds_itself = target.entry is origin and not target.fragment
         if target.entry is None or target.fault or as_link or embeds_itself:
             return f"{opening}{escape(reference.label or reference.target)}{closing}"
-        text = _part(target.entry.body, target.fragment)
+        text = part_of(target.entry.body, target.fragment)
         content = self.html(target.entry, text, here, embedded=True)
         caption = f"<figcaption>{opening}{title_html(target.entry.title)}{closing}</figcaption>"
         return f'<figure class="ls-embed">{content}{caption}</figure>'
@@ -249,18 +250,3 @@ def _as_image(embed: Reference) -> Reference:
         return embed._replace(form="image", label=embed.label or file_name, attributes=())
     sizes = tuple((name, value) for name, value in size.groupdict().items() if value)
     return embed._replace(form="image", label=file_name, attributes=sizes)
-
-
-def _part(text: str, fragment: str) -> str:
-    """Return the section or the block that a fragment names. With none, return the whole text."""
-    if not fragment:
-        return text
-    start, end = parse(text).anchors[fragment]
-    part = "\n".join(_lines(text)[start:end])
-    indent = len(part) - len(part.lstrip(" "))  # of a nested list item
-    return in_dialect_of(text, re.sub(rf"(?m)^ {{0,{indent}}}", "", part))
-
-
-@cached  # one long note may be embedded in very many parts
-def _lines(text: str) -> list[str]:
-    return text.split("\n")

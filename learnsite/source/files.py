@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import IO
@@ -44,7 +45,7 @@ class NotAFile(OSError):
 
 
 class Files(ABC):
-    """Most of the `Source` protocol, made from four primitives."""
+    """Most of the `Source` protocol, made from five primitives."""
 
     ignores: Ignores
 
@@ -68,6 +69,9 @@ class Files(ABC):
 
     @abstractmethod
     def open(self, path: str) -> IO[bytes]: ...
+
+    @abstractmethod
+    def text(self, path: str) -> str: ...
 
     def listing(self, folder: str) -> Mapping[str, Item]:
         if folder not in self._listings:
@@ -105,6 +109,18 @@ class Files(ABC):
             self._spellings[folder] = {folded(typed): typed for typed in reversed(list(listing))}
         return self._spellings[folder].get(folded(name))
 
+    def find(self, folder: str, *names: str) -> str | None:
+        for name in names:
+            path = folder
+            for segment in name.removesuffix("/").split("/"):
+                actual = self.spelling(path, segment)
+                if actual is None:
+                    break
+                path = f"{path}/{actual}" if path else actual
+            else:
+                return path
+        return None
+
     def real(self, path: str) -> str | None:
         if path not in self._real:
             self._real[path] = self._find_real(path)
@@ -130,6 +146,14 @@ class Files(ABC):
             message = "This link leads out of the repository."
             raise Refusal("outside-root", message, "Move its target inside.")
         return real
+
+    def peek(self, path: str) -> str:
+        try:
+            return self.text(path)
+        except Refusal:
+            with suppress(Refusal):
+                return normalise(self.read(path).decode(errors="ignore").replace("\0", ""))
+        return ""
 
     def read(self, path: str, limit: int = MAX_TEXT_BYTES) -> bytes:
         if not path.isascii() and _NOT_UTF8.search(path):

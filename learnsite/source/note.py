@@ -29,7 +29,7 @@ class Note:
 
 
 @cached
-def note_of(path: str, text: str, in_obsidian: bool, hidden: frozenset[str] = frozenset()) -> Note:
+def note_of(path: str, text: str, in_obsidian: bool, hidden: frozenset[str]) -> Note:
     fields, body, body_line = frontmatter.split(text)
     body = VaultText(body) if in_obsidian else body
     return Note(path, text, fields.without(hidden), body, body_line, in_obsidian, hidden)

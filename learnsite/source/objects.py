@@ -53,7 +53,7 @@ class Objects:
         questions.write(f"{object_id}\n".encode())
         questions.flush()
         header = answers.readline().split()  # the id, the type and the size; or "missing"
-        if len(header) != 3:
+        if len(header) != 3 or not header[2].isdigit():
             self._misses += 1
             if not header:  # it has given up
                 self.close()

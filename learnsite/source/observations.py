@@ -9,6 +9,7 @@ import os
 import stat
 import sys
 import time
+import zlib
 from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
@@ -20,6 +21,7 @@ Names = tuple[str, ...]  # a folder's name ends in a slash, and a link's is foll
 
 _SCRATCH = ("~", ".swp", ".swx", ".tmp", ".lock", ".log")  # of editors and other writers
 _CLOCK_STEP_SECONDS = 2  # of the coarsest file systems
+_NANOSECONDS = 10**9
 _UNLISTABLE: Names = ("/",)
 # What counts in a folder that was only skimmed: folders, notes, and the signs of a tool's folder.
 _SKIMMED = ("/", ".md", ".markdown", "rules", ".gitignore", ".git", ".cfg", ".xml.gz")
@@ -36,12 +38,13 @@ class Observations:
         self._sought: set[str] = set()  # names like those of scratch files
         self._skimmed: set[str] = set()  # the folders in which code may come and go unnoticed
 
-    def as_json(self, *, with_git: bool = True) -> dict[str, Any]:
+    def as_json(self, *, of_git: Collection[str] | None = None) -> dict[str, Any]:
+        """`of_git` names the only commands of git whose answers are to count."""
         return {
             "root": self.root,
             "files": self.files,
             "folders": self.folders,
-            "answers": self.answers if with_git else [],
+            "answers": [one for one in self.answers if of_git is None or one[1][0] in of_git],
             "sought": sorted(self._sought),
             "skimmed": sorted(self._skimmed),
         }
@@ -138,9 +141,14 @@ class Observations:
             status = os.stat(path if os.path.isabs(path) else f"{self.root}/{path}")  # noqa: PTH116, PTH117
         except (OSError, ValueError):
             return None
-        if settled and time.time() - status.st_mtime < _CLOCK_STEP_SECONDS:
+        stamp = hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino))
+        if time.time() - status.st_mtime >= _CLOCK_STEP_SECONDS:
+            return stamp
+        if settled:
             return None
-        return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino))
+        # Where stamps have whole seconds, the next edit may well get this same one.
+        is_coarse = status.st_mtime_ns % _NANOSECONDS == 0 and stat.S_ISREG(status.st_mode)
+        return hash((stamp, _checksum(os.path.join(self.root, path)))) if is_coarse else stamp  # noqa: PTH118
 
     def _scan(self, path: str) -> tuple[Stamp, Names]:
         folder = f"{self.root}/{path}"
@@ -150,6 +158,12 @@ class Observations:
             if not has_links:  # whose targets may come, go or move, and leave the stamp as it is
                 return stamp, names
         return None, _names_in(folder)
+
+
+def _checksum(file: str) -> int:
+    with suppress(OSError), open(file, "rb") as stream:  # noqa: PTH123
+        return zlib.crc32(stream.read())
+    return 0
 
 
 def _counts_when_skimmed(name: str) -> bool:

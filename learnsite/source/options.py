@@ -68,7 +68,9 @@ class Options:
     hide_properties: frozenset[str] = frozenset()  # each in its `key_form`
     commits: str = "subjects"
     docs_dir: str | None = None  # MkDocs' own, if it lies in the repository
+    unbuilt_docs: tuple[str, ...] = ()  # the patterns of its `exclude_docs` and `draft_docs`
     at: Found | None = None  # the commit to read in place of the work tree; only a command sets it
+    tracked_only: bool = False  # only what git tracks is a source of a block; likewise
     typed: str = ""  # all of it as it was given, for caches to compare
 
     def with_docs_dir(self, folder: Path) -> Options:
@@ -82,6 +84,10 @@ class Options:
     def as_of(self, commit: Found) -> Options:
         """Return the options for reading a commit, for which nothing is written."""
         return replace(self, at=commit, sync="never", typed=repr((self.typed, commit.hash)))
+
+    def for_a_commit(self) -> Options:
+        """Return the options for syncing from what git tracks or has staged."""
+        return replace(self, tracked_only=True, typed=repr((self.typed, "tracked")))
 
     def line_enabling(self, layouts: Collection[str]) -> str:
         """Return the `layouts` option, as it is typed, with these beside the enabled ones."""

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 MARKDOWN = (".md", ".markdown")
 # These hold Markdown too, but only a layout that knows them reads them.
 _RULES = (".mdc", ".cursorrules", ".clinerules", ".windsurfrules")
+IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg", ".bmp", ".ico")
 MAX_DEPTH = 100  # folders
 
 

@@ -12,16 +12,16 @@ _ROOT_SIGNS = (*CONFIG_NAMES, ".git", ".tickets", ".atl", *_ROTA_FOLDERS, ".lear
 
 def nearest_root(start: Path) -> Path:
     """Return the closest folder at or above `start` that looks like a repository, or `start`."""
-    if _looks_like_root(start):
+    if looks_like_root(start):
         return start
     for folder in start.parents:
         # The home folder has the same names in it, for the tools' own state.
-        if folder != Path.home() and _looks_like_root(folder):
+        if folder != Path.home() and looks_like_root(folder):
             return folder
     return start
 
 
-def _looks_like_root(folder: Path) -> bool:
+def looks_like_root(folder: Path) -> bool:
     return any((folder / sign).exists() for sign in _ROOT_SIGNS)
 
 

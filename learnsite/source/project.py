@@ -110,7 +110,9 @@ def _configured_below(root: Path) -> Project | None:
 
 
 def _options(given: dict[str, Any], config: dict[str, Any], base: Path) -> Options:
-    return parse_options(given, base).with_docs_dir(docs_dir_of(config, base))
+    options = parse_options(given, base).with_docs_dir(docs_dir_of(config, base))
+    unbuilt = (str(config.get(key) or "") for key in ("exclude_docs", "draft_docs"))
+    return replace(options, unbuilt_docs=tuple("\n".join(unbuilt).split("\n")))
 
 
 def docs_dir_of(config: dict[str, Any], base: Path) -> Path:

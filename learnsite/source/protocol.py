@@ -55,6 +55,9 @@ class Source(Protocol):
     def spelling(self, folder: str, name: str) -> str | None:
         """Return what a folder calls this name, in whatever letter case."""
 
+    def find(self, folder: str, *names: str) -> str | None:
+        """Return the first of these names or paths that the folder holds, in any letter case."""
+
     def real(self, path: str) -> str | None:
         """Return a path with its symlinks followed, or None if that leaves the root."""
 
@@ -79,6 +82,9 @@ class Source(Protocol):
 
     def text(self, path: str) -> str:
         """Return a file's text, with LF line ends and no byte-order mark, or raise Refusal."""
+
+    def peek(self, path: str) -> str:
+        """Return what can be made of a file's text, even if it cannot be read as a whole."""
 
     def read_outside(self, file: Path) -> bytes | None:
         """Return a settings file that the user keeps elsewhere, or None if it cannot be read."""

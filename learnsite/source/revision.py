@@ -11,6 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, NamedTuple, Self
 
+from learnsite.errors import LearnsiteError
 from learnsite.model.history import Commit
 from learnsite.source.files import FILE, FOLDER, Files, NotAFile
 from learnsite.source.git import as_text
@@ -120,7 +121,7 @@ class Revision(Files):
             if links_left == 0:
                 return link  # a loop, which is then no regular file
             links_left -= 1
-            target = as_text(self.objects.read(found.id))
+            target = as_text(self._read(found.id))
             if target.startswith("/"):
                 return None
             pending[:0] = target.split("/")
@@ -130,7 +131,18 @@ class Revision(Files):
         found = self._object(self._inside(path))
         if found is None or found.mode in (_TREE, _LINK, _SUBMODULE):
             raise NotAFile("not a regular file")
-        return self.objects.read(found.id)
+        return self._read(found.id)
+
+    def _read(self, object_id: str) -> bytes:
+        """Return an object of this commit, or refuse: without it, any answer may be wrong."""
+        try:
+            return self.objects.read(object_id)
+        except OSError:
+            commit = self.commit[:7]
+            raise LearnsiteError(
+                f"This partial clone lacks the files of commit {commit}. "
+                f"Fetch them with `git grep -c . {commit}`, or clone without `--filter`."
+            ) from None
 
     def _mode(self, path: str) -> str | None:
         found = self._object(path)
@@ -145,20 +157,25 @@ class Revision(Files):
     @cached_property
     def _root_object(self) -> _Object | None:
         """The root may lie below the top of the repository, or not be in this commit at all."""
-        name = self.git.run("rev-parse", "--verify", f"{self.commit}:{self.git.prefix}")
-        return _Object(_TREE, name.strip()) if name else None
+        top = self._read(self.commit).split(maxsplit=2)[1]  # a commit starts with `tree` and its id
+        found: _Object | None = _Object(_TREE, top.decode())
+        for name in filter(None, self.git.prefix.split("/")):
+            found = self._entries_of(found).get(name)
+        return found
 
     def _tree(self, folder: str) -> dict[str, _Object]:
         """Return a folder's objects. A submodule is empty, as in a fresh clone."""
         if folder not in self._trees:
-            found = self._object(folder)
-            data = self.objects.read(found.id) if found and found.mode == _TREE else b""
-            record = rb"(?s)(\d+) ([^\0]+)\0(.{%d})" % (len(self.commit) // 2)
-            self._trees[folder] = {
-                as_text(name): _Object(mode.decode(), object_id.hex())
-                for mode, name, object_id in re.findall(record, data)
-            }
+            self._trees[folder] = self._entries_of(self._object(folder))
         return self._trees[folder]
+
+    def _entries_of(self, tree: _Object | None) -> dict[str, _Object]:
+        data = self._read(tree.id) if tree and tree.mode == _TREE else b""
+        record = rb"(?s)(\d+) ([^\0]+)\0(.{%d})" % (len(self.commit) // 2)
+        return {
+            as_text(name): _Object(mode.decode(), object_id.hex())
+            for mode, name, object_id in re.findall(record, data)
+        }
 
 
 def source_for(options: Options, work_tree: WorkTree) -> Source:

@@ -20,7 +20,13 @@ _FIXTURES = "fixtures __fixtures__ testdata test-data test_data __snapshots__ _s
 _TEMPLATES = "template templates _templates issue_template pull_request_template"
 _FOREIGN = frozenset(f"{_VENDORED} {_MADE_BY_TOOLS} {_FIXTURES} {_TEMPLATES}".split())
 # A folder that holds one of these is another repository, a Python environment or a built site.
-_FOREIGN_SIGNS = (".git", "pyvenv.cfg", "sitemap.xml.gz", ".learnsite-export")
+_FOREIGN_SIGNS = (
+    ".git",
+    "pyvenv.cfg",
+    "sitemap.xml.gz",
+    ".learnsite-export",
+    ".learnsite-unfinished",
+)
 # At the root, these are the five systems' own. What a system leaves out of them stays out.
 _OF_THE_SYSTEMS = (".atl", ".tickets", ".rota", ".hv", ".learning-ledger")
 

@@ -3,31 +3,31 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import suppress
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 from learnsite.cache import ahead
 from learnsite.model.entry import Entry
 from learnsite.model.problem import Refusal
-from learnsite.source.files import normalise
-from learnsite.source.masking import Masking
 from learnsite.source.note import Note, note_of
 from learnsite.source.options import Options
 from learnsite.source.paths import MAX_DEPTH, folders_above, is_markdown, is_note, join
+from learnsite.source.privacy.declarations import Privacy
+from learnsite.source.privacy.gate import Gate, for_tracked_file
+from learnsite.source.privacy.masking import Masking
+from learnsite.source.privacy.policy import ALL_MARKED, Policy, View, unclear_privacy
 from learnsite.source.protocol import Source
-from learnsite.source.publishing import Policy, View, unclear_privacy
 from learnsite.source.reporter import Reporter, cached_reader
-from learnsite.text import privacy
+from learnsite.text import blocks
 from learnsite.text.chapters import chapters
 from learnsite.text.document import parse
+from learnsite.text.privacy import requests
+from learnsite.text.vault_dialect import VaultText, in_dialect_of
 from learnsite.text.words import folded
 
 MAX_ALIASES = 20  # YAML's, in one note
-
-# Given a note's path and text, it returns the text without what repeats an unpublished note.
-Screen = Callable[["Tree", str, str], str]
 
 
 class Tree(Reporter):
@@ -44,14 +44,15 @@ class Tree(Reporter):
         *,
         masked: bool = False,
         hidden: Mapping[str, str] | None = None,
-        screen: Screen | None = None,
+        declared: Sequence[Privacy] = (),
     ) -> None:
         """With `masked`, no text holds a credential. What is to be written back must not be."""
         super().__init__()
         self.source = source
         self.options = options
         self.view = view
-        self.policy = Policy(source, options, view, hidden or {})
+        self.policy = Policy(source, options, view, hidden or {}, declared)
+        self.gate = Gate(self)
         self.masking = Masking.of(options) if masked else None
         self.claimed: set[str] = set()  # the files that a system has taken, readable or not
         self.withheld: dict[str, str] = {}  # each unpublished file that was asked for, with why
@@ -59,11 +60,10 @@ class Tree(Reporter):
         self.entries: dict[str, Entry] = {}  # what each whole file has become so far
         self.reserved: set[str] = set()  # the files and folders that no further layout may take
         self.prefixes: dict[str, str] = {}  # what the keys of each folder's notes start with
-        self._screen = screen
 
-    def as_built(self) -> Tree:
-        """Return the tree that a build would read, for a writer to ask what will be published."""
-        return Tree(self.source, self.options, View.PUBLIC)
+    def as_built(self, declared: Privacy) -> Tree:
+        """Return the tree that a build would read, for a system to ask what will be published."""
+        return Tree(self.source, self.options, View.PUBLIC, declared=[declared])
 
     def state(self) -> Tree:
         """Return a tree for settings and counts, which being unpublished does not hide."""
@@ -73,9 +73,9 @@ class Tree(Reporter):
 
     def apart(self) -> Tree:
         """Return a tree with the same view, whose reading leaves no trace in this one."""
-        return self.of_source(self.source, self._screen)
+        return self.of_source(self.source)
 
-    def of_source(self, source: Source, screen: Screen | None) -> Tree:
+    def of_source(self, source: Source) -> Tree:
         """Return a tree with the same view of other files."""
         return Tree(
             source,
@@ -83,7 +83,7 @@ class Tree(Reporter):
             self.view,
             masked=self.masking is not None,
             hidden=self.policy.hidden,
-            screen=screen,
+            declared=self.policy.declared,
         )
 
     def scout(self) -> Tree:
@@ -98,16 +98,7 @@ class Tree(Reporter):
 
     def find(self, folder: str, *names: str) -> str | None:
         """Return the first of these names or paths that the folder holds, in any letter case."""
-        for name in names:
-            path = folder
-            for segment in name.removesuffix("/").split("/"):
-                actual = self.source.spelling(path, segment)
-                if actual is None:
-                    break
-                path = f"{path}/{actual}" if path else actual
-            else:
-                return path
-        return None
+        return self.source.find(folder, *names)
 
     def folder(self, parent: str, name: str) -> str | None:
         """Return the path of this folder, if it is there and may be entered."""
@@ -222,29 +213,14 @@ class Tree(Reporter):
     # Reading them
 
     def allows(self, path: str) -> bool:
-        """Return whether this reader may see the path, going by its name."""
-        if self.view is not View.ALL and (reason := self.policy.why_by_name(path)):
+        """Return whether this reader may see the path. A note's own text is not asked yet."""
+        why = self.policy.why_by_name if is_note(path) else self.policy.why_withheld
+        if self.view is not View.ALL and (reason := why(path)):
             self.withheld[path] = reason
         return path not in self.withheld
 
-    def mask(self, text: str, path: str, line: int = 1) -> str:
-        """Return text that was read in another way as this tree would have given it."""
-        return self.masking.apply(self, text, path, line) if self.masking else text
-
-    def mask_earlier(self, text: str) -> str:
-        """Return an earlier text masked. A commit cannot be edited, so nothing is reported."""
-        if self.masking is None:
-            return text
-        # Versions share most chapters, so those are the cheap way to see that nothing is to mask.
-        if all(_masked(Reporter(), self.masking, part, ".") == part for part in chapters(text)):
-            return text
-        return _masked(Reporter(), self.masking, text, ".")
-
-    def screened(self, path: str, text: str) -> str:
-        """Return a file's text without the lines that tell of an unpublished note."""
-        return self._screen(self, path, text) if self._screen else text
-
     def text(self, path: str | None) -> str | None:
+        """Return a file's text, unscreened. It is for settings, and for what is written back."""
         if path is None or not self.allows(path):
             return None
         try:
@@ -256,24 +232,29 @@ class Tree(Reporter):
 
     def peek(self, path: str | None) -> str:
         """Return what can be made of a file, to tell what kind of file it is. Never show it."""
-        if path is None:
-            return ""
-        try:
-            return self.source.text(path)
-        except Refusal:
-            with suppress(Refusal):
-                return normalise(self.source.read(path).decode(errors="ignore").replace("\0", ""))
-        return ""
+        return "" if path is None else self.source.peek(path)
 
-    def note(self, path: str | None, *, in_vault: bool = False) -> Note | None:
-        """A note is `in_vault` too if the repository has an `.obsidian` folder."""
+    def note(
+        self, path: str | None, *, in_vault: bool = False, keeps: re.Pattern[str] | None = None
+    ) -> Note | None:
+        """Return a note as the gate lets it through, with the comments that `keeps` matches.
+
+        A note is `in_vault` too if the repository has an `.obsidian` folder.
+        """
         text = self.text(path)
-        if path is None or text is None:
+        if path is None or text is None or not self._is_published(path, text):
             return None
-        text = self._published_part(path, text)
-        if text is None:
+        in_obsidian = in_vault or self._in_obsidian
+        try:
+            blocks.refuse_conflicts(text)
+            if self.masking:
+                shown = self.gate.screen(path, VaultText(text) if in_obsidian else text, keeps)
+            else:
+                shown = for_tracked_file(text)
+        except Refusal as refusal:
+            self.problems.append(refusal.at(path))
             return None
-        note = note_of(path, text, in_vault or self._in_obsidian, self.hidden_keys)
+        note = note_of(path, str(shown), in_obsidian, self.hidden_keys)
         if note.fields.aliases > MAX_ALIASES:
             message = (
                 f"Its front matter has {note.fields.aliases} YAML aliases, "
@@ -281,21 +262,32 @@ class Tree(Reporter):
             )
             self.report("error", "too-large", path, 1, message, "Write the values out.")
             return None
+        if path in self.gate.passages and self.view is not View.ALL and not note.body.strip():
+            del self.gate.passages[path]
+            self.withheld[path] = ALL_MARKED
+            return None
         ahead(parse, note.body)
         return note
 
-    def _published_part(self, path: str, text: str) -> str | None:
-        if request := privacy.request(text):
-            if request.unclear_line:
-                self.problems.append(unclear_privacy(path, request.unclear_line))
-            if reason := self.policy.why_by_text(text):
-                self.withheld[path] = reason
-                return None
-        screened = self.screened(path, text)
-        if screened != text and not screened.strip("| \n"):
-            self.withheld[path] = "about an unpublished note"
-            return None
-        return screened
+    def earlier(self, path: str, text: str) -> str:
+        """Return an earlier text of a note, screened. What is wrong in it is not reported."""
+        # Versions share most chapters, so those are the cheap way to see that nothing is to mask.
+        if self.masking and any(
+            _masked(Reporter(), self.masking, part, ".") != part for part in chapters(text)
+        ):
+            text = in_dialect_of(text, _masked(Reporter(), self.masking, text, "."))
+        try:
+            return self.gate_of_the_past.screen(path, text)
+        except Refusal:
+            return ""
+
+    def _is_published(self, path: str, text: str) -> bool:
+        request = requests.request(text)
+        if request and request.unclear_line:
+            self.problems.append(unclear_privacy(path, request.unclear_line))
+        if reason := self.policy.why_by_request(path, request) or self.policy.why_by_owner(path):
+            self.withheld[path] = reason
+        return reason is None
 
     @property
     def hidden_keys(self) -> frozenset[str]:
@@ -303,10 +295,16 @@ class Tree(Reporter):
         return self.options.hide_properties if self.masking else frozenset()
 
     @cached_property
+    def gate_of_the_past(self) -> Gate:
+        return Gate(self)  # so that what it withholds is not counted
+
+    @cached_property
     def _in_obsidian(self) -> bool:
         return self.source.item(".obsidian") is not None
 
-    def claim(self, path: str | None, *, in_vault: bool = False) -> Note | None:
+    def claim(
+        self, path: str | None, *, in_vault: bool = False, keeps: re.Pattern[str] | None = None
+    ) -> Note | None:
         """Return a note that no system has taken yet, under this name or through a symlink.
 
         A system claims many notes before it makes their entries, so that other cores can parse.
@@ -321,14 +319,7 @@ class Tree(Reporter):
             self.report("error", "unreadable", path, 1, message, "Remove the link.")
             return None
         self.claimed.add(real)
-        return self.note(path, in_vault=in_vault)
-
-    def withhold_with(self, owner: str | None, paths: list[str]) -> bool:
-        """If the owner is unpublished, withhold what belongs to it too, and return True."""
-        reason = owner and (self.withheld.get(owner) or self.policy.why_withheld(owner))
-        if reason:
-            self.withheld.update(dict.fromkeys(paths, reason))
-        return bool(reason)
+        return self.note(path, in_vault=in_vault, keeps=keeps)
 
     def json(self, path: str | None) -> dict[str, Any]:
         """Return a file's JSON object, or an empty one if the file is absent, blank or damaged."""

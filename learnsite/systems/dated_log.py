@@ -11,7 +11,7 @@ from learnsite.model.entry import Entry
 from learnsite.source.note import Note
 from learnsite.text import dates
 from learnsite.text.document import parse
-from learnsite.text.outline import Outline, Section, without_obsidian_comments
+from learnsite.text.outline import Outline, Section
 from learnsite.text.parser import plain
 from learnsite.text.vault_dialect import in_dialect_of
 from learnsite.text.words import short_slug
@@ -31,7 +31,7 @@ class Dated(NamedTuple):
 @cached
 def entries(note: Note, system: str) -> Sequence[Entry]:
     """Return an entry for each dated heading of a log."""
-    outline = Outline(without_obsidian_comments(note.text))
+    outline = Outline(note.text)
     dated = dated_sections(outline)
     ends = [section.start for section, _ in dated[1:]]
     ends.append(len(outline.lines))

@@ -13,6 +13,7 @@ from learnsite.errors import UsageError
 from learnsite.schemas import FOLDER as SCHEMAS
 from learnsite.source.options import Options
 from learnsite.text import secrets
+from learnsite.text.privacy import marks
 
 _MAX_MESSAGE_LENGTH = 300  # a validator's message quotes the value, which may be long
 
@@ -55,6 +56,8 @@ def _clean(text: str) -> str:
 def checked(value: Any, schema: str, where: str, options: Options) -> Any:
     """Return a value redacted, or raise UsageError if it does not fit the published schema."""
     value = redacted(value, options)  # first, so that not even the error repeats a credential
+    if schema != "ledger-event":  # whose `text` is what was said, and is never published
+        marks.refuse(json.dumps(value, ensure_ascii=False).replace("\\n", "\n"), where)
     error = best_match(_validator(schema).iter_errors(value))
     if error is None:
         return value

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
 from learnsite.cache import cached
 from learnsite.source.paths import name_of
-from learnsite.systems.atl.section_form import KNOWLEDGE_BASE, LEARNINGS
-from learnsite.systems.atl.section_items import end_of_prose, sections_of
+from learnsite.systems.atl.section import KNOWLEDGE_BASE, LEARNINGS
 from learnsite.text import blocks
 from learnsite.text.block_names import LISTS_OF_FILES, LISTS_OF_TOPICS
 from learnsite.text.outline import Outline
@@ -15,13 +15,13 @@ from learnsite.text.vault_dialect import in_dialect_of
 
 _NAME = rf"{LISTS_OF_FILES}|{LISTS_OF_TOPICS}"
 _MARKER = re.compile(rf"<!--\s*({_NAME})", re.IGNORECASE)
-_FORMS = {"agent.md": KNOWLEDGE_BASE, "skill.md": LEARNINGS}
+_SECTIONS = {"agent.md": KNOWLEDGE_BASE, "skill.md": LEARNINGS}
 
 
 def may_have_block(path: str, text: str) -> bool:
     """Return False for a text that surely has no managed block."""
-    form = _FORMS.get(name_of(path).lower())
-    return bool(_MARKER.search(text) or (form and form.title.lower() in text.lower()))
+    section = _SECTIONS.get(name_of(path).lower())
+    return bool(_MARKER.search(text) or (section and section.title.lower() in text.lower()))
 
 
 def written_part(path: str, text: str) -> str:
@@ -36,21 +36,37 @@ def _without_blocks(path: str, text: str) -> str:
     return "\n".join("" if number in managed else line for number, line in lines)
 
 
+class Managed(NamedTuple):
+    """One managed block of a note."""
+
+    lines: range  # from 0, with its delimiters or its heading
+    lists_topics: bool = False  # and not files
+    members: str = ""  # the folder whose files an owner's section lists
+
+
 @cached
-def lines_in(path: str, text: str) -> frozenset[int]:
-    """Return the lines of a note's managed blocks, counted from 0."""
+def blocks_in(path: str, text: str) -> list[Managed]:
+    """Return a note's managed blocks. One that has no end delimiter runs to the end of the note."""
     if not may_have_block(path, text):
-        return frozenset()
+        return []
     outline = Outline(text)
-    spans = [
-        range(begin, end + 1)
+    found = [
+        Managed(
+            range(begin, min(end + 1, len(outline.lines))),
+            bool(re.fullmatch(LISTS_OF_TOPICS, name)),
+        )
         for name, begin, end in blocks.all_blocks(outline, unclosed=True)
         if re.fullmatch(_NAME, name)
     ]
-    if form := _FORMS.get(name_of(path).lower()):
-        sections = sections_of(outline, form)
-        spans += [range(section.start, end_of_prose(outline, section)) for section in sections]
-    return frozenset(number for span in spans for number in span)
+    if section := _SECTIONS.get(name_of(path).lower()):
+        found += (Managed(lines, members=section.folder) for lines in section.places(outline))
+    return found
+
+
+@cached
+def lines_in(path: str, text: str) -> frozenset[int]:
+    """Return the lines of a note's managed blocks, counted from 0."""
+    return frozenset(number for block in blocks_in(path, text) for number in block.lines)
 
 
 def gist(path: str, text: str) -> str:

@@ -18,7 +18,6 @@ from learnsite.systems.status import Status
 from learnsite.text import dates, values
 from learnsite.text.document import parse
 from learnsite.text.headers import HeaderLine
-from learnsite.text.outline import without_obsidian_comments
 from learnsite.text.words import title_from_name
 
 _WITH_A_LIFE_CYCLE = ("decision", "plan", "ticket")
@@ -31,8 +30,6 @@ def note_entry(
     """Return the entry for a whole file."""
     typed = note.fields
     body = note.body
-    if note.in_obsidian:
-        body = without_obsidian_comments(body)
     document = parse(body)
     header = [line for line in document.header if line.key not in note.hidden]
     if fields.is_yaml and typed.invalid_line:

@@ -9,12 +9,13 @@ from learnsite.edits.apply import carry_out
 from learnsite.edits.draft import Draft
 from learnsite.edits.plan import Change, Plan
 from learnsite.edits.planning import Planner
-from learnsite.model.edit import Edit
+from learnsite.model.edit import ByteEdit, Edit
 from learnsite.model.problem import Problem
 from learnsite.source.options import Options
 from learnsite.source.tree import Tree
 from learnsite.source.worktree import WorkTree
 from learnsite.systems import instructions
+from learnsite.systems.indexes import sources
 
 Result = TypeVar("Result")
 
@@ -27,7 +28,18 @@ def sync_blocks(
     source: WorkTree | None = None,
 ) -> Plan:
     """Carry out the edits of managed blocks, and warn of a file that they make too long."""
-    plan = carry_out(options, planner, write=write, source=source)
+    edits: list[Edit | ByteEdit] = []
+
+    def keeping_edits(tree: Tree) -> list[Edit | ByteEdit]:
+        edits[:] = planner(tree)
+        return edits
+
+    source = source or WorkTree(options.root)
+    plan = carry_out(options, keeping_edits, write=write, source=source)
+    behind = {problem.path for problem in plan.problems if problem.severity == "error"}
+    behind.update(change.path for change in plan.changes if not plan.is_written)
+    current = (edit for edit in edits if (source.real(edit.path) or edit.path) not in behind)
+    sources.remember(options.root, [edit for edit in current if isinstance(edit, Edit)])
     warnings = filter(None, map(_over_budget, plan.changes))
     plan.problems = options.without_ignored([*plan.problems, *warnings])
     return plan

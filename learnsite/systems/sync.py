@@ -51,7 +51,7 @@ def _edits(
     tree: Tree, reset: bool = False, new_index: tuple[str, str | None] | None = None
 ) -> Iterator[Edit]:
     # These are imported here so that an answer from the cache costs none of them.
-    from learnsite.systems import folder_index
+    from learnsite.systems.indexes import folder as folder_index
     from learnsite.systems.table import SYSTEMS
 
     for system in SYSTEMS:

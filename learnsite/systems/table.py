@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from learnsite.model.edit import Edit
 from learnsite.model.entry import Entry
+from learnsite.source.privacy.declarations import Privacy
 from learnsite.source.tree import Tree
 from learnsite.systems import atl, canon, ledger, rota, vault
 from learnsite.systems.layouts import folders
+from learnsite.systems.layouts import table as layouts
 
 
 class System(NamedTuple):
@@ -18,15 +20,19 @@ class System(NamedTuple):
     places: tuple[str, ...] = ()  # where it looks, as told to the user
     # What brings its managed blocks up to date. The flag asks for their specified form.
     edits: Callable[[Tree, bool], Iterable[Edit]] | None = None
+    privacy: Privacy = Privacy()
     status_file: str = ""  # beside a file of its entries, where it keeps their statuses
 
 
 # A file belongs to the first that claims it, so the user's own `folders` come first.
 SYSTEMS = (
     System(folders.LAYOUT.name, folders.LAYOUT.read),
-    System(atl.NAME, atl.read, atl.PLACES, atl.edits),
-    System(canon.NAME, canon.read, canon.PLACES, canon.edits),
-    System(rota.NAME, rota.read, rota.PLACES, rota.edits, rota.STATUS_FILE),
+    System(atl.NAME, atl.read, atl.PLACES, atl.edits, atl.PRIVACY),
+    System(canon.NAME, canon.read, canon.PLACES, canon.edits, canon.PRIVACY),
+    System(rota.NAME, rota.read, rota.PLACES, rota.edits, status_file=rota.STATUS_FILE),
     System(ledger.NAME, ledger.read, ledger.PLACES),
-    System(vault.NAME, vault.read, vault.PLACES),
+    System(vault.NAME, vault.read, vault.PLACES, privacy=vault.PRIVACY),
 )
+
+# These hold whichever reader takes a file, and whether or not their layout is enabled.
+PRIVACY = (*(system.privacy for system in SYSTEMS), *layouts.PRIVACY)

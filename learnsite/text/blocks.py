@@ -6,9 +6,7 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from learnsite.cache import cached
 from learnsite.model.problem import Refusal
-from learnsite.text import secrets
 from learnsite.text.outline import Outline
 from learnsite.text.parser import inline_spans
 from learnsite.text.spans import InlineLink, Wikilink
@@ -20,16 +18,23 @@ _ANY_MARKER = re.compile(
     r"|(?P<leading_side>start|begin|end)[:\s_-]+(?P<trailing_name>.+?))\s*-->",
     re.IGNORECASE,
 )
+_DELIMITER = re.compile(
+    r"<!--\s*(?:learnsite:index:start\s[^<>]*"  # with its folder
+    r"|[\w.:-]+[:\s_-](?:start|begin|end)"
+    r"|(?:start|begin|end)[:\s_-]+(?:[\w.:-]+|beads [^<>]*)"
+    r"|(?:openspec|speckit|backlog\.md)\b[^<>]*\b(?:start|end))\s*-->",
+    re.IGNORECASE,
+)
 _CONFLICT = re.compile(r"(<{7}|>{7})( |$)")
 _DETAILS_TAG = re.compile(r"\s*</?details\b")
 # An `@path`, less the punctuation that follows it.
 _IMPORT = re.compile(r"(?<![\w/`])\\?(@[\w~./-][^\s`]*?)(?=[.,;:!?)*_]*(?:\s|$))")
+_TAG = re.compile(r"(?<!\\)<(?=/?[A-Za-z][A-Za-z0-9-]*(?:[\s/>]|$))")
 _ABSOLUTE_URL = re.compile(r"[a-z][a-z0-9+.-]*://")
 _OPENS_BLOCK = re.compile(
     r"#{1,6}(\s|$)"  # a heading
     r"|(?:[-*+>]\s*|\d+[.)]\s+)*+(?:```|~~~)"  # a fence, which may lie in a list or a quote
     r"|[-=_*\s]+$"  # a rule, or the line under a heading
-    r"|<(?i:pre|div|details|table|p|ul|ol|h\d|hr)\b"
     r"|\[[^\]]+\]:"  # a link's definition
 )
 
@@ -59,6 +64,11 @@ def _marker_lines(outline: Outline) -> list[tuple[int, str]]:
         for number, line in outline.prose()
         if line.lstrip().startswith("<!--")
     ]
+
+
+def is_delimiter(line: str) -> bool:
+    """Return whether a line opens or closes a tool's block, and says nothing else."""
+    return bool(_DELIMITER.fullmatch(line.strip()))
 
 
 def mentions(outline: Outline, *spellings: Markers) -> bool:
@@ -182,26 +192,22 @@ def refuse_conflicts(text: str) -> None:
 
 
 def inert(text: str, *, imports: bool = False) -> str:
-    """Return the text as one line that cannot open or close a comment, or start a block.
+    """Return the text as one line that cannot open or close a comment or a tag, or start a block.
 
     `imports` is for files in which Claude Code follows `@path`. Such words then go into code
     spans, which it skips.
     """
 
     def escaped(part: str) -> str:
-        part = part.replace("<!--", "&lt;!--").replace("-->", "--&gt;")
+        part = re.sub(r"\\?<!--", "&lt;!--", part).replace("-->", "--&gt;")
+        part = _TAG.sub(r"\\<", part)
         return _IMPORT.sub(r"`\1`", part) if imports else part
 
-    line = _redacted_line(text)  # its source may be git-ignored, and its block tracked
+    line = one_line(text)
     if imports and "@" in line:  # a stray backtick would pair with one of ours
         line = outside_code(line, lambda part: re.sub(r"\\?`", "&#96;", part))
     line = outside_code(line, escaped)
     return f"\\{line}" if _OPENS_BLOCK.match(line) else line
-
-
-@cached  # the same properties stand in many notes
-def _redacted_line(text: str) -> str:
-    return one_line(secrets.redact(text))
 
 
 def without_local_links(text: str) -> str:

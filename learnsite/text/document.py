@@ -24,7 +24,7 @@ from learnsite.text.headers import HeaderLine
 from learnsite.text.parser import markdown, plain, plain_text, shown
 from learnsite.text.spans import Span
 from learnsite.text.summary import summary_of
-from learnsite.text.vault_dialect import VaultText
+from learnsite.text.vault_dialect import VaultText, in_dialect_of
 from learnsite.text.words import heading_slug, sentence_at
 
 SLOT = re.compile("\0(/?)(\\d+)\0")  # a link has an opening and a closing slot
@@ -116,6 +116,21 @@ class Document:
 @cached
 def parse(text: str) -> Document:
     return _Builder(text).build()
+
+
+def part_of(text: str, fragment: str) -> str:
+    """Return the section or the block that a fragment names. With none, return the whole text."""
+    if not fragment:
+        return text
+    start, end = parse(text).anchors[fragment]
+    part = "\n".join(_lines(text)[start:end])
+    indent = len(part) - len(part.lstrip(" "))  # of a nested list item
+    return in_dialect_of(text, re.sub(rf"(?m)^ {{0,{indent}}}", "", part))
+
+
+@cached  # one long note may be embedded in very many parts
+def _lines(text: str) -> list[str]:
+    return text.split("\n")
 
 
 def attribute_text(attributes: Sequence[tuple[str, str]]) -> str:

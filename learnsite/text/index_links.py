@@ -9,6 +9,8 @@ from urllib.parse import quote, unquote
 
 from learnsite.cache import cached
 from learnsite.text.links import links_in
+from learnsite.text.parser import inline_spans
+from learnsite.text.spans import Wikilink
 
 # What keeps CommonMark from seeing a link: a raw space in its target, or code or HTML around it.
 _HIDES_LINK = re.compile(r"[\s`]|(?<!\()<")
@@ -20,28 +22,46 @@ class Link(NamedTuple):
     start: int  # of its opening bracket
     end: int
     label: str  # as typed
-    path: str  # the file that it names
+    path: str  # the file that it names; a wikilink may give only its name
+    typed: str
+
+    @property
+    def is_wikilink(self) -> bool:
+        return self.typed.endswith("]]")
+
+    @property
+    def has_fragment(self) -> bool:
+        return "#" in self.typed.rpartition("](")[2]
+
+    def with_label(self, label: str) -> str:
+        """Return the link as it is typed, with another label."""
+        return self.typed if label == self.label else f"[{label}{self.typed[1 + len(self.label) :]}"
+
+    def with_target(self, target: str) -> Link:
+        return self._replace(typed=f"[{self.label}]({target})")
 
 
 @cached
 def links_on(line: str) -> list[Link]:
-    """Return the links and images of a line, in order.
+    """Return the links, wikilinks and images of a line, in order.
 
     Agents read an index as plain text. So a link that they can follow counts even where CommonMark
     sees none, and its page is neither listed twice nor, if it is private, left on show.
     """
     found = _parsed(line, line)
-    if len(found) >= line.count("]("):
-        return found
-    lenient = _parsed(_HIDES_LINK.sub("x", line), line)
-    return lenient if len(lenient) > len(found) else found
-
-
-def without_links(line: str) -> str:
-    """Return a line with its links cut out, labels and all."""
-    for link in reversed(links_on(line)):
-        line = line[: link.start] + line[link.end :]
-    return line
+    if len(found) < line.count("]("):
+        found = max(found, _parsed(_HIDES_LINK.sub("x", line), line), key=len)
+    wikilinks = [
+        Link(
+            start,
+            end,
+            line[label_start:label_end],
+            target.partition("#")[0].rstrip("\\ "),
+            line[start:end],
+        )
+        for _, target, start, label_start, label_end, end in _wikilinks(line)
+    ]
+    return sorted(found + wikilinks)
 
 
 def encode_target(path: str) -> str:
@@ -58,8 +78,21 @@ def _parsed(text: str, typed: str) -> list[Link]:
         start = span.start + 1 if span.form == "image" else span.start
         label_end = start + 1 + len(span.label)
         target = typed[label_end + len("](") : span.end - 1]
-        found.append(Link(start, span.end, typed[start + 1 : label_end], _path_of(target)))
+        found.append(
+            Link(
+                start,
+                span.end,
+                typed[start + 1 : label_end],
+                _path_of(target),
+                typed[start : span.end],
+            )
+        )
     return found
+
+
+def _wikilinks(line: str) -> list[Wikilink]:
+    spans = inline_spans(line) if "[[" in line else ()
+    return [span for span in spans if isinstance(span, Wikilink)]
 
 
 def _path_of(target: str) -> str:

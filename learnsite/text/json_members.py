@@ -1,10 +1,16 @@
-"""Adding a member to a JSON object, so that every other byte of the text stays."""
+"""Adding a value to some JSON, and removing one, so that every other byte of the text stays.
+
+A path has a key for each object on the way to a value, and an index for each array.
+"""
 
 from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
+from typing import NamedTuple
+
+Path = Sequence[str | int]
 
 _DEFAULT_INDENT = "  "
 _FIRST_INDENT = re.compile(r"\n([ \t]+)")
@@ -12,31 +18,67 @@ _BETWEEN = re.compile(r"[\s,:]*")  # all that can stand between keys and values
 _DECODER = json.JSONDecoder()
 
 
-def with_member(text: str, keys: list[str], value: object) -> str:
-    """Return valid JSON with a value at these keys, of which the last must be absent.
+class _Member(NamedTuple):
+    start: int  # of its key, if it has one
+    value: int
+    end: int
 
-    Those keys that are there must hold objects.
+
+def with_member(text: str, path: Path, value: object) -> str:
+    """Return valid JSON with a value at this path, where it has none yet.
+
+    The objects and arrays on the way are made if they are absent. An absent index means the end.
     """
-    opening = text.index("{")
-    for depth, key in enumerate(keys, start=1):
-        starts = dict(_members(text, opening))
-        if key not in starts:
-            for inner in reversed(keys[depth:]):
-                value = {inner: value}
+    opening = _next(text, 0)
+    for depth, key in enumerate(path, start=1):
+        members = _members(text, opening)
+        if key not in members:
+            for inner in reversed(path[depth:]):
+                value = {inner: value} if isinstance(inner, str) else [value]
             return _appended(text, opening, depth, key, value)
-        opening = starts[key]
-    raise KeyError(keys[-1])
+        opening = members[key].value
+    raise KeyError(path[-1])
 
 
-def _members(text: str, opening: int) -> Iterator[tuple[str, int]]:
-    """Yield each key of the object that opens here, with where its value starts."""
-    place = _next(text, opening + 1)
-    while text[place] != "}":
-        key, place = _DECODER.raw_decode(text, place)
-        start = _next(text, place)
-        yield key, start
-        _, place = _DECODER.raw_decode(text, start)
-        place = _next(text, place)
+def without_member(text: str, path: Path) -> str:
+    """Return valid JSON without the value at this path. This undoes `with_member`.
+
+    What that leaves empty goes too, unless it stands on one line inside something that takes
+    several. `with_member` makes no such thing, so it was there before.
+    """
+    parent = opening = _next(text, 0)
+    for key in path[:-1]:
+        parent, opening = opening, _members(text, opening)[key].value
+    members = _members(text, opening)
+    start, _, end = members.pop(path[-1])
+    closing = _DECODER.raw_decode(text, opening)[1] - 1
+    if earlier := [member.end for member in members.values() if member.end < start]:
+        return text[: max(earlier)] + text[end:]
+    if members:
+        return text[:start] + text[_next(text, end) :]
+    was_there = _is_on_one_line(text, opening) and not _is_on_one_line(text, parent)
+    if len(path) > 1 and not was_there:
+        return without_member(text, path[:-1])
+    return text[: opening + 1] + text[end if was_there else closing :]
+
+
+def _members(text: str, opening: int) -> dict[str | int, _Member]:
+    """Return the members of the object or the array that opens here, by key or by index."""
+    members: dict[str | int, _Member] = {}
+    start = _next(text, opening + 1)
+    while text[start] not in "}]":
+        key, value = len(members), start
+        if text[opening] == "{":
+            key, key_end = _DECODER.raw_decode(text, start)
+            value = _next(text, key_end)
+        _, end = _DECODER.raw_decode(text, value)
+        members[key] = _Member(start, value, end)
+        start = _next(text, end)
+    return members
+
+
+def _is_on_one_line(text: str, opening: int) -> bool:
+    return "\n" not in text[opening : _DECODER.raw_decode(text, opening)[1]]
 
 
 def _next(text: str, place: int) -> int:
@@ -45,17 +87,16 @@ def _next(text: str, place: int) -> int:
     return between.end()
 
 
-def _appended(text: str, opening: int, depth: int, key: str, value: object) -> str:
-    """Return the text with one more member at the end of the object that opens here."""
+def _appended(text: str, opening: int, depth: int, key: str | int, value: object) -> str:
+    """Return the text with one more member at the end of what opens here, in the style of that."""
     members, end = _DECODER.raw_decode(text, opening)
-    closing = end - 1
-    head = text[:closing].rstrip()
+    head = text[: end - 1].rstrip()
+    tail = text[len(head) :]
+    name = f"{json.dumps(key)}: " if isinstance(key, str) else ""
+    if _is_on_one_line(text, opening) and (members or depth > 1):
+        return f"{head}{', ' if members else ''}{name}{json.dumps(value)}{tail}"
     first_indent = _FIRST_INDENT.search(text)
     step = first_indent[1] if first_indent else _DEFAULT_INDENT
-    member = f"\n{json.dumps(key)}: {json.dumps(value, indent=step)}"
-    member = member.replace("\n", "\n" + step * depth)
-    before_closing = text[len(head) : closing]
-    if "\n" not in before_closing:
-        before_closing = "\n" + step * (depth - 1)
-    comma = "," if members else ""
-    return f"{head}{comma}{member}{before_closing}{text[closing:]}"
+    member = f"\n{name}{json.dumps(value, indent=step)}".replace("\n", "\n" + step * depth)
+    tail = f"\n{tail.lstrip(' ')}" if _is_on_one_line(text, opening) else tail
+    return f"{head}{',' if members else ''}{member}{tail}"

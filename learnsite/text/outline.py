@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from markdown_it.token import Token
 
 from learnsite.cache import cached
-from learnsite.text import frontmatter, tables
+from learnsite.text import frontmatter
 from learnsite.text.parser import blocks_only
-from learnsite.text.vault_dialect import in_dialect_of
-from learnsite.text.words import CODE_SPAN, Replacement, one_line, spliced
+from learnsite.text.words import one_line
 
 _DEEPEST_HEADING = 6
-_ENTRY_TOKENS = ("list_item_open", "tr_open", "paragraph_open", "html_block")
-_OBSIDIAN_COMMENT = re.compile("%%.*?%%", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,11 +109,12 @@ class Outline:
 
     def visible(self, start: int = 0, end: int | None = None) -> Iterator[tuple[int, str]]:
         """Yield the numbered lines of prose that no comment further up hides."""
-        hidden = self.commented()
+        hidden = self.commented
         return ((number, line) for number, line in self.prose(start, end) if number not in hidden)
 
+    @cached_property
     def commented(self) -> set[int]:
-        """Return the lines, after its first, of each comment that stands as a block."""
+        """The lines, after its first, of each comment that stands as a block."""
         hidden: set[int] = set()
         for token in self.tokens:
             if token.type != "html_block" or token.level > 0 or not token.map:
@@ -131,24 +129,6 @@ class Outline:
     def replaced(self, start: int, end: int, lines: list[str]) -> str:
         return "\n".join([*self.lines[:start], *lines, *self.lines[end:]])
 
-    def entry_at(self, line: int, *, innermost: bool = False) -> range:
-        """Return the section that a line heads, or its table row, list item or paragraph."""
-        for section in self.sections:
-            if section.start == line:
-                return range(line, section.end)
-        around = [
-            (token.type, range(*token.map))
-            for token in self.tokens
-            if token.map and token.type in _ENTRY_TOKENS and line in range(*token.map)
-        ]
-        if not around:
-            return range(line, line + 1)
-        items = [lines for kind, lines in around if kind == "list_item_open"]
-        if innermost and items:
-            return items[-1]
-        _, outermost = around[0]
-        return outermost
-
     def list_items(self, start: int = 0, end: int | None = None) -> Iterator[tuple[int, str]]:
         """Yield the line and the first paragraph of each top-level list item."""
         if end is None:
@@ -159,40 +139,3 @@ class Outline:
             line = token.map[0] if token.map else 0
             if start <= line < end and self.tokens[index + 1].type == "paragraph_open":
                 yield line, one_line(self.tokens[index + 2].content)
-
-
-def without_lines(text: str, numbers: Collection[int]) -> str:
-    """Return the text with these lines made blank, so that the others keep their numbers."""
-    lines = enumerate(text.split("\n"))
-    kept = (_blank(line) if number in numbers else line for number, line in lines)
-    return in_dialect_of(text, "\n".join(kept))
-
-
-def _blank(line: str) -> str:
-    return "| |" if tables.raw_cells(line) else ""  # an empty line would end the table
-
-
-def without_obsidian_comments(text: str) -> str:
-    """Return the text without `%%...%%`, which Obsidian hides, so it is not meant for readers.
-
-    The lines keep their numbers.
-    """
-    if "%%" not in text:
-        return text
-    removals = (
-        Replacement(comment.start(), comment.end(), "\n" * comment[0].count("\n"))
-        for comment in _OBSIDIAN_COMMENT.finditer(_with_code_masked(text))
-    )
-    return in_dialect_of(text, spliced(text, removals))
-
-
-def _with_code_masked(text: str) -> str:
-    """Return the text with a NUL in place of each character of code."""
-    outline = Outline(text)
-    masked = []
-    for number, line in enumerate(outline.lines):
-        if number in outline.code:
-            masked.append("\0" * len(line))
-        else:
-            masked.append(CODE_SPAN.sub(lambda span: "\0" * len(span[0]), line))
-    return "\n".join(masked)

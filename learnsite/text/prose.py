@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 
-from learnsite.text import blocks, marks
+from learnsite.text import blocks
 from learnsite.text.outline import Outline, Section
+from learnsite.text.privacy import marks
 from learnsite.text.words import one_line, outside_code
 
 # `(none)`, `(none yet)` or `(no pages yet)`; the last two perhaps with a hint of what fills it.

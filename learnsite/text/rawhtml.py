@@ -43,6 +43,7 @@ _TAG = re.compile(f"{open_tag}|{close_tag}", re.DOTALL)
 _COMMENT_OR_TAG = re.compile(f"<!--.*?-->|{_TAG.pattern}", re.DOTALL)
 # A name, and its value in double quotes, in single quotes or in none.
 _ATTRIBUTE = re.compile(r"""\s([\w:.-]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+)))?""")
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 
 
 def plugin(md: MarkdownIt) -> None:
@@ -75,6 +76,18 @@ def token_of(markup: str, state: StateCore) -> Token:
     for key, *value in _ATTRIBUTE.findall(markup):
         token.attrs[key.lower()] = unescape("".join(value))
     return token
+
+
+def name_of(tag: str) -> str:
+    """Return the name of an opening or a closing tag, in lower case."""
+    name = _NAME.match(tag)
+    return name[1].lower() if name else ""
+
+
+def is_hidden(tag: str) -> bool:
+    """Return whether a browser hides the element that this tag opens."""
+    attributes = {key.lower(): "".join(value) for key, *value in _ATTRIBUTE.findall(tag)}
+    return "hidden" in attributes or bool(_HIDING_STYLE.search(attributes.get("style", "")))
 
 
 def attribute_spans(tag: str, name: str) -> Iterator[tuple[int, int]]:

@@ -10,6 +10,8 @@ from learnsite.text.spans import (
     Comment,
     Definition,
     InlineLink,
+    Tag,
+    Unused,
     Wikilink,
     may_hold_spans,
 )
@@ -32,6 +34,7 @@ def relink(text: str, address: Address, *, keep_typed: bool = False) -> str:
     for span in parse(text).spans:
         if isinstance(span, Comment):
             replacements.append(Replacement(span.start, span.end, ""))
+        if isinstance(span, Comment | Tag | Unused):
             continue
         url, is_image = address(Reference(span.form, span.target, line=0, around=""))
         if isinstance(span, Wikilink):

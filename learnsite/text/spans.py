@@ -20,6 +20,8 @@ from learnsite.text.offsets import Lines, Locate, Row
 # The keys of the parser's `env`. Given the text, it leaves the spans there, sorted by their start.
 TEXT = "text"
 SPANS = "spans"
+BLOCKS = "blocks"  # the tokens in the order of the text, which footnotes leave later
+EXPANSION = "expansion"  # how many characters the reference links repeat
 _DEFINITIONS = "definitions"
 
 # These only step over parts of what the parser has already taken for a link or a definition.
@@ -75,7 +77,21 @@ class Comment(NamedTuple):
     end: int
 
 
-Span = InlineLink | Wikilink | Definition | Attribute | Comment
+class Tag(NamedTuple):
+    """An opening or a closing tag of HTML."""
+
+    start: int
+    end: int
+
+
+class Unused(NamedTuple):
+    """A footnote or a link's definition that nothing refers to."""
+
+    start: int
+    end: int
+
+
+Span = InlineLink | Wikilink | Definition | Attribute | Comment | Tag | Unused
 
 
 def plugin(md: MarkdownIt) -> None:
@@ -101,6 +117,7 @@ def _reference(state: StateBlock, line: int, end: int, silent: bool) -> bool:
 def _spans(state: StateCore) -> None:
     if TEXT not in state.env:
         return
+    state.env[BLOCKS] = state.tokens
     state.env[SPANS] = _Finder(state).find() if may_hold_spans(state.src) else []
 
 
@@ -125,11 +142,21 @@ class _Finder:
         for index, token in enumerate(self.state.tokens):
             if token.type == "tr_open":
                 self._row(index)
+            elif token.type == "footnote_reference_open":
+                self._footnote(token)
             elif token.content and may_hold_spans(token.content):
                 self._block(token, self.state.tokens[index - 1])
         for first_line, column, last_line in self.state.env.get(_DEFINITIONS, ()):
             self._definition(self.source.starts[first_line] + column, self.source.end_of(last_line))
         return sorted(self.spans, key=lambda span: span.start)
+
+    def _footnote(self, opening: Token) -> None:
+        is_used = self.state.env["footnotes"]["refs"][f":{opening.meta['label']}"] >= 0
+        if opening.map and not is_used:
+            first_line, end_line = opening.map
+            self.spans.append(
+                Unused(self.source.starts[first_line], self.source.end_of(end_line - 1))
+            )
 
     def _block(self, token: Token, opening: Token) -> None:
         if not token.map or opening.type in ("th_open", "td_open"):
@@ -188,6 +215,8 @@ class _Finder:
         start, end = token.meta["span"]
         if content[end - 1] != ")":
             self.by_reference.add((form, target))
+            repeated = len(target) + len(str(token.attrs.get("title", "")))
+            self.state.env[EXPANSION] = self.state.env.get(EXPANSION, 0) + repeated
             return
         label_start, label_end = token.meta["label_span"]
         target_start = _after(_SPACE, content, label_end + len("]("))
@@ -221,6 +250,7 @@ class _Finder:
         if token.type == "comment":
             self.spans.append(Comment(*_range(locate, start, start + len(markup))))
             return
+        self.spans.append(Tag(*_range(locate, start, start + len(markup))))
         form: Literal["link", "image"] = "image" if token.tag == "img" else "link"
         name = rawhtml.TARGET_ATTRIBUTES.get(token.tag)
         if name in token.attrs:
@@ -237,8 +267,11 @@ class _Finder:
         target = md.normalizeLink(typed.str)
         is_image = ("image", target) in self.by_reference
         is_link = ("link", target) in self.by_reference
+        if not (is_image or is_link):
+            self.spans.append(Unused(start, end))
+            return
         definition = Definition(
-            form="image" if is_image and not is_link else "link",
+            form="link" if is_link else "image",
             target=target,
             start=start,
             target_start=target_start,

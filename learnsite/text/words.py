@@ -92,6 +92,10 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+def sentences(text: str) -> list[str]:
+    return _SENTENCE_END.split(one_line(text))
+
+
 def first_sentence(text: str) -> str:
     return _SENTENCE_END.split(one_line(text), maxsplit=1)[0]
 

@@ -5,10 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
-from learnsite.text.words import CODE_SPAN, one_line, outside_code
-
 _NARROWEST = 50  # columns; nobody wraps at fewer
-_COMMENT = re.compile(r" ?<!--[^<>]*-->")
 _ENDS_SENTENCE = re.compile(r"""[.!?。！？]["'”’)*_`]*$""")
 # A bold label, a quote, a comment, a list item, a table row or a fence.
 _STARTS_ANEW = re.compile(r"\*\*|>|<!--|[-*+]\s|\d+[.)]\s|\||```|~~~")
@@ -26,22 +23,6 @@ def statements(lines: Sequence[str], numbers: Iterable[int]) -> list[range]:
         else:
             found.append(range(number, number + 1))
     return found
-
-
-def same_words(one: str, other: str) -> bool:
-    """Return whether two texts differ only in comments, or in what a formatter changes."""
-    return _normalized(one) == _normalized(other)
-
-
-def comments_in(text: str) -> str:
-    """Return the comments in a derived line. Someone added them, since no summary can hold one."""
-    return "".join(_COMMENT.findall(CODE_SPAN.sub("", text)))
-
-
-def _normalized(text: str) -> str:
-    """Return the text without comments, wrapping or escapes, and with one mark for emphasis."""
-    bare = outside_code(text, lambda part: _COMMENT.sub("", part))
-    return one_line(bare).replace("\\", "").replace("_", "*")
 
 
 def _continues(above: Sequence[str], line: str) -> bool:

@@ -9,7 +9,7 @@ from learnsite.engine.checkouts import CheckoutGuard
 from learnsite.engine.moment import Moment
 from learnsite.site.page import Page, Settings
 from learnsite.source.options import Options
-from learnsite.source.publishing import Surroundings, View
+from learnsite.source.privacy.policy import Surroundings, View
 from tests.changes import Changes
 from tests.harness import example_copy
 

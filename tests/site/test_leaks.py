@@ -93,5 +93,7 @@ def test_hostile_input_stays_inert(browse, repo):
     expect(search(page, "hostile")).to_have_count(3)
     expect(page.locator(".ls-search__results")).to_contain_text("<img src=x onerror")
     assert page.evaluate("window.owned") is None
-    assert list(site.folder.rglob("*.svg")) == []
+    (image,) = site.folder.rglob("*.svg")
+    page.goto(image.relative_to(site.folder).as_posix())
+    assert page.evaluate("window.owned") is None
     assert "<img" not in site.text("feed.xml")

@@ -70,7 +70,7 @@ def test_unknown_tags_show_and_open_ones_stay_inside_the_note(site):
         ("code", "code.language-nonsense:not(:has(b))"),
         ("code", "pre.mermaid code"),
         ("images", 'img[width="20"]'),
-        ("images", 'img[alt=Drawing][src^="data:image/svg+xml"]'),
+        ("images", 'img[alt=Drawing][src$=".svg"]'),
     ],
 )
 def test_github_features(site, page, selector):
@@ -78,7 +78,9 @@ def test_github_features(site, page, selector):
 
 
 def test_only_used_images_are_copied(site):
-    assert [path.read_bytes() for path in site.folder.glob("assets/learnsite/images/*")] == [PNG]
+    copies = {path.suffix: path for path in site.folder.glob("assets/learnsite/images/*")}
+    assert copies.keys() == {".png", ".svg"}
+    assert copies[".png"].read_bytes() == PNG
     assert len(site.note("wiki/images/").select("img")) == 4
 
 

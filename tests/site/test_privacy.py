@@ -238,13 +238,13 @@ def test_what_is_commented_out_or_marked_by_hand_is_not_published(repo):
             ".rota/bugs/B01.md": "canary",
             "LEARNINGS.md": learnings(f"\n<!--\n{row('t-0001', 'canary')}-->\n"),
             "DECISIONS.md": "| Date | Decision | Reason |\n|-|-|-|\n\n<!--\n| 2026-01-01 | canary | x |\n-->\n",
-            ".atl/wiki/a.md": f"# A\n\n## Canary\n\n{mark}\n\ncanary\n\ncanary\n\n## B\n\nKept.\n\n{mark}\n- canary\n- Too.\n",
+            ".atl/wiki/a.md": f"# A\n\n## Canary\n\n{mark}\n\ncanary\n\ncanary\n\n## B\n\nKept.\n\n{mark}\n- canary\n- canary\n",
         }
     )
     site = repo.build()
     assert site.holding("canary") == []
     assert site.catalog.keys() == {"wiki:a", "knowledge:a#shown"}
-    assert site.note("wiki/a/").get_text().split() == ["A", "B", "Kept.", "Too."]
+    assert site.note("wiki/a/").get_text().split() == ["A", "B", "Kept."]
 
 
 def test_all_that_belongs_to_a_private_page_of_the_teams_own_stays_off_the_site(repo):

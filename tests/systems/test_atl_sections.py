@@ -16,7 +16,7 @@ def curated(repo):
         "agents/a/children/tax.md": child("Rounding."),
         "agents/a/children/ui/forms.md": child("Wrapped summary."),
     }
-    return repo.write({AGENT: HEAD + FORMS + RULE + TAX + TAIL, **children})
+    return repo.write({AGENT: HEAD + FORMS + RULE + TAX + TAIL, **children}).commit()
 
 
 def synced(repo, name=AGENT):
@@ -42,13 +42,15 @@ def test_a_new_child_follows_the_style_of_the_others(curated):
 
 @pytest.mark.parametrize(("deleted", "left"), [("tax.md", FORMS), ("ui/forms.md", TAX)])
 def test_a_deleted_child_takes_its_separator_with_it(curated, deleted, left):
+    curated.write({AGENT: curated.read(AGENT).replace("Tax & VAT", "Tax")})
+    left = left.replace("Tax & VAT", "Tax")
     (curated.root / "agents/a/children" / deleted).unlink()
     assert synced(curated) == HEAD + left + TAIL
 
 
 def test_prose_and_group_headings_outlive_the_entries_beside_them(curated):
     group = "\n### Money\n\nA note.\n\n"
-    curated.write({AGENT: HEAD + FORMS + group + TAX.replace("###", "####") + TAIL})
+    curated.write({AGENT: HEAD + FORMS + group + TAX.replace("### Tax & VAT", "#### Tax") + TAIL})
     (curated.root / "agents/a/children/tax.md").unlink()
     assert synced(curated) == HEAD + FORMS + group.rstrip() + "\n" + TAIL
 
@@ -120,15 +122,14 @@ def test_other_forms_of_entry_are_left_as_they_are(curated, entries):
 @pytest.mark.parametrize(
     "entry",
     [
-        "### canary\ncanary → [Details](children/tax.md)\n",
-        "### canary\ncanary\n**→ [Details](children/tax.md)**\n",
-        "- [canary](children/tax.md) — over\n  canary lines\n",
+        "### Tax\nThe canary. → [Details](children/tax.md)\n",
+        "### Tax ⭐\nThe canary.\n**→ [Details](children/tax.md)**\n",
+        "- [tax](children/tax.md) — The\n  canary.\n",
     ],
 )
 def test_an_entry_of_any_form_goes_with_its_child(curated, entry):
-    curated.write(
-        {AGENT: f"{HEAD}{FORMS}\n{entry}", "agents/a/children/tax.md": "---\nprivate: true\n---\n"}
-    )
+    private = child("The canary.").replace("---\n", "---\nprivate: true\n", 1)
+    curated.write({AGENT: f"{HEAD}{FORMS}\n{entry}", "agents/a/children/tax.md": private})
     assert curated.build().holding("canary") == []
     (curated.root / "agents/a/children/tax.md").unlink()
     assert synced(curated) == HEAD + FORMS
@@ -173,5 +174,5 @@ def test_a_line_that_may_be_someones_own_and_a_comment_are_never_replaced(curate
         }
     )
     text = synced(curated)
-    assert "Other words.\nNever on Fridays.\n" in text
+    assert "Never on Fridays.\nOther words.\n" in text
     assert "### Forms\nNew. <!-- keep -->\n" in text

@@ -77,6 +77,7 @@ def test_it_lists_current_notes_as_inert_text(repo):
 
 
 def test_curation_is_kept(repo):
+    repo.write({"notes/a.md": "# Old\n\nStale."}).commit()
     repo.write(NOTES | {"notes/b.md": "Prune.", ".gitignore": "away.md"}).commit()
     kept = ["Read these first.", "", "### Red", "* [Cherries](notes/c.md): Net", "  them."]
     away = "* [Away](notes/away.md): On another laptop."
@@ -123,6 +124,7 @@ def test_markers_in_code_are_none(repo):
 
 
 def test_a_persons_own_lines_and_remarks_stay(repo):
+    repo.write({"notes/a.md": "Stale.", "notes/old.md": "x"}).commit()
     repo.write(
         NOTES | {"notes/README.md": "", "notes/b/b.md": "Prune.", "notes/old.md": "Status: retired"}
     )

@@ -10,6 +10,7 @@ def line(name, summary):
 
 @pytest.fixture
 def wiki(repo):
+    repo.write({".atl/wiki/b.md": "Old."}).commit()
     return repo.write(
         {f".atl/wiki/{name}.md": f"# {name}\n\nAbout {name}.\n" for name in ("b", "d", "f")}
     )
@@ -133,4 +134,5 @@ def test_a_line_that_someone_wrote_below_an_item_outlives_its_summary(wiki):
         {"CLAUDE.md": BEGIN + line("b", "Old.") + remark + line("c", "Gone.") + remark + END}
     ).run("sync")
     new = line("d", "About d.") + line("f", "About f.")
-    assert wiki.read("CLAUDE.md") == BEGIN + line("b", "About b.") + remark + remark + new + END
+    left = f"- {remark.lstrip()}"
+    assert wiki.read("CLAUDE.md") == BEGIN + line("b", "About b.") + remark + new + left + END

@@ -3,7 +3,7 @@ import json
 
 from learnsite import cache
 from learnsite.source.options import Options
-from learnsite.source.publishing import View
+from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
 from learnsite.source.worktree import WorkTree
 from learnsite.systems import ledger

@@ -1,6 +1,7 @@
 import pytest
 
-from learnsite.text import dates, frontmatter, privacy
+from learnsite.text import dates, frontmatter
+from learnsite.text.privacy import requests
 
 
 def fields(head):
@@ -54,7 +55,7 @@ def test_lists(typed):
     ],
 )
 def test_private_in_any_spelling(head):
-    assert privacy.request(f"---\n{head}\n---\n") == privacy.Request("private")
+    assert requests.request(f"---\n{head}\n---\n") == requests.Request("private")
 
 
 @pytest.mark.parametrize(

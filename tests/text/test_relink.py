@@ -8,7 +8,7 @@ from learnsite.text.blocks import without_local_links
 from learnsite.text.document import parse
 from learnsite.text.links import LinkSpan, links_in
 from learnsite.text.relink import relink
-from learnsite.text.spans import Attribute, Comment, InlineLink, Wikilink
+from learnsite.text.spans import Attribute, Comment, InlineLink, Tag, Unused, Wikilink
 
 
 def moved(reference):
@@ -25,7 +25,7 @@ def moved(reference):
         ("[[a|b]] ![[c]] [[dead]]", "[b](new/a) ![c](new/c) dead"),
         ("[a][r]\n\n[r]: <b> 'T'", "[a][r]\n\n[r]: new/b 'T'"),
         ("[a][r]\n\n[r]: dead", "[a][r]\n\n"),
-        ("> [r]:\n> b", "> [r]:\n> new/b"),
+        ("> [r]:\n> b\n\n[r]", "> [r]:\n> new/b\n\n[r]"),
         ("<a href='a'>x</a> <img src=b>", '<a href="new/a">x</a> <img src="new/b">'),
         ('<p>\n  <img src="dead">\n</p>', "<p>\n  <img >\n</p>"),
         ("a <!-- b --> c\n\n<!-- d\n\n[e](f) -->\n", "a  c\n\n\n"),
@@ -91,6 +91,8 @@ DELIMITERS = {
     Wikilink: (("[[", "![["), "]]"),
     Attribute: ("src", ""),
     Comment: ("<!--", ">"),
+    Tag: ("<", ">"),
+    Unused: ("", ""),
 }
 
 

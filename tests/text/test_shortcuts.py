@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from learnsite.text import assignments, mentions, parser, secrets, shortcuts, terms
+from learnsite.text import mentions, parser, secrets, shortcuts, terms
+from learnsite.text.secrets import assignments
 
 
 def texts_of(*pieces):

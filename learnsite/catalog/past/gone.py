@@ -14,7 +14,6 @@ from learnsite.model.past import Departure
 from learnsite.source.overlay import Overlay
 from learnsite.source.paths import folder_of, is_note
 from learnsite.source.tree import Tree
-from learnsite.systems.screen import Screen
 
 _MOST_NOTES = 300  # the latest; each has to be parsed
 
@@ -51,7 +50,7 @@ def _find(question: _Question) -> Gone:
     if not texts:
         return Gone([], frozenset())
     # They are read among today's files, which show what layout each is of, and who owns it.
-    earlier = tree.of_source(Overlay(tree.source, texts), Screen())
+    earlier = tree.of_source(Overlay(tree.source, texts))
     entries = publish.in_sections(reading.read(earlier).entries, earlier)
     shown = [
         entry

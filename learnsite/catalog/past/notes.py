@@ -18,8 +18,7 @@ from learnsite.source.reporter import Reporter
 from learnsite.source.tree import Tree
 from learnsite.systems import managed, wiki_index
 from learnsite.systems.notes import note_entry
-from learnsite.text import privacy
-from learnsite.text.outline import without_obsidian_comments
+from learnsite.text.privacy import requests
 from learnsite.text.vault_dialect import VaultText, in_dialect_of
 
 _MOST_CHANGES = 100  # of one file
@@ -29,14 +28,14 @@ _OPENING_LINES = 20
 class _Facts(NamedTuple):
     """All that most questions need of an earlier text, which is far less to keep."""
 
-    request: privacy.Request | None
+    request: requests.Request | None
     gist: int  # a hash
 
 
 @cached
 def _facts(path: str, blob: Blob) -> _Facts | None:
     text = blob.text()
-    return None if text is None else _Facts(privacy.request(text), hash(managed.gist(path, text)))
+    return None if text is None else _Facts(requests.request(text), hash(managed.gist(path, text)))
 
 
 def of_one_life(edits: Sequence[FileChange]) -> Iterator[FileChange]:
@@ -141,7 +140,7 @@ class NoteVersions:
     def _is_published(self, stored: Stored) -> bool:
         facts = self._facts(stored)
         policy = self._tree.policy
-        if facts is None or policy.why_by_request(facts.request):
+        if facts is None or policy.why_by_request(stored.path, facts.request):
             return False
         return not policy.why_by_name(stored.path)
 
@@ -191,14 +190,16 @@ class NoteVersions:
         return folder_of(path) in self._folders or path in self._published_names
 
     def _is_shown_whole(self, path: str, text: str) -> bool:
-        written = managed.written_part(path, text)
-        return self._tree.screened(path, written) == written
+        return not self._tree.gate_of_the_past.withheld_lines(
+            path, managed.written_part(path, text)
+        )
 
     def _text(self, stored: Stored) -> str:
         return earlier_text(Blob(stored.blob, self._tree.source.objects)) or ""
 
     def _read(self, entry: Entry, stored: Stored) -> Wording:
-        text = self._tree.mask_earlier(managed.written_part(stored.path, self._text(stored)))
+        written = managed.written_part(stored.path, self._text(stored))
+        text = str(self._tree.earlier(stored.path, in_dialect_of(entry.body, written)))
         in_obsidian = isinstance(entry.body, VaultText)
         return _wording_of(
             note_of(stored.path, text, in_obsidian, self._tree.hidden_keys), entry.kind
@@ -216,7 +217,7 @@ def earlier_text(blob: Blob) -> str | None:
 @cached
 def _wording_of(note: Note, kind: str) -> Wording:
     """Only the opening is parsed, since the title and the status stand there."""
-    body = without_obsidian_comments(note.body) if note.in_obsidian else note.body
+    body = note.body
     opening = in_dialect_of(note.body, "\n".join(body.split("\n", _OPENING_LINES)[:_OPENING_LINES]))
     entry = note_entry(
         Reporter(), replace(note, body=opening), "", kind, without_extension(note.path)

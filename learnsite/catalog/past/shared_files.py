@@ -19,7 +19,7 @@ from learnsite.source.overlay import Overlay
 from learnsite.source.paths import folder_of, join
 from learnsite.source.tree import Tree
 from learnsite.systems.table import SYSTEMS, System
-from learnsite.text import privacy
+from learnsite.text.privacy import hidden, marks
 
 _MOST_CHANGES = 300  # of one file
 _BEFORE_A_TOPIC = re.compile(r"^(?=## )", re.MULTILINE)
@@ -39,7 +39,7 @@ class _Reader:
 @cached
 def _entries(reader: _Reader, text: str, *beside: tuple[str, str]) -> list[Entry]:
     texts = {reader.path: text, **dict(beside)}
-    tree = Tree(Overlay(reader.tree.source, texts, alone=True), reader.tree.options)
+    tree = Tree(Overlay(reader.tree.source, texts, alone=True), reader.tree.options, masked=True)
     return [entry for entry in reader.system.read(tree) if entry.source == reader.path]
 
 
@@ -65,6 +65,11 @@ def _topics_that_differ(old: Blob | None, new: Blob) -> tuple[str, str] | None:
         old_head + "".join(topic for topic in old_topics if topic not in same),
         new_head + "".join(topic for topic in new_topics if topic not in same),
     )
+
+
+def _unmarked(text: str) -> str:
+    """Return a version whose marks are mere comments, so that its private entries can be named."""
+    return marks.START.sub("<!--", text)
 
 
 def _name(entry: Entry) -> Hashable:
@@ -113,22 +118,24 @@ class SharedFile:
         policy = self._tree.policy
         if texts is None or any(map(policy.why_by_name, names)):
             return False
-        if any(policy.why_by_request(privacy.request(text)) for text in texts):
+        if any(policy.why_by_text(name, text) for name in names for text in texts):
             return False
         for text in texts:
             self._private.update(map(_name, self._withheld_in(text)))
-        for pair in _differences(self._reader, *map(self._tree.mask_earlier, texts)):
+        for pair in _differences(self._reader, *map(_unmarked, texts)):
             self._add_pair(pair, change.commit)
         return True
 
     def _withheld_in(self, text: str) -> list[Entry]:
         """Return the entries of a version that the site would not show whole."""
-        screened = self._tree.screened(self._reader.path, text)
-        if screened == text:
+        withheld = self._tree.gate_of_the_past.withheld_lines(self._reader.path, text)
+        if not withheld:
             return []
-        mask = self._tree.mask_earlier
-        shown = set(map(_content, _entries(self._reader, mask(screened))))
-        return [one for one in _entries(self._reader, mask(text)) if _content(one) not in shown]
+        screened = _unmarked(hidden.without_lines(text, withheld))
+        shown = set(map(_content, _entries(self._reader, screened)))
+        return [
+            one for one in _entries(self._reader, _unmarked(text)) if _content(one) not in shown
+        ]
 
     def _add_pair(self, pair: Pair, commit: Commit) -> None:
         old, new = pair
@@ -164,7 +171,7 @@ class SharedFile:
                     self.versions[entry].append(version)
 
     def _retired_by(self, path: str, statuses: str) -> set[Hashable]:
-        text = self._tree.mask_earlier(self._tree.peek(self._reader.path))
+        text = _unmarked(self._tree.peek(self._reader.path))
         return {_name(one) for one in _entries(self._reader, text, (path, statuses)) if one.retired}
 
 

@@ -14,7 +14,7 @@ from learnsite.model.history import Commit
 from learnsite.model.kinds import CURRENT_SECTIONS, KINDS
 from learnsite.model.past import SHOWN_VERSIONS, Departure, Version
 from learnsite.source.paths import folder_of
-from learnsite.source.publishing import View
+from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
 
 

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from learnsite.model.edit import Edit
 from learnsite.model.entry import Entry
 from learnsite.source.tree import Tree
-from learnsite.systems.atl import knowledge_map, owners, pages
+from learnsite.systems.atl import knowledge_map, owners, pages, privacy
 
 NAME = pages.NAME
+PRIVACY = privacy.PRIVACY
 PLACES = (".atl/", ".claude/", "agents/", "skills/", "teams/*/", "core/")
 
 

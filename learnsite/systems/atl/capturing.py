@@ -12,11 +12,12 @@ from learnsite.edits.plan import Plan
 from learnsite.model.edit import Edit
 from learnsite.source.options import Options
 from learnsite.source.tree import Tree
-from learnsite.systems import atl, folder_index
+from learnsite.systems import atl
 from learnsite.systems.atl import state
 from learnsite.systems.atl.batches import Batch
 from learnsite.systems.atl.pushing import Push
 from learnsite.systems.atl.routing import Outcome, Router
+from learnsite.systems.indexes import folder as folder_index
 from learnsite.systems.recording import record
 
 _IN_JOURNAL = "/journal/"

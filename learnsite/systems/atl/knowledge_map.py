@@ -3,33 +3,67 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator, Mapping
+from functools import partial
 from itertools import pairwise
 
 from learnsite.cache import cached
 from learnsite.model.edit import Edit
 from learnsite.source.note import Note
-from learnsite.source.paths import is_markdown
+from learnsite.source.paths import is_markdown, without_extension
 from learnsite.source.tree import Tree
-from learnsite.systems import instructions, sources
+from learnsite.systems import instructions
 from learnsite.systems.atl import pages
-from learnsite.systems.atl.map_form import MARKERS, exact
-from learnsite.systems.atl.map_items import read_map
-from learnsite.systems.atl.map_revision import revise
+from learnsite.systems.indexes.form import Form, Wording
+from learnsite.systems.indexes.items import Shape, items_in
+from learnsite.systems.indexes.reviser import revised
+from learnsite.systems.indexes.sources import NoteSources
 from learnsite.systems.notes import key_below
 from learnsite.text import blocks
 from learnsite.text.outline import Outline, block_tokens
-from learnsite.text.words import one_line
+from learnsite.text.words import as_label, one_line
 
 BLOCK = "knowledge-map"
 
+_MARKERS = blocks.Markers("<!-- wiki:index:start -->", "<!-- wiki:index:end -->")
+_WIKI_PAGE = re.compile(r"(\.atl|\.claude)/wiki/.+\.(md|markdown)", re.IGNORECASE)
+_GROUP_HEADING = re.compile(r"(?!.*wiki topics)\s*(#{3,6}\s|\*\*[^*]+\*\*:?\s*$)", re.IGNORECASE)
 _METADATA = re.compile(r"[>\s*_]*(last updated|sources?)\b[*_]*:", re.IGNORECASE)
 _NO_PROSE = re.compile(
     r"\[![\w-]+\][+-]?"  # the first line of a callout
     r"|\[?!\[.*\)"  # an image or a badge
 )
+
+
+def _file_name(path: str) -> str:
+    """Return a page's path below its wiki folder."""
+    return path.split("/", 2)[2]
+
+
+class _Map(Form):
+    # Agents sort by eye. With or without the extension and letter case, the order is the same.
+    orders = (
+        _file_name,
+        lambda path: _file_name(path).lower(),
+        lambda path: without_extension(_file_name(path)).lower(),
+    )
+
+    def source_at(self, target: str) -> str | None:
+        path = target.lstrip("/")
+        return path if _WIKI_PAGE.fullmatch(path) else None
+
+    def is_curated(self, text: str, inside: range) -> bool:
+        """atl takes a map for curated if it has groups, an order of its own or other links."""
+        items = [item for item in items_in(text, inside, "") if item.link]
+        listed = [item for item in items if item.bullet or item.shape is Shape.ROW]
+        paths = [path for item in listed if (path := self.source_at(item.target))]
+        lines = (line for _, line in Outline(text).prose(inside.start, inside.stop))
+        return (
+            len(paths) < len(listed)
+            or any(item.shape is Shape.ROW for item in listed)
+            or not any(paths == sorted(paths, key=order) for order in self.orders)
+            or any(map(_GROUP_HEADING.match, lines))
+        )
 
 
 def edits(tree: Tree, reset: bool) -> Iterator[Edit]:
@@ -38,8 +72,9 @@ def edits(tree: Tree, reset: bool) -> Iterator[Edit]:
         return
     topics = list(_topics(tree))
     order = (instructions.CLAUDE, instructions.AGENTS)
-    for home in instructions.homes(tree, "", order, MARKERS, wanted=bool(topics)):
-        yield Edit(home, BLOCK, _Rewriter(tree, topics, home, reset).rewrite)
+    for home in instructions.homes(tree, "", order, _MARKERS, wanted=bool(topics)):
+        sources = NoteSources.of(tree, BLOCK, _wording, topics, home)
+        yield Edit(home, BLOCK, partial(_rewrite, sources, reset), wordings=sources.wanted)
 
 
 def _topics(tree: Tree) -> Iterator[str]:
@@ -51,56 +86,41 @@ def _topics(tree: Tree) -> Iterator[str]:
         yield from (path for path in paths if key_below(folder, path).lower() != "index")
 
 
-@dataclass
-class _Rewriter:
-    """It rewrites one file's map. It reads the pages once, however often it is asked."""
+def _rewrite(sources: NoteSources, reset: bool, text: str) -> str:
+    outline = Outline(text)
+    block = blocks.find(outline, _MARKERS)
+    if block is None:
+        lines = [_MARKERS.begin, *_exact(sources.wanted), _MARKERS.end]
+        at = blocks.before_first_section(outline)
+        return blocks.insert(outline, lines, at) if sources.wanted else text
+    is_blank = not outline.text(block.begin + 1, block.end).strip()
+    if reset or (is_blank and sources.wanted):
+        return outline.replaced(block.begin + 1, block.end, _exact(sources.wanted))
+    return revised(text, range(block.begin + 1, block.end), _Map(), sources)
 
-    tree: Tree
-    topics: list[str]
-    home: str
-    reset: bool
 
-    def rewrite(self, text: str) -> str:
-        summaries = tuple(self._summaries.items())
-        gone = frozenset[str]() if self.reset else self._gone(text)
-        return _updated(text, summaries, gone, self.reset)
-
-    @cached_property
-    def _summaries(self) -> dict[str, str]:
-        return sources.summaries(self.tree, self.topics, self.home, _summary)
-
-    def _gone(self, text: str) -> frozenset[str]:
-        """Return the deleted pages that the map still lists."""
-        found = read_map(text)
-        if found is None:
-            return frozenset()
-        unknown = [item.path for item in found.items if item.path not in self._summaries]
-        return frozenset(sources.gone(self.tree, unknown))
+def _exact(wanted: Mapping[str, Wording]) -> list[str]:
+    """Return the lines between the markers, as the specification writes them."""
+    root = min(wanted, default=".atl").partition("/")[0]
+    return [
+        "## 📚 Knowledge map",
+        "",
+        f"Knowledge lives in `{root}/wiki/` (current truth, topic-organized) "
+        f"and `{root}/journal/` (historical record, date-based).",
+        "",
+        "**Wiki topics:**",
+        *_Map().entries(wanted),
+        "",
+        "**Discipline:** Before working on a topic, scan this list. "
+        "If a topic looks relevant, read the page.",
+    ]
 
 
 @cached
-def _updated(
-    text: str, listed: tuple[tuple[str, str], ...], gone: frozenset[str], reset: bool
-) -> str:
-    """Return the text with its map up to date. `listed` has each page's path and summary."""
-    summaries = dict(listed)
-    found = read_map(text)
-    if found is None:
-        return _with_new_map(text, summaries) if summaries else text
-    if found.is_blank and not (summaries or reset):
-        return text
-    lines = exact(summaries) if reset or found.is_blank else revise(found, summaries, gone)
-    return found.outline.replaced(found.inside.start, found.inside.stop, lines)
-
-
-def _with_new_map(text: str, summaries: dict[str, str]) -> str:
-    outline = Outline(text)
-    lines = [MARKERS.begin, *exact(summaries), MARKERS.end]
-    return blocks.insert(outline, lines, blocks.before_first_section(outline))
-
-
-def _summary(page: Note) -> str:
-    return blocks.inert(blocks.without_local_links(_first_line(page.text)), imports=True)
+def _wording(page: Note) -> Wording:
+    label = as_label(without_extension(_file_name(page.path)))
+    summary = blocks.without_local_links(_first_line(page.text))
+    return Wording(blocks.inert(label, imports=True), blocks.inert(summary, imports=True))
 
 
 def _first_line(text: str) -> str:

@@ -12,12 +12,12 @@ from learnsite.source.tree import Tree
 from learnsite.systems import wiki_index, wikis
 from learnsite.systems.atl import pages
 from learnsite.systems.atl.learning import Learning, summary_of
-from learnsite.systems.wiki_index import Listing
+from learnsite.systems.indexes.items import DASH, Item
 from learnsite.systems.wikis import Wiki
 from learnsite.text import blocks, passages, prose
-from learnsite.text.index_items import DASH
 from learnsite.text.index_links import encode_target
 from learnsite.text.outline import Outline
+from learnsite.text.privacy import hidden
 from learnsite.text.words import as_label, title_from_name
 
 _BULLET = re.compile(r"[-*+] ")
@@ -42,7 +42,7 @@ class Index(NamedTuple):
     path: str
     text: str
 
-    def lines_of(self, pages: Iterable[str]) -> list[Listing]:
+    def lines_of(self, pages: Iterable[str]) -> list[Item]:
         known = wiki_index.Pages(pages)
         return [one for one in wiki_index.listings(self.text) if known.named(one, self.path)]
 
@@ -57,18 +57,17 @@ def index_with_page(tree: Tree, index: Index, page: str, learning: Learning, mar
     link = f"[{as_label(title_from_name(stem))}]({target})"
     said = f"{DASH}{blocks.inert(summary_of(learning))}{mark}"
     for neighbour in reversed(index.lines_of(tree.files(folder_of(page)))):
-        if bullet := _BULLET.match(outline.lines[neighbour.lines.start]):
-            item = outline.entry_at(neighbour.lines.start)
-            end = max(number for number in item if outline.lines[number].strip()) + 1
-            line = bullet[0] + (f"[[{stem}]]" if neighbour.is_wikilink else link) + said
+        if neighbour.link and (bullet := _BULLET.match(neighbour.lead)):
+            end = max(hidden.passages_at(index.text, [neighbour.lines.start])) + 1  # of its item
+            line = bullet[0] + (f"[[{stem}]]" if neighbour.link.is_wikilink else link) + said
             return outline.replaced(end, end, [line])
     return prose.add_under(index.text, ("Pages",), [f"- {link}{said}"])
 
 
-def _with_replacement(text: str, listing: Listing, learning: Learning) -> str:
+def _with_replacement(text: str, listing: Item, learning: Learning) -> str:
     """Return an index with an outdated passage replaced in a page's summary too."""
     old = learning.get("replaces")
-    if not old or not passages.places(listing.summary, old):
+    if not old or not passages.places(wiki_index.summary_in(listing), old):
         return text
     body = blocks.inert(learning["body"]).replace("|", "\\|")
     try:

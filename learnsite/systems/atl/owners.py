@@ -3,24 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import partial
 from typing import NamedTuple
 
 from learnsite.model.edit import Edit
 from learnsite.model.entry import Entry
+from learnsite.model.problem import Refusal
 from learnsite.source.note import Note
-from learnsite.source.paths import is_markdown, join
+from learnsite.source.paths import folder_of, is_markdown
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
-from learnsite.systems import sources
 from learnsite.systems.atl import section
 from learnsite.systems.atl.pages import NAME
-from learnsite.systems.atl.section_form import KNOWLEDGE_BASE, LEARNINGS, Form
+from learnsite.systems.atl.section import KNOWLEDGE_BASE, LEARNINGS, SUMMARY_KEY, Section
+from learnsite.systems.indexes.form import Wording
+from learnsite.systems.indexes.sources import NoteSources
 from learnsite.systems.notes import key_below, note_entry
 from learnsite.text.document import parse
-
-SUMMARY_KEY = "knowledge-base-summary"
+from learnsite.text.vault_dialect import in_dialect_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +34,7 @@ class Shape:
     file: str  # the owner's own, in lower case
     member_kind: str
     block: str
-    form: Form  # of the section that lists its members
+    form: Section  # of the section that lists its members
 
 
 AGENT = Shape(
@@ -65,10 +67,6 @@ class Owner:
     @property
     def name(self) -> str:
         return self.folder.rpartition("/")[2]
-
-    def link_to(self, member: str) -> str:
-        """Return a member's path as the owner's file links to it."""
-        return member.removeprefix(f"{self.folder}/")
 
     def member_for(self, topic: str) -> str:
         """Return the path that a member on this topic has, or would have."""
@@ -114,15 +112,14 @@ def _bases(tree: Tree) -> dict[str, str]:
 
 
 def claim(tree: Tree) -> Claimed:
-    """Claim the notes of agents and skills. An unpublished owner takes its members with it."""
+    """Claim the notes of agents and skills."""
     owners = []
     owned_folders = set()
     for owner in find(tree):
         owned_folders.add(owner.folder)
         note = tree.claim(owner.file)
-        if not tree.withhold_with(owner.file, owner.members):
-            members = [member for path in owner.members if (member := tree.claim(path))]
-            owners.append(ClaimedOwner(owner, note, members))
+        members = [member for path in owner.members if (member := tree.claim(path))]
+        owners.append(ClaimedOwner(owner, note, members))
     plain = map(tree.claim, _plain_agent_files(tree, owned_folders))
     return Claimed(owners, [note for note in plain if note])
 
@@ -141,7 +138,7 @@ def entries(reporter: Reporter, claimed: Claimed) -> Iterator[Entry]:
     for owner, note, members in claimed.owners:
         parent = None
         if note:
-            listed = tuple((owner.link_to(member.path), _summary(member)) for member in members)
+            listed = tuple((member.path, section.wording(member)) for member in members)
             parent = _owner_entry(reporter, note, owner.shape, owner.name, owner.team, listed)
             yield parent
         for member in members:
@@ -157,14 +154,14 @@ def _owner_entry(
     shape: Shape,
     default_name: str,
     team: str,
-    members: section.Summaries,
+    members: tuple[tuple[str, Wording], ...],
 ) -> Entry:
-    """Return an owner's entry.
-
-    It lists the members that were read, whatever the file says: never a stale or unpublished one.
-    """
-    shown = replace(note, body=section.for_display(note.body, shape.form, members))
-    return replace(_named_entry(reporter, shown, shape, default_name), group=team)
+    """Return an owner's entry. It lists the members that were read, whatever the file says."""
+    with suppress(Refusal):  # which sync reports
+        sources = section.ForDisplay(dict(members))
+        body = section.update(shape.form, folder_of(note.path), sources, False, note.body)
+        note = replace(note, body=in_dialect_of(note.body, body))
+    return replace(_named_entry(reporter, note, shape, default_name), group=team)
 
 
 @cached_reader
@@ -185,15 +182,11 @@ def _member_entry(
     owner_key = parent.key if parent else owner_folder.rpartition("/")[2]
     own_key = key_below(owner_folder, note.path).partition("/")[2]
     entry = note_entry(reporter, note, NAME, shape.member_kind, f"{owner_key}/{own_key}")
-    if not _summary(note):
+    if not note.fields.text(SUMMARY_KEY):
         message = f"It has no summary, so {shape.file} cannot say when to read it."
         remedy = f"Add `{SUMMARY_KEY}` to its front matter."
         reporter.report("info", "no-summary", note.path, 1, message, remedy)
     return replace(entry, parent=parent, group=team)
-
-
-def _summary(member: Note) -> str:
-    return member.fields.text(SUMMARY_KEY)
 
 
 # Syncing
@@ -203,30 +196,7 @@ def edits(tree: Tree, reset: bool) -> Iterator[Edit]:
     """Yield the edit of each owner's section of members."""
     for owner in find(tree):
         if owner.file and owner.shape.block in tree.options.blocks:
-            rewriter = _Rewriter(tree, owner, owner.file, reset)
-            yield Edit(owner.file, owner.shape.block, rewriter.rewrite)
-
-
-@dataclass
-class _Rewriter:
-    """It rewrites one owner's file. It reads the members once, however often it is asked."""
-
-    tree: Tree
-    owner: Owner
-    file: str
-    reset: bool
-
-    def rewrite(self, text: str) -> str:
-        gone = frozenset[str]() if self.reset else self._gone(text)
-        return section.update(text, self.owner.shape.form, self._summaries, gone, self.reset)
-
-    @cached_property
-    def _summaries(self) -> section.Summaries:
-        by_path = sources.summaries(self.tree, self.owner.members, self.file, _summary)
-        return tuple((self.owner.link_to(path), summary) for path, summary in by_path.items())
-
-    def _gone(self, text: str) -> frozenset[str]:
-        """Return the links in the section that lead to a deleted member."""
-        links = section.unmatched_links(text, self.owner.shape.form, self._summaries)
-        paths = [join(self.owner.folder, link) for link in links]
-        return frozenset(map(self.owner.link_to, sources.gone(self.tree, paths)))
+            block = owner.shape.block
+            sources = NoteSources.of(tree, block, section.wording, owner.members, owner.file)
+            rewrite = partial(section.update, owner.shape.form, owner.folder, sources, reset)
+            yield Edit(owner.file, block, rewrite, wordings=sources.wanted)

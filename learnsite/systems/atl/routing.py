@@ -10,11 +10,12 @@ from learnsite.edits.draft import Draft
 from learnsite.errors import UsageError
 from learnsite.source.paths import folder_of, is_local
 from learnsite.source.tree import Tree
-from learnsite.systems.atl import copies, journal, other_wiki, owners, proposals, proposing, topics
+from learnsite.systems.atl import journal, other_wiki, owners, privacy, proposals, proposing, topics
 from learnsite.systems.atl.journal import NO_TOPIC, REPLACED, Journal, Journalled
 from learnsite.systems.atl.learning import WIKI_KINDS, WORKFLOW_KINDS, Learning
 from learnsite.systems.atl.proposals import Proposal
-from learnsite.text import frontmatter, marks, passages, prose
+from learnsite.text import frontmatter, passages, prose
+from learnsite.text.privacy import marks
 from learnsite.text.words import one_line
 
 _WIKI = "wiki"
@@ -44,8 +45,8 @@ class Router:
         self._journal = Journal(draft, today)
         self._other_wikis = other_wiki.find(draft.tree)
         self._outcome = Outcome()
-        self._built = draft.tree.as_built()
-        self._copies = copies.Copies()
+        self._built = draft.tree.as_built(privacy.PRIVACY)
+        self._journals = privacy.Journals(draft.tree)
         self._owners = _owners_by_name(draft.tree)
         self._known_proposals = proposals.known_ids(journal.texts(draft.tree))
         self._batch: list[Learning] = []
@@ -104,10 +105,14 @@ class Router:
         homes = [owner.member_for(topic) for owner in named if owner]
         if not homes and learning.get("kind") in WIKI_KINDS:
             homes = [self._wiki_page(topic)]
-        for home in homes:  # which may be yet to be made
-            if file := copies.unpublished_file(self._built, home):
-                return marks.mark(file)
-        return marks.mark(self._copies.unpublished_named(self._built, topic))
+        files = [*homes, *self._journals.files_named(topic)]
+        replaced = learning.get("replaces") or ""
+        is_hidden = any(self._built.gate.repeats_hidden_text(replaced, file) for file in files)
+        return marks.PLAIN if is_hidden else self._mark_for(*files)
+
+    def _mark_for(self, *paths: str) -> str:
+        """Return the mark of the first of these files that is unpublished, or will be once made."""
+        return marks.mark(next(filter(self._built.policy.why_was_withheld, paths), None))
 
     def _has_been_replaced(self, learning: Learning) -> bool:
         item = Journalled(learning["topic"], REPLACED, one_line(learning["body"]))
@@ -221,7 +226,7 @@ class Router:
         if wiki.index_file is None or is_local(page):
             return
         index = other_wiki.Index(wiki.index_file, self._draft.text(wiki.index_file))
-        mark = marks.mark(copies.unpublished_file(self._built, page))
+        mark = self._mark_for(page)
         text = other_wiki.index_with_page(self._draft.tree, index, page, learning, mark)
         self._draft.set(index.path, text)
 

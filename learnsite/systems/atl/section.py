@@ -1,87 +1,119 @@
-"""`## Knowledge Base` and `## Accumulated Learnings`: one entry for each member of an owner.
-
-An entry is matched by the file that it links to. Which entries exist and what they say is derived.
-Their order, headings, arrows and separators, and any prose around them, are someone's work and
-stay.
-"""
+"""`## Knowledge Base` and `## Accumulated Learnings`: one entry for each member of an owner."""
 
 from __future__ import annotations
 
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
 from learnsite.cache import cached
 from learnsite.model.problem import Refusal
-from learnsite.systems.atl.section_form import Form, exact
-from learnsite.systems.atl.section_items import (
-    Item,
-    end_of_prose,
-    items_in,
-    members_linked,
-    sections_of,
-)
-from learnsite.systems.atl.section_revision import revise
+from learnsite.source.note import Note
+from learnsite.systems.indexes import items, tracing
+from learnsite.systems.indexes.form import Form, Sources, Wording
+from learnsite.systems.indexes.items import Item, Shape
+from learnsite.systems.indexes.reviser import revised
 from learnsite.text import blocks
+from learnsite.text.index_links import encode_target
 from learnsite.text.outline import Outline
 
-Summaries = tuple[tuple[str, str], ...]  # each member's link, with its summary
+SUMMARY_KEY = "knowledge-base-summary"
+
+_ARROW = "→ "
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    """What tells an agent's section from a skill's."""
+
+    title: str
+    folder: str  # where the members lie, beside the owner's file
+    preamble: tuple[str, ...] = ()
+
+    def places(self, outline: Outline) -> list[range]:
+        """Return the lines of each section with this title, from its heading to its last text."""
+        title = re.compile(rf"\W*{self.title}\W*(\(.*\))?", re.IGNORECASE)
+        delimiters = [line for _, *lines in blocks.all_blocks(outline) for line in lines]
+        found = []
+        for one in outline.sections:
+            if one.level == 2 and title.fullmatch(one.title):
+                end = min([one.end, *(line for line in delimiters if line >= one.body)])
+                while end > one.body and items.is_separator(outline.lines[end - 1]):
+                    end -= 1
+                found.append(range(one.start, end))
+        return found
+
+
+KNOWLEDGE_BASE = Section("Knowledge Base", "children")
+LEARNINGS = Section(
+    "Accumulated Learnings",
+    "learnings",
+    ("(Auto-rebuilt by /save-learnings from learnings/*.md frontmatter. Do not edit by hand.)", ""),
+)
+
+
+class _Members(Form):
+    shape = Shape.HEADED
+    separator = ("",)
+    orders = (str,)
+
+    def __init__(self, section: Section, owner_folder: str) -> None:
+        self.members = section.folder
+        self._start = f"{owner_folder}/"
+
+    def source_at(self, target: str) -> str | None:
+        is_member = target.lower().startswith(f"{self.members}/") and ".." not in target.split("/")
+        return self._start + target if is_member else None
+
+    def target_of(self, name: str) -> str:
+        return encode_target(name.removeprefix(self._start))
+
+    def entry(self, name: str, wording: Wording, like: Item | None = None) -> list[str]:
+        arrow = like.tail.partition("[")[0].lstrip("\n *_") if like else _ARROW
+        pointer = f"{arrow}[Details]({self.target_of(name)})"
+        return [f"### {wording.label}", *filter(None, [wording.summary]), pointer]
 
 
 @cached
-def update(text: str, form: Form, members: Summaries, gone: frozenset[str], reset: bool) -> str:
-    """Return the text with its section up to date. `gone` holds the links of deleted members."""
-    summaries = dict(members)
+def wording(member: Note) -> Wording:
+    """Return a member's heading, which comes from its file's name, and its summary."""
+    words = [word[:1].upper() + word[1:] for word in re.split(r"[-_\s]+", member.stem)]
+    summary = blocks.inert(member.fields.text(SUMMARY_KEY))
+    if not items.is_inert(summary):
+        summary = blocks.inert(blocks.without_local_links(summary))
+    return Wording(blocks.inert(" ".join(words)), summary)
+
+
+def update(section: Section, owner_folder: str, sources: Sources, reset: bool, text: str) -> str:
+    """Return an owner's file with its section up to date."""
     outline = Outline(text)
-    found = sections_of(outline, form)
-    if not found:
-        return _with_new_section(outline, form, summaries)
-    section, *repeated = found
+    form = _Members(section, owner_folder)
+    exact = [f"## {section.title}", "", *section.preamble, *form.entries(sources.wanted)]
+    exact = exact if sources.wanted else exact[:-1]
+    places = section.places(outline)
+    if not places:
+        return blocks.insert(outline, exact) if sources.wanted else text
+    place, *repeated = places
     if repeated:
-        message = f"'## {form.title}' repeats the section on line {section.start + 1}."
+        message = f"'## {section.title}' repeats the section on line {place.start + 1}."
         raise Refusal("broken-markers", message, "Merge the two sections.", repeated[0].start + 1)
     if reset:
-        end = end_of_prose(outline, section)
-        return outline.replaced(section.start, end, exact(form, summaries))
-    return revise(outline, section, form, summaries, gone)
+        return outline.replaced(place.start, place.stop, exact)
+    return revised(text, place[1:], form, sources)
 
 
-@cached
-def unmatched_links(text: str, form: Form, members: Summaries) -> list[str]:
-    """Return the links of the entries that stand for none of these members."""
-    known = {link.casefold() for link, _ in members}
-    return [item.link for item in entries(text, form) if item.link.casefold() not in known]
+@dataclass(frozen=True)
+class ForDisplay:
+    """The sources for an owner's page, which shows no stale summary even if the file has one."""
 
+    wanted: Mapping[str, Wording]
 
-def entries(text: str, form: Form) -> list[Item]:
-    """Return the entries of the section, or of each one if it is repeated."""
-    outline = Outline(text)
-    sections = sections_of(outline, form)
-    return [item for section in sections for item in items_in(outline, section, form)]
+    def dropped(self, names: Collection[str]) -> Collection[str]:
+        return ()
 
+    def earlier(self, name: str, item: Item) -> Sequence[Wording]:
+        is_stale = not tracing.holds(item.text, self.wanted[name].summary)
+        return [Wording("", item.text)] if is_stale else []
 
-def for_display(text: str, form: Form, members: Summaries) -> str:
-    """Return the text with exactly these members, even where the file could not be rewritten."""
-    summaries = dict(members)
-    if not summaries and form.folder not in text.lower():
-        return text
-    outline = Outline(text)
-    found = sections_of(outline, form)
-    if not found:
-        return _with_new_section(outline, form, summaries)
-    for section in reversed(found):  # from the end, so that the lines above keep their numbers
-        outline = Outline(revise(outline, section, form, summaries, gone=None))
-    return _without_other_members(outline, form, summaries)
-
-
-def _with_new_section(outline: Outline, form: Form, summaries: dict[str, str]) -> str:
-    if not summaries:
-        return "\n".join(outline.lines)
-    return blocks.insert(outline, exact(form, summaries))
-
-
-def _without_other_members(outline: Outline, form: Form, summaries: dict[str, str]) -> str:
-    """Return the text with each line blanked that tells of a member which is not shown."""
-    shown = {link.casefold() for link in summaries}
-    lines = list(outline.lines)
-    for section in sections_of(outline, form):
-        for number, line in outline.prose(section.body, section.end):
-            if any(link.casefold() not in shown for link in members_linked(line, form)):
-                lines[number] = ""
-    return "\n".join(lines)
+    def is_leaked(self, name: str, item: Item) -> bool:
+        return False

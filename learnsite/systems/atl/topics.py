@@ -6,7 +6,7 @@ import json
 import re
 
 from learnsite.systems.atl.learning import Learning, summary_of
-from learnsite.systems.atl.owners import SUMMARY_KEY
+from learnsite.systems.atl.section import SUMMARY_KEY
 from learnsite.text import blocks, passages, prose
 from learnsite.text.outline import Outline
 from learnsite.text.words import title_from_name

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from learnsite.model.edit import Edit
 from learnsite.model.entry import Entry
 from learnsite.source.tree import Tree
-from learnsite.systems.canon import decisions, layout, learnings, lessons, sync, tickets
+from learnsite.systems.canon import decisions, layout, learnings, lessons, privacy, sync, tickets
 
 NAME = layout.NAME
+PRIVACY = privacy.PRIVACY
 PLACES = (".tickets/", "LEARNINGS.md", "LEARNINGS-archive.md", "PROMOTED.md", "DECISIONS.md")
 
 

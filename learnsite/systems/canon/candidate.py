@@ -10,6 +10,7 @@ from learnsite.source.note import Note
 from learnsite.text import tables
 from learnsite.text.document import parse
 from learnsite.text.outline import Outline, Section
+from learnsite.text.privacy.parsed import EMPTY_COMMENT
 from learnsite.text.words import one_line
 
 _LESSONS = "candidate lessons"
@@ -19,7 +20,6 @@ _GENERATOR = "tkt learn"  # the command that writes these files, which their not
 _MIN_HEADING_WORDS = 3  # a shorter heading is a label, not a finding
 
 _TITLE_PREFIX = re.compile(r"^learnings candidate\s*[—–-]+\s*[^\s:]+:?\s*", re.IGNORECASE)
-_CODE_OR_COMMENT = re.compile(r"`[^`]*`|<!--.*?(?:(?P<closed>-->)|\Z)", re.DOTALL)
 _CHECKBOX = re.compile(r"^\[[ xX]?\]\s*")
 _BULLET_AND_CHECKBOX = re.compile(r"^\s*[-*]\s+\[[ xX]?\]\s*")
 _NUMBERING = re.compile(r"^\d+[.)]\s*")
@@ -73,7 +73,7 @@ def _statements(outline: Outline, heading: str) -> Iterator[str]:
         for text in _texts(outline, section, one_a_line=heading == _REVIEWER):
             statement = _CHECKBOX.sub("", text.strip(), count=1)
             statement = _LESSON_LABEL.sub("", statement)
-            statement = one_line(_without_comments(statement))
+            statement = one_line(statement)
             if not any(filler.fullmatch(statement) for filler in (_PLACEHOLDER, _NOTHING, _LABEL)):
                 yield statement
 
@@ -101,10 +101,6 @@ def _texts(outline: Outline, section: Section, *, one_a_line: bool) -> Iterator[
 def _longest_cell(row: str) -> str:
     cells = tables.raw_cells(row, keep_code=True)
     return max(map(tables.cell_text, cells), key=len, default="")
-
-
-def _without_comments(text: str) -> str:
-    return _CODE_OR_COMMENT.sub(lambda found: "" if found["closed"] else found[0], text)
 
 
 def one_finding_a_line(text: str, heading: str) -> str:
@@ -138,7 +134,7 @@ def for_display(note: Note) -> str:
             if _is_unfilled(line, next_line):
                 lines[number] = ""
         remainder = "".join(lines[section.body : section.end])
-        if not _without_comments(remainder).strip():
+        if not remainder.replace(EMPTY_COMMENT, "").strip():
             lines[section.start] = ""
     return "\n".join(lines)
 

@@ -53,7 +53,7 @@ def _report_unless_empty_table(reporter: Reporter, note: Note) -> None:
 def _rows(note: Note) -> Sequence[_Row]:
     found = []
     in_table = False
-    for number, line in Outline(note.text).visible():
+    for number, line in Outline(note.text).prose():
         cells = tables.raw_cells(line, keep_code=True)
         if len(cells) < 2:
             continue

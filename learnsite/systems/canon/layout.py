@@ -15,6 +15,7 @@ FIELDS = Fields(is_yaml=False, shown_elsewhere=("closed", "ticket"))
 TICKETS = ".tickets"
 TICKET_FILE = "ticket.md"  # in a ticket's folder
 CANDIDATE = "learnings.md"  # likewise
+FLAT_DOCUMENTS = "blueprint|acceptance|plan|decisions|qa|notes"  # as in `t-96a8-plan.md`
 TICKET_ID = re.compile(r"\w[\w.-]*")
 
 LIVE = "LEARNINGS.md"

@@ -18,7 +18,7 @@ from learnsite.source.note import Note
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
 from learnsite.systems.canon import candidate, layout, rows
-from learnsite.systems.canon.layout import FIELDS, NAME, TICKET_FILE, TICKETS
+from learnsite.systems.canon.layout import FIELDS, NAME
 from learnsite.systems.notes import note_entry
 from learnsite.text import blocks
 from learnsite.text.outline import Outline
@@ -61,7 +61,7 @@ def claim(tree: Tree, candidates: Mapping[str, str]) -> list[LearningSources]:
     shown = _shown_rows(tree, _claim_tables(tree))
     claimed = []
     for ticket in dict.fromkeys([*shown, *paths]):
-        note = _claim_candidate(tree, ticket, paths[ticket]) if ticket in paths else None
+        note = tree.claim(paths.get(ticket))
         claimed.append(LearningSources(ticket, note, shown.get(ticket)))
     _report_absent_sources(tree, [row for ticket, row in shown.items() if ticket not in paths])
     return claimed
@@ -88,13 +88,6 @@ def _has_table(note: Note) -> bool:
     if blocks.mentions(outline, rows.MARKERS):
         return True
     return any(rows.is_header(line) for _, line in outline.prose())
-
-
-def _claim_candidate(tree: Tree, ticket: str, path: str) -> Note | None:
-    """Return a candidate's note, unless it or its ticket is unpublished."""
-    note = tree.claim(path)
-    ticket_file = tree.find("", f"{TICKETS}/{ticket}/{TICKET_FILE}", f"{TICKETS}/{ticket}.md")
-    return None if tree.withhold_with(ticket_file, [path]) else note
 
 
 @cached_reader

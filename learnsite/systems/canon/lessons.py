@@ -11,11 +11,12 @@ from learnsite.model.details import Knowledge
 from learnsite.model.entry import Entry
 from learnsite.model.problem import Refusal
 from learnsite.source.note import Note
+from learnsite.source.privacy.gate import for_tracked_file
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
 from learnsite.systems.canon.layout import NAME, PROMOTED
 from learnsite.systems.canon.rows import Row
-from learnsite.text import blocks, marks
+from learnsite.text import blocks
 from learnsite.text.outline import Outline
 from learnsite.text.parser import headline, plain
 from learnsite.text.words import one_line, short_slug
@@ -55,7 +56,7 @@ def _block(reporter: Reporter, note: Note) -> blocks.Block | None:
 @cached
 def _entries(note: Note, block: blocks.Block) -> Sequence[Entry]:
     outline = Outline(note.text)
-    lines = outline.visible(block.begin, block.end)
+    lines = outline.prose(block.begin, block.end)
     starts = [number for number, line in lines if _BULLET.match(line)]
     return [
         _entry(outline.text(start, end), note.path, start + 1)
@@ -64,7 +65,7 @@ def _entries(note: Note, block: blocks.Block) -> Sequence[Entry]:
 
 
 def _entry(bullet: str, path: str, line: int) -> Entry:
-    body = marks.without_marks(_BULLET.sub("", bullet, count=1)).strip()
+    body = _BULLET.sub("", bullet, count=1).strip()
     ending = _TICKET_AT_END.search(body)
     ticket = ending["ticket"] if ending else None
     lesson = _TICKET_AT_END.sub("", body)
@@ -91,7 +92,9 @@ def _entry(bullet: str, path: str, line: int) -> Entry:
 
 def with_lesson(row: Row, mark: str, text: str) -> str:
     """Return PROMOTED.md with a row's finding as its last lesson, unless its ticket has one."""
-    finding = blocks.inert(row.finding, imports=True)  # AGENTS.md imports this file
+    finding = blocks.inert(
+        for_tracked_file(row.finding), imports=True
+    )  # AGENTS.md imports this file
     lesson = f"- {finding}{mark} ({row.ticket})"
     if not text.strip():
         return "\n".join([*_NEW_FILE_HEAD, _MARKERS.begin, lesson, _MARKERS.end, ""])

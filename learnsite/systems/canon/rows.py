@@ -10,8 +10,9 @@ from urllib.parse import quote
 
 from learnsite.cache import cached
 from learnsite.model.problem import Refusal
-from learnsite.text import blocks, dates, marks, tables
+from learnsite.text import blocks, dates, tables
 from learnsite.text.outline import Outline
+from learnsite.text.privacy import marks
 
 MARKERS = blocks.Markers("<!-- canon:learnings:BEGIN -->", "<!-- canon:learnings:END -->")
 HEADER = ("| Date | Ticket | Finding | Status |", "|---|---|---|---|")

@@ -11,8 +11,11 @@ from learnsite.source.note import Note
 from learnsite.source.tree import Tree
 from learnsite.source.worktree import WorkTree
 from learnsite.systems.canon import candidate, layout, rows
+from learnsite.systems.indexes.form import Wording
 from learnsite.text import blocks
 from learnsite.text.words import shorten
+
+NO_FINDING = "See the source."
 
 _MAX_FINDING = 500  # characters
 
@@ -38,7 +41,7 @@ class RowSource:
             day=self.day or f"{now:%Y-%m-%d}",
             ticket=self.ticket,
             source=self.note.path,
-            finding=cell or "See the source.",
+            finding=cell or NO_FINDING,
             status=rows.as_cell(status) if is_settled else "UNPROMOTED",
         )
 
@@ -47,6 +50,11 @@ class RowSource:
 def _finding_cell(note: Note) -> str:
     text = blocks.without_local_links(candidate.finding(note))
     return rows.as_cell(shorten(text, _MAX_FINDING))
+
+
+def wording(note: Note) -> Wording:
+    """Return a candidate's finding, for tracing the words of its row."""
+    return Wording("", _finding_cell(note))
 
 
 def read(tree: Tree, path: str | None) -> RowSource | None:

@@ -10,7 +10,7 @@ from functools import partial
 from learnsite.model.edit import Edit
 from learnsite.model.problem import Refusal
 from learnsite.source.tree import Tree
-from learnsite.systems.canon import copies, layout, rows, sources
+from learnsite.systems.canon import layout, privacy, rows, sources
 from learnsite.systems.canon.layout import LEARNINGS_BLOCK
 from learnsite.systems.canon.rows import Row
 from learnsite.systems.canon.sources import RowSource
@@ -86,7 +86,7 @@ class Sweep:
             final = _Revision(request, text)
             final.apply(found, present, [*archived, *leaving])
             revised = final.table.text(request.now)
-            return copies.with_current_marks(tickets, path, revised, only=request.ticket)
+            return privacy.with_current_marks(tickets, path, revised, only=request.ticket)
 
         written_first: tuple[str, ...] = ()
         if leaving:

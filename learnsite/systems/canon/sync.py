@@ -1,4 +1,4 @@
-"""Sync's share of the sweep: it only adds rows, and marks those of private tickets."""
+"""Sync's share of the sweep: it adds rows, and keeps what is private out of them."""
 
 from __future__ import annotations
 
@@ -9,9 +9,11 @@ from functools import partial
 from learnsite.cache import cached
 from learnsite.model.edit import Edit
 from learnsite.source.tree import Tree
-from learnsite.systems.canon import copies, layout, rows, sources
+from learnsite.systems.canon import layout, privacy, rows, sources
 from learnsite.systems.canon.layout import LEARNINGS_BLOCK
 from learnsite.systems.canon.table import Table
+from learnsite.systems.indexes import tracing
+from learnsite.systems.indexes.sources import is_left_out_of_the_commit, wordings_of
 from learnsite.text import blocks
 from learnsite.text.outline import Outline
 
@@ -37,7 +39,7 @@ def edits(tree: Tree) -> Iterator[Edit]:
     wanted = {
         ticket: file
         for ticket, file in candidates.items()
-        if ticket.lower() not in archived_tickets
+        if ticket.lower() not in archived_tickets and not is_left_out_of_the_commit(tree, file)
     }
     rewrite = partial(_with_missing_rows, tree, path, wanted, datetime.now())
     yield Edit(path, LEARNINGS_BLOCK, rewrite, creates=True)
@@ -65,7 +67,23 @@ def _with_missing_rows(
         for source in sources.oldest_first(tree, missing):
             table.insert(source.new_row(now))
         text = table.text(now)
-    return copies.with_current_marks(tree, path, text)
+    text = _without_hidden_text(tree, candidates, text)
+    return privacy.with_current_marks(tree, path, text)
+
+
+def _without_hidden_text(tree: Tree, candidates: Mapping[str, str], text: str) -> str:
+    """Return a table in which no row has words that its candidate now hides."""
+    lines = text.split("\n")
+    paths = {ticket.lower(): file for ticket, file in candidates.items()}
+    for row in rows.in_text(text):
+        file = paths.get(row.ticket.lower())
+        if file and tree.gate.repeats_hidden_text(row.finding, file):
+            found = wordings_of(tree, file, sources.wording)
+            shown, *earlier = (one.summary for one in found)
+            finding = tracing.retold(row.typed_finding.strip(), shown, earlier)
+            if finding != row.typed_finding.strip():
+                lines[row.line] = row.changed(finding=finding or sources.NO_FINDING)
+    return "\n".join(lines)
 
 
 def _mark_edits(tree: Tree) -> Iterator[Edit]:
@@ -75,5 +93,5 @@ def _mark_edits(tree: Tree) -> Iterator[Edit]:
     for name in (layout.ARCHIVE, layout.PROMOTED):
         path = tree.find("", name)
         text = unreported.text(path)
-        if path and text and copies.with_current_marks(tree, path, text) != text:
-            yield Edit(path, LEARNINGS_BLOCK, partial(copies.with_current_marks, tree, path))
+        if path and text and privacy.with_current_marks(tree, path, text) != text:
+            yield Edit(path, LEARNINGS_BLOCK, partial(privacy.with_current_marks, tree, path))

@@ -16,7 +16,14 @@ from learnsite.source.paths import is_markdown, without_extension
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
 from learnsite.systems.canon.candidate import one_finding_a_line
-from learnsite.systems.canon.layout import CANDIDATE, FIELDS, NAME, TICKET_FILE, TICKETS
+from learnsite.systems.canon.layout import (
+    CANDIDATE,
+    FIELDS,
+    FLAT_DOCUMENTS,
+    NAME,
+    TICKET_FILE,
+    TICKETS,
+)
 from learnsite.systems.notes import key_below, note_entry
 from learnsite.text import frontmatter
 from learnsite.text.document import parse
@@ -24,10 +31,7 @@ from learnsite.text.words import title_from_name
 
 _HANDOFF = "HANDOFF.md"
 _DEFAULT_PRIORITY = "2"
-# The name of a flat ticket's document, such as `t-96a8-plan`.
-_FLAT_DOCUMENT = re.compile(
-    r"(?P<ticket>.+)-(?P<key>blueprint|acceptance|plan|decisions|qa|notes)", re.IGNORECASE
-)
+_FLAT_DOCUMENT = re.compile(rf"(?P<ticket>.+)-(?P<key>{FLAT_DOCUMENTS})", re.IGNORECASE)
 _DOCUMENT_ORDER = (
     "research",
     "blueprint",
@@ -138,15 +142,12 @@ def _merged(in_folder: TicketFiles, flat: TicketFiles) -> TicketFiles:
 
 
 def claim(tree: Tree, found: Mapping[str, TicketFiles]) -> list[TicketNotes]:
-    """Claim the tickets and their documents. An unpublished ticket takes its documents along."""
+    """Claim the tickets and their documents."""
     claimed = []
     for name in sorted(found):
         files = found[name]
         ticket = tree.claim(files.ticket)
-        if not files.documents:
-            claimed.append(TicketNotes(name, ticket, {}))
-        elif not tree.withhold_with(files.ticket, list(files.documents.values())):
-            claimed.append(TicketNotes(name, ticket, _claim_documents(tree, files.documents)))
+        claimed.append(TicketNotes(name, ticket, _claim_documents(tree, files.documents)))
     return claimed
 
 

@@ -11,11 +11,12 @@ from typing import NamedTuple
 from learnsite.errors import LearnsiteError
 from learnsite.model.edit import Edit
 from learnsite.source.tree import Tree
-from learnsite.systems.canon import copies, layout, lessons, rows, sources
+from learnsite.systems.canon import layout, lessons, privacy, rows, sources
 from learnsite.systems.canon.rows import Row
 from learnsite.systems.canon.table import Table
-from learnsite.text import blocks, marks
+from learnsite.text import blocks
 from learnsite.text.outline import Outline
+from learnsite.text.privacy import marks
 
 # What someone has added in brackets at the end of a status.
 _REMARK = re.compile(r"\s+\(.*\)(?=`?$)")
@@ -38,7 +39,7 @@ def settle(ticket: str, targets: tuple[str, ...], tree: Tree) -> Iterator[Edit]:
     written_first: tuple[str, ...] = ()
     if any(target.lower() == layout.PROMOTED.lower() for target in targets):
         lessons_path = layout.path_of(tree, layout.PROMOTED)
-        mark = marks.marks_in(row.text) or copies.mark_for(tickets, ticket)
+        mark = marks.marks_in(row.text) or privacy.mark_for(tickets, ticket)
         add_lesson = partial(lessons.with_lesson, row, mark)
         yield Edit(lessons_path, layout.PROMOTED_BLOCK, add_lesson, creates=True)
         written_first = (lessons_path,)
@@ -48,7 +49,9 @@ def settle(ticket: str, targets: tuple[str, ...], tree: Tree) -> Iterator[Edit]:
         if current is None and is_new:
             table = Table(text)
             table.insert(row.changed(status=status))
-            return copies.with_current_marks(tickets, path, table.text(datetime.now()), only=ticket)
+            return privacy.with_current_marks(
+                tickets, path, table.text(datetime.now()), only=ticket
+            )
         outline = Outline(text)
         blocks.find(outline, rows.MARKERS)  # which refuses broken markers
         if current is None or (current.state == state and current.targets == all_targets):

@@ -9,6 +9,7 @@ from dataclasses import replace
 from learnsite.model.entry import Entry
 from learnsite.source.note import Note
 from learnsite.source.paths import folder_of, join, name_of
+from learnsite.source.privacy.declarations import Privacy
 from learnsite.source.tree import Tree
 from learnsite.systems.fields import Fields
 from learnsite.systems.layouts.layout import Layout, Place, package_of
@@ -28,6 +29,7 @@ _PLACES = (
     Place("milestones", "note", prefix="milestones", type="milestone"),
     Place("archive/milestones", "note", prefix="milestones", type="milestone", status="archived"),
 )
+PRIVACY = Privacy(unfinished=re.compile(r"(^|/)\.?backlog/(archive/)?drafts/", re.IGNORECASE))
 
 
 def _places(tree: Tree) -> Iterator[Place]:

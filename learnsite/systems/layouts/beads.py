@@ -10,16 +10,17 @@ from typing import Any
 from learnsite.model.entry import Entry
 from learnsite.model.problem import Refusal, Severity
 from learnsite.source.files import decode, normalise
-from learnsite.source.masking import Masking
 from learnsite.source.note import Note
 from learnsite.source.paths import folder_of, join
+from learnsite.source.privacy.masking import Masking
 from learnsite.source.protocol import MEGABYTE
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
 from learnsite.systems.fields import Fields
 from learnsite.systems.notes import note_entry
-from learnsite.text import dates, values
+from learnsite.text import blocks, dates, values
 from learnsite.text.frontmatter import Field, FrontMatter
+from learnsite.text.privacy import hidden, marks
 from learnsite.text.words import key_form, one_line
 
 NAME = "beads"
@@ -64,6 +65,7 @@ def read(tree: Tree) -> Iterator[Entry]:
     for path in filter(tree.allows, files(tree)):
         try:
             text = normalise(decode(tree.source.read(path, _MAX_BYTES)))
+            blocks.refuse_conflicts(text)
         except Refusal as refusal:
             tree.problems.append(refusal.at(path))
             continue
@@ -83,7 +85,7 @@ def read(tree: Tree) -> Iterator[Entry]:
 def _entry(
     reporter: Reporter,
     masking: Masking | None,
-    hidden: frozenset[str],
+    hidden_keys: frozenset[str],
     path: str,
     number: int,
     line: str,
@@ -92,15 +94,16 @@ def _entry(
     if issue is None:
         return None
     key = join(folder_of(folder_of(path)), _text(issue["id"]).replace("/", "-"))
-    if _word(issue.get("status")) == "tombstone":  # it is deleted, but has kept its text
+    # A tombstone is deleted, but has kept its text. A marked title speaks for all of its issue.
+    if _word(issue.get("status")) == "tombstone" or marks.marks_in(_text(issue.get("title"))):
         return Entry(NAME, "ticket", key, "", path, status="tombstone")
 
     def masked(text: str) -> str:
-        return masking.apply(_AtLine(reporter, number), text, path) if masking else text
+        return masking.value(_AtLine(reporter, number), text, path) if masking else text
 
-    shown = {name: value for name, value in issue.items() if key_form(name) not in hidden}
-    fields = FrontMatter(dict(_fields(shown, number, masked))).without(hidden)
-    note = Note(path, line, fields, masked(_body(shown)), number, False, hidden)
+    shown = {name: value for name, value in issue.items() if key_form(name) not in hidden_keys}
+    fields = FrontMatter(dict(_fields(shown, number, masked))).without(hidden_keys)
+    note = Note(path, line, fields, masked(_body(shown)), number, False, hidden_keys)
     entry = note_entry(_AtLine(reporter, number), note, NAME, "ticket", key, _FIELDS)
     return replace(
         entry,
@@ -174,7 +177,7 @@ def _fields(issue: Issue, number: int, masked: Callable[[str], str]) -> Iterator
 def _body(issue: Issue) -> str:
     parts = []
     for name, heading in _TEXTS.items():
-        text = _text(issue.get(name)).strip()
+        text = hidden.of_value(_text(issue.get(name))).strip()
         if text and (name, text.lower()) != ("close_reason", "closed"):  # what `bd close` writes
             parts.append(f"## {heading}\n\n{text}" if heading else text)
     if comments := _objects(issue, "comments"):
@@ -186,4 +189,4 @@ def _comment(comment: Issue) -> str:
     author = one_line(values.without_emails(_text(comment.get("author"))))
     day = dates.leading_day(_text(comment.get("created_at")))
     heading = ", ".join(filter(None, (author, day))) or "Comment"
-    return f"### {heading}\n\n{_text(comment.get('text')).strip()}"
+    return f"### {heading}\n\n{hidden.of_value(_text(comment.get('text'))).strip()}"

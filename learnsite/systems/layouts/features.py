@@ -13,6 +13,7 @@ from learnsite.model.details import Progress, Ticket
 from learnsite.model.entry import Entry, Relation
 from learnsite.source.note import Note
 from learnsite.source.paths import name_of
+from learnsite.source.privacy.declarations import Owner, Privacy
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
 from learnsite.systems.layouts.limits import available
@@ -36,6 +37,11 @@ _FEATURE_IN_TITLE = 50  # characters
 _ACRONYM = re.compile(r"\b(ai|api|ci|cli|http|json|llm|mcp|qa|rss|sdk|sql|ui|url|ux)\b", re.I)
 _DELTA = re.compile(r"specs/(.+)/spec")  # which is known by its folder
 _NUMBER_IN_NAME = re.compile(r"^[\d-]+-")
+
+# The main document of a feature or a change, by whichever tool's name for it.
+_MAIN = (r"\1/spec.md", r"\1/requirements.md", r"\1/bugfix.md", r"\1/proposal.md")
+_FOLDER = re.compile(r"((?:.*/)?(?:specs|changes|archive)/[^/]+)/", re.IGNORECASE)
+PRIVACY = Privacy(owners=(Owner(_FOLDER, _MAIN, is_lenient=True),))
 
 
 class Feature(NamedTuple):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -9,6 +10,8 @@ from typing import NamedTuple
 from learnsite.model.entry import Entry
 from learnsite.source.note import Note
 from learnsite.source.paths import folder_of, folders_above, is_markdown, join, name_of
+from learnsite.source.privacy import declarations
+from learnsite.source.privacy.declarations import Privacy
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
 from learnsite.systems.layouts.layout import package_of
@@ -24,6 +27,13 @@ _CONTAINERS = tuple(
     f"{tool}/skills" for tool in (".agents", ".claude", ".codex", ".cursor", ".github")
 )
 _NO_KNOWLEDGE = ("assets", "scripts", "templates", "evals", "tests", "fixtures")  # of a skill
+
+PRIVACY = Privacy(
+    owners=(
+        declarations.Owner(re.compile(r"(.+)/"), (rf"\1/{_SKILL_FILE}",)),
+        declarations.Owner(re.compile("references/"), (_SKILL_FILE,)),  # of a skill at the root,
+    )
+)
 
 
 class Owner(NamedTuple):
@@ -87,10 +97,10 @@ def read(tree: Tree) -> Iterator[Entry]:
     claimed = []
     for owner in _owners(tree):
         note = tree.claim(owner.file) if available(tree, [owner.file]) else None
-        if tree.withhold_with(owner.file, owner.members):  # a skill may be the whole repository
-            continue
         if note or _is_a_skill_already(tree, owner):
             claimed.append((owner, note, list(filter(None, map(tree.claim, owner.members)))))
+        elif reason := tree.withheld.get(owner.file):
+            tree.withheld.update(dict.fromkeys(owner.members, reason))
     for owner, note, members in claimed:
         if note:
             parent = _owner_entry(tree, note, owner.kind, owner.name)

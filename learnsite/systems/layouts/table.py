@@ -13,6 +13,7 @@ from learnsite.systems.layouts import (
     backlog,
     beads,
     docs,
+    features,
     instructions,
     kiro,
     memories,
@@ -53,6 +54,7 @@ READERS: Mapping[str, Reader] = {
     "plans": plans.LAYOUT,
     "docs": docs,
 }
+PRIVACY = (skills.PRIVACY, backlog.PRIVACY, features.PRIVACY)
 
 
 def read(tree: Tree, unread: list[str]) -> Iterator[Entry]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from learnsite.model.details import Event, LedgerPeriod
 from learnsite.model.entry import Entry, PendingItem, Waiting
-from learnsite.source.masking import Masking
+from learnsite.source.privacy.masking import Masking
 from learnsite.source.reporter import Reporter
 from learnsite.systems.ledger import settled
 from learnsite.systems.ledger.records import Located, Record, object_at, text_at
@@ -111,5 +111,5 @@ class _Display:
         if len(text) <= _MAX_UNMASKED_LENGTH:
             return text
         if self.masking:
-            text = self.masking.apply(self.reporter, text, located.path, located.line)
+            text = self.masking.value(self.reporter, text, located.path, located.line)
         return shorten(text, _MAX_SHOWN_LENGTH)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from learnsite.cache import cached
 from learnsite.model.entry import Entry, PendingItem, Waiting
 from learnsite.model.problem import Refusal
-from learnsite.source.masking import Masking
+from learnsite.source.privacy.masking import Masking
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
 from learnsite.source.versions import FileVersion

@@ -26,6 +26,6 @@ def read(tree: Tree) -> Iterator[Entry]:
 
 
 def edits(tree: Tree, reset: bool) -> Iterator[Edit]:
-    """Yield the edits of the topic lists. Nothing in them is curated, so `reset` changes none."""
+    """Yield the edits of the topic lists."""
     if project := layout.find(tree):
-        yield from indexes.edits(tree, project)
+        yield from indexes.edits(tree, project, reset)

@@ -26,8 +26,7 @@ _ITEM = re.compile(
 _CHECKBOX_ITEM = re.compile(
     r"[-*]\s+\[(?:(?P<finished>x)| )\]\s+(?P<id>[BFT]\d{2,}):\s*(?P<title>.*)", re.IGNORECASE
 )
-# Only a fence or a comment can hide a line that starts in column 0.
-_HIDING_MARKS = ("```", "~~~", "<!--")
+_FENCES = ("```", "~~~")  # which alone can hide a line that starts in column 0
 
 
 class Item(NamedTuple):
@@ -44,7 +43,7 @@ class Item(NamedTuple):
 
 @cached
 def items(note: Note) -> tuple[Item, ...]:
-    """Return the items that are neither in code nor commented out."""
+    """Return the items that are not in code."""
     return tuple(_items(note))
 
 
@@ -78,8 +77,8 @@ def _items(note: Note) -> Iterator[Item]:
 def _visible_lines(note: Note, lines: list[str]) -> Iterable[tuple[int, str]]:
     """Return the numbered lines that count. A long list is slow to parse, and seldom needs it."""
     has_front_matter = note.body != note.text
-    if has_front_matter or any(mark in note.text for mark in _HIDING_MARKS):
-        return Outline(note.text).visible()
+    if has_front_matter or any(mark in note.text for mark in _FENCES):
+        return Outline(note.text).prose()
     return enumerate(lines)
 
 

@@ -137,9 +137,16 @@ class Knowledge:
         )
 
     def _locks(self, file: str) -> list[str]:
-        """Return a file's lock in each scope that has such a file, with the root's first."""
+        """Return a file's lock in each scope that has such a file, with the root's first.
+
+        A lock file may never be deleted. rota has git ignore its own, so one that is neither there
+        nor ignored is not in rota's use, and would only be litter.
+        """
         scopes = [self._project.root_scope] if file in _ROOT_ONLY_FILES else self._scopes
-        return [f"{scope.folder}/{file}.lock" for scope in reversed(scopes)]
+        locks = [f"{scope.folder}/{file}.lock" for scope in reversed(scopes)]
+        source = self._tree.source
+        ignored = source.ignores.would_cover(locks)
+        return [lock for lock in locks if lock in ignored or source.item(lock)]
 
 
 def _scopes_around(project: Project, root: Path, working: Path) -> list[Scope]:

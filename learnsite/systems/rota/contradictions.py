@@ -8,6 +8,7 @@ from learnsite.model.details import Contradiction
 from learnsite.source.tree import Tree
 from learnsite.systems.rota.layout import QUEUE, Project
 from learnsite.text import dates
+from learnsite.text.privacy import hidden
 
 VERSIONS = (None, 1)
 UNKNOWN_VERSION_REMEDY = "Upgrade learnsite, or restore the file from git."
@@ -48,8 +49,12 @@ def read(tree: Tree, project: Project) -> Queue:
         of_bullet = queue.setdefault(key(str(item.get("topic")), str(item.get("title"))), [])
         if is_published:
             logged = dates.leading_day(str(item.get("loggedAt")))
-            of_bullet.append(Contradiction(str(item.get("correctionText", "")), logged))
+            of_bullet.append(Contradiction(_text_of(item), logged))
     return queue
+
+
+def _text_of(item: dict[str, object]) -> str:
+    return hidden.of_value(str(item.get("correctionText", "")))
 
 
 def pending(tree: Tree, project: Project) -> list[Pending]:
@@ -61,7 +66,7 @@ def pending(tree: Tree, project: Project) -> list[Pending]:
         Pending(
             topic=str(item.get("topic")),
             title=str(item.get("title")),
-            text=str(item.get("correctionText")),
+            text=_text_of(item),
         )
         for item in items
         if isinstance(item, dict)

@@ -97,7 +97,7 @@ def _decision_section(outline: Outline, section: Section) -> DecisionSection:
 
 def read(tree: Tree, project: Project) -> Iterator[Entry]:
     """Yield the project's decisions."""
-    note = tree.claim(tree.find(project.folder, DECISIONS))
+    note = tree.claim(tree.find(project.folder, DECISIONS), keeps=metadata.COMMENTS)
     if note is None:
         return
     tree.indexes[note.path] = "decisions"

@@ -32,7 +32,8 @@ def folder(project: Project, root: Path) -> Path | None:
 def topics(tree: Tree) -> Iterator[tuple[str, list[grammar.Bullet]]]:
     """Yield the name and the bullets of each topic in the shared folder."""
     for path in tree.markdown(tree.folder("", "topics")):
-        text = tree.text(path) or ""
+        note = tree.note(path)
+        text = note.text if note else ""
         if heading := _TITLE.search(text):
             name = heading["title"].strip()
         else:  # the path is `topics/name.md`, or starts with `topics/name/`

@@ -29,7 +29,7 @@ def parse_term(bullet: grammar.Bullet) -> ParsedTerm:
 
 def read_context(tree: Tree, project: Project) -> Iterator[Entry]:
     """Yield the terms of CONTEXT.md, where hv first kept them."""
-    note = tree.claim(tree.find(project.folder, "CONTEXT.md"))
+    note = tree.claim(tree.find(project.folder, "CONTEXT.md"), keeps=metadata.COMMENTS)
     if note is None:
         return
     tree.indexes[note.path] = "glossary"

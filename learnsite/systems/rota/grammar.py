@@ -112,7 +112,7 @@ def topic_name(heading: str) -> str:
 
 def topics(text: str) -> list[Topic]:
     """Return the topics with their bullets. What someone has commented out is neither."""
-    commented = Outline(text).commented() if _MULTILINE_COMMENT.search(text) else set()
+    commented = Outline(text).commented if _MULTILINE_COMMENT.search(text) else set()
     found: list[Topic] = []
     for number, line in enumerate(text.split("\n")):
         is_visible = number not in commented

@@ -1,22 +1,32 @@
-"""The topic lists that rota keeps in AGENTS.md or CLAUDE.md, byte for byte as it writes them."""
+"""The topic lists that rota keeps in AGENTS.md or CLAUDE.md. A new one is as rota writes it."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 from learnsite.cache import cached
 from learnsite.model.edit import Edit
 from learnsite.source.tree import Tree
-from learnsite.systems import instructions, sources
+from learnsite.systems import instructions
+from learnsite.systems.indexes import sources, tracing
+from learnsite.systems.indexes.form import Form, Wording
+from learnsite.systems.indexes.items import Item, Shape
+from learnsite.systems.indexes.reviser import revised
 from learnsite.systems.rota import decisions, grammar, layout
 from learnsite.systems.rota.layout import Project, Scope
-from learnsite.text import blocks, wrapping
-from learnsite.text.blocks import Block, Markers
+from learnsite.text import blocks
+from learnsite.text.blocks import Markers
 from learnsite.text.outline import Outline
+from learnsite.text.privacy import hidden
+from learnsite.text.words import lower_words, one_line
 
 _PREFERRED_FILES = (instructions.AGENTS, instructions.CLAUDE)
+_TOOLS = ("rota", "hv")
+# One or two words, or a path of short names as in `Build: Smoke tests`; and no sentence or remark.
+_LIKE_A_TOPIC = re.compile(r"[A-Z][\w&-]*( [\w&-]+)?|[A-Z][\w &,-]*(: [A-Z][\w &,-]*)+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +70,7 @@ KNOWLEDGE = Index(
         "Durable learnings live in `.{tool}/KNOWLEDGE.md`. "
         "Consult it when work touches these topics:"
     ),
-    placeholder="- _(no topics yet — run `/{tool}-learn` to capture learnings)_",
+    placeholder="_(no topics yet — run `/{tool}-learn` to capture learnings)_",
     topics=grammar.topic_names,
 )
 DECISIONS = Index(
@@ -71,25 +81,27 @@ DECISIONS = Index(
         "Hard boundaries live in `.{tool}/DECISIONS.md`. "
         "Consult them before acting on work that touches these topics:"
     ),
-    placeholder="- _(no decisions yet — run `/{tool}-decide` to capture a hard boundary)_",
+    placeholder="_(no decisions yet — run `/{tool}-decide` to capture a hard boundary)_",
     topics=_live_decision_topics,
 )
 
 
-def edits(tree: Tree, project: Project) -> Iterator[Edit]:
+def edits(tree: Tree, project: Project, reset: bool) -> Iterator[Edit]:
     """Yield the edits of the root's two lists, and of each repository's list of knowledge."""
     root = project.root_scope
     if KNOWLEDGE.block_name in tree.options.blocks:
-        yield from _edits_in(tree, project, KNOWLEDGE, "", [root])
+        yield from _edits_in(tree, project, KNOWLEDGE, "", [root], reset)
         for repository in project.repositories:
             if repository.code:
-                yield from _edits_in(tree, project, KNOWLEDGE, repository.code, [root, repository])
+                yield from _edits_in(
+                    tree, project, KNOWLEDGE, repository.code, [root, repository], reset
+                )
     if DECISIONS.block_name in tree.options.blocks:
-        yield from _edits_in(tree, project, DECISIONS, "", [root])
+        yield from _edits_in(tree, project, DECISIONS, "", [root], reset)
 
 
 def _edits_in(
-    tree: Tree, project: Project, index: Index, folder: str, scopes: list[Scope]
+    tree: Tree, project: Project, index: Index, folder: str, scopes: list[Scope], reset: bool
 ) -> Iterator[Edit]:
     """Yield the edits that make a folder's instruction files list the topics of these scopes."""
     present = []
@@ -99,88 +111,131 @@ def _edits_in(
             present.append(path)
         else:
             absent.add(f"{scope.folder}/{index.file}")
-    texts = [tree.text(path) for path in present]
     homes = instructions.homes(
         tree, folder, _PREFERRED_FILES, *index.spellings(), wanted=bool(present)
     )
+    notes = [tree.note(path) for path in present]
     for home in homes:
         # A list stays as it is unless everyone who has it would derive the same one.
         is_shared = all(sources.is_shared(tree, path, home) for path in present)
-        if is_shared and None not in texts and sources.gone(tree, absent) == absent:
-            topics = _merged_topics(index, filter(None, texts))
-            yield Edit(home, index.block_name, partial(_rewrite, index, project.tool_name, topics))
-
-
-def _merged_topics(index: Index, texts: Iterable[str]) -> tuple[str, ...]:
-    """Return each file's topics, less those that an earlier file has."""
-    topics: list[str] = []
-    for text in texts:
-        earlier = set(topics)
-        topics.extend(name for name in _topics(index, text) if name not in earlier)
-    return tuple(topics)
+        if is_shared and None not in notes and sources.gone(tree, absent) == absent:
+            topics = [name for note in notes if note for name in _topics(index, note.text)]
+            listed = _TopicList(tree, index, project.tool_name, topics, [*present, *absent], home)
+            yield Edit(
+                home, index.block_name, partial(listed.rewrite, reset), wordings=listed.wanted
+            )
 
 
 @cached
-def _topics(index: Index, text: str) -> Sequence[str]:
-    return index.topics(text)
+def _topics(index: Index, text: str) -> list[str]:
+    """Return a file's topics as a list spells them."""
+    return [blocks.inert(name, imports=True) for name in index.topics(text)]
 
 
-@cached
-def _rewrite(index: Index, tool: str, topics: tuple[str, ...], text: str) -> str:
-    outline = Outline(text)
-    block = blocks.find(outline, *index.spellings())
-    old_lines = outline.lines[block.begin : block.end + 1] if block else []
-    markers = _markers_to_write(index, tool, block)
-    items = [_item(topic, old_lines) for topic in topics] or [index.placeholder.format(tool=tool)]
-    intro = index.intro.format(tool=tool)
-    lines = [markers.begin, index.heading, "", intro, "", *items, "", markers.end]
-    if block is None:
-        return blocks.insert(outline, lines)
-    if wrapping.same_words("\n".join(old_lines), "\n".join(lines)):  # a formatter has been over it
-        return text
-    return outline.replaced(block.begin, block.end + 1, lines)
+def _starts_with(text: str, name: str) -> bool:
+    return lower_words(hidden.of_value(text))[:1] == lower_words(name)[:1]
 
 
-def _markers_to_write(index: Index, tool: str, block: Block | None) -> Markers:
-    # rota takes over hv's block in place.
-    # hv does not know rota's markers, and would add a second block.
-    if tool == "rota":
-        return index.markers("rota")
-    return block.markers if block else index.markers("hv")
+class _TopicList(Form):
+    """One list, as both the form and the sources for the reviser. A topic is its own name."""
 
+    shape = Shape.BARE
 
-def _item(topic: str, old_lines: list[str]) -> str:
-    """Return a topic's line in the list.
+    def __init__(
+        self, tree: Tree, index: Index, tool: str, topics: list[str], files: list[str], home: str
+    ) -> None:
+        names = topics or [index.placeholder.format(tool=tool)]
+        self.wanted = {name: Wording("", name) for name in names}
+        self.orders = ({name: place for place, name in enumerate(self.wanted)}.get,)
+        self._tree = tree
+        self._index = index
+        self._tool = tool
+        self._files = files
+        self._home = home
 
-    rota lists a topic such as `@types` as it is. We would not, but its line stays, or each would
-    undo the other.
-    """
-    as_rota_writes = f"- {topic}"
-    if as_rota_writes in old_lines:
-        return as_rota_writes
-    return f"- {blocks.inert(topic, imports=True)}"
+    def rewrite(self, reset: bool, text: str) -> str:
+        index, outline = self._index, Outline(text)
+        block = blocks.find(outline, *index.spellings())
+        # rota takes over hv's block. hv does not know rota's markers, and would add a second one.
+        markers = block.markers if block and self._tool == "hv" else index.markers(self._tool)
+        intro = index.intro.format(tool=self._tool)
+        exact = [
+            markers.begin,
+            index.heading,
+            "",
+            intro,
+            "",
+            *self.entries(self.wanted),
+            "",
+            markers.end,
+        ]
+        if block is None:
+            return blocks.insert(outline, exact)
+        inside = range(block.begin + 1, block.end)
+        if reset or not outline.text(inside.start, inside.stop).strip():
+            return outline.replaced(block.begin, block.end + 1, exact)
+        if markers != block.markers:
+            outline.lines[block.begin], outline.lines[block.end] = markers.begin, markers.end
+        for number in inside:
+            for other in _TOOLS:
+                outline.lines[number] = outline.lines[number].replace(
+                    index.intro.format(tool=other), intro
+                )
+        return revised("\n".join(outline.lines), inside, self, self)
 
+    def name_of(self, item: Item) -> str | None:
+        """Return the topic, present or past, that an item is, or starts with before a remark."""
+        if not item.bullet or item.bullet[0].isspace():
+            return None
+        typed = one_line(" ".join(item.typed())).removeprefix(one_line(item.bullet)).strip()
+        name = blocks.inert(typed, imports=True)  # rota lists a topic such as `@types` as it is
+        if name in self.wanted or name in self._earlier_topics:
+            return name
+        known = (*self.wanted, *self._earlier_topics)
+        held = [name for name in known if _starts_with(typed, name) and tracing.holds(typed, name)]
+        return max(held, key=len, default=None) or self._unknown_topic(item)
 
-def private_lines(tree: Tree, path: str, text: str) -> list[range]:
-    """Return the lines of each block that lists the topics of an unpublished file."""
-    if "<!--" not in text:  # this is asked of every note at every change, and few have a marker
-        return []
-    private = []
-    for index, lines in _blocks_in(text):
-        files = filter(None, (tree.find(folder, index.file) for folder in layout.FOLDERS))
-        if any(map(tree.policy.why_withheld, files)):
-            private.append(lines)
-    return private
+    def is_curated(self, text: str, inside: range) -> bool:
+        return True  # a topic that is reworded is another topic
 
+    def entry(self, name: str, wording: Wording, like: Item | None = None) -> list[str]:
+        return [f"{like.bullet if like else '- '}{name}"]
 
-@cached
-def _blocks_in(text: str) -> tuple[tuple[Index, range], ...]:
-    """Return each topic list in a text, with its lines."""
-    found = []
-    for index in (KNOWLEDGE, DECISIONS):
-        if f"-{index.key}-start" not in text and f":{index.key}:start" not in text:
-            continue
-        for name, begin, end in blocks.all_blocks(Outline(text)):
-            if name.endswith(index.key):
-                found.append((index, range(begin, end)))
-    return tuple(found)
+    def dropped(self, names: Collection[str]) -> Collection[str]:
+        return names
+
+    def earlier(self, name: str, item: Item) -> Sequence[Wording]:
+        return [Wording("", name)]
+
+    def is_leaked(self, name: str, item: Item) -> bool:
+        return False
+
+    def _unknown_topic(self, item: Item) -> str | None:
+        """Return an item as a topic if it looks like one, and is older than all that is known.
+
+        It is a person's if sync has written this list before, or git has the list without it.
+        """
+        if self._written or not _LIKE_A_TOPIC.fullmatch(item.text):
+            return None
+        committed = (
+            blob.text() or "" for blob in sources.committed_versions(self._tree, self._home)
+        )
+        versions = map(Outline, (self._tree.peek(self._home), *committed))
+        lists = (one for one in versions if blocks.mentions(one, *self._index.spellings()))
+        return item.text if all(item.typed()[0] in one.lines for one in lists) else None
+
+    @cached_property
+    def _written(self) -> Collection[str]:
+        return sources.last_written(self._tree.source.root).get(self._index.block_name, {})
+
+    @cached_property
+    def _earlier_topics(self) -> list[str]:
+        found = [self._index.placeholder.format(tool=tool) for tool in _TOOLS] + list(self._written)
+        for path in self._files:
+            committed = (blob.text() or "" for blob in sources.committed_versions(self._tree, path))
+            for text in (self._tree.peek(path), *committed):
+                # These are all of a file's headings, so also those of retired decisions.
+                found += (
+                    name for one in sources.readings(text) for name in _topics(KNOWLEDGE, one)
+                )
+        return list(dict.fromkeys(found))

@@ -15,7 +15,7 @@ from learnsite.cache import cached
 from learnsite.model.details import Contradiction, Knowledge
 from learnsite.model.entry import Entry, PendingContradiction, Waiting
 from learnsite.source.note import Note
-from learnsite.source.publishing import View
+from learnsite.source.privacy.policy import View
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
 from learnsite.systems.rota import contradictions, glossary, grammar, metadata, tiers
@@ -50,7 +50,8 @@ class _Usage(NamedTuple):
 def read(tree: Tree, project: Project) -> Iterator[Entry]:
     """Yield the lessons and terms of every scope."""
     queue = contradictions.read(tree, project)
-    notes = {scope: tree.claim(tree.find(scope.folder, KNOWLEDGE)) for scope in project.scopes}
+    paths = {scope: tree.find(scope.folder, KNOWLEDGE) for scope in project.scopes}
+    notes = {scope: tree.claim(path, keeps=metadata.COMMENTS) for scope, path in paths.items()}
     for scope, note in notes.items():
         if note:
             tree.indexes[note.path] = "knowledge"

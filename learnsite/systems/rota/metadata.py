@@ -16,6 +16,8 @@ from learnsite.text.words import outside_code
 STAMP = re.compile(r"[ \t]*<!--\s*(?P<day>\d{4}-\d\d-\d\d)(?P<labels>(?:\s+\w+:\S+)*)\s*-->")
 # Such as `<!-- paths: ["web/**"] -->`.
 _PATHS = re.compile(r"[ \t]*<!--\s*paths:\s*(?P<list>.*?)\s*-->")
+# The comments that rota reads, and that the gate therefore keeps. The last is of early decisions.
+COMMENTS = re.compile(rf"{STAMP.pattern}|{_PATHS.pattern}|[ \t]*<!--\s*\[Auto:Loop\].*-->")
 _COMMIT = re.compile(r"sha:(?P<hash>[0-9a-f]{7,40})")
 # It has no slash at the start and no backslash, and each `[` opens a class that is closed.
 _GLOB = re.compile(r"(?!/)([^\[\\]|\[\^?[^\]\\]+\])+")

@@ -9,6 +9,7 @@ from learnsite.source.tree import Tree
 from learnsite.systems.vault import layout, log, pages
 
 NAME = layout.NAME
+PRIVACY = log.PRIVACY
 PLACES = ("wiki/ with concepts/ or entities/, or beside sources/, maps/ or system/log.md",)
 
 

@@ -14,7 +14,8 @@ from learnsite.systems.vault import evidence, gaps, layout, log, pages, signals
 from learnsite.systems.vault.names import Names
 from learnsite.systems.vault.new_notes import FrontMatterWriter, NewNote
 from learnsite.systems.vault.signals import Signal
-from learnsite.text import blocks, marks
+from learnsite.text import blocks
+from learnsite.text.privacy import marks
 from learnsite.text.words import one_line, short_slug
 
 
@@ -176,7 +177,7 @@ class Closer:
 
     def _mark_for(self, note: str | None) -> str:
         """Return the mark for a line that tells of this note, if the note is unpublished."""
-        if note and self._tree.as_built().policy.why_withheld(note):
+        if note and self._tree.as_built(log.PRIVACY).policy.why_withheld(note):
             return marks.mark(note)
         return ""
 

@@ -9,8 +9,7 @@ from collections.abc import Iterator
 from learnsite.model.entry import PendingItem, Waiting
 from learnsite.source.note import Note
 from learnsite.text import blocks, dates, prose, tables
-from learnsite.text.marks import without_marks
-from learnsite.text.outline import Outline, Section, without_obsidian_comments
+from learnsite.text.outline import Outline, Section
 
 _DONE = r"\b(done|closed|resolved|answered|dismissed|completed?)\b|已完成|已解决|已关闭"
 _CLOSED_CELL = re.compile(rf"\W*({_DONE})|\s*(✅|~~|\[x\])", re.IGNORECASE)
@@ -71,7 +70,7 @@ def _lies_in(line: int, sections: list[Section]) -> bool:
 
 def open_gaps(note: Note) -> Iterator[Waiting]:
     """Yield the items of the queue that are still open."""
-    queue = _Queue(without_marks(without_obsidian_comments(note.text)))
+    queue = _Queue(note.text)
     for line, cells in sorted(_items(queue.outline)):
         if not any(cells) or any(map(_says_closed, cells)) or queue.is_closed(line):
             continue
@@ -83,7 +82,7 @@ def _items(outline: Outline) -> Iterator[tuple[int, list[str]]]:
     """Yield the line and the cells of each list item, and of each row but a table's header."""
     for number, text in outline.list_items():
         yield number, [text]
-    for number, line in outline.visible():
+    for number, line in outline.prose():
         next_line = outline.text(number + 1, number + 2)
         if not (tables.is_separator(line) or tables.is_separator(next_line)):
             cells = tables.raw_cells(line, keep_code=True)

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from functools import partial
 
 from learnsite.cache import cached
 from learnsite.model.entry import Entry
 from learnsite.source.note import Note
 from learnsite.source.paths import without_extension
+from learnsite.source.privacy.declarations import Copy, Privacy
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
 from learnsite.systems import dated_log
@@ -21,13 +22,6 @@ from learnsite.text.outline import Outline
 _TAG = "[session-learn]"  # in the heading of each entry that closing a session writes
 _WRITTEN = re.compile(r"- \w+: \[\[(?P<note>[^\[\]|#]+)\]\]")  # as `line_for` makes it
 _IN_WIKI = "log.md"  # as an LLM wiki keeps it
-
-
-class _Session(NamedTuple):
-    """The entry that closing a session has left."""
-
-    lines: range
-    written: Mapping[int, str]  # the path of each note, by the line that logs it
 
 
 def claim(tree: Tree, vault: Vault) -> list[Note]:
@@ -76,51 +70,29 @@ def with_entry(text: str, today: str, title: str, items: list[str]) -> str:
     return blocks.insert(outline, lines)
 
 
-def private_lines(tree: Tree, path: str, text: str) -> Iterable[range]:
-    """Return the lines that log a write to an unpublished note. Every note comes here.
+def _copies_in(tree: Tree, path: str, text: str) -> Iterator[Copy]:
+    """Yield each line that logs a write to a note, and each session, which is about its notes."""
+    for start, written in _sessions(text) if _TAG in text else ():
+        notes = {line: tree.find("", note) or note for line, note in written.items()}
+        yield Copy(start, list(notes.values()), needs_all=True)
+        yield from (Copy(line, [note]) for line, note in notes.items())
 
-    An entry that logs no other write is private as a whole.
-    """
-    if _TAG not in text:
-        return ()
-    private: list[range] = []
-    for session in _sessions(text):
-        numbers = tuple(
-            number
-            for number, note in session.written.items()
-            if tree.policy.why_was_withheld(tree.find("", note) or note)
-        )
-        if not numbers:
-            continue
-        if len(numbers) == len(session.written):
-            private.append(session.lines)
-        private += _items_at(text, numbers)
-    return private
+
+PRIVACY = Privacy(
+    unfinished=re.compile(r"(^|/)wiki/raw/", re.IGNORECASE),  # what is yet to be worked in
+    copies=lambda tree: partial(_copies_in, tree),
+)
 
 
 @cached
-def _sessions(text: str) -> Sequence[_Session]:
+def _sessions(text: str) -> list[tuple[int, dict[int, str]]]:
+    """Return the first line of each session's entry, with the note that each of its lines logs."""
     outline = Outline(text)
     sessions = []
-    for section in outline.sections:
-        if _TAG not in section.title:
-            continue
-        written = {}
-        for number, line in outline.prose(section.body, section.end):
-            if logged := _WRITTEN.match(line):
-                written[number] = f"{logged['note']}.md"
-        sessions.append(_Session(range(section.start, section.end), written))
+    for section in (section for section in outline.sections if _TAG in section.title):
+        lines = outline.prose(section.body, section.end)
+        logged = ((number, _WRITTEN.match(line)) for number, line in lines)
+        sessions.append(
+            (section.start, {number: f"{one['note']}.md" for number, one in logged if one})
+        )
     return sessions
-
-
-@cached
-def _items_at(text: str, numbers: tuple[int, ...]) -> Sequence[range]:
-    """Return all the lines of the list items that start on these lines."""
-    outline = _outline(text)
-    return [outline.entry_at(number) for number in numbers]
-
-
-@cached
-def _outline(text: str) -> Outline:
-    """Return an outline that the sessions of one log share."""
-    return Outline(text)

@@ -2,43 +2,41 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from learnsite.cache import cached
 from learnsite.model.entry import Entry
-from learnsite.model.problem import Refusal
 from learnsite.source.note import Note, note_of
 from learnsite.source.paths import folder_of, folders_above, name_of, without_extension
 from learnsite.source.reporter import Reporter
 from learnsite.source.tree import Tree
-from learnsite.systems import sources
 from learnsite.systems.boilerplate import is_boilerplate
-from learnsite.systems.folder_index.markers import Index
+from learnsite.systems.indexes import sources
+from learnsite.systems.indexes.folder.markers import Index
+from learnsite.systems.indexes.form import Wording
+from learnsite.systems.indexes.sources import NoteSources
 from learnsite.systems.notes import key_below, note_entry
 from learnsite.systems.status import NOT_IN_FORCE
 from learnsite.text import blocks
+from learnsite.text.document import parse
 from learnsite.text.mentions import by_number
-from learnsite.text.words import as_label, shorten
+from learnsite.text.words import as_label, outside_code, shorten
+
+BLOCK = "folder-index"
 
 _MAX_LINES = 40
 _SUMMARY_LENGTH = 200  # since agents load it in every session
 _ABOUT_THE_FOLDER = ("readme.md", "index.md", "claude.md", "agents.md")
-
-
-class Line(NamedTuple):
-    """Both parts are safe to put in a block."""
-
-    label: str
-    summary: str = ""
-    is_folder: bool = False
+_MARKUP = re.compile(r"\*(?=\S.*\*)|\[(?=.*\]\()|&(?=#?\w+;)")
 
 
 class Contents(NamedTuple):
     folder: str  # as it is spelled on disk
-    wanted: dict[str, Line]  # by path
-    left_out: set[str]  # the paths that are there, and are known to need no line
+    sources: NoteSources
 
 
 def of(tree: Tree, index: Index, home: str) -> Contents | None:
@@ -55,14 +53,16 @@ def of(tree: Tree, index: Index, home: str) -> Contents | None:
         return None
 
     paths = [path for path in tree.markdown(folder) if _is_listed(tree, path, home)]
-    entries = list(_entries(tree, folder, paths))
-    wanted = {entry.source: _line(entry) for entry in _current(entries)}
+    hidden = tree.options.hide_properties
+    entries = [_entry(note, folder, hidden) for note in list(map(tree.note, paths)) if note]
+    wanted = {entry.source: _wording(entry) for entry in _current(entries)}
     subfolders = {entry.source: _subfolder(folder, entry.source) for entry in entries}
     # A note that cannot be read counts, or a merge conflict could fold or unfold the whole index.
     if len(wanted) + len(paths) - len(entries) > _MAX_LINES:
         wanted = dict(_folded(path, line, subfolders[path]) for path, line in wanted.items())
     known = {*subfolders, *filter(None, subfolders.values())}
-    return Contents(folder, wanted, known - wanted.keys())
+    derive = _Derive(folder, hidden)
+    return Contents(folder, NoteSources(tree, BLOCK, derive, wanted, known - wanted.keys()))
 
 
 def _is_listed(tree: Tree, path: str, home: str) -> bool:
@@ -71,19 +71,9 @@ def _is_listed(tree: Tree, path: str, home: str) -> bool:
     return sources.is_shared(tree, path, home)
 
 
-def _entries(tree: Tree, folder: str, paths: list[str]) -> Iterator[Entry]:
-    for note in filter(None, map(tree.note, paths)):
-        try:
-            yield _entry(note, folder, tree.options.hide_properties)
-        except Refusal as refusal:
-            tree.problems.append(refusal.at(note.path))
-
-
 @cached
 def _entry(note: Note, folder: str, hidden: frozenset[str]) -> Entry:
     """Any note is read as a decision, which may have a number and supersede another."""
-    blocks.refuse_conflicts(note.text)
-    # Obsidian's comments always go, since a clone may lack the `.obsidian` that a laptop has.
     shown = note_of(note.path, note.text, True, hidden)
     return note_entry(Reporter(), shown, "", "decision", key_below(folder, note.path))
 
@@ -108,10 +98,23 @@ def _as_name(typed: str) -> str:
     return by_number(name)
 
 
+@dataclass(frozen=True)
+class _Derive:
+    """It gives a note's wording, and can be an argument of a cached function."""
+
+    folder: str
+    hidden: frozenset[str]
+
+    def __call__(self, note: Note) -> Wording:
+        return _wording(_entry(note, self.folder, self.hidden))
+
+
 @cached
-def _line(entry: Entry) -> Line:
+def _wording(entry: Entry) -> Wording:
     summary = shorten(blocks.without_local_links(entry.summary), _SUMMARY_LENGTH)
-    return Line(_inert(as_label(entry.title)), _inert(summary))
+    if entry.summary == parse(entry.body).summary:  # which is plain text, without its escapes
+        summary = outside_code(summary, lambda part: _MARKUP.sub(r"\\\g<0>", part))
+    return Wording(_inert(as_label(entry.title)), _inert(summary))
 
 
 def _inert(text: str) -> str:
@@ -123,7 +126,7 @@ def _subfolder(folder: str, path: str) -> str | None:
     return next((above for above in folders_above(path) if folder_of(above) == folder), None)
 
 
-def _folded(path: str, line: Line, subfolder: str | None) -> tuple[str, Line]:
+def _folded(path: str, line: Wording, subfolder: str | None) -> tuple[str, Wording]:
     if subfolder is None:
         return path, line
-    return subfolder, Line(_inert(as_label(f"{name_of(subfolder)}/")), is_folder=True)
+    return subfolder, Wording(_inert(as_label(f"{name_of(subfolder)}/")))

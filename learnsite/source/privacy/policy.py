@@ -1,9 +1,9 @@
-"""The one place that decides which files a site may hold. When it cannot tell, it withholds."""
+"""Which files a site may hold. When the policy cannot tell, it withholds."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum
@@ -13,16 +13,29 @@ from itertools import chain
 from learnsite.cache import cached
 from learnsite.model.history import Commit
 from learnsite.model.problem import Problem, Refusal
-from learnsite.source import since
 from learnsite.source.options import Options
-from learnsite.source.paths import is_local, is_note, without_extension
+from learnsite.source.paths import (
+    IMAGES,
+    folders_above,
+    is_local,
+    is_note,
+    name_of,
+    without_extension,
+)
+from learnsite.source.privacy import since
+from learnsite.source.privacy.declarations import Owner, Privacy
 from learnsite.source.protocol import Source
-from learnsite.text import privacy, secrets
+from learnsite.text import secrets
+from learnsite.text.privacy import requests
 
 GIT_IGNORED = "git-ignored"
+LOOKS_PRIVATE = "private or unfinished by its folder or its name"
+ALL_MARKED = "private in all its passages"
 _LOCAL = "local"
 _UNREADABLE = "part of a note that cannot be read, and may be private"
 _SHORTEST_CREDENTIAL = 21  # characters
+_PRIVATE_FOLDER = re.compile(r"(^|/)([._]?(private|confidential|secrets)|_drafts)/", re.IGNORECASE)
+_AGENTS_OWN = ("MEMORY.md", "HANDOFF.md")  # its notes to itself, and to its next session
 
 
 class View(Enum):
@@ -42,6 +55,10 @@ class Surroundings:
     hidden: Mapping[str, str] = field(default_factory=dict)
 
 
+def is_in_a_private_folder(path: str) -> bool:
+    return bool(_PRIVATE_FOLDER.search(path))
+
+
 def unclear_privacy(path: str, line: int) -> Problem:
     message = (
         "This may mean that the note is private, but it is not plain front matter. "
@@ -58,26 +75,34 @@ class Policy:
     """Each method returns why the site may not show a path, in words for people, or else None."""
 
     def __init__(
-        self, source: Source, options: Options, view: View, hidden: Mapping[str, str]
+        self,
+        source: Source,
+        options: Options,
+        view: View,
+        hidden: Mapping[str, str],
+        declared: Sequence[Privacy],
     ) -> None:
         """`hidden` holds the files that the engine keeps off the site, each with why."""
         self.view = view
         self.hidden = hidden
+        self.declared = declared
         self._source = source
         self._options = options
         self._heeds_git = view is View.PUBLIC and not options.include_ignored
         self._of_absent: dict[str, str | None] = {}
+        self._by_owner: dict[str, str | None] = {}
         self._since: dict[str, str | None] = {}
-        self._today = Policy(source.today, options, view, hidden) if source.today else None
+        today = source.today
+        self._today = Policy(today, options, view, hidden, declared) if today else None
 
     def why_withheld(self, path: str) -> str | None:
-        """Go by a note's name and its content. Being git-ignored is the weakest reason."""
+        """Go by a file's name, content and owners. Being git-ignored is the weakest reason."""
         if self.view is View.ALL:
             return None
         by_name = self.why_by_name(path)
         if by_name not in (None, GIT_IGNORED):
             return by_name
-        return self.why_by_content(path) or by_name
+        return self.why_by_content(path) or self.why_by_owner(path) or by_name
 
     def why_by_name(self, path: str) -> str | None:
         """Go by the path, and by its target if it is a link. A folder's path ends in a slash."""
@@ -88,23 +113,44 @@ class Policy:
         return None
 
     def why_by_content(self, path: str) -> str | None:
-        """Go by what a note says. One that cannot be read may be private."""
+        """Go by what a note says, and by how private it looks. An unreadable one may be private."""
         if not (is_note(path) and self._source.item(path)):
-            return None
+            return self.why_by_request(path, None)
         try:
-            return self.why_by_text(self._source.text(path))
+            return self.why_by_text(path, self._source.text(path))
         except Refusal:
             return _UNREADABLE
 
-    def why_by_text(self, text: str) -> str | None:
-        """Go by what a note's front matter asks for."""
-        return self.why_by_request(privacy.request(text))
+    def why_by_text(self, path: str, text: str) -> str | None:
+        """Go by this version of a note."""
+        return self.why_by_request(path, requests.request(text))
 
-    def why_by_request(self, request: privacy.Request | None) -> str | None:
-        if request is None or self.view is View.ALL:
+    def why_by_request(self, path: str, request: requests.Request | None) -> str | None:
+        """Go by what a note's front matter asks for or, if it asks for nothing, by its path."""
+        reason = request.reason if request else None
+        if reason == requests.PRIVATE and self.view is not View.ALL:
+            return reason
+        if reason == requests.PUBLIC or self.view is not View.PUBLIC:
             return None
-        is_previewed = self.view is View.PREVIEW and request.reason == privacy.DRAFT
-        return None if is_previewed else request.reason
+        names = {path, self._source.real(path) or path}
+        return reason or (LOOKS_PRIVATE if any(map(self.looks_private, names)) else None)
+
+    def why_by_owner(self, path: str) -> str | None:
+        """Go by the files that speak for this one, such as its agent's or its ticket's."""
+        if self.view is View.ALL:
+            return None
+        names = {path, self._source.real(path.rstrip("/")) or path}
+        folders = (f"{folder}/" for name in names for folder in folders_above(name) if folder)
+        for place in (*names, *folders):
+            if place not in self._by_owner:
+                self._by_owner[place] = next(filter(None, self._owners_reasons(place)), None)
+            if self._by_owner[place]:
+                return self._by_owner[place]
+        return None
+
+    def knows(self, path: str) -> bool:
+        """Return whether a file is here or git has known it, so that its privacy can be told."""
+        return self._source.item(path) is not None or path in self._source.log.history.paths
 
     def why_was_withheld(self, path: str) -> str | None:
         """Go by git too, for a note that has been renamed, removed or untracked."""
@@ -115,6 +161,28 @@ class Policy:
             self._of_absent[path] = self.why_withheld(path) or self._why_absent(path)
         return self._of_absent[path]
 
+    def looks_private(self, path: str) -> bool:
+        """Return whether a file's path says that it is not for the public.
+
+        Only what a site would copy counts, since a link to code in such a folder publishes nothing.
+        """
+        if not (is_note(path) or path.lower().endswith((*IMAGES, ".jsonl"))):
+            return False
+        if is_in_a_private_folder(path) or name_of(path) in _AGENTS_OWN:
+            return True
+        return any(one.unfinished.search(path) for one in self.declared if one.unfinished)
+
+    def _owners_reasons(self, place: str) -> Iterator[str | None]:
+        """Yield, for each owner of a file or a folder, why that owner is unpublished."""
+        for owner in (owner for one in self.declared for owner in one.owners):
+            owned = owner.owned.fullmatch(place)
+            if file := owned and self._source.find("", *map(owned.expand, owner.files)):
+                yield self._why_by_owners_text(owner, file) or self.why_by_name(file)
+
+    def _why_by_owners_text(self, owner: Owner, file: str) -> str | None:
+        text = self._source.peek(file) if owner.is_lenient else ""
+        return self.why_by_text(file, text) if text else self.why_by_content(file)
+
     def _why_by_now(self, path: str) -> str | None:
         """Go by what has become of a file of an earlier moment, under whatever name."""
         if self._today is None or self.view is View.ALL:
@@ -124,7 +192,9 @@ class Policy:
             reasons = map(self._today.why_was_withheld, (path, *sorted(later_names)))
             # A note that was private in between may have been cleaned of what it had before.
             texts = since.later_texts(self._source, path) if is_note(path) else ()
-            between = (_UNREADABLE if text is None else self.why_by_text(text) for text in texts)
+            between = (
+                _UNREADABLE if text is None else self.why_by_text(path, text) for text in texts
+            )
             self._since[path] = next(filter(None, chain(reasons, between)), None)
         return self._since[path]
 
@@ -162,7 +232,7 @@ class Policy:
         last_text = self._source.objects.text(last.blob)
         if last_text is None:
             return _UNREADABLE
-        return self.why_by_text(last_text) or self._why_by_heir(path, last_text, removal)
+        return self.why_by_text(path, last_text) or self._why_by_heir(path, last_text, removal)
 
     def _why_by_heir(self, path: str, last_text: str, removal: Commit) -> str | None:
         """Git takes a note that was renamed and much edited for a removed one and a new one."""

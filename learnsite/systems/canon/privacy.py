@@ -1,4 +1,4 @@
-"""Keeping the copies of an unpublished ticket's finding off the site.
+"""What canon tells the gate, and the private marks that it puts on copies of a finding.
 
 The sweep copies a finding into a row, and promoting it copies it into a lesson.
 """
@@ -6,21 +6,29 @@ The sweep copies a finding into a row, and promoting it copies it into a lesson.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from learnsite.cache import cached
-from learnsite.source.publishing import GIT_IGNORED, Policy
+from learnsite.source.privacy.declarations import Copy, Follows, Owner, Privacy
+from learnsite.source.privacy.policy import Policy
 from learnsite.source.tree import Tree
 from learnsite.systems.canon import layout, rows
-from learnsite.systems.canon.layout import CANDIDATE, TICKET_FILE, TICKET_ID, TICKETS
-from learnsite.text import blocks, marks
+from learnsite.systems.canon.layout import (
+    CANDIDATE,
+    FLAT_DOCUMENTS,
+    TICKET_FILE,
+    TICKET_ID,
+    TICKETS,
+)
+from learnsite.text import blocks
 from learnsite.text.outline import Outline
+from learnsite.text.privacy import marks
 
 # Paths, in lower case.
 _TABLES = (layout.LIVE.lower(), layout.ARCHIVE.lower())
 _LESSONS = layout.PROMOTED.lower()
-_IN_TICKETS = f"{TICKETS}/"
 
 _BLOCKS = ("canon:learnings", "canon:promoted")
 _TICKET_AT_END = re.compile(rf"\((?P<ticket>{TICKET_ID.pattern})\)\.?\s*$")
@@ -34,58 +42,33 @@ class _Copy(NamedTuple):
     marked_sources: Sequence[str | None]
 
 
-def private_lines(tree: Tree, path: str, text: str) -> Iterable[range]:
-    """Return the lines of a file that tell of an unpublished ticket. Every note comes here."""
-    lowered = path.lower()
-    if lowered.startswith(_IN_TICKETS):
-        return _private_document(tree, path, text)
-    if lowered in _TABLES:
-        return _private_rows(tree, path, text)
-    if lowered == _LESSONS:
-        return _private_lessons(tree, path, text)
-    return ()
+def _copies_in(tree: Tree, path: str, text: str) -> Iterator[Copy]:
+    """Yield a table's rows, or the lessons.
 
-
-def _private_document(tree: Tree, path: str, text: str) -> list[range]:
-    """Return all the lines of a file that lies in the folder of an unpublished ticket.
-
-    The `folders` option may read such a file, and it knows nothing of tickets.
+    A row outlives a source that is only git-ignored. A person chose each lesson, so only a ticket
+    that itself asks to be private takes that along.
     """
-    root, _, below_root = path.partition("/")
-    ticket, _, name = below_root.partition("/")
-    if name in ("", TICKET_FILE):  # a flat file, or the ticket itself
-        return []
-    ticket_file = tree.find(root, f"{ticket}/{TICKET_FILE}")
-    if ticket_file and ticket_file != path and tree.policy.why_withheld(ticket_file):
-        return [range(text.count("\n") + 1)]
-    return []
+    if path.lower() in (*_TABLES, _LESSONS):
+        follows = Follows.IF_ASKED if path.lower() == _LESSONS else Follows.UNLESS_IGNORED
+        for copy in _copies(path, text):
+            yield Copy(copy.line, _files_of(tree, copy.ticket), follows)
 
 
-def _private_rows(tree: Tree, path: str, text: str) -> Iterator[range]:
-    """Yield the rows of unpublished tickets. A row outlives a source that is only git-ignored."""
-    for copy in _copies(path, text):
-        reasons = map(tree.policy.why_withheld, _files_of(tree, copy.ticket))
-        if any(reason not in (None, GIT_IGNORED) for reason in reasons):
-            yield range(copy.line, copy.line + 1)
-
-
-def _private_lessons(tree: Tree, path: str, text: str) -> list[range]:
-    """Return the lessons of private tickets.
-
-    A person chose each lesson, so only a ticket that itself asks to be private takes it along.
-    """
-    private = [
-        copy for copy in _copies(path, text) if _private_file(tree, tree.policy, copy.ticket)
-    ]
-    if not private:
-        return []
-    outline = Outline(text)
-    return [outline.entry_at(copy.line) for copy in private]
+_OF_A_TICKET = (rf"\1/{TICKET_FILE}", r"\1.md")
+PRIVACY = Privacy(
+    owners=(
+        Owner(re.compile(rf"((?:.*/)?\{TICKETS}/[^/]+)/", re.IGNORECASE), _OF_A_TICKET),
+        Owner(
+            re.compile(rf"(\{TICKETS}/[^/]+)-(?:{FLAT_DOCUMENTS})\.md", re.IGNORECASE), _OF_A_TICKET
+        ),
+    ),
+    copies=lambda tree: partial(_copies_in, tree),
+)
 
 
 def mark_for(tree: Tree, ticket: str) -> str:
     """Return the mark that a copy of a ticket's finding needs, for a clone without the ticket."""
-    return marks.mark(_private_file(tree, tree.as_built().policy, ticket))
+    return marks.mark(_private_file(tree, tree.as_built(PRIVACY).policy, ticket))
 
 
 def with_current_marks(tree: Tree, path: str, text: str, only: str | None = None) -> str:
@@ -93,7 +76,7 @@ def with_current_marks(tree: Tree, path: str, text: str, only: str | None = None
 
     With `only`, the copies of all other tickets stay as they are.
     """
-    policy = tree.as_built().policy
+    policy = tree.as_built(PRIVACY).policy
     lines = text.split("\n")
     for copy in _copies(path, text):
         if only is not None and only.lower() != copy.ticket.lower():

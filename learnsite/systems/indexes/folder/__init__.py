@@ -5,22 +5,24 @@ It belongs to no system, and stands only where a person has put it.
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
 
 from learnsite.errors import UsageError
 from learnsite.model.edit import Edit
 from learnsite.model.problem import Refusal
-from learnsite.source.paths import folder_of
+from learnsite.source.paths import folder_of, is_markdown
 from learnsite.source.tree import Tree
-from learnsite.systems import instructions, rules, sources
-from learnsite.systems.folder_index import contents, markers, revision
-from learnsite.systems.folder_index.contents import Contents
+from learnsite.systems import instructions, rules
+from learnsite.systems.indexes.folder import contents, markers
+from learnsite.systems.indexes.folder.contents import BLOCK
+from learnsite.systems.indexes.form import Form, Wording
+from learnsite.systems.indexes.items import Item
+from learnsite.systems.indexes.reviser import revised
 from learnsite.text import blocks
+from learnsite.text.index_links import encode_target
 from learnsite.text.outline import Outline
-
-BLOCK = "folder-index"
 
 # It does not name the folder, which a site may exclude.
 _INTRO = "Read one of these notes when its summary bears on your task."
@@ -31,7 +33,7 @@ def edits(tree: Tree, reset: bool) -> Iterator[Edit]:
     if BLOCK in tree.options.blocks:
         for home in _homes(tree):
             if markers.NAME in tree.peek(home).lower():
-                yield Edit(home, BLOCK, _Rewriter(tree, home, reset).rewrite)
+                yield _edit(tree, home, reset)
 
 
 def addition(tree: Tree, folder: str, home: str | None, reset: bool) -> Edit:
@@ -47,8 +49,7 @@ def addition(tree: Tree, folder: str, home: str | None, reset: bool) -> Edit:
     if not markers.can_name(found):
         raise UsageError(f"A delimiter cannot hold the name '{found}'. Rename the folder.")
     home = _checked_home(tree, home) if home is not None else _usual_home(tree, found)
-    rewriter = _Rewriter(tree, home, reset)
-    return Edit(home, BLOCK, lambda text: rewriter.rewrite(_with_block(text, found)))
+    return _edit(tree, home, reset, found)
 
 
 def _homes(tree: Tree) -> list[str]:
@@ -94,33 +95,45 @@ def _with_block(text: str, folder: str) -> str:
     return blocks.insert(Outline(text), [_INTRO, "", pair.begin, pair.end])
 
 
-@dataclass
-class _Rewriter:
-    """It rewrites one file's indexes. It reads each folder once, however often it is asked."""
+def _edit(tree: Tree, home: str, reset: bool, new_folder: str | None = None) -> Edit:
+    """Return the edit of all of a file's indexes, to which it adds one for the new folder."""
+    start = folder_of(tree.source.real(home) or home)
+    wordings: dict[str, Wording] = {}
+    read: dict[str, contents.Contents | None] = {}  # the text is rewritten more than once
 
-    tree: Tree
-    home: str
-    reset: bool
-    _contents: dict[str, Contents | None] = field(default_factory=dict)
-
-    def rewrite(self, text: str) -> str:
+    def rewrite(text: str) -> str:
+        text = _with_block(text, new_folder) if new_folder else text
         # From the last, so that the lines of the others stay where they were found.
         for block in reversed(markers.find(text)):
-            if block.folder not in self._contents:
-                self._contents[block.folder] = contents.of(self.tree, block, self.home)
-            if found := self._contents[block.folder]:
-                text = self._revised(text, block, found)
+            if block.folder not in read:
+                read[block.folder] = contents.of(tree, block, home)
+            if found := read[block.folder]:
+                form = _FolderIndex(found.folder, start)
+                wordings.update(found.sources.wanted)
+                if reset:
+                    lines = form.entries(found.sources.wanted)
+                    text = Outline(text).replaced(block.begin + 1, block.end, lines)
+                else:
+                    text = revised(text, range(block.begin + 1, block.end), form, found.sources)
         return text
 
-    def _revised(self, text: str, block: markers.Index, found: Contents) -> str:
-        outline = Outline(text)
-        inside = range(block.begin + 1, block.end)
-        start = folder_of(self.tree.source.real(self.home) or self.home)
-        if self.reset:
-            lines = revision.exact(found.wanted, start)
-        else:
-            listed = revision.listed(outline, inside, start, found.folder)
-            unknown = [path for path in listed if path not in found.wanted]
-            gone = sources.gone(self.tree, unknown)
-            lines = revision.revised(outline, inside, start, found, gone)
-        return outline.replaced(inside.start, inside.stop, lines)
+    return Edit(home, BLOCK, rewrite, wordings=wordings)
+
+
+class _FolderIndex(Form):
+    def __init__(self, folder: str, start: str) -> None:
+        """The links lead from the folder `start`."""
+        self._folder = folder
+        self._start = start
+
+    def name_of(self, item: Item) -> str | None:
+        # After a subfolder's link, a person may say what they like.
+        return None if item.text and not is_markdown(item.target) else super().name_of(item)
+
+    def source_at(self, target: str) -> str | None:
+        path = posixpath.normpath(posixpath.join(self._start, target)).lstrip("/")
+        return path if target and path.startswith(f"{self._folder}/") else None
+
+    def target_of(self, name: str) -> str:
+        target = encode_target(posixpath.relpath(f"/{name}", f"/{self._start}")).replace(":", "%3A")
+        return target if is_markdown(name) else f"{target}/"

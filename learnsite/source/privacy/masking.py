@@ -41,6 +41,14 @@ class Masking(NamedTuple):
                 text = _pattern_for(home).sub(r"~\g<slash>", text)
         return text
 
+    def value(self, reporter: Reporter, text: str, path: str, line: int = 1) -> str:
+        """Return a field of some JSON as it may be shown: masked, and without what it hides."""
+        from learnsite.text.privacy import (
+            hidden,  # a build from the cache needs no parser otherwise
+        )
+
+        return hidden.of_value(self.apply(reporter, text, path, line))
+
 
 def spellings(folder: PurePath) -> tuple[str, ...]:
     """Return the ways in which a note may name a folder of this machine."""

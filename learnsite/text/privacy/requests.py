@@ -10,6 +10,7 @@ from learnsite.text import dates, frontmatter
 
 PRIVATE = "private"
 DRAFT = "draft"
+PUBLIC = "public"  # it says `private: false`, which overrules its folder and its name
 
 _TRUE = ("true", "yes", "y", "on", "1")
 _FALSE = ("false", "no", "n", "off", "0")
@@ -18,13 +19,17 @@ _FALSE = ("false", "no", "n", "off", "0")
 class _Key(NamedTuple):
     name: str
     hiding: tuple[str, ...]
-    showing: tuple[str, ...]
+    showing: tuple[str, ...] | None  # any other value is unclear; or, with None, says nothing
     reason: str
 
 
 _KEYS = (
     _Key("private", _TRUE, _FALSE, PRIVATE),
     _Key("publish", _FALSE, _TRUE, PRIVATE),
+    _Key("confidential", _TRUE, _FALSE, PRIVATE),
+    _Key("visibility", ("private", "confidential", "internal", "secret", "hidden"), None, PRIVATE),
+    _Key("public", _FALSE, None, PRIVATE),
+    _Key("dg-publish", _FALSE, _TRUE, PRIVATE),  # of Obsidian's Digital Garden
     _Key("draft", _TRUE, _FALSE, DRAFT),
     _Key("published", _FALSE, _TRUE, DRAFT),  # as Jekyll spells it
 )
@@ -32,7 +37,7 @@ _KEYS = (
 # A key and its value as YAML, TOML or JSON would have them, alone on a line or in a flow mapping.
 _SETTING = re.compile(
     r"(?:^(?P<indent>[^\S\n]*+)(?:<!--|-)?|[{,])[^\S\n]*+"
-    r"""["']?(?P<key>private|publish(?:ed)?|draft)["']?"""
+    rf"""["']?(?P<key>{"|".join(key.name for key in _KEYS)})["']?"""
     r"[^\S\n]*+[:=：][^\S\n]*+"
     r"""["']?(?P<value>\w+)["']?"""
     r"[^\S\n]*+(?=$|[#,}]|-->)",
@@ -51,21 +56,21 @@ _PRELUDE = re.compile(
 
 
 class Request(NamedTuple):
-    reason: str  # PRIVATE or DRAFT
+    reason: str  # PRIVATE, DRAFT or PUBLIC
     unclear_line: int | None = None  # where it asks in a form that is not plain front matter
     is_nested: bool = False  # below another key, so it may be about something else
 
 
 @cached
 def request(text: str) -> Request | None:
-    """Return what the note asks for, or None if it may be published."""
+    """Return what the note asks for, if it asks for anything."""
     fields, _, body_line = frontmatter.split(text)
     settings = list(_SETTING.finditer(text, 0, _end_of_opening(text)))
     for key in _KEYS:
         value = fields.text(key.name).lower()
         if value in key.hiding:
             return Request(key.reason)
-        if value and value not in key.showing and not _is_date(key, value):
+        if value and key.showing and value not in key.showing and not _is_date(key, value):
             return Request(key.reason, fields.fields[key.name].line)
         for setting in settings:
             if setting["key"].lower() != key.name or setting["value"].lower() not in key.hiding:
@@ -75,7 +80,7 @@ def request(text: str) -> Request | None:
             if value and is_nested:  # a plain `private: false` settles what a nested key means
                 continue
             return Request(key.reason, line, is_nested)
-    return None
+    return Request(PUBLIC) if fields.text("private").lower() in _FALSE else None
 
 
 def _is_date(key: _Key, value: str) -> bool:

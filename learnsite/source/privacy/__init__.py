@@ -1,0 +1,1 @@
+"""The one gate: `policy` decides who may see a file, and `gate` what they see of it."""

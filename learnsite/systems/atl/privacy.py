@@ -1,0 +1,144 @@
+"""What atl tells the gate: who owns a member, and which notes a journal repeats."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from learnsite.cache import cached
+from learnsite.source.paths import name_of, without_extension
+from learnsite.source.privacy.declarations import Copy, Follows, Owner, Privacy
+from learnsite.source.tree import Tree
+from learnsite.systems import wikis
+from learnsite.systems.atl import other_wiki, owners, pages, proposals
+from learnsite.systems.atl.journal import LABELLED, NO_TOPIC
+from learnsite.text import dates
+
+_JOURNAL = re.compile(r"(.*/)?\.(atl|claude)/journal/", re.IGNORECASE)
+_PAGE_OR_MEMBER = re.compile(
+    r"(.*/)?((llm[-_])?wiki([-_][a-z]{2})?|(agents|skills)/[^/]+/(children|learnings))/.+\.md",
+    re.IGNORECASE,
+)
+_ITEM = re.compile(r"[-*] (.*)")
+_PROPOSAL = re.compile(r"proposal: [\w ]+: (?P<name>[\w.-]+)(?:: | — )")
+_CREATED = re.compile(r"`(?P<path>[^`]+\.md)`")
+_QUOTED_LENGTH = 60  # a proposal repeats at least this much of its learning
+_KINDS_WITH_NO_PAGE = ("bug-fix", "workflow")
+
+
+class _Item(NamedTuple):
+    """An item of a journal, with the file that it tells of: by its path, or else by its name."""
+
+    line: int
+    text: str
+    path: str = ""
+    name: str = ""
+    kind: str = ""  # of a learning
+    body: str = ""  # likewise
+
+
+class Journals:
+    """It finds the copies in journals. It keeps the repository's names, so it serves one load."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree.scout()
+
+    def __call__(self, path: str, text: str) -> Iterator[Copy]:
+        if not _JOURNAL.match(path):
+            return
+        stem = without_extension(name_of(path))
+        if dates.leading_day(stem):  # its name and its summary name the agent
+            agents = [
+                file for file in self.files_named(stem.partition("_")[2]) if _is_an_agents(file)
+            ]
+            yield Copy(None, agents, Follows.UNLESS_IGNORED)
+        items = _items(text)
+        created = {_name(item.path): item.path for item in items if item.path}
+        sources = {item: self._sources(item, created) for item in items}
+        for item in items:
+            quoted = (one for one in items if one.body and one.body[:_QUOTED_LENGTH] in item.text)
+            others = quoted if item.text.startswith(proposals.PREFIX) else ()
+            yield Copy(item.line, [file for one in (item, *others) for file in sources[one]])
+
+    def files_named(self, name: str) -> list[str]:
+        """Return the pages, members and owners that a journal means, or once meant, by a name."""
+        return self._files.get(name.lower(), [])
+
+    def _sources(self, item: _Item, created: dict[str, str]) -> list[str]:
+        if item.path:
+            is_known = self._tree.policy.knows(item.path) or _PAGE_OR_MEMBER.fullmatch(item.path)
+            return [item.path] if is_known else []
+        if files := self.files_named(item.name):
+            return files
+        if item.name in created:
+            return self._sources(item._replace(path=created[item.name]), created)
+        # A shallow clone cannot tell whether the topic had a file, which may have been private.
+        may_have_had_one = item.kind not in _KINDS_WITH_NO_PAGE or self._has_owners
+        is_topic = item.body and item.name.islower() and item.name != NO_TOPIC
+        is_in_doubt = is_topic and may_have_had_one and self._tree.source.git.is_shallow
+        return [f".atl/wiki/{item.name}.md"] if is_in_doubt else []
+
+    @cached_property
+    def _has_owners(self) -> bool:
+        return any(owners.find(self._tree))
+
+    @cached_property
+    def _files(self) -> dict[str, list[str]]:
+        tree = self._tree
+        found = defaultdict(list)
+        files = pages.files(tree, "wiki")
+        others = other_wiki.find(tree) + [wiki for wiki in wikis.find(tree) if wiki.is_atls]
+        files += [path for wiki in others for path in tree.markdown(wiki.folder)]
+        for owner in owners.find(tree):
+            files += owner.members
+            if owner.file:
+                found[owner.name.lower()].append(owner.file)
+        files += sorted(_pages_and_members(tree.source.log.history.paths).difference(files))
+        for path in files:
+            found[_name(path)].append(path)
+        return found
+
+
+PRIVACY = Privacy(
+    owners=(
+        Owner(
+            re.compile(r"((?:.*/)?(?:agents|skills)/[^/]+)/", re.IGNORECASE),
+            (r"\1/agent.md", r"\1/skill.md"),
+        ),
+    ),
+    copies=Journals,
+)
+
+
+def _is_an_agents(file: str) -> bool:
+    return name_of(file).lower() == owners.AGENT.file
+
+
+@cached
+def _name(path: str) -> str:
+    """Return what a journal calls a file."""
+    return without_extension(name_of(path)).removesuffix(".local").lower()
+
+
+@cached
+def _pages_and_members(paths: frozenset[str]) -> frozenset[str]:
+    return frozenset(filter(_PAGE_OR_MEMBER.fullmatch, paths))
+
+
+@cached
+def _items(journal: str) -> list[_Item]:
+    """Return the lines that look like items. Most journals need no parsing beyond that."""
+    found = []
+    for number, line in enumerate(journal.split("\n")):
+        if listed := _ITEM.match(line):
+            item = _Item(number, listed[1])
+            if created := _CREATED.match(item.text):
+                item = item._replace(path=created["path"])
+            elif named := _PROPOSAL.match(item.text) or LABELLED.fullmatch(item.text):
+                parts = defaultdict(str, named.groupdict(""))
+                item = item._replace(name=parts["name"], kind=parts["kind"], body=parts["body"])
+            found.append(item)
+    return found

@@ -1,0 +1,137 @@
+"""Which lines a private mark withholds. Lines count from 0, and a range excludes its end."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from markdown_it.token import Token
+
+_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
+_PARTS = ("list_item_open", "tr_open")
+
+
+@dataclass
+class _Block:
+    """A block at the top level of a note."""
+
+    lines: range  # a heading's are its own
+    whole: range  # a heading's are its section's, and a tag's reach to the end of its element
+    type: str
+    level: int = 0  # of a heading
+    parts: list[range] = field(default_factory=list)  # a list's items, or a table's rows
+
+    def part_at(self, line: int) -> range:
+        """Return the item or the row on this line. A table's header stands for the table."""
+        index = bisect_right(self.parts, line, key=lambda part: part.start) - 1
+        is_header = index == 0 and self.type == "table_open"
+        return self.whole if index < 0 or is_header else self.parts[index]
+
+
+class Scopes:
+    """The blocks of one note, to look up many marks in."""
+
+    def __init__(
+        self, lines: list[str], keys: list[int], tokens: Iterable[Token], elements: Iterable[range]
+    ) -> None:
+        """`keys` has the first line of each key of the front matter, and then its closing line.
+
+        `elements` has the lines of each HTML element, from its opening tag to its closing one.
+        """
+        self._keys = keys
+        self.lines = lines
+        self._blocks: list[_Block] = []
+        for token in tokens:
+            self._add(token)
+        self._close_sections()
+        for element in elements:
+            for line in (element.start, element.stop - 1):
+                block = self._block_at(line)
+                if block and block.type == "html_block":
+                    start, stop = block.whole.start, block.whole.stop
+                    block.whole = range(min(start, element.start), max(stop, element.stop))
+
+    def of(self, line: int) -> list[range]:
+        """Return the lines that a mark on this line withholds."""
+        if line < self._keys[-1]:
+            return [self._in_front_matter(line)]
+        index = self._index_at(line)
+        block = self._block_at(line)
+        if block is None:
+            return self._between_blocks(line, index)
+        found = [block.part_at(line)]
+        # A mark that starts its line is no part of the sentences around it, but splits them.
+        if self.lines[line].lstrip(" \t>").startswith("<!--"):
+            if block.type == "html_block" and index > 0:
+                found += self._touching(self._blocks[index - 1], block.lines.start)
+            if line == block.lines.stop - 1 and index + 1 < len(self._blocks):
+                found += self._touching(self._blocks[index + 1], line)
+        return found
+
+    def _in_front_matter(self, line: int) -> range:
+        """Return the lines of the key whose value has the mark. In no value, it is of the note."""
+        index = bisect_right(self._keys, line)
+        if index == 0 or self.lines[line].startswith(("<", "#")):
+            return range(len(self.lines))
+        return range(self._keys[index - 1], self._keys[index])
+
+    def _between_blocks(self, line: int, index: int) -> list[range]:
+        """Return what a mark on a line of its own withholds. `index` is of the block above it."""
+        if index < 0:
+            return [range(len(self.lines))]
+        above = self._blocks[index]
+        found = [above.whole] if above.level else self._touching(above, line)
+        if index + 1 == len(self._blocks):
+            return found or [above.whole]
+        below = self._blocks[index + 1]
+        if not (touched := self._touching(below, line)):
+            return found or [below.whole]
+        if found and above.parts and above.type == below.type:  # between two items of one list
+            return [above.parts[-1], below.parts[0]]
+        return found + touched
+
+    def _touching(self, block: _Block, line: int) -> list[range]:
+        """Return a block's lines, unless a blank line parts it from this line."""
+        between = range(min(block.lines.stop, line), max(block.lines.start, line))
+        return [block.whole] if all(self.lines[number].strip() for number in between) else []
+
+    def _add(self, token: Token) -> None:
+        if not token.map or token.type == "inline":
+            return
+        start, end = token.map
+        while end > start + 1 and not self.lines[end - 1].strip():
+            end -= 1
+        lines = range(start, end)
+        if token.level == 0 and token.type != "hr" and not self._is_only_comments(token, lines):
+            level = int(token.tag[1]) if token.type == "heading_open" else 0
+            self._blocks.append(_Block(lines, lines, token.type, level))
+        elif token.type in _PARTS and self._blocks:
+            block = self._blocks[-1]
+            if token.level == (2 if block.type == "table_open" else 1):
+                block.parts.append(lines)
+
+    def _is_only_comments(self, token: Token, lines: range) -> bool:
+        if token.type not in ("html_block", "code_block", "paragraph_open"):
+            return False
+        if not self.lines[lines.start].lstrip().startswith("<!--"):
+            return False
+        return not _COMMENT.sub("", "\n".join(self.lines[lines.start : lines.stop])).strip()
+
+    def _close_sections(self) -> None:
+        opened: list[_Block] = []
+        for heading in (block for block in self._blocks if block.level):
+            while opened and opened[-1].level >= heading.level:
+                closed = opened.pop()
+                closed.whole = range(closed.lines.start, heading.lines.start)
+            heading.whole = range(heading.lines.start, len(self.lines))
+            opened.append(heading)
+
+    def _index_at(self, line: int) -> int:
+        """Return the index of the last block that starts on this line or above it."""
+        return bisect_right(self._blocks, line, key=lambda block: block.lines.start) - 1
+
+    def _block_at(self, line: int) -> _Block | None:
+        index = self._index_at(line)
+        return self._blocks[index] if index >= 0 and line in self._blocks[index].lines else None
