@@ -42,6 +42,14 @@ NAMES_OF_CREDENTIALS = [
     "sbp_",
     "zq_live_",
 ]
+NEAR_CREDENTIALS = [
+    "SECRET_KEY_PROD=",
+    "GITHUB_PAT=",
+    "API key (prod): ",
+    'const apiKey: string = "',
+    "name: DB_PASSWORD\n  value: ",
+    "Credentials: admin / ",
+]
 
 
 def learnings(*rows):
@@ -147,6 +155,8 @@ def credentials():
         shaped("Bearer a7Z", 14),
         *(shaped(before, 32) for before in NAMES_OF_CREDENTIALS),
         shaped("cast send --private-key 0x", 64, alphabet="0123456789abcdef"),
+        *(shaped(f"{before}a7Z", 29) for before in NEAR_CREDENTIALS),
+        shaped("Password: aB3*xK9?m.Q2z/", 14, alphabet="1A2b"),
         shaped("shpat_", 32, alphabet="0123456789abcdef"),
         shaped("https://", 32, "@git.example.invalid/a.git"),
         prefixed_key("  2→"),

@@ -17,8 +17,7 @@ from learnsite.model.details import Learning, LedgerPeriod
 from learnsite.model.entry import Entry, Relation
 from learnsite.model.problem import Problem, Severity
 from learnsite.source.paths import IMAGES, is_markdown
-from learnsite.source.privacy.gate import MAX_EXPANSION
-from learnsite.source.protocol import MEGABYTE
+from learnsite.source.protocol import MAX_EXPANSION, MEGABYTE
 from learnsite.systems import managed
 from learnsite.systems.status import NOT_IN_FORCE
 from learnsite.text import mentions, stance

@@ -6,6 +6,7 @@ This comes after reading, since only then is it known which notes have an entry 
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -22,6 +23,7 @@ from learnsite.text.privacy import hidden
 from learnsite.text.words import lower_words
 
 _NO_TOPICS_YET = "_(no "
+_REMARK = re.compile(r" — | \(| \*\*|\n")  # after a topic
 
 
 def with_published_items(entries: Sequence[Entry], tree: Tree) -> list[Entry]:
@@ -42,8 +44,8 @@ def with_published_items(entries: Sequence[Entry], tree: Tree) -> list[Entry]:
             ):
                 yield item
         for item in _topics(entry):
-            words = lower_words(item.text)
-            if topics.isdisjoint(tuple(words[:end]) for end in range(1, len(words) + 1)):
+            names = (item.text, _REMARK.split(item.text)[0])
+            if topics.isdisjoint(tuple(lower_words(name)) for name in names):
                 yield item
 
     withheld = {entry: tuple(item.lines for item in unpublished_items(entry)) for entry in indexes}

@@ -163,7 +163,7 @@ def _link(
         unread_layouts=unread_layouts,
         claimed=claimed,
         withheld=tree.withheld,
-        withheld_passages=tree.gate.passages,
+        withheld_passages=tree.withheld_passages,
         indexes=tree.indexes,
         hosted=hosted,
         own_pages=own_pages,

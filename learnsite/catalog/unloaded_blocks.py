@@ -2,20 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 
-from learnsite.cache import cached
 from learnsite.catalog.agent_loads import CLAUDE, KNOWN, Agent
 from learnsite.model.catalog import AGENTS, Load
 from learnsite.model.problem import Problem, Severity
 from learnsite.source.tree import Tree
-from learnsite.systems import instructions
-from learnsite.text import blocks
-from learnsite.text.block_names import LISTS_OF_FILES, LISTS_OF_TOPICS
-from learnsite.text.outline import Outline
+from learnsite.systems import instructions, managed
 
-_MANAGED = re.compile(f"{LISTS_OF_FILES}|{LISTS_OF_TOPICS}")
 _HOMES = [
     f"{folder}{name}"
     for folder in ("", ".claude/")
@@ -27,7 +21,9 @@ def find(tree: Tree, loads: Sequence[Load]) -> Iterator[Problem]:
     """Warn of each managed block of which an agent that is used here loads no copy."""
     paths = filter(None, (tree.find("", name) for name in _HOMES))
     homes = {
-        real: _managed_blocks(tree.peek(real)) for real in map(tree.source.real, paths) if real
+        real: _managed_blocks(real, tree.peek(real))
+        for real in map(tree.source.real, paths)
+        if real
     }
     # An upgrade alone must not fail the checks of a configured site.
     severity: Severity = "warning" if tree.options.layouts else "info"
@@ -36,8 +32,8 @@ def find(tree: Tree, loads: Sequence[Load]) -> Iterator[Problem]:
             continue
         loaded = {load.path for load in loads if load.agent == agent.name}
         seen = {name for path in loaded & homes.keys() for name in homes[path]}
-        for path, managed in homes.items():
-            unseen = [line for name, line in managed.items() if name not in seen]
+        for path, lines in homes.items():
+            unseen = [line for name, line in lines.items() if name not in seen]
             if unseen:
                 message = f"{AGENTS[agent.name]} does not load this file, and misses its blocks."
                 remedy = _remedy(agent, path)
@@ -50,10 +46,7 @@ def _remedy(agent: Agent, path: str) -> str:
     return f"Move them to {instructions.AGENTS}, and import that in {instructions.CLAUDE}."
 
 
-@cached
-def _managed_blocks(text: str) -> dict[str, int]:
+def _managed_blocks(path: str, text: str) -> dict[str, int]:
     """Return the line, from 1, of each block that sync keeps, by its begin marker."""
-    outline = Outline(text)
-    found = blocks.all_blocks(outline) if "<!--" in text else []
-    begins = (begin for name, begin, _ in found if _MANAGED.fullmatch(name))
-    return {outline.lines[begin].strip(): begin + 1 for begin in begins}
+    begins = (block.lines.start for block in managed.blocks_in(path, text))
+    return {text.split("\n")[begin].strip(): begin + 1 for begin in begins}

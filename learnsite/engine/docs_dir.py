@@ -8,7 +8,7 @@ from pathlib import Path
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
 
-from learnsite.engine import attachments
+from learnsite.engine import attachments, console
 from learnsite.engine.own_pages import OwnPages
 from learnsite.site.page import Site
 from learnsite.source.files import normalise
@@ -16,7 +16,6 @@ from learnsite.source.options import Options
 from learnsite.source.paths import folders_above, is_local
 from learnsite.source.places import path_inside
 from learnsite.source.privacy.policy import (
-    ALL_MARKED,
     LOOKS_PRIVATE,
     Policy,
     Surroundings,
@@ -26,7 +25,6 @@ from learnsite.source.privacy.policy import (
 )
 from learnsite.source.reporter import Reporter
 from learnsite.source.worktree import WorkTree
-from learnsite.text import frontmatter
 from learnsite.text.privacy import requests
 
 _META_FILE = ".meta.yml"
@@ -53,6 +51,7 @@ class DocsDir:
         self.problems = self._reporter.problems
         self.own_pages = OwnPages(options, work_tree, self._view)
         self.left_out: list[str] = []  # for each of the user's own pages that is, why
+        self.passages: list[str] = []  # likewise, of those that are shown
 
     def screen(self, files: Files) -> None:
         """Take out what is private, before another plugin can quote it in a list or a feed."""
@@ -68,6 +67,11 @@ class DocsDir:
                     self._unpublished.append(file)
                 if is_page and not self._is_in_our_folder(source):
                     self.left_out.append(reason)
+
+    def summary(self) -> list[str]:
+        """Return the lines that say what was left out of the user's own pages."""
+        pages = console.left_out(self.left_out, "own page")
+        return pages + console.left_out(self.passages, "own passage")
 
     def surroundings(self, files: Files) -> Surroundings:
         """Return what publishing must know of the site that our pages join."""
@@ -178,9 +182,8 @@ class DocsDir:
         is_declared_public = requests.request(text) == requests.Request(requests.PUBLIC)
         if not (is_declared_public or self._serving) and self._policy.looks_private(path):
             return LOOKS_PRIVATE
-        _, body, _ = frontmatter.split(text)
-        _, shown, _ = frontmatter.split(self.own_pages.for_plugins(text, self._reporter, path))
-        return ALL_MARKED if body.strip() and not shown.strip() else None
+        self.passages += self.own_pages.examine(text, self._reporter, path)
+        return None
 
     def _is_in_our_folder(self, source: str) -> bool:
         return source.startswith(tuple(f"{folder.path}/" for folder in self._options.folders))

@@ -39,7 +39,7 @@ def tree(config: MkDocsConfig, options: Options) -> tuple[dict[str, bytes], list
     look = theme.settings(config, moment.source.git, exporting=True)
     assembly = moment.assemble(docs_dir.surroundings(files), look)
     console.say(console.summary(assembly.catalog, options))
-    console.say(console.left_out(docs_dir.left_out, "own page"))
+    console.say(docs_dir.summary())
     site = assembly.whole()
     console.problems(options.without_ignored([*site.problems, *docs_dir.problems]))
 

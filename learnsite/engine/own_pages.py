@@ -23,7 +23,13 @@ from learnsite.source.options import Options
 from learnsite.source.paths import folders_above, is_note
 from learnsite.source.places import path_inside
 from learnsite.source.privacy.masking import Masking
-from learnsite.source.privacy.policy import GIT_IGNORED, View
+from learnsite.source.privacy.policy import (
+    GIT_IGNORED,
+    LOOKS_PRIVATE,
+    MARKED,
+    View,
+    is_in_a_private_folder,
+)
 from learnsite.source.reporter import Reporter
 from learnsite.source.worktree import WorkTree
 from learnsite.text.privacy import marks
@@ -38,7 +44,10 @@ _AS_A_LIST = "-   "
 # What each stage keeps. Plugins read comments, and a blog reads `more` even in finished HTML.
 _ALL_BUT_MARKS = re.compile(rf"(?! ?{marks.START.pattern}).*", re.IGNORECASE | re.DOTALL)
 _ALL_BUT_COMMENTS = re.compile(r"(?! ?<!--).*| ?<!--\s*more\s*-->", re.DOTALL)
-_SECTIONS_OF_SNIPPETS = re.compile(r" ?<!--\s*-+8<-+.*")
+# A snippet's definitions may be for the page that includes it.
+_FOR_A_SNIPPET = re.compile(r" ?<!--\s*-+8<-+.*|\s*\[.*", re.DOTALL)
+_RAW_TEXT = re.compile(r"(?ms)^<(script|style|textarea)\b.*?</\1>")  # has no comments
+_NO_COMMENT = "<\ue000--"
 
 
 class OwnPages(markdown.Extension):  # type: ignore[misc]
@@ -52,9 +61,15 @@ class OwnPages(markdown.Extension):  # type: ignore[misc]
         self._masking = Masking.of(options)
         self._snippets: dict[str, str] = {}  # each file, with its screened copy
 
-    def for_plugins(self, text: str, reporter: Reporter | None = None, path: str = ".") -> str:
+    def examine(self, text: str, reporter: Reporter, path: str) -> list[str]:
+        """Report a page's credentials, and return a reason for each passage that it loses."""
+        masked = self._masking.apply(reporter, text, path)
+        loses_any = _screened(masked, _ALL_BUT_MARKS) != masked
+        return [MARKED] * len(marks.sources_in(text)) if loses_any else []
+
+    def for_plugins(self, text: str) -> str:
         """Return a page as other plugins may see it: masked, and without its marked passages."""
-        return _screened(self._masking.apply(reporter or Reporter(), text, path), _ALL_BUT_MARKS)
+        return _screened(self._masking.apply(Reporter(), text, "."), _ALL_BUT_MARKS)
 
     def for_readers(self, text: str) -> str:
         """Return a page without its comments too."""
@@ -101,9 +116,11 @@ class OwnPages(markdown.Extension):  # type: ignore[misc]
         if tree.policy.why_withheld(path) == GIT_IGNORED and self._may_be_generated(path):
             tree = tree.state()
         if is_note(path):
-            note = tree.note(path, keeps=_SECTIONS_OF_SNIPPETS)
+            note = tree.note(path, keeps=_FOR_A_SNIPPET)
             # A managed block lists unpublished notes too.
             text = note and managed.written_part(path, note.text)
+        elif is_in_a_private_folder(path) and self._view is View.PUBLIC:
+            text, tree.withheld[path] = None, LOOKS_PRIVATE
         else:
             text = tree.text(path)
         if reason := tree.withheld.get(path):
@@ -144,11 +161,11 @@ def _screened(text: str, keeps: re.Pattern[str]) -> str:
         return text
     from learnsite.text.privacy import hidden  # most pages need no parser
 
-    lines = text.split("\n")
+    lines = _RAW_TEXT.sub(lambda raw: raw[0].replace("<!--", _NO_COMMENT), text).split("\n")
     openings = {n: found for n, line in enumerate(lines) if (found := _OPENS_A_BODY.match(line))}
     for number, found in openings.items():
         lines[number] = found["indent"] + _AS_A_LIST + lines[number][found.end() :]
     lines = hidden.without_all_marked("\n".join(lines), keeps).split("\n")
     for number, found in openings.items():
         lines[number] = lines[number].replace(_AS_A_LIST, found["opening"], 1)
-    return "\n".join(lines)
+    return "\n".join(lines).replace(_NO_COMMENT, "<!--")

@@ -89,7 +89,7 @@ class Run:
         self.surroundings = self._docs.surroundings(files)
         site = self._kept_site() or self._new_site()
         self._stop_workers()
-        console.say(site.summary + console.left_out(self._docs.left_out, "own page"))
+        console.say(site.summary + self._docs.summary())
         self.moment.report([*site.problems, *self._docs.problems])
         self.has_feed = any(download.file == FEED for download in site.downloads)
         self._late = [

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 MEGABYTE = 1_000_000
 MAX_TEXT_BYTES = 5 * MEGABYTE
+MAX_EXPANSION = 10 * MEGABYTE  # characters that a note's reference links, or its embeds, may repeat
 
 
 class Item(NamedTuple):

@@ -17,13 +17,12 @@ from learnsite.source.paths import MAX_DEPTH, folders_above, is_markdown, is_not
 from learnsite.source.privacy.declarations import Privacy
 from learnsite.source.privacy.gate import Gate, for_tracked_file
 from learnsite.source.privacy.masking import Masking
-from learnsite.source.privacy.policy import ALL_MARKED, Policy, View, unclear_privacy
-from learnsite.source.protocol import Source
+from learnsite.source.privacy.policy import Policy, View, unclear_privacy
+from learnsite.source.protocol import MAX_EXPANSION, MEGABYTE, Source
 from learnsite.source.reporter import Reporter, cached_reader
-from learnsite.text import blocks
-from learnsite.text.chapters import chapters
+from learnsite.text import blocks, frontmatter
 from learnsite.text.document import parse
-from learnsite.text.privacy import requests
+from learnsite.text.privacy import hidden, requests
 from learnsite.text.vault_dialect import VaultText, in_dialect_of
 from learnsite.text.words import folded
 
@@ -56,6 +55,7 @@ class Tree(Reporter):
         self.masking = Masking.of(options) if masked else None
         self.claimed: set[str] = set()  # the files that a system has taken, readable or not
         self.withheld: dict[str, str] = {}  # each unpublished file that was asked for, with why
+        self.withheld_passages: dict[str, list[str]] = {}  # of each other note, why each is
         self.indexes: dict[str, str] = {}  # each file that a section stands for, with that section
         self.entries: dict[str, Entry] = {}  # what each whole file has become so far
         self.reserved: set[str] = set()  # the files and folders that no further layout may take
@@ -246,40 +246,29 @@ class Tree(Reporter):
             return None
         in_obsidian = in_vault or self._in_obsidian
         try:
-            blocks.refuse_conflicts(text)
-            if self.masking:
-                shown = self.gate.screen(path, VaultText(text) if in_obsidian else text, keeps)
-            else:
-                shown = for_tracked_file(text)
+            _refuse_unsound(text)
         except Refusal as refusal:
             self.problems.append(refusal.at(path))
             return None
+        if self.masking:
+            shown, reasons = self.gate.screen(path, VaultText(text) if in_obsidian else text, keeps)
+        else:
+            shown, reasons = for_tracked_file(text), []
         note = note_of(path, str(shown), in_obsidian, self.hidden_keys)
-        if note.fields.aliases > MAX_ALIASES:
-            message = (
-                f"Its front matter has {note.fields.aliases} YAML aliases, "
-                f"over the limit of {MAX_ALIASES}."
-            )
-            self.report("error", "too-large", path, 1, message, "Write the values out.")
+        if reasons and self.view is not View.ALL and not note.body.strip():
+            self.withheld[path] = reasons[0]
             return None
-        if path in self.gate.passages and self.view is not View.ALL and not note.body.strip():
-            del self.gate.passages[path]
-            self.withheld[path] = ALL_MARKED
-            return None
+        if reasons:
+            self.withheld_passages[path] = reasons
         ahead(parse, note.body)
         return note
 
     def earlier(self, path: str, text: str) -> str:
         """Return an earlier text of a note, screened. What is wrong in it is not reported."""
-        # Versions share most chapters, so those are the cheap way to see that nothing is to mask.
-        if self.masking and any(
-            _masked(Reporter(), self.masking, part, ".") != part for part in chapters(text)
-        ):
-            text = in_dialect_of(text, _masked(Reporter(), self.masking, text, "."))
-        try:
-            return self.gate_of_the_past.screen(path, text)
-        except Refusal:
+        masked = _masked(Reporter(), self.masking, text, ".") if self.masking else text
+        if hidden.find(text).expansion > MAX_EXPANSION:
             return ""
+        return self.gate.screen(path, in_dialect_of(text, masked)).text
 
     def _is_published(self, path: str, text: str) -> bool:
         request = requests.request(text)
@@ -293,10 +282,6 @@ class Tree(Reporter):
     def hidden_keys(self) -> frozenset[str]:
         """The properties that this reader must not see. A writer sees them all."""
         return self.options.hide_properties if self.masking else frozenset()
-
-    @cached_property
-    def gate_of_the_past(self) -> Gate:
-        return Gate(self)  # so that what it withholds is not counted
 
     @cached_property
     def _in_obsidian(self) -> bool:
@@ -338,6 +323,17 @@ class Tree(Reporter):
             self.report("error", "invalid-json", path, 1, message, "Restore it from git.")
             return {}
         return value
+
+
+def _refuse_unsound(text: str) -> None:
+    """Raise Refusal for a note in the middle of a merge, or one that expands past a limit."""
+    blocks.refuse_conflicts(text)
+    if (aliases := frontmatter.split(text)[0].aliases) > MAX_ALIASES:
+        message = f"Its front matter has {aliases} YAML aliases, over the limit of {MAX_ALIASES}."
+        raise Refusal("too-large", message, "Write the values out.")
+    if "]:" in text and hidden.find(text).expansion > MAX_EXPANSION:
+        message = f"Its reference links repeat over {MAX_EXPANSION // MEGABYTE} MB of text."
+        raise Refusal("too-large", message, "Shorten their targets, or split the note.")
 
 
 @cached_reader

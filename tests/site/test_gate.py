@@ -8,7 +8,7 @@ from random import Random
 
 import pytest
 
-from tests.harness import Repo, child
+from tests.harness import Repo, Site, child
 from tests.recording import close, give, signal
 from tests.samples import MARK, PRIVATE, candidate, learnings, row
 
@@ -66,6 +66,30 @@ def test_text_that_is_hidden_after_it_was_copied_leaves_the_site_and_the_blocks(
     assert "copied from text that its note now hides" in site.log
     repo.run("sync")
     assert not [name for name in (*HOMES, "LEARNINGS.md") if "canary" in repo.read(name)]
+
+
+def test_a_short_finding_that_is_marked_after_the_sweep_leaves_its_row(repo):
+    repo.write(candidate("t-0001", lesson="Canary earns.")).run("sweep", "--full")
+    repo.commit().write(candidate("t-0001", lesson=f"Canary earns. {MARK}")).run("sync")
+    assert "| From the source. |" in repo.read("LEARNINGS.md")
+
+
+def test_a_note_that_is_marked_as_a_whole_takes_its_documents_along(repo):
+    repo.write({".tickets/t-0001/ticket.md": f"# Pay {MARK}", ".tickets/t-0001/plan.md": "canary"})
+    assert repo.build().holding("canary") == []
+
+
+@pytest.mark.parametrize("hide", [f"{{}} {MARK}", "<!-- {} -->"], ids=["a mark", "a comment"])
+def test_no_earlier_version_shows_what_is_hidden_today(repo, hide):
+    secret = "The canary earns 90k."
+    repo.write({"CLAUDE.md": "# P\n", ".atl/wiki/a.md": f"# A\n\n{secret}"}).run("sync")
+    repo.write({".rota/KNOWLEDGE.md": f"## T\n- **Pay** — Monthly. {secret}"})
+    repo.configure(layouts="auto", commits="diffs", sync="never").commit()
+    repo.write({".atl/wiki/a.md": f"# A\n\n{hide.format(secret)}"})
+    repo.write({".rota/KNOWLEDGE.md": f"## T\n- **Pay** — Monthly. {hide.format(secret)}"}).commit()
+    for flags in ((), ("--at", "HEAD~1")):
+        repo.run("build", "-d", repo.root.with_name("site"), *flags)
+        assert Site(repo.root.with_name("site")).holding("canary") == []
 
 
 def test_a_block_that_holds_a_leak_is_mended_without_any_history(repo):
@@ -148,7 +172,8 @@ def test_the_teams_own_pages_go_through_the_gate(repo):
         f"---\ndescription: Use {PASSWORD} <!-- canary -->\ntoken: canaryZq81xkT0pLm4\n---\n# Guide\n\n"
         f"DB_PASSWORD={PASSWORD}\n\nA canary. {MARK}\n\n!!! note\n\n    A canary. {MARK}\n\n"
         "!!! tip\n\n    Shown. <!-- canary -->\n\nCode:\n\n    <!-- kept -->\n\n"
-        '--8<-- "CLAUDE.local.md"\n\n--8<-- "hr.md"\n\n--8<-- "notes.md:4:6"\n'
+        '--8<-- "CLAUDE.local.md"\n\n--8<-- "hr.md"\n\n--8<-- "notes.md:4:8"\n\n'
+        '[A link][r]\n\n--8<-- "secrets/key.txt"\n\n<script>a = "<!-- in code -->"</script>\n'
     )
     repo.write(
         {"docs/guide.md": page, "docs/private/a.md": "canary", "docs/private/a.pdf": "canary"}
@@ -156,14 +181,21 @@ def test_the_teams_own_pages_go_through_the_gate(repo):
     repo.write(
         {"CLAUDE.local.md": "canary", "hr.md": f"{PRIVATE}canary", "docs/b.md": f"{MARK}\ncanary"}
     )
-    repo.write({"notes.md": f"Intro.\n\n{MARK}\ncanary\n\nIncluded.\n"})
+    repo.write(
+        {
+            "notes.md": f"Intro.\n\n{MARK}\ncanary\n\nIncluded.\n\n[r]: https://a.invalid\n",
+            "secrets/key.txt": "canary",
+        }
+    )
     site = repo.configure(site={"theme": "material"} | SNIPPETS).build()
     assert site.holding("canary") == []
     assert repo.export().holding("canary") == []
     assert site.content("guide/").select_one(".tip").get_text().split() == ["Tip", "Shown."]
     assert all(text in site.content("guide/").get_text() for text in ("<!-- kept -->", "Included."))
     assert "docs/guide.md:7: This looks like a password" in site.log
-    assert site.log.count("[unpublished-snippet]") == 2
+    assert site.log.count("[unpublished-snippet]") == 3
+    assert site.content("guide/").select_one("a[href='https://a.invalid']")
+    assert "<!-- in code -->" in site.text("guide/")
     assert "Left out 1 own page: private or unfinished" in site.log
 
 

@@ -42,6 +42,7 @@ def test_a_credential_is_masked_whole_and_lines_keep_their_numbers(index):
         "public key: 9f86d081884c7d659a2feaa0c55ad015, and mkdir -p Zq81xkT0pLm4",
         "resp_9f86d081884c7d659a2feaa0c55ad015 and token: docs/auth/v2-refresh.md",
         "![](https://example.invalid/a.png?alt=media&token=7adb460e-ba82-4eb6-baaf-507c38c03bb5)",
+        "The password is Argon2id. The secret is Base64-encoded. password: SHA256-hashed",
         "GITHUB_TOKEN: required for the release",
         "Server=db;User Id=sa;Password={{ password }};",
         "-----BEGIN PRIVATE KEY----- starts a key, and -----END PRIVATE KEY----- ends it.",

@@ -184,15 +184,16 @@ class NoteVersions:
             return None
         if not self._is_shown_whole(stored.path, self._text(stored)):
             return None
-        return self._read(entry, stored)
+        wording = self._read(entry, stored)
+        said = f"{wording.title}\n{wording.body}"
+        return None if self._tree.gate.repeats_hidden_text(said, entry.source) else wording
 
     def _was_on_the_site(self, path: str) -> bool:
         return folder_of(path) in self._folders or path in self._published_names
 
     def _is_shown_whole(self, path: str, text: str) -> bool:
-        return not self._tree.gate_of_the_past.withheld_lines(
-            path, managed.written_part(path, text)
-        )
+        lines, _ = self._tree.gate.passages(path, managed.written_part(path, text))
+        return not lines
 
     def _text(self, stored: Stored) -> str:
         return earlier_text(Blob(stored.blob, self._tree.source.objects)) or ""

@@ -128,7 +128,7 @@ class SharedFile:
 
     def _withheld_in(self, text: str) -> list[Entry]:
         """Return the entries of a version that the site would not show whole."""
-        withheld = self._tree.gate_of_the_past.withheld_lines(self._reader.path, text)
+        withheld, _ = self._tree.gate.passages(self._reader.path, text)
         if not withheld:
             return []
         screened = _unmarked(hidden.without_lines(text, withheld))
@@ -140,7 +140,9 @@ class SharedFile:
     def _add_pair(self, pair: Pair, commit: Commit) -> None:
         old, new = pair
         names = [_name(one) for one in pair if one]
-        if not self._private.isdisjoint(names):
+        said = "\n".join(f"{one.title}\n{one.body}" for one in pair if one)
+        is_hidden_now = self._tree.gate.repeats_hidden_text(said, self._reader.path)
+        if is_hidden_now or not self._private.isdisjoint(names):
             self._private.update(names)
             self.silent.add(commit)
         elif new is None:

@@ -10,14 +10,13 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from learnsite.cache import cached
-from learnsite.model.problem import Refusal
+from learnsite.source.paths import is_note
 from learnsite.source.privacy import since
 from learnsite.source.privacy.declarations import Copy, CopyFinder, Follows
-from learnsite.source.privacy.policy import GIT_IGNORED, View
-from learnsite.source.protocol import MEGABYTE
+from learnsite.source.privacy.policy import GIT_IGNORED, MARKED, View
 from learnsite.text import secrets
 from learnsite.text.privacy import hidden, marks
 from learnsite.text.vault_dialect import VaultText
@@ -26,13 +25,11 @@ from learnsite.text.words import lower_words
 if TYPE_CHECKING:
     from learnsite.source.tree import Tree
 
-MAX_EXPANSION = 10 * MEGABYTE  # characters that a note's reference links, or its embeds, may repeat
-
-_MARKED = "marked private"
 _COPIED = "copied from an unpublished note"
 _IN_DOUBT = "copied from a note that is gone, of which git cannot tell whether it was private"
 _REPEATS = "copied from text that its note now hides"
 _PHRASE_LENGTH = 4  # so many words in a row are no chance
+_CLAUSE_END = re.compile(r"[.:;!?*\]|—] ")
 
 _Phrase = tuple[str, ...]
 
@@ -47,34 +44,33 @@ def for_tracked_file(text: str) -> str:
     return hidden.without_all_marked(_with_any_comments(secrets.redact(text)))
 
 
+class Screened(NamedTuple):
+    text: str  # in which the lines keep their numbers
+    reasons: list[str]  # for each passage that is withheld
+
+
 class Gate:
     """The gate of one tree, whose view decides which copies of other notes may show."""
 
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
-        self.passages: dict[str, list[str]] = {}  # for each note, why each passage was withheld
 
-    def screen(self, path: str, text: str, keeps: re.Pattern[str] | None = None) -> str:
-        """Return what may be shown of a note whose credentials are masked, or raise Refusal.
+    def screen(self, path: str, text: str, keeps: re.Pattern[str] | None = None) -> Screened:
+        """Return what may be shown of a masked note. The comments that `keeps` matches stay."""
+        lines, reasons = self.passages(path, text)
+        return Screened(hidden.visible(text, lines, keeps), reasons)
 
-        The lines keep their numbers. The comments that `keeps` matches stay.
-        """
-        if hidden.find(text).expansion > MAX_EXPANSION:
-            message = f"Its reference links repeat over {MAX_EXPANSION // MEGABYTE} MB of text."
-            raise Refusal("too-large", message, "Shorten their targets, or split the note.")
-        return hidden.visible(text, self.withheld_lines(path, text), keeps)
-
-    def withheld_lines(self, path: str, text: str) -> frozenset[int]:
-        """Return the lines of a note's private passages: the marked ones, and the copied ones."""
+    def passages(self, path: str, text: str) -> tuple[frozenset[int], list[str]]:
+        """Return the lines of a note's private passages, and the reason for each passage."""
         reasons = dict(self._marked(text))
         if self._tree.view is not View.ALL:
             reasons = dict(self._copied(path, text)) | reasons
-        if reasons:
-            self.passages[path] = list(reasons.values())
         if None in reasons:
-            return frozenset(range(text.count("\n") + 1))
-        starts = tuple(line for line in reasons if line is not None)
-        return hidden.passages_at(text, starts) | self._changed_since_marked(path, text)
+            return frozenset(range(text.count("\n") + 1)), [reasons[None]]
+        lines = hidden.passages_at(text, [line for line in reasons if line is not None])
+        if hidden_since := self._hidden_since(path, text):
+            return lines | hidden_since, [*reasons.values(), MARKED]
+        return lines, list(reasons.values())
 
     def repeats_hidden_text(self, copy: str, source: str) -> bool:
         """Return whether a copy has words that its source now hides, as after a mark was added."""
@@ -82,14 +78,18 @@ class Gate:
         return bool(phrases) and not phrases.isdisjoint(_phrases_in(copy))
 
     def _hidden_in(self, source: str) -> frozenset[_Phrase]:
-        if self._tree.source.item(source) is None:
-            return frozenset()
-        return _hidden_phrases(self._tree.peek(source), self._tree.options.allow_secrets)
+        """Return the phrases that a note hides. For an earlier moment, today's count too."""
+        found = frozenset[_Phrase]()
+        for moment in filter(None, (self._tree.source, self._tree.source.today)):
+            if is_note(source) and moment.item(source):
+                phrases = _hidden_phrases(moment.peek(source), self._tree.options.allow_secrets)
+                found = found | phrases if found else phrases
+        return found
 
     def _marked(self, text: str) -> Iterator[tuple[int | None, str]]:
         for line, source in hidden.find(text).marks:
             if source is None:
-                yield line, _MARKED
+                yield line, MARKED
             elif reason := self._why_withheld(source, Follows.CLOSELY):
                 yield line, reason
 
@@ -131,11 +131,11 @@ class Gate:
     def _finders(self) -> list[CopyFinder]:
         return [one.copies(self._tree) for one in self._tree.policy.declared if one.copies]
 
-    def _changed_since_marked(self, path: str, text: str) -> frozenset[int]:
-        """Return the lines of an earlier version that a later mark may be meant to hide.
+    def _hidden_since(self, path: str, text: str) -> frozenset[int]:
+        """Return the lines of an earlier version that a later one hides, or may be meant to.
 
-        They stood unmarked then, and perhaps in other words. So if a later version has a private
-        passage, only the lines show that are still published today.
+        What a mark hides stood unmarked then, and perhaps in other words. So if a later version has
+        one, only the lines show that are still published today.
         """
         tree = self._tree
         if tree.source.today is None or tree.view is View.ALL:
@@ -144,12 +144,15 @@ class Gate:
         names = (path, *today.source.log.history.later_names.get(path, ()))
         now = [today.peek(name) for name in names if today.source.item(name)]
         later = chain(now, filter(None, since.later_texts(tree.source, path)))
-        if not any(dict(today.gate._marked(one)) for one in later):
+        lines = [(number, line) for number, line in enumerate(text.split("\n")) if line.strip()]
+        if any(dict(today.gate._marked(one)) for one in later):
+            shown = (hidden.without_lines(one, today.gate.passages(path, one)[0]) for one in now)
+            published = {line for one in shown for line in one.split("\n")}
+            return frozenset(number for number, line in lines if line not in published)
+        if text in now:
             return frozenset()
-        shown = (hidden.without_lines(one, today.gate.withheld_lines(path, one)) for one in now)
-        published = {line for one in shown for line in one.split("\n")}
-        lines = enumerate(text.split("\n"))
-        return frozenset(number for number, line in lines if line.strip() and line not in published)
+        visible = enumerate(hidden.visible(text, frozenset(), None).split("\n"))
+        return frozenset(number for number, line in visible if self.repeats_hidden_text(line, path))
 
 
 @cached
@@ -158,16 +161,18 @@ def _hidden_phrases(text: str, allowed: Sequence[re.Pattern[str]]) -> frozenset[
     found = secrets.find(text, allowed)
     pieces = [text[secret.start : secret.end] for secret in found]
     text = _with_any_comments(secrets.masked(text, found))
-    starts = tuple(line for line, source in hidden.find(text).marks if source is None)
-    withheld = hidden.passages_at(text, starts)
+    withheld = hidden.always_withheld(text)
     lines = text.split("\n")
     pieces += (marks.without_marks(lines[number]) for number in withheld)
     pieces += (marks.without_marks(text[start:end]) for start, end, _ in hidden.find(text).removals)
     if not pieces:
         return frozenset()
     phrases: set[_Phrase] = set()
-    for words in filter(None, map(lower_words, pieces)):
-        phrases.update(_runs(words, min(len(words), _PHRASE_LENGTH)))
+    for piece in pieces:
+        # A copy may have left out a label, a box or the other cells of a row.
+        clauses = [words for words in map(lower_words, _CLAUSE_END.split(piece)) if len(words) > 1]
+        for words in filter(None, (lower_words(piece), *clauses)):
+            phrases.update(_runs(words, min(len(words), _PHRASE_LENGTH)))
     return frozenset(phrases.difference(_phrases_in(hidden.visible(text, withheld, None))))
 
 

@@ -30,12 +30,13 @@ from learnsite.text.privacy import requests
 
 GIT_IGNORED = "git-ignored"
 LOOKS_PRIVATE = "private or unfinished by its folder or its name"
-ALL_MARKED = "private in all its passages"
+MARKED = "marked private"
 _LOCAL = "local"
 _UNREADABLE = "part of a note that cannot be read, and may be private"
 _SHORTEST_CREDENTIAL = 21  # characters
 _PRIVATE_FOLDER = re.compile(r"(^|/)([._]?(private|confidential|secrets)|_drafts)/", re.IGNORECASE)
-_AGENTS_OWN = ("MEMORY.md", "HANDOFF.md")  # its notes to itself, and to its next session
+# The first two are an agent's notes to itself, and to its next session.
+_PRIVATE_NAME = re.compile(r"(MEMORY|HANDOFF|PRIVATE|.+\.private)\.md")
 
 
 class View(Enum):
@@ -168,7 +169,7 @@ class Policy:
         """
         if not (is_note(path) or path.lower().endswith((*IMAGES, ".jsonl"))):
             return False
-        if is_in_a_private_folder(path) or name_of(path) in _AGENTS_OWN:
+        if is_in_a_private_folder(path) or _PRIVATE_NAME.fullmatch(name_of(path)):
             return True
         return any(one.unfinished.search(path) for one in self.declared if one.unfinished)
 

@@ -50,7 +50,7 @@ class Index(NamedTuple):
 def index_with_page(tree: Tree, index: Index, page: str, learning: Learning, mark: str) -> str:
     """Return a wiki's index with a line for a page, beside its neighbours' and in their form."""
     if own := index.lines_of([page]):
-        return _with_replacement(index.text, own[0], learning)
+        return with_replacement(index.text, own[0], learning)
     outline = Outline(index.text)
     stem = without_extension(name_of(page))
     target = encode_target(posixpath.relpath(page, folder_of(index.path)))
@@ -64,7 +64,7 @@ def index_with_page(tree: Tree, index: Index, page: str, learning: Learning, mar
     return prose.add_under(index.text, ("Pages",), [f"- {link}{said}"])
 
 
-def _with_replacement(text: str, listing: Item, learning: Learning) -> str:
+def with_replacement(text: str, listing: Item, learning: Learning) -> str:
     """Return an index with an outdated passage replaced in a page's summary too."""
     old = learning.get("replaces")
     if not old or not passages.places(wiki_index.summary_in(listing), old):

@@ -216,10 +216,10 @@ class Router:
         # atl's newer check fails on an index.md, so a repository of that generation gets none.
         if not index and not self._journal.has_sections:
             return
-        if f"{name})" not in index:
+        if listed := other_wiki.Index(path, index).lines_of([page]):
+            self._draft.set(path, other_wiki.with_replacement(index, listed[0], learning))
+        else:
             self._draft.set(path, topics.index_with_page(index, name, learning))
-        elif learning.get("replaces"):
-            self._draft.set(path, topics.index_with_replacement(index, name, learning))
 
     def _update_other_index(self, learning: Learning, page: str) -> None:
         wiki = next(wiki for wiki in self._other_wikis if page.startswith(f"{wiki.folder}/"))

@@ -7,7 +7,7 @@ import re
 
 from learnsite.systems.atl.learning import Learning, summary_of
 from learnsite.systems.atl.section import SUMMARY_KEY
-from learnsite.text import blocks, passages, prose
+from learnsite.text import passages, prose
 from learnsite.text.outline import Outline
 from learnsite.text.words import title_from_name
 
@@ -52,19 +52,6 @@ def with_replacement(text: str, learning: Learning) -> str:
 
     body = prose.contained(learning["body"])
     return passages.replaced(text, learning["replaces"], body, is_current)
-
-
-def index_with_replacement(index: str, page_name: str, learning: Learning) -> str:
-    """Return the wiki's index with the passage replaced in a page's summary too."""
-    listed = re.search(rf"\({re.escape(page_name)}\) — (?P<summary>.*)", index)
-    if not listed:
-        return index
-    body = blocks.inert(learning["body"])
-    try:
-        summary = passages.replaced(listed["summary"], learning["replaces"], body)
-    except (passages.Absent, passages.Ambiguous):  # then the line is someone's own summary
-        return index
-    return index[: listed.start("summary")] + summary + index[listed.end("summary") :]
 
 
 def index_with_page(index: str, page_name: str, learning: Learning) -> str:

@@ -43,6 +43,11 @@ def passages_at(text: str, lines: Collection[int]) -> frozenset[int]:
     return frozenset(lines).union(*scopes)
 
 
+def always_withheld(text: str) -> frozenset[int]:
+    """Return the lines of the passages whose marks name no source."""
+    return passages_at(text, [mark.line for mark in find(text).marks if mark.source is None])
+
+
 def passage_at(text: str, line: int) -> str:
     """Return the text that a mark on this line would withhold."""
     scopes = _scopes(text)

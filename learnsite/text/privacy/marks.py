@@ -9,7 +9,9 @@ from learnsite.errors import UsageError
 from learnsite.text.words import CODE_SPAN, outside_code
 
 PLAIN = " <!-- learnsite:private -->"  # which always withholds
-START = re.compile(r"<!--[\s-]*learnsite\s*:\s*private\b", re.IGNORECASE)
+START = re.compile(r"<!--[^<>]{0,40}?learnsite[\s:_-]{1,4}private\b", re.IGNORECASE)
+_CLOSING = re.compile(r"<!--\s*(/|end\b)", re.IGNORECASE)
+_ENDS = re.compile(r"[\s:_-]+end\s*-->", re.IGNORECASE)
 _MARK = re.compile(rf" ?{START.pattern}.*?-->", re.IGNORECASE | re.DOTALL)
 _VERSION_1 = re.compile(r"\s+v1\s+(\S+)\s+-->")
 
@@ -29,6 +31,13 @@ def source_of(start: re.Match[str]) -> str | None:
     """Return the file that the mark at a match of `START` names, if it is of version 1."""
     named = _VERSION_1.match(start.string, start.end())
     return unquote(named[1]) if named else None
+
+
+def is_closing(start: re.Match[str]) -> bool:
+    """Return whether a mark ends a pair, as `<!-- /learnsite:private -->` does."""
+    return bool(
+        _CLOSING.match(start.string, start.start()) or _ENDS.match(start.string, start.end())
+    )
 
 
 def sources_in(text: str) -> list[str | None]:

@@ -20,7 +20,7 @@ from learnsite.text.words import CODE_SPAN, Replacement
 
 EMPTY_COMMENT = "<!---->"
 
-_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
+_COMMENT = re.compile(r"(?<!\\)<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _OBSIDIAN_COMMENT = re.compile("%%.*?%%", re.DOTALL)
 _QUOTE_MARKS = re.compile(r"\n(?:[ \t]*>)*")
 
@@ -45,13 +45,24 @@ class Parsed:
         self.expansion: int = self.env.get(spans.EXPANSION, 0)
 
     def marks(self) -> Iterator[Mark]:
-        """Yield the marks. One that is never closed, or is indented as code, counts too."""
-        comments = {span.start for span in self.spans if isinstance(span, spans.Comment)}
+        """Yield the marks. Only a fence, a code span or a backslash makes one an example."""
+        opened = None
         for found in marks.START.finditer(self.text):
             start = found.start()
             line = self._line_at(start)
             is_quoted = self._outside_code[start] != "<" or self.text.endswith("\\", 0, start)
-            if start in comments or not is_quoted or self._is_indented_mark(line):
+            if is_quoted and start not in self._comments and line not in self._code_for_marks:
+                continue
+            if opened is not None and marks.is_closing(found):
+                between = range(opened + 1, line)
+                yield from (
+                    Mark(number, None) for number in between if self.source.lines[number].strip()
+                )
+                if not self.source.lines[line].lstrip().startswith("<!--"):
+                    yield Mark(line, None)
+                opened = None
+            else:
+                opened = line
                 yield Mark(line, marks.source_of(found))
 
     def scopes(self) -> Scopes:
@@ -64,68 +75,70 @@ class Parsed:
         return Scopes(self.source.lines, [*keys, closing_line], self.env[spans.BLOCKS], elements)
 
     def removals(self) -> Iterator[Replacement]:
-        in_front_matter = _COMMENT.finditer(self._outside_code, 0, self.body_start)
-        hidden = [comment.span() for comment in in_front_matter]
+        """Yield what removes each hidden part, other than a marked passage."""
+        # The parser sees no comment in front matter, nor one that runs from one block into another.
+        unparsed = {
+            comment.start(): comment.end() for comment in _COMMENT.finditer(self._outside_code)
+        }
+        for start, end in (unparsed | self._comments).items():
+            yield from self._without_comment(start, end)
+        hidden = [(start, end) for start, end, is_hidden in self._elements if is_hidden]
+        hidden += ((span.start, span.end) for span in self.spans if isinstance(span, spans.Unused))
         if isinstance(self.text, VaultText):
             in_body = _OBSIDIAN_COMMENT.finditer(self._outside_code, self.body_start)
             hidden += (comment.span() for comment in in_body)
-        hidden += ((start, end) for start, end, is_hidden in self._elements if is_hidden)
-        for span in self.spans:
-            if isinstance(span, spans.Comment):
-                yield from self._comment(span)
-            elif isinstance(span, spans.Unused):
-                hidden.append((span.start, span.end))
-        yield from (self._removal(start, end) for start, end in hidden)
+        for start, end in hidden:
+            yield Replacement(start, end, "".join(_QUOTE_MARKS.findall(self.text, start, end)))
 
-    def _comment(self, comment: spans.Comment) -> Iterator[Replacement]:
-        start, end = comment
+    def _without_comment(self, start: int, end: int) -> Iterator[Replacement]:
+        """Yield a comment's removal, which leaves its line breaks and its lines' quote marks."""
         number = self._line_at(start)
+        line = self.source.lines[number]
+        if blocks.is_delimiter(line) and not marks.START.search(line):
+            return
+        filler = EMPTY_COMMENT if number in self._lines_to_fill else ""
+        rest = "".join(quotes + filler for quotes in _QUOTE_MARKS.findall(self.text, start, end))
         if self.text[self.source.starts[number] : start].strip(" \t>"):
             # With the space before it, or two spaces at the end of the line would break that.
             is_spaced = self.text[start - 1] == " " and not self.text[end : end + 1].strip()
-            yield self._removal(start - is_spaced, end)
-        elif not blocks.is_delimiter(self.source.lines[number]):
-            # With nothing in its place, a list would loosen, or the rest of its line be Markdown.
-            removal = self._removal(start, end)
-            has_more = self.text[end : self.source.end_of(number)].strip()
-            filler = EMPTY_COMMENT if has_more or number in self._beside_lists else ""
-            yield removal._replace(text=filler + removal.text)
-
-    def _removal(self, start: int, end: int) -> Replacement:
-        """Return the removal of some text, which leaves its line breaks and quote marks."""
-        return Replacement(start, end, "".join(_QUOTE_MARKS.findall(self.text, start, end)))
+            yield Replacement(start - is_spaced, end, rest)
+        else:
+            yield Replacement(start, end, filler + rest)
 
     def _line_at(self, offset: int) -> int:
         return bisect_right(self.source.starts, offset) - 1
 
-    def _is_indented_mark(self, line: int) -> bool:
-        return line in self._lines_of["code_block"] and bool(
-            marks.START.match(self.source.lines[line].lstrip(" \t>"))
-        )
+    def _blocks(self, *types: str) -> Iterator[range]:
+        return (range(*token.map) for token in self.env[spans.BLOCKS] if token.type in types)
 
     @cached_property
-    def _lines_of(self) -> dict[str, set[int]]:
-        """The lines of the blocks of code, by their tokens' type."""
-        found: dict[str, set[int]] = defaultdict(set)
-        for token in self.env[spans.BLOCKS]:
-            if token.type in ("fence", "code_block"):
-                found[token.type].update(range(*token.map))
+    def _comments(self) -> dict[int, int]:
+        """Where each comment that the parser sees ends, by its start."""
+        return {span.start: span.end for span in self.spans if isinstance(span, spans.Comment)}
+
+    @cached_property
+    def _code_for_marks(self) -> set[int]:
+        """The lines of code on which a mark counts: the indented ones, and a fence's first."""
+        return {lines.start for lines in self._blocks("fence")}.union(*self._blocks("code_block"))
+
+    @cached_property
+    def _lines_to_fill(self) -> set[int]:
+        """The lines on which a comment leaves an empty one, or the blocks around it would change.
+
+        They are those of each block of HTML that has more in it, lies in a list or follows one.
+        """
+        found: set[int] = set()
+        for before, token in pairwise([None, *self.env[spans.BLOCKS]]):
+            if token and token.type == "html_block":
+                follows_a_list = before and before.type.endswith("list_close")
+                if token.level or follows_a_list or _COMMENT.sub("", token.content).strip():
+                    found.update(range(*token.map))
         return found
-
-    @cached_property
-    def _beside_lists(self) -> set[int]:
-        """The first line of each block of HTML that lies in a list or follows one."""
-        tokens = self.env[spans.BLOCKS]
-        return {
-            token.map[0]
-            for before, token in pairwise(tokens)
-            if token.type == "html_block" and (token.level or before.type.endswith("list_close"))
-        }
 
     @cached_property
     def _outside_code(self) -> str:
         """The text with a NUL in place of each character of code."""
-        code = self._lines_of["fence"] | self._lines_of["code_block"]
+        code = set[int]().union(*self._blocks("fence", "code_block"))
         return "\n".join(
             "\0" * len(line) if number in code else CODE_SPAN.sub(_as_nuls, line)
             for number, line in enumerate(self.source.lines)

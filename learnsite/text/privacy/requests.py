@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from learnsite.cache import cached
 from learnsite.text import dates, frontmatter
+from learnsite.text.privacy import marks
 
 PRIVATE = "private"
 DRAFT = "draft"
@@ -27,6 +28,7 @@ _KEYS = (
     _Key("private", _TRUE, _FALSE, PRIVATE),
     _Key("publish", _FALSE, _TRUE, PRIVATE),
     _Key("confidential", _TRUE, _FALSE, PRIVATE),
+    _Key("internal", _TRUE, None, PRIVATE),
     _Key("visibility", ("private", "confidential", "internal", "secret", "hidden"), None, PRIVATE),
     _Key("public", _FALSE, None, PRIVATE),
     _Key("dg-publish", _FALSE, _TRUE, PRIVATE),  # of Obsidian's Digital Garden
@@ -64,10 +66,12 @@ class Request(NamedTuple):
 @cached
 def request(text: str) -> Request | None:
     """Return what the note asks for, if it asks for anything."""
-    fields, _, body_line = frontmatter.split(text)
+    fields, body, body_line = frontmatter.split(text)
     settings = list(_SETTING.finditer(text, 0, _end_of_opening(text)))
+    if marks.START.search(text) and body.strip() and _is_all_marked(text):
+        return Request(PRIVATE)
     for key in _KEYS:
-        value = fields.text(key.name).lower()
+        value = fields.text(key.name).lower().strip("[]- ")
         if value in key.hiding:
             return Request(key.reason)
         if value and key.showing and value not in key.showing and not _is_date(key, value):
@@ -81,6 +85,15 @@ def request(text: str) -> Request | None:
                 continue
             return Request(key.reason, line, is_nested)
     return Request(PUBLIC) if fields.text("private").lower() in _FALSE else None
+
+
+def _is_all_marked(text: str) -> bool:
+    """Return whether marks that always withhold leave nothing of a note's body."""
+    from learnsite.text.privacy import hidden  # a build from the cache needs no parser otherwise
+
+    withheld = hidden.always_withheld(text)
+    _, body, _ = frontmatter.split(hidden.visible(text, withheld, None))
+    return bool(withheld) and not body.strip()
 
 
 def _is_date(key: _Key, value: str) -> bool:

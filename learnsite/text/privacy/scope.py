@@ -6,10 +6,12 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from markdown_it.token import Token
 
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
+_SET_APART = ("fence", "table_open", "bullet_list_open", "ordered_list_open")
 _PARTS = ("list_item_open", "tr_open")
 
 
@@ -18,7 +20,7 @@ class _Block:
     """A block at the top level of a note."""
 
     lines: range  # a heading's are its own
-    whole: range  # a heading's are its section's, and a tag's reach to the end of its element
+    whole: range  # with what belongs to it, such as a heading's section or a tag's element
     type: str
     level: int = 0  # of a heading
     parts: list[range] = field(default_factory=list)  # a list's items, or a table's rows
@@ -46,6 +48,7 @@ class Scopes:
         for token in tokens:
             self._add(token)
         self._close_sections()
+        self._join_lead_ins()
         for element in elements:
             for line in (element.start, element.stop - 1):
                 block = self._block_at(line)
@@ -79,14 +82,19 @@ class Scopes:
 
     def _between_blocks(self, line: int, index: int) -> list[range]:
         """Return what a mark on a line of its own withholds. `index` is of the block above it."""
-        if index < 0:
+        above = self._blocks[index] if index >= 0 else None
+        below = self._blocks[index + 1] if index + 1 < len(self._blocks) else None
+        found = self._touching(above, line) if above else []
+        touched = self._touching(below, line) if below else []
+        if below and touched and not found and below.type in _SET_APART:
+            return touched
+        if above is None:
             return [range(len(self.lines))]
-        above = self._blocks[index]
-        found = [above.whole] if above.level else self._touching(above, line)
-        if index + 1 == len(self._blocks):
-            return found or [above.whole]
-        below = self._blocks[index + 1]
-        if not (touched := self._touching(below, line)):
+        if above.level:
+            return [above.whole, *touched]
+        if below is None or (not (found or touched) and below.level):  # at the end of a section
+            return [above.whole, *([below.whole] if below else [])]
+        if not touched:
             return found or [below.whole]
         if found and above.parts and above.type == below.type:  # between two items of one list
             return [above.parts[-1], below.parts[0]]
@@ -127,6 +135,14 @@ class Scopes:
                 closed.whole = range(closed.lines.start, heading.lines.start)
             heading.whole = range(heading.lines.start, len(self.lines))
             opened.append(heading)
+
+    def _join_lead_ins(self) -> None:
+        """Give a paragraph the list, table or fence that it touches, or leads into with a colon."""
+        for lead, block in pairwise(self._blocks):
+            if lead.type == "paragraph_open" and block.type in _SET_APART:
+                last_line = _COMMENT.sub("", self.lines[lead.lines.stop - 1]).rstrip(" *_")
+                if lead.lines.stop == block.lines.start or last_line.endswith(":"):
+                    lead.whole = range(lead.lines.start, block.lines.stop)
 
     def _index_at(self, line: int) -> int:
         """Return the index of the last block that starts on this line or above it."""

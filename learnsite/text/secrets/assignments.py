@@ -40,6 +40,19 @@ _NAMED = re.compile(
     r"(?P<link> ?(?::?=>?|[:|>])| (?:for [\w .@-]{1,40}? )?(?:is|was)(?: now)?:?(?= )|(?= ))"
     rf"[*`\"' \t]{{0,30}}+(?={_VALUE})"
 )
+# A long value of both cases and digits needs no more than such a word shortly before it.
+_NEAR_A_NAME = re.compile(
+    r"(?i:passw(?:or)?d|secret|token|credential|(?:api|access|private)[-_ \\]*key"
+    r"|_pat|_pw|identified by)"
+    r"(?![a-rt-z])[\s\S]{0,40}?[\s\"'`=]"
+    r"(?!eyJ)"  # the header of a JSON web token is no secret; a whole token has its own rule
+    r"(?=\w*\d)(?=\w*[a-z])(?=\w*[A-Z])(?P<value>[A-Za-z0-9]{20,200})(?![\w(/+-]|\.[\w.])"
+)
+# A password of both cases, digits and signs.
+_WITH_SIGNS = re.compile(
+    r"""(?i:password)[*`"']* ?[:=] *[*`"']*(?=\S*\d)(?=\S*[a-z])(?=\S*[A-Z])"""
+    r"""(?P<value>[^\s"'`]{10,100}+)"""
+)
 _IN_A_REQUEST = re.compile(
     r"(?:\bBearer|(?i:authorization)[\"'`*]*[:=,][ \"'`*]*\w{3,12}(?= )"  # with any scheme
     r"|(?:\bcurl|\bhttp) [^\n]{0,200}?(?:-u|--user|-a) [\"']?[\w.@-]+(?=:)"
@@ -64,6 +77,7 @@ _KINDS_OF_KEY = re.compile(
 )
 # What a person chooses: letters and digits, with a capital or a sign.
 _CHOSEN_PASSWORD = re.compile(r"(?=.*\d)(?=.*[a-z])(?=.*[A-Z!#$%@])(?![A-Za-z]+\d\d?[A-Z])[^./]+")
+_TECHNIQUE = re.compile(r"(argon|base|sha|utf|aes|pbkdf|rsa|md|oauth)-?\d.*", re.IGNORECASE)
 _COMMIT = re.compile(r"[0-9a-f]{40}")
 _ADDRESS = re.compile(r"0x[0-9a-fA-F]{40}")  # of a coin, which is also called a token
 _OF_A_PICTURE = "alt=media"  # in the address of one, whose token opens nothing else
@@ -94,6 +108,7 @@ _DESCRIPTION = re.compile(
 )
 _HYPHENATED_SENTENCE = re.compile(r"([a-z0-9]{1,12}-){5,}[a-z]+\W?")
 _SHORTEST = 6
+_REACH = 250  # characters past the end of a name's line
 
 
 def find(text: str) -> Iterator[re.Match[str]]:
@@ -103,6 +118,10 @@ def find(text: str) -> Iterator[re.Match[str]]:
             yield from filter(_is_literal, pattern.finditer(text, start, end))
     for start, end in lines_with(text, _OF_NAMES):
         yield from filter(_is_named_credential, _NAMED.finditer(text, start, end))
+        yield from filter(_is_scrambled, _WITH_SIGNS.finditer(text, start, end))
+    for start, end in lines_with(text, (*_OF_NAMES, "_pat", "_pw", "identified by")):
+        near = _NEAR_A_NAME.finditer(text, start, end + _REACH)
+        yield from (match for match in near if is_random(match["value"]))
     for start, end in lines_with(text, _OF_REQUESTS):
         in_requests = list(_IN_A_REQUEST.finditer(text, start, end))
         for cookies in _COOKIES.finditer(text, start, end):
@@ -124,6 +143,11 @@ def _is_literal(match: re.Match[str]) -> bool:
             return False
         return not (" " in value or value.isupper() or _PLACEHOLDER_WORD.search(value))
     return not (_HYPHENATED_SENTENCE.fullmatch(value) and _PLACEHOLDER_WORD.search(value))
+
+
+def _is_scrambled(match: re.Match[str]) -> bool:
+    """Return whether a value has hardly three letters in a row, as no code or template has."""
+    return not re.search(r"[a-z]{3}|[A-Z]{4}|\$\{|\.\.", match["value"])
 
 
 def _is_a_default(value: str, name: str) -> bool:
@@ -159,6 +183,7 @@ def _is_made_up(value: str, *, chosen: bool) -> bool:
         return len(value) > _LONGEST_WORD and is_random(value)
     if _SHORT_HASH.fullmatch(value) or _FILE_OR_NAME.fullmatch(value) or _SAMPLE.fullmatch(value):
         return False
-    if chosen and _CHOSEN_PASSWORD.fullmatch(value) and not _PLACEHOLDER_WORD.search(value):
-        return True
-    return is_random(value)
+    is_a_word = _PLACEHOLDER_WORD.search(value) or _TECHNIQUE.fullmatch(value)
+    return is_random(value) or (
+        chosen and not is_a_word and bool(_CHOSEN_PASSWORD.fullmatch(value))
+    )
