@@ -13,7 +13,8 @@ from dataclasses import replace
 from learnsite.cache import cached
 from learnsite.catalog.replacing import with_replacements
 from learnsite.model.entry import Entry
-from learnsite.source.paths import folder_of, folders_above, is_markdown
+from learnsite.source.paths import folder_of, folders_above, is_markdown, is_note
+from learnsite.source.privacy import gate
 from learnsite.source.tree import Tree
 from learnsite.systems import managed, wiki_index
 from learnsite.systems.indexes.items import Item, Shape, is_separator, items_in
@@ -38,9 +39,8 @@ def with_published_items(entries: Sequence[Entry], tree: Tree) -> list[Entry]:
 
     def unpublished_items(entry: Entry) -> Iterator[Item]:
         for item, sources in (*_in_blocks(entry), *wiki_index.items_with_pages(entry, pages)):
-            typed = "\n".join(item.typed())
             if not published.issuperset(sources) or any(
-                tree.gate.repeats_hidden_text(typed, source) for source in sources
+                _may_tell_what_is_hidden(tree, item, source) for source in sources
             ):
                 yield item
         for item in _topics(entry):
@@ -51,6 +51,15 @@ def with_published_items(entries: Sequence[Entry], tree: Tree) -> list[Entry]:
     withheld = {entry: tuple(item.lines for item in unpublished_items(entry)) for entry in indexes}
     shown = {entry: _without(entry, lines) for entry, lines in withheld.items() if lines}
     return with_replacements(entries, shown)
+
+
+def _may_tell_what_is_hidden(tree: Tree, item: Item, source: str) -> bool:
+    if tree.gate.repeats_hidden_text("\n".join(item.typed()), source):
+        return True
+    # Without history, sync cannot trace an earlier wording of what is marked now.
+    text = tree.peek(source) if tree.source.git.is_shallow and is_note(source) else ""
+    shown = gate.for_tracked_file(text)
+    return bool(hidden.find(text).marks) and not {*lower_words(item.text)} <= {*lower_words(shown)}
 
 
 def _has_an_index(entry: Entry) -> bool:
@@ -65,7 +74,8 @@ def _in_blocks(entry: Entry) -> list[tuple[Item, list[str]]]:
         for item in (
             () if block.lists_topics else items_in(entry.body, block.lines[1:], block.members)
         ):
-            links = links_on(item.typed()[0]) if item.shape is not Shape.HEADED else []
+            lines = item.typed() if item.shape is not Shape.HEADED else []
+            links = [link for line in lines for link in links_on(line)]
             targets = {item.target, *(link.path for link in links)}
             folders = {link.path for link in links if link.typed.endswith("/)")}
             paths = [

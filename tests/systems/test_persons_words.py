@@ -13,6 +13,7 @@ from learnsite.cache import Store
 from learnsite.source.options import Options
 from learnsite.systems.sync import sync
 from tests.harness import PROJECT, Repo, child
+from tests.samples import MARK
 
 KNOWLEDGE = ".rota/KNOWLEDGE.md"
 HOMES = ("CLAUDE.md", "agents/a/agent.md")
@@ -85,6 +86,52 @@ def test_a_summary_that_is_shortened_leaves_nothing_behind(indexed):
     for text in ("Round. Then add.", "Then add."):
         indexed.write({"notes/tax.md": f"# Tax\n\n{text}"}).run("sync")
         assert f"(notes/tax.md) — {text}\n" in indexed.read("CLAUDE.md")
+
+
+@pytest.mark.parametrize(
+    ("typed", "left"),
+    [
+        ("Key each partial refund.", "Use one key. Key each partial refund."),
+        ("Key each (partial) refund.", "Use one key. (partial)"),
+        ("~~Key each refund.~~ Not now.", "~~Use one key.~~ Not now."),
+        ("Key each\nrefund.", "Use one key."),
+        ("Key each refund. See [us](CLAUDE.md).", "Use one key. See [us](CLAUDE.md)."),
+    ],
+)
+def test_a_summary_that_someone_has_edited_follows_its_note(indexed, typed, left):
+    edit(indexed, "CLAUDE.md", "Key each refund.", typed)
+    indexed.write({"notes/refunds.md": "# Refunds\n\nUse one key."}).run("sync")
+    assert f"(notes/refunds.md) — {left}\n- [Tax]" in indexed.read("CLAUDE.md")
+
+
+def test_what_is_indented_below_an_entry_stays_with_it(indexed):
+    below = "\n  - see [it](https://a.example)\n\n  ```\n  a\n\n  - [b](notes/b.md)\n  ```"
+    edit(indexed, "CLAUDE.md", "each refund.", f"each refund.{below}")
+    indexed.write({"notes/s.md": "# S\n\nNew."}).run("sync")
+    assert f"refund.{below}\n- [S]" in indexed.read("CLAUDE.md")
+    (indexed.root / "notes/refunds.md").unlink()
+    indexed.write({"notes/z.md": "# Refunds\n\nReworded."}).run("sync")
+    assert f"Round.\n- [Refunds](notes/z.md) — Reworded.{below}\n<!--" in indexed.read("CLAUDE.md")
+
+
+def test_a_wording_that_git_never_saw_is_traced_after_it_comes_back(indexed):
+    indexed.write({"notes/tax.md": "# Tax\n\nSecond."}).run("sync")
+    stashed = indexed.read("CLAUDE.md")
+    indexed.write({"notes/tax.md": "# Tax\n\nThird."}).run("sync")
+    indexed.write({"CLAUDE.md": stashed.encode()}).run("sync")
+    assert "(notes/tax.md) — Third.\n" in indexed.read("CLAUDE.md")
+
+
+def test_a_shallow_clone_sees_that_a_summary_lost_words(indexed):
+    indexed.commit().write({"notes/refunds.md": "# Refunds\n\nKey refund."})
+    indexed.commit().clone("--depth=1").run("sync", "--check", status=1)
+
+
+def test_a_summary_that_is_reworded_and_marked_at_once_goes(indexed):
+    indexed.commit().write({"notes/refunds.md": f"# Refunds\n\nUse a key. {MARK}"}).commit()
+    assert indexed.clone("--depth=1").build().holding("each refund") == []
+    indexed.run("sync")
+    assert "(notes/refunds.md)\n" in indexed.read("CLAUDE.md")
 
 
 def test_escaped_markup_in_a_summary_stays_text(indexed):

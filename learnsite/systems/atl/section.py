@@ -113,7 +113,7 @@ class ForDisplay:
 
     def earlier(self, name: str, item: Item) -> Sequence[Wording]:
         is_stale = not tracing.holds(item.text, self.wanted[name].summary)
-        return [Wording("", item.text)] if is_stale else []
+        return [Wording("", item.text)] if is_stale and item.shape is Shape.HEADED else []
 
-    def is_leaked(self, name: str, item: Item) -> bool:
+    def may_leak(self, name: str, item: Item) -> bool:
         return False

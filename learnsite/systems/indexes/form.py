@@ -74,5 +74,5 @@ class Sources(Protocol):
     def earlier(self, name: str, item: Item) -> Sequence[Wording]:
         """Return every wording that an item may have got from its source."""
 
-    def is_leaked(self, name: str, item: Item) -> bool:
-        """Return whether an item has words that its source hides."""
+    def may_leak(self, name: str, item: Item) -> bool:
+        """Return whether an item may have words that its source hides, or earlier ones for them."""

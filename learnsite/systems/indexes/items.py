@@ -84,9 +84,7 @@ def items_in(text: str, inside: range, members: str) -> list[Item]:
         if number in headed:
             found.append(headed[number])
         elif item := _item_on(line):
-            end = number + 1
-            while end < inside.stop and _continues(item, outline.lines[end]):
-                end += 1
+            end = _end_of(item, outline, range(number, inside.stop))
             rest = "".join(f"\n{more}" for more in outline.lines[number + 1 : end])
             found.append(item._replace(lines=range(number, end), text=item.text + rest))
     return found
@@ -104,14 +102,26 @@ def is_inert(summary: str) -> bool:
     return not (links and (is_listed or _ONLY_ARROW.fullmatch(summary, 0, links[0].start)))
 
 
-def _continues(item: Item, line: str) -> bool:
-    """Return whether a line is indented below an item, and is no entry of its own."""
-    if item.shape is Shape.ROW or not (line[:1].isspace() and line.strip()):
-        return False
-    other = _item_on(line)
-    if other is None or not other.bullet:
-        return True
-    return other.shape is Shape.BARE and len(other.bullet) > len(item.bullet)
+def _end_of(item: Item, outline: Outline, lines: range) -> int:
+    """Return the end of the item on the first of these lines, past all that is indented below."""
+    end = lines.start + 1
+    depth = _depth(outline.lines[lines.start])
+    for number in lines[1:] if item.shape is not Shape.ROW else ():
+        line = outline.lines[number]
+        if not line.strip():
+            continue
+        is_wrapped = number == end and line[0].islower() and outline.lines[end - 1][-1].isalpha()
+        if not (_depth(line) > depth or (is_wrapped and item.link)):
+            break
+        other = None if number in outline.code else _item_on(line)
+        if other and other.bullet and other.target and ":/" not in other.target:
+            break  # it may be an entry of its own
+        end = number + 1
+    return end
+
+
+def _depth(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 @cached  # when one note changes, all other lines of an index stay the same

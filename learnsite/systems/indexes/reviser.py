@@ -95,16 +95,16 @@ class _Revision:
         return [name for name in missing if name.casefold() not in linked]
 
     def _refresh(self, entry: _Entry, item: Item) -> None:
-        """Give an entry its source's present wording. From a person's own, take only a leak."""
+        """Give an entry its source's present wording. From a curated one, take only a leak."""
         wording = self._wanted[entry.name]
         if (item.label, item.text) == wording:  # as most are
             return
-        insists = entry.is_usual and not self._is_curated
-        if not ((insists and wording.summary) or self._sources.is_leaked(entry.name, item)):
-            if not insists or item.label == wording.label:
+        if not self._sources.may_leak(entry.name, item):
+            wording = wording._replace(summary=wording.summary or item.text)  # the only copy
+            if self._is_curated or (item.label, item.text) == wording:
                 return
-            wording = wording._replace(summary=item.text)  # which is then the only copy
         earlier = self._sources.earlier(entry.name, item)
+        insists = entry.is_usual and not self._is_curated
         new = rewording.reworded(item, wording, earlier, insists=insists)
         if new != item:
             entry.lines = new.typed()
@@ -128,14 +128,14 @@ class _Revision:
             self._moved[name], entry.lines = entry.lines, []
 
     def _new_name(self, item: Item, summaries: set[str]) -> str | None:
-        """Return the new source that is an item's own under another name, as its summary shows."""
+        """Return the new source that is an item's own under another name, as its wording shows."""
         for name in self._new:
             summary = self._wanted[name].summary
             if summary and (summary in summaries or tracing.holds(item.text, summary)):
                 return name
             if not (summary or any(summaries)) and len(self._new) == 1 and self._form.members:
                 return name  # neither has a summary, so the item's text is the only copy
-        return None
+        return next((name for name in self._new if self._wanted[name].label == item.label), None)
 
     def _separator(self) -> list[str]:
         """Return the lines that part two entries here."""

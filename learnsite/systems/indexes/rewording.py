@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from textwrap import dedent
 
 from learnsite.systems.indexes import tracing
 from learnsite.systems.indexes.form import Wording
@@ -12,6 +13,7 @@ from learnsite.text import wrapping
 from learnsite.text.words import first_sentence, lower_words
 
 _REMARK = re.compile(r" \*\*[^*]+\*\*$|<!--")  # in bold at the end, or in a comment
+_ONLY_A_LIST_BELOW = re.compile(r" *\n\s*[-*+] ")
 
 
 def reworded(item: Item, wording: Wording, earlier: Sequence[Wording], *, insists: bool) -> Item:
@@ -24,7 +26,8 @@ def reworded(item: Item, wording: Wording, earlier: Sequence[Wording], *, insist
     label = tracing.retold(item.label, wording.label, labels)
     is_headed = item.shape is Shape.HEADED
     joint = ("\n" if is_headed else " ") if insists else None
-    text = tracing.retold(item.text, wording.summary, [one.summary for one in earlier], joint)
+    summary = wording.summary.replace("|", r"\|") if item.shape is Shape.ROW else wording.summary
+    text = tracing.retold(item.text, summary, [one.summary for one in earlier], joint)
     if text == item.text:
         return item._replace(label=label)
     dash = item.dash if item.dash.strip() or item.shape is not Shape.LINE else DASH
@@ -60,7 +63,9 @@ def remains(item: Item, name: str, earlier: Sequence[Wording]) -> list[str]:
         return own._replace(link=None).typed() if lower_words(f"{words} {own.text}") else []
     if lower_words(words):
         return own._replace(link=None).typed()
-    text = own.text.lstrip().lstrip("—–: ")
+    if _ONLY_A_LIST_BELOW.match(own.text):
+        return dedent(own.text).strip("\n").split("\n")
+    text = own.text.lstrip().lstrip("—–:, ")
     is_a_comment = text.startswith("<!--") and text.endswith("-->")
     return (text if is_a_comment else own.bullet + text).split("\n") if text else []
 

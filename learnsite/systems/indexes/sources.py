@@ -19,7 +19,7 @@ from learnsite.source.privacy import gate
 from learnsite.source.tree import Tree
 from learnsite.systems.indexes.form import Wording
 from learnsite.systems.indexes.items import Item
-from learnsite.text.privacy import marks
+from learnsite.text.privacy import hidden, marks
 
 _KEPT_AS = "wordings"
 _MOST_VERSIONS = 50  # of one note
@@ -97,14 +97,15 @@ class NoteSources:
         return gone(self._tree, names) | {name for name in names if name in self._left_out}
 
     def earlier(self, name: str, item: Item) -> list[Wording]:
-        written = [Wording(*self._written[name])] if name in self._written else []
+        written = [Wording(*one) for one in self._written.get(name, ())]
         return written + wordings_of(self._tree, name, self._derive) if is_note(name) else written
 
-    def is_leaked(self, name: str, item: Item) -> bool:
-        return self._tree.gate.repeats_hidden_text(f"{item.label} {item.text}", name)
+    def may_leak(self, name: str, item: Item) -> bool:
+        has_marks = is_note(name) and bool(hidden.find(self._tree.peek(name)).marks)
+        return has_marks or self._tree.gate.repeats_hidden_text(f"{item.label} {item.text}", name)
 
     @cached_property
-    def _written(self) -> Mapping[str, list[str]]:
+    def _written(self) -> Mapping[str, list[list[str]]]:
         return last_written(self._tree.source.root).get(self._block, {})
 
 
@@ -147,11 +148,11 @@ def _wordings_of_blob(derive: Derive, path: str, blob: Blob) -> list[Wording]:
 
 
 # Git never sees a wording that is replaced before it is committed, as happens all the time in
-# `serve`. So the cache keeps the last one that sync wrote. Without it, such words merely stay.
+# `serve`. So the cache keeps the last ones that sync wrote. Without it, such words merely stay.
 
 
-def last_written(root: Path) -> dict[str, dict[str, list[str]]]:
-    """Return the wordings that sync last wrote, by the block's name and then by the source's."""
+def last_written(root: Path) -> dict[str, dict[str, list[list[str]]]]:
+    """Return the wordings that sync lately wrote, by the block's name and then by the source's."""
     kept = Store(root, across_versions=True).fetch(_KEPT_AS, None)
     return kept.facts if kept else {}
 
@@ -162,7 +163,9 @@ def remember(root: Path, edits: Iterable[Edit]) -> None:
     kept = last_written(root) if edits else {}
     merged = {block: dict(wordings) for block, wordings in kept.items()}
     for edit in edits:
-        wordings = {name: list(wording) for name, wording in edit.wordings.items()}
-        merged.setdefault(edit.block, {}).update(wordings)
+        written = merged.setdefault(edit.block, {})
+        for name, wording in edit.wordings.items():
+            if list(wording) not in written.get(name, ()):
+                written[name] = [list(wording), *written.get(name, ())][:_MOST_VERSIONS]
     if merged != kept:
         Store(root, across_versions=True).put(_KEPT_AS, None, merged)

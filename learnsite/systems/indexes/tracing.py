@@ -1,7 +1,8 @@
 """Telling the words that an index took from a source from those that a person added.
 
-Words are traced if they are a whole wording of the source, in its order. Wrapping, escapes and
-punctuation do not count, since formatters change them. A comment is always a person's.
+Words are traced if they are a whole wording of the source, with nothing but asides between them.
+Wrapping, escapes and punctuation do not count, since formatters change them. A comment is always a
+person's, and so is a sentence that someone has reworded.
 """
 
 from __future__ import annotations
@@ -10,17 +11,18 @@ import re
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from html import unescape
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from learnsite.cache import cached
 from learnsite.text.words import CODE_SPAN, sentences
 
 _TOKEN = re.compile(r"<!--.*?-->|&#?\w+;|[^\W_]+|\\?(\S)\1*", re.DOTALL)
 _MORE_THAN_PUNCTUATION = re.compile(r"[^\W_]|<!--|[\u2190-\u2bff\U0001f000-\U0001faff]")
+_ASIDE = re.compile(r"[\s,]*(?:[(\[*_—–\u2190-\u2bff\U0001f000-\U0001faff]|<!--)")
 
 
 def holds(typed: str, wording: str) -> bool:
-    """Return whether all of a wording stands in a text, with any other words around or between."""
+    """Return whether all of a wording stands in a text, with any other words around it."""
     return bool(_traced(typed, wording))
 
 
@@ -58,7 +60,9 @@ def _retold_once(typed: str, new: str, earlier: Sequence[str], joint: str | None
 def _replaced(typed: str, traced: frozenset[int], new: str) -> str:
     """Return a text with the new wording where the first of these tokens was, and without them."""
     before, *after = _own(typed, traced)
-    rest = "".join(piece if piece[0].isspace() else f" {piece}" for piece in after)
+    if before.strip() and not (after or _MORE_THAN_PUNCTUATION.search(before)):
+        before = ""
+    rest = "".join(f" {piece}" if piece[0].isalnum() else piece for piece in after)
     ending = typed[len(typed.rstrip()) :]
     return (f"{before}{new}" if new else before.rstrip()) + rest + ending
 
@@ -67,8 +71,6 @@ def _own(typed: str, traced: frozenset[int]) -> list[str]:
     """Return what stands before the traced tokens, and then each further piece of a person's."""
     tokens = _tokens(typed)
     pieces = [typed[: tokens[min(traced)].start()]]
-    if pieces[0].strip() and not _MORE_THAN_PUNCTUATION.search(pieces[0]):
-        pieces = [""]
     for is_traced, run in groupby(range(min(traced), len(tokens)), traced.__contains__):
         numbers = list(run)
         piece = typed[tokens[numbers[0] - 1].end() : tokens[numbers[-1]].end()]
@@ -80,7 +82,8 @@ def _own(typed: str, traced: frozenset[int]) -> list[str]:
 @cached
 def _traced(typed: str, wording: str) -> frozenset[int]:
     """Return the numbers of the text's tokens that spell a wording; none if it lacks a word."""
-    have, wanted = (_spelled(_tokens(text)) for text in (typed, wording))
+    tokens = _tokens(typed)
+    have, wanted = _spelled(tokens), _spelled(_tokens(wording))
     words = [token for token in wanted if token.isalnum()] or wanted
     if not set(words) <= set(have):
         return frozenset()
@@ -88,7 +91,15 @@ def _traced(typed: str, wording: str) -> frozenset[int]:
     found = [number for run in runs for number in range(run.a, run.a + run.size)]
     spelled = [have[number] for number in found]
     is_whole = words in (spelled, [token for token in spelled if token.isalnum()])
-    return frozenset(found if is_whole else ())
+    if not (found and is_whole):
+        return frozenset()
+    between = (typed[tokens[one].end() : tokens[other].start()] for one, other in pairwise(found))
+    is_reworded = any(map(_is_no_aside, between))
+    return frozenset(() if is_reworded else found)
+
+
+def _is_no_aside(words: str) -> bool:
+    return bool(_MORE_THAN_PUNCTUATION.search(words)) and not _ASIDE.match(words)
 
 
 def _tokens(text: str) -> list[re.Match[str]]:

@@ -207,7 +207,7 @@ class _TopicList(Form):
     def earlier(self, name: str, item: Item) -> Sequence[Wording]:
         return [Wording("", name)]
 
-    def is_leaked(self, name: str, item: Item) -> bool:
+    def may_leak(self, name: str, item: Item) -> bool:
         return False
 
     def _unknown_topic(self, item: Item) -> str | None:
