@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -25,6 +26,7 @@ _DELIMITER = re.compile(
     r"|(?:openspec|speckit|backlog\.md)\b[^<>]*\b(?:start|end))\s*-->",
     re.IGNORECASE,
 )
+_BALANCE = "Give each block one begin delimiter and then one end delimiter."
 _CONFLICT = re.compile(r"(<{7}|>{7})( |$)")
 _DETAILS_TAG = re.compile(r"\s*</?details\b")
 # An `@path`, less the punctuation that follows it.
@@ -58,7 +60,7 @@ def _normalized(line: str) -> str:
     return "".join(line.split()).lower()
 
 
-def _marker_lines(outline: Outline) -> list[tuple[int, str]]:
+def marker_lines(outline: Outline) -> list[tuple[int, str]]:
     return [
         (number, line.strip())
         for number, line in outline.prose()
@@ -76,7 +78,7 @@ def mentions(outline: Outline, *spellings: Markers) -> bool:
     wanted = {
         _normalized(marker) for markers in spellings for marker in (markers.begin, markers.end)
     }
-    return any(_normalized(line) in wanted for _, line in _marker_lines(outline))
+    return any(_normalized(line) in wanted for _, line in marker_lines(outline))
 
 
 def find(outline: Outline, *spellings: Markers) -> Block | None:
@@ -87,31 +89,36 @@ def find(outline: Outline, *spellings: Markers) -> Block | None:
     begins = {_normalized(markers.begin): markers for markers in spellings}
     ends = {_normalized(markers.end) for markers in spellings}
     wanted = begins.keys() | ends
-    marker_lines = _marker_lines(outline)
-    found = [(number, line) for number, line in marker_lines if _normalized(line) in wanted]
+    lines = marker_lines(outline)
+    found = {number: line for number, line in lines if _normalized(line) in wanted}
     if not found:
         return None
-    _refuse_unbalanced(found, ends)
-    (begin, opening), (end, _) = found
-    for number, line in marker_lines:
+    pairs = balanced_pairs(found, lambda line: _normalized(line) in ends)
+    begin, end = next(pairs)
+    if surplus := next((number for number in found if number > end), None):
+        raise broken(found[surplus], f"repeats the block that line {begin + 1} opens", surplus)
+    for number, line in lines:
         if begin < number < end and _ANY_MARKER.fullmatch(line) and _is_paired(outline, number):
-            raise _broken(f"{line} belongs to another block, yet stands inside {opening}.", number)
-    return Block(begin, end, begins[_normalized(opening)])
+            raise broken(
+                line, f"belongs to another block, yet stands inside {found[begin]}", number
+            )
+    return Block(begin, end, begins[_normalized(found[begin])])
 
 
-def _refuse_unbalanced(found: list[tuple[int, str]], ends: set[str]) -> None:
-    """Refuse these marker lines unless they are one begin marker and then one end marker."""
-    (begin, opening), *rest = found
-    if _normalized(opening) in ends:
-        raise _broken(f"{opening} has no begin delimiter above it.", begin)
-    if not rest:
-        raise _broken(f"{opening} has no end delimiter.", begin)
-    (end, closing), *surplus = rest
-    if _normalized(closing) not in ends:
-        raise _broken(f"{closing} stands inside the block that line {begin + 1} opens.", end)
-    if surplus:
-        number, line = surplus[0]
-        raise _broken(f"{line} repeats the block that line {begin + 1} opens.", number)
+def balanced_pairs(
+    markers: Mapping[int, str], is_end: Callable[[str], bool]
+) -> Iterator[tuple[int, int]]:
+    """Yield the numbers of each begin marker and its end marker. Any other order is refused."""
+    numbers = iter(markers)
+    for begin in numbers:
+        end = next(numbers, None)
+        if is_end(markers[begin]):
+            raise broken(markers[begin], "has no begin delimiter above it", begin)
+        if end is None:
+            raise broken(markers[begin], "has no end delimiter", begin)
+        if not is_end(markers[end]):
+            raise broken(markers[end], f"stands inside the block that line {begin + 1} opens", end)
+        yield begin, end
 
 
 def require(outline: Outline, markers: Markers) -> Block:
@@ -124,9 +131,8 @@ def require(outline: Outline, markers: Markers) -> Block:
     )
 
 
-def _broken(message: str, line: int) -> Refusal:
-    remedy = "Leave one begin delimiter and one end delimiter, in that order."
-    return Refusal("broken-markers", message, remedy, line + 1)
+def broken(marker: str, cause: str, number: int, remedy: str = _BALANCE) -> Refusal:
+    return Refusal("broken-markers", f"{marker.strip()} {cause}.", remedy, number + 1)
 
 
 def _is_paired(outline: Outline, line: int) -> bool:
@@ -140,7 +146,7 @@ def all_blocks(outline: Outline, *, unclosed: bool = False) -> list[tuple[str, i
     """
     opened: dict[str, int] = {}
     blocks = []
-    for number, line in _marker_lines(outline):
+    for number, line in marker_lines(outline):
         marker = _ANY_MARKER.fullmatch(line)
         if not marker:
             continue

@@ -7,15 +7,14 @@ import re
 from typing import NamedTuple
 
 from learnsite.cache import cached
-from learnsite.model.problem import Refusal
 from learnsite.text import blocks
 from learnsite.text.blocks import Markers
 from learnsite.text.outline import Outline
 
 NAME = "learnsite:index"
 
-_MARKER = re.compile(rf"<!--\s*{NAME}:(?P<side>start|end)(?P<folder>\s.*)?-->", re.IGNORECASE)
-_BALANCE = "Give each index one begin delimiter and then one end delimiter."
+_MARKER = re.compile(rf"<!--\s*{NAME}:(?:start|end)(?P<folder>\s.*)?-->", re.IGNORECASE)
+_END = re.compile(rf"<!--\s*{NAME}:end", re.IGNORECASE)
 
 
 class Index(NamedTuple):
@@ -36,35 +35,21 @@ def can_name(folder: str) -> bool:
 def find(text: str) -> list[Index]:
     """Return a file's indexes. Anything but balanced pairs is refused, never guessed at."""
     outline = Outline(text)
-    found: list[Index] = []
-    opened: Index | None = None
-    for number, line in outline.prose():
-        marker = _MARKER.fullmatch(line.strip()) if "<!--" in line else None
-        if marker is None:
-            continue
-        is_end = marker["side"].lower() == "end"
-        if opened and is_end:
-            found.append(opened._replace(end=number))
-            opened = None
-        elif opened:
-            raise _broken(
-                f"stands inside the block that line {opened.begin + 1} opens", line, number
-            )
-        elif is_end:
-            raise _broken("has no begin delimiter above it", line, number)
-        else:
-            opened = Index(_folder(marker["folder"] or "", line, number), number, number)
-    if opened:
-        raise _broken("has no end delimiter", outline.lines[opened.begin], opened.begin)
+    typed = {
+        number: line for number, line in blocks.marker_lines(outline) if _MARKER.fullmatch(line)
+    }
+    pairs = blocks.balanced_pairs(typed, lambda line: bool(_END.match(line)))
+    found = [Index(_folder(typed[begin], begin), begin, end) for begin, end in pairs]
     _refuse_overlaps(outline, found)
     return found
 
 
-def _folder(typed: str, line: str, number: int) -> str:
+def _folder(line: str, number: int) -> str:
+    typed = _MARKER.sub(r"\g<folder>", line)
     folder = posixpath.normpath(typed.strip().strip("\"'`").replace("\\", "/").lstrip("/") or ".")
     if folder.partition("/")[0] in (".", ".."):
         remedy = f"Name a folder by its path from the root, as in {of('docs/adr').begin}."
-        raise _broken("names no folder below the root", line, number, remedy)
+        raise blocks.broken(line, "names no folder below the root", number, remedy)
     return folder
 
 
@@ -75,12 +60,8 @@ def _refuse_overlaps(outline: Outline, found: list[Index]) -> None:
         line = outline.lines[index.begin]
         first = first_lines.setdefault(index.folder.casefold(), index.begin)
         if first != index.begin:
-            raise _broken(f"repeats the block that line {first + 1} opens", line, index.begin)
+            raise blocks.broken(line, f"repeats the block that line {first + 1} opens", index.begin)
         for _, begin, end in others:
             if begin < index.end and index.begin < end:
                 cause = f"overlaps the block that line {begin + 1} opens"
-                raise _broken(cause, line, index.begin, "Move one of them out of the other.")
-
-
-def _broken(cause: str, line: str, number: int, remedy: str = _BALANCE) -> Refusal:
-    return Refusal("broken-markers", f"{line.strip()} {cause}.", remedy, number + 1)
+                raise blocks.broken(line, cause, index.begin, "Move one of them out of the other.")
