@@ -29,7 +29,6 @@ nav:
           - sweep.md
           - ledger-commands.md
           - existing-site.md
-          - upgrading.md
       - Reference:
           - terms.md
           - layouts.md

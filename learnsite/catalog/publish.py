@@ -8,6 +8,7 @@ from dataclasses import replace
 from learnsite.cache import cached
 from learnsite.model.entry import Entry
 from learnsite.model.history import Commit
+from learnsite.model.kinds import HISTORY_SECTIONS
 from learnsite.model.problem import Problem
 from learnsite.source.paths import is_markdown
 from learnsite.source.privacy.masking import Masking
@@ -21,7 +22,10 @@ def in_sections(entries: list[Entry], tree: Tree) -> list[Entry]:
     """Return the entries of the `sections` option. A file that has none of them is withheld."""
     if tree.view is View.ALL:
         return entries
-    kept = [entry for entry in entries if entry.section in tree.options.sections]
+    sections = set(tree.options.sections)
+    kept = [entry for entry in entries if entry.section in sections]
+    if sections.isdisjoint(HISTORY_SECTIONS):  # then brainstorms and a vault's sources stay off too
+        kept = [entry for entry in kept if not (entry.historic and entry.kind == "note")]
     if len(kept) < len(entries):
         shown = {entry.source for entry in kept}
         left_out = (entry.source for entry in entries if entry.source not in shown)

@@ -154,6 +154,13 @@ def test_pages_publishes_no_plan_and_no_plain_document(repo):
     assert repo.json("search", "cuts")["results"][0]["source"] == "docs/plans/2026-01-01-cuts.md"
 
 
+def test_a_site_with_no_history_has_no_brainstorm_and_no_raw_source(repo):
+    notes = {".atl/brain-storms/cuts.md": "canary", "sources/call.md": "canary"}
+    repo.write(notes | {"wiki/concepts/a.md": "Public."})
+    assert repo.configure(sections=["current"]).build().holding("canary") == []
+    assert repo.configure(sections=["current", "plans"]).build().holding("canary") != []
+
+
 def test_check_tells_of_the_plans_and_credentials_in_docs_dir(repo):
     names = ("plans/2026-01-01-cuts.md", "plans/hidden.md", "guide.md")
     repo.write({f"docs/{name}": f"Text.\nDB_PASSWORD={PASSWORD}" for name in names})
