@@ -99,7 +99,8 @@ class _Revision:
         wording = self._wanted[entry.name]
         if (item.label, item.text) == wording:  # as most are
             return
-        if not self._sources.may_leak(entry.name, item):
+        keeps_its_text = self._is_curated or not wording.summary
+        if keeps_its_text and not self._sources.may_leak(entry.name, item):
             wording = wording._replace(summary=wording.summary or item.text)  # the only copy
             if self._is_curated or (item.label, item.text) == wording:
                 return
