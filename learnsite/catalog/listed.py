@@ -56,10 +56,12 @@ def with_published_items(entries: Sequence[Entry], tree: Tree) -> list[Entry]:
 def _may_tell_what_is_hidden(tree: Tree, item: Item, source: str) -> bool:
     if tree.gate.repeats_hidden_text("\n".join(item.typed()), source):
         return True
-    # Without history, sync cannot trace an earlier wording of what is marked now.
-    text = tree.peek(source) if tree.source.git.is_shallow and is_note(source) else ""
-    shown = gate.for_tracked_file(text)
-    return bool(hidden.find(text).marks) and not {*lower_words(item.text)} <= {*lower_words(shown)}
+    text = tree.peek(source) if is_note(source) else ""
+    if not hidden.always_withheld(text):
+        return False
+    # Someone may have reworded the marked passage. With no history, so may the note's own author.
+    unshown = set(lower_words(item.text)).difference(lower_words(gate.for_tracked_file(text)))
+    return bool(unshown if tree.source.git.is_shallow else unshown.intersection(lower_words(text)))
 
 
 def _has_an_index(entry: Entry) -> bool:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
+from mkdocs.utils.meta import get_data
 
 from learnsite.engine import attachments, console
 from learnsite.engine.own_pages import OwnPages
@@ -49,7 +50,7 @@ class DocsDir:
         self._policy = Policy(work_tree, options, self._view, hidden={}, declared=())
         self._reporter = Reporter()
         self.problems = self._reporter.problems
-        self.own_pages = OwnPages(options, work_tree, self._view)
+        self.own_pages = OwnPages(options, work_tree, self._view, self._private)
         self.left_out: list[str] = []  # for each of the user's own pages that is, why
         self.passages: list[str] = []  # likewise, of those that are shown
 
@@ -152,8 +153,7 @@ class DocsDir:
 
     def _is_private(self, source: str, file: File) -> bool:
         """Return whether a file must never be published. An unclear request is reported."""
-        is_in_our_folder = self._is_in_our_folder(source)
-        is_transcript = is_in_our_folder and source.endswith(".jsonl")
+        is_transcript = self._is_in_our_folder(source) and source.endswith(".jsonl")
         is_excluded = not source.startswith(_OUTSIDE) and self._options.excludes(source)
         if is_local(source) or is_transcript or is_excluded:
             return True
@@ -163,8 +163,9 @@ class DocsDir:
         # The user's own drafts are for their own plugins.
         if request is None or request.reason != requests.PRIVATE:
             return False
-        # In their own pages, a nested key is some plugin's setting.
-        if request.is_nested and not is_in_our_folder:
+        # In their own pages, a nested key is some plugin's setting, unless it is a slip in YAML.
+        is_setting = request.is_nested and get_data(attachments.text_of(file))[1]
+        if is_setting and not self._is_in_our_folder(source):
             return False
         if request.unclear_line:
             path = source.removeprefix(_OUTSIDE)

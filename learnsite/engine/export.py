@@ -88,7 +88,7 @@ def _own_content(file: File, config: MkDocsConfig, gate: OwnPages, moved: dict[s
     """Return one of the user's files. A page gets its snippets, is screened, and is relinked."""
     if not file.is_documentation_page():
         return file.content_bytes
-    text = gate.for_readers(export_pages.with_snippets(file, config, gate))
+    text = gate.for_export(export_pages.with_snippets(file, config, gate))
     if _may_link_to(moved, text):
         text = relink(text, partial(_new_target, moved, file.src_uri), keep_typed=True)
     return file.content_bytes if text == file.content_string else text.encode()

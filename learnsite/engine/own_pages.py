@@ -9,11 +9,13 @@ from __future__ import annotations
 import os
 import re
 import tempfile
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import markdown
+import yaml
 from markdown.preprocessors import Preprocessor
 from mkdocs.structure.pages import Page
 from mkdocs.utils.meta import get_data
@@ -33,6 +35,7 @@ from learnsite.source.privacy.policy import (
 from learnsite.source.reporter import Reporter
 from learnsite.source.worktree import WorkTree
 from learnsite.text.privacy import marks
+from learnsite.text.words import key_form
 
 if TYPE_CHECKING:
     from learnsite.source.tree import Tree
@@ -43,18 +46,23 @@ _OPENS_A_BODY = re.compile(r"(?P<indent> *)(?P<opening>!!! |\?\?\?[ +]|===[ +!]|
 _AS_A_LIST = "-   "
 # What each stage keeps. Plugins read comments, and a blog reads `more` even in finished HTML.
 _ALL_BUT_MARKS = re.compile(rf"(?! ?{marks.START.pattern}).*", re.IGNORECASE | re.DOTALL)
-_ALL_BUT_COMMENTS = re.compile(r"(?! ?<!--).*| ?<!--\s*more\s*-->", re.DOTALL)
+_ALL_BUT_COMMENTS = re.compile(r"(?! ?<!--|\s*\[//\]:).*| ?<!--\s*more\s*-->", re.DOTALL)
 # A snippet's definitions may be for the page that includes it.
 _FOR_A_SNIPPET = re.compile(r" ?<!--\s*-+8<-+.*|\s*\[.*", re.DOTALL)
 _RAW_TEXT = re.compile(r"(?ms)^<(script|style|textarea)\b.*?</\1>")  # has no comments
+_YAML_COMMENT = re.compile(r"\s#")
 _NO_COMMENT = "<\ue000--"
 
 
 class OwnPages(markdown.Extension):  # type: ignore[misc]
     """It is an extension of Python-Markdown, so that it sees a page with its snippets in place."""
 
-    def __init__(self, options: Options, work_tree: WorkTree, view: View) -> None:
+    def __init__(
+        self, options: Options, work_tree: WorkTree, view: View, private: Mapping[str, str]
+    ) -> None:
+        """`private` has the files that were taken out of `docs_dir`, each with why."""
         super().__init__()
+        self._private = private
         self._options = options
         self._work_tree = work_tree
         self._view = view
@@ -74,6 +82,16 @@ class OwnPages(markdown.Extension):  # type: ignore[misc]
     def for_readers(self, text: str) -> str:
         """Return a page without its comments too."""
         return _screened(self._masking.apply(Reporter(), text, "."), _ALL_BUT_COMMENTS)
+
+    def for_export(self, text: str) -> str:
+        """Return a page for readers, whose front matter has no comments and no hidden keys."""
+        text = self.for_readers(text)
+        body, meta = get_data(text)
+        hidden = self._options.hide_properties
+        shown = {key: value for key, value in meta.items() if key_form(str(key)) not in hidden}
+        if shown == meta and not _YAML_COMMENT.search(text.removesuffix(body)):
+            return text
+        return f"---\n{yaml.safe_dump(shown, sort_keys=False, allow_unicode=True)}---\n\n{body}"
 
     def screen(self, page: Page, body: str) -> str:
         """Screen a page's front matter in place, and return its body for other plugins."""
@@ -138,7 +156,9 @@ class OwnPages(markdown.Extension):  # type: ignore[misc]
         from learnsite.source.tree import Tree
         from learnsite.systems.table import PRIVACY
 
-        return Tree(source, options, self._view, masked=True, declared=PRIVACY)
+        return Tree(
+            source, options, self._view, masked=True, hidden=self._private, declared=PRIVACY
+        )
 
     @cached_property
     def _scratch(self) -> tempfile.TemporaryDirectory[str]:
@@ -157,10 +177,12 @@ class _Screen(Preprocessor):  # type: ignore[misc]
 
 def _screened(text: str, keeps: re.Pattern[str]) -> str:
     """Return a page without what it hides. An indented body is parsed as a list item's would be."""
-    if "<!--" not in text:
+    if "<!--" not in text and "[//]:" not in text:
         return text
     from learnsite.text.privacy import hidden  # most pages need no parser
 
+    if marks.START.search(text):  # then a footnote or a link's definition goes with its last use
+        keeps = re.compile(rf"(?!\s*\[)(?:{keeps.pattern})", keeps.flags)
     lines = _RAW_TEXT.sub(lambda raw: raw[0].replace("<!--", _NO_COMMENT), text).split("\n")
     openings = {n: found for n, line in enumerate(lines) if (found := _OPENS_A_BODY.match(line))}
     for number, found in openings.items():

@@ -48,7 +48,10 @@ _AGENTS = {
     ),
 }
 # The SHA-256 of the skill as each earlier release wrote it. Nobody has edited such a file.
-_RELEASED_SKILLS = ("26eacaf0b5fb7aa870e6bc75f28e29cd600b687d70cc915434b6587a6094714d",)
+_RELEASED_SKILLS = (
+    "26eacaf0b5fb7aa870e6bc75f28e29cd600b687d70cc915434b6587a6094714d",
+    "f951ce9b375a1d10add6a8451030004121a5e6c6c642d0cf6bee101f130f7cd9",
+)
 _NOT_ON_PATH = "An agent starts the server as `learnsite`, which is not on this shell's PATH."
 
 

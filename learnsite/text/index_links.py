@@ -38,7 +38,9 @@ class Link(NamedTuple):
         return self.typed if label == self.label else f"[{label}{self.typed[1 + len(self.label) :]}"
 
     def with_target(self, target: str) -> Link:
-        return self._replace(typed=f"[{self.label}]({target})")
+        """Return the link with another target, and with the title that it had."""
+        title = _TITLE.search(self.typed[len(self.label) + len("[](") : -1])
+        return self._replace(typed=f"[{self.label}]({target}{title[0] if title else ''})")
 
 
 @cached

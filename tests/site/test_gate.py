@@ -74,6 +74,13 @@ def test_a_short_finding_that_is_marked_after_the_sweep_leaves_its_row(repo):
     assert "| From the source. |" in repo.read("LEARNINGS.md")
 
 
+def test_a_password_that_follows_a_flag_leaves_its_row(repo):
+    lesson = f"Use `mysql -p{PASSWORD}` here."
+    repo.write(candidate("t-0001", lesson=lesson))
+    repo.write({"LEARNINGS.md": learnings(row("t-0001", lesson))}).run("sync")
+    assert "`mysql -pREDACTED`" in repo.read("LEARNINGS.md")
+
+
 def test_a_note_that_is_marked_as_a_whole_takes_its_documents_along(repo):
     repo.write({".tickets/t-0001/ticket.md": f"# Pay {MARK}", ".tickets/t-0001/plan.md": "canary"})
     assert repo.build().holding("canary") == []
@@ -159,6 +166,18 @@ def test_a_site_with_no_history_has_no_brainstorm_and_no_raw_source(repo):
     repo.write(notes | {"wiki/concepts/a.md": "Public."})
     assert repo.configure(sections=["current"]).build().holding("canary") == []
     assert repo.configure(sections=["current", "plans"]).build().holding("canary") != []
+
+
+def test_nothing_hidden_in_an_own_page_reaches_a_site_or_an_export(repo):
+    page = "---\ntitle: T # canary\nowner: canary\n---\nShown.\n\n[//]: # (canary)\n\n"
+    page += f'Pay[^1]. {MARK}\n\n[^1]: canary\n\n--8<-- "docs/hr/pay.md"'
+    repo.write({"docs/index.md": page, "docs/hr/.meta.yml": "private: true"})
+    repo.write({"docs/hr/pay.md": "canary", "docs/b.md": "---\na: b\n  private: true\n---\ncanary"})
+    extensions = ["footnotes", "pymdownx.snippets"]
+    repo.configure(hide_properties=["owner"], site={"markdown_extensions": extensions})
+    for output in (repo.build(), repo.export()):
+        assert output.holding("canary") == []
+        assert output.holding("Shown.") != []
 
 
 def test_check_tells_of_the_plans_and_credentials_in_docs_dir(repo):

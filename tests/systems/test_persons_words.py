@@ -124,7 +124,40 @@ def test_a_wording_that_git_never_saw_is_traced_after_it_comes_back(indexed):
 
 def test_a_shallow_clone_sees_that_a_summary_lost_words(indexed):
     indexed.commit().write({"notes/refunds.md": "# Refunds\n\nKey refund."})
-    indexed.commit().clone("--depth=1").run("sync", "--check", status=1)
+    clone = indexed.commit().clone("--depth=1")
+    clone.run("sync", "--check", status=1)
+
+
+def test_history_removes_the_old_summary_that_a_shallow_clone_kept(indexed):
+    indexed.commit().write({"notes/tax.md": "# Tax\n\nRound down."}).run("sync")
+    indexed.commit().write({"notes/tax.md": "# Tax\n\nAdd it up first."})
+    forget(clone := indexed.commit().clone("--depth=1"))
+    clone.run("sync")
+    assert "— Add it up first. Round down.\n" in clone.read("CLAUDE.md")
+    clone.git("fetch", "--unshallow")
+    clone.run("sync")
+    assert "— Add it up first.\n" in clone.read("CLAUDE.md")
+
+
+def test_a_renamed_note_keeps_its_links_title_and_its_heading(indexed):
+    edit(indexed, "CLAUDE.md", "refunds.md)", 'refunds.md "Ask Dana")')
+    expected = edit(indexed, "CLAUDE.md", "- [Tax]", "### Obsolete\n- [Tax]").read("CLAUDE.md")
+    (indexed.root / "notes/refunds.md").rename(indexed.root / "notes/z.md")
+    indexed.run("sync")
+    assert indexed.read("CLAUDE.md") == expected.replace("refunds.md", "z.md")
+
+
+def test_a_rota_block_with_only_a_persons_words_gets_its_heading(repo):
+    block = "<!-- rota-knowledge-start -->\nOurs.\n<!-- rota-knowledge-end -->\n"
+    repo.write({"AGENTS.md": block, KNOWLEDGE: "## Caching\n"}).run("sync")
+    assert re.search(r"## Project Knowledge.*- Caching\n\nOurs\.\n", repo.read("AGENTS.md"), re.S)
+    assert repo.json("sync")["changes"] == []
+
+
+def test_a_line_that_rewords_a_marked_passage_stays_off_the_site(indexed):
+    edit(indexed, "CLAUDE.md", "Key each refund.", "Key every refund.")
+    indexed.write({"notes/refunds.md": f"# Refunds\n\nKey each refund. {MARK}"})
+    assert indexed.build().holding("every refund") == []
 
 
 def test_a_summary_that_is_reworded_and_marked_at_once_goes(indexed):

@@ -80,6 +80,7 @@ def test_what_is_hidden_goes_and_the_text_around_it_stays(hiding):
         ("<p>\n  <!-- canary\ncanary -->\n  a\n</p>", "<p>\n  <!---->\n<!---->\n  a\n</p>"),
         ("# T\n\nM\n```\ncanary\n```\n\nb", "# T\n\n\n\n\n\n\nb"),
         ("a\n\ncanary\n\nM\n\n# Canary", "a\n\n\n\n\n\n"),
+        ("# C\n\nM\n\n# Canary", "\n\n\n\n"),
         ("- a\n  <!-- canary -->\n- b", "- a\n  <!---->\n- b"),
         ("## C M\n<!-- wiki:index:start -->\n## B", "\n<!-- wiki:index:start -->\n## B"),
         (VaultText("a %%canary\n\nM\ncanary%%\n\nb"), "a \n\n\n\n\nb"),

@@ -159,7 +159,8 @@ class Gate:
 def _hidden_phrases(text: str, allowed: Sequence[re.Pattern[str]]) -> frozenset[_Phrase]:
     """Return the runs of words that stand only in a note's hidden parts."""
     found = secrets.find(text, allowed)
-    pieces = [text[secret.start : secret.end] for secret in found]
+    # With the sign before it too, which may be a flag's letter, as in `mysql -p`.
+    pieces = [text[max(0, one.start - lead) : one.end] for one in found for lead in (0, 1)]
     text = _with_any_comments(secrets.masked(text, found))
     withheld = hidden.always_withheld(text)
     lines = text.split("\n")

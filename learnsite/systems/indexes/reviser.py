@@ -60,6 +60,8 @@ class _Revision:
         self._usual = [entry for entry in self._items if entry.is_usual]
         names = [entry.name for entry in self._usual if entry.name in self._wanted]
         self._order = next((one for one in form.orders if names == sorted(names, key=one)), None)
+        gaps = [entry.gap for entry in self._usual[1:]]
+        self._is_one_list = bool(gaps) and all(is_separator(line) for gap in gaps for line in gap)
         like = self._items[self._usual[-1]] if self._usual else None
         unlisted = self._unlisted(lines[inside.start : inside.stop])
         self._new = {name: form.entry(name, self._wanted[name], like) for name in unlisted}
@@ -125,7 +127,7 @@ class _Revision:
         )
         entry.lines = rewording.with_target(new, self._form.target_of(name)).typed()
         entry.name = name
-        if self._order and entry.is_usual and len(self._usual) > 1:  # so it moves to its place
+        if self._order and entry.is_usual and self._is_one_list:  # so it moves to its place
             self._moved[name], entry.lines = entry.lines, []
 
     def _new_name(self, item: Item, summaries: set[str]) -> str | None:
@@ -136,7 +138,8 @@ class _Revision:
                 return name
             if not (summary or any(summaries)) and len(self._new) == 1 and self._form.members:
                 return name  # neither has a summary, so the item's text is the only copy
-        return next((name for name in self._new if self._wanted[name].label == item.label), None)
+        namesakes = (name for name in self._new if self._wanted[name].label == item.label)
+        return next(namesakes, None) if item.label else None
 
     def _separator(self) -> list[str]:
         """Return the lines that part two entries here."""

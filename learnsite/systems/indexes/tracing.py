@@ -31,6 +31,8 @@ def retold(typed: str, new: str, earlier: Sequence[str], joint: str | None = Non
 
     With a `joint`, a text that holds no wording gets the new one at its start, and then that joint.
     """
+    if joint:  # as it was left where nobody knew that wording, such as in a shallow clone
+        earlier = [*earlier, *(f"{new} {one}" for one in earlier if " " in one)]
     for _ in range(len(earlier) + 1):  # what is left may spell another earlier wording
         before, typed = typed, _retold_once(typed, new, earlier, joint)
         if typed == before:

@@ -24,6 +24,7 @@ from learnsite.text.privacy import hidden
 from learnsite.text.words import lower_words, one_line
 
 _PREFERRED_FILES = (instructions.AGENTS, instructions.CLAUDE)
+_HEADING_OR_ITEM = re.compile(r"^\s*(#+|[-*+]|\d+[.)])\s", re.MULTILINE)
 _TOOLS = ("rota", "hv")
 # One or two words, or a path of short names as in `Build: Smoke tests`; and no sentence or remark.
 _LIKE_A_TOPIC = re.compile(r"[A-Z][\w&-]*( [\w&-]+)?|[A-Z][\w &,-]*(: [A-Z][\w &,-]*)+")
@@ -172,7 +173,9 @@ class _TopicList(Form):
         if block is None:
             return blocks.insert(outline, exact)
         inside = range(block.begin + 1, block.end)
-        if reset or not outline.text(inside.start, inside.stop).strip():
+        typed = "" if reset else outline.text(inside.start, inside.stop).strip("\n")
+        if intro not in typed and not _HEADING_OR_ITEM.search(typed):  # so it is no list yet
+            exact[-1:-1] = [typed, ""] if typed.strip() else []
             return outline.replaced(block.begin, block.end + 1, exact)
         if markers != block.markers:
             outline.lines[block.begin], outline.lines[block.end] = markers.begin, markers.end

@@ -90,10 +90,10 @@ class Scopes:
             return touched
         if above is None:
             return [range(len(self.lines))]
-        if above.level:
-            return [above.whole, *touched]
         if below is None or (not (found or touched) and below.level):  # at the end of a section
             return [above.whole, *([below.whole] if below else [])]
+        if above.level:
+            return [above.whole, *touched]
         if not touched:
             return found or [below.whole]
         if found and above.parts and above.type == below.type:  # between two items of one list
