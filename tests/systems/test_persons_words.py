@@ -77,6 +77,15 @@ def test_a_bold_remark_in_the_knowledge_map_outlives_an_edit_and_a_rename(repo):
     assert f"topics:**\n{line}\n" in repo.read("CLAUDE.md")
 
 
+def test_a_map_that_loses_its_only_line_out_of_order_is_current_after_one_sync(repo):
+    repo.write({"CLAUDE.md": "# P\n", ".atl/wiki/a.md": "One.", ".atl/wiki/b.md": "Two."}).run(
+        "sync"
+    )
+    edit(repo, "CLAUDE.md", "- [a]", "- [z](.atl/wiki/z.md)\n- [a]")
+    repo.write({".atl/wiki/b.md": "Three."}).run("sync")
+    assert "One.\n- [b](.atl/wiki/b.md) — Three.\n" in repo.read("CLAUDE.md")
+
+
 def test_words_that_no_source_had_stay_behind_the_summary(indexed):
     edit(indexed, "CLAUDE.md", "Key each refund.", "My own words.").run("sync")
     assert "— Key each refund. My own words.\n" in indexed.read("CLAUDE.md")

@@ -15,7 +15,7 @@ from learnsite.source.tree import Tree
 from learnsite.systems import instructions
 from learnsite.systems.atl import pages
 from learnsite.systems.indexes.form import Form, Wording
-from learnsite.systems.indexes.items import Shape, items_in
+from learnsite.systems.indexes.items import GROUP_HEADING, Shape, items_in
 from learnsite.systems.indexes.reviser import revised
 from learnsite.systems.indexes.sources import NoteSources
 from learnsite.systems.notes import key_below
@@ -27,7 +27,6 @@ BLOCK = "knowledge-map"
 
 _MARKERS = blocks.Markers("<!-- wiki:index:start -->", "<!-- wiki:index:end -->")
 _WIKI_PAGE = re.compile(r"(\.atl|\.claude)/wiki/.+\.(md|markdown)", re.IGNORECASE)
-_GROUP_HEADING = re.compile(r"(?!.*wiki topics)\s*(#{3,6}\s|\*\*[^*]+\*\*:?\s*$)", re.IGNORECASE)
 _METADATA = re.compile(r"[>\s*_]*(last updated|sources?)\b[*_]*:", re.IGNORECASE)
 _NO_PROSE = re.compile(
     r"\[![\w-]+\][+-]?"  # the first line of a callout
@@ -62,7 +61,7 @@ class _Map(Form):
             len(paths) < len(listed)
             or any(item.shape is Shape.ROW for item in listed)
             or not any(paths == sorted(paths, key=order) for order in self.orders)
-            or any(map(_GROUP_HEADING.match, lines))
+            or any(GROUP_HEADING.match(line) for line in lines if "wiki topics" not in line.lower())
         )
 
 

@@ -13,6 +13,7 @@ from learnsite.text.index_links import Link, links_on
 from learnsite.text.outline import Outline, Section
 
 DASH = " — "
+GROUP_HEADING = re.compile(r"\s*(#{3,6}\s|\*\*[^*]+\*\*:?\s*$)")
 
 _BULLET = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+")
 _LETTER = re.compile(r"[^\W\d_]")

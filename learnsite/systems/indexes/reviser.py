@@ -14,7 +14,7 @@ from itertools import pairwise
 
 from learnsite.systems.indexes import rewording, tracing
 from learnsite.systems.indexes.form import Form, Sources
-from learnsite.systems.indexes.items import Item, Shape, is_separator, items_in
+from learnsite.systems.indexes.items import GROUP_HEADING, Item, Shape, is_separator, items_in
 from learnsite.text.index_links import links_on
 from learnsite.text.prose import is_placeholder
 
@@ -34,8 +34,12 @@ class _Entry:
 def revised(text: str, inside: range, form: Form, sources: Sources) -> str:
     """Return a file's text with the index on these lines up to date."""
     lines = text.split("\n")
-    lines[inside.start : inside.stop] = _Revision(text, inside, form, sources).lines()
-    return "\n".join(lines)
+    index = _Revision(text, inside, form, sources).lines()
+    lines[inside.start : inside.stop] = index
+    new, new_inside = "\n".join(lines), range(inside.start, inside.start + len(index))
+    if form.is_curated(text, inside) and not form.is_curated(new, new_inside):
+        return revised(new, new_inside, form, sources)  # it lost the line that was out of order
+    return new
 
 
 class _Revision:
@@ -60,8 +64,8 @@ class _Revision:
         self._usual = [entry for entry in self._items if entry.is_usual]
         names = [entry.name for entry in self._usual if entry.name in self._wanted]
         self._order = next((one for one in form.orders if names == sorted(names, key=one)), None)
-        gaps = [entry.gap for entry in self._usual[1:]]
-        self._is_one_list = bool(gaps) and all(is_separator(line) for gap in gaps for line in gap)
+        between = [line for entry in self._usual[1:] for line in entry.gap]
+        self._is_one_list = len(self._usual) > 1 and not any(map(GROUP_HEADING.match, between))
         like = self._items[self._usual[-1]] if self._usual else None
         unlisted = self._unlisted(lines[inside.start : inside.stop])
         self._new = {name: form.entry(name, self._wanted[name], like) for name in unlisted}
