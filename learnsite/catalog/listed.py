@@ -19,7 +19,6 @@ from learnsite.source.tree import Tree
 from learnsite.systems import managed, wiki_index
 from learnsite.systems.indexes.items import Item, Shape, is_separator, items_in
 from learnsite.text.document import parse
-from learnsite.text.index_links import links_on
 from learnsite.text.privacy import hidden
 from learnsite.text.words import lower_words
 
@@ -76,8 +75,7 @@ def _in_blocks(entry: Entry) -> list[tuple[Item, list[str]]]:
         for item in (
             () if block.lists_topics else items_in(entry.body, block.lines[1:], block.members)
         ):
-            lines = item.typed() if item.shape is not Shape.HEADED else []
-            links = [link for line in lines for link in links_on(line)]
+            links = item.links() if item.shape is not Shape.HEADED else []
             targets = {item.target, *(link.path for link in links)}
             folders = {link.path for link in links if link.typed.endswith("/)")}
             paths = [

@@ -49,4 +49,5 @@ def _remedy(agent: Agent, path: str) -> str:
 def _managed_blocks(path: str, text: str) -> dict[str, int]:
     """Return the line, from 1, of each block that sync keeps, by its begin marker."""
     begins = (block.lines.start for block in managed.blocks_in(path, text))
-    return {text.split("\n")[begin].strip(): begin + 1 for begin in begins}
+    lines = text.split("\n")
+    return {lines[begin].strip(): begin + 1 for begin in begins}

@@ -51,16 +51,16 @@ class DocsDir:
         self._reporter = Reporter()
         self.problems = self._reporter.problems
         self.own_pages = OwnPages(options, work_tree, self._view, self._private)
-        self.left_out: list[str] = []  # for each of the user's own pages that is, why
-        self.passages: list[str] = []  # likewise, of those that are shown
+        self.left_out: list[str] = []  # the reason for each own page that is withheld
+        self.passages: list[str] = []  # the reason for each passage withheld from the others
 
     def screen(self, files: Files) -> None:
         """Take out what is private, before another plugin can quote it in a list or a feed."""
         private_folders = tuple(folders_asking(files, requests.PRIVATE))
         for source, file in self._sources(files):
             is_page = file.is_documentation_page()
-            is_in_private_folder = is_page and file.src_uri.startswith(private_folders)
-            is_private = self._is_private(source, file) or is_in_private_folder
+            is_private_by_meta_file = is_page and file.src_uri.startswith(private_folders)
+            is_private = self._is_private(source, file) or is_private_by_meta_file
             if reason := requests.PRIVATE if is_private else self._why_not_shown(source, file):
                 files.remove(file)
                 self._private[source] = reason
@@ -174,9 +174,8 @@ class DocsDir:
 
     def _why_not_shown(self, source: str, page: File) -> str | None:
         """Return why one of the user's own pages is withheld, and report its credentials."""
-        if not (page.is_documentation_page() and self._is_shown(page)) or self._is_in_our_folder(
-            source
-        ):
+        is_own_page = page.is_documentation_page() and not self._is_in_our_folder(source)
+        if not (is_own_page and self._is_shown(page)):
             return None
         path = source.removeprefix(_OUTSIDE)
         text = normalise(attachments.text_of(page))

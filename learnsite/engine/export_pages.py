@@ -28,9 +28,8 @@ def drafts(files: Files, config: MkDocsConfig) -> Iterator[File]:
         if page.src_dir != config.docs_dir:
             continue
         request = docs_dir.request_of(page)
-        is_draft = (
-            request and request.reason == requests.DRAFT and not request.is_nested
-        ) or page.src_uri.startswith(folders)
+        says_draft = request and request.reason == requests.DRAFT and not request.is_nested
+        is_draft = says_draft or page.src_uri.startswith(folders)
         if is_draft or (holds_future_posts and _is_dated_in_future(page)):
             yield page
 

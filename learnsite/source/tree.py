@@ -55,7 +55,7 @@ class Tree(Reporter):
         self.masking = Masking.of(options) if masked else None
         self.claimed: set[str] = set()  # the files that a system has taken, readable or not
         self.withheld: dict[str, str] = {}  # each unpublished file that was asked for, with why
-        self.withheld_passages: dict[str, list[str]] = {}  # of each other note, why each is
+        self.withheld_passages: dict[str, list[str]] = {}  # by published note, the reasons
         self.indexes: dict[str, str] = {}  # each file that a section stands for, with that section
         self.entries: dict[str, Entry] = {}  # what each whole file has become so far
         self.reserved: set[str] = set()  # the files and folders that no further layout may take

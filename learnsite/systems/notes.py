@@ -29,8 +29,7 @@ def note_entry(
 ) -> Entry:
     """Return the entry for a whole file."""
     typed = note.fields
-    body = note.body
-    document = parse(body)
+    document = parse(note.body)
     header = [line for line in document.header if line.key not in note.hidden]
     if fields.is_yaml and typed.invalid_line:
         message = "The front matter is not valid YAML; it was read line by line."
@@ -39,7 +38,7 @@ def note_entry(
 
     stated, notice = _status(note, kind, header, fields)
     by_place = status.of_place(_folders(kind, key))
-    when = note_dates.of_note(reporter, note, header, body, fields.date)
+    when = note_dates.of_note(reporter, note, header, note.body, fields.date)
     tags = next(filter(None, map(typed.items, fields.tags)), ()) + tuple(document.tags)
     agent = typed.text("agent")
     own_id = _own_id(note, kind)
@@ -68,7 +67,7 @@ def note_entry(
         created=when.created,
         tags=tuple(dict.fromkeys(tag.lstrip("#") for tag in tags)),
         historic=bool(by_place),
-        body=body,
+        body=note.body,
         body_line=note.body_line,
         notice=notice,
         whole_file=True,

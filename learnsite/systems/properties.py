@@ -21,13 +21,8 @@ _OF_PEOPLE = re.compile(r"assignees?|authors?|owner|reporter|e?_?mail|.*_by")
 _ANY_ADDRESS = re.compile(r" ?<?(?<![\w.+-])[\w.+-]+@[\w.-]+>?")  # git's default has no domain
 _OF_CREDENTIALS = re.compile(r"pass|secret|token|key", re.IGNORECASE)
 _IN_PART = re.compile(r"\b(in part|part(s|ly|ial|ially)? )", re.IGNORECASE)
-_REQUESTS = (
-    "private",
-    "publish",
-    "draft",
-    "confidential",
-    "dg-publish",
-)  # what they ask for has been done
+# Keys that only ask whether to publish a note. That is settled, so a page need not show them.
+_REQUESTS = ("private", "publish", "draft", "confidential", "dg-publish")
 
 
 def relation_types(fields: Fields, kind: str) -> dict[str, RelationType]:

@@ -15,7 +15,7 @@ from learnsite.source.tree import Tree
 from learnsite.systems.indexes.items import Item, Shape, items_in
 from learnsite.text import blocks, tables
 from learnsite.text.document import parse
-from learnsite.text.index_links import Link, links_on
+from learnsite.text.index_links import Link
 from learnsite.text.privacy import hidden
 from learnsite.text.words import one_line
 
@@ -52,14 +52,10 @@ def without_listings(path: str, text: str) -> str:
     """Return an earlier text less, if it is an index, each line that may tell of another note."""
     if not is_index(path):
         return text
-    local = [item for item in _items(text) if any(":/" not in one.path for one in _links(item))]
+    local = [item for item in _items(text) if any(":/" not in one.path for one in item.links())]
     sections = [item.lines.start for item in local if item.lead.startswith("##")]
     numbers = hidden.passages_at(text, sections).union(*(item.lines for item in local))
     return hidden.without_lines(text, numbers)
-
-
-def _links(item: Item) -> list[Link]:
-    return [link for line in item.typed() for link in links_on(line)]
 
 
 class Pages:
@@ -113,7 +109,7 @@ def indexed(entries: Sequence[Entry], tree: Tree) -> set[str]:
         path
         for index in indexes
         for item in _items(tree.peek(index))
-        for link in _links(item)
+        for link in item.links()
         for path in pages.candidates(link, index)
     }
 
@@ -125,7 +121,7 @@ def items_with_pages(index: Entry, pages: Pages) -> Iterator[tuple[Item, list[st
     # Any but a wiki's may be mostly prose, which is its author's to word.
     is_a_wikis = index.kind == "wiki"
     for item in _items(index.body) if is_a_wikis else listings(index.body):
-        links = _links(item) if is_a_wikis else _links(item)[: 1 if item.lead else 0]
+        links = item.links() if is_a_wikis else item.links()[: 1 if item.lead else 0]
         yield item, [path for link in links for path in pages.candidates(link, index.source)]
 
 

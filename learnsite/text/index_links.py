@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
@@ -53,17 +54,7 @@ def links_on(line: str) -> list[Link]:
     found = _parsed(line, line)
     if len(found) < line.count("]("):
         found = max(found, _parsed(_HIDES_LINK.sub("x", line), line), key=len)
-    wikilinks = [
-        Link(
-            start,
-            end,
-            line[label_start:label_end],
-            target.partition("#")[0].rstrip("\\ "),
-            line[start:end],
-        )
-        for _, target, start, label_start, label_end, end in _wikilinks(line)
-    ]
-    return sorted(found + wikilinks)
+    return sorted([*found, *_wikilinks(line)])
 
 
 def encode_target(path: str) -> str:
@@ -80,21 +71,17 @@ def _parsed(text: str, typed: str) -> list[Link]:
         start = span.start + 1 if span.form == "image" else span.start
         label_end = start + 1 + len(span.label)
         target = typed[label_end + len("](") : span.end - 1]
-        found.append(
-            Link(
-                start,
-                span.end,
-                typed[start + 1 : label_end],
-                _path_of(target),
-                typed[start : span.end],
-            )
-        )
+        label = typed[start + 1 : label_end]
+        found.append(Link(start, span.end, label, _path_of(target), typed[start : span.end]))
     return found
 
 
-def _wikilinks(line: str) -> list[Wikilink]:
-    spans = inline_spans(line) if "[[" in line else ()
-    return [span for span in spans if isinstance(span, Wikilink)]
+def _wikilinks(line: str) -> Iterator[Link]:
+    for span in inline_spans(line) if "[[" in line else ():
+        if isinstance(span, Wikilink):
+            label = line[span.label_start : span.label_end]
+            path = span.target.partition("#")[0].rstrip("\\ ")
+            yield Link(span.start, span.end, label, path, line[span.start : span.end])
 
 
 def _path_of(target: str) -> str:

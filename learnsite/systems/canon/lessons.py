@@ -92,9 +92,8 @@ def _entry(bullet: str, path: str, line: int) -> Entry:
 
 def with_lesson(row: Row, mark: str, text: str) -> str:
     """Return PROMOTED.md with a row's finding as its last lesson, unless its ticket has one."""
-    finding = blocks.inert(
-        for_tracked_file(row.finding), imports=True
-    )  # AGENTS.md imports this file
+    # AGENTS.md imports this file.
+    finding = blocks.inert(for_tracked_file(row.finding), imports=True)
     lesson = f"- {finding}{mark} ({row.ticket})"
     if not text.strip():
         return "\n".join([*_NEW_FILE_HEAD, _MARKERS.begin, lesson, _MARKERS.end, ""])

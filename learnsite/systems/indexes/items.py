@@ -58,6 +58,10 @@ class Item(NamedTuple):
         found = _BULLET.match(self.lead)
         return found[0] if found else ""
 
+    def links(self) -> list[Link]:
+        """Return the links on all of the item's lines."""
+        return [link for line in self.typed() for link in links_on(line)]
+
     def typed(self) -> list[str]:
         """Return the item's lines. One that has lost its link shows its label as plain text."""
         head = self.label

@@ -17,8 +17,10 @@ from learnsite.cache import cached
 from learnsite.text.words import CODE_SPAN, sentences
 
 _TOKEN = re.compile(r"<!--.*?-->|&#?\w+;|[^\W_]+|\\?(\S)\1*", re.DOTALL)
-_MORE_THAN_PUNCTUATION = re.compile(r"[^\W_]|<!--|[\u2190-\u2bff\U0001f000-\U0001faff]")
-_ASIDE = re.compile(r"[\s,]*(?:[(\[*_—–\u2190-\u2bff\U0001f000-\U0001faff]|<!--)")
+_SYMBOLS = r"\u2190-\u2bff\U0001f000-\U0001faff"  # arrows, signs and emoji
+_MORE_THAN_PUNCTUATION = re.compile(rf"[^\W_]|<!--|[{_SYMBOLS}]")
+# An aside opens with a bracket, emphasis, a dash, a symbol or a comment.
+_ASIDE = re.compile(rf"[\s,]*(?:[(\[*_—–{_SYMBOLS}]|<!--)")
 
 
 def holds(typed: str, wording: str) -> bool:

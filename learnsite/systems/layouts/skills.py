@@ -31,7 +31,7 @@ _NO_KNOWLEDGE = ("assets", "scripts", "templates", "evals", "tests", "fixtures")
 PRIVACY = Privacy(
     owners=(
         declarations.Owner(re.compile(r"(.+)/"), (rf"\1/{_SKILL_FILE}",)),
-        declarations.Owner(re.compile("references/"), (_SKILL_FILE,)),  # of a skill at the root,
+        declarations.Owner(re.compile("references/"), (_SKILL_FILE,)),  # of a skill at the root
     )
 )
 
