@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from benchmarks import browser
 from learnsite.text import frontmatter
-from learnsite.text.document import parse
+from learnsite.text.markdown.document import parse
 from learnsite.text.words import lower_words
 
 _PHRASES = 30

@@ -21,10 +21,11 @@ def load(root: str | PathLike[str]) -> Repository:
     from pathlib import Path
 
     from learnsite import cache
-    from learnsite.catalog import health, records
-    from learnsite.source.project import open_project
+    from learnsite.catalog import records
+    from learnsite.catalog.health import table
+    from learnsite.source.config.project import open_project
 
     with cache.using(cache.Memory()):
-        catalog, problems = health.examine(open_project(Path(root).resolve()).options)
+        catalog, problems = table.examine(open_project(Path(root).resolve()).options)
     entries = [records.record(catalog, entry) for entry in catalog.entries]
     return records.Repository(entries, problems)

@@ -10,7 +10,7 @@ import pytest
 from learnsite import cache
 from learnsite.catalog.links import references
 from learnsite.catalog.load import load
-from learnsite.source.project import open_project
+from learnsite.source.config.project import open_project
 from learnsite.source.worktree import WorkTree
 from tests.harness import Repo, Site, child
 from tests.samples import candidate

@@ -5,7 +5,7 @@ from itertools import permutations
 from hypothesis import given
 from hypothesis import strategies as st
 
-from learnsite.catalog.changes import Changes
+from learnsite.catalog.claims.code_commits import Changes
 from learnsite.model.history import Commit
 from tests.platforms import symlink
 

@@ -13,8 +13,8 @@ import pytest
 import learnsite
 from learnsite.model.problem import Refusal
 from learnsite.setup.installing import is_local
-from learnsite.source import sharing
-from learnsite.source.options import Options
+from learnsite.source import windows_retry
+from learnsite.source.config.options import Options
 from learnsite.source.privacy.masking import Masking, spellings
 from learnsite.source.reporter import Reporter
 from learnsite.source.worktree import WorkTree
@@ -133,7 +133,7 @@ def test_a_write_waits_for_a_reader_to_let_go(repo, monkeypatch):
         replace(*paths)
 
     monkeypatch.setattr(os, "replace", replace_once_it_is_free)
-    monkeypatch.setattr(sharing, "PATIENCE_SECONDS", 2)
+    monkeypatch.setattr(windows_retry, "PATIENCE_SECONDS", 2)
     repo.write({"CLAUDE.md": "# P\n", ".atl/wiki/a.md": "About a."})
     assert sync(Options(repo.root), write=True).problems == []
     assert "About a." in repo.read("CLAUDE.md")

@@ -8,26 +8,16 @@ from dataclasses import replace
 
 from learnsite import progress
 from learnsite.cache import cached
-from learnsite.catalog import (
-    addresses,
-    agent_loads,
-    always_loaded,
-    drift,
-    links,
-    listed,
-    minor,
-    publish,
-    reading,
-    succession,
-    unloaded_blocks,
-)
+from learnsite.catalog import addresses, links, publish, published_indexes, reading, succession
 from learnsite.catalog.addresses import Address
-from learnsite.catalog.past import story
-from learnsite.catalog.resolver import Resolver
+from learnsite.catalog.claims import drift
+from learnsite.catalog.health import agent_loads, always_loaded, low_priority, unloaded_blocks
+from learnsite.catalog.links.resolver import Resolver
+from learnsite.catalog.past import site_history
 from learnsite.model.catalog import Catalog
 from learnsite.model.entry import Entry
 from learnsite.model.problem import Problem
-from learnsite.source.options import Options
+from learnsite.source.config.options import Options
 from learnsite.source.privacy.policy import Surroundings, View
 from learnsite.source.protocol import Source
 from learnsite.source.tree import Tree
@@ -79,7 +69,7 @@ def _load(
 
     finished = succession.applied(_finished(published, source), tree)
     if view is not View.ALL:
-        finished = listed.with_published_items(finished, tree)
+        finished = published_indexes.with_published_items(finished, tree)
     with closing(source.objects):
         return _link(finished, tree, claimed, own_pages, advice, read.unread_layouts)
 
@@ -127,7 +117,7 @@ def _link(
     history = source.log.history
     progress.tell("Following links")
     resolver = Resolver(entries, tree)
-    slight = minor.find(entries, tree)
+    slight = low_priority.find(entries, tree)
     linked = links.follow(entries, resolver, slight)
     drifting = drift.find(entries, linked.citations, tree)
     instructions = always_loaded.examine(resolver, [one for one in entries if one not in slight])
@@ -152,7 +142,7 @@ def _link(
     advice = options.without_ignored([*advice, *said, *drifts])
     withheld = tree.withheld | instructions.tree.withheld
     progress.tell("Reading history")
-    past = story.of_site(entries, tree)
+    past = site_history.of_site(entries, tree)
 
     return Catalog(
         entries=tuple(entries),

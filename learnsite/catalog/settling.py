@@ -7,7 +7,7 @@ from learnsite.edits.draft import Draft
 from learnsite.edits.plan import Plan
 from learnsite.errors import UsageError
 from learnsite.model.entry import PendingItem
-from learnsite.source.options import Options
+from learnsite.source.config.options import Options
 from learnsite.source.tree import Tree
 from learnsite.systems.ledger import settled
 from learnsite.systems.recording import record

@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 
 from learnsite.cache import cached
+from learnsite.catalog.links.resolver import Resolver
 from learnsite.catalog.replacing import with_replacements
-from learnsite.catalog.resolver import Resolver
 from learnsite.model.entry import Entry
 from learnsite.source.tree import Tree
-from learnsite.systems.status import NOT_IN_FORCE, SUPERSEDED
-from learnsite.text.document import Reference
+from learnsite.systems.notes.status import NOT_IN_FORCE, SUPERSEDED
+from learnsite.text.markdown.document import Reference
 
 
 def applied(entries: list[Entry], tree: Tree) -> list[Entry]:

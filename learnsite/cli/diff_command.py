@@ -23,7 +23,7 @@ def command(base: str | None, markdown: bool, as_json: bool) -> None:
     BASE: a branch, tag or commit, by default the main branch. It also names the notes that cite
     code which the branch touches. Exits 0 whatever it finds.
     """
-    from learnsite.catalog import difference, difference_report
+    from learnsite.catalog.diff import difference, difference_report
 
     if markdown and as_json:
         raise click.UsageError("Give --markdown or --json, not both.")

@@ -20,7 +20,8 @@ def command(folder: Path, dry_run: bool) -> None:
     The folder gets a `mkdocs.yml` and a `docs/`, for Zensical or plain MkDocs to build. Exporting
     again replaces both, unless you have edited them or added a file. Then it names those files.
     """
-    from learnsite.engine import export_folder, runner
+    from learnsite.engine import runner
+    from learnsite.engine.export import export_folder
 
     opened = project()
     refuse_foreign(folder, opened, own=(folder / export_folder.MARKER).is_file())

@@ -94,7 +94,7 @@ def writing_command(function: Callable[..., Outcome]) -> click.Command:
         **given: Any,
     ) -> None:
         from learnsite.systems.inputs import redacted
-        from learnsite.systems.rota.curation import AmbiguousTitle
+        from learnsite.systems.rota.editing.curation import AmbiguousTitle
 
         if "body" in given:
             given["body"] = _body(given["body"], body_file)
@@ -316,7 +316,7 @@ def term(knowledge: Knowledge, **fields: Any) -> Outcome:
 
     The other words for a term that is there are kept, and the new ones join them.
     """
-    from learnsite.systems.rota.term_edits import Term
+    from learnsite.systems.rota.editing.term_edits import Term
 
     return Outcome(knowledge.define(Term(**fields)))
 
@@ -342,7 +342,7 @@ def decide(knowledge: Knowledge, **fields: Any) -> Outcome:
 
     It goes into `.rota/DECISIONS.md`, with its reason and its limits.
     """
-    from learnsite.systems.rota.decision_edits import Decision
+    from learnsite.systems.rota.editing.decision_edits import Decision
 
     plan = knowledge.decide(Decision(**fields))
     if plan.changes:

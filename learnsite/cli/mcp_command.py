@@ -7,7 +7,7 @@ import click
 from learnsite.cli.help import Command, example
 from learnsite.cli.shared import project_folder
 from learnsite.errors import LearnsiteError
-from learnsite.recall import sdk
+from learnsite.recall import mcp_sdk
 
 
 @click.command(cls=Command)
@@ -19,8 +19,8 @@ def command() -> None:
     `read`, `recall` and `changes`. The agent starts it, once `learnsite init --agent` has
     registered it. It needs learnsite's `mcp` extra.
     """
-    if not sdk.is_installed():
-        raise LearnsiteError(sdk.HOW_TO_INSTALL)
-    from learnsite.recall.server import serve
+    if not mcp_sdk.is_installed():
+        raise LearnsiteError(mcp_sdk.HOW_TO_INSTALL)
+    from learnsite.recall.mcp_server import serve
 
     serve(project_folder())

@@ -8,7 +8,7 @@ import click
 
 from learnsite.cli.help import Command, example
 from learnsite.cli.shared import json_option, print_json, project_folder, say, working_folder
-from learnsite.source.places import umbrella_of
+from learnsite.source.config.places import umbrella_of
 
 
 @click.command(cls=Command)
@@ -21,11 +21,11 @@ def command(path: Path, as_json: bool) -> None:
     That is the rules, lessons and decisions that apply to the file at PATH, and then the sentences
     that cite it.
     """
-    from learnsite.recall import wording
+    from learnsite.recall import format_results
     from learnsite.recall.index import Index
 
     hits = Index(umbrella_of(project_folder())).recall(working_folder() / path)
     if as_json:
         print_json({"results": hits})
     else:
-        say("\n\n".join(map(wording.recalled, hits)) or wording.NOTHING_KNOWN)
+        say("\n\n".join(map(format_results.recalled, hits)) or format_results.NOTHING_KNOWN)

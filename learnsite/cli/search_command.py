@@ -57,7 +57,7 @@ def command(
     not meanings, and sees private notes too. To search for words that start with a dash, put `--`
     before them.
     """
-    from learnsite.recall import wording
+    from learnsite.recall import format_results
     from learnsite.recall.index import Index
 
     commit = None if at is None else project().at(at).options.at
@@ -67,4 +67,4 @@ def command(
         taken_as = {"corrected": found.corrected, "unknown": found.unknown}
         print_json({"results": found.hits} | taken_as | moment)
     else:
-        say(wording.results(found))
+        say(format_results.results(found))

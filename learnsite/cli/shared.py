@@ -14,15 +14,15 @@ import click
 
 from learnsite.cli import FAILED
 from learnsite.errors import LearnsiteError
-from learnsite.source.places import nearest_root, umbrella_of
+from learnsite.source.config.places import nearest_root, umbrella_of
 
 if TYPE_CHECKING:
     from learnsite.cli.help import Function
     from learnsite.edits.plan import Change, Plan
     from learnsite.model.catalog import Catalog
     from learnsite.model.problem import Problem
-    from learnsite.source.commits import Found
-    from learnsite.source.project import Project
+    from learnsite.source.config.project import Project
+    from learnsite.source.git.commits import Found
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 dry_run_option = click.option(
@@ -84,7 +84,7 @@ def working_folder() -> Path:
 
 def project(folder: Path | None = None) -> Project:
     """Open the project in a folder, by default the one that the command works in."""
-    from learnsite.source.project import open_project
+    from learnsite.source.config.project import open_project
 
     return open_project(folder or project_folder())
 

@@ -11,7 +11,7 @@ from learnsite.edits.locks import file_lock, repository_lock
 from learnsite.edits.plan import Change, Plan
 from learnsite.edits.planning import BUSY, Planner, make_plan, text_on_disk
 from learnsite.model.problem import Refusal
-from learnsite.source.options import Options
+from learnsite.source.config.options import Options
 from learnsite.source.worktree import WorkTree
 
 _ATTEMPTS = 5

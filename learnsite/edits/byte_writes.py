@@ -11,7 +11,7 @@ from learnsite.edits import writes
 from learnsite.edits.plan import Plan
 from learnsite.model.edit import Append, ByteEdit, Delete, Write
 from learnsite.model.problem import Refusal
-from learnsite.source.sharing import patiently
+from learnsite.source.windows_retry import patiently
 from learnsite.source.worktree import WorkTree
 
 

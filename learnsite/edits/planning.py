@@ -9,12 +9,12 @@ from learnsite.edits import writes
 from learnsite.edits.plan import Change, Plan
 from learnsite.model.edit import ByteEdit, Edit
 from learnsite.model.problem import Refusal
+from learnsite.source.config.options import Options
 from learnsite.source.files import decode, normalise
-from learnsite.source.options import Options
 from learnsite.source.protocol import Source
 from learnsite.source.tree import Tree
 from learnsite.source.worktree import WorkTree
-from learnsite.text import blocks
+from learnsite.text.editing import blocks
 
 BUSY = "busy"  # the code of a problem that planning again may cure
 

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from learnsite.model.problem import Refusal
 from learnsite.source.files import normalise
-from learnsite.source.sharing import patiently
+from learnsite.source.windows_retry import patiently
 from learnsite.source.worktree import WorkTree
 
 _ANY_WRITE_PERMISSION = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH

@@ -13,8 +13,8 @@ from learnsite import progress
 from learnsite.model.catalog import Catalog
 from learnsite.model.kinds import KINDS
 from learnsite.model.problem import Problem
-from learnsite.source.option_schema import LAYOUTS
-from learnsite.source.options import Options
+from learnsite.source.config.option_schema import LAYOUTS
+from learnsite.source.config.options import Options
 from learnsite.source.privacy.policy import GIT_IGNORED, LOOKS_PRIVATE
 from learnsite.text.words import count
 

@@ -19,16 +19,17 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils import clean_directory
 from mkdocs.utils.templates import TemplateContext
 
-from learnsite.engine import console, earlier, pages, theme
-from learnsite.engine.run import Run, Session
+from learnsite.engine import at_commit, console, theme
+from learnsite.engine.build import pages
+from learnsite.engine.build.run import Run, Session
 from learnsite.errors import LearnsiteError, describe
-from learnsite.source.option_schema import OptionError
-from learnsite.source.options import parse_options
+from learnsite.source.config.option_schema import OptionError
+from learnsite.source.config.options import parse_options
 
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
 
-    from learnsite.engine.preview import Preview
+    from learnsite.engine.serve.preview import Preview
 
 _GC_THRESHOLDS = (100_000, 20, 100)  # a build makes millions of objects, and almost no cycles
 
@@ -57,7 +58,7 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
         self._is_dirty = dirty
         self._session = None
         if command == "serve":
-            from learnsite.engine.insides import server
+            from learnsite.engine.mkdocs_patches import server
 
             self._session = Session(serving=True, makes_files_on_request=server.will_be_ours())
         self._until_shutdown.callback(gc.set_threshold, *gc.get_threshold())
@@ -66,7 +67,7 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
 
     @event_priority(50)
     def on_config(self, config: MkDocsConfig) -> None:
-        self._options = earlier.applied(self._options).with_docs_dir(Path(config.docs_dir))
+        self._options = at_commit.applied(self._options).with_docs_dir(Path(config.docs_dir))
         theme.adapt(config)
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
@@ -119,7 +120,7 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
         self._run.count_page("Writing pages")
         if commit := self._options.at:
             is_own_page = not isinstance(page, pages.RenderedPage)
-            output = earlier.with_banner(output, commit, is_own_page=is_own_page)
+            output = at_commit.with_banner(output, commit, is_own_page=is_own_page)
         return pages.with_feed_link(output, page) if self._run.has_feed else output
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
@@ -135,7 +136,7 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
             raise Abort("Aborted with an error in learnsite.") from error
 
     def on_serve(self, server: LiveReloadServer, *, config: MkDocsConfig, builder: Any) -> None:
-        from learnsite.engine.preview import Preview
+        from learnsite.engine.serve.preview import Preview
 
         self._preview = Preview(server, self._run)
         if config.theme.custom_dir:

@@ -24,13 +24,13 @@ from mkdocs.livereload import LiveReloadServer
 from mkdocs.utils import clean_directory
 
 from learnsite.edits.writes import write_tree
-from learnsite.engine import earlier
+from learnsite.engine import at_commit
 from learnsite.engine.export import tree
-from learnsite.engine.serve_log import ServeLog
+from learnsite.engine.serve.serve_log import ServeLog
 from learnsite.errors import LearnsiteError, StaleBlocks, UsageError
 from learnsite.site.page import SCRIPT
-from learnsite.source.places import readable_name
-from learnsite.source.project import Project, read_config
+from learnsite.source.config.places import readable_name
+from learnsite.source.config.project import Project, read_config
 
 UNFINISHED = ".learnsite-unfinished"  # by which a build knows the folder of one that was killed
 
@@ -58,7 +58,7 @@ def _session(project: Project, *, serving: bool = False) -> Iterator[str]:
     try:
         with (
             tempfile.TemporaryDirectory(prefix="learnsite-") as scratch,
-            earlier.showing(project.options.at),
+            at_commit.showing(project.options.at),
         ):
             yield str(project.config_file or _default_config(project, Path(scratch), serving))
     finally:

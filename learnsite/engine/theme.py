@@ -10,13 +10,13 @@ from mkdocs.config.config_options import ExtraScriptValue
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.theme import Theme
 
-from learnsite.engine.insides import icons
+from learnsite.engine.mkdocs_patches import icons
 from learnsite.site.page import SCRIPT, STYLESHEETS, Overrides, Settings
-from learnsite.source.forge import Forge
-from learnsite.source.git import Git
-from learnsite.source.places import path_inside
-from learnsite.source.project import read_config
-from learnsite.source.remote import default_branch
+from learnsite.source.config.places import path_inside
+from learnsite.source.config.project import read_config
+from learnsite.source.git.command import Git
+from learnsite.source.git.forge import Forge
+from learnsite.source.git.remote import default_branch
 
 _SEARCH_PLUGINS = {"material/search", "search"}
 

@@ -9,9 +9,9 @@ from learnsite.cache import cached
 from learnsite.catalog.links import every_reference, is_derived
 from learnsite.model.catalog import Catalog, Target
 from learnsite.model.entry import Entry
-from learnsite.text import tables
-from learnsite.text.document import Reference
-from learnsite.text.parser import plain
+from learnsite.text.markdown import tables
+from learnsite.text.markdown.document import Reference
+from learnsite.text.markdown.parser import plain
 from learnsite.text.words import shorten
 
 _ROW_LENGTH = 320

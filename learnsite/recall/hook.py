@@ -6,10 +6,10 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-from learnsite.recall import wording
+from learnsite.recall import format_results
+from learnsite.recall.hook_history import Told
 from learnsite.recall.index import Hit, Index
-from learnsite.recall.told import Told
-from learnsite.source.places import looks_like_root, nearest_root, umbrella_of
+from learnsite.source.config.places import looks_like_root, nearest_root, umbrella_of
 from learnsite.text.words import count, shorten
 
 MAX_CHARACTERS = 9_500  # Claude Code takes 10,000
@@ -65,7 +65,7 @@ def _untold(hits: list[Hit], told: Told) -> str:
         things = _things(hit)
         if all(thing in told for thing in things):
             continue
-        part = f"\n\n{shorten(wording.recalled(hit), MAX_CHARACTERS // 2)}"
+        part = f"\n\n{shorten(format_results.recalled(hit), MAX_CHARACTERS // 2)}"
         part = part[: MAX_CHARACTERS - len(_HEADING)]  # a long code span is not shortened
         if len(text + part) <= MAX_CHARACTERS:
             text += part
@@ -81,7 +81,7 @@ def _things(hit: Hit) -> list[str]:
 
 
 def _at_session_start(folder: Path) -> str:
-    from learnsite.source.project import open_project
+    from learnsite.source.config.project import open_project
     from learnsite.systems.atl.commands import pending
 
     lines = []

@@ -13,12 +13,12 @@ from typing import TYPE_CHECKING, Any
 
 from learnsite.cache import Kept, Store
 from learnsite.model.kinds import KINDS
+from learnsite.source.config.places import CONFIG_NAMES, path_inside
 from learnsite.source.observations import Observations
-from learnsite.source.places import CONFIG_NAMES, path_inside
 
 if TYPE_CHECKING:
-    from learnsite.recall.searching import Found
-    from learnsite.source import commits
+    from learnsite.recall.search.searching import Found
+    from learnsite.source.git import commits
 
 Hit = dict[str, Any]
 
@@ -58,7 +58,7 @@ class Index:
 
     def search(self, words: str, kinds: tuple[str, ...], limit: int) -> Found:
         """Return the entries of these kinds, or of any, that answer a query best."""
-        from learnsite.recall.searching import search
+        from learnsite.recall.search.searching import search
 
         return search(self._database, _as_utf8(words), kinds, limit)
 
@@ -149,6 +149,6 @@ def _settings(folder: Path) -> str:
     if "INHERIT" not in text and "!ENV" not in text:
         return text
 
-    from learnsite.source.project import open_project
+    from learnsite.source.config.project import open_project
 
     return open_project(folder).options.typed

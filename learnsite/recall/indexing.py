@@ -13,21 +13,21 @@ from pathlib import Path
 from typing import NamedTuple
 
 from learnsite.cache import Kept
-from learnsite.catalog import globs
+from learnsite.catalog.claims import globs
 from learnsite.catalog.load import load
 from learnsite.model.catalog import Catalog
 from learnsite.model.details import LedgerPeriod
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS
 from learnsite.recall import citing
-from learnsite.recall.words import Words
-from learnsite.source.commits import Found
-from learnsite.source.option_schema import LAYOUTS
-from learnsite.source.project import open_project
+from learnsite.recall.search.full_text import Words
+from learnsite.source.config.option_schema import LAYOUTS
+from learnsite.source.config.project import open_project
+from learnsite.source.git.commits import Found
 from learnsite.source.protocol import Source
 from learnsite.source.revision import source_for
 from learnsite.source.worktree import WorkTree
-from learnsite.text.document import parse
+from learnsite.text.markdown.document import parse
 from learnsite.text.terms import Vocabulary, exact_form
 from learnsite.text.words import one_line
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from learnsite.model.edit import Edit
-from learnsite.recall import sdk
+from learnsite.recall import mcp_sdk
 from learnsite.setup import mcp_settings
 from learnsite.source.tree import Tree
 
@@ -104,7 +104,7 @@ def _obstacles(tree: Tree, paths: list[str], *, has_server: bool) -> Iterator[st
     real = {tree.source.real(path) or path for path in paths}  # git does not look through a link
     for path in sorted(tree.source.ignores.would_cover(real)):
         yield f"Warning: {path} is git-ignored, so only this checkout will have it."
-    if has_server and not sdk.is_installed():
-        yield sdk.HOW_TO_INSTALL
+    if has_server and not mcp_sdk.is_installed():
+        yield mcp_sdk.HOW_TO_INSTALL
     if has_server and not shutil.which("learnsite"):
         yield _NOT_ON_PATH

@@ -12,8 +12,8 @@ from learnsite.edits.apply import carry_out
 from learnsite.edits.plan import Plan
 from learnsite.model.edit import Edit
 from learnsite.model.problem import Refusal
-from learnsite.source.project import Project
-from learnsite.text.json_members import Path, with_member, without_member
+from learnsite.source.config.project import Project
+from learnsite.text.editing.json_members import Path, with_member, without_member
 
 PATH = ".claude/settings.json"
 COMMAND = "learnsite hook run"

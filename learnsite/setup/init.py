@@ -17,14 +17,14 @@ from learnsite.edits.plan import Plan
 from learnsite.errors import UsageError
 from learnsite.model.edit import Edit
 from learnsite.setup import agents, installing, pages_workflow, pull_request_workflow
-from learnsite.source.forge import edit_uri_for
-from learnsite.source.option_schema import LAYOUTS
-from learnsite.source.options import Options
+from learnsite.source.config.option_schema import LAYOUTS
+from learnsite.source.config.options import Options
+from learnsite.source.config.places import CONFIG_NAMES, path_inside, readable_name
+from learnsite.source.config.project import Project, docs_dir_of, read_config
+from learnsite.source.git.forge import edit_uri_for
+from learnsite.source.git.remote import default_branch, remote_of
 from learnsite.source.paths import join
-from learnsite.source.places import CONFIG_NAMES, path_inside, readable_name
 from learnsite.source.privacy.policy import View
-from learnsite.source.project import Project, docs_dir_of, read_config
-from learnsite.source.remote import default_branch, remote_of
 from learnsite.source.tree import Tree
 from learnsite.systems.sync import sync
 

@@ -11,8 +11,8 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from learnsite.errors import UsageError
-from learnsite.source.git import Git
-from learnsite.source.remote import remote_of
+from learnsite.source.git.command import Git
+from learnsite.source.git.remote import remote_of
 
 # A line break or an expression would change the workflow, and a dash would start an option of pip.
 _UNSAFE_SOURCE = re.compile(r"[\r\n]|\$\{\{|^-")

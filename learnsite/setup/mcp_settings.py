@@ -7,7 +7,7 @@ import tomllib
 from collections.abc import Sequence
 
 from learnsite.model.problem import Refusal
-from learnsite.text.json_members import with_member
+from learnsite.text.editing.json_members import with_member
 
 NAME = "learnsite"
 

@@ -7,13 +7,13 @@ from functools import cached_property
 
 from learnsite.model.catalog import Catalog
 from learnsite.model.entry import Entry
-from learnsite.site import entry_records
 from learnsite.site.context import Context
-from learnsite.site.images import Images
 from learnsite.site.page import Output, Settings, Site, index_file, top_folder
 from learnsite.site.pages.table import PAGE_TYPES, PageType
-from learnsite.site.search_record import Record, record_name
-from learnsite.source.options import Options
+from learnsite.site.render.images import Images
+from learnsite.site.search import entry_records
+from learnsite.site.search.search_record import Record, record_name
+from learnsite.source.config.options import Options
 from learnsite.source.protocol import Source
 
 

@@ -9,21 +9,23 @@ from typing import Any
 
 from jinja2 import Environment
 
-from learnsite.catalog import health, review
+from learnsite.catalog import review
 from learnsite.catalog.addresses import folders_of, free_page
-from learnsite.catalog.trail import Trails
+from learnsite.catalog.health import table
+from learnsite.catalog.past.trail import Trails
 from learnsite.model.catalog import Catalog
 from learnsite.model.entry import Entry, Waiting
 from learnsite.model.history import Commit
 from learnsite.model.kinds import SECTIONS
 from learnsite.model.problem import Finding
-from learnsite.site import news, properties, templating, tickets
-from learnsite.site.images import Images
-from learnsite.site.markup import Renderer
 from learnsite.site.page import Settings
-from learnsite.site.section_tree import SectionTree
+from learnsite.site.parts import news, properties, tickets
+from learnsite.site.parts.section_tree import SectionTree
+from learnsite.site.render import templating
+from learnsite.site.render.images import Images
+from learnsite.site.render.markup import Renderer
 from learnsite.site.urls import Here
-from learnsite.source.options import Options
+from learnsite.source.config.options import Options
 from learnsite.text.words import short_slug
 
 VERSIONS = "versions"  # the folder of the pages of earlier versions
@@ -132,7 +134,7 @@ class Context:
     @cached_property
     def findings(self) -> list[Finding]:
         """The health findings that say nothing of an unpublished source, not even its name."""
-        return health.published(self.catalog, self.options)
+        return table.published(self.catalog, self.options)
 
     @cached_property
     def waiting(self) -> list[tuple[Entry, Waiting]]:

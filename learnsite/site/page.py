@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from learnsite.model.entry import Heading
 from learnsite.model.problem import Problem
-from learnsite.source.forge import Forge
+from learnsite.source.git.forge import Forge
 
 STYLESHEETS = tuple(
     f"assets/learnsite/{name}.css"

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO
 
 from learnsite.model.problem import Refusal
-from learnsite.source.ignores import Ignores
+from learnsite.source.git.ignores import Ignores
 from learnsite.source.paths import MAX_DEPTH, join
 from learnsite.source.protocol import MAX_TEXT_BYTES, MEGABYTE, Item
 from learnsite.source.survey import Survey

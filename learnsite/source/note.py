@@ -8,7 +8,7 @@ from learnsite.cache import cached
 from learnsite.source.paths import without_extension
 from learnsite.text import frontmatter
 from learnsite.text.frontmatter import FrontMatter
-from learnsite.text.vault_dialect import VaultText
+from learnsite.text.markdown.vault_dialect import VaultText
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -94,7 +94,7 @@ class Observations:
             return False
         if not self.answers:
             return True
-        from learnsite.source.git import answers_the_same
+        from learnsite.source.git.command import answers_the_same
 
         return all(map(answers_the_same, self.answers))
 

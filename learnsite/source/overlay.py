@@ -11,7 +11,7 @@ from typing import IO
 from learnsite.model.history import Commit
 from learnsite.model.problem import Refusal
 from learnsite.source.files import FILE, FOLDER, Files
-from learnsite.source.history import Log
+from learnsite.source.git.history import Log
 from learnsite.source.protocol import Item, Source
 
 

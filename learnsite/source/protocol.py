@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, NamedTuple, Protocol
 
 from learnsite.model.history import Commit
-from learnsite.source.git import Git
-from learnsite.source.history import Log
-from learnsite.source.ignores import Ignores
+from learnsite.source.git.command import Git
+from learnsite.source.git.history import Log
+from learnsite.source.git.ignores import Ignores
 
 if TYPE_CHECKING:
-    from learnsite.source.objects import Objects
+    from learnsite.source.git.objects import Objects
     from learnsite.source.survey import Survey
 
 MEGABYTE = 1_000_000

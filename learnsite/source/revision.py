@@ -13,15 +13,15 @@ from typing import IO, NamedTuple, Self
 
 from learnsite.errors import LearnsiteError
 from learnsite.model.history import Commit
+from learnsite.source.config.options import Options
+from learnsite.source.file_cache import FileVersion, text_of
 from learnsite.source.files import FILE, FOLDER, Files, NotAFile
-from learnsite.source.git import as_text
-from learnsite.source.history import Log, read_log
-from learnsite.source.ignores import Ignores
-from learnsite.source.objects import Objects
-from learnsite.source.options import Options
+from learnsite.source.git.command import as_text
+from learnsite.source.git.history import Log, read_log
+from learnsite.source.git.ignores import Ignores
+from learnsite.source.git.objects import Objects
 from learnsite.source.paths import join
 from learnsite.source.protocol import Item, Source
-from learnsite.source.versions import FileVersion, text_of
 from learnsite.source.worktree import WorkTree
 
 _TREE, _LINK, _SUBMODULE = "40000", "120000", "160000"  # the modes that are not a plain file's

@@ -11,8 +11,8 @@ from typing import Any
 from learnsite.cache import ahead
 from learnsite.model.entry import Entry
 from learnsite.model.problem import Refusal
+from learnsite.source.config.options import Options
 from learnsite.source.note import Note, note_of
-from learnsite.source.options import Options
 from learnsite.source.paths import MAX_DEPTH, folders_above, is_markdown, is_note, join
 from learnsite.source.privacy.declarations import Privacy
 from learnsite.source.privacy.gate import Gate, for_tracked_file
@@ -20,10 +20,11 @@ from learnsite.source.privacy.masking import Masking
 from learnsite.source.privacy.policy import Policy, View, unclear_privacy
 from learnsite.source.protocol import MAX_EXPANSION, MEGABYTE, Source
 from learnsite.source.reporter import Reporter, cached_reader
-from learnsite.text import blocks, frontmatter
-from learnsite.text.document import parse
+from learnsite.text import frontmatter
+from learnsite.text.editing import blocks
+from learnsite.text.markdown.document import parse
+from learnsite.text.markdown.vault_dialect import VaultText, in_dialect_of
 from learnsite.text.privacy import hidden, requests
-from learnsite.text.vault_dialect import VaultText, in_dialect_of
 from learnsite.text.words import folded
 
 MAX_ALIASES = 20  # YAML's, in one note

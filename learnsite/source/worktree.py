@@ -14,17 +14,17 @@ from typing import IO
 from learnsite.cache import cached
 from learnsite.model.history import Commit
 from learnsite.model.problem import Refusal
+from learnsite.source.config.places import path_inside
+from learnsite.source.file_cache import FileVersion, text_of
 from learnsite.source.files import FILE, FOLDER, Files, NotAFile
-from learnsite.source.git import Git
-from learnsite.source.history import Log, read_log
-from learnsite.source.ignores import Ignores
-from learnsite.source.objects import Objects
+from learnsite.source.git.command import Git
+from learnsite.source.git.history import Log, read_log
+from learnsite.source.git.ignores import Ignores
+from learnsite.source.git.objects import Objects
 from learnsite.source.observations import Names, Observations
 from learnsite.source.paths import folders_above, join
-from learnsite.source.places import path_inside
 from learnsite.source.protocol import Item
-from learnsite.source.sharing import patiently
-from learnsite.source.versions import FileVersion, text_of
+from learnsite.source.windows_retry import patiently
 
 
 class WorkTree(Files):

@@ -10,10 +10,10 @@ from learnsite.cache import cached
 from learnsite.model.entry import Entry
 from learnsite.source.note import Note
 from learnsite.text import dates
-from learnsite.text.document import parse
-from learnsite.text.outline import Outline, Section
-from learnsite.text.parser import plain
-from learnsite.text.vault_dialect import in_dialect_of
+from learnsite.text.markdown.document import parse
+from learnsite.text.markdown.outline import Outline, Section
+from learnsite.text.markdown.parser import plain
+from learnsite.text.markdown.vault_dialect import in_dialect_of
 from learnsite.text.words import short_slug
 
 _DATE_AND_TIME = re.compile(

@@ -11,7 +11,7 @@ from jsonschema.exceptions import best_match
 from learnsite.cache import cached
 from learnsite.errors import UsageError
 from learnsite.schemas import FOLDER as SCHEMAS
-from learnsite.source.options import Options
+from learnsite.source.config.options import Options
 from learnsite.text import secrets
 from learnsite.text.privacy import marks
 

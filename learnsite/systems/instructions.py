@@ -10,9 +10,9 @@ import re
 from learnsite.cache import cached
 from learnsite.source.paths import folder_of, name_of
 from learnsite.source.tree import Tree
-from learnsite.text import blocks
-from learnsite.text.blocks import Markers
-from learnsite.text.outline import Outline
+from learnsite.text.editing import blocks
+from learnsite.text.editing.blocks import Markers
+from learnsite.text.markdown.outline import Outline
 
 CLAUDE = "CLAUDE.md"
 AGENTS = "AGENTS.md"

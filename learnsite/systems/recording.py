@@ -11,7 +11,7 @@ from learnsite.edits.plan import Change, Plan
 from learnsite.edits.planning import Planner
 from learnsite.model.edit import ByteEdit, Edit
 from learnsite.model.problem import Problem
-from learnsite.source.options import Options
+from learnsite.source.config.options import Options
 from learnsite.source.tree import Tree
 from learnsite.source.worktree import WorkTree
 from learnsite.systems import instructions

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from learnsite.cache import Store
 from learnsite.edits.plan import Plan
 from learnsite.model.problem import Problem
+from learnsite.source.config.options import Options
 from learnsite.source.observations import Observations
-from learnsite.source.options import Options
 from learnsite.source.worktree import WorkTree
 
 if TYPE_CHECKING:

@@ -13,9 +13,10 @@ from learnsite.model.kinds import KINDS
 from learnsite.source.paths import folder_of, folders_above, is_markdown, name_of, without_extension
 from learnsite.source.tree import Tree
 from learnsite.systems.indexes.items import Item, Shape, items_in
-from learnsite.text import blocks, tables
-from learnsite.text.document import parse
-from learnsite.text.index_links import Link
+from learnsite.text.editing import blocks
+from learnsite.text.editing.index_links import Link
+from learnsite.text.markdown import tables
+from learnsite.text.markdown.document import parse
 from learnsite.text.privacy import hidden
 from learnsite.text.words import one_line
 

@@ -10,8 +10,8 @@ from typing import Literal, NamedTuple
 
 from learnsite.cache import cached
 from learnsite.text.chapters import chapters
-from learnsite.text.outline import block_tokens
-from learnsite.text.parser import plain
+from learnsite.text.markdown.outline import block_tokens
+from learnsite.text.markdown.parser import plain
 from learnsite.text.terms import ALPHABETS, IDEOGRAPHS, unspaced_run
 from learnsite.text.words import lower_words
 

@@ -5,10 +5,10 @@ import os
 import pytest
 
 from learnsite import cache
-from learnsite.engine.checkouts import CheckoutGuard
-from learnsite.engine.moment import Moment
+from learnsite.engine.serve.checkouts import CheckoutGuard
+from learnsite.engine.snapshot import Moment
 from learnsite.site.page import Page, Settings
-from learnsite.source.options import Options
+from learnsite.source.config.options import Options
 from learnsite.source.privacy.policy import Surroundings, View
 from tests.changes import Changes
 from tests.harness import example_copy

@@ -5,7 +5,7 @@ from itertools import count
 from learnsite.edits.apply import carry_out
 from learnsite.edits.byte_draft import ByteDraft
 from learnsite.model.edit import Append
-from learnsite.source.options import Options
+from learnsite.source.config.options import Options
 from tests.platforms import needs_read_only_folders
 
 

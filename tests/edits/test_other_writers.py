@@ -10,7 +10,7 @@ import pytest
 from learnsite.edits import locks
 from learnsite.edits.apply import carry_out
 from learnsite.model.edit import Edit
-from learnsite.source.options import Options
+from learnsite.source.config.options import Options
 from learnsite.source.worktree import WorkTree
 from learnsite.systems.recording import record
 from learnsite.systems.sync import sync

@@ -9,7 +9,7 @@ from random import Random
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from learnsite.source.options import Options
+from learnsite.source.config.options import Options
 from learnsite.systems.canon import commands as learnings
 from learnsite.systems.sync import sync
 from tests import samples

@@ -9,7 +9,7 @@ from pagefind.service import get_executable
 from playwright.sync_api import expect
 
 from learnsite.cache import Store
-from learnsite.engine import watch
+from learnsite.engine.serve import watch
 from tests.changes import Changes
 from tests.harness import Repo, eventually, example_copy, search
 from tests.platforms import python_program

@@ -7,7 +7,7 @@ from learnsite.site import assemble
 from learnsite.site.assemble import Assembly
 from learnsite.site.page import Page, Settings, index_file
 from learnsite.site.pages.table import PAGE_TYPES, PageType
-from learnsite.source.options import Options
+from learnsite.source.config.options import Options
 from learnsite.source.worktree import WorkTree
 from tests.harness import example_copy
 

@@ -1,7 +1,7 @@
 import pytest
 
-from learnsite.source.forge import Forge
-from learnsite.source.remote import parse_remote
+from learnsite.source.git.forge import Forge
+from learnsite.source.git.remote import parse_remote
 
 NOTE = ".atl/wiki/a.md"
 

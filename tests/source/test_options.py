@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from learnsite.source.options import Folder, parse_options
+from learnsite.source.config.options import Folder, parse_options
 
 
 @pytest.mark.parametrize(

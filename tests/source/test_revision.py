@@ -6,9 +6,9 @@ import pytest
 
 from learnsite.catalog.load import load
 from learnsite.catalog.records import entries_json
-from learnsite.source.git import GitError
+from learnsite.source.config.project import open_project
+from learnsite.source.git.command import GitError
 from learnsite.source.privacy.policy import Surroundings, View
-from learnsite.source.project import open_project
 from learnsite.source.revision import Revision
 from learnsite.source.worktree import WorkTree
 from tests.harness import Repo, example_copy

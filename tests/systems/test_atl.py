@@ -1,5 +1,5 @@
 from learnsite import cache
-from learnsite.source.options import Options
+from learnsite.source.config.options import Options
 from learnsite.source.tree import Tree
 from learnsite.source.worktree import WorkTree
 from learnsite.systems import atl

@@ -1,7 +1,7 @@
 import pytest
 
 from learnsite import cache
-from learnsite.source.options import Options
+from learnsite.source.config.options import Options
 from learnsite.source.tree import Tree
 from learnsite.source.worktree import WorkTree
 from learnsite.systems import canon

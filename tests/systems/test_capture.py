@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from learnsite.systems.atl import markers
+from learnsite.systems.atl.capture import markers
 from tests.harness import Repo, killed_at_each_step
 from tests.platforms import home_at
 from tests.recording import STATE, give, marker, said

@@ -2,7 +2,7 @@ import gzip
 import json
 
 from learnsite import cache
-from learnsite.source.options import Options
+from learnsite.source.config.options import Options
 from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
 from learnsite.source.worktree import WorkTree

@@ -8,7 +8,7 @@ from itertools import count
 
 import pytest
 
-from learnsite.source.options import Options
+from learnsite.source.config.options import Options
 from learnsite.systems.ledger.commands import Ledger
 from tests.harness import Repo, at_once, killed_at_each_step, with_room_for
 from tests.platforms import needs_read_only_folders, symlink

@@ -10,7 +10,7 @@ import pytest
 import yaml
 
 from learnsite.cache import Store
-from learnsite.source.options import Options
+from learnsite.source.config.options import Options
 from learnsite.systems.sync import sync
 from tests.harness import PROJECT, Repo, child
 from tests.samples import MARK

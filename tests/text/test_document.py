@@ -3,7 +3,7 @@ from bs4 import BeautifulSoup
 from hypothesis import given
 from hypothesis import strategies as st
 
-from learnsite.text.document import SLOT, parse
+from learnsite.text.markdown.document import SLOT, parse
 
 
 def soup(text):

@@ -2,8 +2,8 @@
 
 import pytest
 
+from learnsite.text.markdown.vault_dialect import VaultText
 from learnsite.text.privacy import hidden
-from learnsite.text.vault_dialect import VaultText
 from tests.samples import MARK
 
 FENCE = "```\ncanary\n\ncanary\n```"

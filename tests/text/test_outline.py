@@ -1,5 +1,5 @@
 from learnsite.cache import Memory, using
-from learnsite.text.outline import Outline
+from learnsite.text.markdown.outline import Outline
 
 
 def test_outlines_of_one_text_share_their_structure_but_not_their_lines():

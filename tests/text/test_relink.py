@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from learnsite.text.blocks import without_local_links
-from learnsite.text.document import parse
-from learnsite.text.links import LinkSpan, links_in
-from learnsite.text.relink import relink
-from learnsite.text.spans import Attribute, Comment, InlineLink, Tag, Unused, Wikilink
+from learnsite.text.editing.blocks import without_local_links
+from learnsite.text.editing.relink import relink
+from learnsite.text.markdown.document import parse
+from learnsite.text.markdown.links import LinkSpan, links_in
+from learnsite.text.markdown.spans import Attribute, Comment, InlineLink, Tag, Unused, Wikilink
 
 
 def moved(reference):

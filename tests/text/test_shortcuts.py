@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from learnsite.text import mentions, parser, secrets, shortcuts, terms
+from learnsite.text import secrets, terms
+from learnsite.text.markdown import mentions, parser, shortcuts
 from learnsite.text.secrets import assignments
 
 

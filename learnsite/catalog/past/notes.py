@@ -11,15 +11,15 @@ from learnsite.cache import cached
 from learnsite.model.entry import RETIRED_STATUSES, Entry
 from learnsite.model.history import Commit, FileChange, Stored
 from learnsite.model.past import SHOWN_VERSIONS, Verb, Version, Wording
+from learnsite.source.git.objects import Blob
 from learnsite.source.note import Note, note_of
-from learnsite.source.objects import Blob
 from learnsite.source.paths import folder_of, without_extension
 from learnsite.source.reporter import Reporter
 from learnsite.source.tree import Tree
-from learnsite.systems import managed, wiki_index
-from learnsite.systems.notes import note_entry
+from learnsite.systems import wiki_index
+from learnsite.systems.notes import managed, note_entry
+from learnsite.text.markdown.vault_dialect import VaultText, in_dialect_of
 from learnsite.text.privacy import requests
-from learnsite.text.vault_dialect import VaultText, in_dialect_of
 
 _MOST_CHANGES = 100  # of one file
 _OPENING_LINES = 20

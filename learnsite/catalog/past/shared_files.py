@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from learnsite.cache import cached
-from learnsite.catalog.comparison import Pair, paired
+from learnsite.catalog.diff.comparison import Pair, paired
 from learnsite.catalog.past.notes import earlier_text, of_one_life
 from learnsite.model.entry import RETIRED_STATUSES, Entry
 from learnsite.model.history import Commit, FileChange, Stored
 from learnsite.model.past import Departure, Version, Wording
-from learnsite.source.objects import Blob
+from learnsite.source.git.objects import Blob
 from learnsite.source.overlay import Overlay
 from learnsite.source.paths import folder_of, join
 from learnsite.source.tree import Tree

@@ -11,14 +11,15 @@ from markupsafe import Markup
 
 from learnsite.model.entry import Entry, Heading
 from learnsite.model.kinds import KINDS
-from learnsite.site import labels, list_pages, related, wayfinding
+from learnsite.site import labels
 from learnsite.site.context import Context
-from learnsite.site.inline import title_text
-from learnsite.site.listings import newest_first
 from learnsite.site.page import Output, Page, index_file, top_folder
-from learnsite.site.related import Related
-from learnsite.text.document import parse
-from learnsite.text.parser import plain
+from learnsite.site.parts import list_pages, page_navigation, related
+from learnsite.site.parts.listings import newest_first
+from learnsite.site.parts.related import Related
+from learnsite.site.render.inline import title_text
+from learnsite.text.markdown.document import parse
+from learnsite.text.markdown.parser import plain
 from learnsite.text.words import shorten
 
 _MAX_CONTENTS = 60  # headings
@@ -92,9 +93,9 @@ class _EntryPage:
             entry=entry,
             titled=bool(parse(entry.body).title),
             title=_split_at_title(shown.body) if parse(entry.body).title else None,
-            tabs=wayfinding.tabs(self._site, entry),
-            members=wayfinding.members(self._site, entry),
-            ways=wayfinding.of(self._site, entry, self._here),
+            tabs=page_navigation.tabs(self._site, entry),
+            members=page_navigation.members(self._site, entry),
+            ways=page_navigation.of(self._site, entry, self._here),
             contents=_contents(parse(entry.body).headings),
         )
 
@@ -118,7 +119,7 @@ class _EntryPage:
             section=self._first.section,
             items=[self._shown(entry) for entry in self._entries],
             related=related.of_topic(self._site, self._first.page),
-            ways=wayfinding.of(self._site, self._first, self._here),
+            ways=page_navigation.of(self._site, self._first, self._here),
             contents=_contents(self._topic_headings()),
         )
 

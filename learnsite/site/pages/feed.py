@@ -7,12 +7,13 @@ from functools import partial
 from urllib.parse import quote, urljoin
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from learnsite.site import labels, news
+from learnsite.site import labels
 from learnsite.site.context import Context
-from learnsite.site.inline import title_text
 from learnsite.site.page import FEED, Download, Output
 from learnsite.site.pages import timeline
-from learnsite.text.parser import plain
+from learnsite.site.parts import news
+from learnsite.site.render.inline import title_text
+from learnsite.text.markdown.parser import plain
 
 _LENGTH = 50  # entries
 _IN_A_TITLE = 2  # titles for each verb of a commit

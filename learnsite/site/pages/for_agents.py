@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from functools import partial
 
 from learnsite.model.entry import Entry
-from learnsite.site import as_markdown, labels
+from learnsite.site import labels
 from learnsite.site.context import Context
-from learnsite.site.inline import title_text
 from learnsite.site.page import Download, Output
-from learnsite.text.parser import plain
+from learnsite.site.render import as_markdown
+from learnsite.site.render.inline import title_text
+from learnsite.text.markdown.parser import plain
 from learnsite.text.words import as_label, one_line, shorten
 
 _ABOUT = (

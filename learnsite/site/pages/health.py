@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-from learnsite.site import labels, list_pages
+from learnsite.site import labels
 from learnsite.site.context import Context
-from learnsite.site.listings import Listing, Row
 from learnsite.site.page import Output
+from learnsite.site.parts import list_pages
+from learnsite.site.parts.listings import Listing, Row
 
 
 def outputs(site: Context) -> Iterator[Output]:

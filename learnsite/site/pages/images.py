@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from learnsite.site import images
 from learnsite.site.context import Context
 from learnsite.site.page import Output
+from learnsite.site.render import images
 
 
 def outputs(site: Context) -> Iterator[Output]:

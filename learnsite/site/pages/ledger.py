@@ -11,10 +11,10 @@ from functools import partial
 from learnsite.catalog.addresses import free_page
 from learnsite.model.details import Event, LedgerPeriod, chains
 from learnsite.model.entry import Entry
-from learnsite.site import list_pages
 from learnsite.site.context import Context
-from learnsite.site.listings import Listing, Row, newest_first, section_row
 from learnsite.site.page import Output, Page, index_file, top_folder
+from learnsite.site.parts import list_pages
+from learnsite.site.parts.listings import Listing, Row, newest_first, section_row
 from learnsite.text.words import count
 
 _DAY_TYPES = ("day", "compacted")

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from learnsite.model.entry import Entry
-from learnsite.site import as_markdown, labels
+from learnsite.site import labels
 from learnsite.site.context import Context
 from learnsite.site.page import Download, Output
+from learnsite.site.render import as_markdown
 
 
 def outputs(site: Context) -> Iterator[Output]:

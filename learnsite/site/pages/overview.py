@@ -10,12 +10,13 @@ from heapq import nlargest
 from learnsite.model.details import LedgerPeriod, Ticket
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import CURRENT_SECTIONS, KINDS
-from learnsite.site import labels, tickets
+from learnsite.site import labels
 from learnsite.site.context import Context
-from learnsite.site.listings import newest_first
-from learnsite.site.news import is_changelog
 from learnsite.site.page import Output, Page, index_file
 from learnsite.site.pages import timeline
+from learnsite.site.parts import tickets
+from learnsite.site.parts.listings import newest_first
+from learnsite.site.parts.news import is_changelog
 
 _SHOWN = 6  # in each list
 _READMES = ("readme.md", "readme.markdown")

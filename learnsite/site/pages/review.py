@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from learnsite.site import list_pages
 from learnsite.site.context import Context
-from learnsite.site.listings import Listing, Row
 from learnsite.site.page import Output
+from learnsite.site.parts import list_pages
+from learnsite.site.parts.listings import Listing, Row
 
 
 def outputs(site: Context) -> Iterator[Output]:

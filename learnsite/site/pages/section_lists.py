@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS
-from learnsite.site import labels, list_pages, loads, tickets
+from learnsite.site import labels
 from learnsite.site.context import Context
-from learnsite.site.listings import Listing, Row, newest_first, section_row
 from learnsite.site.page import Output, top_folder
+from learnsite.site.parts import list_pages, loads, tickets
+from learnsite.site.parts.listings import Listing, Row, newest_first, section_row
 
 # The glossary's terms share the section's own page, and the ledger has a module of its own.
 _LISTED_ELSEWHERE = ("glossary", "ledger")

@@ -6,10 +6,11 @@ import math
 from collections.abc import Iterator
 from functools import partial
 
-from learnsite.site import labels, list_pages
+from learnsite.site import labels
 from learnsite.site.context import Context, Tag
-from learnsite.site.listings import Listing, Row, facets, newest_first
 from learnsite.site.page import Output
+from learnsite.site.parts import list_pages
+from learnsite.site.parts.listings import Listing, Row, facets, newest_first
 from learnsite.text.words import count
 
 _TOP_WEIGHT = 4

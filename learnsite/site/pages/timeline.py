@@ -10,12 +10,13 @@ from datetime import date
 from functools import partial
 from typing import NamedTuple
 
-from learnsite.site import events, labels, list_pages, news
+from learnsite.site import labels
 from learnsite.site.context import Context
-from learnsite.site.events import Event
-from learnsite.site.listings import Facets, Listing, Row, facets
-from learnsite.site.news import News
 from learnsite.site.page import Output
+from learnsite.site.parts import events, list_pages, news
+from learnsite.site.parts.events import Event
+from learnsite.site.parts.listings import Facets, Listing, Row, facets
+from learnsite.site.parts.news import News
 
 _FILTERS = ("system", "kind", "agent", "tag")
 _MAX_MONTHS = 18

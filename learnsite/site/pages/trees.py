@@ -8,7 +8,7 @@ from functools import partial
 
 from learnsite.site.context import Context
 from learnsite.site.page import Download, Output, index_file
-from learnsite.site.section_tree import Node
+from learnsite.site.parts.section_tree import Node
 from learnsite.site.urls import from_root
 
 _FOLDER = "assets/learnsite/trees"  # as tree.js has it

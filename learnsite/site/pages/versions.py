@@ -10,8 +10,8 @@ from typing import NamedTuple
 from learnsite.model.entry import Entry
 from learnsite.model.past import Version
 from learnsite.site.context import VERSIONS, Context
-from learnsite.site.inline import title_text
 from learnsite.site.page import Output, Page, index_file, top_folder
+from learnsite.site.render.inline import title_text
 from learnsite.text import prose_difference
 from learnsite.text.prose_difference import Line
 

@@ -18,8 +18,8 @@ from learnsite.source.privacy import since
 from learnsite.source.privacy.declarations import Copy, CopyFinder, Follows
 from learnsite.source.privacy.policy import GIT_IGNORED, MARKED, View
 from learnsite.text import secrets
+from learnsite.text.markdown.vault_dialect import VaultText
 from learnsite.text.privacy import hidden, marks
-from learnsite.text.vault_dialect import VaultText
 from learnsite.text.words import lower_words
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ import re
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from learnsite.source.options import Options
+from learnsite.source.config.options import Options
 from learnsite.source.reporter import Reporter
 from learnsite.text import secrets
 

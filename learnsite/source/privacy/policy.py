@@ -13,7 +13,7 @@ from itertools import chain
 from learnsite.cache import cached
 from learnsite.model.history import Commit
 from learnsite.model.problem import Problem, Refusal
-from learnsite.source.options import Options
+from learnsite.source.config.options import Options
 from learnsite.source.paths import (
     IMAGES,
     folders_above,

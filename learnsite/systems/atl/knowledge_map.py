@@ -19,8 +19,8 @@ from learnsite.systems.indexes.items import GROUP_HEADING, Shape, items_in
 from learnsite.systems.indexes.reviser import revised
 from learnsite.systems.indexes.sources import NoteSources
 from learnsite.systems.notes import key_below
-from learnsite.text import blocks
-from learnsite.text.outline import Outline, block_tokens
+from learnsite.text.editing import blocks
+from learnsite.text.markdown.outline import Outline, block_tokens
 from learnsite.text.words import as_label, one_line
 
 BLOCK = "knowledge-map"

@@ -21,8 +21,8 @@ from learnsite.systems.atl.section import KNOWLEDGE_BASE, LEARNINGS, SUMMARY_KEY
 from learnsite.systems.indexes.form import Wording
 from learnsite.systems.indexes.sources import NoteSources
 from learnsite.systems.notes import key_below, note_entry
-from learnsite.text.document import parse
-from learnsite.text.vault_dialect import in_dialect_of
+from learnsite.text.markdown.document import parse
+from learnsite.text.markdown.vault_dialect import in_dialect_of
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,7 +16,7 @@ from learnsite.source.tree import Tree
 from learnsite.systems.atl import proposals
 from learnsite.systems.notes import claim_folder, note_entry
 from learnsite.text import dates
-from learnsite.text.document import parse
+from learnsite.text.markdown.document import parse
 
 NAME = "atl"
 ROOTS = (".atl", ".claude")

@@ -13,8 +13,9 @@ from learnsite.source.paths import name_of, without_extension
 from learnsite.source.privacy.declarations import Copy, Follows, Owner, Privacy
 from learnsite.source.tree import Tree
 from learnsite.systems import wikis
-from learnsite.systems.atl import other_wiki, owners, pages, proposals
-from learnsite.systems.atl.journal import LABELLED, NO_TOPIC
+from learnsite.systems.atl import owners, pages, proposals
+from learnsite.systems.atl.capture import other_wiki
+from learnsite.systems.atl.capture.journal import LABELLED, NO_TOPIC
 from learnsite.text import dates
 
 _JOURNAL = re.compile(r"(.*/)?\.(atl|claude)/journal/", re.IGNORECASE)

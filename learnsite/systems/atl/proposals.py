@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from learnsite.cache import cached
 from learnsite.errors import UsageError
-from learnsite.text.outline import Outline
+from learnsite.text.markdown.outline import Outline
 from learnsite.text.privacy import marks
 from learnsite.text.words import one_line
 

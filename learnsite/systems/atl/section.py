@@ -13,9 +13,9 @@ from learnsite.systems.indexes import items, tracing
 from learnsite.systems.indexes.form import Form, Sources, Wording
 from learnsite.systems.indexes.items import Item, Shape
 from learnsite.systems.indexes.reviser import revised
-from learnsite.text import blocks
-from learnsite.text.index_links import encode_target
-from learnsite.text.outline import Outline
+from learnsite.text.editing import blocks
+from learnsite.text.editing.index_links import encode_target
+from learnsite.text.markdown.outline import Outline
 
 SUMMARY_KEY = "knowledge-base-summary"
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 from learnsite.cache import cached
 from learnsite.source.note import Note
-from learnsite.text import tables
-from learnsite.text.document import parse
-from learnsite.text.outline import Outline, Section
+from learnsite.text.markdown import tables
+from learnsite.text.markdown.document import parse
+from learnsite.text.markdown.outline import Outline, Section
 from learnsite.text.privacy.parsed import EMPTY_COMMENT
 from learnsite.text.words import one_line
 

@@ -10,7 +10,7 @@ from pathlib import PureWindowsPath
 from learnsite.edits.apply import carry_out
 from learnsite.edits.plan import Plan
 from learnsite.errors import FieldError, UsageError
-from learnsite.source.options import Options
+from learnsite.source.config.options import Options
 from learnsite.systems.canon import verdicts
 from learnsite.systems.canon.layout import TICKET_ID
 from learnsite.systems.canon.sweep import Report, Request, Sweep

@@ -12,9 +12,9 @@ from learnsite.source.note import Note
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
 from learnsite.systems.canon.layout import NAME, report_not_recognised
-from learnsite.text import tables
-from learnsite.text.outline import Outline
-from learnsite.text.parser import headline, plain
+from learnsite.text.markdown import tables
+from learnsite.text.markdown.outline import Outline
+from learnsite.text.markdown.parser import headline, plain
 from learnsite.text.words import as_label, short_slug
 
 _STATUS_BY_FILE = {"DECISIONS.md": "active", "DECISIONS-archive.md": "archived"}

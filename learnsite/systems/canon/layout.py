@@ -6,7 +6,7 @@ import re
 
 from learnsite.source.reporter import Reporter
 from learnsite.source.tree import Tree
-from learnsite.systems.fields import Fields
+from learnsite.systems.notes.fields import Fields
 
 NAME = "canon"
 # canon writes `key: value` lines without quoting the values.

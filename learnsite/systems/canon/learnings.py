@@ -20,9 +20,9 @@ from learnsite.source.tree import Tree
 from learnsite.systems.canon import candidate, layout, rows
 from learnsite.systems.canon.layout import FIELDS, NAME
 from learnsite.systems.notes import note_entry
-from learnsite.text import blocks
-from learnsite.text.outline import Outline
-from learnsite.text.parser import headline
+from learnsite.text.editing import blocks
+from learnsite.text.markdown.outline import Outline
+from learnsite.text.markdown.parser import headline
 from learnsite.text.words import count
 
 _MAX_TICKETS_NAMED = 8  # in one message

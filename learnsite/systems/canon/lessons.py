@@ -16,9 +16,9 @@ from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
 from learnsite.systems.canon.layout import NAME, PROMOTED
 from learnsite.systems.canon.rows import Row
-from learnsite.text import blocks
-from learnsite.text.outline import Outline
-from learnsite.text.parser import headline, plain
+from learnsite.text.editing import blocks
+from learnsite.text.markdown.outline import Outline
+from learnsite.text.markdown.parser import headline, plain
 from learnsite.text.words import one_line, short_slug
 
 _MARKERS = blocks.Markers("<!-- canon:promoted:BEGIN -->", "<!-- canon:promoted:END -->")

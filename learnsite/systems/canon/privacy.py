@@ -22,8 +22,8 @@ from learnsite.systems.canon.layout import (
     TICKET_ID,
     TICKETS,
 )
-from learnsite.text import blocks
-from learnsite.text.outline import Outline
+from learnsite.text.editing import blocks
+from learnsite.text.markdown.outline import Outline
 from learnsite.text.privacy import marks
 
 # Paths, in lower case.

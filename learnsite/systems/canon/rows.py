@@ -10,8 +10,10 @@ from urllib.parse import quote
 
 from learnsite.cache import cached
 from learnsite.model.problem import Refusal
-from learnsite.text import blocks, dates, tables
-from learnsite.text.outline import Outline
+from learnsite.text import dates
+from learnsite.text.editing import blocks
+from learnsite.text.markdown import tables
+from learnsite.text.markdown.outline import Outline
 from learnsite.text.privacy import marks
 
 MARKERS = blocks.Markers("<!-- canon:learnings:BEGIN -->", "<!-- canon:learnings:END -->")

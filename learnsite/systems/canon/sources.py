@@ -12,7 +12,7 @@ from learnsite.source.tree import Tree
 from learnsite.source.worktree import WorkTree
 from learnsite.systems.canon import candidate, layout, rows
 from learnsite.systems.indexes.form import Wording
-from learnsite.text import blocks
+from learnsite.text.editing import blocks
 from learnsite.text.words import shorten
 
 NO_FINDING = "See the source."

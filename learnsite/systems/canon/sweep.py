@@ -15,7 +15,7 @@ from learnsite.systems.canon.layout import LEARNINGS_BLOCK
 from learnsite.systems.canon.rows import Row
 from learnsite.systems.canon.sources import RowSource
 from learnsite.systems.canon.table import CAP, Table, with_archived
-from learnsite.text import blocks
+from learnsite.text.editing import blocks
 
 ADVISORY = (
     f"LEARNINGS.md is over the {CAP}-line cap and every row is still UNPROMOTED "

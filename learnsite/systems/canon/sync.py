@@ -14,8 +14,8 @@ from learnsite.systems.canon.layout import LEARNINGS_BLOCK
 from learnsite.systems.canon.table import Table
 from learnsite.systems.indexes import tracing
 from learnsite.systems.indexes.sources import is_left_out_of_the_commit, wordings_of
-from learnsite.text import blocks
-from learnsite.text.outline import Outline
+from learnsite.text.editing import blocks
+from learnsite.text.markdown.outline import Outline
 
 
 def edits(tree: Tree) -> Iterator[Edit]:

@@ -7,8 +7,9 @@ from datetime import datetime
 
 from learnsite.systems.canon import rows
 from learnsite.systems.canon.rows import Row
-from learnsite.text import blocks, tables
-from learnsite.text.outline import Outline
+from learnsite.text.editing import blocks
+from learnsite.text.markdown import tables
+from learnsite.text.markdown.outline import Outline
 
 CAP = 80  # lines between the markers
 _STAMP = "learnings-sweep last run:"

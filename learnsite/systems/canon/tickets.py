@@ -26,7 +26,7 @@ from learnsite.systems.canon.layout import (
 )
 from learnsite.systems.notes import key_below, note_entry
 from learnsite.text import frontmatter
-from learnsite.text.document import parse
+from learnsite.text.markdown.document import parse
 from learnsite.text.words import title_from_name
 
 _HANDOFF = "HANDOFF.md"

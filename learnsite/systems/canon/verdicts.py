@@ -14,8 +14,8 @@ from learnsite.source.tree import Tree
 from learnsite.systems.canon import layout, lessons, privacy, rows, sources
 from learnsite.systems.canon.rows import Row
 from learnsite.systems.canon.table import Table
-from learnsite.text import blocks
-from learnsite.text.outline import Outline
+from learnsite.text.editing import blocks
+from learnsite.text.markdown.outline import Outline
 from learnsite.text.privacy import marks
 
 # What someone has added in brackets at the end of a status.

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from learnsite.systems.indexes.items import DASH, Item, Shape
-from learnsite.text.index_links import encode_target
+from learnsite.text.editing.index_links import encode_target
 
 Order = Callable[[str], Any]  # it gives the sort key for a source's name
 

@@ -8,9 +8,9 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from learnsite.cache import cached
-from learnsite.text import tables
-from learnsite.text.index_links import Link, links_on
-from learnsite.text.outline import Outline, Section
+from learnsite.text.editing.index_links import Link, links_on
+from learnsite.text.markdown import tables
+from learnsite.text.markdown.outline import Outline, Section
 
 DASH = " — "
 GROUP_HEADING = re.compile(r"\s*(#{3,6}\s|\*\*[^*]+\*\*:?\s*$)")

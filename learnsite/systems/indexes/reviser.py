@@ -15,8 +15,8 @@ from itertools import pairwise
 from learnsite.systems.indexes import rewording, tracing
 from learnsite.systems.indexes.form import Form, Sources
 from learnsite.systems.indexes.items import GROUP_HEADING, Item, Shape, is_separator, items_in
-from learnsite.text.index_links import links_on
-from learnsite.text.prose import is_placeholder
+from learnsite.text.editing.index_links import links_on
+from learnsite.text.editing.prose import is_placeholder
 
 _LEADS_INTO_A_LIST = re.compile(r".*:[*_\s]*")
 

@@ -9,7 +9,7 @@ from textwrap import dedent
 from learnsite.systems.indexes import tracing
 from learnsite.systems.indexes.form import Wording
 from learnsite.systems.indexes.items import DASH, Item, Shape
-from learnsite.text import wrapping
+from learnsite.text.editing import wrapping
 from learnsite.text.words import first_sentence, lower_words
 
 _REMARK = re.compile(r" \*\*[^*]+\*\*$|<!--")  # in bold at the end, or in a comment

@@ -12,8 +12,8 @@ from pathlib import Path
 
 from learnsite.cache import Store, cached
 from learnsite.model.edit import Edit
+from learnsite.source.git.objects import Blob
 from learnsite.source.note import Note, note_of
-from learnsite.source.objects import Blob
 from learnsite.source.paths import folders_above, is_local, is_note
 from learnsite.source.privacy import gate
 from learnsite.source.tree import Tree

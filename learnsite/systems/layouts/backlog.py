@@ -11,8 +11,8 @@ from learnsite.source.note import Note
 from learnsite.source.paths import folder_of, join, name_of
 from learnsite.source.privacy.declarations import Privacy
 from learnsite.source.tree import Tree
-from learnsite.systems.fields import Fields
 from learnsite.systems.layouts.layout import Layout, Place, package_of
+from learnsite.systems.notes.fields import Fields
 from learnsite.text import frontmatter
 
 _FIRST_PREFIX = "task"  # which old references keep after a project has chosen its own

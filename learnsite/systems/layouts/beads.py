@@ -16,10 +16,11 @@ from learnsite.source.privacy.masking import Masking
 from learnsite.source.protocol import MEGABYTE
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
-from learnsite.systems.fields import Fields
 from learnsite.systems.notes import note_entry
-from learnsite.text import blocks, dates, values
-from learnsite.text.frontmatter import Field, FrontMatter
+from learnsite.systems.notes.fields import Fields
+from learnsite.text import dates
+from learnsite.text.editing import blocks
+from learnsite.text.frontmatter import Field, FrontMatter, value_links
 from learnsite.text.privacy import hidden, marks
 from learnsite.text.words import key_form, one_line
 
@@ -186,7 +187,7 @@ def _body(issue: Issue) -> str:
 
 
 def _comment(comment: Issue) -> str:
-    author = one_line(values.without_emails(_text(comment.get("author"))))
+    author = one_line(value_links.without_emails(_text(comment.get("author"))))
     day = dates.leading_day(_text(comment.get("created_at")))
     heading = ", ".join(filter(None, (author, day))) or "Comment"
     return f"### {heading}\n\n{hidden.of_value(_text(comment.get('text'))).strip()}"

@@ -10,9 +10,9 @@ from learnsite.source.note import Note
 from learnsite.source.paths import folder_of, is_markdown, without_extension
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
-from learnsite.systems.fields import USUAL_FIELDS, Fields
 from learnsite.systems.layouts.limits import available
 from learnsite.systems.notes import note_entry
+from learnsite.systems.notes.fields import USUAL_FIELDS, Fields
 
 NAME = "docs"
 

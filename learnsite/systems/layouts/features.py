@@ -19,9 +19,9 @@ from learnsite.source.tree import Tree
 from learnsite.systems.layouts.limits import available
 from learnsite.systems.notes import key_below, note_entry
 from learnsite.text import dates
-from learnsite.text.document import parse
-from learnsite.text.outline import block_tokens
-from learnsite.text.vault_dialect import in_dialect_of
+from learnsite.text.markdown.document import parse
+from learnsite.text.markdown.outline import block_tokens
+from learnsite.text.markdown.vault_dialect import in_dialect_of
 from learnsite.text.words import lower_words, shorten, title_from_name
 
 _TASKS = "tasks"

@@ -13,8 +13,8 @@ from learnsite.source.tree import Tree
 from learnsite.systems import instructions
 from learnsite.systems.layouts.limits import available
 from learnsite.systems.notes import note_entry
-from learnsite.text.document import parse
-from learnsite.text.summary import opens_a_tools_block
+from learnsite.text.markdown.document import parse
+from learnsite.text.markdown.summary import opens_a_tools_block
 
 NAME = "instructions"
 

@@ -18,7 +18,7 @@ from learnsite.systems.layouts.layout import package_of
 from learnsite.systems.layouts.limits import available
 from learnsite.systems.notes import note_entry
 from learnsite.text import dates, frontmatter
-from learnsite.text.document import parse
+from learnsite.text.markdown.document import parse
 from learnsite.text.words import title_from_name
 
 NAME = "openspec"

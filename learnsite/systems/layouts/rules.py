@@ -11,11 +11,11 @@ from learnsite.source.paths import folder_of, without_extension
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
 from learnsite.systems import rules
-from learnsite.systems.fields import Fields
 from learnsite.systems.layouts.limits import available
 from learnsite.systems.notes import note_entry
+from learnsite.systems.notes.fields import Fields
 from learnsite.systems.rules import Rule
-from learnsite.text.document import parse
+from learnsite.text.markdown.document import parse
 from learnsite.text.words import title_from_name
 
 NAME = "rules"

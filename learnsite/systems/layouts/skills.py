@@ -17,7 +17,7 @@ from learnsite.source.tree import Tree
 from learnsite.systems.layouts.layout import package_of
 from learnsite.systems.layouts.limits import available
 from learnsite.systems.notes import key_below, note_entry
-from learnsite.text.document import parse
+from learnsite.text.markdown.document import parse
 
 NAME = "skills"
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from learnsite.source.tree import Tree
-from learnsite.systems.fields import Fields
 from learnsite.systems.layouts.layout import Layout, Place
+from learnsite.systems.notes.fields import Fields
 from learnsite.text import frontmatter
 
 _FIELDS = Fields(

@@ -9,7 +9,7 @@ from pathlib import PureWindowsPath
 from typing import NamedTuple
 
 from learnsite.model.problem import Problem, Severity
-from learnsite.source.options import Options
+from learnsite.source.config.options import Options
 from learnsite.systems.ledger import settled
 from learnsite.systems.ledger.days import read_days
 from learnsite.systems.ledger.files import Files

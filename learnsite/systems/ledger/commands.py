@@ -16,8 +16,8 @@ from learnsite.edits.plan import Plan
 from learnsite.errors import FieldError, LearnsiteError, UsageError
 from learnsite.model.edit import Append, Delete, Write
 from learnsite.model.problem import Problem
-from learnsite.source.git import GitError
-from learnsite.source.options import Options
+from learnsite.source.config.options import Options
+from learnsite.source.git.command import GitError
 from learnsite.source.tree import Tree
 from learnsite.source.worktree import WorkTree
 from learnsite.systems import inputs

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from learnsite.cache import cached
 from learnsite.model.entry import Entry, PendingItem, Waiting
 from learnsite.model.problem import Refusal
+from learnsite.source.file_cache import FileVersion
 from learnsite.source.privacy.masking import Masking
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
-from learnsite.source.versions import FileVersion
 from learnsite.systems.ledger import settled, summaries
 from learnsite.systems.ledger.days import Claim, Day, lines_of, read_days, read_snapshots
 from learnsite.systems.ledger.entries import Period, entry_for

@@ -16,7 +16,7 @@ from learnsite.source.tree import Tree
 from learnsite.systems.notes import note_entry
 from learnsite.systems.rota.backlog_items import Item, items, mentioned_ids
 from learnsite.systems.rota.layout import NAME, Project
-from learnsite.text.document import parse
+from learnsite.text.markdown.document import parse
 
 _LIST_FILES = ("BACKLOG.md", "TODO.md", "ARCHIVE.md")
 _DETAIL_FOLDERS = ("bugs", "features", "tasks")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from learnsite.cache import cached
 from learnsite.source.note import Note
 from learnsite.systems.rota import grammar
-from learnsite.text.outline import Outline
+from learnsite.text.markdown.outline import Outline
 
 # Such as `- **[B07] [P1] Title.** Text`. A finished one is struck through.
 _ITEM = re.compile(

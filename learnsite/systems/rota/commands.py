@@ -9,14 +9,15 @@ from typing import NamedTuple, TypeVar
 from learnsite.edits.draft import Draft
 from learnsite.edits.plan import Plan
 from learnsite.errors import FieldError
-from learnsite.source.options import Options
+from learnsite.source.config.options import Options
 from learnsite.source.tree import Tree
 from learnsite.source.worktree import WorkTree
 from learnsite.systems import rota
 from learnsite.systems.recording import record
 from learnsite.systems.rota import contradictions, external, layout, query, tiers
-from learnsite.systems.rota.curation import Curator, Standing
-from learnsite.systems.rota.decision_edits import Decision
+from learnsite.systems.rota.editing.curation import Curator, Standing
+from learnsite.systems.rota.editing.decision_edits import Decision
+from learnsite.systems.rota.editing.term_edits import Term
 from learnsite.systems.rota.layout import (
     DECISIONS,
     HIT_BUFFER,
@@ -26,7 +27,6 @@ from learnsite.systems.rota.layout import (
     Project,
     Scope,
 )
-from learnsite.systems.rota.term_edits import Term
 
 Result = TypeVar("Result")
 

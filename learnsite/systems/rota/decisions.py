@@ -14,8 +14,8 @@ from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
 from learnsite.systems.rota import metadata
 from learnsite.systems.rota.layout import DECISIONS, NAME, Project, Scope
-from learnsite.text.outline import Outline, Section
-from learnsite.text.parser import plain
+from learnsite.text.markdown.outline import Outline, Section
+from learnsite.text.markdown.parser import plain
 from learnsite.text.words import as_label, one_line, short_slug
 
 ACTIVE = "active"

@@ -11,10 +11,10 @@ from learnsite.edits.draft import Draft
 from learnsite.errors import FieldError
 from learnsite.source.tree import Tree
 from learnsite.systems.rota import grammar
-from learnsite.systems.rota.fields import one_line_field
+from learnsite.systems.rota.editing.fields import one_line_field
 from learnsite.systems.rota.layout import Project
-from learnsite.text import blocks
-from learnsite.text.outline import Outline
+from learnsite.text.editing import blocks
+from learnsite.text.markdown.outline import Outline
 from learnsite.text.words import as_label
 
 _TITLE = re.compile(r"^# (?P<title>.+)", re.MULTILINE)

@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
-from learnsite.text.outline import Outline
+from learnsite.text.markdown.outline import Outline
 
 GLOSSARY = "Glossary"
 TOPIC_MARK = "## "

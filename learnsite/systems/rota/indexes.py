@@ -17,9 +17,9 @@ from learnsite.systems.indexes.items import Item, Shape
 from learnsite.systems.indexes.reviser import revised
 from learnsite.systems.rota import decisions, grammar, layout
 from learnsite.systems.rota.layout import Project, Scope
-from learnsite.text import blocks
-from learnsite.text.blocks import Markers
-from learnsite.text.outline import Outline
+from learnsite.text.editing import blocks
+from learnsite.text.editing.blocks import Markers
+from learnsite.text.markdown.outline import Outline
 from learnsite.text.privacy import hidden
 from learnsite.text.words import lower_words, one_line
 

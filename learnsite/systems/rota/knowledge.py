@@ -22,8 +22,8 @@ from learnsite.systems.rota import contradictions, glossary, grammar, metadata, 
 from learnsite.systems.rota.contradictions import Queue
 from learnsite.systems.rota.glossary import ParsedTerm
 from learnsite.systems.rota.layout import KNOWLEDGE, NAME, SIDECAR, UMBRELLA, Project, Scope
-from learnsite.text.document import parse
-from learnsite.text.parser import headline, plain
+from learnsite.text.markdown.document import parse
+from learnsite.text.markdown.parser import headline, plain
 from learnsite.text.words import first_sentence, short_slug
 
 _PLACEHOLDER = re.compile(r"_\(.*\)_")  # what rota puts in a topic that has no bullets yet

@@ -10,7 +10,7 @@ from typing import Any
 
 from mergedeep import merge
 
-from learnsite.source.places import path_inside
+from learnsite.source.config.places import path_inside
 from learnsite.source.tree import Tree
 from learnsite.text import numbers
 

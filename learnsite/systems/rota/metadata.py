@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from learnsite.model.entry import Entry
 from learnsite.source.reporter import Reporter
 from learnsite.systems.rota.layout import Scope
-from learnsite.text.document import parse
+from learnsite.text.markdown.document import parse
 from learnsite.text.words import outside_code
 
 # Such as `<!-- 2026-03-04 sha:9f31c0a -->`.

@@ -14,7 +14,7 @@ from learnsite.systems.vault import evidence, gaps, layout, log, pages, signals
 from learnsite.systems.vault.names import Names
 from learnsite.systems.vault.new_notes import FrontMatterWriter, NewNote
 from learnsite.systems.vault.signals import Signal
-from learnsite.text import blocks
+from learnsite.text.editing import blocks
 from learnsite.text.privacy import marks
 from learnsite.text.words import one_line, short_slug
 

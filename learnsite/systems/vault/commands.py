@@ -12,7 +12,7 @@ from typing import Any
 from learnsite.edits.draft import Draft
 from learnsite.edits.plan import Plan
 from learnsite.model.catalog import Catalog
-from learnsite.source.options import Options
+from learnsite.source.config.options import Options
 from learnsite.source.worktree import WorkTree
 from learnsite.systems import inputs
 from learnsite.systems.recording import record

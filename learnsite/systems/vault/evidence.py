@@ -7,8 +7,8 @@ import re
 
 from learnsite.source.paths import is_markdown
 from learnsite.source.tree import Tree
-from learnsite.text import mentions
-from learnsite.text.obsidian import WIKILINK
+from learnsite.text.markdown import mentions
+from learnsite.text.markdown.obsidian import WIKILINK
 from learnsite.text.words import folded
 
 # A web address, with or without its scheme.

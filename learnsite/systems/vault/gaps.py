@@ -8,8 +8,10 @@ from collections.abc import Iterator
 
 from learnsite.model.entry import PendingItem, Waiting
 from learnsite.source.note import Note
-from learnsite.text import blocks, dates, prose, tables
-from learnsite.text.outline import Outline, Section
+from learnsite.text import dates
+from learnsite.text.editing import blocks, prose
+from learnsite.text.markdown import tables
+from learnsite.text.markdown.outline import Outline, Section
 
 _DONE = r"\b(done|closed|resolved|answered|dismissed|completed?)\b|已完成|已解决|已关闭"
 _CLOSED_CELL = re.compile(rf"\W*({_DONE})|\s*(✅|~~|\[x\])", re.IGNORECASE)

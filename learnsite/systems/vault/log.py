@@ -16,8 +16,8 @@ from learnsite.source.tree import Tree
 from learnsite.systems import dated_log
 from learnsite.systems.notes import note_entry
 from learnsite.systems.vault.layout import NAME, Vault
-from learnsite.text import blocks
-from learnsite.text.outline import Outline
+from learnsite.text.editing import blocks
+from learnsite.text.markdown.outline import Outline
 
 _TAG = "[session-learn]"  # in the heading of each entry that closing a session writes
 _WRITTEN = re.compile(r"- \w+: \[\[(?P<note>[^\[\]|#]+)\]\]")  # as `line_for` makes it

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from learnsite.text import blocks, frontmatter_lists, passages, prose
-from learnsite.text.outline import Outline
+from learnsite.text.editing import blocks, frontmatter_lists, passages, prose
+from learnsite.text.markdown.outline import Outline
 from learnsite.text.words import one_line
 
 Signal = dict[str, Any]  # as schemas/session.schema.json has it

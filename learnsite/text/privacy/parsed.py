@@ -10,12 +10,14 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from learnsite.text import blocks, frontmatter, rawhtml, spans
-from learnsite.text.offsets import Lines
-from learnsite.text.parser import markdown
+from learnsite.text import frontmatter
+from learnsite.text.editing import blocks
+from learnsite.text.markdown import rawhtml, spans
+from learnsite.text.markdown.offsets import Lines
+from learnsite.text.markdown.parser import markdown
+from learnsite.text.markdown.vault_dialect import VaultText
 from learnsite.text.privacy import marks
 from learnsite.text.privacy.scope import Scopes
-from learnsite.text.vault_dialect import VaultText
 from learnsite.text.words import CODE_SPAN, Replacement
 
 EMPTY_COMMENT = "<!---->"

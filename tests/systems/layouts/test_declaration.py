@@ -1,9 +1,9 @@
 from learnsite.model.entry import Relation
-from learnsite.source.options import Options
+from learnsite.source.config.options import Options
 from learnsite.source.tree import Tree
 from learnsite.source.worktree import WorkTree
-from learnsite.systems.fields import Fields
 from learnsite.systems.layouts.layout import Layout, Place
+from learnsite.systems.notes.fields import Fields
 
 # This is the example in docs_src/development.md.
 INCIDENTS = Layout(

@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-from learnsite.source.option_schema import LAYOUTS
+from learnsite.source.config.option_schema import LAYOUTS
 from learnsite.systems.layouts.table import READERS
 from tests.harness import Site
 from tests.platforms import symlink

@@ -20,9 +20,9 @@ from learnsite.systems.indexes.folder.contents import BLOCK
 from learnsite.systems.indexes.form import Form, Wording
 from learnsite.systems.indexes.items import Item
 from learnsite.systems.indexes.reviser import revised
-from learnsite.text import blocks
-from learnsite.text.index_links import encode_target
-from learnsite.text.outline import Outline
+from learnsite.text.editing import blocks
+from learnsite.text.editing.index_links import encode_target
+from learnsite.text.markdown.outline import Outline
 
 # It does not name the folder, which a site may exclude.
 _INTRO = "Read one of these notes when its summary bears on your task."

@@ -20,10 +20,10 @@ from learnsite.systems.indexes.folder.markers import Index
 from learnsite.systems.indexes.form import Wording
 from learnsite.systems.indexes.sources import NoteSources
 from learnsite.systems.notes import key_below, note_entry
-from learnsite.systems.status import NOT_IN_FORCE
-from learnsite.text import blocks
-from learnsite.text.document import parse
-from learnsite.text.mentions import by_number
+from learnsite.systems.notes.status import NOT_IN_FORCE
+from learnsite.text.editing import blocks
+from learnsite.text.markdown.document import parse
+from learnsite.text.markdown.mentions import by_number
 from learnsite.text.words import as_label, outside_code, shorten
 
 BLOCK = "folder-index"

@@ -7,9 +7,9 @@ import re
 from typing import NamedTuple
 
 from learnsite.cache import cached
-from learnsite.text import blocks
-from learnsite.text.blocks import Markers
-from learnsite.text.outline import Outline
+from learnsite.text.editing import blocks
+from learnsite.text.editing.blocks import Markers
+from learnsite.text.markdown.outline import Outline
 
 NAME = "learnsite:index"
 

@@ -1,0 +1,1 @@
+"""Checking what notes say about the code against the code."""

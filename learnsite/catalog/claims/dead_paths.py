@@ -1,0 +1,114 @@
+"""The paths in instruction files that lead an agent nowhere: here, or in a fresh clone."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from learnsite.model.catalog import Target
+from learnsite.model.problem import Problem, Severity
+from learnsite.source.paths import is_local, is_note, name_of
+from learnsite.source.privacy.policy import View
+from learnsite.source.tree import Tree
+from learnsite.text import path_intent
+from learnsite.text.markdown.document import Reference
+from learnsite.text.path_intent import Stance
+
+_FILE_IN_A_FOLDER = re.compile(r"[^/]+/.*\.\w+|[^/]+\.mdc?")
+_TOOLS_FOLDER = re.compile(r"\.\w.*/")
+_GAP = re.compile(r"(^|/)(path/to|foo|bar|my-|your-|some)|XXX|YYYY|NNN|xxx|\[")
+
+
+class Pointer(NamedTuple):
+    """A path that an instruction file names."""
+
+    source: str
+    line: int
+    reference: Reference
+    paths: tuple[str, ...]  # that it may mean
+    is_here: bool
+    is_import: bool = False
+
+    @classmethod
+    def at(cls, source: str, line: int, reference: Reference, target: Target) -> Pointer | None:
+        """Return the pointer of a reference, if that names a path of the repository."""
+        if target.fault == "missing":
+            return cls(source, line, reference, target.tried, False) if target.tried else None
+        path = target.entry.source if target.entry else target.file
+        return cls(source, line, reference, (path,), True) if path else None
+
+    @property
+    def stance(self) -> Stance:
+        if self.is_import:
+            return Stance.TO_READ
+        return path_intent.of(self.reference.target, self.reference.context)
+
+
+def find(pointers: Sequence[Pointer], tree: Tree, *, only_to_read: bool = False) -> list[Problem]:
+    """Return one problem for each path that a file points to in vain."""
+    ignores = tree.source.ignores
+    absent = {path for pointer in pointers if not pointer.is_here for path in pointer.paths}
+    ignored = ignores.would_cover(absent | {f"{path}/" for path in absent})
+    found: dict[tuple[str, str], Problem] = {}
+    for pointer in pointers:
+        is_ignored = not ignored.isdisjoint((*pointer.paths, f"{pointer.paths[0]}/"))
+        if pointer.is_here or is_ignored:
+            problems = _only_here(pointer, tree)
+        else:
+            problems = _missing(pointer, tree)
+        for problem in problems:
+            earlier = found.get((problem.path, problem.target))
+            is_wanted = not only_to_read or pointer.stance is Stance.TO_READ
+            if is_wanted and (earlier is None or earlier.severity == "info"):
+                found[problem.path, problem.target] = problem
+    return list(found.values())
+
+
+def _only_here(pointer: Pointer, tree: Tree) -> Iterator[Problem]:
+    """Yield a problem if an agent is told to read what git does not have. No site names that."""
+    source = tree.source
+    path = pointer.paths[0]
+    if tree.view is not View.ALL or not source.log.history.commits:
+        return
+    if not _FILE_IN_A_FOLDER.fullmatch(path) or is_local(path) or source.ignores.is_nested(path):
+        return
+    if (pointer.is_here and source.is_tracked(path)) or not source.is_tracked(pointer.source):
+        return
+    # One that is not ignored is about to be committed, with the line that names it.
+    is_new = pointer.is_here and not source.ignores.covers(path)
+    if pointer.stance is not Stance.TO_READ or (is_new and pointer.source in source.uncommitted):
+        return
+    is_installed = "node_modules" in path.split("/") or path.startswith(".venv/")
+    if not is_installed:
+        message = f"Agents are told to read {pointer.reference.target}, which a fresh clone lacks."
+        remedy = "Commit it, or say that it may be absent."
+        yield Problem("warning", "dead-path", pointer.source, pointer.line, message, remedy, path)
+
+
+def _missing(pointer: Pointer, tree: Tree) -> Iterator[Problem]:
+    severity = _severity(pointer, tree)
+    if severity:
+        message = f"Agents are pointed to {pointer.reference.target}, which is not there."
+        remedy = "Correct the path, or remove it."
+        path = pointer.paths[0]
+        yield Problem(severity, "dead-path", pointer.source, pointer.line, message, remedy, path)
+
+
+def _severity(pointer: Pointer, tree: Tree) -> Severity | None:
+    history = tree.source.log.history
+    path = pointer.paths[0]
+    namesakes = history.by_name.get(name_of(path), ())
+    is_named = pointer.reference.form == "mention"
+    if is_named and any(other.endswith(f"/{path}") for other in namesakes):
+        return None  # it starts in some other folder
+    if not is_named or any(map(history.knew, pointer.paths)):
+        is_made_on_demand = _TOOLS_FOLDER.fullmatch(pointer.reference.target)
+        return "info" if pointer.stance is Stance.ASIDE or is_made_on_demand else "warning"
+    # Git never knew it, so it may be an example.
+    if _GAP.search(path) or not _FILE_IN_A_FOLDER.fullmatch(path):
+        return None
+    is_in_real_folder = "/" in path and tree.source.item(path.partition("/")[0])
+    if pointer.stance is Stance.TO_READ and (is_in_real_folder or is_note(path)):
+        return "warning"
+    return "info" if is_in_real_folder else None

@@ -1,0 +1,224 @@
+"""Whether the code that a current note cites has moved on since the note was written."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence, Set
+from dataclasses import replace
+from functools import cached_property
+
+from learnsite.cache import cached
+from learnsite.catalog.claims import globs
+from learnsite.catalog.claims.code_commits import Changes, Later
+from learnsite.catalog.past import notes, site_history
+from learnsite.model.catalog import Citation, Drift
+from learnsite.model.entry import Entry
+from learnsite.model.history import Commit
+from learnsite.model.problem import Problem, Severity
+from learnsite.source.tree import Tree
+from learnsite.text.words import count, shorten
+
+_INSTRUCTIONS = ("claude.md", "agents.md")  # sync rewrites them all the time
+_NAMED = 3  # paths in a message
+_TITLE_LENGTH = 60
+_LAST_CHARACTER = "\U0010ffff"
+
+
+def find(
+    entries: Sequence[Entry], citations: Mapping[Entry, Sequence[Citation]], tree: Tree
+) -> dict[Entry, list[Drift]]:
+    """Return the drift of each entry that has some. What is gone comes first."""
+    if not tree.source.log.history.commits:
+        return {}
+    finder = _Finder(entries, tree)
+    found = {
+        entry: list(finder.of(entry, citations.get(entry, ())))
+        for entry in entries
+        if (entry.paths or entry in citations) and entry.layer == "current"
+    }
+    # To reword a bullet is to check it too. Its history is read only if its stamp is not enough.
+    drifting = {entry.source for entry, drifts in found.items() if drifts and entry.anchor}
+    for file in site_history.shared_files((one for one in entries if one.source in drifting), tree):
+        for entry, versions in file.versions.items():
+            if found.get(entry) and versions[0].verb == "changed":
+                finder.reworded[entry] = versions[0].commit
+                found[entry] = list(finder.of(entry, citations.get(entry, ())))
+    # A file that is git-ignored now is missing from a clone, but not gone.
+    missing = {drift.path for drifts in found.values() for drift in drifts if drift.gone}
+    ignored = tree.source.ignores.would_cover(missing | {f"{path}/" for path in missing})
+
+    def counts(entry: Entry, drift: Drift) -> bool:
+        if drift.gone and not ignored.isdisjoint((drift.path, f"{drift.path}/")):
+            return False
+        return not tree.options.ignores(problem(entry, drift, False))
+
+    kept = {}
+    for entry, drifts in found.items():
+        if counted := [drift for drift in drifts if counts(entry, drift)]:
+            kept[entry] = sorted(counted, key=_worst_first)
+    return kept
+
+
+def is_silenced_with(link: Problem, tree: Tree) -> bool:
+    """Return whether a link is dead because its code is gone, and that finding is ignored."""
+    is_to_gone_code = link.severity == "info" and tree.source.log.history.knew(link.target)
+    return is_to_gone_code and tree.options.ignores(replace(link, code="code-gone"))
+
+
+def _worst_first(drift: Drift) -> tuple[bool, int, int]:
+    return not drift.gone, -drift.total, drift.line
+
+
+def problems(drifting: Mapping[Entry, Sequence[Drift]], minor: Set[Entry]) -> Iterator[Problem]:
+    for entry, drifts in drifting.items():
+        yield from (problem(entry, drift, entry in minor) for drift in drifts)
+
+
+@cached
+def problem(entry: Entry, drift: Drift, is_minor: bool) -> Problem:
+    """Return one citation's problem. A note's are gathered into one finding."""
+    is_serious = drift.gone and not (is_minor or drift.is_aside)
+    severity: Severity = "warning" if is_serious else "info"
+    code = "code-gone" if drift.gone else "code-changed"
+    remedy = "Check that the note still holds, and commit a change to it."
+    message = summary(entry, [drift])
+    return Problem(severity, code, entry.source, drift.line, message, remedy, drift.path)
+
+
+def summary(entry: Entry, drifts: Sequence[Drift]) -> str:
+    """Return in words how an entry's code has moved."""
+    ordered = sorted(drifts, key=_worst_first)
+    gone = [drift for drift in ordered if drift.gone]
+    changed = ordered[len(gone) :]
+    subject = "It" if entry.whole_file else f"'{shorten(entry.title, _TITLE_LENGTH)}'"
+    if not gone:
+        return f"{subject} cites {_changes(changed)}."
+    fates = "; and ".join(map(_fate, gone[:_NAMED]))
+    sentences = [f"{subject} cites {fates}."]
+    if more := len(gone[_NAMED:]):
+        sentences.append(f"Also gone: {count(more, 'more path')}.")
+    if changed:
+        sentences.append(f"Changed since: {count(len(changed), 'more path')}.")
+    return " ".join(sentences)
+
+
+def _fate(drift: Drift) -> str:
+    fate = f"renamed to {drift.renamed_to}" if drift.renamed_to else "removed"
+    return f"{drift.path}, which was {fate} in {_named(drift.commits[0])}"
+
+
+def _changes(drifts: Sequence[Drift]) -> str:
+    paths = [f"{drift.path} ({count(drift.total, 'commit')})" for drift in drifts[:_NAMED]]
+    if more := len(drifts[_NAMED:]):
+        paths.append(count(more, "more path"))
+    newest = min((drift.commits[0] for drift in drifts), key=lambda commit: commit.age)
+    return f"code that has changed since, last in {_named(newest)}: {', '.join(paths)}"
+
+
+def _named(commit: Commit) -> str:
+    return f"{commit.hash[:7]} ({commit.day})"
+
+
+class _Finder:
+    def __init__(self, entries: Sequence[Entry], tree: Tree) -> None:
+        self.reworded: dict[Entry, Commit] = {}  # when each bullet last was
+        self._tree = tree
+        self._source = tree.source
+        self._checks: dict[str, Commit | None] = {}  # of each file
+        self._history = tree.source.log.history
+        self._notes = {entry.source for entry in entries}.union(tree.withheld, tree.indexes)
+        self._changes_of_file: dict[str, Changes] = {}
+        self._changes_of_glob: dict[str, tuple[Changes, bool]] = {}
+
+    def of(self, entry: Entry, citations: Sequence[Citation]) -> Iterator[Drift]:
+        first_of_each = {citation.path: citation for citation in reversed(citations)}
+        for citation in first_of_each.values():
+            if drift := self._of_citation(entry, citation):
+                yield drift
+        for pattern in globs.of(entry):
+            if drift := self._of_scope(entry, pattern):
+                yield drift
+
+    def _of_citation(self, entry: Entry, citation: Citation) -> Drift | None:
+        path, line, _ = citation
+        if not self._is_there(path):
+            return self._of_removal(entry, citation)
+        if path not in self._changes_of_file:
+            commits = self._history.changes.get(path, ()) if self._is_code(path) else ()
+            self._changes_of_file[path] = Changes(commits)
+        later = self._since(entry, self._changes_of_file[path])
+        return Drift(path, line, later.newest, later.total) if later.total else None
+
+    def _of_removal(self, entry: Entry, citation: Citation) -> Drift | None:
+        """A path that was gone when the note was last seen to is named on purpose."""
+        path, line, is_aside = citation
+        commit, new_name = self._history.removals.get(path, (None, None))
+        commit = commit or self._history.removed_folders.get(path)
+        if commit is None or not self._since(entry, Changes([commit])).total:
+            return None
+        renamed_to = None if new_name in self._tree.withheld else new_name
+        return Drift(path, line, (commit,), 1, True, renamed_to, is_aside)
+
+    def _of_scope(self, entry: Entry, pattern: str) -> Drift | None:
+        if pattern in self._history.removals:
+            return self._of_citation(entry, Citation(pattern, entry.line))
+        if pattern not in self._changes_of_glob:
+            self._changes_of_glob[pattern] = self._match(pattern)
+        changes, is_gone = self._changes_of_glob[pattern]
+        later = self._since(entry, changes)
+        if later.total and is_gone:
+            return Drift(pattern, entry.line, later.newest[:1], 1, gone=True)
+        return Drift(pattern, entry.line, later.newest, later.total) if later.total else None
+
+    def _match(self, pattern: str) -> tuple[Changes, bool]:
+        """Return the commits to the files that a glob matches, and whether every one is gone."""
+        start = globs.start(pattern)
+        first = bisect_left(self._code, start)
+        near = self._code[first : bisect_left(self._code, start + _LAST_CHARACTER)]
+        paths = list(filter(re.compile(globs.expression(pattern)).match, near))
+        history = self._history
+        commits = {commit for path in paths for commit in history.changes.get(path, ())}
+        commits.update(history.removals[path].commit for path in paths if path in history.removals)
+        return Changes(commits), bool(paths) and not any(map(self._is_there, paths))
+
+    def _since(self, entry: Entry, changes: Changes) -> Later:
+        """Return the changes that came after an entry was last seen to."""
+        if not changes.commits:
+            return Later()
+        if entry.whole_file:
+            return self._since_file(entry, changes)
+        by_stamp = self._since_stamp(entry, changes)
+        if entry in self.reworded:
+            return min(by_stamp, changes.following(self.reworded[entry]), key=lambda one: one.total)
+        return by_stamp
+
+    def _since_stamp(self, entry: Entry, changes: Changes) -> Later:
+        """An entry in a shared file goes by its own stamp, since all the others change the file."""
+        if stamp := self._history.commit(entry.commit):
+            return changes.following(stamp)
+        if not entry.date:
+            return self._since_file(entry, changes)
+        own = self._history.changes.get(self._source.real(entry.source) or entry.source)
+        # The commit that brought the file in is left out: an import brings notes and code.
+        return changes.arrived_after(entry.date, own[-1] if own else None)
+
+    def _since_file(self, entry: Entry, changes: Changes) -> Later:
+        if entry.source not in self._checks:
+            is_looked_after = notes.is_being_edited(entry, self._tree)
+            checked = None if is_looked_after else notes.last_check(entry, self._tree)
+            self._checks[entry.source] = checked
+        checked = self._checks[entry.source]
+        return changes.following(checked) if checked else Later()
+
+    def _is_there(self, path: str) -> bool:
+        """A git-ignored file counts as absent, so that this checkout and a clone agree."""
+        return bool(self._source.item(path)) and not self._source.ignores.surely_covers(path)
+
+    def _is_code(self, path: str) -> bool:
+        return path not in self._notes and path.rpartition("/")[2].lower() not in _INSTRUCTIONS
+
+    @cached_property
+    def _code(self) -> list[str]:
+        """Every path of code that git has known, in order."""
+        return sorted(filter(self._is_code, self._history.paths))

@@ -1,0 +1,1 @@
+"""Comparing the entries and problems of two commits."""

@@ -1,0 +1,151 @@
+"""A difference as JSON, as plain text, and as Markdown for a job's summary."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Set
+from typing import Any, NamedTuple
+
+from learnsite.catalog.diff.comparison import Pair
+from learnsite.catalog.diff.difference import Difference, LoadChange
+from learnsite.catalog.records import record
+from learnsite.model.catalog import AGENTS
+from learnsite.model.entry import Entry
+from learnsite.model.kinds import KINDS
+from learnsite.text.markdown.parser import plain
+from learnsite.text.words import one_line, shorten
+
+_AFFECTED = "Affected: their code changed, and they did not"
+_MOST_IN_MARKDOWN = 100  # of each list; GitHub takes a summary of 1 MiB
+_MOST_PATHS = 3
+_TITLE_LENGTH = 160
+_SUMMARY_LENGTH = 200
+_SIGN = re.compile(r"[\\`*_\[\]<>!&|~$#]")  # each of which is only itself after a backslash
+_LINKS_BY_ITSELF = re.compile(r"(?:(?<=[@#:$])|(?<=www)(?=\.))(?=\S)", re.IGNORECASE)
+
+
+class _Item(NamedTuple):
+    entry: Entry
+    remark: str = ""
+    old: Entry | None = None
+
+
+def as_json(difference: Difference) -> dict[str, Any]:
+    """Return the data of `diff --json`."""
+
+    def described(pair: Pair) -> dict[str, Any]:
+        if pair.new is None:
+            assert pair.old
+            return vars(record(difference.before, pair.old))
+        fields = vars(record(difference.after, pair.new))
+        if pair.old is None:
+            return fields
+        was = {name: getattr(pair.old, name) for name in ("id", "title", "status", "source")}
+        return fields | {"was": was}
+
+    return {
+        "base": difference.base.hash,
+        **{verb: list(map(described, pairs)) for verb, pairs in difference.pairs.items()},
+        "moved": list(map(described, difference.moved)),
+        "affected": [
+            vars(record(difference.after, entry)) | {"paths": paths}
+            for entry, paths in difference.affected
+        ],
+        "always_loaded": [change._asdict() for change in difference.always_loaded],
+    }
+
+
+def as_text(difference: Difference, *, most: int | None = None, with_ids: bool = False) -> str:
+    """Return the report for a terminal or an agent, with at most so many entries in each list."""
+    lines = [_opening(difference)]
+    for heading, items in _lists(difference):
+        lines += ["", f"{heading} ({len(items):,})"]
+        for entry, remark, _ in items[:most]:
+            about = "; ".join(filter(None, (entry.kind, remark)))
+            name = f" [id: {entry.id}]" if with_ids else ""
+            title = shorten(entry.title, _TITLE_LENGTH)
+            lines.append(f"  {entry.source}:{entry.line}: {title} ({about}){name}")
+        if most and items[most:]:
+            lines.append(f"  and {len(items) - most:,} more")
+    if difference.always_loaded:
+        lines += ["", "Always loaded", *(f"  {_load(one)}" for one in difference.always_loaded)]
+    return "\n".join(lines)
+
+
+def as_markdown(difference: Difference) -> str:
+    """Return the report as Markdown, in which all that comes from a source stays text.
+
+    Others read it, so an entry that a site would not show is given by its path alone.
+    """
+    unpublished = difference.unpublished() if any(_lists(difference)) else set()
+    lines = ["## Knowledge", "", _literal(_opening(difference))]
+    for heading, items in _lists(difference):
+        lines += ["", f"### {heading} ({len(items):,})", ""]
+        lines += (_markdown_item(item, unpublished) for item in items[:_MOST_IN_MARKDOWN])
+        if more := len(items[_MOST_IN_MARKDOWN:]):
+            lines.append(f"- and {more:,} more, which `learnsite diff` lists")
+    if difference.always_loaded:
+        lines += ["", "### Always loaded", ""]
+        lines += (f"- {_literal(_load(change))}" for change in difference.always_loaded)
+    return "\n".join(lines)
+
+
+def _markdown_item(item: _Item, unpublished: Set[Entry]) -> str:
+    entry, remark, old = item
+    if entry in unpublished:
+        return f"- {_literal(entry.source)}"
+    remark = "" if old in unpublished else remark  # which may give its old title
+    title = _literal(shorten(entry.title, _TITLE_LENGTH)) or "Untitled"
+    about = " · ".join(filter(None, (KINDS[entry.kind].label, entry.source, remark)))
+    line = f"- **{title}** <sub>{_literal(about)}</sub>"
+    summary = shorten(plain(entry.summary), _SUMMARY_LENGTH)
+    return f"{line}<br>{_literal(summary)}" if summary else line
+
+
+def _literal(text: str) -> str:
+    """Return text that stays text. A forge also links addresses, names and issue numbers."""
+    joined = _LINKS_BY_ITSELF.sub("\u2060", one_line(text))  # which shows as nothing
+    return _SIGN.sub(r"\\\g<0>", joined)
+
+
+def _opening(difference: Difference) -> str:
+    base = difference.base
+    since = f"{base}, where this left {base.name}"
+    if any(_lists(difference)) or difference.always_loaded:
+        return f"Since {since}."
+    return f"No knowledge has changed since {since}."
+
+
+def _lists(difference: Difference) -> Iterator[tuple[str, list[_Item]]]:
+    """Yield each list that is not empty, with its heading."""
+    lists = {verb.capitalize(): list(map(_item, pairs)) for verb, pairs in difference.pairs.items()}
+    lists["Moved"] = list(map(_item, difference.moved))
+    lists[_AFFECTED] = [_Item(entry, _some(paths)) for entry, paths in difference.affected]
+    return ((heading, items) for heading, items in lists.items() if items)
+
+
+def _item(pair: Pair) -> _Item:
+    old, new = pair
+    if old is None or new is None:
+        entry = old or new
+        assert entry
+        return _Item(entry)
+    remarks = []
+    if new.status != old.status:
+        remarks.append(f"now {new.status}" if new.status else f"no longer {old.status}")
+    if pair.has_moved:
+        remarks.append(f"was in {old.source if old.source != new.source else old.group}")
+    if new.title != old.title:
+        remarks.append(f'was "{shorten(old.title, _TITLE_LENGTH)}"')
+    return _Item(new, "; ".join(remarks), old)
+
+
+def _some(paths: list[str]) -> str:
+    more = len(paths[_MOST_PATHS:])
+    return ", ".join(paths[:_MOST_PATHS]) + (f" and {more:,} more" if more else "")
+
+
+def _load(change: LoadChange) -> str:
+    size = f"about {change.before:,} tokens before, and {change.after:,} now"
+    growth = change.after - change.before
+    return f"{AGENTS[change.agent]}: {size} ({growth:+,}; {_some(change.files)})"

@@ -1,0 +1,1 @@
+"""What `check` and the health page report. `table.py` lists the rules."""

@@ -1,0 +1,176 @@
+"""The files that agents load in every session: what they cost, and whether their paths exist."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from learnsite.cache import cached
+from learnsite.catalog import links
+from learnsite.catalog.claims import dead_paths
+from learnsite.catalog.claims.dead_paths import Pointer
+from learnsite.catalog.health import agent_loads
+from learnsite.catalog.links.resolver import Resolver
+from learnsite.model.catalog import NOWHERE, Cost, Load
+from learnsite.model.entry import Entry
+from learnsite.model.problem import Problem
+from learnsite.source.note import Note
+from learnsite.source.tree import Tree
+from learnsite.systems import instructions
+from learnsite.text.editing import blocks
+from learnsite.text.markdown.document import Reference, parse
+from learnsite.text.markdown.imports import imports_in
+from learnsite.text.markdown.outline import Outline
+
+_FILES = (instructions.CLAUDE, f".claude/{instructions.CLAUDE}", instructions.AGENTS)
+
+
+@dataclass
+class AlwaysLoaded:
+    tree: Tree  # which holds what reading the files met with
+    problems: list[Problem] = field(default_factory=list)
+    cited: set[str] = field(default_factory=set)  # the sources linked outside the managed blocks
+
+
+class _Contents(NamedTuple):
+    """What follows from one file's text."""
+
+    imports: list[tuple[Reference, str]]  # each with the path that it names
+    references: list[Reference]
+    managed: set[int]  # the lines inside blocks
+    origin: Entry  # from where its links are followed
+
+
+def costs(tree: Tree, loads: Sequence[Load]) -> list[Cost]:
+    """Return the size of each part of the files that Claude Code loads in every session."""
+    always = (load for load in loads if (load.agent, load.when) == (agent_loads.CLAUDE, "always"))
+    notes = filter(None, (tree.note(load.path) for load in always))
+    return [cost for note in notes for cost in _costs(note.path, tree.peek(note.path))]
+
+
+def examine(resolver: Resolver, entries: Sequence[Entry]) -> AlwaysLoaded:
+    """Check the root's instruction files, whichever agent loads them, and those they import.
+
+    Of the other instructions and rules, only what they tell an agent to read is checked.
+    """
+    found = AlwaysLoaded(resolver.tree.apart())
+    tree = found.tree
+    seen = set()
+    pointers: list[Pointer] = []
+    pending = [path for name in _FILES if (path := tree.find("", name))]
+    for path in pending:  # imports join the list as they are met
+        real = tree.source.real(path) or path
+        note = None if real in seen else tree.note(real)
+        seen.add(real)
+        if note is None:
+            continue
+        if excess := instructions.excess(path, tree.peek(real)):
+            message = f"The file has {excess}."
+            found.problems.append(Problem("info", "over-budget", real, 1, message, "Shorten it."))
+        imports = list(_imports(_contents(note), tree))
+        pending += (pointer.paths[0] for pointer in imports if pointer.is_here)
+        pointers += [*imports, *_pointers(_contents(note), resolver, found.cited)]
+    found.problems += dead_paths.find(pointers, tree)
+
+    others = [one for one in entries if one.kind == "instruction" and one.source not in seen]
+    found.problems += dead_paths.find(list(_named_in(others, resolver)), tree, only_to_read=True)
+    return found
+
+
+def _imports(contents: _Contents, tree: Tree) -> Iterator[Pointer]:
+    for reference, path in contents.imports:
+        is_here = tree.source.item(path) is not None
+        yield Pointer(contents.origin.source, reference.line + 1, reference, (path,), is_here, True)
+
+
+def _pointers(contents: _Contents, resolver: Resolver, cited: set[str]) -> Iterator[Pointer]:
+    """Yield the paths that a file names, and add the entries among them to `cited`."""
+    for reference in contents.references:
+        target = resolver.resolve(contents.origin, reference)
+        if target.entry and reference.line in contents.managed:
+            continue
+        if reference.form == "mention" and links.is_derived(contents.origin, reference):
+            continue  # it is another note's summary
+        if target.entry:
+            cited.add(target.entry.source)
+        if pointer := Pointer.at(contents.origin.source, reference.line + 1, reference, target):
+            yield pointer
+
+
+def _named_in(entries: Sequence[Entry], resolver: Resolver) -> Iterator[Pointer]:
+    for entry in entries:
+        for located in links.references(entry):
+            if links.is_derived(entry, located.reference):
+                continue
+            target = resolver.targets.get(located.key, NOWHERE)
+            if pointer := Pointer.at(entry.source, located.line, located.reference, target):
+                yield pointer
+
+
+@cached
+def _contents(note: Note) -> _Contents:
+    outline = Outline(note.text)
+    spans = blocks.all_blocks(outline)
+    managed = {number for _, begin, end in spans for number in range(begin + 1, end)}
+    return _Contents(
+        imports=[
+            (Reference("link", typed, line, ""), path)
+            for typed, path, line in imports_in(note.path, note.text)
+            if path.lower().endswith(".md")  # any other may be someone's handle
+        ],
+        references=_references(outline, managed),
+        managed=managed,
+        origin=Entry("", "note", "", "", note.path, body=note.text, whole_file=True),
+    )
+
+
+def _references(outline: Outline, managed: set[int]) -> list[Reference]:
+    """Return a file's references, in the order of their lines.
+
+    A block may list thousands of notes, and changes with each new one. So each of its lines that
+    is a whole list item is parsed apart, which the cache then spares.
+    """
+    apart = {
+        token.map[0]: outline.lines[token.map[0]]
+        for token in outline.tokens
+        if token.type == "list_item_open" and token.level == 1 and token.map
+        if token.map[0] in managed and token.map[1] == token.map[0] + 1
+    }
+    rest = ("" if number in apart else line for number, line in enumerate(outline.lines))
+    found = list(parse("\n".join(rest)).references)
+    for number, line in apart.items():
+        found += [reference._replace(line=number) for reference in _references_of_item(line)]
+    return sorted(found, key=lambda reference: reference.line)
+
+
+@cached
+def _references_of_item(line: str) -> list[Reference]:
+    """These are cached apart from `parse`, whose results are pruned while the file is unchanged."""
+    return parse(line).references
+
+
+@cached
+def _costs(path: str, text: str) -> list[Cost]:
+    """Return the cost of the text outside every block, and then that of each block."""
+    outline = Outline(text)
+    named = (
+        block
+        for block in blocks.all_blocks(outline)
+        if blocks.is_delimiter(outline.lines[block[1]])
+    )
+    spans = sorted(named, key=lambda block: block[1])
+    lines = outline.lines[:-1] if outline.lines[-1] == "" else outline.lines
+
+    def cost(block: str | None, numbers: list[int]) -> Cost:
+        size = sum(len(lines[number].encode()) + 1 for number in numbers)
+        return Cost(path, block, numbers[0] + 1, len(numbers), agent_loads.tokens_in(size))
+
+    taken: set[int] = set()
+    costs = []
+    for name, begin, end in spans:
+        if numbers := [number for number in range(begin, end + 1) if number not in taken]:
+            costs.append(cost(name, numbers))
+            taken.update(numbers)
+    rest = [number for number in range(len(lines)) if number not in taken]
+    return [cost(None, rest), *costs] if rest else costs

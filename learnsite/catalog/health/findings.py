@@ -1,0 +1,135 @@
+"""Problems as a person deals with them: one finding for each thing to do, the worst first."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from typing import NamedTuple
+
+from learnsite.catalog.claims import drift
+from learnsite.model.catalog import Catalog, Drift
+from learnsite.model.entry import Entry
+from learnsite.model.problem import SEVERITIES, Finding, Place, Problem
+from learnsite.text.words import count
+
+# Within a severity, what misleads every agent comes first, and tidiness last. Others follow.
+_ORDER = (
+    "secret",
+    "published-plan",
+    "unclear-privacy",
+    "dead-path",
+    "unloaded-block",
+    "stale-block",
+    "code-gone",
+    "over-budget",
+    "code-changed",
+    "review-due",
+    "dead-link",
+    "ambiguous-link",
+    "near-duplicate",
+    "never-hit",
+    "orphan",
+)
+_BY_TARGET = ("dead-link", "ambiguous-link", "unpublished-link")
+_IN_ONE_LINE = "invalid-yaml"
+_NAMED = 3  # further places, in a message
+_PLAIN = re.compile(r"[/A-Za-z][\w./-]*[./-][\w./-]*")  # which YAML reads as the text that it is
+
+
+class _Ranked(NamedTuple):
+    finding: Finding
+    weight: tuple[int, ...]  # among the findings of its code, the heavier come first
+
+
+def gather(problems: Iterable[Problem], catalog: Catalog) -> list[Finding]:
+    """Return the findings of these problems, which are in the order of their files."""
+    drifts = {
+        drift.problem(entry, one, entry in catalog.minor): (entry, one)
+        for entry, some in catalog.drift.items()
+        for one in some
+    }
+    groups: dict[Hashable, list[Problem]] = defaultdict(list)
+    for problem in problems:
+        groups[drifts[problem][0] if problem in drifts else _group(problem)].append(problem)
+    ranked = [
+        _of_drift(key, some, [drifts[problem][1] for problem in some])
+        if isinstance(key, Entry)
+        else _of_group(some)
+        for key, some in groups.items()
+    ]
+    return [one.finding for one in sorted(ranked, key=_importance)]
+
+
+def _importance(ranked: _Ranked) -> tuple[object, ...]:
+    finding = ranked.finding
+    place = _ORDER.index(finding.code) if finding.code in _ORDER else len(_ORDER)
+    lightness = [-number for number in ranked.weight]
+    return SEVERITIES.index(finding.severity), place, finding.code, lightness
+
+
+def _group(problem: Problem) -> Hashable:
+    if problem.code == _IN_ONE_LINE:
+        return problem.code
+    if problem.code in _BY_TARGET and problem.target:
+        return problem.code, problem.target
+    return problem
+
+
+def _worst(problems: Sequence[Problem]) -> Problem:
+    return min(problems, key=lambda problem: SEVERITIES.index(problem.severity))
+
+
+def _of_drift(entry: Entry, problems: list[Problem], drifts: list[Drift]) -> _Ranked:
+    """Return a note's one finding. It weighs as much as its code has moved."""
+    gone = [problem for problem, one in zip(problems, drifts, strict=True) if one.gone]
+    lead = _worst(gone or problems)
+    rules = {problem.code: _rule(problem) for problem in (lead, *problems)}
+    finding = _finding(lead, problems, drift.summary(entry, drifts), *rules.values())
+    return _Ranked(finding, (len(gone), sum(one.total for one in drifts)))
+
+
+def _of_group(problems: list[Problem]) -> _Ranked:
+    lead = _worst(problems)
+    others = [problem for problem in problems if problem is not lead]
+    message = lead.message
+    rule = {"code": lead.code, "target": lead.target} if lead.target else _rule(lead)
+    if others and lead.code == _IN_ONE_LINE:
+        notes = count(len(problems), "note")
+        message = f"{notes} have front matter that is not valid YAML. All of it was read."
+        rule = {"code": lead.code}
+    elif others:
+        places = [f"{problem.path}:{problem.line}" for problem in others[:_NAMED]]
+        more = f" and {len(others) - _NAMED:,} more" if others[_NAMED:] else ""
+        message += f" Also at {', '.join(places)}{more}."
+    return _Ranked(_finding(lead, problems, message, rule), (len(problems),))
+
+
+def _finding(
+    lead: Problem, problems: list[Problem], message: str, *rules: dict[str, str]
+) -> Finding:
+    places = dict.fromkeys(Place(problem.path, problem.line) for problem in (lead, *problems))
+    where = (lead.severity, lead.code, lead.path, lead.line)
+    line = f"ignore: [{', '.join(map(_as_yaml, rules))}]"
+    return Finding(*where, message, lead.remedy, lead.target, tuple(places), line)
+
+
+def _rule(problem: Problem) -> dict[str, str]:
+    """Return the rule of `ignore` for a problem's code in its file, and in no other."""
+    if problem.path == ".":
+        return {"code": problem.code}
+    pattern = re.sub(r"[\\*?\[\]]| $", r"\\\g<0>", problem.path)
+    return {"code": problem.code, "path": f"/{pattern}"}
+
+
+def _as_yaml(rule: dict[str, str]) -> str:
+    pairs = (
+        f"{key}: {value if key == 'code' or _PLAIN.fullmatch(value) else _quoted(value)}"
+        for key, value in rule.items()
+    )
+    return f"{{{', '.join(pairs)}}}"
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=not text.isprintable())

@@ -1,0 +1,40 @@
+"""What `check` finds in a site's own pages, which MkDocs publishes whatever `sections` says."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from pathspec import GitIgnoreSpec
+
+from learnsite.model.problem import Problem
+from learnsite.source.config.options import Options
+from learnsite.source.privacy.policy import View
+from learnsite.source.protocol import Source
+from learnsite.source.tree import Tree
+from learnsite.systems.layouts import plans
+
+
+def problems(source: Source, options: Options, claimed: Collection[str]) -> list[Problem]:
+    """Return the credentials in the published pages, and the agents' plans among those pages."""
+    if options.docs_dir is None:
+        return []
+    # MkDocs builds a page even if git ignores it.
+    everywhere = replace(options, docs_dir=None, include_ignored=True)
+    tree = Tree(source, everywhere, View.PUBLIC, masked=True)
+    unbuilt = GitIgnoreSpec.from_lines(options.unbuilt_docs)
+    published = {
+        path
+        for path in tree.markdown(tree.folder("", options.docs_dir) if options.docs_dir else "")
+        if path not in claimed and not tree.policy.why_withheld(path)
+        if not unbuilt.match_file(path.removeprefix(f"{options.docs_dir}/"))
+    }
+    for path in published:
+        tree.text(path)  # which reports its credentials
+    for path in published.intersection(plans.LAYOUT.files(tree.scout())):
+        message = (
+            "This looks like an agent's plan. It lies in `docs_dir`, so the site publishes it."
+        )
+        remedy = "Name its folder in `folders` with `kind: plan`, or in `exclude`."
+        tree.report("warning", "published-plan", path, 1, message, remedy)
+    return [problem for problem in tree.problems if problem.code in ("secret", "published-plan")]

@@ -1,0 +1,75 @@
+"""Finding an entry by its id, among the ids that exist."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Container, Iterable
+
+from learnsite.cache import cached
+from learnsite.catalog.links.nearest_match import Namesakes
+from learnsite.model.entry import Entry
+from learnsite.model.kinds import KINDS
+from learnsite.systems.notes import status
+from learnsite.text.markdown.mentions import by_number
+
+_SUBTASK = re.compile(r"\.\d+$")
+
+
+class Ids:
+    """Letter case does not count. Nor do leading zeros, unless they tell two ids apart."""
+
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self._exact: dict[str, list[Entry]] = {}
+        self._by_number: dict[str, list[Entry]] = {}
+        self._shared: dict[tuple[Entry, ...], tuple[Namesakes, dict[str, Entry]]] = {}
+        for entry in entries:
+            for exact, numbered in _ids_of(entry):
+                self._exact.setdefault(exact, []).append(entry)
+                self._by_number.setdefault(numbered, []).append(entry)
+
+    @property
+    def known(self) -> Container[str]:
+        """Every id, as `by_number` gives it."""
+        return self._by_number
+
+    def find(self, name: str, origin: str) -> Entry | None:
+        """Return the entry that has this id, as a note in the file `origin` would mean it."""
+        name = name.casefold()
+        found = self._exact.get(name)
+        if not found or found[0].kind == "decision":  # each package pads their numbers its own way
+            found = self._by_number.get(by_number(name))
+        if not found:
+            return None
+        return found[0] if len(found) == 1 else self._likeliest(found, origin)
+
+    def longest(self, mention: str, origin: str) -> tuple[Entry | None, str]:
+        """Return the entry of the longest id that a mention starts with, and the rest of that."""
+        name = mention
+        while (entry := self.find(name, origin)) is None and _SUBTASK.search(name):
+            name = _SUBTASK.sub("", name)
+        return entry, mention.removeprefix(name)
+
+    def _likeliest(self, found: list[Entry], origin: str) -> Entry:
+        """Each package may count from 1, and a tracker may use an archived ticket's id again."""
+        # A learning has its ticket's id, and only stands in for an absent one.
+        for kind in ("ticket", "learning"):
+            found = [entry for entry in found if entry.kind == kind] or found
+        if status.of_place(origin.split("/")) != "archived":
+            found = [entry for entry in found if entry.status != "archived"] or found
+        key = tuple(found)
+        if key not in self._shared:
+            by_source = {entry.source: entry for entry in reversed(found)}
+            self._shared[key] = Namesakes(by_source), by_source
+        namesakes, by_source = self._shared[key]
+        return by_source[namesakes.nearest(origin)[0]]
+
+
+@cached
+def _ids_of(entry: Entry) -> list[tuple[str, str]]:
+    ids = [entry.own_id, *entry.other_ids]
+    if KINDS[entry.kind].has_ticket_id:
+        ids += [entry.key.rpartition("/")[2], *entry.names]
+    if entry.kind == "skill":
+        ids.append(f"/{entry.key.rpartition('/')[2]}")
+    names = dict.fromkeys(name.casefold() for name in ids if name)
+    return [(name, by_number(name)) for name in names]

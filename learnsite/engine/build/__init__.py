@@ -1,0 +1,1 @@
+"""learnsite's part in one MkDocs build."""

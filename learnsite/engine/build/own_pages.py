@@ -1,0 +1,193 @@
+"""The gate for the user's own pages, and for the snippets that they include.
+
+Their credentials, marked passages and comments go, as a note's do. Their hidden HTML and their
+footnotes stay, since those are for the site's own scripts and extensions.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import tempfile
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import markdown
+import yaml
+from markdown.preprocessors import Preprocessor
+from mkdocs.structure.pages import Page
+from mkdocs.utils.meta import get_data
+
+from learnsite.engine import console
+from learnsite.source.config.options import Options
+from learnsite.source.config.places import path_inside
+from learnsite.source.paths import folders_above, is_note
+from learnsite.source.privacy.masking import Masking
+from learnsite.source.privacy.policy import (
+    GIT_IGNORED,
+    LOOKS_PRIVATE,
+    MARKED,
+    View,
+    is_in_a_private_folder,
+)
+from learnsite.source.reporter import Reporter
+from learnsite.source.worktree import WorkTree
+from learnsite.text.privacy import marks
+from learnsite.text.words import key_form
+
+if TYPE_CHECKING:
+    from learnsite.source.tree import Tree
+
+_AFTER_SNIPPETS = 31  # a preprocessor's priority
+# What opens an admonition, a tab or a definition. Its content is indented, yet is no code.
+_OPENS_A_BODY = re.compile(r"(?P<indent> *)(?P<opening>!!! |\?\?\?[ +]|===[ +!]|:   )")
+_AS_A_LIST = "-   "
+# What each stage keeps. Plugins read comments, and a blog reads `more` even in finished HTML.
+_ALL_BUT_MARKS = re.compile(rf"(?! ?{marks.START.pattern}).*", re.IGNORECASE | re.DOTALL)
+_ALL_BUT_COMMENTS = re.compile(r"(?! ?<!--|\s*\[//\]:).*| ?<!--\s*more\s*-->", re.DOTALL)
+# A snippet's definitions may be for the page that includes it.
+_FOR_A_SNIPPET = re.compile(r" ?<!--\s*-+8<-+.*|\s*\[.*", re.DOTALL)
+_RAW_TEXT = re.compile(r"(?ms)^<(script|style|textarea)\b.*?</\1>")  # has no comments
+_YAML_COMMENT = re.compile(r"\s#")
+_NO_COMMENT = "<\ue000--"
+
+
+class OwnPages(markdown.Extension):  # type: ignore[misc]
+    """It is an extension of Python-Markdown, so that it sees a page with its snippets in place."""
+
+    def __init__(
+        self, options: Options, work_tree: WorkTree, view: View, private: Mapping[str, str]
+    ) -> None:
+        """`private` has the files that were taken out of `docs_dir`, each with why."""
+        super().__init__()
+        self._private = private
+        self._options = options
+        self._work_tree = work_tree
+        self._view = view
+        self._masking = Masking.of(options)
+        self._snippets: dict[str, str] = {}  # each file, with its screened copy
+
+    def examine(self, text: str, reporter: Reporter, path: str) -> list[str]:
+        """Report a page's credentials, and return a reason for each passage that it loses."""
+        masked = self._masking.apply(reporter, text, path)
+        loses_any = _screened(masked, _ALL_BUT_MARKS) != masked
+        return [MARKED] * len(marks.sources_in(text)) if loses_any else []
+
+    def for_plugins(self, text: str) -> str:
+        """Return a page as other plugins may see it: masked, and without its marked passages."""
+        return _screened(self._masking.apply(Reporter(), text, "."), _ALL_BUT_MARKS)
+
+    def for_readers(self, text: str) -> str:
+        """Return a page without its comments too."""
+        return _screened(self._masking.apply(Reporter(), text, "."), _ALL_BUT_COMMENTS)
+
+    def for_export(self, text: str) -> str:
+        """Return a page for readers, whose front matter has no comments and no hidden keys."""
+        text = self.for_readers(text)
+        body, meta = get_data(text)
+        hidden = self._options.hide_properties
+        shown = {key: value for key, value in meta.items() if key_form(str(key)) not in hidden}
+        if shown == meta and not _YAML_COMMENT.search(text.removesuffix(body)):
+            return text
+        return f"---\n{yaml.safe_dump(shown, sort_keys=False, allow_unicode=True)}---\n\n{body}"
+
+    def screen(self, page: Page, body: str) -> str:
+        """Screen a page's front matter in place, and return its body for other plugins."""
+        text = page.file.content_string
+        if (shown := self.for_readers(text)) == text:
+            return body
+        typed, meta = get_data(text)[1], get_data(shown)[1]
+        for key in typed.keys() - meta.keys():
+            page.meta.pop(key, None)
+        page.meta.update({key: value for key, value in meta.items() if value != typed.get(key)})
+        for_plugins = self.for_plugins(text)
+        return body if for_plugins == text else get_data(for_plugins)[0]
+
+    def extendMarkdown(self, md: markdown.Markdown) -> None:
+        md.preprocessors.register(_Screen(self), "learnsite", _AFTER_SNIPPETS)
+        if "snippet" in md.preprocessors:
+            snippets = md.preprocessors["snippet"]
+            locate = snippets.get_snippet_path
+            snippets.get_snippet_path = lambda name: self._snippet(locate(name))
+
+    def _snippet(self, file: str | None) -> str | None:
+        """Return the file to include in the place of this one."""
+        if file is not None and file not in self._snippets:
+            copy = Path(self._scratch.name, str(len(self._snippets)))
+            copy.write_text(self._shown_of(Path(os.path.abspath(file))), "utf-8")  # noqa: PTH100
+            self._snippets[file] = str(copy)
+        return file and self._snippets[file]
+
+    def _shown_of(self, file: Path) -> str:
+        """Return what a page may include of a file, and report what it may not."""
+        from learnsite.systems.notes import managed
+
+        file = file.parent.resolve() / file.name
+        path = path_inside(file, self._options.root)
+        if path is None or self._work_tree.real(path) is None:
+            file = file.resolve()
+            tree, path = self._tree_of(WorkTree(file.parent), Options(file.parent)), file.name
+        else:
+            tree = self._tree_of(self._work_tree, self._options)
+        if tree.policy.why_withheld(path) == GIT_IGNORED and self._may_be_generated(path):
+            tree = tree.state()
+        if is_note(path):
+            note = tree.note(path, keeps=_FOR_A_SNIPPET)
+            # A managed block lists unpublished notes too.
+            text = note and managed.written_part(path, note.text)
+        elif is_in_a_private_folder(path) and self._view is View.PUBLIC:
+            text, tree.withheld[path] = None, LOOKS_PRIVATE
+        else:
+            text = tree.text(path)
+        if reason := tree.withheld.get(path):
+            message = (
+                f"A page includes this file, which is unpublished ({reason}), so it is left out."
+            )
+            tree.report("warning", "unpublished-snippet", path, 1, message, "Remove the snippet.")
+        console.problems(self._options.without_ignored(tree.problems))
+        return text or ""
+
+    def _may_be_generated(self, path: str) -> bool:
+        return not is_note(path) or self._options.docs_dir in set(folders_above(path))
+
+    def _tree_of(self, source: WorkTree, options: Options) -> Tree:
+        from learnsite.source.tree import Tree
+        from learnsite.systems.table import PRIVACY
+
+        return Tree(
+            source, options, self._view, masked=True, hidden=self._private, declared=PRIVACY
+        )
+
+    @cached_property
+    def _scratch(self) -> tempfile.TemporaryDirectory[str]:
+        """The folder of the screened copies. It is removed with this object."""
+        return tempfile.TemporaryDirectory(prefix="learnsite-")
+
+
+class _Screen(Preprocessor):  # type: ignore[misc]
+    def __init__(self, pages: OwnPages) -> None:
+        super().__init__()
+        self._pages = pages
+
+    def run(self, lines: list[str]) -> list[str]:
+        return self._pages.for_readers("\n".join(lines)).split("\n")
+
+
+def _screened(text: str, keeps: re.Pattern[str]) -> str:
+    """Return a page without what it hides. An indented body is parsed as a list item's would be."""
+    if "<!--" not in text and "[//]:" not in text:
+        return text
+    from learnsite.text.privacy import hidden  # most pages need no parser
+
+    if marks.START.search(text):  # then a footnote or a link's definition goes with its last use
+        keeps = re.compile(rf"(?!\s*\[)(?:{keeps.pattern})", keeps.flags)
+    lines = _RAW_TEXT.sub(lambda raw: raw[0].replace("<!--", _NO_COMMENT), text).split("\n")
+    openings = {n: found for n, line in enumerate(lines) if (found := _OPENS_A_BODY.match(line))}
+    for number, found in openings.items():
+        lines[number] = found["indent"] + _AS_A_LIST + lines[number][found.end() :]
+    lines = hidden.without_all_marked("\n".join(lines), keeps).split("\n")
+    for number, found in openings.items():
+        lines[number] = lines[number].replace(_AS_A_LIST, found["opening"], 1)
+    return "\n".join(lines).replace(_NO_COMMENT, "<!--")

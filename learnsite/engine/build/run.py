@@ -1,0 +1,218 @@
+"""Our share of one of MkDocs' builds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack
+from datetime import date
+from itertools import tee
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from jinja2 import Environment
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import Files
+from mkdocs.structure.nav import Navigation
+from mkdocs.structure.pages import Page
+
+from learnsite import cache, progress
+from learnsite.edits.writes import write_tree
+from learnsite.engine import console, theme
+from learnsite.engine.build import navigation, own_search, pages, site_cache, stray_output
+from learnsite.engine.build.docs_dir import DocsDir
+from learnsite.engine.build.other_plugins import is_alone
+from learnsite.engine.build.workers import Workers
+from learnsite.engine.mkdocs_patches import frames
+from learnsite.engine.mkdocs_patches.late_pages import LatePages
+from learnsite.engine.serve.checkouts import CheckoutGuard
+from learnsite.engine.snapshot import Moment
+from learnsite.model.entry import Entry
+from learnsite.site import search
+from learnsite.site.page import FEED, Site
+from learnsite.site.search.search_record import Record
+from learnsite.source.config.options import Options
+
+if TYPE_CHECKING:
+    from learnsite.site.assemble import Assembly
+
+_LOOK_SECONDS = 0.25
+
+
+class Session:
+    """What all the builds of one command share. That is one build, unless it is a server."""
+
+    def __init__(self, *, serving: bool, makes_files_on_request: bool = False) -> None:
+        self.serving = serving
+        self.memory = cache.Memory()
+        self.guard = CheckoutGuard() if serving else None
+        self.makes_files_on_request = makes_files_on_request
+        self.is_rebuilding = False  # the server has started
+
+
+class Run:
+    """Its methods are called in the order in which they stand, and each sets what the next use."""
+
+    def __init__(self, session: Session, options: Options, config: MkDocsConfig) -> None:
+        self.session = session
+        self.config = config
+        self.moment = Moment(options, session.guard)
+        self.is_alone = is_alone(config)
+        self.has_index = not theme.keeps_own_search(config)
+        self.assembly: Assembly | None = None  # there is none if the site came from the cache
+        self._defers_pages = self.is_alone and session.makes_files_on_request
+        self._store = cache.Store(options.root)
+        self._keeper: site_cache.Keeper | None = None
+        self._index: search.Index | None = None
+        self._indexing: Future[None] | None = None
+        self._earlier = [] if session.serving else stray_output.candidates(Path(config.site_dir))
+        self._is_building = True
+        self._workers = Workers()
+        self._until_the_end = ExitStack()
+
+    def start(self) -> None:
+        self._until_the_end.enter_context(cache.using(self.session.memory))
+        self._until_the_end.callback(progress.end)
+        self.session.memory.prune()
+        self.session.memory.runner = None if self.session.is_rebuilding else self._workers.run
+        self.moment.sync()
+
+    def screen(self, files: Files) -> None:
+        moment = self.moment
+        self._docs = DocsDir(
+            self.config, moment.options, moment.source, serving=self.session.serving
+        )
+        self._docs.screen(files)
+        self.config.markdown_extensions.append(self._docs.own_pages)
+
+    def add_files(self, files: Files) -> None:
+        self.settings = theme.settings(self.config, self.moment.source.git)
+        self.surroundings = self._docs.surroundings(files)
+        site = self._kept_site() or self._new_site()
+        self._stop_workers()
+        console.say(site.summary + self._docs.summary())
+        self.moment.report([*site.problems, *self._docs.problems])
+        self.has_feed = any(download.file == FEED for download in site.downloads)
+        self._late = [
+            download
+            for download in site.downloads
+            # At the top, such as llms.txt, the user's own file wins.
+            if download.late and ("/" in download.file or download.file not in files.src_uris)
+        ]
+        names = self._docs.take_sources(site, files)
+        self._added = pages.add(
+            site, names, files, self.config, lean=self.is_alone, empty=self._defers_pages
+        )
+        self._page_count = len(files.documentation_pages())
+
+    def _inputs(self) -> object:
+        """Return all that the site depends on, besides what the work tree is asked."""
+        given = (self.moment.options.typed, self.settings, self.surroundings)
+        return given, self.moment.unwritten, date.today(), Path.home()
+
+    def _kept_site(self) -> Site | None:
+        if self.session.serving:  # which needs the entries themselves
+            return None
+        kept = site_cache.fetch(self._store, self._inputs())
+        if kept is None:
+            return None
+        site, records = kept
+        self._start_indexing(records)
+        return site
+
+    def _new_site(self) -> Site:
+        is_whole = not (self.session.is_rebuilding or self._defers_pages)
+        on_entry = self._highlight_ahead if is_whole else None
+        self.assembly = self.moment.assemble(self.surroundings, self.settings, on_entry)
+        records = self._index_new(self.assembly) if is_whole else []
+        site = self.assembly.whole()
+        if self.session.serving and self.is_alone:
+            site.outputs = [*site.downloads, *(page for page in site.pages if not page.can_wait)]
+        site.summary = console.summary(self.assembly.catalog, self.moment.options)
+        if not self.session.serving:
+            self._keeper = site_cache.Keeper(site, records)
+        return site
+
+    def _highlight_ahead(self, entry: Entry) -> None:
+        """Give the workers an entry's code now, or they would often idle while notes are read."""
+        from learnsite.site.render import highlight  # which a site from the cache does not need
+
+        if entry.section in self.moment.options.sections:
+            highlight.start_on(entry.body)
+
+    def _index_new(self, assembly: Assembly) -> list[Record]:
+        """Make the records, and start Pagefind on them, which takes as long as all the rest."""
+        made = progress.counting("Indexing", assembly.records(), len(assembly.catalog.entries))
+        for_index, for_cache = tee(made)
+        self._start_indexing(for_index)
+        return list(for_cache)
+
+    def _start_indexing(self, records: Iterable[Record]) -> None:
+        if self.has_index:
+            self._index = search.Index(records, self._store)
+
+    def _stop_workers(self, *, at_once: bool = False) -> None:
+        self.session.memory.runner = None
+        self._workers.close(at_once=at_once)
+
+    def extend(self, nav: Navigation) -> None:
+        ours = [file.page for file in self._added if isinstance(file.page, pages.RenderedPage)]
+        self._nav = nav
+        self._own_tabs = list(nav.items)
+        self._section_pages = navigation.extend(nav, ours)
+
+    def screen_page(self, page: Page, text: str) -> str:
+        """Return one of the user's own pages as other plugins may see it."""
+        return self._docs.own_pages.screen(page, text)
+
+    def count_page(self, stage: str) -> None:
+        if self._is_building:  # a server also makes pages afterwards, one at a time
+            progress.step(stage, self._page_count)
+
+    def start_writing(self, env: Environment, files: Files) -> None:
+        navigation.tell_apart(self._nav, self._own_tabs)
+        env.auto_reload = False  # or every include looks at its file again
+        if self.is_alone:
+            frames.reuse(env, self.config, self._nav)
+        self.own_pages = pages.others(files)
+        self.late_pages = LatePages(
+            self.config, self.own_pages, self._nav, env, self._section_pages
+        )
+        if self._defers_pages:  # every link to them has been resolved by now
+            for file in self._added:
+                files.remove(file)
+        if self._index:
+            folder = Path(self.config.site_dir, search.FOLDER)
+            finish = self._index.write(own_search.records(self.own_pages), folder)
+            self._indexing = ThreadPoolExecutor(1).submit(finish)
+        self._page_count = len(files.documentation_pages())
+
+    def finish(self) -> None:
+        self._is_building = False
+        folder = Path(self.config.site_dir)
+        if not self._defers_pages:
+            write_tree(folder, ((download.file, download.make()) for download in self._late))
+        console.say(stray_output.notice(self._earlier, folder))
+        if self._keeper:
+            self._keeper.put(self._store, self._inputs(), self.moment.source.observations)
+        if self._indexing:
+            while wait([self._indexing], _LOOK_SECONDS).not_done:
+                progress.tell("Finishing the search index")
+            self._indexing.result()
+        self._until_the_end.close()
+
+    def abandon(self) -> None:
+        self._stop_workers(at_once=True)
+        if self._index:
+            self._index.close()
+        self._until_the_end.close()
+
+    def hand_over(self) -> set[str]:
+        """Let go of our pages, which a server does not need, and return our files in the site."""
+        ours = {file.dest_uri for file in self._added} | {download.file for download in self._late}
+        self._added = []
+        self._late = []
+        self._index = None
+        self.late_pages.let_go()
+        self.assembly = None
+        return ours

@@ -1,0 +1,146 @@
+"""The mkdocs.yml of an export: as much of the user's own as builds anywhere."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.utils import get_theme_dir
+
+from learnsite.engine import theme
+from learnsite.site.page import SCRIPT, STYLESHEETS
+from learnsite.source.config.project import Tagged, read_config
+
+SNIPPETS = "pymdownx.snippets"
+
+# Only settings that are public anyway: others may hold values from the environment.
+_KEPT = (
+    "site_url",
+    "site_description",
+    "repo_url",
+    "repo_name",
+    "copyright",
+    "markdown_extensions",
+)
+# These have had their effect on the exported files, or have a counterpart there.
+_SETTLED = (
+    "site_name",
+    "nav",
+    "theme",
+    "extra_css",
+    "extra_javascript",
+    "plugins",
+    "docs_dir",
+    "site_dir",
+    "exclude_docs",
+    "draft_docs",
+    "not_in_nav",
+    "validation",
+    "strict",
+    "watch",
+    "dev_addr",
+)
+_NEEDLESS_PLUGINS = ("learnsite", "search", "material/search")
+
+
+class ExportSettings:
+    """The settings of an export. `lost` names each thing that could not be carried over."""
+
+    def __init__(self, config: MkDocsConfig) -> None:
+        file = Path(config.config_file_path or "")
+        self._name = config.site_name
+        self._typed = read_config(file, keep_tags=True) if file.is_file() else {}
+        known = _KEPT + _SETTLED
+        self.lost = [f"the setting `{key}`" for key in self._typed if key not in known]
+        plugins = _names(self._typed.get("plugins"))
+        self.lost += [f"the plugin `{name}`" for name in plugins if name not in _NEEDLESS_PLUGINS]
+
+    def with_nav(self, nav: list[Any]) -> dict[str, Any]:
+        """Return the settings with this navigation. Only then is `lost` complete."""
+        kept = {key: self._untagged(self._typed[key], key) for key in _KEPT if self._typed.get(key)}
+        if SNIPPETS in _names(kept.get("markdown_extensions")):
+            kept["markdown_extensions"] = _without(kept["markdown_extensions"], SNIPPETS)
+            self.lost.append(
+                f"the extension `{SNIPPETS}`; the snippets were copied into your pages"
+            )
+        return {
+            "site_name": self._name,
+            **{key: value for key, value in kept.items() if value},
+            "theme": theme.MATERIAL_DEFAULTS | self._theme() | {"name": "material"},
+            "extra_css": [*STYLESHEETS, *self._listed("extra_css")],
+            "extra_javascript": [
+                {"path": SCRIPT, "type": "module"},
+                *self._listed("extra_javascript"),
+            ],
+            "validation": {"nav": {"omitted_files": "ignore"}},
+            "nav": nav,
+        }
+
+    def _listed(self, key: str) -> list[Any]:
+        return list(self._untagged(self._typed.get(key), key) or [])
+
+    def _theme(self) -> dict[str, Any]:
+        given = self._typed.get("theme") or {}
+        look = self._untagged(given, "theme") if isinstance(given, dict) else {"name": given}
+        if look.get("name") not in (None, "material"):
+            self.lost.append(f"the theme `{look['name']}`")
+        if look.pop("custom_dir", None):
+            self.lost.append("`theme.custom_dir`, with its templates and files")
+        look = {key: value for key, value in look.items() if value is not None}
+        return dict(self._without_own_icons(look, "theme"))
+
+    def _without_own_icons(self, value: Any, place: str) -> Any:
+        """Return a theme's setting without the icons that Material lacks.
+
+        An icon from `custom_dir` is a template, and a missing one fails the build.
+        """
+        if isinstance(value, list):
+            return [self._without_own_icons(item, place) for item in value]
+        if not isinstance(value, dict):
+            return value
+        kept = {}
+        for key, item in value.items():
+            names_icon = isinstance(item, str) and (key == "icon" or "icon" in place.split("."))
+            if names_icon and not _is_material_icon(item):
+                self.lost.append(f"`{place}.{key}`, the icon `{item}`")
+            else:
+                kept[key] = self._without_own_icons(item, f"{place}.{key}")
+        return kept
+
+    def _untagged(self, value: Any, place: str) -> Any:
+        """Return a value without the parts that run Python, or that another engine cannot read."""
+        if isinstance(value, Tagged):
+            self.lost.append(f"`{place}`, which is `{value.tag}`")
+            return None
+        if isinstance(value, list):
+            items = [self._untagged(item, place) for item in value]
+            return [item for item in items if item is not None]
+        if isinstance(value, dict):
+            # A key that was typed with no value stays, so None alone does not drop one.
+            cleaned = {key: self._untagged(item, f"{place}.{key}") for key, item in value.items()}
+            return {key: cleaned[key] for key in value if not isinstance(value[key], Tagged)}
+        return value
+
+
+def _is_material_icon(name: str) -> bool:
+    return Path(get_theme_dir("material"), ".icons", f"{name}.svg").is_file()
+
+
+def _names(listed: Any) -> list[str]:
+    """Return the names in a list of plugins or extensions, which may also be a mapping."""
+    return [_name_of(item) for item in listed or ()]
+
+
+def _name_of(item: Any) -> str:
+    """Return the name of a plugin or an extension. One that has options is a mapping of one key."""
+    if isinstance(item, dict):
+        return str(next(iter(item), ""))
+    return str(item)
+
+
+def _without(listed: Any, name: str) -> Any:
+    """Return a list or mapping of extensions without the one of that name."""
+    if isinstance(listed, dict):
+        return {key: value for key, value in listed.items() if key != name}
+    return [item for item in listed if _name_of(item) != name]

@@ -1,0 +1,1 @@
+"""What `serve` adds to a build: watching files and updating pages."""

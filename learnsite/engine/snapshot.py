@@ -1,0 +1,98 @@
+"""The work tree at one moment, as a build or a server takes it: synced, and then loaded."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from learnsite.edits.plan import Plan
+from learnsite.engine import console
+from learnsite.engine.serve.checkouts import CheckoutGuard
+from learnsite.errors import StaleBlocks
+from learnsite.model.problem import Problem
+from learnsite.site.page import Settings
+from learnsite.source.config.options import Options
+from learnsite.source.privacy.policy import Surroundings
+from learnsite.source.worktree import WorkTree
+from learnsite.systems.sync import sync, sync_if_needed, unwritten_blocks
+
+if TYPE_CHECKING:
+    from learnsite.catalog.reading import OnEntry
+    from learnsite.site.assemble import Assembly
+
+
+class Moment:
+    def __init__(self, options: Options, guard: CheckoutGuard | None) -> None:
+        """Only a server has a `guard`, which is the same for all its moments."""
+        self.options = options
+        self.source = WorkTree(options.root)
+        self.unwritten = Plan()  # what sync has left undone
+        self._guard = guard
+        if guard:
+            for file in self.source.git.own_files():
+                self.source.watch(file)
+
+    def sync(self) -> None:
+        """Do what the `sync` option asks for, and say so."""
+        if self.options.sync == "never":
+            return
+        plan, is_written = self._sync_in_server(self._guard) if self._guard else self._sync_once()
+        self.unwritten = Plan(problems=plan.problems) if is_written else plan
+        files = [f"{change.path} ({', '.join(change.blocks)})" for change in plan.changes]
+        if is_written or not files:
+            console.say([f"Updated {file}" for file in files])
+        else:
+            self._report_stale("; ".join(files))
+
+    def assemble(
+        self, surroundings: Surroundings, settings: Settings, on_entry: OnEntry = None
+    ) -> Assembly:
+        # These are imported here so that a build which finds its site in the cache needs no reader.
+        from learnsite.catalog.health import table
+        from learnsite.catalog.load import load
+        from learnsite.site.assemble import Assembly
+        from learnsite.source.revision import source_for
+
+        source = source_for(self.options, self.source)
+        # The health page tells of stale blocks even where no build is to write them.
+        is_unknown = self.options.sync == "never" and "health" in self.options.sections
+        plan = unwritten_blocks(self.options, source) if is_unknown else self.unwritten
+        advice = list(table.of_blocks(plan, self.options))
+        catalog = load(source, self.options, surroundings, advice=advice, on_entry=on_entry)
+        return Assembly(catalog, self.options, settings, source)
+
+    def report(self, problems: list[Problem]) -> None:
+        """Log what a strict build counts. Drift and the other findings of health are advice."""
+        console.problems(self.options.without_ignored([*self.unwritten.problems, *problems]))
+
+    def _sync_once(self) -> tuple[Plan, bool]:
+        write = self.options.sync == "write"
+        plan = sync_if_needed(self.options, self.source, write=write)
+        # A server beside this build may have written a block first. What was read before that is
+        # stale, and a build, unlike a server, has no next moment in which to notice.
+        if self.source.observations.files_have_changed():
+            self.source = WorkTree(self.options.root)
+        return plan, write
+
+    def _sync_in_server(self, guard: CheckoutGuard) -> tuple[Plan, bool]:
+        is_written = False
+
+        def decide(plan: Plan) -> bool:
+            nonlocal is_written
+            is_allowed = guard.allows(plan.changes, self.source.git)
+            is_written = is_allowed and self.options.sync == "write"
+            return is_written
+
+        plan = sync(self.options, write=decide, source=self.source)
+        if is_written and plan.refused:  # a lock may be free by the next time
+            guard.forget()
+        return plan, is_written
+
+    def _report_stale(self, files: str) -> None:
+        if self.options.sync == "write":
+            said = f"Stale blocks, left as git put them: {files}. `learnsite sync` updates them."
+            console.say([said])
+            return
+        message = f"Stale blocks: {files}. Run `learnsite sync` and commit the result."
+        if self._guard is None:
+            raise StaleBlocks(message)
+        console.log.warning(message)

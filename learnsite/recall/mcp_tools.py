@@ -1,0 +1,148 @@
+"""What the MCP server's tools answer. Each answer is short, and says how to get the rest."""
+
+from __future__ import annotations
+
+import os
+import re
+from bisect import bisect_right
+from pathlib import Path
+
+from learnsite.catalog.diff import difference, difference_report
+from learnsite.errors import UsageError
+from learnsite.recall import format_results
+from learnsite.recall.index import Hit, Index
+from learnsite.source.config.places import path_inside, umbrella_of
+from learnsite.source.config.project import open_project
+from learnsite.text.terms import exact_form
+from learnsite.text.words import count, shorten
+
+_ANSWER_LENGTH = 8_000  # characters, which are about 2,000 tokens
+_RECALLED_LENGTH = 1_200  # of one entry among several
+_ABOUT_LENGTH = 1_500
+_HEADING_LENGTH = 80
+_MOST_CHANGES = 15  # entries of each list
+_MOST_LISTED = 30  # headings or ids
+
+
+def search(folder: Path, query: str, kind: str | None, limit: int) -> str:
+    """Return the entries that answer a query best."""
+    if not query.strip():
+        raise UsageError("The query is empty. Give a question, a symptom, a name or a few words.")
+    found = Index(folder).search(query, (kind,) if kind else (), limit)
+    return format_results.results(found, with_ids=True)
+
+
+def recall(folder: Path, path: str) -> str:
+    """Return what bears on a file, which is named from the folder or by an absolute path."""
+    index = Index(umbrella_of(folder))
+    if not path.strip() or "\0" in path:
+        raise UsageError("Give the path of a file, from the top of the repository.")
+    file = (folder / path).resolve()
+    if path_inside(file, index.root) is None:
+        raise UsageError("That path lies outside the repository.")
+    hits = index.recall(file)
+    parts: list[str] = []
+    for hit in hits:
+        part = f"{_cut(format_results.recalled(hit), _RECALLED_LENGTH)}\n[id: {hit['id']}]"
+        if sum(map(len, parts)) + len(part) > _ANSWER_LENGTH:
+            break
+        parts.append(part)
+    if rest := [hit["id"] for hit in hits[len(parts) :]]:
+        parts.append(f"These bear on it too: {_listed(rest, ', ')}")
+    return "\n\n".join(parts) or format_results.NOTHING_KNOWN
+
+
+def changes(folder: Path, base: str | None) -> str:
+    """Return what the work tree has done to the knowledge since it left a base."""
+    found = difference.since(open_project(folder).options, base)
+    return difference_report.as_text(found, most=_MOST_CHANGES, with_ids=True)
+
+
+def read(folder: Path, name: str, section: str | None, offset: int) -> str:
+    """Return an entry's text or one section of it, from so many characters into the entry."""
+    entry = _named(folder, name.strip())
+    body = entry["body"]
+    start, last = _span_of(section, entry) if section else (0, len(body))
+    if offset and offset >= last:
+        raise UsageError(f"The offset lies past the end, which is at {last}.")
+    start = max(start, offset)
+    end = _end_of_part(entry, start, last)
+
+    line = entry["line"]
+    if start and entry["body_line"] is not None:
+        line = entry["body_line"] + body.count("\n", 0, start)
+    parts = [f"{entry['source']}:{line}: {entry['title']} ({format_results.standing(entry)})"]
+    if not start:
+        parts.append(_cut(entry["about"].replace("\n\n", "\n"), _ABOUT_LENGTH))
+    parts.append(body[start:end].strip("\n"))
+    if end < last:
+        later = [one for one in entry["sections"] if end <= one["start"] < last]
+        choice = f", or with one of these as section: {_headings(later)}" if later else "."
+        parts.append(f"[There is more. Read again with offset {end}{choice}]")
+    return "\n\n".join(filter(None, parts))
+
+
+def _named(folder: Path, name: str) -> Hit:
+    """Return the entry that an id or a path names. It comes from the index, never from the disk."""
+    # `search` looks in the repository, and `recall` in the rota umbrella above it.
+    for place in dict.fromkeys((folder, umbrella_of(folder))):
+        index = Index(place)
+        entries = index.read(name) or _at_place(name, index)
+        if len(entries) == 1:
+            return entries[0]
+        if entries:
+            ids = _listed([entry["id"] for entry in entries], ", ")
+            raise UsageError(f"That names several entries. Read one of them: {ids}")
+    raise UsageError("No entry has that id. `search` and `recall` give the ids.")
+
+
+def _at_place(name: str, index: Index) -> list[Hit]:
+    """Return the entries at a path, which may be absolute, and may end in a line."""
+    path, _, line = name.rpartition(":") if re.search(r":[0-9]{1,9}$", name) else (name, "", "")
+    inside = path_inside(Path(os.path.normpath(index.root / path)), index.root)
+    entries = [entry for entry in index.read(inside or "") if entry["source"] == inside]
+    above = [entry for entry in entries if line and entry["line"] <= int(line)]
+    return [max(above, key=lambda entry: entry["line"])] if above else entries
+
+
+def _span_of(section: str, entry: Hit) -> tuple[int, int]:
+    """Return where a section starts and ends, with the sections below it."""
+    for place, one in enumerate(entry["sections"]):
+        if exact_form(one["heading"]) == exact_form(section):
+            later = entry["sections"][place + 1 :]
+            ends = (other["start"] for other in later if other["level"] <= one["level"])
+            return one["start"], next(ends, len(entry["body"]))
+    raise UsageError(
+        f"It has no such section. Its sections: {_headings(entry['sections']) or 'none'}"
+    )
+
+
+def _end_of_part(entry: Hit, start: int, last: int) -> int:
+    """Return where an answer ends: at a heading if one is near, and else at a line or a word."""
+    body: str = entry["body"]
+    latest = start + _ANSWER_LENGTH
+    if latest >= last:
+        return last
+    earliest = start + _ANSWER_LENGTH // 2
+    headings: list[int] = [0, *(one["start"] for one in entry["sections"])]
+    places = (
+        headings[bisect_right(headings, latest) - 1],
+        body.rfind("\n", start, latest) + 1,
+        body.rfind(" ", start, latest) + 1,
+    )
+    return next((place for place in places if place > earliest), latest)
+
+
+def _cut(text: str, length: int) -> str:
+    return shorten(text, length)[: 2 * length]  # a long code span is not shortened
+
+
+def _headings(sections: list[Hit]) -> str:
+    return _listed([_cut(one["heading"], _HEADING_LENGTH) for one in sections], " | ")
+
+
+def _listed(names: list[str], between: str) -> str:
+    shown = names[:_MOST_LISTED]
+    if more := len(names) - len(shown):
+        shown.append(f"and {count(more, 'other')}")
+    return between.join(shown)

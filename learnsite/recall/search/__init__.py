@@ -1,0 +1,1 @@
+"""Full-text search for the command line and the MCP server."""

@@ -1,0 +1,79 @@
+"""The ways from a page to those around it. Their number does not grow with the section."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from learnsite.model.entry import Entry
+from learnsite.model.kinds import KINDS
+from learnsite.site import labels
+from learnsite.site.context import Context
+from learnsite.site.parts.section_tree import Node
+from learnsite.site.render.inline import title_text
+from learnsite.site.urls import Here
+from learnsite.text.words import shorten
+
+_SIBLINGS_A_SIDE = 4
+_CRUMB_LENGTH = 40
+_MAX_TABS = 50
+_MAX_MEMBERS = 200
+
+
+class Crumb(NamedTuple):
+    label: str
+    href: str
+
+
+class Ways(NamedTuple):
+    crumbs: list[Crumb]
+    node: Node
+    siblings: list[Node]  # the nearest, with the page itself among them
+    previous: Node | None
+    next: Node | None
+
+
+def of(site: Context, entry: Entry, here: Here) -> Ways:
+    tree = site.tree(entry.section)
+    node = tree.node(entry)
+    pages = [child for child in (node.above or tree.root).children if child.entry]
+    first = max(0, pages.index(node) - _SIBLINGS_A_SIDE)
+    return Ways(
+        crumbs=_crumbs(site, entry, here),
+        node=node,
+        siblings=pages[first : first + 2 * _SIBLINGS_A_SIDE + 1],
+        previous=tree.beside(node, -1),
+        next=tree.beside(node, 1),
+    )
+
+
+def _crumbs(site: Context, entry: Entry, here: Here) -> list[Crumb]:
+    """A folder leads to the section's list, narrowed to what lies in it."""
+    listing = here.page(site.pages[entry.section])
+    crumbs = [Crumb(labels.SECTIONS[entry.section].title, listing)]
+    owner = entry.parent if entry.parent and entry.parent.section == entry.section else None
+    for folder in labels.folders(owner or entry):
+        crumbs.append(
+            Crumb(folder.rpartition("/")[2], f"{listing}?{urlencode({'folder': folder})}")
+        )
+    if entry.parent:
+        label = shorten(title_text(entry.parent.title), _CRUMB_LENGTH)
+        crumbs.append(Crumb(label, here.entry(entry.parent)))
+    return crumbs
+
+
+def tabs(site: Context, entry: Entry) -> list[tuple[str, Entry]]:
+    """Return the label and the entry of each tab, such as a ticket, its plan and its learning."""
+    owner = entry.parent or entry
+    kind = KINDS[owner.kind]
+    if not kind.has_tabs or owner not in site.members:
+        return []
+    shown = site.members[owner]
+    if len(shown) > _MAX_TABS and entry is not owner:  # the owner's page lists them all
+        shown = [entry]
+    return [(kind.label, owner), *((labels.tab(member), member) for member in shown)]
+
+
+def members(site: Context, entry: Entry) -> list[Entry]:
+    """Return what an agent or a skill lists at its top. The tree has any beyond those."""
+    return [] if KINDS[entry.kind].has_tabs else site.members.get(entry, [])[:_MAX_MEMBERS]

@@ -1,0 +1,120 @@
+"""A section's pages as a tree: for the sidebar, a page's siblings, and previous and next."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from learnsite.model.entry import Entry
+from learnsite.model.kinds import KINDS
+from learnsite.site import labels
+from learnsite.site.parts import tickets
+from learnsite.site.parts.listings import newest_first
+from learnsite.site.render.inline import title_text
+from learnsite.text.words import natural, shorten
+
+_LABEL_LENGTH = 70
+_FLAT = 30  # pages, up to which a section that has no folders of its own is given none
+_BY_MONTH = ("journal", "plans", "ledger")
+_FRONT_DOORS = ("index", "readme", "home")
+
+
+@dataclass(eq=False)
+class Node:
+    """A page, or a folder of them."""
+
+    label: str
+    entry: Entry | None = None  # for a page that several share, the first
+    above: Node | None = None
+    children: list[Node] = field(default_factory=list)
+    place: int = 0  # among the section's pages, in the order of reading
+
+    def add(self, label: str, entry: Entry | None = None) -> Node:
+        self.children.append(Node(shorten(title_text(label), _LABEL_LENGTH), entry, self))
+        return self.children[-1]
+
+    def pages(self) -> Iterator[Node]:
+        """Yield the pages below it, each before its own members."""
+        for child in self.children:
+            if child.entry:
+                yield child
+            yield from child.pages()
+
+
+class SectionTree:
+    def __init__(self, section: str, entries: Sequence[Entry]) -> None:
+        self.root = Node(labels.SECTIONS[section].title)
+        self._folders: dict[tuple[str, ...], Node] = {(): self.root}
+        self._by_page: dict[str, Node] = {}
+        tops = [entry for entry in entries if not _is_member(entry)]
+        is_long = len({entry.page for entry in tops}) > _FLAT
+        for entry in _in_order(section, tops):
+            label = labels.shared_title(entry) if entry.anchor else _label(entry)
+            self._add(self._folder(_folders(section, entry, is_long)), label, entry)
+        for entry in filter(_is_member, entries):
+            assert entry.parent is not None
+            label = labels.tab(entry) if KINDS[entry.kind].is_attachment else entry.title
+            self._add(self._by_page[entry.parent.page.casefold()], label, entry)
+        self._pages = list(self.root.pages())
+        for place, node in enumerate(self._pages):
+            node.place = place
+
+    def _add(self, above: Node, label: str, entry: Entry) -> None:
+        if entry.page.casefold() not in self._by_page:
+            self._by_page[entry.page.casefold()] = above.add(label, entry)
+
+    def _folder(self, path: tuple[str, ...]) -> Node:
+        if path not in self._folders:
+            self._folders[path] = self._folder(path[:-1]).add(path[-1])
+        return self._folders[path]
+
+    def node(self, entry: Entry) -> Node:
+        return self._by_page[entry.page.casefold()]
+
+    def beside(self, node: Node, step: int) -> Node | None:
+        """Return the page that is read so many steps after this one."""
+        place = node.place + step
+        return self._pages[place] if 0 <= place < len(self._pages) else None
+
+
+def _is_member(entry: Entry) -> bool:
+    return entry.parent is not None and entry.parent.section == entry.section
+
+
+def _label(entry: Entry) -> str:
+    """A feature's id is only its title again."""
+    is_short = 0 < len(entry.shown_id) <= len("ABCD-1234.56")
+    if is_short and entry.shown_id not in entry.title:
+        return f"{entry.shown_id} {entry.title}"
+    return entry.title
+
+
+def _folders(section: str, entry: Entry, is_long: bool) -> tuple[str, ...]:
+    if section == "tickets":
+        return (labels.words(entry.status or "open").capitalize(),) if is_long else ()
+    if section in _BY_MONTH:
+        return (labels.month(entry.date),) if is_long else ()
+    return () if entry.anchor else tuple(filter(None, entry.group.split("/")))
+
+
+def _in_order(section: str, entries: list[Entry]) -> list[Entry]:
+    if section == "tickets":
+        # Where ids count up, they are easier to run down than dates that are not shown.
+        if all(entry.shown_id[-1:].isdigit() for entry in entries):
+            entries = sorted(entries, key=lambda entry: natural(entry.shown_id), reverse=True)
+        else:
+            entries = newest_first(entries)
+        return sorted(entries, key=tickets.stage)
+    if section in (*_BY_MONTH, "learnings"):
+        return newest_first(entries)
+    return sorted(entries, key=_by_name)
+
+
+def _by_name(entry: Entry) -> tuple[object, ...]:
+    """A folder's front page comes first, then its other pages, and then its subfolders."""
+    if entry.anchor:
+        return [], True, natural(entry.group)
+    name = entry.key.rpartition("/")[2]
+    is_numbered = name[:1].isdigit()  # so its author has given the order
+    folders = [natural(folder) for folder in entry.group.split("/") if folder]
+    return folders, name.lower() not in _FRONT_DOORS, natural(name if is_numbered else entry.title)

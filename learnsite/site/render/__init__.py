@@ -1,0 +1,1 @@
+"""Turning notes and templates into HTML or Markdown."""

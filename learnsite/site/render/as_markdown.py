@@ -1,0 +1,81 @@
+"""An entry as Markdown for agents, with links that hold where the text is served."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from learnsite.catalog import properties
+from learnsite.model.details import LedgerPeriod, Ticket
+from learnsite.model.entry import Entry
+from learnsite.site import labels
+from learnsite.site.context import Context
+from learnsite.site.urls import Here
+from learnsite.text.editing.blocks import inert
+from learnsite.text.editing.relink import relink
+from learnsite.text.markdown.document import Reference, parse
+
+
+def file(entry: Entry) -> str:
+    """Return the file in the site that holds the Markdown copy of an entry's page."""
+    return f"{entry.page}/index.md"
+
+
+def url(site: Context, entry: Entry, here: Here, fragment: str = "") -> str:
+    """Return a link to an entry's copy, or to its page in a site without copies."""
+    if site.settings.markdown_copies:
+        return here.file(file(entry), fragment)
+    return here.entry(entry, fragment)
+
+
+def text(site: Context, entry: Entry, here: Here, heading_mark: str = "#") -> str:
+    """Return an entry's title, its text, its properties, and a line of facts about it."""
+    parts = []
+    has_own_title = entry.whole_file and parse(entry.body).title
+    if not has_own_title:
+        parts.append(f"{heading_mark} {entry.title}")
+    address = partial(_address, site, entry, here)
+    for written in (entry.notice, entry.preface, entry.body):
+        if written:
+            parts.append(relink(written, address).strip("\n"))
+    if isinstance(entry.details, LedgerPeriod):
+        lines = (f"- {event.time} {event.type}: {event.reason}" for event in entry.details.events)
+        parts.append("\n".join(lines).strip("\n"))
+    parts.append("\n".join(relink(line, address) for line in _property_lines(site, entry)))
+    parts.append(f"_{_facts(entry)}_")
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _property_lines(site: Context, entry: Entry) -> Iterator[str]:
+    """Yield every key of the front matter. The text has the header lines already."""
+    for one in properties.published(site.catalog, entry):
+        if one.is_header_line:
+            continue
+        if len(one.values) == 1:
+            yield f"- {inert(f'{one.name}: {one.values[0]}')}"
+        else:
+            yield f"- {inert(one.name)}:"
+            yield from (f"  - {inert(value)}" for value in one.values)
+
+
+def _facts(entry: Entry) -> str:
+    facts = [labels.KINDS[entry.kind], entry.own_id, entry.status, entry.date]
+    if isinstance(entry.details, Ticket) and entry.details.progress:
+        facts.append(labels.progress(entry.details.progress))
+    facts += [f"{label}: {value}" for label, value in entry.facts.items()]
+    facts.append(f"`{entry.source}`")
+    return " · ".join(filter(None, facts))
+
+
+def _address(
+    site: Context, entry: Entry, here: Here, reference: Reference
+) -> tuple[str | None, bool]:
+    """Return where a reference leads, and whether it is an embed that becomes an image."""
+    target = site.catalog.target(entry, reference.form, reference.target)
+    if target.file and (image := site.images.shown(target.file, here)):
+        return image, reference.form == "embed"
+    if target.entry:
+        # Only the HTML has anchors for blocks.
+        fragment = "" if target.fragment.startswith("block-") else target.fragment
+        return url(site, target.entry, here, fragment), False
+    return target.url or site.renderer.href(target, here), False

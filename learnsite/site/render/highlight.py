@@ -1,0 +1,51 @@
+"""Code blocks as HTML, in colour."""
+
+from __future__ import annotations
+
+from html import escape
+
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexer import Lexer
+from pygments.lexers import get_lexer_by_name
+from pygments.util import ClassNotFound
+
+from learnsite.cache import ahead, cached
+from learnsite.text.markdown.document import Code, parse
+
+MAX_HIGHLIGHTED = 50_000  # characters; some lexers take quadratic time
+_FORMATTER = HtmlFormatter(nowrap=True)
+_ALIASES = {
+    "jsonc": "json",
+    "jsonl": "json",
+    "ndjson": "json",
+    "yml": "yaml",
+    "env": "bash",
+    "dotenv": "bash",
+}
+
+
+@cached
+def _lexer(language: str) -> Lexer | None:
+    try:
+        return get_lexer_by_name(_ALIASES.get(language, language), stripnl=False)
+    except ClassNotFound:
+        return None
+
+
+def start_on(markdown: str) -> None:
+    """Let other cores start on a text's code blocks."""
+    for slot in parse(markdown).slots:
+        if isinstance(slot, Code):
+            ahead(code_html, slot)
+
+
+@cached
+def code_html(code: Code) -> str:
+    """Return a code block's HTML. Worker processes call this too."""
+    if code.language == "mermaid":  # Material draws it
+        return f'<pre class="mermaid"><code>{escape(code.text)}</code></pre>'
+    lexer = _lexer(code.language) if code.language and len(code.text) <= MAX_HIGHLIGHTED else None
+    html = highlight(code.text, lexer, _FORMATTER) if lexer else escape(code.text, quote=False)
+    language = f' class="language-{code.language}"' if code.language else ""
+    return f'<div class="highlight"><pre><code{language}>{html}</code></pre></div>'

@@ -1,0 +1,74 @@
+"""What search knows of each entry."""
+
+from __future__ import annotations
+
+from html import escape
+
+from learnsite.model.details import LedgerPeriod
+from learnsite.model.entry import Entry
+from learnsite.model.kinds import KINDS
+from learnsite.site import labels
+from learnsite.site.context import Context
+from learnsite.site.page import index_file
+from learnsite.site.parts import properties
+from learnsite.site.render.inline import inline_html, title_text
+from learnsite.site.search.search_record import Record
+from learnsite.text.markdown.document import SLOT, Code, Formula, Hashtag, Reference, Slot, parse
+from learnsite.text.words import shorten
+
+_PLACE_LENGTH = 60
+_SECONDARY = "docs"  # the scripts rank these results after both layers
+
+
+def record(site: Context, entry: Entry) -> Record:
+    kind = KINDS[entry.kind]
+    belongs_to = entry.parent.title if entry.parent else entry.group
+    return Record.of(
+        file=index_file(entry.page),
+        title=title_text(entry.title),
+        html=_content(site, entry),
+        kind=labels.what(entry) if entry.system == "vault" else kind.label,
+        anchor=entry.anchor,
+        layer=_SECONDARY if kind.is_secondary else entry.layer,
+        status=labels.words(entry.status or ""),
+        place=entry.shown_id or shorten(title_text(belongs_to), _PLACE_LENGTH),
+        about=_about(site, entry),
+        ids=filter(None, (entry.shown_id, *entry.other_ids, *entry.names)),
+    )
+
+
+def _content(site: Context, entry: Entry) -> str:
+    if isinstance(entry.details, LedgerPeriod):
+        return "".join(f"<p>{escape(event.reason)}</p>" for event in entry.details.events)
+    texts = (entry.notice, entry.preface, entry.body)
+    html = "".join(_rough_html(site, entry, text) for text in texts if text)
+    if entry.whole_file and not entry.preface and entry.summary != parse(entry.body).summary:
+        html = f"<p>{inline_html(entry.summary)}</p>{html}"  # the text does not have it
+    return html
+
+
+def _about(site: Context, entry: Entry) -> list[str]:
+    """Return an entry's type and tags, and the values of the properties that its page lays out."""
+    shown = properties.not_shown_elsewhere(site.catalog, entry)
+    values = (value for one in shown for value in one.values if value != entry.summary)
+    return [*values, labels.words(entry.type or ""), ", ".join(entry.tags)]
+
+
+def _rough_html(site: Context, entry: Entry, text: str) -> str:
+    """Return HTML with no links or colours, so that Pagefind can start before pages are made."""
+    document = parse(text)
+    if any(reference.form == "embed" for reference in document.references):
+        return site.renderer.html(entry, text, site.here(entry.page))
+    fills = [_fill(slot) for slot in document.slots]
+    return SLOT.sub(lambda match: fills[int(match[2])], document.html)
+
+
+def _fill(slot: Slot) -> str:
+    match slot:
+        case Code(language, text) if language != "mermaid":
+            return f"<pre>{escape(text, quote=False)}</pre>"
+        case Reference(form="mention"):
+            return slot.label
+        case Formula(words) | Hashtag(words):
+            return f" {escape(words)} "
+    return ""

@@ -1,0 +1,55 @@
+"""The files of our own that lie beside Pagefind's index, for the scripts that search it."""
+
+from __future__ import annotations
+
+import json
+from collections import defaultdict
+from pathlib import Path
+
+from learnsite.site.search import search_record
+from learnsite.site.search.search_record import Record
+from learnsite.text import terms
+
+SETTINGS = "learnsite.json"
+
+
+class Companions:
+    """The settings, and the words that a typo may stand for, in a file for each initial."""
+
+    def __init__(self) -> None:
+        self._records = 0
+        self._vocabulary = terms.Vocabulary()
+        self._filters: dict[str, set[str]] = defaultdict(set)
+
+    def add(self, record: Record) -> None:
+        self._records += 1
+        self._vocabulary.add(record.text.partition(search_record.HIDDEN_MARK)[0])
+        for name, value in record.filters.items():
+            self._filters[name].add(value)
+
+    def write(self, folder: Path) -> None:
+        by_initial = defaultdict(list)
+        for word in self._vocabulary.words():
+            by_initial[word[0]].append(word)
+        (folder / "words").mkdir(exist_ok=True)
+        for initial, words in by_initial.items():
+            (folder / f"words/{ord(initial)}.txt").write_text(" ".join(words), "utf-8")
+        settings = self._settings(initials="".join(sorted(by_initial)))
+        (folder / SETTINGS).write_text(json.dumps(settings, separators=(",", ":")), "utf-8")
+
+    def _settings(self, initials: str) -> dict[str, object]:
+        filters = {
+            name: {value: search_record.filter_word(name, value) for value in sorted(values)}
+            for name, values in sorted(self._filters.items())
+        }
+        return {
+            "records": self._records,
+            "filters": filters,
+            "initials": initials,
+            "stopWords": sorted(terms.STOP_WORDS),
+            "ideographs": terms.IDEOGRAPHS,
+            "alphabets": terms.ALPHABETS,
+            "hiddenMark": search_record.HIDDEN_MARK,
+            "exactEnding": search_record.EXACT_ENDING,
+            "exactLength": search_record.EXACT_LENGTH,
+        }

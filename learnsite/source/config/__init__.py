@@ -1,0 +1,1 @@
+"""Finding the repository and its mkdocs.yml, and validating the options."""

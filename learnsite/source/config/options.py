@@ -1,0 +1,188 @@
+"""The plugin's options, made in one place for MkDocs and the command line."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from operator import attrgetter
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from pathspec import GitIgnoreSpec
+
+from learnsite.cache import cached
+from learnsite.model.problem import Problem
+from learnsite.source.config.option_schema import (
+    AUTO,
+    BLOCKS,
+    LAYOUTS,
+    SECTION_GROUPS,
+    SECTIONS,
+    OptionError,
+    checked,
+)
+from learnsite.source.config.places import path_inside
+from learnsite.source.git.commits import Found
+from learnsite.text.words import key_form
+
+
+@dataclass(frozen=True)
+class Folder:
+    """One item of the `folders` option."""
+
+    path: str
+    kind: str = "wiki"
+    prefix: str = ""
+
+
+@dataclass(frozen=True)
+class Silence:
+    """One rule of the `ignore` option. A part that is left out matches every problem."""
+
+    code: str
+    path: GitIgnoreSpec | None
+    target: str = ""
+
+    def covers(self, problem: Problem) -> bool:
+        """Return whether the problem has this rule's code and target, and lies at its path."""
+        if self.code not in ("", problem.code) or self.target not in ("", problem.target):
+            return False
+        return self.path is None or self.path.match_file(problem.path)
+
+
+@dataclass(frozen=True)
+class Options:
+    """The checked options, with their defaults."""
+
+    root: Path
+    sync: str = "write"
+    blocks: tuple[str, ...] = BLOCKS
+    sections: tuple[str, ...] = SECTIONS
+    exclude: tuple[str, ...] = ()
+    include_ignored: bool = False
+    ignore: tuple[Silence, ...] = ()
+    allow_secrets: tuple[re.Pattern[str], ...] = ()
+    folders: tuple[Folder, ...] = ()
+    layouts: tuple[str, ...] = ()
+    hide_properties: frozenset[str] = frozenset()  # each in its `key_form`
+    commits: str = "subjects"
+    docs_dir: str | None = None  # MkDocs' own, if it lies in the repository
+    unbuilt_docs: tuple[str, ...] = ()  # the patterns of its `exclude_docs` and `draft_docs`
+    at: Found | None = None  # the commit to read in place of the work tree; only a command sets it
+    tracked_only: bool = False  # only what git tracks is a source of a block; likewise
+    typed: str = ""  # all of it as it was given, for caches to compare
+
+    def with_docs_dir(self, folder: Path) -> Options:
+        """Return the options for a site whose own pages lie in this folder."""
+        folder = folder.resolve()
+        inside = "" if self.root.is_relative_to(folder) else path_inside(folder, self.root)
+        if inside == self.docs_dir:
+            return self
+        return replace(self, docs_dir=inside, typed=repr((self.typed, inside)))
+
+    def as_of(self, commit: Found) -> Options:
+        """Return the options for reading a commit, for which nothing is written."""
+        return replace(self, at=commit, sync="never", typed=repr((self.typed, commit.hash)))
+
+    def for_a_commit(self) -> Options:
+        """Return the options for syncing from what git tracks or has staged."""
+        return replace(self, tracked_only=True, typed=repr((self.typed, "tracked")))
+
+    def line_enabling(self, layouts: Collection[str]) -> str:
+        """Return the `layouts` option, as it is typed, with these beside the enabled ones."""
+        names = (name for name in LAYOUTS if name in layouts or name in self.layouts)
+        return f"layouts: [{', '.join(names)}]"
+
+    def excludes(self, path: str) -> bool:
+        """Return whether the `exclude` option keeps a path off the site."""
+        return bool(self.exclude) and _matches(self.exclude, path)
+
+    def ignores(self, problem: Problem) -> bool:
+        """Return whether the `ignore` option silences a problem."""
+        return any(rule.covers(problem) for rule in self.ignore)
+
+    def without_ignored(self, problems: Collection[Problem]) -> list[Problem]:
+        """Return each problem once, in the order of the files, less those that are silenced."""
+        kept = (problem for problem in set(problems) if not self.ignores(problem))
+        return sorted(kept, key=attrgetter("path", "line", "code", "message", "target"))
+
+
+@cached
+def _matches(patterns: tuple[str, ...], path: str) -> bool:
+    return _compiled(patterns).match_file(path)
+
+
+@cached
+def _compiled(patterns: tuple[str, ...]) -> GitIgnoreSpec:
+    return GitIgnoreSpec.from_lines(patterns)
+
+
+def default_options(root: Path) -> Options:
+    """Return the options of a repository with no configuration, which has nothing to keep as is."""
+    root = root.resolve()
+    return Options(root, layouts=LAYOUTS, typed=repr((root, AUTO)))
+
+
+def parse_options(given: Mapping[str, Any], base: Path) -> Options:
+    """Return the options from their YAML form. `base` is the folder of mkdocs.yml."""
+    values = checked(given)
+    root = (base / str(values.get("root", "."))).resolve()
+    if not root.is_dir():
+        raise OptionError("root", f"'{values.get('root', base)}' is not a folder.")
+    named = values.get("sections", SECTIONS)
+    layouts = values.get("layouts", ())
+    return Options(
+        root=root,
+        sync=values.get("sync", Options.sync),
+        blocks=tuple(values.get("blocks", BLOCKS)),
+        sections=tuple(section for name in named for section in SECTION_GROUPS.get(name, [name])),
+        exclude=tuple(_pattern("exclude", pattern) for pattern in values.get("exclude", ())),
+        include_ignored=values.get("include_ignored", Options.include_ignored),
+        ignore=tuple(map(_silence, values.get("ignore", ()))),
+        allow_secrets=tuple(map(_expression, values.get("allow_secrets", ()))),
+        folders=tuple(_folder(item, root) for item in values.get("folders", ())),
+        layouts=LAYOUTS if AUTO in layouts else tuple(layouts),
+        hide_properties=frozenset(key_form(str(key)) for key in values.get("hide_properties", ())),
+        commits=values.get("commits", Options.commits),
+        typed=repr((root, values)),
+    )
+
+
+def _silence(rule: Mapping[str, object]) -> Silence:
+    if not any(map(str, rule.values())):
+        raise OptionError("ignore", "each rule needs a code, a path or a target.")
+    path = None
+    if "path" in rule:
+        path = GitIgnoreSpec.from_lines([_pattern("ignore", rule["path"])])
+    return Silence(code=str(rule.get("code", "")), path=path, target=str(rule.get("target", "")))
+
+
+def _expression(value: object) -> re.Pattern[str]:
+    try:
+        return re.compile(str(value))
+    except re.error as error:
+        reason = f"'{value}' is not a regular expression: {error}."
+        raise OptionError("allow_secrets", reason) from None
+
+
+def _folder(item: Mapping[str, object], root: Path) -> Folder:
+    if "path" not in item:
+        raise OptionError("folders", "each folder needs a path. Valid keys: path, kind, prefix.")
+    path = PurePosixPath(str(item["path"]).replace("\\", "/"))
+    if path.is_absolute() or ".." in path.parts or not (root / path).resolve().is_relative_to(root):
+        reason = f"'{item['path']}' is not a relative path inside the repository."
+        raise OptionError("folders", reason)
+    return Folder(
+        path="/".join(path.parts),
+        kind=str(item.get("kind", Folder.kind)),
+        prefix=str(item.get("prefix", "")).strip("/"),
+    )
+
+
+def _pattern(option: str, value: object) -> str:
+    try:
+        GitIgnoreSpec.from_lines([str(value)])
+    except ValueError:
+        raise OptionError(option, f"'{value}' is not a gitignore pattern.") from None
+    return str(value)

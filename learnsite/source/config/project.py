@@ -1,0 +1,161 @@
+"""Finding the repository and its mkdocs.yml, without importing MkDocs."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import yaml
+from mergedeep import merge
+from yaml_env_tag import construct_env_tag
+
+from learnsite.errors import UsageError
+from learnsite.source.config.options import Options, default_options, parse_options
+from learnsite.source.config.places import CONFIG_NAMES
+from learnsite.source.git import commits
+from learnsite.source.git.command import Git
+
+
+class _Loader(yaml.SafeLoader):
+    """This loader honours !ENV. It reads other tags, `!!python/name:` above all, as None."""
+
+
+_Loader.add_constructor("!ENV", construct_env_tag)
+_Loader.add_multi_constructor("", lambda loader, suffix, node: None)
+
+
+@dataclass(frozen=True)
+class Tagged:
+    """A value with a YAML tag that is not ours to run."""
+
+    tag: str
+
+
+class _TagKeeper(_Loader):
+    """This loader reads such a value as its tag, so that it can be named."""
+
+
+def _construct_tagged(loader: yaml.SafeLoader, tag: str, node: yaml.Node) -> Tagged:
+    return Tagged(tag.replace("tag:yaml.org,2002:", "!!"))
+
+
+_TagKeeper.add_multi_constructor("", _construct_tagged)
+
+
+@dataclass(frozen=True)
+class Project:
+    """The folder that a command works in, with the options that hold there."""
+
+    folder: Path
+    options: Options
+    config_file: Path | None  # None unless it lists the plugin
+
+    @property
+    def has_any_config(self) -> bool:
+        """Whether there is a mkdocs.yml, even one that does not list the plugin."""
+        return bool(self.config_file) or any(
+            (self.folder / name).is_file() for name in CONFIG_NAMES
+        )
+
+    def at(self, moment: str | None) -> Project:
+        """Return the project as of a revision or a day, or with None as it is."""
+        if moment is None:
+            return self
+        commit = commits.at(Git(self.options.root), moment)
+        return replace(self, options=self.options.as_of(commit))
+
+    def for_publishing(self) -> Project:
+        """Return it for a build. Beside any mkdocs.yml, an upgrade publishes no further file."""
+        if self.config_file or not self.has_any_config:
+            return self
+        bare = parse_options({}, self.folder)
+        return replace(self, options=bare.as_of(self.options.at) if self.options.at else bare)
+
+
+def open_project(folder: Path) -> Project:
+    """Return the project in a folder. Without a configuration it has the default options."""
+    if not folder.is_dir():
+        raise UsageError(f"'{folder}' is not a folder.")
+    configured = _configured_in(folder) or _configured_below(folder)
+    return configured or Project(folder, default_options(folder), config_file=None)
+
+
+def _configured_in(folder: Path) -> Project | None:
+    """Return the project if the folder's own mkdocs.yml lists the plugin."""
+    files = [folder / name for name in CONFIG_NAMES if (folder / name).is_file()]
+    if not files:
+        return None
+    config = read_config(files[0])
+    given = _plugin_options(config)
+    if given is None:
+        return None
+    return Project(folder, _options(given, config, folder), files[0])
+
+
+def _configured_below(root: Path) -> Project | None:
+    """Return the project if its site lies in a folder of its own, with `root: ..`.
+
+    That site's `exclude` must hold for the commands too.
+    """
+    files = sorted(file for name in CONFIG_NAMES for file in root.glob(f"*/{name}"))
+    for file in files:
+        if not file.is_file() or b"learnsite" not in file.read_bytes():
+            continue
+        config = read_config(file)
+        given = _plugin_options(config) or {}
+        if (file.parent / str(given.get("root"))).resolve() == root:
+            return Project(root, _options(given, config, file.parent), file)
+    return None
+
+
+def _options(given: dict[str, Any], config: dict[str, Any], base: Path) -> Options:
+    options = parse_options(given, base).with_docs_dir(docs_dir_of(config, base))
+    unbuilt = (str(config.get(key) or "") for key in ("exclude_docs", "draft_docs"))
+    return replace(options, unbuilt_docs=tuple("\n".join(unbuilt).split("\n")))
+
+
+def docs_dir_of(config: dict[str, Any], base: Path) -> Path:
+    """Return the folder of a site's own pages. `base` is the folder of its mkdocs.yml."""
+    return base / str(config.get("docs_dir") or "docs")
+
+
+def read_config(path: Path, *, keep_tags: bool = False) -> dict[str, Any]:
+    """Return the settings of a mkdocs.yml, merged over those that it inherits."""
+    return _read_with_parents(path, _TagKeeper if keep_tags else _Loader, children=())
+
+
+def _read_with_parents(
+    path: Path, loader: type[_Loader], children: tuple[Path, ...]
+) -> dict[str, Any]:
+    """Follow `INHERIT` from a file. `children` are the files that have led to it."""
+    if path.resolve() in children:
+        raise UsageError(f"{path.name} inherits from itself.")
+    try:
+        with path.open("rb") as stream:
+            config = yaml.load(stream, loader) or {}
+    except (OSError, yaml.YAMLError) as error:
+        raise UsageError(f"Cannot read {path.name}: {error}") from None
+    if not isinstance(config, dict):
+        raise UsageError(f"{path.name} must hold `key: value` settings.")
+    if "INHERIT" not in config:
+        return config
+    parent = path.parent / str(config.pop("INHERIT"))
+    inherited = _read_with_parents(parent, loader, (*children, path.resolve()))
+    return dict(merge(inherited, config))
+
+
+def _plugin_options(config: dict[str, Any]) -> dict[str, Any] | None:
+    """Return the plugin's options as they were typed, or None if it is not listed."""
+    plugins = config.get("plugins") or []
+    if not isinstance(plugins, list):  # MkDocs also takes a mapping
+        plugins = [plugins]
+    for plugin in plugins:
+        if plugin == "learnsite":
+            return {}
+        if isinstance(plugin, dict) and "learnsite" in plugin:
+            given = plugin["learnsite"] or {}
+            if not isinstance(given, dict):
+                raise UsageError("The learnsite plugin's options must be `name: value` lines.")
+            return {name: value for name, value in given.items() if name != "enabled"}
+    return None

@@ -1,0 +1,103 @@
+"""Finding the commit that someone means: by a revision, by a day, or as a branch's base."""
+
+from __future__ import annotations
+
+import os
+from typing import NamedTuple
+
+from learnsite.errors import LearnsiteError, UsageError
+from learnsite.source.git.command import Git, GitError
+from learnsite.text import dates
+
+_USUAL_BASES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
+_DEEPEN = "Run `git fetch --unshallow`; in Actions, check out with `fetch-depth: 0`."
+
+
+class Found(NamedTuple):
+    hash: str
+    day: str  # on which it was committed
+    name: str  # as it was asked for
+
+    def __str__(self) -> str:
+        return f"{self.hash[:7]} of {self.day}"
+
+
+def at(git: Git, typed: str) -> Found:
+    """Return the commit that a revision names, or the main line's last by the end of a day."""
+    _require_commits(git)
+    if found := _named(git, typed):
+        return found
+    try:
+        day = dates.day(typed)
+    except ValueError as error:
+        if git.is_shallow:
+            raise LearnsiteError(f"This shallow clone has no '{typed}'. {_DEEPEN}") from None
+        raise UsageError(
+            f"Git knows no revision '{typed}', and {error} "
+            "Give a branch, a tag, a hash, or a day as YYYY-MM-DD."
+        ) from None
+    # Each commit's day is its committer's own, so that every machine gives the same answer.
+    for line in git.ask(
+        "log", "--first-parent", "--no-show-signature", "--format=%H %cs"
+    ).splitlines():
+        name, committed = line.split()
+        if committed <= day:
+            return Found(name, committed, typed)
+    if git.is_shallow:
+        raise LearnsiteError(f"This shallow clone does not reach back to {day}. {_DEEPEN}")
+    raise UsageError(f"The first commit is of {committed}. Give that day or a later one.")
+
+
+def merge_base(git: Git, base: str | None) -> Found:
+    """Return the commit at which this branch left another, by default the main one."""
+    _require_commits(git)
+    other = _base(git, base)
+    shared = git.run("merge-base", other.hash, "HEAD")
+    if shared is None and git.is_shallow:
+        raise LearnsiteError(
+            f"This shallow clone does not reach back to where it left '{other.name}'. {_DEEPEN}"
+        )
+    if shared is None:
+        raise UsageError(f"'{other.name}' shares no commit with this branch. Give another base.")
+    found = _named(git, shared.strip())
+    assert found
+    return found._replace(name=other.name)
+
+
+def _base(git: Git, typed: str | None) -> Found:
+    typed = typed or os.environ.get("GITHUB_BASE_REF")
+    # A clone has most branches only as the remote's.
+    names = (typed, f"origin/{typed}") if typed else _USUAL_BASES
+    for name in names:
+        if found := _named(git, name):
+            return found
+    missing = f"'{typed}'" if typed else "`main` or `master` to compare with"
+    if git.is_shallow:
+        raise LearnsiteError(
+            f"This shallow clone has no {missing}. Run `git remote set-branches origin '*'` and "
+            "`git fetch --unshallow`; in Actions, check out with `fetch-depth: 0`."
+        )
+    raise UsageError(
+        f"Git knows no {missing}. "
+        "Name a branch, a tag or a hash as the base, after `git fetch` if it is only on the remote."
+    )
+
+
+def _named(git: Git, name: str) -> Found | None:
+    if "\0" in name:
+        return None
+    found = git.run("rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}")
+    if not found or found.startswith("^"):  # which names what a range leaves out
+        return None
+    day = git.ask("log", "-1", "--no-show-signature", "--format=%cs", found.strip(), "--")
+    return Found(found.strip(), day.strip(), name)
+
+
+def _require_commits(git: Git) -> None:
+    if git.head:
+        return
+    try:
+        git.ask("log", "--max-count=0", "--all")
+    except GitError as error:
+        raise LearnsiteError(f"{error}, so there is no history to look at.") from None
+    raise LearnsiteError("The repository has no commits, so there is no history to look at.")

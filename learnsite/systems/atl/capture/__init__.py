@@ -1,0 +1,1 @@
+"""`learnsite capture`: recording what an agent has learned in atl's files."""

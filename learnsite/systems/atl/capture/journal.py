@@ -1,0 +1,138 @@
+"""Writing the day's journal, in the form that the repository already uses.
+
+In atl's first form, each agent has a file for the day, with sections. In its second, the day has
+one file, with a plain list.
+"""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+from typing import NamedTuple
+
+from learnsite.edits.draft import Draft
+from learnsite.errors import LearnsiteError
+from learnsite.source.tree import Tree
+from learnsite.systems.atl import pages, proposals
+from learnsite.systems.atl.capture.learning import WORKFLOW_KINDS
+from learnsite.text import dates
+from learnsite.text.editing import blocks, prose
+from learnsite.text.markdown.outline import Outline
+from learnsite.text.words import one_line
+
+LEARNINGS = "Learnings"
+CREATED = "Auto-Created"
+STRUCTURAL = proposals.SECTION
+NOTES = "Notes for Other Agents"
+NO_TOPIC = "note"
+REPLACED = "replaced"  # the kind of an item that keeps what a page has lost
+
+LABELLED = re.compile(
+    r"[*`]*(?P<name>[\w.-]+)[*`]*"  # the topic
+    r"(?: [(\[](?P<kind>[\w-]+)[)\]])?"  # its kind, in brackets
+    r"[*]*(?::| —)[*]* (?P<body>.*)"
+)
+
+_FIRST_SECTIONS = (LEARNINGS, CREATED, STRUCTURAL)  # which a new file starts with
+_SECTIONS = (*_FIRST_SECTIONS, NOTES)
+_KINDS_IN_PLAIN_LIST = (REPLACED, *WORKFLOW_KINDS)  # since later runs look for them
+_TAGS = re.compile(r"\A---\n(?:.*\n)*?tags: \[(?P<tags>.*)\]\n")
+_ENDS_IN_LIST = re.compile(r"^(- |  ).*\n\Z", re.MULTILINE)
+
+
+class Journalled(NamedTuple):
+    """A learning as a journal has it."""
+
+    topic: str
+    kind: str
+    body: str
+
+
+def texts(tree: Tree) -> list[str]:
+    """Return the text of every journal file. One that cannot be read is empty."""
+    return [tree.text(path) or "" for path in pages.files(tree, "journal")]
+
+
+class Journal:
+    def __init__(self, draft: Draft, today: str) -> None:
+        self.draft = draft
+        self.today = today
+        used = pages.folders(draft.tree, "journal") + pages.folders(draft.tree, "wiki")
+        self.root = min(used, default=".atl").partition("/")[0]
+        self.has_sections = _uses_sections(pages.files(draft.tree, "journal"))
+
+    @cached_property
+    def _items(self) -> list[str]:
+        """The items of every day, so that a run repeated after midnight doubles nothing."""
+        return [item for text in texts(self.draft.tree) for item in prose.items(text)]
+
+    def learnings(self) -> list[Journalled]:
+        """Return each item that has a topic and a body."""
+        labelled = filter(None, map(LABELLED.fullmatch, self._items))
+        return [Journalled(item["name"], item["kind"] or "", item["body"]) for item in labelled]
+
+    def path(self, agent: str) -> str:
+        """Return the file that takes this agent's items today."""
+        if not re.fullmatch(r"\w[\w.-]*", agent):
+            raise LearnsiteError(f"'{agent}' cannot name a journal file.")
+        stem = f"{self.today}_{agent}" if self.has_sections else self.today
+        return f"{self.root}/journal/{stem}.md"
+
+    def has(self, topic: str, kind: str, body: str) -> bool:
+        """Return whether a learning is there already. One with no topic counts for any."""
+        wanted = one_line(prose.contained(body))
+        return any(
+            other.topic == topic or NO_TOPIC in (other.topic, topic)
+            for other in self.learnings()
+            if other.body == wanted and (other.kind == REPLACED) == (kind == REPLACED)
+        )
+
+    def learn(self, agent: str, topic: str, kind: str, body: str, mark: str = "") -> bool:
+        """Add a learning, unless it is there already. Return whether it was new."""
+        if self.has(topic, kind, body):
+            return False
+        label = f"**{topic}**" if self.has_sections else topic
+        if kind and (self.has_sections or kind in _KINDS_IN_PLAIN_LIST):
+            label += f" ({kind})"
+        first, *rest = prose.as_item(f"{label}: {body}")
+        self.add(agent, LEARNINGS, [first + mark, *rest], tag="" if kind == REPLACED else kind)
+        return True
+
+    def add(self, agent: str, section: str, lines: list[str], tag: str = "") -> None:
+        """Add one list item, unless any day has it."""
+        path = self.path(agent)
+        (item,) = prose.items("\n".join(lines))
+        if item in self._items:
+            return
+        self._items.append(item)
+        text = self.draft.text(path)
+        if self.has_sections:
+            later = _SECTIONS[_SECTIONS.index(section) + 1 :]
+            text = prose.add_under(text or self._new_file(agent), (section,), lines, later)
+            text = _with_tag(text, tag)
+        elif _ENDS_IN_LIST.search(text):
+            text += "\n".join(lines) + "\n"
+        else:
+            text = blocks.insert(Outline(text or f"# {self.today}\n"), lines)
+        self.draft.set(path, text)
+
+    def _new_file(self, agent: str) -> str:
+        front_matter = f"---\ndate: {self.today}\nagent: {agent}\ntags: [learning]\n---\n"
+        summary = f"\n## Summary\n\nWhat {agent} learned on {self.today}.\n"
+        sections = "".join(f"\n## {section}\n\n(none)\n" for section in _FIRST_SECTIONS)
+        return front_matter + summary + sections
+
+
+def _uses_sections(paths: list[str]) -> bool:
+    """Return whether the newest file is in the first form. A new journal is, too."""
+    names = (path.rpartition("/")[2] for path in paths)
+    dated = [name for name in names if dates.leading_day(name) and ".local." not in name]
+    return not dated or "_" in max(dated)
+
+
+def _with_tag(text: str, tag: str) -> str:
+    found = _TAGS.search(text)
+    if not tag or not found or tag in re.split(r"[,\s]+", found["tags"]):
+        return text
+    end = found.end("tags")
+    return f"{text[:end]}, {tag}{text[end:]}"

@@ -1,0 +1,64 @@
+"""The text of a topic's file as a learning changes it: a wiki page, a child or a skill's own."""
+
+from __future__ import annotations
+
+import json
+import re
+
+from learnsite.systems.atl.capture.learning import Learning, summary_of
+from learnsite.systems.atl.section import SUMMARY_KEY
+from learnsite.text.editing import passages, prose
+from learnsite.text.markdown.outline import Outline
+from learnsite.text.words import title_from_name
+
+_CURRENT_TITLES = ("Current State", "Current truth")
+_HISTORY_TITLE = re.compile(r"history|timeline|changelog", re.IGNORECASE)
+
+
+def new_page(learning: Learning, today: str, journal_link: str | None) -> str:
+    """Return a wiki page with no items yet. It cites the journal file, if there is one."""
+    quote = f"> Last updated: {today}\n"
+    if journal_link:
+        quote += f"> Sources: [journal]({journal_link})\n"
+    return f"{_title(learning)}\n{quote}\n## {_CURRENT_TITLES[0]}\n\n## Related\n"
+
+
+def new_member(learning: Learning) -> str:
+    """Return a child, or a skill's learning, with no items yet."""
+    summary = json.dumps(summary_of(learning), ensure_ascii=False)
+    return f"---\n{SUMMARY_KEY}: {summary}\n---\n\n{_title(learning)}"
+
+
+def with_item(text: str, learning: Learning, *, is_wiki: bool) -> str:
+    """Return a file with the learning as one more item."""
+    lines = prose.as_item(learning["body"])
+    if is_wiki or any(Outline(text).named(title) for title in _CURRENT_TITLES):
+        return prose.add_under(text, _CURRENT_TITLES, lines, before=("Related",))
+    return prose.add_under(text, ("Learned",), lines)
+
+
+def with_replacement(text: str, learning: Learning) -> str:
+    """Return a file with a passage replaced; never in its front matter, nor in its own history."""
+    outline = Outline(text)
+    history = [
+        section
+        for section in outline.sections
+        if section.level > 1 and _HISTORY_TITLE.search(section.title)
+    ]
+
+    def is_current(line: int) -> bool:
+        in_history = any(section.start <= line < section.end for section in history)
+        return line >= outline.first_line and not in_history
+
+    body = prose.contained(learning["body"])
+    return passages.replaced(text, learning["replaces"], body, is_current)
+
+
+def index_with_page(index: str, page_name: str, learning: Learning) -> str:
+    """Return the wiki's index, which may be empty, with a line for this page."""
+    line = f"- [{learning['topic']}]({page_name}) — {summary_of(learning)}"
+    return prose.add_under(index or "# Project Wiki\n", ("Pages",), [line])
+
+
+def _title(learning: Learning) -> str:
+    return f"# {title_from_name(learning['topic'])}\n"

@@ -1,0 +1,83 @@
+"""A note's status, from its front matter, its header lines or its place."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import NamedTuple
+
+from learnsite.model.entry import RETIRED_STATUSES
+from learnsite.text.markdown.parser import plain
+
+SUPERSEDED = "superseded"
+NOT_IN_FORCE = ("draft", "proposed", "rejected", "withdrawn")  # such an entry supersedes nothing
+_BY_FOLDER = {
+    "archive": "archived",
+    "archived": "archived",
+    "completed": "completed",
+}
+# In a header line, more words may follow these. Any other status must stand alone.
+_COMMON = "|".join(
+    (*RETIRED_STATUSES, "accepted|approved|proposed|draft|active|done|completed?|in progress")
+)
+_COMMON_WITH_REMARK = re.compile(
+    rf"({_COMMON}) (?:\d|(?:as|at|after|and|by|for|in|on|per|pending|since|with)\b)"
+)
+_END_OF_STATUS = re.compile(r"\s[-—–/|]\s|[—–(（,.;:!。、]")
+_GOES_ON = re.compile(r"[\w ]+[,;] ")  # as a sentence does
+_STRUCK_OUT = re.compile(r"~~[^~]*~~")
+_NOBODY = re.compile(r"\W*$|\W*(n/?a|none|nothing|no|false|tbd)(?![\w./-]*\w)", re.IGNORECASE)
+# A folder in one of these is a part of the product, whatever it is called.
+_OF_CODE = ("apps", "cmd", "crates", "lib", "libs", "modules", "packages", "services", "src")
+_READ = 200  # characters of a header line
+_ORNAMENT = re.compile(r"^\W+|\W+$")
+_MAX_WORDS = 3
+_MAX_LENGTH = 30
+
+
+class Status(NamedTuple):
+    word: str | None
+    notice: str = ""  # Markdown that says the rest, as in `Superseded by [7](007.md)`
+
+
+def names_nobody(value: str) -> bool:
+    """Return whether a value only fills in a template, as in `Superseded by: N/A`."""
+    return bool(_NOBODY.match(value))
+
+
+def of_front_matter(typed: str, successor: str) -> Status:
+    """Return the status of a note that gives it, or its successor, as a key."""
+    lowered = _respelled(typed)
+    retired = next((word for word in RETIRED_STATUSES if lowered.startswith(word)), None)
+    if not names_nobody(successor):
+        is_link = "[" in successor or "://" in successor
+        link = successor if is_link else f"[[{successor}]]"
+        return Status(retired or SUPERSEDED, f"Superseded by {link}")
+    if retired and len(typed) > len(retired):
+        return Status(retired, typed[0].upper() + typed[1:])
+    return Status(retired or lowered or None)
+
+
+def of_header_line(typed: str, *, is_likely_prose: bool = False) -> str | None:
+    """Return the status that a header line starts with. It may be prose, which gives none."""
+    words = _ORNAMENT.sub("", _respelled(plain(_STRUCK_OUT.sub("", typed[:_READ]))))
+    if common := _COMMON_WITH_REMARK.match(words):
+        return common[1]
+    if is_likely_prose and _GOES_ON.match(words):
+        return None
+    status = _ORNAMENT.sub("", _END_OF_STATUS.split(words, maxsplit=1)[0])
+    is_short = len(status) <= _MAX_LENGTH and len(status.split()) <= _MAX_WORDS
+    is_placeholder = "|" in typed and typed.startswith(("[", "{"))  # [draft | accepted]
+    return status if status[:1].isalpha() and is_short and not is_placeholder else None
+
+
+def of_place(folders: Iterable[str]) -> str | None:
+    """Return the status that a note has by lying below these folders."""
+    pairs = pairwise(["", *map(str.lower, folders)])
+    statuses = (_BY_FOLDER.get(name.strip("._")) for above, name in pairs if above not in _OF_CODE)
+    return next(filter(None, statuses), None)
+
+
+def _respelled(typed: str) -> str:
+    return typed.lower().replace("superceded", SUPERSEDED)

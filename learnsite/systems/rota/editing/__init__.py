@@ -1,0 +1,1 @@
+"""Changing rota's knowledge, glossary and decisions in place."""

@@ -1,0 +1,1 @@
+"""Changing part of a text while every other byte stays the same."""

@@ -1,0 +1,230 @@
+"""Marker blocks: finding them, placing them, and making text safe to put in one."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+
+from learnsite.model.problem import Refusal
+from learnsite.text.markdown.outline import Outline
+from learnsite.text.markdown.parser import inline_spans
+from learnsite.text.markdown.spans import InlineLink, Wikilink
+from learnsite.text.words import Replacement, one_line, outside_code, spliced
+
+# Any tool's marker, as `<!-- name:start -->` or as `<!-- BEGIN name -->`.
+_ANY_MARKER = re.compile(
+    r"<!--\s*(?:(?P<name>.+?)[:\s_-]+(?P<side>start|begin|end)\b.*?"
+    r"|(?P<leading_side>start|begin|end)[:\s_-]+(?P<trailing_name>.+?))\s*-->",
+    re.IGNORECASE,
+)
+_DELIMITER = re.compile(
+    r"<!--\s*(?:learnsite:index:start\s[^<>]*"  # with its folder
+    r"|[\w.:-]+[:\s_-](?:start|begin|end)"
+    r"|(?:start|begin|end)[:\s_-]+(?:[\w.:-]+|beads [^<>]*)"
+    r"|(?:openspec|speckit|backlog\.md)\b[^<>]*\b(?:start|end))\s*-->",
+    re.IGNORECASE,
+)
+_BALANCE = "Give each block one begin delimiter and then one end delimiter."
+_CONFLICT = re.compile(r"(<{7}|>{7})( |$)")
+_DETAILS_TAG = re.compile(r"\s*</?details\b")
+# An `@path`, less the punctuation that follows it.
+_IMPORT = re.compile(r"(?<![\w/`])\\?(@[\w~./-][^\s`]*?)(?=[.,;:!?)*_]*(?:\s|$))")
+_TAG = re.compile(r"(?<!\\)<(?=/?[A-Za-z][A-Za-z0-9-]*(?:[\s/>]|$))")
+_ABSOLUTE_URL = re.compile(r"[a-z][a-z0-9+.-]*://")
+_OPENS_BLOCK = re.compile(
+    r"#{1,6}(\s|$)"  # a heading
+    r"|(?:[-*+>]\s*|\d+[.)]\s+)*+(?:```|~~~)"  # a fence, which may lie in a list or a quote
+    r"|[-=_*\s]+$"  # a rule, or the line under a heading
+    r"|\[[^\]]+\]:"  # a link's definition
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Markers:
+    begin: str
+    end: str
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """A block in a file, given by the numbers of its two marker lines."""
+
+    begin: int
+    end: int
+    markers: Markers
+
+
+def _normalized(line: str) -> str:
+    return "".join(line.split()).lower()
+
+
+def marker_lines(outline: Outline) -> list[tuple[int, str]]:
+    return [
+        (number, line.strip())
+        for number, line in outline.prose()
+        if line.lstrip().startswith("<!--")
+    ]
+
+
+def is_delimiter(line: str) -> bool:
+    """Return whether a line opens or closes a tool's block, and says nothing else."""
+    return bool(_DELIMITER.fullmatch(line.strip()))
+
+
+def mentions(outline: Outline, *spellings: Markers) -> bool:
+    """Return whether the file holds a marker of this block, balanced or not."""
+    wanted = {
+        _normalized(marker) for markers in spellings for marker in (markers.begin, markers.end)
+    }
+    return any(_normalized(line) in wanted for _, line in marker_lines(outline))
+
+
+def find(outline: Outline, *spellings: Markers) -> Block | None:
+    """Return the one block with these markers.
+
+    Anything but one balanced pair is refused, never guessed at.
+    """
+    begins = {_normalized(markers.begin): markers for markers in spellings}
+    ends = {_normalized(markers.end) for markers in spellings}
+    wanted = begins.keys() | ends
+    lines = marker_lines(outline)
+    found = {number: line for number, line in lines if _normalized(line) in wanted}
+    if not found:
+        return None
+    pairs = balanced_pairs(found, lambda line: _normalized(line) in ends)
+    begin, end = next(pairs)
+    if surplus := next((number for number in found if number > end), None):
+        raise broken(found[surplus], f"repeats the block that line {begin + 1} opens", surplus)
+    for number, line in lines:
+        if begin < number < end and _ANY_MARKER.fullmatch(line) and _is_paired(outline, number):
+            raise broken(
+                line, f"belongs to another block, yet stands inside {found[begin]}", number
+            )
+    return Block(begin, end, begins[_normalized(found[begin])])
+
+
+def balanced_pairs(
+    markers: Mapping[int, str], is_end: Callable[[str], bool]
+) -> Iterator[tuple[int, int]]:
+    """Yield the numbers of each begin marker and its end marker. Any other order is refused."""
+    numbers = iter(markers)
+    for begin in numbers:
+        end = next(numbers, None)
+        if is_end(markers[begin]):
+            raise broken(markers[begin], "has no begin delimiter above it", begin)
+        if end is None:
+            raise broken(markers[begin], "has no end delimiter", begin)
+        if not is_end(markers[end]):
+            raise broken(markers[end], f"stands inside the block that line {begin + 1} opens", end)
+        yield begin, end
+
+
+def require(outline: Outline, markers: Markers) -> Block:
+    """Return the block of a file whose name alone does not make it ours, or refuse the file."""
+    if block := find(outline, markers):
+        return block
+    remedy = f"To have it managed, add the lines {markers.begin} and {markers.end}."
+    raise Refusal(
+        "not-managed", "The file has no block delimiters, so it is not ours to rewrite.", remedy
+    )
+
+
+def broken(marker: str, cause: str, number: int, remedy: str = _BALANCE) -> Refusal:
+    return Refusal("broken-markers", f"{marker.strip()} {cause}.", remedy, number + 1)
+
+
+def _is_paired(outline: Outline, line: int) -> bool:
+    return any(line in (begin, end) for _, begin, end in all_blocks(outline))
+
+
+def all_blocks(outline: Outline, *, unclosed: bool = False) -> list[tuple[str, int, int]]:
+    """Return the name, the first line and the last line of every tool's marker block.
+
+    With `unclosed`, one that has no end delimiter counts too, and runs to the end of the file.
+    """
+    opened: dict[str, int] = {}
+    blocks = []
+    for number, line in marker_lines(outline):
+        marker = _ANY_MARKER.fullmatch(line)
+        if not marker:
+            continue
+        name = (marker["name"] or marker["trailing_name"]).lower()
+        side = (marker["side"] or marker["leading_side"]).lower()
+        if side != "end":
+            opened.setdefault(name, number)
+        elif name in opened:
+            blocks.append((name, opened.pop(name), number))
+    if unclosed:
+        blocks += [(name, begin, len(outline.lines)) for name, begin in opened.items()]
+    return blocks
+
+
+def before_first_section(outline: Outline) -> int | None:
+    """Return the line of the first H2 that is in nobody's block, and not folded away."""
+    taken = [(begin, end) for _, begin, end in all_blocks(outline)]
+    tags = [(number, line) for number, line in outline.prose() if _DETAILS_TAG.match(line)]
+    for (begin, line), (end, _) in pairwise(tags):
+        if "</details" not in line:
+            taken.append((begin, end))
+    for section in outline.sections:
+        if section.level == 2 and not any(begin < section.start < end for begin, end in taken):
+            return section.start
+    return None
+
+
+def insert(outline: Outline, lines: list[str], at: int | None = None) -> str:
+    """Return the text with these lines, and a blank line on each side; by default at the end."""
+    if at is None:
+        above = outline.lines[:-1] if outline.lines[-1] == "" else outline.lines
+        below = []
+    else:
+        above = outline.lines[:at]
+        below = outline.lines[at:]
+    gap = [""] if above and above[-1].strip() else []
+    return "\n".join([*above, *gap, *lines, "", *below])
+
+
+def refuse_conflicts(text: str) -> None:
+    """Refuse a text that has the marks of a merge conflict outside its code."""
+    if "<<<<<<<" not in text and ">>>>>>>" not in text:
+        return
+    outline = Outline(text)
+    for number, line in enumerate(outline.lines):
+        if _CONFLICT.match(line) and number not in outline.code:
+            message = "The file has a merge conflict."
+            raise Refusal("merge-conflict", message, "Resolve it first.", number + 1)
+
+
+def inert(text: str, *, imports: bool = False) -> str:
+    """Return the text as one line that cannot open or close a comment or a tag, or start a block.
+
+    `imports` is for files in which Claude Code follows `@path`. Such words then go into code
+    spans, which it skips.
+    """
+
+    def escaped(part: str) -> str:
+        part = re.sub(r"\\?<!--", "&lt;!--", part).replace("-->", "--&gt;")
+        part = _TAG.sub(r"\\<", part)
+        return _IMPORT.sub(r"`\1`", part) if imports else part
+
+    line = one_line(text)
+    if imports and "@" in line:  # a stray backtick would pair with one of ours
+        line = outside_code(line, lambda part: re.sub(r"\\?`", "&#96;", part))
+    line = outside_code(line, escaped)
+    return f"\\{line}" if _OPENS_BLOCK.match(line) else line
+
+
+def without_local_links(text: str) -> str:
+    """Return a line with only the labels of its local links, which lead nowhere in another file."""
+    if "[" not in text:
+        return text
+    removals = []
+    for span in inline_spans(text):
+        if isinstance(span, InlineLink) and _ABSOLUTE_URL.match(span.target):
+            continue
+        if isinstance(span, InlineLink | Wikilink):
+            removals.append(Replacement(span.start, span.label_start, ""))
+            removals.append(Replacement(span.label_end, span.end, ""))
+    return spliced(text, sorted(removals))

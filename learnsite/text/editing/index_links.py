@@ -1,0 +1,89 @@
+"""The links on a line of an index, and the files that they name."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+from urllib.parse import quote, unquote
+
+from learnsite.cache import cached
+from learnsite.text.markdown.links import links_in
+from learnsite.text.markdown.parser import inline_spans
+from learnsite.text.markdown.spans import Wikilink
+
+# What keeps CommonMark from seeing a link: a raw space in its target, or code or HTML around it.
+_HIDES_LINK = re.compile(r"[\s`]|(?<!\()<")
+_TITLE = re.compile(r"""\s+["'].*""")
+_UNSAFE_IN_TARGET = re.compile(r"""[\s()<>#%"'`\\@&]""")
+
+
+class Link(NamedTuple):
+    start: int  # of its opening bracket
+    end: int
+    label: str  # as typed
+    path: str  # the file that it names; a wikilink may give only its name
+    typed: str
+
+    @property
+    def is_wikilink(self) -> bool:
+        return self.typed.endswith("]]")
+
+    @property
+    def has_fragment(self) -> bool:
+        return "#" in self.typed.rpartition("](")[2]
+
+    def with_label(self, label: str) -> str:
+        """Return the link as it is typed, with another label."""
+        return self.typed if label == self.label else f"[{label}{self.typed[1 + len(self.label) :]}"
+
+    def with_target(self, target: str) -> Link:
+        """Return the link with another target, and with the title that it had."""
+        title = _TITLE.search(self.typed[len(self.label) + len("[](") : -1])
+        return self._replace(typed=f"[{self.label}]({target}{title[0] if title else ''})")
+
+
+@cached
+def links_on(line: str) -> list[Link]:
+    """Return the links, wikilinks and images of a line, in order.
+
+    Agents read an index as plain text. So a link that they can follow counts even where CommonMark
+    sees none, and its page is neither listed twice nor, if it is private, left on show.
+    """
+    found = _parsed(line, line)
+    if len(found) < line.count("]("):
+        found = max(found, _parsed(_HIDES_LINK.sub("x", line), line), key=len)
+    return sorted([*found, *_wikilinks(line)])
+
+
+def encode_target(path: str) -> str:
+    """Return the target for a link to this file."""
+    return _UNSAFE_IN_TARGET.sub(lambda character: quote(character[0]), path)
+
+
+def _parsed(text: str, typed: str) -> list[Link]:
+    """Return the outermost links of a text, in the words of `typed`, which has the same length."""
+    found: list[Link] = []
+    for span in links_in(text):
+        if found and span.start < found[-1].end:  # an image in a link's label
+            continue
+        start = span.start + 1 if span.form == "image" else span.start
+        label_end = start + 1 + len(span.label)
+        target = typed[label_end + len("](") : span.end - 1]
+        label = typed[start + 1 : label_end]
+        found.append(Link(start, span.end, label, _path_of(target), typed[start : span.end]))
+    return found
+
+
+def _wikilinks(line: str) -> Iterator[Link]:
+    for span in inline_spans(line) if "[[" in line else ():
+        if isinstance(span, Wikilink):
+            label = line[span.label_start : span.label_end]
+            path = span.target.partition("#")[0].rstrip("\\ ")
+            yield Link(span.start, span.end, label, path, line[span.start : span.end])
+
+
+def _path_of(target: str) -> str:
+    path = _TITLE.sub("", target.strip()).strip("<>").partition("#")[0]
+    return posixpath.normpath(unquote(path)) if path else ""

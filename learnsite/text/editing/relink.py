@@ -1,0 +1,77 @@
+"""Rewriting the links in Markdown that is going to be served from somewhere else."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from learnsite.text.markdown.document import Reference, parse
+from learnsite.text.markdown.spans import (
+    Attribute,
+    Comment,
+    Definition,
+    InlineLink,
+    Tag,
+    Unused,
+    Wikilink,
+    may_hold_spans,
+)
+from learnsite.text.words import Replacement, as_label, spliced
+
+# It gives a reference's new address, and whether that is an image. A reference that gets no
+# address is reduced to its label.
+Address = Callable[[Reference], tuple[str | None, bool]]
+
+
+def relink(text: str, address: Address, *, keep_typed: bool = False) -> str:
+    """Return the text with a new address in each link.
+
+    Code stays as it is. Comments go, as they do on the site, and wikilinks become ordinary links.
+    With `keep_typed`, a link that gets its own target back is not percent-encoded or tidied.
+    """
+    if not may_hold_spans(text):
+        return text
+    replacements: list[Replacement] = []
+    for span in parse(text).spans:
+        if isinstance(span, Comment):
+            replacements.append(Replacement(span.start, span.end, ""))
+        if isinstance(span, Comment | Tag | Unused):
+            continue
+        url, is_image = address(Reference(span.form, span.target, line=0, around=""))
+        if isinstance(span, Wikilink):
+            replacements.append(_wikilink(text, span, url, is_image))
+        elif not (keep_typed and url == span.target):
+            replacements += _retargeted(text, span, url) if url else _unlinked(span)
+    return spliced(text, sorted(replacements))
+
+
+def _wikilink(text: str, link: Wikilink, url: str | None, is_image: bool) -> Replacement:
+    label = as_label(text[link.label_start : link.label_end])
+    if not url:
+        return Replacement(link.start, link.end, label)
+    opening = "![" if is_image else "["
+    return Replacement(link.start, link.end, f"{opening}{label}]({url})")
+
+
+def _retargeted(
+    text: str, span: InlineLink | Definition | Attribute, url: str
+) -> Iterator[Replacement]:
+    url = url.replace(" ", "%20").replace("(", "%28").replace(")", "%29")
+    match span:
+        case InlineLink():
+            title = text[span.target_end : span.end - len(")")].rstrip()
+            yield Replacement(span.label_end, span.end, f"]({url}{title})")
+        case Definition():
+            yield Replacement(span.target_start, span.target_end, url)
+        case Attribute():
+            name = "src" if span.form == "image" else "href"
+            value = url.replace('"', "%22")
+            yield Replacement(span.start, span.end, f'{name}="{value}"')
+
+
+def _unlinked(span: InlineLink | Definition | Attribute) -> Iterator[Replacement]:
+    """Yield what removes all but the label, which may hold an image or a comment of its own."""
+    if isinstance(span, InlineLink):
+        yield Replacement(span.start, span.label_start, "")
+        yield Replacement(span.label_end, span.end, "")
+    else:
+        yield Replacement(span.start, span.end, "")

@@ -1,0 +1,394 @@
+"""A note, parsed once: its HTML with numbered slots, and the structure that links need.
+
+Links, images and code are left as slots because what fills them depends on the rest of the site.
+A Document depends on its text alone, so it can be kept for as long as that text is.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from html import escape
+from itertools import takewhile
+from typing import Any, Literal, NamedTuple
+
+from markdown_it.token import Token
+
+from learnsite.cache import cached
+from learnsite.model.entry import Heading
+from learnsite.text.frontmatter import headers
+from learnsite.text.frontmatter.headers import HeaderLine
+from learnsite.text.markdown import formulas, mentions, rawhtml, spans
+from learnsite.text.markdown.emojis import with_emoji
+from learnsite.text.markdown.parser import markdown, plain, plain_text, shown
+from learnsite.text.markdown.spans import Span
+from learnsite.text.markdown.summary import summary_of
+from learnsite.text.markdown.vault_dialect import VaultText, in_dialect_of
+from learnsite.text.words import heading_slug, sentence_at
+
+SLOT = re.compile("\0(/?)(\\d+)\0")  # a link has an opening and a closing slot
+
+_LANGUAGE = re.compile(r"[\w#+.-]+")
+_DEEPEST_HEADING = 6
+_IN_AN_ANCHOR = ("text", "code_inline", "wikilink", "formula", "hashtag")
+_SIZE_IN_ALT = re.compile(r"(?P<alt>.*?) ?\|(?P<width>\d{1,5})(?:x(?P<height>\d{1,5}))?")
+_NOTE = re.compile(r"[^:]*\.md(#.*)?", re.IGNORECASE)
+_LINKING_TOKENS = ("link_open", "wikilink", "embed", "tag")
+
+# The last three are links only if they resolve. A value or a relation is all of a property's text.
+Form = Literal["link", "image", "wikilink", "embed", "mention", "value", "relation"]
+_Attributes = tuple[tuple[str, str], ...]
+_Lines = tuple[int, int]  # the first, and the one after the last
+
+
+class Reference(NamedTuple):
+    form: Form
+    target: str
+    line: int  # from 0, within the text
+    around: str  # as plain text: its sentence or, with `offset`, its whole block
+    label: str = ""  # a mention that has one is a single slot, which stands for this text
+    attributes: _Attributes = ()
+    offset: int | None = None  # in `around`
+
+    @property
+    def context(self) -> str:
+        """The sentence around it. Most mentions name nothing, so theirs is cut out on demand."""
+        return self.around if self.offset is None else _sentence_at(self.around, self.offset)
+
+
+@cached
+def _sentence_at(text: str, offset: int) -> str:
+    return sentence_at(text, offset)
+
+
+class Code(NamedTuple):
+    language: str
+    text: str
+
+
+class Formula(NamedTuple):
+    latex: str
+    is_display: bool  # it stands on a line of its own
+
+
+class Hashtag(NamedTuple):
+    name: str
+
+
+class Candidate(NamedTuple):
+    """One image of a `srcset`. Its slot stands for the address alone."""
+
+    reference: Reference
+
+
+Slot = Reference | Code | Formula | Hashtag | Candidate
+
+
+@dataclass(slots=True)
+class Document:
+    html: str = ""
+    slots: list[Slot] = field(default_factory=list)
+    spans: list[Span] = field(default_factory=list)  # where its links and comments are typed
+    headings: list[Heading] = field(default_factory=list)
+    anchors: dict[str, _Lines] = field(default_factory=dict)  # with what an embed of each shows
+    header: list[HeaderLine] = field(default_factory=list)
+    summary: str = ""
+    text: str = ""  # its words without markup or code blocks, a line for each block
+    has_raw_html: bool = False
+
+    @property
+    def title(self) -> str:
+        """Return the H1, if the note's headings start with one."""
+        return self.headings[0].text if self.headings and self.headings[0].level == 1 else ""
+
+    @property
+    def references(self) -> list[Reference]:
+        slots = (slot.reference if isinstance(slot, Candidate) else slot for slot in self.slots)
+        return [slot for slot in slots if isinstance(slot, Reference)]
+
+    @property
+    def tags(self) -> list[str]:
+        """Return the tags that stand in the text, as a vault's may."""
+        return [slot.name for slot in self.slots if isinstance(slot, Hashtag)]
+
+
+@cached
+def parse(text: str) -> Document:
+    return _Builder(text).build()
+
+
+def part_of(text: str, fragment: str) -> str:
+    """Return the section or the block that a fragment names. With none, return the whole text."""
+    if not fragment:
+        return text
+    start, end = parse(text).anchors[fragment]
+    part = "\n".join(_lines(text)[start:end])
+    indent = len(part) - len(part.lstrip(" "))  # of a nested list item
+    return in_dialect_of(text, re.sub(rf"(?m)^ {{0,{indent}}}", "", part))
+
+
+@cached  # one long note may be embedded in very many parts
+def _lines(text: str) -> list[str]:
+    return text.split("\n")
+
+
+def attribute_text(attributes: Sequence[tuple[str, str]]) -> str:
+    return "".join(f' {name}="{escape(value)}"' for name, value in attributes)
+
+
+def _raw(html: str) -> Token:
+    return Token("html_inline", "", 0, content=html)
+
+
+def _harmless_attributes(token: Token, *, without: str = "") -> _Attributes:
+    return tuple(
+        (name, str(value))
+        for name, value in token.attrs.items()
+        if name in rawhtml.ATTRIBUTES and name != without
+    )
+
+
+def _label(children: list[Token], opening: int) -> str:
+    """Return the words of the link that opens here."""
+    following = (children[index] for index in range(opening + 1, len(children)))
+    return "".join(map(shown, takewhile(lambda child: child.type != "link_close", following)))
+
+
+def _sole_type(children: list[Token]) -> str:
+    """Return the type of the only token that shows, or nothing if there are more or fewer."""
+    visible = [
+        child
+        for child in children
+        if child.type != "comment" and (child.type != "text" or child.content)
+    ]
+    if len(visible) != 1:
+        return ""
+    shows_a_note = visible[0].type == "image" and _NOTE.fullmatch(str(visible[0].attrs["src"]))
+    return "embed" if shows_a_note else visible[0].type
+
+
+class _Builder:
+    def __init__(self, text: str) -> None:
+        self.env: dict[str, Any] = {spans.TEXT: text}
+        self.markdown = markdown(is_vault=isinstance(text, VaultText))
+        self.tokens = self.markdown.parse(text, self.env)
+        self.line_count = text.count("\n") + 1
+        self.document = Document(spans=self.env[spans.SPANS])
+        self.texts: list[str] = []
+        self.slugs: Counter[str] = Counter()
+        self.open_links: list[str] = []  # the closing markup of each
+        self.block: _Lines = (0, 0)  # at the top level
+        self.previous_block: _Lines = (0, 0)
+
+    def build(self) -> Document:
+        self.document.header = headers.of_document(self.tokens)
+        self.document.summary = summary_of(self.tokens)
+        for index, token in enumerate(self.tokens):
+            if token.map and token.level == 0 and token.type != "inline":
+                self.previous_block = self.block
+                self.block = (token.map[0], token.map[1])
+            if token.type == "heading_open":
+                self._heading(token, self.tokens[index + 1])
+            elif token.type in ("fence", "code_block"):
+                self.tokens[index] = self._code(token)
+            elif token.type in ("inline", "html_block"):
+                self._inline(token, index)
+        self._close_sections()
+        self.document.text = "\n".join(self.texts)
+        html = self.markdown.renderer.render(self.tokens, self.markdown.options, self.env)
+        self.document.html = html.replace(
+            '-checkbox" disabled', '-checkbox" aria-label="Task" disabled'
+        )
+        return self.document
+
+    def _code(self, token: Token) -> Token:
+        language = _LANGUAGE.match(token.info.strip())
+        code = Code(language[0].lower() if language else "", token.content)
+        is_formula = code.language == formulas.LANGUAGE
+        return _raw(self._slot(Formula(code.text, True) if is_formula else code) + "\n")
+
+    def _heading(self, token: Token, inline: Token) -> None:
+        children = inline.children or []
+        # GitHub drops an unknown tag before it makes the anchor, and links are written for GitHub.
+        words = (child.content for child in children if child.type in _IN_AN_ANCHOR)
+        anchor = self._unique_anchor(heading_slug("".join(words)))
+        level = int(token.tag.removeprefix("h"))
+        line = token.map[0] if token.map else 0
+        self.document.headings.append(Heading(level, plain_text(children), anchor, line))
+        if anchor:
+            token.attrs["id"] = anchor
+            link = f'<a class="headerlink" href="#{anchor}" aria-label="Link to this heading"></a>'
+            children.append(_raw(link))
+
+    def _unique_anchor(self, base: str) -> str:
+        anchor = base
+        while anchor in self.slugs:
+            self.slugs[base] += 1
+            anchor = f"{base}-{self.slugs[base]}"
+        self.slugs[anchor] = 0
+        return anchor
+
+    def _close_sections(self) -> None:
+        # For each level, the line of the next heading at that level or above.
+        next_start = dict.fromkeys(range(1, _DEEPEST_HEADING + 1), self.line_count)
+        for heading in reversed(self.document.headings):
+            self.document.anchors[heading.anchor] = (heading.line, next_start[heading.level])
+            for level in range(heading.level, _DEEPEST_HEADING + 1):
+                next_start[level] = heading.line
+
+    def _inline(self, token: Token, index: int) -> None:
+        children = token.children or []
+        opening = self.tokens[index - 1]
+        lines = (token.map[0], token.map[1]) if token.map else self.block
+        sole_type = _sole_type(children)
+        if sole_type in ("embed", "block_anchor") and opening.type == "paragraph_open":
+            opening.hidden = True
+            self.tokens[index + 1].hidden = True
+        if sole_type == "block_anchor":  # on a line of its own, it names the block above
+            lines = self.previous_block if token.level == 1 else self.block
+        first_line = token.map[0] if token.map else lines[0]
+        self._replace_children(children, first_line, lines, opening.type == "heading_open")
+        token.type = "inline"
+
+    def _replace_children(
+        self, children: list[Token], line: int, lines: _Lines, in_heading: bool
+    ) -> None:
+        """Put HTML of our own in place of the tokens that need it, and keep the words."""
+        pieces = [shown(child) for child in children]
+        text = "".join(pieces)
+        self.texts.append(text)
+        offset = 0
+        for position, child in enumerate(children):
+            if child.type == "text":
+                child.content = with_emoji(child.content)
+            if child.type not in ("text", "code_inline"):
+                if child.type == "link_open":
+                    child.meta["words"] = _label(children, position)
+                context = sentence_at(text, offset) if child.type in _LINKING_TOKENS else ""
+                html = self._markup(child, line, lines, context)
+            elif in_heading or self.open_links:
+                html = None
+            else:
+                html = self._mentions(child, line, text, offset)
+            if html is not None:
+                children[position] = _raw(html)
+            offset += len(pieces[position])
+            line += child.content.count("\n") + child.meta.get("lines", 0)
+            if child.type.endswith("break"):
+                line += 1
+
+    def _mentions(self, token: Token, line: int, text: str, offset: int) -> str | None:
+        """Return HTML with a slot for each mention, or None if the token holds none."""
+        if token.type == "code_inline":
+            name = mentions.in_code(token.content)
+            if not name:
+                return None
+            reference = Reference("mention", name, line, text, offset=offset)
+            return self._linked(reference, f"<code>{escape(token.content)}</code>")
+        parts = []
+        done = 0
+        for found in mentions.in_prose(token.content):
+            word = found[0]
+            mention = Reference("mention", word, line, text, word, offset=offset + found.start())
+            parts.append(escape(token.content[done : found.start()]))
+            parts.append(self._slot(mention))
+            done = found.end()
+        return "".join([*parts, escape(token.content[done:])]) if parts else None
+
+    def _markup(self, token: Token, line: int, lines: _Lines, context: str) -> str | None:
+        """Return HTML for a token that the stock renderer would get wrong, or does not know."""
+        match token.type:
+            case "link_open":
+                return self._link(token, line, context)
+            case "link_close":
+                return self._close_link()
+            case "image":
+                return self._image(token, line, context, alt=plain(token.content))
+            case "wikilink":
+                link = Reference("wikilink", token.meta["target"], line, context, token.content)
+                return self._linked(link, escape(token.content, quote=False))
+            case "embed":
+                embed = Reference("embed", token.meta["target"], line, context, token.meta["label"])
+                return self._slot(embed)
+            case "block_anchor":
+                return self._anchor(token.meta["anchor"], lines)
+            case "formula":
+                return self._slot(Formula(token.meta["latex"], token.meta["is_display"]))
+            case "hashtag":
+                return self._slot(Hashtag(token.content.removeprefix("#")))
+        return self._html(token, line, lines, context)
+
+    def _html(self, token: Token, line: int, lines: _Lines, context: str) -> str | None:
+        """Return what stands for a piece of raw HTML."""
+        match token.type:
+            case "literal_tag":
+                return escape(token.content, quote=False)
+            case "comment":
+                return ""
+            case "tag":
+                return self._anchor_of_tag(token, lines) + self._tag(token, line, context)
+        return None
+
+    def _anchor_of_tag(self, token: Token, lines: _Lines) -> str:
+        name = token.attrs.get("id") or token.attrs.get("name")
+        return self._anchor(str(name), lines) if name else ""
+
+    def _tag(self, token: Token, line: int, context: str) -> str:
+        self.document.has_raw_html = True
+        if token.nesting < 0:
+            return self._close_link() if token.tag == "a" else f"</{token.tag}>"
+        if token.tag == "img":
+            return self._image(token, line, context, alt=str(token.attrs.get("alt", "")))
+        if token.tag == "source":
+            return self._source(token, line)
+        if token.tag != "a":
+            return f"<{token.tag}{attribute_text(_harmless_attributes(token))}>"
+        if "href" in token.attrs:
+            return self._link(token, line, context)
+        self.open_links.append("")
+        return ""
+
+    def _source(self, token: Token, line: int) -> str:
+        """Return one of a picture's alternatives, such as the image for dark mode."""
+        candidates = []
+        for typed in str(token.attrs.get("srcset", "")).split(","):
+            target, _, size = typed.strip().partition(" ")
+            if target:
+                slot = self._slot(Candidate(Reference("image", target, line, "")))
+                candidates.append(f"{slot} {escape(size)}".strip())
+        kept = [(name, str(token.attrs[name])) for name in ("media", "type") if name in token.attrs]
+        return f'<source{attribute_text(kept)} srcset="{", ".join(candidates)}">'
+
+    def _link(self, token: Token, line: int, context: str) -> str:
+        target = str(token.attrs["href"])
+        attributes = _harmless_attributes(token)
+        label = token.meta.get("words", "")
+        return self._open_link(Reference("link", target, line, context, label, attributes))
+
+    def _image(self, token: Token, line: int, context: str, alt: str) -> str:
+        target = str(token.attrs.get("src", ""))
+        attributes = _harmless_attributes(token, without="alt")
+        if sized := _SIZE_IN_ALT.fullmatch(alt):  # as in ![Dial|120](dial.png)
+            alt = sized["alt"]
+            attributes += tuple((name, sized[name]) for name in ("width", "height") if sized[name])
+        return self._slot(Reference("image", target, line, context, alt, attributes))
+
+    def _linked(self, reference: Reference, html: str) -> str:
+        return self._open_link(reference) + html + self._close_link()
+
+    def _open_link(self, reference: Reference) -> str:
+        self.open_links.append(f"\0/{len(self.document.slots)}\0")
+        return self._slot(reference)
+
+    def _close_link(self) -> str:
+        return self.open_links.pop() if self.open_links else ""
+
+    def _slot(self, content: Slot) -> str:
+        self.document.slots.append(content)
+        return f"\0{len(self.document.slots) - 1}\0"
+
+    def _anchor(self, name: str, lines: _Lines) -> str:
+        self.document.anchors.setdefault(name, lines)
+        return f'<span id="{escape(name)}"></span>'

@@ -1,0 +1,33 @@
+"""The `@path` lines by which Claude Code loads one file from another."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from typing import NamedTuple
+
+from learnsite.cache import cached
+from learnsite.text.markdown.outline import Outline
+from learnsite.text.words import CODE_SPAN
+
+_IMPORT = re.compile(r"(?<!\S)@((?:\.{0,2}/)?[\w.-][\w./-]*\w)")
+_COMMENT = re.compile(r"<!--[^<>]*-->")
+
+
+class Import(NamedTuple):
+    typed: str
+    path: str
+    line: int  # from 0
+
+
+@cached
+def imports_in(path: str, text: str) -> list[Import]:
+    """Return each `@path` outside code that stays in the repository. It may be someone's handle."""
+    found = []
+    for number, line in Outline(text).prose() if "@" in text else ():
+        said = _COMMENT.sub("", CODE_SPAN.sub("", line)) if "@" in line else ""
+        for match in _IMPORT.finditer(said):
+            target = posixpath.normpath(posixpath.join(posixpath.dirname(path), match[1]))
+            if not target.startswith(("..", "/")):
+                found.append(Import(match[0], target, number))
+    return found

@@ -1,0 +1,286 @@
+"""Where each link and comment of a text stands, noted while the text is parsed.
+
+All positions are offsets in the whole text, and a range excludes its end.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from markdown_it import MarkdownIt, rules_block
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_core import StateCore
+from markdown_it.token import Token
+
+from learnsite.text.markdown import links, rawhtml
+from learnsite.text.markdown.offsets import Lines, Locate, Row
+
+# The keys of the parser's `env`. Given the text, it leaves the spans there, sorted by their start.
+TEXT = "text"
+SPANS = "spans"
+BLOCKS = "blocks"  # the tokens in the order of the text, which footnotes leave later
+EXPANSION = "expansion"  # how many characters the reference links repeat
+_DEFINITIONS = "definitions"
+
+# These only step over parts of what the parser has already taken for a link or a definition.
+_SPACE = re.compile(r"[ \t\n]*")
+_DEFINITION_NAME = re.compile(r"\[(?:[^\]\\]|\\.)*\]:[ \t]*(?:[\r\n][\s>]*)?", re.DOTALL)
+
+
+class InlineLink(NamedTuple):
+    """`[label](target "title")`, or the same for an image."""
+
+    form: Literal["link", "image"]
+    target: str
+    start: int
+    label_start: int
+    label_end: int
+    target_end: int
+    end: int
+
+
+class Wikilink(NamedTuple):
+    """`[[target|label]]`. Without a label, the target stands for it."""
+
+    form: Literal["wikilink", "embed"]
+    target: str
+    start: int
+    label_start: int
+    label_end: int
+    end: int
+
+
+class Definition(NamedTuple):
+    """`[name]: target "title"`, which holds the target of reference-style links."""
+
+    form: Literal["link", "image"]
+    target: str
+    start: int
+    target_start: int
+    target_end: int
+    end: int
+
+
+class Attribute(NamedTuple):
+    """The `href="target"` of an `<a>`, or the `src="target"` of an `<img>`."""
+
+    form: Literal["link", "image"]
+    target: str
+    start: int
+    end: int
+
+
+class Comment(NamedTuple):
+    start: int
+    end: int
+
+
+class Tag(NamedTuple):
+    """An opening or a closing tag of HTML."""
+
+    start: int
+    end: int
+
+
+class Unused(NamedTuple):
+    """A footnote or a link's definition that nothing refers to."""
+
+    start: int
+    end: int
+
+
+Span = InlineLink | Wikilink | Definition | Attribute | Comment | Tag | Unused
+
+
+def plugin(md: MarkdownIt) -> None:
+    md.use(links.plugin)
+    md.block.ruler.at("reference", _reference)
+    # Right after `inline`, since a later rule drops the footnotes that nothing refers to.
+    md.core.ruler.after("inline", "spans", _spans)
+
+
+def _reference(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """Read a definition, and note its first line, its column and its last line."""
+    start = state.bMarks[line] + state.tShift[line]
+    if not state.src.startswith("[", start):
+        return False
+    if not rules_block.reference(state, line, end, silent):
+        return False
+    if not silent:
+        column = start - (state.src.rfind("\n", 0, start) + 1)
+        state.env.setdefault(_DEFINITIONS, []).append((line, column, state.line - 1))
+    return True
+
+
+def _spans(state: StateCore) -> None:
+    if TEXT not in state.env:
+        return
+    state.env[BLOCKS] = state.tokens
+    state.env[SPANS] = _Finder(state).find() if may_hold_spans(state.src) else []
+
+
+def may_hold_spans(text: str) -> bool:
+    """Return False for a text that has no link or comment, without parsing it."""
+    return "[" in text or "<" in text
+
+
+def _range(locate: Locate, start: int, end: int) -> tuple[int, int]:
+    """Locate a range by its last character, since what follows may have been stripped."""
+    return locate(start), locate(end - 1) + 1
+
+
+class _Finder:
+    def __init__(self, state: StateCore) -> None:
+        self.state = state
+        self.source = Lines(state.env[TEXT])
+        self.spans: list[Span] = []
+        self.by_reference: set[tuple[str, str]] = set()  # the form and target of each such link
+
+    def find(self) -> list[Span]:
+        for index, token in enumerate(self.state.tokens):
+            if token.type == "tr_open":
+                self._row(index)
+            elif token.type == "footnote_reference_open":
+                self._footnote(token)
+            elif token.content and may_hold_spans(token.content):
+                self._block(token, self.state.tokens[index - 1])
+        for first_line, column, last_line in self.state.env.get(_DEFINITIONS, ()):
+            self._definition(self.source.starts[first_line] + column, self.source.end_of(last_line))
+        return sorted(self.spans, key=lambda span: span.start)
+
+    def _footnote(self, opening: Token) -> None:
+        is_used = self.state.env["footnotes"]["refs"][f":{opening.meta['label']}"] >= 0
+        if opening.map and not is_used:
+            first_line, end_line = opening.map
+            self.spans.append(
+                Unused(self.source.starts[first_line], self.source.end_of(end_line - 1))
+            )
+
+    def _block(self, token: Token, opening: Token) -> None:
+        if not token.map or opening.type in ("th_open", "td_open"):
+            return
+        first_line, end_line = token.map
+        if token.type == "html_block":
+            locate = self.source.in_block(token.content, first_line)
+            for markup in rawhtml.markup_in(token.content):
+                self._html(markup[0], markup.start(), locate)
+        elif token.type == "inline":
+            if opening.type == "paragraph_open":  # a task's first line may be stripped whole
+                first_line = end_line - 1 - token.content.count("\n")
+            if opening.markup.startswith("#"):
+                locate = self.source.in_heading(token.content, first_line)
+            else:
+                locate = self.source.in_block(token.content, first_line)
+            self._inline(token.content, token.children or (), locate)
+
+    def _row(self, index: int) -> None:
+        tokens = self.state.tokens
+        line, _ = tokens[index].map or (0, 0)
+        if not may_hold_spans(self.source.lines[line]):
+            return
+        row = Row(self.source, line)
+        while tokens[index].type != "tr_close":
+            cell = tokens[index]
+            if cell.type == "inline":
+                self._inline(cell.content, cell.children or (), row.take(cell.content))
+            index += 1
+        # The parser drops the cells that the header has no column for. The text still has them.
+        rest = row.rest()
+        if may_hold_spans(rest):
+            md = self.state.md
+            env = {"references": self.state.env.get("references", {})}
+            self._inline(rest, md.inline.parse(rest, md, env, []), row.take(rest))
+
+    def _inline(self, content: str, tokens: Iterable[Token], locate: Locate) -> None:
+        for token in tokens:
+            if "span" not in token.meta:
+                continue
+            if token.type == "html_inline":
+                self._html(token.content, token.meta["span"][0], locate)
+            elif token.type in ("wikilink", "embed"):
+                self._wikilink(token, locate)
+            else:
+                self._link(token, content, locate)
+                if token.children:
+                    self._image_label(token, locate)
+
+    def _image_label(self, image: Token, locate: Locate) -> None:
+        label_start, _ = image.meta["label_span"]
+        self._inline(image.content, image.children or (), lambda at: locate(label_start + at))
+
+    def _link(self, token: Token, content: str, locate: Locate) -> None:
+        form, target = links.form_and_target(token)
+        start, end = token.meta["span"]
+        if content[end - 1] != ")":
+            self.by_reference.add((form, target))
+            repeated = len(target) + len(str(token.attrs.get("title", "")))
+            self.state.env[EXPANSION] = self.state.env.get(EXPANSION, 0) + repeated
+            return
+        label_start, label_end = token.meta["label_span"]
+        target_start = _after(_SPACE, content, label_end + len("]("))
+        typed = self.state.md.helpers.parseLinkDestination(content, target_start, end)
+        link = InlineLink(
+            form=form,
+            target=target,
+            start=locate(start),
+            label_start=locate(label_start - 1) + 1,
+            label_end=locate(label_end),
+            target_end=locate(typed.pos - 1) + 1 if typed.ok else locate(end - 1),
+            end=locate(end - 1) + 1,
+        )
+        self.spans.append(link)
+
+    def _wikilink(self, token: Token, locate: Locate) -> None:
+        start, end = _range(locate, *token.meta["span"])
+        label_start, label_end = _range(locate, *token.meta["label_span"])
+        link = Wikilink(
+            form="embed" if token.type == "embed" else "wikilink",
+            target=token.meta["target"],
+            start=start,
+            label_start=label_start,
+            label_end=label_end,
+            end=end,
+        )
+        self.spans.append(link)
+
+    def _html(self, markup: str, start: int, locate: Locate) -> None:
+        token = rawhtml.token_of(markup, self.state)
+        if token.type == "comment":
+            self.spans.append(Comment(*_range(locate, start, start + len(markup))))
+            return
+        self.spans.append(Tag(*_range(locate, start, start + len(markup))))
+        form: Literal["link", "image"] = "image" if token.tag == "img" else "link"
+        name = rawhtml.TARGET_ATTRIBUTES.get(token.tag)
+        if name in token.attrs:
+            for first, end in rawhtml.attribute_spans(markup, name):
+                place = _range(locate, start + first, start + end)
+                self.spans.append(Attribute(form, str(token.attrs[name]), *place))
+
+    def _definition(self, start: int, end: int) -> None:
+        md = self.state.md
+        target_start = _after(_DEFINITION_NAME, self.source.text, start)
+        typed = md.helpers.parseLinkDestination(self.source.text, target_start, end)
+        if not typed.ok:
+            return
+        target = md.normalizeLink(typed.str)
+        is_image = ("image", target) in self.by_reference
+        is_link = ("link", target) in self.by_reference
+        if not (is_image or is_link):
+            self.spans.append(Unused(start, end))
+            return
+        definition = Definition(
+            form="link" if is_link else "image",
+            target=target,
+            start=start,
+            target_start=target_start,
+            target_end=typed.pos,
+            end=end,
+        )
+        self.spans.append(definition)
+
+
+def _after(pattern: re.Pattern[str], text: str, position: int) -> int:
+    match = pattern.match(text, position)
+    return match.end() if match else position
