@@ -14,6 +14,7 @@ from learnsite.catalog.claims import drift
 from learnsite.catalog.health import agent_loads, always_loaded, low_priority, unloaded_blocks
 from learnsite.catalog.links.resolver import Resolver
 from learnsite.catalog.past import site_history
+from learnsite.catalog.reading import Reading
 from learnsite.model.catalog import Catalog
 from learnsite.model.entry import Entry
 from learnsite.model.problem import Problem
@@ -58,24 +59,26 @@ def _load(
     read = reading.read(tree, on_entry)
     entries = read.entries
 
-    claimed = _claimed(tree, entries)
+    claimed = _claimed(tree, read)
     if source.today and surroundings.own_pages:  # or a note that came later would be MkDocs' page
-        today = tree.of_source(source.today)
-        claimed |= _claimed(today, reading.read(today).entries)
+        today = tree.fork(source=source.today)
+        claimed |= _claimed(today, reading.read(today))
     own_pages = {name: file for name, file in surroundings.own_pages.items() if name not in claimed}
     # An entry outside `sections` keeps its claim to an address, so that no other's depends on them.
     placed = addresses.assign(entries, addresses.folders_of(own_pages))
     published = {entry: placed[entry] for entry in publish.in_sections(entries, tree)}
 
-    finished = succession.applied(_finished(published, source), tree)
+    finished = succession.applied(replace(read, entries=_finished(published, source)), tree)
     if view is not View.ALL:
         finished = published_indexes.with_published_items(finished, tree)
     with closing(source.objects):
-        return _link(finished, tree, claimed, own_pages, advice, read.unread_layouts)
+        return _link(replace(read, entries=finished), tree, claimed, own_pages, advice)
 
 
-def _claimed(tree: Tree, entries: Iterable[Entry]) -> set[str]:
-    return tree.claimed.union(tree.withheld, tree.indexes, (entry.source for entry in entries))
+def _claimed(tree: Tree, read: Reading) -> set[str]:
+    """Return every file that a reader has taken, whether or not it is published."""
+    sources = (entry.source for entry in read.entries)
+    return {*tree.claimed, *tree.withheld, *read.shared_files, *sources}
 
 
 def _finished(placed: Mapping[Entry, Address], source: Source) -> list[Entry]:
@@ -106,23 +109,22 @@ def _dates(entry: Entry, source: Source) -> tuple[str | None, str | None]:
 
 
 def _link(
-    entries: list[Entry],
+    read: Reading,
     tree: Tree,
     claimed: set[str],
     own_pages: Mapping[str, str],
     advice: Sequence[Problem],
-    unread_layouts: Sequence[str],
 ) -> Catalog:
-    source, options = tree.source, tree.options
+    source, options, entries = tree.source, tree.options, read.entries
     history = source.log.history
     progress.tell("Following links")
-    resolver = Resolver(entries, tree)
+    resolver = Resolver(read, tree)
     slight = low_priority.find(entries, tree)
     linked = links.follow(entries, resolver, slight)
-    drifting = drift.find(entries, linked.citations, tree)
+    drifting = drift.find(read, linked.citations, tree)
     instructions = always_loaded.examine(resolver, [one for one in entries if one not in slight])
 
-    aside = tree.apart()  # what is wrong with a file that is only measured is not the site's fault
+    aside = tree.fork()  # what is wrong with a file that is only measured is not the site's fault
     loads = [load for load in agent_loads.find(aside, entries) if load.path not in tree.withheld]
     costs = always_loaded.costs(aside, loads)
     said = [*instructions.problems, *unloaded_blocks.find(aside, loads)]
@@ -140,7 +142,7 @@ def _link(
     hosted = publish.hosted(entries, [*named, *(load.path for load in loads)], source)
     problems = options.without_ignored([*found, *source.ignores.problems()])
     advice = options.without_ignored([*advice, *said, *drifts])
-    withheld = tree.withheld | instructions.tree.withheld
+    withheld = {*tree.withheld, *instructions.tree.withheld}
     progress.tell("Reading history")
     past = site_history.of_site(entries, tree)
 
@@ -150,11 +152,11 @@ def _link(
         advice=advice,
         public_problems=publish.problems([*problems, *advice], tree, withheld, linked.indiscreet),
         places={system.name: system.places for system in SYSTEMS if system.places},
-        unread_layouts=unread_layouts,
+        unread_layouts=read.unread_layouts,
         claimed=claimed,
         withheld=tree.withheld,
         withheld_passages=tree.withheld_passages,
-        indexes=tree.indexes,
+        shared_files=read.shared_files,
         hosted=hosted,
         own_pages=own_pages,
         images=tuple(linked.images),

@@ -28,8 +28,9 @@ def in_sections(entries: list[Entry], tree: Tree) -> list[Entry]:
         kept = [entry for entry in kept if not (entry.historic and entry.kind == "note")]
     if len(kept) < len(entries):
         shown = {entry.source for entry in kept}
-        left_out = (entry.source for entry in entries if entry.source not in shown)
-        tree.withheld.update(dict.fromkeys(left_out, "outside `sections`"))
+        for entry in entries:
+            if entry.source not in shown:
+                tree.withhold(entry.source, "outside `sections`")
     return kept
 
 

@@ -8,38 +8,88 @@ from dataclasses import dataclass, field
 from learnsite import progress
 from learnsite.catalog.replacing import with_replacements
 from learnsite.model.entry import Entry
+from learnsite.model.found import Found, KeyPrefix, Reserved, SharedFile, Withheld
 from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
-from learnsite.systems import wiki_index
-from learnsite.systems.layouts import table as layouts
+from learnsite.systems import wiki_index, wikis
+from learnsite.systems.layouts.layout import Taken
+from learnsite.systems.layouts.table import LAYOUTS, is_boilerplate
 from learnsite.systems.table import SYSTEMS
 
 OnEntry = Callable[[Entry], None] | None
 
 
 @dataclass
-class Read:
+class Reading:
+    """Everything that the systems and the layouts found."""
+
     entries: list[Entry] = field(default_factory=list)
-    unread_layouts: list[str] = field(default_factory=list)  # which have files, but are off
+    shared_files: dict[str, str] = field(default_factory=dict)  # each with its section
+    key_prefixes: dict[str, str] = field(default_factory=dict)  # by folder
+    unread_layouts: list[str] = field(default_factory=list)  # they have files, but are not enabled
 
 
-def read(tree: Tree, on_entry: OnEntry = None) -> Read:
-    """Return all the entries that the tree lets its readers see."""
-    found = Read()
-
-    def take(entries: Iterable[Entry]) -> None:
-        for entry in entries:
-            found.entries.append(entry)
-            if entry.whole_file:
-                tree.entries[entry.source] = entry
-            if on_entry:
-                on_entry(entry)
-            progress.step("Reading notes")
-
+def read(tree: Tree, on_entry: OnEntry = None) -> Reading:
+    """Run every reader on the tree. `on_entry` is called with each entry as it is made."""
+    collector = _Collector(tree, on_entry)
     for system in SYSTEMS:
-        take(system.read(tree))
-    # Only a site tells of the layouts that are off, so a command spares itself the search.
-    if tree.options.layouts or tree.view is not View.ALL:
-        take(layouts.read(tree, found.unread_layouts))
-    found.entries = with_replacements(found.entries, wiki_index.with_summaries(found.entries, tree))
-    return found
+        collector.add(system.read(tree))
+    _read_layouts(tree, collector)
+    reading = collector.reading
+    summarised = wiki_index.with_summaries(reading.entries, reading.shared_files, tree)
+    reading.entries = with_replacements(reading.entries, summarised)
+    return reading
+
+
+class _Collector:
+    """Sorts what the readers yield into a `Reading`."""
+
+    def __init__(self, tree: Tree, on_entry: OnEntry) -> None:
+        self.reading = Reading()
+        self.reserved: set[str] = set()
+        self._tree = tree
+        self._on_entry = on_entry
+        self._whole_files: dict[str, Entry] = {}
+
+    def add(self, found: Iterable[Found]) -> None:
+        for item in found:
+            match item:
+                case Entry():
+                    self._add_entry(item)
+                case SharedFile(path, section):
+                    self.reading.shared_files[path] = section
+                case KeyPrefix(folder, prefix):
+                    self.reading.key_prefixes[folder] = prefix
+                case Reserved(path):
+                    self.reserved.add(path)
+                case Withheld(path, reason):
+                    self._tree.withhold(path, reason)
+
+    def taken(self) -> Taken:
+        """Return what the next layout may not take."""
+        reserved = self.reserved.union(self._tree.withheld, self.reading.shared_files)
+        return Taken(self._tree, self._whole_files, reserved, is_boilerplate)
+
+    def _add_entry(self, entry: Entry) -> None:
+        self.reading.entries.append(entry)
+        if entry.whole_file:
+            self._whole_files[entry.source] = entry
+        if self._on_entry:
+            self._on_entry(entry)
+        progress.step("Reading notes")
+
+
+def _read_layouts(tree: Tree, collector: _Collector) -> None:
+    """Read the enabled layouts.
+
+    The others keep their files, so that `docs` does not publish what was left out on purpose.
+    """
+    everything = tree.fork(view=View.ALL)
+    collector.reserved.update(raw for wiki in wikis.find(everything) for raw in wiki.raw_folders)
+    for layout in LAYOUTS:
+        collector.reserved.update(layout.reserves(everything, collector.taken()))
+        if tree.reads_layout(layout.name):
+            collector.add(layout.read(tree, collector.taken()))
+        elif paths := layout.files(everything, collector.taken()):
+            collector.reserved.update(paths)
+            collector.reading.unread_layouts.append(layout.name)

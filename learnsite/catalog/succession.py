@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from learnsite.cache import cached
 from learnsite.catalog.links.resolver import Resolver
+from learnsite.catalog.reading import Reading
 from learnsite.catalog.replacing import with_replacements
 from learnsite.model.entry import Entry
 from learnsite.source.tree import Tree
@@ -13,11 +14,12 @@ from learnsite.systems.notes.status import NOT_IN_FORCE, SUPERSEDED
 from learnsite.text.markdown.document import Reference
 
 
-def applied(entries: list[Entry], tree: Tree) -> list[Entry]:
+def applied(reading: Reading, tree: Tree) -> list[Entry]:
     """Return the entries, where a superseded decision is history, whatever it says itself.
 
     No notice names a successor that is unpublished.
     """
+    entries = reading.entries
     stated = [
         (entry, relation)
         for entry in entries
@@ -26,7 +28,7 @@ def applied(entries: list[Entry], tree: Tree) -> list[Entry]:
     ]
     if not stated:
         return entries
-    resolver = Resolver(entries, tree)
+    resolver = Resolver(reading, tree)
     revised: dict[Entry, Entry] = {}
     for entry, relation in stated:
         target = resolver.resolve(entry, Reference("relation", relation.name, 0, ""))

@@ -113,7 +113,7 @@ class Catalog:
     claimed: AbstractSet[str]  # the sources that are ours, published or not
     withheld: Mapping[str, str]  # each unpublished source, with why
     withheld_passages: Mapping[str, Sequence[str]]  # of each published one, why each is left out
-    indexes: Mapping[str, str]  # each source that a section stands for, with that section
+    shared_files: Mapping[str, str]  # each `SharedFile`, with its section
     hosted: AbstractSet[str]  # the files that the repository's host has too
     own_pages: Mapping[
         str, str

@@ -7,7 +7,6 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import replace
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -21,7 +20,6 @@ from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS
 from learnsite.recall import citing
 from learnsite.recall.search.full_text import Words
-from learnsite.source.config.option_schema import LAYOUTS
 from learnsite.source.config.project import open_project
 from learnsite.source.git.commits import Found
 from learnsite.source.protocol import Source
@@ -61,7 +59,6 @@ def make(folder: Path, at: Found | None = None) -> Kept:
     started = time.monotonic()
     project = open_project(folder)
     options = project.options.as_of(at) if at else project.options
-    options = replace(options, layouts=LAYOUTS)  # that option says only what a site publishes
     work_tree = WorkTree(options.root)
     if project.config_file:
         work_tree.watch(project.config_file)

@@ -37,7 +37,7 @@ class Assembly:
         }
         problems = [*catalog.problems, *self._site.images.problems()]
         claimed = set(catalog.claimed)
-        shown = {entry.source for entry in catalog.entries} | catalog.indexes.keys()
+        shown = {entry.source for entry in catalog.entries} | catalog.shared_files.keys()
         return Site(
             outputs=list(by_file.values()),
             problems=self._site.options.without_ignored(problems),

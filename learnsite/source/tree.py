@@ -5,11 +5,11 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Set as AbstractSet
 from functools import cached_property
 from typing import Any
 
 from learnsite.cache import ahead
-from learnsite.model.entry import Entry
 from learnsite.model.problem import Refusal
 from learnsite.source.config.options import Options
 from learnsite.source.note import Note, note_of
@@ -54,46 +54,58 @@ class Tree(Reporter):
         self.policy = Policy(source, options, view, hidden or {}, declared)
         self.gate = Gate(self)
         self.masking = Masking.of(options) if masked else None
-        self.claimed: set[str] = set()  # the files that a system has taken, readable or not
-        self.withheld: dict[str, str] = {}  # each unpublished file that was asked for, with why
-        self.withheld_passages: dict[str, list[str]] = {}  # by published note, the reasons
-        self.indexes: dict[str, str] = {}  # each file that a section stands for, with that section
-        self.entries: dict[str, Entry] = {}  # what each whole file has become so far
-        self.reserved: set[str] = set()  # the files and folders that no further layout may take
-        self.prefixes: dict[str, str] = {}  # what the keys of each folder's notes start with
+        self._claimed: set[str] = set()
+        self._withheld: dict[str, str] = {}
+        self._withheld_passages: dict[str, list[str]] = {}
 
-    def as_built(self, declared: Privacy) -> Tree:
-        """Return the tree that a build would read, for a system to ask what will be published."""
-        return Tree(self.source, self.options, View.PUBLIC, declared=[declared])
+    def fork(
+        self,
+        *,
+        source: Source | None = None,
+        view: View | None = None,
+        declared: Sequence[Privacy] | None = None,
+        shares_problems: bool = False,
+    ) -> Tree:
+        """Return a tree with this one's settings, except those given, that has read nothing yet.
 
-    def state(self) -> Tree:
-        """Return a tree for settings and counts, which being unpublished does not hide."""
-        tree = Tree(self.source, self.options, masked=self.masking is not None)
-        tree.problems = self.problems
-        return tree
-
-    def apart(self) -> Tree:
-        """Return a tree with the same view, whose reading leaves no trace in this one."""
-        return self.of_source(self.source)
-
-    def of_source(self, source: Source) -> Tree:
-        """Return a tree with the same view of other files."""
-        return Tree(
-            source,
+        Reading through the fork leaves no trace in this tree, unless it `shares_problems`.
+        """
+        fork = Tree(
+            source or self.source,
             self.options,
-            self.view,
+            view or self.view,
             masked=self.masking is not None,
             hidden=self.policy.hidden,
-            declared=self.policy.declared,
+            declared=self.policy.declared if declared is None else declared,
         )
+        if shares_problems:
+            fork.problems = self.problems
+        return fork
 
-    def scout(self) -> Tree:
-        """Return a tree for asking what is still to be had. What it meets with is not reported."""
-        tree = Tree(self.source, self.options)
-        tree.claimed = self.claimed
-        tree.reserved = self.reserved
-        tree.entries = self.entries
-        return tree
+    def reads_layout(self, name: str) -> bool:
+        """Return whether a layout is read. The `layouts` option limits only a site."""
+        return self.view is View.ALL or name in self.options.layouts
+
+    # What has been read so far
+
+    @property
+    def claimed(self) -> AbstractSet[str]:
+        """The real paths of the files that `claim` was asked for, whether or not it read them."""
+        return self._claimed
+
+    @property
+    def withheld(self) -> Mapping[str, str]:
+        """Each unpublished file that was asked for, with the reason."""
+        return self._withheld
+
+    @property
+    def withheld_passages(self) -> Mapping[str, Sequence[str]]:
+        """For each published note, the reason for each passage that was taken out."""
+        return self._withheld_passages
+
+    def withhold(self, path: str, reason: str) -> None:
+        """Make a file read as absent from now on, for a reason that the policy cannot know."""
+        self._withheld[path] = reason
 
     # Finding files
 
@@ -217,7 +229,7 @@ class Tree(Reporter):
         """Return whether this reader may see the path. A note's own text is not asked yet."""
         why = self.policy.why_by_name if is_note(path) else self.policy.why_withheld
         if self.view is not View.ALL and (reason := why(path)):
-            self.withheld[path] = reason
+            self.withhold(path, reason)
         return path not in self.withheld
 
     def text(self, path: str | None) -> str | None:
@@ -257,10 +269,10 @@ class Tree(Reporter):
             shown, reasons = for_tracked_file(text), []
         note = note_of(path, str(shown), in_obsidian, self.hidden_keys)
         if reasons and self.view is not View.ALL and not note.body.strip():
-            self.withheld[path] = reasons[0]
+            self.withhold(path, reasons[0])
             return None
         if reasons:
-            self.withheld_passages[path] = reasons
+            self._withheld_passages[path] = reasons
         ahead(parse, note.body)
         return note
 
@@ -276,7 +288,7 @@ class Tree(Reporter):
         if request and request.unclear_line:
             self.problems.append(unclear_privacy(path, request.unclear_line))
         if reason := self.policy.why_by_request(path, request) or self.policy.why_by_owner(path):
-            self.withheld[path] = reason
+            self.withhold(path, reason)
         return reason is None
 
     @property
@@ -304,7 +316,7 @@ class Tree(Reporter):
             message = "This link's target is not Markdown."
             self.report("error", "unreadable", path, 1, message, "Remove the link.")
             return None
-        self.claimed.add(real)
+        self._claimed.add(real)
         return self.note(path, in_vault=in_vault, keeps=keeps)
 
     def json(self, path: str | None) -> dict[str, Any]:

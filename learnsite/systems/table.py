@@ -6,17 +6,17 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from learnsite.model.edit import Edit
-from learnsite.model.entry import Entry
+from learnsite.model.found import Found
 from learnsite.source.privacy.declarations import Privacy
 from learnsite.source.tree import Tree
 from learnsite.systems import atl, canon, ledger, rota, vault
 from learnsite.systems.layouts import folders
-from learnsite.systems.layouts import table as layouts
+from learnsite.systems.layouts.table import LAYOUTS
 
 
 class System(NamedTuple):
     name: str
-    read: Callable[[Tree], Iterable[Entry]]
+    read: Callable[[Tree], Iterable[Found]]
     places: tuple[str, ...] = ()  # where it looks, as told to the user
     # What brings its managed blocks up to date. The flag asks for their specified form.
     edits: Callable[[Tree, bool], Iterable[Edit]] | None = None
@@ -26,7 +26,7 @@ class System(NamedTuple):
 
 # A file belongs to the first that claims it, so the user's own `folders` come first.
 SYSTEMS = (
-    System(folders.LAYOUT.name, folders.LAYOUT.read),
+    System(folders.NAME, folders.read),
     System(atl.NAME, atl.read, atl.PLACES, atl.edits, atl.PRIVACY),
     System(canon.NAME, canon.read, canon.PLACES, canon.edits, canon.PRIVACY),
     System(rota.NAME, rota.read, rota.PLACES, rota.edits, status_file=rota.STATUS_FILE),
@@ -35,4 +35,4 @@ SYSTEMS = (
 )
 
 # These hold whichever reader takes a file, and whether or not their layout is enabled.
-PRIVACY = (*(system.privacy for system in SYSTEMS), *layouts.PRIVACY)
+PRIVACY = (*(system.privacy for system in SYSTEMS), *(layout.privacy for layout in LAYOUTS))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from learnsite.cache import cached
@@ -126,13 +126,15 @@ def items_with_pages(index: Entry, pages: Pages) -> Iterator[tuple[Item, list[st
         yield item, [path for link in links for path in pages.candidates(link, index.source)]
 
 
-def with_summaries(entries: Sequence[Entry], tree: Tree) -> dict[Entry, Entry]:
+def with_summaries(
+    entries: Sequence[Entry], shared_files: Mapping[str, str], tree: Tree
+) -> dict[Entry, Entry]:
     """Return each wiki page with the summary that its index gives it."""
     wiki = {entry.source: entry for entry in entries if entry.whole_file and entry.kind == "wiki"}
     texts = {source: entry.body for source, entry in wiki.items() if is_index(source)}
     # atl's index, which is no entry, only repeats what the pages say, if they say anything.
     if not all(page.summary for page in wiki.values()):
-        sources = (source for source, section in tree.indexes.items() if section == "wiki")
+        sources = (source for source, section in shared_files.items() if section == "wiki")
         texts |= {note.path: note.body for note in map(tree.note, sources) if note}
     pages = Pages([*wiki, *filter(is_markdown, tree.withheld)] if texts else ())
     found: dict[Entry, Entry] = {}

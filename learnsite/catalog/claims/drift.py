@@ -12,6 +12,7 @@ from learnsite.cache import cached
 from learnsite.catalog.claims import globs
 from learnsite.catalog.claims.code_commits import Changes, Later
 from learnsite.catalog.past import notes, site_history
+from learnsite.catalog.reading import Reading
 from learnsite.model.catalog import Citation, Drift
 from learnsite.model.entry import Entry
 from learnsite.model.history import Commit
@@ -26,12 +27,13 @@ _LAST_CHARACTER = "\U0010ffff"
 
 
 def find(
-    entries: Sequence[Entry], citations: Mapping[Entry, Sequence[Citation]], tree: Tree
+    reading: Reading, citations: Mapping[Entry, Sequence[Citation]], tree: Tree
 ) -> dict[Entry, list[Drift]]:
     """Return the drift of each entry that has some. What is gone comes first."""
     if not tree.source.log.history.commits:
         return {}
-    finder = _Finder(entries, tree)
+    entries = reading.entries
+    finder = _Finder(reading, tree)
     found = {
         entry: list(finder.of(entry, citations.get(entry, ())))
         for entry in entries
@@ -121,13 +123,14 @@ def _named(commit: Commit) -> str:
 
 
 class _Finder:
-    def __init__(self, entries: Sequence[Entry], tree: Tree) -> None:
+    def __init__(self, reading: Reading, tree: Tree) -> None:
         self.reworded: dict[Entry, Commit] = {}  # when each bullet last was
         self._tree = tree
         self._source = tree.source
         self._checks: dict[str, Commit | None] = {}  # of each file
         self._history = tree.source.log.history
-        self._notes = {entry.source for entry in entries}.union(tree.withheld, tree.indexes)
+        self._notes = {entry.source for entry in reading.entries}
+        self._notes.update(tree.withheld, reading.shared_files)
         self._changes_of_file: dict[str, Changes] = {}
         self._changes_of_glob: dict[str, tuple[Changes, bool]] = {}
 

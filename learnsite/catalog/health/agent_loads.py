@@ -79,7 +79,7 @@ def tokens_in(size: int) -> int:
 def find(tree: Tree, entries: Sequence[Entry]) -> list[Load]:
     """Return each file that each agent loads. Packages count where their layouts are enabled."""
     nested = [entry for entry in entries if entry.system == "instructions" and entry.paths]
-    found_rules = list(rules.find(tree, in_packages="rules" in tree.options.layouts))
+    found_rules = list(rules.find(tree, in_packages=tree.reads_layout("rules")))
     loads: dict[tuple[str, str], Load] = {}
     for agent in KNOWN:
         for first, scope in _files(tree, agent, nested, found_rules):

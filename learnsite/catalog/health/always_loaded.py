@@ -54,7 +54,7 @@ def examine(resolver: Resolver, entries: Sequence[Entry]) -> AlwaysLoaded:
 
     Of the other instructions and rules, only what they tell an agent to read is checked.
     """
-    found = AlwaysLoaded(resolver.tree.apart())
+    found = AlwaysLoaded(resolver.tree.fork())
     tree = found.tree
     seen = set()
     pointers: list[Pointer] = []

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS
+from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
 
 _LOCK = "skills-lock.json"  # of the `skills` installer, which overwrites them at each update
@@ -15,7 +16,7 @@ _IN_A_TOOLS_FOLDER = re.compile(r"\.[^/]+/skills/(?P<name>[^/]+)/")
 
 def find(entries: Sequence[Entry], tree: Tree) -> set[Entry]:
     """Return the mere documents, and the skills that were installed from elsewhere."""
-    scout = tree.scout()
+    scout = tree.fork(view=View.ALL)
     locked = scout.json(scout.find("", _LOCK)).get("skills")
     installed = {
         name

@@ -13,6 +13,8 @@ from learnsite.source.privacy.policy import View
 from learnsite.source.protocol import Source
 from learnsite.source.tree import Tree
 from learnsite.systems.layouts import plans
+from learnsite.systems.layouts.layout import Taken
+from learnsite.systems.layouts.table import is_boilerplate
 
 
 def problems(source: Source, options: Options, claimed: Collection[str]) -> list[Problem]:
@@ -31,7 +33,8 @@ def problems(source: Source, options: Options, claimed: Collection[str]) -> list
     }
     for path in published:
         tree.text(path)  # which reports its credentials
-    for path in published.intersection(plans.LAYOUT.files(tree.scout())):
+    taken = Taken(tree, is_boilerplate=is_boilerplate)
+    for path in published.intersection(plans.LAYOUT.files(tree.fork(view=View.ALL), taken)):
         message = (
             "This looks like an agent's plan. It lies in `docs_dir`, so the site publishes it."
         )

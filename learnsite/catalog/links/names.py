@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from learnsite.cache import cached
 from learnsite.catalog.links.nearest_match import Namesakes
+from learnsite.catalog.reading import Reading
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS
 from learnsite.source.paths import is_markdown, without_extension
@@ -16,17 +15,18 @@ from learnsite.text.words import folded
 class Names:
     """Every name is case-folded."""
 
-    def __init__(self, entries: Sequence[Entry], tree: Tree) -> None:
+    def __init__(self, reading: Reading, tree: Tree) -> None:
         self.entries: dict[str, list[Entry]] = {}  # by title, alias or key
         self._tree = tree
+        self._key_prefixes = reading.key_prefixes
         self._by_last_segment: dict[str, list[tuple[str, str]]] = {}  # full names, with sources
         # Thousands of links may ask for one name that thousands of notes have.
         self._notes: dict[tuple[str, bool], Namesakes] = {}
         self._secondary: set[str] = set()  # the sources that give way to the agents' own notes
         self._files: dict[str, Namesakes] = {}
-        for entry in entries:
+        for entry in reading.entries:
             self._add_entry(entry)
-        for path in filter(is_markdown, [*tree.indexes, *tree.withheld]):
+        for path in filter(is_markdown, [*reading.shared_files, *tree.withheld]):
             self._add_note(path, self._prefixed(path))
 
     def notes(self, name: str, origin: Entry) -> Namesakes:
@@ -62,7 +62,7 @@ class Names:
 
     def _prefixed(self, path: str) -> str:
         """Return the key that a note would have had, if it lies in a folder with a prefix."""
-        for folder, prefix in self._tree.prefixes.items():
+        for folder, prefix in self._key_prefixes.items():
             if prefix and path.startswith(f"{folder}/"):
                 return prefix + without_extension(path).removeprefix(folder)
         return ""

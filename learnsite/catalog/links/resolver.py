@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from urllib.parse import unquote
 
 from learnsite.cache import cached
 from learnsite.catalog.links.anchors import anchor_in
 from learnsite.catalog.links.ids import Ids
 from learnsite.catalog.links.names import Names
+from learnsite.catalog.reading import Reading
 from learnsite.model.catalog import NOWHERE, Target, TargetKey, target_key
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS
@@ -34,11 +35,13 @@ _KIRO_FILE = "file:"  # as in #[[file:api/openapi.yaml]], which is no wikilink
 
 
 class Resolver:
-    def __init__(self, entries: Sequence[Entry], tree: Tree) -> None:
+    def __init__(self, reading: Reading, tree: Tree) -> None:
+        entries = reading.entries
         self.tree = tree
+        self._shared_files = reading.shared_files
         self.history = tree.source.log.history
         self.targets: dict[TargetKey, Target] = {}  # every answer so far
-        self._names = Names(entries, tree)
+        self._names = Names(reading, tree)
         self.ids = Ids(entries)
         self._sections = {entry.section for entry in entries}
         self._whole = {entry.source: entry for entry in entries if entry.whole_file}
@@ -200,7 +203,7 @@ class Resolver:
             return Target(fault="outside")
         if entry := self._whole.get(found) or self._whole.get(real):
             return self._within(entry, fragment)
-        if found in self.tree.indexes:
+        if found in self._shared_files:
             return self._in_shared_file(found, fragment)
         return self._other_file(found, real, fragment)
 
@@ -209,7 +212,7 @@ class Resolver:
         item = self.tree.source.item(path)
         is_folder = item is not None and item.is_folder
         front = self.tree.find(path, *_FRONT_FILES, *_FEATURE_FILES) if is_folder else None
-        if front and (front in self._whole or front in self.tree.indexes):
+        if front and (front in self._whole or front in self._shared_files):
             return self._path(front)
         if path and self.tree.view is not View.ALL:
             name = f"{path}/" if is_folder else path
@@ -221,7 +224,7 @@ class Resolver:
         parts = self._parts.get(source, [])
         if fragment and (entry := self._named_parts(source).get(short_slug(fragment))):
             return Target(entry)
-        section = self.tree.indexes[source]
+        section = self._shared_files[source]
         if section in self._sections:
             return Target(section=section)
         return Target(parts[0]) if parts else Target(fault="unpublished")
@@ -241,7 +244,7 @@ class Resolver:
         anchor = anchor_in(entry.body, fragment)
         if anchor is not None:
             return Target(entry, fragment=anchor)
-        if not entry.whole_file and entry.source in self.tree.indexes:
+        if not entry.whole_file and entry.source in self._shared_files:
             return self._in_shared_file(entry.source, fragment)
         return Target(entry, fault="no-anchor")
 

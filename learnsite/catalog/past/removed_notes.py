@@ -50,7 +50,7 @@ def _find(question: _Question) -> Gone:
     if not texts:
         return Gone([], frozenset())
     # They are read among today's files, which show what layout each is of, and who owns it.
-    earlier = tree.of_source(Overlay(tree.source, texts))
+    earlier = tree.fork(source=Overlay(tree.source, texts))
     entries = publish.in_sections(reading.read(earlier).entries, earlier)
     shown = [
         entry

@@ -40,7 +40,8 @@ class _Reader:
 def _entries(reader: _Reader, text: str, *beside: tuple[str, str]) -> list[Entry]:
     texts = {reader.path: text, **dict(beside)}
     tree = Tree(Overlay(reader.tree.source, texts, alone=True), reader.tree.options, masked=True)
-    return [entry for entry in reader.system.read(tree) if entry.source == reader.path]
+    found = reader.system.read(tree)
+    return [one for one in found if isinstance(one, Entry) and one.source == reader.path]
 
 
 @cached

@@ -132,13 +132,14 @@ class OwnPages(markdown.Extension):  # type: ignore[misc]
         else:
             tree = self._tree_of(self._work_tree, self._options)
         if tree.policy.why_withheld(path) == GIT_IGNORED and self._may_be_generated(path):
-            tree = tree.state()
+            tree = tree.fork(view=View.ALL, shares_problems=True)
         if is_note(path):
             note = tree.note(path, keeps=_FOR_A_SNIPPET)
             # A managed block lists unpublished notes too.
             text = note and managed.written_part(path, note.text)
         elif is_in_a_private_folder(path) and self._view is View.PUBLIC:
-            text, tree.withheld[path] = None, LOOKS_PRIVATE
+            text = None
+            tree.withhold(path, LOOKS_PRIVATE)
         else:
             text = tree.text(path)
         if reason := tree.withheld.get(path):

@@ -140,7 +140,7 @@ class Gate:
         tree = self._tree
         if tree.source.today is None or tree.view is View.ALL:
             return frozenset()
-        today = tree.of_source(tree.source.today)
+        today = tree.fork(source=tree.source.today)
         names = (path, *today.source.log.history.later_names.get(path, ()))
         now = [today.peek(name) for name in names if today.source.item(name)]
         later = chain(now, filter(None, since.later_texts(tree.source, path)))

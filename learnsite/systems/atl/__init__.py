@@ -5,7 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from learnsite.model.edit import Edit
-from learnsite.model.entry import Entry
+from learnsite.model.entry import Entry as Entry
+from learnsite.model.found import (
+    Found,
+    SharedFile,
+)
+from learnsite.model.found import KeyPrefix as KeyPrefix
+from learnsite.model.found import Reserved as Reserved
+from learnsite.model.found import Withheld as Withheld
 from learnsite.source.tree import Tree
 from learnsite.systems.atl import knowledge_map, owners, pages, privacy
 
@@ -14,10 +21,11 @@ PRIVACY = privacy.PRIVACY
 PLACES = (".atl/", ".claude/", "agents/", "skills/", "teams/*/", "core/")
 
 
-def read(tree: Tree) -> Iterator[Entry]:
+def read(tree: Tree) -> Iterator[Found]:
     """Yield the entries. All notes are claimed first, so that other cores can parse them."""
     claimed_pages = pages.claim(tree)
     claimed_owners = owners.claim(tree)
+    yield from (SharedFile(path, "wiki") for path in claimed_pages.wiki_indexes)
     yield from pages.entries(tree, claimed_pages)
     yield from owners.entries(tree, claimed_owners)
 

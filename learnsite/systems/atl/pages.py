@@ -39,6 +39,7 @@ _DOCUMENTS = (
 class Claimed(NamedTuple):
     """The notes that are to become entries, each with its key."""
 
+    wiki_indexes: list[str]
     wiki: dict[Note, str]
     journal: dict[Note, str]
     documents: dict[Documents, dict[Note, str]]
@@ -56,15 +57,17 @@ def files(tree: Tree, name: str) -> list[str]:
 
 def claim(tree: Tree) -> Claimed:
     """Claim the notes of the wiki, the journal and the other documents."""
+    wiki_indexes = []
     wiki: dict[Note, str] = {}
     for folder in folders(tree, "wiki"):
         # index.md repeats every page's title and summary, private ones included.
         # The site has its own index.
         index = tree.find(folder, "index.md")
         if index and tree.claim(index):
-            tree.indexes[index] = "wiki"
+            wiki_indexes.append(index)
         wiki |= claim_folder(tree, folder)
     return Claimed(
+        wiki_indexes=wiki_indexes,
         wiki=wiki,
         journal=_claim_folders(tree, "journal") | _claim_folders(tree, "agent-memory"),
         documents={place: _claim_folders(tree, place.folder) for place in _DOCUMENTS},

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from learnsite.cache import cached
 from learnsite.source.paths import name_of, without_extension
 from learnsite.source.privacy.declarations import Copy, Follows, Owner, Privacy
+from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
 from learnsite.systems import wikis
 from learnsite.systems.atl import owners, pages, proposals
@@ -45,7 +46,7 @@ class Journals:
     """It finds the copies in journals. It keeps the repository's names, so it serves one load."""
 
     def __init__(self, tree: Tree) -> None:
-        self._tree = tree.scout()
+        self._tree = tree.fork(view=View.ALL)
 
     def __call__(self, path: str, text: str) -> Iterator[Copy]:
         if not _JOURNAL.match(path):

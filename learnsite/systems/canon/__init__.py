@@ -6,6 +6,13 @@ from collections.abc import Iterator
 
 from learnsite.model.edit import Edit
 from learnsite.model.entry import Entry
+from learnsite.model.found import (
+    Found,
+    SharedFile,
+)
+from learnsite.model.found import KeyPrefix as KeyPrefix
+from learnsite.model.found import Reserved as Reserved
+from learnsite.model.found import Withheld as Withheld
 from learnsite.source.tree import Tree
 from learnsite.systems.canon import decisions, layout, learnings, lessons, privacy, sync, tickets
 
@@ -14,12 +21,14 @@ PRIVACY = privacy.PRIVACY
 PLACES = (".tickets/", "LEARNINGS.md", "LEARNINGS-archive.md", "PROMOTED.md", "DECISIONS.md")
 
 
-def read(tree: Tree) -> Iterator[Entry]:
+def read(tree: Tree) -> Iterator[Found]:
     """Yield the tickets with their documents, the learnings, the lessons and the decisions."""
     files = tickets.find(tree)
     ticket_notes = tickets.claim(tree, files)
     candidates = {name: found.candidate for name, found in files.items() if found.candidate}
-    learning_sources = learnings.claim(tree, candidates)
+    tables = learnings.claim_tables(tree)
+    learning_sources = learnings.claim(tree, tables, candidates)
+    yield from (SharedFile(table.path, "learnings") for table in tables)
 
     tickets_by_id: dict[str, Entry] = {}
     for entry in tickets.entries(tree, ticket_notes):

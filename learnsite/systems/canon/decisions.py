@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from learnsite.cache import cached
 from learnsite.model.entry import Entry
+from learnsite.model.found import Found, SharedFile
 from learnsite.source.note import Note
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
@@ -30,7 +31,7 @@ class _Row(NamedTuple):
     reason: str
 
 
-def read(tree: Tree) -> Iterator[Entry]:
+def read(tree: Tree) -> Iterator[Found]:
     """Yield the decisions. Many projects have a DECISIONS.md; canon's is the one with its table."""
     for name, status in _STATUS_BY_FILE.items():
         note = tree.note(tree.find("", name))
@@ -39,7 +40,7 @@ def read(tree: Tree) -> Iterator[Entry]:
         if not _rows(note):
             _report_unless_empty_table(tree, note)
         elif tree.claim(note.path):
-            tree.indexes[note.path] = "decisions"
+            yield SharedFile(note.path, "decisions")
             yield from _entries(tree, note, status)
 
 

@@ -55,10 +55,12 @@ class LearningSources(NamedTuple):
     row: ShownRow | None
 
 
-def claim(tree: Tree, candidates: Mapping[str, str]) -> list[LearningSources]:
-    """Claim the two tables, and the candidate files, whose paths are given by ticket id."""
+def claim(
+    tree: Tree, tables: tuple[Note, ...], candidates: Mapping[str, str]
+) -> list[LearningSources]:
+    """Claim the candidate files, given by ticket id, and pair each with its row in `tables`."""
     paths = {ticket.lower(): path for ticket, path in candidates.items()}
-    shown = _shown_rows(tree, _claim_tables(tree))
+    shown = _shown_rows(tree, tables)
     claimed = []
     for ticket in dict.fromkeys([*shown, *paths]):
         note = tree.claim(paths.get(ticket))
@@ -67,7 +69,8 @@ def claim(tree: Tree, candidates: Mapping[str, str]) -> list[LearningSources]:
     return claimed
 
 
-def _claim_tables(tree: Tree) -> tuple[Note, ...]:
+def claim_tables(tree: Tree) -> tuple[Note, ...]:
+    """Claim LEARNINGS.md and its archive, if they have canon's table."""
     tables = []
     for name in (layout.LIVE, layout.ARCHIVE):
         note = tree.note(tree.find("", name))
@@ -75,7 +78,6 @@ def _claim_tables(tree: Tree) -> tuple[Note, ...]:
             continue
         if _has_table(note):
             tree.claim(note.path)
-            tree.indexes[note.path] = "learnings"
             tables.append(note)
         else:
             layout.report_not_recognised(tree, note.path, rows.HEADER[0])

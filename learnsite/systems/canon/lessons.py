@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from learnsite.cache import cached
 from learnsite.model.details import Knowledge
 from learnsite.model.entry import Entry
+from learnsite.model.found import Found, SharedFile
 from learnsite.model.problem import Refusal
 from learnsite.source.note import Note
 from learnsite.source.privacy.gate import for_tracked_file
@@ -32,16 +33,16 @@ _NEW_FILE_HEAD = (
 )
 
 
-def read(tree: Tree) -> Sequence[Entry]:
-    """Return the lessons. A file without canon's markers is not ours, and is not claimed."""
+def read(tree: Tree) -> Iterator[Found]:
+    """Yield the lessons. A file without canon's markers is not ours, and is not claimed."""
     note = tree.note(tree.find("", PROMOTED))
     if note is None:
-        return ()
+        return
     block = _block(tree, note)
     if block is None or tree.claim(note.path) is None:
-        return ()
-    tree.indexes[note.path] = "knowledge"
-    return _entries(note, block)
+        return
+    yield SharedFile(note.path, "knowledge")
+    yield from _entries(note, block)
 
 
 @cached_reader

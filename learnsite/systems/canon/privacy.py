@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from learnsite.cache import cached
 from learnsite.source.privacy.declarations import Copy, Follows, Owner, Privacy
-from learnsite.source.privacy.policy import Policy
+from learnsite.source.privacy.policy import Policy, View
 from learnsite.source.tree import Tree
 from learnsite.systems.canon import layout, rows
 from learnsite.systems.canon.layout import (
@@ -68,7 +68,9 @@ PRIVACY = Privacy(
 
 def mark_for(tree: Tree, ticket: str) -> str:
     """Return the mark that a copy of a ticket's finding needs, for a clone without the ticket."""
-    return marks.mark(_private_file(tree, tree.as_built(PRIVACY).policy, ticket))
+    return marks.mark(
+        _private_file(tree, tree.fork(view=View.PUBLIC, declared=[PRIVACY]).policy, ticket)
+    )
 
 
 def with_current_marks(tree: Tree, path: str, text: str, only: str | None = None) -> str:
@@ -76,7 +78,7 @@ def with_current_marks(tree: Tree, path: str, text: str, only: str | None = None
 
     With `only`, the copies of all other tickets stay as they are.
     """
-    policy = tree.as_built(PRIVACY).policy
+    policy = tree.fork(view=View.PUBLIC, declared=[PRIVACY]).policy
     lines = text.split("\n")
     for copy in _copies(path, text):
         if only is not None and only.lower() != copy.ticket.lower():

@@ -89,7 +89,7 @@ def _without_hidden_text(tree: Tree, candidates: Mapping[str, str], text: str) -
 def _mark_edits(tree: Tree) -> Iterator[Edit]:
     """Yield an edit for the archive and for the lessons, if their marks are out of date."""
     # Reading the site reports a file that cannot be read, so this tree's problems are dropped.
-    unreported = Tree(tree.source, tree.options)
+    unreported = tree.fork()
     for name in (layout.ARCHIVE, layout.PROMOTED):
         path = tree.find("", name)
         text = unreported.text(path)

@@ -10,7 +10,8 @@ from dataclasses import replace
 from learnsite.model.entry import Entry
 from learnsite.source.paths import name_of
 from learnsite.source.tree import Tree
-from learnsite.systems.layouts.layout import Layout, Place, package_of
+from learnsite.systems.layouts.layout import package_of
+from learnsite.systems.layouts.note_folders import NoteFolders, Place
 
 _FOLDER = re.compile(r"adrs?|(architecture[-_])?decisions|decision[-_]records")
 _LOG4BRAINS_FOLDER = re.compile(r"""^[\s-]*adrFolder:\s*["']?([^"'#\n]+)""", re.MULTILINE)
@@ -36,4 +37,4 @@ def _refined(entry: Entry, place: Place) -> Entry:
     return replace(entry, title=title, other_ids=(name_of(entry.key),))
 
 
-LAYOUT = Layout("adr", _places, skips=("readme.md", "index.md"), refine=_refined)
+LAYOUT = NoteFolders("adr", _places, skips=("readme.md", "index.md"), refine=_refined)

@@ -11,7 +11,8 @@ from learnsite.source.note import Note
 from learnsite.source.paths import folder_of, join, name_of
 from learnsite.source.privacy.declarations import Privacy
 from learnsite.source.tree import Tree
-from learnsite.systems.layouts.layout import Layout, Place, package_of
+from learnsite.systems.layouts.layout import package_of
+from learnsite.systems.layouts.note_folders import NoteFolders, Place
 from learnsite.systems.notes.fields import Fields
 from learnsite.text import frontmatter
 
@@ -29,7 +30,7 @@ _PLACES = (
     Place("milestones", "note", prefix="milestones", type="milestone"),
     Place("archive/milestones", "note", prefix="milestones", type="milestone", status="archived"),
 )
-PRIVACY = Privacy(unfinished=re.compile(r"(^|/)\.?backlog/(archive/)?drafts/", re.IGNORECASE))
+_PRIVACY = Privacy(unfinished=re.compile(r"(^|/)\.?backlog/(archive/)?drafts/", re.IGNORECASE))
 
 
 def _places(tree: Tree) -> Iterator[Place]:
@@ -64,4 +65,12 @@ def _refined(entry: Entry, place: Place) -> Entry:
 
 # It writes `assignee: @name`, which is no YAML.
 _FIELDS = Fields(shown_elsewhere=("ordinal",), is_yaml=False, is_tracker=True)
-LAYOUT = Layout("backlog", _places, _FIELDS, key=_by_id, refine=_refined)
+LAYOUT = NoteFolders(
+    "backlog",
+    _places,
+    _FIELDS,
+    key=_by_id,
+    refine=_refined,
+    boilerplate=(r"\.?backlog/(.*/)?readme\.md$",),
+    privacy=_PRIVACY,
+)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from learnsite.model.entry import Entry
+from learnsite.model.found import Found, SharedFile
 from learnsite.model.problem import Refusal, Severity
 from learnsite.source.files import decode, normalise
 from learnsite.source.note import Note
@@ -16,6 +17,7 @@ from learnsite.source.privacy.masking import Masking
 from learnsite.source.protocol import MEGABYTE
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
+from learnsite.systems.layouts.layout import Layout, Taken
 from learnsite.systems.notes import note_entry
 from learnsite.systems.notes.fields import Fields
 from learnsite.text import dates
@@ -57,29 +59,29 @@ _KEYS = {
 Issue = dict[str, Any]
 
 
-def files(tree: Tree) -> list[str]:
-    exports = (tree.find(folder, "issues.jsonl") for folder in tree.anywhere(".beads"))
-    return [path for path in exports if path]
+class Beads(Layout):
+    def files(self, tree: Tree, taken: Taken) -> list[str]:
+        exports = (tree.find(folder, "issues.jsonl") for folder in tree.anywhere(".beads"))
+        return [path for path in exports if path]
 
-
-def read(tree: Tree) -> Iterator[Entry]:
-    for path in filter(tree.allows, files(tree)):
-        try:
-            text = normalise(decode(tree.source.read(path, _MAX_BYTES)))
-            blocks.refuse_conflicts(text)
-        except Refusal as refusal:
-            tree.problems.append(refusal.at(path))
-            continue
-        tree.indexes[path] = "tickets"
-        lines = enumerate(text.split("\n"), 1)
-        # A merge may leave an issue twice, and the later line is the newer.
-        found = {
-            entry.key: entry
-            for number, line in lines
-            if line.strip()
-            and (entry := _entry(tree, tree.masking, tree.hidden_keys, path, number, line))
-        }
-        yield from (entry for entry in found.values() if entry.status != "tombstone")
+    def read(self, tree: Tree, taken: Taken) -> Iterator[Found]:
+        for path in filter(tree.allows, self.files(tree, taken)):
+            try:
+                text = normalise(decode(tree.source.read(path, _MAX_BYTES)))
+                blocks.refuse_conflicts(text)
+            except Refusal as refusal:
+                tree.problems.append(refusal.at(path))
+                continue
+            yield SharedFile(path, "tickets")
+            lines = enumerate(text.split("\n"), 1)
+            # A merge may leave an issue twice, and the later line is the newer.
+            found = {
+                entry.key: entry
+                for number, line in lines
+                if line.strip()
+                and (entry := _entry(tree, tree.masking, tree.hidden_keys, path, number, line))
+            }
+            yield from (entry for entry in found.values() if entry.status != "tombstone")
 
 
 @cached_reader
@@ -191,3 +193,6 @@ def _comment(comment: Issue) -> str:
     day = dates.leading_day(_text(comment.get("created_at")))
     heading = ", ".join(filter(None, (author, day))) or "Comment"
     return f"### {heading}\n\n{hidden.of_value(_text(comment.get('text'))).strip()}"
+
+
+LAYOUT = Beads(NAME, boilerplate=(r"\.beads/",))

@@ -10,7 +10,7 @@ from learnsite.source.note import Note
 from learnsite.source.paths import folder_of, is_markdown, without_extension
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
-from learnsite.systems.layouts.limits import available
+from learnsite.systems.layouts.layout import Layout, Taken
 from learnsite.systems.notes import note_entry
 from learnsite.systems.notes.fields import USUAL_FIELDS, Fields
 
@@ -21,17 +21,19 @@ _TEMPLATE = ".specify/"
 _OF_A_PACKAGES_TRACKER = Fields(is_yaml=False, is_tracker=True)
 
 
-def files(tree: Tree) -> list[str]:
-    """Return the documents. A symlink is none: its target is one, or is not to be shown."""
-    source = tree.source
-    notes = (path for path in source.survey.notes if is_markdown(path) and _TEMPLATE not in path)
-    paths = available(tree, notes)
-    return [path for path in paths if source.real(path) == path and source.is_tracked(path)]
+class Documents(Layout):
+    def files(self, tree: Tree, taken: Taken) -> list[str]:
+        """Return the documents. A symlink is none: its target is one, or is not to be shown."""
+        source = tree.source
+        notes = (
+            path for path in source.survey.notes if is_markdown(path) and _TEMPLATE not in path
+        )
+        paths = taken.available(notes)
+        return [path for path in paths if source.real(path) == path and source.is_tracked(path)]
 
-
-def read(tree: Tree) -> Iterator[Entry]:
-    notes = list(filter(None, map(tree.claim, files(tree))))
-    yield from (_entry(tree, note) for note in notes if note.text.strip())
+    def read(self, tree: Tree, taken: Taken) -> Iterator[Entry]:
+        notes = list(filter(None, map(tree.claim, self.files(tree, taken))))
+        yield from (_entry(tree, note) for note in notes if note.text.strip())
 
 
 @cached_reader
@@ -39,3 +41,6 @@ def _entry(reporter: Reporter, note: Note) -> Entry:
     fields = _OF_A_PACKAGES_TRACKER if "/.tickets/" in note.path else USUAL_FIELDS
     entry = note_entry(reporter, note, NAME, "doc", without_extension(note.path), fields)
     return replace(entry, group=folder_of(note.path))
+
+
+LAYOUT = Documents(NAME)

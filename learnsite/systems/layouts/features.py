@@ -16,7 +16,7 @@ from learnsite.source.paths import name_of
 from learnsite.source.privacy.declarations import Owner, Privacy
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
-from learnsite.systems.layouts.limits import available
+from learnsite.systems.layouts.layout import Layout, Taken
 from learnsite.systems.notes import key_below, note_entry
 from learnsite.text import dates
 from learnsite.text.markdown.document import parse
@@ -64,22 +64,21 @@ def _nothing(tree: Tree, feature: Feature, documents: Mapping[str, Note]) -> Abo
 
 
 @dataclass(frozen=True, eq=False)
-class Features:
+class Features(Layout):
     """A layout of features. Each is a ticket, and each of its other documents a tab of that."""
 
-    name: str
     find: Callable[[Tree], Iterable[Feature]]
     main: tuple[str, ...]  # the document that stands for the feature; the first that is there
     task: re.Pattern[str] = re.compile("")  # what follows a box that counts as a task
     about: Callable[[Tree, Feature, Mapping[str, Note]], About] = _nothing
     translates_titles: bool = False  # so a generic title cannot be known by its words
 
-    def files(self, tree: Tree) -> list[str]:
+    def files(self, tree: Tree, taken: Taken) -> list[str]:
         folders = (feature.folder for feature in self.find(tree))
-        return [path for folder in folders for path in available(tree, tree.markdown(folder))]
+        return [path for folder in folders for path in taken.available(tree.markdown(folder))]
 
-    def read(self, tree: Tree) -> Iterator[Entry]:
-        claimed = [(feature, *self._claim(tree, feature)) for feature in self.find(tree)]
+    def read(self, tree: Tree, taken: Taken) -> Iterator[Entry]:
+        claimed = [(feature, *self._claim(tree, taken, feature)) for feature in self.find(tree)]
         for feature, main, documents in claimed:
             if main is None and not documents:
                 continue
@@ -91,10 +90,12 @@ class Features:
             for key, note in documents.items():
                 yield _document(tree, note, key, ticket)
 
-    def _claim(self, tree: Tree, feature: Feature) -> tuple[Note | None, dict[str, Note]]:
+    def _claim(
+        self, tree: Tree, taken: Taken, feature: Feature
+    ) -> tuple[Note | None, dict[str, Note]]:
         """Return the main document and the others, by their keys."""
         main_path = tree.find(feature.folder, *self.main)
-        paths = available(tree, tree.markdown(feature.folder))
+        paths = taken.available(tree.markdown(feature.folder))
         others = [path for path in paths if path != main_path]
         main = tree.claim(main_path) if main_path in paths else None
         notes = filter(None, map(tree.claim, others))

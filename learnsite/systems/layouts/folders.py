@@ -4,9 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from learnsite.model.found import Found
 from learnsite.source.paths import name_of
 from learnsite.source.tree import Tree
-from learnsite.systems.layouts.layout import Layout, Place
+from learnsite.systems.layouts.layout import Taken
+from learnsite.systems.layouts.note_folders import NoteFolders, Place
+
+NAME = "folder"
 
 
 def _places(tree: Tree) -> Iterator[Place]:
@@ -21,4 +25,9 @@ def _places(tree: Tree) -> Iterator[Place]:
             tree.report("warning", "missing-folder", named.path, 1, message, remedy)
 
 
-LAYOUT = Layout("folder", _places)
+_LAYOUT = NoteFolders(NAME, _places)
+
+
+def read(tree: Tree) -> Iterator[Found]:
+    """Yield an entry for each note. These folders are read before anything else."""
+    return _LAYOUT.read(tree, Taken(tree))

@@ -11,7 +11,7 @@ from learnsite.source.paths import name_of, without_extension
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
 from learnsite.systems import instructions
-from learnsite.systems.layouts.limits import available
+from learnsite.systems.layouts.layout import Layout, Taken
 from learnsite.systems.notes import note_entry
 from learnsite.text.markdown.document import parse
 from learnsite.text.markdown.summary import opens_a_tools_block
@@ -19,16 +19,16 @@ from learnsite.text.markdown.summary import opens_a_tools_block
 NAME = "instructions"
 
 
-def files(tree: Tree) -> list[str]:
-    """Return each file once, under its real name: they are often links to each other."""
-    paths = (path for path in instructions.everywhere(tree) if tree.allows(path))
-    return available(tree, dict.fromkeys(tree.source.real(path) or path for path in paths))
+class Instructions(Layout):
+    def files(self, tree: Tree, taken: Taken) -> list[str]:
+        """Return each file once, under its real name: they are often links to each other."""
+        paths = (path for path in instructions.everywhere(tree) if tree.allows(path))
+        return taken.available(dict.fromkeys(tree.source.real(path) or path for path in paths))
 
-
-def read(tree: Tree) -> Iterator[Entry]:
-    for note in list(filter(None, map(tree.claim, files(tree)))):
-        if note.text.strip():
-            yield _entry(tree, note)
+    def read(self, tree: Tree, taken: Taken) -> Iterator[Entry]:
+        for note in list(filter(None, map(tree.claim, self.files(tree, taken)))):
+            if note.text.strip():
+                yield _entry(tree, note)
 
 
 @cached_reader
@@ -53,3 +53,6 @@ def _own_title(body: str) -> str:
     above = body.split("\n")[: document.headings[0].line]
     last_line = next(filter(str.strip, reversed(above)), "")
     return "" if opens_a_tools_block(last_line) else document.title
+
+
+LAYOUT = Instructions(NAME)

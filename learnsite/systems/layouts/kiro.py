@@ -7,8 +7,9 @@ from collections.abc import Iterator, Mapping
 from learnsite.source.note import Note
 from learnsite.source.paths import join, name_of
 from learnsite.source.tree import Tree
+from learnsite.systems.layouts import features
 from learnsite.systems.layouts.features import About, Feature, Features
-from learnsite.systems.layouts.layout import package_of
+from learnsite.systems.layouts.layout import INSTALLED_COMMANDS, package_of
 from learnsite.text import dates
 from learnsite.text.words import one_line
 
@@ -42,5 +43,11 @@ def _about(tree: Tree, feature: Feature, documents: Mapping[str, Note]) -> About
 
 
 LAYOUT = Features(
-    "kiro", _features, main=("requirements.md", "bugfix.md"), about=_about, translates_titles=True
+    "kiro",
+    _features,
+    main=("requirements.md", "bugfix.md"),
+    about=_about,
+    translates_titles=True,
+    boilerplate=(r"\.kiro/settings/", rf"{INSTALLED_COMMANDS}kiro[-./]"),
+    privacy=features.PRIVACY,
 )

@@ -1,98 +1,70 @@
-"""What a layout declares, and the reader for all that keep one note to a file in some folders."""
+"""The base class of every layout, and the record of the files that are no longer free to take."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Set as AbstractSet
+from dataclasses import KW_ONLY, dataclass, field
 
 from learnsite.model.entry import Entry
-from learnsite.source.note import Note
-from learnsite.source.paths import folder_of, join, name_of
-from learnsite.source.reporter import Reporter, cached_reader
+from learnsite.model.found import Found
+from learnsite.source.paths import folder_of, folders_above, name_of
+from learnsite.source.privacy.declarations import Privacy
 from learnsite.source.tree import Tree
-from learnsite.systems.layouts.limits import available
-from learnsite.systems.notes import key_below, note_entry
-from learnsite.systems.notes.fields import USUAL_FIELDS, Fields
+
+# A start for `boilerplate`: the folders in which tools install commands and skills for an agent.
+INSTALLED_COMMANDS = r"\.[^/]+/(commands?|prompts|agents|workflows|skills)/"
 
 _NO_PACKAGES = ("doc", "docs")
 
 
-class Place(NamedTuple):
-    """A folder whose Markdown files, at any depth, are entries of one kind."""
+@dataclass(frozen=True)
+class Taken:
+    """What the readers before a layout have taken, and what no layout may take."""
 
-    folder: str  # in any letter case
-    kind: str
-    prefix: str = ""  # what their keys start with
-    type: str | None = None  # for a note that names none
-    status: str | None = None  # of all that lie here, whatever they say
-    id_prefixes: tuple[str, ...] = ()  # with any of which the number of an id means the same
-    is_named: bool = False  # by the user, who means all of it, even in docs_dir
+    tree: Tree  # the one through which they claimed their files
+    entries: Mapping[str, Entry] = field(default_factory=dict)  # what each whole file has become
+    reserved: AbstractSet[str] = frozenset()  # files and folders
+    is_boilerplate: Callable[[str], bool] = lambda path: False
+
+    def available(self, paths: Iterable[str]) -> list[str]:
+        """Return the files among `paths` that a layout may still take."""
+        return [path for path in paths if self._is_available(path)]
+
+    def _is_available(self, path: str) -> bool:
+        real = self.tree.source.real(path) or path
+        if real in self.tree.claimed or self.is_boilerplate(path):
+            return False
+        places = {path, real, *folders_above(path), *folders_above(real)}
+        return self.tree.options.docs_dir not in places and self.reserved.isdisjoint(places)
+
+
+@dataclass(frozen=True, eq=False)
+class Layout(ABC):
+    """One tool's way of keeping notes. Most are a `NoteFolders` or a `Features`."""
+
+    name: str  # in the `layouts` option, and its entries' `system`
+    _: KW_ONLY
+    # These two apply to every reader, even where this layout is not enabled.
+    # Each pattern matches the path of a file that the tool installs, from the start of any name.
+    boilerplate: tuple[str, ...] = ()
+    privacy: Privacy = field(default_factory=Privacy)
+
+    @abstractmethod
+    def files(self, tree: Tree, taken: Taken) -> list[str]:
+        """Return the files that `read` would claim, reading as few of them as possible."""
+
+    @abstractmethod
+    def read(self, tree: Tree, taken: Taken) -> Iterable[Found]:
+        """Claim the layout's files, and yield their entries."""
+
+    def reserves(self, tree: Tree, taken: Taken) -> Iterable[str]:
+        """Return the folders that hold no notes, which neither this nor a later layout takes."""
+        return ()
 
 
 def package_of(folder: str, ending: str) -> str:
     """Return the package whose folder this is. That is the root for `docs/adr` and for `adr`."""
     package = folder[: len(folder) - len(ending)].rstrip("/")
     return folder_of(package) if name_of(package).lower() in _NO_PACKAGES else package
-
-
-def _by_path(note: Note, path: str) -> str:
-    return path
-
-
-def _anywhere(tree: Tree, folder: str) -> bool:
-    return True
-
-
-def _as_it_is(entry: Entry, place: Place) -> Entry:
-    return entry
-
-
-@dataclass(frozen=True, eq=False)
-class Layout:
-    name: str  # its entries' `system`
-    # A list is looked for at the root and in every package. A function gives paths from the root.
-    places: Sequence[Place] | Callable[[Tree], Iterable[Place]]
-    fields: Fields = USUAL_FIELDS  # which also names the keys that hold relations
-    # Given a note and its path below the place, less the extension, it returns the entry's key.
-    key: Callable[[Note, str], str] = _by_path
-    recognises: Callable[[Tree, str], bool] = _anywhere  # a folder, where its name proves nothing
-    skips: tuple[str, ...] = ()  # the names of the files that are not its entries, in lower case
-    refine: Callable[[Entry, Place], Entry] = _as_it_is
-
-    def files(self, tree: Tree) -> list[str]:
-        return [path for _, paths in self._found(tree) for path in paths]
-
-    def read(self, tree: Tree) -> Iterator[Entry]:
-        for place, paths in self._found(tree):
-            tree.prefixes[place.folder] = place.prefix
-            for note in list(filter(None, map(tree.claim, paths))):
-                yield _entry(tree, self, place, note)
-
-    def _found(self, tree: Tree) -> Iterator[tuple[Place, list[str]]]:
-        places = list(self.places(tree) if callable(self.places) else self._located(tree))
-        folders = [place.folder for place in places if place.folder]
-        for place in places:
-            paths = tree.markdown(place.folder, apart=folders)
-            own = [path for path in paths if name_of(path).lower() not in self.skips]
-            yield place, own if place.is_named else available(tree, own)
-
-    def _located(self, tree: Tree) -> Iterator[Place]:
-        for place in () if callable(self.places) else self.places:
-            for folder in tree.anywhere(place.folder):
-                if self.recognises(tree, folder):
-                    prefix = join(package_of(folder, place.folder), place.prefix)
-                    yield place._replace(folder=folder, prefix=prefix)
-
-
-@cached_reader
-def _entry(reporter: Reporter, layout: Layout, place: Place, note: Note) -> Entry:
-    key = join(place.prefix, layout.key(note, key_below(place.folder, note.path)))
-    entry = note_entry(reporter, note, layout.name, place.kind, key, layout.fields)
-    placed = replace(
-        entry,
-        group=folder_of(key),
-        type=entry.type or place.type,
-        status=place.status or entry.status,
-    )
-    return layout.refine(placed, place)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from learnsite.model.entry import Entry
 from learnsite.source.tree import Tree
-from learnsite.systems.layouts.layout import Layout, Place
+from learnsite.systems.layouts.note_folders import NoteFolders, Place
 from learnsite.systems.notes import key_below
 
 _BANK = "memory-bank"
@@ -21,7 +21,7 @@ def _refined(entry: Entry, place: Place) -> Entry:
     return replace(entry, other_ids=(f"mem:{key_below(place.folder, entry.source)}",))
 
 
-LAYOUT = Layout(
+LAYOUT = NoteFolders(
     "memories",
     [
         Place(_BANK, "note", prefix=_BANK, type="memory"),
@@ -29,4 +29,5 @@ LAYOUT = Layout(
     ],
     recognises=_holds_memories,
     refine=_refined,
+    boilerplate=(r"\.serena/memories/memory_maintenance\.md$",),
 )

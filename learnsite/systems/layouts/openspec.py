@@ -13,9 +13,9 @@ from learnsite.source.note import Note
 from learnsite.source.paths import folder_of, join, name_of
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
+from learnsite.systems.layouts import features
 from learnsite.systems.layouts.features import About, Feature, Features
-from learnsite.systems.layouts.layout import package_of
-from learnsite.systems.layouts.limits import available
+from learnsite.systems.layouts.layout import INSTALLED_COMMANDS, Layout, Taken, package_of
 from learnsite.systems.notes import note_entry
 from learnsite.text import dates, frontmatter
 from learnsite.text.markdown.document import parse
@@ -23,6 +23,7 @@ from learnsite.text.words import title_from_name
 
 NAME = "openspec"
 
+_BOILERPLATE = (r"openspec/agents\.md$", rf"{INSTALLED_COMMANDS}(openspec|opsx)[-./]")
 _ARCHIVED_ON = re.compile(r"^\d{4}-\d\d-\d\d-")
 _DELTA = re.compile(r"specs/.+/spec", re.IGNORECASE)
 _OPERATION = re.compile(r"(added|modified|removed|renamed) requirements", re.IGNORECASE)
@@ -70,12 +71,12 @@ def _what_it_does(delta: str) -> str:
     return " ".join(f"{verb} {', '.join(of) or 'requirements'}." for verb, of in names.items())
 
 
-def _specs(tree: Tree) -> dict[str, str]:
+def _specs(tree: Tree, taken: Taken) -> dict[str, str]:
     """Return the key of each living spec, by its path."""
     return {
         path: join(package_of(specs, "openspec/specs"), folder_of(path).removeprefix(f"{specs}/"))
         for specs in tree.anywhere("openspec/specs")
-        for path in available(tree, tree.markdown(specs))
+        for path in taken.available(tree.markdown(specs))
         if name_of(path).lower() == "spec.md" and folder_of(path) != specs
     }
 
@@ -90,11 +91,14 @@ def _spec(reporter: Reporter, note: Note, key: str) -> Entry:
 _CHANGES = Features(NAME, _changes, main=("proposal.md",), about=_about)
 
 
-def files(tree: Tree) -> list[str]:
-    return [*_specs(tree), *_CHANGES.files(tree)]
+class OpenSpec(Layout):
+    def files(self, tree: Tree, taken: Taken) -> list[str]:
+        return [*_specs(tree, taken), *_CHANGES.files(tree, taken)]
+
+    def read(self, tree: Tree, taken: Taken) -> Iterator[Entry]:
+        specs = [(tree.claim(path), key) for path, key in _specs(tree, taken).items()]
+        yield from (_spec(tree, note, key) for note, key in specs if note)
+        yield from _CHANGES.read(tree, taken)
 
 
-def read(tree: Tree) -> Iterator[Entry]:
-    specs = [(tree.claim(path), key) for path, key in _specs(tree).items()]
-    yield from (_spec(tree, note, key) for note, key in specs if note)
-    yield from _CHANGES.read(tree)
+LAYOUT = OpenSpec(NAME, boilerplate=_BOILERPLATE, privacy=features.PRIVACY)

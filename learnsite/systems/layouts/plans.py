@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from learnsite.source.paths import folder_of, name_of
 from learnsite.source.tree import Tree
-from learnsite.systems.layouts.layout import Layout, Place
+from learnsite.systems.layouts.note_folders import NoteFolders, Place
 from learnsite.text import dates
 
 _AGENTS_FOLDERS = (".agents", ".claude", ".cursor", ".opencode")
@@ -18,7 +18,7 @@ def _holds_plans(tree: Tree, folder: str) -> bool:
     return any(dates.leading_day(name_of(path)) for path in tree.markdown(folder))
 
 
-LAYOUT = Layout(
+LAYOUT = NoteFolders(
     "plans",
     [
         Place("superpowers/plans", "plan", type="plan"),

@@ -11,7 +11,7 @@ from learnsite.source.paths import folder_of, without_extension
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
 from learnsite.systems import rules
-from learnsite.systems.layouts.limits import available
+from learnsite.systems.layouts.layout import Layout, Taken
 from learnsite.systems.notes import note_entry
 from learnsite.systems.notes.fields import Fields
 from learnsite.systems.rules import Rule
@@ -24,19 +24,19 @@ _BOILERPLATE_TITLE = "Cline's Memory Bank"
 _WHEN = {"always": "Always", "by-path": "By path", "on-demand": "On demand"}
 
 
-def _rules(tree: Tree) -> list[Rule]:
+def _rules(tree: Tree, taken: Taken) -> list[Rule]:
     found = {rule.path: rule for rule in rules.find(tree, in_packages=True)}
-    return [found[path] for path in available(tree, found)]
+    return [found[path] for path in taken.available(found)]
 
 
-def files(tree: Tree) -> list[str]:
-    return [rule.path for rule in _rules(tree)]
+class Rules(Layout):
+    def files(self, tree: Tree, taken: Taken) -> list[str]:
+        return [rule.path for rule in _rules(tree, taken)]
 
-
-def read(tree: Tree) -> Iterator[Entry]:
-    for rule, note in [(rule, tree.claim(rule.path)) for rule in _rules(tree)]:
-        if note and note.text.strip() and parse(note.body).title != _BOILERPLATE_TITLE:
-            yield _entry(tree, note, rule)
+    def read(self, tree: Tree, taken: Taken) -> Iterator[Entry]:
+        for rule, note in [(rule, tree.claim(rule.path)) for rule in _rules(tree, taken)]:
+            if note and note.text.strip() and parse(note.body).title != _BOILERPLATE_TITLE:
+                yield _entry(tree, note, rule)
 
 
 @cached_reader
@@ -57,3 +57,6 @@ def _entry(reporter: Reporter, note: Note, rule: Rule) -> Entry:
         paths=scope.globs,
         facts={**entry.facts, "Loaded": _WHEN[scope.when]},
     )
+
+
+LAYOUT = Rules(NAME)

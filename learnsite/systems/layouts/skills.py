@@ -8,14 +8,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from learnsite.model.entry import Entry
+from learnsite.model.found import Found, Withheld
 from learnsite.source.note import Note
 from learnsite.source.paths import folder_of, folders_above, is_markdown, join, name_of
 from learnsite.source.privacy import declarations
 from learnsite.source.privacy.declarations import Privacy
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
-from learnsite.systems.layouts.layout import package_of
-from learnsite.systems.layouts.limits import available
+from learnsite.systems.layouts.layout import Layout, Taken, package_of
 from learnsite.systems.notes import key_below, note_entry
 from learnsite.text.markdown.document import parse
 
@@ -28,7 +28,7 @@ _CONTAINERS = tuple(
 )
 _NO_KNOWLEDGE = ("assets", "scripts", "templates", "evals", "tests", "fixtures")  # of a skill
 
-PRIVACY = Privacy(
+_PRIVACY = Privacy(
     owners=(
         declarations.Owner(re.compile(r"(.+)/"), (rf"\1/{_SKILL_FILE}",)),
         declarations.Owner(re.compile("references/"), (_SKILL_FILE,)),  # of a skill at the root
@@ -45,12 +45,13 @@ class Owner(NamedTuple):
     members: list[str]
 
 
-def _owners(tree: Tree) -> list[Owner]:
-    return [*_skills(tree), *_agents(tree)]
+def _owners(tree: Tree, taken: Taken) -> list[Owner]:
+    return [*_skills(tree, taken), *_agents(tree, taken)]
 
 
-def _skills(tree: Tree) -> Iterator[Owner]:
-    paths = [entry.source for entry in tree.entries.values() if entry.kind == "skill"]
+def _skill_files(tree: Tree, taken: Taken) -> list[str]:
+    """Return each SKILL.md once, including those that a system has read already."""
+    paths = [entry.source for entry in taken.entries.values() if entry.kind == "skill"]
     surveyed = tree.source.survey.notes_named(_SKILL_FILE)
     paths += [path for path in surveyed if name_of(path) == _SKILL_FILE]
     for container in tree.anywhere(*_CONTAINERS):
@@ -58,14 +59,18 @@ def _skills(tree: Tree) -> Iterator[Owner]:
     by_real_path: dict[str, str] = {}
     for path in paths:
         by_real_path.setdefault(tree.source.real(path) or path, path)
-    folders = {folder_of(path) for path in by_real_path.values()}
-    for path in by_real_path.values():
+    return list(by_real_path.values())
+
+
+def _skills(tree: Tree, taken: Taken) -> Iterator[Owner]:
+    paths = _skill_files(tree, taken)
+    folders = set(map(folder_of, paths))
+    for path in paths:
         folder = folder_of(path)
-        tree.reserved.update(join(folder, name) for name in _NO_KNOWLEDGE if folder)
         # A repository may be one skill, and then not all of it is that skill's.
         below = tree.markdown(folder or tree.folder("", "references"), apart=folders)
         own = [member for member in below if _owner_folder(member, folders) == folder]
-        members = available(tree, (member for member in own if member != path))
+        members = taken.available(member for member in own if member != path)
         yield Owner("skill", path, name_of(folder) or "skill", members)
 
 
@@ -73,7 +78,7 @@ def _owner_folder(path: str, folders: set[str]) -> str | None:
     return next((folder for folder in folders_above(path) if folder in folders), None)
 
 
-def _agents(tree: Tree) -> Iterator[Owner]:
+def _agents(tree: Tree, taken: Taken) -> Iterator[Owner]:
     """Yield the agents of packages. Those of the root are atl's."""
     for container in tree.anywhere(".claude/agents", ".atl/agents"):
         if container.count("/") == 1:
@@ -83,35 +88,39 @@ def _agents(tree: Tree) -> Iterator[Owner]:
                 yield Owner("agent", path, key_below(container, path), [])
         for folder in tree.folders(container):
             if file := tree.find(folder, "agent.md"):
-                children = available(tree, tree.markdown(tree.folder(folder, "children")))
+                children = taken.available(tree.markdown(tree.folder(folder, "children")))
                 yield Owner("agent", file, name_of(folder), children)
 
 
-def files(tree: Tree) -> list[str]:
-    owners = _owners(tree)
-    members = [path for owner in owners for path in owner.members]
-    return available(tree, (owner.file for owner in owners)) + members
+class Skills(Layout):
+    def reserves(self, tree: Tree, taken: Taken) -> list[str]:
+        folders = filter(None, map(folder_of, _skill_files(tree, taken)))
+        return [join(folder, name) for folder in folders for name in _NO_KNOWLEDGE]
+
+    def files(self, tree: Tree, taken: Taken) -> list[str]:
+        owners = _owners(tree, taken)
+        members = [path for owner in owners for path in owner.members]
+        return taken.available(owner.file for owner in owners) + members
+
+    def read(self, tree: Tree, taken: Taken) -> Iterator[Found]:
+        claimed = []
+        for owner in _owners(tree, taken):
+            note = tree.claim(owner.file) if taken.available([owner.file]) else None
+            if note or _is_a_skill_already(taken, owner):
+                claimed.append((owner, note, list(filter(None, map(tree.claim, owner.members)))))
+            elif reason := tree.withheld.get(owner.file):
+                yield from (Withheld(member, reason) for member in owner.members)
+        for owner, note, members in claimed:
+            if note:
+                parent = _owner_entry(tree, note, owner.kind, owner.name)
+                yield parent
+            else:
+                parent = taken.entries[owner.file]
+            yield from (_member_entry(tree, member, parent) for member in members)
 
 
-def read(tree: Tree) -> Iterator[Entry]:
-    claimed = []
-    for owner in _owners(tree):
-        note = tree.claim(owner.file) if available(tree, [owner.file]) else None
-        if note or _is_a_skill_already(tree, owner):
-            claimed.append((owner, note, list(filter(None, map(tree.claim, owner.members)))))
-        elif reason := tree.withheld.get(owner.file):
-            tree.withheld.update(dict.fromkeys(owner.members, reason))
-    for owner, note, members in claimed:
-        if note:
-            parent = _owner_entry(tree, note, owner.kind, owner.name)
-            yield parent
-        else:
-            parent = tree.entries[owner.file]
-        yield from (_member_entry(tree, member, parent) for member in members)
-
-
-def _is_a_skill_already(tree: Tree, owner: Owner) -> bool:
-    return owner.file in tree.entries and tree.entries[owner.file].kind == "skill"
+def _is_a_skill_already(taken: Taken, owner: Owner) -> bool:
+    return owner.file in taken.entries and taken.entries[owner.file].kind == "skill"
 
 
 @cached_reader
@@ -134,3 +143,6 @@ def _member_entry(reporter: Reporter, note: Note, parent: Entry) -> Entry:
     below = key_below(folder_of(parent.source), note.path).removeprefix("children/")
     entry = note_entry(reporter, note, NAME, kind, f"{name_of(parent.key)}/{below}")
     return replace(entry, key=f"{parent.key}/{below}", parent=parent, group=parent.group)
+
+
+LAYOUT = Skills(NAME, privacy=_PRIVACY)

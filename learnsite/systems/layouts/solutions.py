@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from learnsite.source.tree import Tree
-from learnsite.systems.layouts.layout import Layout, Place
+from learnsite.systems.layouts.note_folders import NoteFolders, Place
 from learnsite.systems.notes.fields import Fields
 from learnsite.text import frontmatter
 
@@ -22,7 +22,7 @@ def holds_solutions(tree: Tree, folder: str) -> bool:
     return False
 
 
-LAYOUT = Layout(
+LAYOUT = NoteFolders(
     "solutions",
     [Place("solutions", "solution")],
     _FIELDS,

@@ -5,14 +5,21 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from learnsite.model.entry import Entry
+from learnsite.model.found import Found
 from learnsite.source.paths import folder_of, join, name_of
 from learnsite.source.tree import Tree
+from learnsite.systems.layouts import features
 from learnsite.systems.layouts.features import Feature, Features
-from learnsite.systems.layouts.layout import Layout, Place, package_of
+from learnsite.systems.layouts.layout import INSTALLED_COMMANDS, Layout, Taken, package_of
+from learnsite.systems.layouts.note_folders import NoteFolders, Place
 
 NAME = "spec-kit"
 
+_BOILERPLATE = (
+    r"\.specify/(?!memory/constitution\.md$)",
+    rf"{INSTALLED_COMMANDS}speckit[-./]",
+    r"\.[^/]+/(commands?|prompts)/(specify|plan|tasks|clarify|analyze|implement|constitution)\.",
+)
 _MAIN = "spec.md"
 _NUMBERED = re.compile(r"\d{3,}-.+")
 _OPENING = re.compile(r"^#\s+\W*Feature Specification", re.IGNORECASE | re.MULTILINE)
@@ -35,13 +42,16 @@ def _is_filled_in(tree: Tree, folder: str) -> bool:
 
 
 _FEATURES = Features(NAME, _features, main=(_MAIN,), task=_TASK)
-_CONSTITUTION = Layout(NAME, [Place(".specify/memory", "spec")], recognises=_is_filled_in)
+_CONSTITUTION = NoteFolders(NAME, [Place(".specify/memory", "spec")], recognises=_is_filled_in)
 
 
-def files(tree: Tree) -> list[str]:
-    return _FEATURES.files(tree) + _CONSTITUTION.files(tree)
+class SpecKit(Layout):
+    def files(self, tree: Tree, taken: Taken) -> list[str]:
+        return _FEATURES.files(tree, taken) + _CONSTITUTION.files(tree, taken)
+
+    def read(self, tree: Tree, taken: Taken) -> Iterator[Found]:
+        yield from _FEATURES.read(tree, taken)
+        yield from _CONSTITUTION.read(tree, taken)
 
 
-def read(tree: Tree) -> Iterator[Entry]:
-    yield from _FEATURES.read(tree)
-    yield from _CONSTITUTION.read(tree)
+LAYOUT = SpecKit(NAME, boilerplate=_BOILERPLATE, privacy=features.PRIVACY)

@@ -1,19 +1,15 @@
-"""Every layout that the `layouts` option can name. Another one is one more row."""
+"""The table of layouts. A new layout is one module, and one row here."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Protocol
+import re
 
-from learnsite.model.entry import Entry
-from learnsite.source.tree import Tree
-from learnsite.systems import wikis
+from learnsite.cache import cached
 from learnsite.systems.layouts import (
     adr,
     backlog,
     beads,
     docs,
-    features,
     instructions,
     kiro,
     memories,
@@ -25,49 +21,45 @@ from learnsite.systems.layouts import (
     spec_kit,
     wiki,
 )
+from learnsite.systems.layouts.layout import Layout
+
+# A file belongs to the first layout that claims it, so those that know a whole folder come early.
+LAYOUTS: tuple[Layout, ...] = (
+    instructions.LAYOUT,
+    skills.LAYOUT,
+    backlog.LAYOUT,
+    beads.LAYOUT,
+    spec_kit.LAYOUT,
+    kiro.LAYOUT,
+    openspec.LAYOUT,
+    memories.LAYOUT,
+    rules.LAYOUT,
+    wiki.LAYOUT,
+    adr.LAYOUT,
+    solutions.LAYOUT,
+    plans.LAYOUT,
+    docs.LAYOUT,
+)
+
+# With any other word before it, as in `email-template.md`, a note is about some template.
+_TEMPLATED = (
+    "0+|n{3,}|x{3,}|adr|madr|decision|rfc|issue|pr|request|pull|bug|spec|plan|tasks?|design|"
+    "proposal|feature|checklist|note|page|doc|solution|skill|agent"
+)
+# The boilerplate that belongs to no layout.
+_COMMON_BOILERPLATE = (
+    # A template among a skill's references is part of what the skill teaches.
+    rf"(?<!references/)_?(({_TEMPLATED})[-_. ]){{0,3}}template\.md$",
+    r"(?-i:[A-Z_]+_TEMPLATE)\.md$",
+    r"\.specstory/|\.aider\.|(chat[-_])?transcripts/",  # chats, which are never published
+    r"(?<!references/)handoff\.md$",  # one session's note to the next
+    r"[._]bmad(?!-output/)(-[^/]*)?/",  # what BMAD installs, but not what its agents write
+)
+_PATTERNS = (*_COMMON_BOILERPLATE, *(one for layout in LAYOUTS for one in layout.boilerplate))
+_BOILERPLATE = re.compile(rf"(^|/)(?:{'|'.join(_PATTERNS)})", re.IGNORECASE)
 
 
-class Reader(Protocol):
-    """A declaration, or a module with these two functions."""
-
-    def files(self, tree: Tree) -> list[str]:
-        """Return the files that it would take, reading as few of them as it can."""
-
-    def read(self, tree: Tree) -> Iterable[Entry]:
-        """Claim those files, and yield their entries."""
-
-
-# A file belongs to the first that claims it, so those that know a whole folder come early.
-READERS: Mapping[str, Reader] = {
-    "instructions": instructions,
-    "skills": skills,
-    "backlog": backlog.LAYOUT,
-    "beads": beads,
-    "spec-kit": spec_kit,
-    "kiro": kiro.LAYOUT,
-    "openspec": openspec,
-    "memories": memories.LAYOUT,
-    "rules": rules,
-    "wiki": wiki,
-    "adr": adr.LAYOUT,
-    "solutions": solutions.LAYOUT,
-    "plans": plans.LAYOUT,
-    "docs": docs,
-}
-PRIVACY = (skills.PRIVACY, backlog.PRIVACY, features.PRIVACY)
-
-
-def read(tree: Tree, unread: list[str]) -> Iterator[Entry]:
-    """Yield the entries of the enabled layouts, and add the others that have files to `unread`.
-
-    Those keep their files, so that `docs` does not publish what was left out on purpose.
-    """
-    scout = tree.scout()
-    tree.reserved.update(folder for found in wikis.find(scout) for folder in found.raw_folders)
-    for name, reader in READERS.items():
-        tree.reserved.update(tree.withheld, tree.indexes)
-        if name in tree.options.layouts:
-            yield from reader.read(tree)
-        elif paths := reader.files(scout):
-            tree.reserved.update(paths)
-            unread.append(name)
+@cached
+def is_boilerplate(path: str) -> bool:
+    """Return whether a file is a template, a chat, or something that a tool installed."""
+    return bool(_BOILERPLATE.search(path))

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from learnsite.model.entry import Entry
+from learnsite.model.found import Found, SharedFile
 from learnsite.source.paths import folder_of, join, name_of
 from learnsite.source.tree import Tree
 from learnsite.systems import dated_log, wikis
-from learnsite.systems.layouts.layout import Layout, Place, package_of
-from learnsite.systems.layouts.limits import available
+from learnsite.systems.layouts.layout import Layout, Taken, package_of
+from learnsite.systems.layouts.note_folders import NoteFolders, Place
 from learnsite.systems.wikis import Wiki
 
 NAME = "wiki"
@@ -27,26 +27,29 @@ def _places(tree: Tree) -> Iterator[Place]:
         yield Place(journal, "journal", package_of(journal, ".atl/journal"))
 
 
-def _logs(tree: Tree) -> list[str]:
+def _logs(tree: Tree, taken: Taken) -> list[str]:
     """Return each `log.md` that lies in a wiki or beside it."""
     paths = []
     for wiki in wikis.find(tree):
         beside = folder_of(wiki.folder)
         folders = (wiki.folder, beside, join(beside, "docs"))
         paths += [path for folder in folders if (path := tree.find(folder, "log.md"))]
-    return available(tree, dict.fromkeys(paths))
+    return taken.available(dict.fromkeys(paths))
 
 
-_PAGES = Layout(NAME, _places)
+_PAGES = NoteFolders(NAME, _places)
 
 
-def files(tree: Tree) -> list[str]:
-    return _PAGES.files(tree) + _logs(tree)
+class Wikis(Layout):
+    def files(self, tree: Tree, taken: Taken) -> list[str]:
+        return _PAGES.files(tree, taken) + _logs(tree, taken)
+
+    def read(self, tree: Tree, taken: Taken) -> Iterator[Found]:
+        for note in filter(None, map(tree.note, _logs(tree, taken))):
+            if (dated := dated_log.entries(note, NAME)) and tree.claim(note.path):
+                yield SharedFile(note.path, "journal")
+                yield from dated
+        yield from _PAGES.read(tree, taken)
 
 
-def read(tree: Tree) -> Iterator[Entry]:
-    for note in filter(None, map(tree.note, _logs(tree))):
-        if (dated := dated_log.entries(note, NAME)) and tree.claim(note.path):
-            tree.indexes[note.path] = "journal"
-            yield from dated
-    yield from _PAGES.read(tree)
+LAYOUT = Wikis(NAME)

@@ -8,6 +8,7 @@ from datetime import date
 
 from learnsite.edits.draft import Draft
 from learnsite.errors import LearnsiteError
+from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
 from learnsite.systems.ledger.listing import FOLDER
 from learnsite.systems.ledger.records import Record, object_at, text_at
@@ -30,7 +31,7 @@ def id_of(event: Record) -> str:
 
 def read(tree: Tree, folder: str = FOLDER) -> Record:
     """Return the day on which each audit was settled, by its id."""
-    state = tree.state()
+    state = tree.fork(view=View.ALL, shares_problems=True)
     path = state.find(folder, _FILE)
     kept = state.json(path)
     if path and kept and kept.get("version") != _VERSION:

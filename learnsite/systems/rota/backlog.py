@@ -10,6 +10,7 @@ from typing import NamedTuple
 from learnsite.cache import cached
 from learnsite.model.details import Ticket
 from learnsite.model.entry import Entry
+from learnsite.model.found import Found, SharedFile, Withheld
 from learnsite.source.note import Note
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
@@ -44,7 +45,7 @@ class _Closing(NamedTuple):
     remark: str = ""
 
 
-def read(tree: Tree, project: Project) -> Iterator[Entry]:
+def read(tree: Tree, project: Project) -> Iterator[Found]:
     """Yield the tickets, and then the detail files. A file belongs to the first item of its id."""
     paths = [path for name in _LIST_FILES if (path := tree.find(project.folder, name))]
     lists = {path: tree.claim(path) for path in paths}
@@ -53,7 +54,7 @@ def read(tree: Tree, project: Project) -> Iterator[Entry]:
 
     tickets: dict[str, Entry] = {}
     for note in filter(None, lists.values()):
-        tree.indexes[note.path] = "tickets"
+        yield SharedFile(note.path, "tickets")
         for item in items(note):
             has_detail = item.id in ids_with_details and item.id not in tickets
             ticket = _ticket(tree, note.path, item, has_detail)
@@ -65,7 +66,7 @@ def read(tree: Tree, project: Project) -> Iterator[Entry]:
         if parent := tickets.get(note.stem.upper()):
             yield _attached(_document(tree, note, parent.key), parent)
         elif _may_have_hidden_item(tree, lists, note.stem.upper()):
-            tree.withheld[note.path] = "excluded"
+            yield Withheld(note.path, "excluded")
         else:
             yield _unlisted_ticket(tree, note)
 

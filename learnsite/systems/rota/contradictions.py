@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from learnsite.model.details import Contradiction
+from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
 from learnsite.systems.rota.layout import QUEUE, Project
 from learnsite.text import dates
@@ -35,7 +36,7 @@ def read(tree: Tree, project: Project) -> Queue:
     path = tree.find(project.folder, QUEUE)
     if path is None:
         return {}
-    data = tree.state().json(path)
+    data = tree.fork(view=View.ALL, shares_problems=True).json(path)
     items = data.get("pending", [])
     if data.get("version") not in VERSIONS or not isinstance(items, list):
         message = "This is not a contradiction queue of version 1, so it was skipped."

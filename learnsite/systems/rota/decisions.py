@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from learnsite.cache import cached
 from learnsite.model.entry import Entry
+from learnsite.model.found import Found, SharedFile
 from learnsite.source.note import Note
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
@@ -95,12 +96,12 @@ def _decision_section(outline: Outline, section: Section) -> DecisionSection:
     return decision
 
 
-def read(tree: Tree, project: Project) -> Iterator[Entry]:
+def read(tree: Tree, project: Project) -> Iterator[Found]:
     """Yield the project's decisions."""
     note = tree.claim(tree.find(project.folder, DECISIONS), keeps=metadata.COMMENTS)
     if note is None:
         return
-    tree.indexes[note.path] = "decisions"
+    yield SharedFile(note.path, "decisions")
     scope = project.root_scope
     for decision in _decisions(note):
         yield _entry(tree, note.path, scope, decision)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from learnsite.cache import cached
 from learnsite.model.entry import Entry
+from learnsite.model.found import Found, SharedFile
 from learnsite.source.note import Note
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
@@ -27,12 +28,12 @@ def parse_term(bullet: grammar.Bullet) -> ParsedTerm:
     return ParsedTerm(bullet.start + 1, bullet.title or one_line(bullet.first_line), bullet.text)
 
 
-def read_context(tree: Tree, project: Project) -> Iterator[Entry]:
+def read_context(tree: Tree, project: Project) -> Iterator[Found]:
     """Yield the terms of CONTEXT.md, where hv first kept them."""
     note = tree.claim(tree.find(project.folder, "CONTEXT.md"), keeps=metadata.COMMENTS)
     if note is None:
         return
-    tree.indexes[note.path] = "glossary"
+    yield SharedFile(note.path, "glossary")
     scope = project.root_scope
     for term in _context_terms(note):
         yield term_entry(tree, note.path, scope, term)

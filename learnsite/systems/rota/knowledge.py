@@ -14,6 +14,7 @@ from typing import NamedTuple
 from learnsite.cache import cached
 from learnsite.model.details import Contradiction, Knowledge
 from learnsite.model.entry import Entry, PendingContradiction, Waiting
+from learnsite.model.found import Found, SharedFile
 from learnsite.source.note import Note
 from learnsite.source.privacy.policy import View
 from learnsite.source.reporter import Reporter, cached_reader
@@ -47,14 +48,14 @@ class _Usage(NamedTuple):
     hits: int
 
 
-def read(tree: Tree, project: Project) -> Iterator[Entry]:
+def read(tree: Tree, project: Project) -> Iterator[Found]:
     """Yield the lessons and terms of every scope."""
     queue = contradictions.read(tree, project)
     paths = {scope: tree.find(scope.folder, KNOWLEDGE) for scope in project.scopes}
     notes = {scope: tree.claim(path, keeps=metadata.COMMENTS) for scope, path in paths.items()}
     for scope, note in notes.items():
         if note:
-            tree.indexes[note.path] = "knowledge"
+            yield SharedFile(note.path, "knowledge")
             yield from _read_scope(tree, project, scope, note, queue)
 
 

@@ -11,6 +11,7 @@ from typing import Any
 from mergedeep import merge
 
 from learnsite.source.config.places import path_inside
+from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
 from learnsite.text import numbers
 
@@ -89,7 +90,7 @@ def find(tree: Tree) -> Project | None:
     folder = next(filter(None, (tree.folder("", name) for name in FOLDERS)), None)
     if folder is None:
         return None
-    state = tree.state()
+    state = tree.fork(view=View.ALL, shares_problems=True)
     layers = [state.json(state.find(folder, name)) for name in _CONFIG_FILES]
     code_folders = _registry(state, folder)
     knowledge_folders = tree.folders(tree.folder(folder, "knowledge"))

@@ -7,6 +7,7 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+from learnsite.model.entry import Entry
 from learnsite.source.config.options import Options
 from learnsite.source.tree import Tree
 from learnsite.source.worktree import WorkTree
@@ -50,12 +51,12 @@ def _matching(topic: str, names: Collection[str]) -> list[str]:
 
 def _own_answers(tree: Tree, project: Project, scopes: Sequence[Scope]) -> Iterator[Answer]:
     visible = {UMBRELLA, *(scope.name for scope in scopes)}
-    entries = chain(
+    found = chain(
         knowledge.read(tree, project),
         glossary.read_context(tree, project),
         decisions.read(tree, project),
     )
-    for entry in entries:
+    for entry in (one for one in found if isinstance(one, Entry)):
         scope = entry.scope or UMBRELLA
         if scope in visible and not entry.retired:
             yield Answer(

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from learnsite.cache import cached
+from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
 from learnsite.systems.rota import contradictions
 from learnsite.systems.rota.contradictions import Queue
@@ -106,7 +107,7 @@ def effective(tree: Tree, project: Project, scope: Scope, queue: Queue) -> Sidec
     """Return a scope's sidecar as it will be once rota has folded the buffered hits into it."""
     # Counts give nothing away, and the buffer is git-ignored by design.
     # Hiding it would only misstate the tier.
-    state = tree.state()
+    state = tree.fork(view=View.ALL, shares_problems=True)
     sidecar = _read_sidecar(state, scope)
     threshold = project.threshold
     for counts in _buffered_hits(state, scope, sidecar.data.get("foldedBuffer")):

@@ -4,7 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from learnsite.model.entry import Entry
+from learnsite.model.entry import Entry as Entry
+from learnsite.model.found import (
+    Found,
+    Reserved,
+)
+from learnsite.model.found import KeyPrefix as KeyPrefix
+from learnsite.model.found import SharedFile as SharedFile
+from learnsite.model.found import Withheld as Withheld
 from learnsite.source.tree import Tree
 from learnsite.systems.vault import layout, log, pages
 
@@ -13,12 +20,13 @@ PRIVACY = log.PRIVACY
 PLACES = ("wiki/ with concepts/ or entities/, or beside sources/, maps/ or system/log.md",)
 
 
-def read(tree: Tree) -> Iterator[Entry]:
+def read(tree: Tree) -> Iterator[Found]:
     """Yield the entries of the log, and then the pages."""
     vault = layout.find(tree)
     if vault is None:
         return
-    tree.reserved.update((vault["system"], vault["wiki"], "raw"))  # its state and its templates
+    # These hold its state and its templates too, which are no documents.
+    yield from map(Reserved, (vault["system"], vault["wiki"], "raw"))
     logs = log.claim(tree, vault)
     claimed = pages.claim(tree, vault)
     yield from log.entries(tree, logs)

@@ -10,6 +10,7 @@ from learnsite.edits.draft import Draft
 from learnsite.errors import UsageError
 from learnsite.model.problem import Refusal
 from learnsite.source.paths import join
+from learnsite.source.privacy.policy import View
 from learnsite.systems.vault import evidence, gaps, layout, log, pages, signals
 from learnsite.systems.vault.names import Names
 from learnsite.systems.vault.new_notes import FrontMatterWriter, NewNote
@@ -177,7 +178,9 @@ class Closer:
 
     def _mark_for(self, note: str | None) -> str:
         """Return the mark for a line that tells of this note, if the note is unpublished."""
-        if note and self._tree.as_built(log.PRIVACY).policy.why_withheld(note):
+        if note and self._tree.fork(view=View.PUBLIC, declared=[log.PRIVACY]).policy.why_withheld(
+            note
+        ):
             return marks.mark(note)
         return ""
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 
 from learnsite.cache import cached
 from learnsite.source.paths import is_markdown
+from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
 
 NAME = "vault"
@@ -26,7 +27,7 @@ _BESIDE_WIKI = ("sources", "maps", "log", "review_queue")
 
 def find(tree: Tree) -> Vault | None:
     """Return the vault's paths, or None if the repository is no vault."""
-    state = tree.state()
+    state = tree.fork(view=View.ALL, shares_problems=True)
     contract = state.json(state.find("", *_CONTRACTS)).get("path_contract")
     declared = dict(_settings(state.text(state.find("", _CONFIG)) or ""))
     if isinstance(contract, dict):

@@ -8,6 +8,7 @@ from functools import partial
 
 from learnsite.cache import cached
 from learnsite.model.entry import Entry
+from learnsite.model.found import Found, SharedFile
 from learnsite.source.note import Note
 from learnsite.source.paths import without_extension
 from learnsite.source.privacy.declarations import Copy, Privacy
@@ -32,11 +33,11 @@ def claim(tree: Tree, vault: Vault) -> list[Note]:
     return [note for note in notes if note]
 
 
-def entries(tree: Tree, logs: Iterable[Note]) -> Iterator[Entry]:
+def entries(tree: Tree, logs: Iterable[Note]) -> Iterator[Found]:
     """Yield the dated entries of each log. One that has none is an entry itself."""
     for note in logs:
         if dated := dated_log.entries(note, NAME):
-            tree.indexes[note.path] = "journal"
+            yield SharedFile(note.path, "journal")
             yield from dated
         else:
             yield _whole_file_entry(tree, note)

@@ -82,8 +82,7 @@ def claim(tree: Tree, vault: Vault) -> Claimed:
 def _claim_in(tree: Tree, folder: str, apart: Sequence[str]) -> list[Note]:
     notes = []
     for path in tree.markdown(folder, apart):
-        # The walk of the wiki meets the notes of the narrower folders again.
-        if path in tree.claimed or _is_template(path.removeprefix(folder)):
+        if _is_template(path.removeprefix(folder)):
             continue
         if note := tree.claim(path, in_vault=True):
             notes.append(note)

@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from learnsite.source.config.option_schema import LAYOUTS
-from learnsite.systems.layouts.table import READERS
+from learnsite.systems.layouts.table import LAYOUTS as TABLE
 from tests.harness import Site
 from tests.platforms import symlink
 
@@ -20,7 +20,7 @@ def sources(repo):
 
 
 def test_the_option_names_every_reader():
-    assert sorted(LAYOUTS) == sorted(READERS)
+    assert sorted(LAYOUTS) == sorted(layout.name for layout in TABLE)
 
 
 def test_a_configured_site_publishes_no_layout_and_says_what_to_add(repo):

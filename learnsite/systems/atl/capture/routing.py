@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from learnsite.edits.draft import Draft
 from learnsite.errors import UsageError
 from learnsite.source.paths import folder_of, is_local
+from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
 from learnsite.systems.atl import owners, privacy, proposals
 from learnsite.systems.atl.capture import journal, other_wiki, proposing, topics
@@ -47,7 +48,7 @@ class Router:
         self._journal = Journal(draft, today)
         self._other_wikis = other_wiki.find(draft.tree)
         self._outcome = Outcome()
-        self._built = draft.tree.as_built(privacy.PRIVACY)
+        self._built = draft.tree.fork(view=View.PUBLIC, declared=[privacy.PRIVACY])
         self._journals = privacy.Journals(draft.tree)
         self._owners = _owners_by_name(draft.tree)
         self._known_proposals = proposals.known_ids(journal.texts(draft.tree))

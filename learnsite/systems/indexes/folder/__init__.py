@@ -11,8 +11,14 @@ from contextlib import suppress
 
 from learnsite.errors import UsageError
 from learnsite.model.edit import Edit
+from learnsite.model.found import Found as Found
+from learnsite.model.found import KeyPrefix as KeyPrefix
+from learnsite.model.found import Reserved as Reserved
+from learnsite.model.found import SharedFile as SharedFile
+from learnsite.model.found import Withheld as Withheld
 from learnsite.model.problem import Refusal
 from learnsite.source.paths import folder_of, is_markdown
+from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
 from learnsite.systems import instructions, rules
 from learnsite.systems.indexes.folder import contents, markers
@@ -53,7 +59,7 @@ def addition(tree: Tree, folder: str, home: str | None, reset: bool) -> Edit:
 
 
 def _homes(tree: Tree) -> list[str]:
-    scout = tree.scout()  # what merely cannot be searched has no index that is known of
+    scout = tree.fork(view=View.ALL)  # what merely cannot be searched has no index that is known of
     found_rules = rules.find(scout, in_packages=True)
     return instructions.everywhere(scout) + [rule.path for rule in found_rules]
 

@@ -14,11 +14,11 @@ from learnsite.source.note import Note, note_of
 from learnsite.source.paths import folder_of, folders_above, name_of, without_extension
 from learnsite.source.reporter import Reporter
 from learnsite.source.tree import Tree
-from learnsite.systems.boilerplate import is_boilerplate
 from learnsite.systems.indexes import sources
 from learnsite.systems.indexes.folder.markers import Index
 from learnsite.systems.indexes.form import Wording
 from learnsite.systems.indexes.sources import NoteSources
+from learnsite.systems.layouts.table import is_boilerplate
 from learnsite.systems.notes import key_below, note_entry
 from learnsite.systems.notes.status import NOT_IN_FORCE
 from learnsite.text.editing import blocks

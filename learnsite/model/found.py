@@ -1,0 +1,37 @@
+"""What a system or a layout yields as it reads: entries, and claims on other files."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from learnsite.model.entry import Entry
+
+
+class SharedFile(NamedTuple):
+    """A file that has no page of its own, such as DECISIONS.md. Links to it lead to a section."""
+
+    path: str
+    section: str
+
+
+class Reserved(NamedTuple):
+    """A file or folder that is no entry, and that no later layout may take."""
+
+    path: str
+
+
+class Withheld(NamedTuple):
+    """A file that is unpublished because the note that it belongs to is."""
+
+    path: str
+    reason: str
+
+
+class KeyPrefix(NamedTuple):
+    """What the keys of a folder's notes start with. Wikilinks to unpublished notes need it."""
+
+    folder: str
+    prefix: str
+
+
+Found = Entry | SharedFile | Reserved | Withheld | KeyPrefix
