@@ -22,10 +22,10 @@ def load(root: str | PathLike[str]) -> Repository:
 
     from learnsite import cache
     from learnsite.catalog import records
-    from learnsite.catalog.health import table
+    from learnsite.catalog.health import report
     from learnsite.source.config.project import open_project
 
     with cache.using(cache.Memory()):
-        catalog, problems = table.examine(open_project(Path(root).resolve()).options)
+        catalog, problems = report.examine(open_project(Path(root).resolve()).options)
     entries = [records.record(catalog, entry) for entry in catalog.entries]
     return records.Repository(entries, problems)

@@ -10,8 +10,8 @@ from learnsite import progress
 from learnsite.cache import cached
 from learnsite.catalog import addresses, links, publish, published_indexes, reading, succession
 from learnsite.catalog.addresses import Address
-from learnsite.catalog.claims import drift
-from learnsite.catalog.health import agent_loads, always_loaded, low_priority, unloaded_blocks
+from learnsite.catalog.claims import drift, instruction_paths
+from learnsite.catalog.health import agent_loads, instruction_files, low_priority
 from learnsite.catalog.links.resolver import Resolver
 from learnsite.catalog.past import site_history
 from learnsite.catalog.reading import Reading
@@ -122,12 +122,14 @@ def _link(
     slight = low_priority.find(entries, tree)
     linked = links.follow(entries, resolver, slight)
     drifting = drift.find(read, linked.citations, tree)
-    instructions = always_loaded.examine(resolver, [one for one in entries if one not in slight])
+    instructions = instruction_paths.examine(
+        resolver, [one for one in entries if one not in slight]
+    )
 
     aside = tree.fork()  # what is wrong with a file that is only measured is not the site's fault
     loads = [load for load in agent_loads.find(aside, entries) if load.path not in tree.withheld]
-    costs = always_loaded.costs(aside, loads)
-    said = [*instructions.problems, *unloaded_blocks.find(aside, loads)]
+    costs = instruction_files.costs(aside, loads)
+    said = instructions.problems
     drifts = _unsaid(drift.problems(drifting, slight), said)
     dead_links = [
         problem
@@ -176,6 +178,8 @@ def _link(
         departures=past.departures,
         always_loaded=costs,
         loads=loads,
+        hosts=agent_loads.hosts_in_use(aside),
+        instruction_files=instruction_files.measure(aside, instructions.files),
         signposted=instructions.cited | wiki_index.indexed(entries, tree),
         minor=slight,
     )

@@ -5,7 +5,6 @@ This comes after reading, since only then is it known which notes have an entry 
 
 from __future__ import annotations
 
-import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -13,7 +12,7 @@ from dataclasses import replace
 from learnsite.cache import cached
 from learnsite.catalog.replacing import with_replacements
 from learnsite.model.entry import Entry
-from learnsite.source.paths import folder_of, folders_above, is_markdown, is_note
+from learnsite.source.paths import folder_of, folders_above, is_markdown, is_note, join_link
 from learnsite.source.privacy import gate
 from learnsite.source.tree import Tree
 from learnsite.systems import wiki_index
@@ -80,7 +79,7 @@ def _in_blocks(entry: Entry) -> list[tuple[Item, list[str]]]:
             targets = {item.target, *(link.path for link in links)}
             folders = {link.path for link in links if link.typed.endswith("/)")}
             paths = [
-                posixpath.normpath(posixpath.join(folder_of(entry.source), target)).lstrip("/")
+                join_link(folder_of(entry.source), target)
                 for target in targets
                 if (is_markdown(target) or target in folders) and ":/" not in target
                 if target.lower().startswith(block.members)

@@ -48,12 +48,12 @@ def command(since: str | None, prints_all: bool, as_json: bool) -> None:
     Each finding has its file, line and remedy. The report also says how much text each agent loads
     at the start of a session. Exits 1 on a warning or an error.
     """
-    from learnsite.catalog.health import table
+    from learnsite.catalog.health import report
     from learnsite.catalog.records import problems_json
     from learnsite.source.git.command import Git
 
     options = project().options
-    catalog, problems = table.examine(options, since)
+    catalog, problems = report.examine(options, since)
     if as_json:
         always_loaded = [asdict(cost) for cost in catalog.always_loaded]
         loads = [asdict(load) for load in catalog.loads]
@@ -85,7 +85,7 @@ def _print_findings(findings: list[Finding], most: int) -> None:
 
 
 def _print_loads(catalog: Catalog) -> None:
-    from learnsite.model.catalog import AGENTS
+    from learnsite.model.hosts import AGENTS
 
     for cost in catalog.always_loaded:
         part = f"{cost.path}:{cost.line}: {cost.block or 'outside blocks'}"

@@ -6,6 +6,9 @@ import click
 
 from learnsite.cli.help import Command, example
 from learnsite.cli.shared import dry_run_option, finish, json_option, project
+from learnsite.model.hosts import HOSTS
+
+_AGENTS = [host.name for host in HOSTS if host.mcp]
 
 
 @click.command(cls=Command)
@@ -27,10 +30,10 @@ from learnsite.cli.shared import dry_run_option, finish, json_option, project
     "--agent",
     "agents",
     multiple=True,
-    type=click.Choice(["claude", "codex", "cursor"], case_sensitive=False),
+    type=click.Choice(_AGENTS, case_sensitive=False),
     metavar="AGENT",
-    help="Give claude, codex or cursor the skill and the MCP server, and write no `mkdocs.yml`; "
-    "can be repeated.",
+    help=f"Give {', '.join(_AGENTS[:-1])} or {_AGENTS[-1]} the skill and the MCP server, "
+    "and write no `mkdocs.yml`; can be repeated.",
 )
 @click.option(
     "--skill", is_flag=True, help="Give Claude Code the skill alone, and write no `mkdocs.yml`."

@@ -55,12 +55,10 @@ def summary(catalog: Catalog, options: Options) -> list[str]:
     for system, kinds in kinds_by_system.items():
         counts = ", ".join(_counted(number, kind) for kind, number in kinds.items())
         lines.append(f"Found in {system}: {counts}")
-    if not kinds_by_system:
-        places = ", ".join(path for paths in catalog.places.values() for path in paths)
-        lines.append(f"Found nothing to publish. Looked in: {places}")
     lines += left_out(catalog.withheld.values(), "source")
     lines += left_out(chain(*catalog.withheld_passages.values()), "passage")
-    if unread := catalog.unread_layouts:
+    # With no entries, the warning `nothing-published` gives this line.
+    if catalog.entries and (unread := catalog.unread_layouts):
         lines.append(
             f"Seen, and not enabled: {', '.join(sorted(unread, key=LAYOUTS.index))}. "
             f"To publish them, give the plugin the option `{options.line_enabling(unread)}`"

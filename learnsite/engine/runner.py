@@ -51,8 +51,9 @@ def _session(project: Project, *, serving: bool = False) -> Iterator[str]:
     logger.setLevel(logging.INFO)
     os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")  # we pin MkDocs below 2
     if project.config_file is None:
-        read = "every layout is read" if project.options.layouts else "no layout is read"
-        logger.info(f"No mkdocs.yml here lists learnsite, so {read} and no file is changed")
+        logger.info(
+            "No mkdocs.yml here lists learnsite, so every layout is read and no file is changed"
+        )
     if project.options.at:
         logger.info(f"Showing the knowledge as of commit {project.options.at}")
     try:
@@ -78,7 +79,7 @@ def _default_config(project: Project, folder: Path, serving: bool) -> Path:
     options = project.options
     root = options.root
     plugin = {"root": str(root), "sync": "never", "layouts": list(options.layouts)}
-    if serving and not project.has_any_config:  # only you see it, so earlier text may show
+    if serving:  # only you see it, so earlier text may show
         plugin["commits"] = "diffs"
     name = re.sub(r'[<>"&]', " ", readable_name(root)) or "learnsite"  # themes do not escape it
     config = {
@@ -99,7 +100,6 @@ def _load(config_file: str, **overrides: Any) -> MkDocsConfig:
 
 def export(project: Project) -> tuple[dict[str, bytes], list[str]]:
     """Return every file of an export by its path, and each thing that was not carried over."""
-    project = project.for_publishing()
     with _session(project) as config_file:
         return tree(_load(config_file), project.options)
 
@@ -109,7 +109,7 @@ def build(project: Project, site_dir: Path, *, strict: bool) -> bool:
 
     Return False if a check failed it: strict mode, or `sync: check`.
     """
-    with _session(project.for_publishing()) as config_file:
+    with _session(project) as config_file:
         config = _load(config_file, site_dir=str(site_dir), strict=strict or None)
         config.plugins.on_startup(command="build", dirty=False)
         try:

@@ -47,7 +47,7 @@ class Moment:
         self, surroundings: Surroundings, settings: Settings, on_entry: OnEntry = None
     ) -> Assembly:
         # These are imported here so that a build which finds its site in the cache needs no reader.
-        from learnsite.catalog.health import table
+        from learnsite.catalog.health import report
         from learnsite.catalog.load import load
         from learnsite.site.assemble import Assembly
         from learnsite.source.revision import source_for
@@ -56,7 +56,7 @@ class Moment:
         # The health page tells of stale blocks even where no build is to write them.
         is_unknown = self.options.sync == "never" and "health" in self.options.sections
         plan = unwritten_blocks(self.options, source) if is_unknown else self.unwritten
-        advice = list(table.of_blocks(plan, self.options))
+        advice = list(report.of_blocks(plan, self.options))
         catalog = load(source, self.options, surroundings, advice=advice, on_entry=on_entry)
         return Assembly(catalog, self.options, settings, source)
 

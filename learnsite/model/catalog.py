@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from learnsite.model.entry import Entry, RelationType
 from learnsite.model.history import Commit, History
+from learnsite.model.hosts import Host, When
 from learnsite.model.past import Departure, Version
 from learnsite.model.problem import Problem
 
@@ -77,20 +78,24 @@ class Cost:
     tokens: int
 
 
-AGENTS = {"claude": "Claude Code", "codex": "Codex", "cursor": "Cursor", "copilot": "Copilot"}
-When = Literal["always", "by-path", "on-demand"]
-
-
 @dataclass(frozen=True)
 class Load:
     """A file that an agent loads, and when. Its fields are public."""
 
-    agent: str  # a key of `AGENTS`
+    agent: str  # a host's name
     when: When
     path: str
     paths: tuple[str, ...]  # the globs, if it is loaded by path
     lines: int
     tokens: int
+
+
+class InstructionFile(NamedTuple):
+    """One of the root's instruction files, or a file that one of them imports."""
+
+    path: str
+    excess: str | None  # in words, how it is too long for the agents that load it
+    blocks: Mapping[str, int]  # the line of each managed block, by its begin marker
 
 
 def target_key(origin: Entry, form: str, typed: str) -> TargetKey:
@@ -138,6 +143,8 @@ class Catalog:
 
     always_loaded: Sequence[Cost]  # by Claude Code
     loads: Sequence[Load]
+    hosts: Sequence[Host]  # those that the repository shows signs of
+    instruction_files: Sequence[InstructionFile]
     signposted: AbstractSet[str]  # the sources that their own text, or an index, links to
     minor: AbstractSet[Entry]  # whose faults are only information
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from learnsite.errors import LearnsiteError
+from learnsite.model.problem_codes import CODES
 
 Severity = Literal["error", "warning", "info"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "info")
@@ -22,6 +23,9 @@ class Problem:
     message: str
     remedy: str
     target: str = ""  # the path, note or block that it is about, if that is not its own file
+
+    def __post_init__(self) -> None:
+        assert self.code in CODES, f"Add '{self.code}' to model/problem_codes.py."
 
     def __str__(self) -> str:
         return f"{self.path}:{self.line}: {self.message} {self.remedy} [{self.code}]"

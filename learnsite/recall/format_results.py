@@ -33,7 +33,7 @@ def results(found: Found, *, with_ids: bool = False) -> str:
 
 def _headline(hit: Hit) -> str:
     title = " › ".join(filter(None, (hit["title"], hit["section"])))
-    return f"{hit['path']}:{hit['line']}: {title} ({standing(hit)})"
+    return f"{hit['source']}:{hit['line']}: {title} ({standing(hit)})"
 
 
 def standing(entry: Hit) -> str:

@@ -4,49 +4,16 @@ from __future__ import annotations
 
 import hashlib
 import shutil
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from learnsite.model.edit import Edit
+from learnsite.model.hosts import CLAUDE, HOSTS, Host
 from learnsite.recall import mcp_sdk
 from learnsite.setup import mcp_settings
 from learnsite.source.tree import Tree
 
-
-class _Agent(NamedTuple):
-    skill_folders: tuple[str, ...]  # all that it reads; a new skill goes into the first
-    settings: str
-    register: Callable[[Sequence[str], str], str]
-    arguments: tuple[str, ...]
-    advice: str
-
-
-_AGENTS = {
-    "claude": _Agent(
-        (".claude/skills",),
-        ".mcp.json",
-        mcp_settings.in_json,
-        ("mcp",),
-        "Claude Code asks you to approve the server when it next starts. "
-        "`learnsite hook install` also tells it what is known about each file that it edits.",
-    ),
-    "codex": _Agent(
-        (".agents/skills", ".codex/skills"),
-        ".codex/config.toml",
-        mcp_settings.in_toml,
-        ("mcp",),
-        "Codex reads .codex/config.toml only in a project that you have marked as trusted.",
-    ),
-    "cursor": _Agent(
-        (".agents/skills", ".cursor/skills", ".claude/skills", ".codex/skills"),
-        ".cursor/mcp.json",
-        mcp_settings.in_json,
-        ("-C", "${workspaceFolder}", "mcp"),  # it may start a server in any folder
-        "Cursor lists the server in its MCP settings, where you may have to switch it on.",
-    ),
-}
 # The SHA-256 of the skill as each earlier release wrote it. Nobody has edited such a file.
 _RELEASED_SKILLS = (
     "26eacaf0b5fb7aa870e6bc75f28e29cd600b687d70cc915434b6587a6094714d",
@@ -64,15 +31,14 @@ def edits(
     """
     skills: list[str] = []
     settings: list[str] = []
-    for name, agent in _AGENTS.items():
-        if name in names or (skill and name == "claude"):
-            skills.append(_skill_path(tree, agent, skills))
-        if name in names:
-            settings.append(agent.settings)
-            advice.append(agent.advice)
-            yield Edit(
-                agent.settings, "mcp", partial(agent.register, agent.arguments), creates=True
-            )
+    for host in HOSTS:
+        if host.name in names or (skill and host is CLAUDE):
+            skills.append(_skill_path(tree, host, skills))
+        if host.name in names and host.mcp:
+            settings.append(host.mcp.settings)
+            advice.append(host.mcp.advice)
+            register = partial(mcp_settings.with_server, host.mcp)
+            yield Edit(host.mcp.settings, "mcp", register, creates=True)
     for path in dict.fromkeys(skills):
         if _is_edited(tree.peek(path) if tree.source.item(path) else ""):
             advice.append(f"{path} is left as it is. Delete it to get today's skill.")
@@ -80,9 +46,9 @@ def edits(
     advice += _obstacles(tree, [*skills, *settings], has_server=bool(settings))
 
 
-def _skill_path(tree: Tree, agent: _Agent, planned: list[str]) -> str:
+def _skill_path(tree: Tree, host: Host, planned: list[str]) -> str:
     """Return where an agent's skill goes. One that it already reads serves, or it would see two."""
-    paths = [f"{folder}/learnsite/SKILL.md" for folder in agent.skill_folders]
+    paths = [f"{folder}/learnsite/SKILL.md" for folder in host.skills]
     return next((path for path in paths if path in planned or tree.source.item(path)), paths[0])
 
 

@@ -6,14 +6,20 @@ import json
 import tomllib
 from collections.abc import Sequence
 
+from learnsite.model.hosts import Mcp
 from learnsite.model.problem import Refusal
 from learnsite.text.editing.json_members import with_member
 
 NAME = "learnsite"
 
 
-def in_json(arguments: Sequence[str], text: str) -> str:
-    """Return the settings of Claude Code or Cursor with our server, unless one has its name."""
+def with_server(mcp: Mcp, text: str) -> str:
+    """Return a host's settings with learnsite's server added, unless a server has that name."""
+    add = _in_toml if mcp.settings.endswith(".toml") else _in_json
+    return add(mcp.arguments, text)
+
+
+def _in_json(arguments: Sequence[str], text: str) -> str:
     text = text if text.strip() else "{}\n"
     try:
         settings = json.loads(text)
@@ -31,8 +37,7 @@ def in_json(arguments: Sequence[str], text: str) -> str:
     return with_member(text, ["mcpServers", NAME], server)
 
 
-def in_toml(arguments: Sequence[str], text: str) -> str:
-    """Return the settings of Codex with our server, unless one has its name."""
+def _in_toml(arguments: Sequence[str], text: str) -> str:
     try:
         servers = tomllib.loads(text).get("mcp_servers", {})
     except tomllib.TOMLDecodeError as error:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from learnsite.model.catalog import Catalog
 from learnsite.model.entry import Entry
+from learnsite.model.problem import Problem
 from learnsite.site.context import Context
 from learnsite.site.page import Output, Settings, Site, index_file, top_folder
 from learnsite.site.pages.table import PAGE_TYPES, PageType
@@ -36,6 +37,8 @@ class Assembly:
             for output in page_type.outputs(self._site)
         }
         problems = [*catalog.problems, *self._site.images.problems()]
+        if not catalog.entries:
+            problems.append(_nothing_published(catalog, self._site.options))
         claimed = set(catalog.claimed)
         shown = {entry.source for entry in catalog.entries} | catalog.shared_files.keys()
         return Site(
@@ -94,3 +97,14 @@ class Assembly:
         for page_type, first in self._first_files.items():
             if top_folder(first.rpartition("/")[0]) in ("", top_folder(folder)):
                 yield from page_type.outputs(self._site)
+
+
+def _nothing_published(catalog: Catalog, options: Options) -> Problem:
+    """Return the warning for a site with no entries, with the line that would give it some."""
+    if catalog.unread_layouts:
+        remedy = f"Give the plugin the option `{options.line_enabling(catalog.unread_layouts)}`."
+    elif catalog.withheld:
+        remedy = "Every note is git-ignored, private, excluded or outside `sections`."
+    else:
+        remedy = "To publish a folder of Markdown, give the plugin the option `folders: [notes]`."
+    return Problem("warning", "nothing-published", ".", 1, "Found nothing to publish.", remedy)

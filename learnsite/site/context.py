@@ -11,7 +11,7 @@ from jinja2 import Environment
 
 from learnsite.catalog import review
 from learnsite.catalog.addresses import folders_of, free_page
-from learnsite.catalog.health import table
+from learnsite.catalog.health import report
 from learnsite.catalog.past.trail import Trails
 from learnsite.model.catalog import Catalog
 from learnsite.model.entry import Entry, Waiting
@@ -134,7 +134,7 @@ class Context:
     @cached_property
     def findings(self) -> list[Finding]:
         """The health findings that say nothing of an unpublished source, not even its name."""
-        return table.published(self.catalog, self.options)
+        return report.published(self.catalog, self.options)
 
     @cached_property
     def waiting(self) -> list[tuple[Entry, Waiting]]:

@@ -31,22 +31,6 @@ TABS = {
     "Upkeep": _UPKEEP_SECTIONS,
     "Tags": ("tags",),
 }
-_FINDINGS = {
-    "code-gone": "Cited code is gone",
-    "code-changed": "Cited code has changed",
-    "dead-link": "Dead links",
-    "dead-path": "Dead paths in instruction files",
-    "stale-block": "Stale blocks",
-    "orphan": "Nothing links here",
-    "never-hit": "Never used",
-    "near-duplicate": "Near-duplicates",
-    "no-summary": "No summary",
-    "orphan-tier": "Tier records with no bullet",
-    "review-due": "Due for review",
-    "invalid-yaml": "Front matter that is not YAML",
-    "unloaded-block": "Blocks that an agent does not load",
-    "no-history": "No git history",
-}
 _SORTS = {"concepts": "concept", "entities": "entity", "sources": "source"}
 _PROPERTIES = {
     "deps": "Depends on",
@@ -112,11 +96,6 @@ def folders(entry: Entry) -> list[str]:
     """Return each folder that an entry is listed under, by its path, the outermost first."""
     names = [] if entry.anchor else list(filter(None, entry.group.split("/")))
     return ["/".join(names[: depth + 1]) for depth in range(len(names))]
-
-
-def finding(code: str) -> str:
-    """Return the heading for the health findings that have this code."""
-    return _FINDINGS.get(code) or code.replace("-", " ").capitalize()
 
 
 def property_name(name: str) -> str:

@@ -2,17 +2,35 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Iterator
+
+from learnsite.model.hosts import HOSTS
 
 MARKDOWN = (".md", ".markdown")
 # These hold Markdown too, but only a layout that knows them reads them.
-_RULES = (".mdc", ".cursorrules", ".clinerules", ".windsurfrules")
+_RULES = tuple(
+    ending
+    for host in HOSTS
+    if host.rules
+    for ending in (host.rules.suffix, host.rules.single_file)
+    if ending
+)
 IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg", ".bmp", ".ico")
 MAX_DEPTH = 100  # folders
 
 
 def join(*parts: str) -> str:
     return "/".join(filter(None, parts))
+
+
+def join_link(folder: str, target: str) -> str:
+    """Return the path that a link in a file of this folder names.
+
+    A leading slash means the root, as on GitHub. The root itself is `.`, and a path outside it
+    starts with `..`.
+    """
+    return posixpath.normpath(posixpath.join(folder, target).lstrip("/") or ".")
 
 
 def folders_above(path: str) -> Iterator[str]:

@@ -8,20 +8,16 @@ from __future__ import annotations
 import re
 
 from learnsite.cache import cached
+from learnsite.model.hosts import AGENTS_MD, CLAUDE_MD, HOSTS
 from learnsite.source.paths import folder_of, name_of
 from learnsite.source.tree import Tree
 from learnsite.text.editing import blocks
 from learnsite.text.editing.blocks import Markers
 from learnsite.text.markdown.outline import Outline
 
-CLAUDE = "CLAUDE.md"
-AGENTS = "AGENTS.md"
-LOCAL = "CLAUDE.local.md"
-OVERRIDE = "AGENTS.override.md"
-COPILOT = ".github/copilot-instructions.md"
-
-_NAMES = (CLAUDE, AGENTS, LOCAL, OVERRIDE, "GEMINI.md", name_of(COPILOT))
-_AGENTS_FOLDERS = (".claude", ".codex", ".gemini", ".github")
+_PATHS = [path for host in HOSTS for path in host.instructions]
+NAMES = tuple(dict.fromkeys(map(name_of, _PATHS)))
+_HOSTS_FOLDERS = {folder_of(path) for path in _PATHS} - {""}  # such as `.claude`
 
 _CLAUDE_MAX_LINES = 200  # as Claude Code advises
 _AGENTS_MAX_KIB = 32  # Codex stops reading there
@@ -36,14 +32,14 @@ _ONLY_IMPORT = re.compile(
 
 def everywhere(tree: Tree) -> list[str]:
     """Return the instruction files at any depth. Deeper down, `agents.md` is some page."""
-    paths = tree.source.survey.notes_named(*_NAMES)
-    return [path for path in paths if name_of(path) in _NAMES or "/" not in path]
+    paths = tree.source.survey.notes_named(*NAMES)
+    return [path for path in paths if name_of(path) in NAMES or "/" not in path]
 
 
 def folder_ruled_by(path: str) -> str:
     """Return the folder that an instruction file speaks for. For the root's, that is empty."""
-    folder = folder_of(path) if name_of(path) in _NAMES else ""
-    return folder_of(folder) if name_of(folder).lower() in _AGENTS_FOLDERS else folder
+    folder = folder_of(path) if name_of(path) in NAMES else ""
+    return folder_of(folder) if name_of(folder).lower() in _HOSTS_FOLDERS else folder
 
 
 def as_glob(folder: str) -> str:
@@ -86,11 +82,11 @@ def _has_block(text: str, spellings: tuple[Markers, ...]) -> bool:
 def excess(path: str, text: str) -> str | None:
     """Return how an instruction file is too long for the agents that load it, if it is."""
     name = path.rpartition("/")[2].lower()
-    if name == CLAUDE.lower():
+    if name == CLAUDE_MD.lower():
         lines = len(text.splitlines())
         if lines > _CLAUDE_MAX_LINES:
             return f"{lines} lines, past the {_CLAUDE_MAX_LINES} that agents follow well"
-    if name == AGENTS.lower():
+    if name == AGENTS_MD.lower():
         size = len(text.encode(errors="replace"))
         if size > _AGENTS_MAX_KIB * 1024:
             return f"{size:,} bytes, past the {_AGENTS_MAX_KIB} KiB at which Codex stops reading"

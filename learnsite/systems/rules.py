@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
 import bracex
 
-from learnsite.model.catalog import When
+from learnsite.model.hosts import HOSTS, Rules, When
 from learnsite.source.note import Note
 from learnsite.source.paths import join
 from learnsite.source.tree import Tree
@@ -21,63 +21,10 @@ _EVERYTHING = ("**", "**/*")
 _MAX_EXPANSIONS = 100  # of one glob's braces
 
 
-def _claude(fields: FrontMatter) -> When:
-    return "by-path" if fields.items("paths") and not fields.invalid_line else "always"
-
-
-def _cursor(fields: FrontMatter) -> When:
-    return "always" if fields.text("alwaysapply").lower() == "true" else "by-path"
-
-
-def _copilot(fields: FrontMatter) -> When:
-    return "by-path"
-
-
-def _kiro(fields: FrontMatter) -> When:
-    modes: dict[str, When] = {"": "always", "always": "always", "filematch": "by-path"}
-    return modes.get(fields.text("inclusion").lower(), "on-demand")
-
-
-def _cline(fields: FrontMatter) -> When:
-    return "by-path" if fields.items("paths") else "always"
-
-
-def _windsurf(fields: FrontMatter) -> When:
-    modes: dict[str, When] = {"always_on": "always", "glob": "by-path"}
-    return modes.get(fields.text("trigger").lower(), "on-demand")
-
-
-class Tool(NamedTuple):
-    name: str
-    folders: tuple[str, ...]
-    suffix: str  # of the files that it reads there
-    globs_key: str
-    when: Callable[[FrontMatter], When]  # by path, but with no glob, is on demand
-    matches_at_any_depth: bool = False  # as gitignore does, for a glob with no slash
-    single_file: str = ""  # its older form, which is always on
-
-
-TOOLS = (
-    Tool("claude", (".claude/rules",), ".md", "paths", _claude),
-    Tool("cursor", (".cursor/rules",), ".mdc", "globs", _cursor, True, ".cursorrules"),
-    Tool("copilot", (".github/instructions",), ".instructions.md", "applyto", _copilot),
-    Tool("kiro", (".kiro/steering",), ".md", "filematchpattern", _kiro, True),
-    Tool("cline", (".clinerules", ".cline/rules"), ".md", "paths", _cline, False, ".clinerules"),
-    Tool(
-        "windsurf",
-        (".windsurf/rules", ".devin/rules"),
-        ".md",
-        "globs",
-        _windsurf,
-        True,
-        ".windsurfrules",
-    ),
-)
-
-
 class Rule(NamedTuple):
     path: str
-    tool: Tool
+    host: str  # its name
+    form: Rules
     package: str  # the folder that its globs start from
 
 
@@ -88,35 +35,50 @@ class Scope(NamedTuple):
 
 def find(tree: Tree, *, in_packages: bool) -> Iterator[Rule]:
     """Yield the rules of the root and, if asked, those of every package."""
-    for tool in TOOLS:
-        for place in tool.folders:
-            folders = tree.anywhere(place) if in_packages else [tree.folder("", place)]
-            for folder in filter(None, folders):
-                package = folder[: -len(place)].rstrip("/")
-                paths = (path for path in tree.walk(folder) if path.lower().endswith(tool.suffix))
-                yield from (Rule(path, tool, package) for path in paths)
-        path = tree.find("", tool.single_file) if tool.single_file else None
-        if path and not tree.folder("", path):
-            yield Rule(path, tool, "")
+    for host in HOSTS:
+        if host.rules:
+            for path, package in _files(tree, host.rules, in_packages):
+                yield Rule(path, host.name, host.rules, package)
+
+
+def _files(tree: Tree, form: Rules, in_packages: bool) -> Iterator[tuple[str, str]]:
+    """Yield each rule file of one host, with its package."""
+    for place in form.folders:
+        folders = tree.anywhere(place) if in_packages else [tree.folder("", place)]
+        for folder in filter(None, folders):
+            package = folder[: -len(place)].rstrip("/")
+            paths = (path for path in tree.walk(folder) if path.lower().endswith(form.suffix))
+            yield from ((path, package) for path in paths)
+    path = tree.find("", form.single_file) if form.single_file else None
+    if path and not tree.folder("", path):
+        yield path, ""
 
 
 def scope_of(rule: Rule, note: Note) -> Scope:
     """Return when a rule is loaded. In a package, `always` means for all of that package."""
     fields, _, _ = frontmatter.split(note.text)  # an agent reads the keys that the site hides too
-    when = "always" if rule.path.lower() == rule.tool.single_file else rule.tool.when(fields)
-    globs = tuple(dict.fromkeys(_globs(rule.tool, fields))) if when == "by-path" else ()
+    when = "always" if rule.path.lower() == rule.form.single_file else _when(rule.form, fields)
+    globs = tuple(dict.fromkeys(_globs(rule.form, fields))) if when == "by-path" else ()
     if when == "always" or any(glob in _EVERYTHING for glob in globs):
         return Scope("by-path", (f"{rule.package}/**",)) if rule.package else Scope("always")
     if not globs:
         return Scope("on-demand")
-    if rule.tool.globs_key not in note.fields.fields:
+    if rule.form.globs_key not in note.fields.fields:
         return Scope("by-path")
     return Scope("by-path", tuple(join(rule.package, glob) for glob in globs))
 
 
-def _globs(tool: Tool, fields: FrontMatter) -> Iterator[str]:
-    for typed in _typed_globs(fields, tool.globs_key):
-        if tool.matches_at_any_depth and "/" not in typed.rstrip("/") and typed != "**":
+def _when(form: Rules, fields: FrontMatter) -> When:
+    """Return the mode that a rule's front matter asks for."""
+    when = form.modes.get(fields.text(form.mode_key).lower(), form.otherwise)
+    is_readable = not (form.needs_yaml and fields.invalid_line)
+    has_globs = is_readable and bool(fields.items(form.globs_key))
+    return form.without_globs if when == "by-path" and not has_globs else when
+
+
+def _globs(form: Rules, fields: FrontMatter) -> Iterator[str]:
+    for typed in _typed_globs(fields, form.globs_key):
+        if form.matches_at_any_depth and "/" not in typed.rstrip("/") and typed != "**":
             typed = f"**/{typed}"
         glob = typed.removeprefix("./").lstrip("/").replace("[!", "[^")
         if glob.endswith("/"):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -10,7 +9,14 @@ from dataclasses import replace
 from learnsite.cache import cached
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS
-from learnsite.source.paths import folder_of, folders_above, is_markdown, name_of, without_extension
+from learnsite.source.paths import (
+    folder_of,
+    folders_above,
+    is_markdown,
+    join_link,
+    name_of,
+    without_extension,
+)
 from learnsite.source.tree import Tree
 from learnsite.systems.indexes.items import Item, Shape, items_in
 from learnsite.text.editing import blocks
@@ -83,8 +89,7 @@ class Pages:
             if path != index and path.startswith(f"{folder}/".lstrip("/"))
         ]
         if not link.is_wikilink:
-            readings = (posixpath.join(folder, target), target.lstrip("/"))
-            wanted = [posixpath.normpath(reading).casefold() for reading in readings]
+            wanted = [join_link(start, target).casefold() for start in (folder, "")]
             paths = [path for path in paths if without_extension(path).casefold() in wanted]
         elif len(paths) > 1:
             # A wikilink may start with a name for the whole wiki, so its first folder is left out.

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from learnsite.source.paths import folder_of, folders_above, join, name_of, without_extension
 from learnsite.source.tree import Tree
-from learnsite.systems import wiki_index
+from learnsite.systems import instructions, wiki_index
 
 _FOLDER = re.compile(r"(llm[-_])?wiki(?:[-_](?P<language>[a-z]{2}([-_][a-z]{2})?))?")
-_WORKINGS = ("index.md", "readme.md", "home.md", "log.md", "claude.md", "agents.md", "gemini.md")
+_WORKINGS = ("index.md", "readme.md", "home.md", "log.md", *map(str.lower, instructions.NAMES))
 _OF_ATL = (".atl", ".claude")
 _OF_THE_ROOT = ("", "doc", "docs")
 

@@ -12,8 +12,9 @@ from learnsite.catalog import reading
 from learnsite.catalog.claims import globs
 from learnsite.catalog.diff.comparison import Pair, paired
 from learnsite.catalog.load import load
-from learnsite.model.catalog import AGENTS, Catalog
+from learnsite.model.catalog import Catalog
 from learnsite.model.entry import Entry
+from learnsite.model.hosts import AGENTS
 from learnsite.model.kinds import KINDS
 from learnsite.model.past import VERBS, Verb
 from learnsite.source.config.options import Options

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from learnsite.catalog.diff.comparison import Pair
 from learnsite.catalog.diff.difference import Difference, LoadChange
 from learnsite.catalog.records import record
-from learnsite.model.catalog import AGENTS
 from learnsite.model.entry import Entry
+from learnsite.model.hosts import AGENTS
 from learnsite.model.kinds import KINDS
 from learnsite.text.markdown.parser import plain
 from learnsite.text.words import one_line, shorten

@@ -2,73 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from math import ceil
-from typing import NamedTuple
 
 from learnsite.cache import cached
 from learnsite.model.catalog import Load
 from learnsite.model.entry import Entry
+from learnsite.model.hosts import HOSTS, Files, Host, Session
 from learnsite.source.paths import is_markdown, name_of
 from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
-from learnsite.systems import instructions, rules
+from learnsite.systems import rules
 from learnsite.systems.rules import Scope
 from learnsite.text.markdown.imports import imports_in
 
-CLAUDE = "claude"
-
 _BYTES_PER_TOKEN = 4
 _MAX_HOPS = 4  # of Claude Code's imports
-_CLAUDE_FILES = (instructions.CLAUDE, f".claude/{instructions.CLAUDE}", instructions.LOCAL)
-_AGENTS_FILES = (instructions.AGENTS, f".claude/{instructions.AGENTS}")
-
-
-def _present(tree: Tree, *names: str) -> list[str]:
-    paths = (tree.find("", name) for name in names)
-    # One person's own file changes nothing for the readers of a site.
-    return [path for path in paths if path and (tree.view is View.ALL or ".local." not in path)]
-
-
-def _for_claude(tree: Tree) -> list[str]:
-    return _present(tree, *_CLAUDE_FILES) or _present(tree, *_AGENTS_FILES)
-
-
-def _for_codex(tree: Tree) -> list[str]:
-    paths = _present(tree, instructions.OVERRIDE, instructions.AGENTS)
-    return [path for path in paths if tree.peek(path).strip()][:1]
-
-
-def _for_cursor(tree: Tree) -> list[str]:
-    return _present(tree, instructions.AGENTS, instructions.CLAUDE)
-
-
-def _for_copilot(tree: Tree) -> list[str]:
-    return _present(tree, instructions.COPILOT, instructions.AGENTS, *_CLAUDE_FILES)
-
-
-class Agent(NamedTuple):
-    name: str  # also that of its rules' tool
-    signs: tuple[str, ...]  # that a repository uses it
-    at_start: Callable[[Tree], list[str]]
-    nested: tuple[str, ...]  # the files that it loads on reaching their folder
-    skills: tuple[str, ...]  # the folders that hold a `skills/` for it
-
-
-KNOWN = (
-    Agent(CLAUDE, (instructions.CLAUDE, ".claude"), _for_claude, _CLAUDE_FILES, (".claude",)),
-    Agent("codex", (".codex", instructions.OVERRIDE), _for_codex, (), (".agents", ".codex")),
-    Agent(
-        "cursor",
-        (".cursor", ".cursorrules"),
-        _for_cursor,
-        (instructions.AGENTS,),
-        (".agents", ".cursor", ".claude", ".codex"),
-    ),
-    Agent(
-        "copilot", (instructions.COPILOT, ".github/instructions"), _for_copilot, (), (".github",)
-    ),
-)
 
 
 def tokens_in(size: int) -> int:
@@ -76,38 +25,58 @@ def tokens_in(size: int) -> int:
     return ceil(size / _BYTES_PER_TOKEN)
 
 
+def hosts_in_use(tree: Tree) -> list[Host]:
+    return [host for host in HOSTS if host.session and tree.find("", *host.session.signs)]
+
+
 def find(tree: Tree, entries: Sequence[Entry]) -> list[Load]:
-    """Return each file that each agent loads. Packages count where their layouts are enabled."""
+    """Return each file that each agent loads. Packages count where their layouts are read."""
     nested = [entry for entry in entries if entry.system == "instructions" and entry.paths]
     found_rules = list(rules.find(tree, in_packages=tree.reads_layout("rules")))
     loads: dict[tuple[str, str], Load] = {}
-    for agent in KNOWN:
-        for first, scope in _files(tree, agent, nested, found_rules):
-            follows_imports = agent.name == CLAUDE and scope.when != "on-demand"
+    for host in HOSTS:
+        if host.session is None:
+            continue
+        files = _chosen_files(tree, host.session)
+        for first, scope in _files(tree, host, files, nested, found_rules):
+            follows_imports = host.session.follows_imports and scope.when != "on-demand"
             for path in _with_imports(tree, first) if follows_imports else [first]:
                 real = tree.source.real(path) or path
                 note = tree.note(path)
                 if note and note.text.strip():
-                    load = Load(agent.name, scope.when, real, scope.globs, *_size(tree.peek(path)))
-                    loads.setdefault((agent.name, real), load)
+                    load = Load(host.name, scope.when, real, scope.globs, *_size(tree.peek(path)))
+                    loads.setdefault((host.name, real), load)
     return list(loads.values())
 
 
+def _chosen_files(tree: Tree, session: Session) -> Files:
+    """Return the set of instruction files that a host picks in this repository."""
+    for files in session.choices:
+        paths = _present(tree, files.at_start)
+        if any(not session.skips_empty_files or tree.peek(path).strip() for path in paths):
+            return files
+    return session.choices[-1]
+
+
+def _present(tree: Tree, names: Sequence[str]) -> list[str]:
+    paths = (tree.find("", name) for name in names)
+    # One person's own file changes nothing for the readers of a site.
+    return [path for path in paths if path and (tree.view is View.ALL or ".local." not in path)]
+
+
 def _files(
-    tree: Tree, agent: Agent, nested: Sequence[Entry], found_rules: Sequence[rules.Rule]
+    tree: Tree, host: Host, files: Files, nested: Sequence[Entry], found_rules: Sequence[rules.Rule]
 ) -> Iterator[tuple[str, Scope]]:
-    yield from ((path, Scope("always")) for path in agent.at_start(tree))
+    """Yield a host's instruction files, rules and skills, each with when it is loaded."""
+    yield from ((path, Scope("always")) for path in _present(tree, files.at_start))
     for rule in found_rules:
-        if rule.tool.name == agent.name and (note := tree.note(rule.path)):
+        if rule.host == host.name and (note := tree.note(rule.path)):
             yield rule.path, rules.scope_of(rule, note)
-    names = agent.nested
-    if agent.name == CLAUDE and not _present(tree, *_CLAUDE_FILES):
-        names += (instructions.AGENTS,)
     for entry in nested:
-        paths = (tree.find(entry.group, name) for name in names)
+        paths = (tree.find(entry.group, name) for name in files.nested)
         yield from ((path, Scope("by-path", entry.paths)) for path in paths if path)
-    for folder in agent.skills:
-        for skill in tree.folders(tree.folder("", f"{folder}/skills")):
+    for folder in host.skills:
+        for skill in tree.folders(tree.folder("", folder)):
             if path := tree.find(skill, "SKILL.md"):
                 yield path, Scope("on-demand")
 

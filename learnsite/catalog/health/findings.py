@@ -12,28 +12,9 @@ from learnsite.catalog.claims import drift
 from learnsite.model.catalog import Catalog, Drift
 from learnsite.model.entry import Entry
 from learnsite.model.problem import SEVERITIES, Finding, Place, Problem
+from learnsite.model.problem_codes import CODES, RANKS
 from learnsite.text.words import count
 
-# Within a severity, what misleads every agent comes first, and tidiness last. Others follow.
-_ORDER = (
-    "secret",
-    "published-plan",
-    "unclear-privacy",
-    "dead-path",
-    "unloaded-block",
-    "stale-block",
-    "code-gone",
-    "over-budget",
-    "code-changed",
-    "review-due",
-    "dead-link",
-    "ambiguous-link",
-    "near-duplicate",
-    "never-hit",
-    "orphan",
-)
-_BY_TARGET = ("dead-link", "ambiguous-link", "unpublished-link")
-_IN_ONE_LINE = "invalid-yaml"
 _NAMED = 3  # further places, in a message
 _PLAIN = re.compile(r"[/A-Za-z][\w./-]*[./-][\w./-]*")  # which YAML reads as the text that it is
 
@@ -64,15 +45,16 @@ def gather(problems: Iterable[Problem], catalog: Catalog) -> list[Finding]:
 
 def _importance(ranked: _Ranked) -> tuple[object, ...]:
     finding = ranked.finding
-    place = _ORDER.index(finding.code) if finding.code in _ORDER else len(_ORDER)
-    lightness = [-number for number in ranked.weight]
-    return SEVERITIES.index(finding.severity), place, finding.code, lightness
+    heaviest_first = [-number for number in ranked.weight]
+    return SEVERITIES.index(finding.severity), RANKS[finding.code], heaviest_first
 
 
 def _group(problem: Problem) -> Hashable:
-    if problem.code == _IN_ONE_LINE:
+    """Return a key that is the same for all the problems of one finding."""
+    grouped_by = CODES[problem.code].grouped_by
+    if grouped_by == "code":
         return problem.code
-    if problem.code in _BY_TARGET and problem.target:
+    if grouped_by == "target" and problem.target:
         return problem.code, problem.target
     return problem
 
@@ -95,7 +77,7 @@ def _of_group(problems: list[Problem]) -> _Ranked:
     others = [problem for problem in problems if problem is not lead]
     message = lead.message
     rule = {"code": lead.code, "target": lead.target} if lead.target else _rule(lead)
-    if others and lead.code == _IN_ONE_LINE:
+    if others and lead.code == "invalid-yaml":
         notes = count(len(problems), "note")
         message = f"{notes} have front matter that is not valid YAML. All of it was read."
         rule = {"code": lead.code}

@@ -1,69 +1,28 @@
-"""Everything that `check` and the health page report."""
+"""The table of health rules. A new rule is one module, one row here, and one problem code."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from datetime import date
+from collections.abc import Callable, Iterable
 
-from learnsite.catalog.diff import new_problems
-from learnsite.catalog.diff.difference import in_git
-from learnsite.catalog.health import duplicates, findings, own_pages, upkeep
-from learnsite.catalog.load import load
-from learnsite.edits.plan import Plan
+from learnsite.catalog.health.rules import (
+    near_duplicates,
+    never_hit,
+    orphans,
+    over_budget,
+    review_due,
+    unloaded_blocks,
+)
 from learnsite.model.catalog import Catalog
-from learnsite.model.problem import Finding, Problem, Severity
-from learnsite.source.config.options import Options
-from learnsite.source.git import commits
-from learnsite.source.protocol import Source
-from learnsite.source.revision import Revision
-from learnsite.source.worktree import WorkTree
-from learnsite.systems.sync import unwritten_blocks
+from learnsite.model.problem import Problem
 
+# A rule sees only the catalog. A site's catalog holds only what is published, so no rule can leak.
+Rule = Callable[[Catalog], Iterable[Problem]]
 
-def examine(options: Options, since: str | None = None) -> tuple[Catalog, list[Finding]]:
-    """Load the work tree, and return it with all that is wrong in it.
-
-    With `since`, that is only what was not wrong where the work tree left that base.
-    """
-    source = WorkTree(options.root)
-    base = None if since is None else commits.merge_base(source.git, since)
-    catalog, problems = _problems(source, options)
-    if base:
-        earlier = Revision(options.root, base.hash, source)
-        earlier_catalog, earlier_problems = _problems(earlier, options)
-        problems = [one for one in problems if one.path == "." or in_git(one.path, source)]
-        problems = new_problems.among(
-            problems, earlier_problems, (earlier_catalog, catalog), (earlier, source)
-        )
-    return catalog, findings.gather(problems, catalog)
-
-
-def _problems(source: Source, options: Options) -> tuple[Catalog, list[Problem]]:
-    advice = list(of_blocks(unwritten_blocks(options, source), options))
-    catalog = load(source, options, advice=advice)
-    found = [*catalog.problems, *catalog.advice, *_of_entries(catalog)]
-    found += own_pages.problems(source, options, catalog.claimed)
-    return catalog, options.without_ignored(found)
-
-
-def published(catalog: Catalog, options: Options) -> list[Finding]:
-    """Return the findings that a site may show."""
-    problems = options.without_ignored([*catalog.public_problems, *_of_entries(catalog)])
-    return findings.gather(problems, catalog)
-
-
-def of_blocks(unwritten: Plan, options: Options) -> Iterator[Problem]:
-    """Yield the findings for what sync has still to do."""
-    # The catalog reports a file that is too long, whether or not a block has made it so.
-    yield from (problem for problem in unwritten.problems if problem.code != "over-budget")
-    severity: Severity = "info" if options.sync == "never" else "warning"
-    for change in unwritten.changes:
-        for block, line in change.blocks.items():
-            message = f"Its {block} block is stale."
-            remedy = "Run `learnsite sync`."
-            yield Problem(severity, "stale-block", change.path, line, message, remedy, block)
-
-
-def _of_entries(catalog: Catalog) -> Iterator[Problem]:
-    yield from duplicates.find(catalog.entries)
-    yield from upkeep.find(catalog, date.today())
+RULES: tuple[Rule, ...] = (
+    near_duplicates.find,
+    never_hit.find,
+    orphans.find,
+    over_budget.find,
+    review_due.find,
+    unloaded_blocks.find,
+)

@@ -15,7 +15,7 @@ from learnsite.catalog.reading import Reading
 from learnsite.model.catalog import NOWHERE, Target, TargetKey, target_key
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS
-from learnsite.source.paths import folder_of, is_markdown, without_extension
+from learnsite.source.paths import folder_of, is_markdown, join_link, without_extension
 from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
 from learnsite.text.markdown import mentions
@@ -86,7 +86,7 @@ class Resolver:
         if target.fault not in _NOT_THERE or address.partition("/")[0] in (".", ".."):
             return target
         # Agents work from the root, and often write their links from there.
-        from_root = self._path(posixpath.normpath(address.lstrip("/")), fragment)
+        from_root = self._path(join_link("", address), fragment)
         if from_root.fault not in _NOT_THERE:
             return from_root
         if isinstance(origin.body, VaultText):  # Obsidian writes only as much as tells it apart
@@ -156,7 +156,7 @@ class Resolver:
 
     def _file_named(self, origin: Entry, name: str, fragment: str) -> Target:
         """Return the file or folder that a wikilink names, by its path or by its name alone."""
-        for path in (_beside(origin.source, name), posixpath.normpath(name.lstrip("/"))):
+        for path in (_beside(origin.source, name), join_link("", name)):
             target = self._path(path, fragment)
             if target.fault not in _NOT_THERE:
                 return target
@@ -260,7 +260,7 @@ def _link_parts(folder: str, typed: str) -> tuple[str | None, str, str]:
     if _WEB.match(typed) or _OTHER_SCHEME.match(address):
         return None, "", ""
     address, fragment = _cited_lines(address, unquote(fragment))
-    return address, _joined(folder, address), fragment
+    return address, join_link(folder, address), fragment
 
 
 def _cited_lines(address: str, fragment: str) -> tuple[str, str]:
@@ -280,14 +280,8 @@ def _in_packages(source: str, address: str) -> Iterator[str]:
         return
     folder = folder_of(source)
     while folder := folder_of(folder):
-        yield posixpath.normpath(f"{folder}/{address}")
+        yield join_link(folder, address)
 
 
 def _beside(source: str, address: str) -> str:
-    """Return where an address leads from a file. A leading slash means the root, as on GitHub."""
-    return _joined(source.rpartition("/")[0], address)
-
-
-@cached
-def _joined(folder: str, address: str) -> str:
-    return posixpath.normpath(posixpath.join(folder, address).lstrip("/") or ".")
+    return join_link(folder_of(source), address)

@@ -11,8 +11,9 @@ from learnsite.cache import cached
 from learnsite.model.entry import RETIRED_STATUSES, Entry
 from learnsite.model.history import Commit, FileChange, Stored
 from learnsite.model.past import SHOWN_VERSIONS, Verb, Version, Wording
-from learnsite.source.git.objects import Blob
+from learnsite.source import old_content
 from learnsite.source.note import Note, note_of
+from learnsite.source.old_content import Blob
 from learnsite.source.paths import folder_of, without_extension
 from learnsite.source.reporter import Reporter
 from learnsite.source.tree import Tree
@@ -67,7 +68,7 @@ def last_check(entry: Entry, tree: Tree) -> Commit | None:
 
 
 def _is_by_sync_or_a_move(old: Stored, new: Stored, tree: Tree) -> bool:
-    before, after = (_facts(one.path, Blob(one.blob, tree.source.objects)) for one in (old, new))
+    before, after = (_facts(one.path, old_content.blob(tree.source, one)) for one in (old, new))
     return before is not None and after is not None and before.gist == after.gist
 
 
@@ -79,7 +80,7 @@ def is_being_edited(entry: Entry, tree: Tree) -> bool:
     edits = tree.source.log.history.edits.get(real)
     if not (edits and edits[0].new and managed.may_have_block(real, entry.body)):
         return True
-    committed = _facts(real, Blob(edits[0].new.blob, tree.source.objects))
+    committed = _facts(real, old_content.blob(tree.source, edits[0].new))
     return committed is None or committed.gist != hash(managed.gist(real, tree.peek(real)))
 
 
@@ -145,7 +146,7 @@ class NoteVersions:
         return not policy.why_by_name(stored.path)
 
     def _facts(self, stored: Stored) -> _Facts | None:
-        return _facts(stored.path, Blob(stored.blob, self._tree.source.objects))
+        return _facts(stored.path, old_content.blob(self._tree.source, stored))
 
     def _verb(self, change: FileChange) -> Verb | None:
         if change.old is None or change.new is None:
@@ -196,7 +197,7 @@ class NoteVersions:
         return not lines
 
     def _text(self, stored: Stored) -> str:
-        return earlier_text(Blob(stored.blob, self._tree.source.objects)) or ""
+        return earlier_text(old_content.blob(self._tree.source, stored)) or ""
 
     def _read(self, entry: Entry, stored: Stored) -> Wording:
         written = managed.written_part(stored.path, self._text(stored))

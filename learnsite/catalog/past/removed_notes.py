@@ -11,6 +11,7 @@ from learnsite.cache import cached
 from learnsite.catalog import publish, reading
 from learnsite.model.history import FileChange, History
 from learnsite.model.past import Departure
+from learnsite.source import old_content
 from learnsite.source.overlay import Overlay
 from learnsite.source.paths import folder_of, is_note
 from learnsite.source.tree import Tree
@@ -45,7 +46,7 @@ def _find(question: _Question) -> Gone:
     texts = {
         path: text
         for path, change in changes.items()
-        if change.old and (text := tree.source.objects.text(change.old.blob)) is not None
+        if change.old and (text := old_content.blob(tree.source, change.old).text()) is not None
     }
     if not texts:
         return Gone([], frozenset())

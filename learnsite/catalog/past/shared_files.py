@@ -14,7 +14,8 @@ from learnsite.catalog.past.notes import earlier_text, of_one_life
 from learnsite.model.entry import RETIRED_STATUSES, Entry
 from learnsite.model.history import Commit, FileChange, Stored
 from learnsite.model.past import Departure, Version, Wording
-from learnsite.source.git.objects import Blob
+from learnsite.source import old_content
+from learnsite.source.old_content import Blob
 from learnsite.source.overlay import Overlay
 from learnsite.source.paths import folder_of, join
 from learnsite.source.tree import Tree
@@ -109,7 +110,7 @@ class SharedFile:
         return list(islice(of_one_life(edits), _MOST_CHANGES))
 
     def _blob(self, stored: Stored) -> Blob:
-        return Blob(stored.blob, self._tree.source.objects)
+        return old_content.blob(self._tree.source, stored)
 
     def _add(self, change: FileChange) -> bool:
         """Add what one commit did. Return False if the file was unpublished before or after it."""

@@ -11,6 +11,7 @@ from urllib.parse import unquote
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File
 
+from learnsite.source.paths import join_link
 from learnsite.text import frontmatter
 
 # The endings of files that may name other files.
@@ -84,13 +85,13 @@ def _targets(text: str) -> Iterator[str]:
 
 def _possible_paths(target: str, origin: str) -> set[str]:
     """Return each path in the docs folder that a link in the file `origin` may mean."""
-    from_file = posixpath.join(posixpath.dirname(origin), target)
-    from_page_url = posixpath.join(posixpath.splitext(origin)[0], target)
+    from_file = join_link(posixpath.dirname(origin), target)
+    from_page_url = join_link(posixpath.splitext(origin)[0], target)
     from_docs = target.lstrip("/")
     from_above_docs = from_docs.partition("/")[2]
     return {
-        posixpath.normpath(from_file),
-        posixpath.normpath(from_page_url),
+        from_file,
+        from_page_url,
         from_docs,
         from_above_docs,
     }

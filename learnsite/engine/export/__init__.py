@@ -23,6 +23,7 @@ from learnsite.model.kinds import SECTIONS
 from learnsite.site import export, labels
 from learnsite.site.page import Site
 from learnsite.source.config.options import Options
+from learnsite.source.paths import join_link
 from learnsite.text.editing.relink import relink
 from learnsite.text.markdown.document import Reference
 from learnsite.text.words import count
@@ -109,8 +110,8 @@ def _new_target(
     """Return, as `relink` takes it, where a link in one of the user's pages must now lead."""
     path, mark, fragment = reference.target.partition("#")
     folder = posixpath.dirname(origin)
-    old_name = posixpath.normpath(posixpath.join(folder, unquote(path)))
-    if old_name not in moved:
+    old_name = join_link(folder, unquote(path))
+    if path.startswith("/") or old_name not in moved:
         return reference.target, False
     new_path = posixpath.relpath(moved[old_name], folder or ".")
     return quote(new_path) + mark + fragment, False

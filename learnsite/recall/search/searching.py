@@ -92,7 +92,7 @@ def _hit(
 ) -> dict[str, Any]:
     """Return an entry with the heading, the line and the sentence at which it matches."""
     entry = database.execute(_ENTRY, (row,)).fetchone()
-    hit = {name: entry[name] for name in _SHOWN} | {"path": entry["source"], "section": None}
+    hit = {name: entry[name] for name in _SHOWN} | {"section": None}
     if not choices:  # only its title or its id matches
         return hit | {"excerpt": excerpts.opening(entry["summary"] or entry["body"]).text}
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-from learnsite.site import labels
+from learnsite.model.problem_codes import CODES
 from learnsite.site.context import Context
 from learnsite.site.page import Output
 from learnsite.site.parts import list_pages
@@ -33,7 +33,7 @@ def _rows(site: Context) -> Iterator[Row]:
     for problem in site.findings:
         yield Row(
             entry=by_file.get(problem.path) or by_line.get((problem.path, problem.line)),
-            group=labels.finding(problem.code),
+            group=CODES[problem.code].label,
             facets={"severity": [problem.severity], "code": [problem.code]},
             item=problem,
         )

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from learnsite.model.catalog import AGENTS, Load, When
+from learnsite.model.catalog import Load
 from learnsite.model.entry import Entry
+from learnsite.model.hosts import AGENTS, When
 from learnsite.site.context import Context
 
 _ORDER: tuple[When, ...] = ("always", "by-path", "on-demand")

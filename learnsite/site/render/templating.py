@@ -10,9 +10,9 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from learnsite.cache import cached
-from learnsite.model.catalog import AGENTS
 from learnsite.model.details import Knowledge, Learning, LedgerPeriod, Ticket
 from learnsite.model.entry import Entry
+from learnsite.model.hosts import AGENTS
 from learnsite.model.kinds import KINDS, Kind
 from learnsite.site import labels
 from learnsite.site.page import Overrides

@@ -9,6 +9,7 @@ from typing import Any
 from learnsite.errors import UsageError
 from learnsite.model import kinds
 from learnsite.model.kinds import CURRENT_SECTIONS, HISTORY_SECTIONS, KINDS
+from learnsite.model.problem_codes import CODES
 
 BLOCKS = (
     "knowledge-map",
@@ -64,7 +65,9 @@ _SCHEMA = _mapping_of(
     sections=_list_of(_one_of([*SECTION_GROUPS, *SECTIONS])),
     exclude=_list_of(_TEXT),
     include_ignored={"type": "boolean"},
-    ignore=_list_of(_mapping_of("key", code=_TEXT, path=_TEXT, target=_TEXT)),
+    ignore=_list_of(
+        _mapping_of("key", code=_one_of(sorted(CODES), "code"), path=_TEXT, target=_TEXT)
+    ),
     allow_secrets=_list_of(_TEXT),
     folders=_list_of(_mapping_of("key", path=_TEXT, kind=_FOLDER_KIND, prefix=_TEXT)),
     layouts=_list_of(_one_of([AUTO, *LAYOUTS], "layout")),

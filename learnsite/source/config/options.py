@@ -119,7 +119,7 @@ def _compiled(patterns: tuple[str, ...]) -> GitIgnoreSpec:
 
 
 def default_options(root: Path) -> Options:
-    """Return the options of a repository with no configuration, which has nothing to keep as is."""
+    """Return the options of a repository in which no mkdocs.yml lists the plugin."""
     root = root.resolve()
     return Options(root, layouts=LAYOUTS, typed=repr((root, AUTO)))
 

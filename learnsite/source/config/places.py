@@ -7,7 +7,7 @@ from pathlib import Path
 
 CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml")
 _ROTA_FOLDERS = (".rota", ".hv")
-_ROOT_SIGNS = (*CONFIG_NAMES, ".git", ".tickets", ".atl", *_ROTA_FOLDERS, ".learning-ledger")
+_ROOT_SIGNS = (".git", ".tickets", ".atl", *_ROTA_FOLDERS, ".learning-ledger")
 
 
 def nearest_root(start: Path) -> Path:
@@ -22,7 +22,15 @@ def nearest_root(start: Path) -> Path:
 
 
 def looks_like_root(folder: Path) -> bool:
-    return any((folder / sign).exists() for sign in _ROOT_SIGNS)
+    if any((folder / sign).exists() for sign in _ROOT_SIGNS):
+        return True
+    return any(may_list_the_plugin(folder / name) for name in CONFIG_NAMES)
+
+
+def may_list_the_plugin(config: Path) -> bool:
+    """Return whether a mkdocs.yml names the plugin, or inherits from a file that could."""
+    text = config.read_bytes() if config.is_file() else b""
+    return b"learnsite" in text or b"INHERIT" in text
 
 
 def umbrella_of(root: Path) -> Path:

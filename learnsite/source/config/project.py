@@ -12,7 +12,7 @@ from yaml_env_tag import construct_env_tag
 
 from learnsite.errors import UsageError
 from learnsite.source.config.options import Options, default_options, parse_options
-from learnsite.source.config.places import CONFIG_NAMES
+from learnsite.source.config.places import CONFIG_NAMES, may_list_the_plugin
 from learnsite.source.git import commits
 from learnsite.source.git.command import Git
 
@@ -51,26 +51,12 @@ class Project:
     options: Options
     config_file: Path | None  # None unless it lists the plugin
 
-    @property
-    def has_any_config(self) -> bool:
-        """Whether there is a mkdocs.yml, even one that does not list the plugin."""
-        return bool(self.config_file) or any(
-            (self.folder / name).is_file() for name in CONFIG_NAMES
-        )
-
     def at(self, moment: str | None) -> Project:
         """Return the project as of a revision or a day, or with None as it is."""
         if moment is None:
             return self
         commit = commits.at(Git(self.options.root), moment)
         return replace(self, options=self.options.as_of(commit))
-
-    def for_publishing(self) -> Project:
-        """Return it for a build. Beside any mkdocs.yml, an upgrade publishes no further file."""
-        if self.config_file or not self.has_any_config:
-            return self
-        bare = parse_options({}, self.folder)
-        return replace(self, options=bare.as_of(self.options.at) if self.options.at else bare)
 
 
 def open_project(folder: Path) -> Project:
@@ -84,7 +70,7 @@ def open_project(folder: Path) -> Project:
 def _configured_in(folder: Path) -> Project | None:
     """Return the project if the folder's own mkdocs.yml lists the plugin."""
     files = [folder / name for name in CONFIG_NAMES if (folder / name).is_file()]
-    if not files:
+    if not (files and may_list_the_plugin(files[0])):
         return None
     config = read_config(files[0])
     given = _plugin_options(config)

@@ -7,12 +7,8 @@ import subprocess
 import weakref
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
 
-from learnsite.model.problem import Refusal
-from learnsite.source.files import decode, normalise
 from learnsite.source.git.command import Git
-from learnsite.source.protocol import MAX_TEXT_BYTES
 
 _MOST_MISSES = 20  # in a partial clone, git starts a process for each in which it tries to fetch
 
@@ -33,15 +29,10 @@ class Objects:
             self._last = (object_id, self._fetch(object_id))
         return self._last[1]
 
-    def text(self, object_id: str) -> str | None:
-        """Return an earlier version of a note, or None if it cannot be had or is no text."""
-        if self._misses >= _MOST_MISSES:
-            return None
-        try:
-            data = self.read(object_id)
-            return normalise(decode(data)) if len(data) <= MAX_TEXT_BYTES else None
-        except (OSError, Refusal):
-            return None
+    @property
+    def has_given_up(self) -> bool:
+        """Whether so many objects were missing that optional reading should stop."""
+        return self._misses >= _MOST_MISSES
 
     def _fetch(self, object_id: str) -> bytes:
         if self._process is None:
@@ -72,14 +63,3 @@ def _stop(process: subprocess.Popen[bytes]) -> None:
     process.kill()
     with suppress(OSError), process:  # closes the pipes, and reaps it
         pass
-
-
-@dataclass(frozen=True, slots=True)
-class Blob:
-    """An earlier text, as an argument for a cached function. It is read only if that runs."""
-
-    id: str
-    objects: Objects = field(compare=False)
-
-    def text(self) -> str | None:
-        return self.objects.text(self.id)

@@ -13,6 +13,7 @@ from itertools import chain
 from learnsite.cache import cached
 from learnsite.model.history import Commit
 from learnsite.model.problem import Problem, Refusal
+from learnsite.source import old_content
 from learnsite.source.config.options import Options
 from learnsite.source.paths import (
     IMAGES,
@@ -230,7 +231,7 @@ class Policy:
         last = next((change.old for change in history.edits.get(path, ()) if change.old), None)
         if last is None:  # it was a symlink, and its target has the say
             return None
-        last_text = self._source.objects.text(last.blob)
+        last_text = old_content.blob(self._source, last).text()
         if last_text is None:
             return _UNREADABLE
         return self.why_by_text(path, last_text) or self._why_by_heir(path, last_text, removal)

@@ -7,8 +7,10 @@ from itertools import pairwise
 
 from learnsite.cache import cached
 from learnsite.model.history import Commit
+from learnsite.source import old_content
 from learnsite.source.paths import folder_of, is_note, join
 from learnsite.source.protocol import Source
+from learnsite.text import similarity
 from learnsite.text.words import lower_words
 
 _KEPT_SHARE = 0.5  # of a note's pairs of words, from which another is that note under a new name
@@ -17,11 +19,9 @@ _KEPT_SHARE = 0.5  # of a note's pairs of words, from which another is that note
 def later_texts(earlier: Source, path: str) -> Iterator[str | None]:
     """Yield each committed version of a note after a source's moment, or None for a lost one."""
     assert earlier.today
-    history = earlier.today.log.history
-    for name in (path, *history.later_names.get(path, ())):
-        for change in history.edits.get(name, ()):
-            if change.new and not earlier.log.history.commit(change.commit.hash):
-                yield earlier.today.objects.text(change.new.blob)
+    for commit, blob in old_content.versions(earlier.today, path):
+        if not earlier.log.history.commit(commit.hash):
+            yield blob.text()
 
 
 def may_be_heir(source: Source, other: str, removal: Commit) -> bool:
@@ -37,8 +37,7 @@ def notes_beside(source: Source, path: str) -> Iterator[str]:
 
 def lives_on(old: str, new: str) -> bool:
     """Return whether a text has much of an earlier one."""
-    had = _pairs(old)
-    return bool(had) and len(had & _pairs(new)) >= _KEPT_SHARE * len(had)
+    return similarity.contained(_pairs(old), _pairs(new)) >= _KEPT_SHARE
 
 
 @cached

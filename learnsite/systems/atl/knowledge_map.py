@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from learnsite.cache import cached
 from learnsite.model.edit import Edit
+from learnsite.model.hosts import AGENTS_MD, CLAUDE_MD
 from learnsite.source.note import Note
 from learnsite.source.paths import is_markdown, without_extension
 from learnsite.source.tree import Tree
@@ -70,7 +71,7 @@ def edits(tree: Tree, reset: bool) -> Iterator[Edit]:
     if BLOCK not in tree.options.blocks:
         return
     topics = list(_topics(tree))
-    order = (instructions.CLAUDE, instructions.AGENTS)
+    order = (CLAUDE_MD, AGENTS_MD)
     for home in instructions.homes(tree, "", order, _MARKERS, wanted=bool(topics)):
         sources = NoteSources.of(tree, BLOCK, _wording, topics, home)
         yield Edit(home, BLOCK, partial(_rewrite, sources, reset), wordings=sources.wanted)

@@ -7,13 +7,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 
 from learnsite.cache import Store, cached
 from learnsite.model.edit import Edit
-from learnsite.source.git.objects import Blob
+from learnsite.source import old_content
 from learnsite.source.note import Note, note_of
+from learnsite.source.old_content import Blob
 from learnsite.source.paths import folders_above, is_local, is_note
 from learnsite.source.privacy import gate
 from learnsite.source.tree import Tree
@@ -122,11 +122,8 @@ def committed_versions(tree: Tree, path: str) -> Iterator[Blob]:
     source = tree.source
     if source.git.is_shallow:
         yield Blob(f"{source.git.head}:./{path}", source.objects)
-    history = source.log.history
     real = source.real(path) or path
-    for name in (real, *history.later_names.get(real, ())):
-        versions = (change.new for change in history.edits.get(name, ()) if change.new)
-        yield from (Blob(one.blob, source.objects) for one in islice(versions, _MOST_VERSIONS))
+    yield from (blob for _, blob in old_content.versions(source, real, _MOST_VERSIONS))
 
 
 def readings(text: str) -> list[str]:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from learnsite.model.hosts import HOSTS
 from learnsite.source.paths import folder_of, name_of
 from learnsite.source.tree import Tree
 from learnsite.systems.layouts.note_folders import NoteFolders, Place
 from learnsite.text import dates
 
-_AGENTS_FOLDERS = (".agents", ".claude", ".cursor", ".opencode")
-_USUAL_PARENTS = ("", "doc", "docs", "superpowers", *_AGENTS_FOLDERS)
+_USUAL_PARENTS = ("", "doc", "docs", "superpowers", *(host.plans for host in HOSTS))
 
 
 def _holds_plans(tree: Tree, folder: str) -> bool:

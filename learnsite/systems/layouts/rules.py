@@ -1,4 +1,4 @@
-"""The rules of Claude Code, Cursor, Copilot, Kiro, Cline and Windsurf, with their scopes."""
+"""The rule files of each agent host, with their scopes."""
 
 from __future__ import annotations
 
@@ -42,10 +42,9 @@ class Rules(Layout):
 @cached_reader
 def _entry(reporter: Reporter, note: Note, rule: Rule) -> Entry:
     scope = rules.scope_of(rule, note)
-    # Only Claude Code needs YAML there. For the others, `globs: *.rs` is the usual form.
     fields = Fields(
-        shown_elsewhere=(rule.tool.globs_key,) if scope.globs else (),
-        is_yaml=rule.tool.name == "claude",
+        shown_elsewhere=(rule.form.globs_key,) if scope.globs else (),
+        is_yaml=rule.form.needs_yaml,
     )
     entry = note_entry(reporter, note, NAME, "instruction", without_extension(note.path), fields)
     by_name = title_from_name(note.stem.removesuffix(".instructions").lstrip("."))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from learnsite.model.entry import Entry
 from learnsite.model.found import Found, Withheld
+from learnsite.model.hosts import HOSTS
 from learnsite.source.note import Note
 from learnsite.source.paths import folder_of, folders_above, is_markdown, join, name_of
 from learnsite.source.privacy import declarations
@@ -23,9 +24,7 @@ NAME = "skills"
 
 _SKILL_FILE = "SKILL.md"
 # These may be git-ignored, or links to each other, and the survey enters neither.
-_CONTAINERS = tuple(
-    f"{tool}/skills" for tool in (".agents", ".claude", ".codex", ".cursor", ".github")
-)
+_CONTAINERS = sorted({folder for host in HOSTS for folder in host.skills})
 _NO_KNOWLEDGE = ("assets", "scripts", "templates", "evals", "tests", "fixtures")  # of a skill
 
 _PRIVACY = Privacy(

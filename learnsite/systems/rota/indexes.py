@@ -9,6 +9,7 @@ from functools import cached_property, partial
 
 from learnsite.cache import cached
 from learnsite.model.edit import Edit
+from learnsite.model.hosts import AGENTS_MD, CLAUDE_MD
 from learnsite.source.tree import Tree
 from learnsite.systems import instructions
 from learnsite.systems.indexes import sources, tracing
@@ -23,7 +24,7 @@ from learnsite.text.markdown.outline import Outline
 from learnsite.text.privacy import hidden
 from learnsite.text.words import lower_words, one_line
 
-_PREFERRED_FILES = (instructions.AGENTS, instructions.CLAUDE)
+_PREFERRED_FILES = (AGENTS_MD, CLAUDE_MD)
 _HEADING_OR_ITEM = re.compile(r"^\s*(#+|[-*+]|\d+[.)])\s", re.MULTILINE)
 _TOOLS = ("rota", "hv")
 # One or two words, or a path of short names as in `Build: Smoke tests`; and no sentence or remark.

@@ -16,8 +16,9 @@ from learnsite.model.found import KeyPrefix as KeyPrefix
 from learnsite.model.found import Reserved as Reserved
 from learnsite.model.found import SharedFile as SharedFile
 from learnsite.model.found import Withheld as Withheld
+from learnsite.model.hosts import AGENTS_MD, CLAUDE_MD, COPILOT_MD
 from learnsite.model.problem import Refusal
-from learnsite.source.paths import folder_of, is_markdown
+from learnsite.source.paths import folder_of, is_markdown, join_link
 from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
 from learnsite.systems import instructions, rules
@@ -75,16 +76,16 @@ def _checked_home(tree: Tree, home: str) -> str:
 
 def _usual_home(tree: Tree, folder: str) -> str:
     """Return the file that has the index already, or else the one that the map would go in."""
-    order = (instructions.CLAUDE, instructions.AGENTS)
+    order = (CLAUDE_MD, AGENTS_MD)
     for path in filter(None, (tree.find("", name) for name in order)):
         with suppress(Refusal):  # which the file's own edit reports
             if _has_index(tree.peek(path), folder):
                 return path
     homes = instructions.homes(tree, "", order, wanted=True)
-    home = next(iter(homes), tree.find("", f".claude/{instructions.CLAUDE}", instructions.COPILOT))
+    home = next(iter(homes), tree.find("", f".claude/{CLAUDE_MD}", COPILOT_MD))
     if home is None:
         raise UsageError(
-            f"There is no {instructions.CLAUDE} or {instructions.AGENTS} to take the index, "
+            f"There is no {CLAUDE_MD} or {AGENTS_MD} to take the index, "
             "and learnsite creates neither. Create one, or name a file with --to."
         )
     return home
@@ -137,7 +138,7 @@ class _FolderIndex(Form):
         return None if item.text and not is_markdown(item.target) else super().name_of(item)
 
     def source_at(self, target: str) -> str | None:
-        path = posixpath.normpath(posixpath.join(self._start, target)).lstrip("/")
+        path = join_link(self._start, target)
         return path if target and path.startswith(f"{self._folder}/") else None
 
     def target_of(self, name: str) -> str:

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 from zlib import crc32
 
 from learnsite.cache import cached
+from learnsite.model.catalog import Catalog
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS
 from learnsite.model.problem import Problem
+from learnsite.text import similarity
 from learnsite.text.markdown.document import parse
 from learnsite.text.words import lower_words
 
@@ -34,9 +36,9 @@ class _Text(NamedTuple):
     is_opening: bool  # a page's summary, which is compared with short entries such as bullets
 
 
-def find(entries: Iterable[Entry]) -> Iterator[Problem]:
+def find(catalog: Catalog) -> Iterator[Problem]:
     buckets: dict[int, list[_Text]] = {}
-    for entry in entries:
+    for entry in catalog.entries:
         if entry.layer != "current" or not KINDS[entry.kind].is_topic:
             continue
         texts = [_Text(entry, parse(entry.body).text, is_opening=False)]
@@ -75,13 +77,9 @@ def _are_comparable(one: _Text, other: _Text) -> bool:
 @cached
 def _are_alike(one: str, other: str) -> bool:
     first, second = _words(one), _words(other)
-    if _overlap(set(first), set(second)) < _SAME_WORDS:
+    if similarity.shared(set(first), set(second)) < _SAME_WORDS:
         return False
-    return _overlap(set(pairwise(first)), set(pairwise(second))) >= _SAME_PAIRS
-
-
-def _overlap(one: set[object], other: set[object]) -> float:
-    return len(one & other) / len(one | other)
+    return similarity.shared(set(pairwise(first)), set(pairwise(second))) >= _SAME_PAIRS
 
 
 @cached

@@ -1,4 +1,4 @@
-"""The files that agents load in every session: what they cost, and whether their paths exist."""
+"""Checking the paths and imports that instruction files name."""
 
 from __future__ import annotations
 
@@ -10,25 +10,27 @@ from learnsite.cache import cached
 from learnsite.catalog import links
 from learnsite.catalog.claims import dead_paths
 from learnsite.catalog.claims.dead_paths import Pointer
-from learnsite.catalog.health import agent_loads
 from learnsite.catalog.links.resolver import Resolver
-from learnsite.model.catalog import NOWHERE, Cost, Load
+from learnsite.model.catalog import NOWHERE
 from learnsite.model.entry import Entry
+from learnsite.model.hosts import AGENTS_MD, CLAUDE_MD
 from learnsite.model.problem import Problem
 from learnsite.source.note import Note
 from learnsite.source.tree import Tree
-from learnsite.systems import instructions
 from learnsite.text.editing import blocks
 from learnsite.text.markdown.document import Reference, parse
 from learnsite.text.markdown.imports import imports_in
 from learnsite.text.markdown.outline import Outline
 
-_FILES = (instructions.CLAUDE, f".claude/{instructions.CLAUDE}", instructions.AGENTS)
+_FILES = (CLAUDE_MD, f".claude/{CLAUDE_MD}", AGENTS_MD)
 
 
 @dataclass
-class AlwaysLoaded:
-    tree: Tree  # which holds what reading the files met with
+class Result:
+    """What `examine` found."""
+
+    tree: Tree  # the fork that read the files, with its problems
+    files: list[str] = field(default_factory=list)  # the root's, and those that they import
     problems: list[Problem] = field(default_factory=list)
     cited: set[str] = field(default_factory=set)  # the sources linked outside the managed blocks
 
@@ -42,19 +44,12 @@ class _Contents(NamedTuple):
     origin: Entry  # from where its links are followed
 
 
-def costs(tree: Tree, loads: Sequence[Load]) -> list[Cost]:
-    """Return the size of each part of the files that Claude Code loads in every session."""
-    always = (load for load in loads if (load.agent, load.when) == (agent_loads.CLAUDE, "always"))
-    notes = filter(None, (tree.note(load.path) for load in always))
-    return [cost for note in notes for cost in _costs(note.path, tree.peek(note.path))]
-
-
-def examine(resolver: Resolver, entries: Sequence[Entry]) -> AlwaysLoaded:
+def examine(resolver: Resolver, entries: Sequence[Entry]) -> Result:
     """Check the root's instruction files, whichever agent loads them, and those they import.
 
     Of the other instructions and rules, only what they tell an agent to read is checked.
     """
-    found = AlwaysLoaded(resolver.tree.fork())
+    found = Result(resolver.tree.fork())
     tree = found.tree
     seen = set()
     pointers: list[Pointer] = []
@@ -65,9 +60,7 @@ def examine(resolver: Resolver, entries: Sequence[Entry]) -> AlwaysLoaded:
         seen.add(real)
         if note is None:
             continue
-        if excess := instructions.excess(path, tree.peek(real)):
-            message = f"The file has {excess}."
-            found.problems.append(Problem("info", "over-budget", real, 1, message, "Shorten it."))
+        found.files.append(path)
         imports = list(_imports(_contents(note), tree))
         pending += (pointer.paths[0] for pointer in imports if pointer.is_here)
         pointers += [*imports, *_pointers(_contents(note), resolver, found.cited)]
@@ -148,29 +141,3 @@ def _references(outline: Outline, managed: set[int]) -> list[Reference]:
 def _references_of_item(line: str) -> list[Reference]:
     """These are cached apart from `parse`, whose results are pruned while the file is unchanged."""
     return parse(line).references
-
-
-@cached
-def _costs(path: str, text: str) -> list[Cost]:
-    """Return the cost of the text outside every block, and then that of each block."""
-    outline = Outline(text)
-    named = (
-        block
-        for block in blocks.all_blocks(outline)
-        if blocks.is_delimiter(outline.lines[block[1]])
-    )
-    spans = sorted(named, key=lambda block: block[1])
-    lines = outline.lines[:-1] if outline.lines[-1] == "" else outline.lines
-
-    def cost(block: str | None, numbers: list[int]) -> Cost:
-        size = sum(len(lines[number].encode()) + 1 for number in numbers)
-        return Cost(path, block, numbers[0] + 1, len(numbers), agent_loads.tokens_in(size))
-
-    taken: set[int] = set()
-    costs = []
-    for name, begin, end in spans:
-        if numbers := [number for number in range(begin, end + 1) if number not in taken]:
-            costs.append(cost(name, numbers))
-            taken.update(numbers)
-    rest = [number for number in range(len(lines)) if number not in taken]
-    return [cost(None, rest), *costs] if rest else costs

@@ -1,0 +1,1 @@
+"""The health rules, one to a module. `health/table.py` lists them."""

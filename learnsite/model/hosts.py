@@ -1,0 +1,187 @@
+"""The table of agent hosts: the tools that load a repository's instructions, rules and skills.
+
+A new host is one row. Leave out each part that it does not have, or that is not documented.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+When = Literal["always", "by-path", "on-demand"]
+
+CLAUDE_MD = "CLAUDE.md"
+AGENTS_MD = "AGENTS.md"
+COPILOT_MD = ".github/copilot-instructions.md"
+_OVERRIDE_MD = "AGENTS.override.md"
+_CLAUDE_FILES = (CLAUDE_MD, ".claude/CLAUDE.md", "CLAUDE.local.md")
+
+
+class Rules(NamedTuple):
+    """Where a host keeps its rule files, and how their front matter says when one is loaded."""
+
+    folders: tuple[str, ...]
+    suffix: str  # of the files that it reads there
+    globs_key: str  # keys and their values are given here in lower case
+    mode_key: str = ""
+    modes: Mapping[str, When] = {}  # by the value of `mode_key`
+    otherwise: When = "by-path"  # for any other value
+    without_globs: When = "on-demand"  # for a rule that is loaded by path, but has no glob
+    needs_yaml: bool = False  # the others accept `globs: *.rs`, which is not valid YAML
+    matches_at_any_depth: bool = False  # a glob with no slash does, as in .gitignore
+    single_file: str = ""  # an older form at the root, which is always loaded
+
+
+class Files(NamedTuple):
+    """Instruction files that a host loads together."""
+
+    at_start: tuple[str, ...]  # from the root
+    nested: tuple[str, ...] = ()  # from any other folder, when it works there
+
+
+class Session(NamedTuple):
+    """What a host loads. A host that has this is measured by `check`, `diff` and the site."""
+
+    signs: tuple[str, ...]  # any of these paths shows that a repository uses the host
+    choices: tuple[Files, ...]  # it takes the first that the root has a file of, or else the last
+    skips_empty_files: bool = False  # when it chooses
+    follows_imports: bool = False  # `@path` lines
+
+
+class Mcp(NamedTuple):
+    """How `init --agent` registers the MCP server. The host needs a folder in `skills` too."""
+
+    settings: str  # a .json file with `mcpServers`, or a .toml file with `mcp_servers`
+    advice: str  # printed afterwards
+    arguments: tuple[str, ...] = ("mcp",)
+
+
+class Host(NamedTuple):
+    name: str  # in JSON reports, and for `init --agent`
+    label: str
+    instructions: tuple[str, ...] = ()  # files of its own, from the folder that they apply to
+    rules: Rules | None = None
+    skills: tuple[str, ...] = ()  # the folders that it reads; `init` writes into the first
+    plans: str = ""  # the folder in which it keeps a `plans/`
+    session: Session | None = None
+    mcp: Mcp | None = None
+
+
+CLAUDE = Host(
+    "claude",
+    "Claude Code",
+    instructions=_CLAUDE_FILES,
+    rules=Rules((".claude/rules",), ".md", "paths", without_globs="always", needs_yaml=True),
+    skills=(".claude/skills",),
+    plans=".claude",
+    session=Session(
+        signs=(CLAUDE_MD, ".claude"),
+        choices=(
+            Files(_CLAUDE_FILES, nested=_CLAUDE_FILES),
+            Files((AGENTS_MD, ".claude/AGENTS.md"), nested=(*_CLAUDE_FILES, AGENTS_MD)),
+        ),
+        follows_imports=True,
+    ),
+    mcp=Mcp(
+        ".mcp.json",
+        "Claude Code asks you to approve the server when it next starts. "
+        "`learnsite hook install` also tells it what is known about each file that it edits.",
+    ),
+)
+HOSTS = (
+    CLAUDE,
+    Host(
+        "codex",
+        "Codex",
+        instructions=(AGENTS_MD, _OVERRIDE_MD, ".codex/AGENTS.md"),
+        skills=(".agents/skills", ".codex/skills"),
+        plans=".agents",
+        session=Session(
+            signs=(".codex", _OVERRIDE_MD),
+            choices=(Files((_OVERRIDE_MD,)), Files((AGENTS_MD,))),
+            skips_empty_files=True,
+        ),
+        mcp=Mcp(
+            ".codex/config.toml",
+            "Codex reads .codex/config.toml only in a project that you have marked as trusted.",
+        ),
+    ),
+    Host(
+        "cursor",
+        "Cursor",
+        rules=Rules(
+            (".cursor/rules",),
+            ".mdc",
+            "globs",
+            mode_key="alwaysapply",
+            modes={"true": "always"},
+            matches_at_any_depth=True,
+            single_file=".cursorrules",
+        ),
+        skills=(".agents/skills", ".cursor/skills", ".claude/skills", ".codex/skills"),
+        plans=".cursor",
+        session=Session(
+            signs=(".cursor", ".cursorrules"),
+            choices=(Files((AGENTS_MD, CLAUDE_MD), nested=(AGENTS_MD,)),),
+        ),
+        mcp=Mcp(
+            ".cursor/mcp.json",
+            "Cursor lists the server in its MCP settings, where you may have to switch it on.",
+            arguments=("-C", "${workspaceFolder}", "mcp"),  # it may start a server in any folder
+        ),
+    ),
+    Host(
+        "copilot",
+        "Copilot",
+        instructions=(COPILOT_MD,),
+        rules=Rules((".github/instructions",), ".instructions.md", "applyto"),
+        skills=(".github/skills",),
+        session=Session(
+            signs=(COPILOT_MD, ".github/instructions"),
+            choices=(Files((COPILOT_MD, AGENTS_MD, *_CLAUDE_FILES)),),
+        ),
+    ),
+    Host(
+        "kiro",
+        "Kiro",
+        rules=Rules(
+            (".kiro/steering",),
+            ".md",
+            "filematchpattern",
+            mode_key="inclusion",
+            modes={"": "always", "always": "always", "filematch": "by-path"},
+            otherwise="on-demand",
+            matches_at_any_depth=True,
+        ),
+    ),
+    Host(
+        "cline",
+        "Cline",
+        rules=Rules(
+            (".clinerules", ".cline/rules"),
+            ".md",
+            "paths",
+            without_globs="always",
+            single_file=".clinerules",
+        ),
+    ),
+    Host(
+        "windsurf",
+        "Windsurf",
+        rules=Rules(
+            (".windsurf/rules", ".devin/rules"),
+            ".md",
+            "globs",
+            mode_key="trigger",
+            modes={"always_on": "always", "glob": "by-path"},
+            otherwise="on-demand",
+            matches_at_any_depth=True,
+            single_file=".windsurfrules",
+        ),
+    ),
+    Host("gemini", "Gemini CLI", instructions=("GEMINI.md", ".gemini/GEMINI.md")),
+    Host("opencode", "opencode", plans=".opencode"),
+)
+
+# The label of each host whose session is measured, by its name.
+AGENTS = {host.name: host.label for host in HOSTS if host.session}
