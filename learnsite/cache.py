@@ -1,9 +1,9 @@
-"""The one cache. It has a part in memory, for functions, and a part on disk, for whole results.
+"""Caching: `cached` keeps function results in memory, and `Store` keeps whole results on disk.
 
-Both are keyed by content, or by a file's stamp that changes with it. So nothing in them is ever
-made invalid: it only falls out of use, and is then pruned.
+Both are keyed by content, or by a file stamp that changes with the content. So entries are never
+invalidated: they fall out of use, and are then pruned.
 
-The edit hook imports this module, so it must stay light.
+The edit hook imports this module, so it must stay quick to import.
 """
 
 from __future__ import annotations
@@ -26,24 +26,24 @@ from typing import Any, NamedTuple, TypeVar, TypeVarTuple
 Arguments = TypeVarTuple("Arguments")
 Result = TypeVar("Result")
 
-# It starts a call somewhere else, and returns what waits for the result.
+# Starts `function(argument)` in a worker, and returns a callable that waits for the result.
 Runner = Callable[[Callable[[Any], Any], Any], Callable[[], Any]]
 
 _ABSENT = object()
 _CHECKSUM_BYTES = 4
-_OF_SETTINGS = ("HOME", "XDG_CONFIG_HOME", "ROTA_CONFIG_DIR", "GIT_CONFIG_GLOBAL")
-_UNUSED_SECONDS = 30 * 86_400
+_SETTINGS_VARIABLES = ("HOME", "XDG_CONFIG_HOME", "ROTA_CONFIG_DIR", "GIT_CONFIG_GLOBAL")
+_MAX_UNUSED_SECONDS = 30 * 86_400
 
 
 class _Results:
     """The results of one function, by their arguments."""
 
-    __slots__ = ("earlier", "expected", "recent")
+    __slots__ = ("earlier", "pending", "recent")
 
     def __init__(self) -> None:
-        self.recent: dict[Hashable, Any] = {}
-        self.earlier: dict[Hashable, Any] = {}  # not asked for since the last pruning
-        self.expected: dict[Hashable, Callable[[], Any]] = {}
+        self.recent: dict[Hashable, Any] = {}  # used since the last pruning
+        self.earlier: dict[Hashable, Any] = {}  # not used since the last pruning
+        self.pending: dict[Hashable, Callable[[], Any]] = {}  # started by `ahead`
 
 
 class Memory:
@@ -54,36 +54,39 @@ class Memory:
         self.results: dict[object, _Results] = defaultdict(_Results)
 
     def prune(self) -> None:
-        """Forget what a function that is in use was not asked for since the last pruning."""
+        """Drop the results that were not used since the last pruning.
+
+        A function that was not called at all in that time keeps its results.
+        """
         for results in self.results.values():
-            results.expected.clear()
+            results.pending.clear()
             if results.recent:
                 results.earlier = results.recent
                 results.recent = {}
 
 
-_in_use: ContextVar[Memory | None] = ContextVar("learnsite's memory", default=None)
+_current_memory: ContextVar[Memory | None] = ContextVar("learnsite's memory", default=None)
 
 
 @contextmanager
 def using(memory: Memory | None) -> Iterator[None]:
-    """Let `cached` functions keep their results in this memory, in this thread."""
-    token = _in_use.set(memory)
+    """Make `cached` functions store their results in this memory, in the current thread."""
+    token = _current_memory.set(memory)
     try:
         yield
     finally:
-        _in_use.reset(token)
+        _current_memory.reset(token)
 
 
 def cached(function: Callable[[*Arguments], Result]) -> Callable[[*Arguments], Result]:
-    """Keep a function's results in the memory that is in use. With none, it is simply called.
+    """Memoize a function in the Memory set by `using`. Without one, nothing is cached.
 
-    The result must depend on the arguments alone, and no caller may change it.
+    The result must depend only on the arguments, and callers must not modify it.
     """
 
     @wraps(function)
     def look_up(*arguments: *Arguments) -> Result:
-        memory = _in_use.get()
+        memory = _current_memory.get()
         if memory is None:
             return function(*arguments)
         results = memory.results[look_up]
@@ -91,7 +94,7 @@ def cached(function: Callable[[*Arguments], Result]) -> Callable[[*Arguments], R
         if result is _ABSENT:
             result = results.earlier.pop(arguments, _ABSENT)
             if result is _ABSENT:
-                wait = results.expected.pop(arguments, None)
+                wait = results.pending.pop(arguments, None)
                 result = wait() if wait else function(*arguments)
             results.recent[arguments] = result
         return result  # type: ignore[no-any-return]
@@ -100,28 +103,35 @@ def cached(function: Callable[[*Arguments], Result]) -> Callable[[*Arguments], R
 
 
 def ahead(function: Callable[[Any], Any], argument: Hashable) -> None:
-    """Say that a cached function will be called so, in case another core can start on it."""
-    memory = _in_use.get()
+    """Start computing a `cached` function's result in a worker, if the Memory has a runner."""
+    memory = _current_memory.get()
     if memory is None or memory.runner is None:
         return
     results = memory.results[function]
     key = (argument,)
-    if not (key in results.recent or key in results.earlier or key in results.expected):
-        results.expected[key] = memory.runner(function, argument)
+    if not (key in results.recent or key in results.earlier or key in results.pending):
+        results.pending[key] = memory.runner(function, argument)
 
 
 class Kept(NamedTuple):
-    """What the store holds under one name."""
+    """One entry read from the Store."""
 
     facts: dict[str, Any]  # plain JSON
     data: memoryview
 
 
 class Store:
-    """One repository's files in the user's cache folder. If it fails, that only costs time."""
+    """The on-disk cache of one repository, in the user's cache folder.
+
+    I/O errors are ignored, since a cache miss only costs time.
+    """
 
     def __init__(self, root: Path, *, across_versions: bool = False) -> None:
-        """What is kept `across_versions` also serves other installations of learnsite."""
+        """Open the store of the repository at `root`.
+
+        With `across_versions`, entries are shared with other versions and installations of
+        learnsite.
+        """
         from platformdirs import user_cache_path
 
         name = hashlib.sha256(os.fsencode(root)).hexdigest()[:16]
@@ -129,11 +139,11 @@ class Store:
         self._versions: object = "any" if across_versions else None
 
     def has(self, name: str) -> bool:
-        """Return whether anything lies under this name, for whatever inputs."""
-        return os.path.exists(self.folder / name)  # noqa: PTH110 (Path raises if it may not look)
+        """Return whether an entry with this name exists, whatever its inputs."""
+        return os.path.exists(self.folder / name)  # noqa: PTH110 (Path raises PermissionError)
 
     def fetch(self, name: str, inputs: object) -> Kept | None:
-        """Return what was put there for the same inputs and versions, if it is still whole."""
+        """Return the entry stored for these inputs and versions, or None if missing or corrupt."""
         key = self._key(inputs)
         try:
             with (self.folder / name).open("rb") as stream:
@@ -156,9 +166,9 @@ class Store:
         facts: dict[str, Any],
         data: Iterable[bytes | memoryview] = (),
     ) -> None:
-        """Store a result, whole or not at all, in place of the last one of that name."""
+        """Store an entry atomically, replacing any earlier entry with this name."""
         temporary = self.folder / f".{name}.{os.getpid()}"
-        checksum = 1  # not 0, or a file of zeros would be whole
+        checksum = 1  # not 0, or a file of zeros would pass the check
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             with temporary.open("wb") as stream:
@@ -169,47 +179,55 @@ class Store:
                 stream.write(checksum.to_bytes(_CHECKSUM_BYTES))
             temporary.replace(self.folder / name)
         except OSError:
-            with suppress(OSError):  # on a full disk, it would hold the last free space
+            with suppress(OSError):  # on a full disk, the partial file would take the last space
                 temporary.unlink()
         self._prune()
 
     def _key(self, inputs: object) -> bytes:
-        self._versions = self._versions or (_last_edit(), sys.version, _libraries(), _settings())
+        self._versions = self._versions or (
+            _last_edit(),
+            sys.version,
+            _libraries(),
+            _settings_environment(),
+        )
         text = repr((inputs, self._versions))
         return hashlib.sha256(text.encode(errors="replace")).digest()
 
     def _prune(self) -> None:
         """Remove the files, of any repository, that nothing has used for a month."""
-        oldest = time.time() - _UNUSED_SECONDS
+        oldest = time.time() - _MAX_UNUSED_SECONDS
         with suppress(OSError):
             for file in list(self.folder.parent.glob("*/*")):
                 with suppress(OSError):
                     if file.stat().st_mtime < oldest:
                         file.unlink()
-                        file.parent.rmdir()  # which fails unless that was its last file
+                        file.parent.rmdir()  # fails unless the folder is now empty
 
 
 def _last_edit() -> int:
-    """Return when any file of learnsite was last changed. A clone's version number stays still."""
+    """Return the time of the latest change to any of learnsite's own files.
+
+    This is used instead of the version number, which does not change when a clone is edited.
+    """
     folders = [os.path.dirname(__file__)]  # noqa: PTH120
     newest = 0
     for folder in folders:
         for item in os.scandir(folder):
             if not item.is_dir():
-                status = item.stat()  # on Windows, the second time is that of its creation
+                status = item.stat()  # on Windows, `st_ctime_ns` is the creation time
                 newest = max(newest, status.st_mtime_ns, status.st_ctime_ns)
             elif item.name != "__pycache__":
                 folders.append(item.path)
     return newest
 
 
-def _settings() -> list[tuple[str, str]]:
-    """Return the variables of the environment that tell where the user's settings lie."""
-    return sorted(item for item in os.environ.items() if item[0].startswith(_OF_SETTINGS))
+def _settings_environment() -> list[tuple[str, str]]:
+    """Return the environment variables that determine where the user's settings are."""
+    return sorted(item for item in os.environ.items() if item[0].startswith(_SETTINGS_VARIABLES))
 
 
 def _libraries() -> list[str]:
-    """Return the names of the libraries' metadata folders, which hold their versions."""
+    """Return the names of the installed `.dist-info` folders, which include version numbers."""
     names: set[str] = set()
     for folder in sys.path:
         with suppress(OSError):

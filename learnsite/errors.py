@@ -1,8 +1,8 @@
-"""The errors that end a command. Every command imports this module, so it must stay light."""
+"""The errors that end a command. Every command imports this, so it must be quick to import."""
 
 
 class LearnsiteError(Exception):
-    """Something the user can put right; the message says how."""
+    """An error that the user can fix. The message says how."""
 
 
 class UsageError(LearnsiteError):
@@ -14,7 +14,7 @@ class StaleBlocks(LearnsiteError):
 
 
 class FieldError(UsageError):
-    """A wrong value in one field of a request. The command line knows the field's flag."""
+    """A wrong value in one field of a request. The command line reports it under its flag."""
 
     def __init__(self, field: str, reason: str) -> None:
         super().__init__(f"{field}: {reason}")
@@ -23,7 +23,7 @@ class FieldError(UsageError):
 
 
 def describe(error: Exception) -> str:
-    """Return an error in words. One from the operating system names its file, not its number."""
+    """Return an error's message. For an OSError, give the file name instead of the error number."""
     if not isinstance(error, OSError) or error.strerror is None:
         return str(error)
     file = error.filename2 or error.filename  # of a copy or a rename, the destination

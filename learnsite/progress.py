@@ -1,4 +1,4 @@
-"""The one line on a terminal that says what long work is doing. A log gets none of it."""
+"""A one-line progress display for long work. It is shown only on a terminal, never in a log."""
 
 from __future__ import annotations
 
@@ -19,28 +19,28 @@ class _Line:
     is_enabled: bool = False
     work_began: float | None = None
     stage: str = ""
-    steps: int = 0  # of that stage
-    next_drawing: float = 0
-    width: int = 0  # of what stands on the terminal
+    steps: int = 0  # completed in the current stage
+    next_draw_time: float = 0
+    width: int = 0  # of the text now on the terminal
 
 
 _line = _Line()
 
 
 def enable() -> None:
-    """Show progress from now on, if standard error is a terminal. A library's caller gets none."""
+    """Turn on progress if standard error is a terminal. It is off by default, for library use."""
     _line.is_enabled = sys.stderr.isatty()
 
 
 def tell(stage: str) -> None:
     """Show a stage of the work that has no steps to count."""
-    _enter(stage)
+    _enter_stage(stage)
     _draw(f"{stage}...")
 
 
 def step(stage: str, total: int | None = None) -> None:
     """Count one step of a stage of the work."""
-    _enter(stage)
+    _enter_stage(stage)
     _line.steps += 1
     extent = f" of {total:,}" if total else ""
     _draw(f"{stage}: {_line.steps:,}{extent}")
@@ -54,35 +54,35 @@ def counting(stage: str, items: Iterable[Item], total: int | None = None) -> Ite
 
 
 def erase() -> None:
-    """Make room for other output. The line comes back with the next step."""
+    """Clear the progress line to make room for other output. A later step redraws it."""
     if _line.width:
         _write(" " * _line.width)
         _line.width = 0
 
 
 def end() -> None:
-    """Erase the line, since the work is over."""
+    """Clear the progress line and reset it, when the work is finished."""
     erase()
     _line.work_began = None
     _line.stage = ""
 
 
-def _enter(stage: str) -> None:
+def _enter_stage(stage: str) -> None:
     if _line.work_began is None:
         _line.work_began = time.monotonic()
     if stage != _line.stage:
         _line.stage = stage
         _line.steps = 0
-        _line.next_drawing = _line.work_began + _PATIENCE_SECONDS
+        _line.next_draw_time = _line.work_began + _PATIENCE_SECONDS
 
 
 def _draw(text: str) -> None:
-    if _line.is_enabled and time.monotonic() >= _line.next_drawing:
+    if _line.is_enabled and time.monotonic() >= _line.next_draw_time:
         _write(text.ljust(_line.width))
         _line.width = len(text)
-        _line.next_drawing = time.monotonic() + _REDRAW_SECONDS
+        _line.next_draw_time = time.monotonic() + _REDRAW_SECONDS
 
 
 def _write(text: str) -> None:
-    """Write over the line. Spaces and a carriage return work on every terminal."""
+    """Overwrite the progress line. Spaces and a carriage return work on every terminal."""
     print(text, end="\r", file=sys.stderr, flush=True)

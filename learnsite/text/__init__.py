@@ -1,1 +1,1 @@
-"""Front matter, Markdown structure and marker blocks: strings in, strings out."""
+"""Text processing for Markdown, front matter, credentials and privacy. It touches no files."""

@@ -1,4 +1,4 @@
-"""Dates as people type them."""
+"""Parsing dates in the many formats that people type."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ _YEAR_FIRST = re.compile(
     r"(\d{4})[-/.年](\d{1,2})[-/.月](\d{1,2})(?!\d)"  # with separators
     r"|(\d{4})(\d\d)(\d\d)(?!\d)"  # without
 )
-# A missing part is taken from a default, so two that share no part expose it.
+# dateutil fills missing parts from a default. Parsing with two different defaults detects that.
 _DEFAULTS = (datetime(2001, 1, 1), datetime(2002, 3, 3))
 
 
@@ -26,16 +26,16 @@ def leading_day(text: str) -> str | None:
 
 
 def day(text: str) -> str:
-    """Return a date as YYYY-MM-DD.
+    """Parse a date and return it as YYYY-MM-DD.
 
-    Raise ValueError, with the cause, for what is no date or could be two.
+    Raise ValueError, with the cause, if the text is not a date, is incomplete or is ambiguous.
     """
     text = text.strip("*_` ")
     if found := leading_day(text):
         return found
     try:
-        month_first = _readings(text, day_first=False)
-        day_first = _readings(text, day_first=True)
+        month_first = _parse_with_defaults(text, day_first=False)
+        day_first = _parse_with_defaults(text, day_first=True)
     except (ValueError, OverflowError):
         raise ValueError(f"'{text}' is not a date.") from None
     if month_first[0] != month_first[1] or re.match(r"\d{4}\D", text):
@@ -45,8 +45,8 @@ def day(text: str) -> str:
     return month_first[0]
 
 
-def _readings(text: str, *, day_first: bool) -> list[str]:
-    """Return the day that the text names with each of the defaults."""
+def _parse_with_defaults(text: str, *, day_first: bool) -> list[str]:
+    """Parse the text once with each of `_DEFAULTS`, and return the results as YYYY-MM-DD."""
     from dateutil import parser
 
     return [
@@ -56,10 +56,13 @@ def _readings(text: str, *, day_first: bool) -> list[str]:
 
 
 def time_of(text: str) -> str:
-    """Return a date's time, if it has one, so that it sorts. With a zone, it is in UTC."""
+    """Return an ISO timestamp in a sortable form, or "" if the text is not one or has no time.
+
+    A time with a zone is converted to UTC.
+    """
     try:
-        moment = datetime.fromisoformat(text.strip().removesuffix(" UTC"))
-        in_utc = moment.astimezone(UTC) if moment.tzinfo else moment
+        timestamp = datetime.fromisoformat(text.strip().removesuffix(" UTC"))
+        in_utc = timestamp.astimezone(UTC) if timestamp.tzinfo else timestamp
     except (ValueError, OverflowError):
         return ""
     return in_utc.replace(tzinfo=None).isoformat() if ":" in text else ""

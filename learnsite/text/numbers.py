@@ -1,4 +1,4 @@
-"""Numbers as other programs write them in JSON."""
+"""Lenient parsing of integers in JSON that other programs wrote."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ _MAX_LENGTH = 19  # the digits of a 64-bit number
 
 
 def whole(value: object, default: int = 0) -> int:
-    """Return a whole number, also one written as `4.0` or `"4"`; for all else, the default."""
+    """Return the value as an int, also accepting `4.0` and `"4"`. Otherwise return the default."""
     if isinstance(value, str) and value.strip().isdecimal() and len(value) <= _MAX_LENGTH:
         return int(value)
     if isinstance(value, float) and value.is_integer():

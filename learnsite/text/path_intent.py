@@ -1,11 +1,14 @@
-"""How a sentence of an instruction file means a path. It knows English only."""
+"""Guessing why a sentence mentions a path: as a file to read, or just as an aside.
+
+The guess relies on English keywords only.
+"""
 
 from __future__ import annotations
 
 import re
 from enum import Enum, auto
 
-_REACH = 80  # characters on each side of the path, within which a word is about it
+_WINDOW = 80  # characters on each side of the path that are searched for keywords
 _EXAMPLE = re.compile(
     r"\b(e\.?g\b|for (example|instance)|examples?\b(?!/)|such as|like\b|say,|something)", re.I
 )
@@ -14,8 +17,8 @@ _PAST = re.compile(
     r"|removed|deleted|renamed|moved|replaced|retired|deprecated|dropped|split|gone)\b",
     re.IGNORECASE,
 )
-# The file is one to make, to avoid, or that may well be absent.
-_UNSURE = re.compile(
+# Words that suggest that the file is to be created, is to be avoided, or is optional.
+_MAY_BE_ABSENT = re.compile(
     r"\b(creat|generat|writ|sav|output|emit|produc)\w*|\b(never|not|don't|avoid|optional\w*)\b"
     r"|\b(if|when|where) (\w+ ){0,3}(exists?|present|available|there|any|one)\b",
     re.IGNORECASE,
@@ -24,21 +27,27 @@ _READ = re.compile(r"\b(read|see|follow|consult|refer to|look (at|in)|load|revie
 
 
 class Stance(Enum):
-    ASIDE = auto()  # an example, or how things were
-    TO_READ = auto()
-    PLAIN = auto()
+    ASIDE = auto()  # an example, or a remark about the past
+    TO_READ = auto()  # an instruction to read the file
+    PLAIN = auto()  # any other mention
 
 
 def of(path: str, sentence: str) -> Stance:
-    """Return how a sentence means a path that it has."""
+    """Classify how the sentence uses the path."""
     before, found, after = sentence.partition(path)
-    if not found:  # a link shows its label
+    if not found:  # for a link, the sentence has the label instead of the path
         before, after = sentence, ""
-    # Another path may well be called `examples/old.md`.
-    before, after = (re.sub(r"\S*\w/\S*", "", part) for part in (before[-_REACH:], after[:_REACH]))
-    reading = list(_READ.finditer(before))
+    # Drop other paths, whose names may contain keywords, as `examples/old.md` does.
+    before, after = (
+        re.sub(r"\S*\w/\S*", "", part) for part in (before[-_WINDOW:], after[:_WINDOW])
+    )
+    read_verbs = list(_READ.finditer(before))
     # In "It was moved; see a.md", only what follows "see" is about the path.
-    about = before[reading[-1].start() :] if reading else before
-    if _EXAMPLE.search(about) or _PAST.search(about if reading else f"{before} {after}"):
+    about = before[read_verbs[-1].start() :] if read_verbs else before
+    if _EXAMPLE.search(about) or _PAST.search(about if read_verbs else f"{before} {after}"):
         return Stance.ASIDE
-    return Stance.TO_READ if reading and not _UNSURE.search(f"{before} {after}") else Stance.PLAIN
+    return (
+        Stance.TO_READ
+        if read_verbs and not _MAY_BE_ABSENT.search(f"{before} {after}")
+        else Stance.PLAIN
+    )

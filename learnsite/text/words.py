@@ -1,4 +1,7 @@
-"""Small things done to a line of text. The edit hook imports this, so it needs no parser."""
+"""Small string helpers: slugs, sentences, shortening and splitting into words.
+
+The edit hook imports this module, so it must not import the Markdown parser.
+"""
 
 from __future__ import annotations
 
@@ -9,15 +12,15 @@ from typing import NamedTuple
 
 CODE_SPAN = re.compile(r"(?<![`\\])(`+)(?!`)(.+?)(?<!`)\1(?!`)")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?![a-z])|(?<=[。！？])")
-_ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
-_ASCII_SIGNS_TO_SPACES = bytes.maketrans(_ASCII_SIGNS, b" " * len(_ASCII_SIGNS))
+_ASCII_SEPARATORS = bytes(code for code in range(128) if not chr(code).isalnum())
+_SEPARATORS_TO_SPACES = bytes.maketrans(_ASCII_SEPARATORS, b" " * len(_ASCII_SEPARATORS))
 _WORD = re.compile(r"[^\W_]+")
 _NOT_IN_SLUG = re.compile(r"[^\w -]")
 _SLUG_CHARACTERS = 80
 _SLUG_BYTES = 160
 _CONTEXT_REACH = 160  # characters on each side of a position
 _SHORTEST_CONTEXT = 25
-_CODE_SPAN_REACH = 4  # how many times the limit `shorten` reads, to find where a code span ends
+_CODE_SPAN_REACH = 4  # `shorten` looks for code spans up to this multiple of its limit
 
 
 class Replacement(NamedTuple):
@@ -27,7 +30,7 @@ class Replacement(NamedTuple):
 
 
 def spliced(text: str, replacements: Iterable[Replacement]) -> str:
-    """Return the text with these replacements, which are in order and do not overlap."""
+    """Apply replacements to the text. They must be sorted and must not overlap."""
     parts = []
     done = 0
     for start, end, new in replacements:
@@ -37,7 +40,7 @@ def spliced(text: str, replacements: Iterable[Replacement]) -> str:
 
 
 def heading_slug(text: str) -> str:
-    """Return the anchor that GitHub gives a heading. It takes `²` and `½` for signs."""
+    """Return the anchor that GitHub gives a heading. Like GitHub, it drops `²` and `½`."""
     if not text.isascii():
         text = "".join(sign for sign in text if unicodedata.category(sign) != "No")
     return slug(text)
@@ -52,7 +55,7 @@ def _if_combining_mark(character: re.Match[str]) -> str:
 
 
 def short_slug(text: str) -> str:
-    """Return a name for the URL of something that has only a title."""
+    """Return a non-empty slug of limited length, for the URL of something with only a title."""
     name = slug(re.sub(r"[/:.]", " ", text))
     name = re.sub(r"-{2,}", "-", name)[:_SLUG_CHARACTERS]
     name = name.encode()[:_SLUG_BYTES].decode(errors="ignore")
@@ -65,18 +68,18 @@ def title_from_name(stem: str) -> str:
 
 
 def folded(name: str) -> str:
-    """Return a name so that letter case does not count, nor whether its accents are composed."""
+    """Normalize a name's letter case and Unicode form, for comparison."""
     return name.lower() if name.isascii() else unicodedata.normalize("NFC", name.casefold())
 
 
 def key_form(name: str) -> str:
-    """Return a key of front matter or of a header line, so that its spellings are the same."""
+    """Normalize a front matter or header key: `Last-Updated` becomes `last_updated`."""
     return "_".join(name.lower().replace("-", " ").split())
 
 
 def lines_with(text: str, words: Iterable[str]) -> list[tuple[int, int]]:
     """Return the start and end of each line that has one of these ASCII words, in any case."""
-    lowered = text.encode("ascii", "replace").lower()  # in which each character keeps its place
+    lowered = text.encode("ascii", "replace").lower()  # one byte per character keeps the offsets
     lines = set()
     for word in map(str.encode, words):
         end = 0
@@ -132,7 +135,7 @@ def count(number: int, noun: str, plural: str = "") -> str:
 def sentence_at(text: str, position: int) -> str:
     """Return the sentence around a position, within its line.
 
-    If it is only a few words, the sentence before comes too.
+    If the sentence is only a few words long, the previous sentence is included.
     """
     window_start = max(0, position - _CONTEXT_REACH)
     window_end = position + _CONTEXT_REACH
@@ -156,19 +159,19 @@ def sentence_at(text: str, position: int) -> str:
 
 
 def as_label(text: str) -> str:
-    """Return the text, escaped to stand between the brackets of a Markdown link."""
+    """Escape the text for use as the label of a Markdown link."""
     return outside_code(text, lambda part: re.sub(r"([\[\]\\])", r"\\\1", part))
 
 
 def between_ascii_signs(text: str) -> list[bytes]:
-    """Return a text's pieces between ASCII spaces and signs, in UTF-8."""
-    return text.encode(errors="replace").translate(_ASCII_SIGNS_TO_SPACES).split()
+    """Split a text at ASCII spaces and punctuation, and return the pieces as UTF-8 bytes."""
+    return text.encode(errors="replace").translate(_SEPARATORS_TO_SPACES).split()
 
 
 def lower_words(text: str) -> list[str]:
     """Return a text's runs of letters and digits, in lower case."""
-    # Splitting is far cheaper than matching, and leaves little to match.
-    words = text.lower().encode(errors="replace").translate(_ASCII_SIGNS_TO_SPACES).decode().split()
+    # Splitting is much faster than a regular expression, which only a few words then need.
+    words = text.lower().encode(errors="replace").translate(_SEPARATORS_TO_SPACES).decode().split()
     if text.isascii():
         return words
     runs: list[str] = []
@@ -181,6 +184,6 @@ def lower_words(text: str) -> list[str]:
 
 
 def natural(text: str) -> list[str]:
-    """Return a text so that `2` sorts before `10`."""
+    """Return a key for natural sorting, in which `2` comes before `10`."""
     parts = re.split(r"(\d{1,18})", text.casefold())
     return [part.zfill(18) if index % 2 else part for index, part in enumerate(parts)]

@@ -1,4 +1,8 @@
-"""Marker blocks: finding them, placing them, and making text safe to put in one."""
+"""Marker blocks: finding them, inserting them, and escaping the text that goes into them.
+
+A marker block is the lines between two comments, such as `<!-- name:start -->` and
+`<!-- name:end -->`.
+"""
 
 from __future__ import annotations
 
@@ -19,6 +23,7 @@ _ANY_MARKER = re.compile(
     r"|(?P<leading_side>start|begin|end)[:\s_-]+(?P<trailing_name>.+?))\s*-->",
     re.IGNORECASE,
 )
+# Stricter than `_ANY_MARKER`, since these comments survive when the others are removed from a note.
 _DELIMITER = re.compile(
     r"<!--\s*(?:learnsite:index:start\s[^<>]*"  # with its folder
     r"|[\w.:-]+[:\s_-](?:start|begin|end)"
@@ -26,16 +31,16 @@ _DELIMITER = re.compile(
     r"|(?:openspec|speckit|backlog\.md)\b[^<>]*\b(?:start|end))\s*-->",
     re.IGNORECASE,
 )
-_BALANCE = "Give each block one begin delimiter and then one end delimiter."
+_DEFAULT_REMEDY = "Give each block one begin delimiter and then one end delimiter."
 _CONFLICT = re.compile(r"(<{7}|>{7})( |$)")
 _DETAILS_TAG = re.compile(r"\s*</?details\b")
-# An `@path`, less the punctuation that follows it.
+# An `@path`, excluding trailing punctuation.
 _IMPORT = re.compile(r"(?<![\w/`])\\?(@[\w~./-][^\s`]*?)(?=[.,;:!?)*_]*(?:\s|$))")
 _TAG = re.compile(r"(?<!\\)<(?=/?[A-Za-z][A-Za-z0-9-]*(?:[\s/>]|$))")
 _ABSOLUTE_URL = re.compile(r"[a-z][a-z0-9+.-]*://")
 _OPENS_BLOCK = re.compile(
     r"#{1,6}(\s|$)"  # a heading
-    r"|(?:[-*+>]\s*|\d+[.)]\s+)*+(?:```|~~~)"  # a fence, which may lie in a list or a quote
+    r"|(?:[-*+>]\s*|\d+[.)]\s+)*+(?:```|~~~)"  # a fence, possibly inside a list or a quote
     r"|[-=_*\s]+$"  # a rule, or the line under a heading
     r"|\[[^\]]+\]:"  # a link's definition
 )
@@ -69,12 +74,12 @@ def marker_lines(outline: Outline) -> list[tuple[int, str]]:
 
 
 def is_delimiter(line: str) -> bool:
-    """Return whether a line opens or closes a tool's block, and says nothing else."""
+    """Return whether a line is a tool's begin or end marker, with no other text."""
     return bool(_DELIMITER.fullmatch(line.strip()))
 
 
 def mentions(outline: Outline, *spellings: Markers) -> bool:
-    """Return whether the file holds a marker of this block, balanced or not."""
+    """Return whether the file contains any of these markers, balanced or not."""
     wanted = {
         _normalized(marker) for markers in spellings for marker in (markers.begin, markers.end)
     }
@@ -82,9 +87,9 @@ def mentions(outline: Outline, *spellings: Markers) -> bool:
 
 
 def find(outline: Outline, *spellings: Markers) -> Block | None:
-    """Return the one block with these markers.
+    """Return the block delimited by any of these markers, or None if the file has none.
 
-    Anything but one balanced pair is refused, never guessed at.
+    Raise Refusal unless there is exactly one balanced pair, with no other block's marker inside.
     """
     begins = {_normalized(markers.begin): markers for markers in spellings}
     ends = {_normalized(markers.end) for markers in spellings}
@@ -108,7 +113,7 @@ def find(outline: Outline, *spellings: Markers) -> Block | None:
 def balanced_pairs(
     markers: Mapping[int, str], is_end: Callable[[str], bool]
 ) -> Iterator[tuple[int, int]]:
-    """Yield the numbers of each begin marker and its end marker. Any other order is refused."""
+    """Yield the line numbers of each begin and end marker. Raise Refusal unless they alternate."""
     numbers = iter(markers)
     for begin in numbers:
         end = next(numbers, None)
@@ -122,7 +127,10 @@ def balanced_pairs(
 
 
 def require(outline: Outline, markers: Markers) -> Block:
-    """Return the block of a file whose name alone does not make it ours, or refuse the file."""
+    """Return the block with these markers, or raise Refusal if the file has none.
+
+    Use this where a file's name alone does not show that learnsite may rewrite it.
+    """
     if block := find(outline, markers):
         return block
     remedy = f"To have it managed, add the lines {markers.begin} and {markers.end}."
@@ -131,7 +139,8 @@ def require(outline: Outline, markers: Markers) -> Block:
     )
 
 
-def broken(marker: str, cause: str, number: int, remedy: str = _BALANCE) -> Refusal:
+def broken(marker: str, cause: str, number: int, remedy: str = _DEFAULT_REMEDY) -> Refusal:
+    """Return the Refusal for a misplaced marker on line `number`, which counts from 0."""
     return Refusal("broken-markers", f"{marker.strip()} {cause}.", remedy, number + 1)
 
 
@@ -142,7 +151,7 @@ def _is_paired(outline: Outline, line: int) -> bool:
 def all_blocks(outline: Outline, *, unclosed: bool = False) -> list[tuple[str, int, int]]:
     """Return the name, the first line and the last line of every tool's marker block.
 
-    With `unclosed`, one that has no end delimiter counts too, and runs to the end of the file.
+    With `unclosed`, a block that has no end marker is included, and runs to the end of the file.
     """
     opened: dict[str, int] = {}
     blocks = []
@@ -162,7 +171,7 @@ def all_blocks(outline: Outline, *, unclosed: bool = False) -> list[tuple[str, i
 
 
 def before_first_section(outline: Outline) -> int | None:
-    """Return the line of the first H2 that is in nobody's block, and not folded away."""
+    """Return the line of the first H2 outside any marker block or `<details>`, or None."""
     taken = [(begin, end) for _, begin, end in all_blocks(outline)]
     tags = [(number, line) for number, line in outline.prose() if _DETAILS_TAG.match(line)]
     for (begin, line), (end, _) in pairwise(tags):
@@ -175,7 +184,7 @@ def before_first_section(outline: Outline) -> int | None:
 
 
 def insert(outline: Outline, lines: list[str], at: int | None = None) -> str:
-    """Return the text with these lines, and a blank line on each side; by default at the end."""
+    """Return the text with lines inserted at line `at` (default: the end), between blank lines."""
     if at is None:
         above = outline.lines[:-1] if outline.lines[-1] == "" else outline.lines
         below = []
@@ -187,7 +196,7 @@ def insert(outline: Outline, lines: list[str], at: int | None = None) -> str:
 
 
 def refuse_conflicts(text: str) -> None:
-    """Refuse a text that has the marks of a merge conflict outside its code."""
+    """Raise Refusal if the text has merge conflict markers outside code blocks."""
     if "<<<<<<<" not in text and ">>>>>>>" not in text:
         return
     outline = Outline(text)
@@ -198,10 +207,10 @@ def refuse_conflicts(text: str) -> None:
 
 
 def inert(text: str, *, imports: bool = False) -> str:
-    """Return the text as one line that cannot open or close a comment or a tag, or start a block.
+    """Escape the text as one line that cannot open or close a comment or tag, or start a block.
 
-    `imports` is for files in which Claude Code follows `@path`. Such words then go into code
-    spans, which it skips.
+    Set `imports` for files in which Claude Code follows `@path`. Such words are then wrapped in
+    code spans, which it skips.
     """
 
     def escaped(part: str) -> str:
@@ -210,14 +219,14 @@ def inert(text: str, *, imports: bool = False) -> str:
         return _IMPORT.sub(r"`\1`", part) if imports else part
 
     line = one_line(text)
-    if imports and "@" in line:  # a stray backtick would pair with one of ours
+    if imports and "@" in line:  # a stray backtick would pair with one added here
         line = outside_code(line, lambda part: re.sub(r"\\?`", "&#96;", part))
     line = outside_code(line, escaped)
     return f"\\{line}" if _OPENS_BLOCK.match(line) else line
 
 
 def without_local_links(text: str) -> str:
-    """Return a line with only the labels of its local links, which lead nowhere in another file."""
+    """Replace a line's local links by their labels, since they would break in another file."""
     if "[" not in text:
         return text
     removals = []

@@ -10,27 +10,27 @@ import yaml
 
 from learnsite.text import frontmatter
 
-# What opens front matter of any kind, also below comments.
+# The opening line of YAML, TOML or JSON front matter, possibly after comments.
 _OTHER_FRONT_MATTER = re.compile(r"\s*(?><!--.*?-->\s*)*(---|\+\+\+|;;;)", re.DOTALL)
 
 
 def with_items(text: str, key: str, items: list[str]) -> str | None:
-    """Return the text with more items under a key, or None if there is no safe place for them."""
+    """Return the text with items appended to a key's list, or None if that would be unsafe."""
     before, _, body_line = frontmatter.split(text)
     quoted = [json.dumps(item, ensure_ascii=False) for item in items]
     if body_line == 1:
         if _OTHER_FRONT_MATTER.match(text):
             return None
         return f"---\n{key}: {_flow_list(quoted)}\n---\n{text}"
-    result = _edited(text, key, quoted)
+    result = _with_items_unchecked(text, key, quoted)
     after, _, _ = frontmatter.split(result)
     if after.invalid_line is not None and before.invalid_line is None:
         return None
     return result if after.items(key) == (*before.items(key), *items) else None
 
 
-def _edited(text: str, key: str, quoted: list[str]) -> str:
-    """Return the text with the items in its front matter, or as it is if they cannot be added."""
+def _with_items_unchecked(text: str, key: str, quoted: list[str]) -> str:
+    """Return the text with the items added to its front matter, or unchanged on failure."""
     front_matter, _, body_line = frontmatter.split(text)
     lines = text.split("\n")
     closing = max(number for number in range(body_line) if lines[number].startswith(("---", "...")))
@@ -49,7 +49,7 @@ def _edited(text: str, key: str, quoted: list[str]) -> str:
 
 
 def _extended(typed: str, quoted: list[str]) -> str | None:
-    """Return one `key: value`, comments and all, with more items in its value."""
+    """Append items to the source of one `key: value`, keeping comments. Return None on failure."""
     try:
         mapping = yaml.compose(typed, yaml.BaseLoader)
     except yaml.YAMLError:

@@ -23,8 +23,8 @@ class Link(NamedTuple):
     start: int  # of its opening bracket
     end: int
     label: str  # as typed
-    path: str  # the file that it names; a wikilink may give only its name
-    typed: str
+    path: str  # the target file; a wikilink may give only the file's name
+    typed: str  # the link's source text
 
     @property
     def is_wikilink(self) -> bool:
@@ -35,11 +35,11 @@ class Link(NamedTuple):
         return "#" in self.typed.rpartition("](")[2]
 
     def with_label(self, label: str) -> str:
-        """Return the link as it is typed, with another label."""
+        """Return the link's source text with another label."""
         return self.typed if label == self.label else f"[{label}{self.typed[1 + len(self.label) :]}"
 
     def with_target(self, target: str) -> Link:
-        """Return the link with another target, and with the title that it had."""
+        """Return the link with another target, keeping its title."""
         title = _TITLE.search(self.typed[len(self.label) + len("[](") : -1])
         return self._replace(typed=f"[{self.label}]({target}{title[0] if title else ''})")
 
@@ -48,22 +48,25 @@ class Link(NamedTuple):
 def links_on(line: str) -> list[Link]:
     """Return the links, wikilinks and images of a line, in order.
 
-    Agents read an index as plain text. So a link that they can follow counts even where CommonMark
-    sees none, and its page is neither listed twice nor, if it is private, left on show.
+    Agents read an index as plain text, so a link that they can follow counts even if CommonMark
+    rejects it. Otherwise its page would be listed twice, or stay listed although it is private.
     """
-    found = _parsed(line, line)
+    found = _outermost_links(line, line)
     if len(found) < line.count("]("):
-        found = max(found, _parsed(_HIDES_LINK.sub("x", line), line), key=len)
+        found = max(found, _outermost_links(_HIDES_LINK.sub("x", line), line), key=len)
     return sorted([*found, *_wikilinks(line)])
 
 
 def encode_target(path: str) -> str:
-    """Return the target for a link to this file."""
+    """Percent-encode the characters of a path that are unsafe in a link's target."""
     return _UNSAFE_IN_TARGET.sub(lambda character: quote(character[0]), path)
 
 
-def _parsed(text: str, typed: str) -> list[Link]:
-    """Return the outermost links of a text, in the words of `typed`, which has the same length."""
+def _outermost_links(text: str, typed: str) -> list[Link]:
+    """Return the outermost links of `text`, taking their labels and targets from `typed`.
+
+    `text` is the line `typed`, perhaps with some characters masked, so both have the same offsets.
+    """
     found: list[Link] = []
     for span in links_in(text):
         if found and span.start < found[-1].end:  # an image in a link's label

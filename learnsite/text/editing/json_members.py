@@ -1,6 +1,7 @@
-"""Adding a value to some JSON, and removing one, so that every other byte of the text stays.
+"""Adding and removing a value in JSON text, leaving every other byte unchanged.
 
-A path has a key for each object on the way to a value, and an index for each array.
+A path is the sequence of object keys and array indexes that leads to a value, such as
+`("hooks", "Stop", 0)`.
 """
 
 from __future__ import annotations
@@ -14,22 +15,24 @@ Path = Sequence[str | int]
 
 _DEFAULT_INDENT = "  "
 _FIRST_INDENT = re.compile(r"\n([ \t]+)")
-_BETWEEN = re.compile(r"[\s,:]*")  # all that can stand between keys and values
+_SEPARATORS = re.compile(r"[\s,:]*")  # the separators between keys and values
 _DECODER = json.JSONDecoder()
 
 
 class _Member(NamedTuple):
+    """The offsets of one member of an object or an array."""
+
     start: int  # of its key, if it has one
     value: int
     end: int
 
 
 def with_member(text: str, path: Path, value: object) -> str:
-    """Return valid JSON with a value at this path, where it has none yet.
+    """Return the JSON text with a value added at this path. Raise KeyError if the path exists.
 
-    The objects and arrays on the way are made if they are absent. An absent index means the end.
+    Missing objects and arrays along the path are created. An index that does not exist appends.
     """
-    opening = _next(text, 0)
+    opening = _skip_separators(text, 0)
     for depth, key in enumerate(path, start=1):
         members = _members(text, opening)
         if key not in members:
@@ -41,12 +44,12 @@ def with_member(text: str, path: Path, value: object) -> str:
 
 
 def without_member(text: str, path: Path) -> str:
-    """Return valid JSON without the value at this path. This undoes `with_member`.
+    """Return the JSON text without the value at this path. This undoes `with_member`.
 
-    What that leaves empty goes too, unless it stands on one line inside something that takes
-    several. `with_member` makes no such thing, so it was there before.
+    A container that becomes empty is removed too, unless it is on one line inside a multi-line
+    parent. `with_member` never writes that layout, so such a container was there before.
     """
-    parent = opening = _next(text, 0)
+    parent = opening = _skip_separators(text, 0)
     for key in path[:-1]:
         parent, opening = opening, _members(text, opening)[key].value
     members = _members(text, opening)
@@ -55,7 +58,7 @@ def without_member(text: str, path: Path) -> str:
     if earlier := [member.end for member in members.values() if member.end < start]:
         return text[: max(earlier)] + text[end:]
     if members:
-        return text[:start] + text[_next(text, end) :]
+        return text[:start] + text[_skip_separators(text, end) :]
     was_there = _is_on_one_line(text, opening) and not _is_on_one_line(text, parent)
     if len(path) > 1 and not was_there:
         return without_member(text, path[:-1])
@@ -63,17 +66,17 @@ def without_member(text: str, path: Path) -> str:
 
 
 def _members(text: str, opening: int) -> dict[str | int, _Member]:
-    """Return the members of the object or the array that opens here, by key or by index."""
+    """Return the members of the object or array at offset `opening`, by key or by index."""
     members: dict[str | int, _Member] = {}
-    start = _next(text, opening + 1)
+    start = _skip_separators(text, opening + 1)
     while text[start] not in "}]":
         key, value = len(members), start
         if text[opening] == "{":
             key, key_end = _DECODER.raw_decode(text, start)
-            value = _next(text, key_end)
+            value = _skip_separators(text, key_end)
         _, end = _DECODER.raw_decode(text, value)
         members[key] = _Member(start, value, end)
-        start = _next(text, end)
+        start = _skip_separators(text, end)
     return members
 
 
@@ -81,14 +84,14 @@ def _is_on_one_line(text: str, opening: int) -> bool:
     return "\n" not in text[opening : _DECODER.raw_decode(text, opening)[1]]
 
 
-def _next(text: str, place: int) -> int:
-    between = _BETWEEN.match(text, place)
-    assert between
-    return between.end()
+def _skip_separators(text: str, offset: int) -> int:
+    separators = _SEPARATORS.match(text, offset)
+    assert separators
+    return separators.end()
 
 
 def _appended(text: str, opening: int, depth: int, key: str | int, value: object) -> str:
-    """Return the text with one more member at the end of what opens here, in the style of that."""
+    """Append a member to the object or array at offset `opening`, matching its formatting."""
     members, end = _DECODER.raw_decode(text, opening)
     head = text[: end - 1].rstrip()
     tail = text[len(head) :]

@@ -1,4 +1,4 @@
-"""Adding to what someone wrote."""
+"""Adding text and list items to the sections of an existing Markdown file."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from learnsite.text.markdown.outline import Outline, Section
 from learnsite.text.privacy import marks
 from learnsite.text.words import one_line, outside_code
 
-# `(none)`, `(none yet)` or `(no pages yet)`; the last two perhaps with a hint of what fills it.
+# `(none)`, `(none yet)` or `(no pages yet)`; the last two may add a hint such as `- run /x`.
 _PLACEHOLDER = re.compile(
     r"\((none|(none|no \w+) yet( [—–-]+ (pages (appear|will)|run `?/)[^()]*)?)\)", re.IGNORECASE
 )
@@ -19,7 +19,7 @@ _ITEM = re.compile(r"^[-*] (.*(?:\n(?:[ \t].*|(?=\n*[ \t])))*)", re.MULTILINE)
 
 
 def contained(text: str) -> str:
-    """Return the text so that it can open no comment, and so end no block of the file it joins."""
+    """Escape `<!--` outside code, so that the text cannot open a comment or end a marker block."""
     outline = Outline(f"\n{text.strip()}")
     for number, line in outline.prose():
         outline.lines[number] = outside_code(line, lambda part: part.replace("<!--", "&lt;!--"))
@@ -27,23 +27,23 @@ def contained(text: str) -> str:
 
 
 def as_item(text: str) -> list[str]:
-    """Return the lines of a list item, which keeps any heading or open fence inside it."""
+    """Return the text as a list item's lines, indented so that headings and fences stay inside."""
     first, *rest = contained(text).split("\n")
     return [f"- {first}", *(f"  {line}" if line.strip() else "" for line in rest)]
 
 
 def is_placeholder(line: str) -> bool:
-    """Return whether a line only says that there is nothing yet, as a template does.
+    """Return whether a line is a template's placeholder, such as `(none yet)`.
 
-    A remark is someone's text.
+    A line with any other remark is not a placeholder, since a person wrote it.
     """
     return bool(_PLACEHOLDER.fullmatch(line.strip().strip("-*_ .")))
 
 
 def add_to(outline: Outline, section: Section, lines: list[str]) -> str:
-    """Return the text with lines added at the end of the section's own text.
+    """Return the text with lines added at the end of the section, before any subsection.
 
-    They take the place of a `(none)` that stands alone there.
+    If the section contains only a placeholder such as `(none)`, the lines replace it.
     """
     end = min(
         (other.start for other in outline.sections if section.start < other.start < section.end),
@@ -64,9 +64,10 @@ def add_to(outline: Outline, section: Section, lines: list[str]) -> str:
 def add_under(
     text: str, titles: tuple[str, ...], lines: list[str], before: tuple[str, ...] = ()
 ) -> str:
-    """Return the text with lines added under the last H2 that has one of these titles.
+    """Return the text with lines added under the last H2 that starts with one of these titles.
 
-    If there is none, they go under a new one, ahead of any that `before` names.
+    If there is no such H2, it is created with the first title. It goes above the first section that
+    `before` names, or else at the end.
     """
     outline = Outline(text)
     if sections := [section for title in titles for section in outline.named(title)]:
@@ -78,5 +79,5 @@ def add_under(
 
 
 def items(text: str) -> list[str]:
-    """Return each top-level `- ` item, whole and on one line."""
+    """Return each top-level list item, joined into one line and without private marks."""
     return [one_line(item) for item in _ITEM.findall(marks.without_marks(text))]

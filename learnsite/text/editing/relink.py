@@ -17,16 +17,16 @@ from learnsite.text.markdown.spans import (
 )
 from learnsite.text.words import Replacement, as_label, spliced
 
-# It gives a reference's new address, and whether that is an image. A reference that gets no
-# address is reduced to its label.
+# A callback that returns a reference's new URL, and whether the target is an image.
+# If the URL is None, the link is replaced by its label.
 Address = Callable[[Reference], tuple[str | None, bool]]
 
 
 def relink(text: str, address: Address, *, keep_typed: bool = False) -> str:
-    """Return the text with a new address in each link.
+    """Return the text with each link's target replaced by the URL that `address` gives.
 
-    Code stays as it is. Comments go, as they do on the site, and wikilinks become ordinary links.
-    With `keep_typed`, a link that gets its own target back is not percent-encoded or tidied.
+    Code is unchanged. Comments are removed, as on the site, and wikilinks become ordinary links.
+    With `keep_typed`, a link whose target does not change is left exactly as typed.
     """
     if not may_hold_spans(text):
         return text
@@ -69,7 +69,10 @@ def _retargeted(
 
 
 def _unlinked(span: InlineLink | Definition | Attribute) -> Iterator[Replacement]:
-    """Yield what removes all but the label, which may hold an image or a comment of its own."""
+    """Yield replacements that remove a link but keep its label.
+
+    The label is not touched, since an image or a comment inside it has its own replacements.
+    """
     if isinstance(span, InlineLink):
         yield Replacement(span.start, span.label_start, "")
         yield Replacement(span.label_end, span.end, "")

@@ -1,18 +1,18 @@
-"""Telling a line that was wrapped from a line that someone added below it."""
+"""Distinguishing a wrapped line's continuation from a new line that someone added below it."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
 
-_NARROWEST = 50  # columns; nobody wraps at fewer
+_MIN_WRAP_WIDTH = 50  # columns; nobody wraps text narrower than this
 _ENDS_SENTENCE = re.compile(r"""[.!?。！？]["'”’)*_`]*$""")
 # A bold label, a quote, a comment, a list item, a table row or a fence.
-_STARTS_ANEW = re.compile(r"\*\*|>|<!--|[-*+]\s|\d+[.)]\s|\||```|~~~")
+_BLOCK_START = re.compile(r"\*\*|>|<!--|[-*+]\s|\d+[.)]\s|\||```|~~~")
 
 
 def statements(lines: Sequence[str], numbers: Iterable[int]) -> list[range]:
-    """Divide these lines into runs that are each one wrapped line. Blank lines belong to none."""
+    """Group the given line numbers into ranges, one per unwrapped line. Blank lines are skipped."""
     found: list[range] = []
     for number in numbers:
         if not lines[number].strip():
@@ -26,15 +26,16 @@ def statements(lines: Sequence[str], numbers: Iterable[int]) -> list[range]:
 
 
 def _continues(above: Sequence[str], line: str) -> bool:
+    """Return whether `line` is the wrapped continuation of the lines above it."""
     words = line.strip()
-    if _STARTS_ANEW.match(words):
+    if _BLOCK_START.match(words):
         return False
     last = above[-1].rstrip()
     width_with_next_word = len(f"{last} {words.split()[0]}")
     if not _ENDS_SENTENCE.search(last):
-        return words[0].islower() or width_with_next_word >= _NARROWEST
-    # After a full stop, only the lines above can show that there was no room for more.
+        return words[0].islower() or width_with_next_word >= _MIN_WRAP_WIDTH
+    # After a full stop, it is a wrap only if the next word would exceed the earlier lines' width.
     if len(above) == 1:
         return False
     widest = max(len(earlier) for earlier in above[:-1])
-    return width_with_next_word > max(_NARROWEST, widest)
+    return width_with_next_word > max(_MIN_WRAP_WIDTH, widest)

@@ -1,7 +1,7 @@
-"""Front matter, with every value kept as the text that was typed.
+"""Parsing front matter, with every value kept as the text that was typed.
 
-Much of it only looks like YAML (`title: Bug #2`, `description: Use when: cold`), so each top-level
-key is read on its own, and one that YAML rejects costs nothing but its quoting.
+Much front matter only looks like YAML (`title: Bug #2`, `description: Use when: cold`). So each
+top-level key is parsed separately, and a value that YAML rejects is read as plain text.
 """
 
 from __future__ import annotations
@@ -18,14 +18,14 @@ from frontmatter.default_handlers import YAMLHandler
 from learnsite.cache import cached
 from learnsite.text.words import key_form
 
-# YAML, Jekyll and MkDocs also let `...` end it.
+# YAML, Jekyll and MkDocs also accept `...` as the closing line.
 _HANDLER = YAMLHandler(fm_boundary=re.compile(r"^-{3,}\s*$|(?<=\n)\.{3}\s*$", re.MULTILINE))
-# A top-level `key: value`. The key may be quoted, and the colon of a URL ends none.
+# A top-level `key: value`. The key may be quoted, and the colon in `https://` does not end a key.
 _KEY = re.compile(r"""(["']?)(?P<key>[^\s:#"'{\[-][^:]*?)\1[ \t]*:(?!//)(?P<value>.*)""")
 # A value in quotes, a flow list or a block scalar; or, on the next line, quotes or any list.
 _NEEDS_YAML = re.compile(r"""[ \t]*(["'\[|>]|(#.*)?\s*\n\s*["'\[-])""")
-# A mapping in braces; or, on a later line, a key of a mapping, which may lie in a list.
-_NESTS = re.compile(r"""[ \t]*\[?\s*\{|[ \t]*(#.*)?\n(?s:.*?)(?<!\S)[\w"'-]+:(\s|$)""")
+# A value that contains a mapping: in braces, or as a `key:` on a later line, perhaps in a list.
+_CONTAINS_MAPPING = re.compile(r"""[ \t]*\[?\s*\{|[ \t]*(#.*)?\n(?s:.*?)(?<!\S)[\w"'-]+:(\s|$)""")
 _COMMENT = re.compile(r"\s+#(\s.*)?$")
 _ALIAS = re.compile(r"[\s,\[]\*\w+(?=[,\]\n])")
 _PROSE_KEYS = ("title", "description", "summary", "knowledge-base-summary")
@@ -38,12 +38,14 @@ EMPTY_VALUES = ("", "null", "~")
 class Leaf(NamedTuple):
     """One value inside a nested mapping."""
 
-    keys: tuple[str, ...]  # that lead to it
+    keys: tuple[str, ...]  # the path of keys to the value
     text: str
 
 
 @dataclass(frozen=True, slots=True)
 class Field:
+    """The value of one top-level key."""
+
     text: str
     line: int
     items: tuple[str, ...] | None = None  # set for a YAML list
@@ -54,11 +56,11 @@ class Field:
 @dataclass(frozen=True, slots=True)
 class FrontMatter:
     fields: dict[str, Field] = field(default_factory=dict)
-    invalid_line: int | None = None  # where YAML gave up
-    aliases: int = 0  # none is ever expanded
+    invalid_line: int | None = None  # the line of the first YAML syntax error
+    aliases: int = 0  # the number of YAML aliases, which are never expanded
 
     def text(self, *keys: str) -> str:
-        """Return the value of the first of these keys that has one, on one line."""
+        """Return the first non-empty value among these keys, joined into one line."""
         for key in keys:
             if key in self.fields:
                 value = " ".join(self.fields[key].text.split())
@@ -67,14 +69,14 @@ class FrontMatter:
         return ""
 
     def items(self, key: str) -> tuple[str, ...]:
-        """Return the distinct items of a YAML list, or of a list with commas."""
+        """Return the distinct items of a YAML list, or of a comma-separated value."""
         listed = self.fields[key].items if key in self.fields else None
         values = self.text(key).strip("[]").split(",") if listed is None else listed
         stripped = (value.strip() for value in values)
         return tuple(dict.fromkeys(value for value in stripped if value not in EMPTY_VALUES))
 
     def without(self, hidden: frozenset[str]) -> FrontMatter:
-        """Return it without these keys, at whatever depth. They are given in their `key_form`."""
+        """Return a copy without these keys, at any depth. Pass the keys in their `key_form`."""
         if not hidden:
             return self
         kept = {
@@ -101,23 +103,23 @@ def split(text: str) -> tuple[FrontMatter, str, int]:
         head, body = _HANDLER.split(opened)
     except ValueError:  # never closed: a horizontal rule
         return FrontMatter(), text, 1
-    first_line = _line_of_rest(text, opened)
+    first_line = _line_of_suffix(text, opened)
     fields = dict(_fields(textwrap.dedent(head), first_line))
     if not fields and head.strip():
         return FrontMatter(), text, 1
     aliases = len(_ALIAS.findall(head)) if "&" in head else 0
     front_matter = FrontMatter(fields, _invalid_line(head, first_line), aliases)
-    return front_matter, body, _line_of_rest(text, body)
+    return front_matter, body, _line_of_suffix(text, body)
 
 
 def of_settings(text: str) -> FrontMatter:
-    """Return the keys of a tool's YAML file, read as leniently as front matter is."""
+    """Return the keys of a tool's YAML file, parsed as leniently as front matter."""
     lines = (line for line in text.split("\n") if not line.startswith(("---", "...")))
     return FrontMatter(dict(_fields("\n".join(lines), first_line=1)))
 
 
-def _line_of_rest(text: str, rest: str) -> int:
-    """Return the line, from 1, on which this end of the text starts."""
+def _line_of_suffix(text: str, rest: str) -> int:
+    """Return the line, counting from 1, on which the suffix `rest` starts in the text."""
     return text.count("\n", 0, len(text) - len(rest)) + 1
 
 
@@ -139,8 +141,8 @@ def _fields(head: str, first_line: int) -> Iterator[tuple[str, Field]]:
 
 
 def _leaves(typed: str) -> tuple[Leaf, ...] | None:
-    """Return the values inside a value that holds a mapping, or None if it holds none."""
-    if not _NESTS.match(typed):
+    """Return the scalars nested in a value that contains a mapping, or None for other values."""
+    if not _CONTAINS_MAPPING.match(typed):
         return None
     leaves: list[Leaf] = []
     try:
@@ -154,7 +156,7 @@ def _leaves(typed: str) -> tuple[Leaf, ...] | None:
 def _collect_leaves(
     first: yaml.Event, rest: Iterator[yaml.Event], keys: tuple[str, ...], leaves: list[Leaf]
 ) -> None:
-    """Take the events of one value, which starts with `first`."""
+    """Consume the YAML events of the value that starts with `first`, adding to `leaves`."""
     if isinstance(first, yaml.ScalarEvent):
         leaves.append(Leaf(keys, first.value))
     if not isinstance(first, yaml.CollectionStartEvent):
@@ -169,7 +171,7 @@ def _collect_leaves(
 
 
 def _as_block_mapping(head: str) -> str:
-    """Return front matter that is typed as JSON, or as any `{flow: mapping}`, a key to a line."""
+    """Rewrite front matter typed as JSON or `{flow: mapping}` as YAML with one key per line."""
     try:
         return yaml.dump(yaml.load(head, yaml.BaseLoader), width=_NO_WRAPPING, allow_unicode=True)
     except (yaml.YAMLError, RecursionError):
@@ -183,7 +185,7 @@ def _value(key: str, typed: str, line: int) -> Field:
             plain = _COMMENT.sub("", f" {plain}").strip()
         return Field(plain, line)
     try:
-        # Events, not objects: nothing is built, so an alias is never expanded.
+        # Parse to events instead of loading objects, so that aliases are never expanded.
         events = list(yaml.parse(f"key: {typed}", yaml.CBaseLoader))[_EVENTS_BEFORE_VALUE:]
     except yaml.YAMLError:
         is_quoted = len(plain) > 1 and plain[0] == plain[-1] and plain[0] in "\"'"

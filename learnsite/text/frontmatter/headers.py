@@ -11,7 +11,7 @@ from markdown_it.token import Token
 
 from learnsite.text.words import key_form
 
-# These count even when they are not in bold. None of them says what a note is about.
+# These keys are recognized even when not in bold. None of them is usable as a summary.
 _KNOWN = (
     "status date created generated updated last_updated version feature_branch branch "
     "author authors deciders decision_makers owner tags labels "
@@ -22,23 +22,23 @@ STATUS = "status"
 
 _IN_BOLD = re.compile(
     r"(?P<mark>\*\*|__)(?P<name>[^\W\d_][\w ;/-]{0,30}?)\s*"
-    r"(?:[:：]\s*(?P=mark)|(?P=mark)\s*[:：])(?P<value>.*)"  # the colon is inside it, or after it
+    r"(?:[:：]\s*(?P=mark)|(?P=mark)\s*[:：])(?P<value>.*)"  # `**Key:**` or `**Key**:`
 )
 _PLAIN = re.compile(r"[*_]?(?P<name>[A-Za-z][A-Za-z _-]{1,20}?)[*_]?\s*[:：][*_]?(?P<value>.*)")
-# adr-tools writes these with no colon, and in its own spelling.
+# adr-tools writes these with no colon, and spells `supersedes` with a `c`.
 _SUCCESSION = re.compile(
     r"(?P<name>super[sc]edes|super[sc]eded by|amends|amended by)\s+(?P<value>\[.*|ADR.*)",
     re.IGNORECASE,
 )
-_NEXT_ON_THE_LINE = re.compile(r"(?<=\s)[|·•]\s+(?=\*\*)|<br ?/?>")
-_MAX_BLOCKS = 24  # a note with no headings is not all header
+_INLINE_SEPARATOR = re.compile(r"(?<=\s)[|·•]\s+(?=\*\*)|<br ?/?>")
+_MAX_BLOCKS = 24  # limits the search in a note that has no headings
 
 
 class HeaderLine(NamedTuple):
     name: str  # as typed
     value: str  # inline Markdown
     line: int  # from 0
-    is_section: bool = False  # it is the text below a heading, and so may well be prose
+    is_section: bool = False  # taken from below a `Status` heading, so it may be prose
 
     @property
     def key(self) -> str:
@@ -49,14 +49,14 @@ def of_document(tokens: Sequence[Token]) -> list[HeaderLine]:
     """Return the header lines above a note's first section, and those of its `Status` section."""
     headings = [index for index, token in enumerate(tokens) if token.type == "heading_open"]
     sections = [index for index in headings if index != headings[0] or tokens[index].tag != "h1"]
-    found = list(_of_opening(tokens[: sections[0]] if sections else tokens))
+    found = list(_above_first_section(tokens[: sections[0]] if sections else tokens))
     heading = _header_line(tokens[sections[0] + 1].content, 0) if sections else None
     if heading and heading.key == STATUS and heading.value:  # as in `## Status: Done`
         found.append(heading._replace(line=_first_line(tokens[sections[0]])))
-    named = [index for index in sections if is_status_heading(tokens[index + 1])]
-    if len(named) == 1:  # several are each about a part of the note
-        end = next((index for index in headings if index > named[0]), len(tokens))
-        found += _of_status_section(tokens[named[0] + 2 : end])
+    status_headings = [index for index in sections if is_status_heading(tokens[index + 1])]
+    if len(status_headings) == 1:  # with several `Status` sections, none describes the whole note
+        end = next((index for index in headings if index > status_headings[0]), len(tokens))
+        found += _of_status_section(tokens[status_headings[0] + 2 : end])
     return found
 
 
@@ -65,13 +65,16 @@ def is_status_heading(inline: Token) -> bool:
 
 
 def of_paragraph(inline: Token) -> list[HeaderLine]:
-    """Return the header lines of a paragraph that starts with one. A value may be wrapped."""
+    """Return a paragraph's header lines, or [] if it does not start with a header line.
+
+    A value may continue over several lines.
+    """
     lines = inline.content.split("\n")
-    # Among lines that all have that form, one key that we know vouches for the others.
+    # If every line looks like `Key: value` and one key is known, accept the other keys too.
     is_all_keys = all(map(_PLAIN.fullmatch, lines)) and any(_header_line(line, 0) for line in lines)
     found: list[HeaderLine] = []
     for number, line in enumerate(lines, _first_line(inline)):
-        for part in map(str.strip, _NEXT_ON_THE_LINE.split(line.removesuffix("\\"))):
+        for part in map(str.strip, _INLINE_SEPARATOR.split(line.removesuffix("\\"))):
             if header := _header_line(part, number, takes_any_key=is_all_keys):
                 found.append(header)
             elif not found:
@@ -87,15 +90,15 @@ def _header_line(text: str, number: int, *, takes_any_key: bool = False) -> Head
     match = _PLAIN.fullmatch(text)
     if match and takes_any_key:
         return HeaderLine(match["name"].strip(), match["value"].strip(), number)
-    return _if_known(match["name"], match["value"], number) if match else None
+    return _known_header_line(match["name"], match["value"], number) if match else None
 
 
-def _if_known(name: str, value: str, number: int) -> HeaderLine | None:
+def _known_header_line(name: str, value: str, number: int) -> HeaderLine | None:
     header = HeaderLine(name.strip("*_: "), value.strip(), number)
     return header if header.key in KNOWN_KEYS else None
 
 
-def _of_opening(tokens: Sequence[Token]) -> Iterator[HeaderLine]:
+def _above_first_section(tokens: Sequence[Token]) -> Iterator[HeaderLine]:
     blocks = ("paragraph_open", "table_open")
     starts = (index for index, token in enumerate(tokens) if token.type in blocks)
     for index, _ in zip(starts, range(_MAX_BLOCKS), strict=False):
@@ -106,7 +109,7 @@ def _of_opening(tokens: Sequence[Token]) -> Iterator[HeaderLine]:
 
 
 def _of_table(tokens: Iterable[Token]) -> Iterator[HeaderLine]:
-    """Yield the header lines of a table with one row of values, or with one column of them."""
+    """Yield the header lines of a table that has one row of values, or one column of values."""
     rows: list[list[Token]] = []
     for token in takewhile(lambda token: token.type != "table_close", tokens):
         if token.type == "tr_open":
@@ -117,8 +120,8 @@ def _of_table(tokens: Iterable[Token]) -> Iterator[HeaderLine]:
     if len(rows) == 2:
         pairs += zip(*rows, strict=False)
     for name, value in pairs:
-        header = _if_known(name.content, value.content, _first_line(value))
-        if header and header.name[0].isupper():  # a `status` is some option that is described
+        header = _known_header_line(name.content, value.content, _first_line(value))
+        if header and header.name[0].isupper():  # lower-case `status` documents an option
             yield header
 
 

@@ -1,4 +1,7 @@
-"""What may be a link in a property's value. That is plain text, but people put links in it."""
+"""Finding links in a property's value, and removing e-mail addresses from it.
+
+A value is plain text, but people put links in it anyway.
+"""
 
 from __future__ import annotations
 
@@ -15,7 +18,7 @@ _EMAIL = re.compile(r"\s*[<(]?(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[^\W\d_]
 
 
 class Piece(NamedTuple):
-    """A run of a value's text, which is a link if it has a target."""
+    """A part of a value: a link if `target` is set, and otherwise plain text."""
 
     text: str
     target: str = ""
@@ -24,7 +27,7 @@ class Piece(NamedTuple):
 
 @cached
 def pieces(value: str) -> list[Piece]:
-    """Return a value's links, wikilinks and URLs, with the text between them."""
+    """Split a value into its links, wikilinks and URLs, and the text between them."""
     found: list[Piece] = []
     done = 0
     for span in inline_spans(value) if "[" in value else ():

@@ -1,1 +1,1 @@
-"""Parsing Markdown: the dialect, its rules, and the structure of a parsed note."""
+"""Parsing Markdown: the dialect, its parser rules, and the structure of a parsed note."""

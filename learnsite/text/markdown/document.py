@@ -1,7 +1,7 @@
-"""A note, parsed once: its HTML with numbered slots, and the structure that links need.
+"""A parsed note: its HTML with numbered placeholders ("slots"), its headings and its anchors.
 
-Links, images and code are left as slots because what fills them depends on the rest of the site.
-A Document depends on its text alone, so it can be kept for as long as that text is.
+Links, images and code become slots because their final HTML depends on the rest of the site. A
+Document depends only on its text, so it can be cached by that text.
 """
 
 from __future__ import annotations
@@ -32,29 +32,32 @@ SLOT = re.compile("\0(/?)(\\d+)\0")  # a link has an opening and a closing slot
 
 _LANGUAGE = re.compile(r"[\w#+.-]+")
 _DEEPEST_HEADING = 6
-_IN_AN_ANCHOR = ("text", "code_inline", "wikilink", "formula", "hashtag")
+_ANCHOR_TOKEN_TYPES = ("text", "code_inline", "wikilink", "formula", "hashtag")
 _SIZE_IN_ALT = re.compile(r"(?P<alt>.*?) ?\|(?P<width>\d{1,5})(?:x(?P<height>\d{1,5}))?")
-_NOTE = re.compile(r"[^:]*\.md(#.*)?", re.IGNORECASE)
+_MARKDOWN_FILE_URL = re.compile(r"[^:]*\.md(#.*)?", re.IGNORECASE)
 _LINKING_TOKENS = ("link_open", "wikilink", "embed", "tag")
 
-# The last three are links only if they resolve. A value or a relation is all of a property's text.
+# A mention, a value or a relation becomes a link only if its target resolves.
+# A value or a relation is the whole text of a property.
 Form = Literal["link", "image", "wikilink", "embed", "mention", "value", "relation"]
 _Attributes = tuple[tuple[str, str], ...]
-_Lines = tuple[int, int]  # the first, and the one after the last
+_Lines = tuple[int, int]  # a range of line numbers, excluding its end
 
 
 class Reference(NamedTuple):
+    """A link, image, embed or mention in a note, before its target is resolved."""
+
     form: Form
     target: str
     line: int  # from 0, within the text
-    around: str  # as plain text: its sentence or, with `offset`, its whole block
-    label: str = ""  # a mention that has one is a single slot, which stands for this text
+    around: str  # the surrounding sentence as plain text; the whole block if `offset` is set
+    label: str = ""  # a mention with a label has one slot, which replaces this text
     attributes: _Attributes = ()
-    offset: int | None = None  # in `around`
+    offset: int | None = None  # the reference's position in `around`
 
     @property
     def context(self) -> str:
-        """The sentence around it. Most mentions name nothing, so theirs is cut out on demand."""
+        """The surrounding sentence. It is computed lazily for mentions, as most never resolve."""
         return self.around if self.offset is None else _sentence_at(self.around, self.offset)
 
 
@@ -70,7 +73,7 @@ class Code(NamedTuple):
 
 class Formula(NamedTuple):
     latex: str
-    is_display: bool  # it stands on a line of its own
+    is_display: bool  # shown on a line of its own, not inline
 
 
 class Hashtag(NamedTuple):
@@ -78,7 +81,7 @@ class Hashtag(NamedTuple):
 
 
 class Candidate(NamedTuple):
-    """One image of a `srcset`. Its slot stands for the address alone."""
+    """One image of a `srcset`. Its slot is filled with just the URL."""
 
     reference: Reference
 
@@ -90,12 +93,12 @@ Slot = Reference | Code | Formula | Hashtag | Candidate
 class Document:
     html: str = ""
     slots: list[Slot] = field(default_factory=list)
-    spans: list[Span] = field(default_factory=list)  # where its links and comments are typed
+    spans: list[Span] = field(default_factory=list)  # source offsets of links and comments
     headings: list[Heading] = field(default_factory=list)
-    anchors: dict[str, _Lines] = field(default_factory=dict)  # with what an embed of each shows
+    anchors: dict[str, _Lines] = field(default_factory=dict)  # the lines that each one embeds
     header: list[HeaderLine] = field(default_factory=list)
     summary: str = ""
-    text: str = ""  # its words without markup or code blocks, a line for each block
+    text: str = ""  # plain text without code blocks, one line per block
     has_raw_html: bool = False
 
     @property
@@ -110,7 +113,7 @@ class Document:
 
     @property
     def tags(self) -> list[str]:
-        """Return the tags that stand in the text, as a vault's may."""
+        """Return the inline `#tags`. Only notes in a vault have them."""
         return [slot.name for slot in self.slots if isinstance(slot, Hashtag)]
 
 
@@ -120,7 +123,7 @@ def parse(text: str) -> Document:
 
 
 def part_of(text: str, fragment: str) -> str:
-    """Return the section or the block that a fragment names. With none, return the whole text."""
+    """Return the section or block that the fragment names, or the whole text if it is empty."""
     if not fragment:
         return text
     start, end = parse(text).anchors[fragment]
@@ -138,7 +141,7 @@ def attribute_text(attributes: Sequence[tuple[str, str]]) -> str:
     return "".join(f' {name}="{escape(value)}"' for name, value in attributes)
 
 
-def _raw(html: str) -> Token:
+def _raw_html_token(html: str) -> Token:
     return Token("html_inline", "", 0, content=html)
 
 
@@ -151,13 +154,16 @@ def _harmless_attributes(token: Token, *, without: str = "") -> _Attributes:
 
 
 def _label(children: list[Token], opening: int) -> str:
-    """Return the words of the link that opens here."""
+    """Return the plain text of the link whose `link_open` token is at index `opening`."""
     following = (children[index] for index in range(opening + 1, len(children)))
     return "".join(map(shown, takewhile(lambda child: child.type != "link_close", following)))
 
 
 def _sole_type(children: list[Token]) -> str:
-    """Return the type of the only token that shows, or nothing if there are more or fewer."""
+    """Return the type of the only visible token, or "" unless there is exactly one.
+
+    An image whose source is a Markdown file counts as an `embed`.
+    """
     visible = [
         child
         for child in children
@@ -165,11 +171,15 @@ def _sole_type(children: list[Token]) -> str:
     ]
     if len(visible) != 1:
         return ""
-    shows_a_note = visible[0].type == "image" and _NOTE.fullmatch(str(visible[0].attrs["src"]))
+    shows_a_note = visible[0].type == "image" and _MARKDOWN_FILE_URL.fullmatch(
+        str(visible[0].attrs["src"])
+    )
     return "embed" if shows_a_note else visible[0].type
 
 
 class _Builder:
+    """Builds a Document by walking the parser's tokens once."""
+
     def __init__(self, text: str) -> None:
         self.env: dict[str, Any] = {spans.TEXT: text}
         self.markdown = markdown(is_vault=isinstance(text, VaultText))
@@ -178,8 +188,8 @@ class _Builder:
         self.document = Document(spans=self.env[spans.SPANS])
         self.texts: list[str] = []
         self.slugs: Counter[str] = Counter()
-        self.open_links: list[str] = []  # the closing markup of each
-        self.block: _Lines = (0, 0)  # at the top level
+        self.open_links: list[str] = []  # the closing slot of each link that is still open
+        self.block: _Lines = (0, 0)  # the current top-level block
         self.previous_block: _Lines = (0, 0)
 
     def build(self) -> Document:
@@ -207,12 +217,12 @@ class _Builder:
         language = _LANGUAGE.match(token.info.strip())
         code = Code(language[0].lower() if language else "", token.content)
         is_formula = code.language == formulas.LANGUAGE
-        return _raw(self._slot(Formula(code.text, True) if is_formula else code) + "\n")
+        return _raw_html_token(self._slot(Formula(code.text, True) if is_formula else code) + "\n")
 
     def _heading(self, token: Token, inline: Token) -> None:
         children = inline.children or []
         # GitHub drops an unknown tag before it makes the anchor, and links are written for GitHub.
-        words = (child.content for child in children if child.type in _IN_AN_ANCHOR)
+        words = (child.content for child in children if child.type in _ANCHOR_TOKEN_TYPES)
         anchor = self._unique_anchor(heading_slug("".join(words)))
         level = int(token.tag.removeprefix("h"))
         line = token.map[0] if token.map else 0
@@ -220,7 +230,7 @@ class _Builder:
         if anchor:
             token.attrs["id"] = anchor
             link = f'<a class="headerlink" href="#{anchor}" aria-label="Link to this heading"></a>'
-            children.append(_raw(link))
+            children.append(_raw_html_token(link))
 
     def _unique_anchor(self, base: str) -> str:
         anchor = base
@@ -255,7 +265,7 @@ class _Builder:
     def _replace_children(
         self, children: list[Token], line: int, lines: _Lines, in_heading: bool
     ) -> None:
-        """Put HTML of our own in place of the tokens that need it, and keep the words."""
+        """Replace the inline tokens that need custom HTML, and collect the block's plain text."""
         pieces = [shown(child) for child in children]
         text = "".join(pieces)
         self.texts.append(text)
@@ -273,20 +283,20 @@ class _Builder:
             else:
                 html = self._mentions(child, line, text, offset)
             if html is not None:
-                children[position] = _raw(html)
+                children[position] = _raw_html_token(html)
             offset += len(pieces[position])
             line += child.content.count("\n") + child.meta.get("lines", 0)
             if child.type.endswith("break"):
                 line += 1
 
     def _mentions(self, token: Token, line: int, text: str, offset: int) -> str | None:
-        """Return HTML with a slot for each mention, or None if the token holds none."""
+        """Return the token's HTML with a slot for each mention, or None if it has no mentions."""
         if token.type == "code_inline":
             name = mentions.in_code(token.content)
             if not name:
                 return None
             reference = Reference("mention", name, line, text, offset=offset)
-            return self._linked(reference, f"<code>{escape(token.content)}</code>")
+            return self._wrap_in_link(reference, f"<code>{escape(token.content)}</code>")
         parts = []
         done = 0
         for found in mentions.in_prose(token.content):
@@ -298,7 +308,7 @@ class _Builder:
         return "".join([*parts, escape(token.content[done:])]) if parts else None
 
     def _markup(self, token: Token, line: int, lines: _Lines, context: str) -> str | None:
-        """Return HTML for a token that the stock renderer would get wrong, or does not know."""
+        """Return custom HTML for a token, or None if the default renderer handles it correctly."""
         match token.type:
             case "link_open":
                 return self._link(token, line, context)
@@ -308,7 +318,7 @@ class _Builder:
                 return self._image(token, line, context, alt=plain(token.content))
             case "wikilink":
                 link = Reference("wikilink", token.meta["target"], line, context, token.content)
-                return self._linked(link, escape(token.content, quote=False))
+                return self._wrap_in_link(link, escape(token.content, quote=False))
             case "embed":
                 embed = Reference("embed", token.meta["target"], line, context, token.meta["label"])
                 return self._slot(embed)
@@ -321,7 +331,7 @@ class _Builder:
         return self._html(token, line, lines, context)
 
     def _html(self, token: Token, line: int, lines: _Lines, context: str) -> str | None:
-        """Return what stands for a piece of raw HTML."""
+        """Return the safe HTML for a raw HTML token, or None for any other token."""
         match token.type:
             case "literal_tag":
                 return escape(token.content, quote=False)
@@ -342,7 +352,7 @@ class _Builder:
         if token.tag == "img":
             return self._image(token, line, context, alt=str(token.attrs.get("alt", "")))
         if token.tag == "source":
-            return self._source(token, line)
+            return self._source_tag(token, line)
         if token.tag != "a":
             return f"<{token.tag}{attribute_text(_harmless_attributes(token))}>"
         if "href" in token.attrs:
@@ -350,8 +360,8 @@ class _Builder:
         self.open_links.append("")
         return ""
 
-    def _source(self, token: Token, line: int) -> str:
-        """Return one of a picture's alternatives, such as the image for dark mode."""
+    def _source_tag(self, token: Token, line: int) -> str:
+        """Return the `<source>` tag of a `<picture>`, such as its image for dark mode."""
         candidates = []
         for typed in str(token.attrs.get("srcset", "")).split(","):
             target, _, size = typed.strip().partition(" ")
@@ -375,7 +385,7 @@ class _Builder:
             attributes += tuple((name, sized[name]) for name in ("width", "height") if sized[name])
         return self._slot(Reference("image", target, line, context, alt, attributes))
 
-    def _linked(self, reference: Reference, html: str) -> str:
+    def _wrap_in_link(self, reference: Reference, html: str) -> str:
         return self._open_link(reference) + html + self._close_link()
 
     def _open_link(self, reference: Reference) -> str:

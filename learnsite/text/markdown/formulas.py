@@ -9,15 +9,15 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 
-LANGUAGE = "math"  # of a fence, which a `$$` block is read as
+LANGUAGE = "math"  # a `$$` block is parsed as a code fence with this language
 
-_MAX_LINES = 200  # of a block
+_MAX_LINES = 200  # in one `$$` block
 _INLINE = re.compile(
     r"(?<![A-Za-z0-9$])(?:"
     r"\$\$(?P<display>(?:\\.|[^$`\\]){1,2000}+)\$\$"
-    r"|\$`(?P<quoted>[^`]{1,2000}+)`\$"  # GitHub's form for one that Markdown would take apart
+    r"|\$`(?P<quoted>[^`]{1,2000}+)`\$"  # GitHub's form, which protects Markdown characters
     r"|\$(?!\s)(?P<plain>(?:\\.|[^$`\\]){1,2000}+)(?<![\s(])\$"
-    r")(?![A-Za-z0-9_${(])",  # as in `$5-$10` and `$HOME/$USER`
+    r")(?![A-Za-z0-9_${(])",  # excludes `$5-$10` and `$HOME/$USER`
     re.DOTALL,
 )
 _TWO_WORDS = re.compile(r"\b[^\W\d_]{3,}\s+[^\W\d_]{3}")
@@ -30,18 +30,18 @@ def plugin(md: MarkdownIt) -> None:
 
 
 def replaced(text: str, draw: Callable[[str], str]) -> str:
-    """Return plain text with what `draw` makes of the LaTeX of each formula in it."""
+    """Return plain text with each formula replaced by `draw(latex)`."""
     return _INLINE.sub(lambda match: draw(latex) if (latex := _latex(match)) else match[0], text)
 
 
 def _latex(match: re.Match[str]) -> str | None:
-    """Return a formula's LaTeX, or None for prose that lies between two dollar signs."""
+    """Return a formula's LaTeX, or None if the match is just prose between two dollar signs."""
     latex = match["display"] or match["quoted"] or match["plain"]
     return None if _is_prose(latex) and not match["quoted"] else latex
 
 
 def _is_prose(text: str) -> bool:
-    """No formula has two words in a row, unless it has a command too."""
+    """Return whether the text has two words in a row and no LaTeX command."""
     return "\\" not in text and _TWO_WORDS.search(text) is not None
 
 
@@ -61,7 +61,7 @@ def _inline(state: StateInline, silent: bool) -> bool:
 
 
 def _block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Read from a line that starts with `$$` to one that ends so, with no blank line between."""
+    """Parse a block that starts and ends with `$$` and contains no blank line."""
     if not state.src.startswith("$$", state.bMarks[start] + state.tShift[start]):
         return False
     if state.is_code_block(start):

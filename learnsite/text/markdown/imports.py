@@ -15,18 +15,21 @@ _COMMENT = re.compile(r"<!--[^<>]*-->")
 
 
 class Import(NamedTuple):
-    typed: str
-    path: str
+    typed: str  # as written, with its `@`
+    path: str  # relative to the repository's root
     line: int  # from 0
 
 
 @cached
 def imports_in(path: str, text: str) -> list[Import]:
-    """Return each `@path` outside code that stays in the repository. It may be someone's handle."""
+    """Return each `@path` outside code whose target is inside the repository.
+
+    The target need not exist, so a result may really be a user name such as `@ada`.
+    """
     found = []
     for number, line in Outline(text).prose() if "@" in text else ():
-        said = _COMMENT.sub("", CODE_SPAN.sub("", line)) if "@" in line else ""
-        for match in _IMPORT.finditer(said):
+        searchable = _COMMENT.sub("", CODE_SPAN.sub("", line)) if "@" in line else ""
+        for match in _IMPORT.finditer(searchable):
             target = posixpath.normpath(posixpath.join(posixpath.dirname(path), match[1]))
             if not target.startswith(("..", "/")):
                 found.append(Import(match[0], target, number))

@@ -1,4 +1,4 @@
-"""Where the links stand in a piece of inline Markdown, as the parser finds them."""
+"""Finding the offsets of links and images in inline Markdown, using the parser's own rules."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ class LinkSpan(NamedTuple):
 
 @cached
 def links_in(text: str) -> list[LinkSpan]:
-    """Return the links and images of a line or a paragraph, in order. One in code is none."""
+    """Return the links and images of a line or a paragraph in order, excluding any in code."""
     if "](" not in text:
         return []
     found = []
@@ -38,17 +38,18 @@ def links_in(text: str) -> list[LinkSpan]:
 
 
 def form_and_target(token: Token) -> tuple[Literal["link", "image"], str]:
-    """Return what a `link_open` or an `image` token is, and where it leads."""
+    """Return "link" or "image", and the target, for a `link_open` or an `image` token."""
     if token.type == "image":
         return "image", str(token.attrs["src"])
     return "link", str(token.attrs["href"])
 
 
 def plugin(md: MarkdownIt) -> None:
-    """Make the tokens of links, images and inline HTML say where they stand.
+    """Record the source offsets of links, images and inline HTML on their tokens.
 
-    Each gets a `span` in its `meta`, and a link or an image also a `label_span`. Both are offsets
-    in the text that was parsed, which for a token inside an image is that image's label.
+    Each token gets a `span` in its `meta`, and a link or an image also gets a `label_span`. Both
+    are offsets in the text that was parsed. For a token inside an image, that text is the image's
+    label.
     """
     md.inline.ruler.at("link", _recording(rules_inline.link, "["))
     md.inline.ruler.at("image", _recording(rules_inline.image, "!["))
@@ -56,7 +57,7 @@ def plugin(md: MarkdownIt) -> None:
 
 
 def _recording(rule: Rule, opening: str) -> Rule:
-    """Return one of the parser's rules, made to note where it matches."""
+    """Wrap an inline parser rule so that it records the offsets of each match."""
     first_character = opening[0]
     has_label = opening.endswith("[")
 
@@ -64,14 +65,14 @@ def _recording(rule: Rule, opening: str) -> Rule:
         start = state.pos
         if state.src[start] != first_character:  # the usual case, which saves a call
             return False
-        known = len(state.tokens)
+        token_index = len(state.tokens)
         if not rule(state, silent):
             return False
         if silent:
             return True
-        if state.tokens[known].type == "text":  # the text before it becomes a token first
-            known += 1
-        meta = state.tokens[known].meta
+        if state.tokens[token_index].type == "text":  # the rule first flushed the preceding text
+            token_index += 1
+        meta = state.tokens[token_index].meta
         meta["span"] = (start, state.pos)
         if has_label:
             label_start = start + len(opening)

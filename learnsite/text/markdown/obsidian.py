@@ -12,13 +12,13 @@ from markdown_it.token import Token
 from learnsite.text.markdown import vault_dialect
 
 # Not `[[ -f x ]]`, which is shell, nor `rows[[1]]`, nor `[[1]](url)`, which is an ordinary link.
-_AFTER_THE_MARK = (
+_WIKILINK_BRACKETS = (
     r"\[\[([^\s\[\]|][^\[\]\n|]*?)"  # 2: the target
     r"(?:\\?\|([^\[\]\n]*))?"  # 3: the label
     r"\]\](?!\()"
 )
-WIKILINK = re.compile(r"(!|(?<![A-Za-z0-9_]))" + _AFTER_THE_MARK)  # 1: the mark of an embed
-_IN_A_VAULT = re.compile(r"(!?)" + _AFTER_THE_MARK)  # where one may follow a word
+WIKILINK = re.compile(r"(!|(?<![A-Za-z0-9_]))" + _WIKILINK_BRACKETS)  # 1: the `!` of an embed
+_VAULT_WIKILINK = re.compile(r"(!?)" + _WIKILINK_BRACKETS)  # here it may directly follow a word
 # The unescaped pipe between a wikilink's target and its label.
 _LABEL_PIPE = re.compile(r"(\[\[[^\s\[\]|][^\[\]\n|]*(?<![\s\\]))\|(?=[^\s|][^\[\]\n|]*\]\])")
 # A `^name` that ends a line. A small number there is an exponent.
@@ -26,7 +26,7 @@ _BLOCK_ANCHOR = re.compile(r"(?:^|[ \t]+)\^(?!\d{1,4}$)([A-Za-z0-9][A-Za-z0-9_-]
 # `[!type]`, then `+` or `-` if it folds, then its title.
 _CALLOUT = re.compile(r"\[!([A-Za-z][\w-]*)\]([+-]?)(?:[ \t]+(.*))?(?:\n|$)")
 
-# Callout types, as the admonition styles that Material has.
+# Maps each callout type to one of Material's admonition styles.
 _STYLES = {
     word: style
     for style, words in {
@@ -61,7 +61,7 @@ def block_anchor(name: str) -> str:
 def _hide_label_pipes(state: StateCore) -> None:
     """Keep a table from splitting `[[note|label]]` into two cells.
 
-    NUL is free to stand for the pipe, since the parser has replaced any in the text.
+    The pipe is swapped for NUL. That is safe, since the parser has already replaced any real NUL.
     """
     state.src = _LABEL_PIPE.sub("\\1\0", state.src)
 
@@ -77,7 +77,7 @@ def _wikilink(state: StateInline, silent: bool) -> bool:
     # A silent call measures the label of an enclosing link, where brackets must stay brackets.
     if silent or state.linkLevel:
         return False
-    pattern = _IN_A_VAULT if state.md.options.get(vault_dialect.OPTION) else WIKILINK
+    pattern = _VAULT_WIKILINK if state.md.options.get(vault_dialect.OPTION) else WIKILINK
     match = pattern.match(state.src, state.pos, state.posMax)
     if not match:
         return False
@@ -87,7 +87,7 @@ def _wikilink(state: StateInline, silent: bool) -> bool:
     token.meta = {
         "target": target,
         "label": label,
-        "span": match.span(),  # as `links.plugin` notes them for other links
+        "span": match.span(),  # the same keys that `links.plugin` sets for other links
         "label_span": match.span(3) if match[3] else match.span(2),
     }
     token.content = label or target.lstrip("#").replace("#^", " › ").replace("#", " › ")
@@ -134,9 +134,10 @@ def _callouts(state: StateCore) -> None:
 
 
 def _open_callout(quote: Token, opening: Token, inline: Token, closing: Token) -> list[Token]:
-    """Restyle a quote that is a callout, and return the tokens of its title.
+    """Restyle a blockquote that is a callout, and return its title's tokens (otherwise []).
 
-    The other three tokens are the quote's first paragraph, which loses the title's line.
+    `opening`, `inline` and `closing` are the quote's first paragraph. The title line is removed
+    from that paragraph.
     """
     match = _CALLOUT.match(inline.content)
     if not match:

@@ -1,7 +1,7 @@
-"""Turning an offset in a token's content into one in the text that was parsed.
+"""Converting an offset in a token's content to an offset in the source text.
 
 The parser strips indentation, quote marks, list markers and cell borders before it reads a block's
-content. It keeps only the numbers of the block's lines.
+content. It keeps only the block's line numbers.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ from collections.abc import Callable
 from functools import cached_property
 from itertools import accumulate
 
-Locate = Callable[[int], int]
+Locate = Callable[[int], int]  # maps an offset in a token's content to one in the source
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _ESCAPED_PIPE = "\\|"
@@ -36,14 +36,14 @@ class Lines:
 
     @cached_property
     def stripped_lengths(self) -> list[int]:
-        """Measure each line without its trailing spaces once, since one may hold many links."""
+        """Each line's length without trailing spaces. Cached, since a line may have many links."""
         return [len(line.rstrip()) for line in self.lines]
 
     def end_of(self, line: int) -> int:
         return self.starts[line] + len(self.lines[line])
 
     def in_block(self, content: str, first_line: int) -> Locate:
-        """Return what locates an offset in content whose lines end as those of the text do."""
+        """Return a Locate for a block, each of whose lines is the tail of a source line."""
         pieces = content.split("\n")
         piece_starts = _starts_of(pieces)
         piece_lengths = [len(piece.rstrip()) for piece in pieces]
@@ -57,7 +57,7 @@ class Lines:
         return locate
 
     def in_heading(self, content: str, line: int) -> Locate:
-        """Return what locates an offset in a `# heading`, which more `#` may follow."""
+        """Return a Locate for the content of a `# heading`, which may have closing `#` signs."""
         start = self.starts[line] + self.lines[line].rfind(content)
         return lambda offset: start + offset
 
@@ -73,7 +73,7 @@ class Row:
         self._column = 0
 
     def take(self, content: str) -> Locate:
-        """Pass over the next cell, and return what locates an offset in its content."""
+        """Advance past the next cell, and return a Locate for its content."""
         cell_start = self._unescaped.find(content, self._column)
         self._column = cell_start + len(content)
 
@@ -84,10 +84,10 @@ class Row:
         return locate
 
     def rest(self) -> str:
-        """Return what follows the cells that have been taken."""
+        """Return the text after the last cell passed to `take`."""
         return self._unescaped[self._column :]
 
 
 def _starts_of(pieces: list[str]) -> list[int]:
-    """Return where each piece starts, if one character stands between each two."""
+    """Return the offset of each piece in a text that joins them with one-character separators."""
     return list(accumulate((len(piece) + 1 for piece in pieces[:-1]), initial=0))

@@ -19,13 +19,13 @@ _DEEPEST_HEADING = 6
 
 @dataclass(frozen=True, slots=True)
 class Section:
-    """A top-level heading and what follows it, up to the next heading of its level or above."""
+    """A top-level heading and its content, up to the next heading of the same or a higher level."""
 
     level: int
     title: str
-    start: int
-    body: int
-    end: int
+    start: int  # the heading's first line
+    body: int  # the line after the heading
+    end: int  # the line after the section
 
 
 class _Structure(NamedTuple):
@@ -36,20 +36,20 @@ class _Structure(NamedTuple):
 
 
 def block_tokens(text: str) -> list[Token]:
-    """Return the blocks after the front matter, with the line numbers of the whole text.
+    """Return the block tokens after the front matter, with line numbers of the whole text.
 
-    The cache keeps an Outline's tokens, which take several times the room of their text. So this
-    is for a caller that looks once at each of many files.
+    Unlike `Outline`, this caches no tokens, which take several times the memory of their text. Use
+    it to look at many files once each.
     """
     _, body, body_line = frontmatter.split(text)
     return blocks_only().parse("\n" * (body_line - 1) + body)
 
 
-@cached  # each block of a file asks for its structure, several times
+@cached  # a file is outlined several times for each marker block in it
 def _structure(text: str) -> _Structure:
     _, body, body_line = frontmatter.split(text)
     first_line = body_line - 1
-    if first_line > 0 and body.startswith("\n"):  # that only ends the front matter's last line
+    if first_line > 0 and body.startswith("\n"):  # that newline ends the front matter
         first_line += 1
     tokens = block_tokens(text)
     code: set[int] = set()
@@ -80,7 +80,8 @@ def _sections(tokens: list[Token], line_count: int) -> list[Section]:
 class Outline:
     """A text's lines and blocks. Lines count from 0, and a range excludes its end.
 
-    A caller may change `lines`. All else is shared by the outlines of one text.
+    A caller may modify `lines`. The other attributes are cached and shared, so treat them as
+    read-only.
     """
 
     def __init__(self, text: str) -> None:
@@ -100,7 +101,7 @@ class Outline:
         ]
 
     def prose(self, start: int = 0, end: int | None = None) -> Iterator[tuple[int, str]]:
-        """Yield the numbered lines that are neither code nor front matter."""
+        """Yield the number and text of each line that is neither code nor front matter."""
         if end is None:
             end = len(self.lines)
         for number in range(max(start, self.first_line), end):
@@ -108,13 +109,13 @@ class Outline:
                 yield number, self.lines[number]
 
     def visible(self, start: int = 0, end: int | None = None) -> Iterator[tuple[int, str]]:
-        """Yield the numbered lines of prose that no comment further up hides."""
+        """Yield the lines of `prose`, excluding those in a comment opened on an earlier line."""
         hidden = self.commented
         return ((number, line) for number, line in self.prose(start, end) if number not in hidden)
 
     @cached_property
     def commented(self) -> set[int]:
-        """The lines, after its first, of each comment that stands as a block."""
+        """The line numbers of top-level comment blocks, excluding each comment's first line."""
         hidden: set[int] = set()
         for token in self.tokens:
             if token.type != "html_block" or token.level > 0 or not token.map:
@@ -130,7 +131,7 @@ class Outline:
         return "\n".join([*self.lines[:start], *lines, *self.lines[end:]])
 
     def list_items(self, start: int = 0, end: int | None = None) -> Iterator[tuple[int, str]]:
-        """Yield the line and the first paragraph of each top-level list item."""
+        """Yield the line number and the first paragraph of each top-level list item."""
         if end is None:
             end = len(self.lines)
         for index, token in enumerate(self.tokens):

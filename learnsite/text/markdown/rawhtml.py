@@ -1,4 +1,4 @@
-"""Markdown rules for raw HTML: harmless tags work, comments go, and the rest shows as text."""
+"""Parser rules for raw HTML: keep harmless tags, drop comments, and show the rest as text."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ ATTRIBUTES = frozenset(
 )
 TARGET_ATTRIBUTES = {"a": "href", "img": "src"}
 
-# HTML lets these go unclosed inside their container.
+# Tags that need no closing tag, each with the containers in which it may appear.
 _CONTAINERS = {
     "li": ("ul", "ol"),
     "dd": ("dl",),
@@ -37,7 +37,7 @@ _CONTAINERS = {
     "tbody": ("table",),
     "tfoot": ("table",),
 }
-_MAX_DEPTH = 100  # for each tag; an HTML parser takes time with the square of it
+_MAX_DEPTH = 100  # per tag name; HTML parsers take time quadratic in the nesting depth
 _NAME = re.compile(r"</?([A-Za-z][A-Za-z0-9-]*)(?=[\s/>]|$)")
 _TAG = re.compile(f"{open_tag}|{close_tag}", re.DOTALL)
 _COMMENT_OR_TAG = re.compile(f"<!--.*?-->|{_TAG.pattern}", re.DOTALL)
@@ -69,7 +69,7 @@ def token_of(markup: str, state: StateCore) -> Token:
     if markup.startswith("<!--"):
         return Token("comment", "", 0, meta={"lines": markup.count("\n")})
     name = _NAME.match(markup)
-    if not name or not _is_markup(markup, state):
+    if not name or not _starts_with_real_tag(markup, state):
         return Token("literal_tag", "", 0, content=markup)
     is_closing = markup.startswith("</")
     token = Token("tag", name[1].lower(), -1 if is_closing else 1, meta={"typed": markup})
@@ -91,16 +91,16 @@ def is_hidden(tag: str) -> bool:
 
 
 def attribute_spans(tag: str, name: str) -> Iterator[tuple[int, int]]:
-    """Yield where each attribute of that name starts and ends in a tag."""
+    """Yield the start and end offsets of each attribute with this name in a tag."""
     for attribute in _ATTRIBUTE.finditer(tag):
         if attribute[1].lower() == name:
             yield attribute.start(1), attribute.end()
 
 
-def _is_markup(text: str, state: StateBlock | StateCore) -> bool:
-    """Return whether the text starts with a harmless tag that is used as one.
+def _starts_with_real_tag(text: str, state: StateBlock | StateCore) -> bool:
+    """Return whether the text starts with a harmless tag that is really meant as HTML.
 
-    The `<a>` of `agents/<a>/` is never closed, so it is not.
+    For example, the `<a>` in `agents/<a>/` is never closed, so it is ordinary text.
     """
     match = _NAME.match(text)
     if not match:
@@ -114,7 +114,7 @@ def _is_markup(text: str, state: StateBlock | StateCore) -> bool:
 
 
 def _used_tags(source: str) -> frozenset[str]:
-    """Return the harmless tags that the source both opens and closes, or need not close."""
+    """Return the harmless tags that the source opens and closes, or that need no closing tag."""
     opened = set(re.findall(r"<(\w+)[\s/>]", source))
     closed = set(re.findall(r"</(\w+)\s*>", source))
     implied = {tag for tag, containers in _CONTAINERS.items() if closed.intersection(containers)}
@@ -130,7 +130,7 @@ def _html_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
             state.env["last_comment_end"] = state.src.rfind("-->")
         allowed = state.env["last_comment_end"] > position
     else:
-        allowed = _is_markup(state.src[position : state.eMarks[start]], state)
+        allowed = _starts_with_real_tag(state.src[position : state.eMarks[start]], state)
     return allowed and html_block(state, start, end, silent)
 
 
@@ -163,7 +163,10 @@ def _tokens_of_block(html: str, state: StateCore) -> Iterator[Token]:
 
 
 def _show_unpaired_as_text(tags: Iterable[Token]) -> None:
-    """Keep `Use the <details> tag` as prose, even in a note that also uses one."""
+    """Turn unclosed tags without attributes, and tags nested too deeply, into literal text.
+
+    This keeps `Use the <details> tag` as prose, even in a note that also has a real `<details>`.
+    """
     unclosed: dict[str, list[Token]] = {}
     for token in tags:
         opened = unclosed.setdefault(token.tag, [])

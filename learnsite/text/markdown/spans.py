@@ -1,4 +1,4 @@
-"""Where each link and comment of a text stands, noted while the text is parsed.
+"""The source positions of a text's links, comments and HTML tags, recorded during parsing.
 
 All positions are offsets in the whole text, and a range excludes its end.
 """
@@ -17,14 +17,14 @@ from markdown_it.token import Token
 from learnsite.text.markdown import links, rawhtml
 from learnsite.text.markdown.offsets import Lines, Locate, Row
 
-# The keys of the parser's `env`. Given the text, it leaves the spans there, sorted by their start.
+# Keys of the parser's `env`. If the caller sets TEXT, the plugin fills SPANS, sorted by start.
 TEXT = "text"
 SPANS = "spans"
-BLOCKS = "blocks"  # the tokens in the order of the text, which footnotes leave later
-EXPANSION = "expansion"  # how many characters the reference links repeat
+BLOCKS = "blocks"  # the block tokens in source order, before footnotes are moved to the end
+EXPANSION = "expansion"  # how many characters reference links copy from their definitions
 _DEFINITIONS = "definitions"
 
-# These only step over parts of what the parser has already taken for a link or a definition.
+# These patterns only skip over parts of a link or definition that the parser has already accepted.
 _SPACE = re.compile(r"[ \t\n]*")
 _DEFINITION_NAME = re.compile(r"\[(?:[^\]\\]|\\.)*\]:[ \t]*(?:[\r\n][\s>]*)?", re.DOTALL)
 
@@ -42,7 +42,7 @@ class InlineLink(NamedTuple):
 
 
 class Wikilink(NamedTuple):
-    """`[[target|label]]`. Without a label, the target stands for it."""
+    """`[[target|label]]`. Without a label, the label offsets point at the target."""
 
     form: Literal["wikilink", "embed"]
     target: str
@@ -85,7 +85,7 @@ class Tag(NamedTuple):
 
 
 class Unused(NamedTuple):
-    """A footnote or a link's definition that nothing refers to."""
+    """A footnote or a link definition that nothing refers to."""
 
     start: int
     end: int
@@ -96,13 +96,13 @@ Span = InlineLink | Wikilink | Definition | Attribute | Comment | Tag | Unused
 
 def plugin(md: MarkdownIt) -> None:
     md.use(links.plugin)
-    md.block.ruler.at("reference", _reference)
+    md.block.ruler.at("reference", _definition_rule)
     # Right after `inline`, since a later rule drops the footnotes that nothing refers to.
-    md.core.ruler.after("inline", "spans", _spans)
+    md.core.ruler.after("inline", "spans", _record_spans)
 
 
-def _reference(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """Read a definition, and note its first line, its column and its last line."""
+def _definition_rule(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """Run the stock rule for link definitions, and record each one's lines and start column."""
     start = state.bMarks[line] + state.tShift[line]
     if not state.src.startswith("[", start):
         return False
@@ -114,29 +114,34 @@ def _reference(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     return True
 
 
-def _spans(state: StateCore) -> None:
+def _record_spans(state: StateCore) -> None:
     if TEXT not in state.env:
         return
     state.env[BLOCKS] = state.tokens
-    state.env[SPANS] = _Finder(state).find() if may_hold_spans(state.src) else []
+    state.env[SPANS] = _SpanFinder(state).find() if may_hold_spans(state.src) else []
 
 
 def may_hold_spans(text: str) -> bool:
-    """Return False for a text that has no link or comment, without parsing it."""
+    """Return whether the text may contain a link, tag or comment. This check needs no parsing."""
     return "[" in text or "<" in text
 
 
-def _range(locate: Locate, start: int, end: int) -> tuple[int, int]:
-    """Locate a range by its last character, since what follows may have been stripped."""
+def _source_range(locate: Locate, start: int, end: int) -> tuple[int, int]:
+    """Convert a range in a token's content to a range in the source text.
+
+    The end is located through the last character, since the parser may have stripped what follows.
+    """
     return locate(start), locate(end - 1) + 1
 
 
-class _Finder:
+class _SpanFinder:
+    """Collects the spans of one parsed text."""
+
     def __init__(self, state: StateCore) -> None:
         self.state = state
         self.source = Lines(state.env[TEXT])
         self.spans: list[Span] = []
-        self.by_reference: set[tuple[str, str]] = set()  # the form and target of each such link
+        self.reference_links: set[tuple[str, str]] = set()  # (form, target) of each reference link
 
     def find(self) -> list[Span]:
         for index, token in enumerate(self.state.tokens):
@@ -186,7 +191,7 @@ class _Finder:
             if cell.type == "inline":
                 self._inline(cell.content, cell.children or (), row.take(cell.content))
             index += 1
-        # The parser drops the cells that the header has no column for. The text still has them.
+        # The parser drops cells beyond the header's columns, but they are still in the source.
         rest = row.rest()
         if may_hold_spans(rest):
             md = self.state.md
@@ -214,27 +219,27 @@ class _Finder:
         form, target = links.form_and_target(token)
         start, end = token.meta["span"]
         if content[end - 1] != ")":
-            self.by_reference.add((form, target))
+            self.reference_links.add((form, target))
             repeated = len(target) + len(str(token.attrs.get("title", "")))
             self.state.env[EXPANSION] = self.state.env.get(EXPANSION, 0) + repeated
             return
         label_start, label_end = token.meta["label_span"]
-        target_start = _after(_SPACE, content, label_end + len("]("))
-        typed = self.state.md.helpers.parseLinkDestination(content, target_start, end)
+        target_start = _skip(_SPACE, content, label_end + len("]("))
+        destination = self.state.md.helpers.parseLinkDestination(content, target_start, end)
         link = InlineLink(
             form=form,
             target=target,
             start=locate(start),
             label_start=locate(label_start - 1) + 1,
             label_end=locate(label_end),
-            target_end=locate(typed.pos - 1) + 1 if typed.ok else locate(end - 1),
+            target_end=locate(destination.pos - 1) + 1 if destination.ok else locate(end - 1),
             end=locate(end - 1) + 1,
         )
         self.spans.append(link)
 
     def _wikilink(self, token: Token, locate: Locate) -> None:
-        start, end = _range(locate, *token.meta["span"])
-        label_start, label_end = _range(locate, *token.meta["label_span"])
+        start, end = _source_range(locate, *token.meta["span"])
+        label_start, label_end = _source_range(locate, *token.meta["label_span"])
         link = Wikilink(
             form="embed" if token.type == "embed" else "wikilink",
             target=token.meta["target"],
@@ -248,25 +253,25 @@ class _Finder:
     def _html(self, markup: str, start: int, locate: Locate) -> None:
         token = rawhtml.token_of(markup, self.state)
         if token.type == "comment":
-            self.spans.append(Comment(*_range(locate, start, start + len(markup))))
+            self.spans.append(Comment(*_source_range(locate, start, start + len(markup))))
             return
-        self.spans.append(Tag(*_range(locate, start, start + len(markup))))
+        self.spans.append(Tag(*_source_range(locate, start, start + len(markup))))
         form: Literal["link", "image"] = "image" if token.tag == "img" else "link"
         name = rawhtml.TARGET_ATTRIBUTES.get(token.tag)
         if name in token.attrs:
             for first, end in rawhtml.attribute_spans(markup, name):
-                place = _range(locate, start + first, start + end)
+                place = _source_range(locate, start + first, start + end)
                 self.spans.append(Attribute(form, str(token.attrs[name]), *place))
 
     def _definition(self, start: int, end: int) -> None:
         md = self.state.md
-        target_start = _after(_DEFINITION_NAME, self.source.text, start)
-        typed = md.helpers.parseLinkDestination(self.source.text, target_start, end)
-        if not typed.ok:
+        target_start = _skip(_DEFINITION_NAME, self.source.text, start)
+        destination = md.helpers.parseLinkDestination(self.source.text, target_start, end)
+        if not destination.ok:
             return
-        target = md.normalizeLink(typed.str)
-        is_image = ("image", target) in self.by_reference
-        is_link = ("link", target) in self.by_reference
+        target = md.normalizeLink(destination.str)
+        is_image = ("image", target) in self.reference_links
+        is_link = ("link", target) in self.reference_links
         if not (is_image or is_link):
             self.spans.append(Unused(start, end))
             return
@@ -275,12 +280,12 @@ class _Finder:
             target=target,
             start=start,
             target_start=target_start,
-            target_end=typed.pos,
+            target_end=destination.pos,
             end=end,
         )
         self.spans.append(definition)
 
 
-def _after(pattern: re.Pattern[str], text: str, position: int) -> int:
+def _skip(pattern: re.Pattern[str], text: str, position: int) -> int:
     match = pattern.match(text, position)
     return match.end() if match else position

@@ -1,4 +1,4 @@
-"""What a note says first about its subject, past its header lines and its tools' boilerplate."""
+"""Extracting a note's summary: its first prose, skipping header lines and tool boilerplate."""
 
 from __future__ import annotations
 
@@ -13,11 +13,13 @@ from learnsite.text.frontmatter import headers
 from learnsite.text.markdown.parser import plain, plain_text
 from learnsite.text.words import shorten
 
-_LENGTH = 240
-_IN_AN_ITEM = 3  # the depth of its text, in a list at the top level
+_MAX_LENGTH = 240
+_ITEM_TEXT_LEVEL = 3  # the token level of an item's text in a top-level list
 # The header lines that say what a note is about.
-_TELLING_KEYS = ("summary", "goal", "purpose", "objective", "description", "tl;dr", "input")
-_REQUEST = re.compile(r"""(?:user description:\s*)?["“](.+)["”]""", re.IGNORECASE)  # spec-kit's
+_SUMMARY_KEYS = ("summary", "goal", "purpose", "objective", "description", "tl;dr", "input")
+_QUOTED_REQUEST = re.compile(
+    r"""(?:user description:\s*)?["“](.+)["”]""", re.IGNORECASE
+)  # spec-kit's
 
 _NOT_PROSE = re.compile(
     r"([\w-]+( [\w-]+)?: ?\S{0,60}|\W*)$"  # a `Key: value` line, or one without words
@@ -43,17 +45,20 @@ _BOILERPLATE = re.compile(
     r"|\(\d{3}-[\w-]+\)$",  # a feature that names none of its "Active Technologies"
     re.IGNORECASE,
 )
-# The blocks that a tool installs or keeps in an instruction file.
+# The marker of a block that a tool maintains in an instruction file.
 _TOOL_MARKER = re.compile(
     r"<!--\s*((begin|end) )?"
     rf"(openspec|speckit|backlog\.md|beads|{LISTS_OF_FILES}|{LISTS_OF_TOPICS})",
     re.IGNORECASE,
 )
-_SIDE = re.compile(r"\b(start|begin|end)\b", re.IGNORECASE)
+_MARKER_SIDE = re.compile(r"\b(start|begin|end)\b", re.IGNORECASE)
 
 
 def summary_of(tokens: Sequence[Token]) -> str:
-    """Return the first prose of the first section that has any, from the top level if it can."""
+    """Return the first prose paragraph of the first section that has one.
+
+    A top-level paragraph is preferred to one nested in a list or a quote.
+    """
     nested = ""
     for index in _paragraphs_and_headings(tokens):
         opening = tokens[index]
@@ -61,51 +66,59 @@ def summary_of(tokens: Sequence[Token]) -> str:
             if nested:
                 break
         elif opening.level == 0:
-            text = _with_its_list(_said(tokens[index + 1]), tokens, index + 3)
+            text = _with_list_items(_paragraph_text(tokens[index + 1]), tokens, index + 3)
             if _is_prose(text):
-                return shorten(text, _LENGTH)
-        elif not nested and _is_prose(text := _said(tokens[index + 1])):
+                return shorten(text, _MAX_LENGTH)
+        elif not nested and _is_prose(text := _paragraph_text(tokens[index + 1])):
             nested = text
-    return shorten(nested, _LENGTH)
+    return shorten(nested, _MAX_LENGTH)
 
 
 def opens_a_tools_block(html: str) -> bool | None:
     """Return True for a tool's opening marker, False for its closing one, and otherwise None."""
-    side = _TOOL_MARKER.match(html.lstrip()) and _SIDE.search(html)
+    side = _TOOL_MARKER.match(html.lstrip()) and _MARKER_SIDE.search(html)
     return side[0].lower() != "end" if side else None
 
 
 def _paragraphs_and_headings(tokens: Sequence[Token]) -> Iterator[int]:
-    """Yield where each opens, less the paragraphs of a `Status` section or of a tool's block."""
-    is_status = False
-    is_tools = False
+    """Yield the index of each heading's and each paragraph's opening token.
+
+    Paragraphs in a `Status` section or in a tool's block are skipped.
+    """
+    in_status_section = False
+    in_tool_block = False
     for index, token in enumerate(tokens):
         if token.type == "heading_open":
-            is_status = headers.is_status_heading(tokens[index + 1])
+            in_status_section = headers.is_status_heading(tokens[index + 1])
             yield index
         elif (opens := opens_a_tools_block(token.content)) is not None:
-            is_tools = opens
-        elif token.type == "paragraph_open" and not (is_status or is_tools):
+            in_tool_block = opens
+        elif token.type == "paragraph_open" and not (in_status_section or in_tool_block):
             yield index
 
 
-def _with_its_list(text: str, tokens: Sequence[Token], start: int) -> str:
-    """Return a paragraph with the items of the list at `start`, if it only leads into that."""
+def _with_list_items(text: str, tokens: Sequence[Token], start: int) -> str:
+    """Append the items of the list at token index `start`, if the text ends with a colon."""
     if not (text.endswith((":", "：")) and start < len(tokens) and "_list_" in tokens[start].type):
         return text
     inside = takewhile(lambda token: token.level > 0, islice(tokens, start + 1, None))
-    firsts = (token for token in inside if token.type == "inline" and token.level == _IN_AN_ITEM)
-    items = (plain_text(token.children or [], code_mark="`").rstrip(".:") for token in firsts)
+    item_tokens = (
+        token for token in inside if token.type == "inline" and token.level == _ITEM_TEXT_LEVEL
+    )
+    items = (plain_text(token.children or [], code_mark="`").rstrip(".:") for token in item_tokens)
     return f"{text} {'; '.join(items)}"
 
 
-def _said(inline: Token) -> str:
-    """Return a paragraph's words. Of header lines, only one that tells of the subject counts."""
+def _paragraph_text(inline: Token) -> str:
+    """Return a paragraph's plain text.
+
+    For a paragraph of header lines, return the value of a key such as `Goal`, or "" if it has none.
+    """
     lines = headers.of_paragraph(inline)
-    telling = [line for line in lines if line.key in _TELLING_KEYS]
-    if telling:
-        text = plain(telling[0].value, code_mark="`")
-        request = _REQUEST.fullmatch(text)
+    summary_lines = [line for line in lines if line.key in _SUMMARY_KEYS]
+    if summary_lines:
+        text = plain(summary_lines[0].value, code_mark="`")
+        request = _QUOTED_REQUEST.fullmatch(text)
         return request[1] if request else text
     if len(lines) > 1 or (lines and lines[0].key in headers.KNOWN_KEYS):
         return ""

@@ -1,4 +1,7 @@
-"""Table rows, read from their lines so that a raw pipe in a code span loses nothing."""
+"""Reading and writing table rows as raw lines.
+
+The Markdown parser is not used, since an unescaped pipe in a code span can make it drop text.
+"""
 
 from __future__ import annotations
 
@@ -15,7 +18,10 @@ def is_separator(line: str) -> bool:
 
 
 def raw_cells(line: str, *, keep_code: bool = False) -> list[str]:
-    """Return the cells of a row, with their spacing and escapes; none if the line is no row."""
+    """Return a row's cells with their spacing and escapes, or [] if the line is not a row.
+
+    With `keep_code`, a pipe inside a code span is escaped and does not split the cell.
+    """
     line = line.strip()
     if not line.startswith("|"):
         return []
@@ -26,7 +32,7 @@ def raw_cells(line: str, *, keep_code: bool = False) -> list[str]:
 
 
 def cell_text(*cells: str) -> str:
-    """Return the text of one cell, or of several that a raw pipe split."""
+    """Return a cell's text, with pipes unescaped. Several cells are joined with pipes."""
     return "|".join(cells).strip().replace("\\|", "|")
 
 

@@ -1,4 +1,8 @@
-"""What Markdown means only in a vault: highlights, inline tags, and a tilde that is just one."""
+"""Parser rules that apply only in an Obsidian vault.
+
+They add `==highlights==`, `#tags` and inline footnotes, and turn off strikethrough with a single
+tilde.
+"""
 
 from __future__ import annotations
 
@@ -9,14 +13,14 @@ from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 from mdit_py_plugins.footnote.index import footnote_inline
 
-OPTION = "is_vault"  # of the parser
+OPTION = "is_vault"  # the parser option that is set for this dialect
 
 _HIGHLIGHT = re.compile(r"(?<!=)==(?!=)")
-_TAG = re.compile(r"(?<!\S)#(?=[\d/-]*[^\W\d])([\w/-]+)")  # which is more than a number
+_TAG = re.compile(r"(?<!\S)#(?=[\d/-]*[^\W\d])([\w/-]+)")  # `#123` is not a tag
 
 
 class VaultText(str):
-    """Markdown from a vault. It equals no plain text, so that no cache takes one for the other."""
+    """Markdown from a vault. It never equals a plain `str`, so caches keep the dialects apart."""
 
     __slots__ = ()
 
@@ -31,7 +35,7 @@ class VaultText(str):
 
 
 def in_dialect_of(original: str, text: str) -> str:
-    """Return a text that was made from another, to be read as that one is."""
+    """Return `text` as a VaultText if `original` is one, so that both are parsed the same way."""
     return VaultText(text) if isinstance(original, VaultText) else text
 
 
@@ -39,10 +43,10 @@ def plugin(md: MarkdownIt) -> None:
     md.options[OPTION] = True
     md.options["strikethrough_single_tilde"] = False
     md.inline.ruler.after("image", "footnote_inline", footnote_inline)
-    md.core.ruler.push("vault_marks", _marks)
+    md.core.ruler.push("vault_marks", _highlights_and_tags)
 
 
-def _marks(state: StateCore) -> None:
+def _highlights_and_tags(state: StateCore) -> None:
     for token in state.tokens:
         if token.type == "inline" and token.children:
             if "==" in token.content:
@@ -51,12 +55,15 @@ def _marks(state: StateCore) -> None:
                 token.children = _with_tags(token.children)
 
 
-def _text(content: str) -> Token:
+def _text_token(content: str) -> Token:
     return Token("text", "", 0, content=content)
 
 
 def _with_highlights(tokens: list[Token]) -> list[Token]:
-    """Pair the `==` that hug some text and lie equally deep. `a == b` has none."""
+    """Return the tokens with each `==text==` turned into a `<mark>` element.
+
+    Both `==` must touch the text and be at the same nesting depth, so `a == b` is unchanged.
+    """
     result: list[Token] = []
     opened: dict[int, Token] = {}  # by depth
     depth = 0
@@ -68,17 +75,17 @@ def _with_highlights(tokens: list[Token]) -> list[Token]:
             result.append(token)
             continue
         first, *parts = _HIGHLIGHT.split(token.content)
-        result.append(_text(first))
+        result.append(_text_token(first))
         for part in parts:
             follows_text = not result[-1].content[-1:].isspace()
             ends_all = not part and index == len(tokens) - 1
-            mark = _text("==")
+            mark = _text_token("==")
             if depth in opened and follows_text:
                 _make_mark(opened.pop(depth), nesting=1)
                 _make_mark(mark, nesting=-1)
             elif not (part[:1].isspace() or ends_all):
                 opened[depth] = mark
-            result += [mark, _text(part)]
+            result += [mark, _text_token(part)]
     return result
 
 
@@ -91,13 +98,15 @@ def _make_mark(token: Token, nesting: int) -> None:
 
 def _with_tags(tokens: list[Token]) -> list[Token]:
     result: list[Token] = []
-    links = 0
+    link_depth = 0
     for token in tokens:
-        links += token.nesting if token.tag == "a" else 0
-        if token.type != "text" or links:
+        link_depth += token.nesting if token.tag == "a" else 0
+        if token.type != "text" or link_depth:
             result.append(token)
             continue
         for index, part in enumerate(_TAG.split(token.content)):
             is_tag = index % 2 == 1
-            result.append(Token("hashtag", "", 0, content=f"#{part}") if is_tag else _text(part))
+            result.append(
+                Token("hashtag", "", 0, content=f"#{part}") if is_tag else _text_token(part)
+            )
     return result

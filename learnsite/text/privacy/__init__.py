@@ -1,1 +1,1 @@
-"""What a text hides from its readers: front matter that asks for privacy, marks and comments."""
+"""Finding private text: front matter that asks for privacy, private marks and comments."""

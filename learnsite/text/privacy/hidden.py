@@ -1,7 +1,7 @@
-"""Taking out of a note what it hides from its readers.
+"""Removing the hidden parts of a note.
 
-That is its comments, its hidden HTML, the footnotes and link definitions that nothing uses, and the
-passages with a private mark.
+The hidden parts are comments, hidden HTML, unused footnotes and link definitions, and passages with
+a private mark.
 """
 
 from __future__ import annotations
@@ -22,16 +22,16 @@ _MAY_HIDE = re.compile(r"<(?:!--|[A-Za-z][^<>]{0,2000}(?i:hidden|display))|%%|\]
 
 
 class Hidden(NamedTuple):
-    """What one text hides."""
+    """The hidden parts of one text."""
 
     marks: list[Mark]
-    removals: list[Replacement]  # of all but the marked passages
-    expansion: int  # how many characters its reference links repeat
+    removals: list[Replacement]  # these remove every hidden part except the marked passages
+    expansion: int  # how many characters reference links copy from their definitions
 
 
 @cached
 def find(text: str) -> Hidden:
-    """Return what a whole file hides. A `VaultText` has Obsidian's comments too."""
+    """Return the hidden parts of a whole file. In a `VaultText`, `%%comments%%` count too."""
     if not _MAY_HIDE.search(text):
         return Hidden([], [], 0)
     parsed = Parsed(text)
@@ -39,13 +39,13 @@ def find(text: str) -> Hidden:
 
 
 def passages_at(text: str, lines: Collection[int]) -> frozenset[int]:
-    """Return every line that marks on these lines would withhold."""
+    """Return the numbers of all lines that marks on the given lines would withhold."""
     scopes = {scope for line in lines for scope in _scopes(text).of(line)}
     return frozenset(lines).union(*scopes)
 
 
 def always_withheld(text: str) -> frozenset[int]:
-    """Return the lines of the passages whose marks name no source."""
+    """Return the line numbers of the passages whose marks name no source file."""
     return passages_at(text, [mark.line for mark in find(text).marks if mark.source is None])
 
 
@@ -62,9 +62,10 @@ def _scopes(text: str) -> Scopes:
 
 @cached
 def visible(text: str, withheld: frozenset[int], keeps: re.Pattern[str] | None) -> str:
-    """Return a file without what it hides, and without these lines. The others keep their numbers.
+    """Return the text without its hidden parts and `withheld` lines, preserving line numbers.
 
-    The delimiters of tools' blocks stay, and so do the comments that `keeps` matches.
+    Tools' block delimiters are kept, and so are comments that match `keeps`. A marked passage is
+    removed only if its lines are in `withheld`.
     """
     removals = [
         removal
@@ -73,21 +74,23 @@ def visible(text: str, withheld: frozenset[int], keeps: re.Pattern[str] | None) 
     ]
     if not (removals or withheld):
         return text
-    shown = without_lines(in_dialect_of(text, spliced(text, _apart(text, removals))), withheld)
-    # A footnote or a definition may have been used only by what is gone now.
+    shown = without_lines(
+        in_dialect_of(text, spliced(text, _without_overlaps(text, removals))), withheld
+    )
+    # Repeat, since the removed text may have been the only use of a footnote or a definition.
     return visible(shown, frozenset(), keeps) if "]:" in shown and shown != text else shown
 
 
 def without_all_marked(text: str, keeps: re.Pattern[str] | None = None) -> str:
-    """Return a file without what it hides, and without each marked passage, whatever its source."""
+    """Return the text without its hidden parts and all marked passages, whatever their source."""
     return visible(text, passages_at(text, [mark.line for mark in find(text).marks]), keeps)
 
 
 def of_value(text: str) -> str:
-    """Return what may be shown of a value that is not a file, such as a field of some JSON."""
+    """Remove all hidden parts from a string that is not a whole file, such as a JSON field."""
     if "<" not in text and "]:" not in text:
         return text
-    text = f"\n{EMPTY_COMMENT}\n{text}"  # or a rule at its start would be front matter
+    text = f"\n{EMPTY_COMMENT}\n{text}"  # so a leading `---` is not read as front matter
     return without_all_marked(text).split("\n", 2)[2]
 
 
@@ -102,8 +105,8 @@ def without_lines(text: str, numbers: Collection[int]) -> str:
     return in_dialect_of(text, "\n".join(lines))
 
 
-def _apart(text: str, removals: Iterable[Replacement]) -> Iterator[Replacement]:
-    """Yield sorted removals so that none overlaps an earlier one."""
+def _without_overlaps(text: str, removals: Iterable[Replacement]) -> Iterator[Replacement]:
+    """Yield the sorted removals, trimming or dropping any that overlap an earlier one."""
     done = 0
     for start, end, rest in removals:
         if start >= done:

@@ -1,4 +1,4 @@
-"""The private mark: a comment that withholds the passage in which it stands."""
+"""The private mark: a `<!-- learnsite:private -->` comment, which withholds its passage."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote
 from learnsite.errors import UsageError
 from learnsite.text.words import CODE_SPAN, outside_code
 
-PLAIN = " <!-- learnsite:private -->"  # which always withholds
+PLAIN = " <!-- learnsite:private -->"  # names no source, so it always withholds
 START = re.compile(r"<!--[^<>]{0,40}?learnsite[\s:_-]{1,4}private\b", re.IGNORECASE)
 _CLOSING = re.compile(r"<!--\s*(/|end\b)", re.IGNORECASE)
 _ENDS = re.compile(r"[\s:_-]+end\s*-->", re.IGNORECASE)
@@ -17,9 +17,9 @@ _VERSION_1 = re.compile(r"\s+v1\s+(\S+)\s+-->")
 
 
 def mark(source: str | None) -> str:
-    """Return the mark for a copy of this source's text, with a space before it.
+    """Return the mark for text copied from the file `source`, with a leading space.
 
-    With no source there is none.
+    Return "" if the source is None.
     """
     if source is None:
         return ""
@@ -28,7 +28,7 @@ def mark(source: str | None) -> str:
 
 
 def source_of(start: re.Match[str]) -> str | None:
-    """Return the file that the mark at a match of `START` names, if it is of version 1."""
+    """Return the source file named by the `v1` mark at this match of `START`, or None."""
     named = _VERSION_1.match(start.string, start.end())
     return unquote(named[1]) if named else None
 
@@ -41,12 +41,12 @@ def is_closing(start: re.Match[str]) -> bool:
 
 
 def sources_in(text: str) -> list[str | None]:
-    """Return the source of each mark outside a line's code spans."""
+    """Return the source file of each mark outside code spans; None for a mark that names none."""
     return list(map(source_of, START.finditer(CODE_SPAN.sub("", text))))
 
 
 def marks_in(text: str) -> str:
-    """Return the marks that a line holds, as they are typed."""
+    """Return a line's marks exactly as typed, joined into one string."""
     return "".join(_MARK.findall(CODE_SPAN.sub("", text)))
 
 
@@ -55,7 +55,10 @@ def without_marks(text: str) -> str:
 
 
 def refuse(text: str, where: str) -> None:
-    """Raise UsageError for a text with a mark. Recording escapes comments, so it would show."""
+    """Raise UsageError if the text has a private mark.
+
+    The recording commands escape comments, so the mark would stop working and the text would show.
+    """
     if sources_in(text):
         raise UsageError(
             f"{where} has a private mark, which cannot be recorded. "

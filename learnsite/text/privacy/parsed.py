@@ -1,4 +1,4 @@
-"""Where a note's marks, comments and other hidden parts stand. None is found in code."""
+"""Locating a note's private marks, comments and other hidden parts, outside its code."""
 
 from __future__ import annotations
 
@@ -33,27 +33,34 @@ class Mark(NamedTuple):
 
 
 class Parsed:
-    """A file as the parser sees it. Positions are offsets in the whole file."""
+    """A parsed file, for locating its hidden parts. Positions are offsets in the whole file."""
 
     def __init__(self, text: str) -> None:
         self.text = text
         self.source = Lines(text)
         self.fields, body, _ = frontmatter.split(text)
         self.body_start = len(text) - len(body)
-        padded = re.sub(r".", " ", text[: self.body_start]) + body  # so that the offsets hold
+        padded = re.sub(r".", " ", text[: self.body_start]) + body  # preserves the offsets
         self.env: dict[str, Any] = {spans.TEXT: padded}
         markdown(is_vault=isinstance(text, VaultText)).parse(padded, self.env)
         self.spans: list[spans.Span] = self.env[spans.SPANS]
         self.expansion: int = self.env.get(spans.EXPANSION, 0)
 
     def marks(self) -> Iterator[Mark]:
-        """Yield the marks. Only a fence, a code span or a backslash makes one an example."""
+        """Yield the private marks, except those in a fence or a code span or after a backslash.
+
+        Every non-blank line between an opening and a closing mark is yielded as marked too.
+        """
         opened = None
         for found in marks.START.finditer(self.text):
             start = found.start()
             line = self._line_at(start)
             is_quoted = self._outside_code[start] != "<" or self.text.endswith("\\", 0, start)
-            if is_quoted and start not in self._comments and line not in self._code_for_marks:
+            if (
+                is_quoted
+                and start not in self._comments
+                and line not in self._code_lines_allowing_marks
+            ):
                 continue
             if opened is not None and marks.is_closing(found):
                 between = range(opened + 1, line)
@@ -77,13 +84,13 @@ class Parsed:
         return Scopes(self.source.lines, [*keys, closing_line], self.env[spans.BLOCKS], elements)
 
     def removals(self) -> Iterator[Replacement]:
-        """Yield what removes each hidden part, other than a marked passage."""
-        # The parser sees no comment in front matter, nor one that runs from one block into another.
+        """Yield the replacements that remove each hidden part, except the marked passages."""
+        # The parser misses comments in front matter, and comments that span several blocks.
         unparsed = {
             comment.start(): comment.end() for comment in _COMMENT.finditer(self._outside_code)
         }
         for start, end in (unparsed | self._comments).items():
-            yield from self._without_comment(start, end)
+            yield from self._comment_removal(start, end)
         hidden = [(start, end) for start, end, is_hidden in self._elements if is_hidden]
         hidden += ((span.start, span.end) for span in self.spans if isinstance(span, spans.Unused))
         if isinstance(self.text, VaultText):
@@ -92,16 +99,16 @@ class Parsed:
         for start, end in hidden:
             yield Replacement(start, end, "".join(_QUOTE_MARKS.findall(self.text, start, end)))
 
-    def _without_comment(self, start: int, end: int) -> Iterator[Replacement]:
-        """Yield a comment's removal, which leaves its line breaks and its lines' quote marks."""
+    def _comment_removal(self, start: int, end: int) -> Iterator[Replacement]:
+        """Yield the replacement that removes a comment but keeps its line breaks and `>` marks."""
         number = self._line_at(start)
         line = self.source.lines[number]
         if blocks.is_delimiter(line) and not marks.START.search(line):
             return
-        filler = EMPTY_COMMENT if number in self._lines_to_fill else ""
+        filler = EMPTY_COMMENT if number in self._lines_needing_filler else ""
         rest = "".join(quotes + filler for quotes in _QUOTE_MARKS.findall(self.text, start, end))
         if self.text[self.source.starts[number] : start].strip(" \t>"):
-            # With the space before it, or two spaces at the end of the line would break that.
+            # Remove the preceding space too, since two trailing spaces make a hard line break.
             is_spaced = self.text[start - 1] == " " and not self.text[end : end + 1].strip()
             yield Replacement(start - is_spaced, end, rest)
         else:
@@ -115,19 +122,19 @@ class Parsed:
 
     @cached_property
     def _comments(self) -> dict[int, int]:
-        """Where each comment that the parser sees ends, by its start."""
+        """The end offset of each comment that the parser found, keyed by its start offset."""
         return {span.start: span.end for span in self.spans if isinstance(span, spans.Comment)}
 
     @cached_property
-    def _code_for_marks(self) -> set[int]:
-        """The lines of code on which a mark counts: the indented ones, and a fence's first."""
+    def _code_lines_allowing_marks(self) -> set[int]:
+        """The code lines on which a mark still counts: indented code, and a fence's first line."""
         return {lines.start for lines in self._blocks("fence")}.union(*self._blocks("code_block"))
 
     @cached_property
-    def _lines_to_fill(self) -> set[int]:
-        """The lines on which a comment leaves an empty one, or the blocks around it would change.
+    def _lines_needing_filler(self) -> set[int]:
+        """The lines on which a removed comment must leave `<!---->`, to keep the block structure.
 
-        They are those of each block of HTML that has more in it, lies in a list or follows one.
+        These are the lines of each HTML block that has other content, is nested, or follows a list.
         """
         found: set[int] = set()
         for before, token in pairwise([None, *self.env[spans.BLOCKS]]):
@@ -148,7 +155,7 @@ class Parsed:
 
     @cached_property
     def _elements(self) -> list[tuple[int, int, bool]]:
-        """Where each HTML element starts and ends, and whether a browser hides it."""
+        """The start and end offsets of each HTML element, and whether a browser hides it."""
         found = []
         opened: dict[str, list[tuple[int, bool]]] = defaultdict(list)
         for start, end in (span for span in self.spans if isinstance(span, spans.Tag)):
@@ -163,7 +170,7 @@ class Parsed:
                 found.append((start, end, is_hidden))
         for name in rawhtml.TAGS.intersection(opened):
             for start, is_hidden in opened[name]:
-                # One that opens a line is no prose about a tag. It hides all that follows.
+                # An unclosed hidden tag that starts a line is real HTML, and hides the rest.
                 if is_hidden and start == self.source.starts[self._line_at(start)]:
                     found.append((start, len(self.text), True))
         return found

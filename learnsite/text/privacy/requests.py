@@ -1,4 +1,7 @@
-"""Whether a note asks not to be published. Where its form is unclear, it is taken to ask."""
+"""Detecting whether a note asks not to be published, as with `private: true`.
+
+An unclear or malformed request counts as a request, to be safe.
+"""
 
 from __future__ import annotations
 
@@ -11,16 +14,18 @@ from learnsite.text.privacy import marks
 
 PRIVATE = "private"
 DRAFT = "draft"
-PUBLIC = "public"  # it says `private: false`, which overrules its folder and its name
+PUBLIC = "public"  # the note says `private: false`, which overrides its folder and file name
 
 _TRUE = ("true", "yes", "y", "on", "1")
 _FALSE = ("false", "no", "n", "off", "0")
 
 
 class _Key(NamedTuple):
+    """A front matter key that controls publishing, with the values that hide or show the note."""
+
     name: str
     hiding: tuple[str, ...]
-    showing: tuple[str, ...] | None  # any other value is unclear; or, with None, says nothing
+    showing: tuple[str, ...] | None  # other values are unclear; if None, they are ignored
     reason: str
 
 
@@ -45,7 +50,7 @@ _SETTING = re.compile(
     r"[^\S\n]*+(?=$|[#,}]|-->)",
     re.IGNORECASE | re.MULTILINE,
 )
-# What may stand at the top of a file before its text.
+# Anything that may come before a file's main text.
 _PRELUDE = re.compile(
     r"[\s\ufeff\u200b]+"
     r"|<!--.*?-->"
@@ -59,13 +64,13 @@ _PRELUDE = re.compile(
 
 class Request(NamedTuple):
     reason: str  # PRIVATE, DRAFT or PUBLIC
-    unclear_line: int | None = None  # where it asks in a form that is not plain front matter
+    unclear_line: int | None = None  # the request's line, if it is not plain front matter
     is_nested: bool = False  # below another key, so it may be about something else
 
 
 @cached
 def request(text: str) -> Request | None:
-    """Return what the note asks for, if it asks for anything."""
+    """Return the note's request to be private, a draft or public, or None if it makes none."""
     fields, body, body_line = frontmatter.split(text)
     settings = list(_SETTING.finditer(text, 0, _end_of_opening(text)))
     if marks.START.search(text) and body.strip() and _is_all_marked(text):
@@ -81,15 +86,16 @@ def request(text: str) -> Request | None:
                 continue
             line = text.count("\n", 0, setting.start()) + 1
             is_nested = setting["indent"] != "" and line < body_line
-            if value and is_nested:  # a plain `private: false` settles what a nested key means
+            if value and is_nested:  # a top-level `private: false` overrides a nested key
                 continue
             return Request(key.reason, line, is_nested)
     return Request(PUBLIC) if fields.text("private").lower() in _FALSE else None
 
 
 def _is_all_marked(text: str) -> bool:
-    """Return whether marks that always withhold leave nothing of a note's body."""
-    from learnsite.text.privacy import hidden  # a build from the cache needs no parser otherwise
+    """Return whether the whole body is withheld by marks that name no source."""
+    # Imported here so that a cached build need not load the Markdown parser.
+    from learnsite.text.privacy import hidden
 
     withheld = hidden.always_withheld(text)
     _, body, _ = frontmatter.split(hidden.visible(text, withheld, None))
@@ -97,14 +103,14 @@ def _is_all_marked(text: str) -> bool:
 
 
 def _is_date(key: _Key, value: str) -> bool:
-    """Return whether a value says when the note is published, and not whether."""
+    """Return whether the value is to be read as a publication date instead of a yes or no."""
     if key.name == "publish":
         return dates.leading_day(value) is not None
     return key.name == "published"
 
 
 def _end_of_opening(text: str) -> int:
-    """Return where the part ends in which someone may have meant to write front matter."""
+    """Return the end offset of the file's opening, where misplaced front matter may be."""
     position = 0
     while prelude := _PRELUDE.match(text, position):
         position = prelude.end()

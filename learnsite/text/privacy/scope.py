@@ -11,36 +11,38 @@ from itertools import pairwise
 from markdown_it.token import Token
 
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
-_SET_APART = ("fence", "table_open", "bullet_list_open", "ordered_list_open")
-_PARTS = ("list_item_open", "tr_open")
+_LISTS_TABLES_AND_FENCES = ("fence", "table_open", "bullet_list_open", "ordered_list_open")
+_ITEMS_AND_ROWS = ("list_item_open", "tr_open")
 
 
 @dataclass
 class _Block:
     """A block at the top level of a note."""
 
-    lines: range  # a heading's are its own
-    whole: range  # with what belongs to it, such as a heading's section or a tag's element
+    lines: range  # the block itself; for a heading, without its section
+    whole: range  # including dependent lines, such as a heading's section or a tag's element
     type: str
     level: int = 0  # of a heading
     parts: list[range] = field(default_factory=list)  # a list's items, or a table's rows
 
     def part_at(self, line: int) -> range:
-        """Return the item or the row on this line. A table's header stands for the table."""
+        """Return the list item or table row on this line. A header row gives the whole table."""
         index = bisect_right(self.parts, line, key=lambda part: part.start) - 1
         is_header = index == 0 and self.type == "table_open"
         return self.whole if index < 0 or is_header else self.parts[index]
 
 
 class Scopes:
-    """The blocks of one note, to look up many marks in."""
+    """An index of one note's blocks, for looking up the lines that each mark withholds."""
 
     def __init__(
         self, lines: list[str], keys: list[int], tokens: Iterable[Token], elements: Iterable[range]
     ) -> None:
-        """`keys` has the first line of each key of the front matter, and then its closing line.
+        """Index the note's top-level blocks.
 
-        `elements` has the lines of each HTML element, from its opening tag to its closing one.
+        `keys` has the first line of each front matter key, followed by the front matter's closing
+        line. `elements` has the lines of each HTML element, from its opening tag to its closing
+        tag.
         """
         self._keys = keys
         self.lines = lines
@@ -65,43 +67,45 @@ class Scopes:
         if block is None:
             return self._between_blocks(line, index)
         found = [block.part_at(line)]
-        # A mark that starts its line is no part of the sentences around it, but splits them.
+        # A mark that starts a line splits its paragraph, so withhold the adjacent blocks too.
         if self.lines[line].lstrip(" \t>").startswith("<!--"):
             if block.type == "html_block" and index > 0:
-                found += self._touching(self._blocks[index - 1], block.lines.start)
+                found += self._if_adjacent(self._blocks[index - 1], block.lines.start)
             if line == block.lines.stop - 1 and index + 1 < len(self._blocks):
-                found += self._touching(self._blocks[index + 1], line)
+                found += self._if_adjacent(self._blocks[index + 1], line)
         return found
 
     def _in_front_matter(self, line: int) -> range:
-        """Return the lines of the key whose value has the mark. In no value, it is of the note."""
+        """Return the lines of the key whose value has the mark; outside any value, all lines."""
         index = bisect_right(self._keys, line)
         if index == 0 or self.lines[line].startswith(("<", "#")):
             return range(len(self.lines))
         return range(self._keys[index - 1], self._keys[index])
 
     def _between_blocks(self, line: int, index: int) -> list[range]:
-        """Return what a mark on a line of its own withholds. `index` is of the block above it."""
+        """Return the lines withheld by a mark between blocks. `index` is the block above it."""
         above = self._blocks[index] if index >= 0 else None
         below = self._blocks[index + 1] if index + 1 < len(self._blocks) else None
-        found = self._touching(above, line) if above else []
-        touched = self._touching(below, line) if below else []
-        if below and touched and not found and below.type in _SET_APART:
-            return touched
+        found = self._if_adjacent(above, line) if above else []
+        adjacent_below = self._if_adjacent(below, line) if below else []
+        if below and adjacent_below and not found and below.type in _LISTS_TABLES_AND_FENCES:
+            return adjacent_below
         if above is None:
             return [range(len(self.lines))]
-        if below is None or (not (found or touched) and below.level):  # at the end of a section
+        if below is None or (
+            not (found or adjacent_below) and below.level
+        ):  # at the end of a section
             return [above.whole, *([below.whole] if below else [])]
         if above.level:
-            return [above.whole, *touched]
-        if not touched:
+            return [above.whole, *adjacent_below]
+        if not adjacent_below:
             return found or [below.whole]
         if found and above.parts and above.type == below.type:  # between two items of one list
             return [above.parts[-1], below.parts[0]]
-        return found + touched
+        return found + adjacent_below
 
-    def _touching(self, block: _Block, line: int) -> list[range]:
-        """Return a block's lines, unless a blank line parts it from this line."""
+    def _if_adjacent(self, block: _Block, line: int) -> list[range]:
+        """Return the block's `whole` range in a list, or [] if a blank line is in between."""
         between = range(min(block.lines.stop, line), max(block.lines.start, line))
         return [block.whole] if all(self.lines[number].strip() for number in between) else []
 
@@ -115,7 +119,7 @@ class Scopes:
         if token.level == 0 and token.type != "hr" and not self._is_only_comments(token, lines):
             level = int(token.tag[1]) if token.type == "heading_open" else 0
             self._blocks.append(_Block(lines, lines, token.type, level))
-        elif token.type in _PARTS and self._blocks:
+        elif token.type in _ITEMS_AND_ROWS and self._blocks:
             block = self._blocks[-1]
             if token.level == (2 if block.type == "table_open" else 1):
                 block.parts.append(lines)
@@ -137,9 +141,13 @@ class Scopes:
             opened.append(heading)
 
     def _join_lead_ins(self) -> None:
-        """Give a paragraph the list, table or fence that it touches, or leads into with a colon."""
+        """Extend a paragraph's scope over the list, table or fence that it introduces.
+
+        A paragraph introduces the next block if it ends with a colon, or if no blank line follows
+        it.
+        """
         for lead, block in pairwise(self._blocks):
-            if lead.type == "paragraph_open" and block.type in _SET_APART:
+            if lead.type == "paragraph_open" and block.type in _LISTS_TABLES_AND_FENCES:
                 last_line = _COMMENT.sub("", self.lines[lead.lines.stop - 1]).rstrip(" *_")
                 if lead.lines.stop == block.lines.start or last_line.endswith(":"):
                     lead.whole = range(lead.lines.start, block.lines.stop)

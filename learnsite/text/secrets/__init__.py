@@ -1,6 +1,6 @@
-"""Finding and masking credentials: by their shape, or by the words before them.
+"""Finding and masking credentials, recognized by their format or by the words before them.
 
-General scanners are slow, fire on examples and match tokens only in part.
+No general scanner is used, since those are slow, flag examples and match only part of a token.
 """
 
 from __future__ import annotations
@@ -15,8 +15,9 @@ from learnsite.text.words import Replacement, spliced
 
 MASK = "REDACTED"  # one plain word is safe in Markdown, YAML, JSON and URLs alike
 
-# In these, `_` and `-` may also stand behind the backslash that Markdown formatters add. A `T`
-# before a count stands for any character of a token's tail.
+# These patterns use two shorthands, which `_expanded` translates:
+# - `_` and `-` also match after a backslash, which Markdown formatters add.
+# - `T` before a quantifier matches a letter, a digit, `_` or `-`.
 _TOKENS = {
     "an AWS access key": r"(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16,}",
     "an AWS session token": r"(?:IQoJb3JpZ2lu|F[wQ]oGZXIvYXdz|AQoDYXdz)[A-Za-z0-9+/]{40,}=*",
@@ -41,9 +42,10 @@ _TOKENS = {
     "a JWT": r"eyJT{8,}\.eyT{8,}\.T{8,}",
 }
 
-# Each has a hint, which is a cheap test that comes first, and a pattern. The pattern's group
-# `value` or `random`, if it has one, is what gets masked. The latter must look random.
-_OTHERS = {
+# Each row is (hint, pattern). For speed, the pattern runs only if the text contains the hint.
+# If the pattern has a group `value` or `random`, only that group is masked.
+# A group `random` counts only if it looks random.
+_OTHER_FORMATS = {
     "a password in a URL": (
         "://",
         r"://(?P<user>\$\{[^\s}]*\}|(?!\$\{)[^\s/:]{0,100})"
@@ -88,7 +90,7 @@ def _expanded(pattern: str) -> str:
 _TOKEN_START = (
     r"(?<![A-Za-z0-9])"
     r"|(?<=\\[nrt])"  # after an escape in a string
-    r"|(?<=%[0-9A-F]{2})"  # after one in a URL
+    r"|(?<=%[0-9A-F]{2})"  # after a percent escape in a URL
     r"|(?<=[\d\[;][mK])"  # after a colour code
 )
 # Most other services start their tokens with a short name of their own, as in `shpat_` or `hvs.`.
@@ -97,8 +99,8 @@ _PREFIXED = re.compile(
     r"(?:\\?_(?=[\w-]{30})|\.(?=[\w-]{24}))"
     r"(?P<random>(?:[A-Za-z0-9]|\\?[_-])++)(?!\.\w|[(/])"
 )
-# The same form names public keys, hashes, and the records of an API.
-_PREFIX_OF_AN_ID = re.compile(
+# Public keys, hashes and API record ids have the same format, but are not secret.
+_NON_SECRET_PREFIX = re.compile(
     r"pk|pub|phc|sha\d*|md5|hash|commit|id|msg|req|resp|rs|fc|call|run|job|task|file|user|org|evt"
     r"|event|trace|span|session|thread|order|txn?|doc|item|node|conv|batch|test|tmp|cache|build"
 )
@@ -108,22 +110,22 @@ _ANY_TOKEN = re.compile(f"(?:{_TOKEN_START})(?:{_TOKEN_GROUPS})")
 _TOKEN_ANYWHERE = re.compile("|".join(map(_expanded, _TOKENS.values())))
 _SHORTEST_TOKEN = 15
 _LONGEST_NAME = 60
-_TOKEN_SIGNS = rb"_-\.+/=%"
+_TOKEN_PUNCTUATION = rb"_-\.+/=%"
 _TOKEN_BYTES_ONLY = bytes(
-    code if chr(code).isalnum() or code in _TOKEN_SIGNS else ord(" ") for code in range(256)
+    code if chr(code).isalnum() or code in _TOKEN_PUNCTUATION else ord(" ") for code in range(256)
 )
-_PATTERNS = {name: (hint, re.compile(pattern)) for name, (hint, pattern) in _OTHERS.items()}
+_PATTERNS = {name: (hint, re.compile(pattern)) for name, (hint, pattern) in _OTHER_FORMATS.items()}
 _PLACEHOLDER = re.compile(
     r"EXAMPLE|[Ee]xample|x{5}|X{5}|0{12}"
     r"|(?<![a-z])your[-_a-z]|(?<![A-Z])YOUR[-_A-Z]"
     r"|(?i:placeholder|redacted|changeme)"
-    r"|cGFzc[3w]|Bhc3[NM]|wYXNz|^QWxhZGRpb"  # `pass` in base 64, and the sample of Basic's RFC
+    r"|cGFzc[3w]|Bhc3[NM]|wYXNz|^QWxhZGRpb"  # `pass` in base64, and the Basic auth RFC's sample
     r"|\.SflKxwRJSMeKKF2QT4fwpMeJf36POk6yJV_adQssw5c$"  # the signature of the sample at jwt.io
 )
-# A real private key is long enough to hold any of a placeholder's marks by chance.
+# A real private key is long enough to match `_PLACEHOLDER` by chance.
 _PLACEHOLDER_LENGTH_LIMIT = 400
-_NO_PASSWORD = re.compile(
-    r"<.*|\{[{%].*|[{\[][\w.$:-]*[}\]]|\([A-Za-z_-]*\)"  # a gap in a template
+_NOT_A_PASSWORD = re.compile(
+    r"<.*|\{[{%].*|[{\[][\w.$:-]*[}\]]|\([A-Za-z_-]*\)"  # a placeholder in a template
     r"|\$[{(].*|\$[A-Z_]+|\$[a-z_]+|%(s|\w+%|\(.*)"  # a variable
     r"|[*.…]+|[A-Z]+(_[A-Z]+)+|\d{1,5}|x+"  # a mask, a constant's name, or a port
     r"|(?i:(my|your|the|db|dev|test|user)?[-_]?"  # a word that samples use
@@ -142,36 +144,36 @@ class Secret:
 
 
 def _candidates(text: str) -> Iterator[tuple[Secret, str]]:
-    """Yield each possible secret, with the words around it that `allow_secrets` may match."""
+    """Yield each possible secret, with the surrounding text that `allow_secrets` may match."""
     yield from _tokens(text)
-    yield from _other_shapes(text)
+    yield from _other_formats(text)
     for start, end in private_keys.find(text):
         yield Secret(start, end, "a private key"), text[start:end]
     for match in assignments.find(text):
-        if not _NO_PASSWORD.fullmatch(match["value"]):
+        if not _NOT_A_PASSWORD.fullmatch(match["value"]):
             yield Secret(*match.span("value"), "a password or a token"), _with_name(match)
 
 
 def _with_name(match: re.Match[str]) -> str:
-    """Return a value with its name, and with what else stands before it in the same word."""
+    """Return the matched `name=value`, extended back to the start of the name's word."""
     before = match.string[max(0, match.start() - _LONGEST_NAME) : match.start()]
     start = match.start() - len(re.split(r"\s", before)[-1])
     return match.string[start : match.end("value")]
 
 
 def _tokens(text: str) -> Iterator[tuple[Secret, str]]:
-    # The long words are a small part of any prose, so they are searched first.
+    # For speed, search the few long words first, and the whole text only if one of them matches.
     words = text.encode("ascii", "replace").translate(_TOKEN_BYTES_ONLY).split()
     long_words = b" ".join({word for word in words if len(word) >= _SHORTEST_TOKEN}).decode()
     for match in _ANY_TOKEN.finditer(text) if _TOKEN_ANYWHERE.search(long_words) else ():
         group = match.lastindex or 1
         yield Secret(*match.span(), _TOKEN_NAMES[group - 1]), match[0]
     for match in _PREFIXED.finditer(text) if _PREFIXED.search(long_words) else ():
-        if is_random(match["random"]) and not _PREFIX_OF_AN_ID.fullmatch(match["prefix"]):
+        if is_random(match["random"]) and not _NON_SECRET_PREFIX.fullmatch(match["prefix"]):
             yield Secret(*match.span(), "a service's token"), match[0]
 
 
-def _other_shapes(text: str) -> Iterator[tuple[Secret, str]]:
+def _other_formats(text: str) -> Iterator[tuple[Secret, str]]:
     for name, (hint, pattern) in _PATTERNS.items():
         if hint not in text and hint.upper() not in text:
             continue
@@ -186,7 +188,7 @@ def _other_shapes(text: str) -> Iterator[tuple[Secret, str]]:
 def _is_password(match: re.Match[str]) -> bool:
     user = match["user"]
     value = match["value"]
-    if user == value or _NO_PASSWORD.fullmatch(value):
+    if user == value or _NOT_A_PASSWORD.fullmatch(value):
         return False
     if not _PORT_AND_PATH.match(value):
         return True
@@ -207,10 +209,10 @@ def _recognised(text: str, allowed: Sequence[re.Pattern[str]]) -> Iterator[Secre
 
 
 def _repeats(text: str, secrets: Sequence[Secret]) -> Iterator[Secret]:
-    """Yield each place where one of these values stands, also with nothing to give it away."""
+    """Yield every occurrence of these secrets' values, even without a telltale name or context."""
     names = {text[secret.start : secret.end]: secret.name for secret in secrets}
     for value, name in names.items():
-        # A token is known by its shape wherever it stands, and a word is also just a word.
+        # Tokens are already found everywhere. An ordinary word may recur with its usual meaning.
         if name in _TOKENS or _LIKE_A_WORD.fullmatch(value):
             continue
         start = text.find(value)
@@ -220,7 +222,7 @@ def _repeats(text: str, secrets: Sequence[Secret]) -> Iterator[Secret]:
 
 
 def find(text: str, allowed: Sequence[re.Pattern[str]] = ()) -> list[Secret]:
-    """Return the secrets in order, and with no overlap. An obvious placeholder is none."""
+    """Return the secrets in order, merging any that overlap. Obvious placeholders are skipped."""
     recognised = list(_recognised(text, allowed))
     everywhere = [*recognised, *_repeats(text, recognised)]
     found: list[Secret] = []
@@ -234,7 +236,7 @@ def find(text: str, allowed: Sequence[re.Pattern[str]] = ()) -> list[Secret]:
 
 
 def masked(text: str, secrets: Sequence[Secret]) -> str:
-    """Return the text with a mask in place of each secret. The lines keep their numbers."""
+    """Return the text with each secret replaced by MASK. Line numbers are preserved."""
     masks = []
     for secret in secrets:
         line_breaks = "\n" * text.count("\n", secret.start, secret.end)

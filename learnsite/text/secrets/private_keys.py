@@ -1,4 +1,4 @@
-"""Private keys in PEM form, also as a log, a diff or a numbered listing shows them."""
+"""Finding PEM private keys, including those quoted in a log, a diff or a numbered listing."""
 
 from __future__ import annotations
 
@@ -9,16 +9,16 @@ _BEGIN = re.compile(r"-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----")
 _END = re.compile(r"-----END [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----")
 _MAX_LENGTH = 40_000  # characters
 _LINE = re.compile(r"(?:(?!\\[nr]).)+")  # a key in a JSON string has `\n` for its line ends
-_MATERIAL = re.compile(r"[A-Za-z0-9+/]{16,}={0,2}")
-# All that a key holds, with the marks of a quote or a string.
-_PLAIN = re.compile(r"""[\w+/=\s\\>:,.#*"'-]*""")
+_BASE64 = re.compile(r"[A-Za-z0-9+/]{16,}={0,2}")
+# The characters of a key, plus those of a Markdown quote or a string literal around it.
+_ONLY_KEY_CHARACTERS = re.compile(r"""[\w+/=\s\\>:,.#*"'-]*""")
 _HEADER = re.compile(r"\b(Proc-Type|DEK-Info|Version|Comment): ")
 _LAST_LINE = re.compile(r"[A-Za-z0-9+/]+={1,2}\W*$")
-_MAX_OTHER_LINES = 4  # before the material: the rest of the first line, headers, and a blank line
+_MAX_OTHER_LINES = 4  # before the base64: the rest of the BEGIN line, headers and a blank line
 
 
 def find(text: str) -> Iterator[tuple[int, int]]:
-    """Yield where each key starts and ends. Two marker lines with prose between them are none."""
+    """Yield the start and end offsets of each key. Markers with only prose between are skipped."""
     if "PRIVATE KEY" not in text:
         return
     begins = list(_BEGIN.finditer(text))
@@ -30,12 +30,12 @@ def find(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _end_of_key(text: str, start: int, limit: int) -> int | None:
-    """Return where the key ends that follows a begin marker, or None if none follows."""
+    """Return the end offset of the key after a BEGIN marker, or None if no key follows."""
     closing = _END.search(text, start, limit)
     between = text[start : closing.start() if closing else limit]
-    if closing and _MATERIAL.search(between) and _PLAIN.fullmatch(between):
+    if closing and _BASE64.search(between) and _ONLY_KEY_CHARACTERS.fullmatch(between):
         return closing.end()
-    length = _length_of_material(between)
+    length = _end_of_base64(between)
     if not length:
         return None
     if closing and len(_LINE.findall(between[length:])) <= _MAX_OTHER_LINES:
@@ -43,13 +43,13 @@ def _end_of_key(text: str, start: int, limit: int) -> int | None:
     return start + length
 
 
-def _length_of_material(text: str) -> int:
-    """Return where the lines end that each hold some of the key, whatever else is on them."""
+def _end_of_base64(text: str) -> int:
+    """Return the offset at which the first run of lines containing base64 ends, or 0 if none."""
     end = 0
     other_lines = 0
     for line in _LINE.finditer(text):
         # A run in lower case is a path or a long word.
-        runs = [run for run in _MATERIAL.finditer(line[0]) if not run[0].islower()]
+        runs = [run for run in _BASE64.finditer(line[0]) if not run[0].islower()]
         if runs and not _HEADER.search(line[0]):
             end = line.start() + runs[-1].end()
         elif end:
