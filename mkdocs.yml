@@ -21,27 +21,34 @@ nav:
       - Start here: index.md
       - tutorial.md
       - Guides:
+          - browsing.md
+          - searching.md
+          - checking.md
+          - indexes.md
+          - your-agent.md
           - publishing.md
           - pull-requests.md
-          - recall.md
-          - blocks.md
-          - recording.md
-          - sweep.md
-          - ledger-commands.md
           - existing-site.md
       - Reference:
-          - terms.md
-          - layouts.md
-          - sources.md
-          - understanding.md
-          - site.md
-          - provenance.md
-          - options.md
           - commands.md
-          - api.md
+          - options.md
+          - layouts.md
+          - note-format.md
+          - site.md
+          - privacy.md
           - problems.md
-          - platforms.md
+          - api.md
           - performance.md
+          - platforms.md
+          - terms.md
+      - The five systems:
+          - Overview: systems/index.md
+          - systems/canon.md
+          - systems/atl.md
+          - systems/rota.md
+          - systems/ledger.md
+          - systems/vault.md
+          - Commands: systems/commands.md
       - Contributing:
           - design.md
           - development.md

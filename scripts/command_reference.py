@@ -1,118 +1,144 @@
-"""Write the manual's command reference from the commands themselves. `make commands` runs this."""
+"""Write the manual's two command references from the commands' help. `make commands` runs this."""
 
 from __future__ import annotations
 
 import inspect
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
 from learnsite.cli import FAILED, FOUND, GROUPS, WRONG_USAGE, main
-from learnsite.cli.help import examples_of, summary_of
+from learnsite.cli.help import examples_of
 
-PAGE = Path(__file__).parents[1] / "docs_src" / "commands.md"
+MANUAL = Path(__file__).parents[1] / "docs_src"
 
-# Nearly every command has these, so the page explains them once.
-_COMMON_FLAGS = ("--dry-run", "--json")
-_PREAMBLE = f"""\
-<!-- `make commands` writes this page. To change it, edit the help in learnsite/cli/. -->
-
+_NOTICE = (
+    "<!-- `make commands` writes this page. To change it, edit the help in learnsite/cli/. -->"
+)
+_GENERAL_INTRODUCTION = f"""\
 # Commands
 
 ```
 learnsite [-C DIR] COMMAND
 ```
 
-`learnsite COMMAND --help` prints what this page says of a command, and `learnsite --version` the
-release. The examples take their paths and ids from `example/`, the project that comes with
-learnsite's source.
+`-C` names the repository. The default is the nearest folder, at or above the working directory,
+that contains `mkdocs.yml`, `.git`, `.tickets`, `.atl`, `.rota`, `.hv` or `.learning-ledger`.
 
-`-C` names the repository. Without it, that is the nearest folder at or above the working directory
-that holds `mkdocs.yml`, `.git`, `.tickets`, `.atl`, `.rota`, `.hv` or `.learning-ledger`.
-
-A command that reports takes `--json`, and prints [one object with a `version`](api.md). Apart
-from `serve` and `build`, a command that writes takes `--dry-run`, to say what would change and
-write nothing.
+`learnsite COMMAND --help` prints the text below, and `learnsite --version` prints the release.
+The examples run in `example/`, in learnsite's source. The five systems have
+[their own commands](systems/commands.md).
 
 | Exit status | Meaning |
 |---|---|
 | 0 | Done |
 | {FOUND} | A check found something |
 | {WRONG_USAGE} | Wrong usage or options |
-| {FAILED} | Refused, or failed; that includes any error of the operating system |"""
+| {FAILED} | Refused or failed, including any operating system error |"""
+_SYSTEMS_INTRODUCTION = """\
+# Commands for the five systems
+
+`-C` and the exit statuses are the same as for [the other commands](../commands.md)."""
 
 
-def page() -> str:
-    """Return the text of the reference."""
+class _Option(NamedTuple):
+    flags: str  # as the help shows them, such as "-d, --site-dir DIR"
+    meaning: str
+
+
+def pages() -> dict[Path, str]:
+    """Return the text of each page by its path. The last group of commands has its own page."""
+    *general, (_, system_commands) = GROUPS.items()
+    return {
+        MANUAL / "commands.md": _page(_GENERAL_INTRODUCTION, dict(general)),
+        MANUAL / "systems/commands.md": _page(_SYSTEMS_INTRODUCTION, {"Commands": system_commands}),
+    }
+
+
+def commands_below(parent: click.Context) -> Iterator[click.Context]:
+    """Yield the context of every subcommand, at any depth."""
+    if isinstance(parent.command, click.Group):
+        yield from _commands(parent, parent.command.list_commands(parent))
+
+
+def _commands(parent: click.Context, names: list[str]) -> Iterator[click.Context]:
+    """Yield the context of each named subcommand, followed by its own subcommands."""
+    assert isinstance(parent.command, click.Group)
+    for name in names:
+        command = parent.command.get_command(parent, name)
+        assert command is not None
+        context = click.Context(command, parent, info_name=name)
+        yield context
+        yield from commands_below(context)
+
+
+def _page(introduction: str, groups: dict[str, list[str]]) -> str:
+    """Return one page. An option that several of its commands have is explained once."""
     top = click.Context(main, info_name="learnsite")
-    parts = [_PREAMBLE]
-    for heading, names in GROUPS.items():
-        commands = [_enter(top, name) for name in names]
-        parts += [f"## {heading}", _contents(commands)]
-        for command in commands:
-            parts += _section(command, heading="###")
-            for subcommand in subcommands(command):
-                parts += _section(subcommand, heading="####")
+    sections = {heading: list(_commands(top, names)) for heading, names in groups.items()}
+    uses = Counter(
+        option
+        for contexts in sections.values()
+        for context in contexts
+        for option in _options(context)
+    )
+    shared = [option for option, count in uses.items() if count > 1]
+
+    parts = [_NOTICE, introduction, "## Shared options", _option_list(shared)]
+    for heading, contexts in sections.items():
+        parts.append(f"## {heading}")
+        for context in contexts:
+            parts += _paragraphs(context, shared)
     return "\n\n".join(parts) + "\n"
 
 
-def subcommands(context: click.Context) -> list[click.Context]:
-    """Return the context of each command that lies directly below this one."""
-    if not isinstance(context.command, click.Group):
-        return []
-    return [_enter(context, name) for name in context.command.list_commands(context)]
-
-
-def _enter(parent: click.Context, name: str) -> click.Context:
-    assert isinstance(parent.command, click.Group)
-    command = parent.command.get_command(parent, name)
-    assert command is not None
-    return click.Context(command, parent, info_name=name)
-
-
-def _contents(commands: list[click.Context]) -> str:
-    rows = ["| Command | Job |", "|---|---|"]
-    for context in commands:
-        anchor = context.command_path.replace(" ", "-")
-        rows.append(f"| [`{context.info_name}`](#{anchor}) | {summary_of(context.command)} |")
-    return "\n".join(rows)
-
-
-def _section(context: click.Context, *, heading: str) -> Iterator[str]:
-    """Yield the paragraphs about one command."""
+def _paragraphs(context: click.Context, shared: list[_Option]) -> Iterator[str]:
+    """Yield the heading, description, examples and options of one command."""
     command = context.command
-    usage = " ".join(command.collect_usage_pieces(context))
-    yield f"{heading} {context.command_path}"
-    yield f"`{context.command_path} {usage}`"
+    is_subcommand = context.parent is not context.find_root()
+    yield f"{'####' if is_subcommand else '###'} {context.command_path}"
+
+    usage = command.collect_usage_pieces(context)
+    if any(isinstance(parameter, click.Argument) for parameter in command.params):
+        yield f"`{context.command_path} {' '.join(usage)}`"
+
     # The summary opens the first paragraph, which saves a line for each command.
     yield inspect.cleandoc(command.help or "").replace("\n\n", "\n", 1)
-    yield from _options(context)
+
     if examples := examples_of(command):
-        lines = [f"# {example.purpose}\n{example.typed}" for example in examples]
+        # The description already says what a lone example is for.
+        lines = [
+            f"# {example.purpose}\n{example.typed}" if len(examples) > 1 else example.typed
+            for example in examples
+        ]
         yield "\n".join(["```sh", *lines, "```"])
 
+    options = _options(context)
+    if own := [option for option in options if option not in shared]:
+        yield _option_list(own)
+    if names := [f"`{_long_name(option)}`" for option in options if option in shared]:
+        yield f"[Shared options](#shared-options): {', '.join(names)}."
 
-def _options(context: click.Context) -> Iterator[str]:
-    """Yield the table of a command's own options, and a sentence that names the common ones."""
+
+def _options(context: click.Context) -> list[_Option]:
+    """Return a command's options, without the hidden ones and `--help`."""
     options = [one for one in context.command.params if isinstance(one, click.Option)]
-    rows = []
-    common = []
-    for option in options:
-        record = option.get_help_record(context)
-        if record is None:  # it is hidden
-            continue
-        flags, meaning = record
-        if flags in _COMMON_FLAGS:
-            common.append(f"`{flags}`")
-        else:
-            rows.append(f"| `{flags}` | {meaning} |")
-    if rows:
-        yield "\n".join(["| Option | Meaning |", "|---|---|", *rows])
-    if common:
-        verb = "also takes" if rows else "takes"
-        yield f"It {verb} {' and '.join(common)}."
+    records = [option.get_help_record(context) for option in options]
+    return [_Option(*record) for record in records if record]
+
+
+def _option_list(options: Iterable[_Option]) -> str:
+    return "\n".join(f"- `{option.flags}`: {option.meaning}" for option in options)
+
+
+def _long_name(option: _Option) -> str:
+    """Return an option's first long flag: "--site-dir" for "-d, --site-dir DIR"."""
+    return next(word for word in option.flags.split() if word.startswith("--")).rstrip(",")
 
 
 if __name__ == "__main__":
-    PAGE.write_text(page(), encoding="utf-8", newline="\n")
+    for path, text in pages().items():
+        path.write_text(text, encoding="utf-8", newline="\n")

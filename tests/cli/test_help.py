@@ -48,15 +48,8 @@ NOT_RUN = ("serve", "mcp", "build", "export")
 STATUSES = {"learnsite ledger audit": FOUND}  # the example's ledger has a failure to show
 
 
-def below(context):
-    """Yield the context of every command below this one, at any depth."""
-    for subcommand in command_reference.subcommands(context):
-        yield subcommand
-        yield from below(subcommand)
-
-
 TOP = click.Context(main, info_name="learnsite", **main.context_settings)
-COMMANDS = {context.command_path: context for context in below(TOP)}
+COMMANDS = {context.command_path: context for context in command_reference.commands_below(TOP)}
 EXAMPLES = [
     (name, example.typed.replace("\\\n", ""))
     for name, context in COMMANDS.items()
@@ -168,5 +161,14 @@ def test_an_example_works_in_the_example_project(name, typed):
 
 
 def test_the_reference_is_what_the_commands_give():
-    written = command_reference.PAGE.read_text(encoding="utf-8")
-    assert written == command_reference.page(), "Run `make commands`."
+    for path, text in command_reference.pages().items():
+        assert path.read_text(encoding="utf-8") == text, "Run `make commands`."
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_the_reference_shows_a_command_once_with_all_its_options(name):
+    pages = "\n".join(command_reference.pages().values())
+    (section,) = re.findall(rf"^#+ {name}\n(.*?)(?=^##|\Z)", pages, re.DOTALL | re.MULTILINE)
+    for parameter in COMMANDS[name].command.params:
+        if isinstance(parameter, click.Option) and not parameter.hidden:
+            assert any(flag in section for flag in parameter.opts), parameter.name

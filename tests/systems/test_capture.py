@@ -345,7 +345,7 @@ def test_a_first_capture_follows_the_specification_and_the_manual_gives_the_othe
     assert "(queue.md)" in repo.read(".atl/wiki/index.md")
     assert PAGE in repo.read("AGENTS.md")
 
-    manual = (Path(__file__).parents[2] / "docs_src/recording.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs_src/systems/atl.md").read_text("utf-8")
     (script,) = re.findall(r"`wikicheck`.*?```sh\n(.*?)```", manual, re.DOTALL)
     present = Repo(repo.root.with_name("present")).write(stub)
     present.call(program("sh"), "-ec", script)
