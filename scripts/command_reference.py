@@ -42,6 +42,10 @@ _SYSTEMS_INTRODUCTION = """\
 # Commands for the five systems
 
 `-C` and the exit statuses are the same as for [the other commands](../commands.md)."""
+_SHARED_INTRODUCTION = """\
+## Shared options
+
+Several commands have these options. Each command's section says which ones it takes."""
 
 
 class _Option(NamedTuple):
@@ -87,7 +91,7 @@ def _page(introduction: str, groups: dict[str, list[str]]) -> str:
     )
     shared = [option for option, count in uses.items() if count > 1]
 
-    parts = [_NOTICE, introduction, "## Shared options", _option_list(shared)]
+    parts = [_NOTICE, introduction, _SHARED_INTRODUCTION, _option_list(shared)]
     for heading, contexts in sections.items():
         parts.append(f"## {heading}")
         for context in contexts:
