@@ -1,1 +1,4 @@
-"""Entries as pages: HTML, lists, search and assets. Knows no file format, and nothing of MkDocs."""
+"""Turns catalog entries into a site: pages, lists, a search index and assets.
+
+This package does not depend on MkDocs or on the format of any source file.
+"""

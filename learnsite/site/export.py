@@ -1,7 +1,7 @@
-"""Our pages as files that any MkDocs-like engine builds.
+"""Converts generated pages to Markdown files that any MkDocs-like engine can build.
 
-Each holds its finished HTML. As Markdown, the notes would go through Python-Markdown, which drops
-list items that GitHub shows and lets raw HTML run.
+Each file contains the page's finished HTML. If notes were exported as Markdown, they would go
+through Python-Markdown, which drops list items that GitHub shows and lets raw HTML run.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ import yaml
 from learnsite.site.page import Page
 
 _TAG_OR_TEXT = re.compile(r"<[^>]*>|[^<]+")
-_YAML_WIDTH = 10_000  # so that no title is folded
+_YAML_WIDTH = 10_000  # so that a long title is not wrapped
 _LINE_BREAKS = str.maketrans({"\n": "&#10;", "\t": "&#9;", "\r": "", "\f": ""})
 
 
@@ -24,8 +24,8 @@ def source_name(page: Page) -> str:
 
 
 def source_text(page: Page) -> str:
-    """Return that file's text: front matter, and the page's HTML."""
-    # On one line, so that no code fence inside it is seen as one.
+    """Return the content of a page's Markdown file: front matter, then the page's HTML."""
+    # Put the HTML on one line, so that the engine cannot find a code fence inside it.
     html = _TAG_OR_TEXT.sub(_on_one_line, page.render().strip())
     meta = {"title": escape(page.title), "hide": ["toc"]}  # themes do not escape titles
     head = yaml.safe_dump(meta, allow_unicode=True, width=_YAML_WIDTH)

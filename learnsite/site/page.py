@@ -1,6 +1,6 @@
 """The pages and other files of a site, as the engine receives them.
 
-Each is made only when it is asked for.
+Each carries a function that produces its content, so nothing is rendered until it is needed.
 """
 
 from __future__ import annotations
@@ -24,10 +24,10 @@ FEED = "feed.xml"
 
 
 class Overrides(NamedTuple):
-    """The user's templates."""
+    """The user's templates, which replace built-in templates of the same name."""
 
     folders: tuple[Path, ...] = ()
-    digest: str = ""  # of their text
+    digest: str = ""  # a hash of the files' paths and contents
 
     @classmethod
     def at(cls, folder: Path) -> Overrides:
@@ -41,7 +41,7 @@ class Overrides(NamedTuple):
 
 @dataclass(frozen=True)
 class Settings:
-    """What the site needs to know of its surroundings."""
+    """The settings that the engine passes to the site, such as its name and URL."""
 
     name: str
     url: str = ""  # where it will be served, if that is known
@@ -49,7 +49,8 @@ class Settings:
     forge: Forge | None = None
     directory_urls: bool = True
     overrides: Overrides = field(default_factory=Overrides)
-    # It is for an engine that makes a folder of each page, and a page of each Markdown file.
+    # True when exporting for another engine. That engine gives each page a folder of its own,
+    # and turns every Markdown file into a page.
     exporting: bool = False
 
     @property
@@ -59,25 +60,27 @@ class Settings:
 
 @dataclass
 class Page:
-    """A file of the site whose content the theme frames."""
+    """An HTML page. `render` returns the content, and the theme adds the layout around it."""
 
     file: str  # its path in the site
     title: str  # plain text, not yet escaped
     render: Callable[[], str]
-    section: str  # the one to mark in the navigation
+    section: str  # the section to highlight in the navigation
     description: str = ""
     headings: list[Heading] = field(default_factory=list)
-    source: str = ""  # set when it shows one whole file
-    can_wait: bool = False  # it is slow to make and seldom read, so a server makes it on request
+    source: str = ""  # the source file's path, if the page shows one whole file
+    # True for a page that is slow to render and seldom read. `serve` renders it on request.
+    can_wait: bool = False
 
 
 @dataclass
 class Download:
-    """A file of the site that is no page."""
+    """A file of the site that is not a page, such as a stylesheet, an image or the feed."""
 
     file: str
     make: Callable[[], bytes]
-    late: bool = False  # written after the engine has finished, so that it takes none for a source
+    # True to write the file after the engine finishes, so that it is not mistaken for a source.
+    late: bool = False
 
     @classmethod
     def of_text(cls, file: str, make: Callable[[], str]) -> Download:
@@ -89,13 +92,13 @@ Output = Page | Download
 
 @dataclass
 class Site:
-    """All the files of a site, and what the engine must know of their sources."""
+    """All the files of a site, and what the engine needs to know about their sources."""
 
     outputs: list[Output]
     problems: list[Problem]
-    claimed: set[str]  # the sources that are ours, published or not
+    claimed: set[str]  # the source files that learnsite handles, published or not
     summary: list[str] = field(default_factory=list)  # what was found and left out, for the console
-    withheld: set[str] = field(default_factory=set)  # those of the sources that are not published
+    withheld: set[str] = field(default_factory=set)  # the claimed files that are not published
 
     @property
     def pages(self) -> list[Page]:
@@ -107,10 +110,13 @@ class Site:
 
 
 def index_file(page: str) -> str:
-    """Return the file of the page that lies in this folder."""
+    """Return the path of the `index.html` in a page's folder."""
     return f"{page}/index.html".lstrip("/")
 
 
 def top_folder(folder: str) -> str:
-    """Return a folder's first segment, less the number that an export gives a list's pages."""
+    """Return a folder's first segment, without the `~N` that an export adds to a list's pages.
+
+    For example, both `wiki/setup` and `wiki~2` give `wiki`.
+    """
     return folder.partition("/")[0].partition("~")[0]

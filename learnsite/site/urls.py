@@ -1,4 +1,4 @@
-"""Links within the site, always relative so that it works under any sub-path."""
+"""Links within the site. They are always relative, so the site works under any sub-path."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from learnsite.site.page import index_file
 
 @dataclass(frozen=True)
 class Here:
-    """It makes the links from one folder of the site."""
+    """Builds links that are relative to one folder of the site."""
 
     folder: str
     directory_urls: bool = True
@@ -33,7 +33,7 @@ class Here:
 
 @cached
 def from_root(path: str, fragment: str, directory_urls: bool) -> str:
-    """Return the URL of a file, relative to the top of the site."""
+    """Return the URL of a file, relative to the site root."""
     if directory_urls and f"/{path}".endswith("/index.html"):
         path = path.removesuffix("index.html")
     return quote(path) + (f"#{quote(fragment)}" if fragment else "")

@@ -1,4 +1,4 @@
-"""Keeping `serve` from writing a block that is stale only because git has just put it there."""
+"""Stops `serve` from rewriting an index block that is stale only because of a git checkout."""
 
 from __future__ import annotations
 
@@ -7,29 +7,37 @@ from learnsite.source.git.command import Git
 
 
 class CheckoutGuard:
-    """A changed file would stop git from switching back, and again each time it was restored."""
+    """Decides whether `serve` may write the changes that a sync has planned.
+
+    Rewriting a file after a checkout would modify the work tree, and git would refuse to switch
+    back. Restoring the file would not help, because `serve` would rewrite it again.
+    """
 
     def __init__(self) -> None:
         self._has_started = False
         self._head: str | None = None
-        self._last: list[Change] = []
+        self._last_changes: list[Change] = []
 
     def allows(self, changes: list[Change], git: Git) -> bool:
-        """Return whether these changes follow from someone's edit, or from starting the server.
+        """Return whether the changes result from someone's edit, or from starting the server.
 
-        It must be told of every sync, whether or not that has any changes.
+        Call this for every sync, even a sync with no changes.
         """
         is_first = not self._has_started
-        has_moved = git.head != self._head
-        is_repeated = changes == self._last  # they were held back, or written and then undone
+        head_has_moved = git.head != self._head
+        # The same changes come again if they were held back, or were written and then undone.
+        is_repeated = changes == self._last_changes
         self._has_started = True
         self._head = git.head
-        self._last = changes or self._last
+        self._last_changes = changes or self._last_changes
         if is_first or not changes:
             return bool(changes)
-        now = Git(git.root)  # a checkout may have ended since the files were read
-        return not (has_moved or is_repeated or now.is_at_work) and now.head == self._head
+        fresh_git = Git(git.root)  # a checkout may have ended since the files were read
+        return (
+            not (head_has_moved or is_repeated or fresh_git.is_at_work)
+            and fresh_git.head == self._head
+        )
 
     def forget(self) -> None:
-        """Let the last changes be tried again, since they could not be written."""
-        self._last = []
+        """Forget the last changes after a failed write, so that they can be tried again."""
+        self._last_changes = []

@@ -1,7 +1,7 @@
-"""The search index in `serve`.
+"""Keeps the search index up to date in `serve`.
 
-Pagefind starts from nothing each time, so after the first a new index is made only for someone who
-searches. Until it is there, the last one answers, less what is no longer published.
+Pagefind can only build from scratch, so the index is rebuilt only once someone has searched.
+Until the new index is ready, the old one is served, without text that is no longer published.
 """
 
 from __future__ import annotations
@@ -29,12 +29,13 @@ from learnsite.site.search import fragments
 from learnsite.site.search.search_record import Record
 from learnsite.site.search.side_files import SETTINGS
 
-_QUIET_SECONDS = 1  # after an edit, since more may follow; or for the first page to be made
-_RECORDS_AT_ONCE = 100  # between which requests get the lock
+# The wait before indexing: more edits may follow, or the first page may still be rendering.
+_DELAY_SECONDS = 1
+_BATCH_SIZE = 100  # the lock is released between batches, so that requests can run
 
 
 class _Content:
-    """All that can be searched at one moment."""
+    """A snapshot of everything searchable: the entries and the user's own pages."""
 
     def __init__(self, site: Assembly, own_pages: list[Page], store: Store) -> None:
         self.site = site
@@ -50,57 +51,60 @@ class _Content:
 
 
 class LiveIndex:
-    """It lies outside the site's folder, which each build of MkDocs' clears."""
+    """The server's search index, which is rebuilt in the background.
+
+    It is stored in a temporary folder, because each MkDocs build clears the site folder.
+    """
 
     def __init__(
-        self, working: Callable[[], AbstractContextManager[None]], on_replaced: Callable[[], None]
+        self, locked: Callable[[], AbstractContextManager[None]], on_replaced: Callable[[], None]
     ) -> None:
-        """`working` takes the server's lock, under which `on_replaced` is called."""
-        self._working = working
+        """`locked` takes the server's lock. `on_replaced` is called with that lock held."""
+        self._locked = locked
         self._on_replaced = on_replaced
         self._scratch = tempfile.TemporaryDirectory(prefix="learnsite-", ignore_cleanup_errors=True)
         self._folder = Path(self._scratch.name, search.FOLDER)
-        self._renewing = threading.Lock()
+        self._rebuild_lock = threading.Lock()
         self._has_searched = False
         self._is_stale = True
         self._is_scheduled = False
         self._is_closed = False
-        self._unfinished: search.Index | None = None
+        self._in_progress: search.Index | None = None
 
     def adopt(self, folder: Path) -> None:
-        """Take over the index of the first build. If that has none, start on one."""
+        """Take over the first build's index. If that build made no index, schedule one."""
         if (folder / SETTINGS).exists():
             shutil.move(folder, self._folder)
             self._is_stale = False
         else:
-            self._renew_after(_QUIET_SECONDS)
+            self._rebuild_after(_DELAY_SECONDS)
 
     def close(self) -> None:
-        """Stop a new index that is being made, and remove the last."""
+        """Stop any rebuild in progress, and delete the index."""
         self._is_closed = True
-        if self._unfinished:
-            self._unfinished.stop()
+        if self._in_progress:
+            self._in_progress.stop()
         self._scratch.cleanup()
 
-    def follow(self, site: Assembly, own_pages: list[Page], store: Store) -> None:
-        """Take note of a change. This is called under the lock."""
+    def set_content(self, site: Assembly, own_pages: list[Page], store: Store) -> None:
+        """Record the site's new content, and mark the index stale. The caller holds the lock."""
         self._content = _Content(site, own_pages, store)
         self._is_stale = True
         self._is_scheduled = False
         if self._has_searched:
-            self._renew_after(_QUIET_SECONDS)
+            self._rebuild_after(_DELAY_SECONDS)
 
-    def notice_search(self) -> None:
-        """Start on a new index if one is due. Wait for it only if there is no other."""
+    def on_search(self) -> None:
+        """Start a rebuild if the index is stale. Block only if there is no index at all."""
         self._has_searched = True
         if not self._folder.exists():
-            self._renew(unless_there_is_one=True)
+            self._rebuild(only_if_missing=True)
         elif self._is_stale and not self._is_scheduled:
             self._is_scheduled = True
-            self._renew_after(0)
+            self._rebuild_after(0)
 
     def find(self, path: str) -> Download | None:
-        """Return a file of the index by its path in the site. This is called under the lock."""
+        """Return a file of the index by its path in the site. The caller holds the lock."""
         file = self._folder.parent / path
         if not file.is_file():
             return None
@@ -111,58 +115,61 @@ class LiveIndex:
             data = json.dumps(json.loads(data) | {"isStale": True}).encode()
         return Download(path, lambda: data)
 
-    def _renew_after(self, seconds: float) -> None:
-        timer = threading.Timer(seconds, self._renew)
+    def _rebuild_after(self, seconds: float) -> None:
+        timer = threading.Timer(seconds, self._rebuild)
         timer.daemon = True
         timer.start()
 
-    def _renew(self, *, unless_there_is_one: bool = False) -> None:
-        with self._renewing:
-            if unless_there_is_one and self._folder.exists():  # it came while we waited
+    def _rebuild(self, *, only_if_missing: bool = False) -> None:
+        with self._rebuild_lock:
+            if only_if_missing and self._folder.exists():  # another thread built it meanwhile
                 return
             content = self._content
-            ours = self._records_of(content)
-            if ours is None:
+            entry_records = self._records_of(content)
+            if entry_records is None:
                 return
             new = self._folder.with_name("new")
             try:
-                self._make(ours, content, new)
+                self._build_index(entry_records, content, new)
             except (LearnsiteError, OSError) as error:
                 if not self._is_closed:
                     console.log.error(describe(error))
                 shutil.rmtree(new, ignore_errors=True)
             self._replace(new, content)
 
-    def _make(self, ours: list[Record], content: _Content, folder: Path) -> None:
-        self._unfinished = search.Index(ours, content.store)
+    def _build_index(self, entry_records: list[Record], content: _Content, folder: Path) -> None:
+        self._in_progress = search.Index(entry_records, content.store)
         try:
             if not self._is_closed:
-                finish = self._unfinished.write(list(content.own_records.values()), folder)
+                finish = self._in_progress.write(list(content.own_records.values()), folder)
                 finish()
         finally:
-            self._unfinished = None
+            self._in_progress = None
 
     def _records_of(self, content: _Content) -> list[Record] | None:
-        """Return the entries' records, or None if they are not needed after all."""
+        """Return the entries' records, or None if this rebuild is no longer needed."""
         records: list[Record] = []
         remaining = content.site.records()
         while True:
-            with self._working():
+            with self._locked():
                 if self._is_closed or content is not self._content or not self._is_stale:
                     return None
-                some = list(islice(remaining, _RECORDS_AT_ONCE))
-            if not some:
+                batch = list(islice(remaining, _BATCH_SIZE))
+            if not batch:
                 return records
-            records += some
+            records += batch
 
     def _replace(self, new: Path, content: _Content) -> None:
-        """Put the new index in place. If it failed there is none, and a search tries again."""
+        """Replace the old index with the new one.
+
+        If the rebuild failed, this leaves no index, and the next search tries again.
+        """
         old = self._folder.with_name("old")
-        with self._working():
+        with self._locked():
             if self._folder.exists():
                 self._folder.rename(old)
             if new.exists():
                 new.rename(self._folder)
                 self._is_stale = content is not self._content
             self._on_replaced()
-        shutil.rmtree(old, ignore_errors=True)  # which takes too long to hold the lock for
+        shutil.rmtree(old, ignore_errors=True)  # too slow to do while holding the lock

@@ -1,7 +1,7 @@
-"""`serve` after its first build.
+"""Keeps the site up to date in `serve`, after the first build.
 
-A change makes a new catalog, by the same path as the first. Our files in the site are then old,
-and each is made again when a browser asks for it.
+A change to a source produces a new catalog, by the same code as the first build. The generated
+files are then marked stale, and each is regenerated when a browser requests it.
 """
 
 from __future__ import annotations
@@ -35,11 +35,13 @@ _SITEMAPS = ("sitemap.xml", "sitemap.xml.gz")
 
 
 class Preview:
+    """Connects the file watcher, the search index and MkDocs' server."""
+
     def __init__(self, server: LiveReloadServer, run: Run) -> None:
         self._session = run.session
         self._lock = threading.Lock()
-        self._index = LiveIndex(self._working, self._retire_index)
-        self._server = Server(server, self._lock, self._drop_if_old, self._make)
+        self._index = LiveIndex(self._locked, self._mark_index_stale)
+        self._server = Server(server, self._lock, self._delete_if_stale, self._make)
         self.take(run)
         if run.has_index:
             self._index.adopt(self._folder / search.FOLDER)
@@ -59,11 +61,11 @@ class Preview:
         garbage.reset()
 
     def follow(self, run: Run) -> None:
-        """Watch what a build reads from its start, so that a fault which ends it can be mended."""
+        """Watch the files of a build that is starting, so that a fix is noticed if it fails."""
         self._moment = run.moment
 
     def take(self, run: Run) -> None:
-        """Go on from a build that has ended."""
+        """Take over the results of a finished build."""
         assert run.assembly is not None
         self._run = run
         self._moment = run.moment
@@ -71,25 +73,29 @@ class Preview:
         self._site = run.assembly
         self._named = NamedPages(run.config, run.own_pages)
         self._outline = self._outline_of(self._site)
-        # Our files on disk, by their names as a file system may fold them.
-        self._current = {path.casefold(): path for path in run.hand_over()}
-        self._old = {path: path for path in _SITEMAPS if run.is_alone}  # which may lack our pages
+        # The generated files on disk, keyed by case-folded path, as a file system may ignore case.
+        self._fresh = {path.casefold(): path for path in run.hand_over()}
+        # The sitemaps start stale, because MkDocs may have written them without our pages.
+        self._stale = {path: path for path in _SITEMAPS if run.is_alone}
         self._update_index()
         garbage.set_aside_what_lasts()
 
     @contextmanager
-    def _working(self) -> Iterator[None]:
-        """Take the lock and the memory, in a thread of the server's."""
+    def _locked(self) -> Iterator[None]:
+        """Hold the lock and use the session's in-memory cache, from any server thread."""
         with self._lock, cache.using(self._session.memory):
             yield
 
     def _outline_of(self, site: Assembly) -> object:
-        """Return all of our site that bears on what MkDocs has built."""
+        """Return the facts about the site that MkDocs' output depends on.
+
+        If they change, MkDocs must build again.
+        """
         named = [pair for pair in site.names() if pair[0] in self._named]
         return site.outline(), site.catalog.own_pages, named
 
     def _on_change(self) -> None:
-        """The watcher calls this under the lock."""
+        """Update the site, by a full MkDocs build if necessary. The watcher holds the lock."""
         run = self._run
         needs_mkdocs = self._server.is_stuck or not run.is_alone
         if needs_mkdocs or may_include_notes(run.config, run.own_pages):
@@ -99,7 +105,7 @@ class Preview:
             with cache.using(self._session.memory):
                 self._update()
         except Exception as error:
-            # The last site may show what is private by now, and requests wait for a whole build.
+            # The old site may show text that is now private. A full build makes requests wait.
             is_expected = isinstance(error, LearnsiteError | OSError)
             console.log.error(describe(error), exc_info=not is_expected)
             self._rebuild()
@@ -109,16 +115,17 @@ class Preview:
         self._server.rebuild()
 
     def _update(self) -> None:
+        """Reload the catalog and mark the generated files stale, avoiding a build if possible."""
         started = time.monotonic()
         self._session.memory.prune()
         self._moment = Moment(self._moment.options, self._session.guard)
         self._moment.sync()
         self._site = self._moment.assemble(self._run.surroundings, self._run.settings)
-        self._old |= self._current
-        self._current = {}
+        self._stale |= self._fresh
+        self._fresh = {}
         problems = list(self._site.catalog.problems)
         has_warnings = any(problem.severity != "info" for problem in problems)
-        must_fail = self._run.config.strict and has_warnings  # which only a build of MkDocs' does
+        must_fail = self._run.config.strict and has_warnings  # only an MkDocs build can fail
         if must_fail or self._outline_of(self._site) != self._outline:
             self._rebuild()
             return
@@ -132,42 +139,46 @@ class Preview:
         self._server.reload_browsers()
 
     def _update_index(self) -> None:
-        self._index.follow(self._site, self._run.own_pages, cache.Store(self._moment.options.root))
+        self._index.set_content(
+            self._site, self._run.own_pages, cache.Store(self._moment.options.root)
+        )
 
-    def _retire_index(self) -> None:
-        """Count the files of a replaced index as old. This is called under the lock."""
-        for name in [name for name in self._current if self._is_of_index(name)]:
-            self._old[name] = self._current.pop(name)
+    def _mark_index_stale(self) -> None:
+        """Mark the files of a replaced search index as stale. The caller holds the lock."""
+        for name in [name for name in self._fresh if self._is_index_file(name)]:
+            self._stale[name] = self._fresh.pop(name)
 
-    def _is_of_index(self, path: str) -> bool:
+    def _is_index_file(self, path: str) -> bool:
         return path.startswith(f"{search.FOLDER}/") and self._run.has_index
 
-    def _drop_if_old(self, path: str) -> None:
-        if self._is_of_index(path):
-            self._index.notice_search()
+    def _delete_if_stale(self, path: str) -> None:
+        """Delete the requested file if it is stale, so that it gets regenerated."""
+        if self._is_index_file(path):
+            self._index.on_search()
         with self._lock:
-            for name in self._old.keys() & {path.casefold(), f"{path}/index.html".casefold()}:
-                patiently(partial((self._folder / self._old.pop(name)).unlink, missing_ok=True))
+            for name in self._stale.keys() & {path.casefold(), f"{path}/index.html".casefold()}:
+                patiently(partial((self._folder / self._stale.pop(name)).unlink, missing_ok=True))
 
     def _make(self, path: str) -> bool:
-        """Write one of our files into the site. Return False if we have no such file."""
-        with self._working():
-            is_late = self._run.is_alone or self._is_of_index(path)  # or MkDocs has written it
-            if self._server.is_stuck or not is_late:
+        """Write a generated file into the site. Return False if we do not generate this path."""
+        with self._locked():
+            # If a plugin needs every page, MkDocs has already written all but the search index.
+            is_on_demand = self._run.is_alone or self._is_index_file(path)
+            if self._server.is_stuck or not is_on_demand:
                 return False
             # Another request may have made it, and may be reading it now.
-            if path.casefold() in self._current and (self._folder / path).is_file():
+            if path.casefold() in self._fresh and (self._folder / path).is_file():
                 return True
             made = self._write(path)
-            self._current |= {name.casefold(): name for name in made}
+            self._fresh |= {name.casefold(): name for name in made}
             return bool(made)
 
     def _write(self, path: str) -> tuple[str, ...]:
-        """Return the files that were written for a path."""
+        """Write the output for a requested path, and return the paths of the files written."""
         if path in _SITEMAPS:
             self._run.late_pages.write_sitemap(self._site.whole().pages)
             return _SITEMAPS
-        if self._is_of_index(path):
+        if self._is_index_file(path):
             output: Output | None = self._index.find(path)
         else:
             output = self._site.find(path) or self._site.find(f"{path}/index.html")

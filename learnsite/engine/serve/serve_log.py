@@ -7,13 +7,13 @@ from typing import TextIO
 
 from learnsite.text.words import count
 
-_FIRST_PROBLEMS = 5  # more would push the address off the screen
-_SERVER = "mkdocs.livereload"
-_BUILD = "mkdocs.commands"
+_MAX_STARTUP_PROBLEMS = 5  # more would push the address off the screen
+_SERVER_LOGGER = "mkdocs.livereload"
+_BUILD_LOGGER = "mkdocs.commands"
 
 
 class ServeLog(logging.StreamHandler[TextIO]):
-    """It holds the first build's problems back until the server has said where it listens."""
+    """A log handler that holds back the first build's problems until the address is printed."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -25,33 +25,36 @@ class ServeLog(logging.StreamHandler[TextIO]):
 
     def emit(self, record: logging.LogRecord) -> None:
         if self._held is None:
-            if _is_problem(record) or not record.name.startswith(_BUILD):
+            if _is_problem(record) or not record.name.startswith(_BUILD_LOGGER):
                 super().emit(record)
         elif _is_problem(record):
             self._held.append(record)
-        elif record.name == _SERVER:
+        elif record.name == _SERVER_LOGGER:
             self._announce(record)
-        elif not record.name.startswith(_BUILD):
+        elif not record.name.startswith(_BUILD_LOGGER):
             super().emit(record)
 
     def close(self) -> None:
-        """If the server never listened, print every problem, since one of them says why."""
+        """Close the handler. If the server never started, print all problems, as one says why."""
         self._print_held()
         super().close()
 
     def _announce(self, record: logging.LogRecord) -> None:
-        """Print the server's address. Its other remark names folders that are only MkDocs' own."""
+        """Print the server's address, and then the first few held problems.
+
+        The server's other message is dropped: it lists only the folders that MkDocs watches.
+        """
         if "://" not in record.getMessage():
             return
         without_time = record.getMessage().partition("] ")[2]
         print(f"\n{without_time}\nPress Ctrl+C to stop.", file=self.stream, flush=True)
         if self._held:
             print(file=self.stream)
-            self._print_held(limit=_FIRST_PROBLEMS)
+            self._print_held(limit=_MAX_STARTUP_PROBLEMS)
         self._held = None
 
     def _print_held(self, limit: int | None = None) -> None:
-        """Print the held problems. The limit is for those that `learnsite check` can list."""
+        """Print the held problems. `limit` applies only to those that `learnsite check` lists."""
         held = self._held or []
         self._held = None
         listable = [record for record in held if hasattr(record, "problem")]

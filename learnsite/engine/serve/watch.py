@@ -1,7 +1,7 @@
-"""Noticing in `serve` that anything which was read, or looked for, has changed.
+"""Detects, in `serve`, a change to any file that the build read or looked for.
 
-The system's file events make that quick. They are lost on some mounts and past its limits, so the
-watcher also keeps looking.
+File system events make detection quick. They get lost on some mounts and beyond the system's
+limits, so the watcher also polls.
 """
 
 from __future__ import annotations
@@ -23,11 +23,11 @@ from learnsite.source.config.places import path_inside
 from learnsite.source.observations import Observations
 from learnsite.source.paths import folders_above
 
-_PAUSE_SECONDS = 0.25
-_IDLE_SHARE = 0.02  # of one core
+_MIN_POLL_SECONDS = 0.25
+_POLL_CPU_SHARE = 0.02  # the share of one core that polling may use
 _MAX_WATCHES = 32
-_GIT_LOGS = ".git/logs"  # where a commit or a checkout shows, and little else does
-_MAX_WAIT_SECONDS = 2  # for a writer that never pauses
+_GIT_LOGS = ".git/logs"  # changes on a commit or a checkout, and on little else
+_MAX_WAIT_SECONDS = 2  # the limit on a burst of events, in case a writer never pauses
 _CHANGES: list[type[events.FileSystemEvent]] = [
     events.FileModifiedEvent,
     events.FileCreatedEvent,
@@ -40,6 +40,8 @@ _CHANGES: list[type[events.FileSystemEvent]] = [
 
 
 class Watcher(events.FileSystemEventHandler):
+    """Calls `on_change` from a background thread when an observed file or folder changes."""
+
     def __init__(
         self,
         observations: Callable[[], Observations],
@@ -52,17 +54,17 @@ class Watcher(events.FileSystemEventHandler):
         self._on_change = on_change
         self._lock = lock
         self._quiet_seconds = quiet_seconds
-        self._suspects: SimpleQueue[str] = SimpleQueue()
+        self._event_paths: SimpleQueue[str] = SimpleQueue()
         self._observer = Observer()
         self._watches: dict[tuple[str, bool], ObservedWatch] = {}
         self._watched: Observations | None = None
-        self._replaced: set[str] = set()  # the folders that have come, gone or moved
-        self._next_look = 0.0
+        self._changed_folders: set[str] = set()  # folders that were created, deleted or moved
+        self._next_poll = 0.0
         self._is_stopped = False
 
     def start(self) -> None:
         self._observer.start()
-        self._place_watches()
+        self._update_watches()
         threading.Thread(target=self._run, name="learnsite-watcher", daemon=True).start()
 
     def stop(self) -> None:
@@ -76,12 +78,15 @@ class Watcher(events.FileSystemEventHandler):
             if path is None:
                 continue
             if event.is_directory:
-                self._replaced.add(path)
+                self._changed_folders.add(path)
             if self._may_matter(path, is_edit=event.event_type == "modified"):
-                self._suspects.put(path)
+                self._event_paths.put(path)
 
     def _may_matter(self, path: str, *, is_edit: bool) -> bool:
-        """Another program's log must not keep us waiting for a pause."""
+        """Return whether an event concerns an observed file, or the names in an observed folder.
+
+        Other events are ignored, so that a busy log file cannot keep extending a burst.
+        """
         observations = self._observations()
         if path in observations.files:
             return True
@@ -89,69 +94,73 @@ class Watcher(events.FileSystemEventHandler):
 
     def _run(self) -> None:
         while not self._is_stopped:
-            suspects = self._gather(max(0, self._next_look - time.monotonic()))
+            paths = self._collect_burst(max(0, self._next_poll - time.monotonic()))
             with self._lock:
-                has_changed = self._observations().files_have_changed(suspects)
+                has_changed = self._observations().files_have_changed(paths)
                 if has_changed:
                     self._on_change()
-                    self._next_look = time.monotonic() + _PAUSE_SECONDS
-            if not has_changed and self._look():
-                self._gather(self._quiet_seconds)  # the save may still be under way
+                    self._next_poll = time.monotonic() + _MIN_POLL_SECONDS
+            if not has_changed and self._poll():
+                self._collect_burst(self._quiet_seconds)  # the save may still be under way
                 with self._lock:
                     if self._observations().files_have_changed():  # MkDocs may have built since
                         self._on_change()
-            self._place_watches()
+            self._update_watches()
 
-    def _gather(self, patience: float) -> set[str]:
-        """Return the paths of the next burst of events. A save is several, and a checkout many."""
-        suspects = set[str]()
+    def _collect_burst(self, timeout: float) -> set[str]:
+        """Return the paths in the next burst of events, waiting up to `timeout` for it to start.
+
+        Saving a file causes several events, and a checkout causes many.
+        """
+        paths = set[str]()
         with suppress(Empty):
-            suspects.add(self._suspects.get(timeout=patience))
+            paths.add(self._event_paths.get(timeout=timeout))
             deadline = time.monotonic() + _MAX_WAIT_SECONDS
             while time.monotonic() < deadline:
-                suspects.add(self._suspects.get(timeout=self._quiet_seconds))
-        return suspects
+                paths.add(self._event_paths.get(timeout=self._quiet_seconds))
+        return paths
 
-    def _look(self) -> bool:
-        """If it is time to look at every file, return whether any has changed."""
-        if time.monotonic() < self._next_look:
+    def _poll(self) -> bool:
+        """Check every file if a poll is due, and return whether that found a change."""
+        if time.monotonic() < self._next_poll:
             return False
         with self._lock:
             started = time.thread_time()
             has_changed = self._observations().files_have_changed()
-            pause = (time.thread_time() - started) / _IDLE_SHARE
-        self._next_look = time.monotonic() + max(_PAUSE_SECONDS, pause)
+            pause = (time.thread_time() - started) / _POLL_CPU_SHARE
+        self._next_poll = time.monotonic() + max(_MIN_POLL_SECONDS, pause)
         return has_changed
 
-    def _place_watches(self) -> None:
+    def _update_watches(self) -> None:
+        """Add and remove file system watches to match the files that are now observed."""
         with self._lock:  # so that no build is half done
             observations = self._observations()
-            if observations is self._watched and not self._replaced:
+            if observations is self._watched and not self._changed_folders:
                 return
             files = list(observations.files)
         self._watched = observations
-        replaced, self._replaced = self._replaced, set()
+        changed_folders, self._changed_folders = self._changed_folders, set()
         wanted = {*folders_to_watch(files).items(), (_GIT_LOGS, False)}
-        for folder, is_deep in list(self._watches):
-            # A watch goes with the folder that it was put on.
-            has_moved = not replaced.isdisjoint([folder, *folders_above(folder)])
-            if has_moved or (folder, is_deep) not in wanted:
-                with suppress(OSError, KeyError):  # it may have ended with its folder
-                    self._observer.unschedule(self._watches.pop((folder, is_deep)))
-        for folder, is_deep in wanted - self._watches.keys():
+        for folder, is_recursive in list(self._watches):
+            # A watch follows its folder, so it must be renewed if the folder is moved or replaced.
+            has_moved = not changed_folders.isdisjoint([folder, *folders_above(folder)])
+            if has_moved or (folder, is_recursive) not in wanted:
+                with suppress(OSError, KeyError):  # the watch may be gone with its folder
+                    self._observer.unschedule(self._watches.pop((folder, is_recursive)))
+        for folder, is_recursive in wanted - self._watches.keys():
             full = Path(observations.root, folder)
-            with suppress(OSError):  # past the system's limit, looking still finds the change
+            with suppress(OSError):  # past the system's limit, polling still finds the change
                 if full.is_dir():
-                    self._watches[folder, is_deep] = self._observer.schedule(
-                        self, str(full), recursive=is_deep, event_filter=_CHANGES
+                    self._watches[folder, is_recursive] = self._observer.schedule(
+                        self, str(full), recursive=is_recursive, event_filter=_CHANGES
                     )
 
 
 def folders_to_watch(files: Iterable[str]) -> dict[str, bool]:
-    """Return a few folders that cover the files, each with whether to watch all below it.
+    """Return a few folders that cover the files, each with whether to watch it recursively.
 
-    They are as narrow as may be: `.claude/` can hold whole checkouts, and the system's watches are
-    shared with other programs.
+    The watches are as narrow as possible: `.claude/` can contain whole checkouts, and the system's
+    limit on watches is shared with other programs.
     """
     below: dict[str, set[str]] = defaultdict(set)
     for folder in {path.rpartition("/")[0] for path in filter(_is_source, files)}:
@@ -159,8 +168,8 @@ def folders_to_watch(files: Iterable[str]) -> dict[str, bool]:
             below[folder.rpartition("/")[0]].add(folder)
             folder = folder.rpartition("/")[0]
     found = {"": False} | dict.fromkeys(below[""], True)
-    while deep := [folder for folder, is_deep in found.items() if is_deep]:
-        narrowest = min(deep, key=lambda folder: (len(below[folder]), folder))
+    while recursive_folders := [folder for folder, is_recursive in found.items() if is_recursive]:
+        narrowest = min(recursive_folders, key=lambda folder: (len(below[folder]), folder))
         if len(found) + len(below[narrowest]) > _MAX_WATCHES:
             break
         found |= {narrowest: False} | dict.fromkeys(below[narrowest], True)
@@ -168,5 +177,5 @@ def folders_to_watch(files: Iterable[str]) -> dict[str, bool]:
 
 
 def _is_source(path: str) -> bool:
-    is_gits = path.startswith(".git/") or path.endswith(".gitignore")
-    return not (is_gits or os.path.isabs(path))  # noqa: PTH117 (it is called for every file)
+    is_git_file = path.startswith(".git/") or path.endswith(".gitignore")
+    return not (is_git_file or os.path.isabs(path))  # noqa: PTH117 (it is called for every file)

@@ -1,4 +1,4 @@
-"""Our stylesheets and scripts."""
+"""The site's stylesheets and scripts."""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""The pages that show entries: one note each, or the bullets, terms or decisions of one topic."""
+"""The pages that show entries.
+
+A note page shows one entry. A topic page shows several, such as bullets, terms or decisions.
+"""
 
 from __future__ import annotations
 
@@ -24,12 +27,12 @@ from learnsite.text.words import shorten
 
 _MAX_CONTENTS = 60  # headings
 _TITLE = re.compile(r"<h1\b.*?</h1>", re.DOTALL)
-_TAG = re.compile(r"<(/?)(?:div|details|blockquote|center|table|li)\b")
+_CONTAINER_TAG = re.compile(r"<(/?)(?:div|details|blockquote|center|table|li)\b")
 _DESCRIPTION_LENGTH = 200
 
 
 @dataclass(frozen=True)
-class Shown:
+class RenderedEntry:
     """An entry with its Markdown rendered."""
 
     entry: Entry
@@ -45,14 +48,15 @@ def outputs(site: Context) -> Iterator[Output]:
 
 
 def in_folder(site: Context, folder: str) -> Iterator[Output]:
-    if top_folder(folder) == related.FOLDER:  # only its trail tells which entry has such a list
+    # Which entries have an overflow list is known only from their trails, so try every page.
+    if top_folder(folder) == related.FOLDER:
         yield from outputs(site)
     elif entries := site.by_page.get(folder.casefold()):
         yield from _EntryPage(site, entries).outputs()
 
 
 class _EntryPage:
-    """The page of one note, or of all the entries that share it."""
+    """The page of one note, or a topic page that several entries share."""
 
     def __init__(self, site: Context, entries: list[Entry]) -> None:
         self._site = site
@@ -61,11 +65,11 @@ class _EntryPage:
         self._here = site.here(self._first.page)
 
     def outputs(self) -> Iterator[Output]:
-        """Yield the page, and then the lists of the steps and links that do not fit on it."""
+        """Yield the page, then the list pages for any trail or backlinks that do not fit on it."""
         yield self._topic_page() if self._first.anchor else self._note_page()
-        for around in self._related.values():
-            if around.overflow:
-                yield from list_pages.outputs(self._site, around.overflow)
+        for entry_related in self._related.values():
+            if entry_related.overflow:
+                yield from list_pages.outputs(self._site, entry_related.overflow)
 
     @cached_property
     def _related(self) -> dict[Entry, Related]:
@@ -85,7 +89,7 @@ class _EntryPage:
 
     def _note_html(self) -> str:
         entry = self._first
-        shown = self._shown(entry)
+        shown = self._render_entry(entry)
         return self._site.render(
             "note",
             self._here,
@@ -117,17 +121,17 @@ class _EntryPage:
             self._here,
             title=labels.shared_title(self._first),
             section=self._first.section,
-            items=[self._shown(entry) for entry in self._entries],
+            items=[self._render_entry(entry) for entry in self._entries],
             related=related.of_topic(self._site, self._first.page),
             ways=page_navigation.of(self._site, self._first, self._here),
             contents=_contents(self._topic_headings()),
         )
 
-    def _shown(self, entry: Entry) -> Shown:
+    def _render_entry(self, entry: Entry) -> RenderedEntry:
         def html(text: str) -> Markup:
             return self._site.renderer.html(entry, text, self._here) if text else Markup()
 
-        return Shown(
+        return RenderedEntry(
             entry=entry,
             body=html(entry.body),
             notice=html(entry.notice),
@@ -137,18 +141,21 @@ class _EntryPage:
 
 
 def _split_at_title(body: Markup) -> tuple[Markup, Markup, Markup] | None:
-    """Return what stands before a note's H1, the H1 and the rest; unless that lies in something."""
+    """Split a note's HTML into the part before the H1, the H1, and the rest.
+
+    Return None if there is no H1, or if it is nested in another element.
+    """
     title = _TITLE.search(body)
     if title is None:
         return None
-    slashes = _TAG.findall(body, 0, title.start())
+    slashes = _CONTAINER_TAG.findall(body, 0, title.start())
     if slashes.count("/") != slashes.count(""):
         return None
     return body[: title.start()], body[title.start() : title.end()], body[title.end() :]
 
 
 def _contents(headings: list[Heading]) -> list[Heading]:
-    """Return the headings for a phone's table of contents. A short note needs none."""
+    """Return the headings for the table of contents on small screens. A short note gets none."""
     below_title = headings[1:] if headings and headings[0].level == 1 else headings
     for deepest in (3, 2):
         listed = [heading for heading in below_title if heading.level <= deepest and heading.anchor]

@@ -15,9 +15,10 @@ from learnsite.site.parts import news
 from learnsite.site.render.inline import title_text
 from learnsite.text.markdown.parser import plain
 
-_LENGTH = 50  # entries
-_IN_A_TITLE = 2  # titles for each verb of a commit
-_IN_A_SUMMARY = 20
+_MAX_ITEMS = 50  # in the feed
+# How many entries a commit's feed item names, for each verb.
+_NAMES_IN_TITLE = 2
+_NAMES_IN_SUMMARY = 20
 
 
 def outputs(site: Context) -> Iterator[Output]:
@@ -34,7 +35,7 @@ def _xml(site: Context) -> bytes:
         _add(element, "link", href=urljoin(settings.url, url))
         _add(element, "updated", f"{day}T00:00:00Z")
 
-    newest = [one for one in timeline.happened(site) if one.date][:_LENGTH]
+    newest = [event for event in timeline.all_events(site) if event.date][:_MAX_ITEMS]
     feed = Element("feed", xmlns="http://www.w3.org/2005/Atom")
     describe(feed, "timeline", settings.name, f"{quote(site.pages['timeline'])}/", newest[0].date)
     _add(feed, "link", rel="self", href=urljoin(settings.url, FEED))
@@ -43,10 +44,10 @@ def _xml(site: Context) -> bytes:
     for event in newest:
         item = _add(feed, "entry")
         if isinstance(event, news.News):
-            title = news.in_words(event, _IN_A_TITLE)
+            title = news.in_words(event, _NAMES_IN_TITLE)
             describe(item, f"commit:{event.commit.hash}", title, _url_of(event, site), event.date)
             subject = site.catalog.subjects.get(event.commit)
-            sentences = filter(None, (subject, news.in_words(event, _IN_A_SUMMARY)))
+            sentences = filter(None, (subject, news.in_words(event, _NAMES_IN_SUMMARY)))
             _add(item, "summary", " — ".join(sentences), type="text")
             continue
         entry = event.entry
@@ -57,12 +58,12 @@ def _xml(site: Context) -> bytes:
     return bytes(tostring(feed, encoding="utf-8", xml_declaration=True))
 
 
-def _url_of(one: news.News, site: Context) -> str:
-    """Return the one entry that a commit is about, or else its row on the timeline."""
-    first, *others = one.all_items
+def _url_of(commit_news: news.News, site: Context) -> str:
+    """Return the URL of a commit's entry if it changed only one, or else of its timeline row."""
+    first, *others = commit_news.all_items
     if first.entry and not others:
         return first.entry.url
-    return f"{quote(site.pages['timeline'])}/?filter={one.commit.hash[:7]}"
+    return f"{quote(site.pages['timeline'])}/?filter={commit_news.commit.hash[:7]}"
 
 
 def _add(parent: Element, tag: str, text: str = "", **attributes: str) -> Element:

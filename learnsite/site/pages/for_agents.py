@@ -1,4 +1,4 @@
-"""llms.txt and llms-full.txt. Every link in them is relative to the top of the site."""
+"""llms.txt and llms-full.txt. Every link in them is relative to the site root."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ def _head(site: Context) -> str:
 
 
 def _index(site: Context) -> str:
-    """Return a line for each entry: current truth by section, and then history."""
+    """Return llms.txt, with a line for each entry: current entries by section, then history."""
     parts = [_head(site)]
     history: list[Entry] = []
     for section, entries in site.by_section.items():
@@ -58,7 +58,7 @@ def _index_line(site: Context, entry: Entry) -> str:
 
 
 def _full_text(site: Context) -> str:
-    """Return all current truth as one document."""
+    """Return llms-full.txt, with the text of all current entries."""
     top = site.here("")
     current = (entry for entry in site.catalog.entries if entry.layer == "current")
     return "\n".join([_head(site), *(as_markdown.text(site, entry, top) for entry in current)])

@@ -1,4 +1,4 @@
-"""The ledger by week: its list with the trends above it, and a page for each week's chains."""
+"""The ledger's pages: a list by week with trends above it, and a page for each week."""
 
 from __future__ import annotations
 
@@ -26,16 +26,18 @@ _SHOWN_REFLECTIONS = 200
 
 @dataclass
 class Week:
+    """The ledger's totals and events for one week, which starts on a Monday."""
+
     start: str
     page: str
     count: int = 0
     tracks: Counter[str] = field(default_factory=Counter)
     outcomes: Counter[str] = field(default_factory=Counter)
-    # The events that are still known one by one.
+    # The events that the ledger still records individually, and not only as counts.
     events: list[tuple[Entry, Event]] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
 
-    days: set[str] = field(default_factory=set)  # of which its counts tell
+    days: set[str] = field(default_factory=set)  # the days that the counts cover
     missing_days: list[str] = field(default_factory=list)
     has_sampled_outcomes: bool = False
 
@@ -73,7 +75,7 @@ def in_folder(site: Context, folder: str) -> Iterator[Output]:
 
 
 def _day(text: str) -> str:
-    """Return the day with which a time or an entry's key starts."""
+    """Return the date at the start of a timestamp or of an entry's key."""
     return text[:_DAY_LENGTH]
 
 
@@ -100,7 +102,7 @@ def _rows(entries: list[Entry]) -> Iterator[Row]:
 def _weeks(site: Context, entries: list[Entry]) -> list[Week]:
     """Return the weeks that have events, oldest first.
 
-    An aggregate adds only the counts and the events that no day supplies.
+    An aggregate adds only the counts and events that the daily entries do not already supply.
     """
     periods = {entry: entry.details for entry in entries if isinstance(entry.details, LedgerPeriod)}
     listed_days = {period.start for entry, period in periods.items() if entry.type in _DAY_TYPES}
@@ -121,18 +123,19 @@ def _weeks(site: Context, entries: list[Entry]) -> list[Week]:
             events = [event for event in events if _day(event.time) not in listed_days]
         listed_days.update(_day(event.time) for event in events)
         week.events += [(entry, event) for event in events]
-    _note_missing_days(list(weeks.values()))
+    _set_missing_days(list(weeks.values()))
     return [week for _, week in sorted(weeks.items()) if week.count]
 
 
 def _days(first: str, last: str) -> list[str]:
+    """Return the dates from `first` to `last` inclusive, but at most seven."""
     start = date.fromisoformat(first)
     length = min((date.fromisoformat(last) - start).days + 1, _DAYS_IN_A_WEEK)
     return [(start + timedelta(days=offset)).isoformat() for offset in range(length)]
 
 
-def _note_missing_days(weeks: list[Week]) -> None:
-    """Those after the ledger's last day are still to come."""
+def _set_missing_days(weeks: list[Week]) -> None:
+    """Set each week's `missing_days`. Days after the ledger's last day do not count as missing."""
     known = {day for week in weeks for day in week.days}
     for week in weeks if known else ():
         week.missing_days = [day for day in _days(week.start, max(known)) if day not in known]
@@ -147,6 +150,6 @@ def _week_html(site: Context, week: Week) -> str:
         "ledger-week",
         site.here(week.page),
         week=week,
-        chains=[[done[place] for place in chain] for chain in chains(steps)],
+        chains=[[done[index] for index in chain] for chain in chains(steps)],
         reflections=reflections[:_SHOWN_REFLECTIONS],
     )

@@ -18,7 +18,7 @@ from learnsite.site.parts import tickets
 from learnsite.site.parts.listings import newest_first
 from learnsite.site.parts.news import is_changelog
 
-_SHOWN = 6  # in each list
+_LIST_LENGTH = 6  # in each list
 _READMES = ("readme.md", "readme.markdown")
 
 
@@ -48,10 +48,10 @@ def _html(site: Context, folder: str) -> str:
     return site.render(
         "overview",
         here,
-        about=_about(site),
+        about=_readme(site),
         start=_where_to_start(site),
         layers=_layers(site),
-        newest=newest_first(filter(_is_news, site.catalog.entries))[:_SHOWN],
+        newest=newest_first(filter(_is_news, site.catalog.entries))[:_LIST_LENGTH],
         under_way=newest_first(filter(_is_under_way, site.by_section.get("tickets", ()))),
         waiting=site.waiting if site.shows("review") else [],
         faults=faults,
@@ -59,21 +59,21 @@ def _html(site: Context, folder: str) -> str:
     )
 
 
-def _about(site: Context) -> Entry | None:
-    """Return the README. One that is unpublished stays so here too."""
+def _readme(site: Context) -> Entry | None:
+    """Return the README's entry, or None if it is missing, unpublished or has no summary."""
     readmes = (entry for entry in site.catalog.entries if entry.source.lower() in _READMES)
     return next((entry for entry in readmes if entry.whole_file and entry.summary), None)
 
 
 def _where_to_start(site: Context) -> list[tuple[Entry, int]]:
-    """Return the current entries that the most others link to, each with their number.
+    """Return the current entries with the most incoming links, each with its link count.
 
-    Where few are linked, those with the most members come next.
+    Ties go to the entry with more members, so such entries fill the list when few are linked.
     """
     incoming, members = site.catalog.incoming, site.members
 
     def weight(entry: Entry) -> tuple[int, int]:
-        # An instruction file's index lists every note, and so says nothing of any.
+        # An instruction file's index links to every note, so its links do not count.
         links = sum(link.origin.kind != "instruction" for link in incoming.get(entry, ()))
         return links, len(members.get(entry, ()))
 
@@ -83,12 +83,12 @@ def _where_to_start(site: Context) -> list[tuple[Entry, int]]:
         for entry in candidates
         if entry.layer == "current" and not is_changelog(entry)
     }
-    best = nlargest(_SHOWN, weights, key=weights.__getitem__)
+    best = nlargest(_LIST_LENGTH, weights, key=weights.__getitem__)
     return [(entry, weights[entry][0]) for entry in best if any(weights[entry])]
 
 
 def _layers(site: Context) -> dict[str, list[tuple[str, str]]]:
-    """Return the sections of each layer, with how much each holds."""
+    """Return the sections of each layer, each with its size in words, such as "3 tickets"."""
     layers: dict[str, list[tuple[str, str]]] = {}
     for section, entries in site.by_section.items():
         layer = "current" if section in CURRENT_SECTIONS else "history"

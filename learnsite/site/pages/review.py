@@ -1,4 +1,4 @@
-"""The list of what waits for a person."""
+"""The list of items that are waiting for a person's review."""
 
 from __future__ import annotations
 
@@ -12,7 +12,8 @@ from learnsite.site.parts.listings import Listing, Row
 
 
 def outputs(site: Context) -> Iterator[Output]:
-    if site.shows("review") and site.catalog.entries:  # it stays when its last item is settled
+    # The page exists even when nothing is waiting.
+    if site.shows("review") and site.catalog.entries:
         listing = Listing("review", partial(_rows, site), "waiting", footer="nothing-waits")
         yield from list_pages.outputs(site, listing)
 

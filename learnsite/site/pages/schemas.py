@@ -1,4 +1,4 @@
-"""The JSON Schemas, at the top of the site."""
+"""The JSON Schema files, published at the site root."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from learnsite.model.kinds import KINDS
 from learnsite.site.context import Context
 from learnsite.site.page import Download, Output
 
-_PLACE_OF_KINDS = b'"$comment": "A site puts the enum of the kinds here."'
+_KINDS_PLACEHOLDER = b'"$comment": "A site puts the enum of the kinds here."'
 
 
 def outputs(site: Context) -> Iterator[Output]:
@@ -21,6 +21,9 @@ def outputs(site: Context) -> Iterator[Output]:
 
 
 def _with_kinds(file: Path) -> bytes:
-    """Return a schema with the table's kinds in it. It is edited as text, to keep its layout."""
+    """Return a schema with the `enum` of entry kinds filled in.
+
+    The schema is edited as text, to preserve its formatting.
+    """
     enum = f'"enum": {json.dumps(list(KINDS))}'
-    return file.read_bytes().replace(_PLACE_OF_KINDS, enum.encode())
+    return file.read_bytes().replace(_KINDS_PLACEHOLDER, enum.encode())

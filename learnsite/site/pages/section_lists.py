@@ -1,4 +1,4 @@
-"""The list of each section's entries: in which order, and under which headings."""
+"""Each section's list page, with the order and the headings of its rows."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ def in_folder(site: Context, folder: str) -> Iterator[Output]:
 def _of_section(site: Context, section: str) -> Iterator[Output]:
     if section in _LISTED_ELSEWHERE:
         return
-    style = _STYLES.get(section, _PLAIN)
+    style = _STYLES.get(section, _DEFAULT_STYLE)
     make_rows = partial(style.rows, site.by_section[section])
     if section == "tickets":
         make_rows = partial(_with_ticket_filters, site, make_rows)
@@ -45,10 +45,10 @@ def _of_section(site: Context, section: str) -> Iterator[Output]:
 
 
 def _by_group(entries: list[Entry]) -> Iterator[Row]:
-    def place(entry: Entry) -> tuple[str, str, str]:
+    def sort_key(entry: Entry) -> tuple[str, str, str]:
         return entry.group.casefold(), entry.layer, entry.title.casefold()
 
-    for entry in sorted(entries, key=place):
+    for entry in sorted(entries, key=sort_key):
         if entry.parent is None:
             yield section_row(entry, entry.group)
 
@@ -85,24 +85,26 @@ def _with_ticket_filters(site: Context, rows: Callable[[], Iterator[Row]]) -> It
 
 
 def _learnings(entries: list[Entry]) -> Iterator[Row]:
-    def place(entry: Entry) -> tuple[int, str]:
+    def sort_key(entry: Entry) -> tuple[int, str]:
         status = entry.status or ""
         if status in _LEARNING_ORDER:
             return _LEARNING_ORDER.index(status), status
         return len(_LEARNING_ORDER), status
 
-    for entry in sorted(newest_first(entries), key=place):
+    for entry in sorted(newest_first(entries), key=sort_key):
         yield section_row(entry, (entry.status or "").capitalize())
 
 
 class _Style(NamedTuple):
+    """How a section's list is built. `rows` makes the rows, and the rest is passed to `Listing`."""
+
     rows: Callable[[list[Entry]], Iterator[Row]]
     layout: str = "list"
     columns: tuple[str, ...] = ()
     tools: str = ""
 
 
-_PLAIN = _Style(_by_group)
+_DEFAULT_STYLE = _Style(_by_group)
 _STYLES = {
     "agents": _Style(_by_group, "card"),
     "skills": _Style(_by_group, "card"),

@@ -1,4 +1,4 @@
-"""The table of all that a site holds. A new page is one module, its template, and one row here."""
+"""The table of all page types. To add a page, write a module and a template, and add a row here."""
 
 from __future__ import annotations
 
@@ -31,21 +31,22 @@ from learnsite.site.pages import (
 class PageType(NamedTuple):
     """One type of page, or of other file.
 
-    `outputs` yields its files, and nothing if this site has none. A server takes the first of them
-    at every change, to see whether the navigation still holds. So that one must come at once: the
-    work belongs in its `render` or `make`. Unless that first one lies at the top of the site, the
-    others lie in the same top folder.
+    `outputs` yields the type's files, or nothing if this site has none. After every change,
+    `serve` takes the first file to check whether the navigation has changed. So the first must be
+    quick to yield: put the work in its `render` or `make`. Unless the first file is at the site
+    root, all the others must be in the same top-level folder.
 
-    A type with very many files may give `in_folder` too, which yields at least those in one folder
-    of the site. A server then calls only that, so the type may add no section that has no entries.
+    A type with very many files may also give `in_folder`, which yields at least the files in one
+    folder of the site. `serve` then calls only `in_folder`, so such a type must not add a section
+    that has no entries.
     """
 
     outputs: Callable[[Context], Iterator[Output]]
     in_folder: Callable[[Context, str], Iterator[Output]] | None = None
 
 
-# The navigation leads to the first page of each section. An entry's page stands after the lists,
-# since it replaces one that has the same file.
+# Order matters. The navigation links to the first page of each section.
+# Entry pages come after the lists, because an entry's page replaces a list with the same path.
 PAGE_TYPES = (
     PageType(assets.outputs),
     PageType(schemas.outputs),

@@ -14,7 +14,8 @@ from learnsite.site.parts.listings import Listing, Row, facets, newest_first
 from learnsite.text.words import count
 
 _TOP_WEIGHT = 4
-_MANY = 8  # uses; where the commonest tag has fewer, none gets the top weight
+# A tag needs about this many uses to get the top weight, even if it is the most used.
+_USES_FOR_TOP_WEIGHT = 8
 
 
 def outputs(site: Context) -> Iterator[Output]:
@@ -28,7 +29,7 @@ def outputs(site: Context) -> Iterator[Output]:
             make_rows=partial(_rows, tag),
             layout="mixed",
             folder=tag.page,
-            titled=labels.Label(f"#{tag.name}", intro),
+            custom_label=labels.Label(f"#{tag.name}", intro),
         )
         yield from list_pages.outputs(site, listing)
 
@@ -38,12 +39,12 @@ def _by_name(site: Context) -> list[Tag]:
 
 
 def _index_rows(site: Context) -> Iterator[Row]:
-    """Yield the tags, the most used first, each with a weight by which it is sized."""
+    """Yield a row for each tag, most used first, with a weight that sets its display size."""
     tags = sorted(_by_name(site), key=lambda tag: -len(tag.entries))
     most = len(tags[0].entries)
     for tag in tags:
         uses = len(tag.entries)
-        weight = round(_TOP_WEIGHT * math.log(uses) / math.log(max(most, _MANY)))
+        weight = round(_TOP_WEIGHT * math.log(uses) / math.log(max(most, _USES_FOR_TOP_WEIGHT)))
         filters = {"section": list(dict.fromkeys(entry.section for entry in tag.entries))}
         yield Row(None, "Used once" if uses == 1 < most else "", filters, item=(tag, weight))
 

@@ -21,7 +21,7 @@ from learnsite.site.parts.news import News
 _FILTERS = ("system", "kind", "agent", "tag")
 _MAX_MONTHS = 18
 _TOP_LEVEL = 4
-# A date beyond these years is no real one.
+# The calendar ignores dates outside these years, which cannot be real.
 _FIRST_YEAR = "1900"
 _LAST_YEAR = "9000"
 
@@ -63,10 +63,10 @@ def is_dated(site: Context) -> bool:
     return has_news or any(event.date for event in _events(site))
 
 
-def happened(site: Context) -> list[Event | News]:
-    """Return all that is on the timeline, newest first. On one day, commits follow the events."""
+def all_events(site: Context) -> list[Event | News]:
+    """Return the timeline's events and commits, newest first. Within a day, commits come last."""
     both: list[Event | News] = [*events.newest_first(_events(site)), *site.commits]
-    return sorted(both, key=lambda one: one.date or "", reverse=True)
+    return sorted(both, key=lambda item: item.date or "", reverse=True)
 
 
 def _events(site: Context) -> Iterator[Event]:
@@ -75,31 +75,34 @@ def _events(site: Context) -> Iterator[Event]:
 
 
 def _rows(site: Context) -> Iterator[Row]:
-    for one in happened(site):
-        month = labels.month(one.date)
-        if isinstance(one, News):
-            yield Row(None, month, _facets_of(one), item=one, layout="commit")
+    for item in all_events(site):
+        month = labels.month(item.date)
+        if isinstance(item, News):
+            yield Row(None, month, _facets_of(item), item=item, layout="commit")
         else:
-            filters = facets(one.entry, *_FILTERS) | {"event": [one.verb] if one.verb else []}
-            yield Row(one.entry, month, filters, item=one)
+            filters = facets(item.entry, *_FILTERS) | {"event": [item.verb] if item.verb else []}
+            yield Row(item.entry, month, filters, item=item)
 
 
-def _facets_of(one: News) -> Facets:
-    entries = [item.entry for item in one.all_items if item.entry]
+def _facets_of(commit_news: News) -> Facets:
+    entries = [item.entry for item in commit_news.all_items if item.entry]
     return {
         "system": sorted({entry.system for entry in entries}),
-        "kind": sorted({item.kind for item in one.all_items}),
-        "event": [verb for verb, _ in one.by_verb],
+        "kind": sorted({item.kind for item in commit_news.all_items}),
+        "event": [verb for verb, _ in commit_news.by_verb],
     }
 
 
 def _calendar(site: Context) -> list[Month]:
-    """Return the last months, from the first of them that has an event to the newest."""
-    dates = (event.date for event in happened(site) if event.date)
+    """Return the calendar's months, which end with the newest month that has an event.
+
+    They start with the earliest month that has an event, among the last `_MAX_MONTHS`.
+    """
+    dates = (event.date for event in all_events(site) if event.date)
     counts = Counter(day for day in dates if _FIRST_YEAR < day < _LAST_YEAR)
     if not counts:
         return []
-    # Months are counted from the year 0, so that they are a range.
+    # Number the months from the year 0, so that `range` can step through them.
     numbers = {int(day[:4]) * 12 + int(day[5:7]) - 1 for day in counts}
     last = max(numbers)
     first = min(number for number in numbers if number > last - _MAX_MONTHS)
@@ -111,7 +114,7 @@ def _month(number: int, counts: Counter[str], busiest: int) -> Month:
     first = date(number // 12, number % 12 + 1, 1)
     weekday, length = monthrange(first.year, first.month)
     dates = (first.replace(day=day + 1).isoformat() for day in range(length))
-    # By the square root, or one busy day would leave all the others pale.
+    # Scale by the square root, or one busy day would leave all the others pale.
     days = [
         Day(day, counts[day], math.ceil(_TOP_LEVEL * math.sqrt(counts[day] / busiest)))
         for day in dates

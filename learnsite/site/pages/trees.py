@@ -1,4 +1,4 @@
-"""Each section's tree as data, which the sidebar loads. So no page has to hold it."""
+"""Each section's tree as a JSON file. The sidebar loads it, so pages need not contain the tree."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from learnsite.site.page import Download, Output, index_file
 from learnsite.site.parts.section_tree import Node
 from learnsite.site.urls import from_root
 
-_FOLDER = "assets/learnsite/trees"  # as tree.js has it
+_FOLDER = "assets/learnsite/trees"  # must match the path in tree.js
 
 
 def outputs(site: Context) -> Iterator[Output]:
@@ -26,7 +26,7 @@ def in_folder(site: Context, folder: str) -> Iterator[Output]:
 
 def _json(site: Context, section: str) -> str:
     def data(node: Node) -> list[object]:
-        """Return a node's label, its address from the top of the site, and its children."""
+        """Return a node's label, its URL relative to the site root, and its children."""
         file = index_file(node.entry.page) if node.entry else ""
         url = from_root(file, "", site.settings.directory_urls)
         return [node.label, url, *map(data, node.children)]

@@ -1,4 +1,4 @@
-"""The page of an entry's last versions, which only `commits: diffs` makes."""
+"""The pages that show an entry's recent versions as diffs, with the option `commits: diffs`."""
 
 from __future__ import annotations
 
@@ -15,11 +15,11 @@ from learnsite.site.render.inline import title_text
 from learnsite.text import prose_difference
 from learnsite.text.prose_difference import Line
 
-_MOST_LINES = 60  # of one version
-_FIRST_LINES = 20  # of the first
+_MAX_DIFF_LINES = 60  # in the diff of one version
+_MAX_FIRST_LINES = 20  # shown of an entry's first version
 
 
-class Shown(NamedTuple):
+class VersionDiff(NamedTuple):
     version: Version
     lines: list[Line]
     is_cut: bool
@@ -39,14 +39,14 @@ def in_folder(site: Context, folder: str) -> Iterator[Output]:
 
 def _html(site: Context, entry: Entry, folder: str) -> str:
     versions = site.catalog.versions[entry]
-    shown = [_shown(version) for version in versions if version.after]
+    shown = [_diff(version) for version in versions if version.after]
     earlier = len(versions) - len(shown)
     return site.render("versions", site.here(folder), entry=entry, shown=shown, earlier=earlier)
 
 
-def _shown(version: Version) -> Shown:
+def _diff(version: Version) -> VersionDiff:
     assert version.after
     before = version.before.body if version.before else ""
-    most = _MOST_LINES if version.before else _FIRST_LINES
-    lines = list(islice(prose_difference.between(before, version.after.body), most + 1))
-    return Shown(version, lines[:most], is_cut=len(lines) > most)
+    limit = _MAX_DIFF_LINES if version.before else _MAX_FIRST_LINES
+    lines = list(islice(prose_difference.between(before, version.after.body), limit + 1))
+    return VersionDiff(version, lines[:limit], is_cut=len(lines) > limit)

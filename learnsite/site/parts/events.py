@@ -1,4 +1,4 @@
-"""What happened, each on its own day: a ticket is opened on one, and closed on another."""
+"""The dated events of entries. For example, a ticket is opened on one day and closed on another."""
 
 from __future__ import annotations
 
@@ -20,14 +20,16 @@ _UNDECIDED = ("draft", "proposed", "rejected", "withdrawn", "on hold")
 
 
 class Event(NamedTuple):
+    """Something that happened to an entry, as the timeline and the feed show it."""
+
     entry: Entry
     date: str | None
-    verb: str = ""  # none, for an entry that is itself the record of its day
-    is_estimate: bool = False  # it happened on that day at the latest
+    verb: str = ""  # empty if the entry itself is the event, as a journal entry is
+    is_estimate: bool = False  # the event happened on or before `date`
 
     @property
     def id(self) -> str:
-        """An entry's first event has the entry's own id."""
+        """The entry's id, with the verb appended for a "closed" or "last changed" event."""
         return f"{self.entry.id}:{self.verb}" if self.verb in (CLOSED, CHANGED) else self.entry.id
 
 
@@ -38,12 +40,15 @@ def of(entry: Entry) -> Iterator[Event]:
     elif entry.kind == "decision":
         verb = PROPOSED if entry.status in _UNDECIDED else DECIDED
         yield Event(entry, entry.created or entry.date, verb)
-    elif entry.layer == "history" and _stands_for_itself(entry):
+    elif entry.layer == "history" and _has_own_event(entry):
         yield Event(entry, entry.date)
 
 
 def _of_ticket(entry: Entry, ticket: Ticket) -> Iterator[Event]:
-    """Some trackers do not record when a ticket was closed, and its last change is all there is."""
+    """Yield a ticket's events.
+
+    Some trackers do not record when a ticket was closed. Its last change is then the estimate.
+    """
     has_ended = tickets.stage(entry) is tickets.Stage.ENDED
     opened = entry.created
     if opened is None and entry.date not in (ticket.closed, ticket.changed):
@@ -58,8 +63,11 @@ def _of_ticket(entry: Entry, ticket: Ticket) -> Iterator[Event]:
         yield Event(entry, entry.date, CHANGED)
 
 
-def _stands_for_itself(entry: Entry) -> bool:
-    """A ticket stands for its documents, and a day for the summaries that cover it."""
+def _has_own_event(entry: Entry) -> bool:
+    """Return whether a history entry gets an event of its own.
+
+    A ticket's documents do not, and nor does a ledger summary whose days are counted elsewhere.
+    """
     if isinstance(entry.details, LedgerPeriod):
         return entry.details.counted
     return not KINDS[entry.kind].is_attachment
@@ -68,14 +76,19 @@ def _stands_for_itself(entry: Entry) -> bool:
 def newest_first(events: Iterable[Event]) -> list[Event]:
     """Return the events by date, with the undated last."""
 
-    def moment(event: Event) -> tuple[str, bool, str]:
+    def sort_key(event: Event) -> tuple[str, bool, str]:
         time = event.entry.time if event.date == event.entry.date else ""
         return event.date or "", event.verb in (CLOSED, CHANGED), time
 
-    return sorted(events, key=moment, reverse=True)
+    return sorted(events, key=sort_key, reverse=True)
 
 
 def dated(ticket: Entry) -> str:
-    """Return what happened on a ticket's own date, which beside its status would read as that's."""
-    verbs = [one.verb for one in of(ticket) if one.date == ticket.date and not one.is_estimate]
+    """Return the verb that labels a ticket's date, such as "opened".
+
+    Without a label, a date beside the ticket's status would look like the date of that status.
+    """
+    verbs = [
+        event.verb for event in of(ticket) if event.date == ticket.date and not event.is_estimate
+    ]
     return verbs[-1] if verbs else CHANGED

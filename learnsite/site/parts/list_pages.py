@@ -1,4 +1,4 @@
-"""A listing as pages of a hundred rows."""
+"""Splits a listing into pages, and renders them."""
 
 from __future__ import annotations
 
@@ -21,12 +21,12 @@ def outputs(site: Context, listing: Listing) -> Iterator[Output]:
     yield pager.page(1)
     for number in pager.numbers[1:]:
         yield pager.page(number)
-    if len(pager.numbers) > 1:  # the filters work on all of the rows
+    if len(pager.numbers) > 1:  # the browser's filters need the rows of every page
         yield Download.of_text(f"{pager.here.folder}/rows.json", pager.all_rows)
 
 
 class _Pager:
-    """It renders the pages of one listing, which it numbers from 1."""
+    """Renders the pages of one listing. Page numbers start at 1."""
 
     def __init__(self, site: Context, listing: Listing) -> None:
         self._site = site
@@ -53,9 +53,9 @@ class _Pager:
         return _as_json([html for number in self.numbers for _, html in self._rows(number)])
 
     def _file(self, number: int) -> str:
-        """Return a page's file, which is never an entry's.
+        """Return the path of a numbered page, which cannot collide with an entry's page.
 
-        All lie equally deep, so that the links in a row hold on each of them.
+        All the pages are at the same depth, so a row's relative links work on each of them.
         """
         folder = self.here.folder
         if number == 1:

@@ -1,4 +1,4 @@
-"""A list of rows, with its headings and what it can be filtered by."""
+"""The data of a list page: its rows, their group headings, and the filters (facets)."""
 
 from __future__ import annotations
 
@@ -19,30 +19,33 @@ Facets = dict[str, list[str]]  # a row's values, by the name of the filter
 @dataclass(frozen=True)
 class Row:
     entry: Entry | None
-    group: str = ""  # the heading that it stands under
+    group: str = ""  # the heading that the row is listed under
     facets: Facets = field(default_factory=dict)
     item: object = None  # what the row shows, if that is not just the entry
-    layout: str = ""  # its template, if that is not the listing's
+    layout: str = ""  # the row's template, if it differs from the listing's
 
 
 @dataclass
 class Listing:
-    """Its rows are made on first use, so that its first page can be named without them."""
+    """A list or table of rows, which may span several pages.
+
+    The rows are built on first use, so the first page's path and title are available without them.
+    """
 
     section: str
     make_rows: Callable[[], Iterable[Row]]
-    layout: str = "list"  # the name of its template in learnsite/rows/
-    columns: tuple[str, ...] = ()  # with these, it is a table
-    folder: str = ""  # by default, the section's
-    titled: labels.Label | None = None  # likewise
-    header: str = ""  # the template for above the rows
-    footer: str = ""  # the template for below them
+    layout: str = "list"  # the name of the row template in learnsite/rows/
+    columns: tuple[str, ...] = ()  # column headings; if given, the rows form a table
+    folder: str = ""  # defaults to the section's folder
+    custom_label: labels.Label | None = None  # defaults to the section's title and intro
+    header: str = ""  # the template shown above the rows
+    footer: str = ""  # the template shown below the rows
     tools: str = ""  # the template for further controls beside the filters
-    make_extras: Callable[[], Mapping[str, object]] = dict  # what those two show
+    make_extras: Callable[[], Mapping[str, object]] = dict  # data for the header and footer
 
     @property
     def label(self) -> labels.Label:
-        return self.titled or labels.SECTIONS[self.section]
+        return self.custom_label or labels.SECTIONS[self.section]
 
     @cached_property
     def rows(self) -> list[Row]:
@@ -60,7 +63,7 @@ class Listing:
 
     @cached_property
     def facets(self) -> dict[str, list[tuple[str, int]]]:
-        """The choices of each filter that can tell rows apart, with their numbers of rows."""
+        """Each filter's choices with their row counts, omitting filters that exclude no row."""
         counts: dict[str, Counter[str]] = {}
         for row in self.rows:
             for name, values in row.facets.items():
@@ -73,7 +76,7 @@ class Listing:
 
 
 def facets(entry: Entry, *names: str) -> Facets:
-    """Return the entry's values for those of the named filters for which it has any."""
+    """Return the entry's values for the named filters, omitting filters with no value."""
     values: dict[str, Iterable[str | None]] = {
         "tag": entry.tags,
         "system": [entry.system],

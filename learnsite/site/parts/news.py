@@ -1,4 +1,4 @@
-"""What each commit did to current knowledge, for the timeline and the feed."""
+"""The entries of current knowledge that each commit changed, for the timeline and the feed."""
 
 from __future__ import annotations
 
@@ -17,11 +17,14 @@ from learnsite.site.render.inline import title_text
 from learnsite.text.words import count
 
 _NOUNS = {"wiki": "wiki page", "knowledge": "lesson", "child": "agent topic"}
-_OF_EVERY_RELEASE = ("changelog", "changes", "history", "news")
+_CHANGELOG_NAMES = ("changelog", "changes", "history", "news")
 
 
 class Item(NamedTuple):
-    """An entry; or some that are gone, by a title or by their number."""
+    """An entry that a commit changed.
+
+    For removed entries, `entry` is None and the label is a title or a count, such as "3 lessons".
+    """
 
     label: str
     kind: str
@@ -30,6 +33,8 @@ class Item(NamedTuple):
 
 @dataclass
 class News:
+    """The changes that one commit made to current knowledge, grouped by verb."""
+
     commit: Commit
     items: dict[Verb, list[Item]] = field(default_factory=dict)
 
@@ -61,7 +66,7 @@ def of(catalog: Catalog) -> list[News]:
 
 def is_changelog(entry: Entry) -> bool:
     name = PurePosixPath(entry.source).stem.lower()
-    return KINDS[entry.kind].is_secondary and name in _OF_EVERY_RELEASE
+    return KINDS[entry.kind].is_secondary and name in _CHANGELOG_NAMES
 
 
 def _is_newsworthy(entry: Entry) -> bool:
@@ -69,25 +74,31 @@ def _is_newsworthy(entry: Entry) -> bool:
 
 
 def _of_entries(catalog: Catalog) -> Iterator[tuple[Commit, Verb, Item]]:
-    """Yield each version of an entry. Mere documents come last, and members after their owner."""
+    """Yield the commit, verb and item for each version of each newsworthy entry.
+
+    Secondary documents come last, and entries with a parent come after those without.
+    """
     entries = filter(_is_newsworthy, catalog.versions)
-    for entry in sorted(entries, key=lambda one: (KINDS[one.kind].is_secondary, bool(one.parent))):
+    for entry in sorted(
+        entries, key=lambda entry: (KINDS[entry.kind].is_secondary, bool(entry.parent))
+    ):
         item = Item(entry.title, entry.kind, entry)
         for version in catalog.versions[entry]:
             yield version.commit, version.verb, item
 
 
 def _of_departures(catalog: Catalog) -> Iterator[tuple[Commit, Verb, Item]]:
+    """Yield the commit, verb and item for removed entries. Untitled entries are counted by kind."""
     for (commit, kind, title), number in Counter(catalog.departures).items():
         label = title or count(number, _NOUNS.get(kind, KINDS[kind].label.lower()))
         yield commit, "removed", Item(label, kind)
 
 
-def in_words(news: News, most: int) -> str:
-    """Return a commit's news as one line, with at most so many titles for each verb."""
+def in_words(news: News, max_titles: int) -> str:
+    """Return a commit's news as one line, with at most `max_titles` titles for each verb."""
     parts = []
     for verb, items in news.by_verb:
-        titles = [title_text(item.label) for item in items[:most]]
-        more = f" and {len(items) - most:,} more" if items[most:] else ""
+        titles = [title_text(item.label) for item in items[:max_titles]]
+        more = f" and {len(items) - max_titles:,} more" if items[max_titles:] else ""
         parts.append(f"{verb.capitalize()}: {', '.join(titles)}{more}")
     return ". ".join(parts)

@@ -1,4 +1,7 @@
-"""The ways from a page to those around it. Their number does not grow with the section."""
+"""A page's navigation: breadcrumbs, siblings, previous and next, tabs and members.
+
+The number of links is capped, so a page does not grow with its section.
+"""
 
 from __future__ import annotations
 
@@ -14,7 +17,7 @@ from learnsite.site.render.inline import title_text
 from learnsite.site.urls import Here
 from learnsite.text.words import shorten
 
-_SIBLINGS_A_SIDE = 4
+_SIBLINGS_PER_SIDE = 4
 _CRUMB_LENGTH = 40
 _MAX_TABS = 50
 _MAX_MEMBERS = 200
@@ -25,30 +28,32 @@ class Crumb(NamedTuple):
     href: str
 
 
-class Ways(NamedTuple):
+class Navigation(NamedTuple):
+    """The links from a page to its neighbours. Templates see this as `ways`."""
+
     crumbs: list[Crumb]
     node: Node
-    siblings: list[Node]  # the nearest, with the page itself among them
+    siblings: list[Node]  # the nearest siblings, including the page itself
     previous: Node | None
     next: Node | None
 
 
-def of(site: Context, entry: Entry, here: Here) -> Ways:
+def of(site: Context, entry: Entry, here: Here) -> Navigation:
     tree = site.tree(entry.section)
     node = tree.node(entry)
     pages = [child for child in (node.above or tree.root).children if child.entry]
-    first = max(0, pages.index(node) - _SIBLINGS_A_SIDE)
-    return Ways(
+    first = max(0, pages.index(node) - _SIBLINGS_PER_SIDE)
+    return Navigation(
         crumbs=_crumbs(site, entry, here),
         node=node,
-        siblings=pages[first : first + 2 * _SIBLINGS_A_SIDE + 1],
-        previous=tree.beside(node, -1),
-        next=tree.beside(node, 1),
+        siblings=pages[first : first + 2 * _SIBLINGS_PER_SIDE + 1],
+        previous=tree.neighbour(node, -1),
+        next=tree.neighbour(node, 1),
     )
 
 
 def _crumbs(site: Context, entry: Entry, here: Here) -> list[Crumb]:
-    """A folder leads to the section's list, narrowed to what lies in it."""
+    """Return an entry's breadcrumbs. A folder links to the section's list, filtered by folder."""
     listing = here.page(site.pages[entry.section])
     crumbs = [Crumb(labels.SECTIONS[entry.section].title, listing)]
     owner = entry.parent if entry.parent and entry.parent.section == entry.section else None
@@ -75,5 +80,8 @@ def tabs(site: Context, entry: Entry) -> list[tuple[str, Entry]]:
 
 
 def members(site: Context, entry: Entry) -> list[Entry]:
-    """Return what an agent or a skill lists at its top. The tree has any beyond those."""
+    """Return the members that an agent's or a skill's page lists at its top.
+
+    The list is capped. The sidebar's tree has all the members.
+    """
     return [] if KINDS[entry.kind].has_tabs else site.members.get(entry, [])[:_MAX_MEMBERS]

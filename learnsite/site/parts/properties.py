@@ -1,4 +1,4 @@
-"""An entry's properties as its page lays them out."""
+"""Chooses which of an entry's properties its page shows, and how they are laid out."""
 
 from __future__ import annotations
 
@@ -9,35 +9,44 @@ from learnsite.catalog import properties
 from learnsite.model.catalog import Catalog
 from learnsite.model.entry import Entry, Property
 
-_SHORT = 48  # characters, up to which a property shares a line with others
-_ON_THE_LINE = 8  # of those; the rest are laid out as long ones are
-_OPEN = 280  # characters, past which the long ones start folded
-_OPEN_ROWS = 3  # likewise
+_MAX_SHORT_LENGTH = 48  # characters; properties up to this length share one line
+_MAX_SHORT_COUNT = 8  # further short properties are laid out as long ones
+_MAX_UNFOLDED_LENGTH = 280  # characters; the long properties start folded if their total is greater
+_MAX_UNFOLDED_ROWS = 3  # they also start folded if there are more of them than this
 
 
 class Laid(NamedTuple):
+    """A page's properties: short ones that share a line, and long ones that may start folded."""
+
     short: list[Property]
     long: list[Property]
     is_folded: bool
 
 
 def not_shown_elsewhere(catalog: Catalog, entry: Entry) -> list[Property]:
-    """Return the published properties, less those that the title or the text repeats."""
-    return [one for one in properties.published(catalog, entry) if not one.is_repeated]
+    """Return the published properties, except those that the title or the text repeats."""
+    return [prop for prop in properties.published(catalog, entry) if not prop.is_repeated]
 
 
 def laid_out(catalog: Catalog, entry: Entry, shown: Collection[Entry]) -> Laid:
-    """Return an entry's properties, less a relation that only names entries which are `shown`."""
+    """Split an entry's properties into short and long.
 
-    def is_shown(one: Property) -> bool:
-        targets = (catalog.target(entry, "relation", value) for value in one.values)
-        return one.is_relation and all(target.entry in shown for target in targets)
+    A relation is omitted if all its targets are in `shown`, the entries already on the page.
+    """
 
-    found = [one for one in not_shown_elsewhere(catalog, entry) if not is_shown(one)]
-    short = [one for one in found if _length(one) <= _SHORT][:_ON_THE_LINE]
-    long = [one for one in found if one not in short]
-    return Laid(short, long, is_folded=len(long) > _OPEN_ROWS or sum(map(_length, long)) > _OPEN)
+    def is_shown(prop: Property) -> bool:
+        targets = (catalog.target(entry, "relation", value) for value in prop.values)
+        return prop.is_relation and all(target.entry in shown for target in targets)
+
+    found = [prop for prop in not_shown_elsewhere(catalog, entry) if not is_shown(prop)]
+    short = [prop for prop in found if _length(prop) <= _MAX_SHORT_LENGTH][:_MAX_SHORT_COUNT]
+    long = [prop for prop in found if prop not in short]
+    return Laid(
+        short,
+        long,
+        is_folded=len(long) > _MAX_UNFOLDED_ROWS or sum(map(_length, long)) > _MAX_UNFOLDED_LENGTH,
+    )
 
 
-def _length(one: Property) -> int:
-    return sum(map(len, one.values))
+def _length(prop: Property) -> int:
+    return sum(map(len, prop.values))

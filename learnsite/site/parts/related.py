@@ -1,4 +1,4 @@
-"""What stands below a note: its trail, what links to it, and a graph of its neighbours."""
+"""The related content below a note: its trail (history), its backlinks, and a link graph."""
 
 from __future__ import annotations
 
@@ -15,29 +15,29 @@ from learnsite.site.context import Context
 from learnsite.site.parts.listings import Listing, Row
 from learnsite.site.render.inline import title_text
 
-FOLDER = "related"  # of the lists that are too long for their pages
+FOLDER = "related"  # holds the lists that are too long for a note's own page
 
-_ON_THE_PAGE = 60  # steps, and links; the rest are on a list of their own
-_NODES_A_SIDE = 6
+_MAX_ON_PAGE = 60  # trail steps, and also backlinks; a separate list page has them all
+_NODES_PER_SIDE = 6
 
 
 @dataclass(frozen=True)
 class Side:
-    """One side of the graph."""
+    """One side of the link graph: the entries that are drawn, and how many more there are."""
 
     entries: list[Entry]
     left_out: int
 
     @classmethod
     def of(cls, entries: list[Entry]) -> Side:
-        return cls(entries[:_NODES_A_SIDE], max(0, len(entries) - _NODES_A_SIDE))
+        return cls(entries[:_NODES_PER_SIDE], max(0, len(entries) - _NODES_PER_SIDE))
 
 
 @dataclass(frozen=True)
 class Graph:
     centre: Entry
-    origins: Side  # that link to it
-    targets: Side  # that it links to
+    origins: Side  # the entries that link to the centre
+    targets: Side  # the entries that the centre links to
 
 
 @dataclass(frozen=True)
@@ -52,23 +52,23 @@ class Related:
 
 
 def of(site: Context, entry: Entry) -> Related:
-    """Return what stands below one entry."""
+    """Return the related content of one entry."""
     steps = site.trails.of(entry)
     incoming = sorted(site.catalog.incoming.get(entry, ()), key=lambda link: link.origin.layer)
     origins = [link.origin for link in incoming]
     targets = [link.target for link in site.catalog.outgoing[entry]]
-    is_too_long = max(len(steps), len(incoming)) > _ON_THE_PAGE
+    is_too_long = max(len(steps), len(incoming)) > _MAX_ON_PAGE
     return Related(
-        steps=steps[-_ON_THE_PAGE:],
-        links=incoming[:_ON_THE_PAGE],
+        steps=steps[-_MAX_ON_PAGE:],
+        links=incoming[:_MAX_ON_PAGE],
         graph=Graph(entry, Side.of(origins), Side.of(targets)) if origins or targets else None,
         overflow=_overflow(site, entry, steps, incoming) if is_too_long else None,
     )
 
 
 def of_topic(site: Context, page: str) -> Related:
-    """Return what stands below the entries that share a page, which is only a trail."""
-    return Related(site.trails.of(page)[-_ON_THE_PAGE:], links=[], graph=None, overflow=None)
+    """Return the related content of a page that several entries share, which is only a trail."""
+    return Related(site.trails.of(page)[-_MAX_ON_PAGE:], links=[], graph=None, overflow=None)
 
 
 def _overflow(site: Context, entry: Entry, steps: list[Step], links: list[Link]) -> Listing:
@@ -79,7 +79,7 @@ def _overflow(site: Context, entry: Entry, steps: list[Step], links: list[Link])
         make_rows=partial(_overflow_rows, steps, links),
         layout="step",
         folder=free_page(folder, entry.source, site.taken),
-        titled=labels.Label(title, "Its whole trail, and everything that links to it."),
+        custom_label=labels.Label(title, "Its whole trail, and everything that links to it."),
     )
 
 

@@ -14,9 +14,10 @@ from learnsite.site.render.inline import title_text
 from learnsite.text.words import natural, shorten
 
 _LABEL_LENGTH = 70
-_FLAT = 30  # pages, up to which a section that has no folders of its own is given none
+# With more pages than this, tickets are grouped by status, and the _BY_MONTH sections by month.
+_MAX_UNGROUPED = 30
 _BY_MONTH = ("journal", "plans", "ledger")
-_FRONT_DOORS = ("index", "readme", "home")
+_INDEX_NAMES = ("index", "readme", "home")
 
 
 @dataclass(eq=False)
@@ -24,17 +25,17 @@ class Node:
     """A page, or a folder of them."""
 
     label: str
-    entry: Entry | None = None  # for a page that several share, the first
-    above: Node | None = None
+    entry: Entry | None = None  # the first entry, if several share the page
+    above: Node | None = None  # the parent node
     children: list[Node] = field(default_factory=list)
-    place: int = 0  # among the section's pages, in the order of reading
+    position: int = 0  # the index among the section's pages, in reading order
 
     def add(self, label: str, entry: Entry | None = None) -> Node:
         self.children.append(Node(shorten(title_text(label), _LABEL_LENGTH), entry, self))
         return self.children[-1]
 
     def pages(self) -> Iterator[Node]:
-        """Yield the pages below it, each before its own members."""
+        """Yield the pages below this node, depth first, with each parent before its children."""
         for child in self.children:
             if child.entry:
                 yield child
@@ -46,9 +47,9 @@ class SectionTree:
         self.root = Node(labels.SECTIONS[section].title)
         self._folders: dict[tuple[str, ...], Node] = {(): self.root}
         self._by_page: dict[str, Node] = {}
-        tops = [entry for entry in entries if not _is_member(entry)]
-        is_long = len({entry.page for entry in tops}) > _FLAT
-        for entry in _in_order(section, tops):
+        top_level = [entry for entry in entries if not _is_member(entry)]
+        is_long = len({entry.page for entry in top_level}) > _MAX_UNGROUPED
+        for entry in _in_order(section, top_level):
             label = labels.shared_title(entry) if entry.anchor else _label(entry)
             self._add(self._folder(_folders(section, entry, is_long)), label, entry)
         for entry in filter(_is_member, entries):
@@ -56,12 +57,12 @@ class SectionTree:
             label = labels.tab(entry) if KINDS[entry.kind].is_attachment else entry.title
             self._add(self._by_page[entry.parent.page.casefold()], label, entry)
         self._pages = list(self.root.pages())
-        for place, node in enumerate(self._pages):
-            node.place = place
+        for position, node in enumerate(self._pages):
+            node.position = position
 
-    def _add(self, above: Node, label: str, entry: Entry) -> None:
+    def _add(self, parent: Node, label: str, entry: Entry) -> None:
         if entry.page.casefold() not in self._by_page:
-            self._by_page[entry.page.casefold()] = above.add(label, entry)
+            self._by_page[entry.page.casefold()] = parent.add(label, entry)
 
     def _folder(self, path: tuple[str, ...]) -> Node:
         if path not in self._folders:
@@ -71,10 +72,10 @@ class SectionTree:
     def node(self, entry: Entry) -> Node:
         return self._by_page[entry.page.casefold()]
 
-    def beside(self, node: Node, step: int) -> Node | None:
-        """Return the page that is read so many steps after this one."""
-        place = node.place + step
-        return self._pages[place] if 0 <= place < len(self._pages) else None
+    def neighbour(self, node: Node, step: int) -> Node | None:
+        """Return the page `step` positions after the node in reading order, or None."""
+        position = node.position + step
+        return self._pages[position] if 0 <= position < len(self._pages) else None
 
 
 def _is_member(entry: Entry) -> bool:
@@ -82,7 +83,10 @@ def _is_member(entry: Entry) -> bool:
 
 
 def _label(entry: Entry) -> str:
-    """A feature's id is only its title again."""
+    """Return an entry's title, prefixed with its id if the id is short and not in the title.
+
+    A long id, such as a feature's, would only repeat the title.
+    """
     is_short = 0 < len(entry.shown_id) <= len("ABCD-1234.56")
     if is_short and entry.shown_id not in entry.title:
         return f"{entry.shown_id} {entry.title}"
@@ -99,7 +103,7 @@ def _folders(section: str, entry: Entry, is_long: bool) -> tuple[str, ...]:
 
 def _in_order(section: str, entries: list[Entry]) -> list[Entry]:
     if section == "tickets":
-        # Where ids count up, they are easier to run down than dates that are not shown.
+        # Sort numbered tickets by id: the tree shows no dates, so id order is easier to scan.
         if all(entry.shown_id[-1:].isdigit() for entry in entries):
             entries = sorted(entries, key=lambda entry: natural(entry.shown_id), reverse=True)
         else:
@@ -111,10 +115,10 @@ def _in_order(section: str, entries: list[Entry]) -> list[Entry]:
 
 
 def _by_name(entry: Entry) -> tuple[object, ...]:
-    """A folder's front page comes first, then its other pages, and then its subfolders."""
+    """Return a sort key: a folder's index page first, then its other pages, then subfolders."""
     if entry.anchor:
         return [], True, natural(entry.group)
     name = entry.key.rpartition("/")[2]
-    is_numbered = name[:1].isdigit()  # so its author has given the order
+    is_numbered = name[:1].isdigit()  # the author chose an order by numbering the files
     folders = [natural(folder) for folder in entry.group.split("/") if folder]
-    return folders, name.lower() not in _FRONT_DOORS, natural(name if is_numbered else entry.title)
+    return folders, name.lower() not in _INDEX_NAMES, natural(name if is_numbered else entry.title)

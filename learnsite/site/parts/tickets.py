@@ -1,4 +1,7 @@
-"""How far a ticket is, and how it stands to others. A status is any word that a tracker chose."""
+"""A ticket's stage of progress, and its relations to other tickets.
+
+A status can be any word that a tracker chose, so stages are recognised by pattern.
+"""
 
 from __future__ import annotations
 
@@ -20,7 +23,7 @@ _UNDER_WAY = re.compile(
     r".*in progress|active|doing|started|wip|hooked|implement(ation|ing)"
     r"|((in|needs) )?(review|testing)|qa"
 )
-_NOT_YET = ("draft", "deferred", "on hold", "pinned")  # so no one is to take it up
+_NOT_READY = ("draft", "deferred", "on hold", "pinned")  # open, but not ready to be worked on
 _BLOCKED = "blocked"
 
 
@@ -39,20 +42,22 @@ def stage(ticket: Entry) -> Stage:
     return Stage.UNDER_WAY if _UNDER_WAY.fullmatch(status) else Stage.OPEN
 
 
-def open_first(some: Iterable[Entry]) -> list[Entry]:
+def open_first(tickets: Iterable[Entry]) -> list[Entry]:
     """Return the tickets by id, with those that have ended last."""
-    return sorted(some, key=lambda ticket: (stage(ticket) is Stage.ENDED, natural(ticket.shown_id)))
+    return sorted(
+        tickets, key=lambda ticket: (stage(ticket) is Stage.ENDED, natural(ticket.shown_id))
+    )
 
 
 def assignees(ticket: Entry) -> list[str]:
-    """Return the names in one spelling, so that `@Ada` and `ada` are one choice of a filter."""
-    found = (one for one in ticket.properties if one.name.lower() in ("assignee", "assignees"))
-    names = (name for one in found for value in one.values for name in value.split(","))
+    """Return a ticket's assignees, normalised so that `@Ada` and `ada` are one filter choice."""
+    found = (prop for prop in ticket.properties if prop.name.lower() in ("assignee", "assignees"))
+    names = (name for prop in found for value in prop.values for name in value.split(","))
     return list(dict.fromkeys(filter(None, (name.strip(" @[]").lower() for name in names))))
 
 
 class Standing(NamedTuple):
-    """A ticket among the others."""
+    """A ticket's relations: its dependencies, its dependants, its parents and its children."""
 
     waits_for: list[Entry]
     holds_up: list[Entry]
@@ -61,15 +66,17 @@ class Standing(NamedTuple):
 
     @property
     def blockers(self) -> list[Entry]:
-        """The tickets that it waits for, and that have not ended."""
+        """The tickets that this ticket depends on and that have not ended."""
         tickets = (entry for entry in self.waits_for if entry.kind == "ticket")
         return [ticket for ticket in tickets if stage(ticket) is not Stage.ENDED]
 
 
 class Standings:
+    """The `Standing` of every ticket in a catalog."""
+
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
-        self._of: dict[Entry, Standing] = {}
+        self._by_entry: dict[Entry, Standing] = {}
         for entry, relations in catalog.relations.items():
             for relation, other in relations if entry.kind == "ticket" else ():
                 if relation == "depends-on":
@@ -80,20 +87,20 @@ class Standings:
                     self.of(other).children.append(entry)
 
     def of(self, entry: Entry) -> Standing:
-        if entry not in self._of:
-            self._of[entry] = Standing([], [], [], [])
-        return self._of[entry]
+        if entry not in self._by_entry:
+            self._by_entry[entry] = Standing([], [], [], [])
+        return self._by_entry[entry]
 
     def readiness(self, ticket: Entry) -> str | None:
-        """Return `blocked` or `ready`; or None if it is neither, or that is not known."""
+        """Return `blocked` or `ready`, or None if the ticket is neither or that is unknown."""
         if stage(ticket) is Stage.ENDED:
             return None
         if ticket.status == _BLOCKED or self.of(ticket).blockers:
             return _BLOCKED
-        can_begin = stage(ticket) is Stage.OPEN and ticket.status not in _NOT_YET
+        can_begin = stage(ticket) is Stage.OPEN and ticket.status not in _NOT_READY
         return "ready" if can_begin and not self._waits_for_unknown(ticket) else None
 
     def _waits_for_unknown(self, ticket: Entry) -> bool:
-        """A dependency that is missing or unpublished may well be open."""
-        names = (one.name for one in ticket.relations if one.type == "depends-on")
+        """Return whether a dependency is missing or unpublished, and so might still be open."""
+        names = (relation.name for relation in ticket.relations if relation.type == "depends-on")
         return any(self._catalog.target(ticket, "relation", name).entry is None for name in names)

@@ -1,4 +1,4 @@
-"""An entry as Markdown for agents, with links that hold where the text is served."""
+"""Renders an entry as Markdown for agents, with its links rewritten to work on the site."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ def file(entry: Entry) -> str:
 
 
 def url(site: Context, entry: Entry, here: Here, fragment: str = "") -> str:
-    """Return a link to an entry's copy, or to its page in a site without copies."""
+    """Return a link to an entry's Markdown copy, or to its page if the site has no copies."""
     if site.settings.markdown_copies:
         return here.file(file(entry), fragment)
     return here.entry(entry, fragment)
@@ -47,15 +47,18 @@ def text(site: Context, entry: Entry, here: Here, heading_mark: str = "#") -> st
 
 
 def _property_lines(site: Context, entry: Entry) -> Iterator[str]:
-    """Yield every key of the front matter. The text has the header lines already."""
-    for one in properties.published(site.catalog, entry):
-        if one.is_header_line:
+    """Yield the published front matter as a Markdown list.
+
+    Header lines are skipped, because the entry's text already contains them.
+    """
+    for prop in properties.published(site.catalog, entry):
+        if prop.is_header_line:
             continue
-        if len(one.values) == 1:
-            yield f"- {inert(f'{one.name}: {one.values[0]}')}"
+        if len(prop.values) == 1:
+            yield f"- {inert(f'{prop.name}: {prop.values[0]}')}"
         else:
-            yield f"- {inert(one.name)}:"
-            yield from (f"  - {inert(value)}" for value in one.values)
+            yield f"- {inert(prop.name)}:"
+            yield from (f"  - {inert(value)}" for value in prop.values)
 
 
 def _facts(entry: Entry) -> str:
@@ -70,7 +73,7 @@ def _facts(entry: Entry) -> str:
 def _address(
     site: Context, entry: Entry, here: Here, reference: Reference
 ) -> tuple[str | None, bool]:
-    """Return where a reference leads, and whether it is an embed that becomes an image."""
+    """Return a reference's URL, and whether the reference is an embed of an image."""
     target = site.catalog.target(entry, reference.form, reference.target)
     if target.file and (image := site.images.shown(target.file, here)):
         return image, reference.form == "embed"

@@ -1,4 +1,4 @@
-"""Code blocks as HTML, in colour."""
+"""Renders code blocks as syntax-highlighted HTML."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ def _lexer(language: str) -> Lexer | None:
 
 
 def start_on(markdown: str) -> None:
-    """Let other cores start on a text's code blocks."""
+    """Start highlighting a text's code blocks in worker processes, if there are any."""
     for slot in parse(markdown).slots:
         if isinstance(slot, Code):
             ahead(code_html, slot)

@@ -1,4 +1,4 @@
-"""Titles and summaries, which are one line each, as HTML and as text."""
+"""Renders titles and summaries, which are one line each, as HTML or plain text."""
 
 from __future__ import annotations
 
@@ -21,12 +21,12 @@ _EMPHASIS_TAGS = ("em", "strong", "s")
 
 @cached
 def title_html(title: str) -> Markup:
-    """Return a title as HTML. It is text, whatever it holds, but for code spans and formulas."""
-    text = outside_code(escape(title, quote=False), _with_symbols)
+    """Return a title as HTML. Code spans, formulas and emoji are rendered, and no other markup."""
+    text = outside_code(escape(title, quote=False), _with_emoji_and_formulas)
     return Markup(CODE_SPAN.sub(r"<code>\2</code>", text))
 
 
-def _with_symbols(html: str) -> str:
+def _with_emoji_and_formulas(html: str) -> str:
     def draw(latex: str) -> str:
         return formula_html(Formula(unescape(latex), is_display=False))
 

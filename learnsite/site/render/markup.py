@@ -1,4 +1,7 @@
-"""A note's HTML: its parsed document, with the links, images, embeds and code filled in."""
+"""Renders a note as HTML.
+
+The parser leaves slots (placeholders) for links, images, embeds and code. This module fills them.
+"""
 
 from __future__ import annotations
 
@@ -34,23 +37,23 @@ from learnsite.text.markdown.document import (
 )
 from learnsite.text.words import shorten
 
-_MAX_EMBEDDED = 5_000_000  # characters in one note; further embeds are links
-_HINT_LENGTH = 120
+_MAX_EMBEDDED = 5_000_000  # characters embedded in one note; further embeds become links
+_TOOLTIP_LENGTH = 120
 _IMAGE_SIZE = re.compile(r"(?P<width>\d+)(?:x(?P<height>\d+))?")  # as in ![[a.png|20x30]]
-# An embedded note loses these, or its ids would be on the page twice.
+# Removed from an embedded note, so that its ids cannot appear on the page twice.
 _OWN_ANCHORS = re.compile(
     r'<a class="headerlink"[^>]*></a>'  # a heading's link to itself
     r'|(?<=[a-z0-9"]) id="[^"]*"(?=[^<>]*>)'  # an id inside a tag
 )
 
-_Tags = tuple[str, str]  # what opens an element, and what closes it
+_Tags = tuple[str, str]  # an element's opening and closing HTML
 
 
 @cached
 def _cleaner() -> nh3.Cleaner:
-    """Return what closes the tags that a note leaves open, and checks them again.
+    """Return the HTML sanitizer, which also closes the tags that a note leaves open.
 
-    The parser has already let only harmless ones through.
+    It is a second check: the parser has already let only harmless tags through.
     """
     return nh3.Cleaner(
         tags=set(rawhtml.TAGS | mathml.TAGS | {"input", "section"}),
@@ -69,6 +72,8 @@ def _cleaner() -> nh3.Cleaner:
 
 
 class Renderer:
+    """Renders an entry's Markdown, plain text and property values as HTML, resolving links."""
+
     def __init__(
         self,
         catalog: Catalog,
@@ -79,40 +84,40 @@ class Renderer:
     ) -> None:
         self.tag_page = tag_page
         self.catalog = catalog
-        self.sections = sections  # the folder of each
+        self.sections = sections  # each section's folder in the site
         self.images = images
         self.forge = forge
 
     def html(self, entry: Entry, text: str, here: Here, *, embedded: bool = False) -> Markup:
-        """Return the HTML of Markdown that belongs to this entry, for a page in this folder."""
+        """Render Markdown that belongs to an entry, with links relative to `here`."""
         document = parse(text)
         closing_tags: dict[int, str] = {}
         # Embeds go one level deep, so that notes which embed each other cannot multiply.
-        room = 0 if embedded else _MAX_EMBEDDED
+        embed_budget = 0 if embedded else _MAX_EMBEDDED
 
         def fill(match: re.Match[str]) -> str:
-            nonlocal room
+            nonlocal embed_budget
             is_closing = bool(match[1])
             number = int(match[2])
             if is_closing:
                 return closing_tags.get(number, "")
             slot = document.slots[number]
             if not isinstance(slot, Reference):
-                return self._fixed(entry, slot, here)
+                return self._standalone_slot(entry, slot, here)
             target = self.catalog.target(entry, slot.form, slot.target)
             if slot.form == "image" and target.entry is None:
                 return self._image(slot, target, here)
             if slot.form in ("embed", "image"):
-                as_link = room <= 0 or target.entry in self.catalog.too_often_embedded
+                as_link = embed_budget <= 0 or target.entry in self.catalog.too_often_embedded
                 embed = self._embed(entry, slot, target, here, as_link=as_link)
-                room -= len(embed)
+                embed_budget -= len(embed)
                 return embed
             if slot.form == "mention" and slot.label:
-                return self._mentioned(entry, slot.label, here)
+                return self._link_mention(entry, slot.label, here)
             if slot.form == "mention":
-                opening, closing = self._mention(entry, target, here)
+                opening, closing = self._mention_tags(entry, target, here)
             else:
-                opening, closing = self._link(slot, target, here)
+                opening, closing = self._link_tags(slot, target, here)
             closing_tags[number] = closing
             return opening
 
@@ -121,8 +126,10 @@ class Renderer:
             html = _cleaner().clean(html)
         return Markup(_OWN_ANCHORS.sub("", html) if embedded else html)
 
-    def _fixed(self, entry: Entry, slot: Code | Formula | Hashtag | Candidate, here: Here) -> str:
-        """Return what fills a slot that has no closing one."""
+    def _standalone_slot(
+        self, entry: Entry, slot: Code | Formula | Hashtag | Candidate, here: Here
+    ) -> str:
+        """Return the HTML for a slot that has no matching closing slot."""
         match slot:
             case Code():
                 return code_html(slot)
@@ -137,33 +144,38 @@ class Renderer:
                 return escape(self._image_address(target, here) or "")
 
     def text(self, entry: Entry, text: str, here: Here) -> Markup:
-        """Return plain text as HTML, with the tickets, commits and files that it names as links."""
+        """Return plain text as HTML, linking the tickets, commits and files that it mentions."""
         html = title_html(text)
-        return Markup(mentions.IN_PROSE.sub(lambda one: self._mentioned(entry, one[0], here), html))
+        return Markup(
+            mentions.IN_PROSE.sub(lambda match: self._link_mention(entry, match[0], here), html)
+        )
 
     def value(self, entry: Entry, value: str, here: Here, is_relation: bool) -> Markup:
-        """Return a property's value as HTML. It is text, with what it names as links."""
+        """Return a property's value as HTML: plain text, with links to whatever it refers to."""
         parts = []
         for piece in pieces(value):
             form = form_of(piece, is_relation=is_relation)
             target = self.catalog.target(entry, form, piece.target or piece.text)
-            opening, closing = self._mention(entry, target, here)
+            opening, closing = self._mention_tags(entry, target, here)
             if opening or piece.target:
                 parts.append(f"{opening}{title_html(piece.text)}{closing}")
             else:
                 parts.append(self.text(entry, piece.text, here))
         return Markup("".join(parts))
 
-    def _mentioned(self, origin: Entry, word: str, here: Here) -> str:
-        """Return a word of prose, as a link if it names something. No mention needs escaping."""
+    def _link_mention(self, origin: Entry, word: str, here: Here) -> str:
+        """Return a mention as a link, or unchanged if it refers to nothing.
+
+        A mention never contains a character that needs escaping.
+        """
         target = self.catalog.target(origin, "mention", word)
         if target is NOWHERE:
             return word
-        opening, closing = self._mention(origin, target, here)
+        opening, closing = self._mention_tags(origin, target, here)
         return f"{opening}{word.removesuffix(target.unmatched)}{closing}{target.unmatched}"
 
     def href(self, target: Target, here: Here) -> str | None:
-        """Return the address of a target, if a link can lead to it."""
+        """Return a target's URL, or None if the target cannot be linked to."""
         if target.entry:
             return here.entry(target.entry, target.fragment)
         if target.commit:
@@ -178,9 +190,9 @@ class Renderer:
             return None
         return target.url
 
-    def _mention(self, origin: Entry, target: Target, here: Here) -> _Tags:
-        hint = self._hint(target)
-        title = f' title="{escape(shorten(hint, _HINT_LENGTH))}"' if hint else ""
+    def _mention_tags(self, origin: Entry, target: Target, here: Here) -> _Tags:
+        tooltip = self._tooltip(target)
+        title = f' title="{escape(shorten(tooltip, _TOOLTIP_LENGTH))}"' if tooltip else ""
         href = None if target.entry is origin else self.href(target, here)
         if href:
             return f'<a class="ls-mention" href="{escape(href)}"{title}>', "</a>"
@@ -188,15 +200,15 @@ class Renderer:
             return f"<span{title}>", "</span>"
         return "", ""
 
-    def _hint(self, target: Target) -> str:
-        """Return what a mention shows under the pointer."""
+    def _tooltip(self, target: Target) -> str:
+        """Return a mention's tooltip: the entry's title or the commit's subject."""
         if target.entry:
             return title_text(target.entry.title)
         if target.commit:
             return self.catalog.subjects.get(target.commit, "")
         return ""
 
-    def _link(self, reference: Reference, target: Target, here: Here) -> _Tags:
+    def _link_tags(self, reference: Reference, target: Target, here: Here) -> _Tags:
         href = self.href(target, here)
         if href is not None:
             return f'<a href="{escape(href)}"{attribute_text(reference.attributes)}>', "</a>"
@@ -217,15 +229,15 @@ class Renderer:
         if source is None:
             label = escape(reference.label or "Image")
             return f'<span class="ls-dead" title="This image is not available">{label}</span>'
-        ours = (("src", source), ("alt", reference.label), ("loading", "lazy"))
-        return f"<img{attribute_text(ours + reference.attributes)}>"
+        base_attributes = (("src", source), ("alt", reference.label), ("loading", "lazy"))
+        return f"<img{attribute_text(base_attributes + reference.attributes)}>"
 
     def _embed(
         self, origin: Entry, reference: Reference, target: Target, here: Here, *, as_link: bool
     ) -> str:
         if target.file and self.images.address(target.file, here):
             return self._image(_as_image(reference), target, here)
-        opening, closing = self._link(reference, target, here)
+        opening, closing = self._link_tags(reference, target, here)
         embeds_itself = target.entry is origin and not target.fragment
         if target.entry is None or target.fault or as_link or embeds_itself:
             return f"{opening}{escape(reference.label or reference.target)}{closing}"
@@ -236,14 +248,14 @@ class Renderer:
 
 
 def _path_html(path: str, link: Reference) -> str:
-    """Return the path of a file that a link cannot lead to, unless its label says that already."""
+    """Return the path to show after a link that has no URL, or "" if the label contains it."""
     return (
         "" if path in link.label else f' <span class="ls-path ls-path--after">{escape(path)}</span>'
     )
 
 
 def _as_image(embed: Reference) -> Reference:
-    """Return the image that an embed stands for. The embed's label may give its size."""
+    """Convert an embed to an image reference. The embed's label may give the image's size."""
     file_name = embed.target.rpartition("/")[2]
     size = _IMAGE_SIZE.fullmatch(embed.label)
     if size is None:

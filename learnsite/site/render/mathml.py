@@ -1,4 +1,4 @@
-"""Formulas as MathML, which a browser draws with no script and no font of ours."""
+"""Renders LaTeX formulas as MathML, which browsers display without extra scripts or fonts."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from math_core import LatexError, LatexToMathML
 from learnsite.cache import cached
 from learnsite.text.markdown.document import Formula
 
-# All that the converter writes, for the cleaner to let through.
+# The tags, attributes and styles that the converter emits. The HTML sanitizer allows them.
 _TAGS = """
     math menclose merror mfrac mi mmultiscripts mn mo mover mpadded mphantom mprescripts mroot mrow
     ms mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder munderover
@@ -24,11 +24,12 @@ TAGS = frozenset(_TAGS.split())
 ATTRIBUTES = frozenset(_ATTRIBUTES.split())
 STYLES = frozenset({"color", "justify-items", "padding-left", "padding-right", "width"})
 
-_LONG = 24  # characters; MathML does not wrap, so a longer one may need to scroll on a phone
+# In characters. MathML does not wrap, so a longer formula may need to scroll on a phone.
+_SCROLL_LENGTH = 24
 _MAX_LENGTH = 4000  # characters; the converter recurses in native code
 
-# What GitHub and Obsidian draw and the converter refuses, with a spelling that it takes.
-_RESPELLINGS = (
+# LaTeX that GitHub and Obsidian accept but the converter rejects, each with a replacement.
+_REPLACEMENTS = (
     (r"\\tag\s*\{([^{}]*)\}", r"\\qquad\\text{(\1)}"),
     (r"\\tag\*\s*\{([^{}]*)\}", r"\\qquad\\text{\1}"),
     (r"\\label\s*\{[^{}]*\}", ""),
@@ -42,11 +43,11 @@ _BARE_UNDERSCORE = re.compile(r"(?<!\\)_")
 @cached
 def formula_html(formula: Formula) -> str:
     """Return a formula's MathML or, if it cannot be drawn, its source as code."""
-    html = _mathml(formula) or _mathml(_respelled(formula))
+    html = _mathml(formula) or _mathml(_with_replacements(formula))
     if html is None:
         source = escape(formula.latex.strip())
         html = f'<code class="ls-formula" title="This formula could not be drawn">{source}</code>'
-    elif len(formula.latex) > _LONG and not formula.is_display:
+    elif len(formula.latex) > _SCROLL_LENGTH and not formula.is_display:
         html = f'<span class="ls-long-formula">{html}</span>'
     return f'<span class="ls-display">{html}</span>' if formula.is_display else html
 
@@ -61,9 +62,10 @@ def _mathml(formula: Formula) -> str | None:
         return None
 
 
-def _respelled(formula: Formula) -> Formula:
+def _with_replacements(formula: Formula) -> Formula:
+    """Return the formula with unsupported LaTeX replaced by forms that the converter accepts."""
     latex = formula.latex
-    for spelling, other in _RESPELLINGS:
-        latex = re.sub(spelling, other, latex)
+    for pattern, replacement in _REPLACEMENTS:
+        latex = re.sub(pattern, replacement, latex)
     latex = _TEXT.sub(lambda text: _BARE_UNDERSCORE.sub(r"\\_", text[0]), latex)
     return Formula(latex, formula.is_display)

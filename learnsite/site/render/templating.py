@@ -1,4 +1,4 @@
-"""The Jinja environment for the content of our pages. The theme supplies everything around it."""
+"""The Jinja environment that renders page content. The theme supplies the layout around it."""
 
 from __future__ import annotations
 
@@ -25,7 +25,10 @@ TEMPLATES = Path(__file__).parent.with_name("templates")
 
 class _Environment(Environment):
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
-        """Jinja's chain of mappings takes as long to copy as a row of a list takes to render."""
+        """Return a template's globals as a plain dict, for speed.
+
+        Copying Jinja's default ChainMap takes as long as rendering one row of a list.
+        """
         return {**self.globals, **(d or {})}
 
 
@@ -33,9 +36,9 @@ def _kind_of(entry: Entry) -> Kind:
     return KINDS[entry.kind]
 
 
-@cached  # a server compiles its templates once
+@cached  # so that `serve` compiles the templates only once
 def environment(overrides: Overrides, today: date) -> Environment:
-    """Return an environment in which the user's file under `learnsite/` replaces ours."""
+    """Return the Jinja environment. A user's template in `learnsite/` replaces the built-in."""
     env = _Environment(
         loader=FileSystemLoader([*overrides.folders, TEMPLATES]),
         autoescape=True,
@@ -62,7 +65,7 @@ def environment(overrides: Overrides, today: date) -> Environment:
         tone=labels.tone,
         words=labels.words,
     )
-    # These tell what an entry's details are, as in `entry.details is ticket`.
+    # These test the type of an entry's details, as in `entry.details is ticket`.
     env.tests.update(
         knowledge=lambda details: isinstance(details, Knowledge),
         learning=lambda details: isinstance(details, Learning),

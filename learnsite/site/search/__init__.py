@@ -1,6 +1,6 @@
-"""The Pagefind index.
+"""Builds and caches the Pagefind search index.
 
-It is built from records, not from pages, so that one bullet is a result of its own.
+The index is built from records, not from pages, so that a single bullet can be a search result.
 """
 
 from __future__ import annotations
@@ -14,60 +14,67 @@ from learnsite.cache import Kept, Store
 from learnsite.edits.writes import write_tree
 from learnsite.site.search.pagefind import Pagefind
 from learnsite.site.search.search_record import Record
-from learnsite.site.search.side_files import Companions
+from learnsite.site.search.side_files import SideFiles
 
 FOLDER = "pagefind"
 
-_KEPT_AS = "search"
+_CACHE_NAME = "search"
 
 
 class Index:
-    """Pagefind cannot update an index. So the last is kept, and used again for the same records."""
+    """One build of the search index.
+
+    Pagefind cannot update an index, so the last one is cached and reused if no record has changed.
+    """
 
     def __init__(self, records: Iterable[Record], store: Store) -> None:
-        """Start at once on our own records, which are most of the work."""
+        """Start indexing the entries' records right away, since they are most of the work."""
         self._store = store
         self._pagefind: Pagefind | None = None
-        self._companions = Companions()
-        # With no last index to compare them with, Pagefind can have each as soon as it is made.
-        is_first = not store.has(_KEPT_AS)
+        self._side_files = SideFiles()
+        # With no cached index to compare against, stream the records to Pagefind as they are made.
+        is_first = not store.has(_CACHE_NAME)
         records = self._send(records) if is_first else list(records)
         self._digest = _digest(records)
         self._is_empty = not records
-        self._kept = None if is_first else store.fetch(_KEPT_AS, self._digest)
-        self._unsent = records if self._kept else []
-        if not (is_first or self._kept):
+        self._cached = None if is_first else store.fetch(_CACHE_NAME, self._digest)
+        self._unsent = records if self._cached else []
+        if not (is_first or self._cached):
             self._send(records)
 
-    def write(self, more: list[Record], folder: Path) -> Callable[[], None]:
-        """Add more records and start writing. Return what waits for that, which must be called."""
-        more_digest = _digest(more)
-        if self._kept and self._kept.facts["more"] == more_digest:
-            write_tree(folder, _kept_files(self._kept))
+    def write(self, extra: list[Record], folder: Path) -> Callable[[], None]:
+        """Add the extra records, and start writing the index to the folder.
+
+        Return a function that waits for the write and completes it. The caller must call it.
+        """
+        extra_digest = _digest(extra)
+        if self._cached and self._cached.facts["more"] == extra_digest:
+            write_tree(folder, _cached_files(self._cached))
             self._unsent = []
-            self._kept = None
+            self._cached = None
             return lambda: None
-        if self._is_empty and not more:  # it refuses to build an empty index
-            more = [Record.of("index.html", "Overview", "", "Page")]
-        self._send([*self._unsent, *more])
+        if self._is_empty and not extra:  # Pagefind refuses to build an empty index
+            extra = [Record.of("index.html", "Overview", "", "Page")]
+        self._send([*self._unsent, *extra])
         self._unsent = []
-        pagefind = self._started()
+        pagefind = self._ensure_pagefind()
         pagefind.write(folder)
 
         def finish() -> None:
             pagefind.wait()
-            for pattern in ("pagefind-*ui.*", "pagefind-highlight.js"):  # we bring our own
+            # Remove Pagefind's user interface, since the site has its own.
+            for pattern in ("pagefind-*ui.*", "pagefind-highlight.js"):
                 for unused in folder.glob(pattern):
                     unused.unlink()
-            self._companions.write(folder)
+            self._side_files.write(folder)
             files = _files_in(folder)
             sizes = {name: len(content) for name, content in files.items()}
-            facts = {"more": more_digest, "sizes": sizes}
-            self._store.put(_KEPT_AS, self._digest, facts, files.values())
+            facts = {"more": extra_digest, "sizes": sizes}
+            self._store.put(_CACHE_NAME, self._digest, facts, files.values())
 
         return finish
 
-    def _started(self) -> Pagefind:
+    def _ensure_pagefind(self) -> Pagefind:
         self._pagefind = self._pagefind or Pagefind()
         return self._pagefind
 
@@ -75,14 +82,15 @@ class Index:
         """Give the records to Pagefind, and return them."""
         sent = []
         for record in records:
-            self._started().add(record.name, record.document.decode())
+            self._ensure_pagefind().add(record.name, record.document.decode())
             sent.append(record)
-        for record in sent:  # only now, so that Pagefind never waits for this
-            self._companions.add(record)
+        # A second loop, so that this work never keeps Pagefind waiting for the next record.
+        for record in sent:
+            self._side_files.add(record)
         return sent
 
     def stop(self) -> None:
-        """Make what waits for the index fail at once. Any thread may call this."""
+        """Kill Pagefind, so that a wait for the index fails at once. Any thread may call this."""
         if self._pagefind:
             self._pagefind.stop()
 
@@ -99,7 +107,7 @@ def _digest(records: list[Record]) -> str:
 
 
 def _files_in(folder: Path) -> dict[str, bytes]:
-    """Return the content of each file of an index, by its path there."""
+    """Return the content of each file in an index folder, by relative path."""
     files = {}
     for parent, _, names in os.walk(folder):
         below = Path(parent).relative_to(folder).as_posix()
@@ -109,8 +117,9 @@ def _files_in(folder: Path) -> dict[str, bytes]:
     return files
 
 
-def _kept_files(kept: Kept) -> Iterator[tuple[str, bytes]]:
+def _cached_files(cached: Kept) -> Iterator[tuple[str, bytes]]:
+    """Yield the path and content of each file of a cached index."""
     start = 0
-    for name, size in kept.facts["sizes"].items():
-        yield name, bytes(kept.data[start : start + size])
+    for name, size in cached.facts["sizes"].items():
+        yield name, bytes(cached.data[start : start + size])
         start += size

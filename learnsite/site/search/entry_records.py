@@ -1,4 +1,4 @@
-"""What search knows of each entry."""
+"""Builds the search record of each entry."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from learnsite.text.markdown.document import SLOT, Code, Formula, Hashtag, Refer
 from learnsite.text.words import shorten
 
 _PLACE_LENGTH = 60
-_SECONDARY = "docs"  # the scripts rank these results after both layers
+_SECONDARY_LAYER = "docs"  # the browser scripts rank this layer after "current" and "history"
 
 
 def record(site: Context, entry: Entry) -> Record:
@@ -29,7 +29,7 @@ def record(site: Context, entry: Entry) -> Record:
         html=_content(site, entry),
         kind=labels.what(entry) if entry.system == "vault" else kind.label,
         anchor=entry.anchor,
-        layer=_SECONDARY if kind.is_secondary else entry.layer,
+        layer=_SECONDARY_LAYER if kind.is_secondary else entry.layer,
         status=labels.words(entry.status or ""),
         place=entry.shown_id or shorten(title_text(belongs_to), _PLACE_LENGTH),
         about=_about(site, entry),
@@ -43,27 +43,31 @@ def _content(site: Context, entry: Entry) -> str:
     texts = (entry.notice, entry.preface, entry.body)
     html = "".join(_rough_html(site, entry, text) for text in texts if text)
     if entry.whole_file and not entry.preface and entry.summary != parse(entry.body).summary:
-        html = f"<p>{inline_html(entry.summary)}</p>{html}"  # the text does not have it
+        html = f"<p>{inline_html(entry.summary)}</p>{html}"  # the summary is not in the body
     return html
 
 
 def _about(site: Context, entry: Entry) -> list[str]:
-    """Return an entry's type and tags, and the values of the properties that its page lays out."""
+    """Return the values of the properties shown on an entry's page, and its type and tags."""
     shown = properties.not_shown_elsewhere(site.catalog, entry)
-    values = (value for one in shown for value in one.values if value != entry.summary)
+    values = (value for prop in shown for value in prop.values if value != entry.summary)
     return [*values, labels.words(entry.type or ""), ", ".join(entry.tags)]
 
 
 def _rough_html(site: Context, entry: Entry, text: str) -> str:
-    """Return HTML with no links or colours, so that Pagefind can start before pages are made."""
+    """Return HTML without links or highlighting, so Pagefind can start before pages are rendered.
+
+    Text that contains an embed is rendered in full.
+    """
     document = parse(text)
     if any(reference.form == "embed" for reference in document.references):
         return site.renderer.html(entry, text, site.here(entry.page))
-    fills = [_fill(slot) for slot in document.slots]
+    fills = [_slot_html(slot) for slot in document.slots]
     return SLOT.sub(lambda match: fills[int(match[2])], document.html)
 
 
-def _fill(slot: Slot) -> str:
+def _slot_html(slot: Slot) -> str:
+    """Return the searchable HTML for one slot (placeholder) of a parsed document."""
     match slot:
         case Code(language, text) if language != "mermaid":
             return f"<pre>{escape(text, quote=False)}</pre>"

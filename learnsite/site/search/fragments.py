@@ -1,4 +1,7 @@
-"""Pagefind's fragments, the files from which a result is shown, made safe to outlive an edit."""
+"""Removes text that is no longer published from the fragments of an outdated Pagefind index.
+
+A fragment is the file from which the browser displays one search result.
+"""
 
 from __future__ import annotations
 
@@ -16,7 +19,10 @@ _SIGNATURE = b"pagefind_dcd"
 
 
 def still_published(data: bytes, record_named: Callable[[str], Record | None]) -> bytes:
-    """Return an old fragment less all that its record has lost since. The record may be gone."""
+    """Return an old fragment without the words that its record no longer contains.
+
+    If the record itself is gone, return an empty fragment.
+    """
     fragment = json.loads(gzip.decompress(data).removeprefix(_SIGNATURE))
     name = unquote(fragment["url"]).removeprefix("/")
     record = record_named(name if name.endswith(".html") else f"{name}index.html")
@@ -24,7 +30,7 @@ def still_published(data: bytes, record_named: Callable[[str], Record | None]) -
         fragment = {"url": "", "content": "", "meta": {}, "filters": {}, "anchors": []}
     else:
         kept = set(lower_words(record.text))
-        fragment["content"] = _only(kept, fragment["content"])
+        fragment["content"] = _blank_other_words(kept, fragment["content"])
         fragment["meta"] = record.meta
         fragment["anchors"] = [
             anchor for anchor in fragment["anchors"] if kept.issuperset(lower_words(anchor["text"]))
@@ -32,7 +38,10 @@ def still_published(data: bytes, record_named: Callable[[str], Record | None]) -
     return gzip.compress(_SIGNATURE + json.dumps(fragment).encode())
 
 
-def _only(kept: set[str], content: str) -> str:
-    """Return a text with its other words left empty, since the index knows each by its place."""
+def _blank_other_words(kept: set[str], content: str) -> str:
+    """Return the content with each word that is not in `kept` replaced by an empty string.
+
+    The spaces stay, because the index refers to words by position.
+    """
     words = content.split(" ")
     return " ".join(word if kept.issuperset(lower_words(word)) else "" for word in words)

@@ -1,7 +1,8 @@
-"""Pagefind's own program, in the mode that its Python package uses.
+"""Runs the Pagefind executable in service mode, the mode that its Python package uses.
 
-In that mode it exchanges JSON messages in base64, each ended by a comma.
-That package takes one answer every tenth of a second, which is minutes for a large site.
+In that mode, Pagefind exchanges base64-encoded JSON messages, each ended by a comma.
+The package's own client reads one response every tenth of a second, which would take minutes
+for a large site.
 """
 
 from __future__ import annotations
@@ -18,14 +19,14 @@ from pathlib import Path
 
 from learnsite.errors import LearnsiteError
 
-# Its allocator then gives freed memory back sooner, which takes an eighth off its peak.
+# Makes Pagefind's allocator release freed memory sooner, which cuts its peak use by an eighth.
 _LESS_MEMORY = {"_RJEM_MALLOC_CONF": "narenas:1,dirty_decay_ms:1000"}
 _READ_BYTES = 2**20
 _KILLED = -9  # the status of a process that got SIGKILL
 
 
 class Pagefind:
-    """One run of the program, which builds one index while this process goes on."""
+    """A Pagefind subprocess, which builds one index in the background."""
 
     def __init__(self) -> None:
         from pagefind.service import get_executable
@@ -41,7 +42,7 @@ class Pagefind:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._errors,
-            cwd=Path(executable).parent,  # where no pagefind.yml of the user's is picked up
+            cwd=Path(executable).parent,  # so that the user's pagefind.yml is not picked up
             env=_LESS_MEMORY | dict(os.environ),
         )
         self._failure: Future[str | None] = Future()
@@ -56,11 +57,11 @@ class Pagefind:
         self._send(type="AddFile", index_id=0, file_path=name, file_contents=html)
 
     def write(self, folder: Path) -> None:
-        """Ask for the index to be written, without waiting for that."""
+        """Ask Pagefind to write the index, and return without waiting."""
         self._send(type="WriteFiles", index_id=0, output_path=str(folder.resolve()))
 
     def wait(self) -> None:
-        """Wait until the index is written, and end the program."""
+        """Wait until the index is written, and end the process. Raise if Pagefind failed."""
         failure = self._failure.result()
         self.close()
         if failure is not None:
@@ -72,36 +73,36 @@ class Pagefind:
 
     def close(self) -> None:
         self.stop()
-        self._failure.result()  # the listener has let go of its files
+        self._failure.result()  # wait until the listener thread is done with the files
         self._errors.close()
-        with suppress(OSError), self._process:  # closes the pipes, and reaps it
+        with suppress(OSError), self._process:  # closes the pipes, and reaps the process
             pass
 
     def _send(self, **payload: object) -> None:
         assert self._process.stdin
         message = json.dumps({"message_id": 0, "payload": payload})
-        with suppress(OSError):  # it has ended, and `wait` says why
+        with suppress(OSError):  # the process has exited, and `wait` reports why
             self._process.stdin.write(base64.b64encode(message.encode()) + b",")
             self._process.stdin.flush()
 
     def _listen(self) -> str | None:
-        """Read its answers until the index is written, and return what went wrong, if anything."""
+        """Read responses until the index is written. Return an error message, or None."""
         assert self._process.stdout
         rest = b""
         while chunk := os.read(self._process.stdout.fileno(), _READ_BYTES):
-            *answers, rest = (rest + chunk).split(b",")
-            for answer in answers:
-                with suppress(ValueError):  # a remark of its own
-                    payload = json.loads(base64.b64decode(answer.rpartition(b"\n")[2]))["payload"]
+            *responses, rest = (rest + chunk).split(b",")
+            for response in responses:
+                with suppress(ValueError):  # skip output that is not a response
+                    payload = json.loads(base64.b64decode(response.rpartition(b"\n")[2]))["payload"]
                     if payload["type"] in ("WriteFiles", "Error"):
                         return str(payload["message"]) if "message" in payload else None
-        return self._why_it_ended()
+        return self._exit_reason()
 
-    def _why_it_ended(self) -> str:
+    def _exit_reason(self) -> str:
         status = self._process.wait()
         self._errors.seek(0)
-        if said := self._errors.read().decode(errors="replace").strip():
-            return said
+        if stderr := self._errors.read().decode(errors="replace").strip():
+            return stderr
         if status == _KILLED:
             return "it was killed. Is memory short?"
         return f"it ended with status {status}."

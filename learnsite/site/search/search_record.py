@@ -1,4 +1,4 @@
-"""One result of the site's search, as a file for Pagefind to read."""
+"""The search record: one possible search result, as an HTML document for Pagefind to index."""
 
 from __future__ import annotations
 
@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 from learnsite.text import terms
 
-# The scripts get these with the index.
-HIDDEN_MARK = "⁂"  # what follows it in a record is indexed, but not for reading
-EXACT_ENDING = "0t0"  # it makes a whole title or id one word, which no stemmer changes
-EXACT_LENGTH = 60  # of that word, before its ending
+# The browser scripts read these three constants from a settings file beside the index.
+HIDDEN_MARK = "⁂"  # the text after this mark is indexed, but never displayed
+# Appended to a whole title or id, to make a single word that no stemmer changes.
+EXACT_ENDING = "0t0"
+EXACT_LENGTH = 60  # the maximum length of that word, without the ending
 
 _SKIPPED = re.compile(
     r"<(?:"
@@ -34,7 +35,7 @@ _PLACE = re.compile(r'(?<="place\[content]" content=")[^"]*')
 
 
 class Record(NamedTuple):
-    """A page, or one of the entries that share a page."""
+    """The searchable text of a page, or of one of the entries that share a page."""
 
     name: str
     document: bytes
@@ -54,35 +55,39 @@ class Record(NamedTuple):
         about: Iterable[str] = (),
         ids: Iterable[str] = (),
     ) -> Record:
-        """Return a record. `file` is its page in the site, and `place` what it belongs to.
+        """Build a record.
 
-        `about` are the texts that the page shows above its body. `ids` name it, as its title does.
+        `file` is the path of its page in the site.
+        `place` says what the result belongs to, such as its parent or its group.
+        `about` holds the texts that the page shows above the body.
+        `ids` are further names that, like the title, can be matched exactly.
         """
         given = {"kind": kind, "layer": layer, "status": status}
         filters = {name: value for name, value in given.items() if value}
         head = _head(filters, place)
         content = _TITLE.sub("", _SKIPPED.sub("", html), count=1)
         # The id ends the last section, so that a match in `about` leads to the top of the page.
-        above = "".join(f"<p>{_safe(text)}</p>" for text in about)
-        body = f'<h1>{_safe(title)}</h1>{"".join(_sections(content))}<div id="top">{above}</div>'
+        above = "".join(f"<p>{_escape_text(text)}</p>" for text in about)
+        sections = "".join(_sections(content))
+        body = f'<h1>{_escape_text(title)}</h1>{sections}<div id="top">{above}</div>'
         filter_words = (filter_word(name, value) for name, value in filters.items())
         hidden = " ".join([*_hidden_words(body, title, list(ids)), *filter_words])
         document = (
             f'<html lang="en"><head>{head}</head>'
-            f"<body>{body}<p>{HIDDEN_MARK} {_safe(hidden)}</p></body></html>"
+            f"<body>{body}<p>{HIDDEN_MARK} {_escape_text(hidden)}</p></body></html>"
         )
         return cls(record_name(file, anchor), document.encode(errors="replace"))
 
     @property
     def meta(self) -> dict[str, str]:
-        """Its title and its place, as Pagefind names them."""
+        """The record's title and place, under their Pagefind metadata keys."""
         document = self.document.decode()
         found = {"title": _TITLE.search(document), "place": _PLACE.search(document)}
         return {name: _text(match[0]) for name, match in found.items() if match}
 
     @property
     def filters(self) -> dict[str, str]:
-        """The value of each filter that it has one for."""
+        """The record's filter values, by filter name."""
         head = self.document.partition(b"</head>")[0].decode()
         return {name: unescape(value) for name, value in _FILTER.findall(head)}
 
@@ -93,15 +98,19 @@ class Record(NamedTuple):
 
 
 def record_name(file: str, anchor: str) -> str:
-    """Return a record's name. Pagefind makes a URL of it, and a script makes the anchor again."""
+    """Return the file name under which Pagefind indexes a record.
+
+    Pagefind turns the name into a URL, and a browser script recovers the anchor from that URL.
+    """
     return f"{file}#{anchor}.html" if anchor else file
 
 
 def filter_word(name: str, value: str) -> str:
-    """Return the hidden word of the records that have this value. Nobody would type it.
+    """Return the hidden word that marks the records with this filter value.
 
-    The scripts filter by these words. Once Pagefind has loaded a filter of its own, every search
-    counts that filter's values, in time that grows with the square of the site.
+    Nobody would type such a word. The browser scripts filter by these words instead of using
+    Pagefind's filters. Once Pagefind has loaded a filter, every search counts that filter's values,
+    which takes time quadratic in the size of the site.
     """
     return f"ʬ{name}{zlib.crc32(value.encode(errors='replace'))}"
 
@@ -118,25 +127,29 @@ def _head(filters: dict[str, str], place: str) -> str:
 
 def _sections(html: str) -> Iterator[str]:
     """Yield the text of some HTML as plain paragraphs, between headings that keep their ids."""
-    done = 0
+    offset = 0
     for heading in _HEADING.finditer(html):
-        yield f"<p>{_safe(_text(html[done : heading.start()]))}</p>"
+        yield f"<p>{_escape_text(_text(html[offset : heading.start()]))}</p>"
         name = f' id="{heading[1]}"' if heading[1] else ""
-        yield f"<h3{name}>{_safe(_text(heading[2]))}</h3>"
-        done = heading.end()
-    yield f"<p>{_safe(_text(html[done:]))}</p>"
+        yield f"<h3{name}>{_escape_text(_text(heading[2]))}</h3>"
+        offset = heading.end()
+    yield f"<p>{_escape_text(_text(html[offset:]))}</p>"
 
 
 def _text(html: str) -> str:
     return " ".join(unescape(_TAG.sub(" ", _INLINE_TAG.sub("", html))).split())
 
 
-def _safe(text: str) -> str:
+def _escape_text(text: str) -> str:
     return escape(text.replace(HIDDEN_MARK, " "), quote=False)
 
 
 def _hidden_words(body: str, title: str, ids: list[str]) -> Iterable[str]:
-    """Return the words that Pagefind would not make of a record by itself."""
+    """Return extra words to index, which Pagefind would not extract from the record by itself.
+
+    They are the ids, the exact-match forms of the title and ids, names such as `C++`,
+    and the n-grams of text that is written without spaces.
+    """
     names = filter(None, map(terms.exact_form, [title, *ids]))
     words = [*ids, *(name[:EXACT_LENGTH] + EXACT_ENDING for name in names)]
     words += terms.signed_names(body)
@@ -146,5 +159,6 @@ def _hidden_words(body: str, title: str, ids: list[str]) -> Iterable[str]:
             words += (
                 gram for run in re.finditer(terms.UNSPACED, word) for gram in terms.grams(run)
             )
-            words += re.findall(r"\w+", re.sub(terms.UNSPACED, " ", word))  # which touch a run
+            # Also index the ordinary words that are attached to the unspaced text.
+            words += re.findall(r"\w+", re.sub(terms.UNSPACED, " ", word))
     return dict.fromkeys(words)

@@ -1,4 +1,4 @@
-"""The files of our own that lie beside Pagefind's index, for the scripts that search it."""
+"""The extra files that are written beside Pagefind's index, for the browser's search scripts."""
 
 from __future__ import annotations
 
@@ -13,16 +13,19 @@ from learnsite.text import terms
 SETTINGS = "learnsite.json"
 
 
-class Companions:
-    """The settings, and the words that a typo may stand for, in a file for each initial."""
+class SideFiles:
+    """Collects data from records, and writes the search settings and the word lists.
+
+    The word lists are for correcting typos. There is one file for each first letter.
+    """
 
     def __init__(self) -> None:
-        self._records = 0
+        self._record_count = 0
         self._vocabulary = terms.Vocabulary()
         self._filters: dict[str, set[str]] = defaultdict(set)
 
     def add(self, record: Record) -> None:
-        self._records += 1
+        self._record_count += 1
         self._vocabulary.add(record.text.partition(search_record.HIDDEN_MARK)[0])
         for name, value in record.filters.items():
             self._filters[name].add(value)
@@ -43,7 +46,7 @@ class Companions:
             for name, values in sorted(self._filters.items())
         }
         return {
-            "records": self._records,
+            "records": self._record_count,
             "filters": filters,
             "initials": initials,
             "stopWords": sorted(terms.STOP_WORDS),
