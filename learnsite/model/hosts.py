@@ -5,7 +5,6 @@ A new host is one row. Leave out each part that it does not have, or that is not
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 When = Literal["always", "by-path", "on-demand"]
@@ -24,8 +23,8 @@ class Rules(NamedTuple):
     suffix: str  # of the files that it reads there
     globs_key: str  # keys and their values are given here in lower case
     mode_key: str = ""
-    modes: Mapping[str, When] = {}  # by the value of `mode_key`
-    otherwise: When = "by-path"  # for any other value
+    always_if: tuple[str, ...] = ()  # values of `mode_key`; an empty one stands for a missing key
+    by_path_if: tuple[str, ...] | None = None  # None for all others; the rest load on demand
     without_globs: When = "on-demand"  # for a rule that is loaded by path, but has no glob
     needs_yaml: bool = False  # the others accept `globs: *.rs`, which is not valid YAML
     matches_at_any_depth: bool = False  # a glob with no slash does, as in .gitignore
@@ -114,7 +113,7 @@ HOSTS = (
             ".mdc",
             "globs",
             mode_key="alwaysapply",
-            modes={"true": "always"},
+            always_if=("true",),
             matches_at_any_depth=True,
             single_file=".cursorrules",
         ),
@@ -149,8 +148,8 @@ HOSTS = (
             ".md",
             "filematchpattern",
             mode_key="inclusion",
-            modes={"": "always", "always": "always", "filematch": "by-path"},
-            otherwise="on-demand",
+            always_if=("", "always"),
+            by_path_if=("filematch",),
             matches_at_any_depth=True,
         ),
     ),
@@ -173,8 +172,8 @@ HOSTS = (
             ".md",
             "globs",
             mode_key="trigger",
-            modes={"always_on": "always", "glob": "by-path"},
-            otherwise="on-demand",
+            always_if=("always_on",),
+            by_path_if=("glob",),
             matches_at_any_depth=True,
             single_file=".windsurfrules",
         ),

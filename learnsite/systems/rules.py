@@ -70,10 +70,14 @@ def scope_of(rule: Rule, note: Note) -> Scope:
 
 def _when(form: Rules, fields: FrontMatter) -> When:
     """Return the mode that a rule's front matter asks for."""
-    when = form.modes.get(fields.text(form.mode_key).lower(), form.otherwise)
+    mode = fields.text(form.mode_key).lower()
+    if mode in form.always_if:
+        return "always"
+    if form.by_path_if is not None and mode not in form.by_path_if:
+        return "on-demand"
     is_readable = not (form.needs_yaml and fields.invalid_line)
     has_globs = is_readable and bool(fields.items(form.globs_key))
-    return form.without_globs if when == "by-path" and not has_globs else when
+    return "by-path" if has_globs else form.without_globs
 
 
 def _globs(form: Rules, fields: FrontMatter) -> Iterator[str]:
