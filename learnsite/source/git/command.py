@@ -6,7 +6,8 @@ import hashlib
 import os
 import subprocess
 import sys
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -106,15 +107,26 @@ class Git:
         return [top / self.prefix for top in tops[1:]]  # git lists the main checkout first
 
     def ask(
-        self, *arguments: str, feed: str = "", accept: Collection[int] = (0,), online: bool = False
+        self,
+        *arguments: str,
+        feed: str = "",
+        accept: Collection[int] = (0,),
+        online: bool = False,
+        scratch: bool = False,
     ) -> str:
-        """Return git's output, or raise GitError. Only what is `online` may reach a remote."""
-        succeeded, said = self._answer(arguments, feed, accept, online=online)
-        if self.answers is not None:
-            self.answers.append([str(self.root), arguments, feed, [*accept], _digest(said)])
+        """Run git, and return its output or raise GitError.
+
+        `feed` is its input, and `accept` the exit statuses that mean success. Only with `online`
+        may git contact a remote. With `scratch`, it runs in `_scratch_repository`.
+        """
+        succeeded, output = self._answer(arguments, feed, accept, online=online, scratch=scratch)
+        # Outside a repository, an answer depends only on files that are watched anyway.
+        if self.answers is not None and not (succeeded and self.top is None):
+            question = [str(self.root), arguments, feed, [*accept], scratch]
+            self.answers.append([*question, _digest(output)])
         if not succeeded:
-            raise GitError(said)
-        return said
+            raise GitError(output)
+        return output
 
     def start(self, *arguments: str) -> subprocess.Popen[bytes]:
         """Start a command that reads questions, and writes answers, until its input is closed."""
@@ -128,25 +140,63 @@ class Git:
         )
 
     def _answer(
-        self, arguments: Sequence[str], feed: str, accept: Collection[int], *, online: bool = False
+        self,
+        arguments: Sequence[str],
+        feed: str,
+        accept: Collection[int],
+        *,
+        online: bool = False,
+        scratch: bool = False,
     ) -> tuple[bool, str]:
-        """Return whether git succeeded, with its output or else its message."""
-        if self.top is None:
+        """Return whether git succeeded, with its output or else its error message."""
+        if self.top is None and not scratch:
             return False, "This is not a git repository"
+        if scratch and self._sets_excludes_file:
+            return False, "The repository's own core.excludesFile cannot be trusted"
         try:
-            done = subprocess.run(
-                [*_COMMAND, *arguments],
-                cwd=self.root,
-                env=_environment(online=online),
-                input=os.fsencode(feed),
-                capture_output=True,
-                check=False,
-            )
+            with ExitStack() as stack:
+                options = stack.enter_context(self._scratch_repository()) if scratch else []
+                done = subprocess.run(
+                    [*_COMMAND, *options, *arguments],
+                    cwd=self.root,
+                    env=_environment(online=online),
+                    input=os.fsencode(feed),
+                    capture_output=True,
+                    check=False,
+                )
         except OSError as error:
             return False, f"git cannot be run: {error.strerror}"
         if done.returncode in accept:
             return True, as_text(done.stdout)
         return False, _message_of(done)
+
+    @contextmanager
+    def _scratch_repository(self) -> Iterator[list[str]]:
+        """Yield git's options for an empty, temporary repository with the same work tree.
+
+        In it, git can apply ignore rules to a folder that is no repository, or one that git refuses
+        as unsafe. Such a repository's configuration and index are never loaded.
+        """
+        from tempfile import TemporaryDirectory
+
+        with TemporaryDirectory() as folder:
+            for name in ("objects", "refs", "info"):
+                Path(folder, name).mkdir()
+            Path(folder, "HEAD").write_bytes(b"ref: refs/heads/main\n")
+            if self.common_folder and (rules := self.common_folder / "info/exclude").is_file():
+                Path(folder, "info/exclude").write_bytes(rules.read_bytes())
+            options = [f"--git-dir={folder}", f"--work-tree={self.top or self.root}"]
+            # The user's global rules are meant for repositories only.
+            yield options if self.top else [*options, "-c", "core.excludesFile="]
+
+    @cached_property
+    def _sets_excludes_file(self) -> bool:
+        """Whether the repository's configuration may name rules that a scratch repository lacks."""
+        if self.common_folder is None:
+            return False
+        question = ("config", f"--file={self.common_folder / 'config'}", "core.excludesFile")
+        is_unset, _ = self._answer(question, "", accept=(1,))
+        return not is_unset
 
     def run(self, *arguments: str) -> str | None:
         """Return git's output, or None if it fails. Use it where there may be no answer."""
@@ -192,8 +242,8 @@ class Git:
 
 def answers_the_same(recorded: list[Any]) -> bool:
     """Ask a recorded question again, and return whether the answer is the same."""
-    root, arguments, feed, accept, digest = recorded
-    _, said = Git(Path(root))._answer(arguments, feed, accept)
+    root, arguments, feed, accept, scratch, digest = recorded
+    _, said = Git(Path(root))._answer(arguments, feed, accept, scratch=scratch)
     return bool(_digest(said) == digest)
 
 

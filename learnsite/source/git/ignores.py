@@ -5,40 +5,45 @@ from __future__ import annotations
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from learnsite.model.problem import Problem
+from learnsite.source.config.places import path_inside
 from learnsite.source.git.command import Git, GitError
-
-if TYPE_CHECKING:
-    from learnsite.source.git.ignore_files import IgnoreFiles
+from learnsite.source.paths import folder_of, folders_above, join
 
 _LINK_MODE = "120000"
 _SUBMODULE_MODE = "160000"
 _OUTSIDE_SPARSE_CHECKOUT = "S"  # the state letter that `git ls-files -t` gives such a file
 _SUBMODULE_PATH = re.compile(r"^\s*path\s*=\s*(.+?)\s*$", re.MULTILINE)
+_LIST_IGNORED = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 
 
 class _IndexEntry(NamedTuple):
-    """One thing that git tracks."""
-
     state: str
     mode: str
-    path: str
 
 
 class Ignores:
-    """Git answers where it can. Elsewhere, whatever matches an ignore rule counts as ignored."""
+    """Git's answers about which paths are ignored, tracked or not checked out.
+
+    Without a repository that git accepts, a scratch repository applies the rules, and nothing is
+    known to be tracked. If that fails too, every path that may have a rule counts as ignored.
+    """
 
     def __init__(self, git: Git, read: Callable[[Path], bytes | None]) -> None:
-        """`read` returns the bytes of a file of rules, or None."""
+        """`read` returns a file's bytes or None, and watches the file for changes."""
         self.git = git
         self._read = read
         self._nested: dict[str, Ignores] = {}
-        self._repository_above: dict[str, str] = {"": ""}
+        self._repository_above: dict[str, str] = {}
+        self._matches: dict[str, set[str]] = {}  # by folder, the paths in it that a rule matches
+        self._nested_matches: dict[str, set[str]] = {}  # the same, by nested repository
+        self._is_home = git.root == Path.home()
+        self._gitignores: dict[str, list[bytes | None]] = {}
         self._failure: GitError | None = None
         self._has_guessed = False
 
@@ -47,126 +52,72 @@ class Ignores:
         folder = self.nested_folder(path)
         if not folder:
             return self._covers_own(path)
-        if self._covers_own(f"{folder}/"):
+        inner = path.removeprefix(f"{folder}/")
+        if self._covers_own(f"{folder}/") or self._inside(folder).covers(inner):
             return True
-        # Git does not look into a repository that merely lies here, yet the rules around it
-        # were meant to apply.
-        if folder not in self._submodules and self._files.match(path):
-            return True
-        return self._inside(folder).covers(path.removeprefix(f"{folder}/"))
+        if not inner or folder in self._submodules:
+            return False
+        # Git stops at a nested repository, but the outer rules were meant for its files too.
+        if folder not in self._nested_matches:
+            paths = (f"{folder}/{one}" for one in self._inside(folder)._walk())
+            self._nested_matches[folder] = set(map(_nfc, self._match_rules(paths)))
+        return _is_listed(path, self._nested_matches[folder])
 
     def surely_covers(self, path: str) -> bool:
-        """Return whether git itself says that the file is ignored.
-
-        A rule alone may match a file that is tracked all the same.
-        """
+        """Return whether the file is known to be ignored: a rule matches, and it is untracked."""
         folder = self.nested_folder(path)
-        if self._listed is None:
+        if self._ignored is None:
             return False
         if not folder:
             return self._covers_own(path)
-        if self._covers_own(f"{folder}/"):
-            return True
-        return self._inside(folder).surely_covers(path.removeprefix(f"{folder}/"))
+        inner = path.removeprefix(f"{folder}/")
+        return self._covers_own(f"{folder}/") or self._inside(folder).surely_covers(inner)
 
     def is_tracked(self, path: str) -> bool:
-        """Return whether git tracks this file. Where git cannot say, whether no rule ignores it."""
-        return not self.covers(path) if self._listed is None else _composed(path) in self._tracked
+        """Return whether git tracks this file. Without a repository, any unignored file counts."""
+        return not self.covers(path) if self._ignored is None else _nfc(path) in self._index
 
     def is_link_as_file(self, real: str, text: str) -> bool:
-        """Return whether this file only stands in for a symlink, and holds its target.
+        """Return whether this is a symlink that git checked out as a file naming its target.
 
-        Git checks one out so where it may not make links, as is usual on Windows.
+        Git does that where it may not make links, as is usual on Windows.
         """
-        if not text or "\n" in text:
-            return False
-        return any(entry.path == real and entry.mode == _LINK_MODE for entry in self._index)
+        entry = self._index.get(_nfc(real)) if text and "\n" not in text else None
+        return entry is not None and entry.mode == _LINK_MODE
 
     def is_nested(self, path: str) -> bool:
         """Return whether the path is in a submodule, or in another repository inside this one."""
         return bool(self.nested_folder(path))
 
+    def nested_folder(self, path: str) -> str:
+        """Return the outermost folder above the path that is a nested repository, or else ''."""
+        folder = folder_of(path)
+        if folder not in self._repository_above:
+            above = filter(None, reversed(list(folders_above(path))))
+            nested = (one for one in above if os.path.lexists(f"{self.git.root}/{one}/.git"))
+            self._repository_above[folder] = next(nested, "")
+        return self._repository_above[folder]
+
     def would_cover(self, paths: Collection[str]) -> set[str]:
-        """Return those of the paths that git ignores, whether or not they exist here."""
-        divided = self._by_repository(paths)
-        own = divided.pop("", set())
-        found: set[str] = set()
-        for folder, inner in divided.items():
-            found.update(f"{folder}/{path}" for path in self._inside(folder).would_cover(inner))
-        return found | self._would_cover_own(own)
+        """Return the paths that git ignores, whether or not they exist."""
+        return self._filter_by_repository(paths, Ignores._would_cover_own)
 
     def may_be_absent(self, paths: Collection[str]) -> set[str]:
-        """Return those of the paths that another checkout of the same commit may well have."""
-        return self.would_cover(paths) | self._not_checked_out(paths)
+        """Return the paths that another checkout of the same commit could have."""
+        return self.would_cover(paths) | self._filter_by_repository(paths, Ignores._not_checked_out)
 
     def problems(self) -> Iterator[Problem]:
-        """Warn of each repository in which a file was withheld on the word of a rule alone."""
+        """Yield a warning for each repository in which a file was withheld because git failed."""
         if self._failure and self._has_guessed:
             message = (
-                "Whatever matches an ignore rule is withheld, "
+                "Whatever an ignore rule may match is withheld, "
                 f"because git cannot be asked: {self._failure}."
             )
             yield Problem("warning", "git-failed", ".", 1, message, "Make `git status` work here.")
         for nested in self._nested.values():
             yield from nested.problems()
 
-    @cached_property
-    def _files(self) -> IgnoreFiles:
-        from learnsite.source.git.ignore_files import IgnoreFiles
-
-        return IgnoreFiles(self.git, self._read)
-
-    @cached_property
-    def _listed(self) -> frozenset[str] | None:
-        """The ignored files and folders, or None if git cannot list them."""
-        try:
-            listed = self.git.ask(
-                "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"
-            )
-        except GitError as error:
-            self._failure = error if self.git.top else None
-            return None
-        return frozenset(path.rstrip("/") for path in _composed(listed).split("\0") if path)
-
-    def _would_cover_own(self, paths: set[str]) -> set[str]:
-        if not paths:
-            return set()
-        feed = "\0".join(sorted(paths))
-        try:
-            # The status is 1 when none of them is ignored.
-            listed = self.git.ask("check-ignore", "-z", "--stdin", feed=feed, accept=(0, 1))
-        except GitError:
-            # Git also refuses a path behind a symlink, or in a submodule that is not there.
-            return {path for path in paths if self._files.match(path)}
-        return {path for path in listed.split("\0") if path}
-
-    def _covers_own(self, path: str) -> bool:
-        """Return whether this repository ignores the path or a folder above it."""
-        if self._listed is None:
-            matched = self._files.match(path)
-            if matched:
-                self._has_guessed = True
-            return matched
-        path = _composed(path)
-        while self._listed and path:
-            if path in self._listed:
-                return True
-            path = path.rpartition("/")[0]
-        return "." in self._listed
-
-    def nested_folder(self, path: str) -> str:
-        """Return the outermost folder above the path that is a nested repository, or else ''."""
-        folder = path.rpartition("/")[0]
-        unknown = []
-        while folder not in self._repository_above:
-            unknown.append(folder)
-            folder = folder.rpartition("/")[0]
-        found = self._repository_above[folder]
-        for folder in reversed(unknown):
-            if not found and os.path.lexists(f"{self.git.root}/{folder}/.git"):
-                found = folder
-            self._repository_above[folder] = found
-        return found
+    # Nested repositories
 
     def _inside(self, folder: str) -> Ignores:
         if folder not in self._nested:
@@ -174,57 +125,144 @@ class Ignores:
             self._nested[folder] = Ignores(git, self._read)
         return self._nested[folder]
 
-    def _by_repository(self, paths: Collection[str]) -> dict[str, set[str]]:
-        """Return the paths under the folder of their repository, each relative to that folder."""
-        divided: dict[str, set[str]] = {}
+    def _filter_by_repository(
+        self, paths: Collection[str], select: Callable[[Ignores, set[str]], set[str]]
+    ) -> set[str]:
+        """Call `select` once for each repository with its own paths, and return all it selects."""
+        by_folder: dict[str, set[str]] = {}
         for path in paths:
             folder = self.nested_folder(path.rstrip("/"))
-            divided.setdefault(folder, set()).add(path.removeprefix(f"{folder}/"))
-        return divided
-
-    def _not_checked_out(self, paths: Collection[str]) -> set[str]:
-        """Return the paths in a submodule that is not there, or outside a sparse checkout."""
-        divided = self._by_repository(paths)
-        own = divided.pop("", set())
-        found = {path for path in own if self._is_in_submodule(path) or path in self._sparse}
-        for folder, inner in divided.items():
-            absent = self._inside(folder)._not_checked_out(inner)
-            found.update(f"{folder}/{path}" for path in absent)
+            by_folder.setdefault(folder, set()).add(path.removeprefix(f"{folder}/"))
+        found = select(self, by_folder.pop("")) if "" in by_folder else set()
+        for folder, inner in by_folder.items():
+            selected = self._inside(folder)._filter_by_repository(inner, select)
+            found.update(f"{folder}/{path}" for path in selected)
         return found
 
-    def _is_in_submodule(self, path: str) -> bool:
-        return any(path.startswith(f"{folder}/") for folder in self._submodules)
+    def _walk(self) -> Iterator[str]:
+        """Yield every file and folder, without entering the ignored folders."""
+        for place, folders, files in os.walk(self.git.root):
+            folder = path_inside(Path(place), self.git.root) or ""
+            yield from (join(folder, name) for name in folders + files)
+            folders[:] = [
+                one for one in folders if one != ".git" and not self.covers(join(folder, one))
+            ]
+
+    # This repository
 
     @cached_property
-    def _index(self) -> list[_IndexEntry]:
+    def _ignored(self) -> set[str] | None:
+        """The ignored files and folders, or None without a repository that git accepts."""
+        try:
+            return _parse_listing(self.git.ask(*_LIST_IGNORED))
+        except GitError as error:
+            self._failure = error if self.git.top else None
+            return None
+
+    def _covers_own(self, path: str) -> bool:
+        if self._ignored is not None:
+            return _is_listed(path, self._ignored)
+        matched = None in self._gitignores_above(path)  # an unreadable one may match anything
+        matched = matched or (self._may_have_rules(path) and self._matches_existing(path))
+        self._has_guessed |= matched
+        return matched
+
+    def _would_cover_own(self, paths: set[str]) -> set[str]:
+        try:
+            return _check_ignore(self.git, paths)
+        except GitError:  # also for a path behind a symlink, or in a submodule that is absent
+            return self._match_rules(paths)
+
+    def _not_checked_out(self, paths: set[str]) -> set[str]:
+        """Return the paths in a submodule that is absent, or outside a sparse checkout."""
+        submodules = tuple(f"{folder}/" for folder in self._submodules)
+        index = self._index.items()
+        sparse = {path for path, entry in index if entry.state == _OUTSIDE_SPARSE_CHECKOUT}
+        return {path for path in paths if path.startswith(submodules) or _nfc(path) in sparse}
+
+    @cached_property
+    def _index(self) -> dict[str, _IndexEntry]:
+        """Everything that git tracks, by path."""
         listed = self.git.run("ls-files", "-z", "--stage", "-t") or ""
-        entries = []
-        for record in filter(None, listed.split("\0")):
-            facts, _, path = record.partition("\t")
-            state, mode = facts.split()[:2]
-            entries.append(_IndexEntry(state, mode, path))
-        return entries
-
-    @cached_property
-    def _tracked(self) -> frozenset[str]:
-        return frozenset(_composed(entry.path) for entry in self._index)
-
-    @cached_property
-    def _sparse(self) -> frozenset[str]:
-        """The tracked files that a sparse checkout leaves out."""
-        return frozenset(
-            entry.path for entry in self._index if entry.state == _OUTSIDE_SPARSE_CHECKOUT
-        )
+        records = (record.split("\t", 1) for record in _nfc(listed).split("\0") if record)
+        return {path: _IndexEntry(*facts.split()[:2]) for facts, path in records}
 
     @cached_property
     def _submodules(self) -> list[str]:
-        if self._listed is not None:
-            return [entry.path for entry in self._index if entry.mode == _SUBMODULE_MODE]
+        if self._ignored is not None:
+            return [path for path, entry in self._index.items() if entry.mode == _SUBMODULE_MODE]
         # An archive of the repository has this file, and empty folders.
         declared = self._read(self.git.root / ".gitmodules") or b""
         return _SUBMODULE_PATH.findall(declared.decode(errors="replace"))
 
+    # The rules alone, whether or not a path is tracked
 
-def _composed(path: str) -> str:
+    def _matches_existing(self, path: str) -> bool:
+        """Return whether a rule matches an existing path. Git lists all such paths at once."""
+        # In the home folder, git must not walk through all that the user has.
+        folder = path.partition("/")[0] if self._is_home else "."
+        if folder not in self._matches:
+            try:
+                listed = self.git.ask(*_LIST_IGNORED, f":(literal){folder}", scratch=True)
+            except GitError as error:
+                self._failure = self._failure or error
+                listed = "."  # everything
+            self._matches[folder] = _parse_listing(listed)
+        return _is_listed(path, self._matches[folder])
+
+    def _match_rules(self, paths: Iterable[str]) -> set[str]:
+        """Return the paths that a rule matches, whether or not they exist."""
+        names = {path: self._names_for_git(path) for path in paths if self._may_have_rules(path)}
+        asked = set[str]().union(*names.values())
+        try:
+            matched = _check_ignore(self.git, asked, "--no-index", scratch=self._ignored is None)
+        except GitError as error:
+            self._failure = self._failure or error
+            self._has_guessed = True
+            return set(names)
+        return {path for path in names if names[path] & matched}
+
+    def _names_for_git(self, path: str) -> set[str]:
+        """Return the path, or its link and real path if it is behind a symlink.
+
+        Git refuses the whole batch for one path that is behind a symlink or outside the root.
+        """
+        root = self.git.root
+        links = [one for one in folders_above(path) if one and os.path.islink(f"{root}/{one}")]  # noqa: PTH114
+        real = path_inside(Path(os.path.realpath(root / path)), root) if links else path
+        return {name for name in (real, *links[-1:]) if name and ".." not in name.split("/")}
+
+    def _may_have_rules(self, path: str) -> bool:
+        """Outside a repository, only .gitignore files count. Without one, git is not needed."""
+        return bool(self.git.top or self._gitignores_above(path))
+
+    def _gitignores_above(self, path: str) -> list[bytes | None]:
+        """Return the content of each .gitignore above the path, or None if it is unreadable."""
+        folder = folder_of(path)
+        if folder not in self._gitignores:
+            files = (self.git.root / one / ".gitignore" for one in folders_above(path))
+            self._gitignores[folder] = [self._read(file) for file in files if os.path.isfile(file)]  # noqa: PTH113
+        return self._gitignores[folder]
+
+
+def _check_ignore(git: Git, paths: set[str], *flags: str, scratch: bool = False) -> set[str]:
+    """Return the paths that one run of `git check-ignore` finds. It exits with 1 for none."""
+    feed = "\0".join(f"./{path}" for path in sorted(paths))  # a leading `:` would be pathspec magic
+    question = ("check-ignore", "-z", "--stdin", *flags)
+    listed = git.ask(*question, feed=feed, accept=(0, 1), scratch=scratch) if paths else ""
+    return {path.removeprefix("./") for path in listed.split("\0") if path}
+
+
+def _parse_listing(listed: str) -> set[str]:
+    return {path.rstrip("/") for path in _nfc(listed).split("\0") if path}
+
+
+def _is_listed(path: str, listed: set[str]) -> bool:
+    """Return whether the path or a folder above it is listed. Git lists the root as `.`."""
+    path = _nfc(path)
+    return "." in listed or path in listed or not listed.isdisjoint(folders_above(path))
+
+
+def _nfc(path: str) -> str:
     """Return a path with its accents composed, as git gives it on macOS whatever is on disk."""
     return unicodedata.normalize("NFC", path)
