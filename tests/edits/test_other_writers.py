@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
@@ -100,3 +101,33 @@ def test_eight_writers_in_a_linked_worktree_need_no_common_cache(repo, tmp_path)
     page = linked.read(".atl/wiki/queue.md")
     assert [number for number in range(8) if f"- Fact {number}." not in page] == []
     assert "lock" not in linked.git("status", "--porcelain", "--untracked-files=all")
+
+
+def test_writers_outside_git_exclude_each_other_and_leave_no_file(repo, tmp_path):
+    script = """if True:
+        from pathlib import Path
+        from learnsite.edits.locks import repository_lock
+        from learnsite.source.worktree import WorkTree
+        count = Path("count")
+        for _ in range(200):
+            with repository_lock(WorkTree(Path.cwd())):
+                count.write_bytes(count.read_bytes() + b".")
+    """
+
+    def write(number):
+        own = tmp_path / f"own-{number}"
+        own.mkdir()
+        environment = os.environ | {"XDG_CACHE_HOME": str(own), "TMPDIR": str(own)}
+        repo.call(sys.executable, "-c", script, env=environment)
+
+    repo.write({"count": ""})
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(write, range(4)))
+    assert len(repo.read("count")) == 800
+    assert [file.name for file in repo.root.iterdir()] == ["count"]
+
+
+def test_a_lock_file_that_a_killed_writer_left_is_removed(repo):
+    repo.write({"CLAUDE.md": "# P\n", ".atl/wiki/a.md": "About a.", ".learnsite.lock": ""})
+    assert sync(Options(repo.root), write=True).problems == []
+    assert not (repo.root / ".learnsite.lock").exists()
