@@ -27,11 +27,14 @@ def carry_out(
     whole: bool = False,
     lock_first: bool = False,
 ) -> Plan:
-    """Plan, and write in the planner's order. After writing, return only what was done.
+    """Make a plan and, if asked, write it. After writing, return only the changes that were made.
 
-    `write` may be a function that decides from the plan. `locks` are other tools' lock files, to
-    hold as well. With `whole`, one refused file stops them all. With `lock_first`, a plan that is
-    sure to be written is made under the locks, so that it never sees another run's work half done.
+    Files are written in the planner's order.
+    `write` may be a function that decides from the plan.
+    `locks` are other tools' lock files, to hold as well.
+    With `whole`, nothing is written if planning refuses any file.
+    With `lock_first` and `write=True`, planning happens under the locks too, so that it never sees
+    another run's work half done.
     """
     source = source or WorkTree(options.root)
     plan_from = partial(make_plan, options=options, planner=planner, whole=whole)
@@ -86,14 +89,14 @@ def _first_path(plan: Plan | None) -> str:
 
 
 def _write_all(source: WorkTree, plan: Plan, done: Plan) -> bool:
-    """Return False if someone who takes no lock has changed a file since it was planned."""
+    """Write a plan. Return False if a writer without the lock, such as an editor, interfered."""
     if not all(_write_text(source, change, done) for change in plan.changes):
         return False
     return byte_writes.apply(source, plan.byte_edits, done)
 
 
 def _write_text(source: WorkTree, change: Change, done: Plan) -> bool:
-    """Write one file, or report why not. Return False if it is no longer as it was planned."""
+    """Write one file, or report why not. Return False if it changed since planning."""
     if change.is_blocked_by(done.problems):
         return True
     try:

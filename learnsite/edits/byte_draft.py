@@ -12,7 +12,7 @@ from learnsite.source.protocol import Source
 
 
 class ByteDraft:
-    """It shows the files as they will be, so that a later step can build on an earlier one."""
+    """Pending writes and deletions. Reads include them, so a step can build on earlier steps."""
 
     def __init__(self, source: Source) -> None:
         self._source = source
@@ -23,12 +23,12 @@ class ByteDraft:
         return list(self._edits.values())
 
     def write(self, path: str, data: bytes) -> None:
-        """Give a file this content, unless it has that already."""
-        if not self._holds(path, data):
+        """Draft a write, unless the file already has this content."""
+        if not self._has_content(path, data):
             self._edits[path] = Write(path, data, self._source.version(path))
 
     def delete(self, path: str) -> None:
-        """Delete a file, after all that has been drafted so far."""
+        """Draft a deletion, ordered after every edit drafted so far."""
         self._edits.pop(path, None)
         self._edits[path] = Delete(path, self._source.version(path))
 
@@ -42,7 +42,7 @@ class ByteDraft:
         return io.BytesIO(edit.data)
 
     def files(self, folder: str, on_disk: Iterable[str]) -> list[str]:
-        """Return the paths of a folder's files, in order, given those that it holds now."""
+        """Return the sorted paths of a folder's files: `on_disk` with the drafted edits applied."""
         paths = set(on_disk)
         for path, edit in self._edits.items():
             if isinstance(edit, Delete):
@@ -51,7 +51,7 @@ class ByteDraft:
                 paths.add(path)
         return sorted(paths)
 
-    def _holds(self, path: str, data: bytes) -> bool:
+    def _has_content(self, path: str, data: bytes) -> bool:
         try:
             with self.open(path) as stream:
                 return stream.read(len(data) + 1) == data  # one more byte shows a longer file

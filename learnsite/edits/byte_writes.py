@@ -1,4 +1,4 @@
-"""Making the edits of bytes in a plan. The caller holds the repository's lock."""
+"""Applying a plan's writes, deletions and appends. The caller holds the repository's lock."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from learnsite.source.worktree import WorkTree
 
 
 class AppendsUndone(Refusal):
-    """One append of a plan has failed, so all of them were taken back."""
+    """One append of a plan failed, so all of its appends were rolled back."""
 
 
 def apply(source: WorkTree, edits: Sequence[ByteEdit], done: Plan) -> bool:
@@ -74,14 +74,14 @@ def _append_all(source: WorkTree, appends: Sequence[Append], done: Plan) -> None
 
 
 def _append(file: Path, edit: Append, undo: ExitStack) -> None:
-    """Add to a file, of which only the last byte is read."""
+    """Append to a file, reading only its last byte, and register the rollback in `undo`."""
     try:
         undo.callback(_restore, file, file.stat().st_size if file.exists() else None)
         file.parent.mkdir(parents=True, exist_ok=True)
         with file.open("a+b") as stream:
             stream.seek(max(0, stream.tell() - 1))
             if stream.read(1) not in (b"", b"\n"):
-                stream.write(b"\n")  # the new lines must not be joined to a torn one
+                stream.write(b"\n")  # the new lines must not be joined to an unfinished line
             stream.write(edit.data)
             stream.flush()
             os.fsync(stream.fileno())
@@ -91,7 +91,7 @@ def _append(file: Path, edit: Append, undo: ExitStack) -> None:
 
 
 def _restore(file: Path, size: int | None) -> None:
-    """Cut a file back to its earlier size, or remove it if it had none."""
+    """Truncate a file to its earlier size, or remove it if it did not exist."""
     with suppress(OSError):
         if size is None:
             file.unlink()

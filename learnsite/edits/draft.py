@@ -14,7 +14,7 @@ from learnsite.source.worktree import WorkTree
 
 
 class Draft:
-    """It shows the texts as they will be, so that a later step can build on an earlier one."""
+    """Pending changes to texts. Reads include them, so a step can build on earlier steps."""
 
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
@@ -31,7 +31,7 @@ class Draft:
         return self._after.get(path, self._before[path])
 
     def set(self, path: str, text: str) -> None:
-        """Give a file this text."""
+        """Draft a new text for a file."""
         if text != self.text(path):
             self._after[path] = text
 
@@ -40,20 +40,20 @@ class Draft:
         writes.refuse_read_only(WorkTree(self.tree.source.root).locate(path))
 
     def edits(self, name: str, first: str = "") -> Iterator[Edit]:
-        """Yield an edit for each changed file. Each waits for the ones before it.
+        """Yield an edit for each changed file. Each is skipped if an earlier one is refused.
 
-        They come in the order of change, but those with `first` in their path come ahead.
+        Paths that contain `first` come first. Otherwise the order is that of the changes.
         """
         paths = list(self._after)
         if first:
             paths.sort(key=lambda path: first not in path)
         for index, path in enumerate(paths):
-            rewrite = partial(_exactly, self._before[path], self._after[path])
+            rewrite = partial(_replace_if_unchanged, self._before[path], self._after[path])
             yield Edit(path, name, rewrite, creates=True, after=tuple(paths[:index]))
 
 
-def _exactly(before: str, after: str, text: str) -> str:
-    """Return the drafted text, or refuse a file that is no longer as the draft saw it."""
+def _replace_if_unchanged(before: str, after: str, text: str) -> str:
+    """Return the drafted text, or raise Refusal if the file changed since it was drafted."""
     if text not in (before, after):
         raise busy()
     return after

@@ -1,4 +1,4 @@
-"""What a command would change, or has changed."""
+"""`Plan` and `Change`: the edits that a command would make, or has made."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ class Change:
     path: str  # with symlinks followed
     before: str | None  # as on disk; None for a new file
     after: str
-    blocks: dict[str, int] = field(default_factory=dict)  # each with the first line that differs
+    blocks: dict[str, int] = field(default_factory=dict)  # by name, the first changed line
     needs: set[str] = field(default_factory=set)  # files that must not have been refused
 
     def diff(self) -> str:
@@ -34,13 +34,13 @@ class Change:
 
 @dataclass
 class Plan:
-    """The changes of text and the edits of bytes, each in the order in which they are made."""
+    """A command's text changes and byte edits, each in writing order, and its problems."""
 
     changes: list[Change] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     byte_edits: list[ByteEdit] = field(default_factory=list)
     is_written: bool = False
-    stopped_by: Refusal | None = None  # what ended the writing early, even if `ignore` silences it
+    stopped_by: Refusal | None = None  # why writing ended early, even if `ignore` hides that
 
     @property
     def refused(self) -> bool:

@@ -16,18 +16,18 @@ from learnsite.source.tree import Tree
 from learnsite.source.worktree import WorkTree
 from learnsite.text.editing import blocks
 
-BUSY = "busy"  # the code of a problem that planning again may cure
+BUSY = "busy"  # the code of a problem that planning again may fix
 
 Planner = Callable[[Tree], Iterable[Edit | ByteEdit]]
 
 
 def busy() -> Refusal:
-    """Return the refusal of a file that someone else has just changed."""
+    """Return the Refusal for a file that another process has just changed."""
     return Refusal(BUSY, "The file changed while its edit was being planned.", "Try again.")
 
 
 def make_plan(source: Source, options: Options, planner: Planner, whole: bool) -> Plan:
-    """Return what the planner's edits would do. With `whole`, one refused file stops them all."""
+    """Return the plan for the planner's edits. With `whole`, one refused file empties the plan."""
     tree = Tree(source, options)
     plan = Plan()
     edits_by_file: dict[str, dict[str, Edit]] = {}
@@ -53,7 +53,7 @@ def make_plan(source: Source, options: Options, planner: Planner, whole: bool) -
             tree.problems.append(refusal.at(path))
 
     if whole:
-        # A source that it could not read, and did not need, is no concern of such a command.
+        # Report only the refused writes. An unreadable source that was not needed does not matter.
         refusals = tree.problems[problems_of_reading:]
         return Plan(problems=refusals) if refusals else plan
     plan.problems = [*tree.problems, *source.ignores.problems()]
@@ -61,14 +61,14 @@ def make_plan(source: Source, options: Options, planner: Planner, whole: bool) -
 
 
 def text_on_disk(source: Source, path: str) -> str | None:
-    """Return a file as it is now, with its own line ends, or None if it is absent."""
+    """Return a file's current text, with its own line ends, or None if it is absent."""
     # A work tree's listing may be older than the file.
     exists = source.locate(path).exists() if isinstance(source, WorkTree) else source.item(path)
     return decode(source.read(path)) if exists else None
 
 
 def _change(source: Source, path: str, edits: Iterable[Edit]) -> Change | None:
-    """Return what these edits make of a file, or None if they leave it as it is."""
+    """Apply the edits to a file's text in memory. Return the Change, or None if there is none."""
     before = text_on_disk(source, path)
     original = normalise(before or "")
     blocks.refuse_conflicts(original)

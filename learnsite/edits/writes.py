@@ -1,4 +1,4 @@
-"""Changing a file so that a crash, or another writer, loses nothing."""
+"""Writing files atomically, and keeping their line ends, mode and owner."""
 
 from __future__ import annotations
 
@@ -26,32 +26,32 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")  # with its end, which th
 def in_original_form(original: str, new: str) -> str:
     """Return `new`, which has LF line ends, with the original's byte-order mark and line ends.
 
-    A line that the original has keeps its own end. Any other gets the original's usual one.
+    A line that the original has keeps its own end. A new line gets the most common end.
     """
     mark = _BYTE_ORDER_MARK if original.startswith(_BYTE_ORDER_MARK) else ""
     if "\r" not in original:
         return mark + new
-    typed_lines = _LINE.findall(original.removeprefix(mark))
-    old_lines = [normalise(line) for line in typed_lines]
+    raw_lines = _LINE.findall(original.removeprefix(mark))
+    old_lines = [normalise(line) for line in raw_lines]
     new_lines = _LINE.findall(new)
     head = _common_length(old_lines, new_lines)
     tail = _common_length(reversed(old_lines[head:]), reversed(new_lines[head:]))
     old_end = len(old_lines) - tail
     new_end = len(new_lines) - tail
 
-    typed_forms: dict[str, deque[str]] = defaultdict(deque)
+    raw_forms: dict[str, deque[str]] = defaultdict(deque)
     for index in range(head, old_end):
-        typed_forms[old_lines[index]].append(typed_lines[index])
+        raw_forms[old_lines[index]].append(raw_lines[index])
     usual_end = Counter(_LINE_END.findall(original)).most_common(1)[0][0]
     middle = [
-        typed_forms[line].popleft() if typed_forms[line] else line.replace("\n", usual_end)
+        raw_forms[line].popleft() if raw_forms[line] else line.replace("\n", usual_end)
         for line in new_lines[head:new_end]
     ]
-    return mark + "".join(typed_lines[:head] + middle + typed_lines[old_end:])
+    return mark + "".join(raw_lines[:head] + middle + raw_lines[old_end:])
 
 
 def _common_length(some: Iterable[str], others: Iterable[str]) -> int:
-    """Return how many lines the two have in common at their start."""
+    """Return the length of the common prefix of two sequences of lines."""
     length = 0
     for one, other in zip(some, others, strict=False):
         if one != other:
@@ -63,7 +63,7 @@ def _common_length(some: Iterable[str], others: Iterable[str]) -> int:
 def refuse_read_only(file: Path) -> None:
     """Raise Refusal if the file is read-only or, for a new file, the nearest folder is."""
     nearest = next(path for path in (file, *file.parents) if path.exists())
-    if sys.platform == "win32" and nearest.is_dir():  # where that mark protects nothing
+    if sys.platform == "win32" and nearest.is_dir():  # Windows ignores a folder's read-only flag
         return
     # The mode counts even for root, and a rename would otherwise replace a file that its owner
     # protected.
@@ -78,13 +78,13 @@ def replace(source: WorkTree, file: Path, data: bytes) -> None:
     refuse_read_only(file)
     beside = file.with_name(f".{file.name}.learnsite.tmp")
     git_folder = source.git.common_folder
-    # Inside .git, what a killed run leaves behind is never seen. But a rename cannot cross file
-    # systems, so the second place is beside the file.
+    # Try .git first, where a killed run's leftover file stays out of sight. A rename cannot cross
+    # file systems, so fall back to the file's own folder.
     places = [git_folder / "learnsite.tmp", beside] if git_folder else [beside]
     for temporary in places:
         try:
             file.parent.mkdir(parents=True, exist_ok=True)
-            _fill(temporary, data, file)
+            _write_temporary(temporary, data, file)
             patiently(partial(temporary.replace, file))
             return
         except OSError as error:
@@ -95,8 +95,8 @@ def replace(source: WorkTree, file: Path, data: bytes) -> None:
                 raise Refusal("unwritable", message, "Allow writing, or make room.") from None
 
 
-def _fill(temporary: Path, data: bytes, like: Path) -> None:
-    """Write a temporary file through to the disk, with the mode and owner of `like`."""
+def _write_temporary(temporary: Path, data: bytes, like: Path) -> None:
+    """Write and fsync a temporary file, with the mode and owner of `like`."""
     temporary.unlink(missing_ok=True)
     with temporary.open("xb") as stream:
         stream.write(data)
@@ -110,7 +110,7 @@ def _fill(temporary: Path, data: bytes, like: Path) -> None:
 
 
 def write_tree(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
-    """Write output, which can always be made again and so needs no lock or temporary file."""
+    """Write generated files into a folder. They can be rebuilt, so no lock or rename is used."""
     # A Path for each file would cost as much as writing it.
     for name, content in files:
         path = f"{folder}/{name}"

@@ -1,4 +1,4 @@
-"""Caching what is read from files, without reading them to find the key."""
+"""A cache key for a file's content that needs no read, and the cache of file texts."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from learnsite.source.protocol import Source
 
 @dataclass(frozen=True, slots=True)
 class FileVersion:
-    """An argument for a cached function. It equals another while the file is unchanged."""
+    """A file as the argument of a cached function. Two are equal while the file is unchanged."""
 
     path: str
     version: Hashable
@@ -20,7 +20,7 @@ class FileVersion:
 
     @classmethod
     def of(cls, source: Source, path: str) -> FileVersion:
-        """This raises Refusal for a link that leads out of the repository."""
+        """Return a file's current version, or raise Refusal if it is a link out of the root."""
         return cls(path, source.version(path), source)
 
 

@@ -1,4 +1,4 @@
-"""What the two sources have in common: looking up paths in listings, and reading within limits."""
+"""The base class of every `Source`: path lookup in folder listings, and size-limited reads."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from learnsite.text.words import folded
 
 FOLDER, FILE = Item(is_folder=True), Item(is_folder=False)
 
-_NOT_UTF8 = re.compile("[\ud800-\udfff]")  # how Python spells such bytes in a file's name
+_NOT_UTF8 = re.compile("[\ud800-\udfff]")  # surrogates: Python's form of invalid bytes in a name
 
 
 def decode(data: bytes) -> str:
@@ -45,7 +45,7 @@ class NotAFile(OSError):
 
 
 class Files(ABC):
-    """Most of the `Source` protocol, made from five primitives."""
+    """Implements most of the `Source` protocol on top of five abstract methods."""
 
     ignores: Ignores
 
@@ -58,7 +58,7 @@ class Files(ABC):
 
     @abstractmethod
     def _list(self, folder: str) -> Mapping[str, Item]:
-        """Return what a folder holds; nothing if it is absent. This may raise OSError."""
+        """Return a folder's items, or none if it is absent. This may raise OSError."""
 
     @abstractmethod
     def _link_target(self, link: str) -> str | None:
@@ -140,7 +140,7 @@ class Files(ABC):
         return None if target is None or ".git" in target.split("/") else target
 
     def _inside(self, path: str) -> str:
-        """Return a path with its symlinks followed, or refuse one that leaves the root."""
+        """Return a path with its symlinks followed, or raise Refusal if it leaves the root."""
         real = self.real(path)
         if real is None:
             message = "This link leads out of the repository."

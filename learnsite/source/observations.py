@@ -1,4 +1,4 @@
-"""The one way to tell whether a result is fresh: ask again whatever the work tree was asked for it.
+"""A record of the files, folders and git output behind a result, to check that it is fresh.
 
 The edit hook starts here, so this module must stay light to import.
 """
@@ -16,30 +16,32 @@ from typing import Any
 
 from learnsite.cache import cached
 
-Stamp = int | None  # None for what is not there
-Names = tuple[str, ...]  # a folder's name ends in a slash, and a link's is followed by NUL and more
+Stamp = int | None  # a hash of a file's times, size and inode; None if the file is absent
+# A folder's listing. A subfolder's name ends in a slash. A link's name is followed by NUL, its
+# target, and then a slash for a folder or another NUL.
+Names = tuple[str, ...]
 
-_SCRATCH = ("~", ".swp", ".swx", ".tmp", ".lock", ".log")  # of editors and other writers
-_CLOCK_STEP_SECONDS = 2  # of the coarsest file systems
+_SCRATCH_SUFFIXES = ("~", ".swp", ".swx", ".tmp", ".lock", ".log")  # suffixes of temporary files
+_CLOCK_STEP_SECONDS = 2  # the timestamp resolution of the coarsest file systems
 _NANOSECONDS = 10**9
 _UNLISTABLE: Names = ("/",)
-# What counts in a folder that was only skimmed: folders, notes, and the signs of a tool's folder.
-_SKIMMED = ("/", ".md", ".markdown", "rules", ".gitignore", ".git", ".cfg", ".xml.gz")
+# In a skimmed folder, only names with these endings count: folders, notes and marker files.
+_SKIMMED_SUFFIXES = ("/", ".md", ".markdown", "rules", ".gitignore", ".git", ".cfg", ".xml.gz")
 
 
 class Observations:
-    """What was read or looked for. Paths are relative to the root, or absolute outside it."""
+    """Everything that was read or looked for. Paths are relative to the root, or else absolute."""
 
     def __init__(self, root: str) -> None:
         self.root = root
         self.files: dict[str, Stamp] = {}
         self.folders: dict[str, tuple[Stamp, Names]] = {}
-        self.answers: list[list[Any]] = []  # git's, as `Git` records them
-        self._sought: set[str] = set()  # names like those of scratch files
-        self._skimmed: set[str] = set()  # the folders in which code may come and go unnoticed
+        self.answers: list[list[Any]] = []  # git commands and digests, as `Git` records them
+        self._sought: set[str] = set()  # names with a scratch suffix that were looked for
+        self._skimmed: set[str] = set()  # the folders that were listed only by `skim`
 
     def as_json(self, *, of_git: Collection[str] | None = None) -> dict[str, Any]:
-        """`of_git` names the only commands of git whose answers are to count."""
+        """Return the record as JSON data. With `of_git`, keep only these git subcommands."""
         return {
             "root": self.root,
             "files": self.files,
@@ -60,20 +62,20 @@ class Observations:
         return observations
 
     def file(self, path: str) -> Stamp:
-        """Return a file's stamp as it was when first asked for."""
+        """Record a file, and return its stamp from the time that it was first recorded."""
         if path not in self.files:
             self.files[path] = self._stamp(path)
         return self.files[path]
 
     def folder(self, path: str) -> Names:
-        """Return the names in a folder, or raise OSError."""
+        """Record a folder, and return its names or raise OSError."""
         if path in self._skimmed:
             self._skimmed.remove(path)
             return self.folders[path][1]
         return self._list(path)
 
     def skim(self, path: str) -> Names:
-        """Like `folder`, for a caller that looks only for notes and further folders."""
+        """Like `folder`, but adding or removing code in the folder will not count as a change."""
         names = self._list(path)
         self._skimmed.add(path)
         return names
@@ -84,8 +86,8 @@ class Observations:
         return self.folders[path][1]
 
     def name(self, name: str) -> None:
-        """Note that a name was looked for, so that it counts even if scratch files are named so."""
-        if name.endswith(_SCRATCH):
+        """Record that a name was looked for, so that it counts even with a scratch suffix."""
+        if name.endswith(_SCRATCH_SUFFIXES):
             self._sought.add(name.lower())
 
     def are_current(self) -> bool:
@@ -99,7 +101,7 @@ class Observations:
         return all(map(answers_the_same, self.answers))
 
     def files_have_changed(self, among: Collection[str] | None = None) -> bool:
-        """Return whether any file or folder has changed; or any of these paths has."""
+        """Return whether a recorded file or folder has changed. `among` limits the check."""
         files: Collection[str] = self.files
         folders: Collection[str] = self.folders
         if among is not None:
@@ -110,7 +112,7 @@ class Observations:
         return any(map(self._folder_has_changed, folders))
 
     def catch_up(self) -> None:
-        """Take every file and folder as it is now, so that only a further change counts."""
+        """Record every file and folder again, so that only a later change counts."""
         self.files = {path: self._stamp(path) for path in self.files}
         for path in list(self.folders):
             with suppress(OSError):
@@ -128,16 +130,20 @@ class Observations:
         if path in self._skimmed:
             different = {name for name in different if _counts_when_skimmed(name)}
         if not different:
-            self.folders[path] = (new_stamp, names)  # which spares the next scan
+            self.folders[path] = (new_stamp, names)  # so the next check needs no scan
         return not all(map(self._is_scratch, different))
 
     def _is_scratch(self, name: str) -> bool:
-        return name.endswith(_SCRATCH) and name.lower() not in self._sought
+        return name.endswith(_SCRATCH_SUFFIXES) and name.lower() not in self._sought
 
     def _stamp(self, path: str, *, settled: bool = False) -> Stamp:
-        """With `settled`, there is none for what may change again within one step of the clock."""
+        """Return a path's stamp, or None if it is absent.
+
+        With `settled`, also return None if it changed so recently that a further change could
+        get the same timestamp.
+        """
         try:
-            # This runs for every file at every look, where making a Path would double the time.
+            # This runs for every file at every check, where making a Path would double the time.
             status = os.stat(path if os.path.isabs(path) else f"{self.root}/{path}")  # noqa: PTH116, PTH117
         except (OSError, ValueError):
             return None
@@ -146,7 +152,7 @@ class Observations:
             return stamp
         if settled:
             return None
-        # Where stamps have whole seconds, the next edit may well get this same one.
+        # With whole-second timestamps the next edit may get the same stamp, so hash the content.
         is_coarse = status.st_mtime_ns % _NANOSECONDS == 0 and stat.S_ISREG(status.st_mode)
         return hash((stamp, _checksum(os.path.join(self.root, path)))) if is_coarse else stamp  # noqa: PTH118
 
@@ -155,7 +161,7 @@ class Observations:
         stamp = self._stamp(path, settled=True)
         if stamp is not None:
             names, has_links = _names_at(folder, stamp)
-            if not has_links:  # whose targets may come, go or move, and leave the stamp as it is
+            if not has_links:  # a link's target can change without changing the folder's stamp
                 return stamp, names
         return None, _names_in(folder)
 
@@ -167,12 +173,12 @@ def _checksum(file: str) -> int:
 
 
 def _counts_when_skimmed(name: str) -> bool:
-    return "\0" in name or name.lower().endswith(_SKIMMED)
+    return "\0" in name or name.lower().endswith(_SKIMMED_SUFFIXES)
 
 
 @cached
 def _names_at(folder: str, stamp: Stamp) -> tuple[Names, bool]:
-    """Return the names in a folder that has this stamp, and whether any is a link's."""
+    """Return a folder's names, and whether any is a link. The stamp is only a cache key."""
     names = _names_in(folder)
     return names, any("\0" in name for name in names)
 
@@ -180,14 +186,14 @@ def _names_at(folder: str, stamp: Stamp) -> tuple[Names, bool]:
 def _names_in(folder: str) -> Names:
     try:
         with os.scandir(folder) as items:
-            return tuple(map(_described, sorted(items, key=lambda item: item.name)))
+            return tuple(map(_encode_name, sorted(items, key=lambda item: item.name)))
     except (FileNotFoundError, NotADirectoryError, ValueError):
         return ()
 
 
-def _described(item: os.DirEntry[str]) -> str:
+def _encode_name(item: os.DirEntry[str]) -> str:
     if _is_link(item):
-        ending = "/" if os.path.isdir(item) else "\0"  # noqa: PTH112 (it takes a loop for no folder)
+        ending = "/" if os.path.isdir(item) else "\0"  # noqa: PTH112 (False for a link loop)
         return f"{item.name}\0{os.path.realpath(item)}{ending}"
     return f"{item.name}/" if item.is_dir() else item.name
 

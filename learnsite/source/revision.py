@@ -1,4 +1,4 @@
-"""The files as one commit has them, read from git with no checkout."""
+"""The `Source` for the files of one commit, read from git with no checkout."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ class _Object(NamedTuple):
 
 
 class _AllTracked(Ignores):
-    """No file of a commit is ignored. For a path that it lacks, today's rules answer."""
+    """A commit's `Ignores`: none of its files is ignored. Absent paths use the current rules."""
 
     def covers(self, path: str) -> bool:
         return False
@@ -44,12 +44,12 @@ class _AllTracked(Ignores):
 
 
 class Revision(Files):
-    """A `Source` that keeps one git process open, which a `with` statement ends."""
+    """A `Source` for one commit. Use it in a `with` statement, which ends its git process."""
 
     def __init__(self, root: Path, revision: str, today: WorkTree | None = None) -> None:
-        """This raises GitError, with git's own message, if the revision names no commit.
+        """Open a revision, or raise GitError if it names no commit.
 
-        With `today`, what is private in that work tree is private here too.
+        With `today`, a note that is private in that work tree is private in this commit too.
         """
         super().__init__(root)
         work_tree = today or WorkTree(root)
@@ -134,7 +134,7 @@ class Revision(Files):
         return self._read(found.id)
 
     def _read(self, object_id: str) -> bytes:
-        """Return an object of this commit, or refuse: without it, any answer may be wrong."""
+        """Return a git object's bytes. A missing one is fatal, since any result could be wrong."""
         try:
             return self.objects.read(object_id)
         except OSError:
@@ -156,7 +156,7 @@ class Revision(Files):
 
     @cached_property
     def _root_object(self) -> _Object | None:
-        """The root may lie below the top of the repository, or not be in this commit at all."""
+        """The root's tree object, or None if the root is a subfolder that this commit lacks."""
         top = self._read(self.commit).split(maxsplit=2)[1]  # a commit starts with `tree` and its id
         found: _Object | None = _Object(_TREE, top.decode())
         for name in filter(None, self.git.prefix.split("/")):
@@ -179,5 +179,5 @@ class Revision(Files):
 
 
 def source_for(options: Options, work_tree: WorkTree) -> Source:
-    """Return the work tree, or the commit that the options ask for in its place."""
+    """Return the work tree, or the commit that `options.at` names."""
     return Revision(options.root, options.at.hash, work_tree) if options.at else work_tree

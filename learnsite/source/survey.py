@@ -1,4 +1,4 @@
-"""One walk through the whole repository, by which layouts are found in any package of it."""
+"""One walk through the whole repository, which lets layouts be found in any subfolder."""
 
 from __future__ import annotations
 
@@ -8,35 +8,38 @@ from collections.abc import Callable, Mapping
 from learnsite.source.paths import MAX_DEPTH, is_note, join, name_of
 from learnsite.source.protocol import Item
 
-# Whatever lies in a folder of such a name was written by others, or is no knowledge.
+# Folders with these names are skipped: they contain third-party or generated files, or samples.
 _VENDORED = (
     "node_modules bower_components vendor vendors vendored third_party third-party thirdparty "
     "site-packages pods .yarn .terraform"
 )
-_MADE_BY_TOOLS = (
+_GENERATED = (
     ".git .hg .svn .venv .tox .nox .cache .next .obsidian .trash __pycache__ .pytest_cache dist"
 )
 _FIXTURES = "fixtures __fixtures__ testdata test-data test_data __snapshots__ _snaps"
 _TEMPLATES = "template templates _templates issue_template pull_request_template"
-_FOREIGN = frozenset(f"{_VENDORED} {_MADE_BY_TOOLS} {_FIXTURES} {_TEMPLATES}".split())
-# A folder that holds one of these is another repository, a Python environment or a built site.
-_FOREIGN_SIGNS = (
+_SKIPPED_NAMES = frozenset(f"{_VENDORED} {_GENERATED} {_FIXTURES} {_TEMPLATES}".split())
+# A folder that contains one of these is another repository, a Python environment or a built site.
+_SKIP_MARKERS = (
     ".git",
     "pyvenv.cfg",
     "sitemap.xml.gz",
     ".learnsite-export",
     ".learnsite-unfinished",
 )
-# At the root, these are the five systems' own. What a system leaves out of them stays out.
-_OF_THE_SYSTEMS = (".atl", ".tickets", ".rota", ".hv", ".learning-ledger")
+# At the root, only the five systems read these folders. No layout may pick up what they skip.
+_SYSTEM_FOLDERS = (".atl", ".tickets", ".rota", ".hv", ".learning-ledger")
 
 _TESTS = re.compile(r"((integration|e2e|unit)[-_])?tests?|__tests__", re.IGNORECASE)
-_ABOUT_TESTS = ("readme.md",)  # all else there is test data
+_NOTES_IN_TESTS = ("readme.md",)  # every other file in a tests folder is test data
 _IN_DOCS = re.compile(r"(^|/)docs?/", re.IGNORECASE)
 
 
 class Survey:
-    """It follows no symlink. It knows of a git-ignored folder, but not of what lies in it."""
+    """The repository's own notes and folders, at any depth, the shallowest first.
+
+    A symlinked or git-ignored folder is listed, but not entered.
+    """
 
     def __init__(
         self,
@@ -45,28 +48,30 @@ class Survey:
         *,
         descends: bool,
     ) -> None:
-        self.notes: list[str] = []  # the shallowest first, as all that it returns
+        self.notes: list[str] = []
         self._folders: dict[str, list[str]] = {}  # by name, in lower case
         pending = [""]
-        for folder in pending:  # which grows as subfolders are met
+        for folder in pending:  # breadth first: the loop appends the subfolders
             items = listing(folder)
-            if folder and any(sign in items for sign in _FOREIGN_SIGNS):
+            if folder and any(marker in items for marker in _SKIP_MARKERS):
                 continue
             if _TESTS.fullmatch(name_of(folder)) and not _IN_DOCS.search(folder):
-                items = {name: item for name, item in items.items() if name.lower() in _ABOUT_TESTS}
+                items = {
+                    name: item for name, item in items.items() if name.lower() in _NOTES_IN_TESTS
+                }
             below = self._add(folder, items)
             if descends and folder.count("/") + 1 < MAX_DEPTH:
                 pending += [path for path in below if not is_ignored(f"{path}/")]
 
     def _add(self, folder: str, items: Mapping[str, Item]) -> list[str]:
-        """Note what a folder holds, and return the subfolders that may be entered."""
+        """Record a folder's notes and subfolders, and return the subfolders that may be entered."""
         below = []
         for name, item in items.items():
             path = join(folder, name)
             if not item.is_folder:
                 if is_note(name):
                     self.notes.append(path)
-            elif name.lower() not in _FOREIGN and path.lower() not in _OF_THE_SYSTEMS:
+            elif name.lower() not in _SKIPPED_NAMES and path.lower() not in _SYSTEM_FOLDERS:
                 self._folders.setdefault(name.lower(), []).append(path)
                 if not item.is_link:
                     below.append(path)

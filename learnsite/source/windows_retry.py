@@ -1,4 +1,4 @@
-"""Waiting for a file on Windows, where one that is open cannot be replaced or deleted."""
+"""Retrying file operations on Windows, where an open file cannot be replaced or deleted."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ _RETRY_SECONDS = 0.01
 
 
 def patiently(action: Callable[[], Result]) -> Result:
-    """Try again while the action is denied, since a reader or a virus scanner soon lets go."""
+    """Call the action, retrying on PermissionError: a reader or virus scanner soon lets go."""
     deadline = time.monotonic() + PATIENCE_SECONDS
     while True:
         try:

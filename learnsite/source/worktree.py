@@ -1,4 +1,4 @@
-"""The files as they lie on disk."""
+"""The `Source` for the files on disk."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ from learnsite.source.windows_retry import patiently
 
 
 class WorkTree(Files):
-    """A `Source` that records all it is asked, so that a later change can be noticed."""
+    """A `Source` that records everything it reads, so that a later change can be noticed."""
 
     def __init__(self, root: Path) -> None:
         super().__init__(root)
@@ -50,14 +50,14 @@ class WorkTree(Files):
 
     def skim(self, folder: str) -> Mapping[str, Item]:
         if folder not in self._listings:
-            with suppress(OSError):  # of which the full listing keeps a record
-                return self._with_ignore_file(folder, _items(self.observations.skim(folder)))
+            with suppress(OSError):  # `listing` then records the error
+                return self._watch_gitignore(folder, _items(self.observations.skim(folder)))
         return self.listing(folder)
 
     def is_tracked(self, path: str) -> bool:
         if self.ignores.is_tracked(path):
             return True
-        if self.git.own_folder:  # `git add` changes the answer, and no file of the work tree
+        if self.git.own_folder:  # `git add` changes the answer, but touches only the index
             self.watch(self.git.own_folder / "index")
         return False
 
@@ -65,8 +65,8 @@ class WorkTree(Files):
         return self.observations.file(self._inside(path))
 
     def locate(self, path: str) -> Path:
-        """Return where a file is to be written, or refuse a place that is not in the work tree."""
-        file = Path(self._observed(path))
+        """Return the absolute path to write a file to. Raise Refusal if it leaves the work tree."""
+        file = Path(self._watched_path(path))
         # The listings cannot tell where another letter case, or a backslash, leads on this system.
         real = path_inside(Path(os.path.realpath(file)), self.root.resolve())
         if real is None or ".git" in real.lower().split("/"):
@@ -75,11 +75,11 @@ class WorkTree(Files):
         return file
 
     def size(self, path: str) -> int:
-        return self._regular_file(path).st_size
+        return self._stat_regular_file(path).st_size
 
     def open(self, path: str) -> IO[bytes]:
-        self._regular_file(path)  # opening a pipe would wait for ever
-        return patiently(lambda: open(self._observed(path), "rb"))  # noqa: PTH123
+        self._stat_regular_file(path)  # opening a pipe would wait for ever
+        return patiently(lambda: open(self._watched_path(path), "rb"))  # noqa: PTH123
 
     def text(self, path: str) -> str:
         if path not in self._texts:
@@ -115,40 +115,41 @@ class WorkTree(Files):
         return self.git.uncommitted
 
     def watch(self, file: Path) -> None:
-        """Observe a file that is not read through here. It may lie outside the root."""
+        """Record a file's stamp without reading it. The file may be outside the root."""
         self.observations.file(path_inside(file, self.root) or file.as_posix())
 
     def take_write(self, real: str) -> None:
-        """Move on to the moment after a write of our own, so that it counts as no change."""
+        """Update the snapshot after learnsite wrote a file, so the write counts as no change."""
         self.observations.files.pop(real, None)
         self.observations.file(real)
         self._texts = {path: text for path, text in self._texts.items() if self.real(path) != real}
         vars(self.git).pop("uncommitted", None)
-        if (self.item(real) is None) == os.path.lexists(self.root / real):  # it came, or went
+        if (self.item(real) is None) == os.path.lexists(self.root / real):  # created or deleted
             for folder in reversed(list(folders_above(real))):
                 self._listings.pop(folder, None)
                 self._spellings.pop(folder, None)
                 self.listing(folder)
 
     def _list(self, folder: str) -> Mapping[str, Item]:
-        return self._with_ignore_file(folder, _items(self.observations.folder(folder)))
+        return self._watch_gitignore(folder, _items(self.observations.folder(folder)))
 
-    def _with_ignore_file(self, folder: str, items: Mapping[str, Item]) -> Mapping[str, Item]:
-        if ".gitignore" in items:  # a server sees no change in git's answers, but one in this file
+    def _watch_gitignore(self, folder: str, items: Mapping[str, Item]) -> Mapping[str, Item]:
+        """Return the items, and watch their .gitignore: `serve` polls files, not git."""
+        if ".gitignore" in items:
             self.observations.file(join(folder, ".gitignore"))
         return items
 
     def _link_target(self, link: str) -> str | None:
         return path_inside(Path(os.path.realpath(self.root / link)), self.root)
 
-    def _observed(self, path: str) -> str:
+    def _watched_path(self, path: str) -> str:
         real = self._inside(path)
         self.observations.file(real)
         return f"{self.root}/{real}"
 
-    def _regular_file(self, path: str) -> os.stat_result:
+    def _stat_regular_file(self, path: str) -> os.stat_result:
         try:
-            status = os.stat(self._observed(path))  # noqa: PTH116
+            status = os.stat(self._watched_path(path))  # noqa: PTH116
         except PermissionError:
             raise
         except OSError:
@@ -160,6 +161,7 @@ class WorkTree(Files):
 
 @cached
 def _items(names: Names) -> dict[str, Item]:
+    """Decode the names of a folder, as `Observations` encodes them."""
     items = {}
     for described in names:
         name, is_link, _ = described.partition("\0")

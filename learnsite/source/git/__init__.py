@@ -1,1 +1,1 @@
-"""Everything that asks git. `command.py` is the only module that runs it."""
+"""The modules that query git. `command.py` is the only module that runs it."""

@@ -1,4 +1,4 @@
-"""Where a repository lies, and the only way in which git is run. Git is optional."""
+"""Locating a repository, and running git. No other module starts git."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from typing import Any
 
 from learnsite.errors import LearnsiteError
 
-# A git hook sets these for its own repository, and they would turn our questions to the wrong one.
+# A git hook sets these for its own repository, and they would point git at the wrong one.
 # Settings passed in GIT_CONFIG_COUNT stay, since that is how a container allows a repository.
 _INHERITED = (
     "GIT_ALTERNATE_OBJECT_DIRECTORIES",
@@ -36,15 +36,15 @@ _INHERITED = (
     "GIT_SHALLOW_FILE",
     "GIT_WORK_TREE",
 )
-# A partial clone fetches what it lacks. Older versions of git know only the second variable.
+# These stop a partial clone from fetching missing objects. Older git knows only the second.
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
 _COMMAND = ("git", "--no-optional-locks", "-c", "core.fsmonitor=false")
 _MAX_MESSAGE = 600  # characters
-# Git keeps these in its folder during an operation.
-_OPERATION_SIGNS = ("index.lock", "MERGE_HEAD", "rebase-merge", "rebase-apply")
+# These exist in the git folder during a checkout, merge or rebase.
+_OPERATION_MARKERS = ("index.lock", "MERGE_HEAD", "rebase-merge", "rebase-apply")
 
 if sys.platform == "win32":
-    # Or Windows would run a `git.exe` that lies in the repository.
+    # Otherwise Windows would run a `git.exe` from inside the repository.
     os.environ.setdefault("NoDefaultCurrentDirectoryInExePath", "1")
 
 
@@ -53,10 +53,10 @@ class GitError(LearnsiteError):
 
 
 class Git:
-    """Git, run in a root that may lie below the top of the work tree. Paths start at that root."""
+    """Runs git in a root, which may be a subfolder of the work tree. Paths are relative to it."""
 
     def __init__(self, root: Path, answers: list[list[Any]] | None = None) -> None:
-        """Each question goes into `answers` with its answer's digest, for `answers_the_same`."""
+        """Each command is added to `answers` with its output's digest, for `answers_the_same`."""
         self.root = root
         self.answers = answers
 
@@ -70,12 +70,12 @@ class Git:
 
     @property
     def prefix(self) -> str:
-        """The root's own path in the work tree."""
+        """The root's path relative to the top of the work tree."""
         return "/".join(self.root.relative_to(self.top).parts) if self.top else ""
 
     @cached_property
     def own_folder(self) -> Path | None:
-        """The git folder of this work tree. It is found without git, which may not answer."""
+        """The git folder of this work tree. It is found without running git, which may fail."""
         if self.top is None:
             return None
         entry = self.top / ".git"
@@ -129,7 +129,7 @@ class Git:
         return output
 
     def start(self, *arguments: str) -> subprocess.Popen[bytes]:
-        """Start a command that reads questions, and writes answers, until its input is closed."""
+        """Start a git process that answers requests on its input until that is closed."""
         return subprocess.Popen(
             [*_COMMAND, *arguments],
             cwd=self.root,
@@ -199,7 +199,7 @@ class Git:
         return not is_unset
 
     def run(self, *arguments: str) -> str | None:
-        """Return git's output, or None if it fails. Use it where there may be no answer."""
+        """Return git's output, or None if it fails. Use this where failure is expected."""
         try:
             return self.ask(*arguments)
         except GitError:
@@ -207,7 +207,7 @@ class Git:
 
     @cached_property
     def head(self) -> str | None:
-        """The current commit, or None if there is none or git cannot say."""
+        """The current commit, or None if there is none or git fails."""
         name = self.run("rev-parse", "--verify", "--quiet", "HEAD")
         return name and name.strip()
 
@@ -221,7 +221,7 @@ class Git:
         """Whether git is changing the work tree now, or has stopped in the middle of doing so."""
         if self.own_folder is None:
             return False
-        return any((self.own_folder / sign).exists() for sign in _OPERATION_SIGNS)
+        return any((self.own_folder / name).exists() for name in _OPERATION_MARKERS)
 
     @cached_property
     def uncommitted(self) -> frozenset[str]:
@@ -241,26 +241,26 @@ class Git:
 
 
 def answers_the_same(recorded: list[Any]) -> bool:
-    """Ask a recorded question again, and return whether the answer is the same."""
+    """Run a recorded git command again, and return whether its output is unchanged."""
     root, arguments, feed, accept, scratch, digest = recorded
-    _, said = Git(Path(root))._answer(arguments, feed, accept, scratch=scratch)
-    return bool(_digest(said) == digest)
+    _, output = Git(Path(root))._answer(arguments, feed, accept, scratch=scratch)
+    return bool(_digest(output) == digest)
 
 
-def as_text(said: bytes) -> str:
+def as_text(output: bytes) -> str:
     """Decode git's bytes as file names are. On Windows, `os.fsdecode` raises for invalid ones."""
-    return said.decode(sys.getfilesystemencoding(), "surrogateescape")
+    return output.decode(sys.getfilesystemencoding(), "surrogateescape")
 
 
 def _message_of(failed: subprocess.CompletedProcess[bytes]) -> str:
-    """Return what git said, on one line and without a full stop."""
+    """Return git's error message, on one line and without a full stop."""
     output = (failed.stderr or failed.stdout).decode(errors="replace")
     message = " ".join(output.split())[:_MAX_MESSAGE].rstrip(".")
     return message or f"git ended with status {failed.returncode}"
 
 
-def _digest(said: str) -> str:
-    return hashlib.sha256(os.fsencode(said)).hexdigest()
+def _digest(output: str) -> str:
+    return hashlib.sha256(os.fsencode(output)).hexdigest()
 
 
 def _environment(*, online: bool) -> dict[str, str]:
@@ -269,7 +269,7 @@ def _environment(*, online: bool) -> dict[str, str]:
 
 
 def _folder_named_in(file: Path, label: str = "") -> Path | None:
-    """Return the folder that one of git's one-line pointer files names, if both are there."""
+    """Return the folder that a pointer file such as `commondir` names, or None if absent."""
     try:
         named = os.fsdecode(file.read_bytes()).strip().removeprefix(label).strip()
     except OSError:

@@ -1,4 +1,4 @@
-"""Finding the commit that someone means: by a revision, by a day, or as a branch's base."""
+"""Resolving a revision, a day or a base branch to a commit."""
 
 from __future__ import annotations
 
@@ -14,18 +14,20 @@ _DEEPEN = "Run `git fetch --unshallow`; in Actions, check out with `fetch-depth:
 
 
 class Found(NamedTuple):
+    """A resolved commit."""
+
     hash: str
     day: str  # on which it was committed
-    name: str  # as it was asked for
+    name: str  # the revision or day that the user gave
 
     def __str__(self) -> str:
         return f"{self.hash[:7]} of {self.day}"
 
 
 def at(git: Git, typed: str) -> Found:
-    """Return the commit that a revision names, or the main line's last by the end of a day."""
+    """Return the commit that a revision names, or the last first-parent commit up to a day."""
     _require_commits(git)
-    if found := _named(git, typed):
+    if found := _resolve(git, typed):
         return found
     try:
         day = dates.day(typed)
@@ -36,7 +38,7 @@ def at(git: Git, typed: str) -> Found:
             f"Git knows no revision '{typed}', and {error} "
             "Give a branch, a tag, a hash, or a day as YYYY-MM-DD."
         ) from None
-    # Each commit's day is its committer's own, so that every machine gives the same answer.
+    # Days are in the committer's time zone, so that every machine gives the same answer.
     for line in git.ask(
         "log", "--first-parent", "--no-show-signature", "--format=%H %cs"
     ).splitlines():
@@ -49,9 +51,9 @@ def at(git: Git, typed: str) -> Found:
 
 
 def merge_base(git: Git, base: str | None) -> Found:
-    """Return the commit at which this branch left another, by default the main one."""
+    """Return the commit where HEAD diverged from `base`, by default the main branch."""
     _require_commits(git)
-    other = _base(git, base)
+    other = _resolve_base(git, base)
     shared = git.run("merge-base", other.hash, "HEAD")
     if shared is None and git.is_shallow:
         raise LearnsiteError(
@@ -59,17 +61,17 @@ def merge_base(git: Git, base: str | None) -> Found:
         )
     if shared is None:
         raise UsageError(f"'{other.name}' shares no commit with this branch. Give another base.")
-    found = _named(git, shared.strip())
+    found = _resolve(git, shared.strip())
     assert found
     return found._replace(name=other.name)
 
 
-def _base(git: Git, typed: str | None) -> Found:
+def _resolve_base(git: Git, typed: str | None) -> Found:
     typed = typed or os.environ.get("GITHUB_BASE_REF")
-    # A clone has most branches only as the remote's.
+    # In a clone, most branches exist only as `origin/NAME`.
     names = (typed, f"origin/{typed}") if typed else _USUAL_BASES
     for name in names:
-        if found := _named(git, name):
+        if found := _resolve(git, name):
             return found
     missing = f"'{typed}'" if typed else "`main` or `master` to compare with"
     if git.is_shallow:
@@ -83,11 +85,11 @@ def _base(git: Git, typed: str | None) -> Found:
     )
 
 
-def _named(git: Git, name: str) -> Found | None:
+def _resolve(git: Git, name: str) -> Found | None:
     if "\0" in name:
         return None
     found = git.run("rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}")
-    if not found or found.startswith("^"):  # which names what a range leaves out
+    if not found or found.startswith("^"):  # `^REV` excludes a commit from a range
         return None
     day = git.ask("log", "-1", "--no-show-signature", "--format=%cs", found.strip(), "--")
     return Found(found.strip(), day.strip(), name)

@@ -1,4 +1,4 @@
-"""Links to a repository's files and commits, in the form that its host wants."""
+"""Links to a repository's files and commits, in the URL format of its host, such as GitHub."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from urllib.parse import quote, urlsplit
 
 @dataclass(frozen=True)
 class Host:
-    """How one kind of host spells its addresses."""
+    """The URL format of one kind of host."""
 
     file: str
     commit: str
@@ -17,7 +17,7 @@ class Host:
     as_source: str  # the query that shows Markdown with line numbers
     line: str  # what precedes a line's number in a fragment
     last_line: str  # what precedes the number that ends a range
-    needs_branch: bool = False  # older versions of it take no `HEAD`
+    needs_branch: bool = False  # older versions of the host do not accept `HEAD` in a URL
 
 
 _GITHUB = Host(
@@ -73,11 +73,11 @@ _EDIT_URI = re.compile(
 )
 _CREDENTIALS = re.compile(r"//[^/]*@")
 _LINES = re.compile(r"L(?P<first>\d+)(?:-L(?P<last>\d+))?")
-_RENDERED = (".md", ".markdown")
+_MARKDOWN = (".md", ".markdown")
 
 
 def host_of(url: str) -> Host | None:
-    """Return the kind of host that the address's name shows, if it shows one."""
+    """Return the kind of host that the URL's host name suggests, or None."""
     name = urlsplit(url).netloc.lower()
     return next((host for word, host in _BY_NAME.items() if word in name), None)
 
@@ -90,12 +90,12 @@ def edit_uri_for(url: str, branch: str, docs: str) -> str:
 
 @dataclass(frozen=True)
 class Forge:
-    """Where the repository's files can be seen."""
+    """The repository's website, which gives the URLs of its files and commits."""
 
     url: str
     host: Host = _GITHUB
     branch: str = "HEAD"
-    prefix: str = ""  # the root's own path in the repository
+    prefix: str = ""  # the root's path relative to the top of the repository
 
     @classmethod
     def at(cls, repo_url: str, edit_uri: str = "", prefix: str = "", docs: str = "docs") -> Forge:
@@ -127,7 +127,7 @@ class Forge:
         lines = _LINES.fullmatch(fragment)
         if lines is None:
             return f"{address}#{quote(fragment)}"
-        if path.lower().endswith(_RENDERED):
+        if path.lower().endswith(_MARKDOWN):
             address += self.host.as_source
         address += f"#{self.host.line}{lines['first']}"
         if lines["last"]:
@@ -136,7 +136,7 @@ class Forge:
 
 
 def _branch_in(branch_and_folder: str, docs: str) -> str:
-    """Return the branch. It may hold slashes only if the docs folder shows where it ends."""
+    """Return the branch of `BRANCH/FOLDER`. It can contain slashes only if FOLDER is `docs`."""
     if branch_and_folder.endswith(f"/{docs}"):
         return branch_and_folder.removesuffix(f"/{docs}")
     return branch_and_folder.partition("/")[0]

@@ -14,7 +14,7 @@ from learnsite.source.git.command import Git
 
 # Git's short form of an SSH address, `user@host:path`. A host of one letter would be a drive.
 _SCP_FORM = re.compile(r"(?:[^@/]+@)?(?P<host>[\w.-]{2,}):(?!//)(?P<path>.+)")
-# It reaches to the last `@`, since a password may hold anything, a slash included.
+# This matches up to the last `@`, since a password may contain anything, even a slash.
 _CREDENTIALS = re.compile(r"(?<=://).*@")
 _WEB_SCHEMES = ("http", "https")
 _PAGES_DOMAINS = {"github.com": "github.io", "gitlab.com": "gitlab.io"}
@@ -28,7 +28,7 @@ _SSH_HOSTS = {
 
 @dataclass(frozen=True)
 class Remote:
-    """Where a repository is on the web. It holds no user name, password or token."""
+    """A repository's web address. It contains no user name, password or token."""
 
     scheme: str
     host: str
@@ -62,7 +62,7 @@ def parse_remote(url: str) -> Remote | None:
     try:
         parts = urlsplit(_CREDENTIALS.sub("", url))
         is_web = parts.scheme in _WEB_SCHEMES
-        port = parts.port if is_web else None  # that of SSH serves no pages
+        port = parts.port if is_web else None  # an SSH port serves no web pages
     except ValueError:
         return None
     path = parts.path.strip("/").removesuffix(".git")
