@@ -61,7 +61,7 @@ def ranks_of_command(
     for question in questions:
         command = [str(program), "search", "--json", "--", question.text]
         printed = subprocess.run(command, cwd=repository, capture_output=True, check=True).stdout
-        ranks.append(_rank([hit["path"] for hit in json.loads(printed)["results"]], question))
+        ranks.append(_rank([hit["source"] for hit in json.loads(printed)["results"]], question))
     return ranks
 
 

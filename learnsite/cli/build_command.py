@@ -22,8 +22,7 @@ def command(folder: Path, strict: bool, at: str | None) -> None:
     """Build the site into a folder, for any web server.
 
     It finds its `mkdocs.yml` as `learnsite serve` does, and needs none. Drafts and, by default,
-    git-ignored notes are left out. Beside a `mkdocs.yml` that does not list learnsite, only the
-    files of canon, atl, rota, the learning ledger and session-learn are published.
+    git-ignored notes are left out.
     """
     from learnsite.engine import runner
     from learnsite.site.page import SCRIPT

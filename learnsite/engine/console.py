@@ -93,7 +93,8 @@ def problems(reported: list[Problem]) -> None:
         if problem.code == "no-history":  # it concerns the whole site, so it is always shown
             log.info(f"{problem.message} {problem.remedy}")
             continue
-        log_by_severity[problem.severity](str(problem), extra={"problem": problem})
+        text = str(problem).removeprefix(".:1: ")  # the root is no place to look at
+        log_by_severity[problem.severity](text, extra={"problem": problem})
         if problem.severity == "info":
             minor[problem.code] += 1
     if minor:

@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from learnsite.cache import cached
+from learnsite.text import similarity
 from learnsite.text.markdown.outline import block_tokens
 from learnsite.text.markdown.parser import plain
 from learnsite.text.terms import ALPHABETS, IDEOGRAPHS, unspaced_run
@@ -152,7 +153,8 @@ def _whole_block_lines(change: Change, blocks: list[_Block]) -> Iterator[Line]:
 def _are_alike(one: _Block, other: _Block) -> bool:
     """Return whether two blocks share enough words to count as a rewording."""
     words, other_words = _vocabulary(one.source), _vocabulary(other.source)
-    return len(words & other_words) > _MIN_SHARED_WORDS * min(len(words), len(other_words))
+    shorter, longer = sorted((words, other_words), key=len)
+    return similarity.contained(shorter, longer) > _MIN_SHARED_WORDS
 
 
 @cached

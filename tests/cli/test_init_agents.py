@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from learnsite.model.hosts import CLAUDE
 from learnsite.setup import mcp_settings
 from tests.harness import PROJECT
 
@@ -71,7 +72,7 @@ OBJECTS = st.dictionaries(st.text('a,"}', max_size=2), VALUES, max_size=3)
 @given(OBJECTS, st.none() | OBJECTS, OBJECTS, st.sampled_from([None, 0, 2, "\t"]))
 def test_any_json_gains_our_server_and_nothing_else(first, servers, last, indent):
     settings = first | ({} if servers is None else {"mcpServers": servers}) | last
-    written = json.loads(mcp_settings.in_json(["mcp"], json.dumps(settings, indent=indent)))
+    written = json.loads(mcp_settings.with_server(CLAUDE.mcp, json.dumps(settings, indent=indent)))
     assert written["mcpServers"].pop("learnsite")["args"] == ["mcp"]
     assert written == {"mcpServers": {}} | settings
 

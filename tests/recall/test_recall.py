@@ -35,7 +35,7 @@ def known(repo):
 
 
 def places(hits):
-    return [(hit["path"], hit["line"]) for hit in hits]
+    return [(hit["source"], hit["line"]) for hit in hits]
 
 
 def found(repo, *arguments, **options):

@@ -23,7 +23,7 @@ def ids(index, query):
 
 def test_a_question_gives_the_section_with_its_line_and_sentence(notes):
     hit = notes.json("search", "why do the uploads keep timing out behind our proxy?")["results"][0]
-    lines = notes.read(hit["path"]).split("\n")
+    lines = notes.read(hit["source"]).split("\n")
     assert hit["id"] == "wiki:operations"
     assert hit["section"] == "Slow transfers"
     assert lines[hit["line"] - 1].startswith("Nothing else changed. An upload times")

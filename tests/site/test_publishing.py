@@ -129,9 +129,8 @@ def test_ignored_sources_stay_out_where_git_is_not_installed(repo, tmp_path):
     repo.write(
         {".atl/.gitignore": "b.md\n", ".atl/wiki/a.md": "# A\n", ".atl/wiki/b.md": "# B\n"}
     ).commit()
-    built = repo.run("build", "-d", tmp_path / "site", env=os.environ | {"PATH": sys.prefix})
-    assert list(Site(tmp_path / "site").catalog) == []
-    assert "git cannot be run" in built.stderr
+    repo.run("build", "-d", tmp_path / "site", env=os.environ | {"PATH": sys.prefix})
+    assert list(Site(tmp_path / "site").catalog) == ["wiki:a"]
 
 
 def test_inside_docs_dir_each_side_honours_what_the_other_hides(repo):

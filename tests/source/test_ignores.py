@@ -99,7 +99,7 @@ def test_the_site_cache_notices_a_new_rule(repo, refuse, rules):
     assert list(repo.write({rules: "b.md\n"}).build().catalog) == ["wiki:a"]
 
 
-def test_without_git_only_a_folder_with_no_rules_is_published(repo, tmp_path):
+def test_without_git_a_plain_folder_keeps_its_ignored_notes_off(repo, tmp_path):
     def build():
         no_git = os.environ | {"PATH": sys.prefix}
         log = repo.run("build", "-d", tmp_path / "site", env=no_git).stderr
@@ -107,7 +107,21 @@ def test_without_git_only_a_folder_with_no_rules_is_published(repo, tmp_path):
 
     repo.write({"CLAUDE.md": "# P\n", ".atl/wiki/a.md": "About a."}).configure()
     assert build() == (["wiki:a"], False)
-    synced = repo.read("CLAUDE.md")
     repo.write({".atl/.gitignore": "b.md\n", ".atl/wiki/b.md": "canary"})
-    assert build() == ([], True)
-    assert repo.read("CLAUDE.md") == synced
+    assert build() == (["wiki:a"], True)
+    assert "canary" not in repo.read("CLAUDE.md")
+
+
+@pytest.mark.parametrize(
+    ("rules", "published"),
+    [
+        ({".git/info/exclude": "b.md\n"}, ["wiki:a"]),
+        ({".gitignore": "*.md\n!a.md\n"}, ["wiki:a"]),
+        ({".gitignore": "wiki/\n!a.md\n"}, []),
+        ({".git/config": "[core]\nexcludesFile = elsewhere\n"}, []),
+    ],
+)
+def test_without_git_a_repository_publishes_what_no_rule_matches(repo, tmp_path, rules, published):
+    repo.write({".atl/wiki/a.md": "A.", ".atl/wiki/b.md": "B."}).commit().write(rules)
+    repo.run("build", "-d", tmp_path / "site", env=os.environ | {"PATH": sys.prefix})
+    assert list(Site(tmp_path / "site").catalog) == published

@@ -13,6 +13,7 @@ from learnsite.source.config.options import Folder, parse_options
         ({"sections": ["wikis"]}, ["sections", "wikis", "glossary"]),
         ({"folders": [{"path": "a", "kind": "blog"}]}, ["folders", "blog", "journal"]),
         ({"folders": [{"path": "../a"}]}, ["folders", "inside the repository"]),
+        ({"ignore": [{"code": "ded-link"}]}, ["ignore", "Did you mean 'dead-link'"]),
         ({"root": "nowhere"}, ["root", "not a folder"]),
     ],
 )

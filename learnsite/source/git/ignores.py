@@ -10,6 +10,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from pathspec import GitIgnoreSpec
+
+from learnsite.cache import cached
 from learnsite.model.problem import Problem
 from learnsite.source.config.places import path_inside
 from learnsite.source.git.command import Git, GitError
@@ -31,7 +34,7 @@ class Ignores:
     """Git's answers about which paths are ignored, tracked or not checked out.
 
     Without a repository that git accepts, a scratch repository applies the rules, and nothing is
-    known to be tracked. If that fails too, every path that may have a rule counts as ignored.
+    known to be tracked. Where git is not installed, `_may_match` makes a safe guess.
     """
 
     def __init__(self, git: Git, read: Callable[[Path], bytes | None]) -> None:
@@ -40,7 +43,8 @@ class Ignores:
         self._read = read
         self._nested: dict[str, Ignores] = {}
         self._repository_above: dict[str, str] = {}
-        self._matches: dict[str, set[str]] = {}  # by folder, the paths in it that a rule matches
+        # By folder, the paths in it that a rule matches, or None if git failed.
+        self._matches: dict[str, set[str] | None] = {}
         self._nested_matches: dict[str, set[str]] = {}  # the same, by nested repository
         self._is_home = git.root == Path.home()
         self._gitignores: dict[str, list[bytes | None]] = {}
@@ -204,11 +208,12 @@ class Ignores:
         if folder not in self._matches:
             try:
                 listed = self.git.ask(*_LIST_IGNORED, f":(literal){folder}", scratch=True)
+                self._matches[folder] = _parse_listing(listed)
             except GitError as error:
                 self._failure = self._failure or error
-                listed = "."  # everything
-            self._matches[folder] = _parse_listing(listed)
-        return _is_listed(path, self._matches[folder])
+                self._matches[folder] = None
+        matches = self._matches[folder]
+        return self._may_match(path) if matches is None else _is_listed(path, matches)
 
     def _match_rules(self, paths: Iterable[str]) -> set[str]:
         """Return the paths that a rule matches, whether or not they exist."""
@@ -218,9 +223,28 @@ class Ignores:
             matched = _check_ignore(self.git, asked, "--no-index", scratch=self._ignored is None)
         except GitError as error:
             self._failure = self._failure or error
-            self._has_guessed = True
-            return set(names)
+            guessed = set(filter(self._may_match, names))
+            self._has_guessed |= bool(guessed)
+            return guessed
         return {path for path in names if names[path] & matched}
+
+    def _may_match(self, path: str) -> bool:
+        """Guess without git, as in a CI image that lacks it, whether a rule matches a path.
+
+        Each file of rules is applied alone. So a `!` in one cannot publish what another ignores.
+        """
+        top, git_folder = self.git.top or self.git.root, self.git.common_folder
+        full = join(self.git.prefix, path)
+        files = [(top / folder / ".gitignore", folder) for folder in folders_above(full)]
+        if git_folder:
+            if b"excludesfile" in (self._read(git_folder / "config") or b"").lower():
+                return True
+            files.append((git_folder / "info/exclude", ""))
+        return any(
+            _matches(self._read(file), full.removeprefix(folder).lstrip("/"))
+            for file, folder in files
+            if os.path.isfile(file)  # noqa: PTH113 (it raises nothing)
+        )
 
     def _names_for_git(self, path: str) -> set[str]:
         """Return the path, or its link and real path if it is behind a symlink.
@@ -251,6 +275,20 @@ def _check_ignore(git: Git, paths: set[str], *flags: str, scratch: bool = False)
     question = ("check-ignore", "-z", "--stdin", *flags)
     listed = git.ask(*question, feed=feed, accept=(0, 1), scratch=scratch) if paths else ""
     return {path.removeprefix("./") for path in listed.split("\0") if path}
+
+
+def _matches(rules: bytes | None, path: str) -> bool:
+    """Return whether rules match a path or a folder above it. Unreadable rules match everything."""
+    names = (path, *(f"{folder}/" for folder in folders_above(path) if folder))
+    try:
+        return rules is None or any(map(_compiled(rules).match_file, names))
+    except ValueError:  # a malformed pattern
+        return True
+
+
+@cached
+def _compiled(rules: bytes) -> GitIgnoreSpec:
+    return GitIgnoreSpec.from_lines(rules.decode("utf-8-sig", "replace").splitlines())
 
 
 def _parse_listing(listed: str) -> set[str]:

@@ -1,11 +1,13 @@
 """Which layouts are read, and what none of them takes."""
 
+import sys
+
 import pytest
 import yaml
 
 from learnsite.source.config.option_schema import LAYOUTS
 from learnsite.systems.layouts.table import LAYOUTS as TABLE
-from tests.harness import Site
+from tests.harness import Repo, Site
 from tests.platforms import symlink
 
 FILES = {
@@ -24,8 +26,9 @@ def test_the_option_names_every_reader():
 
 
 def test_a_configured_site_publishes_no_layout_and_says_what_to_add(repo):
-    site = repo.write(FILES).build("--strict")
     line = "layouts: [instructions, adr, docs]"
+    assert line in repo.write(FILES).build("--strict", status=1).log
+    site = repo.build()
     assert site.holding("quince") == []
     assert line in site.log
     assert line in site.content("").get_text()
@@ -43,7 +46,26 @@ def test_init_names_those_that_it_finds(repo):
 
 
 def test_docs_does_not_publish_a_layout_that_is_off(repo):
-    assert sources(repo.write(FILES).configure(layouts=["docs"])) == ["README.md"]
+    site = repo.write(FILES).configure(layouts=["docs"]).build()
+    assert [entry["source"] for entry in site.catalog.values()] == ["README.md"]
+
+
+def test_an_empty_site_can_silence_its_warning(repo):
+    assert repo.configure(ignore=["nothing-published"]).build("--strict").catalog == {}
+
+
+def test_the_commands_see_every_note_whatever_the_site_holds(repo):
+    repo.write(FILES).configure(layouts=["adr"], sections=["wiki"], exclude=["README.md"])
+    assert sources(repo) == sorted(FILES)
+    assert {entry["source"] for entry in repo.json("list")["entries"]} == set(FILES)
+    hits = repo.json("search", "quince")["results"]
+    assert {hit["source"] for hit in hits} == set(FILES)
+    assert all("path" not in hit for hit in hits)
+
+
+def test_what_bmad_installs_is_boilerplate_and_what_its_agents_write_is_not(repo):
+    repo.write(dict.fromkeys(["_bmad/a.md", ".bmad-core/a.md", "_bmad-output/prd.md"], "Text."))
+    assert sources(repo) == ["_bmad-output/prd.md"]
 
 
 def test_a_layout_takes_nothing_from_docs_dir(repo):
@@ -137,10 +159,16 @@ def test_a_package_has_layouts_too(repo, path, expected):
     assert list(repo.write({path: "Text."}).entries()) == [expected]
 
 
-def test_beside_another_sites_configuration_a_build_publishes_no_layout(repo, tmp_path):
-    repo.write(FILES | {"mkdocs.yml": "site_name: Other"}).run("build", "-d", tmp_path / "site")
-    assert Site(tmp_path / "site").holding("quince") == []
-    assert sources(repo) == sorted(FILES)
+def test_a_configuration_that_does_not_list_the_plugin_counts_as_none(repo, tmp_path):
+    repo.write(FILES | {"mkdocs.yml": "site_name: Theirs\n"})
+    repo.run("build", "-d", tmp_path / "site", "--strict")
+    assert {entry["source"] for entry in Site(tmp_path / "site").catalog.values()} == set(FILES)
+
+
+def test_such_a_configuration_does_not_make_its_folder_the_root(repo):
+    repo.write(FILES | {"web/mkdocs.yml": "site_name: [broken\n"}).commit()
+    listed = Repo(repo.root / "web").call(sys.executable, "-m", "learnsite", "list").stdout
+    assert "(CLAUDE.md:1)" in listed
 
 
 def test_a_note_about_a_template_is_kept(repo):
