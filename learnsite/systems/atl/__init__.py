@@ -1,4 +1,4 @@
-"""AgentTeamLand: a wiki, a journal, and agents and skills with what they have learned."""
+"""The AgentTeamLand (atl) system: a wiki, a journal, and agents and skills with their notes."""
 
 from __future__ import annotations
 
@@ -22,7 +22,10 @@ PLACES = (".atl/", ".claude/", "agents/", "skills/", "teams/*/", "core/")
 
 
 def read(tree: Tree) -> Iterator[Found]:
-    """Yield the entries. All notes are claimed first, so that other cores can parse them."""
+    """Yield atl's entries.
+
+    All notes are claimed first, so that they can be parsed in parallel.
+    """
     claimed_pages = pages.claim(tree)
     claimed_owners = owners.claim(tree)
     yield from (SharedFile(path, "wiki") for path in claimed_pages.wiki_indexes)
@@ -31,6 +34,6 @@ def read(tree: Tree) -> Iterator[Found]:
 
 
 def edits(tree: Tree, reset: bool) -> Iterator[Edit]:
-    """Yield the edits of the knowledge map, and of each agent's and each skill's section."""
+    """Yield the edits that sync the knowledge map and each agent's and skill's list of notes."""
     yield from knowledge_map.edits(tree, reset)
     yield from owners.edits(tree, reset)

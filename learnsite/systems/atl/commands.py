@@ -1,4 +1,4 @@
-"""What other packages call of atl's commands. Each job has a module of its own."""
+"""The API behind `learnsite capture` and `learnsite review`, re-exported for other packages."""
 
 from learnsite.systems.atl.capture.approval import deferred, settle
 from learnsite.systems.atl.capture.batches import Batch, handed_in, pending

@@ -29,7 +29,7 @@ BLOCK = "knowledge-map"
 _MARKERS = blocks.Markers("<!-- wiki:index:start -->", "<!-- wiki:index:end -->")
 _WIKI_PAGE = re.compile(r"(\.atl|\.claude)/wiki/.+\.(md|markdown)", re.IGNORECASE)
 _METADATA = re.compile(r"[>\s*_]*(last updated|sources?)\b[*_]*:", re.IGNORECASE)
-_NO_PROSE = re.compile(
+_NOT_PROSE = re.compile(
     r"\[![\w-]+\][+-]?"  # the first line of a callout
     r"|\[?!\[.*\)"  # an image or a badge
 )
@@ -40,8 +40,10 @@ def _file_name(path: str) -> str:
     return path.split("/", 2)[2]
 
 
-class _Map(Form):
-    # Agents sort by eye. With or without the extension and letter case, the order is the same.
+class _KnowledgeMap(Form):
+    # Agents sort by hand, so a map counts as sorted with or without case and the extension.
+    """The knowledge map's index format: a list of links to wiki pages."""
+
     orders = (
         _file_name,
         lambda path: _file_name(path).lower(),
@@ -53,7 +55,11 @@ class _Map(Form):
         return path if _WIKI_PAGE.fullmatch(path) else None
 
     def is_curated(self, text: str, inside: range) -> bool:
-        """atl takes a map for curated if it has groups, an order of its own or other links."""
+        """Return whether the map counts as hand-written, by atl's rule.
+
+        A curated map has a table, group headings, an unsorted list, or listed links that are not to
+        wiki pages.
+        """
         items = [item for item in items_in(text, inside, "") if item.link]
         listed = [item for item in items if item.bullet or item.shape is Shape.ROW]
         paths = [path for item in listed if (path := self.source_at(item.target))]
@@ -67,17 +73,18 @@ class _Map(Form):
 
 
 def edits(tree: Tree, reset: bool) -> Iterator[Edit]:
-    """Yield the edit of each instruction file that has the map, or is to get it."""
+    """Yield an edit for each instruction file that has the map or should get one."""
     if BLOCK not in tree.options.blocks:
         return
-    topics = list(_topics(tree))
+    topics = list(_wiki_pages(tree))
     order = (CLAUDE_MD, AGENTS_MD)
     for home in instructions.homes(tree, "", order, _MARKERS, wanted=bool(topics)):
         sources = NoteSources.of(tree, BLOCK, _wording, topics, home)
         yield Edit(home, BLOCK, partial(_rewrite, sources, reset), wordings=sources.wanted)
 
 
-def _topics(tree: Tree) -> Iterator[str]:
+def _wiki_pages(tree: Tree) -> Iterator[str]:
+    """Yield the path of each wiki page to list, which excludes the wiki's own index."""
     for folder in pages.folders(tree, "wiki"):
         if folder.lower().startswith(".atl"):
             paths = tree.markdown(folder)
@@ -87,20 +94,21 @@ def _topics(tree: Tree) -> Iterator[str]:
 
 
 def _rewrite(sources: NoteSources, reset: bool, text: str) -> str:
+    """Return an instruction file's text with its map inserted, regenerated or revised."""
     outline = Outline(text)
     block = blocks.find(outline, _MARKERS)
     if block is None:
-        lines = [_MARKERS.begin, *_exact(sources.wanted), _MARKERS.end]
+        lines = [_MARKERS.begin, *_fresh_map(sources.wanted), _MARKERS.end]
         at = blocks.before_first_section(outline)
         return blocks.insert(outline, lines, at) if sources.wanted else text
     is_blank = not outline.text(block.begin + 1, block.end).strip()
     if reset or (is_blank and sources.wanted):
-        return outline.replaced(block.begin + 1, block.end, _exact(sources.wanted))
-    return revised(text, range(block.begin + 1, block.end), _Map(), sources)
+        return outline.replaced(block.begin + 1, block.end, _fresh_map(sources.wanted))
+    return revised(text, range(block.begin + 1, block.end), _KnowledgeMap(), sources)
 
 
-def _exact(wanted: Mapping[str, Wording]) -> list[str]:
-    """Return the lines between the markers, as the specification writes them."""
+def _fresh_map(wanted: Mapping[str, Wording]) -> list[str]:
+    """Return a freshly generated map, without its markers, in the format that atl specifies."""
     root = min(wanted, default=".atl").partition("/")[0]
     return [
         "## 📚 Knowledge map",
@@ -109,7 +117,7 @@ def _exact(wanted: Mapping[str, Wording]) -> list[str]:
         f"and `{root}/journal/` (historical record, date-based).",
         "",
         "**Wiki topics:**",
-        *_Map().entries(wanted),
+        *_KnowledgeMap().entries(wanted),
         "",
         "**Discipline:** Before working on a topic, scan this list. "
         "If a topic looks relevant, read the page.",
@@ -124,13 +132,13 @@ def _wording(page: Note) -> Wording:
 
 
 def _first_line(text: str) -> str:
-    """Return a page's first line of prose, past the v1 template's `Last updated` quote."""
+    """Return a page's first line of prose, skipping `Last updated:` and `Sources:` metadata."""
     for before, token in pairwise(block_tokens(text)):
         if before.type != "paragraph_open":
             continue
         for line in token.content.split("\n"):
             if _METADATA.match(line):
                 break
-            if not _NO_PROSE.fullmatch(line.strip()):
+            if not _NOT_PROSE.fullmatch(line.strip()):
                 return one_line(line)
     return ""

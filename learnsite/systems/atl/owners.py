@@ -1,4 +1,8 @@
-"""Agents with their children, and skills with their learnings: two owners of the same shape."""
+"""Finding, reading and syncing atl's agents and skills.
+
+Both are "owners": a folder with a main file, and a subfolder of notes called "members". An agent
+has `agent.md` and `children/`. A skill has `skill.md` and `learnings/`.
+"""
 
 from __future__ import annotations
 
@@ -26,39 +30,41 @@ from learnsite.text.markdown.vault_dialect import in_dialect_of
 
 
 @dataclass(frozen=True, eq=False)
-class Shape:
-    """What tells an agent from a skill."""
+class OwnerType:
+    """The names and file layout of one type of owner: agent or skill."""
 
     kind: str
-    container: str  # the folder that holds a folder for each owner
-    file: str  # the owner's own, in lower case
+    container: str  # the parent of the owners' folders
+    file: str  # the name of the main file, in lower case
     member_kind: str
     block: str
-    form: Section  # of the section that lists its members
+    section: Section  # the section of the main file that lists the members
 
 
-AGENT = Shape(
+AGENT = OwnerType(
     kind="agent",
     container="agents",
     file="agent.md",
     member_kind="child",
     block="knowledge-base",
-    form=KNOWLEDGE_BASE,
+    section=KNOWLEDGE_BASE,
 )
-SKILL = Shape(
+SKILL = OwnerType(
     kind="skill",
     container="skills",
     file="skill.md",
     member_kind="skill-learning",
     block="accumulated-learnings",
-    form=LEARNINGS,
+    section=LEARNINGS,
 )
-SHAPES = (AGENT, SKILL)
+OWNER_TYPES = (AGENT, SKILL)
 
 
 @dataclass(frozen=True)
 class Owner:
-    shape: Shape
+    """One agent or skill, with the paths of its main file and its members."""
+
+    owner_type: OwnerType
     folder: str
     file: str | None
     members: list[str]
@@ -70,7 +76,7 @@ class Owner:
 
     def member_for(self, topic: str) -> str:
         """Return the path that a member on this topic has, or would have."""
-        return f"{self.folder}/{self.shape.form.folder}/{topic}.md"
+        return f"{self.folder}/{self.owner_type.section.folder}/{topic}.md"
 
 
 class ClaimedOwner(NamedTuple):
@@ -81,24 +87,24 @@ class ClaimedOwner(NamedTuple):
 
 class Claimed(NamedTuple):
     owners: list[ClaimedOwner]
-    plain_agents: list[Note]  # Claude Code's own, which are one file each
+    plain_agents: list[Note]  # Claude Code's single-file agents
 
 
 def find(tree: Tree) -> Iterator[Owner]:
-    """Yield each agent and skill that has a folder, with its own file or with members."""
-    for base, team in _bases(tree).items():
-        for shape in SHAPES:
-            container = tree.folder(base, shape.container)
+    """Yield each agent or skill folder that contains a main file or members."""
+    for base, team in _base_folders(tree).items():
+        for owner_type in OWNER_TYPES:
+            container = tree.folder(base, owner_type.container)
             for folder in tree.folders(container):
-                members_folder = tree.folder(folder, shape.form.folder)
+                members_folder = tree.folder(folder, owner_type.section.folder)
                 members = list(tree.markdown(members_folder, apart=[container or ""]))
-                file = tree.find(folder, shape.file)
+                file = tree.find(folder, owner_type.file)
                 if file or members:
-                    yield Owner(shape, folder, file, members, team)
+                    yield Owner(owner_type, folder, file, members, team)
 
 
-def _bases(tree: Tree) -> dict[str, str]:
-    """Return the folders that may hold `agents/` and `skills/`, each with its team, if any."""
+def _base_folders(tree: Tree) -> dict[str, str]:
+    """Map each folder that may contain `agents/` and `skills/` to its team's name, or to ""."""
     bases = {"": ""}
     for folder in tree.folders(tree.folder("", "teams")):
         bases[folder] = folder.rpartition("/")[2]
@@ -134,15 +140,17 @@ def _plain_agent_files(tree: Tree, owned_folders: set[str]) -> Iterator[str]:
 
 
 def entries(reporter: Reporter, claimed: Claimed) -> Iterator[Entry]:
-    """Yield an entry for each claimed note, an owner's before those of its members."""
+    """Yield an entry for each claimed note. Each owner comes before its members."""
     for owner, note, members in claimed.owners:
         parent = None
         if note:
             listed = tuple((member.path, section.wording(member)) for member in members)
-            parent = _owner_entry(reporter, note, owner.shape, owner.name, owner.team, listed)
+            parent = _owner_entry(reporter, note, owner.owner_type, owner.name, owner.team, listed)
             yield parent
         for member in members:
-            yield _member_entry(reporter, member, owner.shape, owner.folder, owner.team, parent)
+            yield _member_entry(
+                reporter, member, owner.owner_type, owner.folder, owner.team, parent
+            )
     for note in claimed.plain_agents:
         yield _plain_agent_entry(reporter, note)
 
@@ -151,17 +159,17 @@ def entries(reporter: Reporter, claimed: Claimed) -> Iterator[Entry]:
 def _owner_entry(
     reporter: Reporter,
     note: Note,
-    shape: Shape,
+    owner_type: OwnerType,
     default_name: str,
     team: str,
     members: tuple[tuple[str, Wording], ...],
 ) -> Entry:
-    """Return an owner's entry. It lists the members that were read, whatever the file says."""
-    with suppress(Refusal):  # which sync reports
-        sources = section.ForDisplay(dict(members))
-        body = section.update(shape.form, folder_of(note.path), sources, False, note.body)
+    """Return an owner's entry, with its list of members updated in memory for display."""
+    with suppress(Refusal):  # sync reports this problem
+        sources = section.DisplaySources(dict(members))
+        body = section.update(owner_type.section, folder_of(note.path), sources, False, note.body)
         note = replace(note, body=in_dialect_of(note.body, body))
-    return replace(_named_entry(reporter, note, shape, default_name), group=team)
+    return replace(_named_entry(reporter, note, owner_type, default_name), group=team)
 
 
 @cached_reader
@@ -169,21 +177,26 @@ def _plain_agent_entry(reporter: Reporter, note: Note) -> Entry:
     return _named_entry(reporter, note, AGENT, note.stem)
 
 
-def _named_entry(reporter: Reporter, note: Note, shape: Shape, default_name: str) -> Entry:
+def _named_entry(reporter: Reporter, note: Note, owner_type: OwnerType, default_name: str) -> Entry:
     name = note.fields.text("name").replace("/", "-") or default_name
-    entry = note_entry(reporter, note, NAME, shape.kind, name)
+    entry = note_entry(reporter, note, NAME, owner_type.kind, name)
     return replace(entry, title=note.fields.text("title") or parse(note.body).title or name)
 
 
 @cached_reader
 def _member_entry(
-    reporter: Reporter, note: Note, shape: Shape, owner_folder: str, team: str, parent: Entry | None
+    reporter: Reporter,
+    note: Note,
+    owner_type: OwnerType,
+    owner_folder: str,
+    team: str,
+    parent: Entry | None,
 ) -> Entry:
     owner_key = parent.key if parent else owner_folder.rpartition("/")[2]
     own_key = key_below(owner_folder, note.path).partition("/")[2]
-    entry = note_entry(reporter, note, NAME, shape.member_kind, f"{owner_key}/{own_key}")
+    entry = note_entry(reporter, note, NAME, owner_type.member_kind, f"{owner_key}/{own_key}")
     if not note.fields.text(SUMMARY_KEY):
-        message = f"It has no summary, so {shape.file} cannot say when to read it."
+        message = f"It has no summary, so {owner_type.file} cannot say when to read it."
         remedy = f"Add `{SUMMARY_KEY}` to its front matter."
         reporter.report("info", "no-summary", note.path, 1, message, remedy)
     return replace(entry, parent=parent, group=team)
@@ -193,10 +206,12 @@ def _member_entry(
 
 
 def edits(tree: Tree, reset: bool) -> Iterator[Edit]:
-    """Yield the edit of each owner's section of members."""
+    """Yield an edit for each owner, to update the section that lists its members."""
     for owner in find(tree):
-        if owner.file and owner.shape.block in tree.options.blocks:
-            block = owner.shape.block
+        if owner.file and owner.owner_type.block in tree.options.blocks:
+            block = owner.owner_type.block
             sources = NoteSources.of(tree, block, section.wording, owner.members, owner.file)
-            rewrite = partial(section.update, owner.shape.form, owner.folder, sources, reset)
+            rewrite = partial(
+                section.update, owner.owner_type.section, owner.folder, sources, reset
+            )
             yield Edit(owner.file, block, rewrite, wordings=sources.wanted)

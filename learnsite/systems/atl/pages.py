@@ -1,4 +1,4 @@
-"""The project's own knowledge: wiki, journal, docs and brainstorms."""
+"""Reading atl's project-wide notes: the wiki, the journal, docs and brainstorms."""
 
 from __future__ import annotations
 
@@ -22,36 +22,36 @@ NAME = "atl"
 ROOTS = (".atl", ".claude")
 
 
-class Documents(NamedTuple):
+class DocumentFolder(NamedTuple):
     """A folder of notes that are neither wiki nor journal."""
 
     folder: str
-    type: str  # unless a note gives its own
+    type: str  # the default, for notes that set no type
     historic: bool
 
 
-_DOCUMENTS = (
-    Documents("docs", "doc", historic=False),
-    Documents("brain-storms", "brainstorm", historic=True),
+_DOCUMENT_FOLDERS = (
+    DocumentFolder("docs", "doc", historic=False),
+    DocumentFolder("brain-storms", "brainstorm", historic=True),
 )
 
 
 class Claimed(NamedTuple):
-    """The notes that are to become entries, each with its key."""
+    """The claimed notes, each mapped to its entry's key, and the paths of the wiki indexes."""
 
     wiki_indexes: list[str]
     wiki: dict[Note, str]
     journal: dict[Note, str]
-    documents: dict[Documents, dict[Note, str]]
+    documents: dict[DocumentFolder, dict[Note, str]]
 
 
 def folders(tree: Tree, name: str) -> list[str]:
-    """Return the folders of this name, under whichever of atl's roots has one."""
+    """Return whichever of `.atl/<name>` and `.claude/<name>` exist."""
     return [folder for root in ROOTS if (folder := tree.folder("", f"{root}/{name}"))]
 
 
 def files(tree: Tree, name: str) -> list[str]:
-    """Return the Markdown files below the folders of this name."""
+    """Return the Markdown files below `.atl/<name>` and `.claude/<name>`."""
     return [path for folder in folders(tree, name) for path in tree.markdown(folder)]
 
 
@@ -70,7 +70,7 @@ def claim(tree: Tree) -> Claimed:
         wiki_indexes=wiki_indexes,
         wiki=wiki,
         journal=_claim_folders(tree, "journal") | _claim_folders(tree, "agent-memory"),
-        documents={place: _claim_folders(tree, place.folder) for place in _DOCUMENTS},
+        documents={place: _claim_folders(tree, place.folder) for place in _DOCUMENT_FOLDERS},
     )
 
 
@@ -102,7 +102,7 @@ def _wiki_entry(reporter: Reporter, note: Note, key: str) -> Entry:
 
 
 @cached_reader
-def _document_entry(reporter: Reporter, note: Note, key: str, place: Documents) -> Entry:
+def _document_entry(reporter: Reporter, note: Note, key: str, place: DocumentFolder) -> Entry:
     entry = note_entry(reporter, note, NAME, "note", key)
     return replace(
         entry,
@@ -148,7 +148,10 @@ def _journal_title(entry: Entry, stem: str, day: str | None, agent: str) -> str:
 
 
 def _with_proposals(journal: list[Entry]) -> Iterator[Entry]:
-    """Yield each day with its open proposals. It takes all, since a later day may settle one."""
+    """Yield the journal entries, each with its unsettled proposals attached.
+
+    This needs the whole journal, because a later day may settle a proposal.
+    """
     waiting: dict[int, list[Waiting]] = {}
     for index, proposal in proposals.deferred(entry.body for entry in journal):
         line = journal[index].body_line + proposal.line

@@ -1,4 +1,8 @@
-"""What atl tells the gate: who owns a member, and which notes a journal repeats."""
+"""atl's declarations for the privacy gate.
+
+They say which agent or skill owns a note, and which notes each journal line repeats. If a note is
+unpublished, the gate can then withhold its members and its copies too.
+"""
 
 from __future__ import annotations
 
@@ -32,18 +36,21 @@ _KINDS_WITH_NO_PAGE = ("bug-fix", "workflow")
 
 
 class _Item(NamedTuple):
-    """An item of a journal, with the file that it tells of: by its path, or else by its name."""
+    """A list item in a journal. It refers to a file by `path` or, failing that, by `name`."""
 
     line: int
     text: str
     path: str = ""
     name: str = ""
-    kind: str = ""  # of a learning
-    body: str = ""  # likewise
+    kind: str = ""  # set only for a learning
+    body: str = ""  # set only for a learning
 
 
-class Journals:
-    """It finds the copies in journals. It keeps the repository's names, so it serves one load."""
+class JournalCopyFinder:
+    """A `CopyFinder` that finds the parts of a journal that repeat other notes.
+
+    An instance caches the repository's file names, so use it for one load only.
+    """
 
     def __init__(self, tree: Tree) -> None:
         self._tree = tree.fork(view=View.ALL)
@@ -52,13 +59,13 @@ class Journals:
         if not _JOURNAL.match(path):
             return
         stem = without_extension(name_of(path))
-        if dates.leading_day(stem):  # its name and its summary name the agent
+        if dates.leading_day(stem):  # the file's name and summary both reveal the agent
             agents = [
-                file for file in self.files_named(stem.partition("_")[2]) if _is_an_agents(file)
+                file for file in self.files_named(stem.partition("_")[2]) if _is_agent_file(file)
             ]
             yield Copy(None, agents, Follows.UNLESS_IGNORED)
         items = _items(text)
-        created = {_name(item.path): item.path for item in items if item.path}
+        created = {_journal_name(item.path): item.path for item in items if item.path}
         sources = {item: self._sources(item, created) for item in items}
         for item in items:
             quoted = (one for one in items if one.body and one.body[:_QUOTED_LENGTH] in item.text)
@@ -66,10 +73,14 @@ class Journals:
             yield Copy(item.line, [file for one in (item, *others) for file in sources[one]])
 
     def files_named(self, name: str) -> list[str]:
-        """Return the pages, members and owners that a journal means, or once meant, by a name."""
-        return self._files.get(name.lower(), [])
+        """Return the wiki pages, members and owners with this name, including former ones."""
+        return self._files_by_name.get(name.lower(), [])
 
     def _sources(self, item: _Item, created: dict[str, str]) -> list[str]:
+        """Return the files that an item repeats.
+
+        `created` maps names to paths, for the files that the same journal lists as created.
+        """
         if item.path:
             is_known = self._tree.policy.knows(item.path) or _PAGE_OR_MEMBER.fullmatch(item.path)
             return [item.path] if is_known else []
@@ -88,7 +99,8 @@ class Journals:
         return any(owners.find(self._tree))
 
     @cached_property
-    def _files(self) -> dict[str, list[str]]:
+    def _files_by_name(self) -> dict[str, list[str]]:
+        """The paths of pages, members and owners, by the lower-case name that journals use."""
         tree = self._tree
         found = defaultdict(list)
         files = pages.files(tree, "wiki")
@@ -100,7 +112,7 @@ class Journals:
                 found[owner.name.lower()].append(owner.file)
         files += sorted(_pages_and_members(tree.source.log.history.paths).difference(files))
         for path in files:
-            found[_name(path)].append(path)
+            found[_journal_name(path)].append(path)
         return found
 
 
@@ -111,17 +123,17 @@ PRIVACY = Privacy(
             (r"\1/agent.md", r"\1/skill.md"),
         ),
     ),
-    copies=Journals,
+    copies=JournalCopyFinder,
 )
 
 
-def _is_an_agents(file: str) -> bool:
+def _is_agent_file(file: str) -> bool:
     return name_of(file).lower() == owners.AGENT.file
 
 
 @cached
-def _name(path: str) -> str:
-    """Return what a journal calls a file."""
+def _journal_name(path: str) -> str:
+    """Return the name that journals use for a file: `wiki/Auth.local.md` gives `auth`."""
     return without_extension(name_of(path)).removesuffix(".local").lower()
 
 
@@ -132,7 +144,7 @@ def _pages_and_members(paths: frozenset[str]) -> frozenset[str]:
 
 @cached
 def _items(journal: str) -> list[_Item]:
-    """Return the lines that look like items. Most journals need no parsing beyond that."""
+    """Return a journal's top-level list items, found by pattern to avoid a Markdown parse."""
     found = []
     for number, line in enumerate(journal.split("\n")):
         if listed := _ITEM.match(line):

@@ -1,4 +1,8 @@
-"""The five structural changes. An agent only proposes one, in the journal; a person settles it."""
+"""Proposals for structural changes, such as a new skill, and their format in the journal.
+
+An agent only proposes a change, by logging it as deferred. A person then settles the proposal:
+approves or rejects it.
+"""
 
 from __future__ import annotations
 
@@ -20,9 +24,11 @@ from learnsite.text.words import one_line
 
 
 class ProposalType(NamedTuple):
-    label: str  # what its line in the journal starts with
-    owner_kind: str | None  # the field of a learning that names its subject; else the topic does
-    new_file: str | None  # with a place for the name; None if it changes an owner's own file
+    """One kind of structural change."""
+
+    label: str  # the start of the proposal's text in the journal
+    owner_kind: str | None  # the learning's field that names the subject; None to use the topic
+    new_file: str | None  # a path template; None if the change is to an owner's main file
 
 
 TYPES = {
@@ -45,17 +51,19 @@ _VERDICT = re.compile(
     re.IGNORECASE,
 )
 _WRITABLE = re.compile(
-    r"((\.claude|\.atl|core|teams/[\w.-]+)/)?"  # where owners may lie, besides the root
+    r"((\.claude|\.atl|core|teams/[\w.-]+)/)?"  # an optional base folder
     r"(agents|skills|rules)/[^\\]+\.md"
 )
 
 
 @dataclass(frozen=True)
 class Proposal:
+    """A proposed structural change."""
+
     text: str
-    change: dict[str, str]  # path, text and replaces, if it carries what approval applies
+    change: dict[str, str]  # the edit to apply on approval (path, text, replaces); may be empty
     line: int = 0
-    mark: str = ""  # set if it tells of an unpublished note
+    mark: str = ""  # a privacy mark, set if the proposal concerns an unpublished note
 
     @cached_property
     def id(self) -> str:
@@ -64,34 +72,35 @@ class Proposal:
 
     @property
     def creates_file(self) -> bool:
-        """Whether it asks for a new file. The journal's format records the type only in words."""
+        """Whether the proposal asks for a new file. The journal records this only in the label."""
         return self.text.startswith("New ")
 
     def lines(self, verdict: str) -> list[str]:
-        """Return its item for the journal.
+        """Return the proposal as a list item for the journal.
 
-        What it carries stands below it, where the person who decides can read it.
+        A deferred proposal's edit follows as a JSON code block, so that the reviewer can read it.
         """
         item = f"- {PREFIX} {self.text}: {verdict}{self.mark}"
         if verdict != DEFERRED or not self.change:
             return [item]
         payload = {"version": _PAYLOAD_VERSION} | self.change
-        typed = json.dumps(payload, indent=2, ensure_ascii=False)
-        fence = [f"```{_FENCE}", *typed.split("\n"), "```"]
+        as_json = json.dumps(payload, indent=2, ensure_ascii=False)
+        fence = [f"```{_FENCE}", *as_json.split("\n"), "```"]
         return [item] + [f"  {line}" for line in fence]
 
 
-class Logged(NamedTuple):
-    """One line of a journal that tells of a proposal."""
+class LoggedProposal(NamedTuple):
+    """A proposal as one line of a journal records it."""
 
     proposal: Proposal
     is_settled: bool  # approved or rejected
 
 
 def checked_path(path: str, field: str) -> str:
-    """Return the path in its normal form, if it is Markdown of an agent, a skill or a rule.
+    """Return the normalized path, or raise UsageError if a proposal may not write there.
 
-    Approval writes where a journal says, so any other path is refused.
+    Approval writes to a path taken from the journal, so only Markdown files of agents, skills and
+    rules are allowed.
     """
     clean = posixpath.normpath(path)
     if ".." in clean or not _WRITABLE.fullmatch(clean):
@@ -102,7 +111,7 @@ def checked_path(path: str, field: str) -> str:
 
 
 @cached
-def logged(text: str) -> list[Logged]:
+def parse_journal(text: str) -> list[LoggedProposal]:
     """Return the proposals in a journal file. The last verdict on a line is the one that counts."""
     if SECTION.lower() not in text.lower() and f"- {PREFIX}" not in text:
         return []
@@ -119,25 +128,25 @@ def logged(text: str) -> list[Logged]:
         if verdicts and (in_section or item.startswith(PREFIX)):
             proposal = Proposal(
                 text=_without_verdict(item, verdicts[-1]),
-                change=_carried(outline, line, end),
+                change=_attached_change(outline, line, end),
                 line=line,
                 mark=marks.marks_in(typed),
             )
-            found.append(Logged(proposal, is_settled=not verdicts[-1]["deferred"]))
+            found.append(LoggedProposal(proposal, is_settled=not verdicts[-1]["deferred"]))
     return found
 
 
 def known_ids(texts: Iterable[str]) -> set[str]:
     """Return the id of every proposal in these journal files, settled or not."""
-    return {proposal.id for text in texts for proposal, _ in logged(text)}
+    return {proposal.id for text in texts for proposal, _ in parse_journal(text)}
 
 
 def deferred(texts: Iterable[str]) -> list[tuple[int, Proposal]]:
-    """Return the proposals that no line settles, each with the number of its first text."""
-    found = [(index, item) for index, text in enumerate(texts) for item in logged(text)]
+    """Return the unsettled proposals, each with the index of the first text that logs it."""
+    found = [(index, item) for index, text in enumerate(texts) for item in parse_journal(text)]
     settled = {item.proposal.id for _, item in found if item.is_settled}
     first: dict[str, tuple[int, Proposal]] = {}
-    for index, (proposal, _) in reversed(found):  # one that is repeated keeps its latest rank
+    for index, (proposal, _) in reversed(found):  # a repeated proposal sorts by its last mention
         if proposal.id not in settled:
             first[proposal.id] = (index, proposal)
     return list(reversed(first.values()))
@@ -148,8 +157,8 @@ def _without_verdict(item: str, verdict: re.Match[str]) -> str:
     return one_line(rest.removeprefix(PREFIX)).strip(" —–-:,*").removesuffix("()")
 
 
-def _carried(outline: Outline, start: int, end: int) -> dict[str, str]:
-    """Return the change in the first readable fence between these lines."""
+def _attached_change(outline: Outline, start: int, end: int) -> dict[str, str]:
+    """Return the edit in the first valid proposal code block between the lines, or {}."""
     for token in outline.tokens:
         if not (token.info == _FENCE and token.map and start < token.map[0] < end):
             continue

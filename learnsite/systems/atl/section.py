@@ -1,4 +1,7 @@
-"""`## Knowledge Base` and `## Accumulated Learnings`: one entry for each member of an owner."""
+"""The section of an agent's or a skill's main file that lists its members.
+
+An agent's is `## Knowledge Base`, and a skill's is `## Accumulated Learnings`.
+"""
 
 from __future__ import annotations
 
@@ -24,14 +27,18 @@ _ARROW = "→ "
 
 @dataclass(frozen=True, eq=False)
 class Section:
-    """What tells an agent's section from a skill's."""
+    """The description of one such section: an agent's or a skill's."""
 
     title: str
-    folder: str  # where the members lie, beside the owner's file
+    folder: str  # the members' folder, next to the owner's main file
     preamble: tuple[str, ...] = ()
 
     def places(self, outline: Outline) -> list[range]:
-        """Return the lines of each section with this title, from its heading to its last text."""
+        """Return the line range of each section with this title.
+
+        A range starts at the heading. It excludes trailing blank lines and rules, and stops before
+        any marker of a managed block.
+        """
         title = re.compile(rf"\W*{self.title}\W*(\(.*\))?", re.IGNORECASE)
         delimiters = [line for _, *lines in blocks.all_blocks(outline) for line in lines]
         found = []
@@ -52,7 +59,9 @@ LEARNINGS = Section(
 )
 
 
-class _Members(Form):
+class _MemberList(Form):
+    """The section's index format: a heading, a summary and a `Details` link for each member."""
+
     shape = Shape.HEADED
     separator = ("",)
     orders = (str,)
@@ -79,32 +88,36 @@ def wording(member: Note) -> Wording:
     """Return a member's heading, which comes from its file's name, and its summary."""
     words = [word[:1].upper() + word[1:] for word in re.split(r"[-_\s]+", member.stem)]
     summary = blocks.inert(member.fields.text(SUMMARY_KEY))
-    if not items.is_inert(summary):
+    if not items.is_safe_under_heading(summary):
         summary = blocks.inert(blocks.without_local_links(summary))
     return Wording(blocks.inert(" ".join(words)), summary)
 
 
 def update(section: Section, owner_folder: str, sources: Sources, reset: bool, text: str) -> str:
-    """Return an owner's file with its section up to date."""
+    """Return the text of an owner's main file, with its list of members up to date."""
     outline = Outline(text)
-    form = _Members(section, owner_folder)
-    exact = [f"## {section.title}", "", *section.preamble, *form.entries(sources.wanted)]
-    exact = exact if sources.wanted else exact[:-1]
-    places = section.places(outline)
-    if not places:
-        return blocks.insert(outline, exact) if sources.wanted else text
-    place, *repeated = places
+    form = _MemberList(section, owner_folder)
+    fresh = [f"## {section.title}", "", *section.preamble, *form.entries(sources.wanted)]
+    fresh = fresh if sources.wanted else fresh[:-1]
+    ranges = section.places(outline)
+    if not ranges:
+        return blocks.insert(outline, fresh) if sources.wanted else text
+    place, *repeated = ranges
     if repeated:
         message = f"'## {section.title}' repeats the section on line {place.start + 1}."
         raise Refusal("broken-markers", message, "Merge the two sections.", repeated[0].start + 1)
     if reset:
-        return outline.replaced(place.start, place.stop, exact)
+        return outline.replaced(place.start, place.stop, fresh)
     return revised(text, place[1:], form, sources)
 
 
 @dataclass(frozen=True)
-class ForDisplay:
-    """The sources for an owner's page, which shows no stale summary even if the file has one."""
+class DisplaySources:
+    """The `Sources` used to render an owner's page rather than to sync its file.
+
+    Any outdated text under a member's heading counts as an earlier summary and gets replaced, so
+    the page never shows a stale one.
+    """
 
     wanted: Mapping[str, Wording]
 

@@ -1,5 +1,11 @@
-"""The one engine of the indexes that sync keeps.
+"""The shared engine for the indexes that `sync` keeps up to date.
 
-`items` parses an index, `reviser` brings it up to date, and `tracing` tells a source's words from a
-person's. The knowledge map, an agent's section, rota's topics and the folder index are its forms.
+An index is a list in a Markdown file, with an entry for each source (usually a note). The knowledge
+map, an agent's or skill's section, rota's topics and the folder index all use this engine.
+
+- `form` defines what each kind of index must provide.
+- `items` parses an index.
+- `reviser` updates a whole index, and `rewording` updates one item.
+- `sources` reads the current and earlier wordings of notes.
+- `tracing` separates text copied from a source from text that a person wrote.
 """

@@ -25,33 +25,40 @@ _AFTER_LINK = re.compile(
 )
 _ROW_END = re.compile(r"\s*(?<!\\)\|\s*$")
 _PATH_IN_CODE = re.compile(r"`(?:\./)?(?P<path>[^`]+\.md)`", re.IGNORECASE)
-# What stands before the link of a pointer: nothing but an arrow, or any words and then an arrow.
+# A pointer is the link that ends a headed item, such as `→ [Details](children/a.md)`.
+# These match the text before that link: at most an arrow, or any words that end in an arrow.
 _ONLY_ARROW = re.compile(r"[-=>→⇒➜—–\s*_]*")
 _ARROW_AT_END = re.compile(r"\s*[*_]*[-=]*[>→⇒➜][\s*_]*$")
-_RULE = re.compile(r"\s*([-*_])(\s*\1){2,}\s*")
+_HORIZONTAL_RULE = re.compile(r"\s*([-*_])(\s*\1){2,}\s*")
 
 
 class Shape(Enum):
+    """The Markdown layout of an item."""
+
     LINE = auto()  # - [Label](target) — Text
     ROW = auto()  # | [Label](target) | Text |
-    HEADED = auto()  # a heading for its label, then its text, then a pointer to its target
-    PROSE = auto()  # someone's own sentence with a link in it
+    HEADED = auto()  # a heading (the label), then the text, then a pointer to the target
+    PROSE = auto()  # a hand-written sentence that refers to a file
     BARE = auto()  # a list item with no link
 
 
 class Item(NamedTuple):
-    """One entry of an index. Its parts stand in this order, and are all as typed."""
+    """One entry of an index, split into parts that keep their exact source text.
+
+    For `- [Auth](auth.md) (read first) — How to log in`, `lead` is "- ", `label` is "Auth",
+    `remark` is " (read first)", `dash` is " — " and `text` is "How to log in".
+    """
 
     lines: range
     shape: Shape
-    lead: str  # the bullet or the heading's marks, with any ornament
-    link: Link | None  # in a headed item, it is that of the pointer, which is in the `tail`
+    lead: str  # everything before the link or label, such as a bullet, `### ` or an emoji
+    link: Link | None  # for a headed item, the pointer's link, which is part of `tail`
     label: str
     remark: str
     dash: str
     text: str  # the summary, with whatever a person has added
-    tail: str = ""
-    target: str = ""  # the file that it names, as seen from the index
+    tail: str = ""  # a row's closing `|`, or a headed item's pointer
+    target: str = ""  # the path that the item refers to, as written in the index
 
     @property
     def bullet(self) -> str:
@@ -63,7 +70,7 @@ class Item(NamedTuple):
         return [link for line in self.typed() for link in links_on(line)]
 
     def typed(self) -> list[str]:
-        """Return the item's lines. One that has lost its link shows its label as plain text."""
+        """Return the item as lines of Markdown. Without a link, the label is plain text."""
         head = self.label
         if self.link and self.shape is not Shape.HEADED:
             head = self.link.with_label(self.label)
@@ -76,19 +83,19 @@ class Item(NamedTuple):
 
 @cached
 def items_in(text: str, inside: range, members: str) -> list[Item]:
-    """Return the items on these lines of a file, in order.
+    """Return the items in the line range `inside`, in order.
 
-    With `members`, a heading whose text points to one file in that folder is an item too.
+    If `members` names a folder, a heading followed by one pointer into that folder is an item too.
     """
     outline = Outline(text)
-    headed = {item.lines.start: item for item in _headed(outline, inside, members)}
+    headed = {item.lines.start: item for item in _headed_items(outline, inside, members)}
     found: list[Item] = []
     for number, line in outline.visible(inside.start, inside.stop):
         if found and number in found[-1].lines:
             continue
         if number in headed:
             found.append(headed[number])
-        elif item := _item_on(line):
+        elif item := _parse_line(line):
             end = _end_of(item, outline, range(number, inside.stop))
             rest = "".join(f"\n{more}" for more in outline.lines[number + 1 : end])
             found.append(item._replace(lines=range(number, end), text=item.text + rest))
@@ -96,44 +103,47 @@ def items_in(text: str, inside: range, members: str) -> list[Item]:
 
 
 def is_separator(line: str) -> bool:
-    """Return whether a line is blank, or a rule."""
-    return not line.strip() or bool(_RULE.fullmatch(line))
+    """Return whether a line is blank or a horizontal rule."""
+    return not line.strip() or bool(_HORIZONTAL_RULE.fullmatch(line))
 
 
-def is_inert(summary: str) -> bool:
-    """Return whether a line under a heading would be read as neither a pointer nor an item."""
+def is_safe_under_heading(summary: str) -> bool:
+    """Return whether a summary under a heading cannot be mistaken for a pointer or an item."""
     links = links_on(summary)
     is_listed = bool(_BULLET.match(summary) or tables.raw_cells(summary))
     return not (links and (is_listed or _ONLY_ARROW.fullmatch(summary, 0, links[0].start)))
 
 
 def _end_of(item: Item, outline: Outline, lines: range) -> int:
-    """Return the end of the item on the first of these lines, past all that is indented below."""
+    """Return the end line of the item that starts at `lines.start`.
+
+    The item includes indented and wrapped continuation lines.
+    """
     end = lines.start + 1
-    depth = _depth(outline.lines[lines.start])
+    indent = _indent(outline.lines[lines.start])
     for number in lines[1:] if item.shape is not Shape.ROW else ():
         line = outline.lines[number]
         if not line.strip():
             continue
         is_wrapped = number == end and line[0].islower() and outline.lines[end - 1][-1].isalpha()
-        if not (_depth(line) > depth or (is_wrapped and item.link)):
+        if not (_indent(line) > indent or (is_wrapped and item.link)):
             break
-        other = None if number in outline.code else _item_on(line)
+        other = None if number in outline.code else _parse_line(line)
         if other and other.bullet and other.target and ":/" not in other.target:
-            break  # it may be an entry of its own
+            break  # a nested bullet that names a local file may be a separate entry
         end = number + 1
     return end
 
 
-def _depth(line: str) -> int:
+def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
 @cached  # when one note changes, all other lines of an index stay the same
-def _item_on(line: str) -> Item | None:
-    """Return the item that starts on a line, as far as that line goes."""
+def _parse_line(line: str) -> Item | None:
+    """Parse one line as the start of an item, or return None. The caller sets `lines`."""
     links = links_on(line)
-    if line.lstrip().startswith("<!--") or _RULE.fullmatch(line):
+    if line.lstrip().startswith("<!--") or _HORIZONTAL_RULE.fullmatch(line):
         return None
     if not links:
         bullet = _BULLET.match(line)
@@ -152,15 +162,18 @@ def _item_on(line: str) -> Item | None:
     assert after
     remark, dash, text = after.groups()
     is_sentence = not dash.strip() and text and not text.startswith("<!--")
-    leads_on = link.has_fragment or any(":/" not in other.path for other in others)
+    links_elsewhere = link.has_fragment or any(":/" not in other.path for other in others)
     if tables.raw_cells(line):
         shape = Shape.ROW
     else:
-        shape = Shape.PROSE if _LETTER.search(lead) or is_sentence or leads_on else Shape.LINE
+        shape = (
+            Shape.PROSE if _LETTER.search(lead) or is_sentence or links_elsewhere else Shape.LINE
+        )
     return Item(range(0), shape, lead, link, link.label, remark, dash, text, tail, link.path)
 
 
-def _headed(outline: Outline, inside: range, members: str) -> Iterator[Item]:
+def _headed_items(outline: Outline, inside: range, members: str) -> Iterator[Item]:
+    """Yield the headed items in the line range whose pointers link into `members`."""
     headings = [one for one in outline.sections if members and one.start in inside]
     ends = [heading.start for heading in headings[1:]] + [inside.stop]
     for heading, end in zip(headings, ends, strict=False):
@@ -178,12 +191,15 @@ def _headed(outline: Outline, inside: range, members: str) -> Iterator[Item]:
             ]
             if len(pointers) == 1:
                 yield _headed_item(outline, heading, *pointers[0])
-            if pointers:  # with several, the heading is a group's
+            if pointers:  # several pointers mean a group heading, which is not an item
                 break
 
 
 def _headed_item(outline: Outline, heading: Section, line: int, link: Link, arrow: int) -> Item:
-    """Return the item from a heading to its pointer, which starts at a column of this line."""
+    """Return the item that runs from a heading to its pointer.
+
+    The pointer starts on `line`, at the column `arrow`.
+    """
     title = outline.text(heading.start, heading.body)
     label = title.partition("\n")[0].lstrip("# ")
     lead, _, underline = title.partition(label or "\n")

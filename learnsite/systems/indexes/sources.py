@@ -1,6 +1,6 @@
-"""The notes behind an index: which may add to it, what they say, and what they once said.
+"""The notes that an index lists: which ones qualify, and their current and earlier wordings.
 
-A laptop and a fresh clone must derive the same block.
+A developer's checkout and a fresh clone must generate the same block.
 """
 
 from __future__ import annotations
@@ -21,14 +21,14 @@ from learnsite.systems.indexes.form import Wording
 from learnsite.systems.indexes.items import Item
 from learnsite.text.privacy import hidden, marks
 
-_KEPT_AS = "wordings"
-_MOST_VERSIONS = 50  # of one note
+_CACHE_KEY = "wordings"
+_MAX_VERSIONS = 50  # per note
 
 Derive = Callable[[Note], Wording]
 
 
 def is_shared(tree: Tree, source: str, target: str) -> bool:
-    """Return whether everyone who has the target file has this source too."""
+    """Return whether every checkout that has the file `target` also has the note `source`."""
     ignores = tree.source.ignores
     names = {source, tree.source.real(source) or source}
     if any(map(is_local, names)) or is_left_out_of_the_commit(tree, source):
@@ -50,17 +50,17 @@ def gone(tree: Tree, paths: Collection[str]) -> set[str]:
     if not absent:
         return set()
     names = {path: {path, source.real(path) or path} for path in absent}
-    excused = source.ignores.may_be_absent(set().union(*names.values()))
+    may_exist_elsewhere = source.ignores.may_be_absent(set().union(*names.values()))
     return {
         path
         for path in absent
-        if excused.isdisjoint(names[path])
+        if may_exist_elsewhere.isdisjoint(names[path])
         and source.unlistable.keys().isdisjoint(folders_above(path))
     }
 
 
 def is_left_out_of_the_commit(tree: Tree, path: str) -> bool:
-    """Return whether this is an untracked note, and only what git tracks is to count."""
+    """Return whether the path is an untracked note that `sync --tracked` must ignore."""
     if not (tree.options.tracked_only and is_note(path)):
         return False
     real = tree.source.real(path) or path
@@ -68,7 +68,7 @@ def is_left_out_of_the_commit(tree: Tree, path: str) -> bool:
 
 
 class NoteSources:
-    """The sources of an index that has an entry for each note. A source's name is its path."""
+    """The `Sources` of an index with one entry per note. A source's name is the note's path."""
 
     def __init__(
         self,
@@ -78,7 +78,7 @@ class NoteSources:
         wanted: Mapping[str, Wording],
         left_out: Collection[str] = (),
     ) -> None:
-        """`left_out` has the paths that are there, and are known to need no entry."""
+        """`left_out` holds the paths that exist but should have no entry."""
         self.wanted = wanted
         self._tree = tree
         self._block = block
@@ -89,7 +89,10 @@ class NoteSources:
     def of(
         cls, tree: Tree, block: str, derive: Derive, paths: Iterable[str], home: str
     ) -> NoteSources:
-        """Read the notes. One that cannot be read is not wanted, and its entry stays as it is."""
+        """Return the sources for the index in the file `home`, read from `paths`.
+
+        An unreadable note is neither wanted nor dropped, so its entry stays unchanged.
+        """
         notes = [tree.note(path) for path in paths if is_shared(tree, path, home)]
         return cls(tree, block, derive, {note.path: derive(note) for note in notes if note})
 
@@ -110,7 +113,7 @@ class NoteSources:
 
 
 def wordings_of(tree: Tree, path: str, derive: Derive) -> list[Wording]:
-    """Return each wording that a note gives or once gave. The present one, if any, is the first."""
+    """Return a note's current and committed wordings. The current one, if any, comes first."""
     found = list(_wordings(derive, path, tree.peek(path)) if tree.source.item(path) else ())
     for blob in committed_versions(tree, path):
         found += _wordings_of_blob(derive, path, blob)
@@ -118,16 +121,20 @@ def wordings_of(tree: Tree, path: str, derive: Derive) -> list[Wording]:
 
 
 def committed_versions(tree: Tree, path: str) -> Iterator[Blob]:
-    """Yield the versions of a note that git has, the latest first, and under any later name."""
+    """Yield a note's committed versions, newest first, then those under each later name."""
     source = tree.source
     if source.git.is_shallow:
         yield Blob(f"{source.git.head}:./{path}", source.objects)
     real = source.real(path) or path
-    yield from (blob for _, blob in old_content.versions(source, real, _MOST_VERSIONS))
+    yield from (blob for _, blob in old_content.versions(source, real, _MAX_VERSIONS))
 
 
 def readings(text: str) -> list[str]:
-    """Return a note as it is screened and, since it may not always have been, as it is typed."""
+    """Return the distinct variants of a note's text that an index may have copied from.
+
+    They are the screened text, the raw text, and the raw text without privacy marks. The last two
+    matter because the note may not always have been screened.
+    """
     return list(dict.fromkeys([str(gate.for_tracked_file(text)), text, marks.without_marks(text)]))
 
 
@@ -144,18 +151,19 @@ def _wordings_of_blob(derive: Derive, path: str, blob: Blob) -> list[Wording]:
     return [] if text is None else _wordings(derive, path, text)
 
 
-# Git never sees a wording that is replaced before it is committed, as happens all the time in
-# `serve`. So the cache keeps the last ones that sync wrote. Without it, such words merely stay.
+# Git never sees a wording that is replaced before it is committed, which is common in `serve`.
+# So the cache keeps the wordings that sync wrote most recently. If the cache is lost, such text
+# is treated as hand-written and stays in the index.
 
 
 def last_written(root: Path) -> dict[str, dict[str, list[list[str]]]]:
-    """Return the wordings that sync lately wrote, by the block's name and then by the source's."""
-    kept = Store(root, across_versions=True).fetch(_KEPT_AS, None)
+    """Return the wordings that sync recently wrote, by block name and then by source name."""
+    kept = Store(root, across_versions=True).fetch(_CACHE_KEY, None)
     return kept.facts if kept else {}
 
 
 def remember(root: Path, edits: Iterable[Edit]) -> None:
-    """Note the wordings of these edits, which their files have now."""
+    """Add the wordings of these edits to the cache. Call it once the files contain them."""
     edits = [edit for edit in edits if edit.wordings]
     kept = last_written(root) if edits else {}
     merged = {block: dict(wordings) for block, wordings in kept.items()}
@@ -163,6 +171,6 @@ def remember(root: Path, edits: Iterable[Edit]) -> None:
         written = merged.setdefault(edit.block, {})
         for name, wording in edit.wordings.items():
             if list(wording) not in written.get(name, ()):
-                written[name] = [list(wording), *written.get(name, ())][:_MOST_VERSIONS]
+                written[name] = [list(wording), *written.get(name, ())][:_MAX_VERSIONS]
     if merged != kept:
-        Store(root, across_versions=True).put(_KEPT_AS, None, merged)
+        Store(root, across_versions=True).put(_CACHE_KEY, None, merged)

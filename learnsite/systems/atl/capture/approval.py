@@ -1,4 +1,4 @@
-"""Settling proposals: applying what an approved one carries, and journalling each verdict."""
+"""Settling proposals: applying the approved edits, and recording each verdict in the journal."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from learnsite.systems.recording import record
 from learnsite.text.editing import blocks, passages
 from learnsite.text.markdown.outline import Outline
 
-_REVIEWER = "review"  # names the journal file
+_REVIEWER = "review"  # the agent name in the journal's file name
 
 
 def deferred(options: Options) -> list[Proposal]:
@@ -31,9 +31,10 @@ def deferred(options: Options) -> list[Proposal]:
 def settle(
     options: Options, verdicts: Mapping[str, bool], *, write: bool
 ) -> tuple[Plan, list[str]]:
-    """Approve or reject proposals by their ids.
+    """Approve or reject proposals. `verdicts` maps each proposal's id to True for approval.
 
-    Return the plan, and a task for each approved proposal that carries nothing to apply.
+    Return the plan, and the text of each approved proposal that has no edit attached. Someone must
+    carry those out by hand.
     """
     today = date.today().isoformat()
 
@@ -52,7 +53,7 @@ def _settle(draft: Draft, verdicts: Mapping[str, bool], today: str) -> list[str]
     waiting = {proposal.id: proposal for _, proposal in proposals.deferred(texts)}
     chosen = [waiting[name] for name in verdicts if name in waiting]
     approved = [proposal for proposal in chosen if verdicts[proposal.id]]
-    # Ahead of the journal, so that a run which is cut off can be repeated.
+    # Apply the edits before journalling the verdicts, so that an interrupted run can be repeated.
     for proposal in approved:
         if "text" in proposal.change:
             _apply(draft, proposal)
@@ -65,27 +66,32 @@ def _settle(draft: Draft, verdicts: Mapping[str, bool], today: str) -> list[str]
 
 def _apply(draft: Draft, proposal: Proposal) -> None:
     path = proposals.checked_path(proposal.change.get("path", ""), proposal.id)
-    draft.set(path, _changed(draft.text(path), path, proposal))
+    draft.set(path, _with_change(draft.text(path), path, proposal))
 
 
-def _changed(text: str, path: str, proposal: Proposal) -> str:
-    """Return a file's text with what the proposal carries."""
+def _with_change(text: str, path: str, proposal: Proposal) -> str:
+    """Return a file's text with the proposal's edit applied."""
     new = proposal.change["text"].strip()
     if not text:
         return f"{new}\n"
     if "replaces" in proposal.change and not proposal.creates_file:
-        return _replaced(text, path, proposal, new)
+        return _with_replacement(text, path, proposal, new)
     if passages.places(text, new):
         return text
     if proposal.creates_file:
         raise LearnsiteError(f"{proposal.id}: {path} exists already, and is not overwritten.")
     outline = Outline(text)
-    derived = (section for shape in owners.SHAPES for section in outline.named(shape.form.title))
+    derived = (
+        section
+        for owner_type in owners.OWNER_TYPES
+        for section in outline.named(owner_type.section.title)
+    )
     above_derived = min((section.start for section in derived), default=None)
     return blocks.insert(outline, new.split("\n"), above_derived)
 
 
-def _replaced(text: str, path: str, proposal: Proposal, new: str) -> str:
+def _with_replacement(text: str, path: str, proposal: Proposal, new: str) -> str:
+    """Return the text with the passage in the proposal's `replaces` changed to `new`."""
     subject = f"{proposal.id}: the text that it replaces"
     try:
         return passages.replaced(text, proposal.change["replaces"], new)

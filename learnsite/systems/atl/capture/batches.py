@@ -1,4 +1,4 @@
-"""The learnings that a capture starts from: pending markers, or a list that was handed in."""
+"""Collecting the input of a capture: unprocessed markers in transcripts, or a JSON list."""
 
 from __future__ import annotations
 
@@ -19,20 +19,22 @@ from learnsite.systems.atl.capture.journal import Journal
 from learnsite.systems.atl.capture.learning import KINDS, Learning
 
 _OWNER_FIELDS = ("agent", "skill")
-_BLOCK_SIGNS = ("|", ">")  # with which YAML starts a value on the next line
+_YAML_BLOCK_INDICATORS = ("|", ">")  # YAML's indicators of a value that starts on the next line
 
 
 @dataclass(frozen=True)
 class Batch:
+    """The learnings for one capture, and what is needed to update the state file afterwards."""
+
     learnings: list[Learning]
     state_file: Path
-    origin: str | None = None  # what errors call the list, if it was handed in
+    origin: str | None = None  # the JSON input's name in error messages; None for markers
     transcripts: int = 0  # how many were read
-    newest_ns: int | None = None  # the time up to which all transcripts have then been read
+    newest_ns: int | None = None  # all transcripts modified up to this time have been read
 
 
 def handed_in(options: Options, data: bytes, origin: str, state_file: Path | None) -> Batch:
-    """Return the learnings in this JSON, checked against their schema."""
+    """Return a batch of the learnings in a JSON document, validated against their schema."""
     given = inputs.parse(data, origin)
     if isinstance(given, dict) and "learnings" in given:
         given = given["learnings"]
@@ -43,7 +45,7 @@ def handed_in(options: Options, data: bytes, origin: str, state_file: Path | Non
 def pending(
     options: Options, given: list[Path] | None = None, state_file: Path | None = None
 ) -> Batch:
-    """Return the unprocessed markers of the given transcripts, or else of all new ones."""
+    """Return a batch of the unprocessed markers in the given transcripts, or in all new ones."""
     state_file = state_file or state.default_file()
     checkouts = [options.root, *Git(options.root).linked_checkouts()]
     states = [state.read(state_file, checkout) for checkout in checkouts]
@@ -51,14 +53,14 @@ def pending(
     unread = transcripts.modified_since(checkouts, states[0].since_ns)
     files = unread if given is None else given
     try:
-        newest_ns = _read_until(files, unread)  # before they can grow
+        newest_ns = _read_until(files, unread)  # first, since a transcript may grow meanwhile
         found = _distinct_markers(files)
     except OSError as error:
         reason = f"cannot read {error.filename}: {error.strerror}."
         raise FieldError("transcripts", reason) from None
     new = [marker for marker in found if _is_new(options, marker, processed)]
     return Batch(
-        learnings=[_tidy(marker) for marker in inputs.redacted(new, options)],
+        learnings=[_normalized(marker) for marker in inputs.redacted(new, options)],
         state_file=state_file,
         transcripts=len(files),
         newest_ns=newest_ns,
@@ -66,9 +68,10 @@ def pending(
 
 
 def _read_until(files: list[Path], unread: list[Path]) -> int | None:
-    """Return the time up to which every transcript is read once these are.
+    """Return the modification time up to which reading `files` leaves no transcript unread.
 
-    An older one that is not among them must not be passed over.
+    The time stays before any `unread` transcript that is not in `files`, so that the next run still
+    finds that transcript. Return None if no file is that old.
     """
     taken = {file.resolve() for file in files}
     passed_over = (file for file in unread if file.resolve() not in taken)
@@ -88,14 +91,16 @@ def _distinct_markers(files: list[Path]) -> list[Learning]:
 def _is_new(options: Options, marker: Learning, processed: set[str]) -> bool:
     if marker["marker"] not in processed:
         return True
-    # Every `body: |` of one topic has the same hash, so for those only the journal can tell.
-    return _shares_hash(marker) and not _is_journalled(options, marker)
+    # Markers with `body: |` and the same topic and kind share a hash, so check the journal.
+    return _has_ambiguous_hash(marker) and not _is_journalled(options, marker)
 
 
-def _shares_hash(marker: Learning) -> bool:
+def _has_ambiguous_hash(marker: Learning) -> bool:
     topic = marker["topic"] or ""
     kind = marker["kind"] or ""
-    return any(marker["marker"] == markers.v1_hash(topic, kind, sign) for sign in _BLOCK_SIGNS)
+    return any(
+        marker["marker"] == markers.v1_hash(topic, kind, sign) for sign in _YAML_BLOCK_INDICATORS
+    )
 
 
 def _is_journalled(options: Options, marker: Learning) -> bool:
@@ -104,16 +109,17 @@ def _is_journalled(options: Options, marker: Learning) -> bool:
     return journal.has(marker["topic"], "", inputs.redacted(marker["body"], options))
 
 
-def _tidy(marker: Learning) -> Learning:
-    """Return a marker that the schema of learnings accepts, so that it can be handed in again.
+def _normalized(marker: Learning) -> Learning:
+    """Return a copy of a marker without an invalid kind, agent or skill.
 
-    Nothing checks a marker's fields when it is written.
+    Nothing validates a marker when it is written. The copy fits the learnings schema, so it can be
+    passed back with `--from`.
     """
-    tidy = {key: value for key, value in marker.items() if key not in _OWNER_FIELDS}
+    normalized = {key: value for key, value in marker.items() if key not in _OWNER_FIELDS}
     for key in _OWNER_FIELDS:
         name = (marker.get(key) or "").lower()
         if markers.TOPIC.fullmatch(name):
-            tidy[key] = name
+            normalized[key] = name
     kind = (marker.get("kind") or "").lower()
-    tidy["kind"] = kind if kind in KINDS else None
-    return tidy
+    normalized["kind"] = kind if kind in KINDS else None
+    return normalized

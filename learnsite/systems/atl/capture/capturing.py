@@ -1,4 +1,4 @@
-"""Capturing a batch of learnings: into the journal, the wiki, children and blocks."""
+"""Running a capture: writing the learnings, updating the state file and optionally pushing."""
 
 from __future__ import annotations
 
@@ -25,10 +25,12 @@ _IN_JOURNAL = "/journal/"
 
 @dataclass
 class Captured:
+    """The result of a capture."""
+
     plan: Plan
     outcome: Outcome
-    state: str = "not changed"  # what became of the state file, in words
-    push: str = "not asked for"  # what became of the push, in words
+    state: str = "not changed"  # a status message about the state file
+    push: str = "not asked for"  # a status message about the push
 
     @property
     def journals(self) -> list[str]:
@@ -36,39 +38,39 @@ class Captured:
 
 
 def capture(options: Options, batch: Batch, agent: str, *, write: bool, push: bool) -> Captured:
-    """Record a batch. `agent` names the journal for a learning that names no agent itself."""
+    """Record a batch of learnings. `agent` is the author of those that name no agent."""
     today = date.today().isoformat()
 
     def route(draft: Draft) -> Outcome:
-        return Router(draft, today, agent, batch.origin).take(batch.learnings)
+        return Router(draft, today, agent, batch.origin).route_all(batch.learnings)
 
     pushing = Push(options, agent, today) if write and push else None
-    # The journal first: it keeps what a page is about to lose.
+    # Write the journal first: it keeps a copy of any text that is about to be replaced in a page.
     plan, outcome = record(
-        options, "capture", route, write=write, blocks=_blocks, first=_IN_JOURNAL
+        options, "capture", route, write=write, blocks=_index_edits, first=_IN_JOURNAL
     )
     done = Captured(plan, outcome)
     if write and not plan.refused:
-        # Last, so that until everything else is written the markers are still pending.
+        # Do this last, so that the markers stay pending until everything else is written.
         _mark_processed(options, batch, done)
     if pushing:
         done.push = pushing.run(plan, outcome.journalled)
     return done
 
 
-def _blocks(tree: Tree, reset: bool) -> Iterator[Edit]:
+def _index_edits(tree: Tree, reset: bool) -> Iterator[Edit]:
     yield from atl.edits(tree, reset)
     yield from folder_index.edits(tree, reset)
 
 
 def _mark_processed(options: Options, batch: Batch, done: Captured) -> None:
-    """Write the batch's markers and time to the state file."""
+    """Record the batch's marker hashes and newest transcript time in the state file."""
     hashes = [learning["marker"] for learning in batch.learnings if learning.get("marker")]
     if not hashes and not batch.newest_ns:
         return
 
     def rewrite(text: str) -> str:
-        return state.State(text, options.root).after(hashes, batch.newest_ns)
+        return state.State(text, options.root).updated_text(hashes, batch.newest_ns)
 
     file = batch.state_file.resolve()
     edit = Edit(file.name, "state", rewrite, creates=True)

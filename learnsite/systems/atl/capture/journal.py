@@ -1,7 +1,7 @@
-"""Writing the day's journal, in the form that the repository already uses.
+"""Writing today's journal, in the format that the repository already uses.
 
-In atl's first form, each agent has a file for the day, with sections. In its second, the day has
-one file, with a plain list.
+In atl's v1 format, each agent has one file per day, divided into sections. In v2, each day has a
+single file with a plain list.
 """
 
 from __future__ import annotations
@@ -25,7 +25,7 @@ CREATED = "Auto-Created"
 STRUCTURAL = proposals.SECTION
 NOTES = "Notes for Other Agents"
 NO_TOPIC = "note"
-REPLACED = "replaced"  # the kind of an item that keeps what a page has lost
+REPLACED = "replaced"  # the kind of an item that preserves text replaced in a page
 
 LABELLED = re.compile(
     r"[*`]*(?P<name>[\w.-]+)[*`]*"  # the topic
@@ -33,15 +33,15 @@ LABELLED = re.compile(
     r"[*]*(?::| —)[*]* (?P<body>.*)"
 )
 
-_FIRST_SECTIONS = (LEARNINGS, CREATED, STRUCTURAL)  # which a new file starts with
+_FIRST_SECTIONS = (LEARNINGS, CREATED, STRUCTURAL)  # the sections of a new file
 _SECTIONS = (*_FIRST_SECTIONS, NOTES)
-_KINDS_IN_PLAIN_LIST = (REPLACED, *WORKFLOW_KINDS)  # since later runs look for them
+_KINDS_IN_PLAIN_LIST = (REPLACED, *WORKFLOW_KINDS)  # later runs need to read these back
 _TAGS = re.compile(r"\A---\n(?:.*\n)*?tags: \[(?P<tags>.*)\]\n")
 _ENDS_IN_LIST = re.compile(r"^(- |  ).*\n\Z", re.MULTILINE)
 
 
 class Journalled(NamedTuple):
-    """A learning as a journal has it."""
+    """A learning as parsed from a journal item."""
 
     topic: str
     kind: str
@@ -49,11 +49,13 @@ class Journalled(NamedTuple):
 
 
 def texts(tree: Tree) -> list[str]:
-    """Return the text of every journal file. One that cannot be read is empty."""
+    """Return the text of every journal file, with "" for an unreadable file."""
     return [tree.text(path) or "" for path in pages.files(tree, "journal")]
 
 
 class Journal:
+    """Adds items to today's journal files in a draft, skipping duplicates."""
+
     def __init__(self, draft: Draft, today: str) -> None:
         self.draft = draft
         self.today = today
@@ -63,7 +65,7 @@ class Journal:
 
     @cached_property
     def _items(self) -> list[str]:
-        """The items of every day, so that a run repeated after midnight doubles nothing."""
+        """The items of all days, so that a run repeated after midnight adds no duplicates."""
         return [item for text in texts(self.draft.tree) for item in prose.items(text)]
 
     def learnings(self) -> list[Journalled]:
@@ -72,14 +74,18 @@ class Journal:
         return [Journalled(item["name"], item["kind"] or "", item["body"]) for item in labelled]
 
     def path(self, agent: str) -> str:
-        """Return the file that takes this agent's items today."""
+        """Return the path of today's journal file for this agent."""
         if not re.fullmatch(r"\w[\w.-]*", agent):
             raise LearnsiteError(f"'{agent}' cannot name a journal file.")
         stem = f"{self.today}_{agent}" if self.has_sections else self.today
         return f"{self.root}/journal/{stem}.md"
 
     def has(self, topic: str, kind: str, body: str) -> bool:
-        """Return whether a learning is there already. One with no topic counts for any."""
+        """Return whether the journal already has a learning with this body and topic.
+
+        `NO_TOPIC` matches any topic. The kind is ignored, except that `REPLACED` matches only
+        itself.
+        """
         wanted = one_line(prose.contained(body))
         return any(
             other.topic == topic or NO_TOPIC in (other.topic, topic)
@@ -87,7 +93,7 @@ class Journal:
             if other.body == wanted and (other.kind == REPLACED) == (kind == REPLACED)
         )
 
-    def learn(self, agent: str, topic: str, kind: str, body: str, mark: str = "") -> bool:
+    def add_learning(self, agent: str, topic: str, kind: str, body: str, mark: str = "") -> bool:
         """Add a learning, unless it is there already. Return whether it was new."""
         if self.has(topic, kind, body):
             return False
@@ -99,7 +105,7 @@ class Journal:
         return True
 
     def add(self, agent: str, section: str, lines: list[str], tag: str = "") -> None:
-        """Add one list item, unless any day has it."""
+        """Add a list item to today's file, unless the journal of any day already has it."""
         path = self.path(agent)
         (item,) = prose.items("\n".join(lines))
         if item in self._items:
@@ -124,7 +130,7 @@ class Journal:
 
 
 def _uses_sections(paths: list[str]) -> bool:
-    """Return whether the newest file is in the first form. A new journal is, too."""
+    """Return whether the newest dated file is in the v1 format, or there is no such file yet."""
     names = (path.rpartition("/")[2] for path in paths)
     dated = [name for name in names if dates.leading_day(name) and ".local." not in name]
     return not dated or "_" in max(dated)

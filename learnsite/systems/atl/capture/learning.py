@@ -1,4 +1,4 @@
-"""One thing that an agent has learned, as a marker or a handed-in list gives it."""
+"""The `Learning` type: one thing that an agent learned, from a marker or from JSON input."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import Any
 from learnsite.text.editing import blocks
 from learnsite.text.words import first_sentence, one_line, shorten
 
-Learning = dict[str, Any]  # as schemas/learnings.schema.json has it
+Learning = dict[str, Any]  # described by schemas/learnings.schema.json
 
 WIKI_KINDS = ("decision", "pattern", "anti-pattern", "convention", "discovery")
 WORKFLOW_KINDS = ("pattern", "workflow")
@@ -17,11 +17,11 @@ _LINE_LENGTH = 200  # characters
 
 
 def summary_of(learning: Learning) -> str:
-    """Return the line that an index or an owner's section shows for a learning's new file."""
+    """Return the one-line summary that indexes show for a file created from this learning."""
     summary = learning.get("summary") or shorten(first_sentence(learning["body"]), _LINE_LENGTH)
     return blocks.inert(summary)
 
 
 def quotation_of(learning: Learning) -> str:
-    """Return the start of a learning, as a proposal repeats it."""
+    """Return the start of a learning's body, for quoting in a proposal."""
     return blocks.inert(shorten(one_line(learning["body"]), _LINE_LENGTH))

@@ -1,4 +1,8 @@
-"""Learning markers in Claude Code's transcripts, in both of atl's forms."""
+"""Parsing the learning markers in Claude Code's transcripts.
+
+A marker is an HTML comment in the assistant's reply. In atl's v1 format it has lines such as
+`topic: ...` and `body: ...`. In v2 it is only `<!-- learning: the body -->`.
+"""
 
 from __future__ import annotations
 
@@ -17,10 +21,10 @@ TOPIC = re.compile(r"[a-z0-9]+([-.][a-z0-9]+)*")
 _MAX_LINE_BYTES = 8 * 1024 * 1024
 _V1_HASH_DIGITS = 16
 _FIELDS = ("topic", "kind", "body", "doc-impact", "agent", "skill", "replaces")
-_LONG_FIELDS = ("body", "replaces")  # which may go on over several lines
-_BLOCK_SIGNS = ("|", "|-", ">", ">-")  # with which YAML starts a value on the next line
+_MULTILINE_FIELDS = ("body", "replaces")  # these may span several lines
+_YAML_BLOCK_INDICATORS = ("|", "|-", ">", ">-")  # the value starts on the next line
 _CODE_OR_MARKER = re.compile(
-    r"(?<!`)(`+)(?!`)(?:[^\n]|\n(?!\n))+?(?<!`)\1(?!`)"  # a code span, to be passed over
+    r"(?<!`)(`+)(?!`)(?:[^\n]|\n(?!\n))+?(?<!`)\1(?!`)"  # a code span, to be skipped
     r"|<!--\s*learning(?![\w-])(?P<inside>(?:(?!<!--).)*?)-->",
     re.DOTALL,
 )
@@ -41,7 +45,7 @@ def _sha256(text: str) -> str:
 
 
 def in_transcript(file: Path) -> Iterator[Learning]:
-    """Yield the markers in what the assistant said."""
+    """Yield the markers in the assistant's messages."""
     with file.open("rb") as stream:
         # The pieces of an over-long line are not JSON, and so are skipped.
         while line := stream.readline(_MAX_LINE_BYTES):
@@ -61,13 +65,13 @@ def _assistant_text(line: bytes) -> str:
 
 
 def in_text(text: str) -> Iterator[Learning]:
-    """Yield the markers that stand outside code."""
+    """Yield the markers in a Markdown text, ignoring any inside code."""
     if "<!--" not in text:
         return
     outline = Outline("\n" + text.replace("\r\n", "\n"))
-    typed = "\n".join(outline.lines)
-    # Code is filled in, so that no marker is found there, and yet a marker's own code can be read
-    # at its place.
+    original = "\n".join(outline.lines)
+    # Mask code blocks so that no marker is found in them. The mask keeps all offsets, so a marker
+    # that contains code can still be sliced from the original.
     prose = "\n".join(
         "\0" * len(line) if number in outline.code else line
         for number, line in enumerate(outline.lines)
@@ -75,7 +79,7 @@ def in_text(text: str) -> Iterator[Learning]:
     for match in _CODE_OR_MARKER.finditer(prose):
         if match["inside"] is None:
             continue
-        inside = typed[match.start("inside") : match.end("inside")]
+        inside = original[match.start("inside") : match.end("inside")]
         is_v2 = inside.lstrip(" \t").startswith(":")
         marker = _v2_marker(inside) if is_v2 else _v1_marker(inside)
         if marker:
@@ -93,18 +97,18 @@ def _v1_marker(inside: str) -> Learning | None:
     lines = inside.split("\n")
     marker: Learning = {"kind": None}
     for name, value_lines in _fields(lines).items():
-        marker[name] = _joined(value_lines) or None
+        marker[name] = _field_value(value_lines) or None
     if not TOPIC.fullmatch(marker.get("topic") or "") or not marker.get("body"):
         return None
-    # atl takes every line for a field, and hashes the last of each name.
-    # So we do too, though we keep all the body.
+    # atl parses each line separately, and hashes the last value of each field.
+    # The hash must match atl's, although the marker keeps its whole multi-line body.
     last = {name: value for name, value in map(_field, lines) if name}
     marker["marker"] = v1_hash(last["topic"], last.get("kind", ""), last["body"])
     return marker
 
 
 def _field(line: str) -> tuple[str | None, str]:
-    """Return the field that a line starts, if any, and what follows its colon."""
+    """Return the name of the field that a line starts, or None, and the text after the colon."""
     key, colon, value = line.partition(":")
     name = re.sub(r"^doc.?impact$", "doc-impact", key.strip().lower())
     is_field = colon and name in _FIELDS
@@ -112,9 +116,10 @@ def _field(line: str) -> tuple[str | None, str]:
 
 
 def _fields(lines: list[str]) -> dict[str, list[str]]:
-    """Return each field's lines.
+    """Return the lines of each field's value, by the field's name.
 
-    In a long field, a line that is indented further, or repeats a field, is more of it.
+    A multi-line field continues until a line starts a new field. A line does not count as a new
+    field if it is indented further or repeats an earlier field's name.
     """
     fields: dict[str, list[str]] = {}
     current = ""
@@ -122,7 +127,7 @@ def _fields(lines: list[str]) -> dict[str, list[str]]:
     for line in lines:
         name, value = _field(line)
         indent = len(line) - len(line.lstrip())
-        if current in _LONG_FIELDS and (not name or indent > current_indent or name in fields):
+        if current in _MULTILINE_FIELDS and (not name or indent > current_indent or name in fields):
             fields[current].append(line)
         elif name:
             current = name
@@ -131,7 +136,7 @@ def _fields(lines: list[str]) -> dict[str, list[str]]:
     return fields
 
 
-def _joined(lines: list[str]) -> str:
-    first = "" if lines[0] in _BLOCK_SIGNS else lines[0]
+def _field_value(lines: list[str]) -> str:
+    first = "" if lines[0] in _YAML_BLOCK_INDICATORS else lines[0]
     rest = textwrap.dedent("\n".join(lines[1:]))
     return f"{first}\n{rest}".strip()

@@ -1,4 +1,4 @@
-"""Which structural changes a learning calls for."""
+"""Deciding which structural changes to propose for a learning."""
 
 from __future__ import annotations
 
@@ -13,9 +13,9 @@ from learnsite.systems.atl.proposals import Proposal
 
 Owners = Mapping[tuple[str, str], Owner]  # by kind and lower-case name
 
-_SIGHTINGS_FOR_A_SKILL = 2
-_COMMAND = re.compile(
-    r"(^|[.;:!,—]\s+|\b(we|you|must|and|so|to)\s+)"  # where a command can start
+_MIN_WORKFLOWS_FOR_SKILL = 2
+_ALWAYS_OR_NEVER = re.compile(
+    r"(^|[.;:!,—]\s+|\b(we|you|must|and|so|to)\s+)"  # where an imperative can start
     r"\W*(always|never)\b",
     re.IGNORECASE,
 )
@@ -26,27 +26,28 @@ _HEDGE = re.compile(
 )
 
 
-def proposals_for(learning: Learning, owners: Owners, sightings: int) -> Iterator[Proposal]:
-    """Yield the proposal that a learning carries, or else those that follow from it.
+def proposals_for(learning: Learning, owners: Owners, workflow_count: int) -> Iterator[Proposal]:
+    """Yield the learning's explicit proposal if it has one, or else the inferred proposals.
 
-    `sightings` is how many workflows the journal has on its topic.
+    An unhedged "always" or "never" suggests a rule, and a repeated workflow suggests a skill.
+    `workflow_count` is the number of workflows that the journal has on the learning's topic.
     """
     if learning.get("proposal"):
-        yield _carried(learning, owners)
+        yield _explicit_proposal(learning, owners)
         return
-    if _COMMAND.search(learning["body"]) and not _HEDGE.search(learning["body"]):
-        yield _bare("new-rule", quotation_of(learning))
-    if sightings >= _SIGHTINGS_FOR_A_SKILL and _is_workflow_without_skill(learning, owners):
-        yield _bare("new-skill", learning["topic"])
+    if _ALWAYS_OR_NEVER.search(learning["body"]) and not _HEDGE.search(learning["body"]):
+        yield _proposal_without_change("new-rule", quotation_of(learning))
+    if workflow_count >= _MIN_WORKFLOWS_FOR_SKILL and _is_workflow_without_skill(learning, owners):
+        yield _proposal_without_change("new-skill", learning["topic"])
 
 
 def new_agent(name: str) -> Proposal:
     """Return the proposal for an agent that a learning names, but that does not exist."""
-    return _bare("new-agent", name)
+    return _proposal_without_change("new-agent", name)
 
 
-def _bare(type_name: str, subject: str) -> Proposal:
-    """Return a proposal that carries nothing to apply."""
+def _proposal_without_change(type_name: str, subject: str) -> Proposal:
+    """Return a proposal with no edit attached."""
     return Proposal(f"{proposals.TYPES[type_name].label}: {subject}", {})
 
 
@@ -57,7 +58,8 @@ def _is_workflow_without_skill(learning: Learning, owners: Owners) -> bool:
     return not learning.get("skill") and (SKILL.kind, topic) not in owners
 
 
-def _carried(learning: Learning, owners: Owners) -> Proposal:
+def _explicit_proposal(learning: Learning, owners: Owners) -> Proposal:
+    """Return the proposal that the learning's `proposal` field describes."""
     given = learning["proposal"]
     label, kind, new_file = proposals.TYPES[given["type"]]
     name = learning["topic"]

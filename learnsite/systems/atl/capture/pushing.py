@@ -19,25 +19,29 @@ from learnsite.text.editing.index_links import links_on
 
 class _Failure(NamedTuple):
     reason: str
-    detail: str = ""  # git's own words, which no journal gets
+    detail: str = ""  # git's error output, which is never written to the journal
 
 
 class Push:
-    """It is made before the capture writes, to see which files hold someone's unfinished work."""
+    """Commits and pushes the files that one capture changed.
+
+    Create it before the capture writes, so that it can record which files already had uncommitted
+    changes.
+    """
 
     def __init__(self, options: Options, agent: str, today: str) -> None:
         self._options = options
         self._agent = agent
         self._today = today
-        self._unfinished = _unfinished(Git(options.root))
+        self._already_uncommitted = _uncommitted_files(Git(options.root))
 
     def run(self, plan: Plan, journalled: int) -> str:
-        """Commit and push the plan's files. Return what became of that, in words."""
+        """Commit and push the plan's files, and return a status message."""
         if not plan.changes:
             return "nothing to push"
-        if carried := self._unfinished & _carried(plan):
+        if unfinished := self._already_uncommitted & _exposed_files(plan):
             self._journal_failure("the files held other work that is not committed")
-            return f"not pushed: {min(carried)} holds other work that is not committed"
+            return f"not pushed: {min(unfinished)} holds other work that is not committed"
         source = WorkTree(self._options.root)
         try:
             _commit(source, plan, "-m", f"learn: {journalled} new, {self._today}")
@@ -47,11 +51,13 @@ class Push:
         failure = _push_last_commit(source.git)
         if failure is None:
             return "pushed"
-        with suppress(GitError):  # the remark is then left for the next commit
+        with suppress(GitError):  # if amending fails, the remark stays uncommitted
             _commit(source, self._journal_failure(failure.reason), "--amend", "--no-edit")
         return f"not pushed: {failure.reason}{failure.detail}"
 
     def _journal_failure(self, reason: str) -> Plan:
+        """Note in the journal why nothing was pushed, and return the plan of that write."""
+
         def add_remark(draft: Draft) -> None:
             remark = f"- push: Not pushed on {self._today}: {reason}."
             Journal(draft, self._today).add(self._agent, NOTES, [remark])
@@ -60,14 +66,18 @@ class Push:
         return plan
 
 
-def _unfinished(git: Git) -> set[str]:
-    """Return the files that hold work which is not committed."""
+def _uncommitted_files(git: Git) -> set[str]:
+    """Return the files that have uncommitted changes or are untracked."""
     untracked = git.run("ls-files", "-z", "--others", "--exclude-standard") or ""
     return set(git.uncommitted).union(untracked.split("\0")) - {""}
 
 
-def _carried(plan: Plan) -> set[str]:
-    """Return the files that the plan has changed, or whose summary it has put into a block."""
+def _exposed_files(plan: Plan) -> set[str]:
+    """Return the files whose content a commit of the plan would expose.
+
+    Those are the changed files, and the files that added lines link to: an index line repeats the
+    summary of the file it links to.
+    """
     changed = {change.path for change in plan.changes}
     diff = (line for change in plan.changes for line in change.diff().split("\n"))
     added = (line for line in diff if line.startswith("+"))
@@ -84,16 +94,16 @@ def _commit(source: WorkTree, plan: Plan, *git_arguments: str) -> None:
     ]
     if not paths:
         raise GitError("all of them are git-ignored")
-    # On Windows, a command line holds only some hundred paths.
+    # Pass the paths on stdin: a Windows command line fits only a few hundred.
     from_input = ("--pathspec-from-file=-", "--pathspec-file-nul")
     feed = "\0".join(paths)
     source.git.ask("add", *from_input, feed=feed, online=True)
-    # Its hooks may need the network.
+    # Commit hooks may need the network.
     source.git.ask("commit", *git_arguments, *from_input, feed=feed, online=True)
 
 
 def _push_last_commit(git: Git) -> _Failure | None:
-    """Push, if the last commit is the only one to go. Return why that was not done, if so."""
+    """Push if exactly one commit is unpushed. Return None on success, or else the failure."""
     ahead = git.run("rev-list", "--count", "@{upstream}..HEAD")
     branch = (git.run("symbolic-ref", "HEAD") or "-").strip()
     fields = "--format=%(upstream:remotename) %(upstream:remoteref)"

@@ -1,4 +1,8 @@
-"""Where a learning goes: always the journal, and then a wiki page, a child or a skill's own."""
+"""Routing each learning to its files.
+
+Every learning goes to the journal. It may also go to a topic file: a wiki page, an agent's child or
+a skill's learning.
+"""
 
 from __future__ import annotations
 
@@ -26,21 +30,23 @@ _WIKI = "wiki"
 
 @dataclass
 class Outcome:
+    """What routing a batch did, for the command's report."""
+
     journalled: int = 0
-    created: dict[str, str] = field(default_factory=dict)  # each path, with its kind of entry
-    updated: dict[str, str] = field(default_factory=dict)  # likewise
+    created: dict[str, str] = field(default_factory=dict)  # path -> kind of entry
+    updated: dict[str, str] = field(default_factory=dict)  # path -> kind of entry
     proposed: list[Proposal] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
 
 class Router:
-    """It drafts the changes for one batch of learnings."""
+    """Drafts the file changes for one batch of learnings."""
 
     def __init__(self, draft: Draft, today: str, agent: str, origin: str | None) -> None:
-        """`origin` is what errors call a list that was handed in.
+        """`origin` names the JSON input in error messages, and is None for markers.
 
-        There, a learning that cannot be routed is an error. A marker cannot be corrected, so it
-        only gives a warning.
+        A learning that cannot be routed is an error in JSON input. A marker cannot be corrected
+        afterwards, so it only gives a warning.
         """
         self._draft = draft
         self._agent = agent
@@ -48,26 +54,26 @@ class Router:
         self._journal = Journal(draft, today)
         self._other_wikis = other_wiki.find(draft.tree)
         self._outcome = Outcome()
-        self._built = draft.tree.fork(view=View.PUBLIC, declared=[privacy.PRIVACY])
-        self._journals = privacy.Journals(draft.tree)
+        self._public_tree = draft.tree.fork(view=View.PUBLIC, declared=[privacy.PRIVACY])
+        self._copy_finder = privacy.JournalCopyFinder(draft.tree)
         self._owners = _owners_by_name(draft.tree)
         self._known_proposals = proposals.known_ids(journal.texts(draft.tree))
         self._batch: list[Learning] = []
-        self._journalled: set[Journalled] = set()  # with the whole batch
+        self._journalled: set[Journalled] = set()  # filled once the whole batch is journalled
 
-    def take(self, learnings: list[Learning]) -> Outcome:
+    def route_all(self, learnings: list[Learning]) -> Outcome:
         """Journal all the learnings, and then route each."""
         self._batch = learnings
         for learning in learnings:
             self._add_to_journal(learning)
         self._journalled = set(self._journal.learnings())
         workflows = (item for item in self._journalled if item.kind in (*WORKFLOW_KINDS, ""))
-        sightings = Counter(item.topic for item in workflows)
+        workflow_counts = Counter(item.topic for item in workflows)
         for index, learning in enumerate(learnings):
-            seen = sightings[learning.get("topic") or ""]
+            workflow_count = workflow_counts[learning.get("topic") or ""]
             try:
                 self._route(learning)
-                for proposal in proposing.proposals_for(learning, self._owners, seen):
+                for proposal in proposing.proposals_for(learning, self._owners, workflow_count):
                     self._propose(learning, proposal)
             except (UsageError, passages.Ambiguous) as error:
                 if self._origin:
@@ -84,38 +90,47 @@ class Router:
         author = self._author(learning)
         topic = learning.get("topic") or NO_TOPIC
         kind = learning.get("kind") or ""
-        mark = self._mark(learning)
-        if self._journal.learn(author, topic, kind, learning["body"], mark):
+        mark = self._privacy_mark(learning)
+        if self._journal.add_learning(author, topic, kind, learning["body"], mark):
             self._outcome.journalled += 1
         if learning.get("replaces"):
-            self._journal.learn(author, topic, REPLACED, learning["replaces"], mark)
+            self._journal.add_learning(author, topic, REPLACED, learning["replaces"], mark)
 
     def _propose(self, learning: Learning, proposal: Proposal) -> None:
         if proposal.id in self._known_proposals:
             return
         self._known_proposals.add(proposal.id)
         self._outcome.proposed.append(proposal)
-        lines = replace(proposal, mark=self._mark(learning)).lines(proposals.DEFERRED)
+        lines = replace(proposal, mark=self._privacy_mark(learning)).lines(proposals.DEFERRED)
         self._journal.add(self._author(learning), journal.STRUCTURAL, lines)
 
-    def _mark(self, learning: Learning) -> str:
-        """Return the mark for a learning's journal lines, if they tell of an unpublished note."""
+    def _privacy_mark(self, learning: Learning) -> str:
+        """Return the privacy mark that a learning's journal lines need, or "".
+
+        They need one if they concern an unpublished note or repeat hidden text, unless the journal
+        file is itself unpublished.
+        """
         journal_path = self._journal.path(self._author(learning))
         topic = learning.get("topic")
-        if not topic or self._built.policy.why_by_name(journal_path):
+        if not topic or self._public_tree.policy.why_by_name(journal_path):
             return ""
-        named = (self._owner(learning, shape) for shape in owners.SHAPES)
-        homes = [owner.member_for(topic) for owner in named if owner]
-        if not homes and learning.get("kind") in WIKI_KINDS:
-            homes = [self._wiki_page(topic)]
-        files = [*homes, *self._journals.files_named(topic)]
+        named = (self._owner(learning, owner_type) for owner_type in owners.OWNER_TYPES)
+        topic_files = [owner.member_for(topic) for owner in named if owner]
+        if not topic_files and learning.get("kind") in WIKI_KINDS:
+            topic_files = [self._wiki_page(topic)]
+        files = [*topic_files, *self._copy_finder.files_named(topic)]
         replaced = learning.get("replaces") or ""
-        is_hidden = any(self._built.gate.repeats_hidden_text(replaced, file) for file in files)
-        return marks.PLAIN if is_hidden else self._mark_for(*files)
+        is_hidden = any(
+            self._public_tree.gate.repeats_hidden_text(replaced, file) for file in files
+        )
+        return marks.PLAIN if is_hidden else self._privacy_mark_for(*files)
 
-    def _mark_for(self, *paths: str) -> str:
-        """Return the mark of the first of these files that is unpublished, or will be once made."""
-        return marks.mark(next(filter(self._built.policy.why_was_withheld, paths), None))
+    def _privacy_mark_for(self, *paths: str) -> str:
+        """Return the privacy mark for the first unpublished file, or "" if there is none.
+
+        A file that does not exist yet counts if it would be unpublished.
+        """
+        return marks.mark(next(filter(self._public_tree.policy.why_was_withheld, paths), None))
 
     def _has_been_replaced(self, learning: Learning) -> bool:
         item = Journalled(learning["topic"], REPLACED, one_line(learning["body"]))
@@ -123,8 +138,8 @@ class Router:
 
     # The topic's file
 
-    def _owner(self, learning: Learning, shape: owners.Shape) -> owners.Owner | None:
-        return self._owners.get((shape.kind, learning.get(shape.kind) or ""))
+    def _owner(self, learning: Learning, owner_type: owners.OwnerType) -> owners.Owner | None:
+        return self._owners.get((owner_type.kind, learning.get(owner_type.kind) or ""))
 
     def _wiki_page(self, topic: str) -> str:
         if self._other_wikis:
@@ -133,30 +148,33 @@ class Router:
 
     def _route(self, learning: Learning) -> None:
         topic = learning.get("topic")
-        shapes = [shape for shape in owners.SHAPES if learning.get(shape.kind)]
+        owner_types = [
+            owner_type for owner_type in owners.OWNER_TYPES if learning.get(owner_type.kind)
+        ]
         if not topic:
-            if shapes or learning.get("replaces") or learning.get("proposal"):
+            if owner_types or learning.get("replaces") or learning.get("proposal"):
                 raise UsageError("topic: it is needed to name the file.")
             return
         if topic == "index" or topic.endswith(".local"):
             raise UsageError(f"topic: '{topic}' is reserved.")
-        for shape in shapes:
-            self._route_to_owner(learning, shape)
-        if not shapes and (learning.get("kind") in WIKI_KINDS or learning.get("replaces")):
+        for owner_type in owner_types:
+            self._route_to_owner(learning, owner_type)
+        if not owner_types and (learning.get("kind") in WIKI_KINDS or learning.get("replaces")):
             self._write(learning, self._wiki_page(topic), _WIKI)
 
-    def _route_to_owner(self, learning: Learning, shape: owners.Shape) -> None:
-        if owner := self._owner(learning, shape):
-            self._write(learning, owner.member_for(learning["topic"]), shape.member_kind)
+    def _route_to_owner(self, learning: Learning, owner_type: owners.OwnerType) -> None:
+        if owner := self._owner(learning, owner_type):
+            self._write(learning, owner.member_for(learning["topic"]), owner_type.member_kind)
             return
-        name = learning[shape.kind]
-        if shape is owners.SKILL or self._draft.tree.find("", f".claude/agents/{name}.md"):
-            reason = f"'{name}' has no {shape.container}/ folder to learn in."
-            raise UsageError(f"{shape.kind}: {reason}")
+        name = learning[owner_type.kind]
+        if owner_type is owners.SKILL or self._draft.tree.find("", f".claude/agents/{name}.md"):
+            reason = f"'{name}' has no {owner_type.container}/ folder to learn in."
+            raise UsageError(f"{owner_type.kind}: {reason}")
         if not learning.get("proposal"):
             self._propose(learning, proposing.new_agent(name))
 
     def _write(self, learning: Learning, wanted_path: str, kind: str) -> None:
+        """Add the learning to a topic file, then log a new file and update the wiki's index."""
         path = self._draft.tree.find("", wanted_path) or wanted_path
         before = self._draft.text(path)
         if learning.get("replaces"):
@@ -168,7 +186,7 @@ class Router:
             changed = self._outcome.updated if before else self._outcome.created
             changed[path] = kind
         if text and not before and self._journal.has_sections:
-            item = f"- `{path}`{self._mark(learning)}"
+            item = f"- `{path}`{self._privacy_mark(learning)}"
             self._journal.add(self._author(learning), journal.CREATED, [item])
         if text and kind == _WIKI and self._other_wikis:
             self._update_other_index(learning, path)
@@ -192,7 +210,7 @@ class Router:
         return topics.new_page(learning, self._journal.today, link if is_journalled else None)
 
     def _with_replacement(self, learning: Learning, path: str, text: str) -> str:
-        if self._is_overtaken(learning, text):
+        if self._is_replaced_later_in_batch(learning, text):
             return text
         try:
             return topics.with_replacement(text, learning)
@@ -200,11 +218,14 @@ class Router:
             raise passages.Ambiguous(f"replaces: in {path}, {error}") from None
         except passages.Absent:
             if self._has_been_replaced(learning):
-                return text  # it was there, and has been replaced in its turn
+                return text  # this learning was applied earlier, and has since been replaced
             raise UsageError(f"replaces: that text is not in the current part of {path}.") from None
 
-    def _is_overtaken(self, learning: Learning, text: str) -> bool:
-        """Return whether, on a second run, a later learning has replaced a part of this one."""
+    def _is_replaced_later_in_batch(self, learning: Learning, text: str) -> bool:
+        """Return whether the text already has a later learning that replaces part of this one.
+
+        That happens when the same batch is captured twice.
+        """
         later = self._batch[self._batch.index(learning) + 1 :]
         return any(
             passages.places(text, other["body"])
@@ -216,10 +237,10 @@ class Router:
         folder, _, name = page.rpartition("/")
         path = self._draft.tree.find(folder, "index.md") or f"{folder}/index.md"
         index = self._draft.text(path)
-        # atl's newer check fails on an index.md, so a repository of that generation gets none.
+        # atl v2's own check fails on an index.md, so create none where the journal is in v2 format.
         if not index and not self._journal.has_sections:
             return
-        if listed := other_wiki.Index(path, index).lines_of([page]):
+        if listed := other_wiki.Index(path, index).items_for([page]):
             self._draft.set(path, other_wiki.with_replacement(index, listed[0], learning))
         else:
             self._draft.set(path, topics.index_with_page(index, name, learning))
@@ -229,7 +250,7 @@ class Router:
         if wiki.index_file is None or is_local(page):
             return
         index = other_wiki.Index(wiki.index_file, self._draft.text(wiki.index_file))
-        mark = self._mark_for(page)
+        mark = self._privacy_mark_for(page)
         text = other_wiki.index_with_page(self._draft.tree, index, page, learning, mark)
         self._draft.set(index.path, text)
 
@@ -240,5 +261,5 @@ def _owners_by_name(tree: Tree) -> proposing.Owners:
     for owner in owners.find(tree):
         fields, _, _ = frontmatter.split(tree.text(owner.file) or "")
         for name in (owner.name, fields.text("name")):
-            found.setdefault((owner.shape.kind, name.lower()), owner)
+            found.setdefault((owner.owner_type.kind, name.lower()), owner)
     return found

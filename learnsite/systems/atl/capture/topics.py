@@ -1,4 +1,4 @@
-"""The text of a topic's file as a learning changes it: a wiki page, a child or a skill's own."""
+"""Creating and editing the text of topic files: wiki pages, children and skill learnings."""
 
 from __future__ import annotations
 
@@ -24,13 +24,13 @@ def new_page(learning: Learning, today: str, journal_link: str | None) -> str:
 
 
 def new_member(learning: Learning) -> str:
-    """Return a child, or a skill's learning, with no items yet."""
+    """Return the text of a new child or skill learning, with no items yet."""
     summary = json.dumps(summary_of(learning), ensure_ascii=False)
     return f"---\n{SUMMARY_KEY}: {summary}\n---\n\n{_title(learning)}"
 
 
 def with_item(text: str, learning: Learning, *, is_wiki: bool) -> str:
-    """Return a file with the learning as one more item."""
+    """Return a file's text with the learning added as a list item."""
     lines = prose.as_item(learning["body"])
     if is_wiki or any(Outline(text).named(title) for title in _CURRENT_TITLES):
         return prose.add_under(text, _CURRENT_TITLES, lines, before=("Related",))
@@ -38,7 +38,10 @@ def with_item(text: str, learning: Learning, *, is_wiki: bool) -> str:
 
 
 def with_replacement(text: str, learning: Learning) -> str:
-    """Return a file with a passage replaced; never in its front matter, nor in its own history."""
+    """Return a file's text with the learning's `replaces` passage changed to its body.
+
+    Front matter and history sections are never changed.
+    """
     outline = Outline(text)
     history = [
         section
@@ -55,7 +58,7 @@ def with_replacement(text: str, learning: Learning) -> str:
 
 
 def index_with_page(index: str, page_name: str, learning: Learning) -> str:
-    """Return the wiki's index, which may be empty, with a line for this page."""
+    """Return the wiki index's text with a line added for the page. `index` may be empty."""
     line = f"- [{learning['topic']}]({page_name}) — {summary_of(learning)}"
     return prose.add_under(index or "# Project Wiki\n", ("Pages",), [line])
 

@@ -13,13 +13,14 @@ from pathlib import Path
 from learnsite.source.config.places import nearest_root
 
 _MAX_SLUG = 200  # characters; past that, Claude Code cuts the name and adds a hash of its own
-_RECORDS_SEARCHED = 50  # for the working directory, which the first few records may lack
+_RECORDS_SEARCHED = 50  # how far to look for `cwd`, which the first few records may lack
 
 
 def modified_since(checkouts: list[Path], since_ns: int) -> list[Path]:
-    """Return the transcripts of sessions begun in or below these folders, oldest first.
+    """Return the transcripts modified after `since_ns`, oldest first.
 
-    Those of their subagents are among them.
+    Only sessions started in or below the checkouts count. Their subagents' transcripts are
+    included.
     """
     home = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
     found: dict[Path, int] = {}
@@ -27,7 +28,7 @@ def modified_since(checkouts: list[Path], since_ns: int) -> list[Path]:
         for folder in (home / "projects").glob(f"{_slug(str(checkout))[:_MAX_SLUG]}*"):
             for file in _files(folder):
                 modified = file.stat().st_mtime_ns
-                if modified > since_ns and _belongs(file, folder.name, checkout):
+                if modified > since_ns and _belongs_to_checkout(file, folder.name, checkout):
                     found[file] = modified
     return sorted(found, key=lambda file: (found[file], file))
 
@@ -41,10 +42,11 @@ def _files(folder: Path) -> Iterator[Path]:
     yield from folder.glob("*/subagents/**/*.jsonl")
 
 
-def _belongs(file: Path, folder_name: str, checkout: Path) -> bool:
-    """Return whether a transcript is this checkout's.
+def _belongs_to_checkout(file: Path, folder_name: str, checkout: Path) -> bool:
+    """Return whether a transcript belongs to this checkout.
 
-    Its folder's name cannot tell `shop/admin` from another project `shop-admin`, but it can.
+    `shop/admin` and a separate project `shop-admin` get the same folder name, so an ambiguous name
+    is resolved by the working directory that the transcript records.
     """
     own = _slug(str(checkout))
     if folder_name == own:
@@ -54,7 +56,7 @@ def _belongs(file: Path, folder_name: str, checkout: Path) -> bool:
         return len(own) > _MAX_SLUG or _has_subfolder(checkout, folder_name.removeprefix(own))
     if not started.is_relative_to(checkout):
         return False
-    # A folder that is a project of its own keeps its learnings.
+    # A session in a nested repository belongs to that repository.
     return not _is_inner_project(nearest_root(started), checkout)
 
 
@@ -71,7 +73,10 @@ def _working_directory(file: Path) -> Path | None:
 
 
 def _has_subfolder(folder: Path, slug: str) -> bool:
-    """Return whether some path below the folder has this slug, which starts with a dash."""
+    """Return whether a folder at any depth below `folder` has this slug.
+
+    The slug is relative and starts with a dash: `-src-app` matches `src/app`.
+    """
     if not slug:
         return True
     for below in folder.glob("*/"):

@@ -1,6 +1,6 @@
 """The folder index: a block in an instruction file, with one line for each note of a folder.
 
-It belongs to no system, and stands only where a person has put it.
+It belongs to no system. Sync never adds one unless a person asks for it.
 """
 
 from __future__ import annotations
@@ -31,7 +31,7 @@ from learnsite.text.editing import blocks
 from learnsite.text.editing.index_links import encode_target
 from learnsite.text.markdown.outline import Outline
 
-# It does not name the folder, which a site may exclude.
+# The intro does not name the folder, because a site may exclude that folder.
 _INTRO = "Read one of these notes when its summary bears on your task."
 
 
@@ -44,7 +44,10 @@ def edits(tree: Tree, reset: bool) -> Iterator[Edit]:
 
 
 def addition(tree: Tree, folder: str, home: str | None, reset: bool) -> Edit:
-    """Return the edit that gives a file this folder's index, unless it has that already."""
+    """Return the edit that adds this folder's index to a file, unless the file already has it.
+
+    `home` is the instruction file or rule to add it to, or None for the default.
+    """
     if BLOCK not in tree.options.blocks:
         raise UsageError(f"The `blocks` option leaves out {BLOCK}, so it would never be filled.")
     found = tree.folder("", folder) if folder else None
@@ -55,14 +58,16 @@ def addition(tree: Tree, folder: str, home: str | None, reset: bool) -> Edit:
         )
     if not markers.can_name(found):
         raise UsageError(f"A delimiter cannot hold the name '{found}'. Rename the folder.")
-    home = _checked_home(tree, home) if home is not None else _usual_home(tree, found)
+    home = _checked_home(tree, home) if home is not None else _default_home(tree, found)
     return _edit(tree, home, reset, found)
 
 
 def _homes(tree: Tree) -> list[str]:
-    scout = tree.fork(view=View.ALL)  # what merely cannot be searched has no index that is known of
-    found_rules = rules.find(scout, in_packages=True)
-    return instructions.everywhere(scout) + [rule.path for rule in found_rules]
+    """Return the files that may contain a folder index: instruction files and rules."""
+    # Search a fork, so that an unreadable folder is not reported: it has no known index.
+    search_tree = tree.fork(view=View.ALL)
+    found_rules = rules.find(search_tree, in_packages=True)
+    return instructions.everywhere(search_tree) + [rule.path for rule in found_rules]
 
 
 def _checked_home(tree: Tree, home: str) -> str:
@@ -74,11 +79,11 @@ def _checked_home(tree: Tree, home: str) -> str:
     return found
 
 
-def _usual_home(tree: Tree, folder: str) -> str:
-    """Return the file that has the index already, or else the one that the map would go in."""
+def _default_home(tree: Tree, folder: str) -> str:
+    """Return the file that already has the index, or else the one the knowledge map would use."""
     order = (CLAUDE_MD, AGENTS_MD)
     for path in filter(None, (tree.find("", name) for name in order)):
-        with suppress(Refusal):  # which the file's own edit reports
+        with suppress(Refusal):  # the file's own edit reports this problem
             if _has_index(tree.peek(path), folder):
                 return path
     homes = instructions.homes(tree, "", order, wanted=True)
@@ -103,18 +108,18 @@ def _with_block(text: str, folder: str) -> str:
 
 
 def _edit(tree: Tree, home: str, reset: bool, new_folder: str | None = None) -> Edit:
-    """Return the edit of all of a file's indexes, to which it adds one for the new folder."""
+    """Return the edit that updates all of a file's indexes, and adds one for `new_folder`."""
     start = folder_of(tree.source.real(home) or home)
     wordings: dict[str, Wording] = {}
-    read: dict[str, contents.Contents | None] = {}  # the text is rewritten more than once
+    contents_by_folder: dict[str, contents.Contents | None] = {}  # `rewrite` runs more than once
 
     def rewrite(text: str) -> str:
         text = _with_block(text, new_folder) if new_folder else text
-        # From the last, so that the lines of the others stay where they were found.
+        # Go from last to first, so that the remaining blocks keep their line numbers.
         for block in reversed(markers.find(text)):
-            if block.folder not in read:
-                read[block.folder] = contents.of(tree, block, home)
-            if found := read[block.folder]:
+            if block.folder not in contents_by_folder:
+                contents_by_folder[block.folder] = contents.of(tree, block, home)
+            if found := contents_by_folder[block.folder]:
                 form = _FolderIndex(found.folder, start)
                 wordings.update(found.sources.wanted)
                 if reset:
@@ -128,13 +133,15 @@ def _edit(tree: Tree, home: str, reset: bool, new_folder: str | None = None) -> 
 
 
 class _FolderIndex(Form):
+    """The folder index's format: a list of relative links to notes and subfolders."""
+
     def __init__(self, folder: str, start: str) -> None:
-        """The links lead from the folder `start`."""
+        """Links are relative to the folder `start`."""
         self._folder = folder
         self._start = start
 
     def name_of(self, item: Item) -> str | None:
-        # After a subfolder's link, a person may say what they like.
+        # A subfolder's link with text after it is hand-written, so sync leaves it alone.
         return None if item.text and not is_markdown(item.target) else super().name_of(item)
 
     def source_at(self, target: str) -> str | None:

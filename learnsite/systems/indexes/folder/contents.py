@@ -1,4 +1,4 @@
-"""What a folder's index is to list."""
+"""Choosing the notes and subfolders that a folder index lists, and their wordings."""
 
 from __future__ import annotations
 
@@ -29,8 +29,8 @@ from learnsite.text.words import as_label, outside_code, shorten
 BLOCK = "folder-index"
 
 _MAX_LINES = 40
-_SUMMARY_LENGTH = 200  # since agents load it in every session
-_ABOUT_THE_FOLDER = ("readme.md", "index.md", "claude.md", "agents.md")
+_SUMMARY_LENGTH = 200  # short, because agents load the index in every session
+_UNLISTED_FILES = ("readme.md", "index.md", "claude.md", "agents.md")
 _MARKUP = re.compile(r"\*(?=\S.*\*)|\[(?=.*\]\()|&(?=#?\w+;)")
 
 
@@ -40,9 +40,10 @@ class Contents(NamedTuple):
 
 
 def of(tree: Tree, index: Index, home: str) -> Contents | None:
-    """Return the lines for an index, or None if its folder is not there, and it is to stay as is.
+    """Return the contents for an index, or None if its folder is missing.
 
-    An unreadable note is neither wanted nor left out, and so its line stays too.
+    With None, the caller leaves the index unchanged. An unreadable note is neither wanted nor left
+    out, so its line stays too.
     """
     folder = tree.folder("", index.folder)
     if folder is None:
@@ -57,50 +58,58 @@ def of(tree: Tree, index: Index, home: str) -> Contents | None:
     entries = [_entry(note, folder, hidden) for note in list(map(tree.note, paths)) if note]
     wanted = {entry.source: _wording(entry) for entry in _current(entries)}
     subfolders = {entry.source: _subfolder(folder, entry.source) for entry in entries}
-    # A note that cannot be read counts, or a merge conflict could fold or unfold the whole index.
+    # A long index lists subfolders in place of their notes. Unreadable notes count towards the
+    # limit, or else a merge conflict in one note could collapse or expand the whole index.
     if len(wanted) + len(paths) - len(entries) > _MAX_LINES:
-        wanted = dict(_folded(path, line, subfolders[path]) for path, line in wanted.items())
+        wanted = dict(_collapsed(path, line, subfolders[path]) for path, line in wanted.items())
     known = {*subfolders, *filter(None, subfolders.values())}
-    derive = _Derive(folder, hidden)
+    derive = _DeriveWording(folder, hidden)
     return Contents(folder, NoteSources(tree, BLOCK, derive, wanted, known - wanted.keys()))
 
 
 def _is_listed(tree: Tree, path: str, home: str) -> bool:
-    if name_of(path).lower() in _ABOUT_THE_FOLDER or is_boilerplate(path):
+    if name_of(path).lower() in _UNLISTED_FILES or is_boilerplate(path):
         return False
     return sources.is_shared(tree, path, home)
 
 
 @cached
 def _entry(note: Note, folder: str, hidden: frozenset[str]) -> Entry:
-    """Any note is read as a decision, which may have a number and supersede another."""
+    """Return a note's entry, read as a decision so that it can have a number and supersede."""
     shown = note_of(note.path, note.text, True, hidden)
     return note_entry(Reporter(), shown, "", "decision", key_below(folder, note.path))
 
 
 def _current(entries: list[Entry]) -> Iterator[Entry]:
-    """Yield the entries that are not history, and that none of their neighbours supersedes."""
+    """Yield the current entries, except those superseded by another in the same folder."""
     superseded = {
-        (folder_of(entry.source), _as_name(relation.name))
+        (folder_of(entry.source), _comparable_name(relation.name))
         for entry in entries
         for relation in entry.relations
         if relation.type == "supersedes" and entry.status not in NOT_IN_FORCE
     }
     for entry in entries:
-        names = ((folder_of(entry.source), _as_name(name)) for name in (entry.source, entry.own_id))
+        names = (
+            (folder_of(entry.source), _comparable_name(name))
+            for name in (entry.source, entry.own_id)
+        )
         if entry.layer == "current" and superseded.isdisjoint(names):
             yield entry
 
 
-def _as_name(typed: str) -> str:
-    """Return what stands for a note, whether it is named by its id, its number or its file."""
-    name = f"ADR-{typed}" if typed.isdecimal() else without_extension(name_of(unquote(typed)))
+def _comparable_name(reference: str) -> str:
+    """Normalize a note's id, number or file name, so that references to it can be compared."""
+    name = (
+        f"ADR-{reference}"
+        if reference.isdecimal()
+        else without_extension(name_of(unquote(reference)))
+    )
     return by_number(name)
 
 
 @dataclass(frozen=True)
-class _Derive:
-    """It gives a note's wording, and can be an argument of a cached function."""
+class _DeriveWording:
+    """A callable that returns a note's wording. It is hashable, so cached functions accept it."""
 
     folder: str
     hidden: frozenset[str]
@@ -112,7 +121,7 @@ class _Derive:
 @cached
 def _wording(entry: Entry) -> Wording:
     summary = shorten(blocks.without_local_links(entry.summary), _SUMMARY_LENGTH)
-    if entry.summary == parse(entry.body).summary:  # which is plain text, without its escapes
+    if entry.summary == parse(entry.body).summary:  # unescaped plain text, so escape it again
         summary = outside_code(summary, lambda part: _MARKUP.sub(r"\\\g<0>", part))
     return Wording(_inert(as_label(entry.title)), _inert(summary))
 
@@ -122,11 +131,12 @@ def _inert(text: str) -> str:
 
 
 def _subfolder(folder: str, path: str) -> str | None:
-    """Return the folder, directly in the indexed one, that holds a note."""
+    """Return the direct subfolder of `folder` that contains the note, or None."""
     return next((above for above in folders_above(path) if folder_of(above) == folder), None)
 
 
-def _folded(path: str, line: Wording, subfolder: str | None) -> tuple[str, Wording]:
+def _collapsed(path: str, line: Wording, subfolder: str | None) -> tuple[str, Wording]:
+    """Return the name and wording to list when collapsed: the subfolder's, if there is one."""
     if subfolder is None:
         return path, line
     return subfolder, Wording(_inert(as_label(f"{name_of(subfolder)}/")))

@@ -18,35 +18,39 @@ _END = re.compile(rf"<!--\s*{NAME}:end", re.IGNORECASE)
 
 
 class Index(NamedTuple):
-    folder: str  # from the root
-    begin: int  # the lines of its markers
+    """The location of one folder index in a file."""
+
+    folder: str  # relative to the repository's root
+    begin: int  # the line numbers of the two markers
     end: int
 
 
 def of(folder: str) -> Markers:
+    """Return the start and end markers for a folder's index."""
     return Markers(f"<!-- {NAME}:start {folder} -->", f"<!-- {NAME}:end -->")
 
 
 def can_name(folder: str) -> bool:
+    """Return whether a folder's name can be written inside a marker."""
     return folder.isprintable() and folder == folder.strip() and not set(folder) & set("<>`\"'\\")
 
 
 @cached
 def find(text: str) -> list[Index]:
-    """Return a file's indexes. Anything but balanced pairs is refused, never guessed at."""
+    """Return a file's folder indexes. Raise `Refusal` for unbalanced or overlapping markers."""
     outline = Outline(text)
-    typed = {
+    lines_by_number = {
         number: line for number, line in blocks.marker_lines(outline) if _MARKER.fullmatch(line)
     }
-    pairs = blocks.balanced_pairs(typed, lambda line: bool(_END.match(line)))
-    found = [Index(_folder(typed[begin], begin), begin, end) for begin, end in pairs]
+    pairs = blocks.balanced_pairs(lines_by_number, lambda line: bool(_END.match(line)))
+    found = [Index(_folder(lines_by_number[begin], begin), begin, end) for begin, end in pairs]
     _refuse_overlaps(outline, found)
     return found
 
 
 def _folder(line: str, number: int) -> str:
-    typed = _MARKER.sub(r"\g<folder>", line)
-    folder = posixpath.normpath(typed.strip().strip("\"'`").replace("\\", "/").lstrip("/") or ".")
+    written = _MARKER.sub(r"\g<folder>", line)
+    folder = posixpath.normpath(written.strip().strip("\"'`").replace("\\", "/").lstrip("/") or ".")
     if folder.partition("/")[0] in (".", ".."):
         remedy = f"Name a folder by its path from the root, as in {of('docs/adr').begin}."
         raise blocks.broken(line, "names no folder below the root", number, remedy)
