@@ -1,4 +1,9 @@
-"""canon: tickets, the learnings they leave, and the project's decisions."""
+"""The canon system: tickets, the learnings from them, and the project's decisions.
+
+A ticket may have a "candidate" file, `.tickets/<id>/learnings.md`. The sweep copies its main
+finding into a row of LEARNINGS.md. A person then "settles" the row by promoting or dismissing it. A
+finding that is promoted to PROMOTED.md becomes a "lesson" there.
+"""
 
 from __future__ import annotations
 
@@ -41,5 +46,8 @@ def read(tree: Tree) -> Iterator[Found]:
 
 
 def edits(tree: Tree, reset: bool) -> Iterator[Edit]:
-    """Yield sync's edits. A row may be the only copy, so not even a reset rewrites one."""
+    """Yield the edits that `sync` makes to canon's files.
+
+    `reset` is ignored, because a row may be the only copy of its finding.
+    """
     return sync.edits(tree)

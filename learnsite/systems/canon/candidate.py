@@ -1,4 +1,4 @@
-"""`.tickets/<id>/learnings.md`: what a ticket might teach, before anyone has judged it."""
+"""Parsing a candidate file, `.tickets/<id>/learnings.md`: a ticket's unreviewed findings."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from learnsite.text.words import one_line
 
 _LESSONS = "candidate lessons"
 _REVIEWER = "reviewer findings"
-_SECTIONS_BY_WORTH = (_LESSONS, _REVIEWER, "evaluator findings", "deviations")
+_SECTIONS_BY_PRIORITY = (_LESSONS, _REVIEWER, "evaluator findings", "deviations")
 _GENERATOR = "tkt learn"  # the command that writes these files, which their notice names
 _MIN_HEADING_WORDS = 3  # a shorter heading is a label, not a finding
 
@@ -23,11 +23,11 @@ _TITLE_PREFIX = re.compile(r"^learnings candidate\s*[—–-]+\s*[^\s:]+:?\s*", 
 _CHECKBOX = re.compile(r"^\[[ xX]?\]\s*")
 _BULLET_AND_CHECKBOX = re.compile(r"^\s*[-*]\s+\[[ xX]?\]\s*")
 _NUMBERING = re.compile(r"^\d+[.)]\s*")
-# What the generator writes for someone to fill in.
+# A placeholder that the generator writes for someone to fill in.
 _PLACEHOLDER = re.compile(
     r"(lesson from:.*|lesson from the \w+ findings above|\(other\))\.?", re.IGNORECASE
 )
-# A placeholder after which someone has filled in the lesson, behind a dash or on the next line.
+# The placeholder text before a filled-in lesson, which follows a dash or is on the next line.
 _LESSON_LABEL = re.compile(r"^lesson from[^\n]*?(\s[—–]\s|\n\s*)", re.IGNORECASE)
 _LABEL = re.compile(
     r"\*\*[^*]{1,20}\*\*:?"  # **Blocking:**
@@ -35,7 +35,7 @@ _LABEL = re.compile(
     r"|[\w ]{1,20}:",  # Notes:
     re.IGNORECASE,
 )
-_NOTHING = re.compile(
+_NOTHING_TO_REPORT = re.compile(
     r"[\W_]*(none( found)?|n/a|no( \w+)? (findings?|deviations?))?[\W_]*"  # _None found._
     r"|advisory reviewer verdict:.*"
     r"|… \(more findings.*"
@@ -52,14 +52,15 @@ def title(note: Note) -> str:
 
 @cached
 def finding(note: Note) -> str:
-    """Return the line that is most worth keeping.
+    """Return the candidate's main finding on one line, or "" if it has none.
 
-    That is a filled lesson, or else a reviewer's finding, an evaluator's, or a deviation.
+    In order of preference: a filled-in lesson, a reviewer finding, an evaluator finding, a
+    deviation.
     """
     outline = Outline(note.body)
-    # "No findings. Notes: ..." may still hold a lesson, but any real finding comes before it.
+    # "No findings. Notes: ..." may still contain a lesson, but any real finding is preferred.
     last_resort = ""
-    for heading in _SECTIONS_BY_WORTH:
+    for heading in _SECTIONS_BY_PRIORITY:
         for statement in _statements(outline, heading):
             if not _NO_FINDINGS.match(statement):
                 return statement
@@ -68,20 +69,23 @@ def finding(note: Note) -> str:
 
 
 def _statements(outline: Outline, heading: str) -> Iterator[str]:
-    """Yield what the sections with this heading say, less placeholders and labels."""
+    """Yield the statements in the sections with this heading, excluding placeholders and labels."""
     for section in outline.named(heading):
-        for text in _texts(outline, section, one_a_line=heading == _REVIEWER):
+        for text in _texts(outline, section, split_lines=heading == _REVIEWER):
             statement = _CHECKBOX.sub("", text.strip(), count=1)
             statement = _LESSON_LABEL.sub("", statement)
             statement = one_line(statement)
-            if not any(filler.fullmatch(statement) for filler in (_PLACEHOLDER, _NOTHING, _LABEL)):
+            if not any(
+                filler.fullmatch(statement) for filler in (_PLACEHOLDER, _NOTHING_TO_REPORT, _LABEL)
+            ):
                 yield statement
 
 
-def _texts(outline: Outline, section: Section, *, one_a_line: bool) -> Iterator[str]:
+def _texts(outline: Outline, section: Section, *, split_lines: bool) -> Iterator[str]:
     """Yield the paragraphs, headings and table rows of a section.
 
-    A reviewer writes one finding a line; elsewhere a line is only wrapped.
+    `split_lines` yields each line of a top-level paragraph separately, because reviewers write one
+    finding per line. In other sections a line break is only wrapping.
     """
     for token, following in zip(outline.tokens, outline.tokens[1:], strict=False):
         if not (token.map and section.body <= token.map[0] < section.end):
@@ -92,7 +96,7 @@ def _texts(outline: Outline, section: Section, *, one_a_line: bool) -> Iterator[
             if len(following.content.split()) >= _MIN_HEADING_WORDS:
                 yield _NUMBERING.sub("", following.content)
         elif token.type == "paragraph_open":
-            if one_a_line and token.level == 0:
+            if split_lines and token.level == 0:
                 yield from following.content.split("\n")
             else:
                 yield following.content
@@ -103,10 +107,11 @@ def _longest_cell(row: str) -> str:
     return max(map(tables.cell_text, cells), key=len, default="")
 
 
-def one_finding_a_line(text: str, heading: str) -> str:
-    """Return the text with hard line breaks in the sections with this heading.
+def with_hard_line_breaks(text: str, heading: str) -> str:
+    """Return the text with hard line breaks added in the sections with this heading.
 
-    Reviewers write bare lines, which Markdown would run together.
+    Reviewers write one finding per line without bullets, which Markdown would join into a
+    paragraph.
     """
     outline = Outline(text)
     lines = list(outline.lines)
@@ -122,9 +127,10 @@ def one_finding_a_line(text: str, heading: str) -> str:
 def for_display(note: Note) -> str:
     """Return the body without the generator's notice and unfilled placeholders.
 
-    Each of a reviewer's findings stays on its line, and all lines keep their numbers.
+    Each reviewer finding renders on its own line. Removed lines are blanked, so line numbers do not
+    change.
     """
-    outline = Outline(one_finding_a_line(note.body, _REVIEWER))
+    outline = Outline(with_hard_line_breaks(note.body, _REVIEWER))
     lines = list(outline.lines)
     for number in _notice_lines(outline):
         lines[number] = ""

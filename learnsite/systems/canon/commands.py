@@ -1,4 +1,4 @@
-"""Sweeping ticket learnings into LEARNINGS.md, and settling them."""
+"""The commands that sweep ticket learnings into LEARNINGS.md, and promote or dismiss them."""
 
 from __future__ import annotations
 
@@ -17,11 +17,11 @@ from learnsite.systems.canon.sweep import Report, Request, Sweep
 
 __all__ = ["Report", "Request", "settle", "sweep"]
 
-_BREAKS_A_STATUS = re.compile(r"[`|,\n→]|<!--|->")
+_FORBIDDEN_IN_STATUS = re.compile(r"[`|,\n→]|<!--|->")
 
 
 def sweep(options: Options, request: Request, *, write: bool) -> tuple[Plan, Report]:
-    """Bring the rows of one ticket, or of all, into LEARNINGS.md."""
+    """Add or update the LEARNINGS.md row of one ticket, or the rows of all tickets."""
     if request.ticket is not None:
         _check_id(request.ticket)
     planner = Sweep(request)
@@ -32,7 +32,7 @@ def sweep(options: Options, request: Request, *, write: bool) -> tuple[Plan, Rep
 
 
 def settle(options: Options, ticket: str, targets: tuple[str, ...], *, write: bool) -> Plan:
-    """Promote a ticket's learning to these paths or, with none, dismiss it."""
+    """Promote a ticket's learning to the `targets` paths, or dismiss it if `targets` is empty."""
     _check_id(ticket)
     paths = tuple(_target_path(options, target) for target in targets)
     return carry_out(options, partial(verdicts.settle, ticket, paths), write=write)
@@ -44,11 +44,11 @@ def _check_id(ticket: str) -> None:
 
 
 def _target_path(options: Options, typed: str) -> str:
-    """Return a target as a path from the root, or raise FieldError."""
+    """Return a promotion target as a path relative to the root, or raise FieldError."""
     with_slashes = typed.strip().replace("\\", "/")
     path = posixpath.normpath(with_slashes.removeprefix(f"{options.root.as_posix()}/"))
     is_inside = path.partition("/")[0] not in ("", ".", "..") and not PureWindowsPath(path).drive
-    if not is_inside or _BREAKS_A_STATUS.search(path):
+    if not is_inside or _FORBIDDEN_IN_STATUS.search(path):
         reason = f"'{path}' is not a path from the repository's root that a Status cell can hold."
         raise FieldError("to", reason)
     return path

@@ -1,4 +1,4 @@
-"""The rows of DECISIONS.md and of its archive."""
+"""Reading the table rows of DECISIONS.md and its archive as decision entries."""
 
 from __future__ import annotations
 
@@ -32,7 +32,10 @@ class _Row(NamedTuple):
 
 
 def read(tree: Tree) -> Iterator[Found]:
-    """Yield the decisions. Many projects have a DECISIONS.md; canon's is the one with its table."""
+    """Yield the decisions.
+
+    Many projects have a DECISIONS.md, so the file is claimed only if it has rows in canon's table.
+    """
     for name, status in _STATUS_BY_FILE.items():
         note = tree.note(tree.find("", name))
         if note is None:
@@ -80,8 +83,8 @@ def _entries(reporter: Reporter, note: Note, status: str) -> Sequence[Entry]:
 
 def _entry(row: _Row, path: str, status: str, day: str | None, notice: str) -> Entry:
     title = headline(row.decision)
-    title_says_all = plain(row.decision, code_mark="`").rstrip(".") == title
-    # The page is the month's, so that a row keeps its address when it moves to the archive.
+    title_is_whole_decision = plain(row.decision, code_mark="`").rstrip(".") == title
+    # There is one page per month, so that a row keeps its URL when it moves to the archive.
     month = day.rpartition("-")[0] if day else "undated"
     return Entry(
         system=NAME,
@@ -94,7 +97,7 @@ def _entry(row: _Row, path: str, status: str, day: str | None, notice: str) -> E
         summary=row.reason,
         status=status,
         date=day,
-        body=row.reason if title_says_all else f"{row.decision}\n\n{row.reason}",
+        body=row.reason if title_is_whole_decision else f"{row.decision}\n\n{row.reason}",
         body_line=row.line,
         notice=notice,
         group=f"Decision log, {month}",
@@ -102,7 +105,7 @@ def _entry(row: _Row, path: str, status: str, day: str | None, notice: str) -> E
 
 
 def _notice(row: _Row, titles_by_day: Mapping[str, str]) -> str:
-    """Return what has superseded a part of the decision, if its reason names a later day."""
+    """Return a "Superseded in part" notice if the reason has `superseded-by: DATE`, else ""."""
     superseded = _SUPERSEDED.search(row.reason)
     if superseded is None:
         return ""

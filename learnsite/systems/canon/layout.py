@@ -14,21 +14,21 @@ FIELDS = Fields(is_yaml=False, shown_elsewhere=("closed", "ticket"))
 
 TICKETS = ".tickets"
 TICKET_FILE = "ticket.md"  # in a ticket's folder
-CANDIDATE = "learnings.md"  # likewise
+CANDIDATE = "learnings.md"  # in a ticket's folder
 FLAT_DOCUMENTS = "blueprint|acceptance|plan|decisions|qa|notes"  # as in `t-96a8-plan.md`
 TICKET_ID = re.compile(r"\w[\w.-]*")
 
-LIVE = "LEARNINGS.md"
+LEARNINGS = "LEARNINGS.md"
 ARCHIVE = "LEARNINGS-archive.md"
 PROMOTED = "PROMOTED.md"
 
-# What reports, and the `blocks` option, call the managed blocks.
+# The names of the managed blocks, as used in reports and in the `blocks` option.
 LEARNINGS_BLOCK = "canon-learnings"
 PROMOTED_BLOCK = "canon-promoted"
 
 
 def path_of(tree: Tree, name: str) -> str:
-    """Return a path as it is spelled in the repository, or as given if nothing is there."""
+    """Return a path as it is spelled in the repository, or unchanged if it does not exist."""
     return tree.find("", name) or name
 
 
@@ -47,12 +47,12 @@ def candidate_paths(tree: Tree) -> dict[str, str]:
 
 
 def ticket_of(candidate: str) -> str:
-    """Return the id of the ticket that a candidate file belongs to, which its folder is named."""
+    """Return the ticket id for a candidate file's path: the name of the file's folder."""
     return candidate.split("/")[-2]
 
 
 def report_not_recognised(reporter: Reporter, path: str, header: str) -> None:
-    """Report a file that has the name of one of canon's, but not its table."""
+    """Report a file that has a canon file name but lacks canon's table."""
     message = f"The file has no `{header}` table, so it is not canon's and was skipped."
     remedy = "To show it, move it into one of `folders`."
     reporter.report("info", "not-recognised", path, 1, message, remedy)

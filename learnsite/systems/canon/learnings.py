@@ -1,6 +1,6 @@
-"""One learning for each ticket, from its row, its candidate file, or both.
+"""Building one learning entry per ticket, from its table row, its candidate file, or both.
 
-The row has the last word on status.
+If both give a status, the row's is used.
 """
 
 from __future__ import annotations
@@ -29,7 +29,11 @@ _MAX_TICKETS_NAMED = 8  # in one message
 
 
 class RowValues(NamedTuple):
-    """What a row says. Its place is left out, so that moving it makes no candidate's entry anew."""
+    """The values in a row.
+
+    The row's path and line are excluded, so that moving the row does not invalidate the cached
+    entry of its candidate.
+    """
 
     finding: str
     state: str
@@ -39,7 +43,7 @@ class RowValues(NamedTuple):
 
 
 class ShownRow(NamedTuple):
-    """The first row that a ticket has."""
+    """A ticket's first row, with its location. Later rows for the same ticket are not shown."""
 
     ticket: str
     path: str
@@ -48,7 +52,7 @@ class ShownRow(NamedTuple):
 
 
 class LearningSources(NamedTuple):
-    """What one learning is made from."""
+    """The candidate file and the row of one learning. Either may be missing."""
 
     ticket: str  # its id, in lower case
     note: Note | None
@@ -72,7 +76,7 @@ def claim(
 def claim_tables(tree: Tree) -> tuple[Note, ...]:
     """Claim LEARNINGS.md and its archive, if they have canon's table."""
     tables = []
-    for name in (layout.LIVE, layout.ARCHIVE):
+    for name in (layout.LEARNINGS, layout.ARCHIVE):
         note = tree.note(tree.find("", name))
         if note is None:
             continue
@@ -111,7 +115,7 @@ def _shown_rows(reporter: Reporter, tables: tuple[Note, ...]) -> Mapping[str, Sh
 
 
 def _rows_of(reporter: Reporter, note: Note) -> list[rows.Row]:
-    """Return the rows of a file's block, or of the whole file if it has no sound one."""
+    """Return the rows in the file's managed block, or in the whole file if no block is valid."""
     outline = Outline(note.text)
     try:
         block = blocks.find(outline, rows.MARKERS)
@@ -122,7 +126,7 @@ def _rows_of(reporter: Reporter, note: Note) -> list[rows.Row]:
 
 
 def _report_absent_sources(reporter: Reporter, without_source: Iterable[ShownRow]) -> None:
-    """Report the rows whose candidate file is not there, once for each table."""
+    """Report the rows whose candidate file is missing, as one problem per table."""
     by_table: dict[str, list[ShownRow]] = defaultdict(list)
     for row in without_source:
         by_table[row.path].append(row)
@@ -138,7 +142,7 @@ def _report_absent_sources(reporter: Reporter, without_source: Iterable[ShownRow
 def entries(
     reporter: Reporter, claimed: Iterable[LearningSources], tickets: Mapping[str, Entry]
 ) -> Iterator[Entry]:
-    """Yield the learnings. `tickets` holds their parents, by id in lower case."""
+    """Yield the learning entries. `tickets` maps a lower-case ticket id to the parent entry."""
     for ticket, note, row in claimed:
         if note:
             values = row.values if row else None
@@ -200,7 +204,7 @@ def _with_row(entry: Entry, row: RowValues) -> Entry:
 
 
 def _with_waiting(entry: Entry) -> Entry:
-    """Return the entry, waiting for a person if nobody has judged it yet."""
+    """Return the entry, marked as waiting for review if it is still unpromoted."""
     if entry.status != rows.UNPROMOTED:
         return entry
     subject = PendingLearning(entry.key)

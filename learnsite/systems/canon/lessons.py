@@ -34,7 +34,7 @@ _NEW_FILE_HEAD = (
 
 
 def read(tree: Tree) -> Iterator[Found]:
-    """Yield the lessons. A file without canon's markers is not ours, and is not claimed."""
+    """Yield the lessons. A PROMOTED.md without canon's markers is not claimed."""
     note = tree.note(tree.find("", PROMOTED))
     if note is None:
         return
@@ -92,8 +92,11 @@ def _entry(bullet: str, path: str, line: int) -> Entry:
 
 
 def with_lesson(row: Row, mark: str, text: str) -> str:
-    """Return PROMOTED.md with a row's finding as its last lesson, unless its ticket has one."""
-    # AGENTS.md imports this file.
+    """Return the text of PROMOTED.md with the row's finding appended as a lesson.
+
+    The text is unchanged if the ticket already has a lesson. `mark` is a private mark, or "".
+    """
+    # AGENTS.md imports this file, so an `@path` in the finding would become an import too.
     finding = blocks.inert(for_tracked_file(row.finding), imports=True)
     lesson = f"- {finding}{mark} ({row.ticket})"
     if not text.strip():

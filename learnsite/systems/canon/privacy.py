@@ -1,6 +1,7 @@
-"""What canon tells the gate, and the private marks that it puts on copies of a finding.
+"""canon's declarations for the privacy gate, and the private marks on copies of a finding.
 
-The sweep copies a finding into a row, and promoting it copies it into a lesson.
+A "copy" is a row or a lesson: the sweep copies a finding into a row of LEARNINGS.md, and promotion
+copies it into a lesson in PROMOTED.md.
 """
 
 from __future__ import annotations
@@ -27,7 +28,7 @@ from learnsite.text.markdown.outline import Outline
 from learnsite.text.privacy import marks
 
 # Paths, in lower case.
-_TABLES = (layout.LIVE.lower(), layout.ARCHIVE.lower())
+_TABLES = (layout.LEARNINGS.lower(), layout.ARCHIVE.lower())
 _LESSONS = layout.PROMOTED.lower()
 
 _BLOCKS = ("canon:learnings", "canon:promoted")
@@ -35,7 +36,7 @@ _TICKET_AT_END = re.compile(rf"\((?P<ticket>{TICKET_ID.pattern})\)\.?\s*$")
 
 
 class _Copy(NamedTuple):
-    """A row or a lesson."""
+    """A row or a lesson, with the source files that its private marks name."""
 
     line: int  # from 0
     ticket: str
@@ -43,10 +44,10 @@ class _Copy(NamedTuple):
 
 
 def _copies_in(tree: Tree, path: str, text: str) -> Iterator[Copy]:
-    """Yield a table's rows, or the lessons.
+    """Yield a `Copy` for each row of a learnings table, or for each lesson in PROMOTED.md.
 
-    A row outlives a source that is only git-ignored. A person chose each lesson, so only a ticket
-    that itself asks to be private takes that along.
+    A row is withheld with its source, unless the source is only git-ignored.
+    A person chose each lesson, so a lesson is withheld only if its ticket asks to be private.
     """
     if path.lower() in (*_TABLES, _LESSONS):
         follows = Follows.IF_ASKED if path.lower() == _LESSONS else Follows.UNLESS_IGNORED
@@ -54,12 +55,13 @@ def _copies_in(tree: Tree, path: str, text: str) -> Iterator[Copy]:
             yield Copy(copy.line, _files_of(tree, copy.ticket), follows)
 
 
-_OF_A_TICKET = (rf"\1/{TICKET_FILE}", r"\1.md")
+_TICKET_OWNER_FILES = (rf"\1/{TICKET_FILE}", r"\1.md")
 PRIVACY = Privacy(
     owners=(
-        Owner(re.compile(rf"((?:.*/)?\{TICKETS}/[^/]+)/", re.IGNORECASE), _OF_A_TICKET),
+        Owner(re.compile(rf"((?:.*/)?\{TICKETS}/[^/]+)/", re.IGNORECASE), _TICKET_OWNER_FILES),
         Owner(
-            re.compile(rf"(\{TICKETS}/[^/]+)-(?:{FLAT_DOCUMENTS})\.md", re.IGNORECASE), _OF_A_TICKET
+            re.compile(rf"(\{TICKETS}/[^/]+)-(?:{FLAT_DOCUMENTS})\.md", re.IGNORECASE),
+            _TICKET_OWNER_FILES,
         ),
     ),
     copies=lambda tree: partial(_copies_in, tree),
@@ -67,16 +69,20 @@ PRIVACY = Privacy(
 
 
 def mark_for(tree: Tree, ticket: str) -> str:
-    """Return the mark that a copy of a ticket's finding needs, for a clone without the ticket."""
+    """Return the private mark for a copy of the ticket's finding, or "" if it needs none.
+
+    The mark keeps the copy private in a clone that lacks the ticket.
+    """
     return marks.mark(
         _private_file(tree, tree.fork(view=View.PUBLIC, declared=[PRIVACY]).policy, ticket)
     )
 
 
 def with_current_marks(tree: Tree, path: str, text: str, only: str | None = None) -> str:
-    """Return a table or the lessons with the copies of private findings marked, and no others.
+    """Return the text of a learnings table or PROMOTED.md with its private marks updated.
 
-    With `only`, the copies of all other tickets stay as they are.
+    Copies of private findings get a mark, and copies known to be public lose theirs.
+    If `only` is a ticket id, the copies of other tickets are left unchanged.
     """
     policy = tree.fork(view=View.PUBLIC, declared=[PRIVACY]).policy
     lines = text.split("\n")
@@ -91,7 +97,7 @@ def with_current_marks(tree: Tree, path: str, text: str, only: str | None = None
 
 
 def _is_known_to_be_public(tree: Tree, policy: Policy, source: str | None) -> bool:
-    """Return whether a mark's source is here and no longer private. Only then may the mark go."""
+    """Return whether a mark's source file exists and is public, so the mark may be removed."""
     if not source or tree.source.item(source) is None:
         return False
     return not policy.why_by_content(source)
@@ -99,10 +105,10 @@ def _is_known_to_be_public(tree: Tree, policy: Policy, source: str | None) -> bo
 
 @cached
 def _with_mark(line: str, mark: str) -> str:
-    """Return a row or a lesson with a mark after its finding.
+    """Return the line of a row or a lesson with the mark inserted after its finding.
 
-    It cannot go last: canon takes a row's last cell for its status, and a lesson's end for its
-    ticket.
+    The mark cannot go last: canon reads the status from a row's last cell, and the ticket id from
+    the end of a lesson.
     """
     if row := rows.parse_line(line):
         return row.changed(finding=row.typed_finding.strip() + mark)
@@ -117,7 +123,7 @@ def _private_file(tree: Tree, policy: Policy, ticket: str) -> str | None:
 
 
 def _files_of(tree: Tree, ticket: str) -> list[str]:
-    """Return the files that can make a ticket's finding private, whether or not they are here."""
+    """Return the paths that can make a ticket's finding private, whether or not they exist."""
     if not TICKET_ID.fullmatch(ticket):
         return []
     names = (f"{ticket}/{TICKET_FILE}", f"{ticket}.md", f"{ticket}/{CANDIDATE}")
@@ -126,7 +132,10 @@ def _files_of(tree: Tree, ticket: str) -> list[str]:
 
 @cached
 def _copies(path: str, text: str) -> Sequence[_Copy]:
-    """Return the rows of a table, or the lessons. If the file has a block, only that counts."""
+    """Return the rows or lessons in a file's managed block.
+
+    In a file with no block, all rows count but no lessons do.
+    """
     outline = Outline(text)
     is_table = path.lower() in _TABLES
     spans = [(begin, end) for name, begin, end in blocks.all_blocks(outline) if name in _BLOCKS]

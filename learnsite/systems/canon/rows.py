@@ -1,4 +1,4 @@
-"""The rows of the table in LEARNINGS.md and in its archive."""
+"""Parsing and formatting the table rows of LEARNINGS.md and its archive."""
 
 from __future__ import annotations
 
@@ -37,12 +37,14 @@ _REMARK_AFTER_TARGET = re.compile(r"\s+and\b.*|\s+\(.*")
 
 @dataclass(frozen=True)
 class Row:
+    """One parsed row. `text` is its whole line."""
+
     line: int  # from 0
     date: str  # as typed
     ticket: str
     finding: str
-    status: str  # as typed, less its comments
-    cells: tuple[str, ...]  # as typed, spacing and all
+    status: str  # as typed, without its comments
+    cells: tuple[str, ...]  # as typed, including spacing
     text: str
 
     @property
@@ -55,7 +57,7 @@ class Row:
 
     @property
     def typed_finding(self) -> str:
-        """The finding with its spacing, escapes and marks."""
+        """The finding cell as typed, including its spacing, escapes and private marks."""
         return "|".join(self.cells[2:-1])
 
     @property
@@ -83,7 +85,7 @@ class Row:
         if date:
             date_cell = f" {date} "
         if finding:
-            if not marks.marks_in(finding):  # a new finding is as private as the old
+            if not marks.marks_in(finding):  # keep the old finding's private marks
                 finding += marks.marks_in(finding_cell)
             finding_cell = f" {finding} "
         if status:
@@ -94,12 +96,12 @@ class Row:
 
 
 def as_cell(text: str) -> str:
-    """Return text that can break neither a row nor the block."""
+    """Escape text for a table cell, so that it cannot break the row or the managed block."""
     return tables.as_cell(blocks.inert(text))
 
 
 def new_line(*, day: str, ticket: str, source: str, finding: str, status: str) -> str:
-    """Return a new row. The finding and the status must be cells already."""
+    """Return the line for a new row. `finding` and `status` must already be escaped as cells."""
     return f"| {day} | [{as_cell(ticket)}]({quote(source)}) | {finding} | {status} |"
 
 
@@ -112,9 +114,10 @@ def is_header(line: str) -> bool:
 
 
 def refuse_other_columns(outline: Outline, start: int = 0, end: int | None = None) -> None:
-    """Raise Refusal for a table of learnings whose columns are not canon's.
+    """Raise Refusal for a learnings table whose columns differ from canon's.
 
-    Cells are known by their place, so with another column a row would be misread, and then damaged.
+    Cells are identified by position, so an extra column would make rows be misread and then
+    corrupted on rewrite.
     """
     for (number, line), (_, below) in pairwise(outline.visible(start, end)):
         if not tables.is_separator(below):
@@ -127,9 +130,10 @@ def refuse_other_columns(outline: Outline, start: int = 0, end: int | None = Non
 
 
 def parse_line(line: str, number: int = 0) -> Row | None:
-    """Return the row that a line holds, if it holds one.
+    """Parse a line as a row. Return None for a header, a separator or a line that is not a row.
 
-    A raw pipe in a finding makes extra cells, so the finding is whatever lies between the others.
+    An unescaped pipe in a finding makes extra cells, so the finding is everything between the
+    ticket cell and the last cell.
     """
     cells = tables.raw_cells(line)
     if len(cells) > len(_COLUMNS) and not line.rstrip().endswith("|") and _STATE.match(cells[-2]):
@@ -150,7 +154,7 @@ def parse_line(line: str, number: int = 0) -> Row | None:
 
 
 def parse(outline: Outline, start: int = 0, end: int | None = None) -> list[Row]:
-    """Return the rows among these lines."""
+    """Return the rows between lines `start` and `end`, excluding any in code or comments."""
     found = (parse_line(line, number) for number, line in outline.visible(start, end))
     return [row for row in found if row]
 

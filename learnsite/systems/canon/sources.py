@@ -1,4 +1,4 @@
-"""What new rows are made from: the candidate files, and the archive that says which had a row."""
+"""The inputs for new rows: candidate files, and the archive, whose tickets get no new row."""
 
 from __future__ import annotations
 
@@ -26,14 +26,14 @@ class RowSource:
 
     ticket: str
     note: Note
-    day: str | None  # on which it was generated
+    day: str | None  # the date on which the file was generated
 
     def finding(self) -> str:
-        """Return the candidate's finding as a cell."""
+        """Return the candidate's finding, shortened and escaped for a table cell."""
         return _finding_cell(self.note)
 
     def new_row(self, now: datetime, finding: str = "") -> str:
-        """Return a row for the candidate. A finding that is given takes the place of its own."""
+        """Return a row's line for the candidate. `finding`, if given, overrides the file's."""
         cell = rows.as_cell(finding) or self.finding() or rows.as_cell(candidate.title(self.note))
         status = self.note.fields.text("status")
         is_settled = status.lower().startswith(rows.SETTLED)
@@ -53,12 +53,12 @@ def _finding_cell(note: Note) -> str:
 
 
 def wording(note: Note) -> Wording:
-    """Return a candidate's finding, for tracing the words of its row."""
+    """Return a candidate's finding as a `Wording`, to trace which words of a row it supplied."""
     return Wording("", _finding_cell(note))
 
 
 def read(tree: Tree, path: str | None) -> RowSource | None:
-    """Return the candidate at this path, if it can be read."""
+    """Return the candidate at this path, or None if it cannot be read."""
     note = tree.note(path)
     if note is None:
         return None
@@ -78,9 +78,9 @@ def _time_of_generation(source: RowSource) -> tuple[str, str, str]:
 
 
 def archived_rows(tree: Tree) -> Sequence[rows.Row] | None:
-    """Return the archive's rows, or None if it cannot be read.
+    """Return the archive's rows, or None if the archive exists but cannot be read.
 
-    No row may be added then, since that could bring an archived ticket back.
+    On None, callers must add no rows, since that could bring an archived ticket back.
     """
     path = tree.find("", layout.ARCHIVE)
     if path is None:
@@ -90,9 +90,10 @@ def archived_rows(tree: Tree) -> Sequence[rows.Row] | None:
 
 
 def tickets_tree(tree: Tree, ticket: str | None) -> Tree:
-    """Return the tree that holds one ticket or, given None, all of them.
+    """Return the tree in which to look for the ticket, or for all tickets if `ticket` is None.
 
-    For a linked work tree, ignored tickets lie in the main checkout, as canon has it.
+    This is usually `tree` itself. For a linked git worktree it may be the main checkout, because
+    canon keeps git-ignored tickets there.
     """
     main_checkout = tree.source.git.main_checkout
     if main_checkout is None:

@@ -1,4 +1,7 @@
-"""The learnings sweep: a row in LEARNINGS.md for each candidate. It gathers, and never judges."""
+"""The learnings sweep, which adds a row to LEARNINGS.md for each candidate file.
+
+The sweep never promotes or dismisses a learning.
+"""
 
 from __future__ import annotations
 
@@ -25,8 +28,10 @@ ADVISORY = (
 
 @dataclass(frozen=True)
 class Request:
+    """The options of one sweep."""
+
     ticket: str | None = None  # None for all
-    finding: str = ""  # to write in place of the source's
+    finding: str = ""  # overrides the candidate file's finding
     refresh: bool = False  # replace existing findings from their sources
     prune: bool = False  # remove the rows whose source is absent
     now: datetime = field(default_factory=datetime.now)
@@ -48,7 +53,7 @@ class Report:
 
 
 class Sweep:
-    """A planner. `report` tells of its latest plan."""
+    """The sweep's planner: call it with a tree to get edits. `report` describes the last call."""
 
     def __init__(self, request: Request) -> None:
         self.request = request
@@ -62,7 +67,7 @@ class Sweep:
         if request.ticket and not candidates:
             self.report.absent.append(request.ticket)
             return
-        path = layout.path_of(tree, layout.LIVE)
+        path = layout.path_of(tree, layout.LEARNINGS)
         text = tree.text(path) if tree.find("", path) else ""
         archived = sources.archived_rows(tree)
         if text is None or archived is None:
@@ -76,29 +81,29 @@ class Sweep:
             tree.problems.append(refusal.at(path))
             return
         revision.apply(found, present, archived)
-        leaving = revision.table.overflow()
+        to_archive = revision.table.overflow()
         self.report = revision.report
-        self.report.archived = [row.ticket for row in leaving]
-        if revision.table.excess > len(leaving):
+        self.report.archived = [row.ticket for row in to_archive]
+        if revision.table.excess > len(to_archive):
             self.report.advisory = ADVISORY
 
         def rewrite(text: str) -> str:
             final = _Revision(request, text)
-            final.apply(found, present, [*archived, *leaving])
+            final.apply(found, present, [*archived, *to_archive])
             revised = final.table.text(request.now)
             return privacy.with_current_marks(tickets, path, revised, only=request.ticket)
 
         written_first: tuple[str, ...] = ()
-        if leaving:
+        if to_archive:
             archive = layout.path_of(tree, layout.ARCHIVE)
-            lines = [row.text for row in leaving]
+            lines = [row.text for row in to_archive]
             yield Edit(archive, LEARNINGS_BLOCK, partial(with_archived, lines), creates=True)
             written_first = (archive,)
         yield Edit(path, LEARNINGS_BLOCK, rewrite, creates=True, after=written_first)
 
 
 def _candidates(tree: Tree, ticket: str | None) -> list[str]:
-    """Return the path of one ticket's candidate file or, given None, those of all."""
+    """Return the path of the ticket's candidate file, or of all candidates if `ticket` is None."""
     if ticket is None:
         return list(layout.candidate_paths(tree).values())
     path = layout.candidate_path(tree, ticket)
@@ -119,26 +124,26 @@ class _Revision:
 
     def apply(self, found: Sequence[RowSource], present: set[str], archived: Sequence[Row]) -> None:
         """Add, update and remove rows. `present` holds every ticket that has a candidate file."""
-        self._take_sources(found, archived)
+        self._add_or_update_rows(found, archived)
         self._remove_archived(archived)
         if self._request.ticket is None:
             self._handle_absent(present)
 
-    def _take_sources(self, found: Sequence[RowSource], archived: Sequence[Row]) -> None:
+    def _add_or_update_rows(self, found: Sequence[RowSource], archived: Sequence[Row]) -> None:
         request = self._request
         first_rows = {row.ticket.lower(): row for row in reversed(self.table.rows)}
         archived_tickets = {row.ticket.lower() for row in archived}
         for source in found:
             if row := first_rows.get(source.ticket.lower()):
-                self._compare(row, source)
+                self._update_or_report(row, source)
             elif source.ticket.lower() not in archived_tickets:
                 self.table.insert(source.new_row(request.now, request.finding))
                 self.report.added.append(source.ticket)
             elif request.ticket:
                 self.report.already_archived.append(source.ticket)
 
-    def _compare(self, row: Row, source: RowSource) -> None:
-        """Update a row if that was asked for. A plain full sweep only reports a stale one."""
+    def _update_or_report(self, row: Row, source: RowSource) -> None:
+        """Update an existing row if requested. A plain full sweep only reports an outdated row."""
         if self._request.ticket or self._request.refresh:
             self._update(row, source)
         elif source.day and source.day > row.day:
@@ -148,9 +153,9 @@ class _Revision:
         finding = rows.as_cell(self._request.finding)
         if not finding and self._request.refresh:
             finding = source.finding()
-        if not finding and _is_another_finding(source.finding(), row):
+        if not finding and _is_different_finding(source.finding(), row):
             self.report.differs.append(row.ticket)
-        if not _is_another_finding(finding, row):
+        if not _is_different_finding(finding, row):
             finding = ""
 
         if source.day and source.day != row.day:
@@ -162,14 +167,14 @@ class _Revision:
             self.report.updated.append(row.ticket)
 
     def _remove_archived(self, archived: Sequence[Row]) -> None:
-        """Remove the rows that the archive holds. No row leaves before that."""
+        """Remove the settled rows that are in the archive. A row is always archived first."""
         archived_lines = {row.text for row in archived}
         for row in self.table.rows:
             if row.text in archived_lines and row.state != rows.UNPROMOTED:
                 self.table.remove(row)
 
     def _handle_absent(self, present: set[str]) -> None:
-        """Report the rows whose source is absent, or remove them if that was asked for."""
+        """Report the rows whose candidate file is missing, or remove them if `prune` is set."""
         for row in self.table.rows:
             if row.ticket.lower() in present:
                 continue
@@ -180,6 +185,6 @@ class _Revision:
                 self.report.absent.append(row.ticket)
 
 
-def _is_another_finding(cell: str, row: Row) -> bool:
-    """Return whether a cell holds a finding, and not the one that the row has."""
+def _is_different_finding(cell: str, row: Row) -> bool:
+    """Return whether the cell is non-empty and differs from the row's finding."""
     return cell.replace("\\|", "|") not in ("", row.finding)

@@ -1,4 +1,4 @@
-"""Sync's share of the sweep: it adds rows, and keeps what is private out of them."""
+"""The part of the sweep that `sync` runs: adding missing rows and keeping private text out."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ def edits(tree: Tree) -> Iterator[Edit]:
     archived = sources.archived_rows(tree)
     if archived is None:
         return
-    path = layout.path_of(tree, layout.LIVE)
+    path = layout.path_of(tree, layout.LEARNINGS)
     text = tree.text(tree.find("", path)) or ""
     if not _is_managed(text):
         message = "The file has no canon delimiters, so ticket learnings are not added to it."
@@ -72,14 +72,14 @@ def _with_missing_rows(
 
 
 def _without_hidden_text(tree: Tree, candidates: Mapping[str, str], text: str) -> str:
-    """Return a table in which no row has words that its candidate now hides."""
+    """Return the table's text with any words that a candidate now hides removed from its row."""
     lines = text.split("\n")
     paths = {ticket.lower(): file for ticket, file in candidates.items()}
     for row in rows.in_text(text):
         file = paths.get(row.ticket.lower())
         if file and tree.gate.repeats_hidden_text(row.finding, file):
             found = wordings_of(tree, file, sources.wording)
-            shown, *earlier = (one.summary for one in found)
+            shown, *earlier = (version.summary for version in found)
             finding = tracing.retold(row.typed_finding.strip(), shown, earlier)
             if finding != row.typed_finding.strip():
                 lines[row.line] = row.changed(finding=finding or sources.NO_FINDING)
@@ -87,8 +87,8 @@ def _without_hidden_text(tree: Tree, candidates: Mapping[str, str], text: str) -
 
 
 def _mark_edits(tree: Tree) -> Iterator[Edit]:
-    """Yield an edit for the archive and for the lessons, if their marks are out of date."""
-    # Reading the site reports a file that cannot be read, so this tree's problems are dropped.
+    """Yield edits for the archive and PROMOTED.md, if their private marks are out of date."""
+    # Unreadable files are reported when the notes are read, so this fork's problems are dropped.
     unreported = tree.fork()
     for name in (layout.ARCHIVE, layout.PROMOTED):
         path = tree.find("", name)

@@ -1,4 +1,4 @@
-"""Changing LEARNINGS.md and its archive, a row or a cell at a time."""
+"""Editing the tables in LEARNINGS.md and its archive, one row at a time."""
 
 from __future__ import annotations
 
@@ -12,9 +12,9 @@ from learnsite.text.markdown import tables
 from learnsite.text.markdown.outline import Outline
 
 CAP = 80  # lines between the markers
-_STAMP = "learnings-sweep last run:"
+_LAST_RUN_LABEL = "learnings-sweep last run:"
 _NEW_FILE = "\n".join(
-    ["# Learnings", "", _STAMP, "", rows.MARKERS.begin, *rows.HEADER, rows.MARKERS.end, ""]
+    ["# Learnings", "", _LAST_RUN_LABEL, "", rows.MARKERS.begin, *rows.HEADER, rows.MARKERS.end, ""]
 )
 _NEW_ARCHIVE = (
     "# Learnings archive",
@@ -31,7 +31,7 @@ class _Line:
 
     text: str
     row: Row | None
-    day: str  # its row's
+    day: str  # the row's date, or ""
 
     @classmethod
     def of(cls, text: str) -> _Line:
@@ -43,7 +43,7 @@ class Table:
     """The managed block of LEARNINGS.md."""
 
     def __init__(self, text: str) -> None:
-        """This raises Refusal for a file that cannot be rewritten safely."""
+        """Parse the file's text. Raise Refusal if the file cannot be rewritten safely."""
         self._original = text
         self._outline = Outline(text if text.strip() else _NEW_FILE)
         self._block = blocks.require(self._outline, rows.MARKERS)
@@ -61,7 +61,7 @@ class Table:
         return max(0, len(self._lines) - CAP)
 
     def insert(self, text: str) -> None:
-        """Add a row, so that the newest stay first."""
+        """Insert a row's line in date order, newest first. Add the header if it is missing."""
         if not any(tables.is_separator(line.text) for line in self._lines):
             header = [_Line.of(line) for line in rows.HEADER]
             self._lines = header + self._lines
@@ -75,24 +75,24 @@ class Table:
         del self._lines[self._index_of(row)]
 
     def overflow(self) -> list[Row]:
-        """Return the oldest settled rows, as many as it takes to get under the cap.
+        """Return the oldest settled rows, as many as must be archived to meet the cap.
 
-        A pending row never leaves.
+        Unsettled rows are never returned, so the table may stay over the cap.
         """
         settled = [row for row in reversed(self.rows) if row.state in rows.SETTLED]
         settled.sort(key=lambda row: row.day)
         return settled[: self.excess]
 
     def text(self, now: datetime) -> str:
-        """Return the whole file. Its stamp moves only if the table has changed."""
+        """Return the whole file's text. The "last run" time changes only if the table did."""
         lines = [line.text for line in self._lines]
         if lines == self._original_lines:
             return self._original
         above = self._outline.lines[: self._block.begin + 1]
         below = self._outline.lines[self._block.end :]
         for number, line in self._outline.prose(0, self._block.begin):
-            if line.strip().lower().startswith(_STAMP):
-                above[number] = f"{_STAMP} {now:%m-%d-%Y %H:%M}"
+            if line.strip().lower().startswith(_LAST_RUN_LABEL):
+                above[number] = f"{_LAST_RUN_LABEL} {now:%m-%d-%Y %H:%M}"
                 break
         return "\n".join(above + lines + below)
 
@@ -100,7 +100,7 @@ class Table:
         return next(index for index, line in enumerate(self._lines) if line.row is row)
 
     def _index_for(self, day: str) -> int:
-        """Return the index of the first row that is no newer, or else that of the table's end."""
+        """Return where to insert a row: before the first row dated `day` or earlier, else last."""
         end = 0
         for index, line in enumerate(self._lines):
             if line.row and line.day <= day:
@@ -111,9 +111,9 @@ class Table:
 
 
 def with_archived(lines: list[str], text: str) -> str:
-    """Return the archive with these rows at the end of its table.
+    """Return the archive's text with the row lines appended to its table.
 
-    A run that was cut off may have put them there already.
+    Lines that are already there are skipped, since an interrupted run may have added them.
     """
     outline = Outline(text)
     rows.refuse_other_columns(outline)

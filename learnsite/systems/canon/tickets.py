@@ -15,7 +15,7 @@ from learnsite.source.note import Note
 from learnsite.source.paths import is_markdown, without_extension
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
-from learnsite.systems.canon.candidate import one_finding_a_line
+from learnsite.systems.canon.candidate import with_hard_line_breaks
 from learnsite.systems.canon.layout import (
     CANDIDATE,
     FIELDS,
@@ -44,7 +44,7 @@ _DOCUMENT_ORDER = (
 
 
 class TicketFiles(NamedTuple):
-    """The paths of what belongs to one ticket."""
+    """The paths of one ticket's files."""
 
     ticket: str | None
     candidate: str | None
@@ -52,7 +52,7 @@ class TicketFiles(NamedTuple):
 
 
 class TicketNotes(NamedTuple):
-    """What has been claimed of one ticket."""
+    """The claimed notes of one ticket."""
 
     name: str  # of its folder or its flat file
     ticket: Note | None
@@ -87,9 +87,10 @@ def _find_flat(tree: Tree, root: str) -> dict[str, TicketFiles]:
 
 
 def _may_be_ticket(tree: Tree, path: str) -> bool:
-    """Return whether a flat file has an id, or is unpublished and so might have one.
+    """Return whether a flat file has an `id` field, or is unpublished and so might have one.
 
-    Only a ticket has an id: `.tickets/` also holds a README, a queue or a stray learnings.md.
+    The id distinguishes tickets from other files in `.tickets/`, such as a README, a queue or a
+    stray learnings.md.
     """
     text = tree.text(path)
     if text and _has_id(text):
@@ -106,14 +107,17 @@ def _has_id(text: str) -> bool:
 def _find_in_folder(tree: Tree, root: str, folder: str) -> TicketFiles:
     names = tuple(tree.source.listing(folder))
     paths = tuple(tree.files(folder))
-    if len(paths) < len(names):  # most hold only files, and need no walk
+    if len(paths) < len(names):  # walk only if there may be subfolders, which is rare
         paths = tuple(tree.markdown(folder, apart=[root]))
     return _classify(folder, names, paths)
 
 
 @cached
 def _classify(folder: str, names: tuple[str, ...], paths: tuple[str, ...]) -> TicketFiles:
-    """Return a ticket's files, given the names in its folder and the files at any depth."""
+    """Sort a ticket folder's files into the ticket, the candidate and the documents.
+
+    `names` lists the folder's direct children, and `paths` its files at any depth.
+    """
 
     def path_of(wanted: str) -> str | None:
         spellings = [name for name in names if name.lower() == wanted.lower()]
@@ -133,7 +137,7 @@ def _classify(folder: str, names: tuple[str, ...], paths: tuple[str, ...]) -> Ti
 
 
 def _merged(in_folder: TicketFiles, flat: TicketFiles) -> TicketFiles:
-    """Return the files of a ticket that has both forms. Those in its folder win."""
+    """Merge the files of a ticket that has both a folder and flat files. The folder's files win."""
     return TicketFiles(
         ticket=in_folder.ticket or flat.ticket,
         candidate=in_folder.candidate,
@@ -202,7 +206,7 @@ def _ticket_entry(reporter: Reporter, note: Note, name: str) -> Entry:
 
 @cached
 def _ticket_without_file(name: str, source: str, summary: str) -> Entry:
-    """Return the entry for a ticket of which there are only documents."""
+    """Return the entry for a ticket that has documents but no ticket file."""
     return Entry(
         system=NAME,
         kind="ticket",
@@ -220,7 +224,7 @@ def _document_entry(reporter: Reporter, note: Note, key: str, ticket: Entry) -> 
     document_type = without_extension(key).lower()
     body = entry.body
     if document_type == "review-notes":
-        body = one_finding_a_line(body, "findings")
+        body = with_hard_line_breaks(body, "findings")
     title = entry.title
     if ticket.key.lower() not in title.lower():
         title = f"{ticket.key}: {title or title_from_name(key)}"

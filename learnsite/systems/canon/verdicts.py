@@ -1,4 +1,4 @@
-"""Promoting or dismissing a learning: a person's act, which no sweep performs."""
+"""Promoting or dismissing a learning. Only a person does this, never the sweep."""
 
 from __future__ import annotations
 
@@ -18,18 +18,18 @@ from learnsite.text.editing import blocks
 from learnsite.text.markdown.outline import Outline
 from learnsite.text.privacy import marks
 
-# What someone has added in brackets at the end of a status.
+# A remark in parentheses at the end of a status.
 _REMARK = re.compile(r"\s+\(.*\)(?=`?$)")
 
 
-class _Located(NamedTuple):
+class _LocatedRow(NamedTuple):
     path: str
     row: Row
     is_new: bool  # the row is yet to be added
 
 
 def settle(ticket: str, targets: tuple[str, ...], tree: Tree) -> Iterator[Edit]:
-    """Yield the edits that promote a learning to these paths or, with none, dismiss it."""
+    """Yield the edits that promote a learning to `targets`, or dismiss it if `targets` is empty."""
     tickets = sources.tickets_tree(tree, ticket)
     path, row, is_new = _locate(tree, tickets, ticket)
     state = rows.PROMOTED if targets else rows.DISMISSED
@@ -53,7 +53,7 @@ def settle(ticket: str, targets: tuple[str, ...], tree: Tree) -> Iterator[Edit]:
                 tickets, path, table.text(datetime.now()), only=ticket
             )
         outline = Outline(text)
-        blocks.find(outline, rows.MARKERS)  # which refuses broken markers
+        blocks.find(outline, rows.MARKERS)  # raises Refusal if the markers are broken
         if current is None or (current.state == state and current.targets == all_targets):
             return text
         return outline.replaced(current.line, current.line + 1, [current.changed(status=status)])
@@ -70,9 +70,12 @@ def _row_in(text: str, ticket: str) -> Row | None:
     return next(matching, None)
 
 
-def _locate(tree: Tree, tickets: Tree, ticket: str) -> _Located:
-    """Return a ticket's row with its file. One that has only a candidate file gets a new row."""
-    for name in (layout.LIVE, layout.ARCHIVE):
+def _locate(tree: Tree, tickets: Tree, ticket: str) -> _LocatedRow:
+    """Return a ticket's row and the path of its table.
+
+    A ticket that has only a candidate file gets a new row, which is not yet in the table.
+    """
+    for name in (layout.LEARNINGS, layout.ARCHIVE):
         path = tree.find("", name)
         if path is None:
             continue
@@ -81,10 +84,10 @@ def _locate(tree: Tree, tickets: Tree, ticket: str) -> _Located:
             raise LearnsiteError(str(tree.problems[-1]))
         if row := _row_in(text, ticket):
             rows.refuse_other_columns(Outline(text))
-            return _Located(path, row, is_new=False)
+            return _LocatedRow(path, row, is_new=False)
     source = sources.read(tickets, layout.candidate_path(tickets, ticket))
     if source and (row := rows.parse_line(source.new_row(datetime.now()))):
-        return _Located(layout.path_of(tree, layout.LIVE), row, is_new=True)
+        return _LocatedRow(layout.path_of(tree, layout.LEARNINGS), row, is_new=True)
     raise LearnsiteError(
-        f"{ticket} has no row in {layout.LIVE} or its archive, and no learnings.md."
+        f"{ticket} has no row in {layout.LEARNINGS} or its archive, and no learnings.md."
     )

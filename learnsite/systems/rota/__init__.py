@@ -1,4 +1,11 @@
-"""rota, and hv before it: tiered knowledge, a glossary, decisions and a backlog."""
+"""The rota system (formerly hv): tiered knowledge, a glossary, decisions and a backlog.
+
+KNOWLEDGE.md has topics, and each "bullet" in a topic is a lesson or a glossary term.
+A lesson's "tier" is provisional, confirmed or deprecated. A "hit" is one recorded use of a lesson,
+and enough hits confirm it. Tiers and hits are stored in the "sidecar", knowledge-tier.json.
+An "umbrella" is a project that contains several repositories. The root and each repository are a
+"scope", with a KNOWLEDGE.md and a sidecar of their own.
+"""
 
 from __future__ import annotations
 
@@ -31,6 +38,6 @@ def read(tree: Tree) -> Iterator[Found]:
 
 
 def edits(tree: Tree, reset: bool) -> Iterator[Edit]:
-    """Yield the edits of the topic lists."""
+    """Yield the edits that update the topic lists in AGENTS.md or CLAUDE.md."""
     if project := layout.find(tree):
         yield from indexes.edits(tree, project, reset)

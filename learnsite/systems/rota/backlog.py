@@ -1,4 +1,4 @@
-"""Backlog items as tickets, with their detail files."""
+"""Reading backlog items as tickets, and their detail files as ticket documents."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ _FIELD_NAME = re.compile(r"(?:^|\s)(Detail|Related|Milestone|Repos|Subsystem|Cap
 
 
 class _Closing(NamedTuple):
-    """How a finished item says that it ended."""
+    """The parsed ending of a finished item, such as `~~ Done 2026-03-09 (dropped: too slow)`."""
 
     day: str = ""
     commit: str | None = None
@@ -46,7 +46,10 @@ class _Closing(NamedTuple):
 
 
 def read(tree: Tree, project: Project) -> Iterator[Found]:
-    """Yield the tickets, and then the detail files. A file belongs to the first item of its id."""
+    """Yield the tickets, and then the detail files.
+
+    If several items share an id, the detail file belongs to the first.
+    """
     paths = [path for name in _LIST_FILES if (path := tree.find(project.folder, name))]
     lists = {path: tree.claim(path) for path in paths}
     details = _claim_details(tree, project)
@@ -64,7 +67,7 @@ def read(tree: Tree, project: Project) -> Iterator[Found]:
 
     for note in details:
         if parent := tickets.get(note.stem.upper()):
-            yield _attached(_document(tree, note, parent.key), parent)
+            yield _with_parent(_document(tree, note, parent.key), parent)
         elif _may_have_hidden_item(tree, lists, note.stem.upper()):
             yield Withheld(note.path, "excluded")
         else:
@@ -80,7 +83,10 @@ def _claim_details(tree: Tree, project: Project) -> list[Note]:
 
 
 def _may_have_hidden_item(tree: Tree, lists: dict[str, Note | None], ticket_id: str) -> bool:
-    """Return whether a list is unpublished, or has this id in a line that is not shown."""
+    """Return whether an id with no visible item may have a hidden one.
+
+    That is the case if a list file is unpublished, or has the id on a line that is not shown.
+    """
     for path, note in lists.items():
         if note is None:
             if path in tree.withheld or tree.policy.why_withheld(path):
@@ -111,7 +117,7 @@ def _ticket(reporter: Reporter, path: str, item: Item, has_detail: bool) -> Entr
     if closing.remark:
         body += f"\n\n{closing.remark}"
 
-    if has_detail:  # the file shows as the ticket's document, so its path need not
+    if has_detail:  # the file is shown as the ticket's document, so omit its path
         fields.pop("Detail", None)
     facts = {name: value.strip("`") for name, value in fields.items()}
     if closing.commit:
@@ -138,7 +144,7 @@ def _ticket(reporter: Reporter, path: str, item: Item, has_detail: bool) -> Entr
 
 
 def _split_closing(text: str) -> tuple[str, _Closing]:
-    """Return an item's text up to where it stops being struck through, and what follows that."""
+    """Split an item's text into the struck-through description and the parsed closing."""
     match = _CLOSING.search(text)
     if match is None:
         return text.removesuffix("~~"), _Closing()
@@ -162,17 +168,17 @@ def _split_fields(text: str) -> tuple[str, dict[str, str]]:
 
 @cached_reader
 def _document(reporter: Reporter, note: Note, ticket_key: str) -> Entry:
-    """Return a detail file's entry with no parent, so that a changed item costs no new reading."""
+    """Return a detail file's entry without its parent, so it stays cached when the item changes."""
     return note_entry(reporter, note, NAME, "ticket-doc", f"{ticket_key}/detail")
 
 
 @cached
-def _attached(document: Entry, ticket: Entry) -> Entry:
+def _with_parent(document: Entry, ticket: Entry) -> Entry:
     return replace(document, parent=ticket, type="detail", date=document.date or ticket.date)
 
 
 @cached_reader
 def _unlisted_ticket(reporter: Reporter, note: Note) -> Entry:
-    """Return a detail file as a ticket. Once its line has left the backlog, it is all there is."""
+    """Return a ticket entry for a detail file whose item is no longer in the backlog."""
     entry = note_entry(reporter, note, NAME, "ticket", note.stem)
     return replace(entry, type=_TYPES.get(note.stem[:1].upper()))

@@ -1,4 +1,4 @@
-"""The items of a backlog file, as rota and its guide write them."""
+"""Parsing the items of a backlog file, in rota's own form and the checkbox form of its guide."""
 
 from __future__ import annotations
 
@@ -26,11 +26,11 @@ _ITEM = re.compile(
 _CHECKBOX_ITEM = re.compile(
     r"[-*]\s+\[(?:(?P<finished>x)| )\]\s+(?P<id>[BFT]\d{2,}):\s*(?P<title>.*)", re.IGNORECASE
 )
-_FENCES = ("```", "~~~")  # which alone can hide a line that starts in column 0
+_FENCES = ("```", "~~~")  # only fenced code can contain an unindented line
 
 
 class Item(NamedTuple):
-    """One item, as its file has it."""
+    """One parsed backlog item."""
 
     id: str
     line: int
@@ -43,13 +43,13 @@ class Item(NamedTuple):
 
 @cached
 def items(note: Note) -> tuple[Item, ...]:
-    """Return the items that are not in code."""
+    """Return the file's items, excluding any in code blocks."""
     return tuple(_items(note))
 
 
 @cached
 def mentioned_ids(text: str) -> frozenset[str]:
-    """Return the id in every line that looks like an item, wherever it stands."""
+    """Return the id of every line that looks like an item, even in code or in private text."""
     matches = map(_match_item, text.split("\n"))
     return frozenset(match["id"].upper() for match in matches if match)
 
@@ -75,7 +75,11 @@ def _items(note: Note) -> Iterator[Item]:
 
 
 def _visible_lines(note: Note, lines: list[str]) -> Iterable[tuple[int, str]]:
-    """Return the numbered lines that count. A long list is slow to parse, and seldom needs it."""
+    """Return the numbered lines outside code and front matter.
+
+    Parsing a long list as Markdown is slow, so that is skipped if there is no fence or front
+    matter.
+    """
     has_front_matter = note.body != note.text
     if has_front_matter or any(mark in note.text for mark in _FENCES):
         return Outline(note.text).prose()
@@ -87,7 +91,7 @@ def _match_item(line: str) -> re.Match[str] | None:
 
 
 def _indented_lines(lines: list[str], start: int) -> tuple[str, ...]:
-    """Return the run of indented lines that starts here, without their indent."""
+    """Return the consecutive indented lines from line `start`, without their indent."""
     following = (lines[number] for number in range(start, len(lines)))
     indented = takewhile(lambda line: line[:1].isspace(), following)
     return tuple(map(grammar.unindented, indented))

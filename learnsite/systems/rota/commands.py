@@ -1,4 +1,4 @@
-"""The `knowledge` commands, from wherever in an umbrella they are run."""
+"""The implementation of the `knowledge` commands, at the root or in an umbrella's repository."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from learnsite.source.worktree import WorkTree
 from learnsite.systems import rota
 from learnsite.systems.recording import record
 from learnsite.systems.rota import contradictions, external, layout, query, tiers
-from learnsite.systems.rota.editing.curation import Curator, Standing
+from learnsite.systems.rota.editing.curation import Curator, TierAndHits
 from learnsite.systems.rota.editing.decision_edits import Decision
 from learnsite.systems.rota.editing.term_edits import Term
 from learnsite.systems.rota.layout import (
@@ -30,14 +30,14 @@ from learnsite.systems.rota.layout import (
 
 Result = TypeVar("Result")
 
-_CHANGE_NAME = "knowledge"  # what reports call these edits
+_CHANGE_NAME = "knowledge"  # the name of these edits in reports
 _ROOT_ONLY_FILES = (QUEUE, DECISIONS)
 
 
 class _Writes(NamedTuple):
-    """What one kind of change writes."""
+    """The files that one kind of change writes, and whether it can change the topic lists."""
 
-    files: tuple[str, ...]  # each has a lock file of rota's, and rota takes them in this order
+    files: tuple[str, ...]  # in the order in which rota takes their locks
     may_change_topics: bool = False
 
 
@@ -50,9 +50,10 @@ _DECISION = _Writes((DECISIONS,), may_change_topics=True)
 
 
 class Knowledge:
-    """A project's knowledge, as one repository sees it. Without `write`, changes are only planned.
+    """Queries and changes a project's knowledge on behalf of one repository.
 
-    That repository is `repo`, or by default the one that holds the `working` folder.
+    The repository is `repo`, or by default the one that contains the `working` folder.
+    Without `write`, changes are only planned.
     """
 
     def __init__(
@@ -63,7 +64,7 @@ class Knowledge:
         self._tree = Tree(WorkTree(options.root), options, masked=True)
         self._project = layout.find(self._tree) or layout.new_project()
         if repo is None:
-            self._scopes = _scopes_around(self._project, options.root, working)
+            self._scopes = _enclosing_scopes(self._project, options.root, working)
         else:
             self._scopes = [_named_scope(self._project, repo)]
 
@@ -93,7 +94,7 @@ class Knowledge:
     def amend(self, topic: str, title: str, body: str, *, replace: bool) -> Plan:
         return self._plan(_TEXT, lambda curator: curator.amend(topic, title, body, replace=replace))
 
-    def hit(self, topic: str, title: str) -> tuple[Plan, Standing]:
+    def hit(self, topic: str, title: str) -> tuple[Plan, TierAndHits]:
         return self._change(_TIER, lambda curator: curator.hit(topic, title))
 
     def promote(self, topic: str, title: str) -> Plan:
@@ -121,7 +122,7 @@ class Knowledge:
         return self._plan(_DECISION, lambda curator: curator.decide(decision))
 
     def _plan(self, writes: _Writes, change: Callable[[Curator], None]) -> Plan:
-        """Make a change that has no result but its plan."""
+        """Run a change that returns nothing, and return its plan."""
         plan, _ = self._change(writes, change)
         return plan
 
@@ -137,10 +138,10 @@ class Knowledge:
         )
 
     def _locks(self, file: str) -> list[str]:
-        """Return a file's lock in each scope that has such a file, with the root's first.
+        """Return the paths of a file's lock files, one per scope, with the root's first.
 
-        A lock file may never be deleted. rota has git ignore its own, so one that is neither there
-        nor ignored is not in rota's use, and would only be litter.
+        Lock files must never be deleted, so creating an unneeded one would leave litter. rota
+        git-ignores the locks that it uses, so a lock that neither exists nor is ignored is omitted.
         """
         scopes = [self._project.root_scope] if file in _ROOT_ONLY_FILES else self._scopes
         locks = [f"{scope.folder}/{file}.lock" for scope in reversed(scopes)]
@@ -149,16 +150,16 @@ class Knowledge:
         return [lock for lock in locks if lock in ignored or source.item(lock)]
 
 
-def _scopes_around(project: Project, root: Path, working: Path) -> list[Scope]:
-    """Return the innermost repository that holds the working folder, if any, and then the root."""
-    around = [
+def _enclosing_scopes(project: Project, root: Path, working: Path) -> list[Scope]:
+    """Return the innermost repository scope containing `working`, if any, then the root scope."""
+    enclosing = [
         scope
         for scope in project.repositories
         if scope.code and working.is_relative_to(root / scope.code)
     ]
-    if not around:
+    if not enclosing:
         return [project.root_scope]
-    innermost = max(around, key=lambda scope: len(scope.code or ""))
+    innermost = max(enclosing, key=lambda scope: len(scope.code or ""))
     return [innermost, project.root_scope]
 
 

@@ -1,4 +1,4 @@
-"""The queue of what was seen against a bullet, which waits there for a person's verdict."""
+"""Reading the contradiction queue: evidence against bullets, waiting for a person's verdict."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ Queue = dict[tuple[str, str], list[Contradiction]]
 
 
 class Pending(NamedTuple):
-    """One item of the queue, as a person is asked about it."""
+    """One queued contradiction, as shown to the person who resolves it."""
 
     topic: str
     title: str
@@ -27,12 +27,16 @@ class Pending(NamedTuple):
 
 
 def key(topic: str, title: str) -> tuple[str, str]:
-    """Return what rota matches a bullet with an item of the queue by."""
+    """Return the key by which rota matches a queued contradiction to a bullet."""
     return topic, title.strip().lower()
 
 
 def read(tree: Tree, project: Project) -> Queue:
-    """Return the queue. An unpublished one still blocks promotion, but its text stays out."""
+    """Return the queued contradictions, by bullet.
+
+    If the queue file is unpublished, the lists are empty. The keys remain, so that the
+    contradictions still block promotion.
+    """
     path = tree.find(project.folder, QUEUE)
     if path is None:
         return {}
@@ -59,7 +63,7 @@ def _text_of(item: dict[str, object]) -> str:
 
 
 def pending(tree: Tree, project: Project) -> list[Pending]:
-    """Return the queue's items in their order."""
+    """Return the queued contradictions in file order."""
     items = tree.json(tree.find(project.folder, QUEUE)).get("pending")
     if not isinstance(items, list):
         return []

@@ -1,4 +1,7 @@
-"""DECISIONS.md: `##` topics of `###` decisions. Unlike in KNOWLEDGE.md, code fences count here."""
+"""Reading DECISIONS.md, which has `##` topics that contain `###` decisions.
+
+Unlike in KNOWLEDGE.md, a heading inside a code fence is ignored.
+"""
 
 from __future__ import annotations
 
@@ -34,7 +37,7 @@ _AUTO_LOGGED = re.compile(r"<!--\s*\[Auto:Loop\].*?(?P<day>\d{4}-\d\d-\d\d)")
 
 @dataclass(frozen=True)
 class DecisionSection:
-    """Where a decision stands in the file. Lines count from 0, and the end is excluded."""
+    """A decision's position and status. Lines count from 0, and `end` is exclusive."""
 
     title: str
     start: int
@@ -53,7 +56,7 @@ class Topic:
 
 
 class _ParsedDecision(NamedTuple):
-    """All that a decision's entry takes from the file."""
+    """The values from the file that a decision's entry is built from."""
 
     topic: str
     title: str
@@ -65,12 +68,12 @@ class _ParsedDecision(NamedTuple):
 
 
 def quotable(title: str) -> str:
-    """Return a title as a status line names it. rota takes no `"` between that line's quotes."""
+    """Return a title as written in a status line, where rota allows no `"` inside the quotes."""
     return title.replace('"', "'")
 
 
 def topics(outline: Outline) -> list[Topic]:
-    """Return the topics with their decisions. rota sees no heading that is underlined."""
+    """Return the topics with their decisions. Underlined headings are ignored, as in rota."""
     found: list[Topic] = []
     for section in outline.sections:
         if not outline.lines[section.start].startswith("#"):
@@ -83,7 +86,7 @@ def topics(outline: Outline) -> list[Topic]:
 
 
 def _decision_section(outline: Outline, section: Section) -> DecisionSection:
-    """Return a decision's place and status. Of several status lines, the last counts."""
+    """Return a decision's position and status. If it has several status lines, the last wins."""
     decision = DecisionSection(section.title, section.start, section.end)
     for number, line in outline.prose(section.body, section.end):
         if match := _STATUS.match(line):
@@ -165,9 +168,9 @@ def _preface(outline: Outline, topic: Topic, decision: DecisionSection) -> str:
 
 
 def _text(outline: Outline, decision: DecisionSection) -> str:
-    """Return what follows the heading, less the status line.
+    """Return the text below a decision's heading, with the status line blanked.
 
-    Each label starts a paragraph, even where it was typed straight under the last one.
+    A label such as `*Why.*` always starts a new paragraph, even if no blank line precedes it.
     """
     lines: list[str] = []
     for number in range(decision.start + 1, decision.end):
@@ -180,7 +183,7 @@ def _text(outline: Outline, decision: DecisionSection) -> str:
 
 
 def _notice(sentence: str, titles: Mapping[str, str]) -> str:
-    """Return a status sentence, with the decision that replaced this one as a link."""
+    """Return the status sentence, with the superseding decision's title turned into a link."""
     successor = _SUCCESSOR.search(sentence)
     if successor is None:
         return sentence

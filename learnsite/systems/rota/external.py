@@ -1,4 +1,7 @@
-"""The shared folder that `knowledge.external` names: a README, and one file for each topic."""
+"""Reading and adding to the shared knowledge folder that `knowledge.external` names.
+
+The folder has a README, and one file for each topic.
+"""
 
 from __future__ import annotations
 
@@ -22,7 +25,7 @@ _SUBHEADING = re.compile(r"^## ", re.MULTILINE)
 
 
 def folder(project: Project, root: Path) -> Path | None:
-    """Return where the shared folder lies, if the project names one."""
+    """Return the shared folder's path, or None if the project configures none."""
     named = project.setting("knowledge.external")
     if not isinstance(named, str) or not named:
         return None
@@ -42,7 +45,7 @@ def topics(tree: Tree) -> Iterator[tuple[str, list[grammar.Bullet]]]:
 
 
 def add(draft: Draft, topic: str, title: str, body: str, repository: str) -> None:
-    """Add a bullet that this repository has learned, and list its topic in the README."""
+    """Add a bullet that names `repository` as its source, and list its topic in the README."""
     topic = one_line_field("topic", topic)
     title = one_line_field("title", title, forbidden="*")
     path = _topic_path(draft.tree, topic)
@@ -54,7 +57,7 @@ def add(draft: Draft, topic: str, title: str, body: str, repository: str) -> Non
     readme = draft.tree.find("", "README.md", "INDEX.md") or "README.md"
     if f"({path})" not in draft.text(readme):
         item = f"- [{as_label(topic)}]({path}) — {title}"
-        draft.set(readme, _with_listed(draft.text(readme) or "# Shared knowledge\n", item))
+        draft.set(readme, _with_topic_link(draft.text(readme) or "# Shared knowledge\n", item))
 
 
 def _bullets(text: str) -> list[grammar.Bullet]:
@@ -75,7 +78,7 @@ def _topic_path(tree: Tree, topic: str) -> str:
 
 
 def _with_bullet(text: str, title: str, line: str) -> str:
-    """Return a topic's text with a bullet above the others, unless it has that title already."""
+    """Return a topic's text with `line` as its first bullet, unless the title already exists."""
     bullets = _bullets(text)
     if not bullets:
         return blocks.insert(Outline(text), [line])
@@ -85,8 +88,8 @@ def _with_bullet(text: str, title: str, line: str) -> str:
     return Outline(text).replaced(at, at, [line])
 
 
-def _with_listed(text: str, item: str) -> str:
-    """Return the README's text with one more item after its last link to a topic."""
+def _with_topic_link(text: str, item: str) -> str:
+    """Return the README's text with `item` added after the last link to a topic."""
     outline = Outline(text)
     listed = [number for number, line in outline.prose() if "](topics/" in line]
     if not listed:

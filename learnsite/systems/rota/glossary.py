@@ -1,4 +1,4 @@
-"""Glossary terms as entries."""
+"""Reading glossary terms as entries."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from learnsite.text.words import one_line, short_slug
 
 
 class ParsedTerm(NamedTuple):
-    """A term as its file has it."""
+    """A term's line number, title and text, as parsed from its file."""
 
     line: int
     title: str
@@ -29,7 +29,7 @@ def parse_term(bullet: grammar.Bullet) -> ParsedTerm:
 
 
 def read_context(tree: Tree, project: Project) -> Iterator[Found]:
-    """Yield the terms of CONTEXT.md, where hv first kept them."""
+    """Yield the terms in CONTEXT.md, where early versions of hv kept the glossary."""
     note = tree.claim(tree.find(project.folder, "CONTEXT.md"), keeps=metadata.COMMENTS)
     if note is None:
         return
@@ -41,7 +41,7 @@ def read_context(tree: Tree, project: Project) -> Iterator[Found]:
 
 @cached
 def _context_terms(note: Note) -> tuple[ParsedTerm, ...]:
-    """Return the terms of a file in which a heading is either one term or a group of them."""
+    """Return the terms in CONTEXT.md, where a `##` section is one term or a list of terms."""
     bullets: list[grammar.Bullet] = []
     for topic in grammar.topics(note.text):
         if topic.bullets and all(map(_is_term, topic.bullets)):

@@ -1,6 +1,7 @@
-"""KNOWLEDGE.md, line by line as rota reads it: fences mean nothing, and only column 0 counts.
+"""Parsing KNOWLEDGE.md line by line, as rota does.
 
-Lines count from 0 here.
+Code fences have no effect, and a topic or a bullet must start in column 0.
+Line numbers count from 0 in this module.
 """
 
 from __future__ import annotations
@@ -14,7 +15,7 @@ GLOSSARY = "Glossary"
 TOPIC_MARK = "## "
 BULLET_MARK = "- "
 
-# A line of a term, such as `  - **Aliases:** slice, segment`.
+# A field of a glossary term, such as `  - **Aliases:** slice, segment`.
 TERM_FIELD = re.compile(
     r"^\s*(?:-\s+)?\*\*(?P<label>aliases|not):?\*\*:?(?P<value>.*)$", re.IGNORECASE | re.MULTILINE
 )
@@ -30,7 +31,7 @@ _TITLE = re.compile(
         | \*(?=\*\*)    # which may be the title's last character
     )+?)
     \*\*(?!\*)
-    (?:\s*[—–:]\s* | \s+-+\s+ | \s*)  # what separates it from the body
+    (?:\s*[—–:]\s* | \s+-+\s+ | \s*)  # the separator between the title and the body
     """,
     re.VERBOSE,
 )
@@ -40,7 +41,7 @@ _INDENT = re.compile(r"^( {1,2}|\t)")
 
 @dataclass
 class Bullet:
-    """A bullet's lines, up to the next bullet or topic. Loose prose stays with the one above it."""
+    """A bullet's lines, up to the next bullet or topic, including any prose that follows it."""
 
     start: int
     lines: list[str]
@@ -61,19 +62,19 @@ class Bullet:
 
     @property
     def text(self) -> str:
-        """All that follows the title, metadata comments included."""
+        """The text after the title, including metadata comments."""
         first = self.lines[0][body_start(self.lines[0]) :]
         return "\n".join([first, *map(unindented, self.lines[1:])]).rstrip()
 
     def has_title(self, wanted: str) -> bool:
-        """Return whether this is its title, in any letter case."""
+        """Return whether the bullet's title is `wanted`, ignoring case."""
         title = self.title
         return title.lower() == wanted.lower() if title else False
 
 
 @dataclass
 class Topic:
-    """A `##` heading and what follows it."""
+    """A `##` heading with the prose and bullets below it."""
 
     name: str
     start: int
@@ -90,19 +91,19 @@ class Topic:
 
 
 def unindented(line: str) -> str:
-    """Return a later line of a list item, without the indent that keeps it in the item."""
+    """Return a list item's continuation line without one level of indent."""
     return _INDENT.sub("", line)
 
 
 def body_start(line: str) -> int:
-    """Return where the body starts in a bullet's first line: after its title and the separator."""
+    """Return the offset of the body in a bullet's first line, after the title and separator."""
     start = len(line) - len(line.removeprefix(BULLET_MARK).lstrip())
     title = _TITLE.match(line, start)
     return title.end() if title else start
 
 
 def topic_names(text: str) -> list[str]:
-    """Return the topics that rota lists in its block. It sees them inside a comment too."""
+    """Return the topic names for a topic list. As in rota, commented-out topics are included."""
     return [topic_name(line) for line in text.split("\n") if line.startswith(TOPIC_MARK)]
 
 
@@ -111,7 +112,7 @@ def topic_name(heading: str) -> str:
 
 
 def topics(text: str) -> list[Topic]:
-    """Return the topics with their bullets. What someone has commented out is neither."""
+    """Return the topics with their bullets. Commented-out lines start no topic or bullet."""
     commented = Outline(text).commented if _MULTILINE_COMMENT.search(text) else set()
     found: list[Topic] = []
     for number, line in enumerate(text.split("\n")):

@@ -1,4 +1,7 @@
-"""The topic lists that rota keeps in AGENTS.md or CLAUDE.md. A new one is as rota writes it."""
+"""Updating the topic lists that rota keeps in AGENTS.md or CLAUDE.md.
+
+A new list is written exactly as rota would write it.
+"""
 
 from __future__ import annotations
 
@@ -27,20 +30,23 @@ from learnsite.text.words import lower_words, one_line
 _PREFERRED_FILES = (AGENTS_MD, CLAUDE_MD)
 _HEADING_OR_ITEM = re.compile(r"^\s*(#+|[-*+]|\d+[.)])\s", re.MULTILINE)
 _TOOLS = ("rota", "hv")
-# One or two words, or a path of short names as in `Build: Smoke tests`; and no sentence or remark.
-_LIKE_A_TOPIC = re.compile(r"[A-Z][\w&-]*( [\w&-]+)?|[A-Z][\w &,-]*(: [A-Z][\w &,-]*)+")
+# One or two words, or a path of short names as in `Build: Smoke tests`. Not a sentence or a remark.
+_LOOKS_LIKE_TOPIC = re.compile(r"[A-Z][\w&-]*( [\w&-]+)?|[A-Z][\w &,-]*(: [A-Z][\w &,-]*)+")
 
 
 @dataclass(frozen=True, eq=False)
 class Index:
-    """One of the two lists. In its fixed strings, `{tool}` stands for `rota` or `hv`."""
+    """The definition of a topic list: knowledge or decisions.
+
+    In `intro` and `placeholder`, `{tool}` stands for `rota` or `hv`.
+    """
 
     key: str
-    file: str  # whose topics it lists
+    file: str  # the file whose topics are listed
     heading: str
     intro: str
-    placeholder: str  # its one item while there are no topics
-    topics: Callable[[str], Sequence[str]]  # given that file's text
+    placeholder: str  # the only item while there are no topics
+    topics: Callable[[str], Sequence[str]]  # extracts the topic names from the file's text
 
     @property
     def block_name(self) -> str:
@@ -49,18 +55,19 @@ class Index:
     def markers(self, tool: str) -> Markers:
         return Markers(f"<!-- {tool}-{self.key}-start -->", f"<!-- {tool}-{self.key}-end -->")
 
-    def spellings(self) -> list[Markers]:
-        """Return rota's markers, hv's, and those of hv's first versions."""
+    def marker_variants(self) -> list[Markers]:
+        """Return every form of the list's markers: rota's, hv's, and early hv's."""
         earliest = Markers(f"<!-- hv:{self.key}:start -->", f"<!-- hv:{self.key}:end -->")
         return [self.markers("rota"), self.markers("hv"), earliest]
 
 
 def _live_decision_topics(text: str) -> list[str]:
-    """Return the topics, less those whose decisions are all retired or superseded."""
+    """Return the topic names, excluding topics whose decisions are all retired or superseded."""
     return [
         topic.name
         for topic in decisions.topics(Outline(text))
-        if not topic.decisions or any(one.status == decisions.ACTIVE for one in topic.decisions)
+        if not topic.decisions
+        or any(decision.status == decisions.ACTIVE for decision in topic.decisions)
     ]
 
 
@@ -89,7 +96,7 @@ DECISIONS = Index(
 
 
 def edits(tree: Tree, project: Project, reset: bool) -> Iterator[Edit]:
-    """Yield the edits of the root's two lists, and of each repository's list of knowledge."""
+    """Yield the edits of the root's two topic lists, and of each repository's knowledge list."""
     root = project.root_scope
     if KNOWLEDGE.block_name in tree.options.blocks:
         yield from _edits_in(tree, project, KNOWLEDGE, "", [root], reset)
@@ -114,11 +121,11 @@ def _edits_in(
         else:
             absent.add(f"{scope.folder}/{index.file}")
     homes = instructions.homes(
-        tree, folder, _PREFERRED_FILES, *index.spellings(), wanted=bool(present)
+        tree, folder, _PREFERRED_FILES, *index.marker_variants(), wanted=bool(present)
     )
     notes = [tree.note(path) for path in present]
     for home in homes:
-        # A list stays as it is unless everyone who has it would derive the same one.
+        # Update a list only if every checkout that has it would derive the same topics.
         is_shared = all(sources.is_shared(tree, path, home) for path in present)
         if is_shared and None not in notes and sources.gone(tree, absent) == absent:
             topics = [name for note in notes if note for name in _topics(index, note.text)]
@@ -130,16 +137,19 @@ def _edits_in(
 
 @cached
 def _topics(index: Index, text: str) -> list[str]:
-    """Return a file's topics as a list spells them."""
+    """Return a file's topic names, escaped for use in a topic list."""
     return [blocks.inert(name, imports=True) for name in index.topics(text)]
 
 
-def _starts_with(text: str, name: str) -> bool:
+def _has_same_first_word(text: str, name: str) -> bool:
     return lower_words(hidden.of_value(text))[:1] == lower_words(name)[:1]
 
 
 class _TopicList(Form):
-    """One list, as both the form and the sources for the reviser. A topic is its own name."""
+    """One topic list. It implements both `Form` and `Sources` for the index reviser.
+
+    Each topic is a source, and the topic's name is both the source's name and its wording.
+    """
 
     shape = Shape.BARE
 
@@ -157,11 +167,11 @@ class _TopicList(Form):
 
     def rewrite(self, reset: bool, text: str) -> str:
         index, outline = self._index, Outline(text)
-        block = blocks.find(outline, *index.spellings())
+        block = blocks.find(outline, *index.marker_variants())
         # rota takes over hv's block. hv does not know rota's markers, and would add a second one.
         markers = block.markers if block and self._tool == "hv" else index.markers(self._tool)
         intro = index.intro.format(tool=self._tool)
-        exact = [
+        new_block = [
             markers.begin,
             index.heading,
             "",
@@ -172,12 +182,12 @@ class _TopicList(Form):
             markers.end,
         ]
         if block is None:
-            return blocks.insert(outline, exact)
+            return blocks.insert(outline, new_block)
         inside = range(block.begin + 1, block.end)
         typed = "" if reset else outline.text(inside.start, inside.stop).strip("\n")
-        if intro not in typed and not _HEADING_OR_ITEM.search(typed):  # so it is no list yet
-            exact[-1:-1] = [typed, ""] if typed.strip() else []
-            return outline.replaced(block.begin, block.end + 1, exact)
+        if intro not in typed and not _HEADING_OR_ITEM.search(typed):  # not a list yet
+            new_block[-1:-1] = [typed, ""] if typed.strip() else []
+            return outline.replaced(block.begin, block.end + 1, new_block)
         if markers != block.markers:
             outline.lines[block.begin], outline.lines[block.end] = markers.begin, markers.end
         for number in inside:
@@ -188,7 +198,10 @@ class _TopicList(Form):
         return revised("\n".join(outline.lines), inside, self, self)
 
     def name_of(self, item: Item) -> str | None:
-        """Return the topic, present or past, that an item is, or starts with before a remark."""
+        """Return the current or former topic that a list item names, or None if it names none.
+
+        The item may have a remark after the topic's name.
+        """
         if not item.bullet or item.bullet[0].isspace():
             return None
         typed = one_line(" ".join(item.typed())).removeprefix(one_line(item.bullet)).strip()
@@ -196,11 +209,15 @@ class _TopicList(Form):
         if name in self.wanted or name in self._earlier_topics:
             return name
         known = (*self.wanted, *self._earlier_topics)
-        held = [name for name in known if _starts_with(typed, name) and tracing.holds(typed, name)]
-        return max(held, key=len, default=None) or self._unknown_topic(item)
+        contained = [
+            name
+            for name in known
+            if _has_same_first_word(typed, name) and tracing.holds(typed, name)
+        ]
+        return max(contained, key=len, default=None) or self._unknown_topic(item)
 
     def is_curated(self, text: str, inside: range) -> bool:
-        return True  # a topic that is reworded is another topic
+        return True  # a renamed topic is a different topic, so items are never reworded
 
     def entry(self, name: str, wording: Wording, like: Item | None = None) -> list[str]:
         return [f"{like.bullet if like else '- '}{name}"]
@@ -215,31 +232,40 @@ class _TopicList(Form):
         return False
 
     def _unknown_topic(self, item: Item) -> str | None:
-        """Return an item as a topic if it looks like one, and is older than all that is known.
+        """Return the item's text if it seems to be a topic older than all known history, else None.
 
-        It is a person's if sync has written this list before, or git has the list without it.
+        The item must look like a topic name. It counts as written by a person if sync has written
+        this list before, or if any committed version of the list lacks it.
         """
-        if self._written or not _LIKE_A_TOPIC.fullmatch(item.text):
+        if self._last_written or not _LOOKS_LIKE_TOPIC.fullmatch(item.text):
             return None
         committed = (
             blob.text() or "" for blob in sources.committed_versions(self._tree, self._home)
         )
         versions = map(Outline, (self._tree.peek(self._home), *committed))
-        lists = (one for one in versions if blocks.mentions(one, *self._index.spellings()))
-        return item.text if all(item.typed()[0] in one.lines for one in lists) else None
+        lists = (
+            version
+            for version in versions
+            if blocks.mentions(version, *self._index.marker_variants())
+        )
+        return item.text if all(item.typed()[0] in version.lines for version in lists) else None
 
     @cached_property
-    def _written(self) -> Collection[str]:
+    def _last_written(self) -> Collection[str]:
         return sources.last_written(self._tree.source.root).get(self._index.block_name, {})
 
     @cached_property
     def _earlier_topics(self) -> list[str]:
-        found = [self._index.placeholder.format(tool=tool) for tool in _TOOLS] + list(self._written)
+        found = [self._index.placeholder.format(tool=tool) for tool in _TOOLS] + list(
+            self._last_written
+        )
         for path in self._files:
             committed = (blob.text() or "" for blob in sources.committed_versions(self._tree, path))
             for text in (self._tree.peek(path), *committed):
-                # These are all of a file's headings, so also those of retired decisions.
+                # KNOWLEDGE's parser takes every `##` heading, so retired topics are included.
                 found += (
-                    name for one in sources.readings(text) for name in _topics(KNOWLEDGE, one)
+                    name
+                    for reading in sources.readings(text)
+                    for name in _topics(KNOWLEDGE, reading)
                 )
         return list(dict.fromkeys(found))

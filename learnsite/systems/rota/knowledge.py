@@ -1,7 +1,7 @@
-"""The bullets of KNOWLEDGE.md as entries.
+"""Reading the bullets of KNOWLEDGE.md as entries.
 
-A file is split once for each text, and an entry is made once for each bullet and tier. So an edit
-or a hit leaves the entries of the other bullets as they are.
+Parsing is cached per file text, and entries are cached per bullet and tier. So an edit or a hit
+does not rebuild the entries of the other bullets.
 """
 
 from __future__ import annotations
@@ -31,18 +31,18 @@ _PLACEHOLDER = re.compile(r"_\(.*\)_")  # what rota puts in a topic that has no 
 
 
 class _Lesson(NamedTuple):
-    """A bullet outside the glossary, as its file has it."""
+    """A parsed bullet from any topic except the glossary."""
 
     topic: str
     line: int
     title: str | None
-    name: str  # what the sidecar and the queue call it
+    name: str  # identifies the bullet in the sidecar and the contradiction queue
     text: str
     preface: str
 
 
 class _Usage(NamedTuple):
-    """What the sidecar says of a bullet."""
+    """A bullet's tier and hit count, from the sidecar."""
 
     typed_tier: str
     hits: int
@@ -60,7 +60,7 @@ def read(tree: Tree, project: Project) -> Iterator[Found]:
 
 
 def topic_of(entry: Entry) -> str:
-    """Return the topic that a lesson, a term or a decision stands under in its file."""
+    """Return the name of the topic that contains a lesson, a term or a decision."""
     return entry.group.removesuffix(_scope_suffix(entry.scope or UMBRELLA)) or grammar.GLOSSARY
 
 
@@ -87,7 +87,10 @@ def _read_scope(
 
 
 def _record_keys(sidecar: tiers.Sidecar, lesson: _Lesson) -> list[str]:
-    """Return the keys that were tried to find a lesson's record. The last is the one to use."""
+    """Return the sidecar keys tried for a lesson. The last is the one to use.
+
+    If the exact name has no record and ends with a full stop, it is also tried without that.
+    """
     exact = sidecar.key(lesson.topic, lesson.name)
     if sidecar.get(exact) or not lesson.name.endswith("."):
         return [exact]
@@ -95,7 +98,7 @@ def _record_keys(sidecar: tiers.Sidecar, lesson: _Lesson) -> list[str]:
 
 
 def _usage(lesson: _Lesson, record: tiers.Record | None) -> _Usage | None:
-    """Return a lesson's tier and hits. One with no title has them only if it has a record."""
+    """Return a lesson's tier and hits, or None if it has neither a title nor a record."""
     if record:
         return _Usage(str(record.get("tier", tiers.PROVISIONAL)), tiers.hits_of(record))
     return _Usage(tiers.PROVISIONAL, hits=0) if lesson.title else None
@@ -113,7 +116,11 @@ def _bullets(note: Note) -> tuple[_Lesson | ParsedTerm, ...]:
 
 
 def _lessons(topic: grammar.Topic) -> Iterator[_Lesson]:
-    """Yield a topic's lessons. Its prose goes before the first, or with none is one itself."""
+    """Yield a topic's lessons.
+
+    The topic's prose becomes the first lesson's preface. In a topic with no bullets, the prose is
+    itself a lesson.
+    """
     prose = "\n".join(topic.prose).strip()
     if topic.bullets:
         yield _lesson(topic, topic.bullets[0], preface=prose)
@@ -152,7 +159,7 @@ def _lesson_entry(
         system=NAME,
         kind="knowledge",
         key=key,
-        title="",  # it may depend on the summary
+        title="",  # set below, since it may come from the summary
         source=path,
         line=lesson.line,
         preface=lesson.preface,

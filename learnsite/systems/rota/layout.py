@@ -17,7 +17,7 @@ from learnsite.text import numbers
 
 NAME = "rota"
 UMBRELLA = "umbrella"
-FOLDERS = (".rota", ".hv")  # of the two, the first that is there counts
+FOLDERS = (".rota", ".hv")  # the first that exists is used
 
 KNOWLEDGE = "KNOWLEDGE.md"
 DECISIONS = "DECISIONS.md"
@@ -31,11 +31,11 @@ _DEFAULT_THRESHOLD = 3
 
 @dataclass(frozen=True)
 class Scope:
-    """The root's knowledge, or that of one repository under an umbrella."""
+    """One set of knowledge files: the root's, or those of one repository in an umbrella."""
 
     name: str
     folder: str  # holds its KNOWLEDGE.md
-    code: str | None  # where its code lies; unknown without repos.json, which is git-ignored
+    code: str | None  # the folder of its code; None without repos.json, which is git-ignored
 
     @property
     def repository(self) -> str | None:
@@ -48,7 +48,7 @@ class Project:
     """A rota folder with its settings."""
 
     folder: str
-    repositories: tuple[Scope, ...]  # those under the umbrella, if it is one
+    repositories: tuple[Scope, ...]  # empty unless the project is an umbrella
     config: dict[str, Any]
 
     @property
@@ -71,7 +71,7 @@ class Project:
         return value if value >= 1 else _DEFAULT_THRESHOLD
 
     def setting(self, name: str) -> object:
-        """Return the value of a dotted name in the configuration, or None."""
+        """Return the configured value for a dotted name such as `issues.source`, or None."""
         value: object = self.config
         for part in name.split("."):
             if not isinstance(value, dict):
@@ -81,7 +81,7 @@ class Project:
 
 
 def new_project() -> Project:
-    """Return the project that a first recording command creates."""
+    """Return the default project, which the first recording command creates."""
     return Project(FOLDERS[0], repositories=(), config={})
 
 
@@ -92,7 +92,7 @@ def find(tree: Tree) -> Project | None:
         return None
     state = tree.fork(view=View.ALL, shares_problems=True)
     layers = [state.json(state.find(folder, name)) for name in _CONFIG_FILES]
-    code_folders = _registry(state, folder)
+    code_folders = _registered_folders(state, folder)
     knowledge_folders = tree.folders(tree.folder(folder, "knowledge"))
     names = {path.rpartition("/")[2] for path in knowledge_folders} | code_folders.keys()
     repositories = tuple(
@@ -101,16 +101,18 @@ def find(tree: Tree) -> Project | None:
     return Project(folder, repositories, config=merge(_global_config(tree), *layers))
 
 
-def _registry(tree: Tree, folder: str) -> dict[str, str | None]:
-    """Return each registered repository's folder, or None for one outside the root."""
+def _registered_folders(tree: Tree, folder: str) -> dict[str, str | None]:
+    """Return the folder of each repository in repos.json, by name; None if outside the root."""
     listed = tree.json(tree.find(folder, "repos.json")).get("repos")
     if not isinstance(listed, list):
         return {}
-    return {repo["name"]: _code_folder(tree, repo["path"]) for repo in listed if _is_valid(repo)}
+    return {
+        repo["name"]: _code_folder(tree, repo["path"]) for repo in listed if _is_valid_repo(repo)
+    }
 
 
-def _is_valid(repo: object) -> bool:
-    """Return whether an item of the registry has a path, and a name that a folder can have."""
+def _is_valid_repo(repo: object) -> bool:
+    """Return whether an item of repos.json has a path, and a name that is valid for a folder."""
     if not isinstance(repo, dict):
         return False
     name = repo.get("name")
@@ -121,14 +123,14 @@ def _is_valid(repo: object) -> bool:
 
 
 def _code_folder(tree: Tree, typed: str) -> str | None:
-    """Return a registered path, which may be absolute, as seen from the root."""
+    """Return a path from repos.json relative to the root, or None if it is outside the root."""
     root = tree.source.root
     relative = path_inside(Path(os.path.normpath(root / typed)), root)
     return tree.source.real(relative) if relative else None
 
 
 def _global_config(tree: Tree) -> dict[str, Any]:
-    """Return the user's settings for all projects. A damaged file counts as none."""
+    """Return the user's settings for all projects, or {} if the file is missing or invalid."""
     content = tree.source.read_outside(_global_config_folder() / "config.json")
     try:
         config = json.loads(content or "{}")

@@ -1,4 +1,4 @@
-"""The comments that give a bullet, a term or a decision its date, its commit and its paths."""
+"""Parsing the comments that give a bullet, a term or a decision its date, commit and paths."""
 
 from __future__ import annotations
 
@@ -12,14 +12,15 @@ from learnsite.systems.rota.layout import Scope
 from learnsite.text.markdown.document import parse
 from learnsite.text.words import outside_code
 
-# Such as `<!-- 2026-03-04 sha:9f31c0a -->`.
+# A "stamp" is the date comment, such as `<!-- 2026-03-04 sha:9f31c0a -->`.
 STAMP = re.compile(r"[ \t]*<!--\s*(?P<day>\d{4}-\d\d-\d\d)(?P<labels>(?:\s+\w+:\S+)*)\s*-->")
 # Such as `<!-- paths: ["web/**"] -->`.
 _PATHS = re.compile(r"[ \t]*<!--\s*paths:\s*(?P<list>.*?)\s*-->")
-# The comments that rota reads, and that the gate therefore keeps. The last is of early decisions.
+# The comments that rota reads, and that the privacy gate therefore keeps.
+# `[Auto:Loop]` appears in decisions from early versions.
 COMMENTS = re.compile(rf"{STAMP.pattern}|{_PATHS.pattern}|[ \t]*<!--\s*\[Auto:Loop\].*-->")
 _COMMIT = re.compile(r"sha:(?P<hash>[0-9a-f]{7,40})")
-# It has no slash at the start and no backslash, and each `[` opens a class that is closed.
+# A valid glob has no leading slash, no backslash and no unclosed `[`.
 _GLOB = re.compile(r"(?!/)([^\[\\]|\[\^?[^\]\\]+\])+")
 
 
@@ -32,7 +33,10 @@ class Metadata:
 
 
 def split(text: str) -> Metadata:
-    """Take out the stamp and the paths, wherever they stand. A comment in code is neither."""
+    """Split text into the metadata from its stamp and `paths` comments, and the remaining text.
+
+    The comments may be anywhere except in code.
+    """
     stamps: list[re.Match[str]] = []
     path_lists: list[re.Match[str]] = []
 
@@ -52,7 +56,7 @@ def split(text: str) -> Metadata:
 
 
 def with_text(reporter: Reporter, entry: Entry, text: str, scope: Scope) -> Entry:
-    """Return an entry with this text as its body, and with what the text's comments say."""
+    """Return the entry with `text` as its body, and the metadata from the text's comments."""
     found = split(text)
     date = reporter.day(found.date or "", entry.source, entry.line)
     if found.paths is None:
@@ -79,7 +83,7 @@ def with_text(reporter: Reporter, entry: Entry, text: str, scope: Scope) -> Entr
 
 
 def is_valid_glob(glob: object) -> bool:
-    """Return whether rota accepts this in a `paths` list."""
+    """Return whether rota accepts the value as a glob in a `paths` list."""
     if not isinstance(glob, str) or not _GLOB.fullmatch(glob):
         return False
     return "-->" not in glob and ".." not in glob.split("/")

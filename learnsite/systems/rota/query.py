@@ -1,4 +1,4 @@
-"""Looking up what is live on a topic: bullets, terms and decisions, and the shared folder."""
+"""Looking up the current bullets, terms and decisions on a topic, including shared ones."""
 
 from __future__ import annotations
 
@@ -30,7 +30,10 @@ class Answer(NamedTuple):
 def answers(
     tree: Tree, project: Project, scopes: Sequence[Scope], topics: Sequence[str]
 ) -> list[Answer]:
-    """Return what these scopes and the root's know of the topics. With no topic, return all."""
+    """Return the answers on `topics`, or on all topics if none is given.
+
+    They come from the given scopes, the root scope and the shared folder.
+    """
     found = list(_own_answers(tree, project, scopes))
     if folder := external.folder(project, tree.options.root):
         found.extend(_shared_answers(folder))
@@ -42,7 +45,7 @@ def answers(
 
 
 def _matching(topic: str, names: Collection[str]) -> list[str]:
-    """Return the name that a topic is in any letter case, or else those that it is a part of."""
+    """Return the name equal to `topic`, ignoring case, or else all names that contain it."""
     wanted = one_line(topic).lower()
     if wanted in names:
         return [wanted]
@@ -56,7 +59,7 @@ def _own_answers(tree: Tree, project: Project, scopes: Sequence[Scope]) -> Itera
         glossary.read_context(tree, project),
         decisions.read(tree, project),
     )
-    for entry in (one for one in found if isinstance(one, Entry)):
+    for entry in (item for item in found if isinstance(item, Entry)):
         scope = entry.scope or UMBRELLA
         if scope in visible and not entry.retired:
             yield Answer(

@@ -39,7 +39,7 @@ HitCounts = Mapping[tuple[str, str], int]  # by topic and title
 
 @dataclass
 class Sidecar:
-    """The tier file's JSON, whole, so that the fields we do not know survive a rewrite."""
+    """The whole JSON object of the tier file, so that unknown fields survive a rewrite."""
 
     data: dict[str, Any]
 
@@ -58,7 +58,7 @@ class Sidecar:
         return f"{topic}{KEY_SEPARATOR}{title}"
 
     def title_in(self, key: str) -> str:
-        """Return the title that a key holds, or the key itself if it cannot be decoded."""
+        """Return the title part of a key, or the key itself if it cannot be decoded."""
         if not self.has_encoded_keys:
             return key.rpartition(KEY_SEPARATOR)[2]
         try:
@@ -74,7 +74,10 @@ class Sidecar:
         self.data["entries"][key] = record
 
     def add_hits(self, topic: str, title: str, hits: int, threshold: int, queue: Queue) -> Record:
-        """Count uses of a bullet, and return its record. A contradiction blocks its promotion."""
+        """Add hits to a bullet's record, and return the record.
+
+        A provisional bullet is confirmed at `threshold` hits, unless it has a queued contradiction.
+        """
         key = self.key(topic, title)
         record: Record = dict(self.get(key) or {"tier": PROVISIONAL})
         record["hits"] = hits_of(record) + hits
@@ -90,7 +93,7 @@ def _base64(text: str) -> str:
 
 
 def known_tier(typed: str) -> str | None:
-    """Return the tier that a word names, in any letter case."""
+    """Return the tier that `typed` names, ignoring case, or None."""
     tier = typed.strip().lower()
     return tier if tier in TIERS else None
 
@@ -104,21 +107,21 @@ def hits_of(record: Record) -> int:
 
 
 def effective(tree: Tree, project: Project, scope: Scope, queue: Queue) -> Sidecar:
-    """Return a scope's sidecar as it will be once rota has folded the buffered hits into it."""
-    # Counts give nothing away, and the buffer is git-ignored by design.
-    # Hiding it would only misstate the tier.
+    """Return a scope's sidecar as it will be once rota has folded (merged) the hit buffers in."""
+    # Read unpublished files too. The buffer is git-ignored by design, counts reveal nothing
+    # private, and skipping them would give the wrong tier.
     state = tree.fork(view=View.ALL, shares_problems=True)
     sidecar = _read_sidecar(state, scope)
     threshold = project.threshold
     for counts in _buffered_hits(state, scope, sidecar.data.get("foldedBuffer")):
         for (topic, title), hits in counts.items():
-            with suppress(UnicodeError):  # JSON can spell a title that has no base64 form
+            with suppress(UnicodeError):  # a lone surrogate in a title cannot be encoded
                 sidecar.add_hits(topic, title, hits, threshold, queue)
     return sidecar
 
 
 def report_orphans(tree: Tree, scope: Scope, sidecar: Sidecar, used: AbstractSet[str]) -> None:
-    """Report the records whose keys no bullet has used, as one problem: there may be hundreds."""
+    """Report the records that match no bullet, as one problem, since there may be hundreds."""
     orphans = [key for key in sidecar.data["entries"] if key not in used]
     if not orphans:
         return
@@ -152,10 +155,10 @@ def _read_sidecar(tree: Tree, scope: Scope) -> Sidecar:
 
 
 def _buffered_hits(tree: Tree, scope: Scope, folded: object) -> Iterator[HitCounts]:
-    """Yield the hits that the records do not count yet, one buffer at a time.
+    """Yield the hits that are not yet in the sidecar's records, one buffer at a time.
 
-    `folded` names the buffer that they do count. It may be an object, with that name and with the
-    hits that rota has put off.
+    `folded` is the sidecar's `foldedBuffer` value: the name of the buffer that is already counted.
+    It may also be an object with that `name` and a `pending` list of hits that rota has deferred.
     """
     folded_name = folded
     if isinstance(folded, dict):
@@ -168,7 +171,7 @@ def _buffered_hits(tree: Tree, scope: Scope, folded: object) -> Iterator[HitCoun
 
 
 def _buffers(tree: Tree, scope: Scope) -> list[str]:
-    """Return the buffers that are being folded, and then the live one."""
+    """Return the paths of the buffers that rota is folding in, and then of the live buffer."""
     paths = [path for path in tree.files(scope.folder) if _BUFFER_BEING_FOLDED.fullmatch(path)]
     if live := tree.find(scope.folder, HIT_BUFFER):
         paths.append(live)
@@ -179,7 +182,7 @@ def _buffers(tree: Tree, scope: Scope) -> list[str]:
 def _hits_in_buffer(text: str) -> HitCounts:
     hits = []
     for line in text.split("\n"):
-        with suppress(ValueError, RecursionError):  # rota skips a torn line too
+        with suppress(ValueError, RecursionError):  # rota also skips a partly written line
             hits.append(json.loads(line))
     return _count_hits(hits)
 

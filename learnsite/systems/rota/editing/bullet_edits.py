@@ -22,7 +22,7 @@ _ENDS_PARAGRAPH = re.compile(
         | \#{1,6}\s          # a heading
         | > | \|             # a quotation, or a table
         | ``` | ~~~ | <!--   # a fence, or a comment
-        | \*\*[^*]+:\*\*     # a label, such as a term's aliases have
+        | \*\*[^*]+:\*\*     # a label, such as **Aliases:**
         | $                  # a blank line
     )
     """,
@@ -32,7 +32,7 @@ _SEPARATORS = ("—", "–", ":", "-")  # between a title and its body
 
 
 class Added(NamedTuple):
-    """A file's text once it has a bullet, with the topic and the title as it spells them."""
+    """The result of `with_bullet`: the file's text, and the topic and title as spelled there."""
 
     text: str
     topic: str
@@ -40,9 +40,11 @@ class Added(NamedTuple):
 
 
 def with_bullet(text: str, topic_name: str, title: str, line: str) -> Added:
-    """Add a bullet's line, first in its topic. A title that is there already changes nothing."""
+    """Insert `line` as the first bullet of a topic, unless the topic already has the title."""
     topics = grammar.topics(text)
-    topic = next((one for one in topics if one.name.lower() == topic_name.lower()), None)
+    topic = next(
+        (existing for existing in topics if existing.name.lower() == topic_name.lower()), None
+    )
     if topic is None:
         return Added(with_topic(text, topic_name, topics, [line]), topic_name, title)
     for bullet in topic.bullets:
@@ -65,13 +67,13 @@ def _with_first_bullet(outline: Outline, topic: grammar.Topic, line: str) -> str
 
 
 def body_length(lines: list[str]) -> int:
-    """Return how many of a bullet's lines are its body.
+    """Return the number of lines in a bullet's body, which is its first paragraph.
 
-    That is its first paragraph, without the prose that merely follows.
+    Unindented prose after the stamp is not part of the body.
     """
     for number in range(1, len(lines)):
-        above = _without_code("\n".join(lines[:number]))
-        if above.rfind("<!--") > above.rfind("-->"):  # a comment that is wrapped too
+        above = _mask_code("\n".join(lines[:number]))
+        if above.rfind("<!--") > above.rfind("-->"):  # inside a multi-line comment
             continue
         line = lines[number]
         is_loose_prose = not line[:1].isspace() and STAMP.search(above)
@@ -81,13 +83,13 @@ def body_length(lines: list[str]) -> int:
 
 
 def with_addition(body: list[str], addition: str) -> list[str]:
-    """Return the lines with more text after their last word, unless they end with it already."""
+    """Return the body's lines with `addition` after the last word, unless already there."""
     text = "\n".join(body)
     words, comments = _split_comments(text)
     if f" {one_line(words)}".endswith(f" {one_line(addition)}"):
         return body
     end = _end_of_words(text)
-    if len(body) == 1 and STAMP.search(_without_code(text), 0, end):
+    if len(body) == 1 and STAMP.search(_mask_code(text), 0, end):
         # rota sees a stamp only at the end of the line, so this one moves there.
         return [f"{words.rstrip()} {addition}{comments}"]
     has_words_after_title = bool(words[grammar.body_start(body[0]) :].strip())
@@ -96,8 +98,11 @@ def with_addition(body: list[str], addition: str) -> list[str]:
 
 
 def with_replacement(body: list[str], replacement: str) -> list[str]:
-    """Return the lines with other text after the title. Their comments stay, the stamp last."""
-    if words_of(body) == one_line(replacement):
+    """Return the body's lines with the text after the title replaced.
+
+    Comments are kept, with the stamp last.
+    """
+    if body_text(body) == one_line(replacement):
         return body
     _, comments = _split_comments("\n".join(body))
     head = body[0][: grammar.body_start(body[0])].rstrip()
@@ -105,18 +110,18 @@ def with_replacement(body: list[str], replacement: str) -> list[str]:
     return f"{head}{separator}{replacement}{comments}".split("\n")
 
 
-def words_of(body: list[str]) -> str:
-    """Return what the lines say after the title, on one line."""
+def body_text(body: list[str]) -> str:
+    """Return the body's text after the title, on one line and without comments."""
     words, _ = _split_comments("\n".join(body))
     return one_line(words[grammar.body_start(body[0]) :])
 
 
 def _split_comments(text: str) -> tuple[str, str]:
-    """Return the text without its comments, and those comments with the stamp last."""
+    """Return the text without its comments, and the comments joined, with the stamp last."""
     words = []
     comments = []
     position = 0
-    for comment in _COMMENT.finditer(_without_code(text)):
+    for comment in _COMMENT.finditer(_mask_code(text)):
         words.append(text[position : comment.start()])
         comments.append(" " + text[comment.start() : comment.end()].lstrip())
         position = comment.end()
@@ -128,10 +133,10 @@ def _split_comments(text: str) -> tuple[str, str]:
 
 def _end_of_words(text: str) -> int:
     """Return the position after the last character that is neither a space nor in a comment."""
-    blanked = _COMMENT.sub(lambda comment: " " * len(comment[0]), _without_code(text))
+    blanked = _COMMENT.sub(lambda comment: " " * len(comment[0]), _mask_code(text))
     return len(blanked.rstrip())
 
 
-def _without_code(text: str) -> str:
-    """Return the text with its code spans filled in, so that all else keeps its place."""
+def _mask_code(text: str) -> str:
+    """Return the text with each code span overwritten by `x`s, so that offsets do not change."""
     return CODE_SPAN.sub(lambda span: "x" * len(span[0]), text)

@@ -1,4 +1,4 @@
-"""Changing a project's knowledge and decisions, in place and in rota's own forms."""
+"""The `Curator`, which edits a project's knowledge and decision files in rota's own formats."""
 
 from __future__ import annotations
 
@@ -12,7 +12,11 @@ from learnsite.errors import FieldError, LearnsiteError
 from learnsite.systems.rota import contradictions, grammar, tiers
 from learnsite.systems.rota.editing import bullet_edits
 from learnsite.systems.rota.editing.decision_edits import Decision, with_decision
-from learnsite.systems.rota.editing.fields import one_line_field, paths_comment, refuse_unclear_key
+from learnsite.systems.rota.editing.fields import (
+    one_line_field,
+    paths_comment,
+    refuse_ambiguous_key,
+)
 from learnsite.systems.rota.editing.term_edits import Term, with_term
 from learnsite.systems.rota.layout import DECISIONS, KNOWLEDGE, QUEUE, SIDECAR, Project, Scope
 from learnsite.text.markdown.outline import Outline
@@ -22,21 +26,21 @@ _NEW_DECISIONS = "# Decisions\n"
 
 
 class AmbiguousTitle(FieldError):
-    """Several bullets have this topic and title. The caller ends the sentence with a remedy."""
+    """Raised when several bullets match a topic and title. The caller appends a remedy."""
 
     def __init__(self, title: str) -> None:
         super().__init__("title", f"'{title}' is ambiguous")
 
 
-class Standing(NamedTuple):
-    """A bullet's tier and hits, the buffered ones included."""
+class TierAndHits(NamedTuple):
+    """A bullet's tier and hit count, including buffered hits."""
 
     tier: str
     hits: int
 
 
-class _Name(NamedTuple):
-    """Which bullet is meant, as its file spells it."""
+class _BulletId(NamedTuple):
+    """Identifies a bullet by its scope, topic and title, spelled as in the file."""
 
     scope: Scope
     topic: str
@@ -44,7 +48,10 @@ class _Name(NamedTuple):
 
 
 class Curator:
-    """It makes changes in a draft. It looks in all of its scopes, and adds to the first."""
+    """Makes changes to rota's files in a draft.
+
+    Existing bullets are looked up in all of `scopes`. New bullets and terms go in the first.
+    """
 
     def __init__(self, draft: Draft, project: Project, scopes: Sequence[Scope]) -> None:
         self._draft = draft
@@ -55,10 +62,10 @@ class Curator:
     # The Markdown files
 
     def add(self, topic: str, title: str, body: str, globs: tuple[str, ...]) -> bool:
-        """Add a provisional bullet, and return whether it is new. An old one keeps its text."""
+        """Add a provisional bullet, and return whether it is new. An existing one is not edited."""
         topic = one_line_field("topic", topic)
         title = one_line_field("title", title, forbidden="*")
-        refuse_unclear_key(topic, title)
+        refuse_ambiguous_key(topic, title)
         if topic.lower() == grammar.GLOSSARY.lower():
             raise FieldError("topic", "the glossary takes terms, from `learnsite knowledge term`.")
         line = f"- **{title}** — {one_line_field('body', body)}"
@@ -71,19 +78,19 @@ class Curator:
         before = self._draft.text(path)
         added = bullet_edits.with_bullet(before or _NEW_KNOWLEDGE, topic, title, line)
         self._draft.set(path, added.text)
-        self._update_record(_Name(scope, added.topic, added.title))
+        self._update_record(_BulletId(scope, added.topic, added.title))
         return added.text != before
 
     def amend(self, topic: str, title: str, body: str, *, replace: bool) -> None:
-        """Add to a bullet's body, or replace that."""
-        name, bullet = self._find(topic, title)
+        """Append to a bullet's body, or replace the body if `replace` is set."""
+        bullet_id, bullet = self._find(topic, title)
         body = one_line_field("body", body)
         old = bullet.lines[: bullet_edits.body_length(bullet.lines)]
         if replace:
             new = bullet_edits.with_replacement(old, body)
         else:
             new = bullet_edits.with_addition(old, body)
-        path = self._path(name.scope, KNOWLEDGE)
+        path = self._path(bullet_id.scope, KNOWLEDGE)
         outline = Outline(self._draft.text(path))
         self._draft.set(path, outline.replaced(bullet.start, bullet.start + len(old), new))
 
@@ -97,50 +104,55 @@ class Curator:
 
     # The sidecar
 
-    def hit(self, topic: str, title: str) -> Standing:
-        """Count one use in the sidecar, which every version of rota reads and git tracks.
+    def hit(self, topic: str, title: str) -> TierAndHits:
+        """Record one use of a bullet, and return its new tier and hit count.
 
-        The buffered hits stay where they are, and still count.
+        The hit goes in the sidecar, which every version of rota reads and git tracks. Buffered hits
+        stay in their buffer, and count towards the result.
         """
-        name, _ = self._find(topic, title)
+        bullet_id, _ = self._find(topic, title)
         queue = contradictions.read(self._draft.tree, self._project)
-        effective = tiers.effective(self._draft.tree, self._project, name.scope, queue)
-        record = effective.add_hits(name.topic, name.title, 1, self._project.threshold, queue)
-        standing = Standing(tiers.tier_of(record), tiers.hits_of(record))
+        effective = tiers.effective(self._draft.tree, self._project, bullet_id.scope, queue)
+        record = effective.add_hits(
+            bullet_id.topic, bullet_id.title, 1, self._project.threshold, queue
+        )
+        result = TierAndHits(tiers.tier_of(record), tiers.hits_of(record))
 
-        sidecar = self._sidecar(name.scope)
-        stored_hits = tiers.hits_of(sidecar.get(sidecar.key(name.topic, name.title)) or {})
-        self._update_record(name, tier=standing.tier, hits=stored_hits + 1, lastSeen=self._today)
-        return standing
+        sidecar = self._sidecar(bullet_id.scope)
+        stored_hits = tiers.hits_of(
+            sidecar.get(sidecar.key(bullet_id.topic, bullet_id.title)) or {}
+        )
+        self._update_record(bullet_id, tier=result.tier, hits=stored_hits + 1, lastSeen=self._today)
+        return result
 
     def set_tier(self, topic: str, title: str, tier: str) -> None:
-        name, _ = self._find(topic, title)
-        self._update_record(name, tier=tier)
+        bullet_id, _ = self._find(topic, title)
+        self._update_record(bullet_id, tier=tier)
 
     def _sidecar(self, scope: Scope) -> tiers.Sidecar:
         path = self._path(scope, SIDECAR)
         return tiers.Sidecar(self._read_json(path, tiers.VERSIONS, "entries", dict))
 
-    def _update_record(self, name: _Name, **fields: object) -> None:
-        """Set fields of a bullet's record, which is made if there is none."""
-        sidecar = self._sidecar(name.scope)
-        key = sidecar.key(name.topic, name.title)
+    def _update_record(self, bullet_id: _BulletId, **fields: object) -> None:
+        """Set fields of a bullet's sidecar record, creating the record if needed."""
+        sidecar = self._sidecar(bullet_id.scope)
+        key = sidecar.key(bullet_id.topic, bullet_id.title)
         old = sidecar.get(key)
         if old is None and not sidecar.has_encoded_keys:
-            refuse_unclear_key(name.topic, name.title)
+            refuse_ambiguous_key(bullet_id.topic, bullet_id.title)
         new = (old or {"tier": tiers.PROVISIONAL, "hits": 0, "lastSeen": self._today}) | fields
         if new != old:
             sidecar.put(key, new)
-            self._write_json(self._path(name.scope, SIDECAR), sidecar.data)
+            self._write_json(self._path(bullet_id.scope, SIDECAR), sidecar.data)
 
     # The queue of contradictions
 
     def contradict(self, topic: str, title: str, text: str) -> None:
-        """Queue what was seen against a bullet, unless the same is queued already."""
-        name, _ = self._find(topic, title)
+        """Queue a contradiction of a bullet, unless an identical one is already queued."""
+        bullet_id, _ = self._find(topic, title)
         path = self._path(self._project.root_scope, QUEUE)
         queue = self._read_queue(path)
-        item = {"topic": name.topic, "title": name.title, "correctionText": text.strip()}
+        item = {"topic": bullet_id.topic, "title": bullet_id.title, "correctionText": text.strip()}
         for other in queue["pending"]:
             if isinstance(other, dict) and item.items() <= other.items():
                 return
@@ -157,7 +169,7 @@ class Curator:
             return
         if verdict == "defer":
             return
-        # The tier is written ahead of the queue, so that a run which is cut off can be repeated.
+        # The tier is written before the queue, so that an interrupted run can be repeated.
         if verdict == "demote":
             self.set_tier(topic, title, tiers.DEPRECATED)
         queue["pending"] = others
@@ -166,16 +178,19 @@ class Curator:
     def _read_queue(self, path: str) -> dict[str, Any]:
         return self._read_json(path, contradictions.VERSIONS, "pending", list)
 
-    # What they have in common
+    # Shared helpers
 
     def _path(self, scope: Scope, file: str) -> str:
         """Return a file's path as it is spelled, or the path at which to create it."""
         return self._draft.tree.find(scope.folder, file) or f"{scope.folder}/{file}"
 
-    def _find(self, topic: str, title: str) -> tuple[_Name, grammar.Bullet]:
-        """Return the one bullet with this topic and title, in any letter case."""
+    def _find(self, topic: str, title: str) -> tuple[_BulletId, grammar.Bullet]:
+        """Return the bullet with this topic and title, ignoring case.
+
+        Raise FieldError unless there is exactly one.
+        """
         found = [
-            (_Name(scope, named.name, bullet.title), bullet)
+            (_BulletId(scope, named.name, bullet.title), bullet)
             for scope, named in self._find_topics(topic)
             for bullet in named.bullets
             if bullet.title and bullet.has_title(title.strip())
@@ -187,7 +202,10 @@ class Curator:
         return found[0]
 
     def _find_topics(self, name: str) -> list[tuple[Scope, grammar.Topic]]:
-        """Return the topics of this name, of which there must be some. The glossary is none."""
+        """Return the topics with this name in all scopes, excluding the glossary.
+
+        Raise FieldError if there are none.
+        """
         found = []
         all_names = []
         for scope in self._scopes:
@@ -203,19 +221,19 @@ class Curator:
     def _read_json(
         self, path: str, versions: Sequence[int | None], key: str, container: type
     ) -> dict[str, Any]:
-        """Return a file's whole object, so that its version and the fields we do not know survive.
+        """Return a file's whole JSON object, so its version and unknown fields survive a rewrite.
 
-        Its value for `key` is a `container`, which is empty if the file has none.
+        The value at `key` must be of type `container`, and defaults to an empty one.
         """
         text = self._draft.text(path)
         try:
             data = json.loads(text) if text.strip() else {"version": 1}
         except ValueError:
-            raise _damaged(path) from None
+            raise _damaged_file_error(path) from None
         if not isinstance(data, dict) or data.get("version") not in versions:
-            raise _damaged(path)
+            raise _damaged_file_error(path)
         if not isinstance(data.setdefault(key, container()), container):
-            raise _damaged(path)
+            raise _damaged_file_error(path)
         return data
 
     def _write_json(self, path: str, data: dict[str, Any]) -> None:
@@ -223,7 +241,7 @@ class Curator:
 
 
 def _is_about(item: object, topic: str, title: str) -> bool:
-    """Return whether an item of the queue is about this bullet, in any letter case."""
+    """Return whether a queue item has this topic and title, ignoring case."""
     if not isinstance(item, dict):
         return False
     same_topic = str(item.get("topic")).lower() == topic.strip().lower()
@@ -231,7 +249,7 @@ def _is_about(item: object, topic: str, title: str) -> bool:
     return same_topic and same_title
 
 
-def _damaged(path: str) -> LearnsiteError:
+def _damaged_file_error(path: str) -> LearnsiteError:
     return LearnsiteError(
         f"{path} is damaged or of an unknown version, so nothing was written. Restore it from git."
     )

@@ -29,11 +29,11 @@ class Decision:
     forbids: str
     permits: str
     paths: tuple[str, ...] = ()
-    supersedes: str | None = None  # the title of an earlier one
+    supersedes: str | None = None  # the title of an earlier decision
 
 
 def with_decision(text: str, new: Decision) -> str:
-    """Return the text with a decision first in its topic, unless that has its title already."""
+    """Return the text with `new` first in its topic, unless the topic already has its title."""
     lines = _new_lines(new)
     topic_name = one_line_field("topic", new.topic)
     title = new.title.strip()
@@ -41,7 +41,9 @@ def with_decision(text: str, new: Decision) -> str:
         text = _with_superseded(text, new.supersedes, successor=title)
     outline = Outline(text)
     topics = decisions.topics(outline)
-    topic = next((one for one in topics if one.name.lower() == topic_name.lower()), None)
+    topic = next(
+        (existing for existing in topics if existing.name.lower() == topic_name.lower()), None
+    )
     if topic is None:
         return with_topic(text, topic_name, topics, lines)
     if any(decision.title.lower() == title.lower() for decision in topic.decisions):
@@ -52,10 +54,10 @@ def with_decision(text: str, new: Decision) -> str:
 
 def _new_lines(decision: Decision) -> list[str]:
     parts = [
-        _checked("rule", decision.rule),
-        _labelled("*Why.*", _checked("why", decision.why)),
-        _labelled("**Forbids.**", _checked("forbids", decision.forbids)),
-        _labelled("**Permits.**", _checked("permits", decision.permits)),
+        _validated_text("rule", decision.rule),
+        _labelled("*Why.*", _validated_text("why", decision.why)),
+        _labelled("**Forbids.**", _validated_text("forbids", decision.forbids)),
+        _labelled("**Permits.**", _validated_text("permits", decision.permits)),
     ]
     paragraphs = [f"### {one_line_field('title', decision.title)}", *parts]
     if decision.paths:
@@ -64,7 +66,7 @@ def _new_lines(decision: Decision) -> list[str]:
     return "\n\n".join(paragraphs).split("\n")
 
 
-def _checked(field: str, value: str) -> str:
+def _validated_text(field: str, value: str) -> str:
     text = value.strip()
     if not text or _STRUCTURE.search(text):
         raise FieldError(field, "it needs text, with no heading, fence, label or comment in it.")
@@ -77,7 +79,7 @@ def _labelled(label: str, text: str) -> str:
 
 
 def _with_superseded(text: str, old_title: str, successor: str) -> str:
-    """Return the text with a status line in the old decision, unless that has one."""
+    """Return the text with a "Superseded" status line in the old decision, if still active."""
     outline = Outline(text)
     wanted = old_title.strip().lower()
     found = [
@@ -97,7 +99,10 @@ def _with_superseded(text: str, old_title: str, successor: str) -> str:
 
 
 def _last_line_of_prose(outline: Outline, decision: DecisionSection) -> int:
-    """Return a decision's last line that is no comment, and is above any horizontal rule in it."""
+    """Return the number of a decision's last line of text.
+
+    Comments, and everything from a horizontal rule onwards, are excluded.
+    """
     commented: set[int] = set()
     end = decision.end
     for token in outline.tokens:

@@ -1,4 +1,4 @@
-"""Checking the values that a request wants written into rota's files."""
+"""Validating the values that a command is asked to write into rota's files."""
 
 from __future__ import annotations
 
@@ -11,7 +11,11 @@ _NEVER_ALLOWED = ("\n", "-->", "<!--")
 
 
 def one_line_field(field: str, value: str, forbidden: str = "") -> str:
-    """Return a value that fits on a line and holds no comment and no `forbidden` character."""
+    """Return the stripped value of a one-line field.
+
+    Raise FieldError if it is empty, or contains a newline, a comment delimiter or a `forbidden`
+    character.
+    """
     text = value.strip()
     if not text:
         raise FieldError(field, "it is empty.")
@@ -22,7 +26,7 @@ def one_line_field(field: str, value: str, forbidden: str = "") -> str:
 
 
 def paths_comment(globs: tuple[str, ...]) -> str:
-    """Return the comment that lists these globs, or nothing if there are none."""
+    """Return the `<!-- paths: [...] -->` comment for the globs, or "" if there are none."""
     if not globs:
         return ""
     for glob in globs:
@@ -32,8 +36,8 @@ def paths_comment(globs: tuple[str, ...]) -> str:
     return f"<!-- paths: {listed} -->"
 
 
-def refuse_unclear_key(topic: str, title: str) -> None:
-    """Refuse, as rota does, a bullet whose key `topic::title` can be split in several ways."""
+def refuse_ambiguous_key(topic: str, title: str) -> None:
+    """Raise FieldError if the key `topic::title` could be split in several ways, as rota does."""
     consequence = "or rota could not split its tier key."
     if topic.endswith(":") or tiers.KEY_SEPARATOR in topic:
         raise FieldError("topic", f"'{topic}' cannot end with ':' or hold '::', {consequence}")

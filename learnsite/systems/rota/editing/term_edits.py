@@ -1,4 +1,4 @@
-"""Adding a glossary term, or adding to one."""
+"""Adding a glossary term, or updating an existing one."""
 
 from __future__ import annotations
 
@@ -19,22 +19,22 @@ _NOT = "Not"
 
 _PLACEHOLDER = "_(no terms yet"
 _TRAILING_COMMENTS = re.compile(r"(\s*<!--.*-->)?\s*$")
-_CONTINUES_LIST = re.compile(r"\s+[^\s<*-]")  # it is indented, and no comment, label or bullet
+_CONTINUES_LIST = re.compile(r"\s+[^\s<*-]")  # indented, and not a comment, label or bullet
 
 
 @dataclass(frozen=True)
 class Term:
-    """What someone wants the glossary to say of a term."""
+    """A glossary term to add or update."""
 
     name: str
-    definition: str | None  # None keeps the one that is there
+    definition: str | None  # None keeps the existing definition
     aliases: tuple[str, ...] = ()
     unlike: tuple[str, ...] = ()  # the words that it must not be confused with
 
 
 def with_term(text: str, wanted: Term) -> str:
-    """Return the text with a new term in its place, or with an existing one added to."""
-    term = _checked(wanted)
+    """Return the text with the term added in alphabetical order, or updated if it exists."""
+    term = _validated(wanted)
     topics = grammar.topics(text)
     glossary = next((topic for topic in topics if topic.is_glossary), None)
     if glossary is None:
@@ -43,11 +43,11 @@ def with_term(text: str, wanted: Term) -> str:
     _refuse_taken_aliases(term, [bullet for bullet in glossary.bullets if bullet is not existing])
     outline = Outline(text)
     if existing:
-        return outline.replaced(existing.start, existing.end, _revised(existing.lines, term))
-    return _inserted(outline, glossary, term)
+        return outline.replaced(existing.start, existing.end, _updated_lines(existing.lines, term))
+    return _with_new_term(outline, glossary, term)
 
 
-def _checked(term: Term) -> Term:
+def _validated(term: Term) -> Term:
     name = one_line_field("name", term.name, forbidden="*")
     definition = term.definition
     if definition is not None:
@@ -63,7 +63,7 @@ def _checked(term: Term) -> Term:
 def _refuse_taken_aliases(term: Term, others: list[grammar.Bullet]) -> None:
     wanted = {alias.lower() for alias in term.aliases}
     for other in others:
-        for alias in _listed(other.lines, _ALIASES):
+        for alias in _list_words(other.lines, _ALIASES):
             if alias.lower() in wanted:
                 raise FieldError("alias", f"'{alias.lower()}' belongs to '{other.title}' already.")
 
@@ -85,37 +85,41 @@ def _list_line(label: str, words: list[str]) -> str:
     return f"  - **{label}:** {', '.join(words)}"
 
 
-def _inserted(outline: Outline, glossary: grammar.Topic, term: Term) -> str:
-    """Return the text with a new term before the first that sorts after it."""
+def _with_new_term(outline: Outline, glossary: grammar.Topic, term: Term) -> str:
+    """Return the text with a new term inserted before the first term that sorts after it."""
     lines = _new_lines(term)
     for other in glossary.bullets:
         if (other.title or "").lower() > term.name.lower():
             return blocks.insert(outline, lines, other.start)
-    last = topic_edits.last_filled_line(outline, glossary)
+    last = topic_edits.last_nonblank_line(outline, glossary)
     if outline.lines[last].startswith(_PLACEHOLDER):
         return outline.replaced(last, last + 1, lines)
     return topic_edits.with_lines_at_end(outline, glossary, lines)
 
 
-def _revised(lines: list[str], term: Term) -> list[str]:
-    """Return a term's lines with the lists merged. Every other line stays, and so does its date."""
+def _updated_lines(lines: list[str], term: Term) -> list[str]:
+    """Return an existing term's lines with any new definition set and the word lists merged.
+
+    All other lines, including the date, are kept.
+    """
     if term.definition is not None:
-        lines = _redefined(lines, term.definition)
+        lines = _with_definition(lines, term.definition)
     for label, words in ((_ALIASES, term.aliases), (_NOT, term.unlike)):
-        known = {word.lower() for word in _listed(lines, label)}
+        known = {word.lower() for word in _list_words(lines, label)}
         new = {word.lower(): word for word in words if word.lower() not in known}
         if new:
-            lines = _with_listed(lines, label, list(new.values()))
+            lines = _with_list_words(lines, label, list(new.values()))
     return lines
 
 
-def _redefined(lines: list[str], definition: str) -> list[str]:
-    """Return a term's lines with another definition.
+def _with_definition(lines: list[str], definition: str) -> list[str]:
+    """Return a term's lines with the definition replaced.
 
-    A sentence on a line of its own was added by someone, and stays unless the definition holds it.
+    A later sentence on its own line is someone's addition. It is kept unless the new definition
+    contains it.
     """
     statements = list(wrapping.statements(lines, range(bullet_edits.body_length(lines))))
-    if any(bullet_edits.words_of(lines[: span.stop]) == definition for span in statements):
+    if any(bullet_edits.body_text(lines[: span.stop]) == definition for span in statements):
         return lines
     first, *added = statements
     revised = bullet_edits.with_replacement(lines[: first.stop], definition)
@@ -130,12 +134,12 @@ def _joined(lines: list[str], span: range) -> str:
 
 
 def _list_span(lines: list[str], label: str) -> range | None:
-    """Return the lines of a list such as `**Aliases:**`, which may be wrapped after a comma."""
+    """Return the line range of a list such as `**Aliases:**`, which may wrap after a comma."""
     start = next((number for number, line in enumerate(lines) if _has_label(line, label)), None)
     if start is None:
         return None
     end = start + 1
-    while end < len(lines) and _wraps(lines[end - 1], lines[end]):
+    while end < len(lines) and _list_continues(lines[end - 1], lines[end]):
         end += 1
     return range(start, end)
 
@@ -145,12 +149,12 @@ def _has_label(line: str, label: str) -> bool:
     return match is not None and match["label"].title() == label
 
 
-def _wraps(line: str, next_line: str) -> bool:
+def _list_continues(line: str, next_line: str) -> bool:
     return line.rstrip().endswith(",") and _CONTINUES_LIST.match(next_line) is not None
 
 
-def _listed(lines: list[str], label: str) -> list[str]:
-    """Return the words in one of a term's lists."""
+def _list_words(lines: list[str], label: str) -> list[str]:
+    """Return the words in a term's `Aliases` or `Not` list."""
     span = _list_span(lines, label)
     match = grammar.TERM_FIELD.match(_joined(lines, span)) if span else None
     if match is None:
@@ -159,8 +163,8 @@ def _listed(lines: list[str], label: str) -> list[str]:
     return [word for word in words if word not in ("", grammar.NO_ALIASES)]
 
 
-def _with_listed(lines: list[str], label: str, new: list[str]) -> list[str]:
-    """Return a term's lines with more words in one of its lists, which may be a new one."""
+def _with_list_words(lines: list[str], label: str, new: list[str]) -> list[str]:
+    """Return a term's lines with words appended to a list, creating the list if needed."""
     span = _list_span(lines, label)
     if span is None:
         aliases = _list_span(lines, _ALIASES)
@@ -169,7 +173,7 @@ def _with_listed(lines: list[str], label: str, new: list[str]) -> list[str]:
     last = span[-1]
     head = _TRAILING_COMMENTS.sub("", lines[last])
     comments = lines[last][len(head) :]
-    if _listed(lines, label):
+    if _list_words(lines, label):
         head = head.removesuffix(",") + ","
     else:
         head = head.removesuffix(grammar.NO_ALIASES).rstrip()

@@ -14,19 +14,19 @@ _FIRST_TOPICS = ("architecture", "build & tooling")  # rota sorts the others by 
 def with_topic(
     text: str, name: str, others: Iterable[grammar.Topic | decisions.Topic], lines: list[str]
 ) -> str:
-    """Return the text with a new topic, before the first of the others that sorts after it."""
+    """Return the text with a new topic before the first of `others` that sorts after it."""
     later = (other.start for other in others if _sort_key(other.name) > _sort_key(name))
     return blocks.insert(Outline(text), [f"## {name}", "", *lines], next(later, None))
 
 
-def last_filled_line(outline: Outline, topic: grammar.Topic) -> int:
-    """Return a topic's last line that is not blank, which may be its heading."""
+def last_nonblank_line(outline: Outline, topic: grammar.Topic) -> int:
+    """Return the number of a topic's last non-blank line, which may be its heading."""
     return max(number for number in range(topic.start, topic.end) if outline.lines[number].strip())
 
 
 def with_lines_at_end(outline: Outline, topic: grammar.Topic, lines: list[str]) -> str:
-    """Return the text with more lines at the end of a topic, between blank lines."""
-    at = last_filled_line(outline, topic) + 1
+    """Return the text with `lines` appended to a topic, with a blank line before and after."""
+    at = last_nonblank_line(outline, topic) + 1
     added = ["", *lines]
     if at == topic.end:  # the topic does not end with a blank line
         added.append("")
