@@ -1,4 +1,4 @@
-"""A log in one file, as a vault or an LLM wiki keeps it: each dated heading is a journal entry."""
+"""Parsing the log file of a vault or an LLM wiki: each dated heading is a journal entry."""
 
 from __future__ import annotations
 
@@ -18,12 +18,12 @@ from learnsite.text.words import short_slug
 
 _DATE_AND_TIME = re.compile(
     r"\[?\d{4}\D\d\d?\D\d\d?日?"  # the day
-    r"(?:[T\s]+\d\d?:\d\d(?::\d\d)?Z?)?\]?"  # perhaps a time
-    r"[\s|:—–·-]*"  # what parts them from the title
+    r"(?:[T\s]+\d\d?:\d\d(?::\d\d)?Z?)?\]?"  # an optional time
+    r"[\s|:—–·-]*"  # the separator before the title
 )
 
 
-class Dated(NamedTuple):
+class DatedSection(NamedTuple):
     section: Section
     day: str
 
@@ -49,7 +49,7 @@ def entries(note: Note, system: str) -> Sequence[Entry]:
 
 def _entry(system: str, path: str, section: Section, day: str, body: str) -> Entry:
     heading = plain(section.title, code_mark="`")
-    # The page is the month's, so that an entry keeps its address when the log is rotated.
+    # A month's entries share one page, so an entry keeps its URL when the log is rotated.
     month = day.rpartition("-")[0]
     return Entry(
         system=system,
@@ -68,10 +68,10 @@ def _entry(system: str, path: str, section: Section, day: str, body: str) -> Ent
     )
 
 
-def dated_sections(outline: Outline) -> list[Dated]:
-    """Return the sections whose heading starts with a day."""
+def dated_sections(outline: Outline) -> list[DatedSection]:
+    """Return the sections whose heading starts with a date."""
     found = []
     for section in outline.sections:
         if day := dates.leading_day(plain(section.title).lstrip("[")):
-            found.append(Dated(section, day))
+            found.append(DatedSection(section, day))
     return found

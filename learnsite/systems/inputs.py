@@ -1,4 +1,4 @@
-"""What agents hand to the commands: checked against the schemas, and without its credentials."""
+"""Parsing, validating and redacting the JSON that agents pass to commands."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ def _refuse_constant(name: str) -> None:
 
 
 def parse(data: bytes, where: str) -> Any:
-    """Return the value of some JSON. `where` tells the user which input is meant."""
+    """Parse JSON, or raise UsageError. `where` names the input in the error message."""
     try:
         return json.loads(data, parse_constant=_refuse_constant)
     except (ValueError, RecursionError) as error:
@@ -37,7 +37,7 @@ def parse(data: bytes, where: str) -> Any:
 
 
 def redacted(value: Any, options: Options) -> Any:
-    """Return a value in which each text, at any depth, is clean and holds no credential."""
+    """Return a copy of a value with every string in it, at any depth, cleaned and redacted."""
     if isinstance(value, str):
         return secrets.redact(_clean(value), options.allow_secrets)
     if isinstance(value, dict):
@@ -54,9 +54,9 @@ def _clean(text: str) -> str:
 
 
 def checked(value: Any, schema: str, where: str, options: Options) -> Any:
-    """Return a value redacted, or raise UsageError if it does not fit the published schema."""
+    """Return the redacted value, or raise UsageError if it does not match the named schema."""
     value = redacted(value, options)  # first, so that not even the error repeats a credential
-    if schema != "ledger-event":  # whose `text` is what was said, and is never published
+    if schema != "ledger-event":  # an event's `text` is verbatim, and is never published
         marks.refuse(json.dumps(value, ensure_ascii=False).replace("\\n", "\n"), where)
     error = best_match(_validator(schema).iter_errors(value))
     if error is None:

@@ -1,6 +1,6 @@
-"""CLAUDE.md, AGENTS.md and their kin: where they lie, and which of them a block belongs in.
+"""Finding instruction files, such as CLAUDE.md and AGENTS.md, and choosing one for a block.
 
-None is ever created.
+learnsite never creates an instruction file.
 """
 
 from __future__ import annotations
@@ -17,7 +17,7 @@ from learnsite.text.markdown.outline import Outline
 
 _PATHS = [path for host in HOSTS for path in host.instructions]
 NAMES = tuple(dict.fromkeys(map(name_of, _PATHS)))
-_HOSTS_FOLDERS = {folder_of(path) for path in _PATHS} - {""}  # such as `.claude`
+_HOST_FOLDERS = {folder_of(path) for path in _PATHS} - {""}  # such as `.claude`
 
 _CLAUDE_MAX_LINES = 200  # as Claude Code advises
 _AGENTS_MAX_KIB = 32  # Codex stops reading there
@@ -31,35 +31,40 @@ _ONLY_IMPORT = re.compile(
 
 
 def everywhere(tree: Tree) -> list[str]:
-    """Return the instruction files at any depth. Deeper down, `agents.md` is some page."""
+    """Return the instruction files at any depth.
+
+    Below the root, letter case must match: a nested `agents.md` is an ordinary page.
+    """
     paths = tree.source.survey.notes_named(*NAMES)
     return [path for path in paths if name_of(path) in NAMES or "/" not in path]
 
 
 def folder_ruled_by(path: str) -> str:
-    """Return the folder that an instruction file speaks for. For the root's, that is empty."""
+    """Return the folder that an instruction file applies to, or "" for the whole repository."""
     folder = folder_of(path) if name_of(path) in NAMES else ""
-    return folder_of(folder) if name_of(folder).lower() in _HOSTS_FOLDERS else folder
+    return folder_of(folder) if name_of(folder).lower() in _HOST_FOLDERS else folder
 
 
 def as_glob(folder: str) -> str:
-    """Return a glob for just this folder, whose name may be `[id]`."""
+    """Escape a folder's path for use in a glob, since a name may look like `[id]`."""
     return re.sub(r"([*?\[\]\\])", r"\\\1", folder)
 
 
 def homes(
     tree: Tree, folder: str, order: tuple[str, str], *spellings: Markers, wanted: bool
 ) -> list[str]:
-    """Return the files that have the block.
+    """Return the instruction files in `folder` that contain the block, or that should get it.
 
-    If none has it and it is `wanted`, return the first in `order` that can take it.
+    `order` is the file names to try, and `spellings` the forms of the block's markers.
+    If no file has the block and it is `wanted`, return the first file that can take it.
+    A file that only imports AGENTS.md is chosen only if there is no other file.
     """
     paths = [path for name in order if (path := tree.find(folder, name))]
     texts = {path: tree.text(path) for path in paths}
-    holders = [path for path, text in texts.items() if text and _has_block(text, spellings)]
-    if holders or not wanted:
-        return holders
-    if None in texts.values():  # a file that cannot be read may hold it
+    with_block = [path for path, text in texts.items() if text and _has_block(text, spellings)]
+    if with_block or not wanted:
+        return with_block
+    if None in texts.values():  # an unreadable file may already contain the block
         return []
     files = [path for path in paths if not _is_link_as_file(tree, path)]
     if len(files) == 1:
@@ -80,7 +85,7 @@ def _has_block(text: str, spellings: tuple[Markers, ...]) -> bool:
 
 
 def excess(path: str, text: str) -> str | None:
-    """Return how an instruction file is too long for the agents that load it, if it is."""
+    """Describe how an instruction file exceeds its agent's size limit, or return None."""
     name = path.rpartition("/")[2].lower()
     if name == CLAUDE_MD.lower():
         lines = len(text.splitlines())

@@ -1,4 +1,4 @@
-"""How a system writes: it syncs its blocks, and it records what was learned."""
+"""The two ways that a system writes: syncing managed blocks, and recording new knowledge."""
 
 from __future__ import annotations
 
@@ -27,18 +27,18 @@ def sync_blocks(
     write: bool | Callable[[Plan], bool],
     source: WorkTree | None = None,
 ) -> Plan:
-    """Carry out the edits of managed blocks, and warn of a file that they make too long."""
+    """Plan and apply edits of managed blocks, and warn about files that they make too long."""
     edits: list[Edit | ByteEdit] = []
 
-    def keeping_edits(tree: Tree) -> list[Edit | ByteEdit]:
+    def plan_and_capture(tree: Tree) -> list[Edit | ByteEdit]:
         edits[:] = planner(tree)
         return edits
 
     source = source or WorkTree(options.root)
-    plan = carry_out(options, keeping_edits, write=write, source=source)
-    behind = {problem.path for problem in plan.problems if problem.severity == "error"}
-    behind.update(change.path for change in plan.changes if not plan.is_written)
-    current = (edit for edit in edits if (source.real(edit.path) or edit.path) not in behind)
+    plan = carry_out(options, plan_and_capture, write=write, source=source)
+    outdated = {problem.path for problem in plan.problems if problem.severity == "error"}
+    outdated.update(change.path for change in plan.changes if not plan.is_written)
+    current = (edit for edit in edits if (source.real(edit.path) or edit.path) not in outdated)
     sources.remember(options.root, [edit for edit in current if isinstance(edit, Edit)])
     warnings = filter(None, map(_over_budget, plan.changes))
     plan.problems = options.without_ignored([*plan.problems, *warnings])
@@ -57,8 +57,8 @@ def record(
 ) -> tuple[Plan, Result]:
     """Draft a change, write all of it or nothing, and then sync the system's `blocks`.
 
-    `change` runs again under the locks if something that it read has changed. The result is that
-    of the run which was written.
+    Return the plan and the result of `change`. If a file that `change` read is modified meanwhile,
+    `change` runs again under the locks, and the result is that of the last run.
     """
     results: list[Result] = []
 

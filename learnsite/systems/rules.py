@@ -1,4 +1,4 @@
-"""Each agent's rule files: where they lie, when they are loaded, and for which paths."""
+"""Finding each agent host's rule files, and working out when and for which paths they load."""
 
 from __future__ import annotations
 
@@ -17,24 +17,28 @@ from learnsite.text import frontmatter
 from learnsite.text.frontmatter import FrontMatter
 
 _SEPARATOR = re.compile(r",(?![^{]*\})|(?:^|\s)-\s")  # not inside braces, as in `*.{ts,tsx}`
-_EVERYTHING = ("**", "**/*")
-_MAX_EXPANSIONS = 100  # of one glob's braces
+_MATCH_ALL_GLOBS = ("**", "**/*")
+_MAX_EXPANSIONS = 100  # limit on the brace expansion of one glob
 
 
 class Rule(NamedTuple):
+    """A rule file, with its host and that host's rule format."""
+
     path: str
-    host: str  # its name
+    host: str  # the agent host's name
     form: Rules
-    package: str  # the folder that its globs start from
+    package: str  # the folder that the rule's globs are relative to
 
 
 class Scope(NamedTuple):
+    """When a rule is loaded, and for which paths."""
+
     when: When
-    globs: tuple[str, ...] = ()  # from the root, in the form that `Entry.paths` takes
+    globs: tuple[str, ...] = ()  # relative to the root, in the form that `Entry.paths` takes
 
 
 def find(tree: Tree, *, in_packages: bool) -> Iterator[Rule]:
-    """Yield the rules of the root and, if asked, those of every package."""
+    """Yield the rule files at the root and, with `in_packages`, those in every package."""
     for host in HOSTS:
         if host.rules:
             for path, package in _files(tree, host.rules, in_packages):
@@ -42,7 +46,7 @@ def find(tree: Tree, *, in_packages: bool) -> Iterator[Rule]:
 
 
 def _files(tree: Tree, form: Rules, in_packages: bool) -> Iterator[tuple[str, str]]:
-    """Yield each rule file of one host, with its package."""
+    """Yield the path and the package of each rule file of one host."""
     for place in form.folders:
         folders = tree.anywhere(place) if in_packages else [tree.folder("", place)]
         for folder in filter(None, folders):
@@ -55,11 +59,11 @@ def _files(tree: Tree, form: Rules, in_packages: bool) -> Iterator[tuple[str, st
 
 
 def scope_of(rule: Rule, note: Note) -> Scope:
-    """Return when a rule is loaded. In a package, `always` means for all of that package."""
+    """Return a rule's scope. Inside a package, `always` means every path in that package."""
     fields, _, _ = frontmatter.split(note.text)  # an agent reads the keys that the site hides too
     when = "always" if rule.path.lower() == rule.form.single_file else _when(rule.form, fields)
     globs = tuple(dict.fromkeys(_globs(rule.form, fields))) if when == "by-path" else ()
-    if when == "always" or any(glob in _EVERYTHING for glob in globs):
+    if when == "always" or any(glob in _MATCH_ALL_GLOBS for glob in globs):
         return Scope("by-path", (f"{rule.package}/**",)) if rule.package else Scope("always")
     if not globs:
         return Scope("on-demand")
@@ -81,7 +85,8 @@ def _when(form: Rules, fields: FrontMatter) -> When:
 
 
 def _globs(form: Rules, fields: FrontMatter) -> Iterator[str]:
-    for typed in _typed_globs(fields, form.globs_key):
+    """Yield a rule's globs, normalised and with their braces expanded."""
+    for typed in _raw_globs(fields, form.globs_key):
         if form.matches_at_any_depth and "/" not in typed.rstrip("/") and typed != "**":
             typed = f"**/{typed}"
         glob = typed.removeprefix("./").lstrip("/").replace("[!", "[^")
@@ -93,8 +98,11 @@ def _globs(form: Rules, fields: FrontMatter) -> Iterator[str]:
         yield from expanded
 
 
-def _typed_globs(fields: FrontMatter, key: str) -> Iterator[str]:
-    """Yield the globs of a list or of a text with commas. Unquoted, `*.rs` is not even YAML."""
+def _raw_globs(fields: FrontMatter, key: str) -> Iterator[str]:
+    """Yield the globs in a list or a comma-separated string, skipping negated globs.
+
+    The value may not have parsed as a list, because an unquoted `*.rs` is invalid YAML.
+    """
     text = fields.text(key)
     listed = fields.fields[key].items if text else ()
     if listed is None:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from learnsite.source.protocol import Source
     from learnsite.source.tree import Tree
 
-_KEPT_AS = "sync"
+_CACHE_NAME = "sync"
 
 
 def sync(
@@ -30,9 +30,10 @@ def sync(
     new_index: tuple[str, str | None] | None = None,
     source: WorkTree | None = None,
 ) -> Plan:
-    """With `reset`, blocks get their specified form, whatever was curated.
+    """Update the managed blocks of all systems, and return the plan.
 
-    `new_index` is a folder that is to get an index, with the file for that if one was named.
+    With `reset`, each block is regenerated in its standard form, dropping any edits made by hand.
+    `new_index` adds an index: it is the folder to list, and the file to put it in, or None.
     """
     from learnsite.systems.recording import sync_blocks
 
@@ -41,7 +42,7 @@ def sync(
 
 
 def unwritten_blocks(options: Options, source: Source) -> Plan:
-    """Return what sync would do to the work tree, or would have done to a revision."""
+    """Return sync's plan for the work tree or for a revision, without writing anything."""
     from learnsite.edits.planning import make_plan
 
     return make_plan(source, options, _edits, whole=False)
@@ -50,7 +51,7 @@ def unwritten_blocks(options: Options, source: Source) -> Plan:
 def _edits(
     tree: Tree, reset: bool = False, new_index: tuple[str, str | None] | None = None
 ) -> Iterator[Edit]:
-    # These are imported here so that an answer from the cache costs none of them.
+    # Imported lazily, so that a cache hit in `sync_if_needed` does not pay for these imports.
     from learnsite.systems.indexes import folder as folder_index
     from learnsite.systems.table import SYSTEMS
 
@@ -63,14 +64,14 @@ def _edits(
 
 
 def sync_if_needed(options: Options, source: WorkTree, *, write: bool) -> Plan:
-    """Sync, unless that had nothing to do last time, and nothing that it read has changed."""
+    """Sync, unless the last sync had nothing to do and none of its inputs has changed since."""
     store = Store(options.root)
-    kept = store.fetch(_KEPT_AS, options.typed)
-    if kept and Observations.from_json(kept.facts["observations"]).are_current():
-        return Plan(problems=[Problem(*fields) for fields in kept.facts["problems"]])
+    last_run = store.fetch(_CACHE_NAME, options.typed)
+    if last_run and Observations.from_json(last_run.facts["observations"]).are_current():
+        return Plan(problems=[Problem(*fields) for fields in last_run.facts["problems"]])
     plan = sync(options, write=write, source=source)
     if not plan.changes and not plan.refused:
         problems = list(map(astuple, plan.problems))
         facts = {"observations": source.observations.as_json(), "problems": problems}
-        store.put(_KEPT_AS, options.typed, facts)
+        store.put(_CACHE_NAME, options.typed, facts)
     return plan

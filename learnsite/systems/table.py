@@ -1,4 +1,4 @@
-"""The systems that learnsite implements in full. They claim their files before any layout."""
+"""The table of systems that learnsite implements in full. They claim files before any layout."""
 
 from __future__ import annotations
 
@@ -17,14 +17,14 @@ from learnsite.systems.layouts.table import LAYOUTS
 class System(NamedTuple):
     name: str
     read: Callable[[Tree], Iterable[Found]]
-    places: tuple[str, ...] = ()  # where it looks, as told to the user
-    # What brings its managed blocks up to date. The flag asks for their specified form.
+    places: tuple[str, ...] = ()  # where it looks for files, as shown to the user
+    # Plans the edits that update its managed blocks. The flag is sync's `reset`.
     edits: Callable[[Tree, bool], Iterable[Edit]] | None = None
     privacy: Privacy = Privacy()
-    status_file: str = ""  # beside a file of its entries, where it keeps their statuses
+    status_file: str = ""  # the file, next to its entries' file, that stores their statuses
 
 
-# A file belongs to the first that claims it, so the user's own `folders` come first.
+# A file belongs to the first system that claims it, so the user's own `folders` come first.
 SYSTEMS = (
     System(folders.NAME, folders.read),
     System(atl.NAME, atl.read, atl.PLACES, atl.edits, atl.PRIVACY),
@@ -34,5 +34,5 @@ SYSTEMS = (
     System(vault.NAME, vault.read, vault.PLACES, privacy=vault.PRIVACY),
 )
 
-# These hold whichever reader takes a file, and whether or not their layout is enabled.
+# These declarations apply to every file, whichever reader claims it, even if a layout is disabled.
 PRIVACY = (*(system.privacy for system in SYSTEMS), *(layout.privacy for layout in LAYOUTS))

@@ -1,4 +1,4 @@
-"""A wiki's index, whoever reads that wiki."""
+"""Reading a wiki's index page: which pages it lists, and the summaries that it gives them."""
 
 from __future__ import annotations
 
@@ -37,18 +37,18 @@ def is_index(path: str) -> bool:
 
 
 def _items(text: str) -> list[Item]:
-    """Return the items that have a link."""
+    """Return the items of an index that have a link."""
     return [item for item in items_in(text, range(text.count("\n") + 1), "") if item.link]
 
 
 @cached
 def listings(text: str) -> list[Item]:
-    """Return the items of an index that each stand for one page, since they start with its link."""
+    """Return the index items that start with a link, and so each describe one page."""
     return [item for item in _items(text) if not _LETTER.search(item.lead)]
 
 
 def summary_in(listing: Item) -> str:
-    """Return what an index says of a page: after the dash, or in the first cell that has words."""
+    """Return a listing's summary: the text after its dash, or its first cell with words."""
     text = listing.text if listing.dash.strip() else ""
     if listing.shape is Shape.ROW:
         text = next(filter(_LETTER.search, tables.PIPE.split(listing.text)), "").replace("\\|", "|")
@@ -56,7 +56,10 @@ def summary_in(listing: Item) -> str:
 
 
 def without_listings(path: str, text: str) -> str:
-    """Return an earlier text less, if it is an index, each line that may tell of another note."""
+    """Return an old version of a file without the index items that link to local files.
+
+    Such an item may describe an unpublished note. A file that is not an index is returned as it is.
+    """
     if not is_index(path):
         return text
     local = [item for item in _items(text) if any(":/" not in one.path for one in item.links())]
@@ -66,7 +69,7 @@ def without_listings(path: str, text: str) -> str:
 
 
 class Pages:
-    """Some files, which the lines of an index may name."""
+    """A set of files, for resolving the links in an index."""
 
     def __init__(self, paths: Iterable[str]) -> None:
         self._by_stem: dict[str, list[str]] = {}
@@ -74,34 +77,34 @@ class Pages:
             self._by_stem.setdefault(without_extension(name_of(path)).casefold(), []).append(path)
 
     def named(self, listing: Item, index: str) -> str | None:
-        """Return the one file that an item names."""
+        """Return the file that an item links to, or None unless exactly one file matches."""
         paths = self.candidates(listing.link, index) if listing.link else []
         return paths[0] if len(paths) == 1 else None
 
     def candidates(self, link: Link, index: str) -> list[str]:
-        """Return the files in or below the index's folder that a link may mean."""
+        """Return the files in or below the index's folder that a link could refer to."""
         target = without_extension(link.path)
         folder = folder_of(index)
-        namesakes = self._by_stem.get(name_of(target).casefold(), ())
+        same_name = self._by_stem.get(name_of(target).casefold(), ())
         paths = [
             path
-            for path in namesakes
+            for path in same_name
             if path != index and path.startswith(f"{folder}/".lstrip("/"))
         ]
         if not link.is_wikilink:
             wanted = [join_link(start, target).casefold() for start in (folder, "")]
             paths = [path for path in paths if without_extension(path).casefold() in wanted]
         elif len(paths) > 1:
-            # A wikilink may start with a name for the whole wiki, so its first folder is left out.
+            # A wikilink may start with the wiki's own name, so compare only its last two parts.
             ending = "/".join(target.split("/")[-2:]).casefold()
             paths = [path for path in paths if without_extension(path).casefold().endswith(ending)]
         return paths
 
 
 def indexed(entries: Sequence[Entry], tree: Tree) -> set[str]:
-    """Return the pages that an index links to, from their folder or from one above it.
+    """Return the pages that are linked from an index in their own folder or a parent folder.
 
-    It counts whether or not it is an entry itself.
+    An index counts whether or not it is an entry itself.
     """
     sources = [entry.source for entry in entries if KINDS[entry.kind].expects_links]
     pages = Pages(sources)
@@ -121,23 +124,23 @@ def indexed(entries: Sequence[Entry], tree: Tree) -> set[str]:
 
 
 def items_with_pages(index: Entry, pages: Pages) -> Iterator[tuple[Item, list[str]]]:
-    """Yield each item of an index that tells of pages, with those pages."""
+    """Yield each item of an index, with the pages that it describes."""
     if not is_index(index.source):
         return
-    # Any but a wiki's may be mostly prose, which is its author's to word.
-    is_a_wikis = index.kind == "wiki"
-    for item in _items(index.body) if is_a_wikis else listings(index.body):
-        links = item.links() if is_a_wikis else item.links()[: 1 if item.lead else 0]
+    # An index outside a wiki may be mostly prose, so there only an item's leading link counts.
+    is_wiki_index = index.kind == "wiki"
+    for item in _items(index.body) if is_wiki_index else listings(index.body):
+        links = item.links() if is_wiki_index else item.links()[: 1 if item.lead else 0]
         yield item, [path for link in links for path in pages.candidates(link, index.source)]
 
 
 def with_summaries(
     entries: Sequence[Entry], shared_files: Mapping[str, str], tree: Tree
 ) -> dict[Entry, Entry]:
-    """Return each wiki page with the summary that its index gives it."""
+    """Map each wiki page that an index summarises to a copy of the page with that summary."""
     wiki = {entry.source: entry for entry in entries if entry.whole_file and entry.kind == "wiki"}
     texts = {source: entry.body for source, entry in wiki.items() if is_index(source)}
-    # atl's index, which is no entry, only repeats what the pages say, if they say anything.
+    # atl's index is not an entry, and repeats the pages' summaries. Use it only where one is empty.
     if not all(page.summary for page in wiki.values()):
         sources = (source for source, section in shared_files.items() if section == "wiki")
         texts |= {note.path: note.body for note in map(tree.note, sources) if note}

@@ -1,4 +1,4 @@
-"""Where a repository keeps a wiki that is not atl's: for reading it, and for `capture`."""
+"""Finding a repository's wikis, except atl's at the root, for reading them and for `capture`."""
 
 from __future__ import annotations
 
@@ -10,9 +10,15 @@ from learnsite.source.tree import Tree
 from learnsite.systems import instructions, wiki_index
 
 _FOLDER = re.compile(r"(llm[-_])?wiki(?:[-_](?P<language>[a-z]{2}([-_][a-z]{2})?))?")
-_WORKINGS = ("index.md", "readme.md", "home.md", "log.md", *map(str.lower, instructions.NAMES))
-_OF_ATL = (".atl", ".claude")
-_OF_THE_ROOT = ("", "doc", "docs")
+_NON_PAGE_NAMES = (
+    "index.md",
+    "readme.md",
+    "home.md",
+    "log.md",
+    *map(str.lower, instructions.NAMES),
+)
+_ATL_PARENTS = (".atl", ".claude")
+_PROJECT_WIKI_PARENTS = ("", "doc", "docs")
 
 
 class Wiki(NamedTuple):
@@ -21,30 +27,30 @@ class Wiki(NamedTuple):
 
     @property
     def language(self) -> str:
-        """What its folder's name adds to `wiki`, as `wiki-en` does."""
+        """The language suffix of the folder's name, such as `en` for `wiki-en`, or ""."""
         named = _FOLDER.fullmatch(name_of(self.folder).lower())
         return (named and named["language"]) or ""
 
     @property
     def raw_folders(self) -> tuple[str, str]:
-        """Where the material may lie that it was made from, which is other people's."""
+        """The folders that may hold the third-party material that the wiki was made from."""
         return join(self.folder, "raw"), join(folder_of(self.folder), "raw")
 
     @property
     def is_atls(self) -> bool:
-        return name_of(folder_of(self.folder)).lower() in _OF_ATL
+        return name_of(folder_of(self.folder)).lower() in _ATL_PARENTS
 
 
 def find(tree: Tree) -> list[Wiki]:
-    """Return the folders named so whose index lists their pages, and packages' atl wikis."""
-    folders = filter(None, (tree.folder("", path) for path in _folders(tree)))
+    """Return each wiki-named folder whose index lists its pages, and the packages' atl wikis."""
+    folders = filter(None, (tree.folder("", path) for path in _wiki_named_folders(tree)))
     wikis = (_wiki(tree, folder) for folder in folders)
     return [wiki for wiki in wikis if wiki.is_atls or _lists_its_pages(tree, wiki)]
 
 
 def of_the_project(tree: Tree) -> list[Wiki]:
-    """Return the wikis that are about the whole repository. A vault's may have no index."""
-    named = [folder for folder in _folders(tree) if _is_the_projects(tree, folder)]
+    """Return the wikis that cover the whole repository. A vault's wiki may have no index."""
+    named = [folder for folder in _wiki_named_folders(tree) if _is_project_wiki(tree, folder)]
     chosen = [folder.path for folder in tree.options.folders if folder.kind == "wiki"]
     folders = filter(None, (tree.folder("", path) for path in (*chosen, *named) if path))
     wikis = (_wiki(tree, folder) for folder in dict.fromkeys(folders))
@@ -56,33 +62,36 @@ def of_the_project(tree: Tree) -> list[Wiki]:
     ]
 
 
-def _is_the_projects(tree: Tree, folder: str) -> bool:
-    """One in docs_dir is the site's own manual, and a git-ignored one is someone's checkout."""
+def _is_project_wiki(tree: Tree, folder: str) -> bool:
+    """Return whether a wiki folder is directly in the root or in `doc(s)/`, and is the project's.
+
+    A wiki in docs_dir is the site's own manual, and a git-ignored wiki is someone's checkout.
+    """
     if tree.options.docs_dir in (folder, *folders_above(folder)):
         return False
-    return folder_of(folder).lower() in _OF_THE_ROOT and not tree.source.ignores.covers(
+    return folder_of(folder).lower() in _PROJECT_WIKI_PARENTS and not tree.source.ignores.covers(
         f"{folder}/"
     )
 
 
 def page_on(tree: Tree, wiki: Wiki, topic: str) -> str | None:
-    """Return the page of a wiki that is named after a topic, in whichever of its folders."""
+    """Return the wiki page named after a topic, or None. Of several, the least nested wins."""
     paths = (path for path in tree.markdown(wiki.folder) if is_page(wiki, path))
     named = [path for path in paths if _as_topic(without_extension(name_of(path))) == topic]
     return min(named, key=lambda path: path.count("/"), default=None)
 
 
 def is_page(wiki: Wiki, path: str) -> bool:
-    """Return whether a file of a wiki is about a topic, and is none of the wiki's workings."""
+    """Return whether a file is a topic page, not raw material, an index, a log or instructions."""
     is_raw = path.startswith(tuple(f"{folder}/" for folder in wiki.raw_folders))
-    return not is_raw and name_of(path).lower() not in _WORKINGS
+    return not is_raw and name_of(path).lower() not in _NON_PAGE_NAMES
 
 
 def _as_topic(stem: str) -> str:
     return re.sub(r"[\s_]+", "-", stem.lower())
 
 
-def _folders(tree: Tree) -> list[str]:
+def _wiki_named_folders(tree: Tree) -> list[str]:
     return tree.source.survey.folders_matching(_FOLDER)
 
 

@@ -1,1 +1,1 @@
-"""The common ways in which other tools keep knowledge. Most are a declaration and little code."""
+"""Layouts: readers for the ways that other tools store notes. Most are a short declaration."""

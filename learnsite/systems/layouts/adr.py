@@ -1,4 +1,4 @@
-"""Decision records, as adr-tools, MADR and log4brains keep them, and as people do by hand."""
+"""Decision records, as written by adr-tools, MADR and log4brains, or by hand."""
 
 from __future__ import annotations
 
@@ -31,7 +31,10 @@ def _places(tree: Tree) -> Iterator[Place]:
 
 
 def _refined(entry: Entry, place: Place) -> Entry:
-    """The number stands beside the title. log4brains has none: its id is the file's name."""
+    """Strip the number from the title, since it is shown beside it. Add the file's name as an id.
+
+    log4brains has no numbers, and uses the file's name as the id.
+    """
     number = _NUMBER_IN_TITLE.match(entry.title) if entry.own_id else None
     title = entry.title[number.end() :] if number else entry.title
     return replace(entry, title=title, other_ids=(name_of(entry.key),))

@@ -16,9 +16,9 @@ from learnsite.systems.layouts.note_folders import NoteFolders, Place
 from learnsite.systems.notes.fields import Fields
 from learnsite.text import frontmatter
 
-_FIRST_PREFIX = "task"  # which old references keep after a project has chosen its own
+_DEFAULT_PREFIX = "task"  # old references still use it after a project sets its own prefix
 _NUMBER = re.compile(r"-(\d+(\.\d+)*)$")
-# The live folders come first, so that they keep their addresses where an id was used twice.
+# The live folders come first, so that their tasks keep their URLs if an id was used twice.
 _PLACES = (
     Place("tasks", "ticket"),
     Place("completed", "ticket"),
@@ -41,7 +41,7 @@ def _places(tree: Tree) -> Iterator[Place]:
         if not settings.text("project_name", "statuses"):
             continue
         package = package_of(backlog, name_of(backlog))
-        prefixes = (_FIRST_PREFIX, settings.text("task_prefix") or _FIRST_PREFIX)
+        prefixes = (_DEFAULT_PREFIX, settings.text("task_prefix") or _DEFAULT_PREFIX)
         for place in _PLACES:
             if folder := tree.folder(backlog, place.folder):
                 holds_tasks = place.kind == "ticket" and place.status != "draft"
@@ -53,17 +53,18 @@ def _places(tree: Tree) -> Iterator[Place]:
 
 
 def _by_id(note: Note, path: str) -> str:
-    """A file is named after its title too, and is renamed with that."""
+    """Return a note's id as its key. The file's name includes the title, so it is not stable."""
     return note.fields.text("id").replace("/", "-") or path.partition(" - ")[0]
 
 
 def _refined(entry: Entry, place: Place) -> Entry:
+    """Add an id for each task prefix, so that `task-7` finds `proj-7`."""
     number = _NUMBER.search(entry.key)
     other_ids = tuple(f"{prefix}-{number[1]}" for prefix in place.id_prefixes) if number else ()
     return replace(entry, other_ids=other_ids)
 
 
-# It writes `assignee: @name`, which is no YAML.
+# Backlog.md writes `assignee: @name`, which is invalid YAML.
 _FIELDS = Fields(shown_elsewhere=("ordinal",), is_yaml=False, is_tracker=True)
 LAYOUT = NoteFolders(
     "backlog",

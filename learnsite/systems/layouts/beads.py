@@ -37,16 +37,16 @@ _FIELDS = Fields(
     is_tracker=True,
 )
 # The fields that hold Markdown, each with its heading.
-_TEXTS = {
+_BODY_FIELDS = {
     "description": "",
     "design": "Design",
     "acceptance_criteria": "Acceptance criteria",
     "notes": "Notes",
     "close_reason": "Why it was closed",
 }
-_NO_PROPERTIES = (*_TEXTS, "owner", "dependencies", "comments", "content_hash", "_type")
-# The key of front matter that says what each type of dependency does. Any other is `related`.
-_KEYS = {
+_NON_PROPERTY_FIELDS = (*_BODY_FIELDS, "owner", "dependencies", "comments", "content_hash", "_type")
+# The front matter key that each type of dependency maps to. Any other type maps to `related`.
+_RELATION_KEYS = {
     "blocks": "depends_on",
     "blocked-by": "depends_on",
     "conditional-blocks": "depends_on",
@@ -97,7 +97,8 @@ def _entry(
     if issue is None:
         return None
     key = join(folder_of(folder_of(path)), _text(issue["id"]).replace("/", "-"))
-    # A tombstone is deleted, but has kept its text. A marked title speaks for all of its issue.
+    # A tombstone is a deleted issue that still has its text.
+    # A privacy mark in the title hides the whole issue in the same way.
     if _word(issue.get("status")) == "tombstone" or marks.marks_in(_text(issue.get("title"))):
         return Entry(NAME, "ticket", key, "", path, status="tombstone")
 
@@ -118,7 +119,7 @@ def _entry(
 
 
 class _AtLine(Reporter):
-    """It reports every problem at the issue's line, whichever line of a field's text it is on."""
+    """A reporter that puts every problem on the issue's line in the export."""
 
     def __init__(self, reporter: Reporter, number: int) -> None:
         self.problems = reporter.problems
@@ -145,7 +146,10 @@ def _issue(reporter: Reporter, path: str, number: int, line: str) -> Issue | Non
 
 
 def _text(value: object) -> str:
-    """Return a JSON value as text, if it is a single one. JSON can spell what no file can hold."""
+    """Return a JSON scalar as text, or "" for null, a list or an object.
+
+    JSON can contain lone surrogates and NUL, which a note cannot, so those are cleaned out.
+    """
     if isinstance(value, bool):
         return json.dumps(value)
     if not isinstance(value, str | int | float):
@@ -163,23 +167,23 @@ def _objects(issue: Issue, name: str) -> list[Issue]:
 
 
 def _fields(issue: Issue, number: int, masked: Callable[[str], str]) -> Iterator[tuple[str, Field]]:
-    """Yield an issue's fields as the front matter of a ticket would have them."""
-    named = {name: value for name, value in issue.items() if name not in _NO_PROPERTIES}
+    """Yield an issue's fields in the form of a ticket's front matter."""
+    named = {name: value for name, value in issue.items() if name not in _NON_PROPERTY_FIELDS}
     dependencies: dict[str, list[object]] = {}
     for dependency in _objects(issue, "dependencies"):
-        key = _KEYS.get(_word(dependency.get("type")), "related")
+        key = _RELATION_KEYS.get(_word(dependency.get("type")), "related")
         dependencies.setdefault(key, []).append(dependency.get("depends_on_id"))
     for name, value in (named | dependencies).items():
         name = _text(name)
         items = tuple(masked(_text(item)) for item in value) if isinstance(value, list) else None
-        # With its name before it, a credential is known for one.
+        # Mask the value with its name in front, since the name is what identifies a credential.
         text = masked(f"{name}: {_text(value)}").partition(": ")[2]
         yield name.lower(), Field(text if items is None else ", ".join(items), number, items, name)
 
 
 def _body(issue: Issue) -> str:
     parts = []
-    for name, heading in _TEXTS.items():
+    for name, heading in _BODY_FIELDS.items():
         text = hidden.of_value(_text(issue.get(name))).strip()
         if text and (name, text.lower()) != ("close_reason", "closed"):  # what `bd close` writes
             parts.append(f"## {heading}\n\n{text}" if heading else text)

@@ -1,4 +1,4 @@
-"""All other tracked Markdown, under its own folders, so that nothing is missed."""
+"""The fallback layout: all remaining tracked Markdown, grouped by folder."""
 
 from __future__ import annotations
 
@@ -16,14 +16,17 @@ from learnsite.systems.notes.fields import USUAL_FIELDS, Fields
 
 NAME = "docs"
 
-# What is left of `.specify/` is a constitution that no one has filled in.
+# Any file in `.specify/` that spec-kit's layout left is an unfilled constitution template.
 _TEMPLATE = ".specify/"
-_OF_A_PACKAGES_TRACKER = Fields(is_yaml=False, is_tracker=True)
+_PACKAGE_TICKET_FIELDS = Fields(is_yaml=False, is_tracker=True)
 
 
 class Documents(Layout):
     def files(self, tree: Tree, taken: Taken) -> list[str]:
-        """Return the documents. A symlink is none: its target is one, or is not to be shown."""
+        """Return the unclaimed, tracked Markdown files.
+
+        Symlinks are skipped: a link's target is either a document itself, or must not be shown.
+        """
         source = tree.source
         notes = (
             path for path in source.survey.notes if is_markdown(path) and _TEMPLATE not in path
@@ -38,7 +41,7 @@ class Documents(Layout):
 
 @cached_reader
 def _entry(reporter: Reporter, note: Note) -> Entry:
-    fields = _OF_A_PACKAGES_TRACKER if "/.tickets/" in note.path else USUAL_FIELDS
+    fields = _PACKAGE_TICKET_FIELDS if "/.tickets/" in note.path else USUAL_FIELDS
     entry = note_entry(reporter, note, NAME, "doc", without_extension(note.path), fields)
     return replace(entry, group=folder_of(note.path))
 

@@ -1,4 +1,4 @@
-"""A feature or a change: a folder of documents, one of which lists its tasks."""
+"""The shared reader for features and changes: folders of documents, one of which lists tasks."""
 
 from __future__ import annotations
 
@@ -26,19 +26,19 @@ from learnsite.text.words import lower_words, shorten, title_from_name
 
 _TASKS = "tasks"
 _DOCUMENT_ORDER = ("research", "plan", "design", "data-model", _TASKS)
-_BOX = re.compile(r"\[(?P<mark>[ xX~-])\](?P<task>.*)")
+_CHECKBOX = re.compile(r"\[(?P<mark>[ xX~-])\](?P<task>.*)")
 # What a tool's template puts before a title, or in its place.
 _GENERIC_TITLE = re.compile(
     r"(feature specification|(change )?proposal|change|why|(bugfix )?requirements( document)?)"
     r"\s*([:：—–]|- |$)\s*",
     re.IGNORECASE,
 )
-_FEATURE_IN_TITLE = 50  # characters
+_MAX_TITLE_PREFIX = 50  # characters
 _ACRONYM = re.compile(r"\b(ai|api|ci|cli|http|json|llm|mcp|qa|rss|sdk|sql|ui|url|ux)\b", re.I)
-_DELTA = re.compile(r"specs/(.+)/spec")  # which is known by its folder
+_DELTA = re.compile(r"specs/(.+)/spec")  # a delta spec, which is named after its folder
 _NUMBER_IN_NAME = re.compile(r"^[\d-]+-")
 
-# The main document of a feature or a change, by whichever tool's name for it.
+# The main document of a feature or a change, under each tool's name for it.
 _MAIN = (r"\1/spec.md", r"\1/requirements.md", r"\1/bugfix.md", r"\1/proposal.md")
 _FOLDER = re.compile(r"((?:.*/)?(?:specs|changes|archive)/[^/]+)/", re.IGNORECASE)
 PRIVACY = Privacy(owners=(Owner(_FOLDER, _MAIN, is_lenient=True),))
@@ -46,12 +46,12 @@ PRIVACY = Privacy(owners=(Owner(_FOLDER, _MAIN, is_lenient=True),))
 
 class Feature(NamedTuple):
     folder: str
-    key: str  # which ends in its id
-    status: str | None = None  # by its place
+    key: str  # its last segment is the feature's id
+    status: str | None = None  # implied by its location, such as an archive folder
 
 
 class About(NamedTuple):
-    """What a tool records of a feature outside its main document."""
+    """The metadata that a tool records for a feature outside its main document."""
 
     status: str | None = None
     created: str | None = None
@@ -59,19 +59,19 @@ class About(NamedTuple):
     relations: tuple[Relation, ...] = ()
 
 
-def _nothing(tree: Tree, feature: Feature, documents: Mapping[str, Note]) -> About:
+def _no_metadata(tree: Tree, feature: Feature, documents: Mapping[str, Note]) -> About:
     return About()
 
 
 @dataclass(frozen=True, eq=False)
 class Features(Layout):
-    """A layout of features. Each is a ticket, and each of its other documents a tab of that."""
+    """A layout of features. Each feature is a ticket, and its other documents are its tabs."""
 
     find: Callable[[Tree], Iterable[Feature]]
-    main: tuple[str, ...]  # the document that stands for the feature; the first that is there
-    task: re.Pattern[str] = re.compile("")  # what follows a box that counts as a task
-    about: Callable[[Tree, Feature, Mapping[str, Note]], About] = _nothing
-    translates_titles: bool = False  # so a generic title cannot be known by its words
+    main: tuple[str, ...]  # file names for the main document; the first that exists is used
+    task: re.Pattern[str] = re.compile("")  # a checkbox is a task if this matches its text
+    about: Callable[[Tree, Feature, Mapping[str, Note]], About] = _no_metadata
+    translates_titles: bool = False  # if True, a generic title may be in any language
 
     def files(self, tree: Tree, taken: Taken) -> list[str]:
         folders = (feature.folder for feature in self.find(tree))
@@ -93,7 +93,7 @@ class Features(Layout):
     def _claim(
         self, tree: Tree, taken: Taken, feature: Feature
     ) -> tuple[Note | None, dict[str, Note]]:
-        """Return the main document and the others, by their keys."""
+        """Claim a feature's files. Return its main document, and its other documents by key."""
         main_path = tree.find(feature.folder, *self.main)
         paths = taken.available(tree.markdown(feature.folder))
         others = [path for path in paths if path != main_path]
@@ -119,7 +119,7 @@ def _progress(tasks: Note | None, counted: re.Pattern[str]) -> Progress | None:
     tokens = block_tokens(tasks.text) if tasks else []
     for index, (item, paragraph) in enumerate(pairwise(tokens)):
         if item.type == "list_item_open" and paragraph.type == "paragraph_open":
-            box = _BOX.match(tokens[index + 2].content)
+            box = _CHECKBOX.match(tokens[index + 2].content)
             if box and counted.match(box["task"]):
                 marks.append(box["mark"].lower())
     return Progress(marks.count("x"), len(marks)) if marks else None
@@ -164,6 +164,10 @@ def _ticket(
 
 
 def _with_real_title(entry: Entry, note: Note, by_folder: str, may_be_translated: bool) -> Entry:
+    """Return the entry without a template's generic title, such as `Feature Specification:`.
+
+    If no specific title remains, use `by_folder`, the title made from the folder's name.
+    """
     if note.fields.text("title"):
         return entry
     document = parse(entry.body)
@@ -174,13 +178,16 @@ def _with_real_title(entry: Entry, note: Note, by_folder: str, may_be_translated
         return replace(entry, title=title)
     lines = entry.body.split("\n")
     if document.title and lines[document.headings[0].line].startswith("#"):
-        # The page gets the real title as its own, and this heading stands below it.
+        # The page gets `by_folder` as its title, so demote the generic heading by one level.
         lines[document.headings[0].line] = "#" + lines[document.headings[0].line]
     return replace(entry, title=by_folder, body=in_dialect_of(entry.body, "\n".join(lines)))
 
 
 def _status(stated: str | None, progress: Progress | None) -> str:
-    """The tools write `Draft` once, and never again."""
+    """Return the stated status, or else derive one from the progress of the tasks.
+
+    The tools write `Draft` once and never update it, so a draft with all tasks ticked is done.
+    """
     if stated and stated != "draft":
         return stated
     if progress and progress.done == progress.total:
@@ -190,14 +197,14 @@ def _status(stated: str | None, progress: Progress | None) -> str:
 
 @cached_reader
 def _document(reporter: Reporter, note: Note, key: str, ticket: Entry) -> Entry:
-    # It is read under its bare name, since a spec may well be called `archive`.
+    # Pass the key without its folders, or a spec called `archive` would count as archived.
     entry = note_entry(reporter, note, ticket.system, "ticket-doc", name_of(key))
     delta = _DELTA.fullmatch(key)
     name = f"spec: {delta[1]}" if delta else key
     title = parse(entry.body).title
     named = set(lower_words(f"{ticket.title} {ticket.shown_id}"))
-    if len(named.intersection(lower_words(title))) < min(2, len(named)):  # it could be anyone's
-        title = f"{shorten(ticket.title, _FEATURE_IN_TITLE)}: {title or title_from_name(name)}"
+    if len(named.intersection(lower_words(title))) < min(2, len(named)):  # the title is generic
+        title = f"{shorten(ticket.title, _MAX_TITLE_PREFIX)}: {title or title_from_name(name)}"
     return replace(
         entry,
         key=f"{ticket.key}/{key}",

@@ -29,5 +29,5 @@ _LAYOUT = NoteFolders(NAME, _places)
 
 
 def read(tree: Tree) -> Iterator[Found]:
-    """Yield an entry for each note. These folders are read before anything else."""
+    """Yield an entry for each note in the configured folders. This runs before any other reader."""
     return _LAYOUT.read(tree, Taken(tree))

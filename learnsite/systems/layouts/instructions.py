@@ -1,4 +1,4 @@
-"""CLAUDE.md, AGENTS.md and their kin, at any depth."""
+"""Instruction files, such as CLAUDE.md and AGENTS.md, at any depth."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ NAME = "instructions"
 
 class Instructions(Layout):
     def files(self, tree: Tree, taken: Taken) -> list[str]:
-        """Return each file once, under its real name: they are often links to each other."""
+        """Return each file once, by its real path, since they are often symlinks to each other."""
         paths = (path for path in instructions.everywhere(tree) if tree.allows(path))
         return taken.available(dict.fromkeys(tree.source.real(path) or path for path in paths))
 
@@ -35,18 +35,18 @@ class Instructions(Layout):
 def _entry(reporter: Reporter, note: Note) -> Entry:
     entry = note_entry(reporter, note, NAME, "instruction", without_extension(note.path))
     title = note.fields.text("title") or _own_title(entry.body)
-    says_nothing = title.casefold() in ("", name_of(note.path).casefold(), note.stem.casefold())
+    is_generic = title.casefold() in ("", name_of(note.path).casefold(), note.stem.casefold())
     folder = instructions.folder_ruled_by(note.path)
     return replace(
         entry,
-        title=note.path if says_nothing else title,
+        title=note.path if is_generic else title,
         group=folder,
         paths=(f"{instructions.as_glob(folder)}/**",) if folder else (),
     )
 
 
 def _own_title(body: str) -> str:
-    """Return the H1, unless it heads a tool's block, which is the same in every file."""
+    """Return the H1, or "" if it heads a block that a tool generates alike in every file."""
     document = parse(body)
     if not document.title:
         return ""

@@ -29,7 +29,7 @@ def _features(tree: Tree) -> Iterator[Feature]:
 
 
 def _about(tree: Tree, feature: Feature, documents: Mapping[str, Note]) -> About:
-    """Return what the `spec.json` of a Kiro-style kit says."""
+    """Return the phase and dates in a feature's `spec.json`, which Kiro-style kits write."""
     state = tree.json(tree.find(feature.folder, "spec.json"))
     texts = {
         key: one_line(value.encode(errors="replace").decode())

@@ -1,4 +1,4 @@
-"""The base class of every layout, and the record of the files that are no longer free to take."""
+"""The base class of every layout, and `Taken`, which tracks the files that are unavailable."""
 
 from __future__ import annotations
 
@@ -13,18 +13,18 @@ from learnsite.source.paths import folder_of, folders_above, name_of
 from learnsite.source.privacy.declarations import Privacy
 from learnsite.source.tree import Tree
 
-# A start for `boilerplate`: the folders in which tools install commands and skills for an agent.
+# A prefix for `boilerplate` patterns: the folders where tools install agent commands and skills.
 INSTALLED_COMMANDS = r"\.[^/]+/(commands?|prompts|agents|workflows|skills)/"
 
-_NO_PACKAGES = ("doc", "docs")
+_DOCS_FOLDERS = ("doc", "docs")
 
 
 @dataclass(frozen=True)
 class Taken:
-    """What the readers before a layout have taken, and what no layout may take."""
+    """The files that earlier readers have claimed, and the files that no layout may claim."""
 
-    tree: Tree  # the one through which they claimed their files
-    entries: Mapping[str, Entry] = field(default_factory=dict)  # what each whole file has become
+    tree: Tree  # the tree that records the claims
+    entries: Mapping[str, Entry] = field(default_factory=dict)  # whole-file entries, by path
     reserved: AbstractSet[str] = frozenset()  # files and folders
     is_boilerplate: Callable[[str], bool] = lambda path: False
 
@@ -44,10 +44,10 @@ class Taken:
 class Layout(ABC):
     """One tool's way of keeping notes. Most are a `NoteFolders` or a `Features`."""
 
-    name: str  # in the `layouts` option, and its entries' `system`
+    name: str  # its name in the `layouts` option, and the `system` of its entries
     _: KW_ONLY
-    # These two apply to every reader, even where this layout is not enabled.
-    # Each pattern matches the path of a file that the tool installs, from the start of any name.
+    # `boilerplate` and `privacy` apply to every reader, even if this layout is disabled.
+    # Regexes for the files that the tool installs, matched from the start of any path segment.
     boilerplate: tuple[str, ...] = ()
     privacy: Privacy = field(default_factory=Privacy)
 
@@ -60,11 +60,14 @@ class Layout(ABC):
         """Claim the layout's files, and yield their entries."""
 
     def reserves(self, tree: Tree, taken: Taken) -> Iterable[str]:
-        """Return the folders that hold no notes, which neither this nor a later layout takes."""
+        """Return the folders without notes, which neither this layout nor a later one may claim."""
         return ()
 
 
 def package_of(folder: str, ending: str) -> str:
-    """Return the package whose folder this is. That is the root for `docs/adr` and for `adr`."""
+    """Return the package that contains `folder`, whose path ends with `ending`.
+
+    With the ending `adr`, `api/docs/adr` gives `api`. Both `docs/adr` and `adr` give "", the root.
+    """
     package = folder[: len(folder) - len(ending)].rstrip("/")
-    return folder_of(package) if name_of(package).lower() in _NO_PACKAGES else package
+    return folder_of(package) if name_of(package).lower() in _DOCS_FOLDERS else package

@@ -10,11 +10,19 @@ from learnsite.systems.layouts.note_folders import NoteFolders, Place
 from learnsite.systems.notes import key_below
 
 _BANK = "memory-bank"
-_IN_EVERY_BANK = ("projectbrief.md", "productContext.md", "activeContext.md", "systemPatterns.md")
+_STANDARD_BANK_FILES = (
+    "projectbrief.md",
+    "productContext.md",
+    "activeContext.md",
+    "systemPatterns.md",
+)
 
 
 def _holds_memories(tree: Tree, folder: str) -> bool:
-    return not folder.lower().endswith(_BANK) or tree.find(folder, *_IN_EVERY_BANK) is not None
+    """Return whether a folder is Serena's, or a memory bank with one of the standard files."""
+    return (
+        not folder.lower().endswith(_BANK) or tree.find(folder, *_STANDARD_BANK_FILES) is not None
+    )
 
 
 def _refined(entry: Entry, place: Place) -> Entry:

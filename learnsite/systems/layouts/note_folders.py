@@ -1,4 +1,4 @@
-"""The reader for every layout that keeps one note to a file in some folders."""
+"""The shared reader for layouts that keep one note per file in known folders."""
 
 from __future__ import annotations
 
@@ -20,24 +20,24 @@ from learnsite.systems.notes.fields import USUAL_FIELDS, Fields
 class Place(NamedTuple):
     """A folder whose Markdown files, at any depth, are entries of one kind."""
 
-    folder: str  # in any letter case
+    folder: str  # matched case-insensitively
     kind: str
-    prefix: str = ""  # what their keys start with
-    type: str | None = None  # for a note that names none
-    status: str | None = None  # of all that lie here, whatever they say
-    id_prefixes: tuple[str, ...] = ()  # with any of which the number of an id means the same
-    is_named: bool = False  # by the user, who means all of it, even in docs_dir
+    prefix: str = ""  # the start of its notes' keys
+    type: str | None = None  # the default for a note without a type
+    status: str | None = None  # overrides the status of every note here
+    id_prefixes: tuple[str, ...] = ()  # interchangeable prefixes of an id, as in `task-7`, `proj-7`
+    is_named: bool = False  # True if the user configured it: all of it is read, even in docs_dir
 
 
 def _by_path(note: Note, path: str) -> str:
     return path
 
 
-def _anywhere(tree: Tree, folder: str) -> bool:
+def _any_folder(tree: Tree, folder: str) -> bool:
     return True
 
 
-def _as_it_is(entry: Entry, place: Place) -> Entry:
+def _unchanged(entry: Entry, place: Place) -> Entry:
     return entry
 
 
@@ -45,33 +45,35 @@ def _as_it_is(entry: Entry, place: Place) -> Entry:
 class NoteFolders(Layout):
     """A layout whose entries are the Markdown files in its `places`."""
 
-    # A list is looked for at the root and in every package. A function gives paths from the root.
+    # A list's folders are looked for at the root and in every package.
+    # A function returns places whose folders are relative to the root.
     places: Sequence[Place] | Callable[[Tree], Iterable[Place]]
-    fields: Fields = USUAL_FIELDS  # which also names the keys that hold relations
-    # Given a note and its path below the place, less the extension, it returns the entry's key.
+    fields: Fields = USUAL_FIELDS  # the front matter keys to read, including those of relations
+    # Returns an entry's key, given the note and its path in the place, without the extension.
     key: Callable[[Note, str], str] = _by_path
-    recognises: Callable[[Tree, str], bool] = _anywhere  # a folder, where its name proves nothing
-    skips: tuple[str, ...] = ()  # the names of the files that are not its entries, in lower case
-    refine: Callable[[Entry, Place], Entry] = _as_it_is
+    # Returns whether a folder belongs to this layout, for when its name alone is not enough.
+    recognises: Callable[[Tree, str], bool] = _any_folder
+    skips: tuple[str, ...] = ()  # lower-case names of files to leave out
+    refine: Callable[[Entry, Place], Entry] = _unchanged  # makes final adjustments to each entry
 
     def files(self, tree: Tree, taken: Taken) -> list[str]:
-        return [path for _, paths in self._found(tree, taken) for path in paths]
+        return [path for _, paths in self._files_by_place(tree, taken) for path in paths]
 
     def read(self, tree: Tree, taken: Taken) -> Iterator[Found]:
-        for place, paths in self._found(tree, taken):
+        for place, paths in self._files_by_place(tree, taken):
             yield KeyPrefix(place.folder, place.prefix)
             for note in list(filter(None, map(tree.claim, paths))):
                 yield _entry(tree, self, place, note)
 
-    def _found(self, tree: Tree, taken: Taken) -> Iterator[tuple[Place, list[str]]]:
-        places = list(self.places(tree) if callable(self.places) else self._located(tree))
+    def _files_by_place(self, tree: Tree, taken: Taken) -> Iterator[tuple[Place, list[str]]]:
+        places = list(self.places(tree) if callable(self.places) else self._find_places(tree))
         folders = [place.folder for place in places if place.folder]
         for place in places:
             paths = tree.markdown(place.folder, apart=folders)
             own = [path for path in paths if name_of(path).lower() not in self.skips]
             yield place, own if place.is_named else taken.available(own)
 
-    def _located(self, tree: Tree) -> Iterator[Place]:
+    def _find_places(self, tree: Tree) -> Iterator[Place]:
         for place in () if callable(self.places) else self.places:
             for folder in tree.anywhere(place.folder):
                 if self.recognises(tree, folder):

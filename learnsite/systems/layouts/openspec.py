@@ -32,7 +32,7 @@ _VERBS = {"added": "Adds", "modified": "Modifies", "removed": "Removes", "rename
 
 
 def _changes(tree: Tree) -> Iterator[Feature]:
-    """A change keeps its key, and so its address, when it is archived."""
+    """Yield the active and archived changes. Archiving keeps a change's key, and so its URL."""
     for changes in tree.anywhere("openspec/changes"):
         package = package_of(changes, "openspec/changes")
         archive = tree.folder(changes, "archive")
@@ -47,9 +47,9 @@ def _about(tree: Tree, change: Feature, documents: Mapping[str, Note]) -> About:
     settings = tree.text(tree.find(change.folder, ".openspec.yaml")) or ""
     above = folder_of(change.folder)
     root = folder_of(folder_of(above) if change.status == "archived" else above)
-    # A delta names the spec that it changes only by lying at the same path.
+    # A delta does not name the spec that it changes: the two have the same relative path.
     relations = tuple(
-        Relation("changes", quote(f"/{root}/{key}.md"), _what_it_does(note.body))
+        Relation("changes", quote(f"/{root}/{key}.md"), _delta_summary(note.body))
         for key, note in documents.items()
         if _DELTA.fullmatch(key)
     )
@@ -58,8 +58,8 @@ def _about(tree: Tree, change: Feature, documents: Mapping[str, Note]) -> About:
 
 
 @cached
-def _what_it_does(delta: str) -> str:
-    """Return a delta in a sentence, such as `Adds Retries, Timeouts. Removes Polling.`"""
+def _delta_summary(delta: str) -> str:
+    """Summarise a delta, as in `Adds Retries, Timeouts. Removes Polling.`"""
     names: dict[str, list[str]] = {}
     verb = None
     for heading in parse(delta).headings:
@@ -72,7 +72,7 @@ def _what_it_does(delta: str) -> str:
 
 
 def _specs(tree: Tree, taken: Taken) -> dict[str, str]:
-    """Return the key of each living spec, by its path."""
+    """Map the path of each living spec to its key."""
     return {
         path: join(package_of(specs, "openspec/specs"), folder_of(path).removeprefix(f"{specs}/"))
         for specs in tree.anywhere("openspec/specs")

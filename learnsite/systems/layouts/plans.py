@@ -12,7 +12,10 @@ _USUAL_PARENTS = ("", "doc", "docs", "superpowers", *(host.plans for host in HOS
 
 
 def _holds_plans(tree: Tree, folder: str) -> bool:
-    """Elsewhere it takes a dated name, since a shop has plans too."""
+    """Return whether a folder is in a usual location for plans, or has a file named by date.
+
+    The folder's name is not enough: a shop's `plans` may be about pricing.
+    """
     if name_of(folder_of(folder)).lower() in _USUAL_PARENTS:
         return True
     return any(dates.leading_day(name_of(path)) for path in tree.markdown(folder))

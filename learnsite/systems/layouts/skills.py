@@ -1,4 +1,4 @@
-"""Skills in further folders, every skill's reference files, and the agents of packages."""
+"""Skills that no system reads, every skill's reference files, and the agents of packages."""
 
 from __future__ import annotations
 
@@ -23,9 +23,9 @@ from learnsite.text.markdown.document import parse
 NAME = "skills"
 
 _SKILL_FILE = "SKILL.md"
-# These may be git-ignored, or links to each other, and the survey enters neither.
+# These folders are searched directly: they may be git-ignored or symlinks, which the survey skips.
 _CONTAINERS = sorted({folder for host in HOSTS for folder in host.skills})
-_NO_KNOWLEDGE = ("assets", "scripts", "templates", "evals", "tests", "fixtures")  # of a skill
+_NON_NOTE_FOLDERS = ("assets", "scripts", "templates", "evals", "tests", "fixtures")  # in a skill
 
 _PRIVACY = Privacy(
     owners=(
@@ -36,11 +36,11 @@ _PRIVACY = Privacy(
 
 
 class Owner(NamedTuple):
-    """A skill or an agent."""
+    """A skill or an agent, with the files that belong to it."""
 
     kind: str
     file: str
-    name: str  # unless its front matter gives one
+    name: str  # the default, if its front matter gives no name
     members: list[str]
 
 
@@ -66,7 +66,7 @@ def _skills(tree: Tree, taken: Taken) -> Iterator[Owner]:
     folders = set(map(folder_of, paths))
     for path in paths:
         folder = folder_of(path)
-        # A repository may be one skill, and then not all of it is that skill's.
+        # If the whole repository is one skill, only `references/` belongs to that skill.
         below = tree.markdown(folder or tree.folder("", "references"), apart=folders)
         own = [member for member in below if _owner_folder(member, folders) == folder]
         members = taken.available(member for member in own if member != path)
@@ -78,7 +78,7 @@ def _owner_folder(path: str, folders: set[str]) -> str | None:
 
 
 def _agents(tree: Tree, taken: Taken) -> Iterator[Owner]:
-    """Yield the agents of packages. Those of the root are atl's."""
+    """Yield the agents of packages. The atl system reads the agents at the root."""
     for container in tree.anywhere(".claude/agents", ".atl/agents"):
         if container.count("/") == 1:
             continue
@@ -94,7 +94,7 @@ def _agents(tree: Tree, taken: Taken) -> Iterator[Owner]:
 class Skills(Layout):
     def reserves(self, tree: Tree, taken: Taken) -> list[str]:
         folders = filter(None, map(folder_of, _skill_files(tree, taken)))
-        return [join(folder, name) for folder in folders for name in _NO_KNOWLEDGE]
+        return [join(folder, name) for folder in folders for name in _NON_NOTE_FOLDERS]
 
     def files(self, tree: Tree, taken: Taken) -> list[str]:
         owners = _owners(tree, taken)

@@ -14,7 +14,10 @@ _FIELDS = Fields(
 
 
 def holds_solutions(tree: Tree, folder: str) -> bool:
-    """Return whether any note has their keys. The answers to exercises are `solutions` too."""
+    """Return whether any note in a folder has the front matter keys of a solved problem.
+
+    The folder's name is not enough: the answers to exercises are `solutions` too.
+    """
     for path in tree.markdown(folder):
         fields, _, _ = frontmatter.split(tree.peek(path))
         if fields.text("problem_type") or (fields.text("component") and fields.text("severity")):

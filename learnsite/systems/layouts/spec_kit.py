@@ -23,7 +23,7 @@ _BOILERPLATE = (
 _MAIN = "spec.md"
 _NUMBERED = re.compile(r"\d{3,}-.+")
 _OPENING = re.compile(r"^#\s+\W*Feature Specification", re.IGNORECASE | re.MULTILINE)
-_TASK = re.compile(r"\W*T\d")  # its other boxes are checklists on the list itself
+_TASK = re.compile(r"\W*T\d")  # tasks are numbered, as in `T001`; other boxes are checklists
 _UNFILLED = "[PROJECT_NAME]"
 
 

@@ -23,7 +23,7 @@ from learnsite.systems.layouts import (
 )
 from learnsite.systems.layouts.layout import Layout
 
-# A file belongs to the first layout that claims it, so those that know a whole folder come early.
+# A file belongs to the first layout that claims it, so those that own whole folders come early.
 LAYOUTS: tuple[Layout, ...] = (
     instructions.LAYOUT,
     skills.LAYOUT,
@@ -41,15 +41,16 @@ LAYOUTS: tuple[Layout, ...] = (
     docs.LAYOUT,
 )
 
-# With any other word before it, as in `email-template.md`, a note is about some template.
-_TEMPLATED = (
+# The words that may precede `template` in the name of a blank template, as in `adr-template.md`.
+# After any other word, as in `email-template.md`, the file is a real note about a template.
+_TEMPLATE_PREFIXES = (
     "0+|n{3,}|x{3,}|adr|madr|decision|rfc|issue|pr|request|pull|bug|spec|plan|tasks?|design|"
     "proposal|feature|checklist|note|page|doc|solution|skill|agent"
 )
 # The boilerplate that belongs to no layout.
 _COMMON_BOILERPLATE = (
     # A template among a skill's references is part of what the skill teaches.
-    rf"(?<!references/)_?(({_TEMPLATED})[-_. ]){{0,3}}template\.md$",
+    rf"(?<!references/)_?(({_TEMPLATE_PREFIXES})[-_. ]){{0,3}}template\.md$",
     r"(?-i:[A-Z_]+_TEMPLATE)\.md$",
     r"\.specstory/|\.aider\.|(chat[-_])?transcripts/",  # chats, which are never published
     r"(?<!references/)handoff\.md$",  # one session's note to the next

@@ -28,7 +28,7 @@ def _places(tree: Tree) -> Iterator[Place]:
 
 
 def _logs(tree: Tree, taken: Taken) -> list[str]:
-    """Return each `log.md` that lies in a wiki or beside it."""
+    """Return each `log.md` in a wiki, next to it, or in a `docs` folder next to it."""
     paths = []
     for wiki in wikis.find(tree):
         beside = folder_of(wiki.folder)

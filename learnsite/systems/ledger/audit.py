@@ -1,4 +1,4 @@
-"""Checking where events are stored, and that reflections keep clear of raw execution."""
+"""The ledger's audit: events are stored in the project, and reflections copy no execution text."""
 
 from __future__ import annotations
 
@@ -16,8 +16,8 @@ from learnsite.systems.ledger.files import Files
 from learnsite.systems.ledger.records import Located, Record, objects_at, text_at
 from learnsite.text import secrets
 
-_COPIED_WORDS = 10  # so many words in a row count as copied
-_COPIED_LENGTH = 30  # so does a whole text of fewer words, if it has this many characters
+_COPIED_WORDS = 10  # this many consecutive words count as copied
+_COPIED_LENGTH = 30  # a text with fewer words counts as a whole, if it has this many characters
 # The fields of an execution event that a reflection's `delta_link_id` may name.
 _LINKABLE_KEYS = (
     "event_id",
@@ -69,13 +69,16 @@ _COPIED = _Finding(
 )
 
 
-def audit(files: Files, options: Options, seen_to: Collection[str]) -> Iterator[Problem]:
-    """Yield what is wrong. It takes two passes, so that only the reflections are held in memory."""
+def audit(files: Files, options: Options, settled_ids: Collection[str]) -> Iterator[Problem]:
+    """Yield the ledger's problems. `settled_ids` are the failed audits that a person has resolved.
+
+    The events are read twice, so that only the reflections need to be held in memory.
+    """
     for path in [*files.compacted.values(), *files.aggregates.values()]:
         if _is_misplaced(files.summary(path) or {}):
             yield _MISPLACED.at((path, 1))
 
-    reflections = _Reflections(options, seen_to)
+    reflections = _Reflections(options, settled_ids)
     for event, path, line in _all_events(files):
         if _is_misplaced(event):
             yield _MISPLACED.at((path, line))
@@ -91,23 +94,23 @@ def audit(files: Files, options: Options, seen_to: Collection[str]) -> Iterator[
 
 
 class _Reflections:
-    """The phrases and links of the reflections, until an execution event matches them."""
+    """The phrases and links of the reflections, each kept until an execution event matches it."""
 
-    def __init__(self, options: Options, seen_to: Collection[str]) -> None:
-        self._seen_to = seen_to  # the failed audits that a person has settled
+    def __init__(self, options: Options, settled_ids: Collection[str]) -> None:
+        self._settled_ids = settled_ids
         self.phrases: dict[_Phrase, list[_Place]] = defaultdict(list)
         self.links: dict[str, list[_Place]] = defaultdict(list)
         self._allowed_secrets = options.allow_secrets
 
     def add(self, reflection: Record, place: _Place) -> list[Problem]:
-        """Note a reflection, and return what is wrong with it by itself."""
+        """Record a reflection, and return the problems that it has on its own."""
         problems = []
         if link := text_at(reflection, "delta_link_id"):
             self.links[link].append(place)
         else:
             problems.append(_UNLINKED.at(place))
         has_failed = reflection.get("leakage_audit_result") == "fail"
-        if has_failed and settled.id_of(reflection) not in self._seen_to:
+        if has_failed and settled.id_of(reflection) not in self._settled_ids:
             problems.append(_FAILED.at(place))
         for key in ("text", "reason_summary"):
             text = text_at(reflection, key)
@@ -118,7 +121,7 @@ class _Reflections:
         return problems
 
     def compare_with(self, execution: Record) -> list[Problem]:
-        """Drop the links to this event, and return a problem for each reflection that copies it."""
+        """Resolve the links to this event, and return a problem for each reflection copying it."""
         for key in _LINKABLE_KEYS:
             self.links.pop(text_at(execution, key), None)
         return [
@@ -150,7 +153,8 @@ def _is_reflection(event: Record) -> bool:
 
 
 def _is_misplaced(record: Record) -> bool:
-    location = PureWindowsPath(text_at(record, "storage_location"))  # which takes both slashes
+    """Return whether a record's storage fields say anything but "stored inside the project"."""
+    location = PureWindowsPath(text_at(record, "storage_location"))  # accepts both / and \
     if location.anchor or ".." in location.parts or location.parts[:1] == ("~",):
         return True
     scope = record.get("storage_scope", "project-local")

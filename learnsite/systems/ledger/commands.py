@@ -1,4 +1,4 @@
-"""Logging to the learning ledger, maintaining it, and asking it."""
+"""The ledger's commands: log, maintain, query and audit."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ from learnsite.systems.ledger.times import DAY_LENGTH, day_of, is_ledger_day, ut
 
 
 class BadExtension(UsageError):
-    """A longer retention is out of range, or it does not come together with a reason."""
+    """A request for longer retention is out of range, or lacks either the days or the reason."""
 
     shortest = RAW_DAYS
     longest = DAILY_DAYS
@@ -45,7 +45,7 @@ class Maintained(NamedTuple):
 
 
 class Ledger:
-    """The ledger in one folder of a project, and the problems that its commands have met."""
+    """The commands for the ledger in one folder. It collects the problems that they find."""
 
     def __init__(self, options: Options, folder: str | None) -> None:
         self.options = options
@@ -70,14 +70,14 @@ class Ledger:
     def log(self, events: Iterable[tuple[str, Any]], *, write: bool) -> dict[str, int]:
         """Append all of the events or none, and return how many went to each file.
 
-        Each event comes with the words for where it was given.
+        Each item of `events` is a pair: the input's name for error messages, and the event.
         """
         lines: dict[str, list[bytes]] = defaultdict(list)
         for where, given in events:
-            event = self._completed(given, where)
+            event = self._prepare_event(given, where)
             path = f"{self.folder}/raw/{day_of(event['ts_utc'])}.ndjson"
             lines[path].append(encoded(with_storage(event, path)))
-        self._warn_of_commit(lines)
+        self._report_if_not_ignored(lines)
         appends = [Append(path, b"".join(batch)) for path, batch in lines.items()]
         plan = carry_out(self.options, lambda tree: appends, write=write)
         if isinstance(plan.stopped_by, AppendsUndone):
@@ -86,18 +86,18 @@ class Ledger:
             raise plan.stopped_by
         return {path: len(batch) for path, batch in lines.items()}
 
-    def _completed(self, given: Any, where: str) -> Record:
-        """Return an event checked and redacted, with its time in UTC and its defaults."""
+    def _prepare_event(self, given: Any, where: str) -> Record:
+        """Validate and redact an event, convert its time to UTC, and fill in its defaults."""
         event: Record = inputs.checked(given, "ledger-event", where, self.options)
         try:
-            time = _time(event.get("ts_utc") or _now(), "ts_utc")
+            time = _parse_time(event.get("ts_utc") or _now(), "ts_utc")
         except FieldError as error:
             raise UsageError(f"{where}, field {error.field}: {error.reason}") from None
         audit_result = event.get("leakage_audit_result") or "not_applicable"
         return event | {"ts_utc": time, "leakage_audit_result": audit_result}
 
-    def _warn_of_commit(self, paths: Iterable[str]) -> None:
-        """Say that git would take the events, but only when a day's file is begun.
+    def _report_if_not_ignored(self, paths: Iterable[str]) -> None:
+        """Report that git does not ignore the events, but only when a day's file is created.
 
         That way, an agent which logs every turn is not told every turn.
         """
@@ -115,7 +115,7 @@ class Ledger:
     ) -> Maintained:
         """Rotate, summarise and prune. `raw_days` and `reason` extend the raw retention."""
         extension = self._extension(raw_days, reason)
-        today = date.fromisoformat(day_of(_time(now or _now(), "now")))
+        today = date.fromisoformat(day_of(_parse_time(now or _now(), "now")))
         planner = partial(maintenance.edits, folder=self.folder, today=today, extension=extension)
         # Outside the lock, another run could delete a file while it is being read.
         plan = carry_out(self.options, planner, write=write, lock_first=True)
@@ -143,13 +143,16 @@ class Ledger:
         types: tuple[str, ...],
         checkpoint: str | None,
     ) -> tuple[Iterator[str], list[str]]:
-        """Return the events as JSON, and notes that are complete once those have been read."""
+        """Return the matching events as JSON, and remarks on which came from summaries.
+
+        The list of remarks is complete only once the iterator of events is exhausted.
+        """
         query = Query(tracks=tracks, types=types)
         if since:
-            query.since = _time(since, "since")
+            query.since = _parse_time(since, "since")
         if until:
             is_whole_day = len(until) == DAY_LENGTH
-            query.until = _time(f"{until}T23:59:59" if is_whole_day else until, "until")
+            query.until = _parse_time(f"{until}T23:59:59" if is_whole_day else until, "until")
         if checkpoint is not None:
             query.commits = self._commits_in(checkpoint)
         return query.run(self._files()), query.notes
@@ -164,9 +167,9 @@ class Ledger:
         return Commits(hashes.split())
 
     def audit(self) -> list[Problem]:
-        """Return what the audit finds, with the problems of reading the files."""
-        seen_to = settled.read(self._tree, self.folder)
-        findings = list(audit.audit(self._files(), self.options, seen_to))
+        """Return the audit's findings, and any problems in reading the files."""
+        settled_ids = settled.read(self._tree, self.folder)
+        findings = list(audit.audit(self._files(), self.options, settled_ids))
         self._tree.problems += findings
         return self.problems
 
@@ -175,8 +178,8 @@ def _now() -> str:
     return datetime.now(UTC).isoformat()
 
 
-def _time(typed: str, field: str) -> str:
-    """Return a typed time in UTC, or raise FieldError."""
+def _parse_time(typed: str, field: str) -> str:
+    """Convert a time from the user to UTC, or raise FieldError."""
     time = utc(typed)
     if not time or not is_ledger_day(day_of(time)):
         reason = f"'{typed}' is not an ISO 8601 time, such as 2026-03-09T14:02:11Z."
@@ -185,5 +188,5 @@ def _time(typed: str, field: str) -> str:
 
 
 def _paths(plan: Plan, kind: type[Write | Delete]) -> list[str]:
-    """Return each file that has an edit of this kind, once."""
+    """Return the paths that the plan writes, or deletes, without duplicates."""
     return list(dict.fromkeys(edit.path for edit in plan.byte_edits if isinstance(edit, kind)))

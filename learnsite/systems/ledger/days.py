@@ -1,7 +1,8 @@
-"""A day across the tiers, with each event counted once.
+"""Combining a day's files from all tiers, so that each event is counted once.
 
-A summary of ours lists, in `covers`, the lines it has absorbed. Whatever else the day's files hold
-came later. So a late event adds up, and a file that a killed run left behind does not count twice.
+A summary that learnsite writes has a `covers` field: the line count and hash of each file that it
+summarises. Any other line in the day's files came later. So a late event is added to the count, and
+a file left behind by a killed run is not counted twice.
 """
 
 from __future__ import annotations
@@ -18,7 +19,7 @@ from learnsite.systems.ledger.times import AFTER_ALL, BEFORE_ALL, day_of, is_led
 
 
 class Summary(NamedTuple):
-    """A compacted day, or a day's line in a snapshot."""
+    """A compacted day, or one day's record in a snapshot."""
 
     record: Record
     path: str
@@ -26,20 +27,20 @@ class Summary(NamedTuple):
 
 @dataclass
 class Day:
-    """What the summaries and the files of events say of one day."""
+    """One day of the ledger: its summaries, and the event files that add to them."""
 
     date: str
     files: Files
-    settled: Record | None = None  # its line in a snapshot, once its files have expired
+    settled: Record | None = None  # its record in a snapshot, once its files have expired
     summaries: list[Summary] = field(default_factory=list)
-    # Each file of events, and how many of its lines the summaries have absorbed.
+    # For each event file, how many of its leading lines the summaries already count.
     skips: dict[str, int] = field(default_factory=dict)
     paths: list[str] = field(default_factory=list)  # its readable files
-    covers: list[Record] = field(default_factory=list)  # of those files, as they are now
+    covers: list[Record] = field(default_factory=list)  # their current line counts and hashes
     damaged: bool = False
 
     def events(self) -> Iterator[Located]:
-        """Yield the events that no summary holds."""
+        """Yield the events that no summary has counted."""
         return self.files.merged(self.skips)
 
     @cached_property
@@ -55,7 +56,7 @@ class Day:
 
 
 def read_snapshots(files: Files) -> dict[str, Record]:
-    """Return the readable snapshots by their last days, oldest first."""
+    """Return the readable snapshots, keyed by their last day, oldest first."""
     return {
         end: record
         for end, path in sorted(files.snapshots.items())
@@ -64,7 +65,7 @@ def read_snapshots(files: Files) -> dict[str, Record]:
 
 
 def lines_of(snapshot: Record) -> dict[str, Record]:
-    """Return the line that a snapshot has for each of its days."""
+    """Return a snapshot's record ("line") for each of its days, keyed by date."""
     return {
         date: line
         for date, line in object_at(snapshot, "days").items()
@@ -75,7 +76,7 @@ def lines_of(snapshot: Record) -> dict[str, Record]:
 def read_days(
     files: Files, snapshots: dict[str, Record], since: str = BEFORE_ALL, until: str = AFTER_ALL
 ) -> Iterator[Day]:
-    """Yield the days, oldest first, with those that are known only from a snapshot."""
+    """Yield the days from `since` to `until`, oldest first, including those only in a snapshot."""
     lines = {
         date: Summary(line, files.snapshots[end])
         for end, snapshot in snapshots.items()
@@ -86,7 +87,7 @@ def read_days(
             continue
         line = lines.get(date)
         if line and date in files.dates and not line.record.get("settled"):
-            line = None  # the day's own files still say it all
+            line = None  # the day's own files still have all of its events
         yield _read_day(files, date, line)
 
 
@@ -109,7 +110,7 @@ def _read_day(files: Files, date: str, snapshot_line: Summary | None) -> Day:
 
     absorbed = objects_at(day.settled or {}, "covers")
     compacted = files.compacted.get(date, "")
-    compacted_cover = covers.pop(compacted, None)  # which leaves the files of events
+    compacted_cover = covers.pop(compacted, None)  # only event files remain in `covers`
     if compacted_cover and compacted_cover not in absorbed:
         record = files.summary(compacted)
         if record is None:
@@ -119,14 +120,15 @@ def _read_day(files: Files, date: str, snapshot_line: Summary | None) -> Day:
             absorbed += objects_at(record, "covers")
 
     for path, cover in covers.items():
-        day.skips[path] = _absorbed_lines(files, path, cover, absorbed)
+        day.skips[path] = _summarised_line_count(files, path, cover, absorbed)
     return day
 
 
 def _is_redundant(files: Files, compacted: Record, paths: Collection[str]) -> bool:
-    """Return whether these files of events hold the whole day that a summary stands for.
+    """Return whether the event files at `paths` contain every event of a compacted day.
 
-    The original script's summary lists no `covers`, so files with as many events are taken to.
+    The original script writes no `covers`. Its summary is taken to be redundant if the files have
+    at least as many events.
     """
     if "covers" in compacted:
         return False
@@ -134,8 +136,8 @@ def _is_redundant(files: Files, compacted: Record, paths: Collection[str]) -> bo
     return count > 0 and count >= count_in(compacted)
 
 
-def _absorbed_lines(files: Files, path: str, cover: Record, absorbed: list[Record]) -> int:
-    """Return the length of the longest start of a file that a summary has absorbed."""
+def _summarised_line_count(files: Files, path: str, cover: Record, absorbed: list[Record]) -> int:
+    """Return how many leading lines of a file a summary already counts."""
     lengths = {
         earlier["lines"]
         for earlier in absorbed
@@ -149,7 +151,7 @@ def _absorbed_lines(files: Files, path: str, cover: Record, absorbed: list[Recor
 
 
 class CountedDay(Protocol):
-    """What it takes to check an aggregate against a day."""
+    """The attributes of a day that are needed to check an aggregate's count."""
 
     @property
     def date(self) -> str: ...
@@ -161,27 +163,27 @@ class CountedDay(Protocol):
     def event_count(self) -> int: ...
 
 
-class Claim(NamedTuple):
-    """How many events an aggregate says it stands for, and the days of the files that it names."""
+class StatedCount(NamedTuple):
+    """The event count that an aggregate states, and the dates of its source files."""
 
     event_count: int
     dates: frozenset[str]
 
     @classmethod
-    def of(cls, aggregate: Record) -> Claim:
+    def of(cls, aggregate: Record) -> StatedCount:
         named = aggregate.get("source_artifacts")
         paths = named if isinstance(named, list) else []
         dates = frozenset(day_of(str(path).rpartition("/")[2]) for path in paths)
         return cls(count_in(aggregate), dates)
 
     def is_made_from(self, dates: Collection[str]) -> bool:
-        """Return whether the aggregate names its files, and each is of one of these days."""
+        """Return whether the aggregate lists source files, and all of them are for these dates."""
         return bool(self.dates) and self.dates.issubset(dates)
 
     def is_inflated(self, days: Sequence[CountedDay]) -> bool:
-        """Return whether the aggregate counts more than its days hold.
+        """Return whether the aggregate counts more events than its days have.
 
-        The original script counts a raw day's daily copy too.
+        The original script counts a day twice if it has both a raw file and a daily copy.
         """
         if not self.is_made_from([day.date for day in days if not day.damaged]):
             return False

@@ -1,4 +1,4 @@
-"""Making the entry for a period of the ledger. An event's `text` is left out of it."""
+"""Building the entry for a period of the ledger. An event's `text` is never included."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _MAX_UNMASKED_LENGTH = 12  # too short for a credential
 
 @dataclass(frozen=True)
 class Period:
-    """A day, the days of an aggregate, or those that only a snapshot still tells of."""
+    """The days that one entry shows: one day, an aggregate's, or a snapshot's pruned days."""
 
     key: str
     type: str
@@ -87,7 +87,7 @@ def entry_for(reporter: Reporter, masking: Masking | None, period: Period) -> En
 
 @dataclass(frozen=True)
 class _Display:
-    """It gives the fields of events as they may be shown."""
+    """Prepares the fields of events for display, by masking and shortening them."""
 
     reporter: Reporter
     masking: Masking | None
@@ -107,7 +107,7 @@ class _Display:
         """Return the first of these fields that has a value, masked and shortened."""
         values = (text_at(located.event, key) for key in keys)
         text = next(filter(None, values), "")
-        text = text.encode(errors="replace").decode()  # JSON can spell half a surrogate pair
+        text = text.encode(errors="replace").decode()  # JSON can contain a lone surrogate
         if len(text) <= _MAX_UNMASKED_LENGTH:
             return text
         if self.masking:

@@ -14,19 +14,19 @@ from learnsite.edits.byte_draft import ByteDraft
 from learnsite.model.problem import Refusal
 from learnsite.source.protocol import MEGABYTE, Source
 from learnsite.source.reporter import Reporter
-from learnsite.systems.ledger.listing import Listed, Tier
+from learnsite.systems.ledger.listing import LedgerFile, Tier
 from learnsite.systems.ledger.records import MAX_UNPACKED_BYTES, Located, Record, identity
 
-# After any byte-order mark, a bracket that an object or the end of the line follows.
+# The start of a JSON array: an optional byte-order mark, `[`, and then `{` or the end of the line.
 _ARRAY_OF_EVENTS = re.compile(rb"(\xef\xbb\xbf)?\s*\[\s*(\{|$)")
 _RESTORE = "Restore it from git."
 
 
 class Files:
-    """Some files of a ledger: the paths of each tier by their days, and what they hold."""
+    """A set of ledger files: each tier's paths keyed by day, and methods to read them."""
 
     def __init__(
-        self, listed: Sequence[Listed], source: Source | ByteDraft, reporter: Reporter
+        self, listed: Sequence[LedgerFile], source: Source | ByteDraft, reporter: Reporter
     ) -> None:
         def paths_of(tier: Tier) -> dict[str, str]:
             return {file.day: file.path for file in listed if file.tier is tier}
@@ -37,14 +37,14 @@ class Files:
         self.aggregates = paths_of(Tier.AGGREGATE)
         self.snapshots = paths_of(Tier.SNAPSHOT)
         self.dates = {*self.raw, *self.daily, *self.compacted}  # the days that have a file
-        self.flawed: set[str] = set()  # as found so far; these must never be changed or deleted
+        self.flawed: set[str] = set()  # damaged files found so far; never change or delete them
         self._source = source
         self._reporter = reporter
 
     def cover(self, path: str, lines: int | None = None) -> Record | None:
-        """Return the number and the hash of a file's first lines, by default of all.
+        """Return the line count and hash of a file's first `lines` lines, by default of all.
 
-        A file that cannot be read that far is reported, and gives None.
+        If the file cannot be read that far, report it and return None.
         """
         digest = hashlib.sha256()
         number = 0
@@ -59,7 +59,7 @@ class Files:
         return {"lines": number, "sha256": digest.hexdigest()}
 
     def events(self, path: str, skip: int = 0) -> Iterator[Located]:
-        """Yield a file's events, less those in its first `skip` lines."""
+        """Yield a file's events, skipping its first `skip` lines."""
         for number, line in enumerate(self._lines(path), 1):
             if _ARRAY_OF_EVENTS.match(line):
                 message = (
@@ -68,7 +68,7 @@ class Files:
                 )
                 self._report_line(path, number, message, "Rewrite the file, as with `jq -c '.[]'`.")
                 if number == 1 and not line.rstrip().endswith(b"]"):
-                    return  # the other lines are pieces of it
+                    return  # the remaining lines are parts of the array
                 continue
             if number <= skip or not line.strip():
                 continue
@@ -85,14 +85,15 @@ class Files:
                 yield Located(event, path, number)
 
     def find_flaws(self, path: str) -> None:
-        """Read every line of a file of events, so that it is `flawed` if one is torn."""
+        """Read a whole event file, so that it is added to `flawed` if a line is malformed."""
         for _ in self.events(path):
             pass
 
     def merged(self, skips: dict[str, int]) -> Iterator[Located]:
-        """Yield the events of several copies of a day, each once. Twins in one file are two events.
+        """Yield the events in several copies of a day, without repeating those that they share.
 
-        `skips` has each copy's path, and how many of its lines to skip.
+        Identical events within one file count as separate events.
+        `skips` maps each copy's path to the number of leading lines to skip.
         """
         if not skips:
             return
@@ -134,7 +135,7 @@ class Files:
         return record
 
     def _lines(self, path: str) -> Iterator[bytes]:
-        """Yield a file's lines. Damage or too much data raises Refusal, perhaps after some."""
+        """Yield a file's lines. Raise Refusal, possibly midway, if it is damaged or too large."""
         bytes_left = MAX_UNPACKED_BYTES
         try:
             with self._source.open(path) as file:

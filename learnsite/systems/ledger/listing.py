@@ -17,7 +17,7 @@ _NAME = re.compile(r"(?P<day>\d{4}-\d\d-\d\d)(?P<ending>.+?)(?:\.gz)?", re.IGNOR
 
 
 class Tier(Enum):
-    """A kind of file: its folder, and what follows the day in its name, before any `.gz`."""
+    """A kind of ledger file: its folder, and its name's ending after the date, without `.gz`."""
 
     RAW = ("raw", ".ndjson")
     DAILY = ("daily", ".ndjson")
@@ -30,7 +30,7 @@ class Tier(Enum):
         self.ending = ending
 
 
-class Listed(NamedTuple):
+class LedgerFile(NamedTuple):
     """One file of the ledger."""
 
     tier: Tier
@@ -38,10 +38,12 @@ class Listed(NamedTuple):
     path: str
 
 
-def list_files(tree: Tree, folder: str = FOLDER, draft: ByteDraft | None = None) -> list[Listed]:
-    """Return the files that the tree allows, as they are now or as they will be after a draft.
+def list_files(
+    tree: Tree, folder: str = FOLDER, draft: ByteDraft | None = None
+) -> list[LedgerFile]:
+    """Return the ledger's files that the tree allows, as they are now or after `draft`.
 
-    Of two names for the same day in one tier, the later counts.
+    If a tier has two files for the same day, the one listed last wins.
     """
     found = []
     for tier in Tier:
@@ -50,12 +52,12 @@ def list_files(tree: Tree, folder: str = FOLDER, draft: ByteDraft | None = None)
         if draft:
             paths = draft.files(tier_folder, paths)
         by_day = dict(_dated(tree, tier, paths))
-        found += [Listed(tier, day, path) for day, path in by_day.items()]
+        found += [LedgerFile(tier, day, path) for day, path in by_day.items()]
     return found
 
 
 def _dated(tree: Tree, tier: Tier, paths: list[str]) -> Iterator[tuple[str, str]]:
-    """Yield the day and the path of each file that is named as one of this tier."""
+    """Yield the day and the path of each file whose name matches this tier."""
     for path in paths:
         match = _NAME.fullmatch(path.rpartition("/")[2])
         if not (match and match["ending"].lower() == tier.ending and tree.allows(path)):

@@ -1,7 +1,7 @@
-"""Planning how to rotate, summarise and prune.
+"""Planning the ledger's maintenance: rotating, summarising and pruning its files.
 
-Each file is written before the one that it replaces is deleted, and the plan is made from what the
-files hold. So a run that was killed can just be repeated.
+Each file is written before the one that it replaces is deleted, and the plan depends only on what
+the files contain. So a run that was killed can simply be repeated.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ from learnsite.edits.byte_draft import ByteDraft
 from learnsite.model.edit import Delete, Write
 from learnsite.source.tree import Tree
 from learnsite.systems.ledger import summaries
-from learnsite.systems.ledger.days import Claim, Day, read_days, read_snapshots
+from learnsite.systems.ledger.days import Day, StatedCount, read_days, read_snapshots
 from learnsite.systems.ledger.files import Files
 from learnsite.systems.ledger.listing import list_files
 from learnsite.systems.ledger.records import (
@@ -33,8 +33,8 @@ from learnsite.text import numbers
 
 RAW_DAYS = 7  # how long a raw day is kept
 DAILY_DAYS = 35  # how long a compressed or compacted day is kept
-AGGREGATES = 4  # how many are kept
-EXTENSION_DAYS = 30  # how long a longer raw retention holds
+AGGREGATES = 4  # how many aggregates are kept
+EXTENSION_DAYS = 30  # how long an extended raw retention stays in effect
 
 
 class Extension(NamedTuple):
@@ -47,7 +47,7 @@ class Extension(NamedTuple):
 def edits(
     tree: Tree, folder: str, today: date, extension: Extension | None
 ) -> list[Write | Delete]:
-    """Return the writes and deletions that maintain a ledger, in the order that loses nothing."""
+    """Return the writes and deletions that maintain a ledger, in an order that loses no data."""
     maintenance = _Maintenance(tree, folder, today)
     raw_days = maintenance.raw_retention(extension)
     maintenance.rotate()
@@ -56,7 +56,7 @@ def edits(
 
 
 class _Maintenance:
-    """The steps of one plan. Each reads the files as the steps before it will leave them."""
+    """The steps of one plan. Each step sees the files as the earlier steps will leave them."""
 
     def __init__(self, tree: Tree, folder: str, today: date) -> None:
         self.draft = ByteDraft(tree.source)
@@ -76,7 +76,7 @@ class _Maintenance:
             self.draft.delete(path)
 
     def raw_retention(self, extension: Extension | None) -> int:
-        """Record an extension, and return for how many days raw files are kept."""
+        """Save `extension`, if given, and return how many days raw files are kept."""
         path = f"{self._folder}/retention.json"
         policy = self._tree.json(self._tree.find("", path))
         if extension:
@@ -126,7 +126,7 @@ class _Maintenance:
         self._prune(files, daily)
 
     def _expired_files(self, files: Files, day: Day, raw_days: int) -> list[str]:
-        """Return those of a day's files that are no longer kept."""
+        """Return the day's files that are past their retention."""
         if day.damaged:
             return []
         age = self._age(day.date)
@@ -139,7 +139,7 @@ class _Maintenance:
         else:
             return []
         if raw:
-            files.find_flaws(raw)  # a torn line may lie in what a summary covers
+            files.find_flaws(raw)  # the lines that a summary covers have not been parsed yet
         return expired
 
     # Weeks
@@ -161,7 +161,7 @@ class _Maintenance:
             if end in kept_ends and self._age(end) > 0:
                 self._write_aggregate(files, end, days)
             if end in files.snapshots and end not in snapshots:
-                continue  # its snapshot cannot be read, so nothing can take the place of its days
+                continue  # the week's snapshot is unreadable, so its days' files must stay
             snapshots[end] = self._write_snapshot(files, end, days, snapshots.get(end), previous)
             previous = snapshots[end]
             for day in days:
@@ -179,30 +179,30 @@ class _Maintenance:
 
     def _write_aggregate(self, files: Files, end: str, days: list[Day]) -> None:
         path = files.aggregates.get(end) or f"{self._folder}/aggregates/{end}_7d.json.gz"
-        earlier = files.summary(files.aggregates.get(end))
+        existing = files.summary(files.aggregates.get(end))
         if path in files.flawed:
             return
-        if earlier and any(day.settled or day.damaged for day in days):
+        if existing and any(day.settled or day.damaged for day in days):
             return
-        if count_in(earlier or {}) > sum(day.event_count for day in days):
-            return  # it knows of days that are gone
-        data = summaries.aggregate(end, days, path, earlier)
-        # Another Python or system packs the same content into other bytes.
-        if json.loads(gzip.decompress(data)) != earlier:
+        if count_in(existing or {}) > sum(day.event_count for day in days):
+            return  # the existing aggregate counts days whose files are gone
+        data = summaries.aggregate(end, days, path, existing)
+        # Compare the content: gzip's bytes differ between Python versions and platforms.
+        if json.loads(gzip.decompress(data)) != existing:
             self.draft.write(path, data)
 
     def _correct_aggregate(self, files: Files, end: str, snapshots: dict[str, Record]) -> None:
-        """Make an aggregate anew if the original script has inflated it. It may end on any day."""
+        """Rebuild an aggregate that the original script overcounted. It may end on any weekday."""
         path = files.aggregates[end]
-        earlier = files.summary(path) or {}
+        existing = files.summary(path) or {}
         days = list(read_days(files, snapshots, week_start(end), end))
-        if Claim.of(earlier).is_inflated(days):
-            self.draft.write(path, summaries.aggregate(end, days, path, earlier))
+        if StatedCount.of(existing).is_inflated(days):
+            self.draft.write(path, summaries.aggregate(end, days, path, existing))
 
     def _retire_aggregate(self, files: Files, end: str, snapshots: dict[str, Record]) -> None:
-        """Delete an aggregate, but keep its counts if the snapshots lack them.
+        """Delete an aggregate, first saving its counts if the snapshots lack them.
 
-        An aggregate of the original script's may be all that is left of its days.
+        An aggregate from the original script may be the only remaining record of its days.
         """
         path = files.aggregates[end]
         aggregate = files.summary(path)
@@ -216,8 +216,8 @@ class _Maintenance:
             if start <= day <= end
         }
         in_snapshots = sum(numbers.whole(line.get("event_count")) for line in lines.values())
-        claim = Claim.of(aggregate)
-        if in_snapshots < claim.event_count and not claim.is_made_from(lines):
+        stated = StatedCount.of(aggregate)
+        if in_snapshots < stated.event_count and not stated.is_made_from(lines):
             successor = f"{self._folder}/snapshots/{end}_aggregate.json"
             tally = Tally().add_summary(aggregate, path)
             self.draft.write(successor, summaries.retired_aggregate(end, tally, successor))
@@ -228,11 +228,14 @@ class _Maintenance:
         files: Files,
         end: str,
         days: list[Day],
-        earlier: Record | None,
+        existing: Record | None,
         previous: Record | None,
     ) -> Record:
-        """Bring a week's `earlier` snapshot up to date. `previous` is that of the week before."""
-        lines = dict(object_at(earlier or {}, "days"))
+        """Write and return a week's snapshot.
+
+        `existing` is this week's snapshot so far, and `previous` is the preceding week's.
+        """
+        lines = dict(object_at(existing or {}, "days"))
         for day in days:
             is_unchanged = day.settled and day.event_count == day.settled.get("event_count")
             if day.date in lines and (day.damaged or is_unchanged):

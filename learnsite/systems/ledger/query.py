@@ -1,4 +1,4 @@
-"""Events across all tiers, in order of time and in bounded memory."""
+"""Querying events across all tiers, in time order and with bounded memory."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ _SHORT_HASH_LENGTH = 7
 
 
 class Commits:
-    """Some commits, which an event may name by an abbreviated hash."""
+    """A set of commits, which events may refer to by abbreviated hashes."""
 
     def __init__(self, hashes: Iterable[str]) -> None:
         self._by_short_hash = {full[:_SHORT_HASH_LENGTH]: full for full in hashes}
@@ -34,14 +34,14 @@ class Commits:
 
 @dataclass
 class Query:
-    """Which events are wanted. A filter that is left out lets all through."""
+    """The filters that select events. A filter left at its default matches every event."""
 
     since: str = BEFORE_ALL
     until: str = AFTER_ALL
     tracks: tuple[str, ...] = ()
     types: tuple[str, ...] = ()
     commits: Commits | None = None
-    notes: list[str] = field(default_factory=list)  # where the answer comes from a summary
+    notes: list[str] = field(default_factory=list)  # remarks on results that come from summaries
 
     def run(self, files: Files) -> Iterator[str]:
         """Yield each wanted event as JSON, oldest first. SQLite sorts them in a temporary file."""
@@ -94,7 +94,7 @@ class Query:
     def _events_of_aggregate(
         self, files: Files, end: str, path: str, answered: set[str]
     ) -> list[Record]:
-        """Return an aggregate's events of the days that are not `answered`, which they then are."""
+        """Return an aggregate's events on days not yet in `answered`, and add those days to it."""
         listed = objects_at(files.summary(path) or {}, "context_dense_chains")
         events = [event for event in listed if _date_of(event) not in answered]
         if events:

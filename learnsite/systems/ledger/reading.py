@@ -1,4 +1,4 @@
-"""Reading the ledger into entries. Each is cached by the versions of the files it is made from."""
+"""Reading the ledger into entries, each cached by the versions of its source files."""
 
 from __future__ import annotations
 
@@ -15,40 +15,40 @@ from learnsite.source.privacy.masking import Masking
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
 from learnsite.systems.ledger import settled, summaries
-from learnsite.systems.ledger.days import Claim, Day, lines_of, read_days, read_snapshots
+from learnsite.systems.ledger.days import Day, StatedCount, lines_of, read_days, read_snapshots
 from learnsite.systems.ledger.entries import Period, entry_for
 from learnsite.systems.ledger.files import Files
-from learnsite.systems.ledger.listing import Listed, Tier, list_files
+from learnsite.systems.ledger.listing import LedgerFile, Tier, list_files
 from learnsite.systems.ledger.records import text_at
 from learnsite.systems.ledger.tally import Tally
 from learnsite.systems.ledger.times import day_of, is_ledger_day, week_end, week_start
 
 
-class _File(NamedTuple):
-    listed: Listed
+class _VersionedFile(NamedTuple):
+    listed: LedgerFile
     version: FileVersion
 
 
 class _DayFiles(NamedTuple):
-    """All that one day is read from: its own files, and the snapshot that has a line for it."""
+    """The inputs for one day: its own files, and the snapshot that includes it."""
 
     date: str
-    files: tuple[_File, ...]
+    files: tuple[_VersionedFile, ...]
 
 
-class _ReadDay(NamedTuple):
-    """What is kept of a day once it has been read, which is little however many events it has."""
+class _DayResult(NamedTuple):
+    """The cached result of reading a day. It stays small however many events the day has."""
 
     date: str
     damaged: bool
     event_count: int
     entry: Entry | None  # None if it has no readable file of its own
-    snapshot: str | None  # the path of the snapshot, if only that still tells of the day
+    snapshot: str | None  # the snapshot's path, if that is the day's only remaining record
 
 
 def read(tree: Tree) -> Iterator[Entry]:
-    """Yield an entry for each day, each week that only a snapshot tells of, and each aggregate."""
-    # A summary may repeat a day's failed audit, which is to wait only once.
+    """Yield an entry for each day, each snapshot that has pruned days, and each aggregate."""
+    # A summary may repeat a day's failed audit, which should be listed for review only once.
     seen = set(settled.read(tree))
     for entry in _periods(tree):
         waiting = []
@@ -82,14 +82,14 @@ def _periods(tree: Tree) -> Iterator[Entry]:
     yield from _aggregate_entries(tree, aggregates, days, by_date)
 
 
-def _with_version(tree: Tree, listed: Listed) -> _File:
+def _with_version(tree: Tree, listed: LedgerFile) -> _VersionedFile:
     try:
-        return _File(listed, FileVersion.of(tree.source, listed.path))
-    except Refusal as refusal:  # reading the file meets it again, and reports it
-        return _File(listed, FileVersion(listed.path, refusal.code, tree.source))
+        return _VersionedFile(listed, FileVersion.of(tree.source, listed.path))
+    except Refusal as refusal:  # raised again, and reported, when the file is read
+        return _VersionedFile(listed, FileVersion(listed.path, refusal.code, tree.source))
 
 
-def _group_by_day(tree: Tree, files: list[_File]) -> Iterator[_DayFiles]:
+def _group_by_day(tree: Tree, files: list[_VersionedFile]) -> Iterator[_DayFiles]:
     """Yield the files of each day, oldest first."""
     by_date = defaultdict(list)
     snapshots = {}
@@ -105,9 +105,15 @@ def _group_by_day(tree: Tree, files: list[_File]) -> Iterator[_DayFiles]:
 
 
 def _aggregate_entries(
-    tree: Tree, aggregates: list[_File], days: list[_ReadDay], by_date: dict[str, _DayFiles]
+    tree: Tree,
+    aggregates: list[_VersionedFile],
+    days: list[_DayResult],
+    by_date: dict[str, _DayFiles],
 ) -> Iterator[Entry]:
-    """Yield the aggregates, newest first. One is counted only if nothing before it overlaps it."""
+    """Yield an entry for each aggregate, newest first.
+
+    An aggregate is `counted` only if it overlaps no known day and no newer counted aggregate.
+    """
     covered = {day.date for day in days if day.entry or day.snapshot}
     weeks = [(week_start(file.listed.day), file.listed.day) for file in aggregates]
     aggregated = [day for day in days if any(start <= day.date <= end for start, end in weeks)]
@@ -115,22 +121,22 @@ def _aggregate_entries(
         head = _aggregate_head(tree, file)
         if head is None:
             continue
-        start, claim = head
+        start, stated = head
         end = file.listed.day
         counted = not any(start <= date <= end for date in covered)
         if counted:
             covered.update((start, end))
         own_days = [day for day in aggregated if start <= day.date <= end]
         recount_from: tuple[_DayFiles, ...] = ()
-        if claim.is_inflated(own_days):
+        if stated.is_inflated(own_days):
             recount_from = tuple(by_date[day.date] for day in own_days)
         yield _aggregate_entry(tree, tree.masking, file, start, counted, recount_from)
 
 
-# All that follows depends on its arguments alone.
+# The functions below depend only on their arguments, so their results can be cached.
 
 
-def _files(reporter: Reporter, files: Sequence[_File]) -> Files:
+def _files(reporter: Reporter, files: Sequence[_VersionedFile]) -> Files:
     return Files([file.listed for file in files], files[0].version.source, reporter)
 
 
@@ -140,13 +146,13 @@ def _day(reporter: Reporter, day: _DayFiles) -> Day:
 
 
 @cached_reader
-def _dates_in_snapshot(reporter: Reporter, file: _File) -> tuple[str, ...]:
+def _dates_in_snapshot(reporter: Reporter, file: _VersionedFile) -> tuple[str, ...]:
     snapshot = _files(reporter, [file]).summary(file.listed.path)
     return tuple(lines_of(snapshot or {}))
 
 
 @cached_reader
-def _read_day(reporter: Reporter, masking: Masking | None, files: _DayFiles) -> _ReadDay:
+def _read_day(reporter: Reporter, masking: Masking | None, files: _DayFiles) -> _DayResult:
     day = _day(reporter, files)
     entry = None
     snapshot = None
@@ -154,7 +160,7 @@ def _read_day(reporter: Reporter, masking: Masking | None, files: _DayFiles) -> 
         entry = entry_for(reporter, masking, _period_of(day))
     elif day.summaries:
         snapshot = day.summaries[0].path
-    return _ReadDay(day.date, day.damaged, day.event_count, entry, snapshot)
+    return _DayResult(day.date, day.damaged, day.event_count, entry, snapshot)
 
 
 def _period_of(day: Day) -> Period:
@@ -189,22 +195,22 @@ def _snapshot_entry(
 
 
 @cached_reader
-def _aggregate_head(reporter: Reporter, file: _File) -> tuple[str, Claim] | None:
-    """Return an aggregate's first day and what it claims, or None if it is damaged or empty."""
+def _aggregate_head(reporter: Reporter, file: _VersionedFile) -> tuple[str, StatedCount] | None:
+    """Return an aggregate's first day and stated count, or None if it is damaged or empty."""
     aggregate = _files(reporter, [file]).summary(file.listed.path)
     if not aggregate:
         return None
     start = day_of(text_at(aggregate, "period_start"))
     if not is_ledger_day(start):
         start = week_start(file.listed.day)
-    return start, Claim.of(aggregate)
+    return start, StatedCount.of(aggregate)
 
 
 @cached_reader
 def _aggregate_entry(
     reporter: Reporter,
     masking: Masking | None,
-    file: _File,
+    file: _VersionedFile,
     start: str,
     counted: bool,
     recount_from: tuple[_DayFiles, ...],

@@ -18,7 +18,7 @@ Record = dict[str, Any]  # an event, or a summary of events
 
 
 class Located(NamedTuple):
-    """An event, with the place where it was read."""
+    """An event, with the path and line that it was read from."""
 
     event: Record
     path: str
@@ -26,19 +26,19 @@ class Located(NamedTuple):
 
 
 def text_at(record: Record, key: str) -> str:
-    """Return a text or a number as one line, and "" for anything else."""
+    """Return a string or number field as one line of text, or "" for any other type."""
     value = record.get(key)
     return " ".join(str(value).split()) if isinstance(value, str | int | float) else ""
 
 
 def object_at(record: Record, key: str) -> Record:
-    """Return an object, and an empty one for anything else."""
+    """Return a field if it is a JSON object, or else {}."""
     value = record.get(key)
     return value if isinstance(value, dict) else {}
 
 
 def objects_at(record: Record, key: str) -> list[Record]:
-    """Return the objects in a list, and none for anything else."""
+    """Return the JSON objects in a list field, or [] if the field is not a list."""
     value = record.get(key)
     if not isinstance(value, list):
         return []
@@ -70,7 +70,7 @@ def encoded(record: Record) -> bytes:
 
 
 def packed(lines: Iterable[bytes]) -> bytes | None:
-    """Return the lines as gzip with no name or time in it, or None as soon as it is too large."""
+    """Gzip the lines with no file name or timestamp. Return None once a size limit is passed."""
     buffer = io.BytesIO()
     with gzip.GzipFile("", "wb", fileobj=buffer, mtime=0) as stream:
         for line in lines:

@@ -1,4 +1,7 @@
-"""The failed audits that a person has seen to. Events are never edited, so a file lists them."""
+"""The failed leakage audits that a person has resolved.
+
+Events are never edited, so a separate file lists these audits.
+"""
 
 from __future__ import annotations
 
@@ -18,33 +21,36 @@ PREFIX = "audit-"
 
 _FILE = "settled.json"
 _VERSION = 1
-_KEPT_OF_A_REASON = 60  # characters; a summary may have cut the rest
-_DIGITS = 8
+_REASON_PREFIX_LENGTH = 60  # characters; a summary may have cut the rest
+_ID_DIGITS = 8
 
 
 def id_of(event: Record) -> str:
-    """Return what a failed audit is known by, in a day's file and in any summary of that."""
-    reason = text_at(event, "reason_summary")[:_KEPT_OF_A_REASON]
+    """Return a failed audit's id, which is the same in a day's file and in any summary of it."""
+    reason = text_at(event, "reason_summary")[:_REASON_PREFIX_LENGTH]
     text = f"{utc(text_at(event, 'ts_utc'))} {text_at(event, 'session_id')} {reason}"
-    return PREFIX + hashlib.sha256(text.encode(errors="replace")).hexdigest()[:_DIGITS]
+    return PREFIX + hashlib.sha256(text.encode(errors="replace")).hexdigest()[:_ID_DIGITS]
 
 
 def read(tree: Tree, folder: str = FOLDER) -> Record:
-    """Return the day on which each audit was settled, by its id."""
+    """Return the date on which each audit was settled, keyed by the audit's id."""
     state = tree.fork(view=View.ALL, shares_problems=True)
     path = state.find(folder, _FILE)
-    kept = state.json(path)
-    if path and kept and kept.get("version") != _VERSION:
+    stored = state.json(path)
+    if path and stored and stored.get("version") != _VERSION:
         message = f"This learnsite knows only version {_VERSION} of the file."
         state.report("error", "unknown-version", path, 1, message, "Upgrade learnsite.")
         return {}
-    return object_at(kept, "audits")
+    return object_at(stored, "audits")
 
 
 def add(draft: Draft, audit: str) -> None:
-    known = len(draft.tree.problems)
+    """Record in the draft that the audit with this id was settled today, unless it already is."""
+    problem_count = len(draft.tree.problems)
     audits = read(draft.tree)
-    if len(draft.tree.problems) > known:  # so the file holds what we would lose
+    if (
+        len(draft.tree.problems) > problem_count
+    ):  # overwriting an unreadable file would lose its content
         raise LearnsiteError(str(draft.tree.problems[-1]))
     audits = {audit: date.today().isoformat()} | audits
     text = json.dumps({"version": _VERSION, "audits": audits}, indent=2, sort_keys=True)

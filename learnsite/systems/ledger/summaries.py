@@ -1,4 +1,7 @@
-"""What maintenance writes: compacted days and aggregates in the original's form, and snapshots."""
+"""Building the summaries that maintenance writes: compacted days, aggregates and snapshots.
+
+Compacted days and aggregates follow the original script's format.
+"""
 
 from __future__ import annotations
 
@@ -20,7 +23,7 @@ from learnsite.systems.ledger.records import (
 from learnsite.systems.ledger.tally import Rank, Tally
 from learnsite.systems.ledger.times import week_start
 
-# What an aggregate keeps of an event.
+# The fields of an event that an aggregate keeps.
 _ITEM_KEYS = (
     "ts_utc",
     "event_type",
@@ -31,8 +34,8 @@ _ITEM_KEYS = (
     "outcome_tag",
     "delta_link_id",
 )
-_MAX_LISTED_EVENTS = 100  # the original's limit
-_MAX_REASONS = 50  # the original's limit
+_MAX_LISTED_EVENTS = 100  # the original script's limit
+_MAX_REASONS = 50  # the original script's limit
 _MAX_CHAINED_EVENTS = 5_000
 _MAX_SAMPLES = 60_000
 _MAX_CHECKPOINTS = 50
@@ -52,7 +55,7 @@ def combined(days: Iterable[Day]) -> Tally:
 
 
 def compacted(day: Day, path: str) -> bytes:
-    """Return the file that stands for a day which is too large to keep whole."""
+    """Return the gzipped summary that replaces a day too large to keep in full."""
 
     def build(limit: int) -> Record:
         samples = day.tally.kept_events(limit)
@@ -72,11 +75,11 @@ def compacted(day: Day, path: str) -> bytes:
     return _packed_to_fit(build, min(day.tally.count, _MAX_SAMPLES))
 
 
-def aggregate(end: str, days: list[Day], path: str, earlier: Record | None) -> bytes:
-    """Return the aggregate of a week. Of the `earlier` one, the keys that are not ours stay."""
+def aggregate(end: str, days: list[Day], path: str, existing: Record | None) -> bytes:
+    """Return a week's gzipped aggregate, keeping any unknown keys of the `existing` one."""
     sources = [day.files.compacted.get(day.date) or day.paths[0] for day in days if day.paths]
     week = combined(days)
-    head = (earlier or {}) | {
+    head = (existing or {}) | {
         "artifact_type": "learning_ledger_7_day_aggregate",
         "version": 1,
         "period_start": week_start(end),
@@ -90,7 +93,7 @@ def aggregate(end: str, days: list[Day], path: str, earlier: Record | None) -> b
 
 
 def _with_events(head: Record, week: Tally, limit: int) -> Record:
-    """Return a whole aggregate, made from as many of the week's events as `limit`."""
+    """Return the complete aggregate: `head`, plus up to `limit` of the week's events."""
     listed = week.kept_events(min(limit, _MAX_LISTED_EVENTS), Rank.NOTABLE)
     linked = _chains(week.kept_events(limit, Rank.NOTABLE))
     shown = {encoded(event) for events in (listed, *linked) for event in events}
@@ -126,7 +129,7 @@ def _track_summaries(week: Tally, events: list[Record]) -> Record:
 
 
 def _packed_to_fit(build: Callable[[int], Record], limit: int) -> bytes:
-    """Return a record packed, built with a third fewer events each time until it fits."""
+    """Gzip `build(limit)`, cutting `limit` by a third until the result is small enough."""
     while (data := packed([encoded(build(limit))])) is None and limit:
         limit = limit * 2 // 3
     assert data, "counts alone always fit"
@@ -134,7 +137,7 @@ def _packed_to_fit(build: Callable[[int], Record], limit: int) -> bytes:
 
 
 def _loss(tally: Tally, kept: int) -> Record:
-    """Return a summary's account of what it leaves out."""
+    """Return a summary's `loss_accounting` field, which says what the summary leaves out."""
     dropped = tally.count - kept
     detail = f"{dropped} of {tally.count} events are only counted."
     if tally.shortened:
@@ -153,7 +156,7 @@ def _loss(tally: Tally, kept: int) -> Record:
 
 
 def day_line(day: Day, *, settled: bool) -> Record:
-    """Return a day's line for a snapshot. A settled one takes the place of the day's files."""
+    """Return a day's record for a snapshot. A `settled` record replaces the day's files."""
     events = day.tally.kept_events(_MAX_CHAINED_EVENTS, Rank.NOTABLE)
     names = (text_at(event, "checkpoint_ref") for event in events)
     checkpoints = {name for name in names if _STABLE_ID.fullmatch(name)}
@@ -169,7 +172,7 @@ def day_line(day: Day, *, settled: bool) -> Record:
 
 
 def snapshot(end: str, lines: dict[str, Record], previous: Record | None, path: str) -> Record:
-    """Return a week's snapshot: its days' lines, their totals, and the change from `previous`."""
+    """Return a week's snapshot: its days' records, their totals, and the change from `previous`."""
     week = Tally()
     for line in lines.values():
         week.add_summary(line, path)
@@ -193,7 +196,7 @@ def _changes(week: Tally, previous: Record) -> Record:
 
 
 def retired_aggregate(end: str, tally: Tally, path: str) -> bytes:
-    """Return the counts of an aggregate that is to be deleted, as a file to keep in its place."""
+    """Return the file that preserves an aggregate's counts after the aggregate is deleted."""
     record = {
         "version": 1,
         "period_start": week_start(end),

@@ -1,4 +1,4 @@
-"""Counting any number of events while keeping only a bounded few, the most important first."""
+"""Counting any number of events, while keeping a bounded sample of the most important."""
 
 from __future__ import annotations
 
@@ -23,10 +23,10 @@ from learnsite.text import numbers
 
 
 class Rank(IntEnum):
-    """How much an event matters. A lower rank is kept sooner."""
+    """How much an event matters. Events of a lower rank are kept first."""
 
     ESSENTIAL = 0  # decisions, feedback and failures
-    NOTABLE = 1  # what else can be part of a chain
+    NOTABLE = 1  # other events that can be part of a chain
     ROUTINE = 2
 
 
@@ -34,7 +34,7 @@ _ESSENTIAL_TYPES = ("decision", "feedback", "exception")
 _NOTABLE_TYPES = ("checkpoint", "commit", "test")
 _FAILURES = ("reworked", "reverted", "blocked")
 _MAX_KEPT_EVENTS = {Rank.ESSENTIAL: 50_000, Rank.NOTABLE: 2_000, Rank.ROUTINE: 300}
-_MAX_KEPT_BYTES = 16_000_000  # of each rank
+_MAX_KEPT_BYTES = 16_000_000  # per rank
 _MAX_TEXT_LENGTH = 2_000
 _LABEL = re.compile(r"[\w.-]{1,40}")
 
@@ -63,14 +63,14 @@ def _counts_at(totals: Record, key: str) -> dict[str, int]:
 
 @dataclass
 class _Samples:
-    """The kept events of one rank, each with its path and line. Encoded, they take less memory."""
+    """The kept events of one rank, with their paths and lines. They are encoded to save memory."""
 
     events: list[tuple[bytes, str, int]] = field(default_factory=list)
     size: int = 0
 
 
 class Tally:
-    """The counts of some events, and samples of them."""
+    """Counts of events by type, track and outcome, with a sample of the events."""
 
     def __init__(self) -> None:
         self.count = 0
@@ -78,7 +78,7 @@ class Tally:
         self.tracks: Counter[str] = Counter()
         self.outcomes: Counter[str] = Counter()
         self.shortened = 0  # how many of the samples had a text cut
-        self.has_sampled_outcomes = False  # a summary had no count of them, and lacks events
+        self.has_sampled_outcomes = False  # True if some outcomes were counted from samples only
         self._samples = {level: _Samples() for level in Rank}
 
     def add(self, events: Iterable[Located]) -> Tally:
@@ -94,7 +94,7 @@ class Tally:
         return self
 
     def add_summary(self, record: Record, path: str, samples_key: str = "sample_events") -> Tally:
-        """Count the events that a summary stands for, and return this tally."""
+        """Add a summary's counts and samples, and return this tally."""
         totals = object_at(record, "high_level_summary") or record
         samples = [Located(event, path, 1) for event in objects_at(record, samples_key)]
         self.count += numbers.whole(record.get("event_count"), len(samples))
@@ -126,7 +126,7 @@ class Tally:
         samples.size += len(data)
 
     def kept(self, limit: int, down_to: Rank = Rank.ROUTINE) -> list[Located]:
-        """Return the most important samples, as many as `limit`, in the order of time."""
+        """Return up to `limit` of the most important samples, in time order."""
         by_rank = [
             sample for level in Rank if level <= down_to for sample in self._samples[level].events
         ]
@@ -134,11 +134,11 @@ class Tally:
         return sorted(chosen, key=lambda located: utc(text_at(located.event, "ts_utc")))
 
     def kept_events(self, limit: int, down_to: Rank = Rank.ROUTINE) -> list[Record]:
-        """Return the same as `kept`, without the places."""
+        """Return the same events as `kept`, without their paths and lines."""
         return [located.event for located in self.kept(limit, down_to)]
 
     def totals(self) -> Record:
-        """Return the counts under the keys that summaries have for them."""
+        """Return the counts, under the keys that summary files use."""
         return {
             "counts_by_event_type": dict(self.types),
             "counts_by_context_track": dict(self.tracks),
@@ -147,5 +147,5 @@ class Tally:
 
 
 def count_in(summary: Record) -> int:
-    """Return how many events a summary stands for."""
+    """Return a summary's event count, or its number of samples if it gives no count."""
     return numbers.whole(summary.get("event_count"), len(objects_at(summary, "sample_events")))

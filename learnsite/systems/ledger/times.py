@@ -1,4 +1,4 @@
-"""The ledger's times, days and weeks. All are ISO 8601 texts, which sort in the order of time."""
+"""The ledger's times, days and weeks. All are ISO 8601 strings, which sort chronologically."""
 
 from __future__ import annotations
 
@@ -12,23 +12,23 @@ DAY_LENGTH = len("YYYY-MM-DD")
 
 
 def is_ledger_day(text: str) -> bool:
-    """Return whether an event can have happened on this day, with room for the weeks around it."""
+    """Return whether the text is a date from 1970 to 8999, so week arithmetic cannot overflow."""
     return dates.leading_day(text) == text and "1970" <= text < "9000"
 
 
 def utc(typed: str) -> str:
-    """Return a time as `YYYY-MM-DDTHH:MM:SSZ`, or "" if it is none. Without a zone, it is UTC."""
+    """Return a time as `YYYY-MM-DDTHH:MM:SSZ`, or "" if it is invalid. No time zone means UTC."""
     try:
-        moment = datetime.fromisoformat(typed)
-        if moment.tzinfo:
-            moment = moment.astimezone(UTC)
+        parsed = datetime.fromisoformat(typed)
+        if parsed.tzinfo:
+            parsed = parsed.astimezone(UTC)
     except (ValueError, OverflowError):
         return ""
-    return moment.replace(tzinfo=None).isoformat(timespec="seconds") + "Z"
+    return parsed.replace(tzinfo=None).isoformat(timespec="seconds") + "Z"
 
 
 def day_of(text: str) -> str:
-    """Return the day with which a time or a file's name begins."""
+    """Return the date at the start of a timestamp or a file name."""
     return text[:DAY_LENGTH]
 
 
@@ -39,5 +39,5 @@ def week_end(day: str) -> str:
 
 
 def week_start(end: str) -> str:
-    """Return the first of the seven days that end with this one."""
+    """Return the first day of the seven-day period that ends on `end`."""
     return date.fromordinal(max(1, date.fromisoformat(end).toordinal() - 6)).isoformat()

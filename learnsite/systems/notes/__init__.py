@@ -1,4 +1,4 @@
-"""What the systems have in common: a whole Markdown file as an entry."""
+"""Turning a whole Markdown file into an entry. The systems and the layouts share this."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from learnsite.text.frontmatter.headers import HeaderLine
 from learnsite.text.markdown.document import parse
 from learnsite.text.words import title_from_name
 
-_WITH_A_LIFE_CYCLE = ("decision", "plan", "ticket")
+_KINDS_WITH_LIFE_CYCLE = ("decision", "plan", "ticket")
 _DECISION_NUMBER = re.compile(r"(?:adr[-_ ]?)?(\d{1,5})(?:[-_ ]|$)", re.IGNORECASE)
 
 
@@ -29,39 +29,41 @@ def note_entry(
     reporter: Reporter, note: Note, system: str, kind: str, key: str, fields: Fields = USUAL_FIELDS
 ) -> Entry:
     """Return the entry for a whole file."""
-    typed = note.fields
+    front_matter = note.fields
     document = parse(note.body)
     header = [line for line in document.header if line.key not in note.hidden]
-    if fields.is_yaml and typed.invalid_line:
+    if fields.is_yaml and front_matter.invalid_line:
         message = "The front matter is not valid YAML; it was read line by line."
         remedy = "Put the value in quotes."
-        reporter.report("info", "invalid-yaml", note.path, typed.invalid_line, message, remedy)
+        reporter.report(
+            "info", "invalid-yaml", note.path, front_matter.invalid_line, message, remedy
+        )
 
     stated, notice = _status(note, kind, header, fields)
-    by_place = status.of_place(_folders(kind, key))
+    by_place = status.of_place(_status_folders(kind, key))
     when = note_dates.of_note(reporter, note, header, note.body, fields.date)
-    tags = next(filter(None, map(typed.items, fields.tags)), ()) + tuple(document.tags)
-    agent = typed.text("agent")
+    tags = next(filter(None, map(front_matter.items, fields.tags)), ()) + tuple(document.tags)
+    agent = front_matter.text("agent")
     own_id = _own_id(note, kind)
 
     types = properties.relation_types(fields, kind)
-    typed_status = typed.text(*fields.status) or _header_value(header, fields.status)
+    typed_status = front_matter.text(*fields.status) or _header_value(header, fields.status)
     found = properties.of_note(
-        note, header, types, set(_repeated(note, kind, fields, when.date, own_id))
+        note, header, types, set(_keys_shown_elsewhere(note, kind, fields, when.date, own_id))
     )
     if kind == "ticket" or fields.is_tracker:
         found = properties.without_emails(found)
         tags = tuple(filter(None, map(value_links.without_emails, tags)))
 
-    ticket = Ticket(typed.text("priority") or None, when.closed, changed=when.changed)
+    ticket = Ticket(front_matter.text("priority") or None, when.closed, changed=when.changed)
     return Entry(
         system=system,
         kind=kind,
         key=key,
-        title=typed.text(*fields.title) or document.title or title_from_name(note.stem),
+        title=front_matter.text(*fields.title) or document.title or title_from_name(note.stem),
         source=note.path,
-        type=typed.text(*fields.type) or None,
-        summary=typed.text(*fields.summary) or document.summary,
+        type=front_matter.text(*fields.type) or None,
+        summary=front_matter.text(*fields.summary) or document.summary,
         status=stated or by_place,
         date=when.date,
         time=when.time,
@@ -72,7 +74,7 @@ def note_entry(
         body_line=note.body_line,
         notice=notice,
         whole_file=True,
-        names=tuple(name for names_key in fields.names for name in typed.items(names_key)),
+        names=tuple(name for names_key in fields.names for name in front_matter.items(names_key)),
         own_id=own_id,
         properties=tuple(found),
         relations=tuple(properties.relations_of(note, header, types, typed_status)),
@@ -83,12 +85,13 @@ def note_entry(
 
 
 def claim_folder(tree: Tree, folder: str | None, apart: Collection[str] = ()) -> dict[Note, str]:
-    """Claim every Markdown file below a folder. Return each note with its key: its path there."""
+    """Claim every Markdown file below a folder. Map each note to its key, from `key_below`."""
     notes = map(tree.claim, tree.markdown(folder, apart))
     return {note: key_below(folder, note.path) for note in notes if note}
 
 
 def key_below(folder: str | None, path: str) -> str:
+    """Return a path relative to `folder`, without its extension."""
     return without_extension(path.removeprefix(f"{folder}/"))
 
 
@@ -97,9 +100,14 @@ def _header_value(header: Sequence[HeaderLine], keys: Collection[str]) -> str:
 
 
 def _status(note: Note, kind: str, header: Sequence[HeaderLine], fields: Fields) -> Status:
-    """Front matter goes first. A header line needs no notice, since the text shows it."""
-    typed = note.fields
-    stated = status.of_front_matter(typed.text(*fields.status), typed.text(*fields.successor))
+    """Return the status that a note states, preferring its front matter to its header lines.
+
+    A status from a header line gets no notice, since the body already shows that line.
+    """
+    front_matter = note.fields
+    stated = status.of_front_matter(
+        front_matter.text(*fields.status), front_matter.text(*fields.successor)
+    )
     if stated.word:
         return stated
     if properties.names_successor(_header_value(header, fields.successor)):
@@ -107,37 +115,43 @@ def _status(note: Note, kind: str, header: Sequence[HeaderLine], fields: Fields)
     line = next((line for line in header if line.key in fields.status), None)
     if line is None:
         return Status(None)
-    is_likely_prose = line.is_section and kind not in _WITH_A_LIFE_CYCLE
+    is_likely_prose = line.is_section and kind not in _KINDS_WITH_LIFE_CYCLE
     return Status(status.of_header_line(line.value, is_likely_prose=is_likely_prose))
 
 
-def _folders(kind: str, key: str) -> list[str]:
-    """Return the folders that may tell a note's status. An agent may well be called `archive`."""
-    if kind == "instruction":  # it says how to work there
+def _status_folders(kind: str, key: str) -> list[str]:
+    """Return the folders in a key that may imply a status, such as `archive`.
+
+    The owner's folder is excluded, since an agent may well be called `archive`.
+    """
+    if kind == "instruction":  # instructions for working in `archive/` are not archived
         return []
     folders = key.split("/")[:-1]
     return folders[1:] if KINDS[kind].has_owner else folders
 
 
 def _own_id(note: Note, kind: str) -> str:
-    """Return the id that a note is known by. Many a site gives every page an `id` of its own."""
-    typed = note.fields.text("id")
-    if kind == "ticket" or (kind != "learning" and re.search(r"\D\d", typed)):
-        return typed
+    """Return the id by which other notes refer to a note, such as `ADR-7`, or "".
+
+    Many sites give every page an `id`, so outside tickets an id needs a prefix and a number.
+    """
+    stated_id = note.fields.text("id")
+    if kind == "ticket" or (kind != "learning" and re.search(r"\D\d", stated_id)):
+        return stated_id
     numbered = _DECISION_NUMBER.match(note.stem)
     if kind == "decision" and numbered and not dates.leading_day(note.stem):
         return f"ADR-{numbered[1]}"
     return ""
 
 
-def _repeated(
+def _keys_shown_elsewhere(
     note: Note, kind: str, fields: Fields, date: str | None, own_id: str
 ) -> Iterator[str]:
-    """Yield the keys whose values a page shows anyway, in its title or the line above that."""
-    typed = note.fields
+    """Yield the keys whose values a page already shows, in its title or the line above it."""
+    front_matter = note.fields
     for keys in (fields.title, fields.type, fields.status, fields.tags, fields.successor):
-        yield next((key for key in keys if typed.text(key)), "")
-    yield next((key for key in fields.date if date and typed.text(key).startswith(date)), "")
+        yield next((key for key in keys if front_matter.text(key)), "")
+    yield next((key for key in fields.date if date and front_matter.text(key).startswith(date)), "")
     yield from ("agent", *fields.shown_elsewhere)
     if own_id:
         yield "id"

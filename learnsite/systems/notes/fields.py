@@ -1,4 +1,4 @@
-"""Which keys of front matter, and which header lines, give each field of an entry."""
+"""The front matter keys and header lines that each field of an entry is read from."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ _RELATIONS: tuple[tuple[str, RelationType], ...] = (
 
 @dataclass(frozen=True, eq=False)
 class Fields:
-    """Of several keys for one field, the first that has a value counts."""
+    """The keys to read for each field of an entry. Of several, the first with a value is used."""
 
     title: tuple[str, ...] = ("title",)
     summary: tuple[str, ...] = ("knowledge-base-summary", "summary", "description")
@@ -43,12 +43,12 @@ class Fields:
         "captured_at",
     )
     tags: tuple[str, ...] = ("tags", "labels")
-    names: tuple[str, ...] = ("aliases", "id")  # here, all of them count
+    names: tuple[str, ...] = ("aliases", "id")  # all of these keys are used, not only the first
     successor: tuple[str, ...] = ("superseded_by", "superseded-by", "replaced_by")
-    relations: tuple[tuple[str, RelationType], ...] = _RELATIONS  # likewise
+    relations: tuple[tuple[str, RelationType], ...] = _RELATIONS  # all are used here too
     shown_elsewhere: tuple[str, ...] = ()  # further keys that the system itself puts on the page
-    is_yaml: bool = True  # if not, front matter that YAML rejects is not worth a word
-    is_tracker: bool = False  # it records people's e-mail addresses, which are never shown
+    is_yaml: bool = True  # if False, front matter that is invalid YAML is not reported
+    is_tracker: bool = False  # if True, e-mail addresses are removed from properties and tags
 
 
 USUAL_FIELDS = Fields()

@@ -1,4 +1,4 @@
-"""What someone wrote in a note, apart from the blocks that sync derives."""
+"""Finding a note's managed blocks, which sync generates, and separating them from its own text."""
 
 from __future__ import annotations
 
@@ -19,13 +19,13 @@ _SECTIONS = {"agent.md": KNOWLEDGE_BASE, "skill.md": LEARNINGS}
 
 
 def may_have_block(path: str, text: str) -> bool:
-    """Return False for a text that surely has no managed block."""
+    """Return whether a text might have a managed block. This is a quick test: False is certain."""
     section = _SECTIONS.get(name_of(path).lower())
     return bool(_MARKER.search(text) or (section and section.title.lower() in text.lower()))
 
 
 def written_part(path: str, text: str) -> str:
-    """Return a note with the lines of its managed blocks made blank."""
+    """Return a note's text with the lines of its managed blocks made blank."""
     return in_dialect_of(text, _without_blocks(path, text)) if may_have_block(path, text) else text
 
 
@@ -39,9 +39,9 @@ def _without_blocks(path: str, text: str) -> str:
 class Managed(NamedTuple):
     """One managed block of a note."""
 
-    lines: range  # from 0, with its delimiters or its heading
-    lists_topics: bool = False  # and not files
-    members: str = ""  # the folder whose files an owner's section lists
+    lines: range  # 0-based, including its delimiters or its heading
+    lists_topics: bool = False  # False if it lists files
+    members: str = ""  # for a section of an agent or a skill, the folder whose files it lists
 
 
 @cached
@@ -70,7 +70,10 @@ def lines_in(path: str, text: str) -> frozenset[int]:
 
 
 def gist(path: str, text: str) -> str:
-    """Return what a note says, so that neither its blocks nor the spacing of its prose count."""
+    """Return a note's text for comparing versions: no managed blocks, and whitespace collapsed.
+
+    Spaces and tabs inside code fences still count.
+    """
     parts = written_part(path, text).split("```")
     parts[1::2] = [code.replace(" ", "\0").replace("\t", "\1") for code in parts[1::2]]
     return " ".join("```".join(parts).split())

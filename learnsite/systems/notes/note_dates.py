@@ -1,4 +1,4 @@
-"""When a note was written, changed and closed, as it says itself."""
+"""Reading the dates that a note states: when it was created, changed and closed."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _REMARK = re.compile(r"\s[(—–|].*")  # after a date
 
 
 class Dates(NamedTuple):
-    date: str | None  # the one that is shown
+    date: str | None  # the date that the site shows
     time: str
     created: str | None
     changed: str | None
@@ -33,32 +33,36 @@ class Dates(NamedTuple):
 def of_note(
     reporter: Reporter, note: Note, header: Sequence[HeaderLine], body: str, keys: Sequence[str]
 ) -> Dates:
-    """Return a note's dates. `keys` are those for the one that is shown, the most telling first."""
+    """Return a note's dates. `keys` are the keys for the displayed date, in order of preference."""
 
-    def first(typed_dates: Iterator[tuple[str, int]], reporter: Reporter) -> tuple[str | None, str]:
+    def first_valid(
+        typed_dates: Iterator[tuple[str, int]], reporter: Reporter
+    ) -> tuple[str | None, str]:
         days = ((reporter.day(typed, note.path, line), typed) for typed, line in typed_dates)
         return next(((day, typed) for day, typed in days if day), (None, ""))
 
     by_name = dates.leading_day(note.stem) or dates.leading_day(name_of(folder_of(note.path)))
-    shown, typed = first(_shown(note, header, body, keys), reporter)
+    shown, typed = first_valid(_display_candidates(note, header, body, keys), reporter)
     created, changed, closed = (
-        first(_typed(note, header, some), Reporter())[0] for some in (_CREATED, _CHANGED, _CLOSED)
+        first_valid(_values_of(note, header, date_keys), Reporter())[0]
+        for date_keys in (_CREATED, _CHANGED, _CLOSED)
     )
     return Dates(shown or by_name, dates.time_of(typed), created or by_name, changed, closed)
 
 
-def _shown(
+def _display_candidates(
     note: Note, header: Sequence[HeaderLine], body: str, keys: Sequence[str]
 ) -> Iterator[tuple[str, int]]:
-    yield from _typed(note, header, keys)
+    """Yield the candidates for the displayed date, each with its line number."""
+    yield from _values_of(note, header, keys)
     if updated := _UPDATED.search(body, 0, _UPDATED_WITHIN):
         yield updated[1], note.body_line + body.count("\n", 0, updated.start())
 
 
-def _typed(
+def _values_of(
     note: Note, header: Sequence[HeaderLine], keys: Sequence[str]
 ) -> Iterator[tuple[str, int]]:
-    """Yield each value of these keys with its line: the front matter's, then the header lines'."""
+    """Yield each value of these keys with its line number: front matter, then header lines."""
     for key in keys:
         if typed := note.fields.text(key):
             yield typed, note.fields.fields[key].line

@@ -17,18 +17,20 @@ from learnsite.text.markdown import mentions
 from learnsite.text.markdown.parser import plain
 from learnsite.text.words import key_form, one_line
 
-_IN_A_STATUS = re.compile(r"\bsuper[sc]ede(?:s|(?P<by>d\W{1,4}by))\b(?P<rest>.+)", re.IGNORECASE)
-_OF_PEOPLE = re.compile(r"assignees?|authors?|owner|reporter|e?_?mail|.*_by")
-_ANY_ADDRESS = re.compile(r" ?<?(?<![\w.+-])[\w.+-]+@[\w.-]+>?")  # git's default has no domain
-_OF_CREDENTIALS = re.compile(r"pass|secret|token|key", re.IGNORECASE)
+_SUPERSESSION_IN_STATUS = re.compile(
+    r"\bsuper[sc]ede(?:s|(?P<by>d\W{1,4}by))\b(?P<rest>.+)", re.IGNORECASE
+)
+_PERSON_KEY = re.compile(r"assignees?|authors?|owner|reporter|e?_?mail|.*_by")
+_ANY_ADDRESS = re.compile(r" ?<?(?<![\w.+-])[\w.+-]+@[\w.-]+>?")  # git's default is user@host
+_CREDENTIAL_KEY = re.compile(r"pass|secret|token|key", re.IGNORECASE)
 _IN_PART = re.compile(r"\b(in part|part(s|ly|ial|ially)? )", re.IGNORECASE)
-# Keys that only ask whether to publish a note. That is settled, so a page need not show them.
-_REQUESTS = ("private", "publish", "draft", "confidential", "dg-publish")
+# Keys that only control publishing. That is already decided, so a page need not show them.
+_PUBLISHING_KEYS = ("private", "publish", "draft", "confidential", "dg-publish")
 
 
 def relation_types(fields: Fields, kind: str) -> dict[str, RelationType]:
-    """Return the type of relation that each key states, by the key's `key_form`."""
-    # In any other note, `parent` is the navigation of some site.
+    """Map each relation key, normalised by `key_form`, to its type of relation."""
+    # Outside tickets, `parent` is a site generator's navigation setting, not a relation.
     return {
         key_form(key): relation
         for key, relation in fields.relations
@@ -47,7 +49,7 @@ def of_note(
     for key, field in note.fields.fields.items():
         seen.add(key_form(key))
         if value := _value(field):
-            is_repeated = key in repeated or key in _REQUESTS
+            is_repeated = key in repeated or key in _PUBLISHING_KEYS
             yield Property(field.name, value, key_form(key) in relations, is_repeated)
     for line in header:
         if line.value and line.key not in seen:
@@ -56,13 +58,14 @@ def of_note(
 
 
 def without_emails(found: Iterator[Property]) -> Iterator[Property]:
-    for one in found:
-        texts = map(value_links.without_emails, one.values)
-        if not one.is_relation and _OF_PEOPLE.fullmatch(key_form(one.name)):
+    """Yield the properties with e-mail addresses removed, dropping any that become empty."""
+    for prop in found:
+        texts = map(value_links.without_emails, prop.values)
+        if not prop.is_relation and _PERSON_KEY.fullmatch(key_form(prop.name)):
             texts = map(partial(_ANY_ADDRESS.sub, ""), texts)
         kept = tuple(filter(None, texts))
         if kept:
-            yield one._replace(value=kept[0] if isinstance(one.value, str) else kept)
+            yield prop._replace(value=kept[0] if isinstance(prop.value, str) else kept)
 
 
 def _value(field: Field) -> str | tuple[str, ...]:
@@ -78,8 +81,12 @@ def _value(field: Field) -> str | tuple[str, ...]:
 
 
 def _masked(key: str, text: str) -> str:
-    """A password is known by the word before it, which an item of a list does not have."""
-    if not _OF_CREDENTIALS.search(key):
+    """Redact a value whose key suggests a credential.
+
+    A password is detected by the word before it, which a list item lacks. So the key is put in
+    front of the value while redacting.
+    """
+    if not _CREDENTIAL_KEY.search(key):
         return text
     label = f"{key.removesuffix('s')}: "
     return secrets.redact(label + text).removeprefix(label)
@@ -88,7 +95,7 @@ def _masked(key: str, text: str) -> str:
 def relations_of(
     note: Note, header: Sequence[HeaderLine], types: Mapping[str, RelationType], status: str
 ) -> Iterator[Relation]:
-    """Yield what a note declares about others. `status` is as typed, and may name a successor."""
+    """Yield a note's relations to other notes. `status` is raw text, and may name a successor."""
     for key, field in note.fields.fields.items():
         if relation := types.get(key_form(key)):
             for name in _names_in_field(field, note.fields.items(key)):
@@ -98,29 +105,29 @@ def relations_of(
             if relation.startswith("supersede") and _IN_PART.search(line.value):
                 relation = "related"
             yield from (Relation(relation, name) for name in _names_in_prose(line.value))
-    if (said := _IN_A_STATUS.search(status)) and not _IN_PART.search(status):
-        relation = "superseded-by" if said["by"] else "supersedes"
-        yield from (Relation(relation, name) for name in _names_in_prose(said["rest"]))
+    if (match := _SUPERSESSION_IN_STATUS.search(status)) and not _IN_PART.search(status):
+        relation = "superseded-by" if match["by"] else "supersedes"
+        yield from (Relation(relation, name) for name in _names_in_prose(match["rest"]))
 
 
 def names_successor(text: str) -> bool:
-    """Return whether the value of a `Superseded by` line is more than a template's `N/A`."""
+    """Return whether a `Superseded by` value names a note, and does not say "in part"."""
     return bool(_names_in_prose(text)) and not _IN_PART.search(text)
 
 
 def _names_in_field(field: Field, items: Sequence[str]) -> Iterator[str]:
-    if field.items is None and (linked := _linked(field.text)):
+    if field.items is None and (linked := _link_targets(field.text)):
         yield from linked
         return
     for item in items:
-        yield from _linked(item) or [item.strip("[]`")]
+        yield from _link_targets(item) or [item.strip("[]`")]
 
 
 def _names_in_prose(text: str) -> list[str]:
     if names_nobody(text):
         return []
-    return _linked(text) or [found[0] for found in mentions.IN_PROSE.finditer(text)]
+    return _link_targets(text) or [found[0] for found in mentions.IN_PROSE.finditer(text)]
 
 
-def _linked(text: str) -> list[str]:
+def _link_targets(text: str) -> list[str]:
     return [piece.target for piece in value_links.pieces(text) if piece.target]

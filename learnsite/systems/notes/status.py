@@ -1,4 +1,4 @@
-"""A note's status, from its front matter, its header lines or its place."""
+"""Reading a note's status from its front matter, its header lines or its folder."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ _BY_FOLDER = {
     "archived": "archived",
     "completed": "completed",
 }
-# In a header line, more words may follow these. Any other status must stand alone.
+# In a header line, more words may follow these statuses. Any other status must stand alone.
 _COMMON = "|".join(
     (*RETIRED_STATUSES, "accepted|approved|proposed|draft|active|done|completed?|in progress")
 )
@@ -25,30 +25,30 @@ _COMMON_WITH_REMARK = re.compile(
     rf"({_COMMON}) (?:\d|(?:as|at|after|and|by|for|in|on|per|pending|since|with)\b)"
 )
 _END_OF_STATUS = re.compile(r"\s[-—–/|]\s|[—–(（,.;:!。、]")
-_GOES_ON = re.compile(r"[\w ]+[,;] ")  # as a sentence does
+_SENTENCE_START = re.compile(r"[\w ]+[,;] ")  # words, then a comma or a semicolon
 _STRUCK_OUT = re.compile(r"~~[^~]*~~")
-_NOBODY = re.compile(r"\W*$|\W*(n/?a|none|nothing|no|false|tbd)(?![\w./-]*\w)", re.IGNORECASE)
-# A folder in one of these is a part of the product, whatever it is called.
-_OF_CODE = ("apps", "cmd", "crates", "lib", "libs", "modules", "packages", "services", "src")
-_READ = 200  # characters of a header line
-_ORNAMENT = re.compile(r"^\W+|\W+$")
+_PLACEHOLDER = re.compile(r"\W*$|\W*(n/?a|none|nothing|no|false|tbd)(?![\w./-]*\w)", re.IGNORECASE)
+# A folder directly in one of these is source code: `packages/archive` implies no status.
+_CODE_FOLDERS = ("apps", "cmd", "crates", "lib", "libs", "modules", "packages", "services", "src")
+_MAX_PARSED_LENGTH = 200  # only this many characters of a header line are parsed
+_OUTER_PUNCTUATION = re.compile(r"^\W+|\W+$")
 _MAX_WORDS = 3
 _MAX_LENGTH = 30
 
 
 class Status(NamedTuple):
     word: str | None
-    notice: str = ""  # Markdown that says the rest, as in `Superseded by [7](007.md)`
+    notice: str = ""  # Markdown with the details, as in `Superseded by [7](007.md)`
 
 
 def names_nobody(value: str) -> bool:
-    """Return whether a value only fills in a template, as in `Superseded by: N/A`."""
-    return bool(_NOBODY.match(value))
+    """Return whether a value is empty or a placeholder, as in `Superseded by: N/A`."""
+    return bool(_PLACEHOLDER.match(value))
 
 
 def of_front_matter(typed: str, successor: str) -> Status:
-    """Return the status of a note that gives it, or its successor, as a key."""
-    lowered = _respelled(typed)
+    """Return the status given by the front matter's status value and successor value."""
+    lowered = _normalised(typed)
     retired = next((word for word in RETIRED_STATUSES if lowered.startswith(word)), None)
     if not names_nobody(successor):
         is_link = "[" in successor or "://" in successor
@@ -60,24 +60,28 @@ def of_front_matter(typed: str, successor: str) -> Status:
 
 
 def of_header_line(typed: str, *, is_likely_prose: bool = False) -> str | None:
-    """Return the status that a header line starts with. It may be prose, which gives none."""
-    words = _ORNAMENT.sub("", _respelled(plain(_STRUCK_OUT.sub("", typed[:_READ]))))
+    """Return the status at the start of a header line's value, or None if it looks like prose."""
+    words = _OUTER_PUNCTUATION.sub(
+        "", _normalised(plain(_STRUCK_OUT.sub("", typed[:_MAX_PARSED_LENGTH])))
+    )
     if common := _COMMON_WITH_REMARK.match(words):
         return common[1]
-    if is_likely_prose and _GOES_ON.match(words):
+    if is_likely_prose and _SENTENCE_START.match(words):
         return None
-    status = _ORNAMENT.sub("", _END_OF_STATUS.split(words, maxsplit=1)[0])
+    status = _OUTER_PUNCTUATION.sub("", _END_OF_STATUS.split(words, maxsplit=1)[0])
     is_short = len(status) <= _MAX_LENGTH and len(status.split()) <= _MAX_WORDS
     is_placeholder = "|" in typed and typed.startswith(("[", "{"))  # [draft | accepted]
     return status if status[:1].isalpha() and is_short and not is_placeholder else None
 
 
 def of_place(folders: Iterable[str]) -> str | None:
-    """Return the status that a note has by lying below these folders."""
+    """Return the status implied by a note's folders, such as `archived` for `archive`, or None."""
     pairs = pairwise(["", *map(str.lower, folders)])
-    statuses = (_BY_FOLDER.get(name.strip("._")) for above, name in pairs if above not in _OF_CODE)
+    statuses = (
+        _BY_FOLDER.get(name.strip("._")) for above, name in pairs if above not in _CODE_FOLDERS
+    )
     return next(filter(None, statuses), None)
 
 
-def _respelled(typed: str) -> str:
+def _normalised(typed: str) -> str:
     return typed.lower().replace("superceded", SUPERSEDED)

@@ -25,7 +25,7 @@ def read(tree: Tree) -> Iterator[Found]:
     vault = layout.find(tree)
     if vault is None:
         return
-    # These hold its state and its templates too, which are no documents.
+    # These folders also hold the vault's state and templates, which no layout should read as notes.
     yield from map(Reserved, (vault["system"], vault["wiki"], "raw"))
     logs = log.claim(tree, vault)
     claimed = pages.claim(tree, vault)

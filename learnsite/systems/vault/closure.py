@@ -1,4 +1,4 @@
-"""Closing a session: each of its signals as the smallest durable note, linked and logged."""
+"""Closing a session: writing each of its signals to a note or the review queue, and logging it."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ class _Destination(NamedTuple):
     """Where a new note goes."""
 
     role: str
-    subfolder: str = ""  # if the vault has subfolders there
+    subfolder: str = ""  # used only if the role's folder already has subfolders
 
 
 _DESTINATIONS = {
@@ -34,22 +34,22 @@ _DESTINATIONS = {
     "idea": _Destination("outputs"),
     "decision": _Destination("decisions"),
 }
-_NEED_NO_EVIDENCE = ("idea", "gap")
+_TYPES_WITHOUT_EVIDENCE = ("idea", "gap")
 
 
 @dataclass
 class Closure:
-    """What became of the signals."""
+    """The outcome of writing a session's signals, from which the receipt is made."""
 
-    # The type, title and path of each that was written.
+    # The type, title and path of each signal that was written.
     result: list[dict[str, str]] = field(default_factory=list)
-    # The titles of those that went into the review queue.
+    # The titles of the signals that went into the review queue.
     unknowns: list[str] = field(default_factory=list)
-    # How many of those are there for want of evidence.
+    # How many signals went into the review queue because they had no evidence.
     unproven: int = 0
-    # Their evidence, less what names a commit or a file that is not there.
+    # The signals' evidence, except pieces that name a missing commit or file.
     evidence: list[str] = field(default_factory=list)
-    # An item for each signal that lacks something.
+    # An item for each signal that lacks a field, or has evidence that was not found.
     missing: list[dict[str, Any]] = field(default_factory=list)
     # The text and path of each note that could not be written.
     blocked: list[dict[str, str]] = field(default_factory=list)
@@ -67,7 +67,7 @@ class Closure:
 
 
 class Closer:
-    """It writes one session's signals into a draft, and then its entry in the log."""
+    """Writes one session's signals, and then its log entry, into a draft."""
 
     def __init__(self, draft: Draft, session_id: str, run_id: str, today: str) -> None:
         self.closure = Closure()
@@ -81,12 +81,12 @@ class Closer:
         self._names = Names(pages.entries(self._tree, pages.claim(self._tree, self.vault)))
         self._log_lines: list[str] = []
 
-    def take(self, given: Signal, where: str) -> None:
-        """Write one signal. `where` is what an error calls it."""
+    def write_signal(self, given: Signal, where: str) -> None:
+        """Write one signal. `where` names the signal in error messages."""
         title = one_line(given["title"])
         signal = self._with_checked_evidence(given, title)
         existing = self._names.note_called(title, *signal.get("aliases", ()))
-        if signal["type"] not in _NEED_NO_EVIDENCE and not signal["evidence"]:
+        if signal["type"] not in _TYPES_WITHOUT_EVIDENCE and not signal["evidence"]:
             signal = self._as_gap(signal, title)
         self.closure.add_missing(title, fields=signals.missing_fields(given))
         if signal["type"] == "gap":
@@ -101,7 +101,7 @@ class Closer:
         self._write_note(signal, title, existing or self._new_path(signal, title))
 
     def write_log(self, objective: str) -> None:
-        """Add the session's entry to the log, unless an earlier attempt has."""
+        """Add the session's entry to the log, unless an earlier attempt already added it."""
         path = log.path_to_write(self._tree, self.vault)
         text = self._draft.text(path) or "# Log\n"
         unmarked = map(marks.without_marks, self._log_lines)
@@ -109,7 +109,8 @@ class Closer:
             return
         title = blocks.inert(objective or self._session_id)
         line_marks = [marks.marks_in(line) for line in self._log_lines]
-        if line_marks and all(line_marks):  # it wrote only to unpublished notes, so was about them
+        # If the session wrote only to unpublished notes, its title is about them, so hide it too.
+        if line_marks and all(line_marks):
             title += line_marks[0]
         items = [*self._log_lines, f"- Receipt: {self._run_id}"]
         self._try_to_write(path, log.with_entry(text, self._today, title, items))
@@ -123,7 +124,7 @@ class Closer:
         return signal | {"evidence": found}
 
     def _as_gap(self, signal: Signal, title: str) -> Signal:
-        """Return a claim that has no evidence as a gap, and record that."""
+        """Turn a signal that has no evidence into a gap, and count it as unproven."""
         self.closure.unproven += 1
         self.closure.add_missing(title, fields=["evidence"])
         probe = signal.get("probe") or f"Find evidence for this {signal['type']}."
@@ -158,7 +159,7 @@ class Closer:
         if not subfolder and self._tree.folders(self._tree.folder("", folder)):
             subfolder = destination.subfolder
         path = join(folder, subfolder, short_slug(title))
-        if self._names.is_reserved(title):  # or it would capture the wikilinks to that file
+        if self._names.is_reserved(title):  # avoid capturing wikilinks meant for another file
             path += f"-{signal['type']}"
         while self._draft.text(f"{path}.md"):  # another note's name has the same slug
             path += "-2"
@@ -177,7 +178,7 @@ class Closer:
         return front_matter + signals.as_body(signal, title, self._today)
 
     def _mark_for(self, note: str | None) -> str:
-        """Return the mark for a line that tells of this note, if the note is unpublished."""
+        """Return the privacy mark for a line about this note, or "" if the note is published."""
         if note and self._tree.fork(view=View.PUBLIC, declared=[log.PRIVACY]).policy.why_withheld(
             note
         ):
@@ -194,7 +195,7 @@ class Closer:
         self._log_lines.append(log.line_for(signal_type, path, title) + mark)
 
     def _try_to_write(self, path: str, text: str) -> bool:
-        """Return False if the file may not be written. Its text is then proposed in the receipt."""
+        """Add a file to the draft, or record it as blocked. Return whether it was added."""
         if not self._may_write(path, text):
             self.closure.blocked.append({"path": path, "note": text})
             return False

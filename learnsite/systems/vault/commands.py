@@ -1,4 +1,4 @@
-"""Closing a session into the vault: write, check what was written, and keep a receipt."""
+"""The command that closes a session: write its notes, verify them, and store a receipt."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ from learnsite.systems.vault import verification
 from learnsite.systems.vault.closure import Closer, Closure
 from learnsite.text import numbers
 
-Session = dict[str, Any]  # as schemas/session.schema.json has it
+Session = dict[str, Any]  # see schemas/session.schema.json
 Receipt = dict[str, Any]
 
 # The statuses of a receipt.
@@ -44,25 +44,25 @@ _RUN_ID_DIGITS = 12
 def close(
     options: Options, data: bytes, load: Callable[[], Catalog], *, where: str, write: bool
 ) -> tuple[Plan, Receipt]:
-    """Write the session that `data` holds as JSON. Return the changes and the receipt.
+    """Write the session given as JSON in `data`. Return the changes and the receipt.
 
-    `load` is called after writing, to check the notes. `where` is what an error calls the data.
+    `load` is called after writing, to verify the notes. `where` names the input in error messages.
     """
     session = inputs.checked(inputs.parse(data, where), "session", where, options)
     signals = session["signals"]
     run_id = _run_id(session)
-    # JSON Schema takes 3.0 for an integer.
+    # JSON Schema accepts 3.0 as an integer.
     budget = int(session["budget"]) if "budget" in session else None
     taken, queued = _split_by_value(signals, budget)
 
-    def take_signals(draft: Draft) -> Closer:
+    def write_signals(draft: Draft) -> Closer:
         closer = Closer(draft, session["session_id"], run_id, date.today().isoformat())
         for index in taken:
-            closer.take(signals[index], f"{where}, field signals[{index}]")
+            closer.write_signal(signals[index], f"{where}, field signals[{index}]")
         closer.write_log(session.get("objective", ""))
         return closer
 
-    plan, closer = record(options, "session", take_signals, write=write)
+    plan, closer = record(options, "session", write_signals, write=write)
     closure = closer.closure
     failures = [str(problem) for problem in plan.problems if problem.severity == "error"]
     if write and not failures:
@@ -91,7 +91,7 @@ def close(
 
 
 def _run_id(session: Session) -> str:
-    """Return a name that the same session always gets."""
+    """Return an id derived from the session's content, so that a retry gets the same id."""
     digest = hashlib.sha256(json.dumps(session, sort_keys=True).encode()).hexdigest()
     return f"session-{digest[:_RUN_ID_DIGITS]}"
 
@@ -101,7 +101,8 @@ def _split_by_value(
 ) -> tuple[list[int], list[int]]:
     """Return the indexes of the signals within the budget, and of those over it.
 
-    The first are the most valuable, in the order given. The others are in the order of value.
+    The first list has the highest-valued signals, in input order. The second is sorted by value,
+    highest first.
     """
     ranked = sorted(range(len(signals)), key=lambda index: -signals[index].get("value", 0))
     limit = len(ranked) if budget is None else budget
@@ -132,10 +133,10 @@ def _store(receipt: Receipt, draft: Draft) -> Receipt:
 
 
 def _attempt(receipt: Receipt, earlier: Receipt) -> int:
-    """Return the attempt's number. The same session again counts only if it ends differently."""
+    """Return the attempt's number. A rerun is a new attempt only if its receipt differs."""
     attempt = numbers.whole(earlier.get("attempt"))
     if not attempt:
         return 1
     comparable = {"missing": receipt["missing"]} | earlier  # an older receipt may lack that key
-    is_same_ending = comparable == receipt | {"attempt": attempt}
-    return attempt if is_same_ending else attempt + 1
+    is_unchanged = comparable == receipt | {"attempt": attempt}
+    return attempt if is_unchanged else attempt + 1

@@ -1,4 +1,4 @@
-"""Whether the commits and files that a piece of evidence names are really there."""
+"""Checking that the commits and files named in a signal's evidence exist."""
 
 from __future__ import annotations
 
@@ -12,8 +12,8 @@ from learnsite.text.markdown.obsidian import WIKILINK
 from learnsite.text.words import folded
 
 # A web address, with or without its scheme.
-_ELSEWHERE = re.compile(r"\w+://\S+|\b[\w-]+(\.[\w-]+)*\.(com|org|net|io|dev)/\S*")
-# In the middle of a sentence, a hexadecimal word may as well be a container or a run.
+_URL = re.compile(r"\w+://\S+|\b[\w-]+(\.[\w-]+)*\.(com|org|net|io|dev)/\S*")
+# In the middle of a sentence, a hexadecimal word could also be the id of a container or a run.
 _COMMIT = re.compile(
     r"(?:^\W*(?!\d+\b)"  # at the start, unless it is only digits
     r"|\b(?i:commit|sha|rev|git \w+)\W+)"  # or after a word that says what it is
@@ -21,16 +21,16 @@ _COMMIT = re.compile(
 )
 # Evidence that is only a file's name, such as "See `config.py`."
 _FILE_ALONE = re.compile(r"\W*?(?:(?i:file|see):?\s+)?`?(?P<name>[\w-]+\.[A-Za-z]\w{0,9})`?\.?")
-_PLACE_IN_FILE = re.compile(r":\d.*")
+_LINE_SUFFIX = re.compile(r":\d.*")
 
 
 def is_found(tree: Tree, evidence: str) -> bool:
     """Return whether every commit and file that the evidence names exists.
 
-    What cannot be checked here counts as found.
+    Anything that cannot be checked here, such as a URL, counts as found.
     """
     text = WIKILINK.sub(" ", evidence)  # links are verified after writing
-    text = _ELSEWHERE.sub(" ", text).strip()
+    text = _URL.sub(" ", text).strip()
     if not all(_has_file(tree, name) for name in _files_in(text)):
         return False
     return all(_has_commit(tree, name) for name in _COMMIT.findall(text))
@@ -40,11 +40,11 @@ def _files_in(text: str) -> list[str]:
     names = mentions.PATH_IN_PROSE.findall(text)
     if alone := _FILE_ALONE.fullmatch(text):
         names.append(alone["name"])
-    return [_PLACE_IN_FILE.sub("", name) for name in names]
+    return [_LINE_SUFFIX.sub("", name) for name in names]
 
 
 def _has_file(tree: Tree, name: str) -> bool:
-    """Return whether a path exists. A name without a folder may lie anywhere."""
+    """Return whether a path exists. A bare file name may be in any folder."""
     path = posixpath.normpath(name)
     if path.startswith("..") or tree.find("", path):
         return True

@@ -1,4 +1,7 @@
-"""The review queue's open items. Its form is unspecified, so rows and list items both count."""
+"""Reading, adding and closing the gaps (open questions) in the vault's review queue.
+
+The queue has no specified format, so table rows and list items both count.
+"""
 
 from __future__ import annotations
 
@@ -27,22 +30,22 @@ _DATE_COLUMN = re.compile("date|日期", re.IGNORECASE)
 _STATUS_COLUMN = re.compile("status|状态", re.IGNORECASE)
 _PROBE_COLUMN = re.compile("probe|next|action|行动|建议", re.IGNORECASE)
 
-# The first that fits a line: its box, its status cell, or else a ticked box before its text.
-_WAYS_TO_CLOSE = (
+# The first match applies: tick the checkbox, set the status cell, or else insert a ticked box.
+_CLOSING_REWRITES = (
     (re.compile(r"^(\s*(?:[-*+|]|\d+[.)])\s*)\[ \]"), r"\1[x]"),
     (re.compile(r"(\|\s*)(?:open|pending|todo)(?=\s*(?:\||$))", re.IGNORECASE), r"\1done"),
     (re.compile(r"^(\s*(?:[-*+]\s|\d+[.)]\s|\|)?\s*)"), r"\1[x] "),
 )
 PREFIX = "gap-"
-_DIGITS = 8
+_ID_DIGITS = 8
 
 _OPEN = "open"  # in a status cell
 _UNCHECKED = "[ ]"
-_PROSE_LENGTH = 30  # from which a cell is no status, whatever word it starts with
+_PROSE_LENGTH = 30  # a cell this long is prose, even if it starts with a status word
 
 
 class _Queue:
-    """The queue's headings may set apart what is pending, what is done, and mere remarks."""
+    """The review queue, with its sections classified by heading as pending, closed or neither."""
 
     def __init__(self, text: str) -> None:
         self.outline = Outline(text)
@@ -57,16 +60,16 @@ class _Queue:
                 self._closed.append(section)
 
     def is_closed(self, line: int) -> bool:
-        return _lies_in(line, self._closed)
+        return _is_within(line, self._closed)
 
     def is_open(self, line: int) -> bool:
-        """Return whether a line lies in a pending section or, with none, in no closed one."""
+        """Return whether a line is in no closed section, and in a pending one if any exist."""
         if self.is_closed(line):
             return False
-        return not self.pending or _lies_in(line, self.pending)
+        return not self.pending or _is_within(line, self.pending)
 
 
-def _lies_in(line: int, sections: list[Section]) -> bool:
+def _is_within(line: int, sections: list[Section]) -> bool:
     return any(section.start < line < section.end for section in sections)
 
 
@@ -81,7 +84,7 @@ def open_gaps(note: Note) -> Iterator[Waiting]:
 
 
 def _items(outline: Outline) -> Iterator[tuple[int, list[str]]]:
-    """Yield the line and the cells of each list item, and of each row but a table's header."""
+    """Yield the line number and cells of each list item and table row, except header rows."""
     for number, text in outline.list_items():
         yield number, [text]
     for number, line in outline.prose():
@@ -112,14 +115,14 @@ def _waiting(line: int, cells: list[str]) -> Waiting:
 
 
 def _id_of(text: str) -> str:
-    return PREFIX + hashlib.sha256(text.encode(errors="replace")).hexdigest()[:_DIGITS]
+    return PREFIX + hashlib.sha256(text.encode(errors="replace")).hexdigest()[:_ID_DIGITS]
 
 
 def with_closed(text: str, line: int) -> str:
-    """Return the queue with the item on this line, from 1, marked as done in the form it has."""
+    """Return the queue with the item on `line` (1-based) marked as done, in the item's format."""
     outline = Outline(text)
     typed = outline.lines[line - 1]
-    for pattern, replacement in _WAYS_TO_CLOSE:
+    for pattern, replacement in _CLOSING_REWRITES:
         closed, is_changed = pattern.subn(replacement, typed, count=1)
         if is_changed:
             return outline.replaced(line - 1, line, [closed])
@@ -127,7 +130,7 @@ def with_closed(text: str, line: int) -> str:
 
 
 def with_gap(text: str, *, today: str, gap: str, probe: str, mark: str) -> str:
-    """Return the queue with a gap among its pending items, in the form that those have."""
+    """Return the queue with a gap added to its pending items, in the same format as them."""
     if gap in text or tables.as_cell(gap) in text:
         return text
     queue = _Queue(text)
@@ -148,7 +151,10 @@ def with_gap(text: str, *, today: str, gap: str, probe: str, mark: str) -> str:
 
 
 def _open_table(queue: _Queue) -> range | None:
-    """Return the lines of the first pending table or, with no such section, the last open one."""
+    """Return the line range of the table that a new gap goes into, or None.
+
+    That is the first table in a pending section or, with no such section, the last open table.
+    """
     found = [
         range(*token.map)
         for token in queue.outline.tokens
@@ -164,9 +170,9 @@ def _with_probe(gap: str, probe: str) -> str:
 
 
 def _row(columns: list[str], today: str, gap: str, probe: str) -> str:
-    """Return a row for the vault's own columns, which are filled by their names.
+    """Return a table row for a gap, filling the date, status and probe columns by their names.
 
-    The gap takes the first column that has another name, or else the last.
+    The gap's text goes in the first other column, or else in the last column.
     """
     cells = [_cell_for(column, today, probe) for column in columns]
     if probe not in cells:

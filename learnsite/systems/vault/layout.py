@@ -1,4 +1,7 @@
-"""Where a vault keeps its notes. Its contract, or the table in system/config.md, may move them."""
+"""Detecting a vault, and finding the path of each role, such as `wiki`, `sources` or `log`.
+
+The vault's contract file, or the table in system/config.md, may override the default paths.
+"""
 
 from __future__ import annotations
 
@@ -13,7 +16,7 @@ from learnsite.source.tree import Tree
 
 NAME = "vault"
 
-Vault = Mapping[str, str]  # the path of each role, which may not exist yet
+Vault = Mapping[str, str]  # maps each role to its path, which may not exist yet
 
 _CONTRACTS = ("contracts/vault-contract.json", "system/contracts/v8.1/vault-contract.json")
 _CONFIG = "system/config.md"
@@ -26,7 +29,7 @@ _BESIDE_WIKI = ("sources", "maps", "log", "review_queue")
 
 
 def find(tree: Tree) -> Vault | None:
-    """Return the vault's paths, or None if the repository is no vault."""
+    """Return the vault's paths, or None if the repository is not a vault."""
     state = tree.fork(view=View.ALL, shares_problems=True)
     contract = state.json(state.find("", *_CONTRACTS)).get("path_contract")
     declared = dict(_settings(state.text(state.find("", _CONFIG)) or ""))
@@ -37,14 +40,14 @@ def find(tree: Tree) -> Vault | None:
 
     if contract or _has_notes(state, vault, _IN_WIKI):
         return vault
-    # Any project may have a wiki/; it takes more to make a vault.
+    # Any project may have a wiki/, so a vault also needs sources, maps, a log or a review queue.
     if tree.find("", vault["wiki"]) and _has_notes(state, vault, _BESIDE_WIKI):
         return vault
     return None
 
 
 def with_defaults(declared: Vault) -> Vault:
-    """Return the declared paths, and the usual ones for all other roles."""
+    """Return the declared paths, with default paths for all other roles."""
     wiki = declared.get("wiki", "wiki")
     system = declared.get("system", "system")
     paths = {
@@ -68,7 +71,7 @@ def _settings(config: str) -> Mapping[str, str]:
 
 
 def _inside_root(typed: object) -> str | None:
-    """Return a declared value as a path, unless it is none or leads out of the repository."""
+    """Return a declared path, normalised, or None unless it is below the root and not in .git."""
     if not isinstance(typed, str):
         return None
     path = posixpath.normpath(typed)

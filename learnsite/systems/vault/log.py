@@ -1,4 +1,4 @@
-"""The vault's log: each dated heading is a journal entry."""
+"""Reading and extending the vault's log, in which each dated heading is a journal entry."""
 
 from __future__ import annotations
 
@@ -21,8 +21,8 @@ from learnsite.text.editing import blocks
 from learnsite.text.markdown.outline import Outline
 
 _TAG = "[session-learn]"  # in the heading of each entry that closing a session writes
-_WRITTEN = re.compile(r"- \w+: \[\[(?P<note>[^\[\]|#]+)\]\]")  # as `line_for` makes it
-_IN_WIKI = "log.md"  # as an LLM wiki keeps it
+_LOGGED_WRITE = re.compile(r"- \w+: \[\[(?P<note>[^\[\]|#]+)\]\]")  # a line from `line_for`
+_WIKI_LOG = "log.md"  # an LLM wiki keeps its log in the wiki folder
 
 
 def claim(tree: Tree, vault: Vault) -> list[Note]:
@@ -34,7 +34,7 @@ def claim(tree: Tree, vault: Vault) -> list[Note]:
 
 
 def entries(tree: Tree, logs: Iterable[Note]) -> Iterator[Found]:
-    """Yield the dated entries of each log. One that has none is an entry itself."""
+    """Yield the dated entries of each log. A log without dated headings becomes a single entry."""
     for note in logs:
         if dated := dated_log.entries(note, NAME):
             yield SharedFile(note.path, "journal")
@@ -49,8 +49,8 @@ def _whole_file_entry(reporter: Reporter, note: Note) -> Entry:
 
 
 def path_to_write(tree: Tree, vault: Vault) -> str:
-    """Return the log that the vault has, so that it never gets a second one."""
-    return tree.find("", vault["log"], f"{vault['wiki']}/{_IN_WIKI}") or vault["log"]
+    """Return the existing log's path, or else the default, so a vault never gets a second log."""
+    return tree.find("", vault["log"], f"{vault['wiki']}/{_WIKI_LOG}") or vault["log"]
 
 
 def line_for(kind: str, path: str, title: str) -> str:
@@ -59,20 +59,24 @@ def line_for(kind: str, path: str, title: str) -> str:
 
 
 def with_entry(text: str, today: str, title: str, items: list[str]) -> str:
-    """Return the log with an entry at whichever end its newest are, dated as they are."""
+    """Return the log with a new entry, following the log's order and its style of dates."""
     outline = Outline(text)
     dated = dated_log.dated_sections(outline)
     heading = f"## {today} - {_TAG} {title}"
     if dated and dated[0].section.title.startswith("["):
         heading = f"## [{today}] {_TAG} | {title}"
     lines = [heading, "", *items]
-    if dated and dated[0].day > dated[-1].day:  # the newest stand first
+    if dated and dated[0].day > dated[-1].day:  # newest first
         return blocks.insert(outline, lines, dated[0].section.start)
     return blocks.insert(outline, lines)
 
 
 def _copies_in(tree: Tree, path: str, text: str) -> Iterator[Copy]:
-    """Yield each line that logs a write to a note, and each session, which is about its notes."""
+    """Yield the parts of a log that must be hidden when the notes they describe are unpublished.
+
+    A line that logs a write depends on that note. A session's whole entry is hidden only if all of
+    its notes are.
+    """
     for start, written in _sessions(text) if _TAG in text else ():
         notes = {line: tree.find("", note) or note for line, note in written.items()}
         yield Copy(start, list(notes.values()), needs_all=True)
@@ -80,20 +84,20 @@ def _copies_in(tree: Tree, path: str, text: str) -> Iterator[Copy]:
 
 
 PRIVACY = Privacy(
-    unfinished=re.compile(r"(^|/)wiki/raw/", re.IGNORECASE),  # what is yet to be worked in
+    unfinished=re.compile(r"(^|/)wiki/raw/", re.IGNORECASE),  # unprocessed source material
     copies=lambda tree: partial(_copies_in, tree),
 )
 
 
 @cached
 def _sessions(text: str) -> list[tuple[int, dict[int, str]]]:
-    """Return the first line of each session's entry, with the note that each of its lines logs."""
+    """Return each session entry's first line, and a map from its line numbers to note paths."""
     outline = Outline(text)
     sessions = []
     for section in (section for section in outline.sections if _TAG in section.title):
         lines = outline.prose(section.body, section.end)
-        logged = ((number, _WRITTEN.match(line)) for number, line in lines)
+        logged = ((number, _LOGGED_WRITE.match(line)) for number, line in lines)
         sessions.append(
-            (section.start, {number: f"{one['note']}.md" for number, one in logged if one})
+            (section.start, {number: f"{match['note']}.md" for number, match in logged if match})
         )
     return sessions

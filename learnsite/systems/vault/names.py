@@ -1,4 +1,4 @@
-"""What the vault's notes and sources are called, so that a signal finds the note it is about."""
+"""Looking up the vault's notes and sources by name, so that a signal finds its note."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ _SYSTEM_FILES = ("log", "reviewqueue")  # in normal form
 
 
 def _normal_form(name: str) -> str:
-    """Return the form in which `Retry Budget`, `retry-budget` and `retry_budget` are one name."""
+    """Normalise a name, so that `Retry Budget`, `retry-budget` and `retry_budget` are equal."""
     return _SEPARATORS.sub("", name.casefold())
 
 
@@ -28,19 +28,19 @@ class Names:
         for entry in entries:
             stem = entry.key.rpartition("/")[2]
             names = (entry.title, stem, *entry.names)
-            if entry.historic:  # which only a source is
+            if entry.historic:  # historic entries are treated as sources
                 ids = (name for name in entry.names if name.startswith(_SOURCE_ID_PREFIX))
                 self._source_ids.update(dict.fromkeys(map(_normal_form, names), next(ids, stem)))
             elif entry.type not in (pages.MAP, pages.REVIEW_QUEUE):
                 self.add_note(entry.source, names)
 
     def add_note(self, path: str, names: Iterable[str]) -> None:
-        """Give a note those of these names that no other has."""
+        """Register a note under these names, except those that another note already has."""
         for name in names:
             self._note_paths.setdefault(_normal_form(name), path)
 
     def note_called(self, *names: str) -> str | None:
-        """Return the path of the note that has the first known one of these names."""
+        """Return the path of the note for the first of these names that is known, or None."""
         paths = (self._note_paths.get(_normal_form(name)) for name in names)
         return next(filter(None, paths), None)
 
@@ -48,7 +48,7 @@ class Names:
         return _normal_form(name) in self._source_ids
 
     def is_reserved(self, name: str) -> bool:
-        """Return whether wikilinks mean a source, the log or the review queue by this name."""
+        """Return whether this is the name of a source, the log or the review queue."""
         return self.is_source(name) or _normal_form(name) in _SYSTEM_FILES
 
     def sources_cited_by(self, evidence: Iterable[str]) -> list[str]:

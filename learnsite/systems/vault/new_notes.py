@@ -1,4 +1,4 @@
-"""The front matter of a new note. A vault that has schemas for its notes gets what they require."""
+"""Writing a new note's front matter, with the keys that the vault's schemas require, if any."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ class NewNote:
 
 
 class FrontMatterWriter:
-    """It writes the front matter of the notes that one session adds."""
+    """Writes the front matter of the notes that one session adds."""
 
     def __init__(self, tree: Tree, session_id: str, run_id: str, today: str) -> None:
         self._session_id = session_id
@@ -54,14 +54,14 @@ class FrontMatterWriter:
         if not self._schemas:
             return _as_yaml(fields, unquoted=("type", "status", "created")), []
         missing = self._conform(fields, note)
-        # A schema wants a date as text, and YAML takes an unquoted one for a date.
+        # Quote `created`: schemas expect a string, and YAML parses an unquoted date as a date.
         return _as_yaml(fields, unquoted=("type", "status")), missing
 
     def _conform(self, fields: dict[str, Any], note: NewNote) -> list[str]:
-        """Make the fields what the note's schema asks for. Return the keys that stay missing."""
+        """Update `fields` to match the note's schema. Return the keys that still have no value."""
         kind = note.kind
         if kind == "idea" and kind not in self._schemas:
-            kind = "output"  # which is where an idea is filed
+            kind = "output"  # ideas are filed under outputs
         schema = self._schemas.get(kind) or self._common_schema()
         known = fields | self._defaults(note, kind)
         missing = []
@@ -74,9 +74,9 @@ class FrontMatterWriter:
         return missing
 
     def _common_schema(self) -> Schema:
-        """Return a schema for decisions and procedures, which have none of their own.
+        """Return a fallback schema for decisions and procedures, which have none of their own.
 
-        Every note of a vault with schemas names its contract.
+        It requires only `contract_version`, which every note in a vault with schemas has.
         """
         for schema in self._schemas.values():
             if rule := _rule(schema, "contract_version"):
@@ -138,7 +138,7 @@ def _rule(schema: Schema, key: str) -> Schema:
 
 
 def _allowed(rule: Schema, wanted: Any) -> Any:
-    """Return the value if the rule allows it, or else the one that it fixes or names first."""
+    """Return `wanted` if the rule allows it, or else the rule's `const` or first `enum` value."""
     if "const" in rule:
         return rule["const"]
     choices = rule.get("enum")

@@ -1,4 +1,4 @@
-"""The vault's notes, and its review queue."""
+"""Reading the vault's notes and its review queue into entries."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from learnsite.systems.notes import key_below, note_entry
 from learnsite.systems.vault.gaps import open_gaps
 from learnsite.systems.vault.layout import NAME, Vault
 
-# How many days a note stays fresh, by its tier. A snapshot is never due.
+# How many days a note stays fresh, by its tier. The `snapshot` tier is never due for review.
 DAYS_FRESH = {"stable": 365, "slow": 180, "dynamic": 30, "volatile": 7, "realtime": 1}
 DEFAULT_TIER = "dynamic"
 
@@ -27,16 +27,16 @@ REVIEW_QUEUE = "review-queue"
 
 @dataclass(frozen=True, eq=False)
 class Place:
-    """A folder of the vault, with what the notes in it are."""
+    """A folder of the vault, with the kind and the defaults of the notes in it."""
 
     role: str
     kind: str
-    prefix: str = ""  # what their keys start with
-    type: str | None = None  # for a note that names none
+    prefix: str = ""  # the start of its notes' keys
+    type: str | None = None  # the default for a note without a type
     historic: bool = False
 
 
-# The narrower folders come first: they lie inside the wiki.
+# The wiki's subfolders come before the wiki itself.
 _PLACES = (
     Place("decisions", "decision", type="decision"),
     Place("concepts", "wiki", prefix="concepts", type="concept"),
