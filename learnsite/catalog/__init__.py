@@ -1,1 +1,1 @@
-"""From a source to a frozen Catalog, and what follows from one."""
+"""Loading a source into a frozen Catalog, and the reports derived from a catalog."""

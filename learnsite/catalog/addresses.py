@@ -1,4 +1,4 @@
-"""Giving every entry an id and a page of its own."""
+"""Assigning each entry a unique address: its key, anchor and page."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from learnsite.cache import cached
 from learnsite.model.entry import Entry
 
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f#?%\\:*"<>|\ud800-\udfff]')
-# The files that lie beside our pages.
+# The names of the files that are generated beside the pages.
 _RESERVED = re.compile(r"(index|page-\d+)\.html|(index\.md|rows\.json)", re.IGNORECASE)
 # On Windows, no folder can have one of these names, with or without an extension.
 _DEVICE = re.compile(r"(?<![^/])(con|prn|aux|nul|com\d|lpt\d)(?= *(\.|/|$))", re.IGNORECASE)
@@ -27,20 +27,20 @@ class Address(NamedTuple):
 
 
 def folders_of(own_pages: Mapping[str, str]) -> set[str]:
-    """Return the folders of the site that the user's own pages take, case-folded."""
+    """Return the folders of the site that the user's own pages occupy, case-folded."""
     files = (f"/{file}".casefold() for file in own_pages.values())
     return {file.removesuffix("/index.html").strip("/") for file in files}
 
 
 def free_page(page: str, source: str, taken: Collection[str]) -> str:
-    """Return the page itself, unless one of the user's is there or the system forbids it."""
+    """Return the page, with a suffix if it clashes with a user's page or a Windows device name."""
     if sys.platform == "win32":
         page = _DEVICE.sub(r"\1_", page)
     return f"{page}-{_suffix(source)}" if page.casefold() in taken else page
 
 
 def assign(entries: Iterable[Entry], taken: Collection[str] = ()) -> dict[Entry, Address]:
-    """Return each entry's address. The first claim to one keeps it."""
+    """Return each entry's address. If two entries want the same one, the first gets it."""
     addresses: dict[Entry, Address] = {}
     topics: dict[str, str | None] = {}  # each page, with the topic whose entries share it
     anchors: set[tuple[str, str]] = set()
@@ -54,7 +54,7 @@ def assign(entries: Iterable[Entry], taken: Collection[str] = ()) -> dict[Entry,
 
 
 def _wanted_key(entry: Entry, addresses: Mapping[Entry, Address]) -> str:
-    """An entry that lies below its parent moves with it."""
+    """Return the entry's preferred key. A key below the parent's follows the parent's address."""
     key = entry.key
     parent = entry.parent
     if parent is not None and parent in addresses and key.startswith(f"{parent.key}/"):
@@ -63,7 +63,7 @@ def _wanted_key(entry: Entry, addresses: Mapping[Entry, Address]) -> str:
 
 
 def _free_key(entry: Entry, wanted: str, topics: dict[str, str | None]) -> str:
-    """Return a key whose page is unclaimed, or is that of the entry's topic; and claim it."""
+    """Claim and return a key whose page is unused, or is shared by the entry's own topic."""
     topic = entry.group.casefold() if entry.anchor else None
     key = wanted
     for attempt in count(1):
@@ -103,7 +103,10 @@ def _safe(key: str) -> str:
 
 
 def _safe_segment(typed: str) -> str:
-    """None starts with a dot, which Pages drops, or holds what a URL or a file system rejects."""
+    """Return a path segment that is valid in a URL and as a folder name.
+
+    It never starts with a dot, because GitHub Pages drops such folders.
+    """
     segment = _UNSAFE.sub("-", typed).strip(". ")
     segment = segment.encode()[:_MAX_SEGMENT_BYTES].decode(errors="ignore")
     return f"{segment}-" if _RESERVED.fullmatch(segment) else segment or "-"

@@ -1,4 +1,4 @@
-"""The one path from a source to a Catalog: read, publish, link."""
+"""Loading a Catalog from a source, in three steps: read, publish, link."""
 
 from __future__ import annotations
 
@@ -36,10 +36,10 @@ def load(
     advice: Sequence[Problem] = (),
     on_entry: reading.OnEntry = None,
 ) -> Catalog:
-    """Return the catalog.
+    """Read a source and return its catalog.
 
-    `advice` is what the caller has found already, such as stale blocks. `on_entry` gets each entry
-    as it is read, before it is known whether that is published.
+    `advice` holds problems that the caller has already found, such as stale blocks. `on_entry` is
+    called with each entry as it is read, before it is known whether the entry is published.
     """
     try:
         return _load(source, options, surroundings, advice, on_entry)
@@ -60,15 +60,16 @@ def _load(
     entries = read.entries
 
     claimed = _claimed(tree, read)
-    if source.today and surroundings.own_pages:  # or a note that came later would be MkDocs' page
+    # For an earlier revision, claim today's notes too, or MkDocs would publish the newer ones.
+    if source.today and surroundings.own_pages:
         today = tree.fork(source=source.today)
         claimed |= _claimed(today, reading.read(today))
     own_pages = {name: file for name, file in surroundings.own_pages.items() if name not in claimed}
-    # An entry outside `sections` keeps its claim to an address, so that no other's depends on them.
+    # Entries outside `sections` get an address too, so that the option changes no URL.
     placed = addresses.assign(entries, addresses.folders_of(own_pages))
     published = {entry: placed[entry] for entry in publish.in_sections(entries, tree)}
 
-    finished = succession.applied(replace(read, entries=_finished(published, source)), tree)
+    finished = succession.apply(replace(read, entries=_completed_entries(published, source)), tree)
     if view is not View.ALL:
         finished = published_indexes.with_published_items(finished, tree)
     with closing(source.objects):
@@ -76,31 +77,36 @@ def _load(
 
 
 def _claimed(tree: Tree, read: Reading) -> set[str]:
-    """Return every file that a reader has taken, whether or not it is published."""
+    """Return every file that a reader has claimed, whether or not it is published."""
     sources = (entry.source for entry in read.entries)
     return {*tree.claimed, *tree.withheld, *read.shared_files, *sources}
 
 
-def _finished(placed: Mapping[Entry, Address], source: Source) -> list[Entry]:
-    """Return the entries with their addresses, dates and parents. A parent stands first."""
+def _completed_entries(placed: Mapping[Entry, Address], source: Source) -> list[Entry]:
+    """Return the entries with their addresses, dates and parents set. Parents must come first."""
     finished: dict[Entry | None, Entry] = {}
     for entry, address in placed.items():
-        finished[entry] = _with(entry, address, *_dates(entry, source), finished.get(entry.parent))
+        finished[entry] = _completed_entry(
+            entry, address, *_dates(entry, source), finished.get(entry.parent)
+        )
     return list(finished.values())
 
 
 @cached
-def _with(
+def _completed_entry(
     entry: Entry, address: Address, date: str | None, created: str | None, parent: Entry | None
 ) -> Entry:
-    """An entry that has not changed stays one object, and so a key of whatever follows from it."""
+    """Return a copy of the entry with these fields set.
+
+    The cache returns the same object for an unchanged entry, so results cached by entry stay valid.
+    """
     return replace(entry, **address._asdict(), date=date, created=created, parent=parent)
 
 
 def _dates(entry: Entry, source: Source) -> tuple[str | None, str | None]:
-    """Return an entry's date and the day on which it was made, from git if it has none.
+    """Return an entry's date and its creation day, from git if the entry has no date.
 
-    History takes the day of its file's first commit, and current truth that of its last.
+    A history entry is dated by its file's first commit, and a current entry by the last.
     """
     commits = source.commits_of(entry.source) if entry.whole_file and not entry.date else ()
     if not commits:
@@ -115,44 +121,50 @@ def _link(
     own_pages: Mapping[str, str],
     advice: Sequence[Problem],
 ) -> Catalog:
+    """Resolve the links, run the checks that need the source, and assemble the catalog."""
     source, options, entries = tree.source, tree.options, read.entries
     history = source.log.history
     progress.tell("Following links")
     resolver = Resolver(read, tree)
-    slight = low_priority.find(entries, tree)
-    linked = links.follow(entries, resolver, slight)
+    minor_entries = low_priority.find(entries, tree)
+    linked = links.follow(entries, resolver, minor_entries)
     drifting = drift.find(read, linked.citations, tree)
     instructions = instruction_paths.examine(
-        resolver, [one for one in entries if one not in slight]
+        resolver, [entry for entry in entries if entry not in minor_entries]
     )
 
-    aside = tree.fork()  # what is wrong with a file that is only measured is not the site's fault
-    loads = [load for load in agent_loads.find(aside, entries) if load.path not in tree.withheld]
-    costs = instruction_files.costs(aside, loads)
-    said = instructions.problems
-    drifts = _unsaid(drift.problems(drifting, slight), said)
+    # A fork, so that problems in files that are only measured are not reported for the site.
+    measuring_tree = tree.fork()
+    loads = [
+        load for load in agent_loads.find(measuring_tree, entries) if load.path not in tree.withheld
+    ]
+    costs = instruction_files.costs(measuring_tree, loads)
+    reported = instructions.problems
+    drifts = _without_duplicates(drift.problems(drifting, minor_entries), reported)
     dead_links = [
         problem
-        for problem in _unsaid(linked.problems, [*said, *drifts])
-        if not drift.is_silenced_with(problem, tree)
+        for problem in _without_duplicates(linked.problems, [*reported, *drifts])
+        if not drift.is_ignored_as_code_gone(problem, tree)
     ]
 
     found = [*tree.problems, *dead_links, *instructions.tree.problems]
     if history.problem and entries:
         found.append(history.problem)
     named = [problem.path for problem in (*found, *advice)]
-    hosted = publish.hosted(entries, [*named, *(load.path for load in loads)], source)
+    hosted = publish.files_on_forge(entries, [*named, *(load.path for load in loads)], source)
     problems = options.without_ignored([*found, *source.ignores.problems()])
-    advice = options.without_ignored([*advice, *said, *drifts])
+    advice = options.without_ignored([*advice, *reported, *drifts])
     withheld = {*tree.withheld, *instructions.tree.withheld}
     progress.tell("Reading history")
-    past = site_history.of_site(entries, tree)
+    past = site_history.for_site(entries, tree)
 
     return Catalog(
         entries=tuple(entries),
         problems=problems,
         advice=advice,
-        public_problems=publish.problems([*problems, *advice], tree, withheld, linked.indiscreet),
+        public_problems=publish.public_problems(
+            [*problems, *advice], tree, withheld, linked.private_problems
+        ),
         places={system.name: system.places for system in SYSTEMS if system.places},
         unread_layouts=read.unread_layouts,
         claimed=claimed,
@@ -172,22 +184,22 @@ def _link(
         successors=linked.successors,
         unpublished_values=linked.unpublished_values,
         history=history,
-        subjects=publish.subjects(entries, tree, past.silent),
+        subjects=publish.commit_subjects(entries, tree, past.private_commits),
         drift=drifting,
         versions=past.versions,
         departures=past.departures,
         always_loaded=costs,
         loads=loads,
-        hosts=agent_loads.hosts_in_use(aside),
-        instruction_files=instruction_files.measure(aside, instructions.files),
+        hosts=agent_loads.hosts_in_use(measuring_tree),
+        instruction_files=instruction_files.measure(measuring_tree, instructions.files),
         signposted=instructions.cited | wiki_index.indexed(entries, tree),
-        minor=slight,
+        minor=minor_entries,
     )
 
 
-def _unsaid(problems: Iterable[Problem], said: Sequence[Problem]) -> list[Problem]:
-    """Return the problems, less those whose missing path another has named with more to say."""
-    missing = (problem for problem in said if problem.code in ("dead-path", "code-gone"))
+def _without_duplicates(problems: Iterable[Problem], reported: Sequence[Problem]) -> list[Problem]:
+    """Return the problems, except those about a missing path that `reported` already covers."""
+    missing = (problem for problem in reported if problem.code in ("dead-path", "code-gone"))
     by_line, by_target = set(), set()
     for problem in missing:
         by_line.add((problem.path, problem.line))

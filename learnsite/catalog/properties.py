@@ -1,4 +1,4 @@
-"""What an entry's properties refer to, and which of their values an output may show."""
+"""The references in an entry's properties, and the property values that may be published."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from learnsite.text.markdown.document import Form, Reference
 
 
 def form_of(piece: Piece, *, is_relation: bool) -> Form:
-    """Return how a piece of a value is looked up: by its target, or else by all its text."""
+    """Return the form of reference for a piece of a value: a link if the piece has a target."""
     if piece.target:
         return "wikilink" if piece.is_wikilink else "link"
     return "relation" if is_relation else "value"
@@ -21,7 +21,7 @@ def form_of(piece: Piece, *, is_relation: bool) -> Form:
 
 @cached
 def references(value: str, is_relation: bool) -> list[Reference]:
-    """Return all that may be a link in one value."""
+    """Return every possible reference in one property value."""
     return list(_references(value, is_relation))
 
 
@@ -35,13 +35,13 @@ def _references(value: str, is_relation: bool) -> Iterator[Reference]:
 
 
 def published(catalog: Catalog, entry: Entry) -> list[Property]:
-    """Return an entry's properties, less each value that names something unpublished."""
+    """Return an entry's properties, excluding values that name something unpublished."""
     unpublished = catalog.unpublished_values.get(entry)
     if not unpublished:
         return list(entry.properties)
     kept = []
-    for one in entry.properties:
-        values = tuple(value for value in one.values if value not in unpublished)
+    for prop in entry.properties:
+        values = tuple(value for value in prop.values if value not in unpublished)
         if values:
-            kept.append(one._replace(value=values[0] if isinstance(one.value, str) else values))
+            kept.append(prop._replace(value=values[0] if isinstance(prop.value, str) else values))
     return kept

@@ -1,4 +1,4 @@
-"""What a site may hold of the things that are not files: sections, subjects and problems."""
+"""Filtering what a site publishes: sections, commit subjects, problems and forge links."""
 
 from __future__ import annotations
 
@@ -19,12 +19,13 @@ from learnsite.source.tree import Tree
 
 
 def in_sections(entries: list[Entry], tree: Tree) -> list[Entry]:
-    """Return the entries of the `sections` option. A file that has none of them is withheld."""
+    """Return the entries that the `sections` option selects, and withhold files that have none."""
     if tree.view is View.ALL:
         return entries
     sections = set(tree.options.sections)
     kept = [entry for entry in entries if entry.section in sections]
-    if sections.isdisjoint(HISTORY_SECTIONS):  # then brainstorms and a vault's sources stay off too
+    # A site with no history section also leaves out brainstorms and a vault's sources.
+    if sections.isdisjoint(HISTORY_SECTIONS):
         kept = [entry for entry in kept if not (entry.historic and entry.kind == "note")]
     if len(kept) < len(entries):
         shown = {entry.source for entry in kept}
@@ -34,50 +35,61 @@ def in_sections(entries: list[Entry], tree: Tree) -> list[Entry]:
     return kept
 
 
-def subjects(entries: Sequence[Entry], tree: Tree, others: Collection[Commit]) -> dict[Commit, str]:
-    """Return the commits' subjects, less `others` and any that may be about an unpublished note."""
+def commit_subjects(
+    entries: Sequence[Entry], tree: Tree, excluded: Collection[Commit]
+) -> dict[Commit, str]:
+    """Return the commit subjects that a site may show, with credentials masked.
+
+    The `excluded` commits are left out, and so is any commit that changed an unpublished note.
+    """
     if tree.options.commits == "dates":
         return {}
-    history, typed = tree.source.log
+    history, raw_subjects = tree.source.log
     published = {entry.source for entry in entries}
-    # Of a note that is gone, no one can tell whether it was private.
+    # A removed note may have been private, so it counts as unpublished.
     gone = (
         new_name or path
         for path, (_, new_name) in history.removals.items()
         if is_markdown(path) and new_name not in published
     )
     unpublished = (*tree.withheld, *filter(is_markdown, tree.policy.hidden), *gone)
-    silent = {commit for path in unpublished for commit in history.changes.get(path, ())}
-    silent.update(others)
+    private_commits = {commit for path in unpublished for commit in history.changes.get(path, ())}
+    private_commits.update(excluded)
     masking = Masking.of(tree.options)
     return {
         commit: _masked(masking, subject)
-        for commit, subject in typed.items()
-        if commit not in silent
+        for commit, subject in raw_subjects.items()
+        if commit not in private_commits
     }
 
 
-def problems(
-    found: Iterable[Problem], tree: Tree, withheld: Collection[str], indiscreet: Collection[Problem]
+def public_problems(
+    found: Iterable[Problem],
+    tree: Tree,
+    withheld: Collection[str],
+    private_problems: Collection[Problem],
 ) -> list[Problem]:
-    """Return the problems that say nothing of an unpublished source, not even its name."""
+    """Return the problems that reveal nothing about an unpublished source, not even its name."""
     masking = Masking.of(tree.options)
     public = []
     for problem in found:
-        if problem.path == ".":  # what git said may hold paths of this machine
+        if problem.path == ".":  # git's message may contain local paths
             public.append(replace(problem, message=_masked(masking, problem.message)))
         elif not (
             problem.code == "unclear-privacy"
             or problem.path in withheld
-            or problem in indiscreet
+            or problem in private_problems
             or tree.policy.why_by_name(problem.path)
         ):
             public.append(problem)
     return public
 
 
-def hosted(entries: Sequence[Entry], others: Iterable[str], source: Source) -> set[str]:
-    """Return those of the files which a page may name that the repository's host has too."""
+def files_on_forge(entries: Sequence[Entry], others: Iterable[str], source: Source) -> set[str]:
+    """Return the entries' sources and the other paths, if the forge can have them too.
+
+    That excludes missing files, git-ignored files and files in a nested repository.
+    """
     paths = {entry.source for entry in entries}
     paths.update(item.source for entry in entries for item in entry.waiting if item.source)
     paths.update(others)
@@ -90,5 +102,5 @@ def hosted(entries: Sequence[Entry], others: Iterable[str], source: Source) -> s
 
 @cached
 def _masked(masking: Masking, text: str) -> str:
-    """A commit cannot be edited, so a credential in it is not reported."""
+    """Mask the credentials in a text. They are not reported, since a commit cannot be edited."""
     return masking.apply(Reporter(), text, ".")

@@ -1,6 +1,7 @@
-"""An index as a site shows it. The file lists every note; the page lists the published ones.
+"""Removing unpublished notes from the indexes that a site shows.
 
-This comes after reading, since only then is it known which notes have an entry on the site.
+An index file lists every note, but its page must list only the published ones. This step runs after
+reading, because only then is it known which notes are published.
 """
 
 from __future__ import annotations
@@ -23,11 +24,11 @@ from learnsite.text.privacy import hidden
 from learnsite.text.words import lower_words
 
 _NO_TOPICS_YET = "_(no "
-_REMARK = re.compile(r" — | \(| \*\*|\n")  # after a topic
+_REMARK = re.compile(r" — | \(| \*\*|\n")  # starts a remark after a topic's name
 
 
 def with_published_items(entries: Sequence[Entry], tree: Tree) -> list[Entry]:
-    """Return the entries, whose indexes list nothing unpublished and repeat nothing hidden."""
+    """Return the entries, without index items that list unpublished notes or hidden text."""
     indexes = [entry for entry in entries if entry.whole_file and _has_an_index(entry)]
     if not indexes:
         return list(entries)
@@ -37,28 +38,31 @@ def with_published_items(entries: Sequence[Entry], tree: Tree) -> list[Entry]:
     topics = {tuple(lower_words(entry.group)) for entry in entries if entry.system == "rota"}
 
     def unpublished_items(entry: Entry) -> Iterator[Item]:
-        for item, sources in (*_in_blocks(entry), *wiki_index.items_with_pages(entry, pages)):
+        for item, sources in (*_items_in_blocks(entry), *wiki_index.items_with_pages(entry, pages)):
             if not published.issuperset(sources) or any(
-                _may_tell_what_is_hidden(tree, item, source) for source in sources
+                _may_reveal_hidden_text(tree, item, source) for source in sources
             ):
                 yield item
-        for item in _topics(entry):
+        for item in _topic_items(entry):
             names = (item.text, _REMARK.split(item.text)[0])
             if topics.isdisjoint(tuple(lower_words(name)) for name in names):
                 yield item
 
     withheld = {entry: tuple(item.lines for item in unpublished_items(entry)) for entry in indexes}
-    shown = {entry: _without(entry, lines) for entry, lines in withheld.items() if lines}
+    shown = {entry: _without_items(entry, lines) for entry, lines in withheld.items() if lines}
     return with_replacements(entries, shown)
 
 
-def _may_tell_what_is_hidden(tree: Tree, item: Item, source: str) -> bool:
+def _may_reveal_hidden_text(tree: Tree, item: Item, source: str) -> bool:
+    """Return whether an index item may reveal text that is hidden in its source note."""
     if tree.gate.repeats_hidden_text("\n".join(item.typed()), source):
         return True
     text = tree.peek(source) if is_note(source) else ""
     if not hidden.always_withheld(text):
         return False
-    # Someone may have reworded the marked passage. With no history, so may the note's own author.
+    # The item may paraphrase the hidden passage, so look for words that only the passage has. A
+    # shallow clone cannot show how the passage used to read, so there any word that is not in the
+    # public text counts.
     unshown = set(lower_words(item.text)).difference(lower_words(gate.for_tracked_file(text)))
     return bool(unshown if tree.source.git.is_shallow else unshown.intersection(lower_words(text)))
 
@@ -68,7 +72,7 @@ def _has_an_index(entry: Entry) -> bool:
 
 
 @cached
-def _in_blocks(entry: Entry) -> list[tuple[Item, list[str]]]:
+def _items_in_blocks(entry: Entry) -> list[tuple[Item, list[str]]]:
     """Return each item of an entry's managed blocks, with the notes and folders that it names."""
     found = []
     for block in managed.blocks_in(entry.source, entry.body):
@@ -89,15 +93,16 @@ def _in_blocks(entry: Entry) -> list[tuple[Item, list[str]]]:
 
 
 @cached
-def _topics(entry: Entry) -> list[Item]:
+def _topic_items(entry: Entry) -> list[Item]:
+    """Return the items of an entry's managed blocks that name a topic."""
     blocks = (block for block in managed.blocks_in(entry.source, entry.body) if block.lists_topics)
     items = (item for block in blocks for item in items_in(entry.body, block.lines, ""))
     return [item for item in items if item.shape is Shape.BARE and _NO_TOPICS_YET not in item.text]
 
 
 @cached
-def _without(entry: Entry, items: tuple[range, ...]) -> Entry:
-    """Return an entry without these items, and without the rules that set them apart."""
+def _without_items(entry: Entry, items: tuple[range, ...]) -> Entry:
+    """Return an entry without these items, and without the separator lines above them."""
     lines = entry.body.split("\n")
     numbers: set[int] = set()
     for item in items:
@@ -105,10 +110,10 @@ def _without(entry: Entry, items: tuple[range, ...]) -> Entry:
         while start > 0 and is_separator(lines[start - 1]):
             start -= 1
         numbers.update(range(start, item.stop))
-        if lines[item.start].startswith("##") and len(item) == 1:  # it stands for its section
+        if lines[item.start].startswith("##") and len(item) == 1:  # drop the heading's section too
             numbers |= hidden.passages_at(entry.body, [item.start])
     body = hidden.without_lines(entry.body, numbers)
-    is_from_its_text = entry.summary == parse(entry.body).summary
+    is_summary_derived = entry.summary == parse(entry.body).summary
     return replace(
-        entry, body=body, summary=parse(body).summary if is_from_its_text else entry.summary
+        entry, body=body, summary=parse(body).summary if is_summary_derived else entry.summary
     )

@@ -26,7 +26,7 @@ class Reading:
     entries: list[Entry] = field(default_factory=list)
     shared_files: dict[str, str] = field(default_factory=dict)  # each with its section
     key_prefixes: dict[str, str] = field(default_factory=dict)  # by folder
-    unread_layouts: list[str] = field(default_factory=list)  # they have files, but are not enabled
+    unread_layouts: list[str] = field(default_factory=list)  # with files, but not enabled
 
 
 def read(tree: Tree, on_entry: OnEntry = None) -> Reading:
@@ -66,7 +66,7 @@ class _Collector:
                     self._tree.withhold(path, reason)
 
     def taken(self) -> Taken:
-        """Return what the next layout may not take."""
+        """Return the files that are already claimed, which the next layout must skip."""
         reserved = self.reserved.union(self._tree.withheld, self.reading.shared_files)
         return Taken(self._tree, self._whole_files, reserved, is_boilerplate)
 
@@ -82,7 +82,8 @@ class _Collector:
 def _read_layouts(tree: Tree, collector: _Collector) -> None:
     """Read the enabled layouts.
 
-    The others keep their files, so that `docs` does not publish what was left out on purpose.
+    A disabled layout still reserves its files, so that the `docs` layout does not publish notes
+    that were left out on purpose.
     """
     everything = tree.fork(view=View.ALL)
     collector.reserved.update(raw for wiki in wikis.find(everything) for raw in wiki.raw_folders)

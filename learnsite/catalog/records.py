@@ -38,7 +38,7 @@ class EntryRecord:
 
 @dataclass(frozen=True)
 class Repository:
-    """All that the Python API reads from a repository."""
+    """The entries and problems of a repository, as the Python API returns them."""
 
     entries: list[EntryRecord]
     problems: list[Finding]
@@ -62,8 +62,8 @@ def record(catalog: Catalog, entry: Entry) -> EntryRecord:
         url=entry.url,
         links=[link.target.id for link in catalog.outgoing[entry]],
         properties={
-            one.name: one.value if isinstance(one.value, str) else list(one.value)
-            for one in properties.published(catalog, entry)
+            prop.name: prop.value if isinstance(prop.value, str) else list(prop.value)
+            for prop in properties.published(catalog, entry)
         },
         relations=[
             {"type": relation.type, "id": relation.entry.id}

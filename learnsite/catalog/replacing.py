@@ -1,4 +1,4 @@
-"""Putting revised entries in the place of others, once all have been read."""
+"""Replacing entries with revised copies, after all entries have been read."""
 
 from __future__ import annotations
 
@@ -10,9 +10,9 @@ from learnsite.model.entry import Entry
 
 
 def with_replacements(entries: Sequence[Entry], replacements: Mapping[Entry, Entry]) -> list[Entry]:
-    """Return the entries with these replaced, also as the parents of others."""
+    """Return the entries with the replacements applied, including in each entry's `parent`."""
     revised = dict(replacements)
-    for entry in entries if revised else ():  # a parent stands before its members
+    for entry in entries if revised else ():  # a parent comes before its children
         if entry.parent is not None and entry.parent in revised:
             revised[entry] = _with_parent(revised.get(entry, entry), revised[entry.parent])
     return [revised.get(entry, entry) for entry in entries]

@@ -1,4 +1,4 @@
-"""What waits for a person, and the commands that settle it."""
+"""The review queue: the items that wait for a person, and the commands that settle them."""
 
 from __future__ import annotations
 
@@ -16,13 +16,13 @@ from learnsite.model.entry import (
 
 
 def waiting(catalog: Catalog) -> list[tuple[Entry, Waiting]]:
-    """Return each item with its entry, oldest first, and the undated last."""
+    """Return each waiting item with its entry, oldest first and undated last."""
     items = [(entry, item) for entry in catalog.entries for item in entry.waiting]
     return sorted(items, key=lambda pair: pair[1].date or pair[0].date or "9")
 
 
 def commands(item: Waiting) -> list[str]:
-    """Return the command lines of which any one settles the item."""
+    """Return the alternative command lines that settle the item."""
     match item.subject:
         case PendingLearning(ticket):
             choices = [

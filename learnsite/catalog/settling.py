@@ -1,4 +1,4 @@
-"""Settling a failed audit or an open gap, by the id that `review` lists it with."""
+"""Settling a failed audit or an open gap, given the id that `review` lists."""
 
 from __future__ import annotations
 
@@ -15,8 +15,10 @@ from learnsite.systems.vault import gaps
 
 
 def settle(options: Options, item_id: str, *, write: bool) -> Plan:
+    """Plan the edits that mark the item as handled, and apply them if `write` is set."""
+
     def change(draft: Draft) -> None:
-        # It is read as `review` reads it, since an id is made from the text that is shown.
+        # Read with masking, as `review` does, because ids are derived from the displayed text.
         entries = reading.read(Tree(draft.tree.source, options, masked=True)).entries
         found = [
             (entry.source, item.line)

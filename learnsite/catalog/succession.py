@@ -1,4 +1,4 @@
-"""What follows for two entries when one supersedes the other."""
+"""Updating the entries when one supersedes another."""
 
 from __future__ import annotations
 
@@ -14,10 +14,11 @@ from learnsite.systems.notes.status import NOT_IN_FORCE, SUPERSEDED
 from learnsite.text.markdown.document import Reference
 
 
-def applied(reading: Reading, tree: Tree) -> list[Entry]:
-    """Return the entries, where a superseded decision is history, whatever it says itself.
+def apply(reading: Reading, tree: Tree) -> list[Entry]:
+    """Return the entries, with each decision that another supersedes marked as superseded.
 
-    No notice names a successor that is unpublished.
+    That overrides the decision's own status, unless it is retired already. An entry whose successor
+    is unpublished loses its notice, which would name the successor.
     """
     entries = reading.entries
     stated = [

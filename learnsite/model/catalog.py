@@ -1,4 +1,4 @@
-"""All that is known of a repository, with every link followed."""
+"""The Catalog, which holds everything known about a repository, and the types of its fields."""
 
 from __future__ import annotations
 
@@ -18,7 +18,10 @@ TargetKey = tuple[Entry | str, str, str]
 
 
 class Target(NamedTuple):
-    """Where a reference leads: to one of the first five at most. With none, it shows as text."""
+    """Where a reference leads.
+
+    At most one of the first five fields is set. If none is, the reference shows as plain text.
+    """
 
     entry: Entry | None = None
     section: str | None = None
@@ -27,8 +30,8 @@ class Target(NamedTuple):
     url: str | None = None
     fragment: str = ""
     fault: Fault | None = None
-    tried: tuple[str, ...] = ()  # the missing paths, or the notes that it could mean
-    unmatched: str = ""  # the end of a mention that is longer than the id it starts with
+    tried: tuple[str, ...] = ()  # the missing paths, or the candidates of an ambiguous reference
+    unmatched: str = ""  # the rest of a mention after the id that matched: `.2` in `BACK-12.2`
 
 
 NOWHERE = Target()
@@ -41,14 +44,14 @@ class Link(NamedTuple):
 
 
 class Related(NamedTuple):
-    """A relation whose other entry is there."""
+    """A relation, resolved to the entry that it names."""
 
     type: RelationType
     entry: Entry
 
 
 class Citation(NamedTuple):
-    """A file of the repository that is no entry, or a path that was one."""
+    """An entry's reference to a repository file that is not an entry, or to a removed path."""
 
     path: str
     line: int
@@ -56,7 +59,7 @@ class Citation(NamedTuple):
 
 
 class Drift(NamedTuple):
-    """Code that has moved on since an entry cited it."""
+    """Code that was changed or removed after an entry cited it."""
 
     path: str  # or a glob
     line: int
@@ -94,59 +97,67 @@ class InstructionFile(NamedTuple):
     """One of the root's instruction files, or a file that one of them imports."""
 
     path: str
-    excess: str | None  # in words, how it is too long for the agents that load it
+    excess: str | None  # a phrase that says how far it is over the agents' limit, if it is
     blocks: Mapping[str, int]  # the line of each managed block, by its begin marker
 
 
 def target_key(origin: Entry, form: str, typed: str) -> TargetKey:
-    """Return what decides where a reference leads. Mostly, all of a folder's notes share that."""
+    """Return the cache key for resolving a reference.
+
+    The notes of one folder share a key, unless the reference points inside its own note (`#setup`).
+    """
     stays_inside = typed.lstrip().startswith(("#", "?"))
     return origin if stays_inside else origin.source.rpartition("/")[0], form, typed
 
 
 @dataclass(frozen=True, eq=False)
 class Catalog:
-    """It is finished: whatever follows from it needs neither the disk nor git."""
+    """All entries of a repository, with their links, history and problems.
+
+    A catalog is complete: code that uses one needs neither the disk nor git.
+    """
 
     entries: Sequence[Entry]
-    problems: Sequence[Problem]  # of reading and linking, which a strict build counts
-    advice: Sequence[Problem]  # on drift, blocks and instruction files, which it does not
-    public_problems: Sequence[Problem]  # those of both that name nothing unpublished
+    problems: Sequence[Problem]  # from reading and linking; a strict build counts these
+    advice: Sequence[Problem]  # on drift, blocks and instruction files; a strict build ignores it
+    public_problems: Sequence[Problem]  # the problems and advice that name nothing unpublished
 
-    places: Mapping[str, Sequence[str]]  # where each system has looked, as told to the user
-    unread_layouts: Sequence[str]  # those that have files, but are not enabled
-    claimed: AbstractSet[str]  # the sources that are ours, published or not
-    withheld: Mapping[str, str]  # each unpublished source, with why
-    withheld_passages: Mapping[str, Sequence[str]]  # of each published one, why each is left out
+    places: Mapping[str, Sequence[str]]  # where each system looks for files, as shown to the user
+    unread_layouts: Sequence[str]  # the layouts that have files but are not enabled
+    claimed: AbstractSet[str]  # the files that a system or layout claimed, published or not
+    withheld: Mapping[str, str]  # each unpublished source, with the reason
+    # By published source: the reason for each passage that is left out.
+    withheld_passages: Mapping[str, Sequence[str]]
     shared_files: Mapping[str, str]  # each `SharedFile`, with its section
-    hosted: AbstractSet[str]  # the files that the repository's host has too
-    own_pages: Mapping[
-        str, str
-    ]  # the source of each of the user's pages, with its file in the site
+    hosted: AbstractSet[str]  # the files that are on the forge too, so that pages can link there
+    # The source of each of the user's own MkDocs pages, with its file in the site.
+    own_pages: Mapping[str, str]
     images: Sequence[str]  # the files that entries show as images
-    too_often_embedded: AbstractSet[Entry]  # so that each embed of one shows as a link
+    too_often_embedded: AbstractSet[Entry]  # embeds of these entries show as links
 
     targets: Mapping[TargetKey, Target]
     outgoing: Mapping[Entry, Sequence[Link]]
     incoming: Mapping[Entry, Sequence[Link]]
     citations: Mapping[Entry, Sequence[Citation]]
-    promotions: Mapping[Entry, Sequence[tuple[str, Target]]]  # where each learning went, by path
+    # The paths that each learning was promoted to.
+    promotions: Mapping[Entry, Sequence[tuple[str, Target]]]
     relations: Mapping[Entry, Sequence[Related]]
     successors: Mapping[Entry, Entry]
-    unpublished_values: Mapping[Entry, AbstractSet[str]]  # of properties, which no output shows
+    unpublished_values: Mapping[Entry, AbstractSet[str]]  # property values that no output shows
 
     history: History
     subjects: Mapping[Commit, str]  # of the commits whose subject may be shown
     drift: Mapping[Entry, Sequence[Drift]]
     versions: Mapping[Entry, Sequence[Version]]  # newest first; only a site's catalog has any
-    departures: Sequence[Departure]  # likewise
+    departures: Sequence[Departure]  # the removed entries; only a site's catalog has any
 
     always_loaded: Sequence[Cost]  # by Claude Code
     loads: Sequence[Load]
-    hosts: Sequence[Host]  # those that the repository shows signs of
+    hosts: Sequence[Host]  # the agent hosts that the repository appears to use
     instruction_files: Sequence[InstructionFile]
-    signposted: AbstractSet[str]  # the sources that their own text, or an index, links to
-    minor: AbstractSet[Entry]  # whose faults are only information
+    # The sources linked from a wiki index, or from an instruction file outside its managed blocks.
+    signposted: AbstractSet[str]
+    minor: AbstractSet[Entry]  # the entries whose problems are only `info`
 
     def target(self, origin: Entry, form: str, typed: str) -> Target:
         """Return where one of an entry's references leads."""

@@ -1,4 +1,4 @@
-"""What is particular to one kind of entry. None of it is in the public JSON."""
+"""The data that only one kind of entry has. None of it is in the public JSON."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ class Ticket:
     priority: str | None = None
     closed: str | None = None  # the day
     progress: Progress | None = None
-    changed: str | None = None  # the day of its last change, if it records that
+    changed: str | None = None  # the day of its last change, if the ticket records it
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +52,7 @@ class Event:
     reason: str
     outcome: str = ""
     checkpoint: str = ""
-    session: str = ""  # only to tell chains apart
+    session: str = ""  # used only to group events into chains
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,8 +66,8 @@ class LedgerPeriod:
     by_track: Mapping[str, int]
     outcomes: Mapping[str, int]
     events: Sequence[Event]
-    loss: str = ""  # what the source says it dropped
-    has_sampled_outcomes: bool = False  # they are counted only among the events that were kept
+    loss: str = ""  # the source's description of the detail that it dropped
+    has_sampled_outcomes: bool = False  # `outcomes` counts only the events that were kept
     counted: bool = True  # False for an aggregate whose days are counted elsewhere
 
 
@@ -75,10 +75,10 @@ Details = Ticket | Learning | Knowledge | LedgerPeriod
 
 
 def chains(steps: Sequence[tuple[str, str, str]]) -> list[list[int]]:
-    """Return the runs of events from a feedback or a decision to an outcome.
+    """Return the chains of events that lead from a feedback or a decision to an outcome.
 
-    Each step is an event's session, type and outcome, in the order of time. A run holds places in
-    that list.
+    Each step is an event's session, type and outcome, in chronological order. Each chain is a list
+    of indexes into `steps`.
     """
     found: list[list[int]] = []
     running: dict[str, list[int]] = {}

@@ -1,4 +1,4 @@
-"""The changes that someone can want made to a file: to its text, or to its bytes."""
+"""The planned changes to a file: an edit of its text, or a write, append or delete of bytes."""
 
 from __future__ import annotations
 
@@ -14,11 +14,11 @@ class Edit:
     """
 
     path: str
-    block: str  # what reports call the change
+    block: str  # the name of the change in reports
     rewrite: Callable[[str], str]
     creates: bool = False
     after: tuple[str, ...] = ()  # files whose own edits must have been written first
-    # The label and the summary that an index takes from each of its sources, by that one's name.
+    # For an index: the label and summary derived from each source, by the source's name.
     wordings: Mapping[str, tuple[str, str]] = field(default_factory=dict)
 
 
@@ -33,7 +33,7 @@ class Write:
 
 @dataclass(frozen=True, slots=True)
 class Append:
-    """Whole lines for the end of a file, whatever it holds. It is created if it is absent."""
+    """Whole lines to append to a file, whatever its content. A missing file is created."""
 
     path: str
     data: bytes

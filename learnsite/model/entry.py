@@ -1,4 +1,4 @@
-"""One thing that a repository knows."""
+"""The Entry, which is one note or one item inside a note, and the types of its fields."""
 
 from __future__ import annotations
 
@@ -12,16 +12,16 @@ from learnsite.model.kinds import HISTORY_SECTIONS, KINDS, Layer
 
 RETIRED_STATUSES = ("deprecated", "retired", "superseded", "archived", "rejected")
 
-# In public, `superseded-by` is the other entry's `supersedes`.
+# Public output shows `superseded-by` as the other entry's `supersedes`.
 RelationType = Literal["depends-on", "parent", "supersedes", "superseded-by", "changes", "related"]
 
 
 class Relation(NamedTuple):
-    """What an entry declares about another."""
+    """A relation to another entry, as the source declares it. The name is not yet resolved."""
 
     type: RelationType
-    name: str  # an id, a path or what a wikilink would say
-    context: str = ""  # a sentence on it, where the type says too little
+    name: str  # an id, a path or a wikilink target
+    context: str = ""  # a sentence that describes the relation, if the type is not enough
 
 
 class Property(NamedTuple):
@@ -29,7 +29,7 @@ class Property(NamedTuple):
 
     name: str  # as typed
     value: str | tuple[str, ...]
-    is_relation: bool = False  # so a value may name a note as a wikilink would
+    is_relation: bool = False  # if so, a value may name a note as a wikilink would
     is_repeated: bool = False  # the page shows it elsewhere, such as in the title
     is_header_line: bool = False
 
@@ -60,7 +60,7 @@ class PendingProposal(NamedTuple):
 
 
 class PendingItem(NamedTuple):
-    """A failed audit or an open gap, of which there is only to say that it has been seen to."""
+    """A failed audit or an open gap. The only way to settle it is to mark it as handled."""
 
     id: str
 
@@ -76,14 +76,14 @@ class Waiting:
     text: str  # inline Markdown
     line: int
     date: str | None = None  # by default, the entry's
-    source: str | None = None  # likewise
-    # What a command can settle. Without it, the person edits the file.
+    source: str | None = None  # by default, the entry's
+    # The item that a command can settle. If None, the person has to edit the file.
     subject: Pending | None = None
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Entry:
-    """A whole file, or a bullet, row or heading inside one. Two entries are never equal."""
+    """A whole file, or a bullet, row or heading inside one. Entries compare by identity."""
 
     system: str
     kind: str
@@ -96,34 +96,34 @@ class Entry:
     summary: str = ""  # inline Markdown
     status: str | None = None
     date: str | None = None
-    time: str = ""  # of that date, as a text that sorts; only to order the entries of one day
-    created: str | None = None  # the day, if it is known apart from later changes
+    time: str = ""  # sortable text, used only to order the entries of one day
+    created: str | None = None  # the day of creation, if known separately from later changes
     tags: tuple[str, ...] = ()
-    historic: bool = False  # it is history, whatever its kind and status
+    historic: bool = False  # in the history layer, whatever its kind and status
     body: str = ""  # Markdown
     body_line: int = 1
-    is_on_one_line: bool = False  # of its source, however many lines its body has
+    is_on_one_line: bool = False  # it takes one line of its source, even if its body has more
     notice: str = ""  # Markdown shown above the body, such as what replaced it
-    preface: str = ""  # Markdown that stands before it in a shared file
+    preface: str = ""  # Markdown that precedes it in a shared file
     whole_file: bool = False  # a link to its source leads here
     group: str = ""  # the topic or folder that it is listed under
     parent: Entry | None = None
-    names: tuple[str, ...] = ()  # what else a wikilink may call it
-    own_id: str = ""  # what its source calls it, such as `BACK-12`, where that is not its key
-    other_ids: tuple[str, ...] = ()  # what else prose may call it
+    names: tuple[str, ...] = ()  # aliases that a wikilink may use
+    own_id: str = ""  # the id in its source, such as `BACK-12`, if that is not its key
+    other_ids: tuple[str, ...] = ()  # other ids by which prose may mention it
     properties: tuple[Property, ...] = ()
     relations: tuple[Relation, ...] = ()
     paths: tuple[str, ...] = ()  # globs for the code that it applies to
-    paths_root: str | None = ""  # what those start from, if that is known
+    paths_root: str | None = ""  # the folder that `paths` are relative to; None if unknown
     scope: str | None = None  # the repository under an umbrella that it belongs to
     agent: str | None = None  # who wrote it
     commit: str | None = None  # at which it was written or done
-    ticket: str | None = None  # that taught it
+    ticket: str | None = None  # the ticket during which it was learned
     review: str | None = None  # the day on which it is due to be verified again
     waiting: tuple[Waiting, ...] = ()
     facts: Mapping[str, str] = field(default_factory=dict)  # labelled values, which are only shown
     details: Details | None = None
-    page: str = ""  # its folder in the site, which linking gives it
+    page: str = ""  # its folder in the site, assigned when the catalog is loaded
 
     @property
     def id(self) -> str:
@@ -131,7 +131,7 @@ class Entry:
 
     @property
     def shown_id(self) -> str:
-        """The id that people know it by, if it has one."""
+        """The id that people know the entry by, such as `BACK-12`, or '' if it has none."""
         if self.own_id or not KINDS[self.kind].has_ticket_id:
             return self.own_id
         return self.key.rpartition("/")[2]
@@ -146,7 +146,7 @@ class Entry:
 
     @property
     def tells_of_the_past(self) -> bool:
-        """Whether it was history from the start, unlike current truth that has been retired."""
+        """Whether the entry was written as history, unlike a current entry that was retired."""
         return self.historic or self.section in HISTORY_SECTIONS
 
     @property

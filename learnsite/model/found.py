@@ -15,7 +15,7 @@ class SharedFile(NamedTuple):
 
 
 class Reserved(NamedTuple):
-    """A file or folder that is no entry, and that no later layout may take."""
+    """A file or folder that is not an entry, and that no later layout may claim."""
 
     path: str
 
@@ -28,7 +28,7 @@ class Withheld(NamedTuple):
 
 
 class KeyPrefix(NamedTuple):
-    """What the keys of a folder's notes start with. Wikilinks to unpublished notes need it."""
+    """The prefix of the keys of a folder's notes. Wikilinks to unpublished notes need it."""
 
     folder: str
     prefix: str

@@ -1,4 +1,4 @@
-"""The repository's commits, and what each did to the files."""
+"""The repository's commits, and the changes that each made to files."""
 
 from __future__ import annotations
 
@@ -14,29 +14,35 @@ _SHORT_HASH = 7
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Commit:
-    """It has no subject, since that may be private. `Catalog.subjects` has the published ones."""
+    """One git commit.
+
+    The subject is left out because it may be private. `Catalog.subjects` has the published ones.
+    """
 
     hash: str
     day: str
-    age: int  # its place in the log, where 0 is the newest
-    committed: str  # the day; a rebase moves this one, and keeps `day`
-    merge: Commit | None = None  # what brought it to the main line, unless it was made there
+    age: int  # its index in the log, where 0 is the newest
+    committed: str  # the commit date; a rebase changes it, but not `day`
+    merge: Commit | None = None  # the merge that brought it to the main line, if any
 
     def follows(self, other: Commit) -> bool:
-        """Return whether it was made later than the other, or reached the main line later."""
+        """Return whether this commit was made, or reached the main line, after the other."""
         return self.age < other.age or self.arrival_age < other.arrival_age
 
     @property
     def arrival_age(self) -> int:
+        """The `age` of the commit's merge, or its own if it was made on the main line."""
         return (self.merge or self).age
 
     @property
     def arrived(self) -> str:
-        """The day on which it reached the main line."""
+        """The day on which the commit reached the main line."""
         return (self.merge or self).committed
 
 
 class Removal(NamedTuple):
+    """The commit that deleted or renamed a file."""
+
     commit: Commit
     new_name: str | None  # the file's present name, if it was only renamed
 
@@ -49,7 +55,7 @@ class Stored(NamedTuple):
 
 
 class FileChange(NamedTuple):
-    """What one commit did to a file, which is absent before it is added and once it is removed."""
+    """One commit's change to a file. `old` is None if it added the file, `new` if it removed it."""
 
     commit: Commit
     old: Stored | None
@@ -58,18 +64,21 @@ class FileChange(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class History:
-    """Paths are relative to the root. A file keeps the commits of its earlier names."""
+    """The git log, indexed by file.
+
+    Paths are relative to the root. A renamed file keeps the commits of its earlier names.
+    """
 
     commits: Sequence[Commit] = ()
-    # Each file's commits, newest first. A plain rename is no change.
+    # Each file's commits, newest first, excluding renames that left the content unchanged.
     changes: Mapping[str, Sequence[Commit]] = field(default_factory=dict)
     removals: Mapping[str, Removal] = field(default_factory=dict)
-    # The same for each note and file of statuses, with its versions, and with plain renames too.
+    # The changes to each note and status file, newest first, including such renames.
     edits: Mapping[str, Sequence[FileChange]] = field(default_factory=dict)
-    problem: Problem | None = None  # why there is no history, or less of it
+    problem: Problem | None = None  # why the history is missing or incomplete
 
     def commit(self, prefix: str | None) -> Commit | None:
-        """Return the one commit whose hash starts so."""
+        """Return the commit whose hash starts with the prefix, or None unless exactly one does."""
         if not prefix:
             return None
         candidates = self._by_short_hash.get(prefix[:_SHORT_HASH], ())
@@ -77,7 +86,7 @@ class History:
         return found[0] if len(found) == 1 else None
 
     def knew(self, path: str) -> bool:
-        """Return whether this missing file or folder was there once."""
+        """Return whether a missing file or folder existed in an earlier commit."""
         return path in self.removals or path in self.removed_folders
 
     @cached_property
@@ -87,7 +96,7 @@ class History:
 
     @cached_property
     def removed_folders(self) -> Mapping[str, Commit]:
-        """Each folder that has lost a file, with the last commit in which it did."""
+        """Each folder from which a file was removed, with the last commit that removed one."""
         found: dict[str, Commit] = {}
         for path, removal in self.removals.items():
             while (path := path.rpartition("/")[0]) and path not in found:
@@ -96,7 +105,7 @@ class History:
 
     @cached_property
     def later_names(self) -> Mapping[str, set[str]]:
-        """For each earlier name of a note that was renamed, the last name of that note."""
+        """Each earlier path of a renamed note, with the latest paths of the notes that had it."""
         found: dict[str, set[str]] = {}
         for name, changes in self.edits.items():
             for change in changes:
@@ -106,7 +115,7 @@ class History:
 
     @cached_property
     def by_name(self) -> Mapping[str, Sequence[str]]:
-        """The paths of the files that are still there, by their last segment."""
+        """The paths of the files that still exist, by file name."""
         found: dict[str, list[str]] = {}
         for path in self.changes.keys() - self.removals.keys():
             found.setdefault(path.rpartition("/")[2], []).append(path)

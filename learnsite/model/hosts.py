@@ -1,6 +1,6 @@
 """The table of agent hosts: the tools that load a repository's instructions, rules and skills.
 
-A new host is one row. Leave out each part that it does not have, or that is not documented.
+To add a host, add one row. Omit each field for a feature that the host lacks or does not document.
 """
 
 from __future__ import annotations
@@ -20,30 +20,36 @@ class Rules(NamedTuple):
     """Where a host keeps its rule files, and how their front matter says when one is loaded."""
 
     folders: tuple[str, ...]
-    suffix: str  # of the files that it reads there
-    globs_key: str  # keys and their values are given here in lower case
+    suffix: str  # of the rule files in those folders
+    globs_key: str  # write front matter keys and values in lower case here
     mode_key: str = ""
-    always_if: tuple[str, ...] = ()  # values of `mode_key`; an empty one stands for a missing key
-    by_path_if: tuple[str, ...] | None = None  # None for all others; the rest load on demand
+    always_if: tuple[str, ...] = ()  # values of `mode_key`; "" matches a missing key
+    # The values of `mode_key` that load a rule by path, or None for every value outside
+    # `always_if`. A rule with a value in neither loads on demand.
+    by_path_if: tuple[str, ...] | None = None
     without_globs: When = "on-demand"  # for a rule that is loaded by path, but has no glob
-    needs_yaml: bool = False  # the others accept `globs: *.rs`, which is not valid YAML
-    matches_at_any_depth: bool = False  # a glob with no slash does, as in .gitignore
+    needs_yaml: bool = False  # other hosts accept `globs: *.rs`, which is not valid YAML
+    matches_at_any_depth: bool = False  # for a glob with no slash, as in .gitignore
     single_file: str = ""  # an older form at the root, which is always loaded
 
 
 class Files(NamedTuple):
     """Instruction files that a host loads together."""
 
-    at_start: tuple[str, ...]  # from the root
-    nested: tuple[str, ...] = ()  # from any other folder, when it works there
+    at_start: tuple[str, ...]  # relative to the root
+    nested: tuple[str, ...] = ()  # relative to any other folder; loaded when the host works there
 
 
 class Session(NamedTuple):
-    """What a host loads. A host that has this is measured by `check`, `diff` and the site."""
+    """The files that a host loads in a session.
+
+    `check`, `diff` and the site measure only the hosts that have a `Session`.
+    """
 
     signs: tuple[str, ...]  # any of these paths shows that a repository uses the host
-    choices: tuple[Files, ...]  # it takes the first that the root has a file of, or else the last
-    skips_empty_files: bool = False  # when it chooses
+    # The host uses the first set that has a file at the root, or else the last set.
+    choices: tuple[Files, ...]
+    skips_empty_files: bool = False  # an empty file does not count in that choice
     follows_imports: bool = False  # `@path` lines
 
 
@@ -58,10 +64,10 @@ class Mcp(NamedTuple):
 class Host(NamedTuple):
     name: str  # in JSON reports, and for `init --agent`
     label: str
-    instructions: tuple[str, ...] = ()  # files of its own, from the folder that they apply to
+    instructions: tuple[str, ...] = ()  # its files, relative to the folder that they apply to
     rules: Rules | None = None
     skills: tuple[str, ...] = ()  # the folders that it reads; `init` writes into the first
-    plans: str = ""  # the folder in which it keeps a `plans/`
+    plans: str = ""  # the parent of its `plans/` folder
     session: Session | None = None
     mcp: Mcp | None = None
 

@@ -8,27 +8,31 @@ Layer = Literal["current", "history"]
 
 
 class Section(NamedTuple):
+    """One top-level section of the site."""
+
     name: str  # also its folder in the site
-    layer: Layer | None  # None for one that is about the others
+    layer: Layer | None  # None for a section about the others, such as Tags
     title: str
     intro: str
 
 
 class Kind(NamedTuple):
+    """One kind of entry, such as a ticket or a decision, and how its entries are treated."""
+
     name: str
     section: str
     label: str
-    nouns: tuple[str, str] | None  # what the overview counts it as, one and several
-    for_folders: bool = False  # the `folders` option may give it
-    expects_links: bool = False  # one that nothing links to is an orphan
-    has_ticket_id: bool = False  # prose may mention it by its key
-    is_attachment: bool = False  # trails and the timeline show its parent instead
-    has_tabs: bool = False  # its page and its members' pages lead to each other by tabs
-    is_alphabetical: bool = False  # those that share a page stand in the order of their titles
-    is_diary: bool = False  # those that share a page stand newest first, and a title may be a date
-    has_owner: bool = False  # its key starts with that of its agent, skill or ticket
-    is_topic: bool = True  # history that uses its title is about it
-    is_secondary: bool = False  # no agent keeps it up: it ranks last, and its faults are minor
+    nouns: tuple[str, str] | None  # singular and plural, for the overview's counts
+    for_folders: bool = False  # the `folders` option accepts this kind
+    expects_links: bool = False  # an entry that nothing links to is an orphan
+    has_ticket_id: bool = False  # prose may mention an entry by its key
+    is_attachment: bool = False  # trails and the timeline show the entry's parent instead
+    has_tabs: bool = False  # tabs connect an entry's page and its children's pages
+    is_alphabetical: bool = False  # entries that share a page are sorted by title
+    is_diary: bool = False  # entries that share a page are newest first; a title may be a date
+    has_owner: bool = False  # an entry's key starts with that of its agent, skill or ticket
+    is_topic: bool = True  # history that uses an entry's title is taken to be about that entry
+    is_secondary: bool = False  # no agent maintains it: it ranks last, and its problems are minor
 
 
 _SECTIONS = (

@@ -1,4 +1,4 @@
-"""What commits did to the entries, as far as a site may tell."""
+"""The earlier versions of entries and the removed entries, as a site may show them."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ SHOWN_VERSIONS = 10
 
 
 class Wording(NamedTuple):
-    """An entry as one commit had it, with all taken out that a site may not show."""
+    """An entry's text at one commit, excluding everything that a site may not show."""
 
     title: str
     status: str | None
@@ -20,7 +20,7 @@ class Wording(NamedTuple):
 
 
 class Version(NamedTuple):
-    """A commit that changed what an entry says. It has wordings only with `commits: diffs`."""
+    """A commit that changed an entry. `before` and `after` are set only with `commits: diffs`."""
 
     commit: Commit
     verb: Verb

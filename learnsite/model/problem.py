@@ -1,4 +1,4 @@
-"""What is wrong with a file, and where."""
+"""The types that report a problem with a file: Problem, Finding and Refusal."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ SEVERITIES: tuple[Severity, ...] = ("error", "warning", "info")
 
 @dataclass(frozen=True, slots=True)
 class Problem:
-    """Its fields are public, in the JSON reports and in the Python API."""
+    """One problem at a line of a file. Its fields are public, in JSON and the Python API."""
 
     severity: Severity
     code: str
@@ -39,14 +39,17 @@ class Place:
 
 @dataclass(frozen=True, slots=True)
 class Finding(Problem):
-    """The problems that one act would mend, as the worst of them. Its fields are public too."""
+    """A group of problems that one action would fix, shown as the worst. Its fields are public."""
 
-    places: tuple[Place, ...] = ()  # of them all, its own first
+    places: tuple[Place, ...] = ()  # of all the problems, the worst one's first
     ignore: str = ""  # the line of mkdocs.yml that would silence it
 
 
 class Refusal(LearnsiteError):
-    """A file cannot be read, or cannot be rewritten safely. Whoever catches this knows the file."""
+    """A file cannot be read, or cannot be rewritten safely.
+
+    The exception carries no path. The code that catches it supplies one with `at`.
+    """
 
     def __init__(self, code: str, message: str, remedy: str, line: int = 1) -> None:
         super().__init__(f"{message} {remedy}")
@@ -56,6 +59,6 @@ class Refusal(LearnsiteError):
         self.line = line
 
     def at(self, path: str) -> Problem:
-        """Return the refusal as an error in this file."""
+        """Return the refusal as an error in the given file."""
         printable = path.encode(errors="replace").decode()  # the name may be in another encoding
         return Problem("error", self.code, printable, self.line, self.message, self.remedy)

@@ -1,4 +1,4 @@
-"""The table of problem codes. A problem cannot be made, or ignored, with any other code."""
+"""The table of problem codes. `Problem` and the `ignore` option accept no other code."""
 
 from __future__ import annotations
 
@@ -8,13 +8,13 @@ from typing import Literal, NamedTuple
 class Code(NamedTuple):
     name: str  # as reports print it, and as the `ignore` option takes it
     label: str  # its heading on the health page
-    # Problems are reported as one finding if they have the same target, or just the same code.
+    # Which problems are merged into one finding: those with the same target, or all of this code.
     grouped_by: Literal["target", "code"] | None = None
 
 
 # A row's position is its rank: among findings of one severity, earlier rows are listed first.
 _ROWS = (
-    # What leaks or misleads every agent comes first, and tidiness last.
+    # Leaks and problems that mislead every agent come first, and tidiness last.
     Code("secret", "Secret"),
     Code("published-plan", "Published plan"),
     Code("unclear-privacy", "Unclear privacy"),

@@ -1,4 +1,4 @@
-"""The commits to some code, ordered so that each of many notes can ask which came after it."""
+"""The commits to a file or glob, sorted so that those after a note's edit are found quickly."""
 
 from __future__ import annotations
 
@@ -9,36 +9,45 @@ from typing import NamedTuple
 
 from learnsite.model.history import Commit
 
-_NAMED = 5
+_MAX_LISTED = 5
 
 
-class Later(NamedTuple):
+class LaterCommits(NamedTuple):
+    """The commits after some point: the newest few, and the total count."""
+
     newest: tuple[Commit, ...] = ()  # a few, newest first
     total: int = 0
 
 
 class Changes:
+    """The commits to some code, indexed for binary search by age and by day."""
+
     def __init__(self, commits: Iterable[Commit]) -> None:
         self.commits = sorted(commits, key=lambda commit: commit.age)
         self._ages = [commit.age for commit in self.commits]
         self._arrivals = sorted(commit.arrival_age for commit in self.commits)
         self._days = sorted(commit.arrived for commit in self.commits)
-        self._held = set(self.commits)
+        self._commit_set = set(self.commits)
 
-    def following(self, other: Commit) -> Later:
-        """Return those that arrived later, or were made while the other was on its branch."""
+    def following(self, other: Commit) -> LaterCommits:
+        """Return the commits that follow the given one, in the sense of `Commit.follows`.
+
+        They reached the main line later, or were made while the given commit was on its branch.
+        """
         arrived_later = bisect_left(self._arrivals, other.arrival_age)
         start = bisect_left(self._ages, other.arrival_age)
         meanwhile = self.commits[start : bisect_left(self._ages, other.age)]
         made_later = [commit for commit in meanwhile if commit.arrival_age >= other.arrival_age]
-        return self._first(lambda commit: commit.follows(other), arrived_later + len(made_later))
+        return self._newest(lambda commit: commit.follows(other), arrived_later + len(made_later))
 
-    def arrived_after(self, day: str, but: Commit | None) -> Later:
-        """Return those that reached the main line after this day, less one."""
+    def arrived_after(self, day: str, excluded: Commit | None) -> LaterCommits:
+        """Return the commits that reached the main line after the day, except the given one."""
         total = len(self._days) - bisect_right(self._days, day)
-        if but is not None and but in self._held and but.arrived > day:
+        if excluded is not None and excluded in self._commit_set and excluded.arrived > day:
             total -= 1
-        return self._first(lambda commit: commit.arrived > day and commit is not but, total)
+        return self._newest(lambda commit: commit.arrived > day and commit is not excluded, total)
 
-    def _first(self, wanted: Callable[[Commit], bool], total: int) -> Later:
-        return Later(tuple(islice(filter(wanted, self.commits), min(total, _NAMED))), total)
+    def _newest(self, wanted: Callable[[Commit], bool], total: int) -> LaterCommits:
+        return LaterCommits(
+            tuple(islice(filter(wanted, self.commits), min(total, _MAX_LISTED))), total
+        )

@@ -1,4 +1,4 @@
-"""The paths in instruction files that lead an agent nowhere: here, or in a fresh clone."""
+"""Finding the paths in instruction files that are missing, locally or in a fresh clone."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from learnsite.text.path_intent import Stance
 
 _FILE_IN_A_FOLDER = re.compile(r"[^/]+/.*\.\w+|[^/]+\.mdc?")
 _TOOLS_FOLDER = re.compile(r"\.\w.*/")
-_GAP = re.compile(r"(^|/)(path/to|foo|bar|my-|your-|some)|XXX|YYYY|NNN|xxx|\[")
+_PLACEHOLDER = re.compile(r"(^|/)(path/to|foo|bar|my-|your-|some)|XXX|YYYY|NNN|xxx|\[")
 
 
 class Pointer(NamedTuple):
@@ -26,13 +26,13 @@ class Pointer(NamedTuple):
     source: str
     line: int
     reference: Reference
-    paths: tuple[str, ...]  # that it may mean
-    is_here: bool
+    paths: tuple[str, ...]  # the repository paths that the reference may mean
+    exists: bool
     is_import: bool = False
 
     @classmethod
     def at(cls, source: str, line: int, reference: Reference, target: Target) -> Pointer | None:
-        """Return the pointer of a reference, if that names a path of the repository."""
+        """Return the pointer for a resolved reference, or None if it names no repository path."""
         if target.fault == "missing":
             return cls(source, line, reference, target.tried, False) if target.tried else None
         path = target.entry.source if target.entry else target.file
@@ -46,15 +46,18 @@ class Pointer(NamedTuple):
 
 
 def find(pointers: Sequence[Pointer], tree: Tree, *, only_to_read: bool = False) -> list[Problem]:
-    """Return one problem for each path that a file points to in vain."""
+    """Return one problem for each dead path in each file.
+
+    With `only_to_read`, report only the paths that an agent is told to read.
+    """
     ignores = tree.source.ignores
-    absent = {path for pointer in pointers if not pointer.is_here for path in pointer.paths}
+    absent = {path for pointer in pointers if not pointer.exists for path in pointer.paths}
     ignored = ignores.would_cover(absent | {f"{path}/" for path in absent})
     found: dict[tuple[str, str], Problem] = {}
     for pointer in pointers:
         is_ignored = not ignored.isdisjoint((*pointer.paths, f"{pointer.paths[0]}/"))
-        if pointer.is_here or is_ignored:
-            problems = _only_here(pointer, tree)
+        if pointer.exists or is_ignored:
+            problems = _missing_from_clone(pointer, tree)
         else:
             problems = _missing(pointer, tree)
         for problem in problems:
@@ -65,18 +68,21 @@ def find(pointers: Sequence[Pointer], tree: Tree, *, only_to_read: bool = False)
     return list(found.values())
 
 
-def _only_here(pointer: Pointer, tree: Tree) -> Iterator[Problem]:
-    """Yield a problem if an agent is told to read what git does not have. No site names that."""
+def _missing_from_clone(pointer: Pointer, tree: Tree) -> Iterator[Problem]:
+    """Yield a problem if an agent is told to read a file that git does not track.
+
+    A site never reports this, since that would reveal the file's name.
+    """
     source = tree.source
     path = pointer.paths[0]
     if tree.view is not View.ALL or not source.log.history.commits:
         return
     if not _FILE_IN_A_FOLDER.fullmatch(path) or is_local(path) or source.ignores.is_nested(path):
         return
-    if (pointer.is_here and source.is_tracked(path)) or not source.is_tracked(pointer.source):
+    if (pointer.exists and source.is_tracked(path)) or not source.is_tracked(pointer.source):
         return
-    # One that is not ignored is about to be committed, with the line that names it.
-    is_new = pointer.is_here and not source.ignores.covers(path)
+    # A file that is not ignored is probably about to be committed, with the line that names it.
+    is_new = pointer.exists and not source.ignores.covers(path)
     if pointer.stance is not Stance.TO_READ or (is_new and pointer.source in source.uncommitted):
         return
     is_installed = "node_modules" in path.split("/") or path.startswith(".venv/")
@@ -96,17 +102,18 @@ def _missing(pointer: Pointer, tree: Tree) -> Iterator[Problem]:
 
 
 def _severity(pointer: Pointer, tree: Tree) -> Severity | None:
+    """Return the severity of a missing path, or None if it should not be reported."""
     history = tree.source.log.history
     path = pointer.paths[0]
-    namesakes = history.by_name.get(name_of(path), ())
-    is_named = pointer.reference.form == "mention"
-    if is_named and any(other.endswith(f"/{path}") for other in namesakes):
-        return None  # it starts in some other folder
-    if not is_named or any(map(history.knew, pointer.paths)):
+    same_name = history.by_name.get(name_of(path), ())
+    is_mention = pointer.reference.form == "mention"
+    if is_mention and any(other.endswith(f"/{path}") for other in same_name):
+        return None  # the path is relative to some other folder
+    if not is_mention or any(map(history.knew, pointer.paths)):
         is_made_on_demand = _TOOLS_FOLDER.fullmatch(pointer.reference.target)
         return "info" if pointer.stance is Stance.ASIDE or is_made_on_demand else "warning"
-    # Git never knew it, so it may be an example.
-    if _GAP.search(path) or not _FILE_IN_A_FOLDER.fullmatch(path):
+    # The path was never in git, so it may be an example.
+    if _PLACEHOLDER.search(path) or not _FILE_IN_A_FOLDER.fullmatch(path):
         return None
     is_in_real_folder = "/" in path and tree.source.item(path.partition("/")[0])
     if pointer.stance is Stance.TO_READ and (is_in_real_folder or is_note(path)):

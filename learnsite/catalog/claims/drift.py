@@ -1,4 +1,4 @@
-"""Whether the code that a current note cites has moved on since the note was written."""
+"""Finding drift: cited code that was changed or removed after a current note was last edited."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from functools import cached_property
 
 from learnsite.cache import cached
 from learnsite.catalog.claims import globs
-from learnsite.catalog.claims.code_commits import Changes, Later
+from learnsite.catalog.claims.code_commits import Changes, LaterCommits
 from learnsite.catalog.past import notes, site_history
 from learnsite.catalog.reading import Reading
 from learnsite.model.catalog import Citation, Drift
@@ -21,7 +21,7 @@ from learnsite.source.tree import Tree
 from learnsite.text.words import count, shorten
 
 _INSTRUCTIONS = ("claude.md", "agents.md")  # sync rewrites them all the time
-_NAMED = 3  # paths in a message
+_MAX_LISTED = 3  # paths in a message
 _TITLE_LENGTH = 60
 _LAST_CHARACTER = "\U0010ffff"
 
@@ -29,7 +29,7 @@ _LAST_CHARACTER = "\U0010ffff"
 def find(
     reading: Reading, citations: Mapping[Entry, Sequence[Citation]], tree: Tree
 ) -> dict[Entry, list[Drift]]:
-    """Return the drift of each entry that has some. What is gone comes first."""
+    """Return the drift of each entry that has any, with removed code first."""
     if not tree.source.log.history.commits:
         return {}
     entries = reading.entries
@@ -39,7 +39,8 @@ def find(
         for entry in entries
         if (entry.paths or entry in citations) and entry.layer == "current"
     }
-    # To reword a bullet is to check it too. Its history is read only if its stamp is not enough.
+    # Rewording a bullet counts as checking it. A shared file's history is slow to read, so it is
+    # read only for files with a bullet that has drifted since its recorded commit or date.
     drifting = {entry.source for entry, drifts in found.items() if drifts and entry.anchor}
     for file in site_history.shared_files((one for one in entries if one.source in drifting), tree):
         for entry, versions in file.versions.items():
@@ -50,20 +51,20 @@ def find(
     missing = {drift.path for drifts in found.values() for drift in drifts if drift.gone}
     ignored = tree.source.ignores.would_cover(missing | {f"{path}/" for path in missing})
 
-    def counts(entry: Entry, drift: Drift) -> bool:
+    def is_reported(entry: Entry, drift: Drift) -> bool:
         if drift.gone and not ignored.isdisjoint((drift.path, f"{drift.path}/")):
             return False
         return not tree.options.ignores(problem(entry, drift, False))
 
     kept = {}
     for entry, drifts in found.items():
-        if counted := [drift for drift in drifts if counts(entry, drift)]:
-            kept[entry] = sorted(counted, key=_worst_first)
+        if reported := [drift for drift in drifts if is_reported(entry, drift)]:
+            kept[entry] = sorted(reported, key=_worst_first)
     return kept
 
 
-def is_silenced_with(link: Problem, tree: Tree) -> bool:
-    """Return whether a link is dead because its code is gone, and that finding is ignored."""
+def is_ignored_as_code_gone(link: Problem, tree: Tree) -> bool:
+    """Return whether a dead link leads to removed code, and `ignore` covers that `code-gone`."""
     is_to_gone_code = link.severity == "info" and tree.source.log.history.knew(link.target)
     return is_to_gone_code and tree.options.ignores(replace(link, code="code-gone"))
 
@@ -79,7 +80,7 @@ def problems(drifting: Mapping[Entry, Sequence[Drift]], minor: Set[Entry]) -> It
 
 @cached
 def problem(entry: Entry, drift: Drift, is_minor: bool) -> Problem:
-    """Return one citation's problem. A note's are gathered into one finding."""
+    """Return the problem for one drift. `findings.gather` merges an entry's into one finding."""
     is_serious = drift.gone and not (is_minor or drift.is_aside)
     severity: Severity = "warning" if is_serious else "info"
     code = "code-gone" if drift.gone else "code-changed"
@@ -89,45 +90,47 @@ def problem(entry: Entry, drift: Drift, is_minor: bool) -> Problem:
 
 
 def summary(entry: Entry, drifts: Sequence[Drift]) -> str:
-    """Return in words how an entry's code has moved."""
+    """Return a message that says how an entry's cited code has changed."""
     ordered = sorted(drifts, key=_worst_first)
     gone = [drift for drift in ordered if drift.gone]
     changed = ordered[len(gone) :]
     subject = "It" if entry.whole_file else f"'{shorten(entry.title, _TITLE_LENGTH)}'"
     if not gone:
-        return f"{subject} cites {_changes(changed)}."
-    fates = "; and ".join(map(_fate, gone[:_NAMED]))
-    sentences = [f"{subject} cites {fates}."]
-    if more := len(gone[_NAMED:]):
+        return f"{subject} cites {_describe_changes(changed)}."
+    removals = "; and ".join(map(_describe_removal, gone[:_MAX_LISTED]))
+    sentences = [f"{subject} cites {removals}."]
+    if more := len(gone[_MAX_LISTED:]):
         sentences.append(f"Also gone: {count(more, 'more path')}.")
     if changed:
         sentences.append(f"Changed since: {count(len(changed), 'more path')}.")
     return " ".join(sentences)
 
 
-def _fate(drift: Drift) -> str:
-    fate = f"renamed to {drift.renamed_to}" if drift.renamed_to else "removed"
-    return f"{drift.path}, which was {fate} in {_named(drift.commits[0])}"
+def _describe_removal(drift: Drift) -> str:
+    outcome = f"renamed to {drift.renamed_to}" if drift.renamed_to else "removed"
+    return f"{drift.path}, which was {outcome} in {_describe_commit(drift.commits[0])}"
 
 
-def _changes(drifts: Sequence[Drift]) -> str:
-    paths = [f"{drift.path} ({count(drift.total, 'commit')})" for drift in drifts[:_NAMED]]
-    if more := len(drifts[_NAMED:]):
+def _describe_changes(drifts: Sequence[Drift]) -> str:
+    paths = [f"{drift.path} ({count(drift.total, 'commit')})" for drift in drifts[:_MAX_LISTED]]
+    if more := len(drifts[_MAX_LISTED:]):
         paths.append(count(more, "more path"))
     newest = min((drift.commits[0] for drift in drifts), key=lambda commit: commit.age)
-    return f"code that has changed since, last in {_named(newest)}: {', '.join(paths)}"
+    return f"code that has changed since, last in {_describe_commit(newest)}: {', '.join(paths)}"
 
 
-def _named(commit: Commit) -> str:
+def _describe_commit(commit: Commit) -> str:
     return f"{commit.hash[:7]} ({commit.day})"
 
 
 class _Finder:
+    """Finds the drift of entries, caching the commits of each file and glob."""
+
     def __init__(self, reading: Reading, tree: Tree) -> None:
-        self.reworded: dict[Entry, Commit] = {}  # when each bullet last was
+        self.reworded: dict[Entry, Commit] = {}  # the commit that last reworded each bullet
         self._tree = tree
         self._source = tree.source
-        self._checks: dict[str, Commit | None] = {}  # of each file
+        self._last_edits: dict[str, Commit | None] = {}  # the last edit of each note
         self._history = tree.source.log.history
         self._notes = {entry.source for entry in reading.entries}
         self._notes.update(tree.withheld, reading.shared_files)
@@ -140,12 +143,12 @@ class _Finder:
             if drift := self._of_citation(entry, citation):
                 yield drift
         for pattern in globs.of(entry):
-            if drift := self._of_scope(entry, pattern):
+            if drift := self._of_glob(entry, pattern):
                 yield drift
 
     def _of_citation(self, entry: Entry, citation: Citation) -> Drift | None:
         path, line, _ = citation
-        if not self._is_there(path):
+        if not self._exists(path):
             return self._of_removal(entry, citation)
         if path not in self._changes_of_file:
             commits = self._history.changes.get(path, ()) if self._is_code(path) else ()
@@ -154,7 +157,10 @@ class _Finder:
         return Drift(path, line, later.newest, later.total) if later.total else None
 
     def _of_removal(self, entry: Entry, citation: Citation) -> Drift | None:
-        """A path that was gone when the note was last seen to is named on purpose."""
+        """Return the drift for a missing path, if it was removed after the entry's last edit.
+
+        If the path was gone before that edit, the entry names it on purpose.
+        """
         path, line, is_aside = citation
         commit, new_name = self._history.removals.get(path, (None, None))
         commit = commit or self._history.removed_folders.get(path)
@@ -163,7 +169,7 @@ class _Finder:
         renamed_to = None if new_name in self._tree.withheld else new_name
         return Drift(path, line, (commit,), 1, True, renamed_to, is_aside)
 
-    def _of_scope(self, entry: Entry, pattern: str) -> Drift | None:
+    def _of_glob(self, entry: Entry, pattern: str) -> Drift | None:
         if pattern in self._history.removals:
             return self._of_citation(entry, Citation(pattern, entry.line))
         if pattern not in self._changes_of_glob:
@@ -177,18 +183,18 @@ class _Finder:
     def _match(self, pattern: str) -> tuple[Changes, bool]:
         """Return the commits to the files that a glob matches, and whether every one is gone."""
         start = globs.start(pattern)
-        first = bisect_left(self._code, start)
-        near = self._code[first : bisect_left(self._code, start + _LAST_CHARACTER)]
+        first = bisect_left(self._code_paths, start)
+        near = self._code_paths[first : bisect_left(self._code_paths, start + _LAST_CHARACTER)]
         paths = list(filter(re.compile(globs.expression(pattern)).match, near))
         history = self._history
         commits = {commit for path in paths for commit in history.changes.get(path, ())}
         commits.update(history.removals[path].commit for path in paths if path in history.removals)
-        return Changes(commits), bool(paths) and not any(map(self._is_there, paths))
+        return Changes(commits), bool(paths) and not any(map(self._exists, paths))
 
-    def _since(self, entry: Entry, changes: Changes) -> Later:
-        """Return the changes that came after an entry was last seen to."""
+    def _since(self, entry: Entry, changes: Changes) -> LaterCommits:
+        """Return the commits that came after an entry was last edited."""
         if not changes.commits:
-            return Later()
+            return LaterCommits()
         if entry.whole_file:
             return self._since_file(entry, changes)
         by_stamp = self._since_stamp(entry, changes)
@@ -196,32 +202,36 @@ class _Finder:
             return min(by_stamp, changes.following(self.reworded[entry]), key=lambda one: one.total)
         return by_stamp
 
-    def _since_stamp(self, entry: Entry, changes: Changes) -> Later:
-        """An entry in a shared file goes by its own stamp, since all the others change the file."""
+    def _since_stamp(self, entry: Entry, changes: Changes) -> LaterCommits:
+        """Return the commits after the commit or date that an entry in a shared file records.
+
+        The file's own history is only a fallback, because the other entries change the file too.
+        """
         if stamp := self._history.commit(entry.commit):
             return changes.following(stamp)
         if not entry.date:
             return self._since_file(entry, changes)
         own = self._history.changes.get(self._source.real(entry.source) or entry.source)
-        # The commit that brought the file in is left out: an import brings notes and code.
+        # Exclude the commit that added the file: an initial import adds notes and code together.
         return changes.arrived_after(entry.date, own[-1] if own else None)
 
-    def _since_file(self, entry: Entry, changes: Changes) -> Later:
-        if entry.source not in self._checks:
-            is_looked_after = notes.is_being_edited(entry, self._tree)
-            checked = None if is_looked_after else notes.last_check(entry, self._tree)
-            self._checks[entry.source] = checked
-        checked = self._checks[entry.source]
-        return changes.following(checked) if checked else Later()
+    def _since_file(self, entry: Entry, changes: Changes) -> LaterCommits:
+        """Return the commits after the last edit of the entry's file, unless it is being edited."""
+        if entry.source not in self._last_edits:
+            is_being_edited_now = notes.is_being_edited(entry, self._tree)
+            checked = None if is_being_edited_now else notes.last_edit(entry, self._tree)
+            self._last_edits[entry.source] = checked
+        checked = self._last_edits[entry.source]
+        return changes.following(checked) if checked else LaterCommits()
 
-    def _is_there(self, path: str) -> bool:
-        """A git-ignored file counts as absent, so that this checkout and a clone agree."""
+    def _exists(self, path: str) -> bool:
+        """Return whether a path exists. A git-ignored file does not, to match a fresh clone."""
         return bool(self._source.item(path)) and not self._source.ignores.surely_covers(path)
 
     def _is_code(self, path: str) -> bool:
         return path not in self._notes and path.rpartition("/")[2].lower() not in _INSTRUCTIONS
 
     @cached_property
-    def _code(self) -> list[str]:
-        """Every path of code that git has known, in order."""
+    def _code_paths(self) -> list[str]:
+        """Every code path in git's history, sorted."""
         return sorted(filter(self._is_code, self._history.paths))

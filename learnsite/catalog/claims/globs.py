@@ -1,4 +1,4 @@
-"""The globs by which an entry says which code it applies to. They are rota's."""
+"""The globs that say which code an entry applies to. They follow rota's glob syntax."""
 
 from __future__ import annotations
 
@@ -14,22 +14,22 @@ _FLAGS = glob.GLOBSTAR | glob.DOTGLOB | glob.CASE | glob.FORCEUNIX
 
 
 def of(entry: Entry) -> list[str]:
-    """Return an entry's globs from the root, or none if it is not known where they start."""
+    """Return an entry's globs relative to the root, or [] if their base folder is unknown."""
     if entry.paths_root is None:
         return []
     return [join(entry.paths_root, pattern) for pattern in entry.paths]
 
 
 def start(pattern: str) -> str:
-    """Return what every path that the glob matches starts with."""
+    """Return the literal prefix of every path that the glob matches: `src` for `src/**/*.py`."""
     return re.split(r"[*?\[\\]|//", pattern)[0].rstrip("/")
 
 
 @cached
 def expression(pattern: str) -> str:
     """Return a glob as a regular expression."""
-    pattern = pattern.replace("[!", r"[\!")  # for rota, this is no negation
-    if pattern.endswith("/**"):  # and `src/**` does not match `src` itself
+    pattern = pattern.replace("[!", r"[\!")  # in rota, `[!` does not negate
+    if pattern.endswith("/**"):  # in rota, `src/**` does not match `src` itself
         pattern += "/*"
     matching, _ = glob.translate(pattern, flags=_FLAGS)
     return matching[0]

@@ -30,31 +30,31 @@ class Result:
     """What `examine` found."""
 
     tree: Tree  # the fork that read the files, with its problems
-    files: list[str] = field(default_factory=list)  # the root's, and those that they import
+    files: list[str] = field(default_factory=list)  # the root's files, and their imports
     problems: list[Problem] = field(default_factory=list)
     cited: set[str] = field(default_factory=set)  # the sources linked outside the managed blocks
 
 
 class _Contents(NamedTuple):
-    """What follows from one file's text."""
+    """The imports and references parsed from one instruction file."""
 
     imports: list[tuple[Reference, str]]  # each with the path that it names
     references: list[Reference]
     managed: set[int]  # the lines inside blocks
-    origin: Entry  # from where its links are followed
+    origin: Entry  # a stand-in entry, from which the file's links are resolved
 
 
 def examine(resolver: Resolver, entries: Sequence[Entry]) -> Result:
-    """Check the root's instruction files, whichever agent loads them, and those they import.
+    """Check the paths in the root's instruction files and their imports, for every agent.
 
-    Of the other instructions and rules, only what they tell an agent to read is checked.
+    In other instruction and rule files, check only the paths that an agent is told to read.
     """
     found = Result(resolver.tree.fork())
     tree = found.tree
     seen = set()
     pointers: list[Pointer] = []
     pending = [path for name in _FILES if (path := tree.find("", name))]
-    for path in pending:  # imports join the list as they are met
+    for path in pending:  # imports are appended during the loop
         real = tree.source.real(path) or path
         note = None if real in seen else tree.note(real)
         seen.add(real)
@@ -62,19 +62,23 @@ def examine(resolver: Resolver, entries: Sequence[Entry]) -> Result:
             continue
         found.files.append(path)
         imports = list(_imports(_contents(note), tree))
-        pending += (pointer.paths[0] for pointer in imports if pointer.is_here)
+        pending += (pointer.paths[0] for pointer in imports if pointer.exists)
         pointers += [*imports, *_pointers(_contents(note), resolver, found.cited)]
     found.problems += dead_paths.find(pointers, tree)
 
-    others = [one for one in entries if one.kind == "instruction" and one.source not in seen]
-    found.problems += dead_paths.find(list(_named_in(others, resolver)), tree, only_to_read=True)
+    others = [
+        entry for entry in entries if entry.kind == "instruction" and entry.source not in seen
+    ]
+    found.problems += dead_paths.find(
+        list(_pointers_in_entries(others, resolver)), tree, only_to_read=True
+    )
     return found
 
 
 def _imports(contents: _Contents, tree: Tree) -> Iterator[Pointer]:
     for reference, path in contents.imports:
-        is_here = tree.source.item(path) is not None
-        yield Pointer(contents.origin.source, reference.line + 1, reference, (path,), is_here, True)
+        exists = tree.source.item(path) is not None
+        yield Pointer(contents.origin.source, reference.line + 1, reference, (path,), exists, True)
 
 
 def _pointers(contents: _Contents, resolver: Resolver, cited: set[str]) -> Iterator[Pointer]:
@@ -91,7 +95,7 @@ def _pointers(contents: _Contents, resolver: Resolver, cited: set[str]) -> Itera
             yield pointer
 
 
-def _named_in(entries: Sequence[Entry], resolver: Resolver) -> Iterator[Pointer]:
+def _pointers_in_entries(entries: Sequence[Entry], resolver: Resolver) -> Iterator[Pointer]:
     for entry in entries:
         for located in links.references(entry):
             if links.is_derived(entry, located.reference):
@@ -110,7 +114,7 @@ def _contents(note: Note) -> _Contents:
         imports=[
             (Reference("link", typed, line, ""), path)
             for typed, path, line in imports_in(note.path, note.text)
-            if path.lower().endswith(".md")  # any other may be someone's handle
+            if path.lower().endswith(".md")  # any other `@name` may be a user's handle
         ],
         references=_references(outline, managed),
         managed=managed,
@@ -119,25 +123,28 @@ def _contents(note: Note) -> _Contents:
 
 
 def _references(outline: Outline, managed: set[int]) -> list[Reference]:
-    """Return a file's references, in the order of their lines.
+    """Return a file's references, in line order.
 
-    A block may list thousands of notes, and changes with each new one. So each of its lines that
-    is a whole list item is parsed apart, which the cache then spares.
+    A managed block may list thousands of notes, and changes with each new one. So each one-line
+    list item in a block is parsed separately, and the unchanged items come from the cache.
     """
-    apart = {
+    item_lines = {
         token.map[0]: outline.lines[token.map[0]]
         for token in outline.tokens
         if token.type == "list_item_open" and token.level == 1 and token.map
         if token.map[0] in managed and token.map[1] == token.map[0] + 1
     }
-    rest = ("" if number in apart else line for number, line in enumerate(outline.lines))
+    rest = ("" if number in item_lines else line for number, line in enumerate(outline.lines))
     found = list(parse("\n".join(rest)).references)
-    for number, line in apart.items():
+    for number, line in item_lines.items():
         found += [reference._replace(line=number) for reference in _references_of_item(line)]
     return sorted(found, key=lambda reference: reference.line)
 
 
 @cached
 def _references_of_item(line: str) -> list[Reference]:
-    """These are cached apart from `parse`, whose results are pruned while the file is unchanged."""
+    """Return the references in a one-line list item.
+
+    This has its own cache, because the results of `parse` are pruned while the file is unchanged.
+    """
     return parse(line).references

@@ -1,4 +1,4 @@
-"""What the work tree does to the knowledge of an earlier commit, as a pull request would."""
+"""Comparing the work tree's entries with those of a base commit, for `learnsite diff`."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ from learnsite.systems.table import PRIVACY
 
 
 class Affected(NamedTuple):
-    """A current entry whose code was touched, and which was not."""
+    """A current entry that is unchanged, although the code that it refers to has changed."""
 
     entry: Entry
     paths: list[str]
@@ -41,46 +41,50 @@ class LoadChange(NamedTuple):
     agent: str
     before: int
     after: int
-    files: list[str]  # those that differ in size
+    files: list[str]  # the files whose size changed
 
 
 @dataclass(frozen=True)
 class Difference:
+    """The result of comparing the work tree with a base commit."""
+
     base: commits.Found
     before: Catalog
     after: Catalog
     pairs: dict[Verb, list[Pair]]
-    moved: list[Pair]  # which say the same as before
+    moved: list[Pair]  # moved, with the same content
     affected: list[Affected]
     always_loaded: list[LoadChange]
     sources: tuple[Source, Source]  # of `before` and `after`
     options: Options
 
     def unpublished(self) -> set[Entry]:
-        """Return the entries of both moments that a site would not show as they are."""
+        """Return the entries of both catalogs that a site would withhold or list differently."""
         found: set[Entry] = set()
         for catalog, source in zip((self.before, self.after), self.sources, strict=True):
             tree = Tree(source, self.options, View.PUBLIC, masked=True, declared=PRIVACY)
-            shown = {_as_listed(entry) for entry in reading.read(tree).entries}
-            found.update(entry for entry in catalog.entries if _as_listed(entry) not in shown)
+            shown = {_listed_fields(entry) for entry in reading.read(tree).entries}
+            found.update(entry for entry in catalog.entries if _listed_fields(entry) not in shown)
         return found
 
 
-def _as_listed(entry: Entry) -> tuple[str, ...]:
+def _listed_fields(entry: Entry) -> tuple[str, ...]:
     return entry.source, entry.title, entry.summary
 
 
 def since(options: Options, base: str | None) -> Difference:
-    """Compare the work tree with the commit at which it left a base."""
+    """Compare the work tree with the merge base of HEAD and `base`."""
     source = WorkTree(options.root)
     found = commits.merge_base(source.git, base)
     after = load(source, options)
     earlier = Revision(options.root, found.hash, source)
     before = load(earlier, options)
-    pairs = paired(before.entries, [one for one in after.entries if in_git(one.source, source)])
+    pairs = paired(
+        before.entries, [entry for entry in after.entries if in_git(entry.source, source)]
+    )
     verbs = {pair: pair.verb for pair in pairs}
     untouched = [pair for pair in pairs if verbs[pair] is None]
-    code = _touched(source, found.hash) - before.claimed - after.claimed
+    code = _changed_files(source, found.hash) - before.claimed - after.claimed
     return Difference(
         base=found,
         before=before,
@@ -95,13 +99,16 @@ def since(options: Options, base: str | None) -> Difference:
 
 
 def in_git(path: str, source: WorkTree) -> bool:
-    """Return whether a commit of this repository can hold a file. A personal note goes in none."""
+    """Return whether a file can be committed to this repository.
+
+    That excludes untracked personal notes, git-ignored files and files in a nested repository.
+    """
     if is_local(path) and not source.is_tracked(path):
         return False
     return not (source.ignores.is_nested(path) or source.ignores.covers(path))
 
 
-def _touched(source: WorkTree, commit: str) -> set[str]:
+def _changed_files(source: WorkTree, commit: str) -> set[str]:
     """Return the files that differ from a commit's, with both names of a renamed one."""
     changed = source.git.ask(
         "diff", "--name-only", "--no-renames", "--relative", "-z", commit, "--"
@@ -119,7 +126,7 @@ def _affected(
         assert new
         if new.layer != "current":
             continue
-        # Only the earlier catalog knows a file that is removed, but not yet in a commit.
+        # Only the earlier catalog cites a file whose removal is not yet committed.
         citations = (*before.citations.get(old, ()), *after.citations.get(new, ()))
         paths = {citation.path for citation in citations} & code
         for pattern in globs.of(new):

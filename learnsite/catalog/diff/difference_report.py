@@ -1,4 +1,4 @@
-"""A difference as JSON, as plain text, and as Markdown for a job's summary."""
+"""Formatting a Difference as JSON, as plain text, or as Markdown for a CI job's summary."""
 
 from __future__ import annotations
 
@@ -16,12 +16,12 @@ from learnsite.text.markdown.parser import plain
 from learnsite.text.words import one_line, shorten
 
 _AFFECTED = "Affected: their code changed, and they did not"
-_MOST_IN_MARKDOWN = 100  # of each list; GitHub takes a summary of 1 MiB
-_MOST_PATHS = 3
+_MAX_MARKDOWN_ITEMS = 100  # items per list; GitHub limits a summary to 1 MiB
+_MAX_PATHS = 3
 _TITLE_LENGTH = 160
 _SUMMARY_LENGTH = 200
-_SIGN = re.compile(r"[\\`*_\[\]<>!&|~$#]")  # each of which is only itself after a backslash
-_LINKS_BY_ITSELF = re.compile(r"(?:(?<=[@#:$])|(?<=www)(?=\.))(?=\S)", re.IGNORECASE)
+_PUNCTUATION = re.compile(r"[\\`*_\[\]<>!&|~$#]")  # Markdown punctuation, which a backslash escapes
+_AUTOLINK = re.compile(r"(?:(?<=[@#:$])|(?<=www)(?=\.))(?=\S)", re.IGNORECASE)
 
 
 class _Item(NamedTuple):
@@ -56,8 +56,8 @@ def as_json(difference: Difference) -> dict[str, Any]:
 
 
 def as_text(difference: Difference, *, most: int | None = None, with_ids: bool = False) -> str:
-    """Return the report for a terminal or an agent, with at most so many entries in each list."""
-    lines = [_opening(difference)]
+    """Return the report for a terminal or an agent. `most` limits the entries in each list."""
+    lines = [_first_line(difference)]
     for heading, items in _lists(difference):
         lines += ["", f"{heading} ({len(items):,})"]
         for entry, remark, _ in items[:most]:
@@ -68,47 +68,53 @@ def as_text(difference: Difference, *, most: int | None = None, with_ids: bool =
         if most and items[most:]:
             lines.append(f"  and {len(items) - most:,} more")
     if difference.always_loaded:
-        lines += ["", "Always loaded", *(f"  {_load(one)}" for one in difference.always_loaded)]
+        lines += [
+            "",
+            "Always loaded",
+            *(f"  {_format_load_change(change)}" for change in difference.always_loaded),
+        ]
     return "\n".join(lines)
 
 
 def as_markdown(difference: Difference) -> str:
-    """Return the report as Markdown, in which all that comes from a source stays text.
+    """Return the report as Markdown, with all text from the sources escaped.
 
-    Others read it, so an entry that a site would not show is given by its path alone.
+    Other people read this report, so an entry that a site would not show appears only as its path.
     """
     unpublished = difference.unpublished() if any(_lists(difference)) else set()
-    lines = ["## Knowledge", "", _literal(_opening(difference))]
+    lines = ["## Knowledge", "", _escape(_first_line(difference))]
     for heading, items in _lists(difference):
         lines += ["", f"### {heading} ({len(items):,})", ""]
-        lines += (_markdown_item(item, unpublished) for item in items[:_MOST_IN_MARKDOWN])
-        if more := len(items[_MOST_IN_MARKDOWN:]):
+        lines += (_markdown_item(item, unpublished) for item in items[:_MAX_MARKDOWN_ITEMS])
+        if more := len(items[_MAX_MARKDOWN_ITEMS:]):
             lines.append(f"- and {more:,} more, which `learnsite diff` lists")
     if difference.always_loaded:
         lines += ["", "### Always loaded", ""]
-        lines += (f"- {_literal(_load(change))}" for change in difference.always_loaded)
+        lines += (
+            f"- {_escape(_format_load_change(change))}" for change in difference.always_loaded
+        )
     return "\n".join(lines)
 
 
 def _markdown_item(item: _Item, unpublished: Set[Entry]) -> str:
     entry, remark, old = item
     if entry in unpublished:
-        return f"- {_literal(entry.source)}"
-    remark = "" if old in unpublished else remark  # which may give its old title
-    title = _literal(shorten(entry.title, _TITLE_LENGTH)) or "Untitled"
+        return f"- {_escape(entry.source)}"
+    remark = "" if old in unpublished else remark  # the remark may quote the old title
+    title = _escape(shorten(entry.title, _TITLE_LENGTH)) or "Untitled"
     about = " · ".join(filter(None, (KINDS[entry.kind].label, entry.source, remark)))
-    line = f"- **{title}** <sub>{_literal(about)}</sub>"
+    line = f"- **{title}** <sub>{_escape(about)}</sub>"
     summary = shorten(plain(entry.summary), _SUMMARY_LENGTH)
-    return f"{line}<br>{_literal(summary)}" if summary else line
+    return f"{line}<br>{_escape(summary)}" if summary else line
 
 
-def _literal(text: str) -> str:
-    """Return text that stays text. A forge also links addresses, names and issue numbers."""
-    joined = _LINKS_BY_ITSELF.sub("\u2060", one_line(text))  # which shows as nothing
-    return _SIGN.sub(r"\\\g<0>", joined)
+def _escape(text: str) -> str:
+    """Escape text for Markdown, and stop a forge from linking URLs, @names and #numbers in it."""
+    joined = _AUTOLINK.sub("\u2060", one_line(text))  # an invisible word joiner
+    return _PUNCTUATION.sub(r"\\\g<0>", joined)
 
 
-def _opening(difference: Difference) -> str:
+def _first_line(difference: Difference) -> str:
     base = difference.base
     since = f"{base}, where this left {base.name}"
     if any(_lists(difference)) or difference.always_loaded:
@@ -120,7 +126,7 @@ def _lists(difference: Difference) -> Iterator[tuple[str, list[_Item]]]:
     """Yield each list that is not empty, with its heading."""
     lists = {verb.capitalize(): list(map(_item, pairs)) for verb, pairs in difference.pairs.items()}
     lists["Moved"] = list(map(_item, difference.moved))
-    lists[_AFFECTED] = [_Item(entry, _some(paths)) for entry, paths in difference.affected]
+    lists[_AFFECTED] = [_Item(entry, _format_paths(paths)) for entry, paths in difference.affected]
     return ((heading, items) for heading, items in lists.items() if items)
 
 
@@ -140,12 +146,12 @@ def _item(pair: Pair) -> _Item:
     return _Item(new, "; ".join(remarks), old)
 
 
-def _some(paths: list[str]) -> str:
-    more = len(paths[_MOST_PATHS:])
-    return ", ".join(paths[:_MOST_PATHS]) + (f" and {more:,} more" if more else "")
+def _format_paths(paths: list[str]) -> str:
+    more = len(paths[_MAX_PATHS:])
+    return ", ".join(paths[:_MAX_PATHS]) + (f" and {more:,} more" if more else "")
 
 
-def _load(change: LoadChange) -> str:
+def _format_load_change(change: LoadChange) -> str:
     size = f"about {change.before:,} tokens before, and {change.after:,} now"
     growth = change.after - change.before
-    return f"{AGENTS[change.agent]}: {size} ({growth:+,}; {_some(change.files)})"
+    return f"{AGENTS[change.agent]}: {size} ({growth:+,}; {_format_paths(change.files)})"

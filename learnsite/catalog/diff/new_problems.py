@@ -1,4 +1,4 @@
-"""Telling the problems that a change has brought from those that were there before it."""
+"""Separating the problems that a change introduced from those that existed before it."""
 
 from __future__ import annotations
 
@@ -15,62 +15,63 @@ from learnsite.source.paths import name_of
 from learnsite.source.protocol import Source
 
 
-def among(
+def find(
     problems: Sequence[Problem],
     earlier: Sequence[Problem],
     catalogs: tuple[Catalog, Catalog],
     sources: tuple[Source, Source],
 ) -> list[Problem]:
-    """Return the problems that the earlier moment, the first of each pair, did not have.
+    """Return the `problems` that have no match in `earlier`.
 
-    A problem is known by its code, its file under either name, and its target or the text of its
-    line. Each earlier one accounts for one of today's.
+    `catalogs` and `sources` are (earlier, current) pairs. Two problems match if they have the same
+    code, the same file (allowing for renames), and the same target or line text. Each earlier
+    problem matches at most one current problem.
     """
     pairs = paired(catalogs[0].entries, catalogs[1].entries)
-    # A bullet that moves to another file does not take the rest of its file along.
+    # A file counts as renamed only if it is gone: one bullet that moved is not a rename.
     renamed = {
         old.source: new.source
         for old, new in pairs
         if old and new and sources[1].item(old.source) is None
     }
-    old = [_Known.of(problem, sources[0], renamed) for problem in earlier]
-    new = [_Known.of(problem, sources[1], {}) for problem in problems]
-    for signs in (("target", "line"), ("target",), ("line",)):
-        key = attrgetter("what", *signs)
-        old, new = _without(old, new, key), _without(new, old, key)
-    return [known.problem for known in new]
+    old = [_Keyed.of(problem, sources[0], renamed) for problem in earlier]
+    new = [_Keyed.of(problem, sources[1], {}) for problem in problems]
+    for fields in (("target", "line"), ("target",), ("line",)):
+        key = attrgetter("identity", *fields)
+        old, new = _subtract(old, new, key), _subtract(new, old, key)
+    return [keyed.problem for keyed in new]
 
 
-class _Known(NamedTuple):
-    """A problem with what it is known by."""
+class _Keyed(NamedTuple):
+    """A problem with the keys by which it is matched."""
 
     problem: Problem
-    what: Hashable
+    identity: Hashable
     target: str
     line: Hashable
 
     @classmethod
-    def of(cls, problem: Problem, source: Source, renamed: Mapping[str, str]) -> _Known:
-        # One that was only information and now fails the check is a new one.
-        what = problem.code, renamed.get(problem.path, problem.path), problem.severity != "info"
+    def of(cls, problem: Problem, source: Source, renamed: Mapping[str, str]) -> _Keyed:
+        # A problem that was only `info` and now fails the check counts as new.
+        identity = problem.code, renamed.get(problem.path, problem.path), problem.severity != "info"
         path, sign, anchor = problem.target.partition("#")
         target = renamed.get(path, path) + sign + anchor
-        # A relative link has another target once its note has moved, but the same last name.
+        # A relative link's target changes when its note moves, but the file name stays the same.
         line = _line_of(problem, source), name_of(target)
-        return cls(problem, what, target, line)
+        return cls(problem, identity, target, line)
 
 
-def _without(
-    some: list[_Known], others: list[_Known], key: Callable[[_Known], Hashable]
-) -> list[_Known]:
-    """Return some problems, less one for each of the others that has the same key."""
+def _subtract(
+    candidates: list[_Keyed], others: list[_Keyed], key: Callable[[_Keyed], Hashable]
+) -> list[_Keyed]:
+    """Return `candidates`, dropping one for each of `others` that has the same key."""
     unmatched = Counter(map(key, others))
     left = []
-    for known in some:
-        if unmatched[key(known)] > 0:
-            unmatched[key(known)] -= 1
+    for keyed in candidates:
+        if unmatched[key(keyed)] > 0:
+            unmatched[key(keyed)] -= 1
         else:
-            left.append(known)
+            left.append(keyed)
     return left
 
 

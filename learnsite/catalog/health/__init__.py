@@ -1,1 +1,1 @@
-"""What `check` and the health page report. `table.py` lists the rules."""
+"""The problems that `check` and the health page report. `table.py` lists the rules."""

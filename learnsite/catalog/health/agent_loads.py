@@ -1,4 +1,4 @@
-"""What each agent loads in a session that starts at the root: always, by path, or on demand."""
+"""The files that each agent loads in a session at the root: always, by path, or on demand."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _MAX_HOPS = 4  # of Claude Code's imports
 
 
 def tokens_in(size: int) -> int:
-    """Return about how many tokens so many bytes of text are."""
+    """Estimate the number of tokens in `size` bytes of text."""
     return ceil(size / _BYTES_PER_TOKEN)
 
 
@@ -30,7 +30,10 @@ def hosts_in_use(tree: Tree) -> list[Host]:
 
 
 def find(tree: Tree, entries: Sequence[Entry]) -> list[Load]:
-    """Return each file that each agent loads. Packages count where their layouts are read."""
+    """Return each file that each agent loads.
+
+    Files inside packages are included only if their layout is enabled.
+    """
     nested = [entry for entry in entries if entry.system == "instructions" and entry.paths]
     found_rules = list(rules.find(tree, in_packages=tree.reads_layout("rules")))
     loads: dict[tuple[str, str], Load] = {}
@@ -60,7 +63,7 @@ def _chosen_files(tree: Tree, session: Session) -> Files:
 
 def _present(tree: Tree, names: Sequence[str]) -> list[str]:
     paths = (tree.find("", name) for name in names)
-    # One person's own file changes nothing for the readers of a site.
+    # A site ignores personal files such as CLAUDE.local.md, which its readers do not have.
     return [path for path in paths if path and (tree.view is View.ALL or ".local." not in path)]
 
 
@@ -83,14 +86,15 @@ def _files(
 
 @cached
 def _size(text: str) -> tuple[int, int]:
-    """Return a text's lines and its tokens."""
+    """Return a text's line count and estimated token count."""
     return len(text.removesuffix("\n").split("\n")), tokens_in(len(text.encode()))
 
 
 def _with_imports(tree: Tree, first: str) -> list[str]:
+    """Return a file and the files that it imports, directly or indirectly."""
     hops = {first: 0}
     pending = [first]
-    for path in pending:  # imports join the list as they are met
+    for path in pending:  # imports are appended during the loop
         is_prose = is_markdown(path) or "." not in name_of(path)
         note = tree.note(path) if is_prose and hops[path] < _MAX_HOPS else None
         for imported in imports_in(path, note.text) if note else ():

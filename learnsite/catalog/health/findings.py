@@ -1,4 +1,4 @@
-"""Problems as a person deals with them: one finding for each thing to do, the worst first."""
+"""Grouping problems into findings: one for each thing to fix, the worst first."""
 
 from __future__ import annotations
 
@@ -15,17 +15,17 @@ from learnsite.model.problem import SEVERITIES, Finding, Place, Problem
 from learnsite.model.problem_codes import CODES, RANKS
 from learnsite.text.words import count
 
-_NAMED = 3  # further places, in a message
-_PLAIN = re.compile(r"[/A-Za-z][\w./-]*[./-][\w./-]*")  # which YAML reads as the text that it is
+_MAX_LISTED = 3  # further places, in a message
+_PLAIN_YAML = re.compile(r"[/A-Za-z][\w./-]*[./-][\w./-]*")  # needs no quotes in YAML
 
 
 class _Ranked(NamedTuple):
     finding: Finding
-    weight: tuple[int, ...]  # among the findings of its code, the heavier come first
+    weight: tuple[int, ...]  # among findings with the same code, a higher weight comes first
 
 
 def gather(problems: Iterable[Problem], catalog: Catalog) -> list[Finding]:
-    """Return the findings of these problems, which are in the order of their files."""
+    """Group the problems into findings, the worst first. Pass the problems in file order."""
     drifts = {
         drift.problem(entry, one, entry in catalog.minor): (entry, one)
         for entry, some in catalog.drift.items()
@@ -33,7 +33,7 @@ def gather(problems: Iterable[Problem], catalog: Catalog) -> list[Finding]:
     }
     groups: dict[Hashable, list[Problem]] = defaultdict(list)
     for problem in problems:
-        groups[drifts[problem][0] if problem in drifts else _group(problem)].append(problem)
+        groups[drifts[problem][0] if problem in drifts else _group_key(problem)].append(problem)
     ranked = [
         _of_drift(key, some, [drifts[problem][1] for problem in some])
         if isinstance(key, Entry)
@@ -49,7 +49,7 @@ def _importance(ranked: _Ranked) -> tuple[object, ...]:
     return SEVERITIES.index(finding.severity), RANKS[finding.code], heaviest_first
 
 
-def _group(problem: Problem) -> Hashable:
+def _group_key(problem: Problem) -> Hashable:
     """Return a key that is the same for all the problems of one finding."""
     grouped_by = CODES[problem.code].grouped_by
     if grouped_by == "code":
@@ -64,10 +64,10 @@ def _worst(problems: Sequence[Problem]) -> Problem:
 
 
 def _of_drift(entry: Entry, problems: list[Problem], drifts: list[Drift]) -> _Ranked:
-    """Return a note's one finding. It weighs as much as its code has moved."""
+    """Return one finding for all of an entry's drift, weighted by removed paths, then commits."""
     gone = [problem for problem, one in zip(problems, drifts, strict=True) if one.gone]
     lead = _worst(gone or problems)
-    rules = {problem.code: _rule(problem) for problem in (lead, *problems)}
+    rules = {problem.code: _ignore_rule(problem) for problem in (lead, *problems)}
     finding = _finding(lead, problems, drift.summary(entry, drifts), *rules.values())
     return _Ranked(finding, (len(gone), sum(one.total for one in drifts)))
 
@@ -76,14 +76,14 @@ def _of_group(problems: list[Problem]) -> _Ranked:
     lead = _worst(problems)
     others = [problem for problem in problems if problem is not lead]
     message = lead.message
-    rule = {"code": lead.code, "target": lead.target} if lead.target else _rule(lead)
+    rule = {"code": lead.code, "target": lead.target} if lead.target else _ignore_rule(lead)
     if others and lead.code == "invalid-yaml":
         notes = count(len(problems), "note")
         message = f"{notes} have front matter that is not valid YAML. All of it was read."
         rule = {"code": lead.code}
     elif others:
-        places = [f"{problem.path}:{problem.line}" for problem in others[:_NAMED]]
-        more = f" and {len(others) - _NAMED:,} more" if others[_NAMED:] else ""
+        places = [f"{problem.path}:{problem.line}" for problem in others[:_MAX_LISTED]]
+        more = f" and {len(others) - _MAX_LISTED:,} more" if others[_MAX_LISTED:] else ""
         message += f" Also at {', '.join(places)}{more}."
     return _Ranked(_finding(lead, problems, message, rule), (len(problems),))
 
@@ -97,8 +97,8 @@ def _finding(
     return Finding(*where, message, lead.remedy, lead.target, tuple(places), line)
 
 
-def _rule(problem: Problem) -> dict[str, str]:
-    """Return the rule of `ignore` for a problem's code in its file, and in no other."""
+def _ignore_rule(problem: Problem) -> dict[str, str]:
+    """Return the `ignore` rule that silences a problem's code in its file only."""
     if problem.path == ".":
         return {"code": problem.code}
     pattern = re.sub(r"[\\*?\[\]]| $", r"\\\g<0>", problem.path)
@@ -107,7 +107,7 @@ def _rule(problem: Problem) -> dict[str, str]:
 
 def _as_yaml(rule: dict[str, str]) -> str:
     pairs = (
-        f"{key}: {value if key == 'code' or _PLAIN.fullmatch(value) else _quoted(value)}"
+        f"{key}: {value if key == 'code' or _PLAIN_YAML.fullmatch(value) else _quoted(value)}"
         for key, value in rule.items()
     )
     return f"{{{', '.join(pairs)}}}"

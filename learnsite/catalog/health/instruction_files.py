@@ -18,7 +18,7 @@ _BLOCK_HOMES = [f"{folder}{name}" for folder in ("", ".claude/") for name in (CL
 
 
 def measure(tree: Tree, paths: Sequence[str]) -> list[InstructionFile]:
-    """Return the length and the blocks of these files, and of the files that blocks go in."""
+    """Return the excess length and blocks of these files, and of the files that can hold blocks."""
     homes = [path for name in _BLOCK_HOMES if (path := tree.find("", name))]
     real_homes = set(map(tree.source.real, homes))
     files: dict[str, InstructionFile] = {}
@@ -32,7 +32,7 @@ def measure(tree: Tree, paths: Sequence[str]) -> list[InstructionFile]:
 
 
 def _block_lines(path: str, text: str) -> dict[str, int]:
-    """Return the line, from 1, of each block that sync keeps, by its begin marker."""
+    """Return the 1-based line of each managed block, keyed by its begin marker."""
     begins = (block.lines.start for block in managed.blocks_in(path, text))
     lines = text.split("\n")
     return {lines[begin].strip(): begin + 1 for begin in begins}

@@ -1,4 +1,4 @@
-"""The entries whose faults nobody here would mend, and which are therefore only information."""
+"""Finding the entries that nobody in the repository maintains. Their problems are only `info`."""
 
 from __future__ import annotations
 
@@ -10,14 +10,14 @@ from learnsite.model.kinds import KINDS
 from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
 
-_LOCK = "skills-lock.json"  # of the `skills` installer, which overwrites them at each update
+_LOCK = "skills-lock.json"  # of the `skills` installer, whose updates overwrite the skills
 _IN_A_TOOLS_FOLDER = re.compile(r"\.[^/]+/skills/(?P<name>[^/]+)/")
 
 
 def find(entries: Sequence[Entry], tree: Tree) -> set[Entry]:
-    """Return the mere documents, and the skills that were installed from elsewhere."""
-    scout = tree.fork(view=View.ALL)
-    locked = scout.json(scout.find("", _LOCK)).get("skills")
+    """Return the entries of a secondary kind, and those of skills installed from elsewhere."""
+    full_tree = tree.fork(view=View.ALL)
+    locked = full_tree.json(full_tree.find("", _LOCK)).get("skills")
     installed = {
         name
         for name, lock in (locked.items() if isinstance(locked, dict) else ())
@@ -28,4 +28,6 @@ def find(entries: Sequence[Entry], tree: Tree) -> set[Entry]:
         skill = _IN_A_TOOLS_FOLDER.match(path)
         return skill is not None and skill["name"] in installed
 
-    return {one for one in entries if KINDS[one.kind].is_secondary or is_installed(one.source)}
+    return {
+        entry for entry in entries if KINDS[entry.kind].is_secondary or is_installed(entry.source)
+    }

@@ -1,4 +1,4 @@
-"""What `check` finds in a site's own pages, which MkDocs publishes whatever `sections` says."""
+"""Checking the user's own MkDocs pages, which are published whatever `sections` says."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from learnsite.systems.layouts.table import is_boilerplate
 
 
 def problems(source: Source, options: Options, claimed: Collection[str]) -> list[Problem]:
-    """Return the credentials in the published pages, and the agents' plans among those pages."""
+    """Return a problem for each credential and each agent's plan in the published pages."""
     if options.docs_dir is None:
         return []
     # MkDocs builds a page even if git ignores it.
@@ -32,7 +32,7 @@ def problems(source: Source, options: Options, claimed: Collection[str]) -> list
         if not unbuilt.match_file(path.removeprefix(f"{options.docs_dir}/"))
     }
     for path in published:
-        tree.text(path)  # which reports its credentials
+        tree.text(path)  # reading a file reports its credentials
     taken = Taken(tree, is_boilerplate=is_boilerplate)
     for path in published.intersection(plans.LAYOUT.files(tree.fork(view=View.ALL), taken)):
         message = (

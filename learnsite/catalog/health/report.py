@@ -1,4 +1,4 @@
-"""Everything that `check` and the health page report."""
+"""Collecting the findings that `check` and the health page report."""
 
 from __future__ import annotations
 
@@ -21,9 +21,9 @@ from learnsite.systems.sync import unwritten_blocks
 
 
 def examine(options: Options, since: str | None = None) -> tuple[Catalog, list[Finding]]:
-    """Load the work tree, and return it with all that is wrong in it.
+    """Load the work tree, and return its catalog and findings.
 
-    With `since`, that is only what was not wrong where the work tree left that base.
+    With `since`, return only the findings that are new since the merge base with that revision.
     """
     source = WorkTree(options.root)
     base = None if since is None else commits.merge_base(source.git, since)
@@ -31,8 +31,10 @@ def examine(options: Options, since: str | None = None) -> tuple[Catalog, list[F
     if base:
         earlier = Revision(options.root, base.hash, source)
         earlier_catalog, earlier_problems = _problems(earlier, options)
-        problems = [one for one in problems if one.path == "." or in_git(one.path, source)]
-        problems = new_problems.among(
+        problems = [
+            problem for problem in problems if problem.path == "." or in_git(problem.path, source)
+        ]
+        problems = new_problems.find(
             problems, earlier_problems, (earlier_catalog, catalog), (earlier, source)
         )
     return catalog, findings.gather(problems, catalog)
@@ -53,8 +55,8 @@ def published(catalog: Catalog, options: Options) -> list[Finding]:
 
 
 def of_blocks(unwritten: Plan, options: Options) -> Iterator[Problem]:
-    """Yield the findings for what sync has still to do."""
-    # The catalog reports a file that is too long, whether or not a block has made it so.
+    """Yield the problems of a sync plan, and a `stale-block` for each block it would rewrite."""
+    # Skip `over-budget`: a health rule reports that, whether or not a block is the cause.
     yield from (problem for problem in unwritten.problems if problem.code != "over-budget")
     severity: Severity = "info" if options.sync == "never" else "warning"
     for change in unwritten.changes:

@@ -1,4 +1,4 @@
-"""Which entries link to which, what else they cite, and the links that lead nowhere."""
+"""Building the link graph: links between entries, citations of files, and dead links."""
 
 from __future__ import annotations
 
@@ -28,10 +28,10 @@ from learnsite.text.words import shorten, title_from_name
 
 _SUCCESSION = re.compile(r"\b(superseded|replaced)\b.{0,12}\bby\b", re.IGNORECASE)
 _HOME = re.compile(r"/(Users|home)/[^/]+/")
-_NAMED_CANDIDATES = 4
+_MAX_LISTED_CANDIDATES = 4
 _CONTEXT_LENGTH = 160
-# What a backlink says of each type of relation.
-_SENTENCES = {
+# The text of a backlink, for each type of relation.
+_BACKLINK_TEXTS = {
     "depends-on": "Depends on {}",
     "parent": "Part of {}",
     "supersedes": "Supersedes {}",
@@ -42,10 +42,12 @@ _SENTENCES = {
 
 
 class Located(NamedTuple):
+    """A reference with its line in the source and its cache key."""
+
     reference: Reference
     line: int  # in the entry's source
     key: TargetKey
-    if_id: str = ""  # a mere hyphenated word leads nowhere unless some entry has this id
+    required_id: str = ""  # for a hyphenated word: the id that must exist for it to be a link
 
 
 class _Failure(NamedTuple):
@@ -56,6 +58,8 @@ class _Failure(NamedTuple):
 
 @dataclass
 class Links:
+    """The results of `follow`. `Catalog` describes the fields that it shares."""
+
     outgoing: dict[Entry, list[Link]] = field(default_factory=dict)
     incoming: dict[Entry, list[Link]] = field(default_factory=dict)
     citations: dict[Entry, list[Citation]] = field(default_factory=dict)
@@ -66,29 +70,33 @@ class Links:
     images: dict[str, None] = field(default_factory=dict)  # a set that keeps its order
     too_often_embedded: set[Entry] = field(default_factory=set)
     problems: list[Problem] = field(default_factory=list)
-    indiscreet: set[Problem] = field(default_factory=set)  # those that name something unpublished
+    private_problems: set[Problem] = field(default_factory=set)  # they name something unpublished
 
 
 def follow(entries: Sequence[Entry], resolver: Resolver, minor: Set[Entry]) -> Links:
-    """Follow every reference of every entry. The dead links of `minor` ones are information."""
+    """Resolve every reference of every entry. Dead links in `minor` entries are only `info`."""
     links = Links()
     failures: list[_Failure] = []
-    embedded: Counter[Entry] = Counter()  # how many characters of each are repeated
+    embedded: Counter[Entry] = Counter()  # how many characters of each entry embeds repeat
     known_ids = resolver.ids.known
     for entry in entries:
-        contexts = _promoted_to(entry, resolver, links)
+        contexts = _record_promotions(entry, resolver, links)
         for relation, other in related(entry, resolver):
             name = other.shown_id or other.title
-            contexts.setdefault(other, relation.context or _SENTENCES[relation.type].format(name))
-            _note_relation(entry, relation, other, links)
+            contexts.setdefault(
+                other, relation.context or _BACKLINK_TEXTS[relation.type].format(name)
+            )
+            _record_relation(entry, relation, other, links)
         for located in references(entry):
-            if located.if_id and located.if_id not in known_ids:  # as most are not
+            if (
+                located.required_id and located.required_id not in known_ids
+            ):  # most words are not ids
                 continue
             target = resolver.targets.get(located.key) or resolver.resolve(entry, located.reference)
             if target.entry is not None and target.entry not in contexts:
                 contexts[target.entry] = located.reference.context
             embedded.update(_embedded(located, target))
-            if (target.file or target.fault) and _note_file(
+            if (target.file or target.fault) and _record_file(
                 entry, located, target, resolver, links
             ):
                 failures.append(_Failure(entry, located, target))
@@ -103,7 +111,7 @@ def follow(entries: Sequence[Entry], resolver: Resolver, minor: Set[Entry]) -> L
 
 
 def _embedded(located: Located, target: Target) -> dict[Entry, int]:
-    """Return the entry that a reference embeds, if any, with the length of what that repeats."""
+    """Return the entry that a reference embeds, if any, with the length of the embedded text."""
     if located.reference.form not in ("embed", "image") or target.entry is None or target.fault:
         return {}
     part = part_of(target.entry.body, target.fragment)
@@ -123,14 +131,14 @@ def _limit_embeds(embedded: Counter[Entry], links: Links) -> None:
 
 
 def related(entry: Entry, resolver: Resolver) -> Iterator[tuple[Relation, Entry]]:
-    """Yield each of an entry's relations whose other entry is there, with that entry."""
+    """Yield each of an entry's relations that resolves to another entry, with that entry."""
     for relation in entry.relations:
         other = resolver.resolve(entry, Reference("relation", relation.name, 0, "")).entry
         if other is not None and other is not entry:
             yield relation, other
 
 
-def _note_relation(entry: Entry, relation: Relation, other: Entry, links: Links) -> None:
+def _record_relation(entry: Entry, relation: Relation, other: Entry, links: Links) -> None:
     stated = Related(relation.type, other)
     if relation.type == "superseded-by":
         entry, stated = other, Related("supersedes", entry)
@@ -143,7 +151,10 @@ def _note_relation(entry: Entry, relation: Relation, other: Entry, links: Links)
 def _follow_properties(
     entry: Entry, resolver: Resolver, contexts: dict[Entry, str], links: Links
 ) -> None:
-    """A property that names a file does not cite it, and one that leads nowhere is only text."""
+    """Record the entries that an entry's properties link to, and the unpublished values.
+
+    A property that names a file is not a citation, and one that resolves to nothing is plain text.
+    """
     named: list[tuple[Entry, str, str]] = []
     unpublished = set()
     for name, located in _property_references(entry):
@@ -164,37 +175,38 @@ def _follow_properties(
 @cached
 def _property_references(entry: Entry) -> list[tuple[str, Located]]:
     return [
-        (one.name, Located(found, entry.line, target_key(entry, found.form, found.target)))
-        for one in entry.properties
-        for value in one.values
-        if one.is_relation or not one.is_repeated or "[" in value  # a status may hold a link
-        for found in properties.references(value, one.is_relation)
+        (prop.name, Located(found, entry.line, target_key(entry, found.form, found.target)))
+        for prop in entry.properties
+        for value in prop.values
+        if prop.is_relation or not prop.is_repeated or "[" in value  # a status may hold a link
+        for found in properties.references(value, prop.is_relation)
     ]
 
 
 @cached
 def references(entry: Entry) -> list[Located]:
-    """Return all that may be a link in an entry's Markdown, its facts and its ledger events."""
+    """Return every possible reference in an entry's Markdown, facts and ledger events."""
     found = []
     mentioned = set()
     for reference, line in every_reference(entry):
-        if reference.form == "mention":  # of which only the first counts
+        if reference.form == "mention":  # only the first mention of a name counts
             if reference.target in mentioned:
                 continue
             mentioned.add(reference.target)
         key = target_key(entry, reference.form, reference.target)
-        found.append(Located(reference, line, key, _if_id(reference)))
+        found.append(Located(reference, line, key, _required_id(reference)))
     return found
 
 
-def _if_id(reference: Reference) -> str:
+def _required_id(reference: Reference) -> str:
+    """Return the normalised id that a hyphenated word would be, or '' for any other reference."""
     name = reference.target
     is_word = reference.form == "mention" and "-" in name and not mentions.may_be_path(name)
     return mentions.by_number(name) if is_word else ""
 
 
 def every_reference(entry: Entry) -> Iterator[tuple[Reference, int]]:
-    """Yield each of an entry's references with its line in the source, repeated ones too."""
+    """Yield each of an entry's references with its line in the source, including duplicates."""
     for text in filter(None, (entry.notice, entry.preface)):
         for reference in parse(text).references:
             yield reference, entry.line
@@ -208,8 +220,8 @@ def every_reference(entry: Entry) -> Iterator[tuple[Reference, int]]:
             yield Reference("mention", found[0], 0, line), entry.line
 
 
-def _promoted_to(entry: Entry, resolver: Resolver, links: Links) -> dict[Entry, str]:
-    """Note where a learning went. Return those that are entries, each with a sentence on it."""
+def _record_promotions(entry: Entry, resolver: Resolver, links: Links) -> dict[Entry, str]:
+    """Record where a learning was promoted to. Return the target entries, with backlink text."""
     if not isinstance(entry.details, Learning):
         return {}
     targets = [(path, resolver.promotion(entry, path)) for path in entry.details.targets]
@@ -217,10 +229,10 @@ def _promoted_to(entry: Entry, resolver: Resolver, links: Links) -> dict[Entry, 
     return {target.entry: f"Promoted to {path}" for path, target in targets if target.entry}
 
 
-def _note_file(
+def _record_file(
     entry: Entry, located: Located, target: Target, resolver: Resolver, links: Links
 ) -> bool:
-    """Note an image, or code that is cited. Return whether the reference is a failed link."""
+    """Record an image or a citation of code. Return whether the reference is a broken link."""
     form = located.reference.form
     if target.file and form in ("image", "embed") and target.file.lower().endswith(IMAGES):
         links.images[target.file] = None
@@ -228,7 +240,7 @@ def _note_file(
         return target.fault is not None
     gone = list(filter(resolver.history.knew, target.tried)) if target.fault == "missing" else []
     if form != "mention" and any(map(is_markdown, gone)):
-        gone = []  # a note, not code: the dead link says all there is to say
+        gone = []  # a removed note is reported as a dead link, not as drift
     cited = gone[0] if gone else target.file
     if cited and not is_derived(entry, located.reference):
         is_aside = bool(gone) and _is_aside(entry, located.reference)
@@ -237,17 +249,19 @@ def _note_file(
 
 
 def is_derived(entry: Entry, reference: Reference) -> bool:
-    """Return whether a reference stands in a managed block, and so is another note's."""
+    """Return whether a reference is in a managed block, whose text comes from other notes."""
     return reference.line in managed.lines_in(entry.source, entry.body)
 
 
 def _is_aside(entry: Entry, reference: Reference) -> bool:
+    """Return whether an instruction file gives the path as an example, or in the past tense."""
     if entry.kind != "instruction":
         return False
     return path_intent.of(reference.target, reference.context) is path_intent.Stance.ASIDE
 
 
 def _report(failures: list[_Failure], resolver: Resolver, links: Links, minor: Set[Entry]) -> None:
+    """Add a problem for each broken link, and mark those that a site must not show."""
     missing = (failure.target for failure in failures if failure.target.fault == "missing")
     tried = {path for target in missing for path in target.tried}
     ignored = resolver.tree.source.ignores.would_cover(tried)
@@ -262,7 +276,7 @@ def _report(failures: list[_Failure], resolver: Resolver, links: Links, minor: S
         if is_ignored:  # so that no page shows its path
             resolver.targets[failure.located.key] = Target(fault="unpublished")
         if is_unpublished or any(path in resolver.tree.withheld for path in tried_paths):
-            links.indiscreet.add(problem)
+            links.private_problems.add(problem)
 
 
 def _severity(
@@ -273,7 +287,7 @@ def _severity(
     is_drift = gone and reference.form != "image" and not any(map(is_markdown, gone))
     if is_unpublished or is_drift or entry in minor or _is_aside(entry, reference):
         return "info"
-    # History may point at what is long gone, but a reader will follow the way to its replacement.
+    # Dead links are normal in history, but readers do follow a "superseded by" link.
     matters = entry.layer == "current" or _SUCCESSION.search(reference.context)
     return "warning" if matters else "info"
 
@@ -287,13 +301,13 @@ def _problem(failure: _Failure, is_unpublished: bool, severity: Severity) -> Pro
         cause = "leads to something unpublished or git-ignored, so it shows as text"
     elif target.fault == "ambiguous":
         code, remedy = "ambiguous-link", "Add a folder to the link."
-        cause = f"could mean {' or '.join(target.tried[:_NAMED_CANDIDATES])}"
+        cause = f"could mean {' or '.join(target.tried[:_MAX_LISTED_CANDIDATES])}"
     elif target.fault == "no-anchor":
         cause = "names a heading or block that is not there"
     elif target.fault == "outside":
         cause = "leads out of the repository"
     elif home := _HOME.match(reference.target):
-        name = home[0]  # one replacement mends them all
+        name = home[0]  # group by home folder, since one replacement fixes them all
         cause, remedy = "is a path on someone's own machine", "Write it from the repository's root."
     else:
         cause = "leads nowhere"
@@ -303,7 +317,7 @@ def _problem(failure: _Failure, is_unpublished: bool, severity: Severity) -> Pro
 
 
 def _name_of_target(failure: _Failure) -> str:
-    """Return what a failed link means, so that it is the same from whichever folder."""
+    """Return a broken link's target in a form that does not depend on the linking note's folder."""
     _, (reference, *_), target = failure
     typed = unquote(reference.target)
     if target.entry:

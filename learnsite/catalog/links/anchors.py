@@ -1,4 +1,4 @@
-"""Which heading or block of a note a fragment means."""
+"""Resolving a link's fragment to a heading or block of a note."""
 
 from __future__ import annotations
 
@@ -12,9 +12,9 @@ from learnsite.text.words import folded, heading_slug
 
 @cached
 def anchor_in(text: str, fragment: str) -> str | None:
-    """Return the anchor in a note's text that a fragment means."""
+    """Return the anchor in a note's text that a fragment refers to, or None."""
     last = fragment.rpartition("#")[2].removeprefix("user-content-")
-    if "#" in fragment and (nested := _below_its_headings(text, fragment.split("#"))):
+    if "#" in fragment and (nested := _nested_heading_anchor(text, fragment.split("#"))):
         return nested
     if last.startswith("^"):
         wanted = [block_anchor(last[1:])]
@@ -25,8 +25,8 @@ def anchor_in(text: str, fragment: str) -> str | None:
     return _anchors_by_letters(text).get(_letters(last)) if exact is None else exact
 
 
-def _below_its_headings(text: str, names: list[str]) -> str | None:
-    """Return the anchor of the last heading, looked for in the section of each one before it."""
+def _nested_heading_anchor(text: str, names: list[str]) -> str | None:
+    """Return the anchor for nested headings: `Setup#Linux` is Linux in the section Setup."""
     document = parse(text)
     headings = document.headings
     found = None

@@ -1,4 +1,4 @@
-"""Finding an entry by its id, among the ids that exist."""
+"""Looking up an entry by its id, such as `BACK-12` or `ADR-7`."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import re
 from collections.abc import Container, Iterable
 
 from learnsite.cache import cached
-from learnsite.catalog.links.nearest_match import Namesakes
+from learnsite.catalog.links.nearest_match import SameNameFiles
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS
 from learnsite.systems.notes import status
@@ -16,12 +16,15 @@ _SUBTASK = re.compile(r"\.\d+$")
 
 
 class Ids:
-    """Letter case does not count. Nor do leading zeros, unless they tell two ids apart."""
+    """An index of entries by id.
+
+    Case is ignored. So are leading zeros, unless they distinguish two ids.
+    """
 
     def __init__(self, entries: Iterable[Entry]) -> None:
         self._exact: dict[str, list[Entry]] = {}
         self._by_number: dict[str, list[Entry]] = {}
-        self._shared: dict[tuple[Entry, ...], tuple[Namesakes, dict[str, Entry]]] = {}
+        self._shared: dict[tuple[Entry, ...], tuple[SameNameFiles, dict[str, Entry]]] = {}
         for entry in entries:
             for exact, numbered in _ids_of(entry):
                 self._exact.setdefault(exact, []).append(entry)
@@ -29,29 +32,36 @@ class Ids:
 
     @property
     def known(self) -> Container[str]:
-        """Every id, as `by_number` gives it."""
+        """Every id, normalised by `by_number`."""
         return self._by_number
 
     def find(self, name: str, origin: str) -> Entry | None:
-        """Return the entry that has this id, as a note in the file `origin` would mean it."""
+        """Return the entry with this id. If several have it, prefer the one nearest to `origin`."""
         name = name.casefold()
         found = self._exact.get(name)
-        if not found or found[0].kind == "decision":  # each package pads their numbers its own way
+        if not found or found[0].kind == "decision":  # packages pad decision numbers differently
             found = self._by_number.get(by_number(name))
         if not found:
             return None
         return found[0] if len(found) == 1 else self._likeliest(found, origin)
 
     def longest(self, mention: str, origin: str) -> tuple[Entry | None, str]:
-        """Return the entry of the longest id that a mention starts with, and the rest of that."""
+        """Return the entry with the longest id that starts a mention, and the rest of the mention.
+
+        If `BACK-12` exists and `BACK-12.3` does not, the latter gives that entry and `.3`.
+        """
         name = mention
         while (entry := self.find(name, origin)) is None and _SUBTASK.search(name):
             name = _SUBTASK.sub("", name)
         return entry, mention.removeprefix(name)
 
     def _likeliest(self, found: list[Entry], origin: str) -> Entry:
-        """Each package may count from 1, and a tracker may use an archived ticket's id again."""
-        # A learning has its ticket's id, and only stands in for an absent one.
+        """Choose among entries with the same id: prefer tickets, then unarchived, then nearest.
+
+        Ids repeat because each package may count from 1, and a tracker may reuse an archived
+        ticket's id.
+        """
+        # A learning shares its ticket's id, and is chosen only if the ticket is absent.
         for kind in ("ticket", "learning"):
             found = [entry for entry in found if entry.kind == kind] or found
         if status.of_place(origin.split("/")) != "archived":
@@ -59,9 +69,9 @@ class Ids:
         key = tuple(found)
         if key not in self._shared:
             by_source = {entry.source: entry for entry in reversed(found)}
-            self._shared[key] = Namesakes(by_source), by_source
-        namesakes, by_source = self._shared[key]
-        return by_source[namesakes.nearest(origin)[0]]
+            self._shared[key] = SameNameFiles(by_source), by_source
+        files, by_source = self._shared[key]
+        return by_source[files.nearest(origin)[0]]
 
 
 @cached

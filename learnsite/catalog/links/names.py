@@ -1,9 +1,9 @@
-"""The names by which entries can be called in a wikilink."""
+"""Looking up notes and files by the names that wikilinks use."""
 
 from __future__ import annotations
 
 from learnsite.cache import cached
-from learnsite.catalog.links.nearest_match import Namesakes
+from learnsite.catalog.links.nearest_match import SameNameFiles
 from learnsite.catalog.reading import Reading
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS
@@ -13,24 +13,27 @@ from learnsite.text.words import folded
 
 
 class Names:
-    """Every name is case-folded."""
+    """An index of notes, entries and attachments by case-folded name."""
 
     def __init__(self, reading: Reading, tree: Tree) -> None:
         self.entries: dict[str, list[Entry]] = {}  # by title, alias or key
         self._tree = tree
         self._key_prefixes = reading.key_prefixes
         self._by_last_segment: dict[str, list[tuple[str, str]]] = {}  # full names, with sources
-        # Thousands of links may ask for one name that thousands of notes have.
-        self._notes: dict[tuple[str, bool], Namesakes] = {}
-        self._secondary: set[str] = set()  # the sources that give way to the agents' own notes
-        self._files: dict[str, Namesakes] = {}
+        # A cache: thousands of links may use one name that thousands of notes have.
+        self._notes: dict[tuple[str, bool], SameNameFiles] = {}
+        self._secondary: set[str] = set()  # sources of a secondary kind, which other notes outrank
+        self._files: dict[str, SameNameFiles] = {}
         for entry in reading.entries:
             self._add_entry(entry)
         for path in filter(is_markdown, [*reading.shared_files, *tree.withheld]):
-            self._add_note(path, self._prefixed(path))
+            self._add_note(path, self._prefixed_key(path))
 
-    def notes(self, name: str, origin: Entry) -> Namesakes:
-        """Return the notes whose path or key ends so. If some are called just so, only those."""
+    def notes(self, name: str, origin: Entry) -> SameNameFiles:
+        """Return the notes whose path or key ends with the name.
+
+        If the name has a folder and matches some notes in full, return only those.
+        """
         key = (name, KINDS[origin.kind].is_secondary)
         if key not in self._notes:
             candidates = self._by_last_segment.get(name.rpartition("/")[2], ())
@@ -39,13 +42,13 @@ class Names:
             sources = exact or {source for _, source in found}
             if not KINDS[origin.kind].is_secondary:
                 sources = sources - self._secondary or sources
-            self._notes[key] = Namesakes(sources)
+            self._notes[key] = SameNameFiles(sources)
         return self._notes[key]
 
-    def files(self, name: str) -> Namesakes:
+    def files(self, name: str) -> SameNameFiles:
         """Return the files of this name that are not Markdown."""
         if name not in self._files:
-            self._files[name] = Namesakes(self._tree.attachments.get(name, ()))
+            self._files[name] = SameNameFiles(self._tree.attachments.get(name, ()))
         return self._files[name]
 
     def _add_entry(self, entry: Entry) -> None:
@@ -60,8 +63,8 @@ class Names:
         for last_segment, pair in _full_names(source, key):
             self._by_last_segment.setdefault(last_segment, []).append(pair)
 
-    def _prefixed(self, path: str) -> str:
-        """Return the key that a note would have had, if it lies in a folder with a prefix."""
+    def _prefixed_key(self, path: str) -> str:
+        """Return the key that a note would have, or '' if its folder has no key prefix."""
         for folder, prefix in self._key_prefixes.items():
             if prefix and path.startswith(f"{folder}/"):
                 return prefix + without_extension(path).removeprefix(folder)

@@ -1,4 +1,4 @@
-"""Which of several files with one name is meant."""
+"""Choosing the nearest of several files that have the same name."""
 
 from __future__ import annotations
 
@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from learnsite.source.paths import folders_above
 
 
-class Namesakes:
-    """Files that have one name. A wikilink means the fewest folders up, then the fewest down."""
+class SameNameFiles:
+    """Files that have the same name. The nearest is the fewest folders up, then the fewest down."""
 
     def __init__(self, sources: Iterable[str]) -> None:
         below: dict[str, list[str]] = {}
@@ -20,7 +20,7 @@ class Namesakes:
         self._shallowest = {folder: tuple(found) for folder, found in below.items()}
 
     def nearest(self, origin: str) -> tuple[str, ...]:
-        """Return the nearest to this file. There are several if they tie."""
+        """Return the files nearest to `origin`: one, several if they tie, or none."""
         for folder in folders_above(origin):
             if folder in self._shallowest:
                 return self._shallowest[folder]

@@ -1,4 +1,4 @@
-"""Where a link, an image, a wikilink, a mention or a property leads."""
+"""Resolving a link, image, wikilink, mention or property value to its target."""
 
 from __future__ import annotations
 
@@ -28,24 +28,27 @@ _OTHER_SCHEME = re.compile(r"[a-z][a-z0-9+-]*:(?!\d+(-\d+)?$)", re.IGNORECASE)
 _PLACEHOLDER = re.compile(r"\.\.\.|[…<{$*]")
 _CITED_LINES = re.compile(r":(\d+)(?:[-–](\d+))?$")
 _FORGE_LINES = re.compile(r"L\d+(-L\d+)?")
-_FRONT_FILES = ("ticket.md", "agent.md", "skill.md", "index.md", "README.md")  # of a folder
-_FEATURE_FILES = ("proposal.md", "spec.md", "requirements.md")  # likewise
-_NOT_THERE = ("missing", "outside")
-_KIRO_FILE = "file:"  # as in #[[file:api/openapi.yaml]], which is no wikilink
+# A link to a folder leads to one of these files in it.
+_INDEX_FILES = ("ticket.md", "agent.md", "skill.md", "index.md", "README.md")
+_FEATURE_FILES = ("proposal.md", "spec.md", "requirements.md")  # or else to one of these
+_NOT_FOUND = ("missing", "outside")
+_KIRO_FILE = "file:"  # as in #[[file:api/openapi.yaml]], which is not a wikilink
 
 
 class Resolver:
+    """Resolves references against the entries and files of a repository, and caches the results."""
+
     def __init__(self, reading: Reading, tree: Tree) -> None:
         entries = reading.entries
         self.tree = tree
         self._shared_files = reading.shared_files
         self.history = tree.source.log.history
-        self.targets: dict[TargetKey, Target] = {}  # every answer so far
+        self.targets: dict[TargetKey, Target] = {}  # every reference resolved so far
         self._names = Names(reading, tree)
         self.ids = Ids(entries)
         self._sections = {entry.section for entry in entries}
-        self._whole = {entry.source: entry for entry in entries if entry.whole_file}
-        self._parts: dict[str, list[Entry]] = {}  # of each file that several entries share
+        self._whole_files = {entry.source: entry for entry in entries if entry.whole_file}
+        self._parts: dict[str, list[Entry]] = {}  # the entries of each shared file
         for entry in entries:
             if not entry.whole_file:
                 self._parts.setdefault(entry.source, []).append(entry)
@@ -69,7 +72,10 @@ class Resolver:
         return self.targets[key]
 
     def promotion(self, learning: Entry, path: str) -> Target:
-        """Return where a learning went. In a file of many lessons, that is its ticket's."""
+        """Return the target that a learning was promoted to.
+
+        In a file of many lessons, that is the lesson from the learning's ticket.
+        """
         lessons = (part for part in self._parts.get(path, ()) if part.ticket == learning.key)
         lesson = next(lessons, None)
         return Target(lesson) if lesson else self._path(*path.split("#", 1))
@@ -83,15 +89,15 @@ class Resolver:
         target = self._path(path, fragment)
         if target.fault == "missing" and _PLACEHOLDER.search(address):
             return NOWHERE
-        if target.fault not in _NOT_THERE or address.partition("/")[0] in (".", ".."):
+        if target.fault not in _NOT_FOUND or address.partition("/")[0] in (".", ".."):
             return target
         # Agents work from the root, and often write their links from there.
         from_root = self._path(join_link("", address), fragment)
-        if from_root.fault not in _NOT_THERE:
+        if from_root.fault not in _NOT_FOUND:
             return from_root
-        if isinstance(origin.body, VaultText):  # Obsidian writes only as much as tells it apart
+        if isinstance(origin.body, VaultText):  # Obsidian writes the shortest unique path
             by_name = self._wikilink(origin, f"{address}#{fragment}")
-            if by_name.fault not in _NOT_THERE:
+            if by_name.fault not in _NOT_FOUND:
                 return by_name
         return target._replace(tried=target.tried + from_root.tried)
 
@@ -105,27 +111,27 @@ class Resolver:
         address, lines = _cited_lines(name, "")
         if address.startswith("@") and is_markdown(address):  # an import
             address = address[1:]
-        readings = (posixpath.normpath(address), _beside(origin.source, address))
-        tried = tuple(dict.fromkeys(readings))
-        namesakes = self.history.by_name.get(address, ()) if lines else ()
-        only_namesake = namesakes if len(namesakes) == 1 else ()
-        for path in (*tried, *_in_packages(origin.source, address), *only_namesake):
+        candidates = (posixpath.normpath(address), _relative_to_note(origin.source, address))
+        tried = tuple(dict.fromkeys(candidates))
+        same_name = self.history.by_name.get(address, ()) if lines else ()
+        only_match = same_name if len(same_name) == 1 else ()
+        for path in (*tried, *_in_packages(origin.source, address), *only_match):
             if self.tree.source.item(path):
                 return self._path(path, lines)
         inside = tuple(path for path in tried if not path.startswith(".."))
         return Target(fault="missing", tried=inside)
 
     def _value(self, origin: Entry, typed: str) -> Target:
-        """Return the skill or the file that all of a property's value names. It may hold spaces."""
+        """Return the skill or file that a whole property value names. It may contain spaces."""
         if "-" in typed and (skill := self.ids.find(f"/{typed}", origin.source)):
             return Target(skill)
         if "/" not in typed.rstrip("/") and "." not in typed.strip("."):
             return NOWHERE
         target = self._link(origin, typed)
-        return NOWHERE if target.fault in _NOT_THERE or target.file == "" else target
+        return NOWHERE if target.fault in _NOT_FOUND or target.file == "" else target
 
     def _relation(self, origin: Entry, typed: str) -> Target:
-        """Return what a relation names: by its id, by its path, or as a wikilink would."""
+        """Resolve a relation's name: as an id, then as a path, then as a wikilink."""
         if entry := self.ids.find(typed.removeprefix("#"), origin.source):
             return Target(entry)
         if typed.isdecimal() and origin.kind == "decision":
@@ -144,21 +150,21 @@ class Resolver:
         if not name:
             return self._within(origin, fragment)
         if name.startswith("."):
-            return self._path(_beside(origin.source, name), fragment)
+            return self._path(_relative_to_note(origin.source, name), fragment)
         wanted = folded(without_extension(name).strip("/"))
         if sources := self._names.notes(wanted, origin).nearest(origin.source):
             return self._one_of(sources, fragment)
         if wanted in self._names.entries:
-            return self._named(wanted, fragment)
+            return self._by_title(wanted, fragment)
         if entry := self.ids.find(name, origin.source):
             return self._within(entry, fragment)
         return self._file_named(origin, name, fragment)
 
     def _file_named(self, origin: Entry, name: str, fragment: str) -> Target:
         """Return the file or folder that a wikilink names, by its path or by its name alone."""
-        for path in (_beside(origin.source, name), join_link("", name)):
+        for path in (_relative_to_note(origin.source, name), join_link("", name)):
             target = self._path(path, fragment)
-            if target.fault not in _NOT_THERE:
+            if target.fault not in _NOT_FOUND:
                 return target
         if re.search(r"\.\w+$", name):
             files = self._names.files(folded(name.rpartition("/")[2])).nearest(origin.source)
@@ -166,7 +172,7 @@ class Resolver:
                 return self._one_of(files, fragment)
         return Target(fault="missing")
 
-    def _named(self, name: str, fragment: str) -> Target:
+    def _by_title(self, name: str, fragment: str) -> Target:
         """Return the entry that has this title or alias."""
         named = self._names.entries[name]
         if len(named) > 1 and name not in self._ambiguous:
@@ -184,14 +190,14 @@ class Resolver:
         return self._path(sources[0], fragment)
 
     def _path(self, path: str, fragment: str = "") -> Target:
-        """Return what stands for a path of the repository."""
+        """Return the target for a repository path, from the cache if possible."""
         if (path, fragment) not in self._paths:
             self._paths[path, fragment] = self._look_up(path, fragment)
         return self._paths[path, fragment]
 
     def _look_up(self, path: str, fragment: str) -> Target:
-        if path in self._whole:
-            return self._within(self._whole[path], fragment)
+        if path in self._whole_files:
+            return self._within(self._whole_files[path], fragment)
         if path.partition("/")[0] == "..":
             return Target(fault="outside")
         typed = "" if path == "." else path
@@ -201,19 +207,19 @@ class Resolver:
         real = self.tree.source.real(found)
         if real is None:
             return Target(fault="outside")
-        if entry := self._whole.get(found) or self._whole.get(real):
+        if entry := self._whole_files.get(found) or self._whole_files.get(real):
             return self._within(entry, fragment)
         if found in self._shared_files:
             return self._in_shared_file(found, fragment)
         return self._other_file(found, real, fragment)
 
     def _other_file(self, path: str, real: str, fragment: str) -> Target:
-        """Return what stands for a file or folder that is no entry itself."""
+        """Return the target for a file or folder that is not itself an entry."""
         item = self.tree.source.item(path)
         is_folder = item is not None and item.is_folder
-        front = self.tree.find(path, *_FRONT_FILES, *_FEATURE_FILES) if is_folder else None
-        if front and (front in self._whole or front in self._shared_files):
-            return self._path(front)
+        index_file = self.tree.find(path, *_INDEX_FILES, *_FEATURE_FILES) if is_folder else None
+        if index_file and (index_file in self._whole_files or index_file in self._shared_files):
+            return self._path(index_file)
         if path and self.tree.view is not View.ALL:
             name = f"{path}/" if is_folder else path
             if path in self.tree.withheld or self.tree.policy.why_withheld(name):
@@ -239,6 +245,7 @@ class Resolver:
         return self._parts_by_name[source]
 
     def _within(self, entry: Entry, fragment: str) -> Target:
+        """Return the target for a fragment inside an entry."""
         if not fragment or fragment == "top" or _FORGE_LINES.fullmatch(fragment):
             return Target(entry)
         anchor = anchor_in(entry.body, fragment)
@@ -251,9 +258,9 @@ class Resolver:
 
 @cached
 def _link_parts(folder: str, typed: str) -> tuple[str | None, str, str]:
-    """Return a link's address, the path that it names from this folder, and its fragment.
+    """Return a link's address, its path resolved against the folder, and its fragment.
 
-    There is no address if the link has a scheme.
+    The address is None if the link has a scheme.
     """
     address, _, fragment = typed.partition("#")
     address = unquote(address.partition("?")[0]).replace("\\", "/")
@@ -264,7 +271,7 @@ def _link_parts(folder: str, typed: str) -> tuple[str | None, str, str]:
 
 
 def _cited_lines(address: str, fragment: str) -> tuple[str, str]:
-    """`a.py:3-5` is the file, at the fragment that forges use for those lines."""
+    """Turn a line suffix into a forge's fragment: `a.py:3-5` gives `a.py` and `L3-L5`."""
     cited = _CITED_LINES.search(address)
     if cited is None:
         return address, fragment
@@ -272,9 +279,9 @@ def _cited_lines(address: str, fragment: str) -> tuple[str, str]:
 
 
 def _in_packages(source: str, address: str) -> Iterator[str]:
-    """Yield a path as read from each folder above a note's, since a package is a root of its own.
+    """Yield the path relative to each folder above the note's, since any may be a package root.
 
-    A name alone is too likely to be another file's.
+    A bare file name yields nothing, because it would too often match an unrelated file.
     """
     if "/" not in address.rstrip("/") or address.startswith(("/", "./", "../")):
         return
@@ -283,5 +290,5 @@ def _in_packages(source: str, address: str) -> Iterator[str]:
         yield join_link(folder, address)
 
 
-def _beside(source: str, address: str) -> str:
+def _relative_to_note(source: str, address: str) -> str:
     return join_link(folder_of(source), address)

@@ -1,1 +1,1 @@
-"""What commits did to the entries. Only here are earlier versions of notes read."""
+"""The git history of the entries. Only this package reads earlier versions of notes."""

@@ -22,28 +22,31 @@ from learnsite.systems.notes import managed, note_entry
 from learnsite.text.markdown.vault_dialect import VaultText, in_dialect_of
 from learnsite.text.privacy import requests
 
-_MOST_CHANGES = 100  # of one file
+_MAX_CHANGES = 100  # of one file
 _OPENING_LINES = 20
 
 
-class _Facts(NamedTuple):
-    """All that most questions need of an earlier text, which is far less to keep."""
+class _Digest(NamedTuple):
+    """A small digest of an earlier text. It answers most questions, and is cheaper to cache."""
 
     request: requests.Request | None
-    gist: int  # a hash
+    gist: int  # the hash of the text, ignoring managed blocks and spacing
 
 
 @cached
-def _facts(path: str, blob: Blob) -> _Facts | None:
+def _digest(path: str, blob: Blob) -> _Digest | None:
     text = blob.text()
-    return None if text is None else _Facts(requests.request(text), hash(managed.gist(path, text)))
+    return None if text is None else _Digest(requests.request(text), hash(managed.gist(path, text)))
 
 
-def of_one_life(edits: Sequence[FileChange]) -> Iterator[FileChange]:
-    """Yield a file's changes since it was made. To remove it and restore it is no new start."""
-    for place, change in enumerate(edits):
-        earlier = edits[place + 1] if place + 1 < len(edits) else None
-        later = edits[place - 1] if place else None
+def since_creation(edits: Sequence[FileChange]) -> Iterator[FileChange]:
+    """Yield a file's changes back to its creation, newest first.
+
+    A removal that is followed by a restore of the same content is skipped, and so is the restore.
+    """
+    for index, change in enumerate(edits):
+        earlier = edits[index + 1] if index + 1 < len(edits) else None
+        later = edits[index - 1] if index else None
         if change.new is None and not (later and _restores(later, change)):
             return
         if change.new and not (earlier and _restores(change, earlier)):
@@ -54,8 +57,8 @@ def _restores(change: FileChange, removal: FileChange) -> bool:
     return change.old is None and removal.new is None and change.new == removal.old
 
 
-def last_check(entry: Entry, tree: Tree) -> Commit | None:
-    """Return the last commit in which someone saw to a note. One that sync made does not count."""
+def last_edit(entry: Entry, tree: Tree) -> Commit | None:
+    """Return the last commit that edited a note, ignoring changes to its managed blocks."""
     real = tree.source.real(entry.source) or entry.source
     history = tree.source.log.history
     commits = history.changes.get(real, ())
@@ -68,60 +71,63 @@ def last_check(entry: Entry, tree: Tree) -> Commit | None:
 
 
 def _is_by_sync_or_a_move(old: Stored, new: Stored, tree: Tree) -> bool:
-    before, after = (_facts(one.path, old_content.blob(tree.source, one)) for one in (old, new))
+    before, after = (_digest(one.path, old_content.blob(tree.source, one)) for one in (old, new))
     return before is not None and after is not None and before.gist == after.gist
 
 
 def is_being_edited(entry: Entry, tree: Tree) -> bool:
-    """Return whether a note has changes that are not committed, outside its managed blocks."""
+    """Return whether a note has uncommitted changes outside its managed blocks."""
     real = tree.source.real(entry.source) or entry.source
     if real not in tree.source.uncommitted:
         return False
     edits = tree.source.log.history.edits.get(real)
     if not (edits and edits[0].new and managed.may_have_block(real, entry.body)):
         return True
-    committed = _facts(real, old_content.blob(tree.source, edits[0].new))
+    committed = _digest(real, old_content.blob(tree.source, edits[0].new))
     return committed is None or committed.gist != hash(managed.gist(real, tree.peek(real)))
 
 
 class NoteVersions:
-    """A note's history starts after the last commit at which the site would have withheld it."""
+    """Finds the versions of whole-file entries that a site may show.
+
+    A note's history starts after the last commit at which the site would have withheld it.
+    """
 
     def __init__(self, tree: Tree, published_names: Set[str], folders: Set[str]) -> None:
-        """`published_names` are earlier names that this site would publish, like `folders`."""
+        """`published_names` are old paths that the site would publish; `folders` have entries."""
         self._tree = tree
         self._edits = tree.source.log.history.edits
         self._published_names = published_names
         self._folders = folders
-        self.silent: set[Commit] = set()  # those of a note's time before it was published
+        self.private_commits: set[Commit] = set()  # made before a note was published
         self._withheld_at: dict[Entry, Commit | None] = {}
 
     def of(self, entry: Entry) -> list[Version]:
-        """Return an entry's versions, the newest first. Ask for a parent before its members."""
+        """Return an entry's versions, newest first. Call this for a parent before its children."""
         changes = self._published_changes(entry)
         retirement = self._retirement(entry, changes)
-        news = [
+        with_verbs = [
             (change, verb)
             for change in changes
             if (verb := "retired" if change is retirement else self._verb(change))
         ]
-        versions = [Version(change.commit, verb) for change, verb in news]
-        if self._tree.options.commits == "diffs" and any(change.old for change, _ in news):
+        versions = [Version(change.commit, verb) for change, verb in with_verbs]
+        if self._tree.options.commits == "diffs" and any(change.old for change, _ in with_verbs):
             worded = zip(self._wordings(entry, changes), changes, strict=False)
             by_commit = {change.commit: pair for pair, change in worded}
-            for place, version in enumerate(versions[:SHOWN_VERSIONS]):
-                versions[place] = Version(*version[:2], *by_commit.get(version.commit, ()))
+            for index, version in enumerate(versions[:SHOWN_VERSIONS]):
+                versions[index] = Version(*version[:2], *by_commit.get(version.commit, ()))
         return versions
 
     def _published_changes(self, entry: Entry) -> list[FileChange]:
-        """Return the changes since the note was made, or was last unpublished."""
+        """Return the changes since the note was created, or since it was last unpublished."""
         real = self._tree.source.real(entry.source) or entry.source
         edits = self._edits.get(real, ())
         last_withheld = self._withheld_at.get(entry.parent) if entry.parent else None
-        # Most notes were committed once, as they are now, and nothing has to be read.
+        # Most notes have one commit and no later edits, so no old text has to be read.
         is_as_committed = len(edits) == 1 and real not in self._tree.source.uncommitted
         changes = []
-        for change in islice(of_one_life(edits), _MOST_CHANGES):
+        for change in islice(since_creation(edits), _MAX_CHANGES):
             assert change.new
             if last_withheld and not change.commit.age < last_withheld.age:
                 break
@@ -135,18 +141,20 @@ class NoteVersions:
             changes.append(change)
         self._withheld_at[entry] = last_withheld
         if last_withheld:
-            self.silent.update(one.commit for one in edits if one.commit.age >= last_withheld.age)
+            self.private_commits.update(
+                one.commit for one in edits if one.commit.age >= last_withheld.age
+            )
         return changes
 
     def _is_published(self, stored: Stored) -> bool:
-        facts = self._facts(stored)
+        digest = self._digest(stored)
         policy = self._tree.policy
-        if facts is None or policy.why_by_request(stored.path, facts.request):
+        if digest is None or policy.why_by_request(stored.path, digest.request):
             return False
         return not policy.why_by_name(stored.path)
 
-    def _facts(self, stored: Stored) -> _Facts | None:
-        return _facts(stored.path, old_content.blob(self._tree.source, stored))
+    def _digest(self, stored: Stored) -> _Digest | None:
+        return _digest(stored.path, old_content.blob(self._tree.source, stored))
 
     def _verb(self, change: FileChange) -> Verb | None:
         if change.old is None or change.new is None:
@@ -154,7 +162,7 @@ class NoteVersions:
         return None if _is_by_sync_or_a_move(change.old, change.new, self._tree) else "changed"
 
     def _retirement(self, entry: Entry, changes: Sequence[FileChange]) -> FileChange | None:
-        """Return the change since which a note has been retired, by its status or its folder."""
+        """Return the change that last retired a note, by changing its status or its folder."""
         for change in changes if entry.retired else ():
             if not (change.old and change.new and self._was_retired(entry, change.new)):
                 break
@@ -165,9 +173,10 @@ class NoteVersions:
     def _wordings(
         self, entry: Entry, changes: Sequence[FileChange]
     ) -> Iterator[tuple[Wording | None, Wording]]:
-        """Yield the wordings before and after each change, until one may hold something private.
+        """Yield the wordings before and after each change, until one may contain private text.
 
-        What a mark hides today stands unmarked in the versions before it, and perhaps reworded.
+        A passage that is marked private today is unmarked in earlier versions, and perhaps
+        reworded. So a note with such a passage yields nothing.
         """
         if not self._is_shown_whole(entry.source, self._tree.peek(entry.source)):
             return
@@ -186,8 +195,8 @@ class NoteVersions:
         if not self._is_shown_whole(stored.path, self._text(stored)):
             return None
         wording = self._read(entry, stored)
-        said = f"{wording.title}\n{wording.body}"
-        return None if self._tree.gate.repeats_hidden_text(said, entry.source) else wording
+        text_shown = f"{wording.title}\n{wording.body}"
+        return None if self._tree.gate.repeats_hidden_text(text_shown, entry.source) else wording
 
     def _was_on_the_site(self, path: str) -> bool:
         return folder_of(path) in self._folders or path in self._published_names
@@ -218,7 +227,7 @@ def earlier_text(blob: Blob) -> str | None:
 
 @cached
 def _wording_of(note: Note, kind: str) -> Wording:
-    """Only the opening is parsed, since the title and the status stand there."""
+    """Return a note's wording. Only the first lines are parsed, for the title and the status."""
     body = note.body
     opening = in_dialect_of(note.body, "\n".join(body.split("\n", _OPENING_LINES)[:_OPENING_LINES]))
     entry = note_entry(

@@ -1,4 +1,7 @@
-"""The notes that were removed or moved. Only their readers can tell whether they were published."""
+"""Finding the removed or moved notes that a site would have published.
+
+Only the systems and layouts can decide that, so the old texts are read again through them.
+"""
 
 from __future__ import annotations
 
@@ -16,32 +19,35 @@ from learnsite.source.overlay import Overlay
 from learnsite.source.paths import folder_of, is_note
 from learnsite.source.tree import Tree
 
-_MOST_NOTES = 300  # the latest; each has to be parsed
+_MAX_NOTES = 300  # only the latest, since each has to be parsed
 
 
-class Gone(NamedTuple):
+class RemovedNotes(NamedTuple):
     departures: list[Departure]
-    published_names: frozenset[str]  # the earlier names under which this site would publish a note
+    published_names: frozenset[str]  # the old paths at which this site would publish a note
 
 
 @dataclass(frozen=True)
-class _Question:
-    """It stays the same through the edits of a server, unless one changes what is published."""
+class _CacheKey:
+    """The cache key of `_find`.
+
+    It stays equal across edits during `serve`, unless an edit changes what is published.
+    """
 
     history: History
     inputs: Hashable
     tree: Tree = field(compare=False)
 
 
-def find(tree: Tree) -> Gone:
-    """Return what this site, with today's options, would have shown of the notes that are gone."""
+def find(tree: Tree) -> RemovedNotes:
+    """Return the removed and moved notes that this site would show with its current options."""
     inputs = (tree.options.typed, tree.view, frozenset(tree.withheld))
-    return _find(_Question(tree.source.log.history, inputs, tree))
+    return _find(_CacheKey(tree.source.log.history, inputs, tree))
 
 
 @cached
-def _find(question: _Question) -> Gone:
-    tree = question.tree
+def _find(key: _CacheKey) -> RemovedNotes:
+    tree = key.tree
     changes = _last_changes(tree)
     texts = {
         path: text
@@ -49,8 +55,8 @@ def _find(question: _Question) -> Gone:
         if change.old and (text := old_content.blob(tree.source, change.old).text()) is not None
     }
     if not texts:
-        return Gone([], frozenset())
-    # They are read among today's files, which show what layout each is of, and who owns it.
+        return RemovedNotes([], frozenset())
+    # Read the old texts among today's files, which determine each one's layout and owner.
     earlier = tree.fork(source=Overlay(tree.source, texts))
     entries = publish.in_sections(reading.read(earlier).entries, earlier)
     shown = [
@@ -63,32 +69,35 @@ def _find(question: _Question) -> Gone:
         for entry in shown
         if changes[entry.source].new is None
     ]
-    return Gone(departures, frozenset(entry.source for entry in shown))
+    return RemovedNotes(departures, frozenset(entry.source for entry in shown))
 
 
 def _last_changes(tree: Tree) -> dict[str, FileChange]:
-    """Return the change that removed each note, or took it out of its folder, by its old name."""
+    """Return the last change that removed each note or moved it to another folder, by old path."""
     leaving = [
         (change.old.path, change)
         for edits in tree.source.log.history.edits.values()
         for change in edits
-        if change.old and _leaves(change, tree.options.commits == "diffs")
+        if change.old and _leaves_its_folder(change, tree.options.commits == "diffs")
     ]
     found: dict[str, FileChange] = {}
     for path, change in sorted(leaving, key=lambda pair: pair[1].commit.age):
-        if is_note(path) and _is_free(path, tree):
+        if is_note(path) and _can_overlay(path, tree):
             found.setdefault(path, change)
-    return dict(islice(found.items(), _MOST_NOTES))
+    return dict(islice(found.items(), _MAX_NOTES))
 
 
-def _leaves(change: FileChange, moves_count: bool) -> bool:
+def _leaves_its_folder(change: FileChange, moves_count: bool) -> bool:
     if change.old is None or change.new is None:
         return change.new is None
     return moves_count and folder_of(change.old.path) != folder_of(change.new.path)
 
 
-def _is_free(path: str, tree: Tree) -> bool:
-    """Return whether an earlier file can be put back. MkDocs decides on those of docs_dir."""
+def _can_overlay(path: str, tree: Tree) -> bool:
+    """Return whether an old file can be overlaid at its path.
+
+    The path must be unused and outside `docs_dir`, where MkDocs decides what is published.
+    """
     docs_dir = tree.options.docs_dir
     if docs_dir is not None and path.startswith(f"{docs_dir}/".lstrip("/")):
         return False

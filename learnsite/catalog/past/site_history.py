@@ -1,4 +1,4 @@
-"""The versions of all entries, and those that were removed."""
+"""Collecting the history that a site shows: each entry's versions, and the removed entries."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from learnsite.catalog.past import removed_notes
 from learnsite.catalog.past.notes import NoteVersions
-from learnsite.catalog.past.shared_files import SharedFile
+from learnsite.catalog.past.shared_files import SharedFileHistory
 from learnsite.model.entry import Entry
 from learnsite.model.history import Commit
 from learnsite.model.kinds import CURRENT_SECTIONS, KINDS
@@ -18,45 +18,50 @@ from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
 
 
-class Story(NamedTuple):
+class SiteHistory(NamedTuple):
     versions: dict[Entry, list[Version]]
     departures: list[Departure]
-    silent: set[Commit]  # those whose subject may be about something unpublished
+    private_commits: set[Commit]  # their subjects may be about something unpublished
 
 
-def of_site(entries: Sequence[Entry], tree: Tree) -> Story:
-    """Return what a site may tell of the past. Earlier text is in it only with `commits: diffs`."""
+def for_site(entries: Sequence[Entry], tree: Tree) -> SiteHistory:
+    """Return the history that a site may show. It has earlier text only with `commits: diffs`."""
     options = tree.options
     has_text = options.commits == "diffs"
     is_wanted = tree.view is not View.ALL and (has_text or "timeline" in options.sections)
     if not (is_wanted and tree.source.log.history.edits):
-        return Story({}, [], set())
-    left = removed_notes.find(tree)
-    departures = list(left.departures)
-    notes = NoteVersions(tree, left.published_names, {folder_of(one.source) for one in entries})
-    # What is history already tells its own story on the timeline.
-    told = [entry for entry in entries if has_text or entry.section in CURRENT_SECTIONS]
-    versions = {entry: notes.of(entry) for entry in told if entry.whole_file}
-    silent = set(notes.silent)
+        return SiteHistory({}, [], set())
+    removed = removed_notes.find(tree)
+    departures = list(removed.departures)
+    notes = NoteVersions(
+        tree, removed.published_names, {folder_of(entry.source) for entry in entries}
+    )
+    # A history entry is on the timeline itself, so its versions are needed only for diffs.
+    versioned = [entry for entry in entries if has_text or entry.section in CURRENT_SECTIONS]
+    versions = {entry: notes.of(entry) for entry in versioned if entry.whole_file}
+    private_commits = set(notes.private_commits)
     for file in shared_files(entries, tree):
         departures += file.departures
-        silent |= file.silent
+        private_commits |= file.private_commits
         for entry, found in file.versions.items():
-            worded = SHOWN_VERSIONS if has_text else 0
-            versions[entry] = [*found[:worded], *(Version(*one[:2]) for one in found[worded:])]
+            with_text = SHOWN_VERSIONS if has_text else 0
+            versions[entry] = [
+                *found[:with_text],
+                *(Version(*one[:2]) for one in found[with_text:]),
+            ]
     departures = [
-        one if has_text and one.commit not in silent else one._replace(title="")
+        one if has_text and one.commit not in private_commits else one._replace(title="")
         for one in departures
         if KINDS[one.kind].section in CURRENT_SECTIONS
     ]
     in_order = {entry: versions[entry] for entry in entries if versions.get(entry)}
-    return Story(in_order, departures, silent)
+    return SiteHistory(in_order, departures, private_commits)
 
 
-def shared_files(entries: Iterable[Entry], tree: Tree) -> list[SharedFile]:
-    """Return the history of each file that some of these entries of current knowledge share."""
+def shared_files(entries: Iterable[Entry], tree: Tree) -> list[SharedFileHistory]:
+    """Return the history of each file that is shared by entries of a current section."""
     by_source = defaultdict(list)
     for entry in entries:
         if entry.anchor and entry.section in CURRENT_SECTIONS:
             by_source[entry.source].append(entry)
-    return [SharedFile(sharing, tree) for sharing in by_source.values()]
+    return [SharedFileHistory(sharing, tree) for sharing in by_source.values()]

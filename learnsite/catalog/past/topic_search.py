@@ -1,4 +1,4 @@
-"""Finding where history names a piece of current truth, however many names there are."""
+"""An index that finds where history entries name a current entry or topic."""
 
 from __future__ import annotations
 
@@ -15,58 +15,61 @@ from learnsite.model.kinds import KINDS
 from learnsite.text.markdown.document import parse
 from learnsite.text.words import lower_words, sentence_at
 
-# In prose one word is too common to mean a page. It counts as an item's label, or after `topic:`.
+# In prose, one word is too common to mean a page. It counts only as an item's label, or after
+# `topic:`.
 _LABELS = (re.compile(r"\n([^\W_]+)(?=\s*[:(—–|]|$)"), re.compile(r"topic: ?([^\W_]+)"))
 _MAX_WORDS = 16
-_MAX_NAMESAKES = 20  # a name that more entries share, such as `index`, names none of them
+_MAX_SUBJECTS_PER_NAME = 20  # a name that more entries share, such as `index`, is ignored
 
 Phrase = tuple[str, ...]
-Subject = Entry | str  # an entry, or the page of a topic that several share
+Subject = Entry | str  # an entry, or the page of a topic that several entries share
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Passage:
-    """One text of a piece of history: a ledger event's reason, its body, its title or a tag."""
+    """One searchable text of a history entry: its body, its title, a tag or an event's reason."""
 
     entry: Entry
     text: str
     is_body: bool
     event: Event | None
     words: str  # in lower case, each between spaces
-    keys: array[int]  # the hashes of its pairs of words, and of the words that count alone
+    keys: array[int]  # the hashes of its word pairs, and of the words that count alone
 
     def sentence(self, phrase: Phrase) -> str:
-        """Return the sentence in which it says a phrase."""
+        """Return the sentence of the passage that contains the phrase."""
         pattern = r"(?<![^\W_])" + r"[\W_]+".join(map(re.escape, phrase))
-        place = re.search(pattern, self.text, re.IGNORECASE)
-        return sentence_at(self.text, place.start() if place else 0)
+        match = re.search(pattern, self.text, re.IGNORECASE)
+        return sentence_at(self.text, match.start() if match else 0)
 
 
-class Topics:
+class TopicIndex:
+    """An inverted index from the names of current entries and topics to passages of history."""
+
     def __init__(self, entries: Sequence[Entry]) -> None:
         self._phrases = _phrases_of([entry for entry in entries if _is_topic(entry)])
         phrases = chain.from_iterable(self._phrases.values())
         wanted = {key for phrase in phrases for key in _keys_of(phrase)}
         past = (entry for entry in entries if entry.tells_of_the_past)
         self._passages = [passage for entry in past for passage in _passages(entry)]
-        self._holding: dict[int, set[int]] = {}  # for each key, the places of its passages
-        for place, passage in enumerate(self._passages):
+        self._postings: dict[int, set[int]] = {}  # the indexes of the passages with each key
+        for index, passage in enumerate(self._passages):
             for key in wanted.intersection(passage.keys):
-                self._holding.setdefault(key, set()).add(place)
+                self._postings.setdefault(key, set()).add(index)
 
-    def naming(self, subject: Subject) -> Iterator[tuple[Passage, Phrase]]:
+    def passages_naming(self, subject: Subject) -> Iterator[tuple[Passage, Phrase]]:
         """Yield each passage that names the subject, in order, with the name that it uses."""
         found: dict[int, Phrase] = {}
         for phrase in sorted(self._phrases.get(subject, ())):
             first, *others = sorted(
-                (self._holding.get(key, set()) for key in _keys_of(phrase)), key=len
+                (self._postings.get(key, set()) for key in _keys_of(phrase)), key=len
             )
             spaced = _spaced(phrase)
-            for place in first.intersection(*others):
-                if spaced in self._passages[place].words:
-                    found.setdefault(place, phrase)
-        for place in sorted(found):
-            yield self._passages[place], found[place]
+            for index in first.intersection(*others):
+                if spaced in self._passages[index].words:
+                    found.setdefault(index, phrase)
+        for index in sorted(found):
+            yield self._passages[index], found[index]
 
 
 def _is_topic(entry: Entry) -> bool:
@@ -74,13 +77,14 @@ def _is_topic(entry: Entry) -> bool:
 
 
 def _phrases_of(entries: Sequence[Entry]) -> dict[Subject, list[Phrase]]:
+    """Return the names of each subject, excluding names that are too long or too common."""
     named: dict[Phrase, set[Subject]] = {}
     for entry in entries:
         for phrase, subject in _names(entry):
             named.setdefault(phrase, set()).add(subject)
     phrases: dict[Subject, list[Phrase]] = {}
     for phrase, subjects in named.items():
-        if 0 < len(phrase) <= _MAX_WORDS and len(subjects) <= _MAX_NAMESAKES:
+        if 0 < len(phrase) <= _MAX_WORDS and len(subjects) <= _MAX_SUBJECTS_PER_NAME:
             for subject in subjects:
                 phrases.setdefault(subject, []).append(phrase)
     return phrases

@@ -1,4 +1,4 @@
-"""The history behind each piece of current truth."""
+"""Trails: the history entries and commits that led to a current entry or topic."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from learnsite.catalog.past.topic_search import Subject, Topics
+from learnsite.catalog.past.topic_search import Subject, TopicIndex
 from learnsite.model.catalog import Catalog
 from learnsite.model.details import Event
 from learnsite.model.entry import Entry
@@ -15,14 +15,16 @@ from learnsite.model.kinds import KINDS
 
 
 class Step(NamedTuple):
+    """One step of a trail: a history entry or a commit."""
+
     date: str | None
     entry: Entry | None = None
     commit: Commit | None = None
     context: str = ""
 
 
-class _Telling(NamedTuple):
-    """One place at which history tells of a subject."""
+class _Mention(NamedTuple):
+    """One place where a history entry refers to a subject, or is linked from it."""
 
     entry: Entry
     context: str
@@ -30,7 +32,7 @@ class _Telling(NamedTuple):
 
 
 class Trails:
-    """The past is searched when the first trail is asked for."""
+    """Builds the trails of a catalog. The history is indexed on the first request."""
 
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
@@ -40,7 +42,7 @@ class Trails:
         if isinstance(subject, Entry) and subject.tells_of_the_past:
             return []
         steps: dict[Entry | Event | Commit, Step] = {}
-        for entry, context, event in self._tellings(subject):
+        for entry, context, event in self._mentions(subject):
             shown = entry.parent if entry.parent and KINDS[entry.kind].is_attachment else entry
             steps.setdefault(event or shown, Step(shown.date, shown, context=context))
         if isinstance(subject, Entry):
@@ -48,31 +50,32 @@ class Trails:
                 steps[commit] = Step(commit.day, commit=commit)
         return sorted(steps.values(), key=lambda step: step.date or "9")
 
-    def _tellings(self, subject: Subject) -> Iterator[_Telling]:
-        """Yield what names the subject or links to it, and then what it links to."""
-        named = list(self._naming(subject))
+    def _mentions(self, subject: Subject) -> Iterator[_Mention]:
+        """Yield the history that names or links to the subject, then the history it links to."""
+        named = list(self._mentions_by_name(subject))
         if not isinstance(subject, Entry):
-            # A whole topic would collect half the ledger.
-            yield from (telling for telling in named if telling.event is None)
+            # Skip ledger events: a topic's name would match half the ledger.
+            yield from (mention for mention in named if mention.event is None)
             return
-        in_events = {telling.entry for telling in named if telling.event}
+        in_events = {mention.entry for mention in named if mention.event}
         linking = [
-            _Telling(link.origin, link.context)
+            _Mention(link.origin, link.context)
             for link in self._catalog.incoming.get(subject, ())
             if link.origin.tells_of_the_past and link.origin not in in_events
         ]
-        # Of two tellings in one entry the first is shown, and a link has the better sentence.
-        yield from sorted(linking + named, key=lambda telling: self._places[telling.entry])
+        # Only an entry's first mention is shown. Links go first, as they have better context.
+        yield from sorted(linking + named, key=lambda mention: self._positions[mention.entry])
         for link in self._catalog.outgoing[subject]:
             if link.target.tells_of_the_past:
-                yield _Telling(link.target, link.target.summary)
+                yield _Mention(link.target, link.target.summary)
 
-    def _naming(self, subject: Subject) -> Iterator[_Telling]:
-        for passage, phrase in self._topics.naming(subject):
+    def _mentions_by_name(self, subject: Subject) -> Iterator[_Mention]:
+        """Yield the places where history uses one of the subject's names."""
+        for passage, phrase in self._topics.passages_naming(subject):
             if passage.event:
-                yield _Telling(passage.entry, passage.text, passage.event)
+                yield _Mention(passage.entry, passage.text, passage.event)
             else:
-                yield _Telling(passage.entry, passage.sentence(phrase) if passage.is_body else "")
+                yield _Mention(passage.entry, passage.sentence(phrase) if passage.is_body else "")
 
     def _commits(self, entry: Entry) -> list[Commit]:
         history = self._catalog.history
@@ -82,9 +85,9 @@ class Trails:
         return [stamp] if stamp else []
 
     @cached_property
-    def _topics(self) -> Topics:
-        return Topics(self._catalog.entries)
+    def _topics(self) -> TopicIndex:
+        return TopicIndex(self._catalog.entries)
 
     @cached_property
-    def _places(self) -> dict[Entry, int]:
-        return {entry: place for place, entry in enumerate(self._catalog.entries)}
+    def _positions(self) -> dict[Entry, int]:
+        return {entry: position for position, entry in enumerate(self._catalog.entries)}

@@ -1,4 +1,8 @@
-"""Entries that say nearly the same. Sketches find them, so no two are compared without cause."""
+"""Entries whose text is nearly the same.
+
+Each text has a sketch: the lowest hashes of its word pairs (bottom-k MinHash). Only texts whose
+sketches overlap are compared, which avoids comparing every pair.
+"""
 
 from __future__ import annotations
 
@@ -18,7 +22,7 @@ from learnsite.text import similarity
 from learnsite.text.markdown.document import parse
 from learnsite.text.words import lower_words
 
-_UNSPACED = re.compile(r"([\u3040-\u9fff])")  # each of these counts as a word
+_UNSPACED = re.compile(r"([\u3040-\u9fff])")  # kana and CJK characters; each counts as a word
 _MIN_WORDS = 8
 _MAX_WORDS = 600
 _MAX_CHARACTERS = 12 * _MAX_WORDS
@@ -26,14 +30,14 @@ _SKETCH_SIZE = 12
 _MAX_BUCKET = 12
 _CANDIDATES = 3
 _MIN_SHARED_HASHES = 2
-_SAME_WORDS = 0.7
-_SAME_PAIRS = 0.45
+_MIN_WORD_SIMILARITY = 0.7
+_MIN_PAIR_SIMILARITY = 0.45
 
 
 class _Text(NamedTuple):
     entry: Entry
     words: str
-    is_opening: bool  # a page's summary, which is compared with short entries such as bullets
+    is_summary: bool  # a page's summary, which is compared with short entries such as bullets
 
 
 def find(catalog: Catalog) -> Iterator[Problem]:
@@ -41,24 +45,24 @@ def find(catalog: Catalog) -> Iterator[Problem]:
     for entry in catalog.entries:
         if entry.layer != "current" or not KINDS[entry.kind].is_topic:
             continue
-        texts = [_Text(entry, parse(entry.body).text, is_opening=False)]
+        texts = [_Text(entry, parse(entry.body).text, is_summary=False)]
         if entry.whole_file:
-            texts.append(_Text(entry, entry.summary, is_opening=True))
-        twin = None
+            texts.append(_Text(entry, entry.summary, is_summary=True))
+        duplicate = None
         for text in texts:
-            twin = twin or _twin(text, buckets)
+            duplicate = duplicate or _find_duplicate(text, buckets)
             for key in _sketch(text.words):
                 bucket = buckets.setdefault(key, [])
                 if len(bucket) < _MAX_BUCKET:
                     bucket.append(text)
-        if twin:
-            message = f"This says nearly the same as {twin.source}:{twin.line}."
+        if duplicate:
+            message = f"This says nearly the same as {duplicate.source}:{duplicate.line}."
             remedy = "Keep one, and link to it."
             yield Problem("info", "near-duplicate", entry.source, entry.line, message, remedy)
 
 
-def _twin(text: _Text, buckets: dict[int, list[_Text]]) -> Entry | None:
-    """Return an earlier entry that says nearly the same."""
+def _find_duplicate(text: _Text, buckets: dict[int, list[_Text]]) -> Entry | None:
+    """Return an earlier entry whose text is nearly the same, or None."""
     near = Counter(other for key in _sketch(text.words) for other in buckets.get(key, ()))
     for other, shared in near.most_common(_CANDIDATES):
         is_likely = shared >= _MIN_SHARED_HASHES and _are_comparable(text, other)
@@ -71,20 +75,20 @@ def _are_comparable(one: _Text, other: _Text) -> bool:
     if (one.entry.parent or one.entry) is (other.entry.parent or other.entry):
         return False  # siblings follow one template
     are_pages = one.entry.whole_file and other.entry.whole_file
-    return not (are_pages and (one.is_opening or other.is_opening))
+    return not (are_pages and (one.is_summary or other.is_summary))
 
 
 @cached
 def _are_alike(one: str, other: str) -> bool:
     first, second = _words(one), _words(other)
-    if similarity.shared(set(first), set(second)) < _SAME_WORDS:
+    if similarity.shared(set(first), set(second)) < _MIN_WORD_SIMILARITY:
         return False
-    return similarity.shared(set(pairwise(first)), set(pairwise(second))) >= _SAME_PAIRS
+    return similarity.shared(set(pairwise(first)), set(pairwise(second))) >= _MIN_PAIR_SIMILARITY
 
 
 @cached
 def _sketch(text: str) -> tuple[int, ...]:
-    """Return the lowest hashes of a text's pairs of words, or none if it is too short to judge."""
+    """Return the lowest hashes of a text's word pairs, or () if the text is too short."""
     words = " ".join(_words(text)).encode().split()
     if len(words) < _MIN_WORDS:
         return ()

@@ -9,8 +9,8 @@ from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS
 from learnsite.model.problem import Problem
 
-_FRONT_DOORS = ("index", "readme", "overview", "home")
-_UNLINKED_BY_NATURE = ("map", "moc", "index", "review-queue", "memory", "milestone")
+_INDEX_NAMES = ("index", "readme", "overview", "home")
+_EXEMPT_TYPES = ("map", "moc", "index", "review-queue", "memory", "milestone")
 
 
 def find(catalog: Catalog) -> Iterator[Problem]:
@@ -22,11 +22,11 @@ def find(catalog: Catalog) -> Iterator[Problem]:
 
 
 def _is_orphan(entry: Entry, catalog: Catalog) -> bool:
-    if not KINDS[entry.kind].expects_links or entry.type in _UNLINKED_BY_NATURE:
+    if not KINDS[entry.kind].expects_links or entry.type in _EXEMPT_TYPES:
         return False
-    if entry.key.rpartition("/")[2].lower() in _FRONT_DOORS:
+    if entry.key.rpartition("/")[2].lower() in _INDEX_NAMES:
         return False
     if entry.source in catalog.signposted:
         return False
-    # What else an instruction file links to stands in an index, which lists every note.
+    # Any other link from an instruction file is in an index block, which lists every note.
     return all(link.origin.system == "instructions" for link in catalog.incoming.get(entry, ()))
