@@ -1,1 +1,1 @@
-"""The MkDocs plugin, and whatever else touches MkDocs. No other layer imports it."""
+"""The MkDocs plugin and all other code that uses MkDocs. No other layer imports MkDocs."""

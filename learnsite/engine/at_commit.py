@@ -1,4 +1,4 @@
-"""Showing the knowledge of an earlier commit, as `--at` asks."""
+"""Support for `--at`, which builds the site from the notes of an earlier commit."""
 
 from __future__ import annotations
 
@@ -11,14 +11,14 @@ from html import escape
 from learnsite.source.config.options import Options
 from learnsite.source.git.commits import Found
 
-# MkDocs makes the plugin from mkdocs.yml alone, so the command leaves its choice here.
+# MkDocs creates the plugin from mkdocs.yml alone, so the command passes the commit through this.
 _chosen: ContextVar[Found | None] = ContextVar("the commit that learnsite shows", default=None)
 _BODY = re.compile(r"<body\b[^>]*>")
 
 
 @contextmanager
 def showing(commit: Found | None) -> Iterator[None]:
-    """Let the builds in this thread show a commit, or with None the work tree."""
+    """Make the builds in this thread show the commit, or the work tree if it is None."""
     token = _chosen.set(commit)
     try:
         yield
@@ -26,14 +26,14 @@ def showing(commit: Found | None) -> Iterator[None]:
         _chosen.reset(token)
 
 
-def applied(options: Options) -> Options:
-    """Return the options for the commit that is to be shown, if there is one."""
+def with_chosen_commit(options: Options) -> Options:
+    """Return the options for reading the commit set by `showing`, or unchanged if none is set."""
     commit = _chosen.get()
     return options.as_of(commit) if commit else options
 
 
 def with_banner(html: str, commit: Found, *, is_own_page: bool) -> str:
-    """Return a finished page that says which moment it shows."""
+    """Return a page's HTML with a banner that says which commit the site shows."""
     when = f'<time datetime="{commit.day}">{commit.day}</time> (commit {escape(commit.hash[:7])})'
     text = f"This is the knowledge as it stood on {when}."
     if is_own_page:

@@ -1,4 +1,4 @@
-"""What a build says. Warnings and errors go to MkDocs' log, where strict mode counts them."""
+"""A build's console output. Warnings and errors go to MkDocs' log, so strict mode counts them."""
 
 from __future__ import annotations
 
@@ -67,7 +67,7 @@ def summary(catalog: Catalog, options: Options) -> list[str]:
 
 
 def left_out(reasons: Iterable[str], noun: str) -> list[str]:
-    """Return a line for each reason for which things are unpublished, with their number."""
+    """Return one "Left out ..." line for each distinct reason, with its count."""
     return [
         f"Left out {count(number, noun)}: {reason}{_HINTS.get(reason, '')}"
         for reason, number in Counter(reasons).items()
@@ -75,28 +75,28 @@ def left_out(reasons: Iterable[str], noun: str) -> list[str]:
 
 
 def _counted(number: int, kind: str) -> str:
-    """Return a number of entries in words that need no section around them."""
+    """Return a count of entries with a noun that is clear out of context, as in "3 wiki pages"."""
     return count(number, *_NOUNS.get(kind, (KINDS[kind].label.lower(),)))
 
 
 def say(lines: list[str]) -> None:
-    """Log each line as information."""
+    """Log each line at the INFO level."""
     for line in lines:
         log.info(line)
 
 
 def problems(reported: list[Problem]) -> None:
-    """Log each error and warning. The rest are only counted, unless the log is verbose."""
+    """Log each error and warning. Info problems are only counted, unless the log is verbose."""
     log_by_severity = {"error": log.error, "warning": log.warning, "info": log.debug}
-    minor: Counter[str] = Counter()
+    info_counts: Counter[str] = Counter()
     for problem in reported:
         if problem.code == "no-history":  # it concerns the whole site, so it is always shown
             log.info(f"{problem.message} {problem.remedy}")
             continue
-        text = str(problem).removeprefix(".:1: ")  # the root is no place to look at
+        text = str(problem).removeprefix(".:1: ")  # the root is not a useful location
         log_by_severity[problem.severity](text, extra={"problem": problem})
         if problem.severity == "info":
-            minor[problem.code] += 1
-    if minor:
-        listed = ", ".join(f"{number} {code}" for code, number in minor.most_common())
+            info_counts[problem.code] += 1
+    if info_counts:
+        listed = ", ".join(f"{number} {code}" for code, number in info_counts.most_common())
         log.info(f"For information: {listed}. `learnsite check` lists them.")

@@ -1,4 +1,4 @@
-"""The MkDocs plugin. It is wiring: each hook hands over to the layer that does the work."""
+"""The MkDocs plugin. Each hook only delegates to the code that does the work."""
 
 from __future__ import annotations
 
@@ -35,12 +35,12 @@ _GC_THRESHOLDS = (100_000, 20, 100)  # a build makes millions of objects, and al
 
 
 class LearnsitePlugin(BasePlugin[LegacyConfig]):
-    """MkDocs keeps this object through all of a server's builds."""
+    """The plugin's hooks. In `serve`, MkDocs reuses one instance for all builds."""
 
     def __init__(self) -> None:
         self._is_dirty = False
-        self._session: Session | None = None  # only a server's outlives its build
-        self._preview: Preview | None = None  # from the end of a server's first build
+        self._session: Session | None = None  # set only in `serve`, where builds share it
+        self._preview: Preview | None = None  # set after the first build of `serve`
         self._until_shutdown = ExitStack()
 
     def load_config(
@@ -63,22 +63,24 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
             self._session = Session(serving=True, makes_files_on_request=server.will_be_ours())
         self._until_shutdown.callback(gc.set_threshold, *gc.get_threshold())
         gc.set_threshold(*_GC_THRESHOLDS)
-        atexit.register(gc.freeze)  # or Python spends seconds on those objects as it ends
+        atexit.register(gc.freeze)  # otherwise Python spends seconds collecting garbage at exit
 
     @event_priority(50)
     def on_config(self, config: MkDocsConfig) -> None:
-        self._options = at_commit.applied(self._options).with_docs_dir(Path(config.docs_dir))
+        self._options = at_commit.with_chosen_commit(self._options).with_docs_dir(
+            Path(config.docs_dir)
+        )
         theme.adapt(config)
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
-        if self._is_dirty:  # or the page of a note that has become private would stay
+        if self._is_dirty:  # otherwise the page of a note that has become private would stay
             clean_directory(config.site_dir)
-        # It is made now, or the next build would find a new folder beside the sources.
+        # Create it before reading, or the next build would see the new folder as a change.
         Path(config.site_dir).mkdir(parents=True, exist_ok=True)
         self._run = Run(self._session or Session(serving=False), self._options, config)
         if self._preview:
             self._preview.follow(self._run)
-        self._run.start()  # it syncs before MkDocs lists docs_dir, where a synced file may lie
+        self._run.start()  # syncs before MkDocs lists docs_dir, which may contain synced files
 
     @event_priority(100)  # before plugins that quote pages, as a blog does
     def _screen_files(self, files: Files, *, config: MkDocsConfig) -> None:
@@ -131,7 +133,7 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
     def on_build_error(self, *, error: Exception) -> None:
         if run := vars(self).get("_run"):  # another plugin may have failed before our first hook
             run.abandon()
-        if isinstance(error, LearnsiteError | OSError):  # for which MkDocs would print a traceback
+        if isinstance(error, LearnsiteError | OSError):  # MkDocs would print a traceback for these
             console.log.error(describe(error))
             raise Abort("Aborted with an error in learnsite.") from error
 

@@ -1,4 +1,4 @@
-"""Running MkDocs for the command line, with a configuration of our own if there is none."""
+"""Running MkDocs from the command line, with a generated mkdocs.yml if the project has none."""
 
 from __future__ import annotations
 
@@ -32,14 +32,14 @@ from learnsite.site.page import SCRIPT
 from learnsite.source.config.places import readable_name
 from learnsite.source.config.project import Project, read_config
 
-UNFINISHED = ".learnsite-unfinished"  # by which a build knows the folder of one that was killed
+UNFINISHED = ".learnsite-unfinished"  # lets a build recognise the output folder of a killed build
 
 _HOST = "127.0.0.1"
 _PORTS = range(8000, 8100)
 
 
 class _StrictFailure(LearnsiteError):
-    """The site was built whole, but with warnings, and strict mode allows none."""
+    """The site was fully built, but with warnings, which strict mode does not allow."""
 
 
 @contextmanager
@@ -74,12 +74,12 @@ def _build_log() -> logging.Handler:
 
 
 def _default_config(project: Project, folder: Path, serving: bool) -> Path:
-    """Write a site with no pages of its own into a folder, and return its mkdocs.yml."""
+    """Write a default mkdocs.yml and an empty docs folder into a folder. Return the file's path."""
     (folder / "docs").mkdir()
     options = project.options
     root = options.root
     plugin = {"root": str(root), "sync": "never", "layouts": list(options.layouts)}
-    if serving:  # only you see it, so earlier text may show
+    if serving:  # the preview is local, so old versions of notes may be shown
         plugin["commits"] = "diffs"
     name = re.sub(r'[<>"&]', " ", readable_name(root)) or "learnsite"  # themes do not escape it
     config = {
@@ -99,7 +99,7 @@ def _load(config_file: str, **overrides: Any) -> MkDocsConfig:
 
 
 def export(project: Project) -> tuple[dict[str, bytes], list[str]]:
-    """Return every file of an export by its path, and each thing that was not carried over."""
+    """Return an export's files by path, and a list of the things it could not carry over."""
     with _session(project) as config_file:
         return tree(_load(config_file), project.options)
 
@@ -122,7 +122,8 @@ def build(project: Project, site_dir: Path, *, strict: bool) -> bool:
             return False
         finally:
             config.plugins.on_shutdown()
-            # The next run knows its own output by this file, and would refuse remains without it.
+            # The next build recognises our output by this file, and would refuse a folder
+            # of leftovers that lacks it.
             if not (site_dir / SCRIPT).is_file():
                 clean_directory(str(site_dir))
             (site_dir / UNFINISHED).unlink(missing_ok=True)
@@ -130,7 +131,7 @@ def build(project: Project, site_dir: Path, *, strict: bool) -> bool:
 
 
 def _build(config: MkDocsConfig) -> None:
-    """Run MkDocs' build. It raises Abort for every cause, so raise an error that tells which.
+    """Run MkDocs' build, and turn its generic Abort into an error that identifies the cause.
 
     Strict mode is all that MkDocs checks after the last `post_build` hook, so an Abort that comes
     after that hook is a strict failure.
@@ -153,21 +154,21 @@ def _build(config: MkDocsConfig) -> None:
 
 
 def serve(project: Project, address: str | None, *, open_browser: bool = False) -> None:
-    """Serve the site until the user interrupts. If no address is asked for, take a free one."""
+    """Serve the site until the user interrupts. If no address is given, use a free port."""
     # On Windows, this setting lets a second server take the address of a running one.
     LiveReloadServer.allow_reuse_address = sys.platform != "win32"
     with _session(project, serving=True) as config_file:
-        is_asked_for = address or "dev_addr" in read_config(Path(config_file))
-        for candidate in [address] if is_asked_for else _free_addresses():
+        has_address = address or "dev_addr" in read_config(Path(config_file))
+        for candidate in [address] if has_address else _free_addresses():
             if _serve_at(config_file, candidate, open_browser=open_browser):
                 return
     raise LearnsiteError("Cannot serve: the address is in use. Choose another with -a.")
 
 
 def _free_addresses() -> Iterator[str]:
-    """Yield each usual address that is free when its turn comes.
+    """Yield the local addresses from port 8000 up that are free when checked.
 
-    MkDocs listens only after its first build, so another server can still come between.
+    MkDocs listens only after its first build, so another server may still take the port first.
     """
     for port in _PORTS:
         try:
@@ -197,5 +198,5 @@ def _serve_at(config_file: str, address: str | None, *, open_browser: bool) -> b
 
 
 def _failure(error: MkDocsException) -> LearnsiteError:
-    """Return the error that ends the command. If the plugin gave up, it has logged why."""
+    """Convert a MkDocs exception to the command's error. The plugin has logged any `__cause__`."""
     return LearnsiteError("The site was not built." if error.__cause__ else error.message)

@@ -1,4 +1,4 @@
-"""The work tree at one moment, as a build or a server takes it: synced, and then loaded."""
+"""A snapshot of the work tree for a build or a server, which is first synced and then loaded."""
 
 from __future__ import annotations
 
@@ -21,18 +21,20 @@ if TYPE_CHECKING:
 
 
 class Moment:
+    """One snapshot of the work tree. Call `sync`, then `assemble`, then `report`."""
+
     def __init__(self, options: Options, guard: CheckoutGuard | None) -> None:
-        """Only a server has a `guard`, which is the same for all its moments."""
+        """`guard` is None except in a server, whose snapshots all share one."""
         self.options = options
         self.source = WorkTree(options.root)
-        self.unwritten = Plan()  # what sync has left undone
+        self.unwritten = Plan()  # the changes that sync did not write, and its problems
         self._guard = guard
         if guard:
             for file in self.source.git.own_files():
                 self.source.watch(file)
 
     def sync(self) -> None:
-        """Do what the `sync` option asks for, and say so."""
+        """Write or check the managed blocks, as the `sync` option says, and log the result."""
         if self.options.sync == "never":
             return
         plan, is_written = self._sync_in_server(self._guard) if self._guard else self._sync_once()
@@ -46,29 +48,33 @@ class Moment:
     def assemble(
         self, surroundings: Surroundings, settings: Settings, on_entry: OnEntry = None
     ) -> Assembly:
-        # These are imported here so that a build which finds its site in the cache needs no reader.
+        """Load the catalog, and return the assembly that makes the site from it."""
+        # Imported here so that a cached build need not load the readers.
         from learnsite.catalog.health import report
         from learnsite.catalog.load import load
         from learnsite.site.assemble import Assembly
         from learnsite.source.revision import source_for
 
         source = source_for(self.options, self.source)
-        # The health page tells of stale blocks even where no build is to write them.
-        is_unknown = self.options.sync == "never" and "health" in self.options.sections
-        plan = unwritten_blocks(self.options, source) if is_unknown else self.unwritten
+        # The health page lists stale blocks even with `sync: never`.
+        needs_plan = self.options.sync == "never" and "health" in self.options.sections
+        plan = unwritten_blocks(self.options, source) if needs_plan else self.unwritten
         advice = list(report.of_blocks(plan, self.options))
         catalog = load(source, self.options, surroundings, advice=advice, on_entry=on_entry)
         return Assembly(catalog, self.options, settings, source)
 
     def report(self, problems: list[Problem]) -> None:
-        """Log what a strict build counts. Drift and the other findings of health are advice."""
+        """Log these problems and sync's, which strict mode counts.
+
+        Drift and the other health findings are only advice, so they are not logged.
+        """
         console.problems(self.options.without_ignored([*self.unwritten.problems, *problems]))
 
     def _sync_once(self) -> tuple[Plan, bool]:
         write = self.options.sync == "write"
         plan = sync_if_needed(self.options, self.source, write=write)
-        # A server beside this build may have written a block first. What was read before that is
-        # stale, and a build, unlike a server, has no next moment in which to notice.
+        # A server running at the same time may have written a block first, so what we read is
+        # stale. A build, unlike a server, takes no later snapshot that would correct this.
         if self.source.observations.files_have_changed():
             self.source = WorkTree(self.options.root)
         return plan, write
@@ -89,8 +95,8 @@ class Moment:
 
     def _report_stale(self, files: str) -> None:
         if self.options.sync == "write":
-            said = f"Stale blocks, left as git put them: {files}. `learnsite sync` updates them."
-            console.say([said])
+            notice = f"Stale blocks, left as git put them: {files}. `learnsite sync` updates them."
+            console.say([notice])
             return
         message = f"Stale blocks: {files}. Run `learnsite sync` and commit the result."
         if self._guard is None:

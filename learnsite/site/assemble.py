@@ -1,4 +1,4 @@
-"""The whole site, from a catalog of published entries."""
+"""Assembling the site from a catalog of published entries."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from learnsite.source.protocol import Source
 
 
 class Assembly:
-    """Nothing is worked out before it is asked for, so one page of a large site comes at once."""
+    """The site's files and search records, computed lazily so that one page is quick to get."""
 
     def __init__(
         self, catalog: Catalog, options: Options, settings: Settings, source: Source
@@ -29,7 +29,7 @@ class Assembly:
         self._site = Context(catalog, options, settings, Images(catalog, options, source))
 
     def whole(self) -> Site:
-        """Return every file of the site, none of which is made yet."""
+        """Return the site with all its outputs listed, but not yet rendered."""
         catalog = self.catalog
         by_file = {
             output.file: output
@@ -53,18 +53,21 @@ class Assembly:
         return next((output for output in self._candidates(file) if output.file == file), None)
 
     def outline(self) -> tuple[object, ...]:
-        """Return what every page of the theme may show: the sections, and the other fixed files."""
+        """Return the site structure that any page may show: the sections and the fixed files.
+
+        The server compares it between changes, to see whether the navigation has changed.
+        """
         return list(self._site.by_section), list(self._first_files.values())
 
     def names(self) -> Iterator[tuple[str, object]]:
-        """Yield each page of an entry or a tag, with what a link or a navigation shows of it."""
+        """Yield the page of each entry and tag, with the values that links to it may show."""
         for entry in self.catalog.entries:
             yield entry.page, (entry.title, entry.group, entry.source)
         for tag in self._site.tags.values():
             yield tag.page, tag.name
 
     def records(self) -> Iterator[Record]:
-        """Yield what search knows of each entry."""
+        """Yield the search record of each entry."""
         return (entry_records.record(self._site, entry) for entry in self.catalog.entries)
 
     def record(self, name: str) -> Record | None:
@@ -79,7 +82,7 @@ class Assembly:
 
     @cached_property
     def _first_files(self) -> dict[PageType, str]:
-        """The first file of each type that has any, and that has no `in_folder`."""
+        """The first file of each page type, excluding types with `in_folder` or with no files."""
         found = {}
         for page_type in PAGE_TYPES:
             if page_type.in_folder:
@@ -100,7 +103,7 @@ class Assembly:
 
 
 def _nothing_published(catalog: Catalog, options: Options) -> Problem:
-    """Return the warning for a site with no entries, with the line that would give it some."""
+    """Return the warning for a site with no entries, with a hint on how to publish some."""
     if catalog.unread_layouts:
         remedy = f"Give the plugin the option `{options.line_enabling(catalog.unread_layouts)}`."
     elif catalog.withheld:

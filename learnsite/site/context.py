@@ -1,4 +1,4 @@
-"""What every page is built from."""
+"""The context that all pages are built from: the catalog, the settings and shared lookups."""
 
 from __future__ import annotations
 
@@ -39,9 +39,9 @@ class Tag:
 
 
 class Context:
-    """Templates see this as `site`.
+    """The data and helpers that all pages share. Templates see this object as `site`.
 
-    A server makes one at every change, so whatever goes through all entries waits until it is used.
+    A server creates one at every change, so anything that scans all entries is computed lazily.
     """
 
     def __init__(
@@ -53,7 +53,7 @@ class Context:
         self.images = images
         self.trails = Trails(catalog)
         self._trees: dict[str, SectionTree] = {}
-        self.taken = frozenset(folders_of(catalog.own_pages))  # by the user's own pages
+        self.taken = frozenset(folders_of(catalog.own_pages))  # folders of the user's own pages
         # The folder of each section.
         self.pages = {name: self.free_folder(name) for name in ("overview", *SECTIONS)}
         self.renderer = Renderer(catalog, self.pages, images, settings.forge, self.tag_page)
@@ -87,7 +87,7 @@ class Context:
     def tags(self) -> dict[str, Tag]:
         """Every tag, by its case-folded name."""
         tags: dict[str, Tag] = {}
-        taken = set(self.taken)  # since `c++` and `c#` have one slug
+        taken = set(self.taken)  # tags can collide: `c++` and `c#` have the same slug
         for entry in self.catalog.entries:
             names = {name.casefold(): name for name in entry.tags}
             for key, name in names.items():
@@ -100,7 +100,7 @@ class Context:
 
     @cached_property
     def standings(self) -> tickets.Standings:
-        """How each ticket stands to the others."""
+        """Each ticket's dependencies, dependants, parents and children."""
         return tickets.Standings(self.catalog)
 
     @cached_property
@@ -110,7 +110,7 @@ class Context:
 
     @cached_property
     def version_pages(self) -> dict[Entry, str]:
-        """The folder for each entry that has a difference to show."""
+        """The folder of the versions page of each entry that has a diff to show."""
         return {
             entry: self.free_folder(f"{VERSIONS}/{entry.page}/{entry.anchor}".rstrip("/"))
             for entry, versions in self.catalog.versions.items()
@@ -118,7 +118,7 @@ class Context:
         }
 
     def version_url(self, entry: Entry, here: Here, commit: Commit | None = None) -> str | None:
-        """Return the link to an entry's versions, or to one of them, if that is shown."""
+        """Return the URL of an entry's versions page, or of a commit on it. None if not shown."""
         if entry not in self.version_pages:
             return None
         if commit is None:
@@ -133,12 +133,12 @@ class Context:
 
     @cached_property
     def findings(self) -> list[Finding]:
-        """The health findings that say nothing of an unpublished source, not even its name."""
+        """The health findings, excluding any that reveal an unpublished source, even by name."""
         return report.published(self.catalog, self.options)
 
     @cached_property
     def waiting(self) -> list[tuple[Entry, Waiting]]:
-        """What waits for a person, oldest first."""
+        """The items that are waiting for a person's review, oldest first."""
         return review.waiting(self.catalog)
 
     @cached_property
@@ -152,17 +152,17 @@ class Context:
 
     def properties_of(self, entry: Entry) -> properties.Laid:
         """Return the properties that an entry's page shows."""
-        return properties.laid_out(self.catalog, entry, self._above_properties(entry))
+        return properties.laid_out(self.catalog, entry, self._tickets_shown_above(entry))
 
-    def _above_properties(self, entry: Entry) -> list[Entry]:
-        """Return the tickets that a page shows with their statuses, and so need not name again."""
+    def _tickets_shown_above(self, entry: Entry) -> list[Entry]:
+        """Return the tickets shown above a ticket's properties, which need not repeat them."""
         if entry.kind != "ticket":
             return []
         standing = self.standings.of(entry)
         return standing.waits_for + standing.parents
 
     def commands(self, item: Waiting) -> list[str]:
-        """Return the command lines of which any one settles the item."""
+        """Return the alternative commands that resolve an item waiting for review."""
         return review.commands(item)
 
     def shows(self, section: str) -> bool:
@@ -170,20 +170,20 @@ class Context:
         return section in self.options.sections
 
     def free_folder(self, name: str) -> str:
-        """Return the folder for a page of ours: its name, unless one of the user's lies there."""
+        """Return the folder for a generated page: `name`, unless a user's page already has it."""
         return free_page(name, name, self.taken)
 
     def here(self, folder: str) -> Here:
-        """Return what makes the links of a page in this folder."""
+        """Return the link builder for a page in this folder."""
         return Here(folder, self.settings.directory_urls)
 
     def render(self, template: str, here: Here, **values: Any) -> str:
-        """Return the HTML of a template, which is named without its folder and extension."""
+        """Render a template, given its name without folder and extension."""
         found = self.templates.get_template(f"learnsite/{template}.html")
         return found.render(site=self, here=here, **values)
 
     def file_url(self, path: str, line: int = 1) -> str | None:
-        """Return where the repository's host shows a line of a file."""
+        """Return the URL of a file's line on the forge, such as GitHub, or None if not hosted."""
         forge = self.settings.forge
         if forge is None or path not in self.catalog.hosted:
             return None
@@ -192,7 +192,7 @@ class Context:
     def promotions(self, entry: Entry, here: Here) -> list[tuple[str, str | None]]:
         """Return each path that a learning was promoted to, with its link.
 
-        An unpublished one is not even named.
+        Unpublished paths are left out.
         """
         return [
             (path, self.renderer.href(target, here))

@@ -1,4 +1,4 @@
-"""What the site calls its sections and the kinds of entry."""
+"""The site's display labels for sections, kinds of entry, statuses and properties."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ TABS = {
     "Upkeep": _UPKEEP_SECTIONS,
     "Tags": ("tags",),
 }
-_SORTS = {"concepts": "concept", "entities": "entity", "sources": "source"}
+_TYPE_BY_FOLDER = {"concepts": "concept", "entities": "entity", "sources": "source"}
 _PROPERTIES = {
     "deps": "Depends on",
     "dependencies": "Depends on",
@@ -40,7 +40,7 @@ _PROPERTIES = {
 }
 WHEN = {"always": "always", "by-path": "by path", "on-demand": "on demand"}
 
-# A status is any word its author chose; those we know get a colour.
+# A status is any word its author chose; the known ones get a colour.
 _TONES = {
     "good": (
         "confirmed promoted active closed done accepted evergreen verified approved "
@@ -52,7 +52,7 @@ _TONES = {
 }
 _TONE_OF = {status: tone for tone, statuses in _TONES.items() for status in statuses.split()}
 
-# Priorities in words sort among those that are numbers, such as `1` and `P1`.
+# Maps named priorities to numbers, so that they sort together with ones such as `1` and `P1`.
 _RANKS = {
     "critical": "0",
     "high": "1",
@@ -65,7 +65,7 @@ _RANKS = {
 
 
 def free_title(title: str, taken: Iterable[str]) -> str:
-    """Return the name for a tab of ours beside the user's own tabs."""
+    """Return a generated tab's title, prefixed with "Knowledge" if a user's tab has that title."""
     return f"Knowledge {title.lower()}" if title.casefold() in map(str.casefold, taken) else title
 
 
@@ -75,31 +75,34 @@ def shared_title(entry: Entry) -> str:
 
 
 def what(entry: Entry) -> str:
-    """Return what an entry is. A wiki's concepts, entities and sources are each called so."""
+    """Return the label of an entry's type, such as "Concept", or else that of its kind."""
     return sort(entry).capitalize() or KINDS[entry.kind]
 
 
 def sort(entry: Entry) -> str:
-    """Return a wiki page's or a note's type, which its folder may tell; or nothing."""
+    """Return the type of a wiki page or note, or "" if it has none.
+
+    Without a declared type, a folder such as `concepts` gives it.
+    """
     if entry.kind not in ("wiki", "note"):
         return ""
-    by_folder = (_SORTS.get(folder.lower()) for folder in entry.group.split("/"))
+    by_folder = (_TYPE_BY_FOLDER.get(folder.lower()) for folder in entry.group.split("/"))
     return words(entry.type or next(filter(None, by_folder), ""))
 
 
 def tab(member: Entry) -> str:
-    """Return what a ticket calls one of its documents."""
+    """Return the title of the tab for one of a ticket's documents."""
     return title_from_name(member.type or member.kind)
 
 
 def folders(entry: Entry) -> list[str]:
-    """Return each folder that an entry is listed under, by its path, the outermost first."""
+    """Return the folders that an entry is listed under: `["a", "a/b"]` for the group `a/b`."""
     names = [] if entry.anchor else list(filter(None, entry.group.split("/")))
     return ["/".join(names[: depth + 1]) for depth in range(len(names))]
 
 
 def property_name(name: str) -> str:
-    """Return what a page calls a key of front matter."""
+    """Return the display name of a front matter key."""
     return _PROPERTIES.get(key_form(name)) or title_from_name(name)
 
 
@@ -113,7 +116,7 @@ def month(day: str | None) -> str:
 
 
 def amount(entries: Sequence[Entry]) -> str:
-    """Return in words how much these entries are. The ledger counts its events."""
+    """Return the number of entries of each kind, as text. For the ledger, count events instead."""
     periods = [entry.details for entry in entries if isinstance(entry.details, LedgerPeriod)]
     if periods:
         return count(sum(period.count for period in periods if period.counted), "event")
@@ -131,10 +134,10 @@ def tone(status: str) -> str:
 
 
 def words(status: str) -> str:
-    """Return a status as it is shown."""
+    """Return a status for display, with spaces for underscores."""
     return status.replace("_", " ")
 
 
 def rank(priority: str) -> str:
-    """Return where a priority sorts, most urgent first, whichever system's words it is in."""
+    """Return a priority's sort key, most urgent first. `high`, `P1` and `1` all give `1`."""
     return _RANKS.get(priority.lower(), priority.lower().removeprefix("p"))

@@ -13,15 +13,18 @@ from learnsite.text.markdown.vault_dialect import VaultText
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Note:
-    """The same path and text give the same object, so it is a cheap key for a cached reader."""
+    """A Markdown file's front matter and body.
+
+    `note_of` returns the same object for the same arguments, so a note is a cheap cache key.
+    """
 
     path: str
     text: str
     fields: FrontMatter
     body: str
     body_line: int
-    in_obsidian: bool  # so its body is read in Obsidian's dialect
-    hidden: frozenset[str] = frozenset()  # the keys that no output shows, which `fields` lacks
+    in_obsidian: bool  # whether the body is parsed in Obsidian's dialect
+    hidden: frozenset[str] = frozenset()  # the keys removed from `fields`, which no output shows
 
     @property
     def stem(self) -> str:

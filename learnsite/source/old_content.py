@@ -35,7 +35,7 @@ class Blob:
 
 
 def blob(source: Source, stored: Stored) -> Blob:
-    """Return the version of a file that one side of a commit's change had."""
+    """Return the blob for the old or the new side of a `FileChange`."""
     return Blob(stored.blob, source.objects)
 
 

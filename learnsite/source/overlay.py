@@ -1,4 +1,4 @@
-"""Earlier files, put where the readers of today's can read them."""
+"""A source that serves texts from memory, so that the usual readers can read old file versions."""
 
 from __future__ import annotations
 
@@ -16,7 +16,10 @@ from learnsite.source.protocol import Item, Source
 
 
 class Overlay(Files):
-    """A `Source` of these texts: among the files of another source, or `alone`."""
+    """A `Source` that lays `texts`, keyed by path, over the files of another source.
+
+    With `alone`, it contains only those texts.
+    """
 
     def __init__(self, source: Source, texts: Mapping[str, str], *, alone: bool = False) -> None:
         super().__init__(source.root)
@@ -39,18 +42,18 @@ class Overlay(Files):
         return path in self._texts or self._source.is_tracked(path)
 
     def version(self, path: str) -> Hashable:
-        return self._texts[path] if path in self._texts else self._holder().version(path)
+        return self._texts[path] if path in self._texts else self._fallback().version(path)
 
     def size(self, path: str) -> int:
-        return len(self._texts[path]) if path in self._texts else self._holder().size(path)
+        return len(self._texts[path]) if path in self._texts else self._fallback().size(path)
 
     def open(self, path: str) -> IO[bytes]:
         if path in self._texts:
             return io.BytesIO(self._texts[path].encode())
-        return self._holder().open(path)
+        return self._fallback().open(path)
 
     def text(self, path: str) -> str:
-        return self._texts[path] if path in self._texts else self._holder().text(path)
+        return self._texts[path] if path in self._texts else self._fallback().text(path)
 
     def read_outside(self, file: Path) -> bytes | None:
         return self._source.read_outside(file)
@@ -67,20 +70,20 @@ class Overlay(Files):
         return frozenset()
 
     def skim(self, folder: str) -> Mapping[str, Item]:
-        return self._with_ours(folder, self._below.skim(folder) if self._below else {})
+        return self._with_overlaid(folder, self._below.skim(folder) if self._below else {})
 
     def _list(self, folder: str) -> Mapping[str, Item]:
-        return self._with_ours(folder, self._below.listing(folder) if self._below else {})
+        return self._with_overlaid(folder, self._below.listing(folder) if self._below else {})
 
-    def _with_ours(self, folder: str, items: Mapping[str, Item]) -> Mapping[str, Item]:
-        ours = self._items.get(folder)
-        return dict(sorted({**ours, **items}.items())) if ours else items
+    def _with_overlaid(self, folder: str, items: Mapping[str, Item]) -> Mapping[str, Item]:
+        overlaid = self._items.get(folder)
+        return dict(sorted({**overlaid, **items}.items())) if overlaid else items
 
     def _link_target(self, link: str) -> str | None:
         return self._source.real(link)
 
-    def _holder(self) -> Source:
-        """Return the source of the files that are not ours."""
+    def _fallback(self) -> Source:
+        """Return the underlying source, for a file that is not in `texts`, or raise Refusal."""
         if self._below is None:
             raise Refusal("unreadable", "The file is not there.", "Restore it.")
         return self._below

@@ -1,4 +1,4 @@
-"""Paths in a repository. They use slashes, and start from its root, which is the empty path."""
+"""Helpers for repository paths, which use slashes and are relative to the root (the empty path)."""
 
 from __future__ import annotations
 
@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from learnsite.model.hosts import HOSTS
 
 MARKDOWN = (".md", ".markdown")
-# These hold Markdown too, but only a layout that knows them reads them.
-_RULES = tuple(
+# Agents' rule files contain Markdown too, but only their own layout reads them.
+_RULE_FILE_ENDINGS = tuple(
     ending
     for host in HOSTS
     if host.rules
@@ -25,7 +25,7 @@ def join(*parts: str) -> str:
 
 
 def join_link(folder: str, target: str) -> str:
-    """Return the path that a link in a file of this folder names.
+    """Resolve the target of a link in a file of this folder to a repository path.
 
     A leading slash means the root, as on GitHub. The root itself is `.`, and a path outside it
     starts with `..`.
@@ -34,7 +34,7 @@ def join_link(folder: str, target: str) -> str:
 
 
 def folders_above(path: str) -> Iterator[str]:
-    """Yield the folders that hold a path, the deepest first and the root last."""
+    """Yield a path's parent folders, the deepest first and the root last."""
     while path:
         path = path.rpartition("/")[0]
         yield path
@@ -46,7 +46,7 @@ def is_markdown(path: str) -> bool:
 
 def is_note(path: str) -> bool:
     """Return whether the file is Markdown by its extension, or by an agent's convention."""
-    return path.lower().endswith(MARKDOWN + _RULES)
+    return path.lower().endswith(MARKDOWN + _RULE_FILE_ENDINGS)
 
 
 def name_of(path: str) -> str:

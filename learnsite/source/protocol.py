@@ -1,4 +1,4 @@
-"""What every reader needs of a repository, whether that is its work tree or a revision of it."""
+"""The `Source` protocol: read access to a repository's work tree, or to a revision of it."""
 
 from __future__ import annotations
 
@@ -22,14 +22,14 @@ MAX_EXPANSION = 10 * MEGABYTE  # characters that a note's reference links, or it
 
 
 class Item(NamedTuple):
-    """One name in a folder."""
+    """A file or a subfolder in a folder's listing."""
 
-    is_folder: bool  # or a link to one
+    is_folder: bool  # also true for a symlink to a folder
     is_link: bool = False
 
 
 class Source(Protocol):
-    """It shows one moment: a question that is asked twice gets the same answer.
+    """A read-only snapshot of a repository: the same call always returns the same result.
 
     Nothing outside the root, and nothing in `.git`, can be reached by a path.
     """
@@ -38,32 +38,35 @@ class Source(Protocol):
     git: Git
     ignores: Ignores
     objects: Objects  # for earlier versions of files
-    unlistable: dict[str, OSError]  # such a folder reads as empty, but nothing in it is deleted
+    unlistable: dict[str, OSError]  # these folders read as empty, but their files are not deleted
 
     @property
     def today(self) -> Source | None:
-        """For an earlier moment, the work tree. What is private there is private here too."""
+        """The work tree if this is a past revision, else None.
+
+        A note that is private today is private in past revisions too.
+        """
 
     def listing(self, folder: str) -> Mapping[str, Item]:
-        """Return what a folder holds, in the order of the names."""
+        """Return a folder's items, sorted by name."""
 
     def skim(self, folder: str) -> Mapping[str, Item]:
-        """Return the same for a caller that looks only for notes and further folders."""
+        """Like `listing`, for a caller that looks only for notes and subfolders."""
 
     def item(self, path: str) -> Item | None:
-        """Return what lies at a path, if anything does."""
+        """Return the item at a path, or None if there is none."""
 
     def spelling(self, folder: str, name: str) -> str | None:
-        """Return what a folder calls this name, in whatever letter case."""
+        """Return the actual spelling of a name in a folder, ignoring case, or None if absent."""
 
     def find(self, folder: str, *names: str) -> str | None:
-        """Return the first of these names or paths that the folder holds, in any letter case."""
+        """Return the path of the first of these names or paths in the folder, ignoring case."""
 
     def real(self, path: str) -> str | None:
         """Return a path with its symlinks followed, or None if that leaves the root."""
 
     def is_tracked(self, path: str) -> bool:
-        """Return whether git tracks a file. Outside git, any that no rule ignores counts."""
+        """Return whether git tracks a file. Outside git, every file that is not ignored counts."""
 
     @property
     def survey(self) -> Survey:
@@ -85,14 +88,14 @@ class Source(Protocol):
         """Return a file's text, with LF line ends and no byte-order mark, or raise Refusal."""
 
     def peek(self, path: str) -> str:
-        """Return what can be made of a file's text, even if it cannot be read as a whole."""
+        """Return a file's text, skipping undecodable bytes, or "" if it cannot be read at all."""
 
     def read_outside(self, file: Path) -> bytes | None:
-        """Return a settings file that the user keeps elsewhere, or None if it cannot be read."""
+        """Return a user's settings file from outside the root, or None if it cannot be read."""
 
     @property
     def log(self) -> Log:
-        """The commits up to this moment."""
+        """The commits up to this snapshot."""
 
     def commits_of(self, path: str) -> Sequence[Commit]:
         """Return a file's commits, newest first. In a submodule, they are the submodule's."""

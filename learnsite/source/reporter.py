@@ -1,4 +1,4 @@
-"""Collecting the problems that reading meets, also when that reading is cached."""
+"""Collecting the problems found while reading, even when the reading is cached."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ _NO_DATE = ("", "unknown", "never", "none", "n/a", "-")
 
 
 class Reporter:
-    """All that a cached reader may do besides returning its result."""
+    """A collector of problems. Reporting to it is the only side effect a cached reader may have."""
 
     def __init__(self) -> None:
         self.problems: list[Problem] = []
@@ -28,7 +28,7 @@ class Reporter:
         self.problems.append(Problem(severity, code, path, line, message, remedy))
 
     def day(self, typed: str, path: str, line: int) -> str | None:
-        """Return a typed date as YYYY-MM-DD. One that is unclear is reported, never guessed."""
+        """Parse a date to YYYY-MM-DD, or return None. An unclear date is reported, not guessed."""
         if typed.strip().lower() in _NO_DATE:
             return None
         try:
@@ -42,7 +42,10 @@ class Reporter:
 def cached_reader(
     function: Callable[[Reporter, *Arguments], Result],
 ) -> Callable[[Reporter, *Arguments], Result]:
-    """Cache a function by all but its first argument. Its problems are reported at every call."""
+    """Cache a function that takes a `Reporter` first, keyed by its other arguments.
+
+    The problems that it reported are reported again at every cache hit.
+    """
 
     @cached
     def read(*arguments: *Arguments) -> tuple[Result, list[Problem]]:

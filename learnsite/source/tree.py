@@ -1,4 +1,4 @@
-"""What a system reads from: the files of a source, less those that this reader must not see."""
+"""The `Tree` that systems read from: a source's files, excluding those the view must not see."""
 
 from __future__ import annotations
 
@@ -27,13 +27,14 @@ from learnsite.text.markdown.vault_dialect import VaultText, in_dialect_of
 from learnsite.text.privacy import hidden, requests
 from learnsite.text.words import folded
 
-MAX_ALIASES = 20  # YAML's, in one note
+MAX_ALIASES = 20  # YAML aliases in one note's front matter
 
 
 class Tree(Reporter):
-    """A file that cannot be read becomes a problem, and reads as absent.
+    """A view of a source's files that applies the privacy rules and collects problems.
 
-    An unpublished file reads as absent too, so a system cannot leak what it never saw.
+    A file that cannot be read is reported as a problem, and reads as absent.
+    An unpublished file reads as absent too, so a system cannot leak it.
     """
 
     def __init__(
@@ -46,7 +47,7 @@ class Tree(Reporter):
         hidden: Mapping[str, str] | None = None,
         declared: Sequence[Privacy] = (),
     ) -> None:
-        """With `masked`, no text holds a credential. What is to be written back must not be."""
+        """With `masked`, credentials are masked. Do not set it for text that is written back."""
         super().__init__()
         self.source = source
         self.options = options
@@ -66,9 +67,10 @@ class Tree(Reporter):
         declared: Sequence[Privacy] | None = None,
         shares_problems: bool = False,
     ) -> Tree:
-        """Return a tree with this one's settings, except those given, that has read nothing yet.
+        """Return a new tree that has read nothing yet, with the same settings except those given.
 
-        Reading through the fork leaves no trace in this tree, unless it `shares_problems`.
+        Reading through the fork does not affect this tree, except that with `shares_problems`
+        both use the same list of problems.
         """
         fork = Tree(
             source or self.source,
@@ -90,7 +92,7 @@ class Tree(Reporter):
 
     @property
     def claimed(self) -> AbstractSet[str]:
-        """The real paths of the files that `claim` was asked for, whether or not it read them."""
+        """The real paths of the files passed to `claim`, whether or not they could be read."""
         return self._claimed
 
     @property
@@ -110,16 +112,16 @@ class Tree(Reporter):
     # Finding files
 
     def find(self, folder: str, *names: str) -> str | None:
-        """Return the first of these names or paths that the folder holds, in any letter case."""
+        """Return the path of the first of these names or paths in the folder, ignoring case."""
         return self.source.find(folder, *names)
 
     def folder(self, parent: str, name: str) -> str | None:
-        """Return the path of this folder, if it is there and may be entered."""
+        """Return the path of a subfolder, or None if it is missing or cannot be entered."""
         path = self.find(parent, name)
         return path if path and self._can_enter(path) else None
 
     def anywhere(self, *paths: str) -> list[str]:
-        """Return the folders whose path ends so: at the root, and in any package."""
+        """Return the folders at any depth whose path ends with one of these, shallowest first."""
         found = []
         for path in paths:
             first, _, rest = path.partition("/")
@@ -142,8 +144,9 @@ class Tree(Reporter):
     def walk(self, folder: str | None, apart: Collection[str] = ()) -> Iterator[str]:
         """Yield the files at any depth, each once.
 
-        A link to a folder is followed only if nothing else leads there: not if that folder lies in
-        this one or above it, nor if it lies in one of those `apart`, which are read where they are.
+        A symlink to a folder is followed only if that is the only way to reach its target.
+        So it is skipped if the target is inside or above `folder`, or inside one of the folders in
+        `apart`, which the caller reads separately.
         """
         start = None if folder is None else self.source.real(folder)
         if folder is None or start is None:
@@ -154,26 +157,34 @@ class Tree(Reporter):
             current = pending.pop()
             yield from self.files(current)
             below = [
-                path for path in self.folders(current) if self._is_new(path, start, entered, apart)
+                path
+                for path in self.folders(current)
+                if self._should_walk(path, start, entered, apart)
             ]
             pending += reversed(below)
 
-    def _is_new(self, folder: str, start: str, entered: set[str], apart: Collection[str]) -> bool:
-        """Return whether a walk has no other way to this folder. A link is then `entered`."""
+    def _should_walk(
+        self, folder: str, start: str, entered: set[str], apart: Collection[str]
+    ) -> bool:
+        """Return whether a walk should enter a folder. A followed link's target joins `entered`."""
         real = self.source.real(folder) or ""
         item = self.source.item(folder)
         if real in entered:
             return False
         if not (item and item.is_link):
             return True
-        holders = {real, *folders_above(real)}
-        if real in folders_above(start) or holders & entered or not holders.isdisjoint(apart):
+        real_and_parents = {real, *folders_above(real)}
+        if (
+            real in folders_above(start)
+            or real_and_parents & entered
+            or not real_and_parents.isdisjoint(apart)
+        ):
             return False
         entered.add(real)
         return True
 
     def _visible(self, folder: str | None, *, folders: bool) -> list[str]:
-        """Return a folder's subfolders or its files. Dot-names are tools' own state."""
+        """Return a folder's subfolders or its files, excluding dot-names and `node_modules`."""
         if folder is None:
             return []
         listing = self.source.listing(folder)
@@ -205,7 +216,7 @@ class Tree(Reporter):
 
     @cached_property
     def attachments(self) -> dict[str, list[str]]:
-        """Every file that is not Markdown, by its `folded` name, for `![[plan.png]]`."""
+        """The paths of non-Markdown files by `folded` file name, to resolve `![[plan.png]]`."""
         found: dict[str, list[str]] = {}
         pending = [""]
         while pending:
@@ -214,26 +225,29 @@ class Tree(Reporter):
                 path = join(folder, name)
                 if not (item.is_folder or is_markdown(name)):
                     found.setdefault(folded(name), []).append(path)
-                elif item.is_folder and not (item.is_link or self._is_made_by_a_tool(path)):
+                elif item.is_folder and not (item.is_link or self._is_generated(path)):
                     pending.append(path)
         return found
 
-    def _is_made_by_a_tool(self, folder: str) -> bool:
+    def _is_generated(self, folder: str) -> bool:
         if folder.rpartition("/")[2] in (".git", ".venv", "node_modules"):
             return True
         return self.source.ignores.covers(folder) or "sitemap.xml.gz" in self.source.listing(folder)
 
-    # Reading them
+    # Reading files
 
     def allows(self, path: str) -> bool:
-        """Return whether this reader may see the path. A note's own text is not asked yet."""
+        """Return whether this view may see the path. For a note, only its name is checked here."""
         why = self.policy.why_by_name if is_note(path) else self.policy.why_withheld
         if self.view is not View.ALL and (reason := why(path)):
             self.withhold(path, reason)
         return path not in self.withheld
 
     def text(self, path: str | None) -> str | None:
-        """Return a file's text, unscreened. It is for settings, and for what is written back."""
+        """Return a file's unscreened text, or None if the file is withheld or unreadable.
+
+        Use it for settings files, and for text that will be written back.
+        """
         if path is None or not self.allows(path):
             return None
         try:
@@ -244,22 +258,23 @@ class Tree(Reporter):
         return _masked(self, self.masking, text, path) if self.masking else text
 
     def peek(self, path: str | None) -> str:
-        """Return what can be made of a file, to tell what kind of file it is. Never show it."""
+        """Return a file's raw text, as far as it is readable, to detect its kind. Never show it."""
         return "" if path is None else self.source.peek(path)
 
     def note(
         self, path: str | None, *, in_vault: bool = False, keeps: re.Pattern[str] | None = None
     ) -> Note | None:
-        """Return a note as the gate lets it through, with the comments that `keeps` matches.
+        """Return a screened note, or None if it is withheld or unreadable.
 
-        A note is `in_vault` too if the repository has an `.obsidian` folder.
+        Comments that match `keeps` are kept. The note is read in Obsidian's dialect if `in_vault`
+        is set or the repository has an `.obsidian` folder.
         """
         text = self.text(path)
         if path is None or text is None or not self._is_published(path, text):
             return None
         in_obsidian = in_vault or self._in_obsidian
         try:
-            _refuse_unsound(text)
+            _refuse_conflicted_or_oversized(text)
         except Refusal as refusal:
             self.problems.append(refusal.at(path))
             return None
@@ -277,7 +292,7 @@ class Tree(Reporter):
         return note
 
     def earlier(self, path: str, text: str) -> str:
-        """Return an earlier text of a note, screened. What is wrong in it is not reported."""
+        """Screen an old version of a note's text, without reporting its problems."""
         masked = _masked(Reporter(), self.masking, text, ".") if self.masking else text
         if hidden.find(text).expansion > MAX_EXPANSION:
             return ""
@@ -293,7 +308,7 @@ class Tree(Reporter):
 
     @property
     def hidden_keys(self) -> frozenset[str]:
-        """The properties that this reader must not see. A writer sees them all."""
+        """The front matter keys to hide. An unmasked tree, as used for writing, hides none."""
         return self.options.hide_properties if self.masking else frozenset()
 
     @cached_property
@@ -303,9 +318,10 @@ class Tree(Reporter):
     def claim(
         self, path: str | None, *, in_vault: bool = False, keeps: re.Pattern[str] | None = None
     ) -> Note | None:
-        """Return a note that no system has taken yet, under this name or through a symlink.
+        """Mark a note as taken by a system, and return it as `note` does.
 
-        A system claims many notes before it makes their entries, so that other cores can parse.
+        Return None if it is already taken, under this name or through a symlink.
+        Claim many notes before making their entries, so that other cores can parse them meanwhile.
         """
         if path is None:
             return None
@@ -338,8 +354,8 @@ class Tree(Reporter):
         return value
 
 
-def _refuse_unsound(text: str) -> None:
-    """Raise Refusal for a note in the middle of a merge, or one that expands past a limit."""
+def _refuse_conflicted_or_oversized(text: str) -> None:
+    """Raise Refusal for a note that has merge conflict markers, or that expands past a limit."""
     blocks.refuse_conflicts(text)
     if (aliases := frontmatter.split(text)[0].aliases) > MAX_ALIASES:
         message = f"Its front matter has {aliases} YAML aliases, over the limit of {MAX_ALIASES}."

@@ -1,4 +1,4 @@
-"""Which images and other files of the docs folder its pages use."""
+"""Finding which images and other files in the docs folder are used by its pages."""
 
 from __future__ import annotations
 
@@ -14,8 +14,8 @@ from mkdocs.structure.files import File
 from learnsite.source.paths import join_link
 from learnsite.text import frontmatter
 
-# The endings of files that may name other files.
-_LINKING = (".css", ".html", ".js", ".json", ".webmanifest", ".yml", ".yaml")
+# The extensions of files that may refer to other files.
+_LINKING_EXTENSIONS = (".css", ".html", ".js", ".json", ".webmanifest", ".yml", ".yaml")
 _FOLDERS_AT_END = re.compile(r"[\w./-]*$")
 # The address in a media tag. Notes show such tags as text, so the parser finds no link in them.
 _MEDIA = re.compile(r"""\b(?:src|srcset|poster|data)=["']?([^\s"'>#?]+)""")
@@ -24,9 +24,9 @@ _MAX_PATH = 300  # characters
 
 
 def text_of(file: File) -> str:
-    """Return a file's text as far as it can be read.
+    """Return a file's text with undecodable bytes replaced, or "" if it cannot be read.
 
-    Whoever publishes the file reports what is wrong with it.
+    Errors are left for the code that publishes the file to report.
     """
     try:
         return file.content_bytes.decode(errors="replace")
@@ -35,7 +35,7 @@ def text_of(file: File) -> str:
 
 
 def used_by(pages: list[File], files: list[File]) -> list[File]:
-    """Return the files that one of the pages shows, links to or names, and the pages' copies."""
+    """Return the files that the pages embed, link to or name, and backup copies of the pages."""
     if not (pages and files):
         return []
     paths: set[str] = set()
@@ -55,22 +55,21 @@ def used_by(pages: list[File], files: list[File]) -> list[File]:
 
 
 def unused_by_site(files: list[File], shown: list[File], config: MkDocsConfig) -> list[File]:
-    """Return the files that none of the user's own pages, styles, templates or settings names."""
+    """Return the `files` that no shown page, stylesheet, template or setting refers to."""
     if not files:
         return []
     unused = {file.src_uri: file for file in files}
-    for origin, text in _own_texts(shown, unused, config):
-        named = [path for path in unused if _names(text, origin, path)]
+    for origin, text in _referring_texts(shown, unused, config):
+        named = [path for path in unused if _refers_to(text, origin, path)]
         for path in named:
             del unused[path]
     return list(unused.values())
 
 
 def _targets(text: str) -> Iterator[str]:
-    """Yield all that may be a file's name in a page: properties, media and links."""
-    from learnsite.text.markdown.document import (
-        parse,  # a build from the cache needs no parser otherwise
-    )
+    """Yield each string in a page that may name a file: properties, media sources and links."""
+    # Imported here so that a cached build need not load the Markdown parser.
+    from learnsite.text.markdown.document import parse
 
     fields, body, _ = frontmatter.split(text)
     for key in fields.fields:
@@ -97,15 +96,16 @@ def _possible_paths(target: str, origin: str) -> set[str]:
     }
 
 
-def _own_texts(
+def _referring_texts(
     shown: list[File], unused: dict[str, File], config: MkDocsConfig
 ) -> Iterator[tuple[str, str]]:
-    """Yield the path and text of all that may name a file. What is outside docs_dir has no path.
+    """Yield the path and text of each page, asset, setting and template that may refer to a file.
 
-    A file does not count while it is in `unused`, which the caller empties as it goes.
+    The path is empty for anything outside docs_dir.
+    Files still in `unused` are skipped. The caller removes files from it while iterating.
     """
     for file in shown:
-        may_link = file.is_documentation_page() or file.src_uri.endswith(_LINKING)
+        may_link = file.is_documentation_page() or file.src_uri.endswith(_LINKING_EXTENSIONS)
         if may_link and file.src_uri not in unused:
             yield file.src_uri, unquote(text_of(file))
     settings = (
@@ -121,10 +121,10 @@ def _own_texts(
             yield "", template.read_text("utf-8", "replace")
 
 
-def _names(text: str, origin: str, path: str) -> bool:
-    """Return whether the text names the file.
+def _refers_to(text: str, origin: str, path: str) -> bool:
+    """Return whether the text of the file `origin` refers to the file at `path`.
 
-    The user's pages are not in our dialect, so they are not parsed.
+    This is a plain text search, since the user's pages are in a Markdown dialect we do not parse.
     """
     name = posixpath.basename(path)
     for found in re.finditer(re.escape(name), text):
@@ -133,6 +133,6 @@ def _names(text: str, origin: str, path: str) -> bool:
         target = folders[0] + name if folders else name
         if path in _possible_paths(target, origin):
             return True
-        if "/" in path and before.endswith(path.removesuffix(name)):  # its folders may hold spaces
+        if "/" in path and before.endswith(path.removesuffix(name)):  # folder names may have spaces
             return True
     return False

@@ -1,4 +1,4 @@
-"""The user's own docs folder: which of its files are ours, and which must not be published."""
+"""Screening the user's docs folder: which of its files are notes, and which must stay private."""
 
 from __future__ import annotations
 
@@ -30,12 +30,12 @@ from learnsite.source.worktree import WorkTree
 from learnsite.text.privacy import requests
 
 _META_FILE = ".meta.yml"
-_OUTSIDE = "//"  # starts the name of a file that has no path in the repository
+_OUTSIDE = "//"  # the prefix for a file that has no path in the repository
 _HIDDEN_BY_MKDOCS = "a draft, or in `exclude_docs` or `draft_docs`"
 
 
 class DocsDir:
-    """The files of docs_dir. There, MkDocs and learnsite each honour what the other hides."""
+    """The files of docs_dir. A file that either MkDocs or learnsite hides is hidden by both."""
 
     def __init__(
         self, config: MkDocsConfig, options: Options, work_tree: WorkTree, *, serving: bool
@@ -45,7 +45,7 @@ class DocsDir:
         self._work_tree = work_tree
         self._serving = serving
         self._folder = Path(config.docs_dir).resolve()
-        self._unpublished: list[File] = []  # the pages that were taken out
+        self._unpublished: list[File] = []  # the pages that the site does not show
         self._private: dict[str, str] = {}
         self._view = View.PREVIEW if serving else View.PUBLIC
         self._policy = Policy(work_tree, options, self._view, hidden={}, declared=())
@@ -53,10 +53,10 @@ class DocsDir:
         self.problems = self._reporter.problems
         self.own_pages = OwnPages(options, work_tree, self._view, self._private)
         self.left_out: list[str] = []  # the reason for each own page that is withheld
-        self.passages: list[str] = []  # the reason for each passage withheld from the others
+        self.passages: list[str] = []  # the reason for each passage withheld from a shown page
 
     def screen(self, files: Files) -> None:
-        """Take out what is private, before another plugin can quote it in a list or a feed."""
+        """Remove private files, before another plugin can quote them in a list or a feed."""
         private_folders = tuple(folders_asking(files, requests.PRIVATE))
         for source, file in self._sources(files):
             is_page = file.is_documentation_page()
@@ -67,7 +67,7 @@ class DocsDir:
                 self._private[source] = reason
                 if is_page:
                     self._unpublished.append(file)
-                if is_page and not self._is_in_our_folder(source):
+                if is_page and not self._is_in_notes_folder(source):
                     self.left_out.append(reason)
 
     def summary(self) -> list[str]:
@@ -76,11 +76,11 @@ class DocsDir:
         return pages + console.left_out(self.passages, "own passage")
 
     def surroundings(self, files: Files) -> Surroundings:
-        """Return what publishing must know of the site that our pages join."""
+        """Return the facts about the user's site that are needed to load the catalog."""
         return Surroundings(self._view, self._own_pages(files), self._hidden(files))
 
     def _hidden(self, files: Files) -> dict[str, str]:
-        """Return the sources that we, MkDocs or another plugin hide, each with the reason."""
+        """Return the files that learnsite, MkDocs or another plugin hides, each with the reason."""
         hidden = dict(self._private)
         for source, file in self._sources(files):
             if not self._is_shown(file):
@@ -100,7 +100,10 @@ class DocsDir:
         }
 
     def take_sources(self, site: Site, files: Files) -> dict[str, str]:
-        """Take out our sources and their attachments. Return each source's name in docs_dir."""
+        """Remove the notes that learnsite claimed from `files`, and unpublished attachments too.
+
+        Return a map from each removed note's repository path to its path in docs_dir.
+        """
         names: dict[str, str] = {}
         for source, file in self._sources(files):
             if source in site.claimed:
@@ -114,9 +117,10 @@ class DocsDir:
         return names
 
     def _screen_attachments(self, files: Files, claimed: dict[str, str]) -> None:
-        """Take out the files that only unpublished pages use, and git-ignored ones beside ours.
+        """Remove the attachments that must not be published, unless the user's site uses them.
 
-        MkDocs copies every file of the folder that is no page, whatever it belongs to.
+        These are the files that unpublished pages use and, except in `serve`, git-ignored files
+        next to notes and files in private folders. MkDocs would copy every one of them.
         """
         shown = {source: file for source, file in self._sources(files) if self._is_shown(file)}
         others = {
@@ -133,17 +137,17 @@ class DocsDir:
     def _ignored_beside_sources(
         self, files: dict[str, File], claimed: dict[str, str]
     ) -> list[File]:
-        """Return those of the files that git ignores, in or below a folder of our sources."""
-        our_folders = {folder.path for folder in self._options.folders}
-        our_folders.update(source.rpartition("/")[0] for source in claimed)
+        """Return the git-ignored files that are in or below a folder of notes."""
+        note_folders = {folder.path for folder in self._options.folders}
+        note_folders.update(source.rpartition("/")[0] for source in claimed)
         return [
             file
             for source, file in files.items()
-            if our_folders.intersection(folders_above(source)) and self._is_ignored(source)
+            if note_folders.intersection(folders_above(source)) and self._is_ignored(source)
         ]
 
     def _is_ignored(self, source: str) -> bool:
-        """Return whether git ignores the file, or the one that it is a symlink to."""
+        """Return whether git ignores the file or, for a symlink, its target."""
         if source.startswith(_OUTSIDE):
             return False
         real = self._work_tree.real(source) or source
@@ -154,19 +158,19 @@ class DocsDir:
 
     def _is_private(self, source: str, file: File) -> bool:
         """Return whether a file must never be published. An unclear request is reported."""
-        is_transcript = self._is_in_our_folder(source) and source.endswith(".jsonl")
+        is_transcript = self._is_in_notes_folder(source) and source.endswith(".jsonl")
         is_excluded = not source.startswith(_OUTSIDE) and self._options.excludes(source)
         if is_local(source) or is_transcript or is_excluded:
             return True
         if not file.is_documentation_page():
             return False
         request = request_of(file)
-        # The user's own drafts are for their own plugins.
+        # Drafts among the user's own pages are left to the user's plugins.
         if request is None or request.reason != requests.PRIVATE:
             return False
-        # In their own pages, a nested key is some plugin's setting, unless it is a slip in YAML.
+        # In the user's own pages, a nested key is some plugin's setting, if the YAML is valid.
         is_setting = request.is_nested and get_data(attachments.text_of(file))[1]
-        if is_setting and not self._is_in_our_folder(source):
+        if is_setting and not self._is_in_notes_folder(source):
             return False
         if request.unclear_line:
             path = source.removeprefix(_OUTSIDE)
@@ -174,8 +178,11 @@ class DocsDir:
         return True
 
     def _why_not_shown(self, source: str, page: File) -> str | None:
-        """Return why one of the user's own pages is withheld, and report its credentials."""
-        is_own_page = page.is_documentation_page() and not self._is_in_our_folder(source)
+        """Return why one of the user's own pages is withheld, or None.
+
+        For a page that is shown, report its credentials and record its withheld passages.
+        """
+        is_own_page = page.is_documentation_page() and not self._is_in_notes_folder(source)
         if not (is_own_page and self._is_shown(page)):
             return None
         path = source.removeprefix(_OUTSIDE)
@@ -186,7 +193,7 @@ class DocsDir:
         self.passages += self.own_pages.examine(text, self._reporter, path)
         return None
 
-    def _is_in_our_folder(self, source: str) -> bool:
+    def _is_in_notes_folder(self, source: str) -> bool:
         return source.startswith(tuple(f"{folder.path}/" for folder in self._options.folders))
 
     def _sources(self, files: Files) -> Iterator[tuple[str, File]]:
@@ -198,12 +205,15 @@ class DocsDir:
 
 
 def request_of(page: File) -> requests.Request | None:
-    """Return what a page's front matter asks for: to be private, a draft, or neither."""
+    """Return the privacy request in a page's front matter, or None if it makes none."""
     return requests.request(normalise(attachments.text_of(page)))
 
 
 def folders_asking(files: Files, reason: str) -> Iterator[str]:
-    """Yield each folder whose file for Material's meta plugin asks this for all pages below."""
+    """Yield each folder whose `.meta.yml` makes this request, such as `requests.PRIVATE`.
+
+    Material's meta plugin applies that file to all pages below the folder.
+    """
     for file in files:
         if file.src_uri.rpartition("/")[2] == _META_FILE:
             request = requests.request(f"---\n{normalise(attachments.text_of(file))}\n---\n")

@@ -1,4 +1,7 @@
-"""The navigation holds sections, never notes: the theme prints all of it on every page."""
+"""Adding the generated sections to MkDocs' navigation.
+
+Notes are never added, because the theme prints the whole navigation on every page.
+"""
 
 from __future__ import annotations
 
@@ -10,8 +13,8 @@ from learnsite.site import labels
 
 
 def extend(nav: Navigation, pages: list[RenderedPage]) -> dict[str, RenderedPage]:
-    """Add our sections to the navigation, and return the first page of each."""
-    placed = {id(page) for page in nav.pages}  # by the user's own nav
+    """Add the generated sections to the navigation, and return the first page of each."""
+    placed = {id(page) for page in nav.pages}  # the pages that the user's own nav lists
     indexes: dict[str, RenderedPage] = {}
     for page in pages:
         index = indexes.setdefault(page.rendered.section, page)
@@ -49,7 +52,7 @@ def _tab(title: str, members: list[RenderedPage]) -> Section:
 
 
 def tell_apart(nav: Navigation, own_tabs: list[StructureItem]) -> None:
-    """Rename each tab of ours that has the name of one of the user's.
+    """Rename each generated tab that has the same title as one of the user's tabs.
 
     Call this once the user's pages are read, since only then are their titles known.
     """

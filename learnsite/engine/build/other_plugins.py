@@ -1,4 +1,4 @@
-"""What else in a build may want to see our pages."""
+"""Detecting whether other plugins, templates or the user's pages depend on the generated pages."""
 
 from __future__ import annotations
 
@@ -31,13 +31,18 @@ def is_alone(config: MkDocsConfig) -> bool:
 
 
 def may_include_notes(config: MkDocsConfig, own_pages: list[Page]) -> bool:
-    """Return whether one of the user's pages may hold a note's text, by a Markdown extension."""
-    is_able = any(re.search("snippets|include", str(name)) for name in config.markdown_extensions)
-    return is_able and any(_INCLUDES.search(page.markdown or "") for page in own_pages)
+    """Return whether one of the user's pages may include a note, through a Markdown extension."""
+    can_include = any(
+        re.search("snippets|include", str(name)) for name in config.markdown_extensions
+    )
+    return can_include and any(_INCLUDES.search(page.markdown or "") for page in own_pages)
 
 
 class NamedPages:
-    """The pages of ours that the user's own pages or navigation may name. It errs towards yes."""
+    """The generated pages that the user's pages or navigation may link to.
+
+    Use it with `in`. It compares only the last word of file names, so it has false positives.
+    """
 
     def __init__(self, config: MkDocsConfig, own_pages: list[Page]) -> None:
         texts = [repr(config.nav), *(page.markdown or "" for page in own_pages)]
@@ -48,5 +53,5 @@ class NamedPages:
 
 
 def _endings(text: str) -> list[str]:
-    """Return the last word of each name of a Markdown file, whatever stands before that."""
+    """Return the last word of each Markdown path in a text: `retry` for `wiki/retry/index.md`."""
     return _LAST_WORD.findall(text.replace("/index.md", ".md"))

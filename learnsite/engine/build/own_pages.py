@@ -1,7 +1,7 @@
-"""The gate for the user's own pages, and for the snippets that they include.
+"""Screening the user's own pages, and the snippets that they include.
 
-Their credentials, marked passages and comments go, as a note's do. Their hidden HTML and their
-footnotes stay, since those are for the site's own scripts and extensions.
+Credentials, marked passages and comments are removed, as from a note. Hidden HTML and footnotes
+are kept, since the site's own scripts and extensions use them.
 """
 
 from __future__ import annotations
@@ -41,50 +41,54 @@ if TYPE_CHECKING:
     from learnsite.source.tree import Tree
 
 _AFTER_SNIPPETS = 31  # a preprocessor's priority
-# What opens an admonition, a tab or a definition. Its content is indented, yet is no code.
+# The start of an admonition, a tab or a definition. Its content is indented, but is not code.
 _OPENS_A_BODY = re.compile(r"(?P<indent> *)(?P<opening>!!! |\?\?\?[ +]|===[ +!]|:   )")
 _AS_A_LIST = "-   "
-# What each stage keeps. Plugins read comments, and a blog reads `more` even in finished HTML.
+# The hidden parts that each stage keeps. Other plugins read comments, and the blog plugin
+# reads `<!-- more -->` even in the finished HTML.
 _ALL_BUT_MARKS = re.compile(rf"(?! ?{marks.START.pattern}).*", re.IGNORECASE | re.DOTALL)
 _ALL_BUT_COMMENTS = re.compile(r"(?! ?<!--|\s*\[//\]:).*| ?<!--\s*more\s*-->", re.DOTALL)
-# A snippet's definitions may be for the page that includes it.
+# A snippet keeps its `--8<--` comments, and its definitions, which the including page may use.
 _FOR_A_SNIPPET = re.compile(r" ?<!--\s*-+8<-+.*|\s*\[.*", re.DOTALL)
-_RAW_TEXT = re.compile(r"(?ms)^<(script|style|textarea)\b.*?</\1>")  # has no comments
+_RAW_TEXT = re.compile(r"(?ms)^<(script|style|textarea)\b.*?</\1>")  # `<!--` is no comment here
 _YAML_COMMENT = re.compile(r"\s#")
-_NO_COMMENT = "<\ue000--"
+_ESCAPED_COMMENT_START = "<\ue000--"
 
 
 class OwnPages(markdown.Extension):  # type: ignore[misc]
-    """It is an extension of Python-Markdown, so that it sees a page with its snippets in place."""
+    """Screens the user's own pages.
+
+    It is a Python-Markdown extension, so that it sees each page after snippets are inlined.
+    """
 
     def __init__(
         self, options: Options, work_tree: WorkTree, view: View, private: Mapping[str, str]
     ) -> None:
-        """`private` has the files that were taken out of `docs_dir`, each with why."""
+        """`private` maps each file that was removed from `docs_dir` to the reason."""
         super().__init__()
         self._private = private
         self._options = options
         self._work_tree = work_tree
         self._view = view
         self._masking = Masking.of(options)
-        self._snippets: dict[str, str] = {}  # each file, with its screened copy
+        self._snippets: dict[str, str] = {}  # maps each snippet file to its screened copy
 
     def examine(self, text: str, reporter: Reporter, path: str) -> list[str]:
-        """Report a page's credentials, and return a reason for each passage that it loses."""
+        """Report a page's credentials, and return a reason for each passage that is withheld."""
         masked = self._masking.apply(reporter, text, path)
-        loses_any = _screened(masked, _ALL_BUT_MARKS) != masked
-        return [MARKED] * len(marks.sources_in(text)) if loses_any else []
+        withholds_any = _screened(masked, _ALL_BUT_MARKS) != masked
+        return [MARKED] * len(marks.sources_in(text)) if withholds_any else []
 
     def for_plugins(self, text: str) -> str:
         """Return a page as other plugins may see it: masked, and without its marked passages."""
         return _screened(self._masking.apply(Reporter(), text, "."), _ALL_BUT_MARKS)
 
     def for_readers(self, text: str) -> str:
-        """Return a page without its comments too."""
+        """Return a page as readers may see it: like `for_plugins`, but without comments too."""
         return _screened(self._masking.apply(Reporter(), text, "."), _ALL_BUT_COMMENTS)
 
     def for_export(self, text: str) -> str:
-        """Return a page for readers, whose front matter has no comments and no hidden keys."""
+        """Like `for_readers`, but also remove comments and hidden keys from the front matter."""
         text = self.for_readers(text)
         body, meta = get_data(text)
         hidden = self._options.hide_properties
@@ -106,22 +110,22 @@ class OwnPages(markdown.Extension):  # type: ignore[misc]
         return body if for_plugins == text else get_data(for_plugins)[0]
 
     def extendMarkdown(self, md: markdown.Markdown) -> None:
-        md.preprocessors.register(_Screen(self), "learnsite", _AFTER_SNIPPETS)
+        md.preprocessors.register(_ScreeningPreprocessor(self), "learnsite", _AFTER_SNIPPETS)
         if "snippet" in md.preprocessors:
             snippets = md.preprocessors["snippet"]
             locate = snippets.get_snippet_path
-            snippets.get_snippet_path = lambda name: self._snippet(locate(name))
+            snippets.get_snippet_path = lambda name: self._screened_snippet_path(locate(name))
 
-    def _snippet(self, file: str | None) -> str | None:
-        """Return the file to include in the place of this one."""
+    def _screened_snippet_path(self, file: str | None) -> str | None:
+        """Return the path of a screened temporary copy of a snippet file, to include instead."""
         if file is not None and file not in self._snippets:
             copy = Path(self._scratch.name, str(len(self._snippets)))
-            copy.write_text(self._shown_of(Path(os.path.abspath(file))), "utf-8")  # noqa: PTH100
+            copy.write_text(self._screened_snippet_text(Path(os.path.abspath(file))), "utf-8")  # noqa: PTH100
             self._snippets[file] = str(copy)
         return file and self._snippets[file]
 
-    def _shown_of(self, file: Path) -> str:
-        """Return what a page may include of a file, and report what it may not."""
+    def _screened_snippet_text(self, file: Path) -> str:
+        """Return a snippet file's screened text. If it is unpublished, warn and return ""."""
         from learnsite.systems.notes import managed
 
         file = file.parent.resolve() / file.name
@@ -167,7 +171,7 @@ class OwnPages(markdown.Extension):  # type: ignore[misc]
         return tempfile.TemporaryDirectory(prefix="learnsite-")
 
 
-class _Screen(Preprocessor):  # type: ignore[misc]
+class _ScreeningPreprocessor(Preprocessor):  # type: ignore[misc]
     def __init__(self, pages: OwnPages) -> None:
         super().__init__()
         self._pages = pages
@@ -177,18 +181,24 @@ class _Screen(Preprocessor):  # type: ignore[misc]
 
 
 def _screened(text: str, keeps: re.Pattern[str]) -> str:
-    """Return a page without what it hides. An indented body is parsed as a list item's would be."""
+    """Return a page without its hidden parts, except those that match `keeps`.
+
+    Admonitions, tabs and definitions are temporarily rewritten as list items, so that the parser
+    does not take their indented content for code.
+    """
     if "<!--" not in text and "[//]:" not in text:
         return text
     from learnsite.text.privacy import hidden  # most pages need no parser
 
-    if marks.START.search(text):  # then a footnote or a link's definition goes with its last use
+    if marks.START.search(text):  # then also remove unused footnotes and link definitions
         keeps = re.compile(rf"(?!\s*\[)(?:{keeps.pattern})", keeps.flags)
-    lines = _RAW_TEXT.sub(lambda raw: raw[0].replace("<!--", _NO_COMMENT), text).split("\n")
+    lines = _RAW_TEXT.sub(lambda raw: raw[0].replace("<!--", _ESCAPED_COMMENT_START), text).split(
+        "\n"
+    )
     openings = {n: found for n, line in enumerate(lines) if (found := _OPENS_A_BODY.match(line))}
     for number, found in openings.items():
         lines[number] = found["indent"] + _AS_A_LIST + lines[number][found.end() :]
     lines = hidden.without_all_marked("\n".join(lines), keeps).split("\n")
     for number, found in openings.items():
         lines[number] = lines[number].replace(_AS_A_LIST, found["opening"], 1)
-    return "\n".join(lines).replace(_NO_COMMENT, "<!--")
+    return "\n".join(lines).replace(_ESCAPED_COMMENT_START, "<!--")

@@ -1,4 +1,4 @@
-"""What search knows of the user's own pages. They opt out of it in Material's ways."""
+"""Search records for the user's own pages, honouring Material's ways to exclude content."""
 
 from __future__ import annotations
 
@@ -60,7 +60,7 @@ def _searchable(html: str) -> str:
 
 
 class _WithoutExcluded(HTMLParser):
-    """A parser that drops each marked element, and with a heading its whole section."""
+    """A parser that drops each element marked as excluded, and a marked heading's whole section."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""Files that someone has put into an output folder, and that the next run removes."""
+"""Reporting files that someone put into the output folder, and that a build then removed."""
 
 from __future__ import annotations
 
@@ -6,30 +6,34 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-_MADE_FOLDERS = ("assets", "pagefind", "search")
-_MADE_ENDINGS = (".html", "index.md", "rows.json")  # these come and go with the notes
+_GENERATED_FOLDERS = ("assets", "pagefind", "search")
+_GENERATED_ENDINGS = (".html", "index.md", "rows.json")  # these come and go with the notes
 _MAX_NAMED = 5  # files in one notice
 
 
 def candidates(folder: Path) -> list[Path]:
-    """Return the files in the folder that are of no kind that a build makes.
+    """Return the files in the folder that do not look like build output.
 
-    Dot-folders at its top are not searched, since a build spares them.
+    Top-level dot-folders are not searched, since a build does not remove them.
     """
     found = []
     for current, below, names in os.walk(folder):
         if current == str(folder):
             below[:] = [
-                name for name in below if name not in _MADE_FOLDERS and not name.startswith(".")
+                name
+                for name in below
+                if name not in _GENERATED_FOLDERS and not name.startswith(".")
             ]
             found += [folder / name for name in names if name != "feed.xml"]
         else:
-            found += [Path(current, name) for name in names if not name.endswith(_MADE_ENDINGS)]
+            found += [
+                Path(current, name) for name in names if not name.endswith(_GENERATED_ENDINGS)
+            ]
     return found
 
 
 def notice(earlier: Iterable[Path], folder: Path) -> list[str]:
-    """Return what to tell the user of those among the earlier files that are gone now."""
+    """Return a message that names the `earlier` files that no longer exist, if there are any."""
     gone = sorted(file.relative_to(folder).as_posix() for file in earlier if not file.exists())
     if not gone:
         return []

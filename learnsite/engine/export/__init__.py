@@ -1,4 +1,4 @@
-"""A docs tree and configuration that build without our plugin."""
+"""Exporting the site as a docs folder and a mkdocs.yml that build without the plugin."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ from learnsite.text.words import count
 
 
 def tree(config: MkDocsConfig, options: Options) -> tuple[dict[str, bytes], list[str]]:
-    """Return every file of the export by its path, and each thing that was not carried over."""
+    """Return the export's files by path, and a list of the things it could not carry over."""
     config.use_directory_urls = True
     files = get_files(config)
     moment = Moment(replace(options, sync="never"), guard=None)  # an export changes no source
@@ -39,8 +39,8 @@ def tree(config: MkDocsConfig, options: Options) -> tuple[dict[str, bytes], list
     drafts = list(export_pages.drafts(files, config))
     for draft in drafts:
         draft.inclusion = InclusionLevel.DRAFT
-    look = theme.settings(config, moment.source.git, exporting=True)
-    assembly = moment.assemble(docs_dir.surroundings(files), look)
+    theme_settings = theme.settings(config, moment.source.git, exporting=True)
+    assembly = moment.assemble(docs_dir.surroundings(files), theme_settings)
     console.say(console.summary(assembly.catalog, options))
     console.say(docs_dir.summary())
     site = assembly.whole()
@@ -48,13 +48,13 @@ def tree(config: MkDocsConfig, options: Options) -> tuple[dict[str, bytes], list
 
     moved = _new_names(site, docs_dir.take_sources(site, files), files)
     own_files = [file for file in files if file.inclusion.is_included()]
-    docs = _our_files(site)
+    docs = _generated_files(site)
     for file in own_files:
         docs[file.src_uri] = _own_content(file, config, docs_dir.own_pages, moved)
 
     if config.nav:
         left_out = {file.src_uri for file in get_files(config)} - docs.keys() - moved.keys()
-        own_nav = _renamed(config.nav, moved, left_out) or []
+        own_nav = _updated_nav(config.nav, moved, left_out) or []
     else:
         own_nav = _default_nav(own_files)
     settings = ExportSettings(config)
@@ -72,15 +72,15 @@ def tree(config: MkDocsConfig, options: Options) -> tuple[dict[str, bytes], list
 
 
 def _new_names(site: Site, names: dict[str, str], files: Files) -> dict[str, str]:
-    """Return each of our pages' name in the export, by the name that the user's site has for it."""
+    """Map each generated page's name in the user's nav and links to its name in the export."""
     taken = set(names.values())
     return {
         pages.name_of(page, names, taken, files): export.source_name(page) for page in site.pages
     }
 
 
-def _our_files(site: Site) -> dict[str, bytes]:
-    """Return the content of our downloads and pages, by their names in the docs folder."""
+def _generated_files(site: Site) -> dict[str, bytes]:
+    """Return the content of the generated downloads and pages, by path in the docs folder."""
     docs = {download.file: download.make() for download in site.downloads}
     for page in site.pages:
         docs[export.source_name(page)] = export.source_text(page).encode(errors="replace")
@@ -88,7 +88,10 @@ def _our_files(site: Site) -> dict[str, bytes]:
 
 
 def _own_content(file: File, config: MkDocsConfig, gate: OwnPages, moved: dict[str, str]) -> bytes:
-    """Return one of the user's files. A page gets its snippets, is screened, and is relinked."""
+    """Return the content to export for one of the user's files.
+
+    A page has its snippets inlined, its private parts removed and its links updated.
+    """
     if not file.is_documentation_page():
         return file.content_bytes
     text = gate.for_export(export_pages.with_snippets(file, config, gate))
@@ -98,7 +101,7 @@ def _own_content(file: File, config: MkDocsConfig, gate: OwnPages, moved: dict[s
 
 
 def _may_link_to(moved: dict[str, str], text: str) -> bool:
-    """Return whether the text holds the file name of a moved page, so that it is worth parsing."""
+    """Return whether the text contains a moved page's file name, and so is worth parsing."""
     plain = unquote(text)
     names = (name for name in moved if not name.endswith("index.md"))
     return any(posixpath.basename(name) in plain for name in names)
@@ -107,7 +110,7 @@ def _may_link_to(moved: dict[str, str], text: str) -> bool:
 def _new_target(
     moved: dict[str, str], origin: str, reference: Reference
 ) -> tuple[str | None, bool]:
-    """Return, as `relink` takes it, where a link in one of the user's pages must now lead."""
+    """Return the new target of a link in one of the user's pages, as a `relink` callback does."""
     path, mark, fragment = reference.target.partition("#")
     folder = posixpath.dirname(origin)
     old_name = join_link(folder, unquote(path))
@@ -126,13 +129,13 @@ def _default_nav(own_files: list[File]) -> list[str]:
     return names
 
 
-def _renamed(nav: Any, moved: dict[str, str], left_out: set[str]) -> Any:
-    """Return the user's navigation with our pages' new names, less the pages that are left out."""
+def _updated_nav(nav: Any, moved: dict[str, str], left_out: set[str]) -> Any:
+    """Return the user's navigation with moved pages renamed and `left_out` pages removed."""
     if isinstance(nav, dict):
-        titled = {title: _renamed(item, moved, left_out) for title, item in nav.items()}
+        titled = {title: _updated_nav(item, moved, left_out) for title, item in nav.items()}
         return {title: item for title, item in titled.items() if item}
     if isinstance(nav, list):
-        items = [_renamed(item, moved, left_out) for item in nav]
+        items = [_updated_nav(item, moved, left_out) for item in nav]
         return [item for item in items if item]
     if nav in left_out:
         return None
@@ -140,7 +143,7 @@ def _renamed(nav: Any, moved: dict[str, str], left_out: set[str]) -> Any:
 
 
 def _nav(site: Site, own_tabs: list[Any]) -> list[Any]:
-    """Return the whole navigation: the user's tabs, and then ours."""
+    """Return the whole navigation: the user's tabs, and then the generated ones."""
     indexes: dict[str, str] = {}  # the first page of each section
     for page in site.pages:
         indexes.setdefault(page.section, export.source_name(page))
@@ -163,5 +166,5 @@ def _nav(site: Site, own_tabs: list[Any]) -> list[Any]:
 def _title_of(tab: Any) -> str:
     if isinstance(tab, dict):
         return str(next(iter(tab)))
-    # A page with no title in the navigation is most likely called as its file is.
+    # A page with no title in the navigation is most likely titled after its file.
     return str(tab).removesuffix(".md")

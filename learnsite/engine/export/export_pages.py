@@ -1,4 +1,4 @@
-"""The user's own pages in an export, where neither their plugins nor their snippets' files are."""
+"""Preparing the user's own pages for an export, which lacks their plugins and snippet files."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ from learnsite.text.privacy import requests
 
 
 def drafts(files: Files, config: MkDocsConfig) -> Iterator[File]:
-    """Yield the pages that a blog would hold back. Without its plugin they would be published."""
+    """Yield the drafts and future posts that a blog plugin hides, and an export must leave out."""
     blogs = [plugin.config for name, plugin in config.plugins.items() if "blog" in name]
     holds_future_posts = any(blog.get("draft_if_future_date") for blog in blogs)
     folders = tuple(docs_dir.folders_asking(files, requests.DRAFT))
@@ -43,7 +43,7 @@ def _is_dated_in_future(page: File) -> bool:
 
 
 def with_snippets(page: File, config: MkDocsConfig, gate: OwnPages) -> str:
-    """Return the page's text with its snippets in place, as the user's own build would read it."""
+    """Return the page's text with its snippets inlined, as the user's own build would read it."""
     if SNIPPETS not in config.markdown_extensions:
         return page.content_string
     parser = markdown.Markdown(

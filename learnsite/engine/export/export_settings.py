@@ -1,4 +1,4 @@
-"""The mkdocs.yml of an export: as much of the user's own as builds anywhere."""
+"""Generating an export's mkdocs.yml from the portable parts of the user's own."""
 
 from __future__ import annotations
 
@@ -14,8 +14,8 @@ from learnsite.source.config.project import Tagged, read_config
 
 SNIPPETS = "pymdownx.snippets"
 
-# Only settings that are public anyway: others may hold values from the environment.
-_KEPT = (
+# Copy only settings that are public anyway: others may contain values from the environment.
+_COPIED = (
     "site_url",
     "site_description",
     "repo_url",
@@ -23,8 +23,8 @@ _KEPT = (
     "copyright",
     "markdown_extensions",
 )
-# These have had their effect on the exported files, or have a counterpart there.
-_SETTLED = (
+# These are not reported as lost: they were applied to the exported files, or are set anew.
+_HANDLED = (
     "site_name",
     "nav",
     "theme",
@@ -50,17 +50,21 @@ class ExportSettings:
     def __init__(self, config: MkDocsConfig) -> None:
         file = Path(config.config_file_path or "")
         self._name = config.site_name
-        self._typed = read_config(file, keep_tags=True) if file.is_file() else {}
-        known = _KEPT + _SETTLED
-        self.lost = [f"the setting `{key}`" for key in self._typed if key not in known]
-        plugins = _names(self._typed.get("plugins"))
+        self._user_config = read_config(file, keep_tags=True) if file.is_file() else {}
+        known = _COPIED + _HANDLED
+        self.lost = [f"the setting `{key}`" for key in self._user_config if key not in known]
+        plugins = _names(self._user_config.get("plugins"))
         self.lost += [f"the plugin `{name}`" for name in plugins if name not in _NEEDLESS_PLUGINS]
 
     def with_nav(self, nav: list[Any]) -> dict[str, Any]:
-        """Return the settings with this navigation. Only then is `lost` complete."""
-        kept = {key: self._untagged(self._typed[key], key) for key in _KEPT if self._typed.get(key)}
+        """Return the export's settings, with this navigation. This also completes `lost`."""
+        kept = {
+            key: self._without_tags(self._user_config[key], key)
+            for key in _COPIED
+            if self._user_config.get(key)
+        }
         if SNIPPETS in _names(kept.get("markdown_extensions")):
-            kept["markdown_extensions"] = _without(kept["markdown_extensions"], SNIPPETS)
+            kept["markdown_extensions"] = _without_extension(kept["markdown_extensions"], SNIPPETS)
             self.lost.append(
                 f"the extension `{SNIPPETS}`; the snippets were copied into your pages"
             )
@@ -68,35 +72,37 @@ class ExportSettings:
             "site_name": self._name,
             **{key: value for key, value in kept.items() if value},
             "theme": theme.MATERIAL_DEFAULTS | self._theme() | {"name": "material"},
-            "extra_css": [*STYLESHEETS, *self._listed("extra_css")],
+            "extra_css": [*STYLESHEETS, *self._list_setting("extra_css")],
             "extra_javascript": [
                 {"path": SCRIPT, "type": "module"},
-                *self._listed("extra_javascript"),
+                *self._list_setting("extra_javascript"),
             ],
             "validation": {"nav": {"omitted_files": "ignore"}},
             "nav": nav,
         }
 
-    def _listed(self, key: str) -> list[Any]:
-        return list(self._untagged(self._typed.get(key), key) or [])
+    def _list_setting(self, key: str) -> list[Any]:
+        return list(self._without_tags(self._user_config.get(key), key) or [])
 
     def _theme(self) -> dict[str, Any]:
-        given = self._typed.get("theme") or {}
-        look = self._untagged(given, "theme") if isinstance(given, dict) else {"name": given}
-        if look.get("name") not in (None, "material"):
-            self.lost.append(f"the theme `{look['name']}`")
-        if look.pop("custom_dir", None):
+        given = self._user_config.get("theme") or {}
+        settings = (
+            self._without_tags(given, "theme") if isinstance(given, dict) else {"name": given}
+        )
+        if settings.get("name") not in (None, "material"):
+            self.lost.append(f"the theme `{settings['name']}`")
+        if settings.pop("custom_dir", None):
             self.lost.append("`theme.custom_dir`, with its templates and files")
-        look = {key: value for key, value in look.items() if value is not None}
-        return dict(self._without_own_icons(look, "theme"))
+        settings = {key: value for key, value in settings.items() if value is not None}
+        return dict(self._without_custom_icons(settings, "theme"))
 
-    def _without_own_icons(self, value: Any, place: str) -> Any:
+    def _without_custom_icons(self, value: Any, place: str) -> Any:
         """Return a theme's setting without the icons that Material lacks.
 
         An icon from `custom_dir` is a template, and a missing one fails the build.
         """
         if isinstance(value, list):
-            return [self._without_own_icons(item, place) for item in value]
+            return [self._without_custom_icons(item, place) for item in value]
         if not isinstance(value, dict):
             return value
         kept = {}
@@ -105,20 +111,25 @@ class ExportSettings:
             if names_icon and not _is_material_icon(item):
                 self.lost.append(f"`{place}.{key}`, the icon `{item}`")
             else:
-                kept[key] = self._without_own_icons(item, f"{place}.{key}")
+                kept[key] = self._without_custom_icons(item, f"{place}.{key}")
         return kept
 
-    def _untagged(self, value: Any, place: str) -> Any:
-        """Return a value without the parts that run Python, or that another engine cannot read."""
+    def _without_tags(self, value: Any, place: str) -> Any:
+        """Return a setting without its `Tagged` parts, and record each of them in `lost`.
+
+        Such YAML tags run Python, or cannot be read by another site generator.
+        """
         if isinstance(value, Tagged):
             self.lost.append(f"`{place}`, which is `{value.tag}`")
             return None
         if isinstance(value, list):
-            items = [self._untagged(item, place) for item in value]
+            items = [self._without_tags(item, place) for item in value]
             return [item for item in items if item is not None]
         if isinstance(value, dict):
-            # A key that was typed with no value stays, so None alone does not drop one.
-            cleaned = {key: self._untagged(item, f"{place}.{key}") for key, item in value.items()}
+            # Drop only tagged keys. A key that was written with no value is None too, but stays.
+            cleaned = {
+                key: self._without_tags(item, f"{place}.{key}") for key, item in value.items()
+            }
             return {key: cleaned[key] for key in value if not isinstance(value[key], Tagged)}
         return value
 
@@ -139,7 +150,7 @@ def _name_of(item: Any) -> str:
     return str(item)
 
 
-def _without(listed: Any, name: str) -> Any:
+def _without_extension(listed: Any, name: str) -> Any:
     """Return a list or mapping of extensions without the one of that name."""
     if isinstance(listed, dict):
         return {key: value for key, value in listed.items() if key != name}

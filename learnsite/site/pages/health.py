@@ -1,4 +1,4 @@
-"""The list of what is broken, stale or unused, and the cost of what agents always load."""
+"""The health page: what is broken, stale or unused, and the size of what agents always load."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The table of what each agent loads, which heads the list of instruction files."""
+"""The table of the files that each agent loads, shown above the list of instruction files."""
 
 from __future__ import annotations
 
@@ -22,14 +22,14 @@ class File:
 
 
 def table(site: Context) -> dict[str, object]:
-    """Return the files, and the tokens that each agent loads in every session."""
+    """Return the table's rows, and the number of tokens that each agent loads in every session."""
     entries = {entry.source: entry for entry in site.catalog.entries if entry.whole_file}
     files: dict[str, File] = {}
     always = dict.fromkeys(AGENTS, 0)
     for load in sorted(site.catalog.loads, key=lambda load: _ORDER.index(load.when)):
         if load.when == "always":
             always[load.agent] += load.tokens
-        elif load.path not in entries:  # which no sum needs, and no one has asked to publish
+        elif load.path not in entries:  # not published, and not needed for the totals
             continue
         file = files.setdefault(load.path, File(load, entries.get(load.path)))
         file.when[load.agent] = load.when

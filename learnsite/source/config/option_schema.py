@@ -1,4 +1,4 @@
-"""What the options may be, as a JSON Schema, and the words for one that is wrong."""
+"""The JSON Schema of the plugin's options, and the error messages for invalid ones."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ BLOCKS = (
     "rota-decisions",
     "folder-index",
 )
-AUTO = "auto"  # stands for all the layouts
+AUTO = "auto"  # in the `layouts` option, this means all layouts
 LAYOUTS = (
     "instructions",
     "rules",
@@ -37,7 +37,8 @@ LAYOUTS = (
     "wiki",
     "docs",
 )
-SECTIONS = tuple(name for name in kinds.SECTIONS if name != "tags")  # which follows the entries
+# `tags` cannot be chosen: that section appears whenever an entry has a tag.
+SECTIONS = tuple(name for name in kinds.SECTIONS if name != "tags")
 SECTION_GROUPS = {"current": CURRENT_SECTIONS, "history": HISTORY_SECTIONS}
 
 Schema = dict[str, Any]
@@ -85,16 +86,19 @@ class OptionError(UsageError):
         self.reason = reason
 
 
-def checked(given: Mapping[str, Any]) -> dict[str, Any]:
-    """Return the options that have a value, each in its long form, or raise OptionError."""
+def validate_options(given: Mapping[str, Any]) -> dict[str, Any]:
+    """Validate the options, and return them with shorthands expanded and None values dropped.
+
+    Raise OptionError for the first invalid option.
+    """
     if not given:
         return {}
-    # This is imported here, since it takes as long as a warm command does.
+    # Imported here, since the import takes as long as a whole command with a warm cache.
     from jsonschema import Draft202012Validator
 
     rules = _SCHEMA["properties"]
     values = {
-        name: _long_form(value, rules.get(name, {}))
+        name: _expand_shorthand(value, rules.get(name, {}))
         for name, value in given.items()
         if value is not None or name not in rules
     }
@@ -102,22 +106,26 @@ def checked(given: Mapping[str, Any]) -> dict[str, Any]:
     if error is None:
         return values
     option = error.absolute_path[0] if error.absolute_path else error.instance
-    raise OptionError(str(option), _reason(error.instance, error.schema))
+    raise OptionError(str(option), _error_message(error.instance, error.schema))
 
 
-def _long_form(value: Any, rule: Schema) -> Any:
-    """One value is short for a list of it, and plain text for a mapping with its first key."""
+def _expand_shorthand(value: Any, rule: Schema) -> Any:
+    """Expand a value's shorthand to the list or mapping that its schema expects.
+
+    A single value becomes a list, and plain text becomes a mapping with the schema's first key.
+    For example, `folders: notes` becomes `folders: [{path: notes}]`.
+    """
     if "properties" in rule and not isinstance(value, dict):
         return {next(iter(rule["properties"])): value}
     if "items" not in rule:
         return value
-    if isinstance(value, str):  # which may be a block of lines, as MkDocs' `exclude_docs` takes
+    if isinstance(value, str):  # one item per line, as in MkDocs' `exclude_docs`
         value = [line.strip() for line in value.splitlines() if line.strip()]
     items = value if isinstance(value, list) else [value]
-    return [_long_form(item, rule["items"]) for item in items]
+    return [_expand_shorthand(item, rule["items"]) for item in items]
 
 
-def _reason(value: object, rule: Schema) -> str:
+def _error_message(value: object, rule: Schema) -> str:
     if "enum" in rule:
         noun, valid = rule["title"], rule["enum"]
         close = get_close_matches(str(value).lower(), valid, n=1)

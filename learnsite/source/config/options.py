@@ -1,4 +1,4 @@
-"""The plugin's options, made in one place for MkDocs and the command line."""
+"""The plugin's options and their parser, shared by MkDocs and the command line."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ from learnsite.source.config.option_schema import (
     SECTION_GROUPS,
     SECTIONS,
     OptionError,
-    checked,
+    validate_options,
 )
 from learnsite.source.config.places import path_inside
 from learnsite.source.git.commits import Found
@@ -37,7 +37,7 @@ class Folder:
 
 
 @dataclass(frozen=True)
-class Silence:
+class IgnoreRule:
     """One rule of the `ignore` option. A part that is left out matches every problem."""
 
     code: str
@@ -45,7 +45,7 @@ class Silence:
     target: str = ""
 
     def covers(self, problem: Problem) -> bool:
-        """Return whether the problem has this rule's code and target, and lies at its path."""
+        """Return whether the problem matches this rule's code, target and path pattern."""
         if self.code not in ("", problem.code) or self.target not in ("", problem.target):
             return False
         return self.path is None or self.path.match_file(problem.path)
@@ -53,7 +53,7 @@ class Silence:
 
 @dataclass(frozen=True)
 class Options:
-    """The checked options, with their defaults."""
+    """The validated options, with their defaults."""
 
     root: Path
     sync: str = "write"
@@ -61,20 +61,20 @@ class Options:
     sections: tuple[str, ...] = SECTIONS
     exclude: tuple[str, ...] = ()
     include_ignored: bool = False
-    ignore: tuple[Silence, ...] = ()
+    ignore: tuple[IgnoreRule, ...] = ()
     allow_secrets: tuple[re.Pattern[str], ...] = ()
     folders: tuple[Folder, ...] = ()
     layouts: tuple[str, ...] = ()
     hide_properties: frozenset[str] = frozenset()  # each in its `key_form`
     commits: str = "subjects"
-    docs_dir: str | None = None  # MkDocs' own, if it lies in the repository
-    unbuilt_docs: tuple[str, ...] = ()  # the patterns of its `exclude_docs` and `draft_docs`
+    docs_dir: str | None = None  # MkDocs' `docs_dir` from the root; None if it is outside
+    unbuilt_docs: tuple[str, ...] = ()  # the patterns of MkDocs' `exclude_docs` and `draft_docs`
     at: Found | None = None  # the commit to read in place of the work tree; only a command sets it
-    tracked_only: bool = False  # only what git tracks is a source of a block; likewise
-    typed: str = ""  # all of it as it was given, for caches to compare
+    tracked_only: bool = False  # sync blocks from tracked files only; only a command sets it
+    typed: str = ""  # all the options as one string, for use in cache keys
 
     def with_docs_dir(self, folder: Path) -> Options:
-        """Return the options for a site whose own pages lie in this folder."""
+        """Return a copy with `docs_dir` set to the folder of the user's own pages."""
         folder = folder.resolve()
         inside = "" if self.root.is_relative_to(folder) else path_inside(folder, self.root)
         if inside == self.docs_dir:
@@ -82,15 +82,15 @@ class Options:
         return replace(self, docs_dir=inside, typed=repr((self.typed, inside)))
 
     def as_of(self, commit: Found) -> Options:
-        """Return the options for reading a commit, for which nothing is written."""
+        """Return a copy that reads the commit instead of the work tree, and never syncs."""
         return replace(self, at=commit, sync="never", typed=repr((self.typed, commit.hash)))
 
     def for_a_commit(self) -> Options:
-        """Return the options for syncing from what git tracks or has staged."""
+        """Return a copy that syncs only from files that git tracks or has staged."""
         return replace(self, tracked_only=True, typed=repr((self.typed, "tracked")))
 
     def line_enabling(self, layouts: Collection[str]) -> str:
-        """Return the `layouts` option, as it is typed, with these beside the enabled ones."""
+        """Return the YAML line `layouts: [...]` that adds these layouts to the enabled ones."""
         names = (name for name in LAYOUTS if name in layouts or name in self.layouts)
         return f"layouts: [{', '.join(names)}]"
 
@@ -103,7 +103,7 @@ class Options:
         return any(rule.covers(problem) for rule in self.ignore)
 
     def without_ignored(self, problems: Collection[Problem]) -> list[Problem]:
-        """Return each problem once, in the order of the files, less those that are silenced."""
+        """Return the problems sorted by path and line, without duplicates and ignored ones."""
         kept = (problem for problem in set(problems) if not self.ignores(problem))
         return sorted(kept, key=attrgetter("path", "line", "code", "message", "target"))
 
@@ -125,8 +125,8 @@ def default_options(root: Path) -> Options:
 
 
 def parse_options(given: Mapping[str, Any], base: Path) -> Options:
-    """Return the options from their YAML form. `base` is the folder of mkdocs.yml."""
-    values = checked(given)
+    """Parse the options as given in YAML. `base` is the folder of mkdocs.yml."""
+    values = validate_options(given)
     root = (base / str(values.get("root", "."))).resolve()
     if not root.is_dir():
         raise OptionError("root", f"'{values.get('root', base)}' is not a folder.")
@@ -137,11 +137,13 @@ def parse_options(given: Mapping[str, Any], base: Path) -> Options:
         sync=values.get("sync", Options.sync),
         blocks=tuple(values.get("blocks", BLOCKS)),
         sections=tuple(section for name in named for section in SECTION_GROUPS.get(name, [name])),
-        exclude=tuple(_pattern("exclude", pattern) for pattern in values.get("exclude", ())),
+        exclude=tuple(
+            _validate_pattern("exclude", pattern) for pattern in values.get("exclude", ())
+        ),
         include_ignored=values.get("include_ignored", Options.include_ignored),
-        ignore=tuple(map(_silence, values.get("ignore", ()))),
-        allow_secrets=tuple(map(_expression, values.get("allow_secrets", ()))),
-        folders=tuple(_folder(item, root) for item in values.get("folders", ())),
+        ignore=tuple(map(_parse_ignore_rule, values.get("ignore", ()))),
+        allow_secrets=tuple(map(_parse_regex, values.get("allow_secrets", ()))),
+        folders=tuple(_parse_folder(item, root) for item in values.get("folders", ())),
         layouts=LAYOUTS if AUTO in layouts else tuple(layouts),
         hide_properties=frozenset(key_form(str(key)) for key in values.get("hide_properties", ())),
         commits=values.get("commits", Options.commits),
@@ -149,16 +151,16 @@ def parse_options(given: Mapping[str, Any], base: Path) -> Options:
     )
 
 
-def _silence(rule: Mapping[str, object]) -> Silence:
+def _parse_ignore_rule(rule: Mapping[str, object]) -> IgnoreRule:
     if not any(map(str, rule.values())):
         raise OptionError("ignore", "each rule needs a code, a path or a target.")
     path = None
     if "path" in rule:
-        path = GitIgnoreSpec.from_lines([_pattern("ignore", rule["path"])])
-    return Silence(code=str(rule.get("code", "")), path=path, target=str(rule.get("target", "")))
+        path = GitIgnoreSpec.from_lines([_validate_pattern("ignore", rule["path"])])
+    return IgnoreRule(code=str(rule.get("code", "")), path=path, target=str(rule.get("target", "")))
 
 
-def _expression(value: object) -> re.Pattern[str]:
+def _parse_regex(value: object) -> re.Pattern[str]:
     try:
         return re.compile(str(value))
     except re.error as error:
@@ -166,7 +168,7 @@ def _expression(value: object) -> re.Pattern[str]:
         raise OptionError("allow_secrets", reason) from None
 
 
-def _folder(item: Mapping[str, object], root: Path) -> Folder:
+def _parse_folder(item: Mapping[str, object], root: Path) -> Folder:
     if "path" not in item:
         raise OptionError("folders", "each folder needs a path. Valid keys: path, kind, prefix.")
     path = PurePosixPath(str(item["path"]).replace("\\", "/"))
@@ -180,7 +182,7 @@ def _folder(item: Mapping[str, object], root: Path) -> Folder:
     )
 
 
-def _pattern(option: str, value: object) -> str:
+def _validate_pattern(option: str, value: object) -> str:
     try:
         GitIgnoreSpec.from_lines([str(value)])
     except ValueError:

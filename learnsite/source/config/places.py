@@ -1,4 +1,4 @@
-"""Where a repository starts. The edit hook imports this module, so it must stay light."""
+"""Finding a repository's root. The edit hook imports this module, so keep its imports cheap."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from pathlib import Path
 
 CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml")
 _ROTA_FOLDERS = (".rota", ".hv")
-_ROOT_SIGNS = (".git", ".tickets", ".atl", *_ROTA_FOLDERS, ".learning-ledger")
+_ROOT_MARKERS = (".git", ".tickets", ".atl", *_ROTA_FOLDERS, ".learning-ledger")
 
 
 def nearest_root(start: Path) -> Path:
@@ -15,14 +15,14 @@ def nearest_root(start: Path) -> Path:
     if looks_like_root(start):
         return start
     for folder in start.parents:
-        # The home folder has the same names in it, for the tools' own state.
+        # Skip the home folder: tools keep their global state there, under the same names.
         if folder != Path.home() and looks_like_root(folder):
             return folder
     return start
 
 
 def looks_like_root(folder: Path) -> bool:
-    if any((folder / sign).exists() for sign in _ROOT_SIGNS):
+    if any((folder / marker).exists() for marker in _ROOT_MARKERS):
         return True
     return any(may_list_the_plugin(folder / name) for name in CONFIG_NAMES)
 
@@ -34,7 +34,11 @@ def may_list_the_plugin(config: Path) -> bool:
 
 
 def umbrella_of(root: Path) -> Path:
-    """Return the rota umbrella above a repository that has no rota folder, or else the root."""
+    """Return the rota umbrella folder above a repository, or else the repository's root.
+
+    An umbrella groups several repositories, and has a `repos.json` in its rota folder.
+    A repository that has its own rota folder uses no umbrella.
+    """
     if any((root / name).is_dir() for name in _ROTA_FOLDERS):
         return root
     for folder in root.parents:
@@ -44,9 +48,9 @@ def umbrella_of(root: Path) -> Path:
 
 
 def path_inside(path: Path, root: Path) -> str | None:
-    """Return an absolute path as seen from the root.
+    """Convert an absolute path to one relative to the root, with forward slashes.
 
-    Return None if it lies elsewhere, such as on another drive.
+    Return None if the path is outside the root, such as on another drive.
     """
     if not path.is_relative_to(root):
         return None
@@ -54,5 +58,5 @@ def path_inside(path: Path, root: Path) -> str | None:
 
 
 def readable_name(folder: Path) -> str:
-    """Return a folder's name as text that can be written anywhere, even if it is not UTF-8."""
+    """Return a folder's name, with any bytes that are not valid UTF-8 replaced."""
     return os.fsencode(folder.name).decode(errors="replace")

@@ -18,7 +18,7 @@ from learnsite.source.git.command import Git
 
 
 class _Loader(yaml.SafeLoader):
-    """This loader honours !ENV. It reads other tags, `!!python/name:` above all, as None."""
+    """A YAML loader that resolves `!ENV`, and reads tags such as `!!python/name:` as None."""
 
 
 _Loader.add_constructor("!ENV", construct_env_tag)
@@ -27,32 +27,32 @@ _Loader.add_multi_constructor("", lambda loader, suffix, node: None)
 
 @dataclass(frozen=True)
 class Tagged:
-    """A value with a YAML tag that is not ours to run."""
+    """A placeholder for a value whose YAML tag, such as `!!python/name:`, is not evaluated."""
 
     tag: str
 
 
-class _TagKeeper(_Loader):
-    """This loader reads such a value as its tag, so that it can be named."""
+class _TagKeepingLoader(_Loader):
+    """A YAML loader that reads unknown tags as `Tagged`, so that a message can name them."""
 
 
 def _construct_tagged(loader: yaml.SafeLoader, tag: str, node: yaml.Node) -> Tagged:
     return Tagged(tag.replace("tag:yaml.org,2002:", "!!"))
 
 
-_TagKeeper.add_multi_constructor("", _construct_tagged)
+_TagKeepingLoader.add_multi_constructor("", _construct_tagged)
 
 
 @dataclass(frozen=True)
 class Project:
-    """The folder that a command works in, with the options that hold there."""
+    """The folder that a command works in, with the options that apply there."""
 
     folder: Path
     options: Options
-    config_file: Path | None  # None unless it lists the plugin
+    config_file: Path | None  # None if no mkdocs.yml lists the plugin
 
     def at(self, moment: str | None) -> Project:
-        """Return the project as of a revision or a day, or with None as it is."""
+        """Return the project as of a git revision or a date. With None, return it unchanged."""
         if moment is None:
             return self
         commit = commits.at(Git(self.options.root), moment)
@@ -80,9 +80,9 @@ def _configured_in(folder: Path) -> Project | None:
 
 
 def _configured_below(root: Path) -> Project | None:
-    """Return the project if its site lies in a folder of its own, with `root: ..`.
+    """Return the project if a subfolder's mkdocs.yml lists the plugin with `root: ..`.
 
-    That site's `exclude` must hold for the commands too.
+    That site's `exclude` must apply to the commands too.
     """
     files = sorted(file for name in CONFIG_NAMES for file in root.glob(f"*/{name}"))
     for file in files:
@@ -108,13 +108,13 @@ def docs_dir_of(config: dict[str, Any], base: Path) -> Path:
 
 def read_config(path: Path, *, keep_tags: bool = False) -> dict[str, Any]:
     """Return the settings of a mkdocs.yml, merged over those that it inherits."""
-    return _read_with_parents(path, _TagKeeper if keep_tags else _Loader, children=())
+    return _read_with_parents(path, _TagKeepingLoader if keep_tags else _Loader, children=())
 
 
 def _read_with_parents(
     path: Path, loader: type[_Loader], children: tuple[Path, ...]
 ) -> dict[str, Any]:
-    """Follow `INHERIT` from a file. `children` are the files that have led to it."""
+    """Read a config file, following `INHERIT`. `children` are the files that inherit from it."""
     if path.resolve() in children:
         raise UsageError(f"{path.name} inherits from itself.")
     try:
@@ -132,7 +132,7 @@ def _read_with_parents(
 
 
 def _plugin_options(config: dict[str, Any]) -> dict[str, Any] | None:
-    """Return the plugin's options as they were typed, or None if it is not listed."""
+    """Return the plugin's unvalidated options, or None if the config does not list the plugin."""
     plugins = config.get("plugins") or []
     if not isinstance(plugins, list):  # MkDocs also takes a mapping
         plugins = [plugins]

@@ -14,7 +14,7 @@ from learnsite.model.problem import Problem
 from learnsite.source.git.command import Git, GitError
 from learnsite.source.paths import is_note
 
-_ADDRESS = re.compile(r"<?[\w.+-]+@[\w-]+(\.[\w-]+)+>?")
+_EMAIL_ADDRESS = re.compile(r"<?[\w.+-]+@[\w-]+(\.[\w-]+)+>?")
 _FORMAT = "--format=%x00%H %as %cs %P%x01%s"
 _OPTIONS = (
     "--date-order",
@@ -25,13 +25,13 @@ _OPTIONS = (
     "--no-show-signature",
     "-z",
 )
-_PLAIN_FILE = "100"  # how its mode starts
-_STATUSES = "-tier.json"  # the end of the name of the file that holds those of rota's bullets
+_REGULAR_FILE = "100"  # the prefix of a regular file's mode
+_STATUS_FILE_SUFFIX = "-tier.json"  # such a file stores the statuses of rota's bullets
 
 
 class Log(NamedTuple):
     history: History
-    subjects: Mapping[Commit, str]  # as typed, less any e-mail address
+    subjects: Mapping[Commit, str]  # with each e-mail address replaced by `…`
 
 
 @dataclass
@@ -43,11 +43,12 @@ class _Record:
     committed: str
     parents: list[str]
     subject: str
-    files: list[tuple[str, str, str]] = field(default_factory=list)  # modes and blobs, and names
+    # For each changed file: git's raw line (modes, blobs and status), the old and the new path.
+    files: list[tuple[str, str, str]] = field(default_factory=list)
 
 
 def read_log(git: Git, commit: str | None) -> Log:
-    """Return the history up to a commit. If there is none to be had, its `problem` says why."""
+    """Return the history up to a commit. If none is available, `history.problem` says why."""
     if git.top is None:
         return _without_history("This is not a git repository", "Run `git init` to have both.")
     try:
@@ -70,15 +71,13 @@ def _without_history(cause: str, remedy: str) -> Log:
 @cached
 def _log_up_to(root: Path, commit: str) -> Log:
     def read(renames: str) -> Log:
-        printed = Git(root).ask(
-            "log", *_OPTIONS, renames, "--encoding=UTF-8", _FORMAT, commit, "--"
-        )
-        return _log_of(list(_records(printed)))
+        output = Git(root).ask("log", *_OPTIONS, renames, "--encoding=UTF-8", _FORMAT, commit, "--")
+        return _build_log(list(_parse_records(output)))
 
     try:
         return read("--find-renames")
     except GitError as error:
-        # A partial clone lacks the old files to compare, but an unchanged one is known by its hash.
+        # A partial clone lacks the old files to compare, but exact renames need only their hashes.
         history, subjects = read("--find-renames=100%")
         message = (
             f"git failed ({error}), so a file that was renamed and edited at once "
@@ -89,14 +88,17 @@ def _log_up_to(root: Path, commit: str) -> Log:
         return Log(replace(history, problem=problem), subjects)
 
 
-def _records(printed: str) -> Iterator[_Record]:
-    """Yield each commit as soon as it starts. Its files are added while the next is looked for."""
-    fields = iter(printed.split("\0"))
+def _parse_records(output: str) -> Iterator[_Record]:
+    """Parse the output of `git log` into one record per commit.
+
+    A record is yielded before its `files` are filled in, so exhaust the iterator before using them.
+    """
+    fields = iter(output.split("\0"))
     for item in map(str.strip, fields):
         if "\1" in item:
-            facts, _, subject = item.partition("\1")
-            name, day, committed, *parents = facts.split()
-            record = _Record(name, day, committed, parents, _ADDRESS.sub("…", subject))
+            header, _, subject = item.partition("\1")
+            name, day, committed, *parents = header.split()
+            record = _Record(name, day, committed, parents, _EMAIL_ADDRESS.sub("…", subject))
             yield record
         elif item:
             old = next(fields)
@@ -104,7 +106,7 @@ def _records(printed: str) -> Iterator[_Record]:
             record.files.append((item, old, next(fields) if has_two_names else old))
 
 
-def _log_of(records: list[_Record]) -> Log:
+def _build_log(records: list[_Record]) -> Log:
     merges = _merges(records)
     commits: dict[str, Commit] = {}
     changes: dict[str, list[Commit]] = {}
@@ -113,15 +115,15 @@ def _log_of(records: list[_Record]) -> Log:
     present_name: dict[str, str] = {}
     seen: set[str] = set()
     for age, record in enumerate(records):
-        merge = commits.get(merges.get(record.hash, ""))  # which is newer, so it is known by now
+        merge = commits.get(merges.get(record.hash, ""))  # a merge is newer, so it was seen already
         commit = commits[record.hash] = Commit(
             record.hash, record.day, age, record.committed, merge
         )
-        for facts, old, new in record.files:
-            status = facts.rpartition(" ")[2]
+        for header, old, new in record.files:
+            status = header.rpartition(" ")[2]
             name = present_name.get(new, new)
-            if is_note(name) or name.endswith(_STATUSES):
-                edits.setdefault(name, []).append(_file_change(commit, facts, old, new))
+            if is_note(name) or name.endswith(_STATUS_FILE_SUFFIX):
+                edits.setdefault(name, []).append(_file_change(commit, header, old, new))
             is_renamed = status[0] == "R"
             if status[0] in "DR" and old not in seen:
                 removals[old] = Removal(commit, name if is_renamed else None)
@@ -134,18 +136,18 @@ def _log_of(records: list[_Record]) -> Log:
     return Log(History(tuple(commits.values()), changes, removals, edits), subjects)
 
 
-def _file_change(commit: Commit, facts: str, old: str, new: str) -> FileChange:
-    """Return what a line of git's raw output says. A symlink counts as no file."""
-    old_mode, new_mode, old_blob, new_blob, _ = facts.removeprefix(":").split()
+def _file_change(commit: Commit, header: str, old: str, new: str) -> FileChange:
+    """Parse a line of git's raw output. A symlink counts as no file."""
+    old_mode, new_mode, old_blob, new_blob, _ = header.removeprefix(":").split()
     return FileChange(
         commit,
-        Stored(old, old_blob) if old_mode.startswith(_PLAIN_FILE) else None,
-        Stored(new, new_blob) if new_mode.startswith(_PLAIN_FILE) else None,
+        Stored(old, old_blob) if old_mode.startswith(_REGULAR_FILE) else None,
+        Stored(new, new_blob) if new_mode.startswith(_REGULAR_FILE) else None,
     )
 
 
 def _merges(records: list[_Record]) -> dict[str, str]:
-    """Return the merge that brought each commit to the main line, if it was not made there."""
+    """Map the hash of each branch commit to that of the merge that brought it to the main line."""
     unplaced = {record.hash: record for record in records}
     main_line = [unplaced.pop(records[0].hash)]
     while main_line[-1].parents and main_line[-1].parents[0] in unplaced:

@@ -1,1 +1,1 @@
-"""The one gate: `policy` decides who may see a file, and `gate` what they see of it."""
+"""Privacy: `policy` decides which files are published, and `gate` removes their private parts."""

@@ -1,4 +1,7 @@
-"""What a system or a layout tells the gate about its files. The gate does all the deciding."""
+"""The types with which a system or a layout describes its files to the privacy checks.
+
+A declaration only states facts. `Policy` and `Gate` make the decisions.
+"""
 
 from __future__ import annotations
 
@@ -12,16 +15,16 @@ if TYPE_CHECKING:
 
 
 class Owner(NamedTuple):
-    """A file that speaks for others: while it is unpublished, so are they."""
+    """A rule that ties files to an owner file: while the owner is unpublished, so are they."""
 
-    owned: re.Pattern[str]  # for a file's path, or for a folder's with its slash
-    files: tuple[str, ...]  # the first that is there counts; `\1` is the pattern's first group
-    # If it cannot be read, what can be made of it decides. Otherwise, it may be private.
+    owned: re.Pattern[str]  # matches a file's path, or a folder's path with a trailing slash
+    files: tuple[str, ...]  # the owner is the first that exists; `\1` is the first group of `owned`
+    # An unreadable owner counts as private. With this set, its readable part decides instead.
     is_lenient: bool = False
 
 
 class Follows(Enum):
-    """When a copy is withheld with its source."""
+    """The condition under which a copy is withheld because of its source."""
 
     ALWAYS = "while the source is unpublished, and once it is gone, unless it was published"
     CLOSELY = "while the source is unpublished or absent"
@@ -32,19 +35,19 @@ class Follows(Enum):
 class Copy(NamedTuple):
     """A row, a list item or a section that repeats what other files say."""
 
-    line: int | None  # its first, from 0; None for the whole file
+    line: int | None  # the copy's first line, counted from 0; None for the whole file
     sources: Sequence[str]
     follows: Follows = Follows.ALWAYS
-    needs_all: bool = False  # it shows while any one of its sources does
+    needs_all: bool = False  # withhold the copy only if all its sources are withheld
 
 
-# Given a note's path and text, it yields the copies in that note.
+# A function that takes a note's path and text, and yields the copies in that note.
 CopyFinder = Callable[[str, str], Iterable[Copy]]
 
 
 class Privacy(NamedTuple):
-    """One system's or layout's declaration."""
+    """The privacy declaration of one system or layout."""
 
     owners: tuple[Owner, ...] = ()
-    unfinished: re.Pattern[str] | None = None  # the paths that show in `serve` only
+    unfinished: re.Pattern[str] | None = None  # matches the paths that only `serve` shows
     copies: Callable[[Tree], CopyFinder] | None = None

@@ -1,7 +1,7 @@
-"""Screening a note: its credentials, comments and private passages leave it here, once.
+"""The gate, which screens a note: it removes credentials, comments and private passages.
 
-Whatever is made from the note afterwards, such as a title, a summary, a block or a search record,
-cannot hold them.
+This happens once, when the note is read. So nothing derived from the note, such as a title,
+a summary, a block or a search record, can contain them.
 """
 
 from __future__ import annotations
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 _COPIED = "copied from an unpublished note"
 _IN_DOUBT = "copied from a note that is gone, of which git cannot tell whether it was private"
 _REPEATS = "copied from text that its note now hides"
-_PHRASE_LENGTH = 4  # so many words in a row are no chance
+_PHRASE_LENGTH = 4  # this many matching words in a row are no coincidence
 _CLAUSE_END = re.compile(r"[.:;!?*\]|—] ")
 
 _Phrase = tuple[str, ...]
@@ -36,65 +36,69 @@ _Phrase = tuple[str, ...]
 
 @cached
 def for_tracked_file(text: str) -> str:
-    """Return what may be copied from a note into a file of the repository.
+    """Return the part of a note's text that may be copied into a file of the repository.
 
-    Every checkout must get the same. So each marked passage goes, whatever source it names, and
-    neither `allow_secrets` counts, nor whether there is an `.obsidian` folder.
+    The result must be the same in every checkout. So every marked passage is removed, whichever
+    source it names, and neither `allow_secrets` nor an `.obsidian` folder has any effect.
     """
-    return hidden.without_all_marked(_with_any_comments(secrets.redact(text)))
+    return hidden.without_all_marked(_with_obsidian_comments(secrets.redact(text)))
 
 
 class Screened(NamedTuple):
-    text: str  # in which the lines keep their numbers
-    reasons: list[str]  # for each passage that is withheld
+    text: str  # with the original line numbers preserved
+    reasons: list[str]  # one for each withheld passage
 
 
 class Gate:
-    """The gate of one tree, whose view decides which copies of other notes may show."""
+    """Screens the notes of one tree. The tree's view decides which copied passages are shown."""
 
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
 
     def screen(self, path: str, text: str, keeps: re.Pattern[str] | None = None) -> Screened:
-        """Return what may be shown of a masked note. The comments that `keeps` matches stay."""
+        """Remove the hidden parts of an already masked note, except comments that match `keeps`."""
         lines, reasons = self.passages(path, text)
         return Screened(hidden.visible(text, lines, keeps), reasons)
 
     def passages(self, path: str, text: str) -> tuple[frozenset[int], list[str]]:
-        """Return the lines of a note's private passages, and the reason for each passage."""
-        reasons = dict(self._marked(text))
+        """Return the line numbers of a note's private passages, and the reason for each passage."""
+        reasons = dict(self._withheld_marks(text))
         if self._tree.view is not View.ALL:
-            reasons = dict(self._copied(path, text)) | reasons
+            reasons = dict(self._withheld_copies(path, text)) | reasons
         if None in reasons:
             return frozenset(range(text.count("\n") + 1)), [reasons[None]]
         lines = hidden.passages_at(text, [line for line in reasons if line is not None])
-        if hidden_since := self._hidden_since(path, text):
-            return lines | hidden_since, [*reasons.values(), MARKED]
+        if hidden_later := self._lines_hidden_later(path, text):
+            return lines | hidden_later, [*reasons.values(), MARKED]
         return lines, list(reasons.values())
 
     def repeats_hidden_text(self, copy: str, source: str) -> bool:
-        """Return whether a copy has words that its source now hides, as after a mark was added."""
-        phrases = self._hidden_in(source)
+        """Return whether a copy repeats words that its source note hides.
+
+        This happens when a private mark is added to the source after the copy was made.
+        """
+        phrases = self._phrases_hidden_in(source)
         return bool(phrases) and not phrases.isdisjoint(_phrases_in(copy))
 
-    def _hidden_in(self, source: str) -> frozenset[_Phrase]:
-        """Return the phrases that a note hides. For an earlier moment, today's count too."""
+    def _phrases_hidden_in(self, source: str) -> frozenset[_Phrase]:
+        """Return the phrases that a note hides. For a past revision, add those it hides today."""
         found = frozenset[_Phrase]()
-        for moment in filter(None, (self._tree.source, self._tree.source.today)):
-            if is_note(source) and moment.item(source):
-                phrases = _hidden_phrases(moment.peek(source), self._tree.options.allow_secrets)
+        for snapshot in filter(None, (self._tree.source, self._tree.source.today)):
+            if is_note(source) and snapshot.item(source):
+                phrases = _hidden_phrases(snapshot.peek(source), self._tree.options.allow_secrets)
                 found = found | phrases if found else phrases
         return found
 
-    def _marked(self, text: str) -> Iterator[tuple[int | None, str]]:
+    def _withheld_marks(self, text: str) -> Iterator[tuple[int | None, str]]:
+        """Yield the line of each private mark that takes effect, with the reason."""
         for line, source in hidden.find(text).marks:
             if source is None:
                 yield line, MARKED
             elif reason := self._why_withheld(source, Follows.CLOSELY):
                 yield line, reason
 
-    def _copied(self, path: str, text: str) -> Iterator[tuple[int | None, str]]:
-        """Yield the first line of each copy that is withheld. It may have no mark yet."""
+    def _withheld_copies(self, path: str, text: str) -> Iterator[tuple[int | None, str]]:
+        """Yield the first line of each withheld copy, marked or not, with the reason."""
         marked = (
             Copy(line, [file], Follows.CLOSELY) for line, file in hidden.find(text).marks if file
         )
@@ -102,13 +106,13 @@ class Gate:
             reasons = [self._why_withheld(source, copy.follows) for source in copy.sources]
             if any(reasons) and (all(reasons) or not copy.needs_all):
                 yield copy.line, next(filter(None, reasons))
-            elif copy.line is not None and any(map(self._hidden_in, copy.sources)):
+            elif copy.line is not None and any(map(self._phrases_hidden_in, copy.sources)):
                 passage = hidden.passage_at(text, copy.line)
                 if any(self.repeats_hidden_text(passage, source) for source in copy.sources):
                     yield copy.line, _REPEATS
 
     def _why_withheld(self, source: str, follows: Follows) -> str | None:
-        """Return why a copy of this source is withheld, if it is."""
+        """Return why a copy of this source is withheld, or None if it may be shown."""
         policy = self._tree.policy
         if policy.view is View.ALL:
             return None
@@ -131,11 +135,12 @@ class Gate:
     def _finders(self) -> list[CopyFinder]:
         return [one.copies(self._tree) for one in self._tree.policy.declared if one.copies]
 
-    def _hidden_since(self, path: str, text: str) -> frozenset[int]:
-        """Return the lines of an earlier version that a later one hides, or may be meant to.
+    def _lines_hidden_later(self, path: str, text: str) -> frozenset[int]:
+        """Return the line numbers to withhold from an old version because of later versions.
 
-        What a mark hides stood unmarked then, and perhaps in other words. So if a later version has
-        one, only the lines show that are still published today.
+        Text that is marked private later was unmarked in the old version, and perhaps worded
+        differently. So if any later version has a mark, only lines that are still published today
+        are shown. Otherwise, lines are withheld if they repeat text that the note hides.
         """
         tree = self._tree
         if tree.source.today is None or tree.view is View.ALL:
@@ -145,7 +150,7 @@ class Gate:
         now = [today.peek(name) for name in names if today.source.item(name)]
         later = chain(now, filter(None, since.later_texts(tree.source, path)))
         lines = [(number, line) for number, line in enumerate(text.split("\n")) if line.strip()]
-        if any(dict(today.gate._marked(one)) for one in later):
+        if any(dict(today.gate._withheld_marks(one)) for one in later):
             shown = (hidden.without_lines(one, today.gate.passages(path, one)[0]) for one in now)
             published = {line for one in shown for line in one.split("\n")}
             return frozenset(number for number, line in lines if line not in published)
@@ -157,11 +162,11 @@ class Gate:
 
 @cached
 def _hidden_phrases(text: str, allowed: Sequence[re.Pattern[str]]) -> frozenset[_Phrase]:
-    """Return the runs of words that stand only in a note's hidden parts."""
+    """Return the word sequences that occur in a note's hidden parts and nowhere else in it."""
     found = secrets.find(text, allowed)
-    # With the sign before it too, which may be a flag's letter, as in `mysql -p`.
+    # Take each secret also with the character before it, which may be a flag, as in `mysql -p`.
     pieces = [text[max(0, one.start - lead) : one.end] for one in found for lead in (0, 1)]
-    text = _with_any_comments(secrets.masked(text, found))
+    text = _with_obsidian_comments(secrets.masked(text, found))
     withheld = hidden.always_withheld(text)
     lines = text.split("\n")
     pieces += (marks.without_marks(lines[number]) for number in withheld)
@@ -173,20 +178,20 @@ def _hidden_phrases(text: str, allowed: Sequence[re.Pattern[str]]) -> frozenset[
         # A copy may have left out a label, a box or the other cells of a row.
         clauses = [words for words in map(lower_words, _CLAUSE_END.split(piece)) if len(words) > 1]
         for words in filter(None, (lower_words(piece), *clauses)):
-            phrases.update(_runs(words, min(len(words), _PHRASE_LENGTH)))
+            phrases.update(_ngrams(words, min(len(words), _PHRASE_LENGTH)))
     return frozenset(phrases.difference(_phrases_in(hidden.visible(text, withheld, None))))
 
 
-def _with_any_comments(text: str) -> str:
-    """Return a text in the dialect in which Obsidian's comments count too."""
+def _with_obsidian_comments(text: str) -> str:
+    """Return the text in Obsidian's dialect if it has `%%`, so that `%%comments%%` are hidden."""
     return VaultText(text) if "%%" in text else text
 
 
 def _phrases_in(text: str) -> Iterator[_Phrase]:
     words = lower_words(text)
     for length in range(1, _PHRASE_LENGTH + 1):
-        yield from _runs(words, length)
+        yield from _ngrams(words, length)
 
 
-def _runs(words: list[str], length: int) -> Iterator[_Phrase]:
+def _ngrams(words: list[str], length: int) -> Iterator[_Phrase]:
     return zip(*(words[start:] for start in range(length)), strict=False)

@@ -1,4 +1,4 @@
-"""Taking credentials, and the paths of this machine, out of what is read."""
+"""Masking credentials, and this machine's absolute paths, in text that is read."""
 
 from __future__ import annotations
 
@@ -12,18 +12,22 @@ from learnsite.text import secrets
 
 
 class Masking(NamedTuple):
-    """It can be an argument of a cached function."""
+    """The settings for masking text. They are hashable, so they can be part of a cache key."""
 
     allowed: tuple[re.Pattern[str], ...]
-    root: tuple[str, ...]  # each way to spell it
-    home: tuple[str, ...]  # likewise
+    root: tuple[str, ...]  # each spelling of the repository's absolute path
+    home: tuple[str, ...]  # each spelling of the home folder's path
 
     @classmethod
     def of(cls, options: Options) -> Masking:
         return cls(options.allow_secrets, spellings(options.root), spellings(Path.home()))
 
     def apply(self, reporter: Reporter, text: str, path: str, line: int = 1) -> str:
-        """Return text from this place as it may be shown, and report each credential in it."""
+        """Return the text with its credentials masked, and report each one.
+
+        Paths in the repository become relative, and the home folder becomes `~`.
+        `path` and `line` say where the text starts, for the reports.
+        """
         found = secrets.find(text, self.allowed)
         counted = 0
         for secret in found:
@@ -42,17 +46,16 @@ class Masking(NamedTuple):
         return text
 
     def value(self, reporter: Reporter, text: str, path: str, line: int = 1) -> str:
-        """Return a field of some JSON as it may be shown: masked, and without what it hides."""
-        from learnsite.text.privacy import (
-            hidden,  # a build from the cache needs no parser otherwise
-        )
+        """Return a JSON string value, masked and with its hidden parts removed."""
+        # Imported here so that a cached build need not load the Markdown parser.
+        from learnsite.text.privacy import hidden
 
         return hidden.of_value(self.apply(reporter, text, path, line))
 
 
 def spellings(folder: PurePath) -> tuple[str, ...]:
-    """Return the ways in which a note may name a folder of this machine."""
-    if len(folder.parts) <= 2:  # one as short as /app is too likely to mean something else
+    """Return the ways a note may spell a folder's absolute path, such as `C:/a/b` and `/c/a/b`."""
+    if len(folder.parts) <= 2:  # a path as short as /app is too likely to mean something else
         return ()
     drive = folder.drive
     if not drive.endswith(":"):

@@ -1,4 +1,4 @@
-"""Which files a site may hold. When the policy cannot tell, it withholds."""
+"""The policy that decides which files a site may publish. When in doubt, it withholds."""
 
 from __future__ import annotations
 
@@ -41,6 +41,8 @@ _PRIVATE_NAME = re.compile(r"(MEMORY|HANDOFF|PRIVATE|.+\.private)\.md")
 
 
 class View(Enum):
+    """Who the notes are read for, which determines how much is withheld."""
+
     ALL = "commands, which see everything"
     PREVIEW = "the site as served locally"
     PUBLIC = "the site as built"
@@ -48,12 +50,12 @@ class View(Enum):
 
 @dataclass(frozen=True)
 class Surroundings:
-    """What a catalog must know of the site that it is for."""
+    """The facts about the MkDocs site that are needed to load a catalog for it."""
 
     view: View = View.ALL
-    # The source of each of the user's own pages, with its file in the site.
+    # Maps the source path of each of the user's own pages to its output file.
     own_pages: Mapping[str, str] = field(default_factory=dict)
-    # The files that the engine keeps off the site, each with why.
+    # The files that the engine keeps off the site, each with the reason.
     hidden: Mapping[str, str] = field(default_factory=dict)
 
 
@@ -74,7 +76,10 @@ def unclear_privacy(path: str, line: int) -> Problem:
 
 
 class Policy:
-    """Each method returns why the site may not show a path, in words for people, or else None."""
+    """Decides whether the site may show a path.
+
+    Each `why_*` method returns a human-readable reason to withhold the path, or None.
+    """
 
     def __init__(
         self,
@@ -84,21 +89,21 @@ class Policy:
         hidden: Mapping[str, str],
         declared: Sequence[Privacy],
     ) -> None:
-        """`hidden` holds the files that the engine keeps off the site, each with why."""
+        """`hidden` maps each file that the engine keeps off the site to the reason."""
         self.view = view
         self.hidden = hidden
         self.declared = declared
         self._source = source
         self._options = options
-        self._heeds_git = view is View.PUBLIC and not options.include_ignored
-        self._of_absent: dict[str, str | None] = {}
-        self._by_owner: dict[str, str | None] = {}
-        self._since: dict[str, str | None] = {}
+        self._withholds_ignored = view is View.PUBLIC and not options.include_ignored
+        self._absent_reasons: dict[str, str | None] = {}
+        self._owner_reasons: dict[str, str | None] = {}
+        self._later_reasons: dict[str, str | None] = {}
         today = source.today
         self._today = Policy(today, options, view, hidden, declared) if today else None
 
     def why_withheld(self, path: str) -> str | None:
-        """Go by a file's name, content and owners. Being git-ignored is the weakest reason."""
+        """Check a file's name, content and owners. Any other reason wins over "git-ignored"."""
         if self.view is View.ALL:
             return None
         by_name = self.why_by_name(path)
@@ -107,15 +112,15 @@ class Policy:
         return self.why_by_content(path) or self.why_by_owner(path) or by_name
 
     def why_by_name(self, path: str) -> str | None:
-        """Go by the path, and by its target if it is a link. A folder's path ends in a slash."""
+        """Check the path, and its target if it is a symlink. A folder's path ends in a slash."""
         real = self._source.real(path.rstrip("/")) or path
         for name in dict.fromkeys((path, real)):
-            if reason := self._why_by_one_name(name) or self._why_by_now(name):
+            if reason := self._why_by_one_name(name) or self._why_by_later_versions(name):
                 return reason
         return None
 
     def why_by_content(self, path: str) -> str | None:
-        """Go by what a note says, and by how private it looks. An unreadable one may be private."""
+        """Check a note's text, and whether its path looks private. Withhold an unreadable note."""
         if not (is_note(path) and self._source.item(path)):
             return self.why_by_request(path, None)
         try:
@@ -124,11 +129,11 @@ class Policy:
             return _UNREADABLE
 
     def why_by_text(self, path: str, text: str) -> str | None:
-        """Go by this version of a note."""
+        """Check a note as if it had the given text, which may be an old version."""
         return self.why_by_request(path, requests.request(text))
 
     def why_by_request(self, path: str, request: requests.Request | None) -> str | None:
-        """Go by what a note's front matter asks for or, if it asks for nothing, by its path."""
+        """Check a note's privacy request, such as `private: true`, or its path if it has none."""
         reason = request.reason if request else None
         if reason == requests.PRIVATE and self.view is not View.ALL:
             return reason
@@ -138,35 +143,35 @@ class Policy:
         return reason or (LOOKS_PRIVATE if any(map(self.looks_private, names)) else None)
 
     def why_by_owner(self, path: str) -> str | None:
-        """Go by the files that speak for this one, such as its agent's or its ticket's."""
+        """Check the file's owners (see `Owner`), such as the main file of its agent or ticket."""
         if self.view is View.ALL:
             return None
         names = {path, self._source.real(path.rstrip("/")) or path}
         folders = (f"{folder}/" for name in names for folder in folders_above(name) if folder)
         for place in (*names, *folders):
-            if place not in self._by_owner:
-                self._by_owner[place] = next(filter(None, self._owners_reasons(place)), None)
-            if self._by_owner[place]:
-                return self._by_owner[place]
+            if place not in self._owner_reasons:
+                self._owner_reasons[place] = next(filter(None, self._check_owners(place)), None)
+            if self._owner_reasons[place]:
+                return self._owner_reasons[place]
         return None
 
     def knows(self, path: str) -> bool:
-        """Return whether a file is here or git has known it, so that its privacy can be told."""
+        """Return whether a file exists or is in git's history, so its privacy can be checked."""
         return self._source.item(path) is not None or path in self._source.log.history.paths
 
     def why_was_withheld(self, path: str) -> str | None:
-        """Go by git too, for a note that has been renamed, removed or untracked."""
+        """Like `why_withheld`, but also check git's history for a file that no longer exists."""
         if self.view is View.ALL or self._source.item(path):
             return self.why_withheld(path)
-        if path not in self._of_absent:
-            self._of_absent[path] = _UNREADABLE  # for now, since renames may lead in a circle
-            self._of_absent[path] = self.why_withheld(path) or self._why_absent(path)
-        return self._of_absent[path]
+        if path not in self._absent_reasons:
+            self._absent_reasons[path] = _UNREADABLE  # a placeholder, in case renames form a cycle
+            self._absent_reasons[path] = self.why_withheld(path) or self._why_absent(path)
+        return self._absent_reasons[path]
 
     def looks_private(self, path: str) -> bool:
-        """Return whether a file's path says that it is not for the public.
+        """Return whether a file's path suggests that it is private or unfinished.
 
-        Only what a site would copy counts, since a link to code in such a folder publishes nothing.
+        This applies only to file types that a site copies. A link to code publishes nothing.
         """
         if not (is_note(path) or path.lower().endswith((*IMAGES, ".jsonl"))):
             return False
@@ -174,8 +179,8 @@ class Policy:
             return True
         return any(one.unfinished.search(path) for one in self.declared if one.unfinished)
 
-    def _owners_reasons(self, place: str) -> Iterator[str | None]:
-        """Yield, for each owner of a file or a folder, why that owner is unpublished."""
+    def _check_owners(self, place: str) -> Iterator[str | None]:
+        """Yield, for each owner of a file or folder, why the owner is withheld, or None."""
         for owner in (owner for one in self.declared for owner in one.owners):
             owned = owner.owned.fullmatch(place)
             if file := owned and self._source.find("", *map(owned.expand, owner.files)):
@@ -185,20 +190,20 @@ class Policy:
         text = self._source.peek(file) if owner.is_lenient else ""
         return self.why_by_text(file, text) if text else self.why_by_content(file)
 
-    def _why_by_now(self, path: str) -> str | None:
-        """Go by what has become of a file of an earlier moment, under whatever name."""
+    def _why_by_later_versions(self, path: str) -> str | None:
+        """For a file of a past revision, check its later versions and names, up to today."""
         if self._today is None or self.view is View.ALL:
             return None
-        if path not in self._since:
+        if path not in self._later_reasons:
             later_names = self._today._source.log.history.later_names.get(path, ())
             reasons = map(self._today.why_was_withheld, (path, *sorted(later_names)))
-            # A note that was private in between may have been cleaned of what it had before.
+            # A note that was private in between may have had sensitive text removed since.
             texts = since.later_texts(self._source, path) if is_note(path) else ()
             between = (
                 _UNREADABLE if text is None else self.why_by_text(path, text) for text in texts
             )
-            self._since[path] = next(filter(None, chain(reasons, between)), None)
-        return self._since[path]
+            self._later_reasons[path] = next(filter(None, chain(reasons, between)), None)
+        return self._later_reasons[path]
 
     def _why_by_one_name(self, path: str) -> str | None:
         if path in self.hidden:
@@ -209,11 +214,12 @@ class Policy:
             return _LOCAL
         if self._options.excludes(path):
             return "excluded"
-        if self._heeds_git and self._source.ignores.covers(path):
+        if self._withholds_ignored and self._source.ignores.covers(path):
             return GIT_IGNORED
         return None
 
     def _why_absent(self, path: str) -> str | None:
+        """Check a file that no longer exists, by its new name or its last committed text."""
         history = self._source.log.history
         if path not in history.paths:
             return None
@@ -229,34 +235,38 @@ class Policy:
         if new_name and new_name != path:
             return self.why_was_withheld(new_name)
         last = next((change.old for change in history.edits.get(path, ()) if change.old), None)
-        if last is None:  # it was a symlink, and its target has the say
+        if last is None:  # it was a symlink, so its target decides
             return None
         last_text = old_content.blob(self._source, last).text()
         if last_text is None:
             return _UNREADABLE
-        return self.why_by_text(path, last_text) or self._why_by_heir(path, last_text, removal)
+        return self.why_by_text(path, last_text) or self._why_by_successor(path, last_text, removal)
 
-    def _why_by_heir(self, path: str, last_text: str, removal: Commit) -> str | None:
-        """Git takes a note that was renamed and much edited for a removed one and a new one."""
+    def _why_by_successor(self, path: str, last_text: str, removal: Commit) -> str | None:
+        """Check whether a removed note continues as a withheld note under another name.
+
+        Git reports a rename with many edits as one removal and one addition.
+        """
         beside = {
-            other: self.why_withheld(other) for other in since.notes_beside(self._source, path)
+            other: self.why_withheld(other)
+            for other in since.notes_in_same_folder(self._source, path)
         }
         for other, reason in (self._withheld_notes | beside).items():
-            if reason and since.may_be_heir(self._source, other, removal):
+            if reason and since.may_be_successor(self._source, other, removal):
                 with suppress(Refusal):
-                    if since.lives_on(last_text, self._source.text(other)):
+                    if since.is_rewrite_of(self._source.text(other), last_text):
                         return reason
         return None
 
     @cached_property
     def _withheld_notes(self) -> dict[str, str | None]:
-        """The notes in git that are here and withheld, each with why."""
+        """The notes in git's history that still exist and are withheld, each with the reason."""
         here = (path for path in self._source.log.history.edits if self._source.item(path))
         return {path: reason for path in here if (reason := self.why_withheld(path))}
 
     @cached_property
     def _ignored_now(self) -> set[str]:
-        """The files that git has known, that are gone, and that it would ignore today."""
+        """The removed or uncommitted files that today's ignore rules would match."""
         if self._options.include_ignored:
             return set()
         history = self._source.log.history

@@ -1,4 +1,4 @@
-"""What became of a note after an earlier moment, where git does not simply say."""
+"""Following a note forward in time: its later versions, and renames that git does not detect."""
 
 from __future__ import annotations
 
@@ -13,33 +13,34 @@ from learnsite.source.protocol import Source
 from learnsite.text import similarity
 from learnsite.text.words import lower_words
 
-_KEPT_SHARE = 0.5  # of a note's pairs of words, from which another is that note under a new name
+# A note that keeps this share of an old note's word pairs counts as that note, renamed.
+_KEPT_SHARE = 0.5
 
 
 def later_texts(earlier: Source, path: str) -> Iterator[str | None]:
-    """Yield each committed version of a note after a source's moment, or None for a lost one."""
+    """Yield a note's text at each commit after the `earlier` revision, or None if unreadable."""
     assert earlier.today
     for commit, blob in old_content.versions(earlier.today, path):
         if not earlier.log.history.commit(commit.hash):
             yield blob.text()
 
 
-def may_be_heir(source: Source, other: str, removal: Commit) -> bool:
-    """Return whether a note came no earlier than another's removal, or is not in git at all."""
+def may_be_successor(source: Source, other: str, removal: Commit) -> bool:
+    """Return whether the note `other` was added no earlier than `removal`, or is not in git."""
     changes = source.log.history.edits.get(other)
     return not changes or changes[-1].commit.age <= removal.age
 
 
-def notes_beside(source: Source, path: str) -> Iterator[str]:
+def notes_in_same_folder(source: Source, path: str) -> Iterator[str]:
     folder = folder_of(path)
     return (join(folder, name) for name in source.listing(folder) if is_note(name))
 
 
-def lives_on(old: str, new: str) -> bool:
-    """Return whether a text has much of an earlier one."""
-    return similarity.contained(_pairs(old), _pairs(new)) >= _KEPT_SHARE
+def is_rewrite_of(new: str, old: str) -> bool:
+    """Return whether the new text contains enough of the old text to be the same note."""
+    return similarity.contained(_word_pairs(old), _word_pairs(new)) >= _KEPT_SHARE
 
 
 @cached
-def _pairs(text: str) -> frozenset[tuple[str, str]]:
+def _word_pairs(text: str) -> frozenset[tuple[str, str]]:
     return frozenset(pairwise(lower_words(text)))
