@@ -19,9 +19,9 @@ from learnsite.errors import FieldError, LearnsiteError, UsageError, describe
 # The exit statuses.
 FOUND = 1  # a check found something
 WRONG_USAGE = 2
-FAILED = 3  # or refused
+FAILED = 3  # the command failed, or refused to write
 
-# The commands by job, in the order of `--help` and of the manual's reference.
+# The commands under their headings, in the order that `--help` and the manual show them.
 GROUPS = {
     "Start here": ["serve", "search", "check", "sync", "init"],
     "Publish the site": ["build", "export"],
@@ -37,13 +37,13 @@ GROUPS = {
 }
 _COMMANDS = [name for names in GROUPS.values() for name in names]
 
-# A long help scrolls its start off the screen, so its end says where to begin too.
+# The top of a long help scrolls off the screen, so the end repeats where to start.
 _EPILOG = """New here? Run `learnsite serve` in your repository.
 
 `learnsite COMMAND --help` explains a command, its options and its terms."""
 
 
-class _Commands(Group):
+class _LazyGroup(Group):
     """A group that imports a command's module only when that command is asked for."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -60,20 +60,20 @@ class _Commands(Group):
 
 
 @click.group(
-    cls=_Commands, epilog=_EPILOG, context_settings={"help_option_names": ["-h", "--help"]}
+    cls=_LazyGroup, epilog=_EPILOG, context_settings={"help_option_names": ["-h", "--help"]}
 )
 @click.option(
     "-C",
     "folder",
     type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
     metavar="DIR",
-    help="The repository, if not the one you are in. It goes before COMMAND.",
+    help="The repository, if not the current one. Put it before COMMAND.",
 )
 @click.version_option(package_name="learnsite")
 def main(folder: Path | None) -> None:
     """Turn the notes that coding agents leave in a repository into one searchable site.
 
-    It reads instruction files, decisions, specs, plans, tickets and wikis where they lie, and needs
+    It reads instruction files, decisions, specs, plans, tickets and wikis in place, and needs
     no configuration.
     """
     click.get_current_context().with_resource(cache.using(cache.Memory()))
@@ -82,20 +82,20 @@ def main(folder: Path | None) -> None:
 
 def run() -> None:
     """Run the command line. This is the one place where errors become exit statuses."""
-    atexit.register(gc.freeze)  # a last collection of garbage takes a tenth of a short command
+    atexit.register(gc.freeze)  # skips the last collection, a tenth of a short command's time
     _set_encodings()
     try:
         # On Windows, click would replace a glob such as `--path "src/**"` with what it matches.
         main(prog_name="learnsite", windows_expand_args=False)
     except (LearnsiteError, OSError) as error:
-        dashes = "--" if isinstance(error, FieldError) else ""  # a field has the name of its flag
+        dashes = "--" if isinstance(error, FieldError) else ""  # the field's name is the flag's
         click.echo(f"Error: {dashes}{describe(error)}", err=True)
         _drop_unwritable_output()
         sys.exit(WRONG_USAGE if isinstance(error, UsageError) else FAILED)
 
 
 def _set_encodings() -> None:
-    """Write UTF-8 to a pipe or a file, which on Windows would get a small code page."""
+    """Use UTF-8 for pipes and files. Windows would default to a legacy code page."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             encoding = stream.encoding if stream.isatty() else "utf-8"
@@ -104,9 +104,9 @@ def _set_encodings() -> None:
 
 
 def _drop_unwritable_output() -> None:
-    """Discard what cannot be written to standard output.
+    """Discard buffered standard output if it cannot be written.
 
-    Python would try to write it once more as it ends, and then exit with a status of its own.
+    Otherwise Python would retry the flush at exit, fail, and replace our exit status.
     """
     try:
         sys.stdout.flush()

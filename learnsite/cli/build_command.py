@@ -9,7 +9,7 @@ import click
 
 from learnsite.cli import FOUND
 from learnsite.cli.help import Command, example
-from learnsite.cli.shared import at_option, output_option, project, refuse_foreign
+from learnsite.cli.shared import at_option, check_output_folder, output_option, project
 
 
 @click.command(cls=Command)
@@ -21,16 +21,16 @@ from learnsite.cli.shared import at_option, output_option, project, refuse_forei
 def command(folder: Path, strict: bool, at: str | None) -> None:
     """Build the site into a folder, for any web server.
 
-    It finds its `mkdocs.yml` as `learnsite serve` does, and needs none. Drafts and, by default,
-    git-ignored notes are left out.
+    Like `learnsite serve`, it needs no `mkdocs.yml`. It omits private notes, drafts and, by
+    default, git-ignored notes.
     """
     from learnsite.engine import runner
     from learnsite.site.page import SCRIPT
 
     opened = project().at(at)
-    # An export's docs folder has the script too, beside pages that are still Markdown.
+    # An export's docs folder also contains the script, but its pages are still Markdown.
     is_earlier_build = (folder / SCRIPT).is_file() and not (folder / "index.md").exists()
-    was_cut_off = (folder / runner.UNFINISHED).is_file()
-    refuse_foreign(folder, opened, own=is_earlier_build or was_cut_off)
+    was_interrupted = (folder / runner.UNFINISHED).is_file()
+    check_output_folder(folder, opened, own=is_earlier_build or was_interrupted)
     if not runner.build(opened, folder, strict=strict):
         sys.exit(FOUND)

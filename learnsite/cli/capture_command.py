@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, BinaryIO
 import click
 
 from learnsite.cli.help import Command, example
-from learnsite.cli.shared import dry_run_option, finish, json_option, print_json, project
+from learnsite.cli.shared import dry_run_option, json_option, print_json, project, report_plan
 
 if TYPE_CHECKING:
     from learnsite.systems.atl.commands import Batch, Captured
@@ -27,32 +27,32 @@ if TYPE_CHECKING:
     "given",
     type=click.File("rb"),
     metavar="FILE",
-    help="Read a JSON list of lessons in place of transcripts; `-` for standard input. "
+    help="Read a JSON list of lessons instead of transcripts; `-` for standard input. "
     "Each has a `body`, and may have a `topic`, `kind`, `agent` or `skill`.",
 )
 @click.option(
     "--pending",
     is_flag=True,
-    help="Only print the markers not yet recorded, as `--from` takes them.",
+    help="Only print the unrecorded markers, in the format of `--from`.",
 )
 @click.option(
     "--agent",
     default="main",
     show_default=True,
     metavar="NAME",
-    help="Whose journal takes a lesson that names no agent.",
+    help="The agent to use for a lesson that names none.",
 )
 @click.option(
     "--state",
     type=click.Path(dir_okay=False, path_type=Path),
     metavar="FILE",
-    help="The file that remembers what has been recorded, in place of atl's own.",
+    help="The file that tracks recorded markers. By default, atl's own.",
 )
 @click.option("--push", is_flag=True, help="Commit the files written, and push.")
 @dry_run_option
 @json_option
 @example("Record the new markers:", "capture")
-@example("Record lessons that you or an agent have written out:", "capture --from lessons.json")
+@example("Record lessons from a file:", "capture --from lessons.json")
 def command(
     transcripts: str | None,
     given: BinaryIO | None,
@@ -69,8 +69,8 @@ def command(
     lesson with a marker: a `<!-- learning: ... -->` comment in its reply. This command finds the
     new markers in Claude Code's transcripts.
 
-    Each lesson goes into the journal. By what it names, it also goes into the wiki, a skill's
-    learnings, or a child (a note in an agent's `children/` folder).
+    Each lesson goes into the journal. Depending on its fields, it also goes into the wiki, a
+    skill's learnings, or an agent's `children/` folder.
     """
     from learnsite.systems.atl import commands
 
@@ -80,17 +80,19 @@ def command(
     if given:
         batch = commands.handed_in(options, given.read(), "--from", state)
     else:
-        batch = commands.pending(options, _paths(transcripts), state)
+        batch = commands.pending(options, _split_paths(transcripts), state)
     if pending:
         _print_pending(batch, as_json)
         return
     done = commands.capture(options, batch, agent, write=not dry_run, push=push)
     wrote_nothing = done.plan.refused and not done.plan.changes
-    lines = [] if wrote_nothing else _report(batch, done, dry_run)
-    finish(done.plan, written=not dry_run, as_json=as_json, lines=lines, fields=_fields(done))
+    lines = [] if wrote_nothing else _report_lines(batch, done, dry_run)
+    report_plan(
+        done.plan, written=not dry_run, as_json=as_json, lines=lines, fields=_json_fields(done)
+    )
 
 
-def _paths(typed: str | None) -> list[Path] | None:
+def _split_paths(typed: str | None) -> list[Path] | None:
     if not typed:
         return None
     names = (name.strip() for name in typed.split(","))
@@ -104,8 +106,8 @@ def _print_pending(batch: Batch, as_json: bool) -> None:
         click.echo(json.dumps(batch.learnings, indent=2))
 
 
-def _fields(done: Captured) -> dict[str, object]:
-    """Return what the JSON report says besides the changes."""
+def _json_fields(done: Captured) -> dict[str, object]:
+    """Return the fields that `capture` adds to the JSON report."""
     proposals = [{"id": proposal.id, "text": proposal.text} for proposal in done.outcome.proposed]
     return {
         "journalled": done.outcome.journalled,
@@ -115,8 +117,8 @@ def _fields(done: Captured) -> dict[str, object]:
     }
 
 
-def _report(batch: Batch, done: Captured, dry_run: bool) -> list[str]:
-    """Return the lines of the report for people."""
+def _report_lines(batch: Batch, done: Captured, dry_run: bool) -> list[str]:
+    """Return the lines of the text report."""
     created = Counter(done.outcome.created.values())
     updated = Counter(done.outcome.updated.values())
     written = created + updated

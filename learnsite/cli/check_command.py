@@ -20,9 +20,9 @@ from learnsite.text.words import count
 if TYPE_CHECKING:
     from learnsite.model.catalog import Catalog
 
-_MOST_OF_A_CODE = 10  # of the findings that are only information
+_MAX_INFO_PER_CODE = 10  # how many `info` findings of each code are printed by default
 _GITHUB_LEVELS = {"error": "error", "warning": "warning", "info": "notice"}
-# What GitHub's workflow commands cannot hold as it is.
+# The characters that must be percent-encoded in GitHub's workflow commands.
 _SPECIAL_IN_MESSAGE = "%\r\n"
 _SPECIAL_IN_PROPERTY = "%\r\n:,"
 
@@ -37,11 +37,11 @@ _SPECIAL_IN_PROPERTY = "%\r\n:,"
     "--all",
     "prints_all",
     is_flag=True,
-    help=f"Print all findings that are only information, not {_MOST_OF_A_CODE} of each sort.",
+    help=f"Print all `info` findings, instead of {_MAX_INFO_PER_CODE} per problem code.",
 )
 @json_option
 @example("Check the whole repository:", "check")
-@example("Fail only on what this branch brings:", "check --since main")
+@example("Fail only on this branch's problems:", "check --since main")
 def command(since: str | None, prints_all: bool, as_json: bool) -> None:
     """Report dead links, outdated notes and other problems.
 
@@ -59,10 +59,10 @@ def command(since: str | None, prints_all: bool, as_json: bool) -> None:
         loads = [asdict(load) for load in catalog.loads]
         print_json(problems_json(problems) | {"always_loaded": always_loaded, "loads": loads})
     else:
-        _print_findings(problems, most=len(problems) if prints_all else _MOST_OF_A_CODE)
+        _print_findings(problems, most=len(problems) if prints_all else _MAX_INFO_PER_CODE)
         if since is None:
             _print_loads(catalog)
-        say(_verdict(problems, since))
+        say(_summary_line(problems, since))
     if os.environ.get("GITHUB_ACTIONS") == "true":
         prefix = Git(options.root).prefix
         for problem in problems:
@@ -73,18 +73,19 @@ def command(since: str | None, prints_all: bool, as_json: bool) -> None:
 
 
 def _print_findings(findings: list[Finding], most: int) -> None:
-    """Print every error and warning, and of the rest so many of each code."""
+    """Print every error and warning, and at most `most` info findings of each code."""
     for (severity, code), group in groupby(findings, lambda one: (one.severity, one.code)):
-        alike = list(group)
-        shown = alike[:most] if severity == "info" else alike
+        same_code = list(group)
+        shown = same_code[:most] if severity == "info" else same_code
         for finding in shown:
             print_problems([finding])
             click.secho(printable(f"    {finding.ignore}"), dim=True)
-        if more := len(alike) - len(shown):
+        if more := len(same_code) - len(shown):
             say(f"info: and {more:,} more like these, which --all prints. [{code}]")
 
 
 def _print_loads(catalog: Catalog) -> None:
+    """Print the size of each always-loaded part of a file, and each agent's total."""
     from learnsite.model.hosts import AGENTS
 
     for cost in catalog.always_loaded:
@@ -99,7 +100,7 @@ def _print_loads(catalog: Catalog) -> None:
             say(f"{label} loads {size} at the start, and {len(own) - len(always)} more as needed.")
 
 
-def _verdict(findings: list[Finding], since: str | None) -> str:
+def _summary_line(findings: list[Finding], since: str | None) -> str:
     found = Counter(finding.severity for finding in findings)
     errors = count(found["error"], "error")
     warnings = count(found["warning"], "warning")

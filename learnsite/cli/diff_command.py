@@ -1,4 +1,4 @@
-"""`learnsite diff`: print what a branch does to the knowledge."""
+"""`learnsite diff`: print how a branch changes the notes."""
 
 from __future__ import annotations
 
@@ -19,9 +19,9 @@ from learnsite.cli.shared import json_option, print_json, project, say
 def command(base: str | None, markdown: bool, as_json: bool) -> None:
     """Show which notes a branch changes, or may have outdated.
 
-    Compares your files, uncommitted changes included, with the commit at which your branch left
-    BASE: a branch, tag or commit, by default the main branch. It also names the notes that cite
-    code which the branch touches. Exits 0 whatever it finds.
+    Compares your files, including uncommitted changes, with the commit where your branch left BASE:
+    a branch, tag or commit, by default the main branch. It also lists the notes that cite changed
+    code. Exits 0 whatever it finds.
     """
     from learnsite.catalog.diff import difference, difference_report
 

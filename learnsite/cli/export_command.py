@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from learnsite.cli.help import Command, example
-from learnsite.cli.shared import dry_run_option, output_option, project, refuse_foreign, say
+from learnsite.cli.shared import check_output_folder, dry_run_option, output_option, project, say
 
 
 @click.command(cls=Command)
@@ -18,13 +18,13 @@ def command(folder: Path, dry_run: bool) -> None:
     """Write the site as a project that builds without learnsite.
 
     The folder gets a `mkdocs.yml` and a `docs/`, for Zensical or plain MkDocs to build. Exporting
-    again replaces both, unless you have edited them or added a file. Then it names those files.
+    again replaces both. If you have edited or added files, it stops and lists them.
     """
     from learnsite.engine import runner
     from learnsite.engine.export import export_folder
 
     opened = project()
-    refuse_foreign(folder, opened, own=(folder / export_folder.MARKER).is_file())
+    check_output_folder(folder, opened, own=(folder / export_folder.MARKER).is_file())
     files, lost = runner.export(opened)
     for line in export_folder.write(folder, files, dry_run=dry_run):
         say(line)

@@ -1,4 +1,4 @@
-"""How `--help` is laid out. A command's summary and examples are written beside its function."""
+"""The layout of `--help`, and the `@example` decorator that adds examples to it."""
 
 from __future__ import annotations
 
@@ -11,16 +11,16 @@ Function = TypeVar("Function", bound=Callable[..., object])
 
 
 class Example(NamedTuple):
-    """A command line, with the words for what it does."""
+    """An example command line, and its caption."""
 
     purpose: str
-    typed: str  # as a shell takes it; each line but the last ends in a backslash
+    typed: str  # ready to paste: each line but the last ends in a backslash
 
 
 def example(purpose: str, *lines: str) -> Callable[[Function], Function]:
-    """Give a command an example. The lines are what follows `learnsite`.
+    """Return a decorator that adds an example. `lines` are the arguments after `learnsite`.
 
-    A command's first example also stands beside its summary in the list of commands.
+    A command's first example is also shown under its summary in the list of commands.
     """
     added = Example(purpose, "learnsite " + " \\\n    ".join(lines))
 
@@ -50,12 +50,12 @@ class Command(click.Command):
             with formatter.section("Examples"):
                 for one in examples:
                     formatter.write_text(one.purpose)
-                    _write_typed(formatter, one, margin=formatter.current_indent + 2)
+                    _write_example(formatter, one, margin=formatter.current_indent + 2)
         super().format_epilog(ctx, formatter)
 
 
 class Group(Command, click.Group):
-    """A group whose help shows each subcommand with an example, in the order of their code."""
+    """A group whose help lists its subcommands in definition order, each with an example."""
 
     command_class = Command
 
@@ -67,7 +67,7 @@ class Group(Command, click.Group):
         return {"Commands": self.list_commands(ctx)}
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        # click has these the other way round, but a newcomer looks for a command first.
+        # click prints the options first, but a newcomer looks for a command first.
         self.format_commands(ctx, formatter)
         click.Command.format_options(self, ctx, formatter)
 
@@ -85,7 +85,7 @@ def _write_row(formatter: click.HelpFormatter, name: str, command: click.Command
     formatter.write_dl([(name, summary_of(command))])
     margin = formatter.current_indent + len(name) + 2
     for first in _examples_at_or_below(command)[:1]:
-        _write_typed(formatter, first, margin=margin)
+        _write_example(formatter, first, margin=margin)
 
 
 def _examples_at_or_below(command: click.Command) -> list[Example]:
@@ -93,7 +93,7 @@ def _examples_at_or_below(command: click.Command) -> list[Example]:
     return [one for each in (command, *subcommands) for one in examples_of(each)]
 
 
-def _write_typed(formatter: click.HelpFormatter, shown: Example, *, margin: int) -> None:
-    """Write a command line as it is, since wrapping would break it for whoever copies it."""
+def _write_example(formatter: click.HelpFormatter, shown: Example, *, margin: int) -> None:
+    """Write an example without wrapping, which would break it for copying and pasting."""
     for line in f"$ {shown.typed}".splitlines():
         formatter.write(" " * margin + click.style(line, fg="cyan") + "\n")

@@ -9,7 +9,14 @@ from contextlib import suppress
 import click
 
 from learnsite.cli.help import Group, example
-from learnsite.cli.shared import dry_run_option, finish, json_option, named_folder, project, say
+from learnsite.cli.shared import (
+    dry_run_option,
+    json_option,
+    named_folder,
+    project,
+    report_plan,
+    say,
+)
 from learnsite.errors import describe
 
 
@@ -17,8 +24,8 @@ from learnsite.errors import describe
 def command() -> None:
     """Tell Claude Code what is known about each file that it edits.
 
-    With each edit, a hook hands the agent what `learnsite recall` prints for that file. Another
-    tells it, as a session starts, how much waits to be recorded or reviewed.
+    On each edit, a hook gives the agent the output of `learnsite recall` for that file. At session
+    start, another reports how many items need recording or review.
     """
 
 
@@ -31,7 +38,7 @@ def install(dry_run: bool, as_json: bool) -> None:
 
     They go into `.claude/settings.json`. No other setting changes.
     """
-    _change(install=True, dry_run=dry_run, as_json=as_json)
+    _update_settings(install=True, dry_run=dry_run, as_json=as_json)
 
 
 @command.command()
@@ -43,13 +50,13 @@ def uninstall(dry_run: bool, as_json: bool) -> None:
 
     No other setting in `.claude/settings.json` changes.
     """
-    _change(install=False, dry_run=dry_run, as_json=as_json)
+    _update_settings(install=False, dry_run=dry_run, as_json=as_json)
 
 
 @command.command()
 @example("See the answer to a saved event:", "hook run < event.json")
 def run() -> None:
-    """Answer one event. Claude Code calls this for you.
+    """Handle one hook event. Claude Code calls this for you.
 
     It reads the event as JSON from standard input. It always exits 0, so it cannot block an edit.
     """
@@ -69,8 +76,8 @@ def _answer_event() -> None:
         click.echo(json.dumps(output))
 
 
-def _change(*, install: bool, dry_run: bool, as_json: bool) -> None:
+def _update_settings(*, install: bool, dry_run: bool, as_json: bool) -> None:
     from learnsite.setup.hook_settings import change
 
     plan = change(project(), install=install, write=not dry_run)
-    finish(plan, written=not dry_run, as_json=as_json)
+    report_plan(plan, written=not dry_run, as_json=as_json)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import click
 
 from learnsite.cli.help import Command, example
-from learnsite.cli.shared import dry_run_option, finish, json_option, project
+from learnsite.cli.shared import dry_run_option, json_option, project, report_plan
 from learnsite.model.hosts import HOSTS
 
 _AGENTS = [host.name for host in HOSTS if host.mcp]
@@ -23,7 +23,7 @@ _AGENTS = [host.name for host in HOSTS if host.mcp]
 @click.option(
     "--source",
     metavar="SPEC",
-    help="Where a workflow's pip installs learnsite from, such as a `git+https` URL. "
+    help="Where workflows install learnsite from, such as a `git+https` URL. "
     "By default, where your copy came from.",
 )
 @click.option(
@@ -36,14 +36,14 @@ _AGENTS = [host.name for host in HOSTS if host.mcp]
     "and write no `mkdocs.yml`; can be repeated.",
 )
 @click.option(
-    "--skill", is_flag=True, help="Give Claude Code the skill alone, and write no `mkdocs.yml`."
+    "--skill", is_flag=True, help="Give Claude Code only the skill, and write no `mkdocs.yml`."
 )
 @dry_run_option
 @json_option
 @example("Write a mkdocs.yml, to choose what the site shows:", "init")
-@example("Publish on GitHub Pages. Such a site is public, so read a build first:", "init --pages")
+@example("Publish on GitHub Pages. The site is public, so review a build first:", "init --pages")
 @example("Let Claude Code search the notes:", "init --agent claude")
-@example("See what the workflow for pull requests would add:", "init --pull-request --dry-run")
+@example("Preview adding the pull request workflow:", "init --pull-request --dry-run")
 def command(
     pages: bool,
     pull_request: bool,
@@ -58,8 +58,8 @@ def command(
     With no option it writes a `mkdocs.yml`, a folder for pages of your own, and lines for
     `.gitignore`. Nothing of yours is overwritten.
 
-    An agent gets a skill, which teaches it to search the notes and to add to them, and an MCP
-    server, through which it reads them.
+    An agent gets an MCP server for reading the notes, and a skill that teaches it to search and
+    add to them.
     """
     from learnsite.setup.init import Setup, run
 
@@ -69,7 +69,7 @@ def command(
         project(), pages=pages, pull_request=pull_request, source=source, skill=skill, agents=agents
     )
     plan = run(setup, write=not dry_run)
-    finish(
+    report_plan(
         plan,
         written=not dry_run,
         as_json=as_json,

@@ -13,9 +13,9 @@ import click
 from learnsite.cli.help import Group, example
 from learnsite.cli.shared import (
     dry_run_option,
-    finish,
     json_option,
     print_json,
+    report_plan,
     say,
     umbrella_project,
     working_folder,
@@ -33,13 +33,11 @@ _TITLE_IS_TAKEN = "That title is there already, and keeps its text."
 repo_option = click.option(
     "--repo",
     metavar="NAME",
-    help="Under an umbrella (one `.rota/` above several repositories): which of them, "
-    "or `umbrella` for what they share. By default, the one you are in.",
+    help="The repository, if several share one `.rota/`, "
+    "or `umbrella` for their shared knowledge. By default, the current one.",
 )
-topic_option = click.option("--topic", required=True, help="The heading that it stands under.")
-title_option = click.option(
-    "--title", required=True, help="Its title, which is unique in the topic."
-)
+topic_option = click.option("--topic", required=True, help="The topic's heading.")
+title_option = click.option("--title", required=True, help="The title, unique within the topic.")
 path_option = click.option(
     "--path",
     "paths",
@@ -52,12 +50,12 @@ body_file_option = click.option(
     "--body-file",
     type=click.File(encoding="utf-8-sig"),
     metavar="FILE",
-    help="A file that holds the text; `-` for standard input.",
+    help="Read the text from a file; `-` for standard input.",
 )
 
 
 class Outcome(NamedTuple):
-    """What a subcommand that writes has to report."""
+    """The result of a writing subcommand, for its report."""
 
     plan: Plan
     fields: dict[str, Any] | None = None  # each is a line of the report, or a field of its JSON
@@ -67,9 +65,9 @@ class Outcome(NamedTuple):
 def command() -> None:
     """Look up and record lessons, terms and decisions (rota).
 
-    rota is a workflow for agents that keeps short lessons in `.rota/KNOWLEDGE.md`, each a bullet
-    with a title under a topic's heading. A lesson's tier says how far it is trusted: provisional
-    when new, confirmed once it has helped often enough, deprecated when it no longer holds.
+    rota is a workflow for agents that keeps short lessons in `.rota/KNOWLEDGE.md`, as titled
+    bullets under topic headings. A lesson's tier is provisional when new, confirmed once it has
+    helped often enough, and deprecated when no longer true.
     """
 
 
@@ -80,9 +78,10 @@ def _open(repo: str | None, *, write: bool = False) -> Knowledge:
 
 
 def writing_command(function: Callable[..., Outcome]) -> click.Command:
-    """Make a subcommand that writes.
+    """Register a function as a subcommand with `--repo`, `--dry-run` and `--json`.
 
-    Its function gets the knowledge, and its own options with no credential in them.
+    The function receives the opened `Knowledge` and its own options, with credentials masked. The
+    `Outcome` that it returns is printed as the report.
     """
 
     @wraps(function)
@@ -97,20 +96,20 @@ def writing_command(function: Callable[..., Outcome]) -> click.Command:
         from learnsite.systems.rota.editing.curation import AmbiguousTitle
 
         if "body" in given:
-            given["body"] = _body(given["body"], body_file)
+            given["body"] = _read_body(given["body"], body_file)
         knowledge = _open(repo, write=not dry_run)
         try:
             plan, fields = function(knowledge, **redacted(given, knowledge.options))
         except AmbiguousTitle as error:
             raise FieldError(error.field, f"{error.reason}; give --repo.") from None
         lines = [f"{name}: {value}" for name, value in (fields or {}).items()]
-        finish(plan, written=not dry_run, as_json=as_json, lines=lines, fields=fields)
+        report_plan(plan, written=not dry_run, as_json=as_json, lines=lines, fields=fields)
 
-    # Added to the finished command, these come after its own options in the help.
+    # These options are added last, so that the help lists the command's own first.
     return json_option(dry_run_option(repo_option(command.command()(run))))
 
 
-def _body(typed: str | None, file: TextIO | None) -> str:
+def _read_body(typed: str | None, file: TextIO | None) -> str:
     if typed is not None and file is None:
         return typed
     if typed is not None or file is None:
@@ -123,15 +122,15 @@ def _body(typed: str | None, file: TextIO | None) -> str:
 
 @command.command()
 @click.argument("topics", nargs=-1)
-@click.option("--topic", "more", multiple=True, help="A topic, the same as in TOPICS.")
+@click.option("--topic", "more", multiple=True, help="Another way to give TOPICS.")
 @repo_option
 @json_option
 @example("Read up on a topic:", "knowledge query payments")
 def query(topics: tuple[str, ...], more: tuple[str, ...], repo: str | None, as_json: bool) -> None:
-    """Print the lessons, terms and decisions that still hold.
+    """Print the current lessons, terms and decisions.
 
-    TOPICS are headings, or parts of them, in any letter case. With none, it prints everything. The
-    folder that projects share is included.
+    TOPICS are headings, or parts of them, in any letter case. With none, it prints everything.
+    rota's `knowledge.external` folder is included.
     """
     answers = _open(repo).query(topics + more)
     if as_json:
@@ -151,7 +150,7 @@ def query(topics: tuple[str, ...], more: tuple[str, ...], repo: str | None, as_j
 @click.option(
     "--external",
     is_flag=True,
-    help="Write to the folder that projects share, which is rota's `knowledge.external`.",
+    help="Write to rota's `knowledge.external` folder, which projects share.",
 )
 @example(
     "Record a lesson about one file:",
@@ -164,7 +163,7 @@ def add(
 ) -> Outcome:
     """Add a lesson.
 
-    It is provisional until it has helped often enough. A topic that is not there yet is made.
+    It is provisional until it has helped often enough. A missing topic is created.
     """
     if external and paths:
         raise click.UsageError("--path does not go with --external: shared knowledge has no scope.")
@@ -181,10 +180,10 @@ def add(
 @title_option
 @example("Count a use:", "knowledge hit --topic Booking", '--title "Offers hold their seats first"')
 def hit(knowledge: Knowledge, topic: str, title: str) -> Outcome:
-    """Count one time that a lesson helped.
+    """Record a hit: one time that a lesson helped.
 
     The third hit confirms a provisional lesson, unless a contradiction is open. rota's
-    `learn.promoteThreshold` sets another number.
+    `learn.promoteThreshold` changes that number.
     """
     plan, standing = knowledge.hit(topic, title)
     return Outcome(plan, {"tier": standing.tier, "hits": standing.hits})
@@ -201,7 +200,7 @@ def hit(knowledge: Knowledge, topic: str, title: str) -> Outcome:
 def promote(knowledge: Knowledge, topic: str, title: str) -> Outcome:
     """Confirm a lesson now.
 
-    It need not wait for hits, and keeps those that it has.
+    No hits are needed, and its hit count is kept.
     """
     return Outcome(knowledge.promote(topic, title))
 
@@ -227,7 +226,7 @@ def deprecate(knowledge: Knowledge, topic: str, title: str) -> Outcome:
 @title_option
 @body_option
 @body_file_option
-@click.option("--replace", is_flag=True, help="Rewrite the text, in place of adding to it.")
+@click.option("--replace", is_flag=True, help="Replace the text instead of appending.")
 @example(
     "Add a sentence:",
     "knowledge amend --topic Payments",
@@ -237,7 +236,7 @@ def deprecate(knowledge: Knowledge, topic: str, title: str) -> Outcome:
 def amend(knowledge: Knowledge, topic: str, title: str, body: str, replace: bool) -> Outcome:
     """Add to a lesson's text, or rewrite it.
 
-    Only its first paragraph changes. It keeps its hits, and is trusted as far as before.
+    Only its first paragraph changes. Its hits and tier stay the same.
     """
     return Outcome(knowledge.amend(topic, title, body, replace=replace))
 
@@ -254,9 +253,9 @@ def amend(knowledge: Knowledge, topic: str, title: str, body: str, replace: bool
     '--body "An offered seat was sold twice."',
 )
 def contradict(knowledge: Knowledge, topic: str, title: str, body: str) -> Outcome:
-    """Record something that speaks against a lesson.
+    """Record evidence against a lesson.
 
-    The contradiction waits in `learnsite review`. Until it is resolved, hits do not confirm the
+    `learnsite review` lists the contradiction. Until it is resolved, hits do not confirm the
     lesson.
     """
     return Outcome(knowledge.contradict(topic, title, body))
@@ -264,20 +263,20 @@ def contradict(knowledge: Knowledge, topic: str, title: str, body: str) -> Outco
 
 @writing_command
 @click.argument("verdict", type=_VERDICTS, metavar="[VERDICT]", required=False)
-@click.option("--topic", help="The heading that the lesson stands under.")
+@click.option("--topic", help="The lesson's topic.")
 @click.option("--title", help="The lesson's title.")
 @example(
-    "Side with the contradiction:",
+    "Accept the contradiction:",
     "knowledge resolve demote --topic Payments",
     '--title "Fifty refunds at once is safe"',
 )
 def resolve(
     knowledge: Knowledge, verdict: str | None, topic: str | None, title: str | None
 ) -> Outcome:
-    """Settle the contradictions of a lesson.
+    """Resolve a lesson's contradictions.
 
-    VERDICT is `demote` to mark the lesson as no longer true, `keep` to let it stand, or `defer` to
-    decide later. On a terminal and with no arguments, it asks about each contradiction.
+    VERDICT is `demote` to deprecate the lesson, `keep` to keep it, or `defer` to decide later. On a
+    terminal and with no arguments, it asks about each contradiction.
     """
     if verdict and topic and title:
         return Outcome(knowledge.resolve({(topic, title): verdict}))
@@ -298,7 +297,7 @@ def _ask_for_verdicts(knowledge: Knowledge) -> dict[tuple[str, str], str]:
 
 @writing_command
 @click.option("--name", required=True, help="The term.")
-@click.option("--definition", help="What it means. A term that is there may keep its own.")
+@click.option("--definition", help="What it means. Optional for an existing term.")
 @click.option("--alias", "aliases", multiple=True, help="Another word for it; can be repeated.")
 @click.option(
     "--not",
@@ -312,9 +311,9 @@ def _ask_for_verdicts(knowledge: Knowledge) -> dict[tuple[str, str], str]:
     '--definition "Where a ferry ties up."',
 )
 def term(knowledge: Knowledge, **fields: Any) -> Outcome:
-    """Define a term in the glossary, or add to one.
+    """Add a term to the glossary, or update one.
 
-    The other words for a term that is there are kept, and the new ones join them.
+    An existing term keeps its aliases, and gains the new ones.
     """
     from learnsite.systems.rota.editing.term_edits import Term
 
@@ -331,14 +330,14 @@ def term(knowledge: Knowledge, **fields: Any) -> Outcome:
 @path_option
 @click.option("--supersedes", metavar="TITLE", help="The decision that this one replaces.")
 @example(
-    "Draw a line:",
+    "Record a rule:",
     "knowledge decide --topic Payments",
     '--title "No card numbers" --rule "We store none."',
     '--why "They could leak." --forbids "Logging them."',
     '--permits "The last four digits."',
 )
 def decide(knowledge: Knowledge, **fields: Any) -> Outcome:
-    """Record a decision that agents must not go against.
+    """Record a decision that agents must follow.
 
     It goes into `.rota/DECISIONS.md`, with its reason and its limits.
     """
@@ -357,10 +356,10 @@ def _print_answers(answers: list[Answer]) -> None:
         say(f"## {topic}" if scope == UMBRELLA else f"## {topic} ({scope})")
         for answer in group:
             body = answer.body.replace("\n", "\n  ")
-            say(f"- **{answer.title}**{_remark(answer)} — {body}")
+            say(f"- **{answer.title}**{_title_suffix(answer)} — {body}")
 
 
-def _remark(answer: Answer) -> str:
+def _title_suffix(answer: Answer) -> str:
     if answer.kind == "decision":
         return " (decision)"
     if answer.status == "provisional":

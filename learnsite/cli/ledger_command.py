@@ -1,4 +1,4 @@
-"""`learnsite ledger`: its subcommands log, maintain, query and audit."""
+"""`learnsite ledger`, with the subcommands `query`, `log`, `maintain` and `audit`."""
 
 from __future__ import annotations
 
@@ -25,15 +25,15 @@ from learnsite.errors import UsageError
 if TYPE_CHECKING:
     from learnsite.systems.ledger.commands import Ledger
 
-# The fields of an event that are texts. Each has a flag, with this help.
+# An event's string fields. Each becomes an option of `ledger log`, with this help.
 _TEXT_FIELDS = {
-    "session_id": "The session that it belongs to. Needed.",
-    "role": "Who acted: user, assistant or worker. Needed.",
-    "event_type": "What it was: prompt, response, feedback, decision, checkpoint, commit, test, "
-    "authorization, gate, evidence, retry, cancellation, side_effect or exception. Needed.",
-    "text": "What was said or done. It is never published. Needed.",
-    "reason_summary": "Why it matters. Needed.",
-    "context_track": "execution for what was done, or reflection for what was concluded. Needed.",
+    "session_id": "The session's id. Required.",
+    "role": "Who acted: user, assistant or worker. Required.",
+    "event_type": "One of prompt, response, feedback, decision, checkpoint, commit, test, "
+    "authorization, gate, evidence, retry, cancellation, side_effect or exception. Required.",
+    "text": "What was said or done. It is never published. Required.",
+    "reason_summary": "Why it matters. Required.",
+    "context_track": "execution (what was done) or reflection (what was concluded). Required.",
     "ts_utc": "When, in ISO 8601. By default, now.",
     "classification_basis": "Why it is on that track.",
     "feedback_tag": "For feedback: approve, correct, interrupt, revert, redirect or praise.",
@@ -57,9 +57,9 @@ folder_option = click.option(
 def command() -> None:
     """Keep a log of what agents did and concluded (learning ledger).
 
-    The learning ledger is a skill that keeps events, such as prompts, decisions and test runs, in
-    `.learning-ledger/`. Each is on one of two tracks: execution, for what was done, or reflection,
-    for what was concluded from it.
+    The learning ledger is a skill that logs events, such as prompts, decisions and test runs, in
+    `.learning-ledger/`. Each event has a track: execution (what was done) or reflection (what was
+    concluded).
     """
 
 
@@ -70,6 +70,7 @@ def _open(folder: str | None) -> Ledger:
 
 
 def _field_options(function: Callable[..., None]) -> Callable[..., None]:
+    """Add an option for each field of an event."""
     turn_option = click.option("--turn-id", type=int, metavar="N", help="Its turn in the session.")
     function = turn_option(function)
     for name, meaning in reversed(_TEXT_FIELDS.items()):
@@ -77,8 +78,8 @@ def _field_options(function: Callable[..., None]) -> Callable[..., None]:
     return function
 
 
-def _standard_input() -> Iterator[tuple[str, Any]]:
-    """Yield the value of each line, after the words for where it was given."""
+def _events_from_stdin() -> Iterator[tuple[str, Any]]:
+    """Yield a label for errors, such as "line 3", and the JSON value of each non-blank line."""
     from learnsite.systems.inputs import parse
 
     for number, line in enumerate(sys.stdin.buffer, 1):
@@ -114,7 +115,7 @@ def _standard_input() -> Iterator[tuple[str, Any]]:
 def query(folder: str | None, as_json: bool, **filters: Any) -> None:
     """Print events, oldest first.
 
-    It reads recent days and the archives alike, and says which days survive only as a summary.
+    It reads both recent and archived days, and says which days have only a summary left.
     """
     ledger = _open(folder)
     events, notes = ledger.query(**filters)
@@ -144,13 +145,14 @@ def query(folder: str | None, as_json: bool, **filters: Any) -> None:
 def log(folder: str | None, dry_run: bool, as_json: bool, **fields: str | int | None) -> None:
     """Add events to the ledger.
 
-    The options describe one event. With none of its fields given, it reads events from standard
-    input, one JSON object to a line, and logs all of them or none. Credentials of known shapes are
-    masked.
+    The options describe one event. Without them, it reads events from standard input, one JSON
+    object per line, and logs all or none. Credentials in known formats are masked.
     """
     event = {name: value for name, value in fields.items() if value is not None}
     ledger = _open(folder)
-    logged = ledger.log([("the event", event)] if event else _standard_input(), write=not dry_run)
+    logged = ledger.log(
+        [("the event", event)] if event else _events_from_stdin(), write=not dry_run
+    )
     if as_json:
         problems = list(map(asdict, ledger.problems))
         print_json({"written": not dry_run, "logged": logged, "problems": problems})
@@ -183,11 +185,11 @@ def maintain(
     dry_run: bool,
     as_json: bool,
 ) -> None:
-    """Compress past days, sum up past weeks, and delete what expired.
+    """Compress past days, summarise weeks, and delete expired files.
 
-    A day's events are kept as written for 7 days, and compressed for 35. The newest four weeks keep
-    a summary with events, and every week keeps its counts. Nothing is deleted until what succeeds
-    it has been written and read back.
+    A day's raw file is kept for 7 days, and its compressed file for 35. The newest four weeks keep
+    a summary with events, and every week keeps its counts. A file is deleted only after its
+    replacement is read back.
     """
     from learnsite.systems.ledger.commands import BadExtension
 
@@ -231,10 +233,10 @@ def _stream_json(events: Iterable[str], notes: list[str]) -> None:
 @json_option
 @example("Audit the ledger:", "ledger audit")
 def audit(folder: str | None, as_json: bool) -> None:
-    """Check that the ledger keeps its own rules.
+    """Check the ledger against its rules.
 
     Events must be stored inside the project. A reflection must name the event that it came from,
-    and hold neither that event's text nor a credential. Exits 1 on a failure.
+    and must not contain its text or a credential. Exits 1 on a failure.
     """
     problems = _open(folder).audit()
     failures = [problem for problem in problems if problem.severity != "info"]

@@ -6,11 +6,11 @@ import click
 
 from learnsite.cli.help import Command, example
 from learnsite.cli.shared import (
-    announce,
+    announce_commit,
     at_option,
-    catalog_of,
     json_option,
     kind_option,
+    load_catalog,
     print_json,
     print_problems,
     project,
@@ -25,24 +25,24 @@ _MAX_TITLE = 70  # characters
 @at_option
 @json_option
 @example("List the decisions:", "list --kind decision")
-@example("Give a script everything, as it was one commit ago:", "list --at HEAD~1 --json")
+@example("Print JSON for the previous commit:", "list --at HEAD~1 --json")
 def command(kinds: tuple[str, ...], at: str | None, as_json: bool) -> None:
-    """List every note that learnsite finds, private or not.
+    """List every note, whether or not it is published.
 
-    Prints a line for each entry, with its kind, status, date, title and place. An entry is a whole
-    note, or a part of one that stands alone, such as a lesson or a term.
+    Prints each entry's kind, status, date, title, file and line. An entry is a whole note, or one
+    item in a note, such as a lesson or a term.
     """
     from learnsite.catalog.records import entries_json
     from learnsite.text.words import shorten
 
     opened = project().at(at)
-    moment = announce(opened.options.at, as_json=as_json)
-    catalog = catalog_of(opened)
+    commit_fields = announce_commit(opened.options.at, as_json=as_json)
+    catalog = load_catalog(opened)
     entries = [entry for entry in catalog.entries if not kinds or entry.kind in kinds]
     errors = [problem for problem in catalog.problems if problem.severity == "error"]
     print_problems(errors, err=True)
     if as_json:
-        print_json(entries_json(catalog, entries) | moment)
+        print_json(entries_json(catalog, entries) | commit_fields)
         return
     for entry in entries:
         columns = f"{entry.kind:14} {entry.status or '-':12} {entry.date or '-':10}"

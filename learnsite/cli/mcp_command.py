@@ -15,9 +15,9 @@ from learnsite.recall import mcp_sdk
 def command() -> None:
     """Run a read-only MCP server, for agents to search the notes.
 
-    It speaks the Model Context Protocol on standard input and output, with the tools `search`,
-    `read`, `recall` and `changes`. The agent starts it, once `learnsite init --agent` has
-    registered it. It needs learnsite's `mcp` extra.
+    It offers the tools `search`, `read`, `recall` and `changes` over standard input and output.
+    Register it with `learnsite init --agent`, and the agent starts it. It needs learnsite's `mcp`
+    extra.
     """
     if not mcp_sdk.is_installed():
         raise LearnsiteError(mcp_sdk.HOW_TO_INSTALL)

@@ -18,8 +18,7 @@ from learnsite.source.config.places import umbrella_of
 def command(path: Path, as_json: bool) -> None:
     """Print what the notes say about one file of code.
 
-    That is the rules, lessons and decisions that apply to the file at PATH, and then the sentences
-    that cite it.
+    Lists the rules, lessons and decisions that apply to PATH, then the sentences that cite it.
     """
     from learnsite.recall import format_results
     from learnsite.recall.index import Index

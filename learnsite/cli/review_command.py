@@ -9,12 +9,12 @@ import click
 
 from learnsite.cli.help import Group, example
 from learnsite.cli.shared import (
-    catalog_of,
     dry_run_option,
-    finish,
     json_option,
+    load_catalog,
     print_json,
     project,
+    report_plan,
     say,
 )
 
@@ -26,7 +26,7 @@ _DATE_WIDTH = len("YYYY-MM-DD")
     "--approve", multiple=True, metavar="ID", help="Apply this proposal; can be repeated."
 )
 @click.option(
-    "--reject", multiple=True, metavar="ID", help="Turn this proposal down; can be repeated."
+    "--reject", multiple=True, metavar="ID", help="Reject this proposal; can be repeated."
 )
 @click.option(
     "--interactive/--list",
@@ -36,7 +36,7 @@ _DATE_WIDTH = len("YYYY-MM-DD")
 )
 @dry_run_option
 @json_option
-@example("See what waits, with the id of each item:", "review --list")
+@example("List the items, with their ids:", "review --list")
 @example("Accept a proposal:", "review --approve p-0bda13")
 def command(
     approve: tuple[str, ...],
@@ -45,28 +45,28 @@ def command(
     dry_run: bool,
     as_json: bool,
 ) -> None:
-    """List what waits for a person's decision, and settle it.
+    """List and settle the items that need a person's decision.
 
-    That is lessons from tickets that nobody has kept or dismissed, lessons that something has
-    contradicted, agents' proposals for a new skill, rule or agent, open questions, and failed
-    audits. The oldest comes first, and each has the command that settles it.
+    These are unreviewed lessons from tickets, contradicted lessons, agents' proposals for a new
+    skill, rule or agent, open questions, and failed audits. They are listed oldest first, each with
+    the command that settles it.
     """
     context = click.get_current_context()
     if subcommand := context.invoked_subcommand:
         if approve or reject:
             raise click.UsageError(f"--approve and --reject do not go with `{subcommand}`.")
-        # Typed before the subcommand, these two mean what they do after it.
+        # `review --dry-run dismiss ID` must mean the same as `review dismiss ID --dry-run`.
         context.default_map = {subcommand: {"dry_run": dry_run, "as_json": as_json}}
         return
     if both := set(approve) & set(reject):
         raise click.UsageError(f"{both.pop()} is both approved and rejected.")
     verdicts = dict.fromkeys(approve, True) | dict.fromkeys(reject, False)
     if not verdicts:
-        _list(as_json)
+        _print_waiting(as_json)
         if interactive is None:
             interactive = not as_json and sys.stdin.isatty()
         if interactive and not as_json:
-            verdicts = _ask()
+            verdicts = _ask_for_verdicts()
     if verdicts:
         _settle_proposals(verdicts, dry_run=dry_run, as_json=as_json)
 
@@ -76,11 +76,14 @@ def _settle_proposals(verdicts: dict[str, bool], *, dry_run: bool, as_json: bool
 
     plan, tasks = settle(project().options, verdicts, write=not dry_run)
     lines = [f"Task for the agent: {task}" for task in tasks]
-    finish(plan, written=not dry_run, as_json=as_json, lines=lines, fields={"tasks": tasks})
+    report_plan(plan, written=not dry_run, as_json=as_json, lines=lines, fields={"tasks": tasks})
 
 
-def _ask() -> dict[str, bool]:
-    """Return whether each proposal is approved. All answers come before anything is written."""
+def _ask_for_verdicts() -> dict[str, bool]:
+    """Prompt for each proposal, and return whether it is approved, by id.
+
+    Deferred proposals are omitted. Nothing is written until every prompt has been answered.
+    """
     from learnsite.systems.atl.commands import deferred
 
     verdicts = {}
@@ -94,8 +97,8 @@ def _ask() -> dict[str, bool]:
     return verdicts
 
 
-def _list(as_json: bool) -> None:
-    """Print what waits for a person."""
+def _print_waiting(as_json: bool) -> None:
+    """Print the items that need a person's decision."""
     from learnsite.catalog.review import commands, waiting
 
     items: list[dict[str, Any]] = [
@@ -108,7 +111,7 @@ def _list(as_json: bool) -> None:
             "line": item.line,
             "commands": commands(item),
         }
-        for entry, item in waiting(catalog_of(project()))
+        for entry, item in waiting(load_catalog(project()))
     ]
     if as_json:
         print_json({"waiting": items})
@@ -130,16 +133,16 @@ def _list(as_json: bool) -> None:
     required=True,
     multiple=True,
     metavar="PATH",
-    help="The file that holds the lesson now, from the repository's root; can be repeated.",
+    help="The file that now has the lesson, relative to the root; can be repeated.",
 )
 @dry_run_option
 @json_option
-@example("Add a lesson to those that are kept:", "review promote t-e7a3 --to PROMOTED.md")
+@example("Add a lesson to PROMOTED.md:", "review promote t-e7a3 --to PROMOTED.md")
 def promote(ticket: str, targets: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
-    """Keep a ticket's lesson, and say where it lives now.
+    """Keep a ticket's lesson, and record where it went.
 
-    ID is the ticket, whose row in `LEARNINGS.md` is marked as promoted. With `--to PROMOTED.md` the
-    lesson is added to that file; any other file is yours to edit.
+    ID is the ticket. Its row in `LEARNINGS.md` is marked as promoted. `--to PROMOTED.md` also adds
+    the lesson to that file. Edit any other file yourself.
     """
     _settle_learning(ticket, targets, dry_run=dry_run, as_json=as_json)
 
@@ -163,15 +166,15 @@ def dismiss(ticket: str, dry_run: bool, as_json: bool) -> None:
 @json_option
 @example("Close a question that has been answered:", "review settle gap-71aa1432")
 def settle(item: str, dry_run: bool, as_json: bool) -> None:
-    """Mark an open question or a failed audit as seen to.
+    """Mark an open question or a failed audit as handled.
 
-    ID is the one that `learnsite review` prints. It starts with `gap-` for a question in a vault's
-    review queue, and with `audit-` for an event of the ledger.
+    `learnsite review` prints the ID. It starts with `gap-` for a question in a vault's review
+    queue, and `audit-` for a ledger event.
     """
     from learnsite.catalog import settling
 
     plan = settling.settle(project().options, item, write=not dry_run)
-    finish(plan, written=not dry_run, as_json=as_json)
+    report_plan(plan, written=not dry_run, as_json=as_json)
 
 
 def _settle_learning(
@@ -180,4 +183,4 @@ def _settle_learning(
     from learnsite.systems.canon.commands import settle
 
     plan = settle(project().options, ticket, targets, write=not dry_run)
-    finish(plan, written=not dry_run, as_json=as_json)
+    report_plan(plan, written=not dry_run, as_json=as_json)

@@ -6,7 +6,7 @@ import click
 
 from learnsite.cli.help import Command, example
 from learnsite.cli.shared import (
-    announce,
+    announce_commit,
     at_option,
     json_option,
     kind_option,
@@ -19,8 +19,11 @@ from learnsite.cli.shared import (
 _MAX_LIMIT = 1_000_000
 
 
-class _Search(Command):
-    """An error's own words often start with a dash."""
+class _SearchCommand(Command):
+    """A command that suggests `--` after an unknown option.
+
+    People search for pasted error messages, which often contain words that start with a dash.
+    """
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         try:
@@ -30,7 +33,7 @@ class _Search(Command):
             raise click.UsageError(f"{error.format_message()} {hint}", ctx) from None
 
 
-@click.command(cls=_Search)
+@click.command(cls=_SearchCommand)
 @click.argument("words", nargs=-1, required=True)
 @kind_option
 @click.option(
@@ -45,7 +48,7 @@ class _Search(Command):
 @json_option
 @example("Ask a question:", 'search "why was a refund paid twice?"')
 @example(
-    "Find the three decisions that say most about a subject:",
+    "Find the top three decisions on a subject:",
     "search --kind decision --limit 3 weather",
 )
 def command(
@@ -53,18 +56,18 @@ def command(
 ) -> None:
     """Find notes by a question, a symptom or a few words.
 
-    Prints the notes that fit WORDS best, each with its file, line and sentence. It matches words,
-    not meanings, and sees private notes too. To search for words that start with a dash, put `--`
-    before them.
+    Prints the best matches for WORDS, each with its file, line and sentence. It matches words, not
+    meanings, and searches unpublished notes too. To search for words that start with a dash, put
+    `--` before them.
     """
     from learnsite.recall import format_results
     from learnsite.recall.index import Index
 
     commit = None if at is None else project().at(at).options.at
-    moment = announce(commit, as_json=as_json)
+    commit_fields = announce_commit(commit, as_json=as_json)
     found = Index(project_folder(), at=commit).search(" ".join(words), kinds, limit)
     if as_json:
-        taken_as = {"corrected": found.corrected, "unknown": found.unknown}
-        print_json({"results": found.hits} | taken_as | moment)
+        query_fields = {"corrected": found.corrected, "unknown": found.unknown}
+        print_json({"results": found.hits} | query_fields | commit_fields)
     else:
         say(format_results.results(found))

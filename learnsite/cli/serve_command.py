@@ -1,4 +1,4 @@
-"""`learnsite serve`: show the site while its sources change."""
+"""`learnsite serve`: serve the site, and rebuild it when a source changes."""
 
 from __future__ import annotations
 
@@ -24,13 +24,12 @@ from learnsite.cli.shared import at_option, project
     "serve --at HEAD~1 -a 127.0.0.1:9000",
 )
 def command(address: str | None, open_browser: bool, at: str | None) -> None:
-    """Show the notes as a site, which follows each edit.
+    """Serve the notes as a site that reloads on each edit.
 
-    It needs no setup: unless a `mkdocs.yml` lists learnsite, it shows all that it finds and changes
-    no file. Ctrl+C stops it.
+    It needs no setup: by default it shows every layout and changes no file. Ctrl+C stops it.
 
-    A `mkdocs.yml` that lists learnsite is used, and so is one in a subfolder whose `root` is the
-    repository. By default the indexes are then kept up to date too, as by `learnsite sync`.
+    A `mkdocs.yml` is used only if it lists learnsite. It may be in a subfolder, with `root` set to
+    the repository. With one, the default is to also update the indexes, like `learnsite sync`.
     """
     from learnsite.engine import runner
 

@@ -1,4 +1,4 @@
-"""`learnsite session`: write what a session taught into a vault."""
+"""`learnsite session`: write a session's findings into a vault."""
 
 from __future__ import annotations
 
@@ -10,9 +10,9 @@ import click
 from learnsite.cli import FAILED, FOUND
 from learnsite.cli.help import Group, example
 from learnsite.cli.shared import (
-    catalog_of,
     dry_run_option,
     json_option,
+    load_catalog,
     print_json,
     print_problems,
     project,
@@ -21,7 +21,7 @@ from learnsite.cli.shared import (
 
 @click.group(cls=Group)
 def command() -> None:
-    """Write what a session taught as linked notes (session-learn).
+    """Save a session's findings as linked notes (session-learn).
 
     session-learn is a skill that keeps a vault: a wiki of small, linked notes, with their sources,
     a log and a queue of open questions.
@@ -56,7 +56,7 @@ def close(given: BinaryIO, dry_run: bool, as_json: bool) -> None:
     plan, receipt = session.close(
         opened.options,
         given.read(),
-        lambda: catalog_of(opened),
+        lambda: load_catalog(opened),
         where="--from",
         write=not dry_run,
     )

@@ -1,4 +1,4 @@
-"""What the commands have in common."""
+"""The options, project look-up and output helpers that the commands share."""
 
 from __future__ import annotations
 
@@ -41,17 +41,20 @@ output_option = click.option(
     required=True,
     type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
     metavar="DIR",
-    help="Where to write: a new or empty folder, or one that this command filled before.",
+    help="The output folder: new, empty, or written by this command before.",
 )
 _COLOURS = {"error": "red", "warning": "yellow", "info": "blue"}
-# These do not make an output folder someone else's.
+# An output folder that contains only these counts as empty.
 _HARMLESS_NAMES = (".git", ".gitignore", ".gitkeep", ".nojekyll", ".DS_Store", "Thumbs.db")
 # Control characters other than tab and line feed, and lone surrogates.
 _UNPRINTABLE = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]"
 
 
 def kind_option(function: Function) -> Function:
-    """Add `--kind`. The edit hook imports this module, and must not wait for the table of kinds."""
+    """Add the `--kind` option to a command.
+
+    This is a function so that `KINDS` is imported lazily: the edit hook imports this module too.
+    """
     from learnsite.model.kinds import KINDS
 
     return click.option(
@@ -77,8 +80,8 @@ def project_folder() -> Path:
 
 
 def working_folder() -> Path:
-    """Return the folder from which relative paths in arguments start."""
-    # On Windows, the working directory may be a short name or lie behind a link.
+    """Return the folder that relative paths in arguments are resolved against."""
+    # On Windows, the working directory may be an 8.3 short name, or go through a link.
     return named_folder() or Path.cwd().resolve()
 
 
@@ -94,10 +97,11 @@ def umbrella_project() -> Project:
     return project(umbrella_of(project_folder()))
 
 
-def refuse_foreign(folder: Path, opened: Project, *, own: bool) -> None:
-    """Refuse an output folder that holds other files, since output replaces what is there.
+def check_output_folder(folder: Path, opened: Project, *, own: bool) -> None:
+    """Raise an error if the output folder has files that the output would destroy.
 
-    `own` tells whether the same command filled the folder before.
+    `own` is true if the same command wrote the folder before, so that its files may be replaced. A
+    folder that contains the repository is always refused.
     """
     is_foreign = not own and any(path.name not in _HARMLESS_NAMES for path in folder.glob("*"))
     if is_foreign or opened.options.root.is_relative_to(folder):
@@ -107,12 +111,12 @@ def refuse_foreign(folder: Path, opened: Project, *, own: bool) -> None:
 
 
 def printable(text: str) -> str:
-    """Return text from a source without the control characters that a terminal would obey."""
+    """Return the text with control characters replaced, so a note cannot control the terminal."""
     return re.sub(_UNPRINTABLE, "\ufffd", text)
 
 
 def say(text: str, *, err: bool = False) -> None:
-    """Print a line that may hold text from a source."""
+    """Print a line with control characters replaced. Use it for any text from a source."""
     click.echo(printable(text), err=err)
 
 
@@ -128,7 +132,7 @@ def print_problems(problems: Iterable[Problem], *, err: bool = False) -> None:
         click.echo(f"{severity}: {printable(str(problem))}", err=err)
 
 
-def finish(
+def report_plan(
     plan: Plan,
     *,
     written: bool,
@@ -136,9 +140,9 @@ def finish(
     lines: Iterable[str] = (),
     fields: dict[str, Any] | None = None,
 ) -> None:
-    """Report a plan, and fail if a file was refused. Every command that writes ends so.
+    """Print the report of a writing command, and exit with `FAILED` if a file was refused.
 
-    A command adds its own `lines` to the text report, and its own `fields` to the JSON one.
+    A command adds its own `lines` to the text report, and its own `fields` to the JSON report.
     """
     if as_json:
         print_json(_plan_json(plan, written=written) | (fields or {}))
@@ -173,8 +177,8 @@ def _verb(change: Change, *, written: bool) -> str:
     return "Updated" if written else "Would update"
 
 
-def catalog_of(opened: Project) -> Catalog:
-    """Load the work tree or the chosen commit, with everything in it, published or not."""
+def load_catalog(opened: Project) -> Catalog:
+    """Load every note, published or not, from the work tree or the `--at` commit."""
     from learnsite.catalog.load import load
     from learnsite.source.revision import source_for
     from learnsite.source.worktree import WorkTree
@@ -182,8 +186,11 @@ def catalog_of(opened: Project) -> Catalog:
     return load(source_for(opened.options, WorkTree(opened.options.root)), opened.options)
 
 
-def announce(commit: Found | None, *, as_json: bool) -> dict[str, Any]:
-    """Say which commit a report is of, if it is of one. Return the same as fields for its JSON."""
+def announce_commit(commit: Found | None, *, as_json: bool) -> dict[str, Any]:
+    """Print which commit a report describes, unless `as_json`, and return it as JSON fields.
+
+    For the work tree, `commit` is None: nothing is printed, and there are no fields.
+    """
     if commit is None:
         return {}
     if not as_json:

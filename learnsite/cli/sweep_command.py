@@ -8,9 +8,9 @@ from typing import Any
 import click
 
 from learnsite.cli.help import Command, example
-from learnsite.cli.shared import dry_run_option, finish, json_option, project
+from learnsite.cli.shared import dry_run_option, json_option, project, report_plan
 
-# The words for each list of tickets in the report.
+# The label of each list of tickets in the text report.
 _LABELS = {
     "added": "Added",
     "updated": "Updated",
@@ -34,7 +34,7 @@ _LABELS = {
 @click.option(
     "--finding",
     metavar="TEXT",
-    help="The lesson for the row, in place of one taken from the ticket.",
+    help="The row's lesson, instead of the one in the ticket.",
 )
 @click.option(
     "--refresh", is_flag=True, help="Replace the lesson in an existing row with the ticket's."
@@ -48,7 +48,7 @@ _LABELS = {
 @json_option
 @example("Sweep every ticket:", "sweep --full")
 @example(
-    "Sweep one, and word its lesson yourself:",
+    "Sweep one, with your own wording:",
     'sweep t-e7a3 --finding "Test retries against a slow fake."',
 )
 def command(
@@ -63,7 +63,7 @@ def command(
     """Gather the lessons of tickets into LEARNINGS.md (canon).
 
     canon is a workflow for agents that keeps tickets in `.tickets/`, where each may leave a
-    `learnings.md`. The sweep gives each of those a row in `LEARNINGS.md`. Give the ID of one
+    `learnings.md`. This command gives each a row in `LEARNINGS.md`. Give the ID of one
     ticket, or `--full`.
 
     A row may be the only copy of its lesson, so try `--refresh` and `--prune` with `--dry-run`
@@ -86,11 +86,17 @@ def command(
     request = Request(ticket=ticket, finding=finding, refresh=refresh, prune=prune)
     plan, report = sweep(project().options, request, write=not dry_run)
     fields = asdict(report)
-    finish(plan, written=not dry_run, as_json=as_json, lines=_lines(ticket, fields), fields=fields)
+    report_plan(
+        plan,
+        written=not dry_run,
+        as_json=as_json,
+        lines=_report_lines(ticket, fields),
+        fields=fields,
+    )
 
 
-def _lines(ticket: str | None, report: dict[str, Any]) -> list[str]:
-    """Return the report in words."""
+def _report_lines(ticket: str | None, report: dict[str, Any]) -> list[str]:
+    """Return the lines of the text report."""
     if ticket and report["absent"]:
         return [f"{ticket} has no learnings.md, so there is nothing to sweep."]
     lines = []

@@ -10,7 +10,7 @@ import click
 
 from learnsite.cli import FOUND
 from learnsite.cli.help import Command, example
-from learnsite.cli.shared import dry_run_option, finish, json_option, project, working_folder
+from learnsite.cli.shared import dry_run_option, json_option, project, report_plan, working_folder
 from learnsite.errors import UsageError
 from learnsite.source.config.places import path_inside
 
@@ -25,18 +25,18 @@ from learnsite.source.config.places import path_inside
 @click.option(
     "--reset",
     is_flag=True,
-    help="Write indexes afresh, dropping the order, headings and remarks that people gave them.",
+    help="Rebuild the indexes, discarding any custom order, headings and remarks.",
 )
 @click.option(
     "--tracked",
     is_flag=True,
-    help="List only the notes that git tracks or has staged, as a hook before a commit should.",
+    help="List only tracked or staged notes. Use it in a pre-commit hook.",
 )
 @click.option(
     "--add-index",
     "folder",
     metavar="FOLDER",
-    help="Start an index of this folder's notes, and fill it.",
+    help="Add an index of this folder's notes.",
 )
 @click.option(
     "--to",
@@ -61,9 +61,9 @@ def command(
 ) -> None:
     """Keep the indexes in CLAUDE.md and AGENTS.md up to date.
 
-    An index lists notes with their summaries, so that an agent knows what there is to read. It is a
-    managed block: a part of a file that learnsite rewrites, leaving the rest as it is. The files of
-    agents and skills, and `LEARNINGS.md`, may hold one too.
+    An index lists notes with their summaries, so that an agent knows what to read. It is a managed
+    block: learnsite rewrites only that part of the file. Agent files, skill files and
+    `LEARNINGS.md` can have one too.
     """
     from learnsite.source.worktree import WorkTree
     from learnsite.systems.sync import sync, sync_if_needed
@@ -73,8 +73,8 @@ def command(
     options = project().options.for_a_commit() if tracked else project().options
     write = not (check or diff or dry_run)
     if folder is not None:
-        home = None if file is None else _from_root(file, options.root)
-        new_index = (_from_root(folder, options.root), home)
+        index_file = None if file is None else _relative_to_root(file, options.root)
+        new_index = (_relative_to_root(folder, options.root), index_file)
         plan = sync(options, write=write, reset=reset, new_index=new_index)
     elif reset:
         plan = sync(options, write=write, reset=True)
@@ -83,16 +83,19 @@ def command(
     lines = [change.diff() for change in plan.changes] if diff else []
     if check and plan.changes:
         lines.append("These blocks are stale. Run `learnsite sync`, and commit the result.")
-    finish(plan, written=write, as_json=as_json, lines=lines)
+    report_plan(plan, written=write, as_json=as_json, lines=lines)
     if check and plan.changes:
         sys.exit(FOUND)
 
 
-def _from_root(typed: str, root: Path) -> str:
-    """Return a path as it is from the root. It may be typed from there, or the working folder."""
+def _relative_to_root(typed: str, root: Path) -> str:
+    """Return a typed path relative to the root.
+
+    The path is looked up in the working folder first, and then in the root.
+    """
     full = working_folder() / typed
     full = full if full.exists() else root / typed
-    # Its own name stays, since it may be a link that is known by that.
+    # Only the parent is resolved, so that a symlink keeps its own name.
     path = path_inside(Path(os.path.normpath(full.parent.resolve() / full.name)), root)
     if path is None:
         raise UsageError(f"'{typed}' lies outside the repository.")

@@ -134,7 +134,7 @@ def test_ledger_log_names_every_value_that_its_schema_allows():
     for field, rule in schema["properties"].items():
         words = re.findall(r"\w+", options[field].help)
         assert set(rule.get("enum", ())) - {None} <= set(words), field
-        assert ("Needed" in words) == (field in schema["required"]), field
+        assert ("Required" in words) == (field in schema["required"]), field
 
 
 @pytest.mark.parametrize(("name", "typed"), EXAMPLES)
