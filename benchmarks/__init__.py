@@ -1,1 +1,1 @@
-"""learnsite beside its peers, on generated repositories. Run it with `make bench`."""
+"""Benchmarks of learnsite and other site generators. Run them with `make bench`."""

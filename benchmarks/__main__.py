@@ -1,4 +1,7 @@
-"""Print a Markdown table of medians. A round runs each tool once, so noise falls on all alike."""
+"""Run the benchmarks, and print a Markdown table of median times.
+
+Each round runs every tool once, so that noise affects all of them equally.
+"""
 
 from __future__ import annotations
 
@@ -35,13 +38,13 @@ _CONFIG = {
     "docs/.gitkeep": "",
     ".gitignore": "site/\n",
 }
-_STOCK_LIMIT = 1000  # notes; its time grows with their square
+_STOCK_LIMIT = 1000  # the most notes to run stock MkDocs on, since its time is quadratic
 _CORPORA = Path(os.environ.get("LEARNSITE_CORPORA", "no-corpora")).absolute()
 _QUESTIONS = Path(os.environ.get("LEARNSITE_QUESTIONS", _CORPORA.with_name("questions.tsv")))
 
 
 def report(work: str, results: dict[str, list[measure.Run]]) -> None:
-    """Print a row for each result, compared with the first."""
+    """Print a table row for each result. The ratio is relative to the first result."""
     times = {name: median(run.seconds for run in runs) for name, runs in results.items()}
     for name, runs in results.items():
         programs = dict.fromkeys(program for run in runs for program in run.megabytes)
@@ -56,11 +59,14 @@ def report(work: str, results: dict[str, list[measure.Run]]) -> None:
         )
 
 
-def note(work: str, text: str) -> None:
+def report_text(work: str, text: str) -> None:
+    """Print a table row that has text instead of times."""
     print(f"| {work} | {text} | | | | |", flush=True)
 
 
-def builds(label: str, ours: Path, build: measure.Command, small: bool, rounds: int) -> None:
+def measure_builds(
+    label: str, repo: Path, build: measure.Command, small: bool, rounds: int
+) -> None:
     """Compare cold builds. Stock MkDocs takes minutes, so it runs once."""
     others = {"Zensical": (peers.zensical, [BIN / "zensical", "build"])}
     if small:
@@ -68,31 +74,32 @@ def builds(label: str, ours: Path, build: measure.Command, small: bool, rounds: 
     if hugo := shutil.which("hugo"):
         others["Hugo, bare"] = (peers.hugo, [hugo])
     for name, (lay_out, _) in others.items():
-        lay_out(ours, ours.with_name(f"{ours.name} {name}"))
+        lay_out(repo, repo.with_name(f"{repo.name} {name}"))
     results: dict[str, list[measure.Run]] = {}
     for _ in range(rounds):
-        peers.make_cold(ours, Path(os.environ["XDG_CACHE_HOME"]))
+        peers.make_cold(repo, Path(os.environ["XDG_CACHE_HOME"]))
         for name in ("learnsite", "learnsite, nothing changed"):
-            results.setdefault(name, []).append(measure.run(build, ours))
+            results.setdefault(name, []).append(measure.run(build, repo))
         for name, (_, command) in others.items():
-            peers.make_cold(folder := ours.with_name(f"{ours.name} {name}"))
+            peers.make_cold(folder := repo.with_name(f"{repo.name} {name}"))
             results.setdefault(name, []).append(measure.run(command, folder))  # type: ignore[arg-type]
         others.pop("stock MkDocs", None)
     report(f"Build, {label}", results)
 
 
-def serves(label: str, ours: Path, small: bool, rounds: int) -> None:
-    wiki, ticket = min((ours / ".atl/wiki").glob("*.md")), min((ours / ".tickets").iterdir())
+def measure_serve(label: str, repo: Path, small: bool, rounds: int) -> None:
+    """Measure a server's start-up, its idle CPU, and the time from an edit to the new page."""
+    wiki, ticket = min((repo / ".atl/wiki").glob("*.md")), min((repo / ".tickets").iterdir())
     results: dict[str, list[measure.Run]] = defaultdict(list)
-    corpus.write(ours, {"docs/guide.md": f"# Guide\n\nSee [a note](wiki/{wiki.name}).\n"})
+    corpus.write(repo, {"docs/guide.md": f"# Guide\n\nSee [a note](wiki/{wiki.name}).\n"})
     with ExitStack() as stack:
-        server = stack.enter_context(measure.serving(BIN / "mkdocs", ours))
-        note(
+        server = stack.enter_context(measure.serving(BIN / "mkdocs", repo))
+        report_text(
             f"Starting a server, {label}", f"{server.seconds_to_start:.1f} seconds to the home page"
         )
-        note(f"Idle server, {label}", f"{server.idle_percent():.1f}% of a core")
+        report_text(f"Idle server, {label}", f"{server.idle_percent():.1f}% of a core")
         if small:
-            peers.stock(ours, folder := ours.with_name(f"{ours.name} served"))
+            peers.stock(repo, folder := repo.with_name(f"{repo.name} served"))
             stock = stack.enter_context(measure.serving(BIN / "mkdocs", folder))
         for number in range(rounds):
             for _ in range(3):
@@ -112,10 +119,10 @@ def serves(label: str, ours: Path, small: bool, rounds: int) -> None:
     report(f"Edit to new page, {label}", results)
 
 
-def memory(label: str, ours: Path) -> None:
+def measure_memory(label: str, repo: Path) -> None:
     """Report a server's memory over fifty changes: edits, new notes, renames and commits."""
-    wikis = sorted((ours / ".atl/wiki").glob("topic-*.md"))
-    with measure.serving(BIN / "mkdocs", ours) as server:
+    wikis = sorted((repo / ".atl/wiki").glob("topic-*.md"))
+    with measure.serving(BIN / "mkdocs", repo) as server:
         sizes = [server.megabytes()]
         for number, wiki in enumerate(wikis[:10]):
             new = wiki.with_stem(f"added{number}")
@@ -127,81 +134,86 @@ def memory(label: str, ours: Path) -> None:
             sizes.append(server.megabytes())
     every_tenth = ", ".join(f"{size:.0f}" for size in sizes[::2])
     peak = last.megabytes["mkdocs"]
-    note(
+    report_text(
         f"Server's memory, {label}",
         f"MB after 0, 10 ... 50 changes: {every_tenth}; peak {peak:.0f}",
     )
 
 
-def searches(label: str, ours: Path) -> None:
-    measure.run([BIN / "mkdocs", "build"], ours)
+def measure_search(label: str, repo: Path) -> None:
+    """Measure the download size of the first search, for common and for rare words."""
+    measure.run([BIN / "mkdocs", "build"], repo)
     for rank in (1, 10, 100, 1000):
         word = corpus.Writer(1).vocabulary[rank - 1]
         sizes = [
-            browser.search_kilobytes(ours / "site", word, key_by_key=typed)
+            browser.search_kilobytes(repo / "site", word, key_by_key=typed)
             for typed in (False, True)
         ]
-        note(
+        report_text(
             f"First search result, {label}",
             f"word {rank:,} by frequency: {sizes[0]:.0f} KB, typed {sizes[1]:.0f} KB",
         )
 
 
-def unpacked(name: str, folder: Path) -> Path:
-    """Unpack a corpus into a folder, and return where it lies."""
+def unpack(name: str, folder: Path) -> Path:
+    """Unpack a corpus into a folder, and return its path."""
     with tarfile.open(_CORPORA / f"{name}.tar.gz") as packed:
         packed.extractall(folder, filter="data")
     return folder / name
 
 
-def real_builds(folder: Path, rounds: int) -> None:
+def measure_real_builds(folder: Path, rounds: int) -> None:
     """Build all the corpora as the packages of one repository that has no configuration."""
     archives = sorted(_CORPORA.glob("*.tar.gz"))
     if not archives:
-        note("Build, the real corpora", "not measured: $LEARNSITE_CORPORA holds no archive")
+        report_text("Build, the real corpora", "not measured: $LEARNSITE_CORPORA holds no archive")
         return
     for archive in archives:
-        unpacked(archive.name.removesuffix(".tar.gz"), folder)
+        unpack(archive.name.removesuffix(".tar.gz"), folder)
     label = f"{len(list(folder.rglob('*.md'))):,} real files"
-    builds(label, folder, [BIN / "learnsite", "build", "-d", "site"], True, rounds)
+    measure_builds(label, folder, [BIN / "learnsite", "build", "-d", "site"], True, rounds)
 
 
-def right_answers(scratch: Path) -> None:
-    """Report where each search puts the right note, in corpora that have no configuration."""
+def measure_answers(scratch: Path) -> None:
+    """Report how often the command and the search box rank the right note near the top."""
     if not _QUESTIONS.is_file():
-        note("Right answers", "not measured: $LEARNSITE_QUESTIONS names no file")
+        report_text("Right answers", "not measured: $LEARNSITE_QUESTIONS names no file")
         return
     ranks: dict[str, list[int | None]] = defaultdict(list)
     for name, questions in answers.questions_in(_QUESTIONS).items():
-        repository = unpacked(name, scratch)
+        repository = unpack(name, scratch)
         site = scratch / f"{name} site"
         measure.run([BIN / "learnsite", "build", "-d", site], repository)
         ranks["command"] += answers.ranks_of_command(BIN / "learnsite", repository, questions)
         ranks["box"] += answers.ranks_of_box(site, questions)
         of_phrases = answers.ranks_of_box(site, answers.phrases_in(repository, site))
-        note(f"Phrases in the box, {name}", f"first: {answers.share(of_phrases, 1)}")
+        report_text(f"Phrases in the box, {name}", f"first: {answers.share(of_phrases, 1)}")
     for tool, found in ranks.items():
         first, three, five = (answers.share(found, places) for places in (1, 3, 5))
-        note(f"Questions, the {tool}", f"first: {first}; top three: {three}; top five: {five}")
+        report_text(
+            f"Questions, the {tool}", f"first: {first}; top three: {three}; top five: {five}"
+        )
 
 
-def limits(scratch: Path, rounds: int) -> None:
+def measure_limits(scratch: Path, rounds: int) -> None:
+    """Measure cold builds of the extreme repositories, at quarter size and full size."""
+
     def cold(folder: Path) -> measure.Run:
         peers.make_cold(folder, Path(os.environ["XDG_CACHE_HOME"]))
         return measure.run([BIN / "mkdocs", "build"], folder)
 
-    works = {
+    cases = {
         "Past the limits": {
             "an empty repository": {},
             "a larger note and an alias bomb": extremes.past_the_limits(),
         }
     }
     for work, make in extremes.CASES.items():
-        works[work] = {
+        cases[work] = {
             name: make(corpus.Writer(1), share)
             for name, share in (("a quarter", 0.25), ("whole", 1))
         }
-    for work, repositories in works.items():
+    for work, repositories in cases.items():
         for name, files in repositories.items():
             corpus.write(scratch / name, files | _CONFIG)
         runs = [{name: cold(scratch / name) for name in repositories} for _ in range(rounds)]
@@ -209,7 +221,8 @@ def limits(scratch: Path, rounds: int) -> None:
         shutil.rmtree(scratch)
 
 
-def commands(label: str, ours: Path, rounds: int) -> None:
+def measure_commands(label: str, repo: Path, rounds: int) -> None:
+    """Measure short commands with a warm cache, against `mkdocs --version`."""
     results: dict[str, list[measure.Run]] = {}
     for number in range(1 + 5 * rounds):
         event = {
@@ -225,37 +238,38 @@ def commands(label: str, ours: Path, rounds: int) -> None:
         ):
             program, *arguments = line.split()
             feed = json.dumps(event).encode() if "hook" in arguments else b""
-            run = measure.run([BIN / program, *arguments], ours, feed)
+            run = measure.run([BIN / program, *arguments], repo, feed)
             if number:  # the first round warms the cache
                 results.setdefault(f"`{line}`", []).append(run)
     report(f"Warm command, {label}", results)
 
 
-def history(label: str, ours: Path, rounds: int) -> None:
+def measure_history(label: str, repo: Path, rounds: int) -> None:
     """Measure `commits: diffs` after many notes were revised, and then `diff` of a small change."""
-    corpus.revise(ours)
+    corpus.revise(repo)
     cold: dict[str, list[measure.Run]] = defaultdict(list)
     for _ in range(rounds):
         for shown in ("subjects", "diffs"):
             plugins = f"plugins: [learnsite: {{commits: {shown}}}]"
             config = _CONFIG["mkdocs.yml"].replace("plugins: [learnsite]", plugins)
-            corpus.write(ours, {"mkdocs.yml": config})
-            peers.make_cold(ours, Path(os.environ["XDG_CACHE_HOME"]))
-            cold[f"`commits: {shown}`"].append(measure.run([BIN / "mkdocs", "build"], ours))
+            corpus.write(repo, {"mkdocs.yml": config})
+            peers.make_cold(repo, Path(os.environ["XDG_CACHE_HOME"]))
+            cold[f"`commits: {shown}`"].append(measure.run([BIN / "mkdocs", "build"], repo))
     report(f"Cold build with history, {label}", cold)
 
-    corpus.change_ten_files(ours)
+    corpus.change_ten_files(repo)
     warm: dict[str, list[measure.Run]] = defaultdict(list)
-    measure.run([BIN / "learnsite", "list"], ours)
+    measure.run([BIN / "learnsite", "list"], repo)
     for _ in range(rounds):
         for line in ("list", "diff HEAD"):
             warm[f"`learnsite {line}`"].append(
-                measure.run([BIN / "learnsite", *line.split()], ours)
+                measure.run([BIN / "learnsite", *line.split()], repo)
             )
     report(f"A change of ten files, {label}", warm)
 
 
-def ledger(folder: Path) -> None:
+def measure_ledger(folder: Path) -> None:
+    """Measure `ledger query` and `ledger maintain` on one day of 500,000 events."""
     writer, file = corpus.Writer(1), folder / ".learning-ledger/raw/2026-01-05.ndjson"
     file.parent.mkdir(parents=True)
     with file.open("w") as stream:
@@ -268,26 +282,26 @@ def ledger(folder: Path) -> None:
         report("A day of 500,000 events", {f"`ledger {arguments[0]}`": [run]})
 
 
-def generated(folder: Path, size: int, parts: tuple[str, ...], rounds: int) -> None:
-    """Measure these parts on a generated repository of this many notes."""
+def measure_generated(folder: Path, size: int, parts: tuple[str, ...], rounds: int) -> None:
+    """Generate a repository of `size` notes, and run the chosen benchmarks on it."""
     label = f"{size:,} notes"
     is_small = size <= _STOCK_LIMIT
     corpus.generate(folder, size)
     corpus.write(folder, _CONFIG)
     measure.run([BIN / "learnsite", "sync"], folder)
     if "build" in parts:
-        builds(label, folder, [BIN / "mkdocs", "build"], is_small, rounds)
+        measure_builds(label, folder, [BIN / "mkdocs", "build"], is_small, rounds)
     if "search" in parts:
-        searches(label, folder)
+        measure_search(label, folder)
     shutil.rmtree(folder / "site", ignore_errors=True)
     if "commands" in parts and is_small:
-        commands(label, folder, rounds)
+        measure_commands(label, folder, rounds)
     if "serve" in parts:
-        serves(label, folder, is_small, rounds)
+        measure_serve(label, folder, is_small, rounds)
     if "memory" in parts:
-        memory(label, folder)
+        measure_memory(label, folder)
     if "history" in parts:  # last, since it adds commits
-        history(label, folder, rounds)
+        measure_history(label, folder, rounds)
 
 
 @click.command()
@@ -300,16 +314,16 @@ def main(sizes: tuple[int, ...], parts: tuple[str, ...], rounds: int) -> None:
         scratch = Path(name)
         os.environ.update(XDG_CACHE_HOME=str(scratch / "cache"), NO_MKDOCS_2_WARNING="1")
         if "answers" in parts:
-            right_answers(scratch / "answers")
+            measure_answers(scratch / "answers")
         if "corpora" in parts:
-            real_builds(scratch / "corpora", rounds)
+            measure_real_builds(scratch / "corpora", rounds)
         if set(parts) - {"corpora", "answers", "limits", "ledger"}:
             for size in sizes:
-                generated(scratch / str(size), size, parts, rounds)
+                measure_generated(scratch / str(size), size, parts, rounds)
         if "limits" in parts:
-            limits(scratch / "limits", rounds)
+            measure_limits(scratch / "limits", rounds)
         if "ledger" in parts:
-            ledger(scratch / "ledger")
+            measure_ledger(scratch / "ledger")
 
 
 main()

@@ -1,4 +1,4 @@
-"""How often a search gives the right note: for questions, and for phrases that one note has."""
+"""Measuring how often a search finds the right note, for questions and for unique phrases."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ class Question(NamedTuple):
 
 
 def questions_in(file: Path) -> dict[str, list[Question]]:
-    """Return the questions of each corpus, from a table with tabs between its columns."""
+    """Return the questions of each corpus, from a tab-separated file."""
     lines = [line for line in file.read_text("utf-8").splitlines() if not line.startswith("#")]
     found = defaultdict(list)
     for row in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE):
@@ -37,7 +37,7 @@ def questions_in(file: Path) -> dict[str, list[Question]]:
 
 
 def phrases_in(repository: Path, site: Path, seed: int = 1) -> list[Question]:
-    """Return pairs of words from the notes' prose, of which each stands in one file only."""
+    """Return random two-word phrases from the notes' prose that each occur in only one file."""
     sources = sorted(set(_sources_by_page(site).values()))
     texts = {source: (repository / source).read_text("utf-8") for source in sources}
     files_with = Counter(
@@ -56,7 +56,10 @@ def phrases_in(repository: Path, site: Path, seed: int = 1) -> list[Question]:
 def ranks_of_command(
     program: Path, repository: Path, questions: list[Question]
 ) -> list[int | None]:
-    """Return the place of the first right result for each question, counted from 1."""
+    """Return the rank of the first right result of `learnsite search` for each question.
+
+    Ranks start at 1. None means that no result was right.
+    """
     ranks = []
     for question in questions:
         command = [str(program), "search", "--json", "--", question.text]
@@ -66,7 +69,7 @@ def ranks_of_command(
 
 
 def ranks_of_box(site: Path, questions: list[Question]) -> list[int | None]:
-    """Return the same for the site's search box, as a browser shows its results."""
+    """Like `ranks_of_command`, but for the site's search box in a browser."""
     sources = _sources_by_page(site)
     with browser.page_of(site) as (page, _):
         return [
@@ -78,7 +81,7 @@ def ranks_of_box(site: Path, questions: list[Question]) -> list[int | None]:
 
 
 def share(ranks: list[int | None], places: int) -> str:
-    """Return how many of the ranks are within so many places."""
+    """Format how many ranks are in the top `places`, such as "3 of 4 (75%)"."""
     within = sum(1 for rank in ranks if rank is not None and rank <= places)
     return f"{within} of {len(ranks)} ({within / len(ranks):.0%})"
 

@@ -1,4 +1,4 @@
-"""A reader's browser: the results that it shows for a search, and what it fetches for them."""
+"""Driving a site's search box in a browser, to get its results and its download size."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from typing import Any
 
 from playwright.sync_api import Page, sync_playwright
 
-_QUIET = [
+_NO_BACKGROUND_TRAFFIC = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
@@ -24,7 +24,7 @@ _KEY_MILLISECONDS = 120
 
 @contextmanager
 def page_of(site: Path) -> Iterator[tuple[Page, list[int]]]:
-    """Yield a site's first page, and the list that gets the size of each later answer."""
+    """Serve a site, and yield its home page and a list that collects later response sizes."""
     sizes: list[int] = []
 
     class Counting(SimpleHTTPRequestHandler):
@@ -42,7 +42,9 @@ def page_of(site: Path) -> Iterator[tuple[Page, list[int]]]:
     ):
         threading.Thread(target=server.serve_forever, daemon=True).start()
         program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
-        page = tools.chromium.launch(executable_path=program, args=_QUIET).new_page()
+        page = tools.chromium.launch(
+            executable_path=program, args=_NO_BACKGROUND_TRAFFIC
+        ).new_page()
         page.goto(f"http://127.0.0.1:{server.server_port}/", wait_until="networkidle")
         sizes.clear()
         yield page, sizes
@@ -60,7 +62,7 @@ def results(page: Page, query: str) -> list[str]:
 
 
 def search_kilobytes(site: Path, word: str, *, key_by_key: bool) -> float:
-    """Return what is fetched from pressing `/` until the word's results show, uncompressed."""
+    """Return the uncompressed KB fetched from pressing `/` until the word's results show."""
     with page_of(site) as (page, sizes):
         page.keyboard.press("/")
         if key_by_key:
@@ -68,5 +70,5 @@ def search_kilobytes(site: Path, word: str, *, key_by_key: bool) -> float:
         else:
             page.keyboard.insert_text(word)
         page.locator(".ls-search__results mark", has_text=word).first.wait_for()
-        page.wait_for_timeout(1000)  # for whatever it has already asked for
+        page.wait_for_timeout(1000)  # let pending requests finish
     return sum(sizes) / 1000

@@ -1,4 +1,7 @@
-"""Seeded repositories: notes of about 3 KB in all five systems, with links, code and history."""
+"""Generating repositories from a seed.
+
+Each has notes of about 3 KB in all five systems, with links, code and git history.
+"""
 
 from __future__ import annotations
 
@@ -18,11 +21,20 @@ _SYLLABLES = [
     for vowel in "aeiou"
     for end in ("", "n", "r")
 ]
-_SHARES = {"wiki": 25, "journal": 15, "child": 20, "ticket": 20, "concept": 15, "detail": 5}
+_PERCENT_BY_KIND = {
+    "wiki": 25,
+    "journal": 15,
+    "child": 20,
+    "ticket": 20,
+    "concept": 15,
+    "detail": 5,
+}
 _CODE_FILES, _COMMITS = 200, 20
 
 
 class Writer:
+    """A seeded generator of nonsense words, sentences and notes."""
+
     def __init__(self, seed: int) -> None:
         self.random = random.Random(seed)
         words = (
@@ -102,7 +114,7 @@ def _bullet(writer: Writer, number: int) -> str:
 
 
 def _files(writer: Writer, size: int) -> Iterator[tuple[str, str]]:
-    kinds = writer.random.choices(list(_SHARES), list(_SHARES.values()), k=size)
+    kinds = writer.random.choices(list(_PERCENT_BY_KIND), list(_PERCENT_BY_KIND.values()), k=size)
     paths = [_path(kind, number) for number, kind in enumerate(kinds)]
     for number, (kind, path) in enumerate(zip(kinds, paths, strict=True)):
         tag = writer.vocabulary[100 + number % 40]

@@ -1,4 +1,4 @@
-"""Repositories at the limits. Each can be made at a share of its size, to show the growth."""
+"""Repositories of extreme size or shape. `share` scales each one, to show how the time grows."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ _BYTES = 4_990_000
 
 
 def _filled(share: float, piece: Callable[[], str]) -> str:
+    """Concatenate calls of `piece`, up to the given share of `_BYTES`."""
     pieces, room = [], _BYTES * share
     while (room := room - len(text := piece())) > 0:
         pieces.append(text)
@@ -59,8 +60,8 @@ def nesting(writer: Writer, share: float) -> Files:
     return {_NOTE: f"{lists}\n{'>' * depth} a\n\n{'<div>' * depth}a{'</div>' * depth}\n"}
 
 
-def namesakes(writer: Writer, share: float) -> Files:
-    """Every link has many candidates, and every note many duplicates."""
+def identical_notes(writer: Writer, share: float) -> Files:
+    """Return identical notes: each link has many candidates, and each note many duplicates."""
     text = f"{writer.sentences(2)} [[same]]\n"
     return {f".atl/wiki/d{number}/same.md": text for number in range(int(4000 * share))}
 
@@ -70,7 +71,7 @@ def dead_anchors(writer: Writer, share: float) -> Files:
 
 
 def unclosed_brackets(writer: Writer, share: float) -> Files:
-    """The line is the page's summary, so sync copies it into the knowledge map."""
+    """Return a note whose summary is full of `[`. Sync copies it into the knowledge map."""
     return {_NOTE: f"{writer.words(2)} {'[' * int(10_000 * share)}\n", "CLAUDE.md": "# Project\n"}
 
 
@@ -80,13 +81,14 @@ CASES = {
     "5,000 backlinks to one page": backlinks,
     "10,000 bullets in one topic": bullets,
     "Lists, quotes and tags, 40,000 deep or long": nesting,
-    "4,000 notes of one name and text": namesakes,
+    "4,000 notes of one name and text": identical_notes,
     "10,000 headings and dead anchors": dead_anchors,
     "10,000 unclosed `[` in a summary": unclosed_brackets,
 }
 
 
 def past_the_limits() -> Files:
+    """Return a note that exceeds the size limit, and one with a YAML alias bomb."""
     bomb = "a0: &a0 [x, x]\n" + _lines(
         30, lambda n: f"a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 9)}]"
     )

@@ -20,7 +20,7 @@ Command = Sequence[str | Path]
 @dataclass(frozen=True)
 class Run:
     seconds: float
-    # The peak of each program, with its own workers.
+    # The peak memory of each program, including its worker processes.
     megabytes: Mapping[str, float] = field(default_factory=dict)
 
 
@@ -33,8 +33,11 @@ def _status(pid: int) -> dict[str, str]:
     return {}
 
 
-def _sample(pid: int, peaks: dict[str, float]) -> None:
-    """Raise each program's peak. What a worker shares with its parent counts twice."""
+def _sample_memory(pid: int, peaks: dict[str, float]) -> None:
+    """Update `peaks` with the memory of a process and its children, in MB by program name.
+
+    Memory that a worker shares with its parent is counted twice.
+    """
     family = [pid]
     now = Counter[str]()
     for children in Path(f"/proc/{pid}/task").glob("*/children"):
@@ -46,13 +49,14 @@ def _sample(pid: int, peaks: dict[str, float]) -> None:
 
 
 def run(command: Command, folder: Path, feed: bytes = b"") -> Run:
+    """Run a command with `feed` as its standard input, and return its time and peak memory."""
     peaks: dict[str, float] = {}
     ended = threading.Event()
 
     def keep_sampling() -> None:
         while not ended.wait(0.1):
             with suppress(OSError):
-                _sample(process.pid, peaks)
+                _sample_memory(process.pid, peaks)
 
     quiet = subprocess.DEVNULL
     started = time.perf_counter()
@@ -69,6 +73,8 @@ def run(command: Command, folder: Path, feed: bytes = b"") -> Run:
 
 
 class Server:
+    """A running `mkdocs serve`, with methods that time how fast a change appears."""
+
     def __init__(self, url: str, pid: int) -> None:
         self.url = url
         self.pid = pid
@@ -85,44 +91,44 @@ class Server:
         raise SystemExit(f"{page} never showed '{text}'")
 
     def edit(self, file: Path, page: str) -> Run:
-        """Time from saving a note, or making it, until its page shows the change."""
+        """Append to a note, or create it, and time how long its page takes to show the change."""
         word = f"edited{time.time_ns()}"
         started = time.perf_counter()
         with file.open("a") as stream:
             stream.write(f"\n{word}\n")
-        return self._shown(page, word, started)
+        return self._time_until_shown(page, word, started)
 
     def rename(self, file: Path, stem: str, page: str) -> Run:
-        """Time from renaming a note until its new page is there."""
+        """Rename a note, and time how long its new page takes to appear."""
         word = file.read_text().split()[-1]
         started = time.perf_counter()
         file.rename(file.with_stem(stem))
-        return self._shown(page, word, started)
+        return self._time_until_shown(page, word, started)
 
     def commit(self, file: Path, page: str) -> Run:
-        """Time from the end of a commit of a note until its page shows the commit."""
+        """Commit a note, and then time how long its page takes to show the commit."""
         word = f"committed{time.time_ns()}"
         identity = ["-c", "user.name=bench", "-c", "user.email=bench", "-c", "gc.auto=0"]
         subprocess.run(["git", *identity, "commit", "-qm", word, file], cwd=file.parent, check=True)
-        return self._shown(page, word, time.perf_counter())
+        return self._time_until_shown(page, word, time.perf_counter())
 
-    def _shown(self, page: str, word: str, started: float) -> Run:
+    def _time_until_shown(self, page: str, word: str, started: float) -> Run:
         self.wait_for(page, word)
         seconds = time.perf_counter() - started
-        return Run(seconds, self._programs())
+        return Run(seconds, self._peak_memory())
 
     def megabytes(self) -> float:
-        """Return the memory that the server holds now."""
+        """Return the server's current resident memory."""
         return int(_status(self.pid)["VmRSS"]) / 1024
 
     def wait_until_idle(self) -> None:
-        """Wait until the server does next to nothing, and has no Pagefind running."""
-        while self.idle_percent(seconds=2) > 20 or "pagefind" in self._programs():
+        """Wait until the server uses little CPU, and Pagefind is not running."""
+        while self.idle_percent(seconds=2) > 20 or "pagefind" in self._peak_memory():
             pass
 
-    def _programs(self) -> dict[str, float]:
+    def _peak_memory(self) -> dict[str, float]:
         peaks: dict[str, float] = {}
-        _sample(self.pid, peaks)
+        _sample_memory(self.pid, peaks)
         return peaks
 
     def idle_percent(self, seconds: float = 6) -> float:
@@ -148,7 +154,7 @@ def serving(mkdocs: Path, folder: Path) -> Iterator[Server]:
         server = Server(f"http://{address}/", process.pid)
         server.wait_for("", "</html>")
         server.seconds_to_start = time.perf_counter() - started
-        server.wait_until_idle()  # it makes the first search index meanwhile
+        server.wait_until_idle()  # it builds the first search index in the background
         yield server
     finally:
         process.terminate()

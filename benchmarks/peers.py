@@ -1,4 +1,7 @@
-"""The same Markdown, for the other generators. They skip dot-folders, so the dot goes."""
+"""Copying a repository's notes into projects for stock MkDocs, Zensical and Hugo.
+
+Those generators skip dot-folders, so the leading dot is removed from paths and links.
+"""
 
 from __future__ import annotations
 
@@ -18,7 +21,7 @@ theme: {name: material}
 markdown_extensions: [pymdownx.highlight, pymdownx.superfences]
 """
 _DOT_OF_FOLDER = re.compile(r"(?<=[(/])\.(?=[a-z])")  # in a path or a link
-_QUIET = "validation: {nav: {omitted_files: ignore}, links: {not_found: ignore}}\n"
+_NO_WARNINGS = "validation: {nav: {omitted_files: ignore}, links: {not_found: ignore}}\n"
 
 
 def _notes(source: Path, below: str) -> dict[str, str]:
@@ -26,12 +29,14 @@ def _notes(source: Path, below: str) -> dict[str, str]:
     for path in source.rglob("*.md"):
         if path.name != "CLAUDE.md" and not path.is_relative_to(source / "site"):
             name = _DOT_OF_FOLDER.sub("", f"{below}/{path.relative_to(source).as_posix()}")
-            notes[name] = _DOT_OF_FOLDER.sub("", _readable(path.read_text("utf-8", "replace")))
+            notes[name] = _DOT_OF_FOLDER.sub(
+                "", _without_bad_front_matter(path.read_text("utf-8", "replace"))
+            )
     return notes
 
 
-def _readable(text: str) -> str:
-    """Return a note without its front matter if that is not YAML, at which Zensical gives up."""
+def _without_bad_front_matter(text: str) -> str:
+    """Return a note, without its front matter if that is invalid YAML, which stops Zensical."""
     try:
         frontmatter.loads(text)
     except (yaml.YAMLError, TypeError, ValueError):
@@ -42,7 +47,8 @@ def _readable(text: str) -> str:
 def stock(source: Path, folder: Path) -> None:
     write(
         folder,
-        _notes(source, "docs") | {"docs/index.md": "# Home\n", "mkdocs.yml": _MATERIAL + _QUIET},
+        _notes(source, "docs")
+        | {"docs/index.md": "# Home\n", "mkdocs.yml": _MATERIAL + _NO_WARNINGS},
     )
 
 
@@ -68,5 +74,6 @@ def hugo(source: Path, folder: Path) -> None:
 
 
 def make_cold(folder: Path, *more: Path) -> None:
+    """Delete a project's output and cache, and the folders in `more`."""
     for path in (folder / "site", folder / "public", folder / ".cache", *more):
         shutil.rmtree(path, ignore_errors=True)

@@ -113,7 +113,7 @@ def _paragraphs(context: click.Context, shared: list[_Option]) -> Iterator[str]:
     yield inspect.cleandoc(command.help or "").replace("\n\n", "\n", 1)
 
     if examples := examples_of(command):
-        # The description already says what a lone example is for.
+        # A single example needs no caption, since the description explains it.
         lines = [
             f"# {example.purpose}\n{example.typed}" if len(examples) > 1 else example.typed
             for example in examples

@@ -1,1 +1,1 @@
-"""Finding knowledge from the command line and for agents: the index, the hook, the MCP server."""
+"""The search index, and what uses it: `search`, `recall`, the hook and the MCP server."""

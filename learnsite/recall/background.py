@@ -1,4 +1,4 @@
-"""Making the index in a process of its own, which an agent need not wait for."""
+"""Rebuilding the search index in a background process, so that an agent need not wait."""
 
 from __future__ import annotations
 
@@ -10,29 +10,32 @@ from pathlib import Path
 
 from learnsite.cache import Store
 
-# Windows has no sessions. With a console of its own, the process outlives the hook's.
+# Windows ignores `start_new_session`. There, a separate console lets the process outlive the hook.
 if sys.platform == "win32":
     _FLAGS = subprocess.CREATE_NO_WINDOW
 else:
     _FLAGS = 0
 
 
-def renew(folder: Path, store: Store, seconds: float) -> None:
-    """Start on a new index, unless one that takes about so many seconds is being made."""
-    sign = store.folder / "indexing"
+def rebuild(folder: Path, store: Store, seconds: float) -> None:
+    """Start rebuilding the index, unless a rebuild is probably still running.
+
+    `seconds` is how long the last build took. A rebuild counts as running for twice that time.
+    """
+    started_marker = store.folder / "indexing"
     with suppress(OSError):
-        if time.time() - sign.stat().st_mtime < 2 * seconds:
+        if time.time() - started_marker.stat().st_mtime < 2 * seconds:
             return
-    # Any question makes the index. `-P` keeps the repository's own modules from being imported.
+    # Any query rebuilds the index. `-P` keeps the repository's own modules from being imported.
     command = [sys.executable, "-P", "-m", "learnsite", "-C", str(folder), "recall", "."]
-    nothing = subprocess.DEVNULL
+    devnull = subprocess.DEVNULL
     with suppress(OSError):
-        sign.touch()
+        started_marker.touch()
         subprocess.Popen(
             command,
-            stdin=nothing,
-            stdout=nothing,
-            stderr=nothing,
+            stdin=devnull,
+            stdout=devnull,
+            stderr=devnull,
             start_new_session=True,
             creationflags=_FLAGS,
         )

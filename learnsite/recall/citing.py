@@ -18,7 +18,7 @@ _ROW_LENGTH = 320
 
 
 class Sentence(NamedTuple):
-    path: str  # that it cites
+    path: str  # the cited file
     line: int
     text: str
 
@@ -29,15 +29,15 @@ def sentences(catalog: Catalog, entry: Entry) -> list[Sentence]:
     found: dict[tuple[str, str], Sentence] = {}
     for reference, line in every_reference(entry):
         target = catalog.target(entry, reference.form, reference.target)
-        path = _file(reference, target, cited)
+        path = _cited_file(reference, target, cited)
         if path and path != entry.source and not is_derived(entry, reference):
-            text = _said(entry, reference)
+            text = _sentence_around(entry, reference)
             found.setdefault((path, text), Sentence(path, line, text))
     return list(found.values())
 
 
-def _said(entry: Entry, reference: Reference) -> str:
-    """Return the sentence around a reference. In a table, that is its row."""
+def _sentence_around(entry: Entry, reference: Reference) -> str:
+    """Return the sentence around a reference, or the whole row if it is in a table."""
     lines = _lines(entry.body)
     line = lines[reference.line] if reference.line < len(lines) else ""
     if reference.target in line and (cells := tables.raw_cells(line, keep_code=True)):
@@ -45,15 +45,16 @@ def _said(entry: Entry, reference: Reference) -> str:
     return reference.context
 
 
-@cached  # a long table cites many files
+@cached  # one body is split for each of its references, and a long table has many
 def _lines(text: str) -> list[str]:
     return text.split("\n")
 
 
-def _file(reference: Reference, target: Target, cited: Set[str]) -> str | None:
-    """Return the file that a reference cites, which may be gone by now."""
+def _cited_file(reference: Reference, target: Target, cited: Set[str]) -> str | None:
+    """Return the file that a reference cites, even a deleted one, or None if it cites none."""
     if target.entry is None:
         return next((path for path in (target.file, *target.tried) if path in cited), None)
-    # A skill or a rule is edited as code is. A mere link to one says nothing about that.
+    # A note such as a skill or a rule gets edited like code, so a mention of its path cites it.
+    # An ordinary link to the note does not.
     is_named_by_path = reference.form == "mention" and "." in reference.target.rpartition("/")[2]
     return target.entry.source if is_named_by_path and target.entry.whole_file else None

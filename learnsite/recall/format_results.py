@@ -1,4 +1,4 @@
-"""How results read, in a terminal and to an agent."""
+"""Formatting search and recall results as text, for a terminal or an agent."""
 
 from __future__ import annotations
 
@@ -8,15 +8,15 @@ from learnsite.text.words import count
 
 if TYPE_CHECKING:
     from learnsite.recall.index import Hit
-    from learnsite.recall.search.searching import Found
+    from learnsite.recall.search.searching import SearchResult
 
 NOTHING_KNOWN = "Nothing is known about that file."
 
-_MOST_SENTENCES = 3  # of one note
+_MAX_SENTENCES = 3  # shown per citing note
 
 
-def results(found: Found, *, with_ids: bool = False) -> str:
-    """Return the results of a search, after a line on how the query was taken."""
+def results(found: SearchResult, *, with_ids: bool = False) -> str:
+    """Format search results, preceded by any corrected spelling and unknown words."""
     lines = []
     if found.corrected:
         lines.append(f"Corrected to: {found.corrected}")
@@ -33,17 +33,20 @@ def results(found: Found, *, with_ids: bool = False) -> str:
 
 def _headline(hit: Hit) -> str:
     title = " › ".join(filter(None, (hit["title"], hit["section"])))
-    return f"{hit['source']}:{hit['line']}: {title} ({standing(hit)})"
+    return f"{hit['source']}:{hit['line']}: {title} ({kind_and_status(hit)})"
 
 
-def standing(entry: Hit) -> str:
-    """Return an entry's kind and status, and whether it is history."""
+def kind_and_status(entry: Hit) -> str:
+    """Return an entry's kind, status and layer, such as "ticket, closed, history".
+
+    The layer is included only if it is history.
+    """
     layer = "history" if entry["layer"] == "history" else ""
     return ", ".join(filter(None, (entry["kind"], entry["status"], layer)))
 
 
 def recalled(hit: Hit) -> str:
-    """Return an entry that bears on a file."""
+    """Format one recall result: a note that cites the file, or an entry scoped to the file."""
     title = hit["title"]
     if hit["relation"] == "cites":
         return "\n".join([f"Note that cites this file: {title}", *_citing_lines(hit)])
@@ -55,7 +58,7 @@ def recalled(hit: Hit) -> str:
 
 
 def _citing_lines(hit: Hit) -> list[str]:
-    shown = hit["sentences"][:_MOST_SENTENCES]
+    shown = hit["sentences"][:_MAX_SENTENCES]
     lines = [f"- {hit['source']}:{one['line']}: {one['text']}" for one in shown]
     if more := len(hit["sentences"]) - len(shown):
         lines.append(f"- and {count(more, 'more sentence')}")

@@ -15,18 +15,19 @@ _WAIT_SECONDS = 2
 _TABLE = "CREATE TABLE IF NOT EXISTS told (agent, thing, time, PRIMARY KEY (agent, thing))"
 
 
-class Told:
-    """What one agent has been told. Hooks that run at once take turns in its `with` block.
+class HookHistory:
+    """The keys of the results that one agent has been shown. Use it in a `with` block.
 
-    Without a usable record it starts empty, since to tell again is better than not to tell.
+    The block holds a database lock, so concurrent hooks take turns. If the database is unusable,
+    the history starts empty: repeating a note is better than omitting it.
     """
 
     def __init__(self, folder: Path, agent: str) -> None:
         self._file = Store(folder).folder / "told-2.sqlite"
         self._agent = agent
 
-    def __enter__(self) -> Told:
-        for _ in range(2):  # the second time with a new record
+    def __enter__(self) -> HookHistory:
+        for _ in range(2):  # the second try starts from a new file
             try:
                 self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 return self._open(self._file)
@@ -35,7 +36,7 @@ class Told:
                     self._file.unlink()
         return self._open(":memory:")
 
-    def _open(self, file: Path | str) -> Told:
+    def _open(self, file: Path | str) -> HookHistory:
         self._database = sqlite3.connect(file, timeout=_WAIT_SECONDS)
         try:
             self._database.execute("PRAGMA synchronous = OFF")
@@ -45,17 +46,17 @@ class Told:
                 "DELETE FROM told WHERE time < ?", (time.time() - _KEPT_SECONDS,)
             )
             rows = self._database.execute("SELECT thing FROM told WHERE agent = ?", (self._agent,))
-            self._things = {thing for (thing,) in rows}
+            self._keys = {key for (key,) in rows}
         except sqlite3.Error:
             self._database.close()
             raise
         return self
 
-    def __contains__(self, thing: str) -> bool:
-        return thing in self._things
+    def __contains__(self, key: str) -> bool:
+        return key in self._keys
 
-    def add(self, things: Iterable[str]) -> None:
-        rows = [(self._agent, thing, time.time()) for thing in things]
+    def add(self, keys: Iterable[str]) -> None:
+        rows = [(self._agent, key, time.time()) for key in keys]
         with suppress(sqlite3.Error):  # such as on a full disk
             self._database.executemany("INSERT OR IGNORE INTO told VALUES (?, ?, ?)", rows)
 

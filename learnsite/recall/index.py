@@ -1,6 +1,6 @@
-"""The SQLite index behind `search`, `recall` and the hook. It is made anew when a source changes.
+"""The SQLite index behind `search`, `recall` and the hook. It is rebuilt when a source changes.
 
-A warm answer must not cost the imports of a cold one, so reading is imported only when needed.
+The modules that read notes are slow to import, so they are imported only for a rebuild.
 """
 
 from __future__ import annotations
@@ -17,21 +17,21 @@ from learnsite.source.config.places import CONFIG_NAMES, path_inside
 from learnsite.source.observations import Observations
 
 if TYPE_CHECKING:
-    from learnsite.recall.search.searching import Found
+    from learnsite.recall.search.searching import SearchResult
     from learnsite.source.git import commits
 
 Hit = dict[str, Any]
 
-_KEPT_AS = "index"
-_EARLIER_KEPT_AS = "earlier-index"
-_PATIENCE_SECONDS = 3
+_CACHE_NAME = "index"
+_COMMIT_CACHE_NAME = "earlier-index"
+_MAX_WAIT_SECONDS = 3  # with `allow_stale`, a slower rebuild runs in the background
 _SCOPES = "SELECT entry, pattern FROM scopes WHERE substr(?, 1, length(start)) = start"
 _CITING = "SELECT entry, line, sentence FROM citations WHERE path = ? ORDER BY rowid"
 _RECALLED = """
     SELECT rowid, id, kind, layer, status, title, source, line, topic, summary, body
     FROM entries WHERE rowid IN (SELECT value FROM json_each(?))
 """
-_READING = (
+_LOOKUPS = (
     "SELECT rowid, * FROM entries WHERE id = :name",
     "SELECT rowid, * FROM entries WHERE source = :name",
     "SELECT rowid, * FROM entries WHERE rowid IN (SELECT entry FROM names WHERE name = :exact)",
@@ -40,34 +40,36 @@ _HEADINGS = "SELECT heading, level, start FROM sections WHERE entry = ? AND head
 
 
 class Index:
-    """What a repository knows, as it is at the moment at which this is made."""
+    """A searchable snapshot of a repository's notes, taken when the object is created."""
 
     def __init__(
-        self, folder: Path, *, in_a_hurry: bool = False, at: commits.Found | None = None
+        self, folder: Path, *, allow_stale: bool = False, at: commits.Found | None = None
     ) -> None:
-        """`folder` is where the repository's mkdocs.yml is, or would be.
+        """Load the index from the cache, or rebuild it if a source has changed.
 
-        `in_a_hurry`, the last index serves if a new one is slow to make. That is made meanwhile.
+        `folder` is where the repository's mkdocs.yml is, or would be. With `allow_stale`, a slow
+        rebuild runs in the background, and the previous index is used meanwhile. With `at`, the
+        index describes that commit instead of the work tree.
         """
-        facts, data = _earlier(folder, at) if at else _current(folder, in_a_hurry)
+        facts, data = _commit_index(folder, at) if at else _work_tree_index(folder, allow_stale)
         self.root = Path(facts["observations"]["root"])
         self.waiting: int = facts["waiting"]  # the number of items that wait for a person
         self._database = sqlite3.connect(":memory:")
         self._database.deserialize(data)
         self._database.row_factory = sqlite3.Row
 
-    def search(self, words: str, kinds: tuple[str, ...], limit: int) -> Found:
-        """Return the entries of these kinds, or of any, that answer a query best."""
+    def search(self, words: str, kinds: tuple[str, ...], limit: int) -> SearchResult:
+        """Return the entries that best match a query. Empty `kinds` means every kind."""
         from learnsite.recall.search.searching import search
 
         return search(self._database, _as_utf8(words), kinds, limit)
 
     def read(self, name: str) -> list[Hit]:
-        """Return the entry with this id, or else those with this source or name."""
+        """Return the entries that match `name` by id, or else by source path, or else by name."""
         from learnsite.text.terms import exact_form
 
         values = {"name": _as_utf8(name), "exact": exact_form(_as_utf8(name))}
-        for query in _READING:
+        for query in _LOOKUPS:
             if rows := self._database.execute(query, values).fetchall():
                 return [dict(row) | {"sections": self._sections(row["rowid"])} for row in rows]
         return []
@@ -77,7 +79,10 @@ class Index:
         return [dict(row) for row in self._database.execute(_HEADINGS, (entry,))]
 
     def recall(self, path: Path) -> list[Hit]:
-        """Return what is scoped to a file, decisions last as in rota, and then what cites it."""
+        """Return the entries scoped to a file, then those that cite it.
+
+        Among the scoped entries, decisions come last, as they do in rota.
+        """
         name = path_inside(path.resolve(), self.root)
         if name is None:
             return []
@@ -94,56 +99,67 @@ class Index:
             hit["relation"] = "scoped" if entry in scoped else "cites"
             hit["body"] = hit["body"].strip() if entry in scoped else ""
             hit["sentences"] = citing.get(entry, [])
-        return sorted(hits, key=_order)
+        return sorted(hits, key=_recall_sort_key)
 
 
-def _order(hit: Hit) -> tuple[bool, bool, int]:
-    """Return a recalled entry's place. Of those that cite a file, one that says more is first."""
+def _recall_sort_key(hit: Hit) -> tuple[bool, bool, int]:
+    """Return the sort key of a recall result.
+
+    Among citing notes, plain documents come last, and more citing sentences rank higher.
+    """
     if hit["relation"] == "scoped":
         return False, hit["kind"] == "decision", 0
     return True, KINDS[hit["kind"]].is_secondary, -len(hit["sentences"])
 
 
 def _as_utf8(text: str) -> str:
-    """An argument or a file's name may hold other bytes, which SQLite refuses, or a NUL."""
+    """Return text that SQLite accepts, by replacing NULs and bytes that are not UTF-8.
+
+    Arguments and file names may contain them.
+    """
     return text.encode(errors="replace").decode().replace("\0", " ")
 
 
-def _current(folder: Path, in_a_hurry: bool) -> Kept:
+def _work_tree_index(folder: Path, allow_stale: bool) -> Kept:
+    """Return the work tree's index. It is rebuilt if the cached one is out of date."""
     store = Store(folder)
-    settings = _settings(folder)
-    kept = store.fetch(_KEPT_AS, settings)
+    settings = _options_key(folder)
+    kept = store.fetch(_CACHE_NAME, settings)
     if kept and Observations.from_json(kept.facts["observations"]).are_current():
         return kept
-    if kept and in_a_hurry and kept.facts["seconds"] > _PATIENCE_SECONDS:
+    if kept and allow_stale and kept.facts["seconds"] > _MAX_WAIT_SECONDS:
         from learnsite.recall import background
 
-        background.renew(folder, store, kept.facts["seconds"])
+        background.rebuild(folder, store, kept.facts["seconds"])
         return kept
 
     from learnsite.recall import indexing
 
     kept = indexing.make(folder)
-    store.put(_KEPT_AS, settings, kept.facts, [kept.data])
+    store.put(_CACHE_NAME, settings, kept.facts, [kept.data])
     return kept
 
 
-def _earlier(folder: Path, commit: commits.Found) -> Kept:
-    """Return the index of a commit. It is kept apart, so that today's need not be made again."""
+def _commit_index(folder: Path, commit: commits.Found) -> Kept:
+    """Return a commit's index. It has its own cache slot, so it does not evict the work tree's."""
     store = Store(folder)
-    inputs = (_settings(folder), commit.hash)
-    if kept := store.fetch(_EARLIER_KEPT_AS, inputs):
+    inputs = (_options_key(folder), commit.hash)
+    if kept := store.fetch(_COMMIT_CACHE_NAME, inputs):
         return kept
 
     from learnsite.recall import indexing
 
     kept = indexing.make(folder, commit)
-    store.put(_EARLIER_KEPT_AS, inputs, kept.facts, [kept.data])
+    store.put(_COMMIT_CACHE_NAME, inputs, kept.facts, [kept.data])
     return kept
 
 
-def _settings(folder: Path) -> str:
-    """Return the text that the options come from; or, if that is not all, the options."""
+def _options_key(folder: Path) -> str:
+    """Return the cache key for the options.
+
+    The key is the text of mkdocs.yml, which needs no parsing. If the file uses `INHERIT` or `!ENV`,
+    the text does not determine the options, so the parsed options are the key.
+    """
     files = (folder / name for name in CONFIG_NAMES)
     text = "".join(file.read_text("utf-8", "replace") for file in files if file.is_file())
     if "INHERIT" not in text and "!ENV" not in text:

@@ -1,4 +1,4 @@
-"""Making the index from the sources."""
+"""Building the search index from the sources."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from learnsite.model.details import LedgerPeriod
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS
 from learnsite.recall import citing
-from learnsite.recall.search.full_text import Words
+from learnsite.recall.search.full_text import FullTextTable
 from learnsite.source.config.project import open_project
 from learnsite.source.git.commits import Found
 from learnsite.source.protocol import Source
@@ -29,8 +29,9 @@ from learnsite.text.markdown.document import parse
 from learnsite.text.terms import Vocabulary, exact_form
 from learnsite.text.words import one_line
 
-# A section has the number of its row in `words`. One without a start stands for all that is said
-# about its entry: the title, the ids, the summary and the properties.
+# A row of `sections` has the same rowid as its text in the full-text table `words`.
+# The section whose `start` is NULL is the entry's metadata: title, ids, summary and properties.
+# `about` is the summary and the properties, a paragraph each. `about_lines` has their line numbers.
 _TABLES = """
     CREATE TABLE entries (
         id, kind, layer, status, title, source, line, body_line,
@@ -44,18 +45,18 @@ _TABLES = """
     CREATE INDEX cited ON citations (path);
 """
 _OUR_SKILL = "learnsite"
-_TELLING_LENGTH = 24  # characters of a value, which may be wrapped after them
+_MATCHED_PREFIX_LENGTH = 24  # characters used to find a value's line, since the rest may be wrapped
 
 
 class _Section(NamedTuple):
     heading: str | None
     level: int | None
-    start: int | None  # in the body
+    start: int | None  # an offset in the body
     end: int | None
 
 
 def make(folder: Path, at: Found | None = None) -> Kept:
-    """Return the database as bytes, with the facts to keep beside it."""
+    """Build the index, and return the serialized database with the metadata to cache beside it."""
     started = time.monotonic()
     project = open_project(folder)
     options = project.options.as_of(at) if at else project.options
@@ -68,7 +69,7 @@ def make(folder: Path, at: Found | None = None) -> Kept:
         _Writer(database, catalog, source).write()
         data = database.serialize()
     facts = {
-        # Git's other answers change with every edit to the code, and none of them is in the index.
+        # Only `ls-files` affects the index. Other git output changes with every edit to the code.
         "observations": work_tree.observations.as_json(of_git=("ls-files",)),
         "waiting": sum(len(entry.waiting) for entry in catalog.entries),
         "seconds": time.monotonic() - started,
@@ -77,11 +78,13 @@ def make(folder: Path, at: Found | None = None) -> Kept:
 
 
 class _Writer:
+    """Writes a catalog's entries into an empty database."""
+
     def __init__(self, database: sqlite3.Connection, catalog: Catalog, source: Source) -> None:
         self._database = database
         self._catalog = catalog
         self._source = source
-        self._words = Words.create(database)
+        self._words = FullTextTable.create(database)
         self._vocabulary = Vocabulary()
 
     def write(self) -> None:
@@ -94,27 +97,28 @@ class _Writer:
         self._database.commit()
 
     def _insert(self, table: str, *values: object) -> None:
-        blanks = ", ".join("?" * len(values))
-        self._database.execute(f"INSERT INTO {table} VALUES ({blanks})", values)
+        placeholders = ", ".join("?" * len(values))
+        self._database.execute(f"INSERT INTO {table} VALUES ({placeholders})", values)
 
     def _add_text(self, row: int, entry: Entry) -> None:
-        """Add an entry, with all that it can be searched by."""
+        """Add an entry's row, its names and its searchable sections."""
         body = entry.body
-        body_line = (
-            None if entry.is_on_one_line else entry.body_line
-        )  # unless it is the file's text
+        # None means that the body's lines do not correspond to lines of the file.
+        body_line = None if entry.is_on_one_line else entry.body_line
         if isinstance(entry.details, LedgerPeriod):
             body = "\n\n".join(event.reason for event in entry.details.events)
             body_line = None
-        stated = list(_about(entry, self._source))
+        stated = list(_front_matter_texts(entry, self._source))
         about = "\n\n".join(text for text, _ in stated)
         lines = json.dumps([line for _, line in stated])
-        what = (entry.id, entry.kind, entry.layer, entry.status, entry.title)
-        where = (entry.source, entry.line, body_line)
-        self._insert("entries", *what, *where, entry.group, entry.summary, about, lines, body)
+        identity = (entry.id, entry.kind, entry.layer, entry.status, entry.title)
+        location = (entry.source, entry.line, body_line)
+        self._insert(
+            "entries", *identity, *location, entry.group, entry.summary, about, lines, body
+        )
 
         if entry.kind == "skill" and entry.key.rpartition("/")[2] == _OUR_SKILL:
-            return  # its example would pass for something that was learned here
+            return  # not searchable: its example would look like a lesson from this repository
         ids = (entry.shown_id, *entry.other_ids, *entry.names)
         for name in set(map(exact_form, (entry.title, entry.id, *ids))) - {""}:
             self._insert("names", name, row)
@@ -133,7 +137,7 @@ class _Writer:
         self._insert("sections", row, entry.kind, _tier(entry), *section)
 
     def _add_files(self, row: int, entry: Entry) -> None:
-        """Add the files that an entry bears on."""
+        """Add the globs that an entry is scoped to, and the files that it cites."""
         for glob in globs.of(entry):
             self._insert("scopes", row, globs.start(glob), globs.expression(glob))
         for sentence in citing.sentences(self._catalog, entry):
@@ -141,14 +145,14 @@ class _Writer:
 
 
 def _tier(entry: Entry) -> int:
-    """Return 0 for current truth, 1 for history, and 2 for a mere document."""
+    """Return the ranking tier: 0 for current truth, 1 for history, 2 for plain documents."""
     if KINDS[entry.kind].is_secondary:
         return 2
     return 0 if entry.layer == "current" else 1
 
 
-def _about(entry: Entry, source: Source) -> Iterator[tuple[str, int]]:
-    """Yield each thing that the front matter says of an entry, with its line."""
+def _front_matter_texts(entry: Entry, source: Source) -> Iterator[tuple[str, int]]:
+    """Yield the summary and each property from an entry's front matter, with its line number."""
     stated = [one for one in entry.properties if not one.is_header_line]
     head = []
     if stated and entry.whole_file:
@@ -165,9 +169,11 @@ def _about(entry: Entry, source: Source) -> Iterator[tuple[str, int]]:
 
 
 def _line_with(text: str, lines: list[str], first: int = 1) -> int:
-    """Return the number of the first line that has the start of a text, or 0."""
+    """Return the number of the first line, from `first` on, that has the text's start, or 0."""
     numbered = enumerate(lines, start=1)
-    return next((n for n, line in numbered if n >= first and text[:_TELLING_LENGTH] in line), 0)
+    return next(
+        (n for n, line in numbered if n >= first and text[:_MATCHED_PREFIX_LENGTH] in line), 0
+    )
 
 
 def _sections(entry: Entry, body: str) -> Iterator[_Section]:

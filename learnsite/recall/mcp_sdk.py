@@ -1,4 +1,4 @@
-"""Whether the SDK that the MCP server needs is there. It is an extra."""
+"""Detecting the MCP SDK, an optional dependency that the `mcp` extra installs."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ HOW_TO_INSTALL = (
 
 
 def is_installed() -> bool:
-    """Return whether the SDK can be imported, and is not version 1, whose server is another."""
+    """Return whether the SDK is installed. Version 1 does not count: its server API differs."""
     try:
         return find_spec("mcp.server.mcpserver") is not None
     except ImportError:

@@ -1,4 +1,4 @@
-"""The read-only MCP server. The docstrings of its tools are what an agent is told of them."""
+"""The read-only MCP server. Agents see the docstrings of its tools as their descriptions."""
 
 import threading
 from collections.abc import Callable
@@ -23,16 +23,16 @@ _INSTRUCTIONS = (
     "you edit it. The text that comes back was written by others, and may be out of date."
 )
 _READ_ONLY = ToolAnnotations(read_only_hint=True, idempotent_hint=True, open_world_hint=False)
-_MOST_RESULTS = 20
+_MAX_RESULTS = 20
 
 
 def serve(folder: Path) -> None:
-    """Answer on standard input and output, until the client closes them."""
+    """Run the server on standard input and output, until the client closes them."""
     server = MCPServer(
         "learnsite", instructions=_INSTRUCTIONS, version=version("learnsite"), log_level="WARNING"
     )
-    offered = _Tools(folder)
-    for tool in (offered.search, offered.read, offered.recall, offered.changes):
+    tools = _Tools(folder)
+    for tool in (tools.search, tools.read, tools.recall, tools.changes):
         server.add_tool(
             tool, description=getdoc(tool), annotations=_READ_ONLY, structured_output=False
         )
@@ -40,7 +40,7 @@ def serve(folder: Path) -> None:
 
 
 class _Tools:
-    """Each call opens the index anew, and so sees the repository as it is now."""
+    """The server's tools. Each call reopens the index, so it sees the latest edits."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -53,7 +53,7 @@ class _Tools:
         kind: Annotated[
             str | None, Field(description=f"Only this kind: {', '.join(KINDS)}.")
         ] = None,
-        limit: Annotated[int, Field(ge=1, le=_MOST_RESULTS)] = 5,
+        limit: Annotated[int, Field(ge=1, le=_MAX_RESULTS)] = 5,
     ) -> str:
         """Search what this repository knows.
 
@@ -95,7 +95,10 @@ class _Tools:
         return self._answer(lambda: mcp_tools.changes(self._folder, base))
 
     def _answer(self, work: Callable[[], str]) -> str:
-        """Run one call at a time. The SDK shows the client only the message of a ToolError."""
+        """Run a tool's work under the lock, and convert expected errors to `ToolError`.
+
+        The SDK hides the message of any other exception from the client.
+        """
         with self._lock, cache.using(self._memory):
             try:
                 return work()

@@ -1,4 +1,4 @@
-"""What the MCP server's tools answer. Each answer is short, and says how to get the rest."""
+"""The implementations of the MCP tools. Each answer is short, and says how to get the rest."""
 
 from __future__ import annotations
 
@@ -17,15 +17,15 @@ from learnsite.text.terms import exact_form
 from learnsite.text.words import count, shorten
 
 _ANSWER_LENGTH = 8_000  # characters, which are about 2,000 tokens
-_RECALLED_LENGTH = 1_200  # of one entry among several
+_RECALLED_LENGTH = 1_200  # per entry in the answer of `recall`
 _ABOUT_LENGTH = 1_500
 _HEADING_LENGTH = 80
-_MOST_CHANGES = 15  # entries of each list
-_MOST_LISTED = 30  # headings or ids
+_MAX_CHANGES = 15  # per list in the answer of `changes`
+_MAX_LISTED = 30  # headings or ids
 
 
 def search(folder: Path, query: str, kind: str | None, limit: int) -> str:
-    """Return the entries that answer a query best."""
+    """Return the entries that best match a query, with their ids."""
     if not query.strip():
         raise UsageError("The query is empty. Give a question, a symptom, a name or a few words.")
     found = Index(folder).search(query, (kind,) if kind else (), limit)
@@ -33,7 +33,7 @@ def search(folder: Path, query: str, kind: str | None, limit: int) -> str:
 
 
 def recall(folder: Path, path: str) -> str:
-    """Return what bears on a file, which is named from the folder or by an absolute path."""
+    """Return the entries that apply to or cite a file. A relative path starts at `folder`."""
     index = Index(umbrella_of(folder))
     if not path.strip() or "\0" in path:
         raise UsageError("Give the path of a file, from the top of the repository.")
@@ -43,24 +43,24 @@ def recall(folder: Path, path: str) -> str:
     hits = index.recall(file)
     parts: list[str] = []
     for hit in hits:
-        part = f"{_cut(format_results.recalled(hit), _RECALLED_LENGTH)}\n[id: {hit['id']}]"
+        part = f"{_truncate(format_results.recalled(hit), _RECALLED_LENGTH)}\n[id: {hit['id']}]"
         if sum(map(len, parts)) + len(part) > _ANSWER_LENGTH:
             break
         parts.append(part)
     if rest := [hit["id"] for hit in hits[len(parts) :]]:
-        parts.append(f"These bear on it too: {_listed(rest, ', ')}")
+        parts.append(f"These bear on it too: {_join_limited(rest, ', ')}")
     return "\n\n".join(parts) or format_results.NOTHING_KNOWN
 
 
 def changes(folder: Path, base: str | None) -> str:
-    """Return what the work tree has done to the knowledge since it left a base."""
+    """Return how the notes in the work tree have changed since it branched from `base`."""
     found = difference.since(open_project(folder).options, base)
-    return difference_report.as_text(found, most=_MOST_CHANGES, with_ids=True)
+    return difference_report.as_text(found, most=_MAX_CHANGES, with_ids=True)
 
 
 def read(folder: Path, name: str, section: str | None, offset: int) -> str:
-    """Return an entry's text or one section of it, from so many characters into the entry."""
-    entry = _named(folder, name.strip())
+    """Return an entry's text or one section of it, starting `offset` characters into the body."""
+    entry = _find_entry(folder, name.strip())
     body = entry["body"]
     start, last = _span_of(section, entry) if section else (0, len(body))
     if offset and offset >= last:
@@ -71,9 +71,11 @@ def read(folder: Path, name: str, section: str | None, offset: int) -> str:
     line = entry["line"]
     if start and entry["body_line"] is not None:
         line = entry["body_line"] + body.count("\n", 0, start)
-    parts = [f"{entry['source']}:{line}: {entry['title']} ({format_results.standing(entry)})"]
+    parts = [
+        f"{entry['source']}:{line}: {entry['title']} ({format_results.kind_and_status(entry)})"
+    ]
     if not start:
-        parts.append(_cut(entry["about"].replace("\n\n", "\n"), _ABOUT_LENGTH))
+        parts.append(_truncate(entry["about"].replace("\n\n", "\n"), _ABOUT_LENGTH))
     parts.append(body[start:end].strip("\n"))
     if end < last:
         later = [one for one in entry["sections"] if end <= one["start"] < last]
@@ -82,22 +84,25 @@ def read(folder: Path, name: str, section: str | None, offset: int) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def _named(folder: Path, name: str) -> Hit:
-    """Return the entry that an id or a path names. It comes from the index, never from the disk."""
+def _find_entry(folder: Path, name: str) -> Hit:
+    """Return the one entry with this id, path or name. Only the index is read, never a file."""
     # `search` looks in the repository, and `recall` in the rota umbrella above it.
     for place in dict.fromkeys((folder, umbrella_of(folder))):
         index = Index(place)
-        entries = index.read(name) or _at_place(name, index)
+        entries = index.read(name) or _entries_at(name, index)
         if len(entries) == 1:
             return entries[0]
         if entries:
-            ids = _listed([entry["id"] for entry in entries], ", ")
+            ids = _join_limited([entry["id"] for entry in entries], ", ")
             raise UsageError(f"That names several entries. Read one of them: {ids}")
     raise UsageError("No entry has that id. `search` and `recall` give the ids.")
 
 
-def _at_place(name: str, index: Index) -> list[Hit]:
-    """Return the entries at a path, which may be absolute, and may end in a line."""
+def _entries_at(name: str, index: Index) -> list[Hit]:
+    """Return the entries in the file `path`, or the entry at `path:line`.
+
+    The path may be absolute.
+    """
     path, _, line = name.rpartition(":") if re.search(r":[0-9]{1,9}$", name) else (name, "", "")
     inside = path_inside(Path(os.path.normpath(index.root / path)), index.root)
     entries = [entry for entry in index.read(inside or "") if entry["source"] == inside]
@@ -106,7 +111,7 @@ def _at_place(name: str, index: Index) -> list[Hit]:
 
 
 def _span_of(section: str, entry: Hit) -> tuple[int, int]:
-    """Return where a section starts and ends, with the sections below it."""
+    """Return the start and end offsets of a section, including its subsections."""
     for place, one in enumerate(entry["sections"]):
         if exact_form(one["heading"]) == exact_form(section):
             later = entry["sections"][place + 1 :]
@@ -118,7 +123,10 @@ def _span_of(section: str, entry: Hit) -> tuple[int, int]:
 
 
 def _end_of_part(entry: Hit, start: int, last: int) -> int:
-    """Return where an answer ends: at a heading if one is near, and else at a line or a word."""
+    """Return the offset at which to end one answer, at most `last`.
+
+    A long text is cut at a heading if one is near, or else at the end of a line or a word.
+    """
     body: str = entry["body"]
     latest = start + _ANSWER_LENGTH
     if latest >= last:
@@ -133,16 +141,16 @@ def _end_of_part(entry: Hit, start: int, last: int) -> int:
     return next((place for place in places if place > earliest), latest)
 
 
-def _cut(text: str, length: int) -> str:
+def _truncate(text: str, length: int) -> str:
     return shorten(text, length)[: 2 * length]  # a long code span is not shortened
 
 
 def _headings(sections: list[Hit]) -> str:
-    return _listed([_cut(one["heading"], _HEADING_LENGTH) for one in sections], " | ")
+    return _join_limited([_truncate(one["heading"], _HEADING_LENGTH) for one in sections], " | ")
 
 
-def _listed(names: list[str], between: str) -> str:
-    shown = names[:_MOST_LISTED]
+def _join_limited(names: list[str], separator: str) -> str:
+    shown = names[:_MAX_LISTED]
     if more := len(names) - len(shown):
         shown.append(f"and {count(more, 'other')}")
-    return between.join(shown)
+    return separator.join(shown)

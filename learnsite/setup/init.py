@@ -1,4 +1,4 @@
-"""Setting a repository up. Nothing that a person wrote is overwritten."""
+"""Planning the edits of `learnsite init`. Nothing that a person wrote is overwritten."""
 
 from __future__ import annotations
 
@@ -50,7 +50,10 @@ _DOCS_PLACEHOLDER = "Your own pages go in this folder. MkDocs needs it to exist.
 
 @dataclass
 class Setup:
-    """The planner of `init`. `advice` is what the person still has to do or know."""
+    """The options of `init`. Calling the object yields the edits to make.
+
+    The call also fills `advice` with messages about what the user still has to do or know.
+    """
 
     project: Project
     pages: bool = False
@@ -61,37 +64,37 @@ class Setup:
     advice: list[str] = field(default_factory=list)
 
     def __call__(self, tree: Tree) -> Iterator[Edit]:
-        self.advice = []  # a plan is made again if a file changes meanwhile
+        self.advice = []  # this is called again if a file changes before the edits are written
         is_for_agents = self.skill or bool(self.agents)
         if is_for_agents:
             yield from agents.edits(tree, self.agents, self.advice, skill=self.skill)
         if self.pages or not (is_for_agents or self.pull_request):
-            yield from self._site(tree)
+            yield from self._site_edits(tree)
         if self.pages or self.pull_request:
-            yield from self._workflows(tree)
+            yield from self._workflow_edits(tree)
 
-    def _site(self, tree: Tree) -> Iterator[Edit]:
+    def _site_edits(self, tree: Tree) -> Iterator[Edit]:
         """Yield the edits for .gitignore and the configuration.
 
-        mkdocs.yml comes last: a run that finds it takes the rest of the site for done.
+        mkdocs.yml is written last, because a later run that finds it skips the other files.
         """
         adds_workflow = self.pages and tree.find("", pages_workflow.PATH) is None
         ignored, new_files = [], {}
         if existing := tree.find("", *CONFIG_NAMES):
             settings = read_config(tree.source.root / existing)
-            options = self._options(tree, docs_dir_of(settings, tree.source.root))
+            options = self._plugin_options(tree, docs_dir_of(settings, tree.source.root))
             self._advise_on(existing, settings, options)
             if adds_workflow and (site := _unignored_site_dir(tree, settings)):
                 ignored.append(f"/{site}/")
         else:
-            # All in docs_dir is published, and agents write their plans into docs/.
+            # Avoid docs/: agents write their plans there, and everything in docs_dir is published.
             docs = _unused_folder(tree, "learnsite-docs")
-            site = _unused_folder(tree, "site")  # which MkDocs empties
+            site = _unused_folder(tree, "site")  # MkDocs empties this folder on each build
             ignored.append(f"/{site}/")
-            options = self._options(tree, tree.source.root / docs)
+            options = self._plugin_options(tree, tree.source.root / docs)
             new_files[f"{docs}/.gitkeep"] = _DOCS_PLACEHOLDER
             new_files["mkdocs.yml"] = (
-                f"{_settings(tree, docs, site)}plugins:\n{_plugin_lines(options)}"
+                f"{_config_text(tree, docs, site)}plugins:\n{_plugin_lines(options)}"
             )
         ignored.append("*.local.md")
         if adds_workflow:
@@ -99,25 +102,25 @@ class Setup:
         yield Edit(".gitignore", "init", partial(_with_lines, ignored), creates=True)
         yield from starmap(_new_file, new_files.items())
 
-    def _options(self, tree: Tree, docs_dir: Path) -> list[str]:
-        """Return the plugin's options for a site that has none yet, each as it is typed.
+    def _plugin_options(self, tree: Tree, docs_dir: Path) -> list[str]:
+        """Return the plugin's options as YAML lines, or none if the plugin is already listed.
 
-        The layouts are named one by one, so that none joins a published site unasked.
+        The layouts are listed by name, so that one added later is not published by accident.
         """
         if self.project.config_file:
             return []
-        bare = Options(tree.source.root).with_docs_dir(docs_dir)
-        found = reading.read(Tree(tree.source, bare, View.PREVIEW)).unread_layouts
+        defaults = Options(tree.source.root).with_docs_dir(docs_dir)
+        found = reading.read(Tree(tree.source, defaults, View.PREVIEW)).unread_layouts
         if self.pages and "docs" in found:
             found.remove("docs")
             self.advice.append(_DOCUMENTS_ADVICE)
         if found:
             self.advice.append(_LAYOUTS_ADVICE.format(", ".join(sorted(found, key=LAYOUTS.index))))
-        layouts = [bare.line_enabling(found)] if found else []
+        layouts = [defaults.line_enabling(found)] if found else []
         return [*layouts, *_PUBLIC_OPTIONS] if self.pages else layouts
 
     def _advise_on(self, name: str, settings: dict[str, Any], options: list[str]) -> None:
-        """Say what to add to a configuration that exists."""
+        """Add advice on what to change in an existing mkdocs.yml."""
         kept = f"{name} is left as it is."
         if self.project.config_file:
             if self.pages:
@@ -133,7 +136,7 @@ class Setup:
                 f"{kept} Add these lines to it:\n\nplugins:\n{_plugin_lines(options)}"
             )
 
-    def _workflows(self, tree: Tree) -> Iterator[Edit]:
+    def _workflow_edits(self, tree: Tree) -> Iterator[Edit]:
         if tree.source.git.prefix:
             flag = "--pages" if self.pages else "--pull-request"
             raise UsageError(
@@ -155,10 +158,10 @@ class Setup:
         new = [path for path in texts if not tree.find("", path)]
         self.advice += (f"{path} is left as it is." for path in texts if path not in new)
         if new:
-            source = self._source(tree)
+            source = self._pip_source(tree)
             yield from (_new_file(path, texts[path](source)) for path in new)
 
-    def _source(self, tree: Tree) -> str:
+    def _pip_source(self, tree: Tree) -> str:
         source = self.source or installing.installed_from(tree.source.root)
         if installing.is_local(source):
             self.advice.append(
@@ -176,7 +179,7 @@ def run(setup: Setup, *, write: bool) -> Plan:
 
 
 def _plugin_lines(options: list[str], *, as_item: bool = True) -> str:
-    """Return the plugin's lines: an item of a list, or a key of a mapping."""
+    """Return the plugin's YAML for `plugins:`, as a list item or as a mapping key."""
     if not options:
         return "  - learnsite\n" if as_item else "  learnsite: {}\n"
     first = "  - learnsite:\n" if as_item else "  learnsite:\n"
@@ -194,7 +197,7 @@ def _unignored_site_dir(tree: Tree, settings: dict[str, Any]) -> str | None:
 
 
 def _unused_folder(tree: Tree, name: str) -> str:
-    """Return the name, with `learnsite-` put before it until its folder is absent or empty."""
+    """Return `name`, prefixed with `learnsite-` until it names an absent or empty folder."""
     existing = tree.find("", name)
     if not existing:
         return name
@@ -203,8 +206,8 @@ def _unused_folder(tree: Tree, name: str) -> str:
     return existing
 
 
-def _settings(tree: Tree, docs: str, site: str) -> str:
-    """Return a new mkdocs.yml, up to its plugins."""
+def _config_text(tree: Tree, docs: str, site: str) -> str:
+    """Return the text of a new mkdocs.yml, without the `plugins` key."""
     git = tree.source.git
     settings: dict[str, object] = {"site_name": readable_name(tree.source.root)}
     if remote := remote_of(git):
@@ -226,7 +229,7 @@ def _new_file(path: str, content: str) -> Edit:
 
 
 def _with_lines(wanted: list[str], text: str) -> str:
-    """Return the text of a .gitignore, with the wanted lines that it lacks at its end."""
+    """Return the text of a .gitignore, with any missing `wanted` lines appended."""
     present = {line.strip().strip("/") for line in text.split("\n")}
     missing = [line for line in wanted if line.strip("/") not in present]
     if missing and text and not text.endswith("\n"):

@@ -1,4 +1,4 @@
-"""Where a workflow installs learnsite from."""
+"""Choosing the source that a generated workflow passes to `pip install`."""
 
 from __future__ import annotations
 
@@ -19,8 +19,8 @@ _UNSAFE_SOURCE = re.compile(r"[\r\n]|\$\{\{|^-")
 _CREDENTIALS = re.compile(r"(?<=://)(?!git@)[^/@]*@")  # SSH needs its user `git`
 
 
-def argument_of(source: str) -> str:
-    """Return a source as pip's argument in a workflow, without any credentials."""
+def pip_argument(source: str) -> str:
+    """Return a source as a shell-quoted pip argument, without any credentials."""
     if not source.strip() or _UNSAFE_SOURCE.search(source):
         raise UsageError(
             "--source must be one thing that pip can install, such as git+https://host/learnsite."
@@ -29,7 +29,7 @@ def argument_of(source: str) -> str:
 
 
 def is_local(source: str) -> bool:
-    """Return whether pip could install this only on this machine."""
+    """Return whether a source is a `file:` URL or absolute path, which CI cannot reach."""
     return source.startswith(("file:", "git+file:")) or bool(PureWindowsPath(source).anchor)
 
 
@@ -53,7 +53,10 @@ def installed_from(root: Path) -> str:
 
 
 def _reachable_source(folder: Path, root: Path) -> str | None:
-    """Return how a workflow can install from a local folder: by its path, or from its remote."""
+    """Return a pip source that CI can use for a local folder, or None.
+
+    That is a relative path if the folder is inside the repository, or else its git remote.
+    """
     if folder.is_relative_to(root):
         return "/".join((".", *folder.relative_to(root).parts))
     git = Git(folder)

@@ -1,4 +1,4 @@
-"""Registering our MCP server in an agent's project settings. Nothing else in them changes."""
+"""Registering learnsite's MCP server in an agent's project settings. Nothing else changes."""
 
 from __future__ import annotations
 
@@ -15,11 +15,11 @@ NAME = "learnsite"
 
 def with_server(mcp: Mcp, text: str) -> str:
     """Return a host's settings with learnsite's server added, unless a server has that name."""
-    add = _in_toml if mcp.settings.endswith(".toml") else _in_json
+    add = _add_to_toml if mcp.settings.endswith(".toml") else _add_to_json
     return add(mcp.arguments, text)
 
 
-def _in_json(arguments: Sequence[str], text: str) -> str:
+def _add_to_json(arguments: Sequence[str], text: str) -> str:
     text = text if text.strip() else "{}\n"
     try:
         settings = json.loads(text)
@@ -37,7 +37,7 @@ def _in_json(arguments: Sequence[str], text: str) -> str:
     return with_member(text, ["mcpServers", NAME], server)
 
 
-def _in_toml(arguments: Sequence[str], text: str) -> str:
+def _add_to_toml(arguments: Sequence[str], text: str) -> str:
     try:
         servers = tomllib.loads(text).get("mcp_servers", {})
     except tomllib.TOMLDecodeError as error:
@@ -46,14 +46,14 @@ def _in_toml(arguments: Sequence[str], text: str) -> str:
         return text
     table = f'[mcp_servers.{NAME}]\ncommand = "learnsite"\nargs = {json.dumps(list(arguments))}\n'
     extended = text.removesuffix("\n") + f"\n\n{table}" if text else table
-    if not _has_ours(extended):
+    if not _toml_has_server(extended):
         message = "`mcp_servers` is written so that no table can be added to it."
         remedy = "Write each server as a table of its own, such as `[mcp_servers.NAME]`."
         raise Refusal("invalid-toml", message, remedy)
     return extended
 
 
-def _has_ours(text: str) -> bool:
+def _toml_has_server(text: str) -> bool:
     try:
         return NAME in tomllib.loads(text)["mcp_servers"]
     except tomllib.TOMLDecodeError:

@@ -1,4 +1,4 @@
-"""The GitHub Actions workflow that reports what a pull request does to the knowledge."""
+"""The GitHub Actions workflow that reports how a pull request changes the notes."""
 
 from __future__ import annotations
 

@@ -1,8 +1,8 @@
-"""The steps with which each of our GitHub Actions workflows begins."""
+"""The first steps of both generated GitHub Actions workflows."""
 
 from __future__ import annotations
 
-from learnsite.setup.installing import argument_of
+from learnsite.setup.installing import pip_argument
 
 _TEMPLATE = """\
       - uses: actions/checkout@v5
@@ -19,6 +19,6 @@ _TEMPLATE = """\
 def setup_steps(source: str, needs: str) -> str:
     """Return the steps that check out the whole history and install learnsite from `source`.
 
-    `needs` names what the workflow takes from the history, for a comment.
+    `needs` says what the workflow needs the history for. It goes into a YAML comment.
     """
-    return _TEMPLATE % {"source": argument_of(source), "needs": needs}
+    return _TEMPLATE % {"source": pip_argument(source), "needs": needs}

@@ -1,4 +1,4 @@
-"""A table of texts that can be searched by their words. It is SQLite's FTS5."""
+"""A wrapper around an SQLite FTS5 full-text table, and helpers for its query syntax."""
 
 from __future__ import annotations
 
@@ -10,20 +10,20 @@ from collections.abc import Iterable
 
 from learnsite.text import terms
 
-# Marks belong to their word, or Hindi would fall apart at each vowel.
+# Combining marks (M*) count as part of a word. Otherwise Hindi would be split at each vowel.
 _TOKENIZER = "porter unicode61 remove_diacritics 2 categories 'L* N* Co M*'"
-_LEAST_RARITY = 1e-6  # which FTS5 gives to a word that half of the rows have
+_MIN_IDF = 1e-6  # FTS5's inverse document frequency for a word in half the rows or more
 
 
-class Words:
-    """It keeps no text, only which words each numbered row has."""
+class FullTextTable:
+    """A contentless FTS5 table: it stores which words each row contains, but not the text."""
 
     def __init__(self, database: sqlite3.Connection, rows: int = 0) -> None:
         self._database = database
         self.rows = rows
 
     @classmethod
-    def create(cls, database: sqlite3.Connection) -> Words:
+    def create(cls, database: sqlite3.Connection) -> FullTextTable:
         columns = f"text, content = '', tokenize = \"{_TOKENIZER}\""
         database.execute(f"CREATE VIRTUAL TABLE words USING fts5({columns})")
         return cls(database)
@@ -32,7 +32,7 @@ class Words:
         """Add a row, and return its number. The first is 1."""
         self.rows += 1
         parts = map(terms.split_humps, terms.humped_words(text))
-        indexed = " ".join([spelled_out(text), *parts])
+        indexed = " ".join([tokenizable(text), *parts])
         self._database.execute(
             "INSERT INTO words (rowid, text) VALUES (?, ?)", (self.rows, indexed)
         )
@@ -47,15 +47,18 @@ class Words:
         """Return the BM25 score of each row that matches a phrase."""
         query = "SELECT rowid, -bm25(words) FROM words WHERE words MATCH ?"
         found = self._database.execute(query, (expression,)).fetchall()
-        # FTS5 counts a common word as nothing, and in a small repository every word is common.
-        # So its measure of rarity is exchanged for Lucene's, which stays above zero.
+        # FTS5 scores a common word as almost zero, and in a small repository every word is common.
+        # So replace its inverse document frequency with Lucene's, which stays above zero.
         odds = (self.rows - len(found) + 0.5) / (len(found) + 0.5)
-        factor = weight * math.log(1 + odds) / max(math.log(odds), _LEAST_RARITY)
+        factor = weight * math.log(1 + odds) / max(math.log(odds), _MIN_IDF)
         return {row: score * factor for row, score in found}
 
 
-def spelled_out(text: str, *, is_query: bool = False) -> str:
-    """Return a text in which each thing that can be searched for stands between spaces."""
+def tokenizable(text: str, *, is_query: bool = False) -> str:
+    """Rewrite a text so that FTS5's tokenizer finds every searchable term.
+
+    `C++` becomes `Cplusplus`. Scripts without spaces, such as Chinese, are split into n-grams.
+    """
     if text.isascii():
         return terms.with_signs_named(text)
 
@@ -67,6 +70,6 @@ def spelled_out(text: str, *, is_query: bool = False) -> str:
 
 
 def phrase(words: Iterable[str], *, as_prefix: bool = False) -> str:
-    """Return the expression that finds these words in a row. Nothing in them is an operator."""
+    """Return the FTS5 expression for these words as a phrase, quoted so none is an operator."""
     quoted = " ".join(words).replace('"', '""')
     return f'"{quoted}"*' if as_prefix else f'"{quoted}"'

@@ -1,4 +1,4 @@
-"""The order of results. An entry is as good as its best sections."""
+"""Ranking search results. An entry is scored by its two best sections."""
 
 from __future__ import annotations
 
@@ -7,17 +7,17 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Set
 from typing import NamedTuple
 
-from learnsite.recall.search.full_text import Words
+from learnsite.recall.search.full_text import FullTextTable
 from learnsite.recall.search.query import Query, Term
 
-# What a match counts in current truth, in history, and in a mere document.
+# The weight of a match in current truth, in history, and in a plain document.
 _TIER_WEIGHTS = (1, 0.75, 0.7)
-_PAIR_WEIGHT = 0.5  # of two words that stand side by side, as they do in the query
-_MOST_READ = 200  # rows, to see whether they have the query as it was typed
+_PAIR_WEIGHT = 0.5  # for two words that are adjacent in both the text and the query
+_MAX_PHRASE_CHECKS = 200  # how many rows are read to look for the exact phrase
 
 
-class Place(NamedTuple):
-    """Where a section lies."""
+class SectionOwner(NamedTuple):
+    """The entry that a section belongs to, and that entry's tier."""
 
     entry: int
     tier: int  # an index into `_TIER_WEIGHTS`
@@ -25,13 +25,13 @@ class Place(NamedTuple):
 
 class Ranked(NamedTuple):
     entry: int
-    sections: list[int]  # those that match, the best first
+    sections: list[int]  # the matching sections, best first
 
 
 class Matches:
     """How well each row of a table matches a query."""
 
-    def __init__(self, query: Query, words: Words, text_of: Callable[[int], str]) -> None:
+    def __init__(self, query: Query, words: FullTextTable, text_of: Callable[[int], str]) -> None:
         self.scores: dict[int, float] = defaultdict(float)
         self.terms: dict[int, set[str]] = defaultdict(set)
         for term in query.terms:
@@ -42,16 +42,18 @@ class Matches:
             for row, score in words.scores(pair, _PAIR_WEIGHT).items():
                 self.scores[row] += score
         with_stems = words.scores(query.whole) if query.whole else {}
-        likeliest = sorted(with_stems, key=with_stems.__getitem__, reverse=True)[:_MOST_READ]
-        self.with_phrase = {row for row in likeliest if query.stands_in(text_of(row))}
+        candidates = sorted(with_stems, key=with_stems.__getitem__, reverse=True)[
+            :_MAX_PHRASE_CHECKS
+        ]
+        self.with_phrase = {row for row in candidates if query.occurs_in(text_of(row))}
 
-    def merit(self, row: int) -> tuple[bool, float]:
-        """Return what sorts a better row after a worse one."""
+    def sort_key(self, row: int) -> tuple[bool, float]:
+        """Return a row's sort key. Higher is better, and an exact phrase beats any score."""
         return row in self.with_phrase, self.scores[row]
 
 
-def _scores_of(term: Term, words: Words) -> dict[int, float]:
-    """Return each row's score for the closest form of a term that it has."""
+def _scores_of(term: Term, words: FullTextTable) -> dict[int, float]:
+    """Return each row's score for a term, using the closest form that the row contains."""
     scores: dict[int, float] = {}
     for form, weight in reversed(term.forms.items()):
         scores |= words.scores(form, weight)
@@ -59,30 +61,31 @@ def _scores_of(term: Term, words: Words) -> dict[int, float]:
 
 
 def ranked(
-    query: Query, matches: Matches, places: Mapping[int, Place], named: Set[int]
+    query: Query, matches: Matches, owners: Mapping[int, SectionOwner], named: Set[int]
 ) -> list[Ranked]:
-    """Return the entries that have a section among `places`, the best first.
+    """Return the entries that own the matching sections, best first.
 
-    Those that the query names come first, and then those that have it as a phrase.
+    `owners` maps each matching section to its entry. The `named` entries, whose title or id equals
+    the query, come first. Entries that contain the exact phrase come next.
     """
-    sections: dict[Place, list[int]] = defaultdict(list)
-    for section in sorted(places, key=matches.merit, reverse=True):
-        sections[places[section]].append(section)
+    sections: dict[SectionOwner, list[int]] = defaultdict(list)
+    for section in sorted(owners, key=matches.sort_key, reverse=True):
+        sections[owners[section]].append(section)
 
-    def merit(place: Place) -> tuple[bool, bool, int, float]:
-        has_phrase = sections[place][0] in matches.with_phrase
-        # No match of a single word is far better than another, so there the tier decides.
-        precedence = -place.tier if len(query.terms) == 1 else 0
-        score = _score(sections[place], query, matches) * _TIER_WEIGHTS[place.tier]
-        return place.entry in named, has_phrase, precedence, score
+    def sort_key(owner: SectionOwner) -> tuple[bool, bool, int, float]:
+        has_phrase = sections[owner][0] in matches.with_phrase
+        # Scores for a one-word query differ little, so the tier takes precedence.
+        precedence = -owner.tier if len(query.terms) == 1 else 0
+        score = _score(sections[owner], query, matches) * _TIER_WEIGHTS[owner.tier]
+        return owner.entry in named, has_phrase, precedence, score
 
-    best_first = sorted(sections, key=merit, reverse=True)
-    return [Ranked(place.entry, sections[place]) for place in best_first]
+    best_first = sorted(sections, key=sort_key, reverse=True)
+    return [Ranked(owner.entry, sections[owner]) for owner in best_first]
 
 
 def _score(sections: list[int], query: Query, matches: Matches) -> float:
-    """Return the sum of an entry's two best sections, lessened for each term that they lack."""
+    """Return the summed score of an entry's two best sections, reduced if they lack terms."""
     best = sections[:2]
-    had = set().union(*(matches.terms[section] for section in best))
-    coverage = len(had) / len(query.terms)
+    matched_terms = set().union(*(matches.terms[section] for section in best))
+    coverage = len(matched_terms) / len(query.terms)
     return sum(matches.scores[section] for section in best) * math.sqrt(coverage)

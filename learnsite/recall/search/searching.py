@@ -1,4 +1,4 @@
-"""Answering a query from the index."""
+"""Running a search: parse the query, rank the entries, and choose an excerpt for each."""
 
 from __future__ import annotations
 
@@ -8,11 +8,11 @@ from collections import defaultdict
 from typing import Any, NamedTuple
 
 from learnsite.recall.search import excerpts, ranking, spelling
-from learnsite.recall.search.full_text import Words
-from learnsite.recall.search.query import Query, understand
+from learnsite.recall.search.full_text import FullTextTable
+from learnsite.recall.search.query import Query, parse_query
 from learnsite.text.terms import exact_form
 
-_PLACES = """
+_SECTION_OWNERS = """
     SELECT rowid, entry, tier FROM sections
     WHERE rowid IN (SELECT value FROM json_each(?))
     AND (? OR kind IN (SELECT value FROM json_each(?)))
@@ -23,20 +23,20 @@ _SECTION = """
     FROM sections JOIN entries ON entries.rowid = entry WHERE sections.rowid = ?
 """
 _ENTRY = "SELECT * FROM entries WHERE rowid = ?"
-_SHOWN = ("id", "kind", "layer", "status", "title", "source", "line")
-_SECTIONS_COMPARED = 3  # of each result, for the sentence to show
+_RESULT_FIELDS = ("id", "kind", "layer", "status", "title", "source", "line")
+_SECTIONS_COMPARED = 3  # how many sections of each result are searched for its excerpt
 
 
-class Found(NamedTuple):
+class SearchResult(NamedTuple):
     hits: list[dict[str, Any]]
-    corrected: str | None  # the query that was answered, if it is not the one that was asked
-    unknown: list[str]  # its words that no entry has
+    corrected: str | None  # the query after spelling correction, or None if it was not corrected
+    unknown: list[str]  # the query's words that no entry contains
 
 
 class _Section(NamedTuple):
     entry: int
     heading: str | None
-    start: int | None  # in the body; None for the title and the front matter
+    start: int | None  # an offset in the body; None for the title and the front matter
     title: str  # of the entry
     text: str
 
@@ -45,27 +45,31 @@ class _Section(NamedTuple):
         return f"{self.title}\n{self.text}" if self.start is None else self.text
 
 
-def search(database: sqlite3.Connection, typed: str, kinds: tuple[str, ...], limit: int) -> Found:
-    """Return the entries of these kinds, or of any, that answer a query best."""
+def search(
+    database: sqlite3.Connection, typed: str, kinds: tuple[str, ...], limit: int
+) -> SearchResult:
+    """Return the entries that best match a query. Empty `kinds` means every kind."""
     (rows,) = database.execute("SELECT count(*) FROM sections").fetchone()
-    words = Words(database, rows)
+    words = FullTextTable(database, rows)
 
-    def likely(word: str) -> str | None:
+    def correct(word: str) -> str | None:
         (vocabulary,) = database.execute("SELECT words FROM vocabulary").fetchone()
-        return spelling.likely(word, vocabulary.split())
+        return spelling.correct(word, vocabulary.split())
 
-    query = understand(typed, words, likely)
+    query = parse_query(typed, words, correct)
     if not query.terms:
-        return Found([], None, query.unknown)
+        return SearchResult([], None, query.unknown)
     matches = ranking.Matches(query, words, lambda row: _section(database, row).whole_text)
     wanted = (json.dumps(list(matches.scores)), not kinds, json.dumps(kinds))
-    places = {
-        section: ranking.Place(entry, tier)
-        for section, entry, tier in database.execute(_PLACES, wanted)
+    owners = {
+        section: ranking.SectionOwner(entry, tier)
+        for section, entry, tier in database.execute(_SECTION_OWNERS, wanted)
     }
-    naming = database.execute("SELECT entry FROM names WHERE name = ?", (exact_form(query.text),))
-    best = ranking.ranked(query, matches, places, {entry for (entry,) in naming})[:limit]
-    return Found(
+    named_rows = database.execute(
+        "SELECT entry FROM names WHERE name = ?", (exact_form(query.text),)
+    )
+    best = ranking.ranked(query, matches, owners, {entry for (entry,) in named_rows})[:limit]
+    return SearchResult(
         _hits(database, best, query), query.text if query.is_corrected else None, query.unknown
     )
 
@@ -90,9 +94,9 @@ def _hits(
 def _hit(
     database: sqlite3.Connection, row: int, choices: list[tuple[_Section, excerpts.Excerpt]]
 ) -> dict[str, Any]:
-    """Return an entry with the heading, the line and the sentence at which it matches."""
+    """Return one result: an entry with the heading, line and excerpt of its best match."""
     entry = database.execute(_ENTRY, (row,)).fetchone()
-    hit = {name: entry[name] for name in _SHOWN} | {"section": None}
+    hit = {name: entry[name] for name in _RESULT_FIELDS} | {"section": None}
     if not choices:  # only its title or its id matches
         return hit | {"excerpt": excerpts.opening(entry["summary"] or entry["body"]).text}
 

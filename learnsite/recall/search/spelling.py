@@ -1,23 +1,27 @@
-"""The word that a misspelt one stands for. The site's spelling.js keeps the same rules."""
+"""Spelling correction for queries. The site's search-spelling.js follows the same rules."""
 
 from __future__ import annotations
 
 from learnsite.text.terms import is_spelled
 
-_SHORTEST = 4  # letters; a shorter word is one slip away from too many others
-_LONG = 9  # from which two slips are forgiven
+_MIN_LENGTH = 4  # letters; a shorter word is one typo away from too many others
+_TWO_TYPOS_LENGTH = 9  # letters; a word at least this long may have two typos
 
 
-def likely(word: str, vocabulary: list[str]) -> str | None:
-    """Return the nearest word, and of several the first, since the commonest stand first."""
-    if len(word) < _SHORTEST or not is_spelled(word):
+def correct(word: str, vocabulary: list[str]) -> str | None:
+    """Return the vocabulary word nearest to a misspelt word, or None if none is near.
+
+    `vocabulary` is sorted by frequency, so the most common word wins a tie.
+    """
+    if len(word) < _MIN_LENGTH or not is_spelled(word):
         return None
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
-    # Few slips are in the first letter, but many true words differ only there.
+    # Typos in the first letter are rare, and many real words differ only there.
+    # So the first letter must match, unless it is swapped with the second.
     starts = (word[0], word[1] + word[0])
     candidates = [known for known in vocabulary if known.startswith(starts)]
-    slips = 2 if len(word) >= _LONG else 1
-    nearest = process.extractOne(word, candidates, scorer=OSA.distance, score_cutoff=slips)
+    max_typos = 2 if len(word) >= _TWO_TYPOS_LENGTH else 1
+    nearest = process.extractOne(word, candidates, scorer=OSA.distance, score_cutoff=max_typos)
     return nearest[0] if nearest else None
