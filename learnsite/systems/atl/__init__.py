@@ -5,14 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from learnsite.model.edit import Edit
-from learnsite.model.entry import Entry as Entry
 from learnsite.model.found import (
     Found,
     SharedFile,
 )
-from learnsite.model.found import KeyPrefix as KeyPrefix
-from learnsite.model.found import Reserved as Reserved
-from learnsite.model.found import Withheld as Withheld
 from learnsite.source.tree import Tree
 from learnsite.systems.atl import knowledge_map, owners, pages, privacy
 

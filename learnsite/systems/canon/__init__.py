@@ -15,9 +15,6 @@ from learnsite.model.found import (
     Found,
     SharedFile,
 )
-from learnsite.model.found import KeyPrefix as KeyPrefix
-from learnsite.model.found import Reserved as Reserved
-from learnsite.model.found import Withheld as Withheld
 from learnsite.source.tree import Tree
 from learnsite.systems.canon import decisions, layout, learnings, lessons, privacy, sync, tickets
 

@@ -12,12 +12,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from learnsite.model.edit import Edit
-from learnsite.model.entry import Entry as Entry
 from learnsite.model.found import Found
-from learnsite.model.found import KeyPrefix as KeyPrefix
-from learnsite.model.found import Reserved as Reserved
-from learnsite.model.found import SharedFile as SharedFile
-from learnsite.model.found import Withheld as Withheld
 from learnsite.source.tree import Tree
 from learnsite.systems.rota import backlog, decisions, glossary, indexes, knowledge, layout
 

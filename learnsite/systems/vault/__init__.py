@@ -4,14 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from learnsite.model.entry import Entry as Entry
 from learnsite.model.found import (
     Found,
     Reserved,
 )
-from learnsite.model.found import KeyPrefix as KeyPrefix
-from learnsite.model.found import SharedFile as SharedFile
-from learnsite.model.found import Withheld as Withheld
 from learnsite.source.tree import Tree
 from learnsite.systems.vault import layout, log, pages
 

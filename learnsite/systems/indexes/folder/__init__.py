@@ -11,11 +11,6 @@ from contextlib import suppress
 
 from learnsite.errors import UsageError
 from learnsite.model.edit import Edit
-from learnsite.model.found import Found as Found
-from learnsite.model.found import KeyPrefix as KeyPrefix
-from learnsite.model.found import Reserved as Reserved
-from learnsite.model.found import SharedFile as SharedFile
-from learnsite.model.found import Withheld as Withheld
 from learnsite.model.hosts import AGENTS_MD, CLAUDE_MD, COPILOT_MD
 from learnsite.model.problem import Refusal
 from learnsite.source.paths import folder_of, is_markdown, join_link
