@@ -13,11 +13,13 @@ build: .venv/ready
 test: .venv/ready
 	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
 
-lint: .venv/ready
+lint: .venv/ready node_modules/ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent lint
+	$(BIN)/python -m scripts.check_js_types
 
 bench: .venv/ready
 	$(BIN)/pip install --quiet --editable '.[engines]'
@@ -29,4 +31,8 @@ commands: .venv/ready
 .venv/ready: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@
+
+node_modules/ready: package.json
+	npm install --silent
 	touch $@

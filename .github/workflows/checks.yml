@@ -63,6 +63,9 @@ jobs:
           mypy --platform darwin learnsite
           mypy --platform win32 learnsite
           lint-imports
+          npm install --silent
+          npm run --silent lint
+          python -m scripts.check_js_types
           actionlint
       - name: Build the manual
         if: runner.os == 'Linux'
