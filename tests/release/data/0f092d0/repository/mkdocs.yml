@@ -1,0 +1,5 @@
+site_name: Apiary
+theme: material
+plugins:
+  - learnsite:
+      layouts: [solutions]
