@@ -118,6 +118,18 @@ def program():
     return find
 
 
+@pytest.fixture
+def materialx(monkeypatch):
+    """Make the commands that a test starts find the MaterialX theme.
+
+    Its package is called `material`, like Material's, so it is installed in a folder of its own.
+    """
+    folder = Path(os.environ.get("LEARNSITE_MATERIALX", "no-materialx"))
+    if not (folder / "material").is_dir():
+        missing("$LEARNSITE_MATERIALX does not name a folder with mkdocs-materialx installed")
+    monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
+
+
 @pytest.fixture(scope="session")
 def chromium():
     # The shell has no window of its own to draw, and takes half the time.

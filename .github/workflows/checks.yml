@@ -51,6 +51,8 @@ jobs:
           npm install --silent --no-save --prefix . axe-core@4
           npm pack --silent mermaid@11
           tar -xzf mermaid-*.tgz package/dist/mermaid.min.js
+          python -m pip install --no-deps --target materialx 'mkdocs-materialx>=10.2,<11'
+          echo "LEARNSITE_MATERIALX=$RUNNER_TEMP/materialx" >> "$GITHUB_ENV"
           echo "LEARNSITE_AXE=$RUNNER_TEMP/node_modules/axe-core/axe.min.js" >> "$GITHUB_ENV"
           echo "LEARNSITE_MERMAID=$RUNNER_TEMP/package/dist/mermaid.min.js" >> "$GITHUB_ENV"
 

@@ -1,4 +1,7 @@
-"""Fitting learnsite into the user's configuration. What they set themselves stays as it is."""
+"""Adds learnsite's theme defaults, search and assets to the MkDocs configuration.
+
+Settings that the user wrote are left as they are.
+"""
 
 from __future__ import annotations
 
@@ -18,10 +21,13 @@ from learnsite.source.git.command import Git
 from learnsite.source.git.forge import Forge
 from learnsite.source.git.remote import default_branch
 
-_SEARCH_PLUGINS = {"material/search", "search"}
+# MaterialX is a fork of Material. Each theme prefixes the names of its plugins with its own.
+_MATERIAL_THEMES = ("material", "materialx")
+_SEARCH_PLUGINS = {"search", "material/search", "materialx/search"}
+_OFFLINE_PLUGINS = {"offline", "material/offline", "materialx/offline"}
 
 
-def _scheme(scheme: str, *, prefers: str, icon: str, other: str) -> dict[str, Any]:
+def _palette(scheme: str, *, prefers: str, icon: str, other: str) -> dict[str, Any]:
     """Return one of Material's palettes, with the button that switches to the other."""
     toggle = {"icon": f"material/{icon}", "name": f"Switch to {other} mode"}
     media = f"(prefers-color-scheme: {prefers})"
@@ -38,8 +44,8 @@ MATERIAL_DEFAULTS = {
     "font": False,  # or each page would call Google
     "features": ["navigation.tabs", "navigation.top", "content.code.copy", "toc.follow"],
     "palette": [
-        _scheme("default", prefers="light", icon="weather-night", other="dark"),
-        _scheme("slate", prefers="dark", icon="weather-sunny", other="light"),
+        _palette("default", prefers="light", icon="weather-night", other="dark"),
+        _palette("slate", prefers="dark", icon="weather-sunny", other="light"),
     ],
 }
 
@@ -51,12 +57,12 @@ def typed(config: MkDocsConfig) -> dict[str, Any]:
 
 
 def keeps_own_search(config: MkDocsConfig) -> bool:
-    """Return whether the site keeps Material's search, since it is to be opened from a folder.
+    """Return whether the site keeps the theme's search, because the `offline` plugin is on.
 
-    Pagefind cannot load its index there.
+    Such a site is opened from a folder, where Pagefind cannot load its index.
     """
-    offline = config.plugins.get("material/offline") or config.plugins.get("offline")
-    if not offline or not offline.config["enabled"]:
+    offline = _OFFLINE_PLUGINS & config.plugins.keys()
+    if not any(config.plugins[name].config["enabled"] for name in offline):
         return False
     return any(name in config.plugins for name in _SEARCH_PLUGINS)
 
@@ -66,7 +72,7 @@ def adapt(config: MkDocsConfig) -> None:
     given = typed(config).get("theme")
     if given is None and config.theme.name == "mkdocs":
         config.theme = Theme("material")
-    if config.theme.name == "material":
+    if config.theme.name in _MATERIAL_THEMES:
         _adapt_material(config, given if isinstance(given, dict) else {})
     _add_assets(config)
     icons.leave_unlisted(config.theme)
@@ -77,7 +83,7 @@ def _adapt_material(config: MkDocsConfig, given: dict[str, Any]) -> None:
         if key not in given:
             config.theme[key] = value
     if not keeps_own_search(config):
-        # There is one search box, and ours covers the user's pages too.
+        # A site has one search box, and learnsite's also covers the user's pages.
         for name in _SEARCH_PLUGINS & config.plugins.keys():
             _switch_off(config, name)
 
@@ -92,21 +98,21 @@ def _add_assets(config: MkDocsConfig) -> None:
 
 
 def _switch_off(config: MkDocsConfig, name: str) -> None:
-    """Remove a plugin that is already loaded, so that it builds no second search index.
+    """Remove a plugin that is already loaded, so that none of its later hooks run.
 
     MkDocs has no call for this. The theme draws a search box for a name in `config.plugins`, and
     MkDocs runs the hooks that it has copied into `config.plugins.events`, so both must lose it.
     """
     plugin = config.plugins.pop(name)
     for event, methods in config.plugins.events.items():
-        if event != "config":  # which is running now
+        if event != "config":  # MkDocs is iterating over that list now
             methods[:] = [
                 method for method in methods if getattr(method, "__self__", None) is not plugin
             ]
 
 
 def settings(config: MkDocsConfig, git: Git, *, exporting: bool = False) -> Settings:
-    """Return all that rendering needs to know of MkDocs' configuration."""
+    """Return the parts of MkDocs' configuration that rendering needs."""
     custom_dir = config.theme.custom_dir
     return Settings(
         name=config.site_name,
@@ -135,7 +141,7 @@ def _forge(config: MkDocsConfig, git: Git) -> Forge | None:
 
 
 def _typed_edit_uri(config: MkDocsConfig) -> str:
-    """Return the edit address if the user gave one. MkDocs' default only guesses the branch."""
+    """Return the edit URI that the user set, or "". MkDocs' default only guesses the branch."""
     if config.edit_uri_template:
         return str(config.edit_uri_template)
     if "edit_uri" in typed(config):

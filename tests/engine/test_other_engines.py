@@ -1,8 +1,9 @@
 import sys
 
 import pytest
+from playwright.sync_api import expect
 
-from tests.harness import Repo, Site, example_copy
+from tests.harness import Repo, Site, eventually, example_copy, search
 
 
 def notes(site):
@@ -17,6 +18,38 @@ def test_the_plugin_runs_on_properdocs(example, program, tmp_path):
     repo.call(program("properdocs"), "build", "--strict", "-f", "mkdocs.yml", "-d", site.folder)
     assert notes(site) == notes(example)
     assert site.dead_links() == []
+
+
+@pytest.fixture
+def on_materialx(materialx, program, tmp_path):
+    """Return a copy of the example whose theme is MaterialX, and which lists its search plugin."""
+    program("properdocs")
+    site = {"theme": "materialx", "plugins": ["search", "learnsite"]}
+    return example_copy(tmp_path).configure(site=site)
+
+
+def test_the_site_works_on_properdocs_with_materialx(example, on_materialx, browse, tmp_path):
+    site = Site(tmp_path / "site")
+    command = ["-m", "properdocs", "build", "--strict", "-f", "mkdocs.yml", "-d", site.folder]
+    on_materialx.call(sys.executable, *command)
+    assert "materialx" in site.page("").find("meta", {"name": "generator"})["content"]
+    assert notes(site) == notes(example)
+    assert site.dead_links() == []
+
+    # `browse` fails on a console error, and on a request to another host, such as for a font.
+    page = browse(site, "wiki/seat-holds/")
+    expect(page.locator("article h1")).to_have_text(site.catalog["wiki:seat-holds"]["title"])
+    expect(page.locator(".md-sidebar--primary .ls-tree a[aria-current]")).to_be_visible()
+    expect(page.locator(".md-header .ls-search")).to_be_visible()
+    expect(page.locator(".md-search")).to_have_count(0)
+    assert "wiki/seat-holds/" in search(page, "seat holds").first.get_attribute("href")
+
+
+def test_properdocs_serves_an_edit_with_materialx(on_materialx):
+    with on_materialx.serve("properdocs", "-f", "mkdocs.yml") as live:
+        assert "mkdocs-materialx" in live.get("wiki/seat-holds/")
+        on_materialx.write({".atl/wiki/new.md": "Quince."})
+        eventually(lambda: "Quince." in live.get("wiki/new/"))
 
 
 @pytest.mark.parametrize("engine", ["mkdocs", "zensical"])
