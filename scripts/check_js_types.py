@@ -19,7 +19,7 @@ _ERROR = re.compile(r"^\S.*(?:\n .*)*", re.MULTILINE)
 
 def main() -> None:
     excluded = _EXCLUDED.findall((PROJECT / "biome.jsonc").read_text("utf-8"))
-    command = [PROJECT / "node_modules/.bin/tsc", "--pretty", "false"]
+    command = [str(PROJECT / "node_modules/.bin/tsc"), "--pretty", "false"]
     tsc = subprocess.run(command, cwd=PROJECT, stdout=subprocess.PIPE, encoding="utf-8")
     errors = _ERROR.findall(tsc.stdout)
     if tsc.returncode and not errors:

@@ -1,4 +1,4 @@
-"""Our pages as MkDocs pages, so that the sitemap and other plugins see them."""
+"""Wraps learnsite's pages as MkDocs pages, so that the sitemap and other plugins see them."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _MAX_TITLE = 120  # characters
 _MAX_TOC_TITLE = 80  # characters
 _MAX_TOC_ENTRIES = 300
 _MAX_TOC_LEVEL = 3
-_TABS_OF_ONE_PAGE = ("overview", "tags")  # beside which the sidebar would hold nothing
+_TABS_OF_ONE_PAGE = ("overview", "tags")  # their sidebar would be empty
 _ID_ATTRIBUTE = re.compile(r' id="([^"]*)"')
 
 
@@ -37,7 +37,7 @@ class RenderedPage(Page):
     def __init__(
         self, page: ours.Page, name: str, config: MkDocsConfig, *, lean: bool = True
     ) -> None:
-        """A page that is `lean` has its content only while the theme needs it."""
+        """Wrap a page. To save memory, a `lean` one holds its HTML only while the theme runs."""
         file = File.generated(config, name, content="", inclusion=InclusionLevel.NOT_IN_NAV)
         # MkDocs would derive these two from the name, but our URLs are fixed.
         file.dest_uri = page.file
@@ -81,7 +81,7 @@ class RenderedPage(Page):
             self._clear_content()
 
     def let_go(self) -> None:
-        """Drop the way to the page's content, which leads to a whole catalog."""
+        """Drop the page's render function, since it keeps a whole catalog in memory."""
         self.rendered = replace(self.rendered, render=str)
 
     def _set_content(self) -> None:
@@ -125,9 +125,10 @@ def add(
     lean: bool,
     empty: bool,
 ) -> list[File]:
-    """Add our files, and return them. Those that are `empty` are only there to be linked to.
+    """Add the site's pages and downloads to MkDocs' files, and return the added files.
 
-    `names` holds what docs_dir called each source that lies in it.
+    `names` maps each source inside docs_dir to its path from docs_dir.
+    With `empty`, downloads get no content, and serve only as targets for links.
     """
     added = []
     taken = set(names.values())
@@ -149,9 +150,10 @@ def add(
 
 
 def name_of(page: ours.Page, names: dict[str, str], taken: set[str], files: Files) -> str:
-    """Return what the user's nav and links call a page.
+    """Return the Markdown file name by which the user's nav and links refer to a page.
 
-    That is its own name if it lies in docs_dir, and else `wiki/retry.md` for `wiki/retry/`.
+    A source inside docs_dir keeps its own name. Any other page is named after its URL, such as
+    `wiki/retry.md` for `wiki/retry/`.
     """
     if page.source in names:
         return names[page.source]
@@ -162,7 +164,7 @@ def name_of(page: ours.Page, names: dict[str, str], taken: set[str], files: File
 
 
 def others(files: Files) -> list[Page]:
-    """Return the pages that are not ours."""
+    """Return the pages that learnsite did not make: the user's and other plugins'."""
     return [
         file.page
         for file in files.documentation_pages()
@@ -171,7 +173,7 @@ def others(files: Files) -> list[Page]:
 
 
 def with_feed_link(html: str, page: Page) -> str:
-    """Return a finished page with the link by which a feed reader finds our feed."""
+    """Return a page's HTML with the `<link>` by which feed readers find the site's feed."""
     address = get_relative_url(FEED, page.url)
     link = f'<link rel="alternate" type="application/atom+xml" href="{address}">'
     return html.replace("</head>", f"{link}</head>", 1)

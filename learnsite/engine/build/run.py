@@ -1,4 +1,4 @@
-"""Our share of one of MkDocs' builds."""
+"""learnsite's steps in one MkDocs build, and the state that a server keeps between builds."""
 
 from __future__ import annotations
 
@@ -36,11 +36,11 @@ from learnsite.source.config.options import Options
 if TYPE_CHECKING:
     from learnsite.site.assemble import Assembly
 
-_LOOK_SECONDS = 0.25
+_POLL_SECONDS = 0.25  # between progress messages while Pagefind finishes
 
 
 class Session:
-    """What all the builds of one command share. That is one build, unless it is a server."""
+    """The state that all builds of one command share. Only `serve` has more than one build."""
 
     def __init__(self, *, serving: bool, makes_files_on_request: bool = False) -> None:
         self.serving = serving
@@ -51,7 +51,11 @@ class Session:
 
 
 class Run:
-    """Its methods are called in the order in which they stand, and each sets what the next use."""
+    """learnsite's work in one build.
+
+    The plugin's hooks call the public methods in the order in which they are defined.
+    Each method sets attributes that later ones use.
+    """
 
     def __init__(self, session: Session, options: Options, config: MkDocsConfig) -> None:
         self.session = session
@@ -59,25 +63,27 @@ class Run:
         self.moment = Moment(options, session.guard)
         self.is_alone = is_alone(config)
         self.has_index = not theme.keeps_own_search(config)
-        self.assembly: Assembly | None = None  # there is none if the site came from the cache
+        self.assembly: Assembly | None = None  # stays None if the site came from the cache
         self._defers_pages = self.is_alone and session.makes_files_on_request
         self._store = cache.Store(options.root)
         self._keeper: site_cache.Keeper | None = None
         self._index: search.Index | None = None
         self._indexing: Future[None] | None = None
-        self._earlier = [] if session.serving else stray_output.candidates(Path(config.site_dir))
+        self._old_output = [] if session.serving else stray_output.candidates(Path(config.site_dir))
         self._is_building = True
         self._workers = Workers()
-        self._until_the_end = ExitStack()
+        self._cleanup = ExitStack()
 
     def start(self) -> None:
-        self._until_the_end.enter_context(cache.using(self.session.memory))
-        self._until_the_end.callback(progress.end)
+        """Switch on the cache and the workers, and sync the index blocks."""
+        self._cleanup.enter_context(cache.using(self.session.memory))
+        self._cleanup.callback(progress.end)
         self.session.memory.prune()
         self.session.memory.runner = None if self.session.is_rebuilding else self._workers.run
         self.moment.sync()
 
     def screen(self, files: Files) -> None:
+        """Remove the private files in docs_dir from the build, before other plugins see them."""
         moment = self.moment
         self._docs = DocsDir(
             self.config, moment.options, moment.source, serving=self.session.serving
@@ -86,9 +92,10 @@ class Run:
         self.config.markdown_extensions.append(self._docs.own_pages)
 
     def add_files(self, files: Files) -> None:
+        """Make the site or load it from the cache, report on it, and add its files to MkDocs'."""
         self.settings = theme.settings(self.config, self.moment.source.git)
         self.surroundings = self._docs.surroundings(files)
-        site = self._kept_site() or self._new_site()
+        site = self._cached_site() or self._new_site()
         self._stop_workers()
         console.say(site.summary + self._docs.summary())
         self.moment.report([*site.problems, *self._docs.problems])
@@ -96,7 +103,7 @@ class Run:
         self._late = [
             download
             for download in site.downloads
-            # At the top, such as llms.txt, the user's own file wins.
+            # In the site's root folder, the user's own file wins, such as their llms.txt.
             if download.late and ("/" in download.file or download.file not in files.src_uris)
         ]
         names = self._docs.take_sources(site, files)
@@ -106,17 +113,17 @@ class Run:
         self._page_count = len(files.documentation_pages())
 
     def _inputs(self) -> object:
-        """Return all that the site depends on, besides what the work tree is asked."""
+        """Return the site's cache key: all that it depends on, except reads of the work tree."""
         given = (self.moment.options.typed, self.settings, self.surroundings)
         return given, self.moment.unwritten, date.today(), Path.home()
 
-    def _kept_site(self) -> Site | None:
-        if self.session.serving:  # which needs the entries themselves
+    def _cached_site(self) -> Site | None:
+        if self.session.serving:  # a server needs the entries, which the cache lacks
             return None
-        kept = site_cache.fetch(self._store, self._inputs())
-        if kept is None:
+        cached = site_cache.fetch(self._store, self._inputs())
+        if cached is None:
             return None
-        site, records = kept
+        site, records = cached
         self._start_indexing(records)
         return site
 
@@ -134,14 +141,14 @@ class Run:
         return site
 
     def _highlight_ahead(self, entry: Entry) -> None:
-        """Give the workers an entry's code now, or they would often idle while notes are read."""
-        from learnsite.site.render import highlight  # which a site from the cache does not need
+        """Queue an entry's code for highlighting, so that the workers are busy during reading."""
+        from learnsite.site.render import highlight  # a cached site does not need this import
 
         if entry.section in self.moment.options.sections:
             highlight.start_on(entry.body)
 
     def _index_new(self, assembly: Assembly) -> list[Record]:
-        """Make the records, and start Pagefind on them, which takes as long as all the rest."""
+        """Return the search records, and start Pagefind: it takes as long as all other steps."""
         made = progress.counting("Indexing", assembly.records(), len(assembly.catalog.entries))
         for_index, for_cache = tee(made)
         self._start_indexing(for_index)
@@ -156,13 +163,14 @@ class Run:
         self._workers.close(at_once=at_once)
 
     def extend(self, nav: Navigation) -> None:
+        """Add learnsite's sections to the navigation."""
         ours = [file.page for file in self._added if isinstance(file.page, pages.RenderedPage)]
         self._nav = nav
         self._own_tabs = list(nav.items)
         self._section_pages = navigation.extend(nav, ours)
 
     def screen_page(self, page: Page, text: str) -> str:
-        """Return one of the user's own pages as other plugins may see it."""
+        """Return the Markdown of one of the user's pages, screened for other plugins to see."""
         return self._docs.own_pages.screen(page, text)
 
     def count_page(self, stage: str) -> None:
@@ -170,8 +178,9 @@ class Run:
             progress.step(stage, self._page_count)
 
     def start_writing(self, env: Environment, files: Files) -> None:
+        """Prepare the templates, and start writing the search index in the background."""
         navigation.tell_apart(self._nav, self._own_tabs)
-        env.auto_reload = False  # or every include looks at its file again
+        env.auto_reload = False  # or Jinja checks a template's file at every include
         if self.is_alone:
             frames.reuse(env, self.config, self._nav)
         self.own_pages = pages.others(files)
@@ -188,27 +197,29 @@ class Run:
         self._page_count = len(files.documentation_pages())
 
     def finish(self) -> None:
+        """Write the late downloads, cache the site, and wait for the search index."""
         self._is_building = False
         folder = Path(self.config.site_dir)
         if not self._defers_pages:
             write_tree(folder, ((download.file, download.make()) for download in self._late))
-        console.say(stray_output.notice(self._earlier, folder))
+        console.say(stray_output.notice(self._old_output, folder))
         if self._keeper:
             self._keeper.put(self._store, self._inputs(), self.moment.source.observations)
         if self._indexing:
-            while wait([self._indexing], _LOOK_SECONDS).not_done:
+            while wait([self._indexing], _POLL_SECONDS).not_done:
                 progress.tell("Finishing the search index")
             self._indexing.result()
-        self._until_the_end.close()
+        self._cleanup.close()
 
     def abandon(self) -> None:
+        """Stop the workers and Pagefind after a failed build."""
         self._stop_workers(at_once=True)
         if self._index:
             self._index.close()
-        self._until_the_end.close()
+        self._cleanup.close()
 
     def hand_over(self) -> set[str]:
-        """Let go of our pages, which a server does not need, and return our files in the site."""
+        """Free the pages, which a server does not need, and return learnsite's output paths."""
         ours = {file.dest_uri for file in self._added} | {download.file for download in self._late}
         self._added = []
         self._late = []

@@ -1,4 +1,4 @@
-"""Parsing and highlighting on the other cores, while this process goes on."""
+"""Worker processes that parse and highlight on other cores while the main process continues."""
 
 from __future__ import annotations
 
@@ -16,10 +16,10 @@ from typing import Any
 from learnsite import cache
 from learnsite.engine import console
 
-_MAX_WORKERS = 4  # past that, this process cannot keep up with them
+_MAX_WORKERS = 4  # the main process cannot keep more of them busy
 _NICENESS = 10  # the main process has the most to do, so it must not wait for a core
-_BATCH = 16  # calls
-_WORTHWHILE = 50  # calls; fewer take less time than starting the workers
+_BATCH_SIZE = 16  # calls
+_MIN_CALLS_TO_START = 50  # fewer calls take less time than starting the workers
 
 _Call = tuple[Callable[[Any], Any], Any]
 
@@ -28,11 +28,14 @@ _Call = tuple[Callable[[Any], Any], Any]
 class _Task:
     call: _Call
     batch: Future[list[Any]] | None = None
-    place: int = 0  # in its batch
+    index: int = 0  # in its batch
 
 
 class Workers:
-    """Processes for the calls that the cache announces. A call that none has taken is made here."""
+    """A process pool that computes calls of cached functions before their results are needed.
+
+    A call that was never sent to a worker runs in this process, when its result is asked for.
+    """
 
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
@@ -40,15 +43,17 @@ class Workers:
         self._is_usable = True
 
     def run(self, function: Callable[[Any], Any], argument: Any) -> Callable[[], Any]:
-        """Take a call, and return what waits for its result."""
+        """Queue a call, and return a function that waits for its result."""
         task = _Task((function, argument))
         self._unsent[task] = None
-        if self._is_usable and len(self._unsent) >= (_BATCH if self._pool else _WORTHWHILE):
+        if self._is_usable and len(self._unsent) >= (
+            _BATCH_SIZE if self._pool else _MIN_CALLS_TO_START
+        ):
             self._send()
         return lambda: self._result(task)
 
     def close(self, *, at_once: bool = False) -> None:
-        """Let the workers end when their work is done, or stop them now."""
+        """Shut the pool down. Queued calls still finish, unless `at_once` cancels them."""
         self._is_usable = False
         if self._pool:
             self._pool.shutdown(wait=at_once, cancel_futures=at_once)
@@ -61,18 +66,18 @@ class Workers:
             if self._pool is None:
                 self._is_usable = False
                 return
-            for start in range(0, len(tasks), _BATCH):
-                batch = tasks[start : start + _BATCH]
+            for start in range(0, len(tasks), _BATCH_SIZE):
+                batch = tasks[start : start + _BATCH_SIZE]
                 future = self._pool.submit(_make_calls, [task.call for task in batch])
-                for place, task in enumerate(batch):
-                    task.batch, task.place = future, place
+                for index, task in enumerate(batch):
+                    task.batch, task.index = future, index
         except (OSError, BrokenProcessPool) as error:  # a sandbox may allow no process
             self._give_up(error)
 
     def _result(self, task: _Task) -> Any:
         if task.batch is not None and not task.batch.cancelled():
             try:
-                return task.batch.result()[task.place]
+                return task.batch.result()[task.index]
             except BrokenProcessPool as error:
                 self._give_up(error)
         self._unsent.pop(task, None)
@@ -86,7 +91,7 @@ class Workers:
 
 
 def _pool() -> ProcessPoolExecutor | None:
-    """Return the workers, or None where there can be none.
+    """Return a new process pool, or None where workers are unsafe or useless.
 
     Forking is safe only on Linux, and with no other thread. Any other way to start a process would
     run the user's main module again.
@@ -94,15 +99,15 @@ def _pool() -> ProcessPoolExecutor | None:
     if sys.platform != "linux" or threading.active_count() > 1:
         return None
     cores = len(os.sched_getaffinity(0))
-    is_someones_worker = multiprocessing.current_process().daemon  # which may have none of its own
-    if cores < 2 or is_someones_worker:
+    is_daemon = multiprocessing.current_process().daemon  # a daemon may not have children
+    if cores < 2 or is_daemon:
         return None
     forking = multiprocessing.get_context("fork")
-    return ProcessPoolExecutor(min(cores, _MAX_WORKERS), forking, _follow_parent)
+    return ProcessPoolExecutor(min(cores, _MAX_WORKERS), forking, _set_up_worker)
 
 
-def _follow_parent() -> None:
-    """Make a worker end with its parent, and quietly on Ctrl+C, and give way to it."""
+def _set_up_worker() -> None:
+    """Lower a worker's priority, and make it exit with its parent, and silently on Ctrl+C."""
 
     def end_with_parent() -> None:
         if parent := multiprocessing.parent_process():
@@ -116,5 +121,6 @@ def _follow_parent() -> None:
 
 
 def _make_calls(calls: list[_Call]) -> list[Any]:
-    with cache.using(cache.Memory()):  # not the copy of the parent's, which expects these results
+    # The cache inherited from the parent would wait for these very results, so use a new one.
+    with cache.using(cache.Memory()):
         return [function(argument) for function, argument in calls]

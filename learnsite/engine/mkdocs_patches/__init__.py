@@ -1,4 +1,4 @@
-"""Shortcuts that lean on what MkDocs and Material do not promise.
+"""Speed-ups that rely on private or undocumented behaviour of MkDocs and Material.
 
-Each module says what it saves, and has a test that fails when it stops applying.
+Each module says what work it saves, and has a test that fails if the patch stops taking effect.
 """

@@ -1,4 +1,4 @@
-"""Writing a page after MkDocs' build has ended, so that `serve` need not build every page again."""
+"""Writes single pages after MkDocs' build has ended, so that `serve` need not rebuild them all."""
 
 from __future__ import annotations
 
@@ -14,6 +14,8 @@ from learnsite.site import page as ours
 
 
 class LatePages:
+    """Writes a page or the sitemap with the navigation and templates of a finished build."""
+
     def __init__(
         self,
         config: MkDocsConfig,
@@ -37,7 +39,7 @@ class LatePages:
         page.let_go()
 
     def let_go(self) -> None:
-        """Keep the pages of the navigation from holding on to the site that they came from."""
+        """Drop the navigation pages' references to their catalog, so that it can be freed."""
         for page in (*self._listed.values(), *self._section_pages.values()):
             page.let_go()
 
@@ -47,7 +49,8 @@ class LatePages:
         self.let_go()
 
     def _page(self, output: ours.Page) -> RenderedPage:
-        page = self._listed.get(output.file)  # the theme finds it in the navigation by identity
+        """Return the MkDocs page for an output, reusing the navigation's object if there is one."""
+        page = self._listed.get(output.file)  # the theme compares pages by identity
         if page is None:
             page = RenderedPage(output, f"{output.file}.md", self._config)
             page.parent = self._section_pages.get(output.section)  # type: ignore[assignment]

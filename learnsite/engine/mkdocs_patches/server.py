@@ -1,4 +1,4 @@
-"""MkDocs' server, made to ask us for each file, so that an edit needs no whole build."""
+"""Patches MkDocs' server to make files on request, so that an edit needs no full build."""
 
 from __future__ import annotations
 
@@ -11,13 +11,13 @@ from typing import Any
 import click
 from mkdocs import livereload
 
-_ATTEMPTS = 3  # a build that starts meanwhile clears what we have made
+_ATTEMPTS = 3  # a build that starts meanwhile deletes the file that was just made
 
 
 def will_be_ours() -> bool:
-    """Return whether MkDocs is sure to hand us its server after the first build.
+    """Return whether MkDocs is sure to pass its server to `on_serve` after the first build.
 
-    With `--no-livereload` it does not, and only the command line tells of that beforehand.
+    With `--no-livereload` it does not, and beforehand only the command line shows that.
     """
     command = click.get_current_context(silent=True)
     if command is None:
@@ -26,6 +26,8 @@ def will_be_ours() -> bool:
 
 
 class Server:
+    """A wrapper that takes over the requests and the builds of MkDocs' live-reload server."""
+
     def __init__(
         self,
         server: livereload.LiveReloadServer,
@@ -33,8 +35,12 @@ class Server:
         before_request: Callable[[str], None],
         make: Callable[[str], bool],
     ) -> None:
-        """MkDocs builds under the lock. `make` writes a missing file, or else returns False."""
-        self.is_stuck = False  # after a build that fails, requests wait for one that does not
+        """Patch the server, so that MkDocs holds the lock while it builds.
+
+        Both callbacks get the path of a requested file. `before_request` runs before each lookup.
+        `make` runs if the file is missing: it writes the file, or returns False if there is none.
+        """
+        self.is_stuck = False  # after a failed build, requests wait until a build succeeds
         self._server = server
         self._lock = lock
         self._before_request = before_request
@@ -45,7 +51,7 @@ class Server:
         server._serve_request = self._answer  # type: ignore[method-assign]
 
     def rebuild(self) -> None:
-        """Start a build as MkDocs' own watcher does. From now on, requests wait for it."""
+        """Start a build as MkDocs' own watcher does. Requests wait until that build ends."""
         server = self._server
         with server._rebuild_cond:
             server._wanted_epoch = self._next_epoch()
@@ -55,7 +61,7 @@ class Server:
     def reload_browsers(self) -> None:
         server = self._server
         with server._rebuild_cond, server._epoch_cond:
-            if server._visible_epoch == server._wanted_epoch:  # or else a build is about to do so
+            if server._visible_epoch == server._wanted_epoch:  # else a pending build reloads them
                 server._visible_epoch = server._wanted_epoch = self._next_epoch()
                 server._epoch_cond.notify_all()
 
@@ -69,7 +75,7 @@ class Server:
             self.is_stuck = False
 
     def _answer(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes] | None:
-        path = self._file_asked_for(environ)
+        path = self._requested_file(environ)
         if path is None:
             return self._answer_from_disk(environ, start_response)
         if Path(path).anchor or ".." in Path(path).parts:  # on Windows, by a drive or a backslash
@@ -84,7 +90,8 @@ class Server:
                 break
         return self._not_found(epoch, start_response)
 
-    def _file_asked_for(self, environ: dict[str, Any]) -> str | None:
+    def _requested_file(self, environ: dict[str, Any]) -> str | None:
+        """Return the requested file's path in the site, or None if the URL is not the site's."""
         url = environ["PATH_INFO"].encode("latin-1").decode("utf-8", "ignore")
         mount = self._server.mount_path
         if url.startswith("/livereload/") or not f"{url}/".startswith(mount):
@@ -93,7 +100,10 @@ class Server:
         return posixpath.normpath(f"/{name}").lstrip("/")
 
     def _not_found(self, epoch: int, start_response: Any) -> Iterable[bytes] | None:
-        """MkDocs' own 404 page does not reload, so it would stay when a renamed note comes back."""
+        """Answer with the site's 404 page, plus the live-reload script.
+
+        MkDocs sends that page without the script, so it would stay when a renamed note comes back.
+        """
         page = self._server.error_handler(404)
         if page is None:
             return None

@@ -1,7 +1,7 @@
-"""Keeping a server's memory level.
+"""Garbage collection that keeps the memory of `serve` from growing.
 
-A replaced catalog lies in reference cycles, which Python's collector would reach only after dozens
-of changes.
+Each change replaces the catalog. The old one has reference cycles, and Python's collector would
+free it only after dozens of changes.
 """
 
 from __future__ import annotations
@@ -12,19 +12,19 @@ import platform
 
 
 def set_aside_what_lasts() -> None:
-    """Keep the collector from looking at all that a build has left, so that `collect` is quick."""
+    """Freeze the objects that survive a build, so that `collect` skips them and is quick."""
     reset()
     collect()
     gc.freeze()
 
 
 def collect() -> None:
-    """Free what the last change has replaced."""
+    """Free the objects that the last change replaced, and return their memory to the system."""
     gc.collect()
-    if platform.libc_ver()[0] == "glibc":  # which keeps what one thread frees from the others
+    if platform.libc_ver()[0] == "glibc":  # glibc keeps freed memory in a pool for each thread
         ctypes.CDLL(None).malloc_trim(0)
 
 
 def reset() -> None:
-    """Let the collector look at everything again."""
+    """Unfreeze all objects, so that the collector examines them again."""
     gc.unfreeze()

@@ -1,4 +1,4 @@
-"""The Markdown dialect: GitHub's, with Obsidian's additions."""
+"""The Markdown parsers (GitHub's dialect with Obsidian's additions), and Markdown as plain text."""
 
 from __future__ import annotations
 
@@ -23,13 +23,13 @@ _FIRST_CLAUSE = re.compile(r"((?:`[^`]*`|[^`]){25,}?)(?:[;:]|, so| —) ")
 
 @cache
 def markdown(*, is_vault: bool = False) -> MarkdownIt:
-    """Return the parser of notes."""
+    """Return the full parser for notes. `is_vault` adds the syntax that only a vault has."""
     md = MarkdownIt("commonmark", {"xhtmlOut": False, "maxNesting": _MAX_NESTING})
     md.use(gfm_plugin).use(obsidian.plugin).use(rawhtml.plugin).use(spans.plugin)
     md.use(formulas.plugin)
     if is_vault:
         md.use(vault_dialect.plugin)
-    md.options["alerts"] = False  # callouts cover them
+    md.options["alerts"] = False  # Obsidian's callouts include GitHub's alerts
     return md.use(shortcuts.plugin)
 
 
@@ -37,7 +37,7 @@ def markdown(*, is_vault: bool = False) -> MarkdownIt:
 def blocks_only() -> MarkdownIt:
     """Return a parser of plain GitHub blocks, which is how other tools see a file.
 
-    It is several times faster, since it parses no inline text.
+    It parses no inline text, so it is several times faster than `markdown()`.
     """
     md = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING})
     md.use(rawhtml.plugin).enable("table").disable(["inline", "text_join", "raw_html"])
@@ -45,7 +45,7 @@ def blocks_only() -> MarkdownIt:
 
 
 def shown(token: Token, code_mark: str = "") -> str:
-    """Return the words that an inline token shows."""
+    """Return the visible text of an inline token. Code is wrapped in `code_mark`."""
     if token.type == "code_inline":
         return f"{code_mark}{token.content}{code_mark}"
     if token.type in ("text", "literal_tag", "wikilink", "formula", "hashtag"):
@@ -76,7 +76,7 @@ def plain(text: str, *, code_mark: str = "") -> str:
 
 
 def headline(text: str) -> str:
-    """Return a title for what has none: its first sentence, or of a long one the first clause."""
+    """Return a title made from the text's first sentence, or its first clause if that is long."""
     sentence = first_sentence(plain(text, code_mark="`"))
     if len(sentence) > _HEADLINE_LENGTH:
         clause = _FIRST_CLAUSE.match(sentence[: 2 * _HEADLINE_LENGTH])
