@@ -13,7 +13,6 @@ from mkdocs.config.config_options import ExtraScriptValue
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.theme import Theme
 
-from learnsite.engine.mkdocs_patches import icons
 from learnsite.site.page import SCRIPT, STYLESHEETS, Overrides, Settings
 from learnsite.source.config.places import path_inside
 from learnsite.source.config.project import read_config
@@ -75,7 +74,6 @@ def adapt(config: MkDocsConfig) -> None:
     if config.theme.name in _MATERIAL_THEMES:
         _adapt_material(config, given if isinstance(given, dict) else {})
     _add_assets(config)
-    icons.leave_unlisted(config.theme)
 
 
 def _adapt_material(config: MkDocsConfig, given: dict[str, Any]) -> None:

@@ -1,9 +1,7 @@
-"""What leans on the insides of MkDocs and Material gives their own result, and does apply."""
+"""The patches to MkDocs and Material change no output, and do take effect."""
 
 import pytest
-from mkdocs.theme import Theme
 
-from learnsite.engine.mkdocs_patches import icons
 from tests.harness import Repo, eventually, example_copy
 
 FEATURES = [
@@ -54,15 +52,6 @@ def test_a_page_in_a_kept_frame_is_what_material_would_render(tmp_path, theme, s
     repo.configure(site=settings | {"hooks": ["hook.py"]})
     different = Repo(repo.build().folder).changed_since(quick)
     assert [name for name in different if not name.startswith("pagefind/")] == []
-
-
-def test_a_theme_lists_all_its_files_but_those_in_dot_folders_and_still_loads_an_icon():
-    theme = Theme("material")
-    listed = theme.get_env().list_templates()
-    icons.leave_unlisted(theme)
-    env = theme.get_env()
-    assert env.list_templates() == [name for name in listed if not name.startswith(".icons/")]
-    assert "<svg" in env.get_template(".icons/material/menu.svg").render()
 
 
 @pytest.fixture

@@ -1,7 +1,8 @@
-"""Rendering once what Material puts around all the pages of a section.
+"""Renders Material's frame (all of a page around its content) once for many pages of a section.
 
-Material is rendered with a blank for each thing that is a page's own, and the blanks are then
-filled in for every page like it. This relies on Material only printing those things.
+The frame is rendered with a placeholder, or blank, for each value that differs between pages, such
+as the title. Each page then fills in the blanks. This works only while Material prints those
+values unchanged. It saves over a tenth of a large build.
 """
 
 from __future__ import annotations
@@ -21,7 +22,8 @@ from mkdocs.structure.toc import AnchorLink, TableOfContents
 from learnsite.engine.build.pages import RenderedPage
 from learnsite.source.paths import folders_above
 
-# No filter leaves this whole, and Material adds no title to content that has an `<h1`.
+# A filter that changes case, escapes or strips tags changes this text, so its use is detected.
+# The `<h1` keeps Material from adding a title to the content.
 _BLANK = "lsBlank<h1 {}>&"
 _BLANKS = re.compile(_BLANK.format(r"(\w+)"))
 _TEMPLATES = {
@@ -37,7 +39,7 @@ _TEMPLATES = {
 
 
 def reuse(env: Environment, config: MkDocsConfig, nav: Navigation) -> None:
-    """Only for a build in which no other plugin has a hand in the pages."""
+    """Make the environment reuse frames. Call this only if no other plugin changes the pages."""
     if env.loader is None or not _is_plain_material(config):
         return
     theme = PrefixLoader({"theme": env.loader}, delimiter=":")
@@ -46,7 +48,7 @@ def reuse(env: Environment, config: MkDocsConfig, nav: Navigation) -> None:
 
 
 def _is_plain_material(config: MkDocsConfig) -> bool:
-    """Return whether nothing can make the frame differ from page to page in a further way."""
+    """Return whether the theme is Material, with no setting or override that varies the frame."""
     if config.theme.name != "material" or "toc.integrate" in (config.theme["features"] or ()):
         return False
     if "analytics" in config.extra:  # its feedback form holds each page's address
@@ -57,6 +59,8 @@ def _is_plain_material(config: MkDocsConfig) -> bool:
 
 
 class _Frames:
+    """The frames of one build, each rendered when a page first needs it."""
+
     def __init__(self, env: Environment, config: MkDocsConfig, nav: Navigation) -> None:
         self._config = config
         self._main = env.get_template("theme:main.html")
@@ -67,7 +71,7 @@ class _Frames:
 
     @pass_context
     def page(self, context: Context) -> str | None:
-        """Return a whole page, or None if Material must render it."""
+        """Return a page's whole HTML, or None if Material must render this page itself."""
         page = context.get("page")
         is_in_section = isinstance(page, RenderedPage) and isinstance(page.parent, Page)
         if not (is_in_section and page.meta["title"] and "<h1" in page.content):
@@ -84,13 +88,16 @@ class _Frames:
         return "".join(own[piece] if index % 2 else piece for index, piece in enumerate(frame))
 
     def _frame_key(self, page: Page, base_url: str, own: Collection[str]) -> object:
-        """Return what is equal for two pages that have the same frame."""
+        """Return a cache key that is equal for two pages with the same frame."""
         # A link in the navigation is relative, so it is shorter from inside its own folder.
         shared = (folder for folder in folders_above(page.url) if folder in self._linked_folders)
         return id(page.parent), base_url, next(shared, ""), *own, *page.meta["hide"]
 
     def _frame(self, context: Context, page: Page, names: Collection[str]) -> list[str]:
-        """Return text and the names of blanks in turn; nothing if the theme has changed a blank."""
+        """Render a frame, and split it: `["<title>", "title", "</title>...", "content", ...]`.
+
+        The odd items are the names of blanks. The list is empty if the theme changed a blank.
+        """
         blanks = {name: _BLANK.format(name) for name in names}
         blank = copy.copy(page)
         blank.meta = {key: blanks.get(key, value) for key, value in page.meta.items()}
@@ -104,7 +111,7 @@ class _Frames:
 
 
 def _own_values(page: Page) -> dict[str, str]:
-    """Return what the frame prints of a page, less what this one lacks."""
+    """Return the page's values that the frame prints, by the blank's name, except empty ones."""
     values = {
         "title": page.meta["title"],
         "description": page.meta["description"],

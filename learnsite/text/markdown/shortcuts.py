@@ -1,6 +1,7 @@
-"""Sparing the Markdown parser the rules that cannot match. The tokens stay the same.
+"""A markdown-it plugin that skips the rules that cannot match. The tokens stay the same.
 
-The parser tries each of its rules at the start of every line, at every sign, and at every `w`.
+By itself, the parser tries each rule at the start of every line, at every punctuation mark, and at
+every `w`. Skipping them saves over a tenth of a cold `check` of real notes.
 """
 
 from __future__ import annotations
@@ -16,7 +17,7 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
-# What a line must start with for each rule. A rule that is not named here is always tried.
+# The characters that can start a line, for each rule. Any other rule is always tried.
 _BLOCK_STARTS = {
     "formula": "$",
     "fence": "`~",
@@ -28,12 +29,12 @@ _BLOCK_STARTS = {
     "html_block": "<",
     "heading": "#",
 }
-# Where an inline rule can match. It opens with one class of characters, which is quick to find.
+# Finds where an inline rule can match. Starting with one character class makes the search quick.
 _END_OF_TEXT = re.compile(
     r"[\n$&*<@\[\\\]_`~!^:w](?:"
     r"(?<![!^:w])"
     r"|(?<=[!^])(?=\[)"  # an image, an embed or a footnote
-    r"|(?<=:)(?=\S)"  # an address
+    r"|(?<=:)(?=\S)"  # a URL
     r"|(?<=w)(?=ww\.)"
     r")"
 )
@@ -42,7 +43,7 @@ _HAS_UNDERLINE = "has_underline"  # a key of the parser's `env`
 
 
 def plugin(md: MarkdownIt) -> None:
-    """Use this last, since it takes the rules as they are by now."""
+    """Install the shortcuts. Use this plugin last, since it wraps only the rules added so far."""
     md.inline.terminator_re = _END_OF_TEXT
     md.core.ruler.at("inline", _inline)
     md.block.ruler.at("lheading", _underlined_heading)
@@ -59,7 +60,7 @@ def plugin(md: MarkdownIt) -> None:
 
 
 def _by_first_character(rules: Sequence[BlockRule], name: Callable[[BlockRule], str]) -> BlockRule:
-    """Return a rule that tries, in their order, those that can match a line."""
+    """Return one rule that tries, in order, the rules that fit a line's first character."""
     for_others = [rule for rule in rules if name(rule) not in _BLOCK_STARTS]
     for_character = {
         character: [rule for rule in rules if character in _BLOCK_STARTS.get(name(rule), character)]
@@ -77,7 +78,10 @@ def _by_first_character(rules: Sequence[BlockRule], name: Callable[[BlockRule], 
 
 
 def _underlined_heading(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """The parser's own rule reads each paragraph to its end, and few texts have such a heading."""
+    """Run the parser's setext heading rule, but only if the document has an underline.
+
+    That rule reads each paragraph to its end, and few documents have such a heading.
+    """
     if _HAS_UNDERLINE not in state.env:
         state.env[_HAS_UNDERLINE] = any(map(_follows_text, _UNDERLINE.finditer(state.src)))
     return state.env[_HAS_UNDERLINE] and rules_block.lheading(state, line, end, silent)
@@ -88,7 +92,7 @@ def _follows_text(underline: re.Match[str]) -> bool:
 
 
 def _inline(state: StateCore) -> None:
-    """Parse the text of each block, unless it is nothing but words."""
+    """Parse the inline text of each block. Text without markup becomes one token directly."""
     for token in state.tokens:
         if token.type != "inline":
             continue
