@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from learnsite.text import secrets, terms
-from learnsite.text.markdown import mentions, parser, shortcuts
+from learnsite.text.markdown import parser, shortcuts
 from learnsite.text.secrets import assignments
 
 
@@ -43,17 +43,6 @@ def parsers(request):
 def test_the_parser_gives_the_same_tokens_without_its_shortcuts(parsers, text):
     quick, plain = parsers
     assert quick.parse(text) == plain.parse(text)
-
-
-@settings(max_examples=400)
-@given(
-    texts_of(
-        "src", "a", "B07", "ADR", "decade", "f", "md", "12", "語", *" \n\t", *"  --//..@:#_+~("
-    )
-)
-def test_mentions_are_found_in_the_words_that_have_a_hint(text):
-    found = [match.span() for match in mentions.in_prose(text)]
-    assert found == [match.span() for match in mentions.IN_PROSE.finditer(text)]
 
 
 @given(

@@ -41,7 +41,7 @@ _HANDLED = (
     "watch",
     "dev_addr",
 )
-_NEEDLESS_PLUGINS = ("learnsite", "search", "material/search")
+_NEEDLESS_PLUGINS = ("learnsite", "search", "material/search", "materialx/search")
 
 
 class ExportSettings:
@@ -89,7 +89,7 @@ class ExportSettings:
         settings = (
             self._without_tags(given, "theme") if isinstance(given, dict) else {"name": given}
         )
-        if settings.get("name") not in (None, "material"):
+        if settings.get("name") not in (None, "material", "materialx"):
             self.lost.append(f"the theme `{settings['name']}`")
         if settings.pop("custom_dir", None):
             self.lost.append("`theme.custom_dir`, with its templates and files")

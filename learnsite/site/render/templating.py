@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import MutableMapping
 from datetime import date
 from pathlib import Path
-from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -23,15 +21,6 @@ from learnsite.text.words import count, shorten
 TEMPLATES = Path(__file__).parent.with_name("templates")
 
 
-class _Environment(Environment):
-    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
-        """Return a template's globals as a plain dict, for speed.
-
-        Copying Jinja's default ChainMap takes as long as rendering one row of a list.
-        """
-        return {**self.globals, **(d or {})}
-
-
 def _kind_of(entry: Entry) -> Kind:
     return KINDS[entry.kind]
 
@@ -39,14 +28,13 @@ def _kind_of(entry: Entry) -> Kind:
 @cached  # so that `serve` compiles the templates only once
 def environment(overrides: Overrides, today: date) -> Environment:
     """Return the Jinja environment. A user's template in `learnsite/` replaces the built-in."""
-    env = _Environment(
+    env = Environment(
         loader=FileSystemLoader([*overrides.folders, TEMPLATES]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
-        optimized=False,  # folding constants takes longer than it saves
     )
     env.filters.update(
         amount=labels.amount,

@@ -299,7 +299,7 @@ class _Builder:
             return self._wrap_in_link(reference, f"<code>{escape(token.content)}</code>")
         parts = []
         done = 0
-        for found in mentions.in_prose(token.content):
+        for found in mentions.IN_PROSE.finditer(token.content):
             word = found[0]
             mention = Reference("mention", word, line, text, word, offset=offset + found.start())
             parts.append(escape(token.content[done : found.start()]))

@@ -6,7 +6,6 @@ These are only candidates. The link resolver decides whether they name anything.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 
 COMMIT = r"[0-9a-f]{7,40}"
 _LINE_NUMBERS = r":\d+(?:[-–]\d+)?"
@@ -47,10 +46,6 @@ IN_PROSE = re.compile(
     rf"|(?<![.@+~:-]){_NUMBERED_ID}(?![A-Za-z0-9_-]|\.[A-Za-z]))"
 )
 
-# A fast prefilter for `IN_PROSE`: nearly every mention contains a digit, `-`, `/` or `@`.
-_HINT = re.compile(r"[-/@\d](?:(?<=\d)|(?<=-)\w|(?<=[/@])\S)")
-_HEX_LETTERS = re.compile(r"[a-f]{7}")
-
 # In a code span, any word with a dot or a slash may be a path, unless it is only dots.
 _PATH_IN_CODE = rf"(?=.*[./])(?!\.+/?$)(?:[\w.@+()\[\]-]+/)*[\w.@+()\[\]-]*(?:{_LINE_NUMBERS})?"
 _SYMBOL = r"::?[\w:.]+|#\w+"
@@ -62,20 +57,6 @@ _IN_CODE = re.compile(
 )
 _LEADING_ZEROS = re.compile(r"(?<![^\W_])0+(?=\d+(?![^\W_]))")
 _ADR_PREFIX = re.compile(r"^adr[ #]*(?=\d)")
-
-
-def in_prose(text: str) -> Iterator[re.Match[str]]:
-    """Yield the matches of `IN_PROSE`. For speed, only words that match `_HINT` are searched."""
-    # The prefilter would miss `ADR 12`, which has a space, and a hash made only of letters.
-    if "ADR" in text or _HEX_LETTERS.search(text):
-        yield from IN_PROSE.finditer(text)
-        return
-    done = 0
-    while hint := _HINT.search(text, done):
-        start = max(done, text.rfind(" ", done, hint.start()))
-        end = text.find(" ", hint.start())
-        done = len(text) if end < 0 else end
-        yield from IN_PROSE.finditer(text, start, done)
 
 
 def in_code(text: str) -> str | None:
