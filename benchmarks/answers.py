@@ -16,7 +16,7 @@ from typing import NamedTuple
 from benchmarks import browser
 from learnsite.text import frontmatter
 from learnsite.text.markdown.document import parse
-from learnsite.text.words import lower_words
+from learnsite.text.strings import lower_words
 
 _PHRASES = 30
 _TWO_WORDS = re.compile(r"(?<!\S)([a-z]{2,}) (?=([a-z]{2,})(?!\S))")

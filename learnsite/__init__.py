@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from os import PathLike
 
-    from learnsite.catalog.records import Repository
+    from learnsite.catalog.public_records import Repository
 
 __all__ = ["load"]
 
@@ -21,11 +21,11 @@ def load(root: str | PathLike[str]) -> Repository:
     from pathlib import Path
 
     from learnsite import cache
-    from learnsite.catalog import records
+    from learnsite.catalog import public_records
     from learnsite.catalog.health import report
     from learnsite.source.config.project import open_project
 
     with cache.using(cache.Memory()):
         catalog, problems = report.examine(open_project(Path(root).resolve()).options)
-    entries = [records.record(catalog, entry) for entry in catalog.entries]
-    return records.Repository(entries, problems)
+    entries = [public_records.record(catalog, entry) for entry in catalog.entries]
+    return public_records.Repository(entries, problems)

@@ -8,7 +8,7 @@ import lxml.html
 import pytest
 
 from learnsite import cache
-from learnsite.catalog.links import references
+from learnsite.catalog.links.link_graph import references
 from learnsite.catalog.load import load
 from learnsite.source.config.project import open_project
 from learnsite.source.worktree import WorkTree

@@ -12,7 +12,7 @@ import pytest
 
 import learnsite
 from learnsite.model.problem import Refusal
-from learnsite.setup.installing import is_local
+from learnsite.setup.pip_source import is_local
 from learnsite.source import windows_retry
 from learnsite.source.config.options import Options
 from learnsite.source.privacy.masking import Masking, spellings

@@ -8,10 +8,11 @@ from dataclasses import replace
 
 from learnsite import progress
 from learnsite.cache import cached
-from learnsite.catalog import addresses, links, publish, published_indexes, reading, succession
+from learnsite.catalog import addresses, publish, published_indexes, reading, superseded
 from learnsite.catalog.addresses import Address
 from learnsite.catalog.claims import drift, instruction_paths
-from learnsite.catalog.health import agent_loads, instruction_files, low_priority
+from learnsite.catalog.health import agent_loads, instruction_sizes, low_priority
+from learnsite.catalog.links import link_graph
 from learnsite.catalog.links.resolver import Resolver
 from learnsite.catalog.past import site_history
 from learnsite.catalog.reading import Reading
@@ -69,7 +70,7 @@ def _load(
     placed = addresses.assign(entries, addresses.folders_of(own_pages))
     published = {entry: placed[entry] for entry in publish.in_sections(entries, tree)}
 
-    finished = succession.apply(replace(read, entries=_completed_entries(published, source)), tree)
+    finished = superseded.apply(replace(read, entries=_completed_entries(published, source)), tree)
     if view is not View.ALL:
         finished = published_indexes.with_published_items(finished, tree)
     with closing(source.objects):
@@ -127,7 +128,7 @@ def _link(
     progress.tell("Following links")
     resolver = Resolver(read, tree)
     minor_entries = low_priority.find(entries, tree)
-    linked = links.follow(entries, resolver, minor_entries)
+    linked = link_graph.follow(entries, resolver, minor_entries)
     drifting = drift.find(read, linked.citations, tree)
     instructions = instruction_paths.examine(
         resolver, [entry for entry in entries if entry not in minor_entries]
@@ -138,7 +139,7 @@ def _link(
     loads = [
         load for load in agent_loads.find(measuring_tree, entries) if load.path not in tree.withheld
     ]
-    costs = instruction_files.costs(measuring_tree, loads)
+    costs = instruction_sizes.costs(measuring_tree, loads)
     reported = instructions.problems
     drifts = _without_duplicates(drift.problems(drifting, minor_entries), reported)
     dead_links = [
@@ -191,7 +192,7 @@ def _link(
         always_loaded=costs,
         loads=loads,
         hosts=agent_loads.hosts_in_use(measuring_tree),
-        instruction_files=instruction_files.measure(measuring_tree, instructions.files),
+        instruction_files=instruction_sizes.measure(measuring_tree, instructions.files),
         signposted=instructions.cited | wiki_index.indexed(entries, tree),
         minor=minor_entries,
     )

@@ -10,12 +10,12 @@ from learnsite.model.entry import Entry
 from learnsite.model.history import Commit
 from learnsite.model.kinds import HISTORY_SECTIONS
 from learnsite.model.problem import Problem
-from learnsite.source.paths import is_markdown
 from learnsite.source.privacy.masking import Masking
 from learnsite.source.privacy.policy import View
 from learnsite.source.protocol import Source
 from learnsite.source.reporter import Reporter
 from learnsite.source.tree import Tree
+from learnsite.text.paths import is_markdown
 
 
 def in_sections(entries: list[Entry], tree: Tree) -> list[Entry]:

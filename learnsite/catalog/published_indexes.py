@@ -11,17 +11,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from learnsite.cache import cached
-from learnsite.catalog.replacing import with_replacements
+from learnsite.catalog.replace_entries import with_replacements
 from learnsite.model.entry import Entry
-from learnsite.source.paths import folder_of, folders_above, is_markdown, is_note, join_link
 from learnsite.source.privacy import gate
 from learnsite.source.tree import Tree
 from learnsite.systems import wiki_index
 from learnsite.systems.indexes.items import Item, Shape, is_separator, items_in
-from learnsite.systems.notes import managed
+from learnsite.systems.notes import managed_blocks
 from learnsite.text.markdown.document import parse
+from learnsite.text.paths import folder_of, folders_above, is_markdown, is_note, join_link
 from learnsite.text.privacy import hidden
-from learnsite.text.words import lower_words
+from learnsite.text.strings import lower_words
 
 _NO_TOPICS_YET = "_(no "
 _REMARK = re.compile(r" — | \(| \*\*|\n")  # starts a remark after a topic's name
@@ -68,14 +68,16 @@ def _may_reveal_hidden_text(tree: Tree, item: Item, source: str) -> bool:
 
 
 def _has_an_index(entry: Entry) -> bool:
-    return bool(managed.blocks_in(entry.source, entry.body)) or wiki_index.is_index(entry.source)
+    return bool(managed_blocks.blocks_in(entry.source, entry.body)) or wiki_index.is_index(
+        entry.source
+    )
 
 
 @cached
 def _items_in_blocks(entry: Entry) -> list[tuple[Item, list[str]]]:
     """Return each item of an entry's managed blocks, with the notes and folders that it names."""
     found = []
-    for block in managed.blocks_in(entry.source, entry.body):
+    for block in managed_blocks.blocks_in(entry.source, entry.body):
         for item in (
             () if block.lists_topics else items_in(entry.body, block.lines[1:], block.members)
         ):
@@ -95,7 +97,9 @@ def _items_in_blocks(entry: Entry) -> list[tuple[Item, list[str]]]:
 @cached
 def _topic_items(entry: Entry) -> list[Item]:
     """Return the items of an entry's managed blocks that name a topic."""
-    blocks = (block for block in managed.blocks_in(entry.source, entry.body) if block.lists_topics)
+    blocks = (
+        block for block in managed_blocks.blocks_in(entry.source, entry.body) if block.lists_topics
+    )
     items = (item for block in blocks for item in items_in(entry.body, block.lines, ""))
     return [item for item in items if item.shape is Shape.BARE and _NO_TOPICS_YET not in item.text]
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from learnsite import progress
-from learnsite.catalog.replacing import with_replacements
+from learnsite.catalog.replace_entries import with_replacements
 from learnsite.model.entry import Entry
 from learnsite.model.found import Found, KeyPrefix, Reserved, SharedFile, Withheld
 from learnsite.source.privacy.policy import View

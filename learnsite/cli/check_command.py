@@ -15,7 +15,7 @@ from learnsite.cli import FOUND
 from learnsite.cli.help import Command, example
 from learnsite.cli.shared import json_option, print_json, print_problems, printable, project, say
 from learnsite.model.problem import Finding, Place
-from learnsite.text.words import count
+from learnsite.text.strings import count
 
 if TYPE_CHECKING:
     from learnsite.model.catalog import Catalog
@@ -49,7 +49,7 @@ def command(since: str | None, prints_all: bool, as_json: bool) -> None:
     at the start of a session. Exits 1 on a warning or an error.
     """
     from learnsite.catalog.health import report
-    from learnsite.catalog.records import problems_json
+    from learnsite.catalog.public_records import problems_json
     from learnsite.source.git.command import Git
 
     options = project().options

@@ -92,8 +92,8 @@ def writing_command(function: Callable[..., Outcome]) -> click.Command:
         body_file: TextIO | None = None,
         **given: Any,
     ) -> None:
-        from learnsite.systems.inputs import redacted
-        from learnsite.systems.rota.editing.curation import AmbiguousTitle
+        from learnsite.systems.json_input import redacted
+        from learnsite.systems.rota.editing.editor import AmbiguousTitle
 
         if "body" in given:
             given["body"] = _read_body(given["body"], body_file)

@@ -80,7 +80,7 @@ def _field_options(function: Callable[..., None]) -> Callable[..., None]:
 
 def _events_from_stdin() -> Iterator[tuple[str, Any]]:
     """Yield a label for errors, such as "line 3", and the JSON value of each non-blank line."""
-    from learnsite.systems.inputs import parse
+    from learnsite.systems.json_input import parse
 
     for number, line in enumerate(sys.stdin.buffer, 1):
         if line.strip():

@@ -32,8 +32,8 @@ def command(kinds: tuple[str, ...], at: str | None, as_json: bool) -> None:
     Prints each entry's kind, status, date, title, file and line. An entry is a whole note, or one
     item in a note, such as a lesson or a term.
     """
-    from learnsite.catalog.records import entries_json
-    from learnsite.text.words import shorten
+    from learnsite.catalog.public_records import entries_json
+    from learnsite.text.strings import shorten
 
     opened = project().at(at)
     commit_fields = announce_commit(opened.options.at, as_json=as_json)

@@ -8,7 +8,7 @@ import click
 
 from learnsite.cli.help import Command, example
 from learnsite.cli.shared import json_option, print_json, project_folder, say, working_folder
-from learnsite.source.config.places import umbrella_of
+from learnsite.source.config.repository_root import umbrella_of
 
 
 @click.command(cls=Command)

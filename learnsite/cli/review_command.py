@@ -171,9 +171,9 @@ def settle(item: str, dry_run: bool, as_json: bool) -> None:
     `learnsite review` prints the ID. It starts with `gap-` for a question in a vault's review
     queue, and `audit-` for a ledger event.
     """
-    from learnsite.catalog import settling
+    from learnsite.catalog import settle_review_item
 
-    plan = settling.settle(project().options, item, write=not dry_run)
+    plan = settle_review_item.settle(project().options, item, write=not dry_run)
     report_plan(plan, written=not dry_run, as_json=as_json)
 
 

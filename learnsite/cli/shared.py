@@ -14,7 +14,7 @@ import click
 
 from learnsite.cli import FAILED
 from learnsite.errors import LearnsiteError
-from learnsite.source.config.places import nearest_root, umbrella_of
+from learnsite.source.config.repository_root import nearest_root, umbrella_of
 
 if TYPE_CHECKING:
     from learnsite.cli.help import Function

@@ -12,7 +12,7 @@ from learnsite.cli import FOUND
 from learnsite.cli.help import Command, example
 from learnsite.cli.shared import dry_run_option, json_option, project, report_plan, working_folder
 from learnsite.errors import UsageError
-from learnsite.source.config.places import path_inside
+from learnsite.source.config.repository_root import path_inside
 
 
 @click.command(cls=Command)

@@ -16,7 +16,7 @@ from learnsite.model.problem import Problem
 from learnsite.source.config.option_schema import LAYOUTS
 from learnsite.source.config.options import Options
 from learnsite.source.privacy.policy import GIT_IGNORED, LOOKS_PRIVATE
-from learnsite.text.words import count
+from learnsite.text.strings import count
 
 log = get_plugin_logger("learnsite")
 

@@ -25,12 +25,12 @@ from mkdocs.utils import clean_directory
 
 from learnsite.edits.writes import write_tree
 from learnsite.engine import at_commit
-from learnsite.engine.export import tree
+from learnsite.engine.export.export_files import tree
 from learnsite.engine.serve.serve_log import ServeLog
 from learnsite.errors import LearnsiteError, StaleBlocks, UsageError
 from learnsite.site.page import SCRIPT
-from learnsite.source.config.places import readable_name
 from learnsite.source.config.project import Project, read_config
+from learnsite.source.config.repository_root import readable_name
 
 UNFINISHED = ".learnsite-unfinished"  # lets a build recognise the output folder of a killed build
 

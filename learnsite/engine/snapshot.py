@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from learnsite.edits.plan import Plan
 from learnsite.engine import console
-from learnsite.engine.serve.checkouts import CheckoutGuard
+from learnsite.engine.serve.checkout_guard import CheckoutGuard
 from learnsite.errors import StaleBlocks
 from learnsite.model.problem import Problem
 from learnsite.site.page import Settings

@@ -14,8 +14,8 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.theme import Theme
 
 from learnsite.site.page import SCRIPT, STYLESHEETS, Overrides, Settings
-from learnsite.source.config.places import path_inside
 from learnsite.source.config.project import read_config
+from learnsite.source.config.repository_root import path_inside
 from learnsite.source.git.command import Git
 from learnsite.source.git.forge import Forge
 from learnsite.source.git.remote import default_branch

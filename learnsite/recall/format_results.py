@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from learnsite.text.words import count
+from learnsite.text.strings import count
 
 if TYPE_CHECKING:
     from learnsite.recall.index import Hit
-    from learnsite.recall.search.searching import SearchResult
+    from learnsite.recall.search.run_query import SearchResult
 
 NOTHING_KNOWN = "Nothing is known about that file."
 

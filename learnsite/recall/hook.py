@@ -9,8 +9,8 @@ from typing import Any
 from learnsite.recall import format_results
 from learnsite.recall.hook_history import HookHistory
 from learnsite.recall.index import Hit, Index
-from learnsite.source.config.places import looks_like_root, nearest_root, umbrella_of
-from learnsite.text.words import count, shorten
+from learnsite.source.config.repository_root import looks_like_root, nearest_root, umbrella_of
+from learnsite.text.strings import count, shorten
 
 MAX_CHARACTERS = 9_500  # Claude Code's limit is 10,000
 

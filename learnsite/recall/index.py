@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING, Any
 
 from learnsite.cache import Kept, Store
 from learnsite.model.kinds import KINDS
-from learnsite.source.config.places import CONFIG_NAMES, path_inside
+from learnsite.source.config.repository_root import CONFIG_NAMES, path_inside
 from learnsite.source.observations import Observations
 
 if TYPE_CHECKING:
-    from learnsite.recall.search.searching import SearchResult
+    from learnsite.recall.search.run_query import SearchResult
     from learnsite.source.git import commits
 
 Hit = dict[str, Any]
@@ -60,13 +60,13 @@ class Index:
 
     def search(self, words: str, kinds: tuple[str, ...], limit: int) -> SearchResult:
         """Return the entries that best match a query. Empty `kinds` means every kind."""
-        from learnsite.recall.search.searching import search
+        from learnsite.recall.search.run_query import search
 
         return search(self._database, _as_utf8(words), kinds, limit)
 
     def read(self, name: str) -> list[Hit]:
         """Return the entries that match `name` by id, or else by source path, or else by name."""
-        from learnsite.text.terms import exact_form
+        from learnsite.text.search_terms import exact_form
 
         values = {"name": _as_utf8(name), "exact": exact_form(_as_utf8(name))}
         for query in _LOOKUPS:
@@ -128,14 +128,12 @@ def _work_tree_index(folder: Path, allow_stale: bool) -> Kept:
     if kept and Observations.from_json(kept.facts["observations"]).are_current():
         return kept
     if kept and allow_stale and kept.facts["seconds"] > _MAX_WAIT_SECONDS:
-        from learnsite.recall import background
+        from learnsite.recall import background_rebuild
 
-        background.rebuild(folder, store, kept.facts["seconds"])
+        background_rebuild.rebuild(folder, store, kept.facts["seconds"])
         return kept
 
-    from learnsite.recall import indexing
-
-    kept = indexing.make(folder)
+    kept = build_index.make(folder)
     store.put(_CACHE_NAME, settings, kept.facts, [kept.data])
     return kept
 
@@ -147,9 +145,7 @@ def _commit_index(folder: Path, commit: commits.Found) -> Kept:
     if kept := store.fetch(_COMMIT_CACHE_NAME, inputs):
         return kept
 
-    from learnsite.recall import indexing
-
-    kept = indexing.make(folder, commit)
+    kept = build_index.make(folder, commit)
     store.put(_COMMIT_CACHE_NAME, inputs, kept.facts, [kept.data])
     return kept
 

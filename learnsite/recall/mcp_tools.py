@@ -11,10 +11,10 @@ from learnsite.catalog.diff import difference, difference_report
 from learnsite.errors import UsageError
 from learnsite.recall import format_results
 from learnsite.recall.index import Hit, Index
-from learnsite.source.config.places import path_inside, umbrella_of
 from learnsite.source.config.project import open_project
-from learnsite.text.terms import exact_form
-from learnsite.text.words import count, shorten
+from learnsite.source.config.repository_root import path_inside, umbrella_of
+from learnsite.text.search_terms import exact_form
+from learnsite.text.strings import count, shorten
 
 _ANSWER_LENGTH = 8_000  # characters, which are about 2,000 tokens
 _RECALLED_LENGTH = 1_200  # per entry in the answer of `recall`

@@ -16,17 +16,17 @@ from learnsite.edits.apply import carry_out
 from learnsite.edits.plan import Plan
 from learnsite.errors import UsageError
 from learnsite.model.edit import Edit
-from learnsite.setup import agents, installing, pages_workflow, pull_request_workflow
+from learnsite.setup import agents, pages_workflow, pip_source, pull_request_workflow
 from learnsite.source.config.option_schema import LAYOUTS
 from learnsite.source.config.options import Options
-from learnsite.source.config.places import CONFIG_NAMES, path_inside, readable_name
 from learnsite.source.config.project import Project, docs_dir_of, read_config
+from learnsite.source.config.repository_root import CONFIG_NAMES, path_inside, readable_name
 from learnsite.source.git.forge import edit_uri_for
 from learnsite.source.git.remote import default_branch, remote_of
-from learnsite.source.paths import join
 from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
 from learnsite.systems.sync import sync
+from learnsite.text.paths import join
 
 _PUBLIC_WARNING = (
     "A Pages site is public, even when its repository is private. "
@@ -162,8 +162,8 @@ class Setup:
             yield from (_new_file(path, texts[path](source)) for path in new)
 
     def _pip_source(self, tree: Tree) -> str:
-        source = self.source or installing.installed_from(tree.source.root)
-        if installing.is_local(source):
+        source = self.source or pip_source.installed_from(tree.source.root)
+        if pip_source.is_local(source):
             self.advice.append(
                 "The workflow will fail: it installs learnsite from this machine, "
                 "which GitHub cannot reach. Delete it, and run this again with --source git+URL, "

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from learnsite.setup.installing import pip_argument
+from learnsite.setup.pip_source import pip_argument
 
 _TEMPLATE = """\
       - uses: actions/checkout@v5

@@ -19,14 +19,14 @@ from learnsite.model.history import Commit
 from learnsite.model.kinds import SECTIONS
 from learnsite.model.problem import Finding
 from learnsite.site.page import Settings
-from learnsite.site.parts import news, properties, tickets
+from learnsite.site.parts import commit_changes, properties, tickets
 from learnsite.site.parts.section_tree import SectionTree
 from learnsite.site.render import templating
 from learnsite.site.render.images import Images
-from learnsite.site.render.markup import Renderer
+from learnsite.site.render.note_html import Renderer
 from learnsite.site.urls import Here
 from learnsite.source.config.options import Options
-from learnsite.text.words import short_slug
+from learnsite.text.strings import short_slug
 
 VERSIONS = "versions"  # the folder of the pages of earlier versions
 
@@ -104,9 +104,9 @@ class Context:
         return tickets.Standings(self.catalog)
 
     @cached_property
-    def commits(self) -> list[news.News]:
+    def commits(self) -> list[commit_changes.News]:
         """What each commit did to current knowledge, the newest first."""
-        return news.of(self.catalog) if self.shows("timeline") else []
+        return commit_changes.of(self.catalog) if self.shows("timeline") else []
 
     @cached_property
     def version_pages(self) -> dict[Entry, str]:

@@ -11,7 +11,7 @@ from learnsite.model import kinds
 from learnsite.model.details import LedgerPeriod, Progress
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import CURRENT_SECTIONS, HISTORY_SECTIONS
-from learnsite.text.words import count, key_form, title_from_name
+from learnsite.text.strings import count, key_form, title_from_name
 
 
 class Label(NamedTuple):

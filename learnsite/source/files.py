@@ -12,10 +12,10 @@ from typing import IO
 
 from learnsite.model.problem import Refusal
 from learnsite.source.git.ignores import Ignores
-from learnsite.source.paths import MAX_DEPTH, join
 from learnsite.source.protocol import MAX_TEXT_BYTES, MEGABYTE, Item
 from learnsite.source.survey import Survey
-from learnsite.text.words import folded
+from learnsite.text.paths import MAX_DEPTH, join
+from learnsite.text.strings import folded
 
 FOLDER, FILE = Item(is_folder=True), Item(is_folder=False)
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from learnsite.cache import cached
-from learnsite.source.paths import without_extension
 from learnsite.text import frontmatter
 from learnsite.text.frontmatter import FrontMatter
 from learnsite.text.markdown.vault_dialect import VaultText
+from learnsite.text.paths import without_extension
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -20,9 +20,9 @@ from learnsite.source.git.command import as_text
 from learnsite.source.git.history import Log, read_log
 from learnsite.source.git.ignores import Ignores
 from learnsite.source.git.objects import Objects
-from learnsite.source.paths import join
 from learnsite.source.protocol import Item, Source
 from learnsite.source.worktree import WorkTree
+from learnsite.text.paths import join
 
 _TREE, _LINK, _SUBMODULE = "40000", "120000", "160000"  # the modes that are not a plain file's
 _MAX_LINKS = 40  # in a row, as Linux allows

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping
 
-from learnsite.source.paths import MAX_DEPTH, is_note, join, name_of
 from learnsite.source.protocol import Item
+from learnsite.text.paths import MAX_DEPTH, is_note, join, name_of
 
 # Folders with these names are skipped: they contain third-party or generated files, or samples.
 _VENDORED = (

@@ -13,7 +13,6 @@ from learnsite.cache import ahead
 from learnsite.model.problem import Refusal
 from learnsite.source.config.options import Options
 from learnsite.source.note import Note, note_of
-from learnsite.source.paths import MAX_DEPTH, folders_above, is_markdown, is_note, join
 from learnsite.source.privacy.declarations import Privacy
 from learnsite.source.privacy.gate import Gate, for_tracked_file
 from learnsite.source.privacy.masking import Masking
@@ -24,8 +23,9 @@ from learnsite.text import frontmatter
 from learnsite.text.editing import blocks
 from learnsite.text.markdown.document import parse
 from learnsite.text.markdown.vault_dialect import VaultText, in_dialect_of
-from learnsite.text.privacy import hidden, requests
-from learnsite.text.words import folded
+from learnsite.text.paths import MAX_DEPTH, folders_above, is_markdown, is_note, join
+from learnsite.text.privacy import hidden, publish_flags
+from learnsite.text.strings import folded
 
 MAX_ALIASES = 20  # YAML aliases in one note's front matter
 
@@ -299,7 +299,7 @@ class Tree(Reporter):
         return self.gate.screen(path, in_dialect_of(text, masked)).text
 
     def _is_published(self, path: str, text: str) -> bool:
-        request = requests.request(text)
+        request = publish_flags.request(text)
         if request and request.unclear_line:
             self.problems.append(unclear_privacy(path, request.unclear_line))
         if reason := self.policy.why_by_request(path, request) or self.policy.why_by_owner(path):

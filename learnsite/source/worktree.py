@@ -14,7 +14,7 @@ from typing import IO
 from learnsite.cache import cached
 from learnsite.model.history import Commit
 from learnsite.model.problem import Refusal
-from learnsite.source.config.places import path_inside
+from learnsite.source.config.repository_root import path_inside
 from learnsite.source.file_cache import FileVersion, text_of
 from learnsite.source.files import FILE, FOLDER, Files, NotAFile
 from learnsite.source.git.command import Git
@@ -22,9 +22,9 @@ from learnsite.source.git.history import Log, read_log
 from learnsite.source.git.ignores import Ignores
 from learnsite.source.git.objects import Objects
 from learnsite.source.observations import Names, Observations
-from learnsite.source.paths import folders_above, join
 from learnsite.source.protocol import Item
 from learnsite.source.windows_retry import patiently
+from learnsite.text.paths import folders_above, join
 
 
 class WorkTree(Files):

@@ -14,7 +14,7 @@ from learnsite.text.markdown.document import parse
 from learnsite.text.markdown.outline import Outline, Section
 from learnsite.text.markdown.parser import plain
 from learnsite.text.markdown.vault_dialect import in_dialect_of
-from learnsite.text.words import short_slug
+from learnsite.text.strings import short_slug
 
 _DATE_AND_TIME = re.compile(
     r"\[?\d{4}\D\d\d?\D\d\d?日?"  # the day

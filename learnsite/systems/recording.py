@@ -14,7 +14,7 @@ from learnsite.model.problem import Problem
 from learnsite.source.config.options import Options
 from learnsite.source.tree import Tree
 from learnsite.source.worktree import WorkTree
-from learnsite.systems import instructions
+from learnsite.systems import instruction_files
 from learnsite.systems.indexes import sources
 
 Result = TypeVar("Result")
@@ -76,7 +76,7 @@ def record(
 
 def _over_budget(change: Change) -> Problem | None:
     """Return a warning if the change lengthens a file that is then too long for an agent."""
-    excess = instructions.excess(change.path, change.after)
+    excess = instruction_files.excess(change.path, change.after)
     if excess is None or len(change.after) <= len(change.before or ""):
         return None
     message = f"With its {' and '.join(change.blocks)} block, the file has {excess}."

@@ -10,7 +10,7 @@ from learnsite.model.found import Found
 from learnsite.source.privacy.declarations import Privacy
 from learnsite.source.tree import Tree
 from learnsite.systems import atl, canon, ledger, rota, vault
-from learnsite.systems.layouts import folders
+from learnsite.systems.layouts import configured_folders
 from learnsite.systems.layouts.table import LAYOUTS
 
 
@@ -26,7 +26,7 @@ class System(NamedTuple):
 
 # A file belongs to the first system that claims it, so the user's own `folders` come first.
 SYSTEMS = (
-    System(folders.NAME, folders.read),
+    System(configured_folders.NAME, configured_folders.read),
     System(atl.NAME, atl.read, atl.PLACES, atl.edits, atl.PRIVACY),
     System(canon.NAME, canon.read, canon.PLACES, canon.edits, canon.PRIVACY),
     System(rota.NAME, rota.read, rota.PLACES, rota.edits, status_file=rota.STATUS_FILE),

@@ -9,7 +9,13 @@ from dataclasses import replace
 from learnsite.cache import cached
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS
-from learnsite.source.paths import (
+from learnsite.source.tree import Tree
+from learnsite.systems.indexes.items import Item, Shape, items_in
+from learnsite.text.editing import blocks
+from learnsite.text.editing.index_links import Link
+from learnsite.text.markdown import tables
+from learnsite.text.markdown.document import parse
+from learnsite.text.paths import (
     folder_of,
     folders_above,
     is_markdown,
@@ -17,14 +23,8 @@ from learnsite.source.paths import (
     name_of,
     without_extension,
 )
-from learnsite.source.tree import Tree
-from learnsite.systems.indexes.items import Item, Shape, items_in
-from learnsite.text.editing import blocks
-from learnsite.text.editing.index_links import Link
-from learnsite.text.markdown import tables
-from learnsite.text.markdown.document import parse
 from learnsite.text.privacy import hidden
-from learnsite.text.words import one_line
+from learnsite.text.strings import one_line
 
 NAMES = ("index.md", "README.md", "Home.md")
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from learnsite.source.paths import folder_of, folders_above, join, name_of, without_extension
 from learnsite.source.tree import Tree
-from learnsite.systems import instructions, wiki_index
+from learnsite.systems import instruction_files, wiki_index
+from learnsite.text.paths import folder_of, folders_above, join, name_of, without_extension
 
 _FOLDER = re.compile(r"(llm[-_])?wiki(?:[-_](?P<language>[a-z]{2}([-_][a-z]{2})?))?")
 _NON_PAGE_NAMES = (
@@ -15,7 +15,7 @@ _NON_PAGE_NAMES = (
     "readme.md",
     "home.md",
     "log.md",
-    *map(str.lower, instructions.NAMES),
+    *map(str.lower, instruction_files.NAMES),
 )
 _ATL_PARENTS = (".atl", ".claude")
 _PROJECT_WIKI_PARENTS = ("", "doc", "docs")

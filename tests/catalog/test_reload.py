@@ -5,7 +5,7 @@ import os
 import pytest
 
 from learnsite import cache
-from learnsite.engine.serve.checkouts import CheckoutGuard
+from learnsite.engine.serve.checkout_guard import CheckoutGuard
 from learnsite.engine.snapshot import Moment
 from learnsite.site.page import Page, Settings
 from learnsite.source.config.options import Options

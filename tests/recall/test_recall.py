@@ -154,7 +154,7 @@ def test_a_rule_is_told_again_once_it_is_reworded(known):
 
 def test_where_indexing_is_slow_the_hook_answers_at_once_and_catches_up(known, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("learnsite.recall.indexing.time.monotonic", partial(next, count(0, 60)))
+        patch.setattr("learnsite.recall.build_index.time.monotonic", partial(next, count(0, 60)))
         Index(known.root)
     known.write({".atl/wiki/new.md": "Mind `web/key.py`."})
     assert "Mind" not in edit(known)["additionalContext"]

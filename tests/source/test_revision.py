@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from learnsite.catalog.load import load
-from learnsite.catalog.records import entries_json
+from learnsite.catalog.public_records import entries_json
 from learnsite.source.config.project import open_project
 from learnsite.source.git.command import GitError
 from learnsite.source.privacy.policy import Surroundings, View

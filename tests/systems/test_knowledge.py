@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from learnsite.systems.rota import grammar
+from learnsite.systems.rota import knowledge_parser
 from tests.harness import Repo
 
 TODAY = date.today().isoformat()
@@ -203,7 +203,7 @@ def test_on_the_corpora_each_command_changes_only_the_lines_it_must(corpus, name
     repo.run("sync")
     topic = next(
         topic
-        for topic in grammar.topics(repo.read(FILE))
+        for topic in knowledge_parser.topics(repo.read(FILE))
         if topic.bullets and not topic.is_glossary
     )
     which = ("--topic", topic.name, "--title", topic.bullets[0].title)

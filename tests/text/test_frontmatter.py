@@ -1,7 +1,7 @@
 import pytest
 
 from learnsite.text import dates, frontmatter
-from learnsite.text.privacy import requests
+from learnsite.text.privacy import publish_flags
 
 
 def fields(head):
@@ -55,7 +55,7 @@ def test_lists(typed):
     ],
 )
 def test_private_in_any_spelling(head):
-    assert requests.request(f"---\n{head}\n---\n") == requests.Request("private")
+    assert publish_flags.request(f"---\n{head}\n---\n") == publish_flags.Request("private")
 
 
 @pytest.mark.parametrize(

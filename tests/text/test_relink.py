@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from learnsite.text.editing.blocks import without_local_links
 from learnsite.text.editing.relink import relink
 from learnsite.text.markdown.document import parse
-from learnsite.text.markdown.links import LinkSpan, links_in
+from learnsite.text.markdown.link_offsets import LinkSpan, links_in
 from learnsite.text.markdown.spans import Attribute, Comment, InlineLink, Tag, Unused, Wikilink
 
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from learnsite.text import secrets, terms
+from learnsite.text import search_terms, secrets
 from learnsite.text.markdown import parser, shortcuts
 from learnsite.text.secrets import assignments
 
@@ -66,7 +66,7 @@ def test_a_short_token_or_one_with_signs_is_found_beside_any_character(before, t
 
 
 def test_the_vocabulary_has_each_word_and_part_once_with_the_commonest_first():
-    vocabulary = terms.Vocabulary()
+    vocabulary = search_terms.Vocabulary()
     for text in ("ShardBalancer, zebra—Äpfel", "Zebra 42 zebra_shard", "zebra"):
         vocabulary.add(text)
     assert vocabulary.words() == ["zebra", "shard", "balancer", "shardbalancer", "äpfel"]

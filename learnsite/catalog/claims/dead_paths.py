@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from learnsite.model.catalog import Target
 from learnsite.model.problem import Problem, Severity
-from learnsite.source.paths import is_local, is_note, name_of
 from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
 from learnsite.text import path_intent
 from learnsite.text.markdown.document import Reference
 from learnsite.text.path_intent import Stance
+from learnsite.text.paths import is_local, is_note, name_of
 
 _FILE_IN_A_FOLDER = re.compile(r"[^/]+/.*\.\w+|[^/]+\.mdc?")
 _TOOLS_FOLDER = re.compile(r"\.\w.*/")

@@ -11,14 +11,14 @@ from functools import cached_property
 from learnsite.cache import cached
 from learnsite.catalog.claims import globs
 from learnsite.catalog.claims.code_commits import Changes, LaterCommits
-from learnsite.catalog.past import notes, site_history
+from learnsite.catalog.past import note_versions, site_history
 from learnsite.catalog.reading import Reading
 from learnsite.model.catalog import Citation, Drift
 from learnsite.model.entry import Entry
 from learnsite.model.history import Commit
 from learnsite.model.problem import Problem, Severity
 from learnsite.source.tree import Tree
-from learnsite.text.words import count, shorten
+from learnsite.text.strings import count, shorten
 
 _INSTRUCTIONS = ("claude.md", "agents.md")  # sync rewrites them all the time
 _MAX_LISTED = 3  # paths in a message
@@ -218,8 +218,8 @@ class _Finder:
     def _since_file(self, entry: Entry, changes: Changes) -> LaterCommits:
         """Return the commits after the last edit of the entry's file, unless it is being edited."""
         if entry.source not in self._last_edits:
-            is_being_edited_now = notes.is_being_edited(entry, self._tree)
-            checked = None if is_being_edited_now else notes.last_edit(entry, self._tree)
+            is_being_edited_now = note_versions.is_being_edited(entry, self._tree)
+            checked = None if is_being_edited_now else note_versions.last_edit(entry, self._tree)
             self._last_edits[entry.source] = checked
         checked = self._last_edits[entry.source]
         return changes.following(checked) if checked else LaterCommits()

@@ -8,7 +8,7 @@ from wcmatch import glob
 
 from learnsite.cache import cached
 from learnsite.model.entry import Entry
-from learnsite.source.paths import join
+from learnsite.text.paths import join
 
 _FLAGS = glob.GLOBSTAR | glob.DOTGLOB | glob.CASE | glob.FORCEUNIX
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from learnsite.cache import cached
-from learnsite.catalog import links
 from learnsite.catalog.claims import dead_paths
 from learnsite.catalog.claims.dead_paths import Pointer
+from learnsite.catalog.links import link_graph
 from learnsite.catalog.links.resolver import Resolver
 from learnsite.model.catalog import NOWHERE
 from learnsite.model.entry import Entry
@@ -18,8 +18,8 @@ from learnsite.model.problem import Problem
 from learnsite.source.note import Note
 from learnsite.source.tree import Tree
 from learnsite.text.editing import blocks
+from learnsite.text.markdown.claude_imports import imports_in
 from learnsite.text.markdown.document import Reference, parse
-from learnsite.text.markdown.imports import imports_in
 from learnsite.text.markdown.outline import Outline
 
 _FILES = (CLAUDE_MD, f".claude/{CLAUDE_MD}", AGENTS_MD)
@@ -87,7 +87,7 @@ def _pointers(contents: _Contents, resolver: Resolver, cited: set[str]) -> Itera
         target = resolver.resolve(contents.origin, reference)
         if target.entry and reference.line in contents.managed:
             continue
-        if reference.form == "mention" and links.is_derived(contents.origin, reference):
+        if reference.form == "mention" and link_graph.is_derived(contents.origin, reference):
             continue  # it is another note's summary
         if target.entry:
             cited.add(target.entry.source)
@@ -97,8 +97,8 @@ def _pointers(contents: _Contents, resolver: Resolver, cited: set[str]) -> Itera
 
 def _pointers_in_entries(entries: Sequence[Entry], resolver: Resolver) -> Iterator[Pointer]:
     for entry in entries:
-        for located in links.references(entry):
-            if links.is_derived(entry, located.reference):
+        for located in link_graph.references(entry):
+            if link_graph.is_derived(entry, located.reference):
                 continue
             target = resolver.targets.get(located.key, NOWHERE)
             if pointer := Pointer.at(entry.source, located.line, located.reference, target):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from learnsite.catalog import reading
 from learnsite.catalog.claims import globs
-from learnsite.catalog.diff.comparison import Pair, paired
+from learnsite.catalog.diff.match_entries import Pair, paired
 from learnsite.catalog.load import load
 from learnsite.model.catalog import Catalog
 from learnsite.model.entry import Entry
@@ -19,13 +19,13 @@ from learnsite.model.kinds import KINDS
 from learnsite.model.past import VERBS, Verb
 from learnsite.source.config.options import Options
 from learnsite.source.git import commits
-from learnsite.source.paths import is_local
 from learnsite.source.privacy.policy import View
 from learnsite.source.protocol import Source
 from learnsite.source.revision import Revision
 from learnsite.source.tree import Tree
 from learnsite.source.worktree import WorkTree
 from learnsite.systems.table import PRIVACY
+from learnsite.text.paths import is_local
 
 
 class Affected(NamedTuple):

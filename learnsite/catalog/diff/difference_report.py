@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterator, Set
 from typing import Any, NamedTuple
 
-from learnsite.catalog.diff.comparison import Pair
 from learnsite.catalog.diff.difference import Difference, LoadChange
-from learnsite.catalog.records import record
+from learnsite.catalog.diff.match_entries import Pair
+from learnsite.catalog.public_records import record
 from learnsite.model.entry import Entry
 from learnsite.model.hosts import AGENTS
 from learnsite.model.kinds import KINDS
 from learnsite.text.markdown.parser import plain
-from learnsite.text.words import one_line, shorten
+from learnsite.text.strings import one_line, shorten
 
 _AFFECTED = "Affected: their code changed, and they did not"
 _MAX_MARKDOWN_ITEMS = 100  # items per list; GitHub limits a summary to 1 MiB

@@ -8,11 +8,11 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from learnsite.cache import cached
-from learnsite.catalog.diff.comparison import paired
+from learnsite.catalog.diff.match_entries import paired
 from learnsite.model.catalog import Catalog
 from learnsite.model.problem import Problem, Refusal
-from learnsite.source.paths import name_of
 from learnsite.source.protocol import Source
+from learnsite.text.paths import name_of
 
 
 def find(

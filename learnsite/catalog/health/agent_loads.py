@@ -9,12 +9,12 @@ from learnsite.cache import cached
 from learnsite.model.catalog import Load
 from learnsite.model.entry import Entry
 from learnsite.model.hosts import HOSTS, Files, Host, Session
-from learnsite.source.paths import is_markdown, name_of
 from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
-from learnsite.systems import rules
-from learnsite.systems.rules import Scope
-from learnsite.text.markdown.imports import imports_in
+from learnsite.systems import rule_files
+from learnsite.systems.rule_files import Scope
+from learnsite.text.markdown.claude_imports import imports_in
+from learnsite.text.paths import is_markdown, name_of
 
 _BYTES_PER_TOKEN = 4
 _MAX_HOPS = 4  # of Claude Code's imports
@@ -35,7 +35,7 @@ def find(tree: Tree, entries: Sequence[Entry]) -> list[Load]:
     Files inside packages are included only if their layout is enabled.
     """
     nested = [entry for entry in entries if entry.system == "instructions" and entry.paths]
-    found_rules = list(rules.find(tree, in_packages=tree.reads_layout("rules")))
+    found_rules = list(rule_files.find(tree, in_packages=tree.reads_layout("rules")))
     loads: dict[tuple[str, str], Load] = {}
     for host in HOSTS:
         if host.session is None:
@@ -68,13 +68,17 @@ def _present(tree: Tree, names: Sequence[str]) -> list[str]:
 
 
 def _files(
-    tree: Tree, host: Host, files: Files, nested: Sequence[Entry], found_rules: Sequence[rules.Rule]
+    tree: Tree,
+    host: Host,
+    files: Files,
+    nested: Sequence[Entry],
+    found_rules: Sequence[rule_files.Rule],
 ) -> Iterator[tuple[str, Scope]]:
     """Yield a host's instruction files, rules and skills, each with when it is loaded."""
     yield from ((path, Scope("always")) for path in _present(tree, files.at_start))
     for rule in found_rules:
         if rule.host == host.name and (note := tree.note(rule.path)):
-            yield rule.path, rules.scope_of(rule, note)
+            yield rule.path, rule_files.scope_of(rule, note)
     for entry in nested:
         paths = (tree.find(entry.group, name) for name in files.nested)
         yield from ((path, Scope("by-path", entry.paths)) for path in paths if path)

@@ -13,7 +13,7 @@ from learnsite.model.catalog import Catalog, Drift
 from learnsite.model.entry import Entry
 from learnsite.model.problem import SEVERITIES, Finding, Place, Problem
 from learnsite.model.problem_codes import CODES, RANKS
-from learnsite.text.words import count
+from learnsite.text.strings import count
 
 _MAX_LISTED = 3  # further places, in a message
 _PLAIN_YAML = re.compile(r"[/A-Za-z][\w./-]*[./-][\w./-]*")  # needs no quotes in YAML

@@ -7,9 +7,9 @@ from learnsite.catalog.links.nearest_match import SameNameFiles
 from learnsite.catalog.reading import Reading
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS
-from learnsite.source.paths import is_markdown, without_extension
 from learnsite.source.tree import Tree
-from learnsite.text.words import folded
+from learnsite.text.paths import is_markdown, without_extension
+from learnsite.text.strings import folded
 
 
 class Names:

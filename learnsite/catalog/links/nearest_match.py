@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from learnsite.source.paths import folders_above
+from learnsite.text.paths import folders_above
 
 
 class SameNameFiles:

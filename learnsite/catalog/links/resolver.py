@@ -15,13 +15,13 @@ from learnsite.catalog.reading import Reading
 from learnsite.model.catalog import NOWHERE, Target, TargetKey, target_key
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS
-from learnsite.source.paths import folder_of, is_markdown, join_link, without_extension
 from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
 from learnsite.text.markdown import mentions
 from learnsite.text.markdown.document import Reference
 from learnsite.text.markdown.vault_dialect import VaultText
-from learnsite.text.words import folded, short_slug
+from learnsite.text.paths import folder_of, is_markdown, join_link, without_extension
+from learnsite.text.strings import folded, short_slug
 
 _WEB = re.compile(r"(https?|ftp)://|//|(mailto|tel):|data:image/(png|gif|jpeg|webp);", re.I)
 _OTHER_SCHEME = re.compile(r"[a-z][a-z0-9+-]*:(?!\d+(-\d+)?$)", re.IGNORECASE)

@@ -16,8 +16,8 @@ from learnsite.model.history import FileChange, History
 from learnsite.model.past import Departure
 from learnsite.source import old_content
 from learnsite.source.overlay import Overlay
-from learnsite.source.paths import folder_of, is_note
 from learnsite.source.tree import Tree
+from learnsite.text.paths import folder_of, is_note
 
 _MAX_NOTES = 300  # only the latest, since each has to be parsed
 

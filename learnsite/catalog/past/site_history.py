@@ -7,15 +7,15 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from learnsite.catalog.past import removed_notes
-from learnsite.catalog.past.notes import NoteVersions
-from learnsite.catalog.past.shared_files import SharedFileHistory
+from learnsite.catalog.past.note_versions import NoteVersions
+from learnsite.catalog.past.shared_file_versions import SharedFileHistory
 from learnsite.model.entry import Entry
 from learnsite.model.history import Commit
 from learnsite.model.kinds import CURRENT_SECTIONS, KINDS
 from learnsite.model.past import SHOWN_VERSIONS, Departure, Version
-from learnsite.source.paths import folder_of
 from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
+from learnsite.text.paths import folder_of
 
 
 class SiteHistory(NamedTuple):

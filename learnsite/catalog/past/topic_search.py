@@ -13,7 +13,7 @@ from learnsite.model.details import Event, LedgerPeriod
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS
 from learnsite.text.markdown.document import parse
-from learnsite.text.words import lower_words, sentence_at
+from learnsite.text.strings import lower_words, sentence_at
 
 # In prose, one word is too common to mean a page. It counts only as an item's label, or after
 # `topic:`.

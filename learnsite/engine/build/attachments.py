@@ -11,8 +11,8 @@ from urllib.parse import unquote
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File
 
-from learnsite.source.paths import join_link
 from learnsite.text import frontmatter
+from learnsite.text.paths import join_link
 
 # The extensions of files that may refer to other files.
 _LINKING_EXTENSIONS = (".css", ".html", ".js", ".json", ".webmanifest", ".yml", ".yaml")

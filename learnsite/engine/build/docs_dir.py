@@ -14,9 +14,8 @@ from learnsite.engine.build import attachments
 from learnsite.engine.build.own_pages import OwnPages
 from learnsite.site.page import Site
 from learnsite.source.config.options import Options
-from learnsite.source.config.places import path_inside
+from learnsite.source.config.repository_root import path_inside
 from learnsite.source.files import normalise
-from learnsite.source.paths import folders_above, is_local
 from learnsite.source.privacy.policy import (
     LOOKS_PRIVATE,
     Policy,
@@ -27,7 +26,8 @@ from learnsite.source.privacy.policy import (
 )
 from learnsite.source.reporter import Reporter
 from learnsite.source.worktree import WorkTree
-from learnsite.text.privacy import requests
+from learnsite.text.paths import folders_above, is_local
+from learnsite.text.privacy import publish_flags
 
 _META_FILE = ".meta.yml"
 _OUTSIDE = "//"  # the prefix for a file that has no path in the repository
@@ -57,12 +57,12 @@ class DocsDir:
 
     def screen(self, files: Files) -> None:
         """Remove private files, before another plugin can quote them in a list or a feed."""
-        private_folders = tuple(folders_asking(files, requests.PRIVATE))
+        private_folders = tuple(folders_asking(files, publish_flags.PRIVATE))
         for source, file in self._sources(files):
             is_page = file.is_documentation_page()
             is_private_by_meta_file = is_page and file.src_uri.startswith(private_folders)
             is_private = self._is_private(source, file) or is_private_by_meta_file
-            if reason := requests.PRIVATE if is_private else self._why_not_shown(source, file):
+            if reason := publish_flags.PRIVATE if is_private else self._why_not_shown(source, file):
                 files.remove(file)
                 self._private[source] = reason
                 if is_page:
@@ -166,7 +166,7 @@ class DocsDir:
             return False
         request = request_of(file)
         # Drafts among the user's own pages are left to the user's plugins.
-        if request is None or request.reason != requests.PRIVATE:
+        if request is None or request.reason != publish_flags.PRIVATE:
             return False
         # In the user's own pages, a nested key is some plugin's setting, if the YAML is valid.
         is_setting = request.is_nested and get_data(attachments.text_of(file))[1]
@@ -187,7 +187,9 @@ class DocsDir:
             return None
         path = source.removeprefix(_OUTSIDE)
         text = normalise(attachments.text_of(page))
-        is_declared_public = requests.request(text) == requests.Request(requests.PUBLIC)
+        is_declared_public = publish_flags.request(text) == publish_flags.Request(
+            publish_flags.PUBLIC
+        )
         if not (is_declared_public or self._serving) and self._policy.looks_private(path):
             return LOOKS_PRIVATE
         self.passages += self.own_pages.examine(text, self._reporter, path)
@@ -204,9 +206,9 @@ class DocsDir:
                 yield source or _OUTSIDE + file.src_uri, file
 
 
-def request_of(page: File) -> requests.Request | None:
+def request_of(page: File) -> publish_flags.Request | None:
     """Return the privacy request in a page's front matter, or None if it makes none."""
-    return requests.request(normalise(attachments.text_of(page)))
+    return publish_flags.request(normalise(attachments.text_of(page)))
 
 
 def folders_asking(files: Files, reason: str) -> Iterator[str]:
@@ -216,6 +218,6 @@ def folders_asking(files: Files, reason: str) -> Iterator[str]:
     """
     for file in files:
         if file.src_uri.rpartition("/")[2] == _META_FILE:
-            request = requests.request(f"---\n{normalise(attachments.text_of(file))}\n---\n")
+            request = publish_flags.request(f"---\n{normalise(attachments.text_of(file))}\n---\n")
             if request and request.reason == reason and not request.is_nested:
                 yield file.src_uri.removesuffix(_META_FILE)

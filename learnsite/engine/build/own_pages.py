@@ -22,8 +22,7 @@ from mkdocs.utils.meta import get_data
 
 from learnsite.engine import console
 from learnsite.source.config.options import Options
-from learnsite.source.config.places import path_inside
-from learnsite.source.paths import folders_above, is_note
+from learnsite.source.config.repository_root import path_inside
 from learnsite.source.privacy.masking import Masking
 from learnsite.source.privacy.policy import (
     GIT_IGNORED,
@@ -34,8 +33,9 @@ from learnsite.source.privacy.policy import (
 )
 from learnsite.source.reporter import Reporter
 from learnsite.source.worktree import WorkTree
+from learnsite.text.paths import folders_above, is_note
 from learnsite.text.privacy import marks
-from learnsite.text.words import key_form
+from learnsite.text.strings import key_form
 
 if TYPE_CHECKING:
     from learnsite.source.tree import Tree
@@ -126,7 +126,7 @@ class OwnPages(markdown.Extension):  # type: ignore[misc]
 
     def _screened_snippet_text(self, file: Path) -> str:
         """Return a snippet file's screened text. If it is unpublished, warn and return ""."""
-        from learnsite.systems.notes import managed
+        from learnsite.systems.notes import managed_blocks
 
         file = file.parent.resolve() / file.name
         path = path_inside(file, self._options.root)
@@ -140,7 +140,7 @@ class OwnPages(markdown.Extension):  # type: ignore[misc]
         if is_note(path):
             note = tree.note(path, keeps=_FOR_A_SNIPPET)
             # A managed block lists unpublished notes too.
-            text = note and managed.written_part(path, note.text)
+            text = note and managed_blocks.written_part(path, note.text)
         elif is_in_a_private_folder(path) and self._view is View.PUBLIC:
             text = None
             tree.withhold(path, LOOKS_PRIVATE)

@@ -17,7 +17,7 @@ from learnsite.model.entry import Heading
 from learnsite.site import page as ours
 from learnsite.site.page import FEED, Site
 from learnsite.site.urls import from_root
-from learnsite.text.words import shorten
+from learnsite.text.strings import shorten
 
 _MAX_TITLE = 120  # characters
 _MAX_TOC_TITLE = 80  # characters

@@ -25,7 +25,7 @@ from learnsite.engine.build.other_plugins import is_alone
 from learnsite.engine.build.workers import Workers
 from learnsite.engine.mkdocs_patches import frames
 from learnsite.engine.mkdocs_patches.late_pages import LatePages
-from learnsite.engine.serve.checkouts import CheckoutGuard
+from learnsite.engine.serve.checkout_guard import CheckoutGuard
 from learnsite.engine.snapshot import Moment
 from learnsite.model.entry import Entry
 from learnsite.site import search

@@ -16,19 +16,19 @@ from learnsite.engine.export.export_settings import SNIPPETS
 from learnsite.errors import LearnsiteError
 from learnsite.source.files import normalise
 from learnsite.text import dates, frontmatter
-from learnsite.text.privacy import requests
+from learnsite.text.privacy import publish_flags
 
 
 def drafts(files: Files, config: MkDocsConfig) -> Iterator[File]:
     """Yield the drafts and future posts that a blog plugin hides, and an export must leave out."""
     blogs = [plugin.config for name, plugin in config.plugins.items() if "blog" in name]
     holds_future_posts = any(blog.get("draft_if_future_date") for blog in blogs)
-    folders = tuple(docs_dir.folders_asking(files, requests.DRAFT))
+    folders = tuple(docs_dir.folders_asking(files, publish_flags.DRAFT))
     for page in files.documentation_pages():
         if page.src_dir != config.docs_dir:
             continue
         request = docs_dir.request_of(page)
-        says_draft = request and request.reason == requests.DRAFT and not request.is_nested
+        says_draft = request and request.reason == publish_flags.DRAFT and not request.is_nested
         is_draft = says_draft or page.src_uri.startswith(folders)
         if is_draft or (holds_future_posts and _is_dated_in_future(page)):
             yield page

@@ -20,7 +20,7 @@ from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink, TableOfContents
 
 from learnsite.engine.build.pages import RenderedPage
-from learnsite.source.paths import folders_above
+from learnsite.text.paths import folders_above
 
 # A filter that changes case, escapes or strips tags changes this text, so its use is detected.
 # The `<h1` keeps Material from adding a title to the content.

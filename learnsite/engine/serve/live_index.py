@@ -25,7 +25,7 @@ from learnsite.errors import LearnsiteError, describe
 from learnsite.site import search
 from learnsite.site.assemble import Assembly
 from learnsite.site.page import Download
-from learnsite.site.search import fragments
+from learnsite.site.search import stale_fragments
 from learnsite.site.search.search_record import Record
 from learnsite.site.search.side_files import SETTINGS
 
@@ -109,8 +109,8 @@ class LiveIndex:
         if not file.is_file():
             return None
         data = file.read_bytes()
-        if self._is_stale and file.suffix == fragments.SUFFIX:
-            data = fragments.still_published(data, self._content.record)
+        if self._is_stale and file.suffix == stale_fragments.SUFFIX:
+            data = stale_fragments.still_published(data, self._content.record)
         elif self._is_stale and file.name == SETTINGS:
             data = json.dumps(json.loads(data) | {"isStale": True}).encode()
         return Download(path, lambda: data)

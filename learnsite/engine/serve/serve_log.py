@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 from typing import TextIO
 
-from learnsite.text.words import count
+from learnsite.text.strings import count
 
 _MAX_STARTUP_PROBLEMS = 5  # more would push the address off the screen
 _SERVER_LOGGER = "mkdocs.livereload"

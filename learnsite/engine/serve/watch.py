@@ -19,9 +19,9 @@ from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import ObservedWatch
 
-from learnsite.source.config.places import path_inside
+from learnsite.source.config.repository_root import path_inside
 from learnsite.source.observations import Observations
-from learnsite.source.paths import folders_above
+from learnsite.text.paths import folders_above
 
 _MIN_POLL_SECONDS = 0.25
 _POLL_CPU_SHARE = 0.02  # the share of one core that polling may use

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from learnsite.recall.search.full_text import FullTextTable
 from learnsite.recall.search.query import Query
 from learnsite.recall.search.ranking import Matches
-from learnsite.text.words import one_line, shorten
+from learnsite.text.strings import one_line, shorten
 
 _MAX_LENGTH = 240
 _LEAD = 80  # characters shown before the match, when a sentence is too long to show whole

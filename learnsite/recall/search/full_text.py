@@ -8,7 +8,7 @@ import sqlite3
 import unicodedata
 from collections.abc import Iterable
 
-from learnsite.text import terms
+from learnsite.text import search_terms
 
 # Combining marks (M*) count as part of a word. Otherwise Hindi would be split at each vowel.
 _TOKENIZER = "porter unicode61 remove_diacritics 2 categories 'L* N* Co M*'"
@@ -31,7 +31,7 @@ class FullTextTable:
     def add(self, text: str) -> int:
         """Add a row, and return its number. The first is 1."""
         self.rows += 1
-        parts = map(terms.split_humps, terms.humped_words(text))
+        parts = map(search_terms.split_humps, search_terms.humped_words(text))
         indexed = " ".join([tokenizable(text), *parts])
         self._database.execute(
             "INSERT INTO words (rowid, text) VALUES (?, ?)", (self.rows, indexed)
@@ -60,13 +60,13 @@ def tokenizable(text: str, *, is_query: bool = False) -> str:
     `C++` becomes `Cplusplus`. Scripts without spaces, such as Chinese, are split into n-grams.
     """
     if text.isascii():
-        return terms.with_signs_named(text)
+        return search_terms.with_signs_named(text)
 
     def as_grams(run: re.Match[str]) -> str:
-        return f" {' '.join(terms.grams(run, to_the_end=not is_query))} "
+        return f" {' '.join(search_terms.grams(run, to_the_end=not is_query))} "
 
     composed = unicodedata.normalize("NFKC", text)
-    return re.sub(terms.UNSPACED, as_grams, terms.with_signs_named(composed))
+    return re.sub(search_terms.UNSPACED, as_grams, search_terms.with_signs_named(composed))
 
 
 def phrase(words: Iterable[str], *, as_prefix: bool = False) -> str:

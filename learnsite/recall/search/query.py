@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from learnsite.recall.search.full_text import FullTextTable, phrase, tokenizable
-from learnsite.text import terms
+from learnsite.text import search_terms
 
 _MAX_WORDS = 64  # the start of a pasted log is enough to find it
 _PREFIX_WEIGHT = 0.5
@@ -65,20 +65,20 @@ def parse_query(typed: str, words: FullTextTable, correct: Callable[[str], str |
 
     spelled = [tokenizable(word, is_query=True) for word in _words_of(text)]
     pairs = [phrase(pair) for pair in pairwise(spelled) if not any(map(_is_stop_word, pair))]
-    has_parts = len(spelled) > 1 or terms.split_humps(text) != text
+    has_parts = len(spelled) > 1 or search_terms.split_humps(text) != text
     whole = phrase(spelled) if has_parts else ""
     return Query(text, text != typed, list(found.values()), pairs, whole, unknown)
 
 
 def _words_of(text: str) -> list[str]:
-    if terms.unspaced_run(text):
-        text = re.sub(terms.UNSPACED, r" \g<0> ", text)
+    if search_terms.unspaced_run(text):
+        text = re.sub(search_terms.UNSPACED, r" \g<0> ", text)
     found = (word.strip(_PUNCTUATION) for word in text.replace("’", "'").split())
     return [word for word in found if any(map(str.isalnum, word))][:_MAX_WORDS]
 
 
 def _is_stop_word(word: str) -> bool:
-    return word.lower() in terms.STOP_WORDS
+    return word.lower() in search_terms.STOP_WORDS
 
 
 def _indexed_terms(word: str, words: FullTextTable) -> Iterator[Term]:
@@ -90,7 +90,7 @@ def _indexed_terms(word: str, words: FullTextTable) -> Iterator[Term]:
     word = word.removesuffix("'s")
     whole = _term_if_indexed(word, _forms(word), words)
     yield from whole
-    if run := terms.unspaced_run(word):
+    if run := search_terms.unspaced_run(word):
         if not whole:
             yield from _ngram_terms(run, words)
     elif _HYPHENATED.fullmatch(word):
@@ -104,7 +104,7 @@ def _ngram_terms(run: re.Match[str], words: FullTextTable) -> list[Term]:
 
     Such a run may be a whole question, which no note contains word for word.
     """
-    pieces = list(dict.fromkeys(terms.grams(run, to_the_end=False)))[:_MAX_WORDS]
+    pieces = list(dict.fromkeys(search_terms.grams(run, to_the_end=False)))[:_MAX_WORDS]
     known = [term for gram in pieces for term in _term_if_indexed(gram, {phrase([gram]): 1}, words)]
     enough = min(len(pieces[0]), len(pieces) / 2)
     return known if len(known) >= enough else []  # fewer matches would be coincidence
@@ -119,9 +119,9 @@ def _term_if_indexed(word: str, forms: dict[str, float], words: FullTextTable) -
 def _forms(word: str) -> dict[str, float]:
     """Return the FTS5 expressions that can match a word, each with its weight."""
     spelled = tokenizable(word, is_query=True)
-    if terms.unspaced_run(word):
+    if search_terms.unspaced_run(word):
         return {phrase([spelled], as_prefix=True): 1}  # it may be shorter than an n-gram
-    forms = {phrase([spelled]): 1.0, phrase([terms.split_humps(spelled)]): 1.0}
+    forms = {phrase([spelled]): 1.0, phrase([search_terms.split_humps(spelled)]): 1.0}
     if len(word) >= _SHORTEST_PREFIX:
         forms[phrase([spelled], as_prefix=True)] = _PREFIX_WEIGHT
     if word.isalpha() and not word.isascii() and len(word) > _SHORTEST_STEM:

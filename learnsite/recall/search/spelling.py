@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from learnsite.text.terms import is_spelled
+from learnsite.text.search_terms import is_spelled
 
 _MIN_LENGTH = 4  # letters; a shorter word is one typo away from too many others
 _TWO_TYPOS_LENGTH = 9  # letters; a word at least this long may have two typos

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterator
 from functools import partial
 
-from learnsite.catalog.records import entries_json
+from learnsite.catalog.public_records import entries_json
 from learnsite.model.catalog import Catalog
 from learnsite.site.context import Context
 from learnsite.site.page import Download, Output

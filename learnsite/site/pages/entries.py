@@ -17,13 +17,13 @@ from learnsite.model.kinds import KINDS
 from learnsite.site import labels
 from learnsite.site.context import Context
 from learnsite.site.page import Output, Page, index_file, top_folder
-from learnsite.site.parts import list_pages, page_navigation, related
+from learnsite.site.parts import page_navigation, pagination, related
 from learnsite.site.parts.listings import newest_first
 from learnsite.site.parts.related import Related
 from learnsite.site.render.inline import title_text
 from learnsite.text.markdown.document import parse
 from learnsite.text.markdown.parser import plain
-from learnsite.text.words import shorten
+from learnsite.text.strings import shorten
 
 _MAX_CONTENTS = 60  # headings
 _TITLE = re.compile(r"<h1\b.*?</h1>", re.DOTALL)
@@ -69,7 +69,7 @@ class _EntryPage:
         yield self._topic_page() if self._first.anchor else self._note_page()
         for entry_related in self._related.values():
             if entry_related.overflow:
-                yield from list_pages.outputs(self._site, entry_related.overflow)
+                yield from pagination.outputs(self._site, entry_related.overflow)
 
     @cached_property
     def _related(self) -> dict[Entry, Related]:

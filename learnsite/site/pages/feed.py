@@ -11,7 +11,7 @@ from learnsite.site import labels
 from learnsite.site.context import Context
 from learnsite.site.page import FEED, Download, Output
 from learnsite.site.pages import timeline
-from learnsite.site.parts import news
+from learnsite.site.parts import commit_changes
 from learnsite.site.render.inline import title_text
 from learnsite.text.markdown.parser import plain
 
@@ -43,11 +43,11 @@ def _xml(site: Context) -> bytes:
     _add(author, "name", settings.name)
     for event in newest:
         item = _add(feed, "entry")
-        if isinstance(event, news.News):
-            title = news.in_words(event, _NAMES_IN_TITLE)
+        if isinstance(event, commit_changes.News):
+            title = commit_changes.in_words(event, _NAMES_IN_TITLE)
             describe(item, f"commit:{event.commit.hash}", title, _url_of(event, site), event.date)
             subject = site.catalog.subjects.get(event.commit)
-            sentences = filter(None, (subject, news.in_words(event, _NAMES_IN_SUMMARY)))
+            sentences = filter(None, (subject, commit_changes.in_words(event, _NAMES_IN_SUMMARY)))
             _add(item, "summary", " — ".join(sentences), type="text")
             continue
         entry = event.entry
@@ -58,7 +58,7 @@ def _xml(site: Context) -> bytes:
     return bytes(tostring(feed, encoding="utf-8", xml_declaration=True))
 
 
-def _url_of(commit_news: news.News, site: Context) -> str:
+def _url_of(commit_news: commit_changes.News, site: Context) -> str:
     """Return the URL of a commit's entry if it changed only one, or else of its timeline row."""
     first, *others = commit_news.all_items
     if first.entry and not others:

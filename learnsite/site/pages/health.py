@@ -9,7 +9,7 @@ from functools import partial
 from learnsite.model.problem_codes import CODES
 from learnsite.site.context import Context
 from learnsite.site.page import Output
-from learnsite.site.parts import list_pages
+from learnsite.site.parts import pagination
 from learnsite.site.parts.listings import Listing, Row
 
 
@@ -24,7 +24,7 @@ def outputs(site: Context) -> Iterator[Output]:
         footer="always-loaded",
         make_extras=partial(_extras, site),
     )
-    yield from list_pages.outputs(site, listing)
+    yield from pagination.outputs(site, listing)
 
 
 def _rows(site: Context) -> Iterator[Row]:

@@ -13,9 +13,9 @@ from learnsite.model.details import Event, LedgerPeriod, chains
 from learnsite.model.entry import Entry
 from learnsite.site.context import Context
 from learnsite.site.page import Output, Page, index_file, top_folder
-from learnsite.site.parts import list_pages
+from learnsite.site.parts import pagination
 from learnsite.site.parts.listings import Listing, Row, newest_first, section_row
-from learnsite.text.words import count
+from learnsite.text.strings import count
 
 _DAY_TYPES = ("day", "compacted")
 _SUMMARY_TYPES = ("aggregate", "snapshot")
@@ -63,7 +63,7 @@ def outputs(site: Context) -> Iterator[Output]:
         header="ledger-trends" if weeks else "",
         make_extras=lambda: {"weeks": weeks},
     )
-    yield from list_pages.outputs(site, listing)
+    yield from pagination.outputs(site, listing)
     for week in weeks:
         render = partial(_week_html, site, week)
         yield Page(index_file(week.page), f"Week of {week.start}", render, "ledger")

@@ -15,8 +15,8 @@ from learnsite.site.context import Context
 from learnsite.site.page import Output, Page, index_file
 from learnsite.site.pages import timeline
 from learnsite.site.parts import tickets
+from learnsite.site.parts.commit_changes import is_changelog
 from learnsite.site.parts.listings import newest_first
-from learnsite.site.parts.news import is_changelog
 
 _LIST_LENGTH = 6  # in each list
 _READMES = ("readme.md", "readme.markdown")

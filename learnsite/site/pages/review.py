@@ -7,7 +7,7 @@ from functools import partial
 
 from learnsite.site.context import Context
 from learnsite.site.page import Output
-from learnsite.site.parts import list_pages
+from learnsite.site.parts import pagination
 from learnsite.site.parts.listings import Listing, Row
 
 
@@ -15,7 +15,7 @@ def outputs(site: Context) -> Iterator[Output]:
     # The page exists even when nothing is waiting.
     if site.shows("review") and site.catalog.entries:
         listing = Listing("review", partial(_rows, site), "waiting", footer="nothing-waits")
-        yield from list_pages.outputs(site, listing)
+        yield from pagination.outputs(site, listing)
 
 
 def _rows(site: Context) -> Iterator[Row]:

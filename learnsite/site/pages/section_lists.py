@@ -11,7 +11,7 @@ from learnsite.model.kinds import KINDS
 from learnsite.site import labels
 from learnsite.site.context import Context
 from learnsite.site.page import Output, top_folder
-from learnsite.site.parts import list_pages, loads, tickets
+from learnsite.site.parts import agent_load_table, pagination, tickets
 from learnsite.site.parts.listings import Listing, Row, newest_first, section_row
 
 # The glossary's terms share the section's own page, and the ledger has a module of its own.
@@ -40,8 +40,8 @@ def _of_section(site: Context, section: str) -> Iterator[Output]:
     listing = Listing(section, make_rows, style.layout, style.columns, tools=style.tools)
     if section == "instructions":
         listing.header = "loads"
-        listing.make_extras = partial(loads.table, site)
-    yield from list_pages.outputs(site, listing)
+        listing.make_extras = partial(agent_load_table.table, site)
+    yield from pagination.outputs(site, listing)
 
 
 def _by_group(entries: list[Entry]) -> Iterator[Row]:

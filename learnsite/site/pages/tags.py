@@ -9,9 +9,9 @@ from functools import partial
 from learnsite.site import labels
 from learnsite.site.context import Context, Tag
 from learnsite.site.page import Output
-from learnsite.site.parts import list_pages
+from learnsite.site.parts import pagination
 from learnsite.site.parts.listings import Listing, Row, facets, newest_first
-from learnsite.text.words import count
+from learnsite.text.strings import count
 
 _TOP_WEIGHT = 4
 # A tag needs about this many uses to get the top weight, even if it is the most used.
@@ -21,7 +21,7 @@ _USES_FOR_TOP_WEIGHT = 8
 def outputs(site: Context) -> Iterator[Output]:
     if not any(entry.tags for entry in site.catalog.entries):
         return
-    yield from list_pages.outputs(site, Listing("tags", partial(_index_rows, site), "tag"))
+    yield from pagination.outputs(site, Listing("tags", partial(_index_rows, site), "tag"))
     for tag in _by_name(site):
         intro = f"{count(len(tag.entries), 'entry', 'entries')} with this tag."
         listing = Listing(
@@ -31,7 +31,7 @@ def outputs(site: Context) -> Iterator[Output]:
             folder=tag.page,
             custom_label=labels.Label(f"#{tag.name}", intro),
         )
-        yield from list_pages.outputs(site, listing)
+        yield from pagination.outputs(site, listing)
 
 
 def _by_name(site: Context) -> list[Tag]:

@@ -13,10 +13,10 @@ from typing import NamedTuple
 from learnsite.site import labels
 from learnsite.site.context import Context
 from learnsite.site.page import Output
-from learnsite.site.parts import events, list_pages, news
+from learnsite.site.parts import commit_changes, events, pagination
+from learnsite.site.parts.commit_changes import News
 from learnsite.site.parts.events import Event
 from learnsite.site.parts.listings import Facets, Listing, Row, facets
-from learnsite.site.parts.news import News
 
 _FILTERS = ("system", "kind", "agent", "tag")
 _MAX_MONTHS = 18
@@ -49,7 +49,7 @@ def outputs(site: Context) -> Iterator[Output]:
         tools="range",
         make_extras=lambda: {"months": _calendar(site)},
     )
-    yield from list_pages.outputs(site, listing)
+    yield from pagination.outputs(site, listing)
 
 
 def is_shown(site: Context) -> bool:
@@ -59,7 +59,7 @@ def is_shown(site: Context) -> bool:
 
 def is_dated(site: Context) -> bool:
     """Return whether anything on the timeline has a date."""
-    has_news = site.shows("timeline") and news.has_any(site.catalog)
+    has_news = site.shows("timeline") and commit_changes.has_any(site.catalog)
     return has_news or any(event.date for event in _events(site))
 
 

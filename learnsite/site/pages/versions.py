@@ -12,8 +12,8 @@ from learnsite.model.past import Version
 from learnsite.site.context import VERSIONS, Context
 from learnsite.site.page import Output, Page, index_file, top_folder
 from learnsite.site.render.inline import title_text
-from learnsite.text import prose_difference
-from learnsite.text.prose_difference import Line
+from learnsite.text import word_diff
+from learnsite.text.word_diff import Line
 
 _MAX_DIFF_LINES = 60  # in the diff of one version
 _MAX_FIRST_LINES = 20  # shown of an entry's first version
@@ -48,5 +48,5 @@ def _diff(version: Version) -> VersionDiff:
     assert version.after
     before = version.before.body if version.before else ""
     limit = _MAX_DIFF_LINES if version.before else _MAX_FIRST_LINES
-    lines = list(islice(prose_difference.between(before, version.after.body), limit + 1))
+    lines = list(islice(word_diff.between(before, version.after.body), limit + 1))
     return VersionDiff(version, lines[:limit], is_cut=len(lines) > limit)

@@ -15,7 +15,7 @@ from learnsite.site.context import Context
 from learnsite.site.parts.section_tree import Node
 from learnsite.site.render.inline import title_text
 from learnsite.site.urls import Here
-from learnsite.text.words import shorten
+from learnsite.text.strings import shorten
 
 _SIBLINGS_PER_SIDE = 4
 _CRUMB_LENGTH = 40

@@ -11,7 +11,7 @@ from learnsite.site import labels
 from learnsite.site.parts import tickets
 from learnsite.site.parts.listings import newest_first
 from learnsite.site.render.inline import title_text
-from learnsite.text.words import natural, shorten
+from learnsite.text.strings import natural, shorten
 
 _LABEL_LENGTH = 70
 # With more pages than this, tickets are grouped by status, and the _BY_MONTH sections by month.

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from learnsite.model.catalog import Catalog
 from learnsite.model.details import Ticket
 from learnsite.model.entry import Entry
-from learnsite.text.words import natural
+from learnsite.text.strings import natural
 
 _ENDED = re.compile(
     r"done|closed|(.* )?completed?|cancell?ed|won'?t ?(do|fix)|resolved|fixed|implemented|merged"

@@ -16,10 +16,10 @@ from learnsite.model.problem import Problem, Refusal
 from learnsite.site.page import Download
 from learnsite.site.urls import Here
 from learnsite.source.config.options import Options
-from learnsite.source.paths import IMAGES
 from learnsite.source.privacy.masking import Masking
 from learnsite.source.protocol import MEGABYTE, Source
 from learnsite.source.reporter import Reporter
+from learnsite.text.paths import IMAGES
 
 FOLDER = "assets/learnsite/images"
 MAX_IMAGE_BYTES = 25 * MEGABYTE

@@ -13,7 +13,7 @@ from learnsite.text.markdown import formulas
 from learnsite.text.markdown.document import Formula
 from learnsite.text.markdown.emojis import with_emoji
 from learnsite.text.markdown.parser import inline_tokens
-from learnsite.text.words import CODE_SPAN, outside_code
+from learnsite.text.strings import CODE_SPAN, outside_code
 
 _TEXT_TOKENS = ("text", "literal_tag", "wikilink")
 _EMPHASIS_TAGS = ("em", "strong", "s")

@@ -16,7 +16,7 @@ from learnsite.site import labels
 from learnsite.site.page import Overrides
 from learnsite.site.parts import events, tickets
 from learnsite.site.render.inline import inline_html, title_html
-from learnsite.text.words import count, shorten
+from learnsite.text.strings import count, shorten
 
 TEMPLATES = Path(__file__).parent.with_name("templates")
 

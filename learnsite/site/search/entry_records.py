@@ -14,7 +14,7 @@ from learnsite.site.parts import properties
 from learnsite.site.render.inline import inline_html, title_text
 from learnsite.site.search.search_record import Record
 from learnsite.text.markdown.document import SLOT, Code, Formula, Hashtag, Reference, Slot, parse
-from learnsite.text.words import shorten
+from learnsite.text.strings import shorten
 
 _PLACE_LENGTH = 60
 _SECONDARY_LAYER = "docs"  # the browser scripts rank this layer after "current" and "history"

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from html import escape, unescape
 from typing import NamedTuple
 
-from learnsite.text import terms
+from learnsite.text import search_terms
 
 # The browser scripts read these three constants from a settings file beside the index.
 HIDDEN_MARK = "⁂"  # the text after this mark is indexed, but never displayed
@@ -150,15 +150,17 @@ def _hidden_words(body: str, title: str, ids: list[str]) -> Iterable[str]:
     They are the ids, the exact-match forms of the title and ids, names such as `C++`,
     and the n-grams of text that is written without spaces.
     """
-    names = filter(None, map(terms.exact_form, [title, *ids]))
+    names = filter(None, map(search_terms.exact_form, [title, *ids]))
     words = [*ids, *(name[:EXACT_LENGTH] + EXACT_ENDING for name in names)]
-    words += terms.signed_names(body)
-    if terms.unspaced_run(body):
+    words += search_terms.signed_names(body)
+    if search_terms.unspaced_run(body):
         text = unicodedata.normalize("NFKC", unescape(_TAG.sub(" ", body)))
-        for word in filter(terms.unspaced_run, text.split()):
+        for word in filter(search_terms.unspaced_run, text.split()):
             words += (
-                gram for run in re.finditer(terms.UNSPACED, word) for gram in terms.grams(run)
+                gram
+                for run in re.finditer(search_terms.UNSPACED, word)
+                for gram in search_terms.grams(run)
             )
             # Also index the ordinary words that are attached to the unspaced text.
-            words += re.findall(r"\w+", re.sub(terms.UNSPACED, " ", word))
+            words += re.findall(r"\w+", re.sub(search_terms.UNSPACED, " ", word))
     return dict.fromkeys(words)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from learnsite.site.search import search_record
 from learnsite.site.search.search_record import Record
-from learnsite.text import terms
+from learnsite.text import search_terms
 
 SETTINGS = "learnsite.json"
 
@@ -21,7 +21,7 @@ class SideFiles:
 
     def __init__(self) -> None:
         self._record_count = 0
-        self._vocabulary = terms.Vocabulary()
+        self._vocabulary = search_terms.Vocabulary()
         self._filters: dict[str, set[str]] = defaultdict(set)
 
     def add(self, record: Record) -> None:
@@ -49,9 +49,9 @@ class SideFiles:
             "records": self._record_count,
             "filters": filters,
             "initials": initials,
-            "stopWords": sorted(terms.STOP_WORDS),
-            "ideographs": terms.IDEOGRAPHS,
-            "alphabets": terms.ALPHABETS,
+            "stopWords": sorted(search_terms.STOP_WORDS),
+            "ideographs": search_terms.IDEOGRAPHS,
+            "alphabets": search_terms.ALPHABETS,
             "hiddenMark": search_record.HIDDEN_MARK,
             "exactEnding": search_record.EXACT_ENDING,
             "exactLength": search_record.EXACT_LENGTH,

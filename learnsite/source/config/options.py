@@ -22,9 +22,9 @@ from learnsite.source.config.option_schema import (
     OptionError,
     validate_options,
 )
-from learnsite.source.config.places import path_inside
+from learnsite.source.config.repository_root import path_inside
 from learnsite.source.git.commits import Found
-from learnsite.text.words import key_form
+from learnsite.text.strings import key_form
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from yaml_env_tag import construct_env_tag
 
 from learnsite.errors import UsageError
 from learnsite.source.config.options import Options, default_options, parse_options
-from learnsite.source.config.places import CONFIG_NAMES, may_list_the_plugin
+from learnsite.source.config.repository_root import CONFIG_NAMES, may_list_the_plugin
 from learnsite.source.git import commits
 from learnsite.source.git.command import Git
 

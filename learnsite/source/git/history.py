@@ -12,7 +12,7 @@ from learnsite.cache import cached
 from learnsite.model.history import Commit, FileChange, History, Removal, Stored
 from learnsite.model.problem import Problem
 from learnsite.source.git.command import Git, GitError
-from learnsite.source.paths import is_note
+from learnsite.text.paths import is_note
 
 _EMAIL_ADDRESS = re.compile(r"<?[\w.+-]+@[\w-]+(\.[\w-]+)+>?")
 _FORMAT = "--format=%x00%H %as %cs %P%x01%s"

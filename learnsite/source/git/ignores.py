@@ -14,9 +14,9 @@ from pathspec import GitIgnoreSpec
 
 from learnsite.cache import cached
 from learnsite.model.problem import Problem
-from learnsite.source.config.places import path_inside
+from learnsite.source.config.repository_root import path_inside
 from learnsite.source.git.command import Git, GitError
-from learnsite.source.paths import folder_of, folders_above, join
+from learnsite.text.paths import folder_of, folders_above, join
 
 _LINK_MODE = "120000"
 _SUBMODULE_MODE = "160000"

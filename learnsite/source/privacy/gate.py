@@ -13,14 +13,14 @@ from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from learnsite.cache import cached
-from learnsite.source.paths import is_note
-from learnsite.source.privacy import since
+from learnsite.source.privacy import later_versions
 from learnsite.source.privacy.declarations import Copy, CopyFinder, Follows
 from learnsite.source.privacy.policy import GIT_IGNORED, MARKED, View
 from learnsite.text import secrets
 from learnsite.text.markdown.vault_dialect import VaultText
+from learnsite.text.paths import is_note
 from learnsite.text.privacy import hidden, marks
-from learnsite.text.words import lower_words
+from learnsite.text.strings import lower_words
 
 if TYPE_CHECKING:
     from learnsite.source.tree import Tree
@@ -148,7 +148,7 @@ class Gate:
         today = tree.fork(source=tree.source.today)
         names = (path, *today.source.log.history.later_names.get(path, ()))
         now = [today.peek(name) for name in names if today.source.item(name)]
-        later = chain(now, filter(None, since.later_texts(tree.source, path)))
+        later = chain(now, filter(None, later_versions.later_texts(tree.source, path)))
         lines = [(number, line) for number, line in enumerate(text.split("\n")) if line.strip()]
         if any(dict(today.gate._withheld_marks(one)) for one in later):
             shown = (hidden.without_lines(one, today.gate.passages(path, one)[0]) for one in now)

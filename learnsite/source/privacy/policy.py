@@ -15,7 +15,11 @@ from learnsite.model.history import Commit
 from learnsite.model.problem import Problem, Refusal
 from learnsite.source import old_content
 from learnsite.source.config.options import Options
-from learnsite.source.paths import (
+from learnsite.source.privacy import later_versions
+from learnsite.source.privacy.declarations import Owner, Privacy
+from learnsite.source.protocol import Source
+from learnsite.text import secrets
+from learnsite.text.paths import (
     IMAGES,
     folders_above,
     is_local,
@@ -23,11 +27,7 @@ from learnsite.source.paths import (
     name_of,
     without_extension,
 )
-from learnsite.source.privacy import since
-from learnsite.source.privacy.declarations import Owner, Privacy
-from learnsite.source.protocol import Source
-from learnsite.text import secrets
-from learnsite.text.privacy import requests
+from learnsite.text.privacy import publish_flags
 
 GIT_IGNORED = "git-ignored"
 LOOKS_PRIVATE = "private or unfinished by its folder or its name"
@@ -130,14 +130,14 @@ class Policy:
 
     def why_by_text(self, path: str, text: str) -> str | None:
         """Check a note as if it had the given text, which may be an old version."""
-        return self.why_by_request(path, requests.request(text))
+        return self.why_by_request(path, publish_flags.request(text))
 
-    def why_by_request(self, path: str, request: requests.Request | None) -> str | None:
+    def why_by_request(self, path: str, request: publish_flags.Request | None) -> str | None:
         """Check a note's privacy request, such as `private: true`, or its path if it has none."""
         reason = request.reason if request else None
-        if reason == requests.PRIVATE and self.view is not View.ALL:
+        if reason == publish_flags.PRIVATE and self.view is not View.ALL:
             return reason
-        if reason == requests.PUBLIC or self.view is not View.PUBLIC:
+        if reason == publish_flags.PUBLIC or self.view is not View.PUBLIC:
             return None
         names = {path, self._source.real(path) or path}
         return reason or (LOOKS_PRIVATE if any(map(self.looks_private, names)) else None)
@@ -198,7 +198,7 @@ class Policy:
             later_names = self._today._source.log.history.later_names.get(path, ())
             reasons = map(self._today.why_was_withheld, (path, *sorted(later_names)))
             # A note that was private in between may have had sensitive text removed since.
-            texts = since.later_texts(self._source, path) if is_note(path) else ()
+            texts = later_versions.later_texts(self._source, path) if is_note(path) else ()
             between = (
                 _UNREADABLE if text is None else self.why_by_text(path, text) for text in texts
             )
@@ -249,12 +249,12 @@ class Policy:
         """
         beside = {
             other: self.why_withheld(other)
-            for other in since.notes_in_same_folder(self._source, path)
+            for other in later_versions.notes_in_same_folder(self._source, path)
         }
         for other, reason in (self._withheld_notes | beside).items():
-            if reason and since.may_be_successor(self._source, other, removal):
+            if reason and later_versions.may_be_successor(self._source, other, removal):
                 with suppress(Refusal):
-                    if since.is_rewrite_of(self._source.text(other), last_text):
+                    if later_versions.is_rewrite_of(self._source.text(other), last_text):
                         return reason
         return None
 

@@ -10,9 +10,9 @@ from learnsite.model.found import (
     SharedFile,
 )
 from learnsite.source.tree import Tree
-from learnsite.systems.atl import knowledge_map, owners, pages, privacy
+from learnsite.systems.atl import knowledge_map, owners, privacy, project_notes
 
-NAME = pages.NAME
+NAME = project_notes.NAME
 PRIVACY = privacy.PRIVACY
 PLACES = (".atl/", ".claude/", "agents/", "skills/", "teams/*/", "core/")
 
@@ -22,10 +22,10 @@ def read(tree: Tree) -> Iterator[Found]:
 
     All notes are claimed first, so that they can be parsed in parallel.
     """
-    claimed_pages = pages.claim(tree)
+    claimed_pages = project_notes.claim(tree)
     claimed_owners = owners.claim(tree)
     yield from (SharedFile(path, "wiki") for path in claimed_pages.wiki_indexes)
-    yield from pages.entries(tree, claimed_pages)
+    yield from project_notes.entries(tree, claimed_pages)
     yield from owners.entries(tree, claimed_owners)
 
 

@@ -11,10 +11,9 @@ from learnsite.cache import cached
 from learnsite.model.edit import Edit
 from learnsite.model.hosts import AGENTS_MD, CLAUDE_MD
 from learnsite.source.note import Note
-from learnsite.source.paths import is_markdown, without_extension
 from learnsite.source.tree import Tree
-from learnsite.systems import instructions
-from learnsite.systems.atl import pages
+from learnsite.systems import instruction_files
+from learnsite.systems.atl import project_notes
 from learnsite.systems.indexes.form import Form, Wording
 from learnsite.systems.indexes.items import GROUP_HEADING, Shape, items_in
 from learnsite.systems.indexes.reviser import revised
@@ -22,7 +21,8 @@ from learnsite.systems.indexes.sources import NoteSources
 from learnsite.systems.notes import key_below
 from learnsite.text.editing import blocks
 from learnsite.text.markdown.outline import Outline, block_tokens
-from learnsite.text.words import as_label, one_line
+from learnsite.text.paths import is_markdown, without_extension
+from learnsite.text.strings import as_label, one_line
 
 BLOCK = "knowledge-map"
 
@@ -78,14 +78,14 @@ def edits(tree: Tree, reset: bool) -> Iterator[Edit]:
         return
     topics = list(_wiki_pages(tree))
     order = (CLAUDE_MD, AGENTS_MD)
-    for home in instructions.homes(tree, "", order, _MARKERS, wanted=bool(topics)):
+    for home in instruction_files.homes(tree, "", order, _MARKERS, wanted=bool(topics)):
         sources = NoteSources.of(tree, BLOCK, _wording, topics, home)
         yield Edit(home, BLOCK, partial(_rewrite, sources, reset), wordings=sources.wanted)
 
 
 def _wiki_pages(tree: Tree) -> Iterator[str]:
     """Yield the path of each wiki page to list, which excludes the wiki's own index."""
-    for folder in pages.folders(tree, "wiki"):
+    for folder in project_notes.folders(tree, "wiki"):
         if folder.lower().startswith(".atl"):
             paths = tree.markdown(folder)
         else:  # Unrelated tools keep nested wikis in .claude/wiki; atl's own is flat.

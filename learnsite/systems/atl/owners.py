@@ -16,17 +16,17 @@ from learnsite.model.edit import Edit
 from learnsite.model.entry import Entry
 from learnsite.model.problem import Refusal
 from learnsite.source.note import Note
-from learnsite.source.paths import folder_of, is_markdown
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
-from learnsite.systems.atl import section
-from learnsite.systems.atl.pages import NAME
-from learnsite.systems.atl.section import KNOWLEDGE_BASE, LEARNINGS, SUMMARY_KEY, Section
+from learnsite.systems.atl import member_list
+from learnsite.systems.atl.member_list import KNOWLEDGE_BASE, LEARNINGS, SUMMARY_KEY, Section
+from learnsite.systems.atl.project_notes import NAME
 from learnsite.systems.indexes.form import Wording
 from learnsite.systems.indexes.sources import NoteSources
 from learnsite.systems.notes import key_below, note_entry
 from learnsite.text.markdown.document import parse
 from learnsite.text.markdown.vault_dialect import in_dialect_of
+from learnsite.text.paths import folder_of, is_markdown
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,7 +144,7 @@ def entries(reporter: Reporter, claimed: Claimed) -> Iterator[Entry]:
     for owner, note, members in claimed.owners:
         parent = None
         if note:
-            listed = tuple((member.path, section.wording(member)) for member in members)
+            listed = tuple((member.path, member_list.wording(member)) for member in members)
             parent = _owner_entry(reporter, note, owner.owner_type, owner.name, owner.team, listed)
             yield parent
         for member in members:
@@ -166,8 +166,10 @@ def _owner_entry(
 ) -> Entry:
     """Return an owner's entry, with its list of members updated in memory for display."""
     with suppress(Refusal):  # sync reports this problem
-        sources = section.DisplaySources(dict(members))
-        body = section.update(owner_type.section, folder_of(note.path), sources, False, note.body)
+        sources = member_list.DisplaySources(dict(members))
+        body = member_list.update(
+            owner_type.section, folder_of(note.path), sources, False, note.body
+        )
         note = replace(note, body=in_dialect_of(note.body, body))
     return replace(_named_entry(reporter, note, owner_type, default_name), group=team)
 
@@ -210,8 +212,8 @@ def edits(tree: Tree, reset: bool) -> Iterator[Edit]:
     for owner in find(tree):
         if owner.file and owner.owner_type.block in tree.options.blocks:
             block = owner.owner_type.block
-            sources = NoteSources.of(tree, block, section.wording, owner.members, owner.file)
+            sources = NoteSources.of(tree, block, member_list.wording, owner.members, owner.file)
             rewrite = partial(
-                section.update, owner.owner_type.section, owner.folder, sources, reset
+                member_list.update, owner.owner_type.section, owner.folder, sources, reset
             )
             yield Edit(owner.file, block, rewrite, wordings=sources.wanted)

@@ -13,15 +13,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 from learnsite.cache import cached
-from learnsite.source.paths import name_of, without_extension
 from learnsite.source.privacy.declarations import Copy, Follows, Owner, Privacy
 from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
 from learnsite.systems import wikis
-from learnsite.systems.atl import owners, pages, proposals
+from learnsite.systems.atl import owners, project_notes, proposals
 from learnsite.systems.atl.capture import other_wiki
 from learnsite.systems.atl.capture.journal import LABELLED, NO_TOPIC
 from learnsite.text import dates
+from learnsite.text.paths import name_of, without_extension
 
 _JOURNAL = re.compile(r"(.*/)?\.(atl|claude)/journal/", re.IGNORECASE)
 _PAGE_OR_MEMBER = re.compile(
@@ -103,7 +103,7 @@ class JournalCopyFinder:
         """The paths of pages, members and owners, by the lower-case name that journals use."""
         tree = self._tree
         found = defaultdict(list)
-        files = pages.files(tree, "wiki")
+        files = project_notes.files(tree, "wiki")
         others = other_wiki.find(tree) + [wiki for wiki in wikis.find(tree) if wiki.is_atls]
         files += [path for wiki in others for path in tree.markdown(wiki.folder)]
         for owner in owners.find(tree):

@@ -20,7 +20,7 @@ from learnsite.cache import cached
 from learnsite.errors import UsageError
 from learnsite.text.markdown.outline import Outline
 from learnsite.text.privacy import marks
-from learnsite.text.words import one_line
+from learnsite.text.strings import one_line
 
 
 class ProposalType(NamedTuple):

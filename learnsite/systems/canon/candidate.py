@@ -10,8 +10,8 @@ from learnsite.source.note import Note
 from learnsite.text.markdown import tables
 from learnsite.text.markdown.document import parse
 from learnsite.text.markdown.outline import Outline, Section
-from learnsite.text.privacy.parsed import EMPTY_COMMENT
-from learnsite.text.words import one_line
+from learnsite.text.privacy.locate import EMPTY_COMMENT
+from learnsite.text.strings import one_line
 
 _LESSONS = "candidate lessons"
 _REVIEWER = "reviewer findings"

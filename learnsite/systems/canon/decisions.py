@@ -16,7 +16,7 @@ from learnsite.systems.canon.layout import NAME, report_not_recognised
 from learnsite.text.markdown import tables
 from learnsite.text.markdown.outline import Outline
 from learnsite.text.markdown.parser import headline, plain
-from learnsite.text.words import as_label, short_slug
+from learnsite.text.strings import as_label, short_slug
 
 _STATUS_BY_FILE = {"DECISIONS.md": "active", "DECISIONS-archive.md": "archived"}
 _HEADER = "| Date | Decision | Reason |"

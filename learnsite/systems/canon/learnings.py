@@ -23,7 +23,7 @@ from learnsite.systems.notes import note_entry
 from learnsite.text.editing import blocks
 from learnsite.text.markdown.outline import Outline
 from learnsite.text.markdown.parser import headline
-from learnsite.text.words import count
+from learnsite.text.strings import count
 
 _MAX_TICKETS_NAMED = 8  # in one message
 

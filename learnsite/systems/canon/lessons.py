@@ -20,7 +20,7 @@ from learnsite.systems.canon.rows import Row
 from learnsite.text.editing import blocks
 from learnsite.text.markdown.outline import Outline
 from learnsite.text.markdown.parser import headline, plain
-from learnsite.text.words import one_line, short_slug
+from learnsite.text.strings import one_line, short_slug
 
 _MARKERS = blocks.Markers("<!-- canon:promoted:BEGIN -->", "<!-- canon:promoted:END -->")
 _BULLET = re.compile(r"[-*+]\s")

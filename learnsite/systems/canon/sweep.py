@@ -13,11 +13,11 @@ from functools import partial
 from learnsite.model.edit import Edit
 from learnsite.model.problem import Refusal
 from learnsite.source.tree import Tree
-from learnsite.systems.canon import layout, privacy, rows, sources
+from learnsite.systems.canon import layout, privacy, row_sources, rows
 from learnsite.systems.canon.layout import LEARNINGS_BLOCK
+from learnsite.systems.canon.row_sources import RowSource
 from learnsite.systems.canon.rows import Row
-from learnsite.systems.canon.sources import RowSource
-from learnsite.systems.canon.table import CAP, Table, with_archived
+from learnsite.systems.canon.table_edits import CAP, Table, with_archived
 from learnsite.text.editing import blocks
 
 ADVISORY = (
@@ -62,17 +62,17 @@ class Sweep:
     def __call__(self, tree: Tree) -> Iterator[Edit]:
         self.report = Report()
         request = self.request
-        tickets = sources.tickets_tree(tree, request.ticket)
+        tickets = row_sources.tickets_tree(tree, request.ticket)
         candidates = _candidates(tickets, request.ticket)
         if request.ticket and not candidates:
             self.report.absent.append(request.ticket)
             return
         path = layout.path_of(tree, layout.LEARNINGS)
         text = tree.text(path) if tree.find("", path) else ""
-        archived = sources.archived_rows(tree)
+        archived = row_sources.archived_rows(tree)
         if text is None or archived is None:
             return
-        found = sources.oldest_first(tickets, candidates)
+        found = row_sources.oldest_first(tickets, candidates)
         present = _tickets_with_candidates(tree) | _tickets_with_candidates(tickets)
         try:
             blocks.refuse_conflicts(text)

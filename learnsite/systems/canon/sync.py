@@ -9,9 +9,9 @@ from functools import partial
 from learnsite.cache import cached
 from learnsite.model.edit import Edit
 from learnsite.source.tree import Tree
-from learnsite.systems.canon import layout, privacy, rows, sources
+from learnsite.systems.canon import layout, privacy, row_sources, rows
 from learnsite.systems.canon.layout import LEARNINGS_BLOCK
-from learnsite.systems.canon.table import Table
+from learnsite.systems.canon.table_edits import Table
 from learnsite.systems.indexes import tracing
 from learnsite.systems.indexes.sources import is_left_out_of_the_commit, wordings_of
 from learnsite.text.editing import blocks
@@ -25,7 +25,7 @@ def edits(tree: Tree) -> Iterator[Edit]:
     candidates = layout.candidate_paths(tree)
     if not candidates:
         return
-    archived = sources.archived_rows(tree)
+    archived = row_sources.archived_rows(tree)
     if archived is None:
         return
     path = layout.path_of(tree, layout.LEARNINGS)
@@ -64,7 +64,7 @@ def _with_missing_rows(
     missing = [file for ticket, file in candidates.items() if ticket.lower() not in present]
     if missing:
         table = Table(text)
-        for source in sources.oldest_first(tree, missing):
+        for source in row_sources.oldest_first(tree, missing):
             table.insert(source.new_row(now))
         text = table.text(now)
     text = _without_hidden_text(tree, candidates, text)
@@ -78,11 +78,11 @@ def _without_hidden_text(tree: Tree, candidates: Mapping[str, str], text: str) -
     for row in rows.in_text(text):
         file = paths.get(row.ticket.lower())
         if file and tree.gate.repeats_hidden_text(row.finding, file):
-            found = wordings_of(tree, file, sources.wording)
+            found = wordings_of(tree, file, row_sources.wording)
             shown, *earlier = (version.summary for version in found)
             finding = tracing.retold(row.typed_finding.strip(), shown, earlier)
             if finding != row.typed_finding.strip():
-                lines[row.line] = row.changed(finding=finding or sources.NO_FINDING)
+                lines[row.line] = row.changed(finding=finding or row_sources.NO_FINDING)
     return "\n".join(lines)
 
 

@@ -12,7 +12,6 @@ from learnsite.cache import cached
 from learnsite.model.details import Ticket
 from learnsite.model.entry import Entry
 from learnsite.source.note import Note
-from learnsite.source.paths import is_markdown, without_extension
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
 from learnsite.systems.canon.candidate import with_hard_line_breaks
@@ -27,7 +26,8 @@ from learnsite.systems.canon.layout import (
 from learnsite.systems.notes import key_below, note_entry
 from learnsite.text import frontmatter
 from learnsite.text.markdown.document import parse
-from learnsite.text.words import title_from_name
+from learnsite.text.paths import is_markdown, without_extension
+from learnsite.text.strings import title_from_name
 
 _HANDOFF = "HANDOFF.md"
 _DEFAULT_PRIORITY = "2"

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from learnsite.errors import LearnsiteError
 from learnsite.model.edit import Edit
 from learnsite.source.tree import Tree
-from learnsite.systems.canon import layout, lessons, privacy, rows, sources
+from learnsite.systems.canon import layout, lessons, privacy, row_sources, rows
 from learnsite.systems.canon.rows import Row
-from learnsite.systems.canon.table import Table
+from learnsite.systems.canon.table_edits import Table
 from learnsite.text.editing import blocks
 from learnsite.text.markdown.outline import Outline
 from learnsite.text.privacy import marks
@@ -30,7 +30,7 @@ class _LocatedRow(NamedTuple):
 
 def settle(ticket: str, targets: tuple[str, ...], tree: Tree) -> Iterator[Edit]:
     """Yield the edits that promote a learning to `targets`, or dismiss it if `targets` is empty."""
-    tickets = sources.tickets_tree(tree, ticket)
+    tickets = row_sources.tickets_tree(tree, ticket)
     path, row, is_new = _locate(tree, tickets, ticket)
     state = rows.PROMOTED if targets else rows.DISMISSED
     all_targets = tuple(dict.fromkeys(row.targets + targets)) if targets else ()
@@ -85,7 +85,7 @@ def _locate(tree: Tree, tickets: Tree, ticket: str) -> _LocatedRow:
         if row := _row_in(text, ticket):
             rows.refuse_other_columns(Outline(text))
             return _LocatedRow(path, row, is_new=False)
-    source = sources.read(tickets, layout.candidate_path(tickets, ticket))
+    source = row_sources.read(tickets, layout.candidate_path(tickets, ticket))
     if source and (row := rows.parse_line(source.new_row(datetime.now()))):
         return _LocatedRow(layout.path_of(tree, layout.LEARNINGS), row, is_new=True)
     raise LearnsiteError(

@@ -13,11 +13,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from learnsite.systems.indexes import rewording, tracing
+from learnsite.systems.indexes import item_edits, tracing
 from learnsite.systems.indexes.form import Form, Sources
 from learnsite.systems.indexes.items import GROUP_HEADING, Item, Shape, is_separator, items_in
+from learnsite.text.editing.appending import is_placeholder
 from learnsite.text.editing.index_links import links_on
-from learnsite.text.editing.prose import is_placeholder
 
 _LIST_INTRO = re.compile(r".*:[*_\s]*")
 
@@ -125,7 +125,7 @@ class _Revision:
                 return
         earlier = self._sources.earlier(entry.name, item)
         force = entry.is_standard and not self._is_curated
-        new = rewording.reworded(item, wording, earlier, force=force)
+        new = item_edits.reworded(item, wording, earlier, force=force)
         if new != item:
             entry.lines = new.typed()
 
@@ -134,16 +134,16 @@ class _Revision:
         earlier = self._sources.earlier(entry.name, item)
         name = self._new_name(item, {one.summary for one in earlier})
         if name is None:
-            entry.lines = rewording.handwritten_lines(item, entry.name, earlier)
+            entry.lines = item_edits.handwritten_lines(item, entry.name, earlier)
             return
         del self._new[name]
         wording = self._wanted[name]
         wording = wording._replace(summary=wording.summary or item.text)
-        earlier = [*earlier, *rewording.label_derived_from_name(item, entry.name)]
-        new = rewording.reworded(
+        earlier = [*earlier, *item_edits.label_derived_from_name(item, entry.name)]
+        new = item_edits.reworded(
             item, wording, earlier, force=entry.is_standard and not self._is_curated
         )
-        entry.lines = rewording.with_target(new, self._form.target_of(name)).typed()
+        entry.lines = item_edits.with_target(new, self._form.target_of(name)).typed()
         entry.name = name
         if self._order and entry.is_standard and self._is_one_list:  # move it, to stay sorted
             self._moved[name], entry.lines = entry.lines, []

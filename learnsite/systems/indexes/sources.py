@@ -14,11 +14,11 @@ from learnsite.model.edit import Edit
 from learnsite.source import old_content
 from learnsite.source.note import Note, note_of
 from learnsite.source.old_content import Blob
-from learnsite.source.paths import folders_above, is_local, is_note
 from learnsite.source.privacy import gate
 from learnsite.source.tree import Tree
 from learnsite.systems.indexes.form import Wording
 from learnsite.systems.indexes.items import Item
+from learnsite.text.paths import folders_above, is_local, is_note
 from learnsite.text.privacy import hidden, marks
 
 _CACHE_KEY = "wordings"

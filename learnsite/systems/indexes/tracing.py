@@ -17,7 +17,7 @@ from html import unescape
 from itertools import groupby, pairwise
 
 from learnsite.cache import cached
-from learnsite.text.words import CODE_SPAN, sentences
+from learnsite.text.strings import CODE_SPAN, sentences
 
 _TOKEN = re.compile(r"<!--.*?-->|&#?\w+;|[^\W_]+|\\?(\S)\1*", re.DOTALL)
 _SYMBOLS = r"\u2190-\u2bff\U0001f000-\U0001faff"  # arrows, signs and emoji

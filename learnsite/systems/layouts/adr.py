@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from learnsite.model.entry import Entry
-from learnsite.source.paths import name_of
 from learnsite.source.tree import Tree
 from learnsite.systems.layouts.layout import package_of
 from learnsite.systems.layouts.note_folders import NoteFolders, Place
+from learnsite.text.paths import name_of
 
 _FOLDER = re.compile(r"adrs?|(architecture[-_])?decisions|decision[-_]records")
 _LOG4BRAINS_FOLDER = re.compile(r"""^[\s-]*adrFolder:\s*["']?([^"'#\n]+)""", re.MULTILINE)

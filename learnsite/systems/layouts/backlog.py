@@ -8,13 +8,13 @@ from dataclasses import replace
 
 from learnsite.model.entry import Entry
 from learnsite.source.note import Note
-from learnsite.source.paths import folder_of, join, name_of
 from learnsite.source.privacy.declarations import Privacy
 from learnsite.source.tree import Tree
 from learnsite.systems.layouts.layout import package_of
 from learnsite.systems.layouts.note_folders import NoteFolders, Place
 from learnsite.systems.notes.fields import Fields
 from learnsite.text import frontmatter
+from learnsite.text.paths import folder_of, join, name_of
 
 _DEFAULT_PREFIX = "task"  # old references still use it after a project sets its own prefix
 _NUMBER = re.compile(r"-(\d+(\.\d+)*)$")

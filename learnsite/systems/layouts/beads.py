@@ -12,7 +12,6 @@ from learnsite.model.found import Found, SharedFile
 from learnsite.model.problem import Refusal, Severity
 from learnsite.source.files import decode, normalise
 from learnsite.source.note import Note
-from learnsite.source.paths import folder_of, join
 from learnsite.source.privacy.masking import Masking
 from learnsite.source.protocol import MEGABYTE
 from learnsite.source.reporter import Reporter, cached_reader
@@ -23,8 +22,9 @@ from learnsite.systems.notes.fields import Fields
 from learnsite.text import dates
 from learnsite.text.editing import blocks
 from learnsite.text.frontmatter import Field, FrontMatter, value_links
+from learnsite.text.paths import folder_of, join
 from learnsite.text.privacy import hidden, marks
-from learnsite.text.words import key_form, one_line
+from learnsite.text.strings import key_form, one_line
 
 NAME = "beads"
 

@@ -7,12 +7,12 @@ from dataclasses import replace
 
 from learnsite.model.entry import Entry
 from learnsite.source.note import Note
-from learnsite.source.paths import folder_of, is_markdown, without_extension
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
 from learnsite.systems.layouts.layout import Layout, Taken
 from learnsite.systems.notes import note_entry
 from learnsite.systems.notes.fields import USUAL_FIELDS, Fields
+from learnsite.text.paths import folder_of, is_markdown, without_extension
 
 NAME = "docs"
 

@@ -12,7 +12,6 @@ from learnsite.cache import cached
 from learnsite.model.details import Progress, Ticket
 from learnsite.model.entry import Entry, Relation
 from learnsite.source.note import Note
-from learnsite.source.paths import name_of
 from learnsite.source.privacy.declarations import Owner, Privacy
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
@@ -22,7 +21,8 @@ from learnsite.text import dates
 from learnsite.text.markdown.document import parse
 from learnsite.text.markdown.outline import block_tokens
 from learnsite.text.markdown.vault_dialect import in_dialect_of
-from learnsite.text.words import lower_words, shorten, title_from_name
+from learnsite.text.paths import name_of
+from learnsite.text.strings import lower_words, shorten, title_from_name
 
 _TASKS = "tasks"
 _DOCUMENT_ORDER = ("research", "plan", "design", "data-model", _TASKS)

@@ -7,14 +7,14 @@ from dataclasses import replace
 
 from learnsite.model.entry import Entry
 from learnsite.source.note import Note
-from learnsite.source.paths import name_of, without_extension
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
-from learnsite.systems import instructions
+from learnsite.systems import instruction_files
 from learnsite.systems.layouts.layout import Layout, Taken
 from learnsite.systems.notes import note_entry
 from learnsite.text.markdown.document import parse
 from learnsite.text.markdown.summary import opens_a_tools_block
+from learnsite.text.paths import name_of, without_extension
 
 NAME = "instructions"
 
@@ -22,7 +22,7 @@ NAME = "instructions"
 class Instructions(Layout):
     def files(self, tree: Tree, taken: Taken) -> list[str]:
         """Return each file once, by its real path, since they are often symlinks to each other."""
-        paths = (path for path in instructions.everywhere(tree) if tree.allows(path))
+        paths = (path for path in instruction_files.everywhere(tree) if tree.allows(path))
         return taken.available(dict.fromkeys(tree.source.real(path) or path for path in paths))
 
     def read(self, tree: Tree, taken: Taken) -> Iterator[Entry]:
@@ -36,12 +36,12 @@ def _entry(reporter: Reporter, note: Note) -> Entry:
     entry = note_entry(reporter, note, NAME, "instruction", without_extension(note.path))
     title = note.fields.text("title") or _own_title(entry.body)
     is_generic = title.casefold() in ("", name_of(note.path).casefold(), note.stem.casefold())
-    folder = instructions.folder_ruled_by(note.path)
+    folder = instruction_files.folder_ruled_by(note.path)
     return replace(
         entry,
         title=note.path if is_generic else title,
         group=folder,
-        paths=(f"{instructions.as_glob(folder)}/**",) if folder else (),
+        paths=(f"{instruction_files.as_glob(folder)}/**",) if folder else (),
     )
 
 

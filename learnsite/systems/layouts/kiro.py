@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from learnsite.source.note import Note
-from learnsite.source.paths import join, name_of
 from learnsite.source.tree import Tree
 from learnsite.systems.layouts import features
 from learnsite.systems.layouts.features import About, Feature, Features
 from learnsite.systems.layouts.layout import INSTALLED_COMMANDS, package_of
 from learnsite.text import dates
-from learnsite.text.words import one_line
+from learnsite.text.paths import join, name_of
+from learnsite.text.strings import one_line
 
 _SPECS = ".kiro/specs"
 _ARCHIVES = ("archive", "archived", "_archive")

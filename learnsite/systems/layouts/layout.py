@@ -9,9 +9,9 @@ from dataclasses import KW_ONLY, dataclass, field
 
 from learnsite.model.entry import Entry
 from learnsite.model.found import Found
-from learnsite.source.paths import folder_of, folders_above, name_of
 from learnsite.source.privacy.declarations import Privacy
 from learnsite.source.tree import Tree
+from learnsite.text.paths import folder_of, folders_above, name_of
 
 # A prefix for `boilerplate` patterns: the folders where tools install agent commands and skills.
 INSTALLED_COMMANDS = r"\.[^/]+/(commands?|prompts|agents|workflows|skills)/"

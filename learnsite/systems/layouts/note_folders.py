@@ -9,12 +9,12 @@ from typing import NamedTuple
 from learnsite.model.entry import Entry
 from learnsite.model.found import Found, KeyPrefix
 from learnsite.source.note import Note
-from learnsite.source.paths import folder_of, join, name_of
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
 from learnsite.systems.layouts.layout import Layout, Taken, package_of
 from learnsite.systems.notes import key_below, note_entry
 from learnsite.systems.notes.fields import USUAL_FIELDS, Fields
+from learnsite.text.paths import folder_of, join, name_of
 
 
 class Place(NamedTuple):

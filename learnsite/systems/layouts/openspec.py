@@ -10,7 +10,6 @@ from urllib.parse import quote
 from learnsite.cache import cached
 from learnsite.model.entry import Entry, Relation
 from learnsite.source.note import Note
-from learnsite.source.paths import folder_of, join, name_of
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
 from learnsite.systems.layouts import features
@@ -19,7 +18,8 @@ from learnsite.systems.layouts.layout import INSTALLED_COMMANDS, Layout, Taken, 
 from learnsite.systems.notes import note_entry
 from learnsite.text import dates, frontmatter
 from learnsite.text.markdown.document import parse
-from learnsite.text.words import title_from_name
+from learnsite.text.paths import folder_of, join, name_of
+from learnsite.text.strings import title_from_name
 
 NAME = "openspec"
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from learnsite.model.hosts import HOSTS
-from learnsite.source.paths import folder_of, name_of
 from learnsite.source.tree import Tree
 from learnsite.systems.layouts.note_folders import NoteFolders, Place
 from learnsite.text import dates
+from learnsite.text.paths import folder_of, name_of
 
 _USUAL_PARENTS = ("", "doc", "docs", "superpowers", *(host.plans for host in HOSTS))
 

@@ -7,16 +7,16 @@ from dataclasses import replace
 
 from learnsite.model.entry import Entry
 from learnsite.source.note import Note
-from learnsite.source.paths import folder_of, without_extension
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
-from learnsite.systems import rules
+from learnsite.systems import rule_files
 from learnsite.systems.layouts.layout import Layout, Taken
 from learnsite.systems.notes import note_entry
 from learnsite.systems.notes.fields import Fields
-from learnsite.systems.rules import Rule
+from learnsite.systems.rule_files import Rule
 from learnsite.text.markdown.document import parse
-from learnsite.text.words import title_from_name
+from learnsite.text.paths import folder_of, without_extension
+from learnsite.text.strings import title_from_name
 
 NAME = "rules"
 
@@ -25,7 +25,7 @@ _WHEN = {"always": "Always", "by-path": "By path", "on-demand": "On demand"}
 
 
 def _rules(tree: Tree, taken: Taken) -> list[Rule]:
-    found = {rule.path: rule for rule in rules.find(tree, in_packages=True)}
+    found = {rule.path: rule for rule in rule_files.find(tree, in_packages=True)}
     return [found[path] for path in taken.available(found)]
 
 
@@ -41,7 +41,7 @@ class Rules(Layout):
 
 @cached_reader
 def _entry(reporter: Reporter, note: Note, rule: Rule) -> Entry:
-    scope = rules.scope_of(rule, note)
+    scope = rule_files.scope_of(rule, note)
     fields = Fields(
         shown_elsewhere=(rule.form.globs_key,) if scope.globs else (),
         is_yaml=rule.form.needs_yaml,

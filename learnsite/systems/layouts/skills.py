@@ -11,7 +11,6 @@ from learnsite.model.entry import Entry
 from learnsite.model.found import Found, Withheld
 from learnsite.model.hosts import HOSTS
 from learnsite.source.note import Note
-from learnsite.source.paths import folder_of, folders_above, is_markdown, join, name_of
 from learnsite.source.privacy import declarations
 from learnsite.source.privacy.declarations import Privacy
 from learnsite.source.reporter import Reporter, cached_reader
@@ -19,6 +18,7 @@ from learnsite.source.tree import Tree
 from learnsite.systems.layouts.layout import Layout, Taken, package_of
 from learnsite.systems.notes import key_below, note_entry
 from learnsite.text.markdown.document import parse
+from learnsite.text.paths import folder_of, folders_above, is_markdown, join, name_of
 
 NAME = "skills"
 

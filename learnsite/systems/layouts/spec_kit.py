@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator
 
 from learnsite.model.found import Found
-from learnsite.source.paths import folder_of, join, name_of
 from learnsite.source.tree import Tree
 from learnsite.systems.layouts import features
 from learnsite.systems.layouts.features import Feature, Features
 from learnsite.systems.layouts.layout import INSTALLED_COMMANDS, Layout, Taken, package_of
 from learnsite.systems.layouts.note_folders import NoteFolders, Place
+from learnsite.text.paths import folder_of, join, name_of
 
 NAME = "spec-kit"
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from learnsite.model.found import Found, SharedFile
-from learnsite.source.paths import folder_of, join, name_of
 from learnsite.source.tree import Tree
 from learnsite.systems import dated_log, wikis
 from learnsite.systems.layouts.layout import Layout, Taken, package_of
 from learnsite.systems.layouts.note_folders import NoteFolders, Place
 from learnsite.systems.wikis import Wiki
+from learnsite.text.paths import folder_of, join, name_of
 
 NAME = "wiki"
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from learnsite.model.problem import Problem, Severity
 from learnsite.source.config.options import Options
-from learnsite.systems.ledger import settled
+from learnsite.systems.ledger import settled_audits
 from learnsite.systems.ledger.days import read_days
 from learnsite.systems.ledger.files import Files
 from learnsite.systems.ledger.records import Located, Record, objects_at, text_at
@@ -110,7 +110,7 @@ class _Reflections:
         else:
             problems.append(_UNLINKED.at(place))
         has_failed = reflection.get("leakage_audit_result") == "fail"
-        if has_failed and settled.id_of(reflection) not in self._settled_ids:
+        if has_failed and settled_audits.id_of(reflection) not in self._settled_ids:
             problems.append(_FAILED.at(place))
         for key in ("text", "reason_summary"):
             text = text_at(reflection, key)

@@ -20,8 +20,8 @@ from learnsite.source.config.options import Options
 from learnsite.source.git.command import GitError
 from learnsite.source.tree import Tree
 from learnsite.source.worktree import WorkTree
-from learnsite.systems import inputs
-from learnsite.systems.ledger import audit, maintenance, settled
+from learnsite.systems import json_input
+from learnsite.systems.ledger import audit, maintenance, settled_audits
 from learnsite.systems.ledger.files import Files
 from learnsite.systems.ledger.listing import FOLDER, Tier, list_files
 from learnsite.systems.ledger.maintenance import DAILY_DAYS, RAW_DAYS, Extension
@@ -88,7 +88,7 @@ class Ledger:
 
     def _prepare_event(self, given: Any, where: str) -> Record:
         """Validate and redact an event, convert its time to UTC, and fill in its defaults."""
-        event: Record = inputs.checked(given, "ledger-event", where, self.options)
+        event: Record = json_input.checked(given, "ledger-event", where, self.options)
         try:
             time = _parse_time(event.get("ts_utc") or _now(), "ts_utc")
         except FieldError as error:
@@ -133,7 +133,7 @@ class Ledger:
             return None
         if not RAW_DAYS <= raw_days <= DAILY_DAYS:
             raise BadExtension(f"Raw days can be kept for {RAW_DAYS} to {DAILY_DAYS} days.")
-        return Extension(raw_days, inputs.redacted(reason, self.options))
+        return Extension(raw_days, json_input.redacted(reason, self.options))
 
     def query(
         self,
@@ -168,7 +168,7 @@ class Ledger:
 
     def audit(self) -> list[Problem]:
         """Return the audit's findings, and any problems in reading the files."""
-        settled_ids = settled.read(self._tree, self.folder)
+        settled_ids = settled_audits.read(self._tree, self.folder)
         findings = list(audit.audit(self._files(), self.options, settled_ids))
         self._tree.problems += findings
         return self.problems

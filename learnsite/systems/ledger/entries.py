@@ -8,11 +8,11 @@ from learnsite.model.details import Event, LedgerPeriod
 from learnsite.model.entry import Entry, PendingItem, Waiting
 from learnsite.source.privacy.masking import Masking
 from learnsite.source.reporter import Reporter
-from learnsite.systems.ledger import settled
+from learnsite.systems.ledger import settled_audits
 from learnsite.systems.ledger.records import Located, Record, object_at, text_at
 from learnsite.systems.ledger.tally import Rank, Tally, rank
 from learnsite.systems.ledger.times import utc
-from learnsite.text.words import count, shorten
+from learnsite.text.strings import count, shorten
 
 NAME = "ledger"
 
@@ -49,7 +49,7 @@ def entry_for(reporter: Reporter, masking: Masking | None, period: Period) -> En
         if rank(located.event) <= Rank.NOTABLE:
             notable_reasons.append(event.reason)
         if text_at(located.event, "leakage_audit_result").lower() == "fail":
-            subject = PendingItem(settled.id_of(located.event))
+            subject = PendingItem(settled_audits.id_of(located.event))
             reason = "Failed leakage audit"
             waiting.append(
                 Waiting(reason, event.reason, located.line, source=located.path, subject=subject)

@@ -14,7 +14,7 @@ from learnsite.source.file_cache import FileVersion
 from learnsite.source.privacy.masking import Masking
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
-from learnsite.systems.ledger import settled, summaries
+from learnsite.systems.ledger import settled_audits, summaries
 from learnsite.systems.ledger.days import Day, StatedCount, lines_of, read_days, read_snapshots
 from learnsite.systems.ledger.entries import Period, entry_for
 from learnsite.systems.ledger.files import Files
@@ -49,7 +49,7 @@ class _DayResult(NamedTuple):
 def read(tree: Tree) -> Iterator[Entry]:
     """Yield an entry for each day, each snapshot that has pruned days, and each aggregate."""
     # A summary may repeat a day's failed audit, which should be listed for review only once.
-    seen = set(settled.read(tree))
+    seen = set(settled_audits.read(tree))
     for entry in _periods(tree):
         waiting = []
         for item in entry.waiting:

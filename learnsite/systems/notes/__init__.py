@@ -9,7 +9,6 @@ from learnsite.model.details import Ticket
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS
 from learnsite.source.note import Note
-from learnsite.source.paths import without_extension
 from learnsite.source.reporter import Reporter
 from learnsite.source.tree import Tree
 from learnsite.systems.notes import note_dates, properties, status
@@ -19,7 +18,8 @@ from learnsite.text import dates
 from learnsite.text.frontmatter import value_links
 from learnsite.text.frontmatter.headers import HeaderLine
 from learnsite.text.markdown.document import parse
-from learnsite.text.words import title_from_name
+from learnsite.text.paths import without_extension
+from learnsite.text.strings import title_from_name
 
 _KINDS_WITH_LIFE_CYCLE = ("decision", "plan", "ticket")
 _DECISION_NUMBER = re.compile(r"(?:adr[-_ ]?)?(\d{1,5})(?:[-_ ]|$)", re.IGNORECASE)

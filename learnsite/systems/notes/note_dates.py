@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from learnsite.source.note import Note
-from learnsite.source.paths import folder_of, name_of
 from learnsite.source.reporter import Reporter
 from learnsite.text import dates
 from learnsite.text.frontmatter.headers import HeaderLine
 from learnsite.text.markdown.parser import plain
+from learnsite.text.paths import folder_of, name_of
 
 _CREATED = ("created", "created_date", "created_at", "date")
 _CHANGED = ("updated", "last_updated", "updated_date", "updated_at")

@@ -15,7 +15,7 @@ from learnsite.text.frontmatter import EMPTY_VALUES, Field, value_links
 from learnsite.text.frontmatter.headers import HeaderLine
 from learnsite.text.markdown import mentions
 from learnsite.text.markdown.parser import plain
-from learnsite.text.words import key_form, one_line
+from learnsite.text.strings import key_form, one_line
 
 _SUPERSESSION_IN_STATUS = re.compile(
     r"\bsuper[sc]ede(?:s|(?P<by>d\W{1,4}by))\b(?P<rest>.+)", re.IGNORECASE

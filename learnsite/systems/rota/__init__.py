@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from learnsite.model.edit import Edit
 from learnsite.model.found import Found
 from learnsite.source.tree import Tree
-from learnsite.systems.rota import backlog, decisions, glossary, indexes, knowledge, layout
+from learnsite.systems.rota import backlog, decisions, glossary, knowledge, layout, topic_lists
 
 NAME = layout.NAME
 STATUS_FILE = layout.SIDECAR
@@ -35,4 +35,4 @@ def read(tree: Tree) -> Iterator[Found]:
 def edits(tree: Tree, reset: bool) -> Iterator[Edit]:
     """Yield the edits that update the topic lists in AGENTS.md or CLAUDE.md."""
     if project := layout.find(tree):
-        yield from indexes.edits(tree, project, reset)
+        yield from topic_lists.edits(tree, project, reset)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from learnsite.cache import cached
 from learnsite.source.note import Note
-from learnsite.systems.rota import grammar
+from learnsite.systems.rota import knowledge_parser
 from learnsite.text.markdown.outline import Outline
 
 # Such as `- **[B07] [P1] Title.** Text`. A finished one is struck through.
@@ -59,8 +59,8 @@ def _items(note: Note) -> Iterator[Item]:
     is_archive = note.stem.upper() == "ARCHIVE"
     is_under_completed = False
     for number, line in _visible_lines(note, lines):
-        if line.startswith(grammar.TOPIC_MARK):
-            is_under_completed = grammar.topic_name(line).lower() == "completed"
+        if line.startswith(knowledge_parser.TOPIC_MARK):
+            is_under_completed = knowledge_parser.topic_name(line).lower() == "completed"
         elif match := _match_item(line):
             parts = match.groupdict()
             yield Item(
@@ -94,4 +94,4 @@ def _indented_lines(lines: list[str], start: int) -> tuple[str, ...]:
     """Return the consecutive indented lines from line `start`, without their indent."""
     following = (lines[number] for number in range(start, len(lines)))
     indented = takewhile(lambda line: line[:1].isspace(), following)
-    return tuple(map(grammar.unindented, indented))
+    return tuple(map(knowledge_parser.unindented, indented))

@@ -15,8 +15,8 @@ from learnsite.source.worktree import WorkTree
 from learnsite.systems import rota
 from learnsite.systems.recording import record
 from learnsite.systems.rota import contradictions, external, layout, query, tiers
-from learnsite.systems.rota.editing.curation import Curator, TierAndHits
 from learnsite.systems.rota.editing.decision_edits import Decision
+from learnsite.systems.rota.editing.editor import Curator, TierAndHits
 from learnsite.systems.rota.editing.term_edits import Term
 from learnsite.systems.rota.layout import (
     DECISIONS,

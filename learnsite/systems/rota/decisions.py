@@ -20,7 +20,7 @@ from learnsite.systems.rota import metadata
 from learnsite.systems.rota.layout import DECISIONS, NAME, Project, Scope
 from learnsite.text.markdown.outline import Outline, Section
 from learnsite.text.markdown.parser import plain
-from learnsite.text.words import as_label, one_line, short_slug
+from learnsite.text.strings import as_label, one_line, short_slug
 
 ACTIVE = "active"
 

@@ -13,12 +13,12 @@ from pathlib import Path
 from learnsite.edits.draft import Draft
 from learnsite.errors import FieldError
 from learnsite.source.tree import Tree
-from learnsite.systems.rota import grammar
-from learnsite.systems.rota.editing.fields import one_line_field
+from learnsite.systems.rota import knowledge_parser
+from learnsite.systems.rota.editing.validation import one_line_field
 from learnsite.systems.rota.layout import Project
 from learnsite.text.editing import blocks
 from learnsite.text.markdown.outline import Outline
-from learnsite.text.words import as_label
+from learnsite.text.strings import as_label
 
 _TITLE = re.compile(r"^# (?P<title>.+)", re.MULTILINE)
 _SUBHEADING = re.compile(r"^## ", re.MULTILINE)
@@ -32,7 +32,7 @@ def folder(project: Project, root: Path) -> Path | None:
     return (root / Path(named).expanduser()).resolve()
 
 
-def topics(tree: Tree) -> Iterator[tuple[str, list[grammar.Bullet]]]:
+def topics(tree: Tree) -> Iterator[tuple[str, list[knowledge_parser.Bullet]]]:
     """Yield the name and the bullets of each topic in the shared folder."""
     for path in tree.markdown(tree.folder("", "topics")):
         note = tree.note(path)
@@ -60,12 +60,12 @@ def add(draft: Draft, topic: str, title: str, body: str, repository: str) -> Non
         draft.set(readme, _with_topic_link(draft.text(readme) or "# Shared knowledge\n", item))
 
 
-def _bullets(text: str) -> list[grammar.Bullet]:
+def _bullets(text: str) -> list[knowledge_parser.Bullet]:
     """Return all of a file's bullets, by reading it as one topic whatever headings it has."""
     heading = "## -\n"
-    topic = grammar.topics(heading + _SUBHEADING.sub("### ", text))[0]
+    topic = knowledge_parser.topics(heading + _SUBHEADING.sub("### ", text))[0]
     # That heading has moved every line down by one.
-    return [grammar.Bullet(bullet.start - 1, bullet.lines) for bullet in topic.bullets]
+    return [knowledge_parser.Bullet(bullet.start - 1, bullet.lines) for bullet in topic.bullets]
 
 
 def _topic_path(tree: Tree, topic: str) -> str:

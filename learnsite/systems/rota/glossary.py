@@ -11,9 +11,9 @@ from learnsite.model.found import Found, SharedFile
 from learnsite.source.note import Note
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
-from learnsite.systems.rota import grammar, metadata
+from learnsite.systems.rota import knowledge_parser, metadata
 from learnsite.systems.rota.layout import NAME, Project, Scope
-from learnsite.text.words import one_line, short_slug
+from learnsite.text.strings import one_line, short_slug
 
 
 class ParsedTerm(NamedTuple):
@@ -24,7 +24,7 @@ class ParsedTerm(NamedTuple):
     text: str
 
 
-def parse_term(bullet: grammar.Bullet) -> ParsedTerm:
+def parse_term(bullet: knowledge_parser.Bullet) -> ParsedTerm:
     return ParsedTerm(bullet.start + 1, bullet.title or one_line(bullet.first_line), bullet.text)
 
 
@@ -42,8 +42,8 @@ def read_context(tree: Tree, project: Project) -> Iterator[Found]:
 @cached
 def _context_terms(note: Note) -> tuple[ParsedTerm, ...]:
     """Return the terms in CONTEXT.md, where a `##` section is one term or a list of terms."""
-    bullets: list[grammar.Bullet] = []
-    for topic in grammar.topics(note.text):
+    bullets: list[knowledge_parser.Bullet] = []
+    for topic in knowledge_parser.topics(note.text):
         if topic.bullets and all(map(_is_term, topic.bullets)):
             bullets.extend(topic.bullets)
         else:
@@ -51,24 +51,24 @@ def _context_terms(note: Note) -> tuple[ParsedTerm, ...]:
     return tuple(map(parse_term, bullets))
 
 
-def _is_term(bullet: grammar.Bullet) -> bool:
+def _is_term(bullet: knowledge_parser.Bullet) -> bool:
     return bool(bullet.title) and not bullet.has_title("Aliases:")
 
 
-def _as_one_term(topic: grammar.Topic) -> grammar.Bullet:
+def _as_one_term(topic: knowledge_parser.Topic) -> knowledge_parser.Bullet:
     lines = [f"- **{topic.name}**", *topic.prose]
     for bullet in topic.bullets:
         lines.extend(bullet.lines)
-    return grammar.Bullet(topic.start, lines)
+    return knowledge_parser.Bullet(topic.start, lines)
 
 
 @cached_reader
 def term_entry(reporter: Reporter, path: str, scope: Scope, term: ParsedTerm) -> Entry:
     fields = {
         match["label"].lower(): metadata.split(match["value"]).text.strip()
-        for match in grammar.TERM_FIELD.finditer(term.text)
+        for match in knowledge_parser.TERM_FIELD.finditer(term.text)
     }
-    typed_aliases = fields.get("aliases", "").replace(grammar.NO_ALIASES, "").split(",")
+    typed_aliases = fields.get("aliases", "").replace(knowledge_parser.NO_ALIASES, "").split(",")
     aliases = tuple(alias.strip() for alias in typed_aliases if alias.strip())
     facts = {}
     if aliases:
@@ -88,4 +88,6 @@ def term_entry(reporter: Reporter, path: str, scope: Scope, term: ParsedTerm) ->
         names=aliases,
         facts=facts,
     )
-    return metadata.with_text(reporter, entry, grammar.TERM_FIELD.sub("", term.text), scope)
+    return metadata.with_text(
+        reporter, entry, knowledge_parser.TERM_FIELD.sub("", term.text), scope
+    )

@@ -19,13 +19,13 @@ from learnsite.source.note import Note
 from learnsite.source.privacy.policy import View
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
-from learnsite.systems.rota import contradictions, glossary, grammar, metadata, tiers
+from learnsite.systems.rota import contradictions, glossary, knowledge_parser, metadata, tiers
 from learnsite.systems.rota.contradictions import Queue
 from learnsite.systems.rota.glossary import ParsedTerm
 from learnsite.systems.rota.layout import KNOWLEDGE, NAME, SIDECAR, UMBRELLA, Project, Scope
 from learnsite.text.markdown.document import parse
 from learnsite.text.markdown.parser import headline, plain
-from learnsite.text.words import first_sentence, short_slug
+from learnsite.text.strings import first_sentence, short_slug
 
 _PLACEHOLDER = re.compile(r"_\(.*\)_")  # what rota puts in a topic that has no bullets yet
 
@@ -61,7 +61,10 @@ def read(tree: Tree, project: Project) -> Iterator[Found]:
 
 def topic_of(entry: Entry) -> str:
     """Return the name of the topic that contains a lesson, a term or a decision."""
-    return entry.group.removesuffix(_scope_suffix(entry.scope or UMBRELLA)) or grammar.GLOSSARY
+    return (
+        entry.group.removesuffix(_scope_suffix(entry.scope or UMBRELLA))
+        or knowledge_parser.GLOSSARY
+    )
 
 
 def _scope_suffix(name: str) -> str:
@@ -107,7 +110,7 @@ def _usage(lesson: _Lesson, record: tiers.Record | None) -> _Usage | None:
 @cached
 def _bullets(note: Note) -> tuple[_Lesson | ParsedTerm, ...]:
     found: list[_Lesson | ParsedTerm] = []
-    for topic in grammar.topics(note.text):
+    for topic in knowledge_parser.topics(note.text):
         if topic.is_glossary:
             found.extend(map(glossary.parse_term, topic.bullets))
         else:
@@ -115,7 +118,7 @@ def _bullets(note: Note) -> tuple[_Lesson | ParsedTerm, ...]:
     return tuple(found)
 
 
-def _lessons(topic: grammar.Topic) -> Iterator[_Lesson]:
+def _lessons(topic: knowledge_parser.Topic) -> Iterator[_Lesson]:
     """Yield a topic's lessons.
 
     The topic's prose becomes the first lesson's preface. In a topic with no bullets, the prose is
@@ -127,10 +130,12 @@ def _lessons(topic: grammar.Topic) -> Iterator[_Lesson]:
         for bullet in topic.bullets[1:]:
             yield _lesson(topic, bullet)
     elif parse(prose).summary and not _PLACEHOLDER.fullmatch(prose):
-        yield _lesson(topic, grammar.Bullet(topic.start, f"- {prose}".split("\n")))
+        yield _lesson(topic, knowledge_parser.Bullet(topic.start, f"- {prose}".split("\n")))
 
 
-def _lesson(topic: grammar.Topic, bullet: grammar.Bullet, preface: str = "") -> _Lesson:
+def _lesson(
+    topic: knowledge_parser.Topic, bullet: knowledge_parser.Bullet, preface: str = ""
+) -> _Lesson:
     title = bullet.title
     text = bullet.text
     # hv keyed an untitled bullet by its first sentence, without backticks.

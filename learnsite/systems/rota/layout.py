@@ -10,7 +10,7 @@ from typing import Any
 
 from mergedeep import merge
 
-from learnsite.source.config.places import path_inside
+from learnsite.source.config.repository_root import path_inside
 from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
 from learnsite.text import numbers

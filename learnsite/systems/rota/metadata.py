@@ -10,7 +10,7 @@ from learnsite.model.entry import Entry
 from learnsite.source.reporter import Reporter
 from learnsite.systems.rota.layout import Scope
 from learnsite.text.markdown.document import parse
-from learnsite.text.words import outside_code
+from learnsite.text.strings import outside_code
 
 # A "stamp" is the date comment, such as `<!-- 2026-03-04 sha:9f31c0a -->`.
 STAMP = re.compile(r"[ \t]*<!--\s*(?P<day>\d{4}-\d\d-\d\d)(?P<labels>(?:\s+\w+:\S+)*)\s*-->")

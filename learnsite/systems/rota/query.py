@@ -13,7 +13,7 @@ from learnsite.source.tree import Tree
 from learnsite.source.worktree import WorkTree
 from learnsite.systems.rota import decisions, external, glossary, knowledge, metadata
 from learnsite.systems.rota.layout import UMBRELLA, Project, Scope
-from learnsite.text.words import one_line
+from learnsite.text.strings import one_line
 
 
 class Answer(NamedTuple):

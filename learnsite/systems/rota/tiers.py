@@ -19,7 +19,7 @@ from learnsite.systems.rota import contradictions
 from learnsite.systems.rota.contradictions import Queue
 from learnsite.systems.rota.layout import HIT_BUFFER, SIDECAR, Project, Scope
 from learnsite.text import numbers
-from learnsite.text.words import count, shorten
+from learnsite.text.strings import count, shorten
 
 PROVISIONAL = "provisional"
 CONFIRMED = "confirmed"

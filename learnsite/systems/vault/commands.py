@@ -14,10 +14,10 @@ from learnsite.edits.plan import Plan
 from learnsite.model.catalog import Catalog
 from learnsite.source.config.options import Options
 from learnsite.source.worktree import WorkTree
-from learnsite.systems import inputs
+from learnsite.systems import json_input
 from learnsite.systems.recording import record
 from learnsite.systems.vault import verification
-from learnsite.systems.vault.closure import Closer, Closure
+from learnsite.systems.vault.session_writer import Closer, Closure
 from learnsite.text import numbers
 
 Session = dict[str, Any]  # see schemas/session.schema.json
@@ -48,7 +48,7 @@ def close(
 
     `load` is called after writing, to verify the notes. `where` names the input in error messages.
     """
-    session = inputs.checked(inputs.parse(data, where), "session", where, options)
+    session = json_input.checked(json_input.parse(data, where), "session", where, options)
     signals = session["signals"]
     run_id = _run_id(session)
     # JSON Schema accepts 3.0 as an integer.

@@ -5,11 +5,11 @@ from __future__ import annotations
 import posixpath
 import re
 
-from learnsite.source.paths import is_markdown
 from learnsite.source.tree import Tree
 from learnsite.text.markdown import mentions
 from learnsite.text.markdown.obsidian import WIKILINK
-from learnsite.text.words import folded
+from learnsite.text.paths import is_markdown
+from learnsite.text.strings import folded
 
 # A web address, with or without its scheme.
 _URL = re.compile(r"\w+://\S+|\b[\w-]+(\.[\w-]+)*\.(com|org|net|io|dev)/\S*")

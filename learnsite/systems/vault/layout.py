@@ -10,9 +10,9 @@ import re
 from collections.abc import Iterable, Mapping
 
 from learnsite.cache import cached
-from learnsite.source.paths import is_markdown
 from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
+from learnsite.text.paths import is_markdown
 
 NAME = "vault"
 

@@ -10,7 +10,6 @@ from learnsite.cache import cached
 from learnsite.model.entry import Entry
 from learnsite.model.found import Found, SharedFile
 from learnsite.source.note import Note
-from learnsite.source.paths import without_extension
 from learnsite.source.privacy.declarations import Copy, Privacy
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
@@ -19,6 +18,7 @@ from learnsite.systems.notes import note_entry
 from learnsite.systems.vault.layout import NAME, Vault
 from learnsite.text.editing import blocks
 from learnsite.text.markdown.outline import Outline
+from learnsite.text.paths import without_extension
 
 _TAG = "[session-learn]"  # in the heading of each entry that closing a session writes
 _LOGGED_WRITE = re.compile(r"- \w+: \[\[(?P<note>[^\[\]|#]+)\]\]")  # a line from `line_for`

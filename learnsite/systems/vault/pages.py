@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from learnsite.model.entry import Entry
 from learnsite.source.note import Note
-from learnsite.source.paths import join
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
 from learnsite.systems.notes import key_below, note_entry
-from learnsite.systems.vault.gaps import open_gaps
 from learnsite.systems.vault.layout import NAME, Vault
+from learnsite.systems.vault.review_queue import open_gaps
+from learnsite.text.paths import join
 
 # How many days a note stays fresh, by its tier. The `snapshot` tier is never due for review.
 DAYS_FRESH = {"stable": 365, "slow": 180, "dynamic": 30, "volatile": 7, "realtime": 1}

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from learnsite.text.editing import blocks, frontmatter_lists, passages, prose
+from learnsite.text.editing import appending, blocks, frontmatter_lists, passages
 from learnsite.text.markdown.outline import Outline
-from learnsite.text.words import one_line
+from learnsite.text.strings import one_line
 
 Signal = dict[str, Any]  # as schemas/session.schema.json has it
 
@@ -55,7 +55,7 @@ def merged_into(text: str, signal: Signal, new_aliases: list[str], today: str) -
         if with_aliases := frontmatter_lists.with_items(text, "aliases", aliases):
             text = with_aliases
         else:
-            item = prose.as_item(f"**Also called:** {', '.join(aliases)}")
+            item = appending.as_item(f"**Also called:** {', '.join(aliases)}")
             content = "\n".join([content, *item])
     if _states_all(text, content):
         return text
@@ -80,8 +80,8 @@ def _content(signal: Signal) -> str:
     items: list[str] = []
     for label, value in labelled:
         if value.strip():
-            items += prose.as_item(f"**{label}:** {value}")
-    body = prose.contained(signal.get("body", ""))
+            items += appending.as_item(f"**{label}:** {value}")
+    body = appending.contained(signal.get("body", ""))
     return "\n\n".join(filter(None, [body, "\n".join(items)]))
 
 

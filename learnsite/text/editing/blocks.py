@@ -15,7 +15,7 @@ from learnsite.model.problem import Refusal
 from learnsite.text.markdown.outline import Outline
 from learnsite.text.markdown.parser import inline_spans
 from learnsite.text.markdown.spans import InlineLink, Wikilink
-from learnsite.text.words import Replacement, one_line, outside_code, spliced
+from learnsite.text.strings import Replacement, one_line, outside_code, spliced
 
 # Any tool's marker, as `<!-- name:start -->` or as `<!-- BEGIN name -->`.
 _ANY_MARKER = re.compile(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from learnsite.cache import cached
-from learnsite.text.markdown.links import links_in
+from learnsite.text.markdown.link_offsets import links_in
 from learnsite.text.markdown.parser import inline_spans
 from learnsite.text.markdown.spans import Wikilink
 

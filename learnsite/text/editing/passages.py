@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from learnsite.errors import LearnsiteError
 from learnsite.text.markdown import tables
-from learnsite.text.words import one_line, shorten
+from learnsite.text.strings import one_line, shorten
 
 # These characters do not end a word, as in `5.5`, `re-run`, `a/b` and `don't`.
 _JOINER = r"[.,:/@'’-]"

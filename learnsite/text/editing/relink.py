@@ -15,7 +15,7 @@ from learnsite.text.markdown.spans import (
     Wikilink,
     may_hold_spans,
 )
-from learnsite.text.words import Replacement, as_label, spliced
+from learnsite.text.strings import Replacement, as_label, spliced
 
 # A callback that returns a reference's new URL, and whether the target is an image.
 # If the URL is None, the link is replaced by its label.

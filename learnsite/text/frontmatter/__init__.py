@@ -16,7 +16,7 @@ import yaml
 from frontmatter.default_handlers import YAMLHandler
 
 from learnsite.cache import cached
-from learnsite.text.words import key_form
+from learnsite.text.strings import key_form
 
 # YAML, Jekyll and MkDocs also accept `...` as the closing line.
 _HANDLER = YAMLHandler(fm_boundary=re.compile(r"^-{3,}\s*$|(?<=\n)\.{3}\s*$", re.MULTILINE))

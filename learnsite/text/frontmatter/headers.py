@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from markdown_it.token import Token
 
-from learnsite.text.words import key_form
+from learnsite.text.strings import key_form
 
 # These keys are recognized even when not in bold. None of them is usable as a summary.
 _KNOWN = (

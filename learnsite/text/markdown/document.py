@@ -26,7 +26,7 @@ from learnsite.text.markdown.parser import markdown, plain, plain_text, shown
 from learnsite.text.markdown.spans import Span
 from learnsite.text.markdown.summary import summary_of
 from learnsite.text.markdown.vault_dialect import VaultText, in_dialect_of
-from learnsite.text.words import heading_slug, sentence_at
+from learnsite.text.strings import heading_slug, sentence_at
 
 SLOT = re.compile("\0(/?)(\\d+)\0")  # a link has an opening and a closing slot
 

@@ -12,7 +12,7 @@ from markdown_it.token import Token
 from learnsite.cache import cached
 from learnsite.text import frontmatter
 from learnsite.text.markdown.parser import blocks_only
-from learnsite.text.words import one_line
+from learnsite.text.strings import one_line
 
 _DEEPEST_HEADING = 6
 

@@ -13,7 +13,7 @@ from mdit_py_plugins.gfm import gfm_plugin
 
 from learnsite.cache import cached
 from learnsite.text.markdown import formulas, obsidian, rawhtml, shortcuts, spans, vault_dialect
-from learnsite.text.words import first_sentence, shorten
+from learnsite.text.strings import first_sentence, shorten
 
 _MAX_NESTING = 100
 _HEADLINE_LENGTH = 110

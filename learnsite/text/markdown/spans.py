@@ -14,7 +14,7 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
-from learnsite.text.markdown import links, rawhtml
+from learnsite.text.markdown import link_offsets, rawhtml
 from learnsite.text.markdown.offsets import Lines, Locate, Row
 
 # Keys of the parser's `env`. If the caller sets TEXT, the plugin fills SPANS, sorted by start.
@@ -95,7 +95,7 @@ Span = InlineLink | Wikilink | Definition | Attribute | Comment | Tag | Unused
 
 
 def plugin(md: MarkdownIt) -> None:
-    md.use(links.plugin)
+    md.use(link_offsets.plugin)
     md.block.ruler.at("reference", _definition_rule)
     # Right after `inline`, since a later rule drops the footnotes that nothing refers to.
     md.core.ruler.after("inline", "spans", _record_spans)
@@ -216,7 +216,7 @@ class _SpanFinder:
         self._inline(image.content, image.children or (), lambda at: locate(label_start + at))
 
     def _link(self, token: Token, content: str, locate: Locate) -> None:
-        form, target = links.form_and_target(token)
+        form, target = link_offsets.form_and_target(token)
         start, end = token.meta["span"]
         if content[end - 1] != ")":
             self.reference_links.add((form, target))

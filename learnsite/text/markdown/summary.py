@@ -11,7 +11,7 @@ from markdown_it.token import Token
 from learnsite.text.editing.block_names import LISTS_OF_FILES, LISTS_OF_TOPICS
 from learnsite.text.frontmatter import headers
 from learnsite.text.markdown.parser import plain, plain_text
-from learnsite.text.words import shorten
+from learnsite.text.strings import shorten
 
 _MAX_LENGTH = 240
 _ITEM_TEXT_LEVEL = 3  # the token level of an item's text in a top-level list

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 
-from learnsite.text.words import CODE_SPAN, one_line
+from learnsite.text.strings import CODE_SPAN, one_line
 
 _SEPARATOR = re.compile(r"\s*\|?\s*:?-+:?\s*(\|\s*:?-+:?\s*)*\|?\s*")
 PIPE = re.compile(r"(?<!\\)\|")

@@ -14,9 +14,9 @@ from learnsite.cache import cached
 from learnsite.text.editing import blocks
 from learnsite.text.markdown import tables
 from learnsite.text.markdown.vault_dialect import in_dialect_of
-from learnsite.text.privacy.parsed import EMPTY_COMMENT, Mark, Parsed
-from learnsite.text.privacy.scope import Scopes
-from learnsite.text.words import Replacement, spliced
+from learnsite.text.privacy.locate import EMPTY_COMMENT, Mark, Parsed
+from learnsite.text.privacy.mark_scope import Scopes
+from learnsite.text.strings import Replacement, spliced
 
 _MAY_HIDE = re.compile(r"<(?:!--|[A-Za-z][^<>]{0,2000}(?i:hidden|display))|%%|\]:")
 

@@ -6,7 +6,7 @@ import re
 from urllib.parse import quote, unquote
 
 from learnsite.errors import UsageError
-from learnsite.text.words import CODE_SPAN, outside_code
+from learnsite.text.strings import CODE_SPAN, outside_code
 
 PLAIN = " <!-- learnsite:private -->"  # names no source, so it always withholds
 START = re.compile(r"<!--[^<>]{0,40}?learnsite[\s:_-]{1,4}private\b", re.IGNORECASE)

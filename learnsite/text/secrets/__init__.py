@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from learnsite.text.secrets import assignments, private_keys
 from learnsite.text.secrets.randomness import is_random
-from learnsite.text.words import Replacement, spliced
+from learnsite.text.strings import Replacement, spliced
 
 MASK = "REDACTED"  # one plain word is safe in Markdown, YAML, JSON and URLs alike
 

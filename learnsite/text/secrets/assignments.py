@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from learnsite.text.secrets.randomness import is_random
-from learnsite.text.words import lines_with
+from learnsite.text.strings import lines_with
 
 # For speed, each group of patterns is tried only on the lines that contain one of its hints.
 _SETTING_HINTS = ("passw", "passp", "_pass", "pwd", "secret", "_token", "_key")

@@ -20,7 +20,7 @@ from learnsite.model.kinds import KINDS
 from learnsite.model.problem import Problem
 from learnsite.text import similarity
 from learnsite.text.markdown.document import parse
-from learnsite.text.words import lower_words
+from learnsite.text.strings import lower_words
 
 _UNSPACED = re.compile(r"([\u3040-\u9fff])")  # kana and CJK characters; each counts as a word
 _MIN_WORDS = 8

@@ -13,7 +13,7 @@ from learnsite.source.config.options import Options
 from learnsite.source.git.command import Git
 from learnsite.source.tree import Tree
 from learnsite.source.worktree import WorkTree
-from learnsite.systems import inputs
+from learnsite.systems import json_input
 from learnsite.systems.atl.capture import markers, state, transcripts
 from learnsite.systems.atl.capture.journal import Journal
 from learnsite.systems.atl.capture.learning import KINDS, Learning
@@ -35,10 +35,10 @@ class Batch:
 
 def handed_in(options: Options, data: bytes, origin: str, state_file: Path | None) -> Batch:
     """Return a batch of the learnings in a JSON document, validated against their schema."""
-    given = inputs.parse(data, origin)
+    given = json_input.parse(data, origin)
     if isinstance(given, dict) and "learnings" in given:
         given = given["learnings"]
-    learnings = inputs.checked(given, "learnings", origin, options)
+    learnings = json_input.checked(given, "learnings", origin, options)
     return Batch(learnings, state_file or state.default_file(), origin=origin)
 
 
@@ -60,7 +60,7 @@ def pending(
         raise FieldError("transcripts", reason) from None
     new = [marker for marker in found if _is_new(options, marker, processed)]
     return Batch(
-        learnings=[_normalized(marker) for marker in inputs.redacted(new, options)],
+        learnings=[_normalized(marker) for marker in json_input.redacted(new, options)],
         state_file=state_file,
         transcripts=len(files),
         newest_ns=newest_ns,
@@ -106,7 +106,7 @@ def _has_ambiguous_hash(marker: Learning) -> bool:
 def _is_journalled(options: Options, marker: Learning) -> bool:
     draft = Draft(Tree(WorkTree(options.root), options))
     journal = Journal(draft, date.today().isoformat())
-    return journal.has(marker["topic"], "", inputs.redacted(marker["body"], options))
+    return journal.has(marker["topic"], "", json_input.redacted(marker["body"], options))
 
 
 def _normalized(marker: Learning) -> Learning:

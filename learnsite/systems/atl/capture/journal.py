@@ -13,12 +13,12 @@ from typing import NamedTuple
 from learnsite.edits.draft import Draft
 from learnsite.errors import LearnsiteError
 from learnsite.source.tree import Tree
-from learnsite.systems.atl import pages, proposals
+from learnsite.systems.atl import project_notes, proposals
 from learnsite.systems.atl.capture.learning import WORKFLOW_KINDS
 from learnsite.text import dates
-from learnsite.text.editing import blocks, prose
+from learnsite.text.editing import appending, blocks
 from learnsite.text.markdown.outline import Outline
-from learnsite.text.words import one_line
+from learnsite.text.strings import one_line
 
 LEARNINGS = "Learnings"
 CREATED = "Auto-Created"
@@ -50,7 +50,7 @@ class Journalled(NamedTuple):
 
 def texts(tree: Tree) -> list[str]:
     """Return the text of every journal file, with "" for an unreadable file."""
-    return [tree.text(path) or "" for path in pages.files(tree, "journal")]
+    return [tree.text(path) or "" for path in project_notes.files(tree, "journal")]
 
 
 class Journal:
@@ -59,14 +59,16 @@ class Journal:
     def __init__(self, draft: Draft, today: str) -> None:
         self.draft = draft
         self.today = today
-        used = pages.folders(draft.tree, "journal") + pages.folders(draft.tree, "wiki")
+        used = project_notes.folders(draft.tree, "journal") + project_notes.folders(
+            draft.tree, "wiki"
+        )
         self.root = min(used, default=".atl").partition("/")[0]
-        self.has_sections = _uses_sections(pages.files(draft.tree, "journal"))
+        self.has_sections = _uses_sections(project_notes.files(draft.tree, "journal"))
 
     @cached_property
     def _items(self) -> list[str]:
         """The items of all days, so that a run repeated after midnight adds no duplicates."""
-        return [item for text in texts(self.draft.tree) for item in prose.items(text)]
+        return [item for text in texts(self.draft.tree) for item in appending.items(text)]
 
     def learnings(self) -> list[Journalled]:
         """Return each item that has a topic and a body."""
@@ -86,7 +88,7 @@ class Journal:
         `NO_TOPIC` matches any topic. The kind is ignored, except that `REPLACED` matches only
         itself.
         """
-        wanted = one_line(prose.contained(body))
+        wanted = one_line(appending.contained(body))
         return any(
             other.topic == topic or NO_TOPIC in (other.topic, topic)
             for other in self.learnings()
@@ -100,21 +102,21 @@ class Journal:
         label = f"**{topic}**" if self.has_sections else topic
         if kind and (self.has_sections or kind in _KINDS_IN_PLAIN_LIST):
             label += f" ({kind})"
-        first, *rest = prose.as_item(f"{label}: {body}")
+        first, *rest = appending.as_item(f"{label}: {body}")
         self.add(agent, LEARNINGS, [first + mark, *rest], tag="" if kind == REPLACED else kind)
         return True
 
     def add(self, agent: str, section: str, lines: list[str], tag: str = "") -> None:
         """Add a list item to today's file, unless the journal of any day already has it."""
         path = self.path(agent)
-        (item,) = prose.items("\n".join(lines))
+        (item,) = appending.items("\n".join(lines))
         if item in self._items:
             return
         self._items.append(item)
         text = self.draft.text(path)
         if self.has_sections:
             later = _SECTIONS[_SECTIONS.index(section) + 1 :]
-            text = prose.add_under(text or self._new_file(agent), (section,), lines, later)
+            text = appending.add_under(text or self._new_file(agent), (section,), lines, later)
             text = _with_tag(text, tag)
         elif _ENDS_IN_LIST.search(text):
             text += "\n".join(lines) + "\n"

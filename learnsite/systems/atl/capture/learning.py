@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from learnsite.text.editing import blocks
-from learnsite.text.words import first_sentence, one_line, shorten
+from learnsite.text.strings import first_sentence, one_line, shorten
 
 Learning = dict[str, Any]  # described by schemas/learnings.schema.json
 

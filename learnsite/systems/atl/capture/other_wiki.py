@@ -7,18 +7,18 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from learnsite.source.paths import folder_of, name_of, without_extension
 from learnsite.source.tree import Tree
 from learnsite.systems import wiki_index, wikis
-from learnsite.systems.atl import pages
+from learnsite.systems.atl import project_notes
 from learnsite.systems.atl.capture.learning import Learning, summary_of
 from learnsite.systems.indexes.items import DASH, Item
 from learnsite.systems.wikis import Wiki
-from learnsite.text.editing import blocks, passages, prose
+from learnsite.text.editing import appending, blocks, passages
 from learnsite.text.editing.index_links import encode_target
 from learnsite.text.markdown.outline import Outline
+from learnsite.text.paths import folder_of, name_of, without_extension
 from learnsite.text.privacy import hidden
-from learnsite.text.words import as_label, title_from_name
+from learnsite.text.strings import as_label, title_from_name
 
 _BULLET = re.compile(r"[-*+] ")
 _TOPICS_FOLDER = "concepts"  # new pages go in this subfolder, if the wiki has it
@@ -26,7 +26,7 @@ _TOPICS_FOLDER = "concepts"  # new pages go in this subfolder, if the wiki has i
 
 def find(tree: Tree) -> list[Wiki]:
     """Return the other wikis to capture into, or [] if atl's own wiki has any files."""
-    return [] if pages.files(tree, "wiki") else wikis.of_the_project(tree)
+    return [] if project_notes.files(tree, "wiki") else wikis.of_the_project(tree)
 
 
 def page_for(tree: Tree, found: list[Wiki], topic: str) -> str:
@@ -69,7 +69,7 @@ def index_with_page(tree: Tree, index: Index, page: str, learning: Learning, mar
             end = max(hidden.passages_at(index.text, [neighbour.lines.start])) + 1  # the item's end
             line = bullet[0] + (f"[[{stem}]]" if neighbour.link.is_wikilink else link) + description
             return outline.replaced(end, end, [line])
-    return prose.add_under(index.text, ("Pages",), [f"- {link}{description}"])
+    return appending.add_under(index.text, ("Pages",), [f"- {link}{description}"])
 
 
 def with_replacement(text: str, listing: Item, learning: Learning) -> str:

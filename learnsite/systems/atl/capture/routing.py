@@ -12,18 +12,18 @@ from dataclasses import dataclass, field, replace
 
 from learnsite.edits.draft import Draft
 from learnsite.errors import UsageError
-from learnsite.source.paths import folder_of, is_local
 from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
 from learnsite.systems.atl import owners, privacy, proposals
-from learnsite.systems.atl.capture import journal, other_wiki, proposing, topics
+from learnsite.systems.atl.capture import journal, other_wiki, proposing, topic_files
 from learnsite.systems.atl.capture.journal import NO_TOPIC, REPLACED, Journal, Journalled
 from learnsite.systems.atl.capture.learning import WIKI_KINDS, WORKFLOW_KINDS, Learning
 from learnsite.systems.atl.proposals import Proposal
 from learnsite.text import frontmatter
-from learnsite.text.editing import passages, prose
+from learnsite.text.editing import appending, passages
+from learnsite.text.paths import folder_of, is_local
 from learnsite.text.privacy import marks
-from learnsite.text.words import one_line
+from learnsite.text.strings import one_line
 
 _WIKI = "wiki"
 
@@ -196,24 +196,24 @@ class Router:
     def _with_item(self, learning: Learning, path: str, kind: str, text: str) -> str:
         if self._has_been_replaced(learning):
             return text
-        if passages.is_stated(text, prose.contained(learning["body"])):
+        if passages.is_stated(text, appending.contained(learning["body"])):
             return text
         text = text or self._new_file(learning, path, kind)
-        return topics.with_item(text, learning, is_wiki=kind == _WIKI)
+        return topic_files.with_item(text, learning, is_wiki=kind == _WIKI)
 
     def _new_file(self, learning: Learning, path: str, kind: str) -> str:
         if kind != _WIKI:
-            return topics.new_member(learning)
+            return topic_files.new_member(learning)
         journal_path = self._journal.path(self._agent)
         link = posixpath.relpath(journal_path, folder_of(path))
         is_journalled = bool(self._draft.text(journal_path))
-        return topics.new_page(learning, self._journal.today, link if is_journalled else None)
+        return topic_files.new_page(learning, self._journal.today, link if is_journalled else None)
 
     def _with_replacement(self, learning: Learning, path: str, text: str) -> str:
         if self._is_replaced_later_in_batch(learning, text):
             return text
         try:
-            return topics.with_replacement(text, learning)
+            return topic_files.with_replacement(text, learning)
         except passages.Ambiguous as error:
             raise passages.Ambiguous(f"replaces: in {path}, {error}") from None
         except passages.Absent:
@@ -243,7 +243,7 @@ class Router:
         if listed := other_wiki.Index(path, index).items_for([page]):
             self._draft.set(path, other_wiki.with_replacement(index, listed[0], learning))
         else:
-            self._draft.set(path, topics.index_with_page(index, name, learning))
+            self._draft.set(path, topic_files.index_with_page(index, name, learning))
 
     def _update_other_index(self, learning: Learning, page: str) -> None:
         wiki = next(wiki for wiki in self._other_wikis if page.startswith(f"{wiki.folder}/"))

@@ -10,7 +10,7 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from learnsite.source.config.places import nearest_root
+from learnsite.source.config.repository_root import nearest_root
 
 _MAX_SLUG = 200  # characters; past that, Claude Code cuts the name and adds a hash of its own
 _RECORDS_SEARCHED = 50  # how far to look for `cwd`, which the first few records may lack

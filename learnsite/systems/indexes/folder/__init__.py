@@ -13,10 +13,9 @@ from learnsite.errors import UsageError
 from learnsite.model.edit import Edit
 from learnsite.model.hosts import AGENTS_MD, CLAUDE_MD, COPILOT_MD
 from learnsite.model.problem import Refusal
-from learnsite.source.paths import folder_of, is_markdown, join_link
 from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
-from learnsite.systems import instructions, rules
+from learnsite.systems import instruction_files, rule_files
 from learnsite.systems.indexes.folder import contents, markers
 from learnsite.systems.indexes.folder.contents import BLOCK
 from learnsite.systems.indexes.form import Form, Wording
@@ -25,6 +24,7 @@ from learnsite.systems.indexes.reviser import revised
 from learnsite.text.editing import blocks
 from learnsite.text.editing.index_links import encode_target
 from learnsite.text.markdown.outline import Outline
+from learnsite.text.paths import folder_of, is_markdown, join_link
 
 # The intro does not name the folder, because a site may exclude that folder.
 _INTRO = "Read one of these notes when its summary bears on your task."
@@ -61,8 +61,8 @@ def _homes(tree: Tree) -> list[str]:
     """Return the files that may contain a folder index: instruction files and rules."""
     # Search a fork, so that an unreadable folder is not reported: it has no known index.
     search_tree = tree.fork(view=View.ALL)
-    found_rules = rules.find(search_tree, in_packages=True)
-    return instructions.everywhere(search_tree) + [rule.path for rule in found_rules]
+    found_rules = rule_files.find(search_tree, in_packages=True)
+    return instruction_files.everywhere(search_tree) + [rule.path for rule in found_rules]
 
 
 def _checked_home(tree: Tree, home: str) -> str:
@@ -81,7 +81,7 @@ def _default_home(tree: Tree, folder: str) -> str:
         with suppress(Refusal):  # the file's own edit reports this problem
             if _has_index(tree.peek(path), folder):
                 return path
-    homes = instructions.homes(tree, "", order, wanted=True)
+    homes = instruction_files.homes(tree, "", order, wanted=True)
     home = next(iter(homes), tree.find("", f".claude/{CLAUDE_MD}", COPILOT_MD))
     if home is None:
         raise UsageError(

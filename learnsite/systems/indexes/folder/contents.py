@@ -11,7 +11,6 @@ from urllib.parse import unquote
 from learnsite.cache import cached
 from learnsite.model.entry import Entry
 from learnsite.source.note import Note, note_of
-from learnsite.source.paths import folder_of, folders_above, name_of, without_extension
 from learnsite.source.reporter import Reporter
 from learnsite.source.tree import Tree
 from learnsite.systems.indexes import sources
@@ -24,7 +23,8 @@ from learnsite.systems.notes.status import NOT_IN_FORCE
 from learnsite.text.editing import blocks
 from learnsite.text.markdown.document import parse
 from learnsite.text.markdown.mentions import by_number
-from learnsite.text.words import as_label, outside_code, shorten
+from learnsite.text.paths import folder_of, folders_above, name_of, without_extension
+from learnsite.text.strings import as_label, outside_code, shorten
 
 BLOCK = "folder-index"
 

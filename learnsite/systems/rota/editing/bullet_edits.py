@@ -8,11 +8,11 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from learnsite.systems.rota import grammar
+from learnsite.systems.rota import knowledge_parser
 from learnsite.systems.rota.editing.topic_edits import with_lines_at_end, with_topic
 from learnsite.systems.rota.metadata import STAMP
 from learnsite.text.markdown.outline import Outline
-from learnsite.text.words import CODE_SPAN, one_line
+from learnsite.text.strings import CODE_SPAN, one_line
 
 _COMMENT = re.compile(r"[ \t]*<!--.*?-->", re.DOTALL)
 _ENDS_PARAGRAPH = re.compile(
@@ -41,7 +41,7 @@ class Added(NamedTuple):
 
 def with_bullet(text: str, topic_name: str, title: str, line: str) -> Added:
     """Insert `line` as the first bullet of a topic, unless the topic already has the title."""
-    topics = grammar.topics(text)
+    topics = knowledge_parser.topics(text)
     topic = next(
         (existing for existing in topics if existing.name.lower() == topic_name.lower()), None
     )
@@ -53,7 +53,7 @@ def with_bullet(text: str, topic_name: str, title: str, line: str) -> Added:
     return Added(_with_first_bullet(Outline(text), topic, line), topic.name, title)
 
 
-def _with_first_bullet(outline: Outline, topic: grammar.Topic, line: str) -> str:
+def _with_first_bullet(outline: Outline, topic: knowledge_parser.Topic, line: str) -> str:
     """Return the text with a bullet above the others, and below the topic's introduction."""
     if topic.bullets:
         at = topic.bullets[0].start
@@ -92,7 +92,7 @@ def with_addition(body: list[str], addition: str) -> list[str]:
     if len(body) == 1 and STAMP.search(_mask_code(text), 0, end):
         # rota sees a stamp only at the end of the line, so this one moves there.
         return [f"{words.rstrip()} {addition}{comments}"]
-    has_words_after_title = bool(words[grammar.body_start(body[0]) :].strip())
+    has_words_after_title = bool(words[knowledge_parser.body_start(body[0]) :].strip())
     separator = " " if has_words_after_title or words.rstrip().endswith(_SEPARATORS) else " — "
     return f"{text[:end]}{separator}{addition}{text[end:]}".split("\n")
 
@@ -105,7 +105,7 @@ def with_replacement(body: list[str], replacement: str) -> list[str]:
     if body_text(body) == one_line(replacement):
         return body
     _, comments = _split_comments("\n".join(body))
-    head = body[0][: grammar.body_start(body[0])].rstrip()
+    head = body[0][: knowledge_parser.body_start(body[0])].rstrip()
     separator = " — " if head.endswith("*") else " "
     return f"{head}{separator}{replacement}{comments}".split("\n")
 
@@ -113,7 +113,7 @@ def with_replacement(body: list[str], replacement: str) -> list[str]:
 def body_text(body: list[str]) -> str:
     """Return the body's text after the title, on one line and without comments."""
     words, _ = _split_comments("\n".join(body))
-    return one_line(words[grammar.body_start(body[0]) :])
+    return one_line(words[knowledge_parser.body_start(body[0]) :])
 
 
 def _split_comments(text: str) -> tuple[str, str]:

@@ -9,8 +9,8 @@ from datetime import date
 from learnsite.errors import FieldError
 from learnsite.systems.rota import decisions
 from learnsite.systems.rota.decisions import DecisionSection
-from learnsite.systems.rota.editing.fields import one_line_field, paths_comment
 from learnsite.systems.rota.editing.topic_edits import with_topic
+from learnsite.systems.rota.editing.validation import one_line_field, paths_comment
 from learnsite.text.editing import blocks
 from learnsite.text.markdown.outline import Outline
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from datetime import date
 
 from learnsite.errors import FieldError
-from learnsite.systems.rota import grammar
+from learnsite.systems.rota import knowledge_parser
 from learnsite.systems.rota.editing import bullet_edits, topic_edits
-from learnsite.systems.rota.editing.fields import one_line_field
+from learnsite.systems.rota.editing.validation import one_line_field
 from learnsite.text.editing import blocks, wrapping
 from learnsite.text.markdown.outline import Outline
 
@@ -35,10 +35,10 @@ class Term:
 def with_term(text: str, wanted: Term) -> str:
     """Return the text with the term added in alphabetical order, or updated if it exists."""
     term = _validated(wanted)
-    topics = grammar.topics(text)
+    topics = knowledge_parser.topics(text)
     glossary = next((topic for topic in topics if topic.is_glossary), None)
     if glossary is None:
-        return topic_edits.with_topic(text, grammar.GLOSSARY, topics, _new_lines(term))
+        return topic_edits.with_topic(text, knowledge_parser.GLOSSARY, topics, _new_lines(term))
     existing = next((bullet for bullet in glossary.bullets if bullet.has_title(term.name)), None)
     _refuse_taken_aliases(term, [bullet for bullet in glossary.bullets if bullet is not existing])
     outline = Outline(text)
@@ -60,7 +60,7 @@ def _validated(term: Term) -> Term:
     )
 
 
-def _refuse_taken_aliases(term: Term, others: list[grammar.Bullet]) -> None:
+def _refuse_taken_aliases(term: Term, others: list[knowledge_parser.Bullet]) -> None:
     wanted = {alias.lower() for alias in term.aliases}
     for other in others:
         for alias in _list_words(other.lines, _ALIASES):
@@ -73,7 +73,7 @@ def _new_lines(term: Term) -> list[str]:
         raise FieldError("definition", f"'{term.name}' is a new term, and needs one.")
     lines = [
         f"- **{term.name}** — {term.definition}",
-        _list_line(_ALIASES, list(term.aliases) or [grammar.NO_ALIASES]),
+        _list_line(_ALIASES, list(term.aliases) or [knowledge_parser.NO_ALIASES]),
     ]
     if term.unlike:
         lines.append(_list_line(_NOT, list(term.unlike)))
@@ -85,7 +85,7 @@ def _list_line(label: str, words: list[str]) -> str:
     return f"  - **{label}:** {', '.join(words)}"
 
 
-def _with_new_term(outline: Outline, glossary: grammar.Topic, term: Term) -> str:
+def _with_new_term(outline: Outline, glossary: knowledge_parser.Topic, term: Term) -> str:
     """Return the text with a new term inserted before the first term that sorts after it."""
     lines = _new_lines(term)
     for other in glossary.bullets:
@@ -145,7 +145,7 @@ def _list_span(lines: list[str], label: str) -> range | None:
 
 
 def _has_label(line: str, label: str) -> bool:
-    match = grammar.TERM_FIELD.match(line)
+    match = knowledge_parser.TERM_FIELD.match(line)
     return match is not None and match["label"].title() == label
 
 
@@ -156,11 +156,11 @@ def _list_continues(line: str, next_line: str) -> bool:
 def _list_words(lines: list[str], label: str) -> list[str]:
     """Return the words in a term's `Aliases` or `Not` list."""
     span = _list_span(lines, label)
-    match = grammar.TERM_FIELD.match(_joined(lines, span)) if span else None
+    match = knowledge_parser.TERM_FIELD.match(_joined(lines, span)) if span else None
     if match is None:
         return []
     words = map(str.strip, _TRAILING_COMMENTS.sub("", match["value"]).split(","))
-    return [word for word in words if word not in ("", grammar.NO_ALIASES)]
+    return [word for word in words if word not in ("", knowledge_parser.NO_ALIASES)]
 
 
 def _with_list_words(lines: list[str], label: str, new: list[str]) -> list[str]:
@@ -176,5 +176,5 @@ def _with_list_words(lines: list[str], label: str, new: list[str]) -> list[str]:
     if _list_words(lines, label):
         head = head.removesuffix(",") + ","
     else:
-        head = head.removesuffix(grammar.NO_ALIASES).rstrip()
+        head = head.removesuffix(knowledge_parser.NO_ALIASES).rstrip()
     return [*lines[:last], f"{head} {', '.join(new)}{comments}", *lines[last + 1 :]]

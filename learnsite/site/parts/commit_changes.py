@@ -1,0 +1,104 @@
+"""The entries of current knowledge that each commit changed, for the timeline and the feed."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from learnsite.model.catalog import Catalog
+from learnsite.model.entry import Entry
+from learnsite.model.history import Commit
+from learnsite.model.kinds import CURRENT_SECTIONS, KINDS
+from learnsite.model.past import VERBS, Verb
+from learnsite.site.render.inline import title_text
+from learnsite.text.strings import count
+
+_NOUNS = {"wiki": "wiki page", "knowledge": "lesson", "child": "agent topic"}
+_CHANGELOG_NAMES = ("changelog", "changes", "history", "news")
+
+
+class Item(NamedTuple):
+    """An entry that a commit changed.
+
+    For removed entries, `entry` is None and the label is a title or a count, such as "3 lessons".
+    """
+
+    label: str
+    kind: str
+    entry: Entry | None = None
+
+
+@dataclass
+class News:
+    """The changes that one commit made to current knowledge, grouped by verb."""
+
+    commit: Commit
+    items: dict[Verb, list[Item]] = field(default_factory=dict)
+
+    @property
+    def date(self) -> str:
+        return self.commit.day
+
+    @property
+    def by_verb(self) -> list[tuple[Verb, list[Item]]]:
+        return [(verb, self.items[verb]) for verb in VERBS if verb in self.items]
+
+    @property
+    def all_items(self) -> list[Item]:
+        return [item for _, items in self.by_verb for item in items]
+
+
+def has_any(catalog: Catalog) -> bool:
+    return bool(catalog.departures) or any(map(_is_newsworthy, catalog.versions))
+
+
+def of(catalog: Catalog) -> list[News]:
+    """Return the news of each commit that has any, the newest first."""
+    found: dict[Commit, News] = {}
+    for commit, verb, item in (*_of_entries(catalog), *_of_departures(catalog)):
+        news = found.get(commit) or found.setdefault(commit, News(commit))
+        news.items.setdefault(verb, []).append(item)
+    return sorted(found.values(), key=lambda news: news.commit.age)
+
+
+def is_changelog(entry: Entry) -> bool:
+    name = PurePosixPath(entry.source).stem.lower()
+    return KINDS[entry.kind].is_secondary and name in _CHANGELOG_NAMES
+
+
+def _is_newsworthy(entry: Entry) -> bool:
+    return entry.section in CURRENT_SECTIONS and not is_changelog(entry)
+
+
+def _of_entries(catalog: Catalog) -> Iterator[tuple[Commit, Verb, Item]]:
+    """Yield the commit, verb and item for each version of each newsworthy entry.
+
+    Secondary documents come last, and entries with a parent come after those without.
+    """
+    entries = filter(_is_newsworthy, catalog.versions)
+    for entry in sorted(
+        entries, key=lambda entry: (KINDS[entry.kind].is_secondary, bool(entry.parent))
+    ):
+        item = Item(entry.title, entry.kind, entry)
+        for version in catalog.versions[entry]:
+            yield version.commit, version.verb, item
+
+
+def _of_departures(catalog: Catalog) -> Iterator[tuple[Commit, Verb, Item]]:
+    """Yield the commit, verb and item for removed entries. Untitled entries are counted by kind."""
+    for (commit, kind, title), number in Counter(catalog.departures).items():
+        label = title or count(number, _NOUNS.get(kind, KINDS[kind].label.lower()))
+        yield commit, "removed", Item(label, kind)
+
+
+def in_words(news: News, max_titles: int) -> str:
+    """Return a commit's news as one line, with at most `max_titles` titles for each verb."""
+    parts = []
+    for verb, items in news.by_verb:
+        titles = [title_text(item.label) for item in items[:max_titles]]
+        more = f" and {len(items) - max_titles:,} more" if items[max_titles:] else ""
+        parts.append(f"{verb.capitalize()}: {', '.join(titles)}{more}")
+    return ". ".join(parts)
