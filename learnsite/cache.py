@@ -43,14 +43,14 @@ class _Results:
     def __init__(self) -> None:
         self.recent: dict[Hashable, Any] = {}  # used since the last pruning
         self.earlier: dict[Hashable, Any] = {}  # not used since the last pruning
-        self.pending: dict[Hashable, Callable[[], Any]] = {}  # started by `ahead`
+        self.pending: dict[Hashable, Callable[[], Any]] = {}  # started by `prefetch`
 
 
 class Memory:
     """The results of `cached` functions. A command, a build or a server owns one."""
 
     def __init__(self) -> None:
-        self.runner: Runner | None = None  # for `ahead`
+        self.runner: Runner | None = None  # for `prefetch`
         self.results: dict[object, _Results] = defaultdict(_Results)
 
     def prune(self) -> None:
@@ -102,7 +102,7 @@ def cached(function: Callable[[*Arguments], Result]) -> Callable[[*Arguments], R
     return look_up
 
 
-def ahead(function: Callable[[Any], Any], argument: Hashable) -> None:
+def prefetch(function: Callable[[Any], Any], argument: Hashable) -> None:
     """Start computing a `cached` function's result in a worker, if the Memory has a runner."""
     memory = _current_memory.get()
     if memory is None or memory.runner is None:
@@ -113,7 +113,7 @@ def ahead(function: Callable[[Any], Any], argument: Hashable) -> None:
         results.pending[key] = memory.runner(function, argument)
 
 
-class Kept(NamedTuple):
+class StoreEntry(NamedTuple):
     """One entry read from the Store."""
 
     facts: dict[str, Any]  # plain JSON
@@ -142,7 +142,7 @@ class Store:
         """Return whether an entry with this name exists, whatever its inputs."""
         return os.path.exists(self.folder / name)  # noqa: PTH110 (Path raises PermissionError)
 
-    def fetch(self, name: str, inputs: object) -> Kept | None:
+    def fetch(self, name: str, inputs: object) -> StoreEntry | None:
         """Return the entry stored for these inputs and versions, or None if missing or corrupt."""
         key = self._key(inputs)
         try:
@@ -157,7 +157,7 @@ class Store:
         if zlib.crc32(body, 1).to_bytes(_CHECKSUM_BYTES) != content[-_CHECKSUM_BYTES:]:
             return None
         facts_end = content.index(b"\n")
-        return Kept(json.loads(content[:facts_end]), body[facts_end + 1 :])
+        return StoreEntry(json.loads(content[:facts_end]), body[facts_end + 1 :])
 
     def put(
         self,

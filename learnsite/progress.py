@@ -32,7 +32,7 @@ def enable() -> None:
     _line.is_enabled = sys.stderr.isatty()
 
 
-def tell(stage: str) -> None:
+def show_stage(stage: str) -> None:
     """Show a stage of the work that has no steps to count."""
     _enter_stage(stage)
     _draw(f"{stage}...")

@@ -5,7 +5,7 @@ from itertools import permutations
 from hypothesis import given
 from hypothesis import strategies as st
 
-from learnsite.catalog.claims.code_commits import Changes
+from learnsite.catalog.claims.code_commits import CommitIndex
 from learnsite.model.history import Commit
 from tests.platforms import symlink
 
@@ -64,11 +64,11 @@ def test_the_quick_count_of_later_commits_is_the_plain_one(shapes, data):
         return tuple(plain[:5]), len(plain)
 
     following = [commit for commit in commits if commit.follows(stamp)]
-    assert Changes(commits).following(stamp) == first_five_and_count(following)
+    assert CommitIndex(commits).following(stamp) == first_five_and_count(following)
 
     day = "2026-01-04"
     arrived = [commit for commit in commits if commit.arrived > day and commit is not stamp]
-    assert Changes(commits).arrived_after(day, stamp) == first_five_and_count(arrived)
+    assert CommitIndex(commits).arrived_after(day, stamp) == first_five_and_count(arrived)
 
 
 def test_ten_folders_that_all_link_to_each_other_give_ten_entries(repo):

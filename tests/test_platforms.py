@@ -119,7 +119,7 @@ def test_a_link_that_no_listing_shows_is_not_written_through(repo, target):
 def test_git_may_name_a_file_with_its_accents_composed(repo):
     repo.write({".gitignore": "thé.md\n", "thé.md": "", "café.md": ""}).commit()
     ignores = WorkTree(repo.root).ignores
-    assert ignores.covers(unicodedata.normalize("NFD", "thé.md"))
+    assert ignores.is_ignored(unicodedata.normalize("NFD", "thé.md"))
     assert ignores.is_tracked(unicodedata.normalize("NFD", "café.md"))
 
 

@@ -20,19 +20,19 @@ from learnsite.model.catalog import Catalog
 from learnsite.model.entry import Entry
 from learnsite.model.problem import Problem
 from learnsite.source.config.options import Options
-from learnsite.source.privacy.policy import Surroundings, View
+from learnsite.source.privacy.policy import SiteFacts, View
 from learnsite.source.protocol import Source
 from learnsite.source.tree import Tree
 from learnsite.systems import wiki_index
 from learnsite.systems.table import PRIVACY, SYSTEMS
 
-NO_SITE = Surroundings()
+NO_SITE = SiteFacts()
 
 
 def load(
     source: Source,
     options: Options,
-    surroundings: Surroundings = NO_SITE,
+    surroundings: SiteFacts = NO_SITE,
     *,
     advice: Sequence[Problem] = (),
     on_entry: reading.OnEntry = None,
@@ -51,7 +51,7 @@ def load(
 def _load(
     source: Source,
     options: Options,
-    surroundings: Surroundings,
+    surroundings: SiteFacts,
     advice: Sequence[Problem],
     on_entry: reading.OnEntry,
 ) -> Catalog:
@@ -125,7 +125,7 @@ def _link(
     """Resolve the links, run the checks that need the source, and assemble the catalog."""
     source, options, entries = tree.source, tree.options, read.entries
     history = source.log.history
-    progress.tell("Following links")
+    progress.show_stage("Following links")
     resolver = Resolver(read, tree)
     minor_entries = low_priority.find(entries, tree)
     linked = link_graph.follow(entries, resolver, minor_entries)
@@ -156,7 +156,7 @@ def _link(
     problems = options.without_ignored([*found, *source.ignores.problems()])
     advice = options.without_ignored([*advice, *reported, *drifts])
     withheld = {*tree.withheld, *instructions.tree.withheld}
-    progress.tell("Reading history")
+    progress.show_stage("Reading history")
     past = site_history.for_site(entries, tree)
 
     return Catalog(
@@ -188,13 +188,13 @@ def _link(
         subjects=publish.commit_subjects(entries, tree, past.private_commits),
         drift=drifting,
         versions=past.versions,
-        departures=past.departures,
+        removed_entries=past.removed_entries,
         always_loaded=costs,
         loads=loads,
         hosts=agent_loads.hosts_in_use(measuring_tree),
         instruction_files=instruction_sizes.measure(measuring_tree, instructions.files),
-        signposted=instructions.cited | wiki_index.indexed(entries, tree),
-        minor=minor_entries,
+        linked_from_indexes=instructions.cited | wiki_index.linked_pages(entries, tree),
+        low_priority=minor_entries,
     )
 
 

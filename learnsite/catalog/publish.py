@@ -96,7 +96,8 @@ def files_on_forge(entries: Sequence[Entry], others: Iterable[str], source: Sour
     return {
         path
         for path in paths
-        if source.item(path) and not (source.ignores.is_nested(path) or source.ignores.covers(path))
+        if source.item(path)
+        and not (source.ignores.is_nested(path) or source.ignores.is_ignored(path))
     }
 
 

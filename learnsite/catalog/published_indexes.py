@@ -55,7 +55,7 @@ def with_published_items(entries: Sequence[Entry], tree: Tree) -> list[Entry]:
 
 def _may_reveal_hidden_text(tree: Tree, item: Item, source: str) -> bool:
     """Return whether an index item may reveal text that is hidden in its source note."""
-    if tree.gate.repeats_hidden_text("\n".join(item.typed()), source):
+    if tree.gate.repeats_hidden_text("\n".join(item.to_lines()), source):
         return True
     text = tree.peek(source) if is_note(source) else ""
     if not hidden.always_withheld(text):

@@ -11,17 +11,17 @@ from learnsite.model.entry import (
     PendingItem,
     PendingLearning,
     PendingProposal,
-    Waiting,
+    ReviewItem,
 )
 
 
-def waiting(catalog: Catalog) -> list[tuple[Entry, Waiting]]:
+def waiting(catalog: Catalog) -> list[tuple[Entry, ReviewItem]]:
     """Return each waiting item with its entry, oldest first and undated last."""
     items = [(entry, item) for entry in catalog.entries for item in entry.waiting]
     return sorted(items, key=lambda pair: pair[1].date or pair[0].date or "9")
 
 
-def commands(item: Waiting) -> list[str]:
+def commands(item: ReviewItem) -> list[str]:
     """Return the alternative command lines that settle the item."""
     match item.subject:
         case PendingLearning(ticket):

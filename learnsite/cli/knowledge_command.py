@@ -24,8 +24,8 @@ from learnsite.errors import FieldError
 
 if TYPE_CHECKING:
     from learnsite.edits.plan import Plan
-    from learnsite.systems.rota.commands import Knowledge
-    from learnsite.systems.rota.query import Answer
+    from learnsite.systems.rota.commands import KnowledgeCommands
+    from learnsite.systems.rota.query import QueryResult
 
 _VERDICTS = click.Choice(["demote", "keep", "defer"])
 _TITLE_IS_TAKEN = "That title is there already, and keeps its text."
@@ -71,10 +71,10 @@ def command() -> None:
     """
 
 
-def _open(repo: str | None, *, write: bool = False) -> Knowledge:
-    from learnsite.systems.rota.commands import Knowledge
+def _open(repo: str | None, *, write: bool = False) -> KnowledgeCommands:
+    from learnsite.systems.rota.commands import KnowledgeCommands
 
-    return Knowledge(umbrella_project().options, working_folder(), repo, write=write)
+    return KnowledgeCommands(umbrella_project().options, working_folder(), repo, write=write)
 
 
 def writing_command(function: Callable[..., Outcome]) -> click.Command:
@@ -159,7 +159,12 @@ def query(topics: tuple[str, ...], more: tuple[str, ...], repo: str | None, as_j
     "--path src/tidewater/payments.py",
 )
 def add(
-    knowledge: Knowledge, topic: str, title: str, body: str, paths: tuple[str, ...], external: bool
+    knowledge: KnowledgeCommands,
+    topic: str,
+    title: str,
+    body: str,
+    paths: tuple[str, ...],
+    external: bool,
 ) -> Outcome:
     """Add a lesson.
 
@@ -179,7 +184,7 @@ def add(
 @topic_option
 @title_option
 @example("Count a use:", "knowledge hit --topic Booking", '--title "Offers hold their seats first"')
-def hit(knowledge: Knowledge, topic: str, title: str) -> Outcome:
+def hit(knowledge: KnowledgeCommands, topic: str, title: str) -> Outcome:
     """Record a hit: one time that a lesson helped.
 
     The third hit confirms a provisional lesson, unless a contradiction is open. rota's
@@ -197,7 +202,7 @@ def hit(knowledge: Knowledge, topic: str, title: str) -> Outcome:
     "knowledge promote --topic Booking",
     '--title "Offers hold their seats first"',
 )
-def promote(knowledge: Knowledge, topic: str, title: str) -> Outcome:
+def promote(knowledge: KnowledgeCommands, topic: str, title: str) -> Outcome:
     """Confirm a lesson now.
 
     No hits are needed, and its hit count is kept.
@@ -213,7 +218,7 @@ def promote(knowledge: Knowledge, topic: str, title: str) -> Outcome:
     "knowledge deprecate --topic Payments",
     '--title "Fifty refunds at once is safe"',
 )
-def deprecate(knowledge: Knowledge, topic: str, title: str) -> Outcome:
+def deprecate(knowledge: KnowledgeCommands, topic: str, title: str) -> Outcome:
     """Mark a lesson as no longer true.
 
     It stays in its file, but `query` and `recall` leave it out.
@@ -233,7 +238,9 @@ def deprecate(knowledge: Knowledge, topic: str, title: str) -> Outcome:
     '--title "Fifty refunds at once is safe"',
     '--body "Measured in December."',
 )
-def amend(knowledge: Knowledge, topic: str, title: str, body: str, replace: bool) -> Outcome:
+def amend(
+    knowledge: KnowledgeCommands, topic: str, title: str, body: str, replace: bool
+) -> Outcome:
     """Add to a lesson's text, or rewrite it.
 
     Only its first paragraph changes. Its hits and tier stay the same.
@@ -252,7 +259,7 @@ def amend(knowledge: Knowledge, topic: str, title: str, body: str, replace: bool
     '--title "Offers hold their seats first"',
     '--body "An offered seat was sold twice."',
 )
-def contradict(knowledge: Knowledge, topic: str, title: str, body: str) -> Outcome:
+def contradict(knowledge: KnowledgeCommands, topic: str, title: str, body: str) -> Outcome:
     """Record evidence against a lesson.
 
     `learnsite review` lists the contradiction. Until it is resolved, hits do not confirm the
@@ -271,7 +278,7 @@ def contradict(knowledge: Knowledge, topic: str, title: str, body: str) -> Outco
     '--title "Fifty refunds at once is safe"',
 )
 def resolve(
-    knowledge: Knowledge, verdict: str | None, topic: str | None, title: str | None
+    knowledge: KnowledgeCommands, verdict: str | None, topic: str | None, title: str | None
 ) -> Outcome:
     """Resolve a lesson's contradictions.
 
@@ -287,7 +294,7 @@ def resolve(
     return Outcome(knowledge.resolve(_ask_for_verdicts(knowledge)))
 
 
-def _ask_for_verdicts(knowledge: Knowledge) -> dict[tuple[str, str], str]:
+def _ask_for_verdicts(knowledge: KnowledgeCommands) -> dict[tuple[str, str], str]:
     verdicts = {}
     for pending in knowledge.pending_contradictions():
         say(f"{pending.topic}: {pending.title}\n  {pending.text}")
@@ -310,7 +317,7 @@ def _ask_for_verdicts(knowledge: Knowledge) -> dict[tuple[str, str], str]:
     "knowledge term --name berth --alias mooring",
     '--definition "Where a ferry ties up."',
 )
-def term(knowledge: Knowledge, **fields: Any) -> Outcome:
+def term(knowledge: KnowledgeCommands, **fields: Any) -> Outcome:
     """Add a term to the glossary, or update one.
 
     An existing term keeps its aliases, and gains the new ones.
@@ -336,7 +343,7 @@ def term(knowledge: Knowledge, **fields: Any) -> Outcome:
     '--why "They could leak." --forbids "Logging them."',
     '--permits "The last four digits."',
 )
-def decide(knowledge: Knowledge, **fields: Any) -> Outcome:
+def decide(knowledge: KnowledgeCommands, **fields: Any) -> Outcome:
     """Record a decision that agents must follow.
 
     It goes into `.rota/DECISIONS.md`, with its reason and its limits.
@@ -349,7 +356,7 @@ def decide(knowledge: Knowledge, **fields: Any) -> Outcome:
     return Outcome(plan, {"note": _TITLE_IS_TAKEN})
 
 
-def _print_answers(answers: list[Answer]) -> None:
+def _print_answers(answers: list[QueryResult]) -> None:
     from learnsite.systems.rota.layout import UMBRELLA
 
     for (topic, scope), group in groupby(answers, key=lambda answer: (answer.topic, answer.scope)):
@@ -359,7 +366,7 @@ def _print_answers(answers: list[Answer]) -> None:
             say(f"- **{answer.title}**{_title_suffix(answer)} — {body}")
 
 
-def _title_suffix(answer: Answer) -> str:
+def _title_suffix(answer: QueryResult) -> str:
     if answer.kind == "decision":
         return " (decision)"
     if answer.status == "provisional":

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from learnsite.model.catalog import Catalog
     from learnsite.model.problem import Problem
     from learnsite.source.config.project import Project
-    from learnsite.source.git.commits import Found
+    from learnsite.source.git.commits import ResolvedCommit
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 dry_run_option = click.option(
@@ -186,7 +186,7 @@ def load_catalog(opened: Project) -> Catalog:
     return load(source_for(opened.options, WorkTree(opened.options.root)), opened.options)
 
 
-def announce_commit(commit: Found | None, *, as_json: bool) -> dict[str, Any]:
+def announce_commit(commit: ResolvedCommit | None, *, as_json: bool) -> dict[str, Any]:
     """Print which commit a report describes, unless `as_json`, and return it as JSON fields.
 
     For the work tree, `commit` is None: nothing is printed, and there are no fields.

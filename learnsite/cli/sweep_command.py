@@ -69,7 +69,7 @@ def command(
     A row may be the only copy of its lesson, so try `--refresh` and `--prune` with `--dry-run`
     first.
     """
-    from learnsite.systems.canon.commands import Request, sweep
+    from learnsite.systems.canon.commands import SweepRequest, sweep
     from learnsite.text import secrets
     from learnsite.text.privacy import marks
 
@@ -83,7 +83,7 @@ def command(
         raise click.UsageError("--prune needs --full.")
     marks.refuse(finding or "", "--finding")
     finding = secrets.redact(finding or "")
-    request = Request(ticket=ticket, finding=finding, refresh=refresh, prune=prune)
+    request = SweepRequest(ticket=ticket, finding=finding, refresh=refresh, prune=prune)
     plan, report = sweep(project().options, request, write=not dry_run)
     fields = asdict(report)
     report_plan(

@@ -70,7 +70,7 @@ def command(
 
     if file is not None and folder is None:
         raise click.UsageError("--to needs --add-index.")
-    options = project().options.for_a_commit() if tracked else project().options
+    options = project().options.with_tracked_only() if tracked else project().options
     write = not (check or diff or dry_run)
     if folder is not None:
         index_file = None if file is None else _relative_to_root(file, options.root)

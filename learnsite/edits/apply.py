@@ -17,7 +17,7 @@ from learnsite.source.worktree import WorkTree
 _ATTEMPTS = 5
 
 
-def carry_out(
+def plan_and_write(
     options: Options,
     planner: Planner,
     *,
@@ -103,7 +103,7 @@ def _write_text(source: WorkTree, change: Change, done: Plan) -> bool:
         if text_on_disk(source, change.path) != change.before:
             return False
         writes.replace(source, source.locate(change.path), change.after.encode(errors="replace"))
-        source.take_write(change.path)
+        source.record_own_write(change.path)
         done.changes.append(change)
     except Refusal as refusal:
         done.problems.append(refusal.at(change.path))

@@ -11,7 +11,7 @@ from learnsite.edits import writes
 from learnsite.edits.plan import Plan
 from learnsite.model.edit import Append, ByteEdit, Delete, Write
 from learnsite.model.problem import Refusal
-from learnsite.source.windows_retry import patiently
+from learnsite.source.windows_retry import retry_if_denied
 from learnsite.source.worktree import WorkTree
 
 
@@ -42,13 +42,13 @@ def apply(source: WorkTree, edits: Sequence[ByteEdit], done: Plan) -> bool:
 
 
 def _record(source: WorkTree, edit: ByteEdit, done: Plan) -> None:
-    source.take_write(source.real(edit.path) or edit.path)
+    source.record_own_write(source.real(edit.path) or edit.path)
     done.byte_edits.append(edit)
 
 
 def _write_or_delete(source: WorkTree, edit: Write | Delete) -> None:
     if isinstance(edit, Delete):
-        patiently(lambda: (source.root / edit.path).unlink(missing_ok=True))
+        retry_if_denied(lambda: (source.root / edit.path).unlink(missing_ok=True))
         return
     file = source.locate(edit.path)
     writes.replace(source, file, edit.data)

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from learnsite.model.problem import Refusal
 from learnsite.source.files import normalise
-from learnsite.source.windows_retry import patiently
+from learnsite.source.windows_retry import retry_if_denied
 from learnsite.source.worktree import WorkTree
 
 _ANY_WRITE_PERMISSION = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
@@ -85,7 +85,7 @@ def replace(source: WorkTree, file: Path, data: bytes) -> None:
         try:
             file.parent.mkdir(parents=True, exist_ok=True)
             _write_temporary(temporary, data, file)
-            patiently(partial(temporary.replace, file))
+            retry_if_denied(partial(temporary.replace, file))
             return
         except OSError as error:
             with suppress(OSError):

@@ -9,15 +9,17 @@ from contextvars import ContextVar
 from html import escape
 
 from learnsite.source.config.options import Options
-from learnsite.source.git.commits import Found
+from learnsite.source.git.commits import ResolvedCommit
 
 # MkDocs creates the plugin from mkdocs.yml alone, so the command passes the commit through this.
-_chosen: ContextVar[Found | None] = ContextVar("the commit that learnsite shows", default=None)
+_chosen: ContextVar[ResolvedCommit | None] = ContextVar(
+    "the commit that learnsite shows", default=None
+)
 _BODY = re.compile(r"<body\b[^>]*>")
 
 
 @contextmanager
-def showing(commit: Found | None) -> Iterator[None]:
+def showing(commit: ResolvedCommit | None) -> Iterator[None]:
     """Make the builds in this thread show the commit, or the work tree if it is None."""
     token = _chosen.set(commit)
     try:
@@ -32,7 +34,7 @@ def with_chosen_commit(options: Options) -> Options:
     return options.as_of(commit) if commit else options
 
 
-def with_banner(html: str, commit: Found, *, is_own_page: bool) -> str:
+def with_banner(html: str, commit: ResolvedCommit, *, is_own_page: bool) -> str:
     """Return a page's HTML with a banner that says which commit the site shows."""
     when = f'<time datetime="{commit.day}">{commit.day}</time> (commit {escape(commit.hash[:7])})'
     text = f"This is the knowledge as it stood on {when}."

@@ -60,7 +60,9 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
         if command == "serve":
             from learnsite.engine.mkdocs_patches import server
 
-            self._session = Session(serving=True, makes_files_on_request=server.will_be_ours())
+            self._session = Session(
+                serving=True, makes_files_on_request=server.will_call_on_serve()
+            )
         self._until_shutdown.callback(gc.set_threshold, *gc.get_threshold())
         gc.set_threshold(*_GC_THRESHOLDS)
         atexit.register(gc.freeze)  # otherwise Python spends seconds collecting garbage at exit
@@ -79,7 +81,7 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
         Path(config.site_dir).mkdir(parents=True, exist_ok=True)
         self._run = Run(self._session or Session(serving=False), self._options, config)
         if self._preview:
-            self._preview.follow(self._run)
+            self._preview.on_build_start(self._run)
         self._run.start()  # syncs before MkDocs lists docs_dir, which may contain synced files
 
     @event_priority(100)  # before plugins that quote pages, as a blog does
@@ -128,7 +130,7 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         self._run.finish()
         if self._preview:
-            self._preview.take(self._run)
+            self._preview.on_build_end(self._run)
 
     def on_build_error(self, *, error: Exception) -> None:
         if run := vars(self).get("_run"):  # another plugin may have failed before our first hook

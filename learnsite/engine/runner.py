@@ -25,7 +25,7 @@ from mkdocs.utils import clean_directory
 
 from learnsite.edits.writes import write_tree
 from learnsite.engine import at_commit
-from learnsite.engine.export.export_files import tree
+from learnsite.engine.export.export_files import export_files
 from learnsite.engine.serve.serve_log import ServeLog
 from learnsite.errors import LearnsiteError, StaleBlocks, UsageError
 from learnsite.site.page import SCRIPT
@@ -101,7 +101,7 @@ def _load(config_file: str, **overrides: Any) -> MkDocsConfig:
 def export(project: Project) -> tuple[dict[str, bytes], list[str]]:
     """Return an export's files by path, and a list of the things it could not carry over."""
     with _session(project) as config_file:
-        return tree(_load(config_file), project.options)
+        return export_files(_load(config_file), project.options)
 
 
 def build(project: Project, site_dir: Path, *, strict: bool) -> bool:

@@ -11,7 +11,7 @@ from learnsite.errors import StaleBlocks
 from learnsite.model.problem import Problem
 from learnsite.site.page import Settings
 from learnsite.source.config.options import Options
-from learnsite.source.privacy.policy import Surroundings
+from learnsite.source.privacy.policy import SiteFacts
 from learnsite.source.worktree import WorkTree
 from learnsite.systems.sync import sync, sync_if_needed, unwritten_blocks
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from learnsite.site.assemble import Assembly
 
 
-class Moment:
+class Snapshot:
     """One snapshot of the work tree. Call `sync`, then `assemble`, then `report`."""
 
     def __init__(self, options: Options, guard: CheckoutGuard | None) -> None:
@@ -30,7 +30,7 @@ class Moment:
         self.unwritten = Plan()  # the changes that sync did not write, and its problems
         self._guard = guard
         if guard:
-            for file in self.source.git.own_files():
+            for file in self.source.git.state_files():
                 self.source.watch(file)
 
     def sync(self) -> None:
@@ -46,7 +46,7 @@ class Moment:
             self._report_stale("; ".join(files))
 
     def assemble(
-        self, surroundings: Surroundings, settings: Settings, on_entry: OnEntry = None
+        self, surroundings: SiteFacts, settings: Settings, on_entry: OnEntry = None
     ) -> Assembly:
         """Load the catalog, and return the assembly that makes the site from it."""
         # Imported here so that a cached build need not load the readers.
@@ -59,7 +59,7 @@ class Moment:
         # The health page lists stale blocks even with `sync: never`.
         needs_plan = self.options.sync == "never" and "health" in self.options.sections
         plan = unwritten_blocks(self.options, source) if needs_plan else self.unwritten
-        advice = list(report.of_blocks(plan, self.options))
+        advice = list(report.sync_problems(plan, self.options))
         catalog = load(source, self.options, surroundings, advice=advice, on_entry=on_entry)
         return Assembly(catalog, self.options, settings, source)
 

@@ -49,7 +49,7 @@ MATERIAL_DEFAULTS = {
 }
 
 
-def typed(config: MkDocsConfig) -> dict[str, Any]:
+def user_settings(config: MkDocsConfig) -> dict[str, Any]:
     """Return the settings as the user wrote them, before MkDocs filled in its defaults."""
     file = Path(config.config_file_path or "")
     return read_config(file) if file.is_file() else {}
@@ -68,7 +68,7 @@ def keeps_own_search(config: MkDocsConfig) -> bool:
 
 def adapt(config: MkDocsConfig) -> None:
     """Give the site our default theme, our search in place of Material's, and our assets."""
-    given = typed(config).get("theme")
+    given = user_settings(config).get("theme")
     if given is None and config.theme.name == "mkdocs":
         config.theme = Theme("material")
     if config.theme.name in _MATERIAL_THEMES:
@@ -142,6 +142,6 @@ def _typed_edit_uri(config: MkDocsConfig) -> str:
     """Return the edit URI that the user set, or "". MkDocs' default only guesses the branch."""
     if config.edit_uri_template:
         return str(config.edit_uri_template)
-    if "edit_uri" in typed(config):
+    if "edit_uri" in user_settings(config):
         return config.edit_uri or ""
     return ""

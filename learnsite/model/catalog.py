@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from learnsite.model.entry import Entry, RelationType
 from learnsite.model.history import Commit, History
 from learnsite.model.hosts import Host, When
-from learnsite.model.past import Departure, Version
+from learnsite.model.past import RemovedEntry, Version
 from learnsite.model.problem import Problem
 
 Fault = Literal["missing", "no-anchor", "ambiguous", "unpublished", "outside"]
@@ -149,15 +149,15 @@ class Catalog:
     subjects: Mapping[Commit, str]  # of the commits whose subject may be shown
     drift: Mapping[Entry, Sequence[Drift]]
     versions: Mapping[Entry, Sequence[Version]]  # newest first; only a site's catalog has any
-    departures: Sequence[Departure]  # the removed entries; only a site's catalog has any
+    removed_entries: Sequence[RemovedEntry]  # the removed entries; only a site's catalog has any
 
     always_loaded: Sequence[Cost]  # by Claude Code
     loads: Sequence[Load]
     hosts: Sequence[Host]  # the agent hosts that the repository appears to use
     instruction_files: Sequence[InstructionFile]
     # The sources linked from a wiki index, or from an instruction file outside its managed blocks.
-    signposted: AbstractSet[str]
-    minor: AbstractSet[Entry]  # the entries whose problems are only `info`
+    linked_from_indexes: AbstractSet[str]
+    low_priority: AbstractSet[Entry]  # the entries whose problems are only `info`
 
     def target(self, origin: Entry, form: str, typed: str) -> Target:
         """Return where one of an entry's references leads."""

@@ -69,7 +69,7 @@ Pending = PendingLearning | PendingContradiction | PendingProposal | PendingItem
 
 
 @dataclass(frozen=True, slots=True)
-class Waiting:
+class ReviewItem:
     """Something about an entry that only a person can settle."""
 
     reason: str  # a label
@@ -120,7 +120,7 @@ class Entry:
     commit: str | None = None  # at which it was written or done
     ticket: str | None = None  # the ticket during which it was learned
     review: str | None = None  # the day on which it is due to be verified again
-    waiting: tuple[Waiting, ...] = ()
+    waiting: tuple[ReviewItem, ...] = ()
     facts: Mapping[str, str] = field(default_factory=dict)  # labelled values, which are only shown
     details: Details | None = None
     page: str = ""  # its folder in the site, assigned when the catalog is loaded
@@ -145,13 +145,13 @@ class Entry:
         return self.status in RETIRED_STATUSES
 
     @property
-    def tells_of_the_past(self) -> bool:
+    def is_historical_record(self) -> bool:
         """Whether the entry was written as history, unlike a current entry that was retired."""
         return self.historic or self.section in HISTORY_SECTIONS
 
     @property
     def layer(self) -> Layer:
-        return "history" if self.retired or self.tells_of_the_past else "current"
+        return "history" if self.retired or self.is_historical_record else "current"
 
     @property
     def url(self) -> str:

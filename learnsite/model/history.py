@@ -47,7 +47,7 @@ class Removal(NamedTuple):
     new_name: str | None  # the file's present name, if it was only renamed
 
 
-class Stored(NamedTuple):
+class FileVersion(NamedTuple):
     """One version of a file in git."""
 
     path: str
@@ -58,8 +58,8 @@ class FileChange(NamedTuple):
     """One commit's change to a file. `old` is None if it added the file, `new` if it removed it."""
 
     commit: Commit
-    old: Stored | None
-    new: Stored | None
+    old: FileVersion | None
+    new: FileVersion | None
 
 
 @dataclass(frozen=True, eq=False)

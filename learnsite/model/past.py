@@ -11,7 +11,7 @@ VERBS: tuple[Verb, ...] = ("added", "changed", "retired", "removed")
 SHOWN_VERSIONS = 10
 
 
-class Wording(NamedTuple):
+class EntryText(NamedTuple):
     """An entry's text at one commit, excluding everything that a site may not show."""
 
     title: str
@@ -24,11 +24,11 @@ class Version(NamedTuple):
 
     commit: Commit
     verb: Verb
-    before: Wording | None = None
-    after: Wording | None = None
+    before: EntryText | None = None
+    after: EntryText | None = None
 
 
-class Departure(NamedTuple):
+class RemovedEntry(NamedTuple):
     """An entry that a commit removed."""
 
     commit: Commit

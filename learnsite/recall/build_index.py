@@ -11,7 +11,7 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from learnsite.cache import Kept
+from learnsite.cache import StoreEntry
 from learnsite.catalog.claims import globs
 from learnsite.catalog.load import load
 from learnsite.model.catalog import Catalog
@@ -21,7 +21,7 @@ from learnsite.model.kinds import KINDS
 from learnsite.recall import citing_sentences
 from learnsite.recall.search.full_text import FullTextTable
 from learnsite.source.config.project import open_project
-from learnsite.source.git.commits import Found
+from learnsite.source.git.commits import ResolvedCommit
 from learnsite.source.protocol import Source
 from learnsite.source.revision import source_for
 from learnsite.source.worktree import WorkTree
@@ -55,7 +55,7 @@ class _Section(NamedTuple):
     end: int | None
 
 
-def make(folder: Path, at: Found | None = None) -> Kept:
+def make(folder: Path, at: ResolvedCommit | None = None) -> StoreEntry:
     """Build the index, and return the serialized database with the metadata to cache beside it."""
     started = time.monotonic()
     project = open_project(folder)
@@ -74,7 +74,7 @@ def make(folder: Path, at: Found | None = None) -> Kept:
         "waiting": sum(len(entry.waiting) for entry in catalog.entries),
         "seconds": time.monotonic() - started,
     }
-    return Kept(facts, memoryview(data))
+    return StoreEntry(facts, memoryview(data))
 
 
 class _Writer:
@@ -139,7 +139,7 @@ class _Writer:
     def _add_files(self, row: int, entry: Entry) -> None:
         """Add the globs that an entry is scoped to, and the files that it cites."""
         for glob in globs.of(entry):
-            self._insert("scopes", row, globs.start(glob), globs.expression(glob))
+            self._insert("scopes", row, globs.literal_prefix(glob), globs.to_regex(glob))
         for sentence in citing_sentences.sentences(self._catalog, entry):
             self._insert("citations", row, *sentence)
 

@@ -6,7 +6,7 @@ from collections.abc import Set
 from typing import NamedTuple
 
 from learnsite.cache import cached
-from learnsite.catalog.links.link_graph import every_reference, is_derived
+from learnsite.catalog.links.link_graph import every_reference, is_in_managed_block
 from learnsite.model.catalog import Catalog, Target
 from learnsite.model.entry import Entry
 from learnsite.text.markdown import tables
@@ -30,7 +30,7 @@ def sentences(catalog: Catalog, entry: Entry) -> list[Sentence]:
     for reference, line in every_reference(entry):
         target = catalog.target(entry, reference.form, reference.target)
         path = _cited_file(reference, target, cited)
-        if path and path != entry.source and not is_derived(entry, reference):
+        if path and path != entry.source and not is_in_managed_block(entry, reference):
             text = _sentence_around(entry, reference)
             found.setdefault((path, text), Sentence(path, line, text))
     return list(found.values())

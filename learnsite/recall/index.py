@@ -11,7 +11,7 @@ import sqlite3
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from learnsite.cache import Kept, Store
+from learnsite.cache import Store, StoreEntry
 from learnsite.model.kinds import KINDS
 from learnsite.source.config.repository_root import CONFIG_NAMES, path_inside
 from learnsite.source.observations import Observations
@@ -43,7 +43,7 @@ class Index:
     """A searchable snapshot of a repository's notes, taken when the object is created."""
 
     def __init__(
-        self, folder: Path, *, allow_stale: bool = False, at: commits.Found | None = None
+        self, folder: Path, *, allow_stale: bool = False, at: commits.ResolvedCommit | None = None
     ) -> None:
         """Load the index from the cache, or rebuild it if a source has changed.
 
@@ -120,7 +120,7 @@ def _as_utf8(text: str) -> str:
     return text.encode(errors="replace").decode().replace("\0", " ")
 
 
-def _work_tree_index(folder: Path, allow_stale: bool) -> Kept:
+def _work_tree_index(folder: Path, allow_stale: bool) -> StoreEntry:
     """Return the work tree's index. It is rebuilt if the cached one is out of date."""
     store = Store(folder)
     settings = _options_key(folder)
@@ -133,17 +133,21 @@ def _work_tree_index(folder: Path, allow_stale: bool) -> Kept:
         background_rebuild.rebuild(folder, store, kept.facts["seconds"])
         return kept
 
+    from learnsite.recall import build_index
+
     kept = build_index.make(folder)
     store.put(_CACHE_NAME, settings, kept.facts, [kept.data])
     return kept
 
 
-def _commit_index(folder: Path, commit: commits.Found) -> Kept:
+def _commit_index(folder: Path, commit: commits.ResolvedCommit) -> StoreEntry:
     """Return a commit's index. It has its own cache slot, so it does not evict the work tree's."""
     store = Store(folder)
     inputs = (_options_key(folder), commit.hash)
     if kept := store.fetch(_COMMIT_CACHE_NAME, inputs):
         return kept
+
+    from learnsite.recall import build_index
 
     kept = build_index.make(folder, commit)
     store.put(_COMMIT_CACHE_NAME, inputs, kept.facts, [kept.data])
@@ -163,4 +167,4 @@ def _options_key(folder: Path) -> str:
 
     from learnsite.source.config.project import open_project
 
-    return open_project(folder).options.typed
+    return open_project(folder).options.cache_key

@@ -71,7 +71,7 @@ def _with_skill(text: str) -> str:
 def _warnings(tree: Tree, paths: list[str], *, has_server: bool) -> Iterator[str]:
     """Yield warnings about git-ignored files, and about what the server needs but lacks."""
     real = {tree.source.real(path) or path for path in paths}  # git does not follow symlinks
-    for path in sorted(tree.source.ignores.would_cover(real)):
+    for path in sorted(tree.source.ignores.ignored_among(real)):
         yield f"Warning: {path} is git-ignored, so only this checkout will have it."
     if has_server and not mcp_sdk.is_installed():
         yield mcp_sdk.HOW_TO_INSTALL

@@ -11,7 +11,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from learnsite.edits.apply import carry_out
+from learnsite.edits.apply import plan_and_write
 from learnsite.edits.plan import Plan
 from learnsite.model.edit import Edit
 from learnsite.model.problem import Refusal
@@ -31,7 +31,7 @@ def change(project: Project, *, install: bool, write: bool) -> Plan:
     """Add learnsite's hooks to the settings, or remove them."""
     edit = Edit(PATH, "hook", partial(_rewrite, install=install), creates=install)
     options = replace(project.options, root=project.folder)
-    return carry_out(options, lambda tree: [edit], write=write)
+    return plan_and_write(options, lambda tree: [edit], write=write)
 
 
 def _rewrite(text: str, *, install: bool) -> str:

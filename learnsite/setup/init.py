@@ -12,7 +12,7 @@ from typing import Any
 import yaml
 
 from learnsite.catalog import reading
-from learnsite.edits.apply import carry_out
+from learnsite.edits.apply import plan_and_write
 from learnsite.edits.plan import Plan
 from learnsite.errors import UsageError
 from learnsite.model.edit import Edit
@@ -175,7 +175,7 @@ class Setup:
 def run(setup: Setup, *, write: bool) -> Plan:
     """Plan the setup in the project's own folder, and apply it if `write` is set."""
     options = replace(setup.project.options, root=setup.project.folder)
-    return carry_out(options, setup, write=write)
+    return plan_and_write(options, setup, write=write)
 
 
 def _plugin_lines(options: list[str], *, as_item: bool = True) -> str:
@@ -191,7 +191,7 @@ def _unignored_site_dir(tree: Tree, settings: dict[str, Any]) -> str | None:
     root = tree.source.root
     folder = root / str(settings.get("site_dir", "site"))
     site = path_inside(folder.resolve(), root)
-    if not site or tree.source.ignores.would_cover([f"{site}/"]):
+    if not site or tree.source.ignores.ignored_among([f"{site}/"]):
         return None
     return site
 

@@ -109,5 +109,5 @@ def _nothing_published(catalog: Catalog, options: Options) -> Problem:
     elif catalog.withheld:
         remedy = "Every note is git-ignored, private, excluded or outside `sections`."
     else:
-        remedy = "To publish a folder of Markdown, give the plugin the option `folders: [notes]`."
+        remedy = "To publish a folder of Markdown, give the plugin the option `folders: [NAME]`."
     return Problem("warning", "nothing-published", ".", 1, "Found nothing to publish.", remedy)

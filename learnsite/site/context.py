@@ -14,7 +14,7 @@ from learnsite.catalog.addresses import folders_of, free_page
 from learnsite.catalog.health import report
 from learnsite.catalog.past.trail import Trails
 from learnsite.model.catalog import Catalog
-from learnsite.model.entry import Entry, Waiting
+from learnsite.model.entry import Entry, ReviewItem
 from learnsite.model.history import Commit
 from learnsite.model.kinds import SECTIONS
 from learnsite.model.problem import Finding
@@ -24,7 +24,7 @@ from learnsite.site.parts.section_tree import SectionTree
 from learnsite.site.render import templating
 from learnsite.site.render.images import Images
 from learnsite.site.render.note_html import Renderer
-from learnsite.site.urls import Here
+from learnsite.site.urls import RelativeLinks
 from learnsite.source.config.options import Options
 from learnsite.text.strings import short_slug
 
@@ -99,9 +99,9 @@ class Context:
         return tags
 
     @cached_property
-    def standings(self) -> tickets.Standings:
+    def standings(self) -> tickets.TicketGraph:
         """Each ticket's dependencies, dependants, parents and children."""
-        return tickets.Standings(self.catalog)
+        return tickets.TicketGraph(self.catalog)
 
     @cached_property
     def commits(self) -> list[commit_changes.News]:
@@ -117,7 +117,9 @@ class Context:
             if any(version.before for version in versions)
         }
 
-    def version_url(self, entry: Entry, here: Here, commit: Commit | None = None) -> str | None:
+    def version_url(
+        self, entry: Entry, here: RelativeLinks, commit: Commit | None = None
+    ) -> str | None:
         """Return the URL of an entry's versions page, or of a commit on it. None if not shown."""
         if entry not in self.version_pages:
             return None
@@ -137,7 +139,7 @@ class Context:
         return report.published(self.catalog, self.options)
 
     @cached_property
-    def waiting(self) -> list[tuple[Entry, Waiting]]:
+    def waiting(self) -> list[tuple[Entry, ReviewItem]]:
         """The items that are waiting for a person's review, oldest first."""
         return review.waiting(self.catalog)
 
@@ -150,7 +152,7 @@ class Context:
         tag = self.tags.get(name.casefold())
         return tag.page if tag else None
 
-    def properties_of(self, entry: Entry) -> properties.Laid:
+    def properties_of(self, entry: Entry) -> properties.PropertyLayout:
         """Return the properties that an entry's page shows."""
         return properties.laid_out(self.catalog, entry, self._tickets_shown_above(entry))
 
@@ -161,7 +163,7 @@ class Context:
         standing = self.standings.of(entry)
         return standing.waits_for + standing.parents
 
-    def commands(self, item: Waiting) -> list[str]:
+    def commands(self, item: ReviewItem) -> list[str]:
         """Return the alternative commands that resolve an item waiting for review."""
         return review.commands(item)
 
@@ -173,11 +175,11 @@ class Context:
         """Return the folder for a generated page: `name`, unless a user's page already has it."""
         return free_page(name, name, self.taken)
 
-    def here(self, folder: str) -> Here:
+    def here(self, folder: str) -> RelativeLinks:
         """Return the link builder for a page in this folder."""
-        return Here(folder, self.settings.directory_urls)
+        return RelativeLinks(folder, self.settings.directory_urls)
 
-    def render(self, template: str, here: Here, **values: Any) -> str:
+    def render(self, template: str, here: RelativeLinks, **values: Any) -> str:
         """Render a template, given its name without folder and extension."""
         found = self.templates.get_template(f"learnsite/{template}.html")
         return found.render(site=self, here=here, **values)
@@ -189,7 +191,7 @@ class Context:
             return None
         return forge.file(path, f"L{line}" if line > 1 else "")
 
-    def promotions(self, entry: Entry, here: Here) -> list[tuple[str, str | None]]:
+    def promotions(self, entry: Entry, here: RelativeLinks) -> list[tuple[str, str | None]]:
         """Return each path that a learning was promoted to, with its link.
 
         Unpublished paths are left out.

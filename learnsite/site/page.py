@@ -70,11 +70,11 @@ class Page:
     headings: list[Heading] = field(default_factory=list)
     source: str = ""  # the source file's path, if the page shows one whole file
     # True for a page that is slow to render and seldom read. `serve` renders it on request.
-    can_wait: bool = False
+    render_on_request: bool = False
 
 
 @dataclass
-class Download:
+class StaticFile:
     """A file of the site that is not a page, such as a stylesheet, an image or the feed."""
 
     file: str
@@ -83,11 +83,11 @@ class Download:
     late: bool = False
 
     @classmethod
-    def of_text(cls, file: str, make: Callable[[], str]) -> Download:
+    def of_text(cls, file: str, make: Callable[[], str]) -> StaticFile:
         return cls(file, lambda: make().encode(errors="replace"), late=True)
 
 
-Output = Page | Download
+Output = Page | StaticFile
 
 
 @dataclass
@@ -105,8 +105,8 @@ class Site:
         return [output for output in self.outputs if isinstance(output, Page)]
 
     @property
-    def downloads(self) -> list[Download]:
-        return [output for output in self.outputs if isinstance(output, Download)]
+    def downloads(self) -> list[StaticFile]:
+        return [output for output in self.outputs if isinstance(output, StaticFile)]
 
 
 def index_file(page: str) -> str:

@@ -11,7 +11,7 @@ from learnsite.site.page import index_file
 
 
 @dataclass(frozen=True)
-class Here:
+class RelativeLinks:
     """Builds links that are relative to one folder of the site."""
 
     folder: str

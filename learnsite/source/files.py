@@ -89,7 +89,7 @@ class Files(ABC):
     @cached_property
     def survey(self) -> Survey:
         # Started in the home folder, a command must not walk through all that the user has.
-        return Survey(self.skim, self.ignores.covers, descends=self.root != Path.home())
+        return Survey(self.skim, self.ignores.is_ignored, descends=self.root != Path.home())
 
     def item(self, path: str) -> Item | None:
         if not path:

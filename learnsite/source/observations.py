@@ -96,9 +96,9 @@ class Observations:
             return False
         if not self.answers:
             return True
-        from learnsite.source.git.command import answers_the_same
+        from learnsite.source.git.command import output_is_unchanged
 
-        return all(map(answers_the_same, self.answers))
+        return all(map(output_is_unchanged, self.answers))
 
     def files_have_changed(self, among: Collection[str] | None = None) -> bool:
         """Return whether a recorded file or folder has changed. `among` limits the check."""
@@ -111,7 +111,7 @@ class Observations:
             return True
         return any(map(self._folder_has_changed, folders))
 
-    def catch_up(self) -> None:
+    def refresh(self) -> None:
         """Record every file and folder again, so that only a later change counts."""
         self.files = {path: self._stamp(path) for path in self.files}
         for path in list(self.folders):

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
-from learnsite.model.history import Commit, Stored
+from learnsite.model.history import Commit, FileVersion
 from learnsite.model.problem import Refusal
 from learnsite.source.files import decode, normalise
 from learnsite.source.git.objects import Objects
@@ -34,7 +34,7 @@ class Blob:
             return None
 
 
-def blob(source: Source, stored: Stored) -> Blob:
+def blob(source: Source, stored: FileVersion) -> Blob:
     """Return the blob for the old or the new side of a `FileChange`."""
     return Blob(stored.blob, source.objects)
 

@@ -36,10 +36,10 @@ class _Object(NamedTuple):
 class _AllTracked(Ignores):
     """A commit's `Ignores`: none of its files is ignored. Absent paths use the current rules."""
 
-    def covers(self, path: str) -> bool:
+    def is_ignored(self, path: str) -> bool:
         return False
 
-    def surely_covers(self, path: str) -> bool:
+    def is_surely_ignored(self, path: str) -> bool:
         return False
 
 

@@ -9,7 +9,7 @@ from collections.abc import Set as AbstractSet
 from functools import cached_property
 from typing import Any
 
-from learnsite.cache import ahead
+from learnsite.cache import prefetch
 from learnsite.model.problem import Refusal
 from learnsite.source.config.options import Options
 from learnsite.source.note import Note, note_of
@@ -232,7 +232,9 @@ class Tree(Reporter):
     def _is_generated(self, folder: str) -> bool:
         if folder.rpartition("/")[2] in (".git", ".venv", "node_modules"):
             return True
-        return self.source.ignores.covers(folder) or "sitemap.xml.gz" in self.source.listing(folder)
+        return self.source.ignores.is_ignored(folder) or "sitemap.xml.gz" in self.source.listing(
+            folder
+        )
 
     # Reading files
 
@@ -288,10 +290,10 @@ class Tree(Reporter):
             return None
         if reasons:
             self._withheld_passages[path] = reasons
-        ahead(parse, note.body)
+        prefetch(parse, note.body)
         return note
 
-    def earlier(self, path: str, text: str) -> str:
+    def screen_old_text(self, path: str, text: str) -> str:
         """Screen an old version of a note's text, without reporting its problems."""
         masked = _masked(Reporter(), self.masking, text, ".") if self.masking else text
         if hidden.find(text).expansion > MAX_EXPANSION:

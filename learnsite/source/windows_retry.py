@@ -13,7 +13,7 @@ PATIENCE_SECONDS = 2 if sys.platform == "win32" else 0
 _RETRY_SECONDS = 0.01
 
 
-def patiently(action: Callable[[], Result]) -> Result:
+def retry_if_denied(action: Callable[[], Result]) -> Result:
     """Call the action, retrying on PermissionError: a reader or virus scanner soon lets go."""
     deadline = time.monotonic() + PATIENCE_SECONDS
     while True:

@@ -23,7 +23,7 @@ from learnsite.source.git.ignores import Ignores
 from learnsite.source.git.objects import Objects
 from learnsite.source.observations import Names, Observations
 from learnsite.source.protocol import Item
-from learnsite.source.windows_retry import patiently
+from learnsite.source.windows_retry import retry_if_denied
 from learnsite.text.paths import folders_above, join
 
 
@@ -79,7 +79,7 @@ class WorkTree(Files):
 
     def open(self, path: str) -> IO[bytes]:
         self._stat_regular_file(path)  # opening a pipe would wait for ever
-        return patiently(lambda: open(self._watched_path(path), "rb"))  # noqa: PTH123
+        return retry_if_denied(lambda: open(self._watched_path(path), "rb"))  # noqa: PTH123
 
     def text(self, path: str) -> str:
         if path not in self._texts:
@@ -105,7 +105,7 @@ class WorkTree(Files):
             return self.log.history.changes.get(path, ())
         if folder not in self._nested_logs:
             git = Git(self.root / folder, self.git.answers)
-            for file in git.own_files():
+            for file in git.state_files():
                 self.watch(file)
             self._nested_logs[folder] = read_log(git, git.head)
         return self._nested_logs[folder].history.changes.get(path.removeprefix(f"{folder}/"), ())
@@ -118,7 +118,7 @@ class WorkTree(Files):
         """Record a file's stamp without reading it. The file may be outside the root."""
         self.observations.file(path_inside(file, self.root) or file.as_posix())
 
-    def take_write(self, real: str) -> None:
+    def record_own_write(self, real: str) -> None:
         """Update the snapshot after learnsite wrote a file, so the write counts as no change."""
         self.observations.files.pop(real, None)
         self.observations.file(real)

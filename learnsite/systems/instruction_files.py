@@ -30,7 +30,7 @@ _ONLY_IMPORT = re.compile(
 )
 
 
-def everywhere(tree: Tree) -> list[str]:
+def find_all(tree: Tree) -> list[str]:
     """Return the instruction files at any depth.
 
     Below the root, letter case must match: a nested `agents.md` is an ordinary page.
@@ -39,7 +39,7 @@ def everywhere(tree: Tree) -> list[str]:
     return [path for path in paths if name_of(path) in NAMES or "/" not in path]
 
 
-def folder_ruled_by(path: str) -> str:
+def scope_folder(path: str) -> str:
     """Return the folder that an instruction file applies to, or "" for the whole repository."""
     folder = folder_of(path) if name_of(path) in NAMES else ""
     return folder_of(folder) if name_of(folder).lower() in _HOST_FOLDERS else folder
@@ -50,7 +50,7 @@ def as_glob(folder: str) -> str:
     return re.sub(r"([*?\[\]\\])", r"\\\1", folder)
 
 
-def homes(
+def files_for_block(
     tree: Tree, folder: str, order: tuple[str, str], *spellings: Markers, wanted: bool
 ) -> list[str]:
     """Return the instruction files in `folder` that contain the block, or that should get it.
@@ -84,7 +84,7 @@ def _has_block(text: str, spellings: tuple[Markers, ...]) -> bool:
     return "<!--" in text and blocks.mentions(Outline(text), *spellings)
 
 
-def excess(path: str, text: str) -> str | None:
+def describe_oversize(path: str, text: str) -> str | None:
     """Describe how an instruction file exceeds its agent's size limit, or return None."""
     name = path.rpartition("/")[2].lower()
     if name == CLAUDE_MD.lower():

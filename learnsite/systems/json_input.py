@@ -53,7 +53,7 @@ def _clean(text: str) -> str:
     return encodable.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
 
 
-def checked(value: Any, schema: str, where: str, options: Options) -> Any:
+def validate(value: Any, schema: str, where: str, options: Options) -> Any:
     """Return the redacted value, or raise UsageError if it does not match the named schema."""
     value = redacted(value, options)  # first, so that not even the error repeats a credential
     if schema != "ledger-event":  # an event's `text` is verbatim, and is never published

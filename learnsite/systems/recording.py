@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from learnsite.edits.apply import carry_out
+from learnsite.edits.apply import plan_and_write
 from learnsite.edits.draft import Draft
 from learnsite.edits.plan import Change, Plan
 from learnsite.edits.planning import Planner
@@ -35,11 +35,13 @@ def sync_blocks(
         return edits
 
     source = source or WorkTree(options.root)
-    plan = carry_out(options, plan_and_capture, write=write, source=source)
+    plan = plan_and_write(options, plan_and_capture, write=write, source=source)
     outdated = {problem.path for problem in plan.problems if problem.severity == "error"}
     outdated.update(change.path for change in plan.changes if not plan.is_written)
     current = (edit for edit in edits if (source.real(edit.path) or edit.path) not in outdated)
-    sources.remember(options.root, [edit for edit in current if isinstance(edit, Edit)])
+    sources.save_written_wordings(
+        options.root, [edit for edit in current if isinstance(edit, Edit)]
+    )
     warnings = filter(None, map(_over_budget, plan.changes))
     plan.problems = options.without_ignored([*plan.problems, *warnings])
     return plan
@@ -67,7 +69,7 @@ def record(
         results.append(change(draft))
         return draft.edits(name, first)
 
-    plan = carry_out(options, planner, write=write, locks=locks, whole=True)
+    plan = plan_and_write(options, planner, write=write, locks=locks, whole=True)
     if write and blocks and not plan.refused:
         synced = sync_blocks(options, lambda tree: blocks(tree, False), write=True)
         plan = Plan(plan.changes + synced.changes, plan.problems + synced.problems)
@@ -76,7 +78,7 @@ def record(
 
 def _over_budget(change: Change) -> Problem | None:
     """Return a warning if the change lengthens a file that is then too long for an agent."""
-    excess = instruction_files.excess(change.path, change.after)
+    excess = instruction_files.describe_oversize(change.path, change.after)
     if excess is None or len(change.after) <= len(change.before or ""):
         return None
     message = f"With its {' and '.join(change.blocks)} block, the file has {excess}."

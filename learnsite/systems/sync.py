@@ -59,19 +59,19 @@ def _edits(
         if system.edits:
             yield from system.edits(tree, reset)
     if new_index:  # first, since a file takes one edit of each block
-        yield folder_index.addition(tree, *new_index, reset)
+        yield folder_index.add_index_edit(tree, *new_index, reset)
     yield from folder_index.edits(tree, reset)
 
 
 def sync_if_needed(options: Options, source: WorkTree, *, write: bool) -> Plan:
     """Sync, unless the last sync had nothing to do and none of its inputs has changed since."""
     store = Store(options.root)
-    last_run = store.fetch(_CACHE_NAME, options.typed)
+    last_run = store.fetch(_CACHE_NAME, options.cache_key)
     if last_run and Observations.from_json(last_run.facts["observations"]).are_current():
         return Plan(problems=[Problem(*fields) for fields in last_run.facts["problems"]])
     plan = sync(options, write=write, source=source)
     if not plan.changes and not plan.refused:
         problems = list(map(astuple, plan.problems))
         facts = {"observations": source.observations.as_json(), "problems": problems}
-        store.put(_CACHE_NAME, options.typed, facts)
+        store.put(_CACHE_NAME, options.cache_key, facts)
     return plan

@@ -101,7 +101,7 @@ class Pages:
         return paths
 
 
-def indexed(entries: Sequence[Entry], tree: Tree) -> set[str]:
+def linked_pages(entries: Sequence[Entry], tree: Tree) -> set[str]:
     """Return the pages that are linked from an index in their own folder or a parent folder.
 
     An index counts whether or not it is an entry itself.

@@ -48,7 +48,7 @@ def find(tree: Tree) -> list[Wiki]:
     return [wiki for wiki in wikis if wiki.is_atls or _lists_its_pages(tree, wiki)]
 
 
-def of_the_project(tree: Tree) -> list[Wiki]:
+def project_wikis(tree: Tree) -> list[Wiki]:
     """Return the wikis that cover the whole repository. A vault's wiki may have no index."""
     named = [folder for folder in _wiki_named_folders(tree) if _is_project_wiki(tree, folder)]
     chosen = [folder.path for folder in tree.options.folders if folder.kind == "wiki"]
@@ -69,9 +69,9 @@ def _is_project_wiki(tree: Tree, folder: str) -> bool:
     """
     if tree.options.docs_dir in (folder, *folders_above(folder)):
         return False
-    return folder_of(folder).lower() in _PROJECT_WIKI_PARENTS and not tree.source.ignores.covers(
-        f"{folder}/"
-    )
+    return folder_of(
+        folder
+    ).lower() in _PROJECT_WIKI_PARENTS and not tree.source.ignores.is_ignored(f"{folder}/")
 
 
 def page_on(tree: Tree, wiki: Wiki, topic: str) -> str | None:

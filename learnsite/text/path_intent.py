@@ -26,13 +26,13 @@ _MAY_BE_ABSENT = re.compile(
 _READ = re.compile(r"\b(read|see|follow|consult|refer to|look (at|in)|load|review)\b", re.I)
 
 
-class Stance(Enum):
+class PathIntent(Enum):
     ASIDE = auto()  # an example, or a remark about the past
     TO_READ = auto()  # an instruction to read the file
     PLAIN = auto()  # any other mention
 
 
-def of(path: str, sentence: str) -> Stance:
+def classify(path: str, sentence: str) -> PathIntent:
     """Classify how the sentence uses the path."""
     before, found, after = sentence.partition(path)
     if not found:  # for a link, the sentence has the label instead of the path
@@ -45,9 +45,9 @@ def of(path: str, sentence: str) -> Stance:
     # In "It was moved; see a.md", only what follows "see" is about the path.
     about = before[read_verbs[-1].start() :] if read_verbs else before
     if _EXAMPLE.search(about) or _PAST.search(about if read_verbs else f"{before} {after}"):
-        return Stance.ASIDE
+        return PathIntent.ASIDE
     return (
-        Stance.TO_READ
+        PathIntent.TO_READ
         if read_verbs and not _MAY_BE_ABSENT.search(f"{before} {after}")
-        else Stance.PLAIN
+        else PathIntent.PLAIN
     )

@@ -55,12 +55,12 @@ def signed_names(text: str) -> list[str]:
     return re.findall(r"\b[A-Za-z]+(?:plusplus|sharp)\b", named)
 
 
-def split_humps(text: str) -> str:
+def split_camel_case(text: str) -> str:
     """Split camel case into words: `HTTPServerError` becomes `HTTP Server Error`."""
     return re.sub(_CAMEL_CASE_BOUNDARY, " ", text)
 
 
-def humped_words(text: str) -> list[str]:
+def camel_case_words(text: str) -> list[str]:
     """Return the camel-case words of a text."""
     lines = filter(_HAS_CAMEL_CASE.search, text.split("\n"))  # for speed: most lines have none
     return [
@@ -107,7 +107,7 @@ def exact_form(name: str) -> str:
     return _NOT_IN_NAME.sub("", named)
 
 
-def is_spelled(word: str) -> bool:
+def is_spell_checkable(word: str) -> bool:
     """Return whether a word can be spell-checked. A number or a hash cannot."""
     return word.isalpha() and len(word) in _SPELL_CHECKED_LENGTHS and not unspaced_run(word)
 
@@ -126,7 +126,7 @@ class Vocabulary:
         counts = Counter[str]()
         for encoded, texts in self._text_counts.items():
             typed = encoded.decode()
-            parts = split_humps(typed) if _HAS_CAMEL_CASE.search(typed) else ""
+            parts = split_camel_case(typed) if _HAS_CAMEL_CASE.search(typed) else ""
             for word in set(lower_words(f"{typed} {parts}")):
                 counts[word] += texts
-        return sorted(filter(is_spelled, counts), key=lambda word: (-counts[word], word))
+        return sorted(filter(is_spell_checkable, counts), key=lambda word: (-counts[word], word))

@@ -183,7 +183,7 @@ def lower_words(text: str) -> list[str]:
     return runs
 
 
-def natural(text: str) -> list[str]:
+def natural_sort_key(text: str) -> list[str]:
     """Return a key for natural sorting, in which `2` comes before `10`."""
     parts = re.split(r"(\d{1,18})", text.casefold())
     return [part.zfill(18) if index % 2 else part for index, part in enumerate(parts)]

@@ -6,10 +6,10 @@ import pytest
 
 from learnsite import cache
 from learnsite.engine.serve.checkout_guard import CheckoutGuard
-from learnsite.engine.snapshot import Moment
+from learnsite.engine.snapshot import Snapshot
 from learnsite.site.page import Page, Settings
 from learnsite.source.config.options import Options
-from learnsite.source.privacy.policy import Surroundings, View
+from learnsite.source.privacy.policy import SiteFacts, View
 from tests.changes import Changes
 from tests.harness import example_copy
 
@@ -18,9 +18,9 @@ def everything(options, memory):
     """Sync and load as a server does, and return all that it would show."""
     with cache.using(memory):
         memory.prune()
-        moment = Moment(options, CheckoutGuard())
+        moment = Snapshot(options, CheckoutGuard())
         moment.sync()
-        assembly = moment.assemble(Surroundings(View.PREVIEW), Settings("Test"))
+        assembly = moment.assemble(SiteFacts(View.PREVIEW), Settings("Test"))
         site = assembly.whole()
         shown = {
             output.file: output.render() if isinstance(output, Page) else output.make()

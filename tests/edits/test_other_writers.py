@@ -9,7 +9,7 @@ from itertools import count
 import pytest
 
 from learnsite.edits import locks
-from learnsite.edits.apply import carry_out
+from learnsite.edits.apply import plan_and_write
 from learnsite.model.edit import Edit
 from learnsite.source.config.options import Options
 from learnsite.source.worktree import WorkTree
@@ -43,7 +43,7 @@ def editor(repo, saves):
 
 
 def test_after_an_outside_write_the_edit_is_planned_again(repo):
-    plan = carry_out(
+    plan = plan_and_write(
         Options(repo.write({FILE: ""}).root), editor(repo, saves=(1, 2, 3)), write=True
     )
     assert plan.problems == []
@@ -51,7 +51,7 @@ def test_after_an_outside_write_the_edit_is_planned_again(repo):
 
 
 def test_a_file_that_never_rests_is_refused_and_loses_nothing(repo):
-    plan = carry_out(
+    plan = plan_and_write(
         Options(repo.write({FILE: ""}).root), editor(repo, saves=range(100)), write=True
     )
     assert [problem.code for problem in plan.problems] == ["busy"]

@@ -139,7 +139,7 @@ def test_bytes_outside_a_knowledge_base_never_change(above, below, states):
 STATUSES = ["UNPROMOTED", "dismissed", "`promoted → a.md, b.md`", "promoted", "on hold"]
 TICKET_AND_STATUS = re.compile(r"(?m)^\| 20.*? \[(t-\d+)\].* \| (.*) \|$")  # of a row
 tickets = st.integers(0, 90).map("t-{:04}".format)
-requests = st.builds(learnings.Request, st.none() | tickets, refresh=st.booleans())
+requests = st.builds(learnings.SweepRequest, st.none() | tickets, refresh=st.booleans())
 
 
 @given(
@@ -160,7 +160,7 @@ def test_no_sweep_loses_a_row_or_a_status(size, random, sources, sweeps):
         )
         for ticket, finding in sources.items():
             repo.write(samples.candidate(ticket, evaluator=f"Found {finding}"))
-        for request in [*sweeps, learnings.Request()]:
+        for request in [*sweeps, learnings.SweepRequest()]:
             assert not learnings.sweep(Options(repo.root), request, write=True)[0].refused
             assert learnings.sweep(Options(repo.root), request, write=True)[0].changes == []
         live = TICKET_AND_STATUS.findall(repo.read("LEARNINGS.md"))

@@ -36,8 +36,7 @@ def test_events_knowledge_and_what_waits_are_the_same(version, repo):
 
 
 def test_no_problem_is_reported(repo):
-    problems = run(repo, "check")["problems"]
-    assert [problem for problem in problems if problem["code"] not in ADVICE] == []
+    assert [problem for problem in repo.problems() if problem.code not in ADVICE] == []
 
 
 def test_sync_finds_its_work_done(repo):

@@ -50,8 +50,8 @@ def test_the_overview_says_what_waits(example):
 
 
 def test_an_empty_repository_says_where_learnsite_looked(repo):
-    site = repo.build("--strict")
+    site = repo.build()
+    assert "WARNING -  learnsite: Found nothing to publish. To publish a folder" in site.log
     for place in (".tickets/", ".rota/", ".atl/"):
         assert place in site.content("").get_text()
-        assert place in site.log
     assert site.dead_links() == []

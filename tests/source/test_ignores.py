@@ -17,7 +17,7 @@ FILES = IGNORED | {"keep.md", "sub/b.md", "sub/keep.md"}
 
 
 def covered(repo, paths):
-    return set(filter(WorkTree(repo.root).ignores.covers, paths))
+    return set(filter(WorkTree(repo.root).ignores.is_ignored, paths))
 
 
 @pytest.fixture
@@ -49,7 +49,7 @@ def test_the_rules_mean_the_same_with_and_without_a_repository(repo, refuse, sta
         refuse()
     assert covered(repo, FILES) == IGNORED
     absent = {"gone.md", ":(gone.md"}
-    assert WorkTree(repo.root).ignores.would_cover(FILES | absent) == IGNORED | absent
+    assert WorkTree(repo.root).ignores.ignored_among(FILES | absent) == IGNORED | absent
 
 
 def test_a_plain_folder_needs_one_git_process_and_none_without_rules(repo, git_runs):
@@ -78,14 +78,14 @@ def test_a_path_that_git_refuses_does_not_spoil_the_batch(repo):
     repo.write({".gitignore": "real/b.md\n", "real/a.md": ""}).commit()
     link_folder(repo.root / "link", repo.root / "real")
     paths = {"link/a.md", "link/b.md", "real/b.md", "../c.md"}
-    assert WorkTree(repo.root).ignores.would_cover(paths) == {"link/b.md", "real/b.md"}
+    assert WorkTree(repo.root).ignores.ignored_among(paths) == {"link/b.md", "real/b.md"}
 
 
 def test_a_refused_repository_that_names_its_own_rules_withholds_everything(repo, refuse):
     repo.write({"a.md": ""}).commit().git("config", "core.excludesFile", "elsewhere")
     refuse()
     ignores = WorkTree(repo.root).ignores
-    assert ignores.covers("a.md")
+    assert ignores.is_ignored("a.md")
     assert [problem.code for problem in ignores.problems()] == ["git-failed"]
 
 

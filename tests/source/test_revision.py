@@ -8,7 +8,7 @@ from learnsite.catalog.load import load
 from learnsite.catalog.public_records import entries_json
 from learnsite.source.config.project import open_project
 from learnsite.source.git.command import GitError
-from learnsite.source.privacy.policy import Surroundings, View
+from learnsite.source.privacy.policy import SiteFacts, View
 from learnsite.source.revision import Revision
 from learnsite.source.worktree import WorkTree
 from tests.harness import Repo, example_copy
@@ -17,7 +17,7 @@ from tests.samples import PRIVATE
 
 
 def loaded(source, options):
-    catalog = load(source, options, Surroundings(View.PUBLIC))
+    catalog = load(source, options, SiteFacts(View.PUBLIC))
     return {
         "entries": entries_json(catalog, catalog.entries)["entries"],
         "bodies": [entry.body for entry in catalog.entries],

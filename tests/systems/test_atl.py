@@ -35,6 +35,7 @@ def test_every_place_and_both_versions(repo):
         "wiki:older": "current",
         "note:design": "current",
         "note:idea": "history",
+        "doc:agents/runtime/README": "current",
         "agent:a": "current",
         "agent:b": "current",
         "agent:reviewer": "current",

@@ -31,6 +31,7 @@ def test_the_layout(repo):
         "wiki:outputs/old": ("output", "history"),
         "note:sources/2026-03/src-1": ("source", "history"),
         "note:maps/all": ("map", "current"),
+        "doc:Clippings/inbox": (None, "current"),
         "note:review-queue": ("review-queue", "current"),
     }
     assert repo.build("--strict").dead_links() == []

@@ -19,7 +19,7 @@ class LaterCommits(NamedTuple):
     total: int = 0
 
 
-class Changes:
+class CommitIndex:
     """The commits to some code, indexed for binary search by age and by day."""
 
     def __init__(self, commits: Iterable[Commit]) -> None:

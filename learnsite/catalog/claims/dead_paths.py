@@ -12,7 +12,7 @@ from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
 from learnsite.text import path_intent
 from learnsite.text.markdown.document import Reference
-from learnsite.text.path_intent import Stance
+from learnsite.text.path_intent import PathIntent
 from learnsite.text.paths import is_local, is_note, name_of
 
 _FILE_IN_A_FOLDER = re.compile(r"[^/]+/.*\.\w+|[^/]+\.mdc?")
@@ -39,10 +39,10 @@ class Pointer(NamedTuple):
         return cls(source, line, reference, (path,), True) if path else None
 
     @property
-    def stance(self) -> Stance:
+    def stance(self) -> PathIntent:
         if self.is_import:
-            return Stance.TO_READ
-        return path_intent.of(self.reference.target, self.reference.context)
+            return PathIntent.TO_READ
+        return path_intent.classify(self.reference.target, self.reference.context)
 
 
 def find(pointers: Sequence[Pointer], tree: Tree, *, only_to_read: bool = False) -> list[Problem]:
@@ -52,7 +52,7 @@ def find(pointers: Sequence[Pointer], tree: Tree, *, only_to_read: bool = False)
     """
     ignores = tree.source.ignores
     absent = {path for pointer in pointers if not pointer.exists for path in pointer.paths}
-    ignored = ignores.would_cover(absent | {f"{path}/" for path in absent})
+    ignored = ignores.ignored_among(absent | {f"{path}/" for path in absent})
     found: dict[tuple[str, str], Problem] = {}
     for pointer in pointers:
         is_ignored = not ignored.isdisjoint((*pointer.paths, f"{pointer.paths[0]}/"))
@@ -62,7 +62,7 @@ def find(pointers: Sequence[Pointer], tree: Tree, *, only_to_read: bool = False)
             problems = _missing(pointer, tree)
         for problem in problems:
             earlier = found.get((problem.path, problem.target))
-            is_wanted = not only_to_read or pointer.stance is Stance.TO_READ
+            is_wanted = not only_to_read or pointer.stance is PathIntent.TO_READ
             if is_wanted and (earlier is None or earlier.severity == "info"):
                 found[problem.path, problem.target] = problem
     return list(found.values())
@@ -82,8 +82,10 @@ def _missing_from_clone(pointer: Pointer, tree: Tree) -> Iterator[Problem]:
     if (pointer.exists and source.is_tracked(path)) or not source.is_tracked(pointer.source):
         return
     # A file that is not ignored is probably about to be committed, with the line that names it.
-    is_new = pointer.exists and not source.ignores.covers(path)
-    if pointer.stance is not Stance.TO_READ or (is_new and pointer.source in source.uncommitted):
+    is_new = pointer.exists and not source.ignores.is_ignored(path)
+    if pointer.stance is not PathIntent.TO_READ or (
+        is_new and pointer.source in source.uncommitted
+    ):
         return
     is_installed = "node_modules" in path.split("/") or path.startswith(".venv/")
     if not is_installed:
@@ -111,11 +113,11 @@ def _severity(pointer: Pointer, tree: Tree) -> Severity | None:
         return None  # the path is relative to some other folder
     if not is_mention or any(map(history.knew, pointer.paths)):
         is_made_on_demand = _TOOLS_FOLDER.fullmatch(pointer.reference.target)
-        return "info" if pointer.stance is Stance.ASIDE or is_made_on_demand else "warning"
+        return "info" if pointer.stance is PathIntent.ASIDE or is_made_on_demand else "warning"
     # The path was never in git, so it may be an example.
     if _PLACEHOLDER.search(path) or not _FILE_IN_A_FOLDER.fullmatch(path):
         return None
     is_in_real_folder = "/" in path and tree.source.item(path.partition("/")[0])
-    if pointer.stance is Stance.TO_READ and (is_in_real_folder or is_note(path)):
+    if pointer.stance is PathIntent.TO_READ and (is_in_real_folder or is_note(path)):
         return "warning"
     return "info" if is_in_real_folder else None

@@ -10,7 +10,7 @@ from functools import cached_property
 
 from learnsite.cache import cached
 from learnsite.catalog.claims import globs
-from learnsite.catalog.claims.code_commits import Changes, LaterCommits
+from learnsite.catalog.claims.code_commits import CommitIndex, LaterCommits
 from learnsite.catalog.past import note_versions, site_history
 from learnsite.catalog.reading import Reading
 from learnsite.model.catalog import Citation, Drift
@@ -49,7 +49,7 @@ def find(
                 found[entry] = list(finder.of(entry, citations.get(entry, ())))
     # A file that is git-ignored now is missing from a clone, but not gone.
     missing = {drift.path for drifts in found.values() for drift in drifts if drift.gone}
-    ignored = tree.source.ignores.would_cover(missing | {f"{path}/" for path in missing})
+    ignored = tree.source.ignores.ignored_among(missing | {f"{path}/" for path in missing})
 
     def is_reported(entry: Entry, drift: Drift) -> bool:
         if drift.gone and not ignored.isdisjoint((drift.path, f"{drift.path}/")):
@@ -134,8 +134,8 @@ class _Finder:
         self._history = tree.source.log.history
         self._notes = {entry.source for entry in reading.entries}
         self._notes.update(tree.withheld, reading.shared_files)
-        self._changes_of_file: dict[str, Changes] = {}
-        self._changes_of_glob: dict[str, tuple[Changes, bool]] = {}
+        self._changes_of_file: dict[str, CommitIndex] = {}
+        self._changes_of_glob: dict[str, tuple[CommitIndex, bool]] = {}
 
     def of(self, entry: Entry, citations: Sequence[Citation]) -> Iterator[Drift]:
         first_of_each = {citation.path: citation for citation in reversed(citations)}
@@ -152,7 +152,7 @@ class _Finder:
             return self._of_removal(entry, citation)
         if path not in self._changes_of_file:
             commits = self._history.changes.get(path, ()) if self._is_code(path) else ()
-            self._changes_of_file[path] = Changes(commits)
+            self._changes_of_file[path] = CommitIndex(commits)
         later = self._since(entry, self._changes_of_file[path])
         return Drift(path, line, later.newest, later.total) if later.total else None
 
@@ -164,7 +164,7 @@ class _Finder:
         path, line, is_aside = citation
         commit, new_name = self._history.removals.get(path, (None, None))
         commit = commit or self._history.removed_folders.get(path)
-        if commit is None or not self._since(entry, Changes([commit])).total:
+        if commit is None or not self._since(entry, CommitIndex([commit])).total:
             return None
         renamed_to = None if new_name in self._tree.withheld else new_name
         return Drift(path, line, (commit,), 1, True, renamed_to, is_aside)
@@ -180,18 +180,18 @@ class _Finder:
             return Drift(pattern, entry.line, later.newest[:1], 1, gone=True)
         return Drift(pattern, entry.line, later.newest, later.total) if later.total else None
 
-    def _match(self, pattern: str) -> tuple[Changes, bool]:
+    def _match(self, pattern: str) -> tuple[CommitIndex, bool]:
         """Return the commits to the files that a glob matches, and whether every one is gone."""
-        start = globs.start(pattern)
+        start = globs.literal_prefix(pattern)
         first = bisect_left(self._code_paths, start)
         near = self._code_paths[first : bisect_left(self._code_paths, start + _LAST_CHARACTER)]
-        paths = list(filter(re.compile(globs.expression(pattern)).match, near))
+        paths = list(filter(re.compile(globs.to_regex(pattern)).match, near))
         history = self._history
         commits = {commit for path in paths for commit in history.changes.get(path, ())}
         commits.update(history.removals[path].commit for path in paths if path in history.removals)
-        return Changes(commits), bool(paths) and not any(map(self._exists, paths))
+        return CommitIndex(commits), bool(paths) and not any(map(self._exists, paths))
 
-    def _since(self, entry: Entry, changes: Changes) -> LaterCommits:
+    def _since(self, entry: Entry, changes: CommitIndex) -> LaterCommits:
         """Return the commits that came after an entry was last edited."""
         if not changes.commits:
             return LaterCommits()
@@ -202,7 +202,7 @@ class _Finder:
             return min(by_stamp, changes.following(self.reworded[entry]), key=lambda one: one.total)
         return by_stamp
 
-    def _since_stamp(self, entry: Entry, changes: Changes) -> LaterCommits:
+    def _since_stamp(self, entry: Entry, changes: CommitIndex) -> LaterCommits:
         """Return the commits after the commit or date that an entry in a shared file records.
 
         The file's own history is only a fallback, because the other entries change the file too.
@@ -215,7 +215,7 @@ class _Finder:
         # Exclude the commit that added the file: an initial import adds notes and code together.
         return changes.arrived_after(entry.date, own[-1] if own else None)
 
-    def _since_file(self, entry: Entry, changes: Changes) -> LaterCommits:
+    def _since_file(self, entry: Entry, changes: CommitIndex) -> LaterCommits:
         """Return the commits after the last edit of the entry's file, unless it is being edited."""
         if entry.source not in self._last_edits:
             is_being_edited_now = note_versions.is_being_edited(entry, self._tree)
@@ -226,7 +226,7 @@ class _Finder:
 
     def _exists(self, path: str) -> bool:
         """Return whether a path exists. A git-ignored file does not, to match a fresh clone."""
-        return bool(self._source.item(path)) and not self._source.ignores.surely_covers(path)
+        return bool(self._source.item(path)) and not self._source.ignores.is_surely_ignored(path)
 
     def _is_code(self, path: str) -> bool:
         return path not in self._notes and path.rpartition("/")[2].lower() not in _INSTRUCTIONS

@@ -20,13 +20,13 @@ def of(entry: Entry) -> list[str]:
     return [join(entry.paths_root, pattern) for pattern in entry.paths]
 
 
-def start(pattern: str) -> str:
+def literal_prefix(pattern: str) -> str:
     """Return the literal prefix of every path that the glob matches: `src` for `src/**/*.py`."""
     return re.split(r"[*?\[\\]|//", pattern)[0].rstrip("/")
 
 
 @cached
-def expression(pattern: str) -> str:
+def to_regex(pattern: str) -> str:
     """Return a glob as a regular expression."""
     pattern = pattern.replace("[!", r"[\!")  # in rota, `[!` does not negate
     if pattern.endswith("/**"):  # in rota, `src/**` does not match `src` itself

@@ -87,7 +87,9 @@ def _pointers(contents: _Contents, resolver: Resolver, cited: set[str]) -> Itera
         target = resolver.resolve(contents.origin, reference)
         if target.entry and reference.line in contents.managed:
             continue
-        if reference.form == "mention" and link_graph.is_derived(contents.origin, reference):
+        if reference.form == "mention" and link_graph.is_in_managed_block(
+            contents.origin, reference
+        ):
             continue  # it is another note's summary
         if target.entry:
             cited.add(target.entry.source)
@@ -98,7 +100,7 @@ def _pointers(contents: _Contents, resolver: Resolver, cited: set[str]) -> Itera
 def _pointers_in_entries(entries: Sequence[Entry], resolver: Resolver) -> Iterator[Pointer]:
     for entry in entries:
         for located in link_graph.references(entry):
-            if link_graph.is_derived(entry, located.reference):
+            if link_graph.is_in_managed_block(entry, located.reference):
                 continue
             target = resolver.targets.get(located.key, NOWHERE)
             if pointer := Pointer.at(entry.source, located.line, located.reference, target):

@@ -48,7 +48,7 @@ class LoadChange(NamedTuple):
 class Difference:
     """The result of comparing the work tree with a base commit."""
 
-    base: commits.Found
+    base: commits.ResolvedCommit
     before: Catalog
     after: Catalog
     pairs: dict[Verb, list[Pair]]
@@ -105,7 +105,7 @@ def in_git(path: str, source: WorkTree) -> bool:
     """
     if is_local(path) and not source.is_tracked(path):
         return False
-    return not (source.ignores.is_nested(path) or source.ignores.covers(path))
+    return not (source.ignores.is_nested(path) or source.ignores.is_ignored(path))
 
 
 def _changed_files(source: WorkTree, commit: str) -> set[str]:
@@ -131,7 +131,7 @@ def _affected(
         paths = {citation.path for citation in citations} & code
         for pattern in globs.of(new):
             if pattern not in covered:
-                covered[pattern] = list(filter(re.compile(globs.expression(pattern)).match, code))
+                covered[pattern] = list(filter(re.compile(globs.to_regex(pattern)).match, code))
             paths.update(covered[pattern])
         if paths:
             yield Affected(new, sorted(paths))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from learnsite.model.details import LedgerPeriod
 from learnsite.model.entry import Entry
 from learnsite.model.past import Verb
-from learnsite.systems.notes.managed_blocks import gist
+from learnsite.systems.notes.managed_blocks import comparable_text
 from learnsite.text.strings import lower_words
 
 _MIN_SIMILARITY = 0.6  # the share of common words from which two texts count as one entry, reworded
@@ -42,7 +42,9 @@ class Pair(NamedTuple):
 
 
 def _has_same_content(old: Entry, new: Entry) -> bool:
-    is_same_text = old.body == new.body or gist(old.source, old.body) == gist(new.source, new.body)
+    is_same_text = old.body == new.body or comparable_text(old.source, old.body) == comparable_text(
+        new.source, new.body
+    )
     return is_same_text and _metadata(old) == _metadata(new)
 
 
@@ -103,7 +105,7 @@ def _location_key(entry: Entry) -> Hashable:
 
 
 def _text_key(entry: Entry) -> Hashable:
-    text = gist(entry.source, entry.body)
+    text = comparable_text(entry.source, entry.body)
     # Short bodies are often alike, and then only the title tells them apart.
     return entry.whole_file, text, entry.title if len(text.split()) < _MIN_WORDS else ""
 
@@ -154,5 +156,5 @@ def _match_by_similarity(old: list[Entry], new: list[Entry]) -> Iterator[tuple[E
 
 
 def _words(entry: Entry) -> set[str]:
-    found = set(lower_words(f"{entry.title} {gist(entry.source, entry.body)}"))
+    found = set(lower_words(f"{entry.title} {comparable_text(entry.source, entry.body)}"))
     return found if len(found) >= _MIN_WORDS else set()

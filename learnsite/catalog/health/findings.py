@@ -27,7 +27,7 @@ class _Ranked(NamedTuple):
 def gather(problems: Iterable[Problem], catalog: Catalog) -> list[Finding]:
     """Group the problems into findings, the worst first. Pass the problems in file order."""
     drifts = {
-        drift.problem(entry, one, entry in catalog.minor): (entry, one)
+        drift.problem(entry, one, entry in catalog.low_priority): (entry, one)
         for entry, some in catalog.drift.items()
         for one in some
     }

@@ -27,7 +27,9 @@ def measure(tree: Tree, paths: Sequence[str]) -> list[InstructionFile]:
         if real and real not in files and tree.note(real):
             text = tree.peek(real)
             lines = _block_lines(real, text) if real in real_homes else {}
-            files[real] = InstructionFile(real, instruction_files.excess(path, text), lines)
+            files[real] = InstructionFile(
+                real, instruction_files.describe_oversize(path, text), lines
+            )
     return list(files.values())
 
 

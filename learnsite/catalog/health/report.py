@@ -41,7 +41,7 @@ def examine(options: Options, since: str | None = None) -> tuple[Catalog, list[F
 
 
 def _problems(source: Source, options: Options) -> tuple[Catalog, list[Problem]]:
-    advice = list(of_blocks(unwritten_blocks(options, source), options))
+    advice = list(sync_problems(unwritten_blocks(options, source), options))
     catalog = load(source, options, advice=advice)
     found = [*catalog.problems, *catalog.advice, *_of_rules(catalog)]
     found += own_pages.problems(source, options, catalog.claimed)
@@ -54,7 +54,7 @@ def published(catalog: Catalog, options: Options) -> list[Finding]:
     return findings.gather(problems, catalog)
 
 
-def of_blocks(unwritten: Plan, options: Options) -> Iterator[Problem]:
+def sync_problems(unwritten: Plan, options: Options) -> Iterator[Problem]:
     """Yield the problems of a sync plan, and a `stale-block` for each block it would rewrite."""
     # Skip `over-budget`: a health rule reports that, whether or not a block is the cause.
     yield from (problem for problem in unwritten.problems if problem.code != "over-budget")

@@ -10,7 +10,7 @@ from learnsite.catalog.links.nearest_match import SameNameFiles
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS
 from learnsite.systems.notes import status
-from learnsite.text.markdown.mentions import by_number
+from learnsite.text.markdown.mentions import normalise_id
 
 _SUBTASK = re.compile(r"\.\d+$")
 
@@ -32,7 +32,7 @@ class Ids:
 
     @property
     def known(self) -> Container[str]:
-        """Every id, normalised by `by_number`."""
+        """Every id, normalised by `normalise_id`."""
         return self._by_number
 
     def find(self, name: str, origin: str) -> Entry | None:
@@ -40,7 +40,7 @@ class Ids:
         name = name.casefold()
         found = self._exact.get(name)
         if not found or found[0].kind == "decision":  # packages pad decision numbers differently
-            found = self._by_number.get(by_number(name))
+            found = self._by_number.get(normalise_id(name))
         if not found:
             return None
         return found[0] if len(found) == 1 else self._likeliest(found, origin)
@@ -82,4 +82,4 @@ def _ids_of(entry: Entry) -> list[tuple[str, str]]:
     if entry.kind == "skill":
         ids.append(f"/{entry.key.rpartition('/')[2]}")
     names = dict.fromkeys(name.casefold() for name in ids if name)
-    return [(name, by_number(name)) for name in names]
+    return [(name, normalise_id(name)) for name in names]

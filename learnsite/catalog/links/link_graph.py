@@ -202,7 +202,7 @@ def _required_id(reference: Reference) -> str:
     """Return the normalised id that a hyphenated word would be, or '' for any other reference."""
     name = reference.target
     is_word = reference.form == "mention" and "-" in name and not mentions.may_be_path(name)
-    return mentions.by_number(name) if is_word else ""
+    return mentions.normalise_id(name) if is_word else ""
 
 
 def every_reference(entry: Entry) -> Iterator[tuple[Reference, int]]:
@@ -242,13 +242,13 @@ def _record_file(
     if form != "mention" and any(map(is_markdown, gone)):
         gone = []  # a removed note is reported as a dead link, not as drift
     cited = gone[0] if gone else target.file
-    if cited and not is_derived(entry, located.reference):
+    if cited and not is_in_managed_block(entry, located.reference):
         is_aside = bool(gone) and _is_aside(entry, located.reference)
         links.citations.setdefault(entry, []).append(Citation(cited, located.line, is_aside))
     return target.fault is not None and form != "mention"
 
 
-def is_derived(entry: Entry, reference: Reference) -> bool:
+def is_in_managed_block(entry: Entry, reference: Reference) -> bool:
     """Return whether a reference is in a managed block, whose text comes from other notes."""
     return reference.line in managed_blocks.lines_in(entry.source, entry.body)
 
@@ -257,14 +257,14 @@ def _is_aside(entry: Entry, reference: Reference) -> bool:
     """Return whether an instruction file gives the path as an example, or in the past tense."""
     if entry.kind != "instruction":
         return False
-    return path_intent.of(reference.target, reference.context) is path_intent.Stance.ASIDE
+    return path_intent.classify(reference.target, reference.context) is path_intent.PathIntent.ASIDE
 
 
 def _report(failures: list[_Failure], resolver: Resolver, links: Links, minor: Set[Entry]) -> None:
     """Add a problem for each broken link, and mark those that a site must not show."""
     missing = (failure.target for failure in failures if failure.target.fault == "missing")
     tried = {path for target in missing for path in target.tried}
-    ignored = resolver.tree.source.ignores.would_cover(tried)
+    ignored = resolver.tree.source.ignores.ignored_among(tried)
     for failure in failures:
         fault, tried_paths = failure.target.fault, failure.target.tried
         is_ignored = fault == "missing" and not ignored.isdisjoint(tried_paths)

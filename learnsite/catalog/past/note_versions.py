@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from learnsite.cache import cached
 from learnsite.model.entry import RETIRED_STATUSES, Entry
-from learnsite.model.history import Commit, FileChange, Stored
-from learnsite.model.past import SHOWN_VERSIONS, Verb, Version, Wording
+from learnsite.model.history import Commit, FileChange, FileVersion
+from learnsite.model.past import SHOWN_VERSIONS, EntryText, Verb, Version
 from learnsite.source import old_content
 from learnsite.source.note import Note, note_of
 from learnsite.source.old_content import Blob
@@ -39,7 +39,7 @@ def _digest(path: str, blob: Blob) -> _Digest | None:
     return (
         None
         if text is None
-        else _Digest(publish_flags.request(text), hash(managed_blocks.gist(path, text)))
+        else _Digest(publish_flags.request(text), hash(managed_blocks.comparable_text(path, text)))
     )
 
 
@@ -74,7 +74,7 @@ def last_edit(entry: Entry, tree: Tree) -> Commit | None:
     return commits[-1]
 
 
-def _is_by_sync_or_a_move(old: Stored, new: Stored, tree: Tree) -> bool:
+def _is_by_sync_or_a_move(old: FileVersion, new: FileVersion, tree: Tree) -> bool:
     before, after = (_digest(one.path, old_content.blob(tree.source, one)) for one in (old, new))
     return before is not None and after is not None and before.gist == after.gist
 
@@ -88,7 +88,9 @@ def is_being_edited(entry: Entry, tree: Tree) -> bool:
     if not (edits and edits[0].new and managed_blocks.may_have_block(real, entry.body)):
         return True
     committed = _digest(real, old_content.blob(tree.source, edits[0].new))
-    return committed is None or committed.gist != hash(managed_blocks.gist(real, tree.peek(real)))
+    return committed is None or committed.gist != hash(
+        managed_blocks.comparable_text(real, tree.peek(real))
+    )
 
 
 class NoteVersions:
@@ -150,14 +152,14 @@ class NoteVersions:
             )
         return changes
 
-    def _is_published(self, stored: Stored) -> bool:
+    def _is_published(self, stored: FileVersion) -> bool:
         digest = self._digest(stored)
         policy = self._tree.policy
         if digest is None or policy.why_by_request(stored.path, digest.request):
             return False
         return not policy.why_by_name(stored.path)
 
-    def _digest(self, stored: Stored) -> _Digest | None:
+    def _digest(self, stored: FileVersion) -> _Digest | None:
         return _digest(stored.path, old_content.blob(self._tree.source, stored))
 
     def _verb(self, change: FileChange) -> Verb | None:
@@ -176,7 +178,7 @@ class NoteVersions:
 
     def _wordings(
         self, entry: Entry, changes: Sequence[FileChange]
-    ) -> Iterator[tuple[Wording | None, Wording]]:
+    ) -> Iterator[tuple[EntryText | None, EntryText]]:
         """Yield the wordings before and after each change, until one may contain private text.
 
         A passage that is marked private today is unmarked in earlier versions, and perhaps
@@ -193,7 +195,7 @@ class NoteVersions:
             shown += 1 if self._verb(change) else 0
             yield before, after
 
-    def _wording(self, entry: Entry, stored: Stored | None) -> Wording | None:
+    def _wording(self, entry: Entry, stored: FileVersion | None) -> EntryText | None:
         if stored is None or not self._was_on_the_site(stored.path):
             return None
         if not self._is_shown_whole(stored.path, self._text(stored)):
@@ -209,18 +211,18 @@ class NoteVersions:
         lines, _ = self._tree.gate.passages(path, managed_blocks.written_part(path, text))
         return not lines
 
-    def _text(self, stored: Stored) -> str:
+    def _text(self, stored: FileVersion) -> str:
         return earlier_text(old_content.blob(self._tree.source, stored)) or ""
 
-    def _read(self, entry: Entry, stored: Stored) -> Wording:
+    def _read(self, entry: Entry, stored: FileVersion) -> EntryText:
         written = managed_blocks.written_part(stored.path, self._text(stored))
-        text = str(self._tree.earlier(stored.path, in_dialect_of(entry.body, written)))
+        text = str(self._tree.screen_old_text(stored.path, in_dialect_of(entry.body, written)))
         in_obsidian = isinstance(entry.body, VaultText)
         return _wording_of(
             note_of(stored.path, text, in_obsidian, self._tree.hidden_keys), entry.kind
         )
 
-    def _was_retired(self, entry: Entry, stored: Stored) -> bool:
+    def _was_retired(self, entry: Entry, stored: FileVersion) -> bool:
         return self._read(entry, stored).status in RETIRED_STATUSES
 
 
@@ -230,11 +232,11 @@ def earlier_text(blob: Blob) -> str | None:
 
 
 @cached
-def _wording_of(note: Note, kind: str) -> Wording:
+def _wording_of(note: Note, kind: str) -> EntryText:
     """Return a note's wording. Only the first lines are parsed, for the title and the status."""
     body = note.body
     opening = in_dialect_of(note.body, "\n".join(body.split("\n", _OPENING_LINES)[:_OPENING_LINES]))
     entry = note_entry(
         Reporter(), replace(note, body=opening), "", kind, without_extension(note.path)
     )
-    return Wording(entry.title, entry.status, wiki_index.without_listings(note.path, body))
+    return EntryText(entry.title, entry.status, wiki_index.without_listings(note.path, body))

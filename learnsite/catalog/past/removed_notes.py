@@ -13,7 +13,7 @@ from typing import NamedTuple
 from learnsite.cache import cached
 from learnsite.catalog import publish, reading
 from learnsite.model.history import FileChange, History
-from learnsite.model.past import Departure
+from learnsite.model.past import RemovedEntry
 from learnsite.source import old_content
 from learnsite.source.overlay import Overlay
 from learnsite.source.tree import Tree
@@ -23,7 +23,7 @@ _MAX_NOTES = 300  # only the latest, since each has to be parsed
 
 
 class RemovedNotes(NamedTuple):
-    departures: list[Departure]
+    removed_entries: list[RemovedEntry]
     published_names: frozenset[str]  # the old paths at which this site would publish a note
 
 
@@ -41,7 +41,7 @@ class _CacheKey:
 
 def find(tree: Tree) -> RemovedNotes:
     """Return the removed and moved notes that this site would show with its current options."""
-    inputs = (tree.options.typed, tree.view, frozenset(tree.withheld))
+    inputs = (tree.options.cache_key, tree.view, frozenset(tree.withheld))
     return _find(_CacheKey(tree.source.log.history, inputs, tree))
 
 
@@ -64,12 +64,12 @@ def _find(key: _CacheKey) -> RemovedNotes:
         for entry in entries
         if entry.source in texts and not tree.policy.why_was_withheld(entry.source)
     ]
-    departures = [
-        Departure(changes[entry.source].commit, entry.kind, entry.title)
+    removed_entries = [
+        RemovedEntry(changes[entry.source].commit, entry.kind, entry.title)
         for entry in shown
         if changes[entry.source].new is None
     ]
-    return RemovedNotes(departures, frozenset(entry.source for entry in shown))
+    return RemovedNotes(removed_entries, frozenset(entry.source for entry in shown))
 
 
 def _last_changes(tree: Tree) -> dict[str, FileChange]:

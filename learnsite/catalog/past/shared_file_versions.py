@@ -12,8 +12,8 @@ from learnsite.cache import cached
 from learnsite.catalog.diff.match_entries import Pair, paired
 from learnsite.catalog.past.note_versions import earlier_text, since_creation
 from learnsite.model.entry import RETIRED_STATUSES, Entry
-from learnsite.model.history import Commit, FileChange, Stored
-from learnsite.model.past import Departure, Version, Wording
+from learnsite.model.history import Commit, FileChange, FileVersion
+from learnsite.model.past import EntryText, RemovedEntry, Version
 from learnsite.source import old_content
 from learnsite.source.old_content import Blob
 from learnsite.source.overlay import Overlay
@@ -92,9 +92,9 @@ class SharedFileHistory:
         path = entries[0].source
         system = next(system for system in SYSTEMS if system.name == entries[0].system)
         self._tree = tree
-        self._reader = _Reader(system, path, tree.options.typed, tree)
+        self._reader = _Reader(system, path, tree.options.cache_key, tree)
         self.versions: dict[Entry, list[Version]] = defaultdict(list)
-        self.departures: list[Departure] = []
+        self.removed_entries: list[RemovedEntry] = []
         self.private_commits: set[Commit] = set()  # the commits that touched a private entry
 
         # An entry that is now private, even in part, shows no earlier versions.
@@ -113,7 +113,7 @@ class SharedFileHistory:
         edits = self._tree.source.log.history.edits.get(self._tree.source.real(path) or path, ())
         return list(islice(since_creation(edits), _MAX_CHANGES))
 
-    def _blob(self, stored: Stored) -> Blob:
+    def _blob(self, stored: FileVersion) -> Blob:
         return old_content.blob(self._tree.source, stored)
 
     def _add_change(self, change: FileChange) -> bool:
@@ -157,7 +157,7 @@ class SharedFileHistory:
         elif new is None:
             assert old
             if old.section in self._tree.options.sections:
-                self.departures.append(Departure(commit, old.kind, old.title))
+                self.removed_entries.append(RemovedEntry(commit, old.kind, old.title))
         elif entry := self._followed.get(_identity(new)):
             if pair.verb:
                 self.versions[entry].append(Version(commit, pair.verb, *map(_wording, pair)))
@@ -179,7 +179,7 @@ class SharedFileHistory:
                 continue
             for found in self._retired_by(path, new) - self._retired_by(path, old):
                 if entry := waiting.pop(found, None):
-                    after = Wording(entry.title, entry.status, "")
+                    after = EntryText(entry.title, entry.status, "")
                     version = Version(change.commit, "retired", after._replace(status=None), after)
                     self.versions[entry].append(version)
 
@@ -193,5 +193,5 @@ class SharedFileHistory:
         }
 
 
-def _wording(entry: Entry | None) -> Wording | None:
-    return Wording(entry.title, entry.status, entry.body) if entry else None
+def _wording(entry: Entry | None) -> EntryText | None:
+    return EntryText(entry.title, entry.status, entry.body) if entry else None

@@ -12,7 +12,7 @@ from learnsite.catalog.past.shared_file_versions import SharedFileHistory
 from learnsite.model.entry import Entry
 from learnsite.model.history import Commit
 from learnsite.model.kinds import CURRENT_SECTIONS, KINDS
-from learnsite.model.past import SHOWN_VERSIONS, Departure, Version
+from learnsite.model.past import SHOWN_VERSIONS, RemovedEntry, Version
 from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
 from learnsite.text.paths import folder_of
@@ -20,7 +20,7 @@ from learnsite.text.paths import folder_of
 
 class SiteHistory(NamedTuple):
     versions: dict[Entry, list[Version]]
-    departures: list[Departure]
+    removed_entries: list[RemovedEntry]
     private_commits: set[Commit]  # their subjects may be about something unpublished
 
 
@@ -32,7 +32,7 @@ def for_site(entries: Sequence[Entry], tree: Tree) -> SiteHistory:
     if not (is_wanted and tree.source.log.history.edits):
         return SiteHistory({}, [], set())
     removed = removed_notes.find(tree)
-    departures = list(removed.departures)
+    removed_entries = list(removed.removed_entries)
     notes = NoteVersions(
         tree, removed.published_names, {folder_of(entry.source) for entry in entries}
     )
@@ -41,7 +41,7 @@ def for_site(entries: Sequence[Entry], tree: Tree) -> SiteHistory:
     versions = {entry: notes.of(entry) for entry in versioned if entry.whole_file}
     private_commits = set(notes.private_commits)
     for file in shared_files(entries, tree):
-        departures += file.departures
+        removed_entries += file.removed_entries
         private_commits |= file.private_commits
         for entry, found in file.versions.items():
             with_text = SHOWN_VERSIONS if has_text else 0
@@ -49,13 +49,13 @@ def for_site(entries: Sequence[Entry], tree: Tree) -> SiteHistory:
                 *found[:with_text],
                 *(Version(*one[:2]) for one in found[with_text:]),
             ]
-    departures = [
+    removed_entries = [
         one if has_text and one.commit not in private_commits else one._replace(title="")
-        for one in departures
+        for one in removed_entries
         if KINDS[one.kind].section in CURRENT_SECTIONS
     ]
     in_order = {entry: versions[entry] for entry in entries if versions.get(entry)}
-    return SiteHistory(in_order, departures, private_commits)
+    return SiteHistory(in_order, removed_entries, private_commits)
 
 
 def shared_files(entries: Iterable[Entry], tree: Tree) -> list[SharedFileHistory]:

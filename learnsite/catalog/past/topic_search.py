@@ -50,7 +50,7 @@ class TopicIndex:
         self._phrases = _phrases_of([entry for entry in entries if _is_topic(entry)])
         phrases = chain.from_iterable(self._phrases.values())
         wanted = {key for phrase in phrases for key in _keys_of(phrase)}
-        past = (entry for entry in entries if entry.tells_of_the_past)
+        past = (entry for entry in entries if entry.is_historical_record)
         self._passages = [passage for entry in past for passage in _passages(entry)]
         self._postings: dict[int, set[int]] = {}  # the indexes of the passages with each key
         for index, passage in enumerate(self._passages):
@@ -73,7 +73,7 @@ class TopicIndex:
 
 
 def _is_topic(entry: Entry) -> bool:
-    return KINDS[entry.kind].is_topic and not entry.tells_of_the_past
+    return KINDS[entry.kind].is_topic and not entry.is_historical_record
 
 
 def _phrases_of(entries: Sequence[Entry]) -> dict[Subject, list[Phrase]]:

@@ -39,7 +39,7 @@ class Trails:
 
     def of(self, subject: Subject) -> list[Step]:
         """Return a subject's steps, oldest first, and the undated last."""
-        if isinstance(subject, Entry) and subject.tells_of_the_past:
+        if isinstance(subject, Entry) and subject.is_historical_record:
             return []
         steps: dict[Entry | Event | Commit, Step] = {}
         for entry, context, event in self._mentions(subject):
@@ -61,12 +61,12 @@ class Trails:
         linking = [
             _Mention(link.origin, link.context)
             for link in self._catalog.incoming.get(subject, ())
-            if link.origin.tells_of_the_past and link.origin not in in_events
+            if link.origin.is_historical_record and link.origin not in in_events
         ]
         # Only an entry's first mention is shown. Links go first, as they have better context.
         yield from sorted(linking + named, key=lambda mention: self._positions[mention.entry])
         for link in self._catalog.outgoing[subject]:
-            if link.target.tells_of_the_past:
+            if link.target.is_historical_record:
                 yield _Mention(link.target, link.target.summary)
 
     def _mentions_by_name(self, subject: Subject) -> Iterator[_Mention]:

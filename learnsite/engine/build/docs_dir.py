@@ -19,7 +19,7 @@ from learnsite.source.files import normalise
 from learnsite.source.privacy.policy import (
     LOOKS_PRIVATE,
     Policy,
-    Surroundings,
+    SiteFacts,
     View,
     is_in_a_private_folder,
     unclear_privacy,
@@ -75,9 +75,9 @@ class DocsDir:
         pages = console.left_out(self.left_out, "own page")
         return pages + console.left_out(self.passages, "own passage")
 
-    def surroundings(self, files: Files) -> Surroundings:
+    def surroundings(self, files: Files) -> SiteFacts:
         """Return the facts about the user's site that are needed to load the catalog."""
-        return Surroundings(self._view, self._own_pages(files), self._hidden(files))
+        return SiteFacts(self._view, self._own_pages(files), self._hidden(files))
 
     def _hidden(self, files: Files) -> dict[str, str]:
         """Return the files that learnsite, MkDocs or another plugin hides, each with the reason."""
@@ -151,7 +151,7 @@ class DocsDir:
         if source.startswith(_OUTSIDE):
             return False
         real = self._work_tree.real(source) or source
-        return any(self._work_tree.ignores.covers(path) for path in {source, real})
+        return any(self._work_tree.ignores.is_ignored(path) for path in {source, real})
 
     def _is_shown(self, file: File) -> bool:
         return bool(file.inclusion.is_in_serve() if self._serving else file.inclusion.is_included())

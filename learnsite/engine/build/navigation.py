@@ -51,7 +51,7 @@ def _tab(title: str, members: list[RenderedPage]) -> Section:
     return tab
 
 
-def tell_apart(nav: Navigation, own_tabs: list[StructureItem]) -> None:
+def rename_clashing_tabs(nav: Navigation, own_tabs: list[StructureItem]) -> None:
     """Rename each generated tab that has the same title as one of the user's tabs.
 
     Call this once the user's pages are read, since only then are their titles known.

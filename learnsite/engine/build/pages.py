@@ -80,7 +80,7 @@ class RenderedPage(Page):
         if self._lean:
             self._clear_content()
 
-    def let_go(self) -> None:
+    def release(self) -> None:
         """Drop the page's render function, since it keeps a whole catalog in memory."""
         self.rendered = replace(self.rendered, render=str)
 
@@ -163,7 +163,7 @@ def name_of(page: ours.Page, names: dict[str, str], taken: set[str], files: File
     return name
 
 
-def others(files: Files) -> list[Page]:
+def foreign_pages(files: Files) -> list[Page]:
     """Return the pages that learnsite did not make: the user's and other plugins'."""
     return [
         file.page

@@ -26,7 +26,7 @@ from learnsite.engine.build.workers import Workers
 from learnsite.engine.mkdocs_patches import frames
 from learnsite.engine.mkdocs_patches.late_pages import LatePages
 from learnsite.engine.serve.checkout_guard import CheckoutGuard
-from learnsite.engine.snapshot import Moment
+from learnsite.engine.snapshot import Snapshot
 from learnsite.model.entry import Entry
 from learnsite.site import search
 from learnsite.site.page import FEED, Site
@@ -60,13 +60,13 @@ class Run:
     def __init__(self, session: Session, options: Options, config: MkDocsConfig) -> None:
         self.session = session
         self.config = config
-        self.moment = Moment(options, session.guard)
+        self.snapshot = Snapshot(options, session.guard)
         self.is_alone = is_alone(config)
         self.has_index = not theme.keeps_own_search(config)
         self.assembly: Assembly | None = None  # stays None if the site came from the cache
         self._defers_pages = self.is_alone and session.makes_files_on_request
         self._store = cache.Store(options.root)
-        self._keeper: site_cache.Keeper | None = None
+        self._keeper: site_cache.SiteRecorder | None = None
         self._index: search.Index | None = None
         self._indexing: Future[None] | None = None
         self._old_output = [] if session.serving else stray_output.candidates(Path(config.site_dir))
@@ -80,25 +80,25 @@ class Run:
         self._cleanup.callback(progress.end)
         self.session.memory.prune()
         self.session.memory.runner = None if self.session.is_rebuilding else self._workers.run
-        self.moment.sync()
+        self.snapshot.sync()
 
     def screen(self, files: Files) -> None:
         """Remove the private files in docs_dir from the build, before other plugins see them."""
-        moment = self.moment
+        snapshot = self.snapshot
         self._docs = DocsDir(
-            self.config, moment.options, moment.source, serving=self.session.serving
+            self.config, snapshot.options, snapshot.source, serving=self.session.serving
         )
         self._docs.screen(files)
         self.config.markdown_extensions.append(self._docs.own_pages)
 
     def add_files(self, files: Files) -> None:
         """Make the site or load it from the cache, report on it, and add its files to MkDocs'."""
-        self.settings = theme.settings(self.config, self.moment.source.git)
+        self.settings = theme.settings(self.config, self.snapshot.source.git)
         self.surroundings = self._docs.surroundings(files)
         site = self._cached_site() or self._new_site()
         self._stop_workers()
         console.say(site.summary + self._docs.summary())
-        self.moment.report([*site.problems, *self._docs.problems])
+        self.snapshot.report([*site.problems, *self._docs.problems])
         self.has_feed = any(download.file == FEED for download in site.downloads)
         self._late = [
             download
@@ -114,8 +114,8 @@ class Run:
 
     def _inputs(self) -> object:
         """Return the site's cache key: all that it depends on, except reads of the work tree."""
-        given = (self.moment.options.typed, self.settings, self.surroundings)
-        return given, self.moment.unwritten, date.today(), Path.home()
+        given = (self.snapshot.options.cache_key, self.settings, self.surroundings)
+        return given, self.snapshot.unwritten, date.today(), Path.home()
 
     def _cached_site(self) -> Site | None:
         if self.session.serving:  # a server needs the entries, which the cache lacks
@@ -130,22 +130,25 @@ class Run:
     def _new_site(self) -> Site:
         is_whole = not (self.session.is_rebuilding or self._defers_pages)
         on_entry = self._highlight_ahead if is_whole else None
-        self.assembly = self.moment.assemble(self.surroundings, self.settings, on_entry)
+        self.assembly = self.snapshot.assemble(self.surroundings, self.settings, on_entry)
         records = self._index_new(self.assembly) if is_whole else []
         site = self.assembly.whole()
         if self.session.serving and self.is_alone:
-            site.outputs = [*site.downloads, *(page for page in site.pages if not page.can_wait)]
-        site.summary = console.summary(self.assembly.catalog, self.moment.options)
+            site.outputs = [
+                *site.downloads,
+                *(page for page in site.pages if not page.render_on_request),
+            ]
+        site.summary = console.summary(self.assembly.catalog, self.snapshot.options)
         if not self.session.serving:
-            self._keeper = site_cache.Keeper(site, records)
+            self._keeper = site_cache.SiteRecorder(site, records)
         return site
 
     def _highlight_ahead(self, entry: Entry) -> None:
         """Queue an entry's code for highlighting, so that the workers are busy during reading."""
         from learnsite.site.render import highlight  # a cached site does not need this import
 
-        if entry.section in self.moment.options.sections:
-            highlight.start_on(entry.body)
+        if entry.section in self.snapshot.options.sections:
+            highlight.highlight_in_background(entry.body)
 
     def _index_new(self, assembly: Assembly) -> list[Record]:
         """Return the search records, and start Pagefind: it takes as long as all other steps."""
@@ -179,11 +182,11 @@ class Run:
 
     def start_writing(self, env: Environment, files: Files) -> None:
         """Prepare the templates, and start writing the search index in the background."""
-        navigation.tell_apart(self._nav, self._own_tabs)
+        navigation.rename_clashing_tabs(self._nav, self._own_tabs)
         env.auto_reload = False  # or Jinja checks a template's file at every include
         if self.is_alone:
             frames.reuse(env, self.config, self._nav)
-        self.own_pages = pages.others(files)
+        self.own_pages = pages.foreign_pages(files)
         self.late_pages = LatePages(
             self.config, self.own_pages, self._nav, env, self._section_pages
         )
@@ -204,10 +207,10 @@ class Run:
             write_tree(folder, ((download.file, download.make()) for download in self._late))
         console.say(stray_output.notice(self._old_output, folder))
         if self._keeper:
-            self._keeper.put(self._store, self._inputs(), self.moment.source.observations)
+            self._keeper.put(self._store, self._inputs(), self.snapshot.source.observations)
         if self._indexing:
             while wait([self._indexing], _POLL_SECONDS).not_done:
-                progress.tell("Finishing the search index")
+                progress.show_stage("Finishing the search index")
             self._indexing.result()
         self._cleanup.close()
 
@@ -224,6 +227,6 @@ class Run:
         self._added = []
         self._late = []
         self._index = None
-        self.late_pages.let_go()
+        self.late_pages.release()
         self.assembly = None
         return ours

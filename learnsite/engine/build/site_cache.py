@@ -11,7 +11,7 @@ from typing import Any
 from learnsite.cache import Store
 from learnsite.model.entry import Heading
 from learnsite.model.problem import Problem
-from learnsite.site.page import Download, Page, Site
+from learnsite.site.page import Page, Site, StaticFile
 from learnsite.site.search.search_record import Record
 from learnsite.source.observations import Observations
 
@@ -38,7 +38,9 @@ def fetch(store: Store, inputs: object) -> tuple[Site, list[Record]] | None:
         return Page(file=file, render=partial(html, file), headings=parsed, **fields)
 
     pages = [page(**fields) for fields in facts["pages"]]
-    downloads = [Download(file, partial(content, file), late) for file, late in facts["downloads"]]
+    downloads = [
+        StaticFile(file, partial(content, file), late) for file, late in facts["downloads"]
+    ]
     site = Site(
         outputs=[*pages, *downloads],
         problems=[Problem(*fields) for fields in facts["problems"]],
@@ -49,7 +51,7 @@ def fetch(store: Store, inputs: object) -> tuple[Site, list[Record]] | None:
     return site, [Record(name, content(f"/{name}")) for name in facts["records"]]
 
 
-class Keeper:
+class SiteRecorder:
     """Records a site for the cache.
 
     Each output is copied to a temporary file as it is rendered, so the site is never all in memory.

@@ -18,7 +18,7 @@ from learnsite.engine.build.docs_dir import DocsDir
 from learnsite.engine.build.own_pages import OwnPages
 from learnsite.engine.export import export_pages
 from learnsite.engine.export.export_settings import ExportSettings
-from learnsite.engine.snapshot import Moment
+from learnsite.engine.snapshot import Snapshot
 from learnsite.model.kinds import SECTIONS
 from learnsite.site import export, labels
 from learnsite.site.page import Site
@@ -29,18 +29,18 @@ from learnsite.text.paths import join_link
 from learnsite.text.strings import count
 
 
-def tree(config: MkDocsConfig, options: Options) -> tuple[dict[str, bytes], list[str]]:
+def export_files(config: MkDocsConfig, options: Options) -> tuple[dict[str, bytes], list[str]]:
     """Return the export's files by path, and a list of the things it could not carry over."""
     config.use_directory_urls = True
     files = get_files(config)
-    moment = Moment(replace(options, sync="never"), guard=None)  # an export changes no source
-    docs_dir = DocsDir(config, options, moment.source, serving=False)
+    snapshot = Snapshot(replace(options, sync="never"), guard=None)  # an export changes no source
+    docs_dir = DocsDir(config, options, snapshot.source, serving=False)
     docs_dir.screen(files)
     drafts = list(export_pages.drafts(files, config))
     for draft in drafts:
         draft.inclusion = InclusionLevel.DRAFT
-    theme_settings = theme.settings(config, moment.source.git, exporting=True)
-    assembly = moment.assemble(docs_dir.surroundings(files), theme_settings)
+    theme_settings = theme.settings(config, snapshot.source.git, exporting=True)
+    assembly = snapshot.assemble(docs_dir.surroundings(files), theme_settings)
     console.say(console.summary(assembly.catalog, options))
     console.say(docs_dir.summary())
     site = assembly.whole()

@@ -36,17 +36,17 @@ class LatePages:
         page = self._page(output)
         build._populate_page(page, self._config, Files(self._own_files))
         build._build_page(page, self._config, self._own_files, self._nav, self._env)
-        page.let_go()
+        page.release()
 
-    def let_go(self) -> None:
+    def release(self) -> None:
         """Drop the navigation pages' references to their catalog, so that it can be freed."""
         for page in (*self._listed.values(), *self._section_pages.values()):
-            page.let_go()
+            page.release()
 
     def write_sitemap(self, outputs: list[ours.Page]) -> None:
         files = Files([*self._own_files, *(self._page(output).file for output in outputs)])
         build._build_theme_template("sitemap.xml", self._env, files, self._config, self._nav)
-        self.let_go()
+        self.release()
 
     def _page(self, output: ours.Page) -> RenderedPage:
         """Return the MkDocs page for an output, reusing the navigation's object if there is one."""

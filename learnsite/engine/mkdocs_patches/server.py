@@ -14,7 +14,7 @@ from mkdocs import livereload
 _ATTEMPTS = 3  # a build that starts meanwhile deletes the file that was just made
 
 
-def will_be_ours() -> bool:
+def will_call_on_serve() -> bool:
     """Return whether MkDocs is sure to pass its server to `on_serve` after the first build.
 
     With `--no-livereload` it does not, and beforehand only the command line shows that.

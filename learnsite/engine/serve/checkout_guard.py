@@ -34,7 +34,7 @@ class CheckoutGuard:
             return bool(changes)
         fresh_git = Git(git.root)  # a checkout may have ended since the files were read
         return (
-            not (head_has_moved or is_repeated or fresh_git.is_at_work)
+            not (head_has_moved or is_repeated or fresh_git.is_mid_operation)
             and fresh_git.head == self._head
         )
 

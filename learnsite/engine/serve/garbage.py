@@ -11,7 +11,7 @@ import gc
 import platform
 
 
-def set_aside_what_lasts() -> None:
+def freeze_survivors() -> None:
     """Freeze the objects that survive a build, so that `collect` skips them and is quick."""
     reset()
     collect()

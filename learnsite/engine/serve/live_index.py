@@ -24,7 +24,7 @@ from learnsite.engine.build import own_search
 from learnsite.errors import LearnsiteError, describe
 from learnsite.site import search
 from learnsite.site.assemble import Assembly
-from learnsite.site.page import Download
+from learnsite.site.page import StaticFile
 from learnsite.site.search import stale_fragments
 from learnsite.site.search.search_record import Record
 from learnsite.site.search.side_files import SETTINGS
@@ -103,7 +103,7 @@ class LiveIndex:
             self._is_scheduled = True
             self._rebuild_after(0)
 
-    def find(self, path: str) -> Download | None:
+    def find(self, path: str) -> StaticFile | None:
         """Return a file of the index by its path in the site. The caller holds the lock."""
         file = self._folder.parent / path
         if not file.is_file():
@@ -113,7 +113,7 @@ class LiveIndex:
             data = stale_fragments.still_published(data, self._content.record)
         elif self._is_stale and file.name == SETTINGS:
             data = json.dumps(json.loads(data) | {"isStale": True}).encode()
-        return Download(path, lambda: data)
+        return StaticFile(path, lambda: data)
 
     def _rebuild_after(self, seconds: float) -> None:
         timer = threading.Timer(seconds, self._rebuild)

@@ -24,12 +24,12 @@ from learnsite.engine.mkdocs_patches.server import Server
 from learnsite.engine.serve import garbage
 from learnsite.engine.serve.live_index import LiveIndex
 from learnsite.engine.serve.watch import Watcher
-from learnsite.engine.snapshot import Moment
+from learnsite.engine.snapshot import Snapshot
 from learnsite.errors import LearnsiteError, describe
 from learnsite.site import search
 from learnsite.site.assemble import Assembly
-from learnsite.site.page import Download, Output
-from learnsite.source.windows_retry import patiently
+from learnsite.site.page import Output, StaticFile
+from learnsite.source.windows_retry import retry_if_denied
 
 _SITEMAPS = ("sitemap.xml", "sitemap.xml.gz")
 
@@ -42,13 +42,13 @@ class Preview:
         self._lock = threading.Lock()
         self._index = LiveIndex(self._locked, self._mark_index_stale)
         self._server = Server(server, self._lock, self._delete_if_stale, self._make)
-        self.take(run)
+        self.on_build_end(run)
         if run.has_index:
             self._index.adopt(self._folder / search.FOLDER)
         self._session.makes_files_on_request = True
         self._session.is_rebuilding = True
         self._watcher = Watcher(
-            lambda: self._moment.source.observations,
+            lambda: self._snapshot.source.observations,
             self._on_change,
             self._lock,
             server.build_delay,
@@ -60,15 +60,15 @@ class Preview:
         self._index.close()
         garbage.reset()
 
-    def follow(self, run: Run) -> None:
+    def on_build_start(self, run: Run) -> None:
         """Watch the files of a build that is starting, so that a fix is noticed if it fails."""
-        self._moment = run.moment
+        self._snapshot = run.snapshot
 
-    def take(self, run: Run) -> None:
+    def on_build_end(self, run: Run) -> None:
         """Take over the results of a finished build."""
         assert run.assembly is not None
         self._run = run
-        self._moment = run.moment
+        self._snapshot = run.snapshot
         self._folder = Path(run.config.site_dir)
         self._site = run.assembly
         self._named = NamedPages(run.config, run.own_pages)
@@ -78,7 +78,7 @@ class Preview:
         # The sitemaps start stale, because MkDocs may have written them without our pages.
         self._stale = {path: path for path in _SITEMAPS if run.is_alone}
         self._update_index()
-        garbage.set_aside_what_lasts()
+        garbage.freeze_survivors()
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
@@ -111,16 +111,16 @@ class Preview:
             self._rebuild()
 
     def _rebuild(self) -> None:
-        self._moment.source.observations.catch_up()  # or the same change would be found again
+        self._snapshot.source.observations.refresh()  # or the same change would be found again
         self._server.rebuild()
 
     def _update(self) -> None:
         """Reload the catalog and mark the generated files stale, avoiding a build if possible."""
         started = time.monotonic()
         self._session.memory.prune()
-        self._moment = Moment(self._moment.options, self._session.guard)
-        self._moment.sync()
-        self._site = self._moment.assemble(self._run.surroundings, self._run.settings)
+        self._snapshot = Snapshot(self._snapshot.options, self._session.guard)
+        self._snapshot.sync()
+        self._site = self._snapshot.assemble(self._run.surroundings, self._run.settings)
         self._stale |= self._fresh
         self._fresh = {}
         problems = list(self._site.catalog.problems)
@@ -129,7 +129,7 @@ class Preview:
         if must_fail or self._outline_of(self._site) != self._outline:
             self._rebuild()
             return
-        self._moment.report(problems)
+        self._snapshot.report(problems)
         seconds = time.monotonic() - started
         console.say(
             [f"Detected file changes; updated in {seconds:.2f} seconds. Reloading browsers"]
@@ -140,7 +140,7 @@ class Preview:
 
     def _update_index(self) -> None:
         self._index.set_content(
-            self._site, self._run.own_pages, cache.Store(self._moment.options.root)
+            self._site, self._run.own_pages, cache.Store(self._snapshot.options.root)
         )
 
     def _mark_index_stale(self) -> None:
@@ -157,7 +157,9 @@ class Preview:
             self._index.on_search()
         with self._lock:
             for name in self._stale.keys() & {path.casefold(), f"{path}/index.html".casefold()}:
-                patiently(partial((self._folder / self._stale.pop(name)).unlink, missing_ok=True))
+                retry_if_denied(
+                    partial((self._folder / self._stale.pop(name)).unlink, missing_ok=True)
+                )
 
     def _make(self, path: str) -> bool:
         """Write a generated file into the site. Return False if we do not generate this path."""
@@ -184,7 +186,7 @@ class Preview:
             output = self._site.find(path) or self._site.find(f"{path}/index.html")
         if output is None:
             return ()
-        if isinstance(output, Download):
+        if isinstance(output, StaticFile):
             write_tree(self._folder, [(output.file, output.make())])
         else:
             self._run.late_pages.write(output)

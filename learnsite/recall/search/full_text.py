@@ -31,7 +31,7 @@ class FullTextTable:
     def add(self, text: str) -> int:
         """Add a row, and return its number. The first is 1."""
         self.rows += 1
-        parts = map(search_terms.split_humps, search_terms.humped_words(text))
+        parts = map(search_terms.split_camel_case, search_terms.camel_case_words(text))
         indexed = " ".join([tokenizable(text), *parts])
         self._database.execute(
             "INSERT INTO words (rowid, text) VALUES (?, ?)", (self.rows, indexed)

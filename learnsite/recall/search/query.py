@@ -65,7 +65,7 @@ def parse_query(typed: str, words: FullTextTable, correct: Callable[[str], str |
 
     spelled = [tokenizable(word, is_query=True) for word in _words_of(text)]
     pairs = [phrase(pair) for pair in pairwise(spelled) if not any(map(_is_stop_word, pair))]
-    has_parts = len(spelled) > 1 or search_terms.split_humps(text) != text
+    has_parts = len(spelled) > 1 or search_terms.split_camel_case(text) != text
     whole = phrase(spelled) if has_parts else ""
     return Query(text, text != typed, list(found.values()), pairs, whole, unknown)
 
@@ -121,7 +121,7 @@ def _forms(word: str) -> dict[str, float]:
     spelled = tokenizable(word, is_query=True)
     if search_terms.unspaced_run(word):
         return {phrase([spelled], as_prefix=True): 1}  # it may be shorter than an n-gram
-    forms = {phrase([spelled]): 1.0, phrase([search_terms.split_humps(spelled)]): 1.0}
+    forms = {phrase([spelled]): 1.0, phrase([search_terms.split_camel_case(spelled)]): 1.0}
     if len(word) >= _SHORTEST_PREFIX:
         forms[phrase([spelled], as_prefix=True)] = _PREFIX_WEIGHT
     if word.isalpha() and not word.isascii() and len(word) > _SHORTEST_STEM:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from learnsite.text.search_terms import is_spelled
+from learnsite.text.search_terms import is_spell_checkable
 
 _MIN_LENGTH = 4  # letters; a shorter word is one typo away from too many others
 _TWO_TYPOS_LENGTH = 9  # letters; a word at least this long may have two typos
@@ -13,7 +13,7 @@ def correct(word: str, vocabulary: list[str]) -> str | None:
 
     `vocabulary` is sorted by frequency, so the most common word wins a tie.
     """
-    if len(word) < _MIN_LENGTH or not is_spelled(word):
+    if len(word) < _MIN_LENGTH or not is_spell_checkable(word):
         return None
     from rapidfuzz import process
     from rapidfuzz.distance import OSA

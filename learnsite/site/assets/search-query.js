@@ -1,4 +1,4 @@
-// From what was typed to its terms, each with the records that have it. Words are as in text/terms.py.
+// From what was typed to its terms, each with the records that have it. Words are as in text/search_terms.py.
 import { likely } from "./search-spelling.js";
 
 const MOST_TERMS = 16; // each fetches a part of the index

@@ -1,4 +1,4 @@
-// The word that a misspelt one stands for, by the rules of recall/spelling.py.
+// The word that a misspelt one stands for, by the rules of recall/search/spelling.py.
 const SHORTEST = 4; // letters; a shorter word is one slip away from too many others
 const LONG = 9; // from which two slips are forgiven
 

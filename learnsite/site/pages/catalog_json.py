@@ -9,11 +9,11 @@ from functools import partial
 from learnsite.catalog.public_records import entries_json
 from learnsite.model.catalog import Catalog
 from learnsite.site.context import Context
-from learnsite.site.page import Download, Output
+from learnsite.site.page import Output, StaticFile
 
 
 def outputs(site: Context) -> Iterator[Output]:
-    yield Download("catalog.json", partial(_json, site.catalog))
+    yield StaticFile("catalog.json", partial(_json, site.catalog))
 
 
 def _json(catalog: Catalog) -> bytes:

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from learnsite.site import labels
 from learnsite.site.context import Context
-from learnsite.site.page import FEED, Download, Output
+from learnsite.site.page import FEED, Output, StaticFile
 from learnsite.site.pages import timeline
 from learnsite.site.parts import commit_changes
 from learnsite.site.render.inline import title_text
@@ -23,7 +23,7 @@ _NAMES_IN_SUMMARY = 20
 
 def outputs(site: Context) -> Iterator[Output]:
     if timeline.is_dated(site):
-        yield Download(FEED, partial(_xml, site))
+        yield StaticFile(FEED, partial(_xml, site))
 
 
 def _xml(site: Context) -> bytes:

@@ -8,7 +8,7 @@ from functools import partial
 from learnsite.model.entry import Entry
 from learnsite.site import labels
 from learnsite.site.context import Context
-from learnsite.site.page import Download, Output
+from learnsite.site.page import Output, StaticFile
 from learnsite.site.render import as_markdown
 from learnsite.site.render.inline import title_text
 from learnsite.text.markdown.parser import plain
@@ -22,8 +22,8 @@ _SUMMARY_LENGTH = 240
 
 
 def outputs(site: Context) -> Iterator[Output]:
-    yield Download.of_text("llms.txt", partial(_index, site))
-    yield Download.of_text("llms-full.txt", partial(_full_text, site))
+    yield StaticFile.of_text("llms.txt", partial(_index, site))
+    yield StaticFile.of_text("llms-full.txt", partial(_full_text, site))
 
 
 def _head(site: Context) -> str:

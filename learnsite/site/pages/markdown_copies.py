@@ -8,7 +8,7 @@ from functools import partial
 from learnsite.model.entry import Entry
 from learnsite.site import labels
 from learnsite.site.context import Context
-from learnsite.site.page import Download, Output
+from learnsite.site.page import Output, StaticFile
 from learnsite.site.render import as_markdown
 
 
@@ -24,7 +24,7 @@ def in_folder(site: Context, folder: str) -> Iterator[Output]:
 
 def _of_page(site: Context, entries: list[Entry]) -> Iterator[Output]:
     if site.settings.markdown_copies:
-        yield Download.of_text(as_markdown.file(entries[0]), partial(_text, site, entries))
+        yield StaticFile.of_text(as_markdown.file(entries[0]), partial(_text, site, entries))
 
 
 def _text(site: Context, entries: list[Entry]) -> str:

@@ -10,14 +10,14 @@ from pathlib import Path
 from learnsite import schemas
 from learnsite.model.kinds import KINDS
 from learnsite.site.context import Context
-from learnsite.site.page import Download, Output
+from learnsite.site.page import Output, StaticFile
 
 _KINDS_PLACEHOLDER = b'"$comment": "A site puts the enum of the kinds here."'
 
 
 def outputs(site: Context) -> Iterator[Output]:
     for file in sorted(schemas.FOLDER.glob("*.json")):
-        yield Download(file.name, partial(_with_kinds, file))
+        yield StaticFile(file.name, partial(_with_kinds, file))
 
 
 def _with_kinds(file: Path) -> bytes:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from learnsite.site.context import Context
-from learnsite.site.page import Download, Output, index_file
+from learnsite.site.page import Output, StaticFile, index_file
 from learnsite.site.parts.section_tree import Node
 from learnsite.site.urls import from_root
 
@@ -16,7 +16,7 @@ _FOLDER = "assets/learnsite/trees"  # must match the path in tree.js
 
 def outputs(site: Context) -> Iterator[Output]:
     for section in site.by_section:
-        yield Download.of_text(f"{_FOLDER}/{section}.json", partial(_json, site, section))
+        yield StaticFile.of_text(f"{_FOLDER}/{section}.json", partial(_json, site, section))
 
 
 def in_folder(site: Context, folder: str) -> Iterator[Output]:

@@ -29,7 +29,7 @@ def outputs(site: Context) -> Iterator[Output]:
     for entry, folder in site.version_pages.items():
         title = f"Versions of {title_text(entry.title)}"
         render = partial(_html, site, entry, folder)
-        yield Page(index_file(folder), title, render, entry.section, can_wait=True)
+        yield Page(index_file(folder), title, render, entry.section, render_on_request=True)
 
 
 def in_folder(site: Context, folder: str) -> Iterator[Output]:

@@ -52,7 +52,7 @@ class News:
 
 
 def has_any(catalog: Catalog) -> bool:
-    return bool(catalog.departures) or any(map(_is_newsworthy, catalog.versions))
+    return bool(catalog.removed_entries) or any(map(_is_newsworthy, catalog.versions))
 
 
 def of(catalog: Catalog) -> list[News]:
@@ -89,7 +89,7 @@ def _of_entries(catalog: Catalog) -> Iterator[tuple[Commit, Verb, Item]]:
 
 def _of_departures(catalog: Catalog) -> Iterator[tuple[Commit, Verb, Item]]:
     """Yield the commit, verb and item for removed entries. Untitled entries are counted by kind."""
-    for (commit, kind, title), number in Counter(catalog.departures).items():
+    for (commit, kind, title), number in Counter(catalog.removed_entries).items():
         label = title or count(number, _NOUNS.get(kind, KINDS[kind].label.lower()))
         yield commit, "removed", Item(label, kind)
 

@@ -14,7 +14,7 @@ from learnsite.site import labels
 from learnsite.site.context import Context
 from learnsite.site.parts.section_tree import Node
 from learnsite.site.render.inline import title_text
-from learnsite.site.urls import Here
+from learnsite.site.urls import RelativeLinks
 from learnsite.text.strings import shorten
 
 _SIBLINGS_PER_SIDE = 4
@@ -38,7 +38,7 @@ class Navigation(NamedTuple):
     next: Node | None
 
 
-def of(site: Context, entry: Entry, here: Here) -> Navigation:
+def of(site: Context, entry: Entry, here: RelativeLinks) -> Navigation:
     tree = site.tree(entry.section)
     node = tree.node(entry)
     pages = [child for child in (node.above or tree.root).children if child.entry]
@@ -52,7 +52,7 @@ def of(site: Context, entry: Entry, here: Here) -> Navigation:
     )
 
 
-def _crumbs(site: Context, entry: Entry, here: Here) -> list[Crumb]:
+def _crumbs(site: Context, entry: Entry, here: RelativeLinks) -> list[Crumb]:
     """Return an entry's breadcrumbs. A folder links to the section's list, filtered by folder."""
     listing = here.page(site.pages[entry.section])
     crumbs = [Crumb(labels.SECTIONS[entry.section].title, listing)]

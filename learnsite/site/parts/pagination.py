@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from markupsafe import Markup, escape
 
 from learnsite.site.context import Context
-from learnsite.site.page import Download, Output, Page
+from learnsite.site.page import Output, Page, StaticFile
 from learnsite.site.parts.listings import Listing, Row
 
 _as_json = json.JSONEncoder(ensure_ascii=False).encode
@@ -22,7 +22,7 @@ def outputs(site: Context, listing: Listing) -> Iterator[Output]:
     for number in pager.numbers[1:]:
         yield pager.page(number)
     if len(pager.numbers) > 1:  # the browser's filters need the rows of every page
-        yield Download.of_text(f"{pager.here.folder}/rows.json", pager.all_rows)
+        yield StaticFile.of_text(f"{pager.here.folder}/rows.json", pager.all_rows)
 
 
 class _Pager:

@@ -15,7 +15,7 @@ _MAX_UNFOLDED_LENGTH = 280  # characters; the long properties start folded if th
 _MAX_UNFOLDED_ROWS = 3  # they also start folded if there are more of them than this
 
 
-class Laid(NamedTuple):
+class PropertyLayout(NamedTuple):
     """A page's properties: short ones that share a line, and long ones that may start folded."""
 
     short: list[Property]
@@ -28,7 +28,7 @@ def not_shown_elsewhere(catalog: Catalog, entry: Entry) -> list[Property]:
     return [prop for prop in properties.published(catalog, entry) if not prop.is_repeated]
 
 
-def laid_out(catalog: Catalog, entry: Entry, shown: Collection[Entry]) -> Laid:
+def laid_out(catalog: Catalog, entry: Entry, shown: Collection[Entry]) -> PropertyLayout:
     """Split an entry's properties into short and long.
 
     A relation is omitted if all its targets are in `shown`, the entries already on the page.
@@ -41,7 +41,7 @@ def laid_out(catalog: Catalog, entry: Entry, shown: Collection[Entry]) -> Laid:
     found = [prop for prop in not_shown_elsewhere(catalog, entry) if not is_shown(prop)]
     short = [prop for prop in found if _length(prop) <= _MAX_SHORT_LENGTH][:_MAX_SHORT_COUNT]
     long = [prop for prop in found if prop not in short]
-    return Laid(
+    return PropertyLayout(
         short,
         long,
         is_folded=len(long) > _MAX_UNFOLDED_ROWS or sum(map(_length, long)) > _MAX_UNFOLDED_LENGTH,

@@ -11,7 +11,7 @@ from learnsite.site import labels
 from learnsite.site.parts import tickets
 from learnsite.site.parts.listings import newest_first
 from learnsite.site.render.inline import title_text
-from learnsite.text.strings import natural, shorten
+from learnsite.text.strings import natural_sort_key, shorten
 
 _LABEL_LENGTH = 70
 # With more pages than this, tickets are grouped by status, and the _BY_MONTH sections by month.
@@ -105,7 +105,9 @@ def _in_order(section: str, entries: list[Entry]) -> list[Entry]:
     if section == "tickets":
         # Sort numbered tickets by id: the tree shows no dates, so id order is easier to scan.
         if all(entry.shown_id[-1:].isdigit() for entry in entries):
-            entries = sorted(entries, key=lambda entry: natural(entry.shown_id), reverse=True)
+            entries = sorted(
+                entries, key=lambda entry: natural_sort_key(entry.shown_id), reverse=True
+            )
         else:
             entries = newest_first(entries)
         return sorted(entries, key=tickets.stage)
@@ -117,8 +119,12 @@ def _in_order(section: str, entries: list[Entry]) -> list[Entry]:
 def _by_name(entry: Entry) -> tuple[object, ...]:
     """Return a sort key: a folder's index page first, then its other pages, then subfolders."""
     if entry.anchor:
-        return [], True, natural(entry.group)
+        return [], True, natural_sort_key(entry.group)
     name = entry.key.rpartition("/")[2]
     is_numbered = name[:1].isdigit()  # the author chose an order by numbering the files
-    folders = [natural(folder) for folder in entry.group.split("/") if folder]
-    return folders, name.lower() not in _INDEX_NAMES, natural(name if is_numbered else entry.title)
+    folders = [natural_sort_key(folder) for folder in entry.group.split("/") if folder]
+    return (
+        folders,
+        name.lower() not in _INDEX_NAMES,
+        natural_sort_key(name if is_numbered else entry.title),
+    )

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from learnsite.model.catalog import Catalog
 from learnsite.model.details import Ticket
 from learnsite.model.entry import Entry
-from learnsite.text.strings import natural
+from learnsite.text.strings import natural_sort_key
 
 _ENDED = re.compile(
     r"done|closed|(.* )?completed?|cancell?ed|won'?t ?(do|fix)|resolved|fixed|implemented|merged"
@@ -45,7 +45,8 @@ def stage(ticket: Entry) -> Stage:
 def open_first(tickets: Iterable[Entry]) -> list[Entry]:
     """Return the tickets by id, with those that have ended last."""
     return sorted(
-        tickets, key=lambda ticket: (stage(ticket) is Stage.ENDED, natural(ticket.shown_id))
+        tickets,
+        key=lambda ticket: (stage(ticket) is Stage.ENDED, natural_sort_key(ticket.shown_id)),
     )
 
 
@@ -56,7 +57,7 @@ def assignees(ticket: Entry) -> list[str]:
     return list(dict.fromkeys(filter(None, (name.strip(" @[]").lower() for name in names))))
 
 
-class Standing(NamedTuple):
+class TicketRelations(NamedTuple):
     """A ticket's relations: its dependencies, its dependants, its parents and its children."""
 
     waits_for: list[Entry]
@@ -71,12 +72,12 @@ class Standing(NamedTuple):
         return [ticket for ticket in tickets if stage(ticket) is not Stage.ENDED]
 
 
-class Standings:
-    """The `Standing` of every ticket in a catalog."""
+class TicketGraph:
+    """The `TicketRelations` of every ticket in a catalog."""
 
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
-        self._by_entry: dict[Entry, Standing] = {}
+        self._by_entry: dict[Entry, TicketRelations] = {}
         for entry, relations in catalog.relations.items():
             for relation, other in relations if entry.kind == "ticket" else ():
                 if relation == "depends-on":
@@ -86,9 +87,9 @@ class Standings:
                     self.of(entry).parents.append(other)
                     self.of(other).children.append(entry)
 
-    def of(self, entry: Entry) -> Standing:
+    def of(self, entry: Entry) -> TicketRelations:
         if entry not in self._by_entry:
-            self._by_entry[entry] = Standing([], [], [], [])
+            self._by_entry[entry] = TicketRelations([], [], [], [])
         return self._by_entry[entry]
 
     def readiness(self, ticket: Entry) -> str | None:

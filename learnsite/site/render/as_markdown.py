@@ -10,8 +10,8 @@ from learnsite.model.details import LedgerPeriod, Ticket
 from learnsite.model.entry import Entry
 from learnsite.site import labels
 from learnsite.site.context import Context
-from learnsite.site.urls import Here
-from learnsite.text.editing.blocks import inert
+from learnsite.site.urls import RelativeLinks
+from learnsite.text.editing.blocks import escape_line
 from learnsite.text.editing.relink import relink
 from learnsite.text.markdown.document import Reference, parse
 
@@ -21,14 +21,14 @@ def file(entry: Entry) -> str:
     return f"{entry.page}/index.md"
 
 
-def url(site: Context, entry: Entry, here: Here, fragment: str = "") -> str:
+def url(site: Context, entry: Entry, here: RelativeLinks, fragment: str = "") -> str:
     """Return a link to an entry's Markdown copy, or to its page if the site has no copies."""
     if site.settings.markdown_copies:
         return here.file(file(entry), fragment)
     return here.entry(entry, fragment)
 
 
-def text(site: Context, entry: Entry, here: Here, heading_mark: str = "#") -> str:
+def text(site: Context, entry: Entry, here: RelativeLinks, heading_mark: str = "#") -> str:
     """Return an entry's title, its text, its properties, and a line of facts about it."""
     parts = []
     has_own_title = entry.whole_file and parse(entry.body).title
@@ -55,10 +55,10 @@ def _property_lines(site: Context, entry: Entry) -> Iterator[str]:
         if prop.is_header_line:
             continue
         if len(prop.values) == 1:
-            yield f"- {inert(f'{prop.name}: {prop.values[0]}')}"
+            yield f"- {escape_line(f'{prop.name}: {prop.values[0]}')}"
         else:
-            yield f"- {inert(prop.name)}:"
-            yield from (f"  - {inert(value)}" for value in prop.values)
+            yield f"- {escape_line(prop.name)}:"
+            yield from (f"  - {escape_line(value)}" for value in prop.values)
 
 
 def _facts(entry: Entry) -> str:
@@ -71,7 +71,7 @@ def _facts(entry: Entry) -> str:
 
 
 def _address(
-    site: Context, entry: Entry, here: Here, reference: Reference
+    site: Context, entry: Entry, here: RelativeLinks, reference: Reference
 ) -> tuple[str | None, bool]:
     """Return a reference's URL, and whether the reference is an embed of an image."""
     target = site.catalog.target(entry, reference.form, reference.target)

@@ -10,7 +10,7 @@ from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
-from learnsite.cache import ahead, cached
+from learnsite.cache import cached, prefetch
 from learnsite.text.markdown.document import Code, parse
 
 MAX_HIGHLIGHTED = 50_000  # characters; some lexers take quadratic time
@@ -33,11 +33,11 @@ def _lexer(language: str) -> Lexer | None:
         return None
 
 
-def start_on(markdown: str) -> None:
+def highlight_in_background(markdown: str) -> None:
     """Start highlighting a text's code blocks in worker processes, if there are any."""
     for slot in parse(markdown).slots:
         if isinstance(slot, Code):
-            ahead(code_html, slot)
+            prefetch(code_html, slot)
 
 
 @cached

@@ -13,8 +13,8 @@ from html import escape
 
 from learnsite.model.catalog import Catalog
 from learnsite.model.problem import Problem, Refusal
-from learnsite.site.page import Download
-from learnsite.site.urls import Here
+from learnsite.site.page import StaticFile
+from learnsite.site.urls import RelativeLinks
 from learnsite.source.config.options import Options
 from learnsite.source.privacy.masking import Masking
 from learnsite.source.protocol import MEGABYTE, Source
@@ -45,22 +45,22 @@ class Images:
         # For each path in the repository, its path in the site.
         self._addresses: dict[str, str | None] = {}
 
-    def address(self, path: str, here: Here) -> str | None:
+    def address(self, path: str, here: RelativeLinks) -> str | None:
         """Return the `src` URL for a repository file, or None if it is not a usable image."""
         address = self._address(path)
         return address and here.file(address)
 
-    def shown(self, path: str, here: Here) -> str | None:
+    def shown(self, path: str, here: RelativeLinks) -> str | None:
         """Return an image's URL if some note shows that image, or else None."""
         if _is_image(path) and path in self._shown:
             return self.address(path, here)
         return None
 
-    def downloads(self) -> list[Download]:
+    def downloads(self) -> list[StaticFile]:
         """Return the files of the images that notes show."""
         addresses = dict.fromkeys(self._shown.values())  # identical copies share an address
         return [
-            Download(address, partial(self._files.__getitem__, address))
+            StaticFile(address, partial(self._files.__getitem__, address))
             for address in addresses
             if address
         ]

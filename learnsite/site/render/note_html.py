@@ -20,7 +20,7 @@ from learnsite.site.render import mathml
 from learnsite.site.render.highlight import code_html
 from learnsite.site.render.images import Images
 from learnsite.site.render.inline import title_html, title_text
-from learnsite.site.urls import Here
+from learnsite.site.urls import RelativeLinks
 from learnsite.source.git.forge import Forge
 from learnsite.text.frontmatter.value_links import pieces
 from learnsite.text.markdown import mentions, rawhtml
@@ -88,7 +88,9 @@ class Renderer:
         self.images = images
         self.forge = forge
 
-    def html(self, entry: Entry, text: str, here: Here, *, embedded: bool = False) -> Markup:
+    def html(
+        self, entry: Entry, text: str, here: RelativeLinks, *, embedded: bool = False
+    ) -> Markup:
         """Render Markdown that belongs to an entry, with links relative to `here`."""
         document = parse(text)
         closing_tags: dict[int, str] = {}
@@ -127,7 +129,7 @@ class Renderer:
         return Markup(_OWN_ANCHORS.sub("", html) if embedded else html)
 
     def _standalone_slot(
-        self, entry: Entry, slot: Code | Formula | Hashtag | Candidate, here: Here
+        self, entry: Entry, slot: Code | Formula | Hashtag | Candidate, here: RelativeLinks
     ) -> str:
         """Return the HTML for a slot that has no matching closing slot."""
         match slot:
@@ -143,14 +145,14 @@ class Renderer:
                 target = self.catalog.target(entry, reference.form, reference.target)
                 return escape(self._image_address(target, here) or "")
 
-    def text(self, entry: Entry, text: str, here: Here) -> Markup:
+    def text(self, entry: Entry, text: str, here: RelativeLinks) -> Markup:
         """Return plain text as HTML, linking the tickets, commits and files that it mentions."""
         html = title_html(text)
         return Markup(
             mentions.IN_PROSE.sub(lambda match: self._link_mention(entry, match[0], here), html)
         )
 
-    def value(self, entry: Entry, value: str, here: Here, is_relation: bool) -> Markup:
+    def value(self, entry: Entry, value: str, here: RelativeLinks, is_relation: bool) -> Markup:
         """Return a property's value as HTML: plain text, with links to whatever it refers to."""
         parts = []
         for piece in pieces(value):
@@ -163,7 +165,7 @@ class Renderer:
                 parts.append(self.text(entry, piece.text, here))
         return Markup("".join(parts))
 
-    def _link_mention(self, origin: Entry, word: str, here: Here) -> str:
+    def _link_mention(self, origin: Entry, word: str, here: RelativeLinks) -> str:
         """Return a mention as a link, or unchanged if it refers to nothing.
 
         A mention never contains a character that needs escaping.
@@ -174,7 +176,7 @@ class Renderer:
         opening, closing = self._mention_tags(origin, target, here)
         return f"{opening}{word.removesuffix(target.unmatched)}{closing}{target.unmatched}"
 
-    def href(self, target: Target, here: Here) -> str | None:
+    def href(self, target: Target, here: RelativeLinks) -> str | None:
         """Return a target's URL, or None if the target cannot be linked to."""
         if target.entry:
             return here.entry(target.entry, target.fragment)
@@ -190,7 +192,7 @@ class Renderer:
             return None
         return target.url
 
-    def _mention_tags(self, origin: Entry, target: Target, here: Here) -> _Tags:
+    def _mention_tags(self, origin: Entry, target: Target, here: RelativeLinks) -> _Tags:
         tooltip = self._tooltip(target)
         title = f' title="{escape(shorten(tooltip, _TOOLTIP_LENGTH))}"' if tooltip else ""
         href = None if target.entry is origin else self.href(target, here)
@@ -208,7 +210,7 @@ class Renderer:
             return self.catalog.subjects.get(target.commit, "")
         return ""
 
-    def _link_tags(self, reference: Reference, target: Target, here: Here) -> _Tags:
+    def _link_tags(self, reference: Reference, target: Target, here: RelativeLinks) -> _Tags:
         href = self.href(target, here)
         if href is not None:
             return f'<a href="{escape(href)}"{attribute_text(reference.attributes)}>', "</a>"
@@ -221,10 +223,10 @@ class Renderer:
             return opening, "</span>" + _path_html(target.file, reference)
         return "<span>", "</span>"
 
-    def _image_address(self, target: Target, here: Here) -> str | None:
+    def _image_address(self, target: Target, here: RelativeLinks) -> str | None:
         return target.url or (self.images.address(target.file, here) if target.file else None)
 
-    def _image(self, reference: Reference, target: Target, here: Here) -> str:
+    def _image(self, reference: Reference, target: Target, here: RelativeLinks) -> str:
         source = self._image_address(target, here)
         if source is None:
             label = escape(reference.label or "Image")
@@ -233,7 +235,13 @@ class Renderer:
         return f"<img{attribute_text(base_attributes + reference.attributes)}>"
 
     def _embed(
-        self, origin: Entry, reference: Reference, target: Target, here: Here, *, as_link: bool
+        self,
+        origin: Entry,
+        reference: Reference,
+        target: Target,
+        here: RelativeLinks,
+        *,
+        as_link: bool,
     ) -> str:
         if target.file and self.images.address(target.file, here):
             return self._image(_as_image(reference), target, here)

@@ -10,7 +10,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from learnsite.cache import Kept, Store
+from learnsite.cache import Store, StoreEntry
 from learnsite.edits.writes import write_tree
 from learnsite.site.search.pagefind import Pagefind
 from learnsite.site.search.search_record import Record
@@ -117,7 +117,7 @@ def _files_in(folder: Path) -> dict[str, bytes]:
     return files
 
 
-def _cached_files(cached: Kept) -> Iterator[tuple[str, bytes]]:
+def _cached_files(cached: StoreEntry) -> Iterator[tuple[str, bytes]]:
     """Yield the path and content of each file of a cached index."""
     start = 0
     for name, size in cached.facts["sizes"].items():

@@ -23,7 +23,7 @@ from learnsite.source.config.option_schema import (
     validate_options,
 )
 from learnsite.source.config.repository_root import path_inside
-from learnsite.source.git.commits import Found
+from learnsite.source.git.commits import ResolvedCommit
 from learnsite.text.strings import key_form
 
 
@@ -69,9 +69,11 @@ class Options:
     commits: str = "subjects"
     docs_dir: str | None = None  # MkDocs' `docs_dir` from the root; None if it is outside
     unbuilt_docs: tuple[str, ...] = ()  # the patterns of MkDocs' `exclude_docs` and `draft_docs`
-    at: Found | None = None  # the commit to read in place of the work tree; only a command sets it
+    at: ResolvedCommit | None = (
+        None  # the commit to read in place of the work tree; only a command sets it
+    )
     tracked_only: bool = False  # sync blocks from tracked files only; only a command sets it
-    typed: str = ""  # all the options as one string, for use in cache keys
+    cache_key: str = ""  # all the options as one string, for use in cache keys
 
     def with_docs_dir(self, folder: Path) -> Options:
         """Return a copy with `docs_dir` set to the folder of the user's own pages."""
@@ -79,15 +81,15 @@ class Options:
         inside = "" if self.root.is_relative_to(folder) else path_inside(folder, self.root)
         if inside == self.docs_dir:
             return self
-        return replace(self, docs_dir=inside, typed=repr((self.typed, inside)))
+        return replace(self, docs_dir=inside, cache_key=repr((self.cache_key, inside)))
 
-    def as_of(self, commit: Found) -> Options:
+    def as_of(self, commit: ResolvedCommit) -> Options:
         """Return a copy that reads the commit instead of the work tree, and never syncs."""
-        return replace(self, at=commit, sync="never", typed=repr((self.typed, commit.hash)))
+        return replace(self, at=commit, sync="never", cache_key=repr((self.cache_key, commit.hash)))
 
-    def for_a_commit(self) -> Options:
+    def with_tracked_only(self) -> Options:
         """Return a copy that syncs only from files that git tracks or has staged."""
-        return replace(self, tracked_only=True, typed=repr((self.typed, "tracked")))
+        return replace(self, tracked_only=True, cache_key=repr((self.cache_key, "tracked")))
 
     def line_enabling(self, layouts: Collection[str]) -> str:
         """Return the YAML line `layouts: [...]` that adds these layouts to the enabled ones."""
@@ -121,7 +123,7 @@ def _compiled(patterns: tuple[str, ...]) -> GitIgnoreSpec:
 def default_options(root: Path) -> Options:
     """Return the options of a repository in which no mkdocs.yml lists the plugin."""
     root = root.resolve()
-    return Options(root, layouts=LAYOUTS, typed=repr((root, AUTO)))
+    return Options(root, layouts=LAYOUTS, cache_key=repr((root, AUTO)))
 
 
 def parse_options(given: Mapping[str, Any], base: Path) -> Options:
@@ -147,7 +149,7 @@ def parse_options(given: Mapping[str, Any], base: Path) -> Options:
         layouts=LAYOUTS if AUTO in layouts else tuple(layouts),
         hide_properties=frozenset(key_form(str(key)) for key in values.get("hide_properties", ())),
         commits=values.get("commits", Options.commits),
-        typed=repr((root, values)),
+        cache_key=repr((root, values)),
     )
 
 

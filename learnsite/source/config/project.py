@@ -82,7 +82,7 @@ def _configured_in(folder: Path) -> Project | None:
 def _configured_below(root: Path) -> Project | None:
     """Return the project if a subfolder's mkdocs.yml lists the plugin with `root: ..`.
 
-    That site's `exclude` must apply to the commands too.
+    That site's options, such as `folders` and `ignore`, must apply to the commands too.
     """
     files = sorted(file for name in CONFIG_NAMES for file in root.glob(f"*/{name}"))
     for file in files:

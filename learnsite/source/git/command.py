@@ -56,7 +56,7 @@ class Git:
     """Runs git in a root, which may be a subfolder of the work tree. Paths are relative to it."""
 
     def __init__(self, root: Path, answers: list[list[Any]] | None = None) -> None:
-        """Each command is added to `answers` with its output's digest, for `answers_the_same`."""
+        """Each command is added to `answers` with a digest, for `output_is_unchanged`."""
         self.root = root
         self.answers = answers
 
@@ -217,7 +217,7 @@ class Git:
         return self.common_folder is not None and (self.common_folder / "shallow").exists()
 
     @property
-    def is_at_work(self) -> bool:
+    def is_mid_operation(self) -> bool:
         """Whether git is changing the work tree now, or has stopped in the middle of doing so."""
         if self.own_folder is None:
             return False
@@ -229,7 +229,7 @@ class Git:
         edited = self.run("diff", "--name-only", "--no-renames", "--relative", "-z", "HEAD", "--")
         return frozenset((edited or "").split("\0"))
 
-    def own_files(self) -> list[Path]:
+    def state_files(self) -> list[Path]:
         """Return git's files that change with a commit, a checkout or the user's ignore rules."""
         if self.own_folder is None or self.common_folder is None:
             return []
@@ -240,7 +240,7 @@ class Git:
         ]
 
 
-def answers_the_same(recorded: list[Any]) -> bool:
+def output_is_unchanged(recorded: list[Any]) -> bool:
     """Run a recorded git command again, and return whether its output is unchanged."""
     root, arguments, feed, accept, scratch, digest = recorded
     _, output = Git(Path(root))._answer(arguments, feed, accept, scratch=scratch)

@@ -13,7 +13,7 @@ _USUAL_BASES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
 _DEEPEN = "Run `git fetch --unshallow`; in Actions, check out with `fetch-depth: 0`."
 
 
-class Found(NamedTuple):
+class ResolvedCommit(NamedTuple):
     """A resolved commit."""
 
     hash: str
@@ -24,7 +24,7 @@ class Found(NamedTuple):
         return f"{self.hash[:7]} of {self.day}"
 
 
-def at(git: Git, typed: str) -> Found:
+def at(git: Git, typed: str) -> ResolvedCommit:
     """Return the commit that a revision names, or the last first-parent commit up to a day."""
     _require_commits(git)
     if found := _resolve(git, typed):
@@ -44,13 +44,13 @@ def at(git: Git, typed: str) -> Found:
     ).splitlines():
         name, committed = line.split()
         if committed <= day:
-            return Found(name, committed, typed)
+            return ResolvedCommit(name, committed, typed)
     if git.is_shallow:
         raise LearnsiteError(f"This shallow clone does not reach back to {day}. {_DEEPEN}")
     raise UsageError(f"The first commit is of {committed}. Give that day or a later one.")
 
 
-def merge_base(git: Git, base: str | None) -> Found:
+def merge_base(git: Git, base: str | None) -> ResolvedCommit:
     """Return the commit where HEAD diverged from `base`, by default the main branch."""
     _require_commits(git)
     other = _resolve_base(git, base)
@@ -66,7 +66,7 @@ def merge_base(git: Git, base: str | None) -> Found:
     return found._replace(name=other.name)
 
 
-def _resolve_base(git: Git, typed: str | None) -> Found:
+def _resolve_base(git: Git, typed: str | None) -> ResolvedCommit:
     typed = typed or os.environ.get("GITHUB_BASE_REF")
     # In a clone, most branches exist only as `origin/NAME`.
     names = (typed, f"origin/{typed}") if typed else _USUAL_BASES
@@ -85,14 +85,14 @@ def _resolve_base(git: Git, typed: str | None) -> Found:
     )
 
 
-def _resolve(git: Git, name: str) -> Found | None:
+def _resolve(git: Git, name: str) -> ResolvedCommit | None:
     if "\0" in name:
         return None
     found = git.run("rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}")
     if not found or found.startswith("^"):  # `^REV` excludes a commit from a range
         return None
     day = git.ask("log", "-1", "--no-show-signature", "--format=%cs", found.strip(), "--")
-    return Found(found.strip(), day.strip(), name)
+    return ResolvedCommit(found.strip(), day.strip(), name)
 
 
 def _require_commits(git: Git) -> None:

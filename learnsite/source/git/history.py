@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from learnsite.cache import cached
-from learnsite.model.history import Commit, FileChange, History, Removal, Stored
+from learnsite.model.history import Commit, FileChange, FileVersion, History, Removal
 from learnsite.model.problem import Problem
 from learnsite.source.git.command import Git, GitError
 from learnsite.text.paths import is_note
@@ -141,8 +141,8 @@ def _file_change(commit: Commit, header: str, old: str, new: str) -> FileChange:
     old_mode, new_mode, old_blob, new_blob, _ = header.removeprefix(":").split()
     return FileChange(
         commit,
-        Stored(old, old_blob) if old_mode.startswith(_REGULAR_FILE) else None,
-        Stored(new, new_blob) if new_mode.startswith(_REGULAR_FILE) else None,
+        FileVersion(old, old_blob) if old_mode.startswith(_REGULAR_FILE) else None,
+        FileVersion(new, new_blob) if new_mode.startswith(_REGULAR_FILE) else None,
     )
 
 

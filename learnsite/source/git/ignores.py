@@ -51,13 +51,13 @@ class Ignores:
         self._failure: GitError | None = None
         self._has_guessed = False
 
-    def covers(self, path: str) -> bool:
+    def is_ignored(self, path: str) -> bool:
         """Return whether this existing file is, or may be, untracked and ignored."""
         folder = self.nested_folder(path)
         if not folder:
-            return self._covers_own(path)
+            return self._ignores_own(path)
         inner = path.removeprefix(f"{folder}/")
-        if self._covers_own(f"{folder}/") or self._inside(folder).covers(inner):
+        if self._ignores_own(f"{folder}/") or self._inside(folder).is_ignored(inner):
             return True
         if not inner or folder in self._submodules:
             return False
@@ -67,19 +67,19 @@ class Ignores:
             self._nested_matches[folder] = set(map(_nfc, self._match_rules(paths)))
         return _is_listed(path, self._nested_matches[folder])
 
-    def surely_covers(self, path: str) -> bool:
+    def is_surely_ignored(self, path: str) -> bool:
         """Return whether the file is known to be ignored: a rule matches, and it is untracked."""
         folder = self.nested_folder(path)
         if self._ignored is None:
             return False
         if not folder:
-            return self._covers_own(path)
+            return self._ignores_own(path)
         inner = path.removeprefix(f"{folder}/")
-        return self._covers_own(f"{folder}/") or self._inside(folder).surely_covers(inner)
+        return self._ignores_own(f"{folder}/") or self._inside(folder).is_surely_ignored(inner)
 
     def is_tracked(self, path: str) -> bool:
         """Return whether git tracks this file. Without a repository, any unignored file counts."""
-        return not self.covers(path) if self._ignored is None else _nfc(path) in self._index
+        return not self.is_ignored(path) if self._ignored is None else _nfc(path) in self._index
 
     def is_link_as_file(self, real: str, text: str) -> bool:
         """Return whether this is a symlink that git checked out as a file naming its target.
@@ -102,13 +102,15 @@ class Ignores:
             self._repository_above[folder] = next(nested, "")
         return self._repository_above[folder]
 
-    def would_cover(self, paths: Collection[str]) -> set[str]:
+    def ignored_among(self, paths: Collection[str]) -> set[str]:
         """Return the paths that git ignores, whether or not they exist."""
-        return self._filter_by_repository(paths, Ignores._would_cover_own)
+        return self._filter_by_repository(paths, Ignores._ignored_among_own)
 
     def may_be_absent(self, paths: Collection[str]) -> set[str]:
         """Return the paths that another checkout of the same commit could have."""
-        return self.would_cover(paths) | self._filter_by_repository(paths, Ignores._not_checked_out)
+        return self.ignored_among(paths) | self._filter_by_repository(
+            paths, Ignores._not_checked_out
+        )
 
     def problems(self) -> Iterator[Problem]:
         """Yield a warning for each repository in which a file was withheld because git failed."""
@@ -149,7 +151,7 @@ class Ignores:
             folder = path_inside(Path(place), self.git.root) or ""
             yield from (join(folder, name) for name in folders + files)
             folders[:] = [
-                one for one in folders if one != ".git" and not self.covers(join(folder, one))
+                one for one in folders if one != ".git" and not self.is_ignored(join(folder, one))
             ]
 
     # This repository
@@ -163,7 +165,7 @@ class Ignores:
             self._failure = error if self.git.top else None
             return None
 
-    def _covers_own(self, path: str) -> bool:
+    def _ignores_own(self, path: str) -> bool:
         if self._ignored is not None:
             return _is_listed(path, self._ignored)
         matched = None in self._gitignores_above(path)  # an unreadable one may match anything
@@ -171,7 +173,7 @@ class Ignores:
         self._has_guessed |= matched
         return matched
 
-    def _would_cover_own(self, paths: set[str]) -> set[str]:
+    def _ignored_among_own(self, paths: set[str]) -> set[str]:
         try:
             return _check_ignore(self.git, paths)
         except GitError:  # also for a path behind a symlink, or in a submodule that is absent

@@ -27,7 +27,7 @@ class Follows(Enum):
     """The condition under which a copy is withheld because of its source."""
 
     ALWAYS = "while the source is unpublished, and once it is gone, unless it was published"
-    CLOSELY = "while the source is unpublished or absent"
+    UNPUBLISHED_OR_ABSENT = "while the source is unpublished or absent"
     UNLESS_IGNORED = "while the source is unpublished, unless it is only git-ignored"
     IF_ASKED = "while the source itself asks to be private"
 

@@ -94,13 +94,15 @@ class Gate:
         for line, source in hidden.find(text).marks:
             if source is None:
                 yield line, MARKED
-            elif reason := self._why_withheld(source, Follows.CLOSELY):
+            elif reason := self._why_withheld(source, Follows.UNPUBLISHED_OR_ABSENT):
                 yield line, reason
 
     def _withheld_copies(self, path: str, text: str) -> Iterator[tuple[int | None, str]]:
         """Yield the first line of each withheld copy, marked or not, with the reason."""
         marked = (
-            Copy(line, [file], Follows.CLOSELY) for line, file in hidden.find(text).marks if file
+            Copy(line, [file], Follows.UNPUBLISHED_OR_ABSENT)
+            for line, file in hidden.find(text).marks
+            if file
         )
         for copy in chain(marked, *(find(path, text) for find in self._finders)):
             reasons = [self._why_withheld(source, copy.follows) for source in copy.sources]
@@ -121,7 +123,7 @@ class Gate:
                 return _IN_DOUBT
             case Follows.ALWAYS:
                 is_withheld = bool(policy.why_was_withheld(source))
-            case Follows.CLOSELY:
+            case Follows.UNPUBLISHED_OR_ABSENT:
                 is_withheld = bool(policy.why_withheld(source)) or not self._tree.source.item(
                     source
                 )

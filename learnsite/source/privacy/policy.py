@@ -49,7 +49,7 @@ class View(Enum):
 
 
 @dataclass(frozen=True)
-class Surroundings:
+class SiteFacts:
     """The facts about the MkDocs site that are needed to load a catalog for it."""
 
     view: View = View.ALL
@@ -214,7 +214,7 @@ class Policy:
             return _LOCAL
         if self._options.excludes(path):
             return "excluded"
-        if self._withholds_ignored and self._source.ignores.covers(path):
+        if self._withholds_ignored and self._source.ignores.is_ignored(path):
             return GIT_IGNORED
         return None
 
@@ -270,7 +270,7 @@ class Policy:
         if self._options.include_ignored:
             return set()
         history = self._source.log.history
-        return self._source.ignores.would_cover(
+        return self._source.ignores.ignored_among(
             {*history.removals, *self._source.uncommitted} - {""}
         )
 

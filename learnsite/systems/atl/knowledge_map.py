@@ -78,7 +78,7 @@ def edits(tree: Tree, reset: bool) -> Iterator[Edit]:
         return
     topics = list(_wiki_pages(tree))
     order = (CLAUDE_MD, AGENTS_MD)
-    for home in instruction_files.homes(tree, "", order, _MARKERS, wanted=bool(topics)):
+    for home in instruction_files.files_for_block(tree, "", order, _MARKERS, wanted=bool(topics)):
         sources = NoteSources.of(tree, BLOCK, _wording, topics, home)
         yield Edit(home, BLOCK, partial(_rewrite, sources, reset), wordings=sources.wanted)
 
@@ -128,7 +128,9 @@ def _fresh_map(wanted: Mapping[str, Wording]) -> list[str]:
 def _wording(page: Note) -> Wording:
     label = as_label(without_extension(_file_name(page.path)))
     summary = blocks.without_local_links(_first_line(page.text))
-    return Wording(blocks.inert(label, imports=True), blocks.inert(summary, imports=True))
+    return Wording(
+        blocks.escape_line(label, imports=True), blocks.escape_line(summary, imports=True)
+    )
 
 
 def _first_line(text: str) -> str:

@@ -87,10 +87,10 @@ class _MemberList(Form):
 def wording(member: Note) -> Wording:
     """Return a member's heading, which comes from its file's name, and its summary."""
     words = [word[:1].upper() + word[1:] for word in re.split(r"[-_\s]+", member.stem)]
-    summary = blocks.inert(member.fields.text(SUMMARY_KEY))
+    summary = blocks.escape_line(member.fields.text(SUMMARY_KEY))
     if not items.is_safe_under_heading(summary):
-        summary = blocks.inert(blocks.without_local_links(summary))
-    return Wording(blocks.inert(" ".join(words)), summary)
+        summary = blocks.escape_line(blocks.without_local_links(summary))
+    return Wording(blocks.escape_line(" ".join(words)), summary)
 
 
 def update(section: Section, owner_folder: str, sources: Sources, reset: bool, text: str) -> str:
@@ -125,7 +125,7 @@ class DisplaySources:
         return ()
 
     def earlier(self, name: str, item: Item) -> Sequence[Wording]:
-        is_stale = not tracing.holds(item.text, self.wanted[name].summary)
+        is_stale = not tracing.contains_wording(item.text, self.wanted[name].summary)
         return [Wording("", item.text)] if is_stale and item.shape is Shape.HEADED else []
 
     def may_leak(self, name: str, item: Item) -> bool:

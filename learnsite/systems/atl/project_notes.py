@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from learnsite.cache import cached
-from learnsite.model.entry import Entry, PendingProposal, Waiting
+from learnsite.model.entry import Entry, PendingProposal, ReviewItem
 from learnsite.source.note import Note
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
@@ -152,16 +152,16 @@ def _with_proposals(journal: list[Entry]) -> Iterator[Entry]:
 
     This needs the whole journal, because a later day may settle a proposal.
     """
-    waiting: dict[int, list[Waiting]] = {}
+    waiting: dict[int, list[ReviewItem]] = {}
     for index, proposal in proposals.deferred(entry.body for entry in journal):
         line = journal[index].body_line + proposal.line
         subject = PendingProposal(proposal.id)
-        item = Waiting("Deferred proposal", proposal.text, line, subject=subject)
+        item = ReviewItem("Deferred proposal", proposal.text, line, subject=subject)
         waiting.setdefault(index, []).append(item)
     for index, entry in enumerate(journal):
         yield _with_waiting(entry, tuple(waiting[index])) if index in waiting else entry
 
 
 @cached
-def _with_waiting(entry: Entry, waiting: tuple[Waiting, ...]) -> Entry:
+def _with_waiting(entry: Entry, waiting: tuple[ReviewItem, ...]) -> Entry:
     return replace(entry, waiting=waiting)

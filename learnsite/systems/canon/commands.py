@@ -7,27 +7,27 @@ import re
 from functools import partial
 from pathlib import PureWindowsPath
 
-from learnsite.edits.apply import carry_out
+from learnsite.edits.apply import plan_and_write
 from learnsite.edits.plan import Plan
 from learnsite.errors import FieldError, UsageError
 from learnsite.source.config.options import Options
 from learnsite.systems.canon import verdicts
 from learnsite.systems.canon.layout import TICKET_ID
-from learnsite.systems.canon.sweep import Report, Request, Sweep
+from learnsite.systems.canon.sweep import Sweep, SweepReport, SweepRequest
 
-__all__ = ["Report", "Request", "settle", "sweep"]
+__all__ = ["SweepReport", "SweepRequest", "settle", "sweep"]
 
 _FORBIDDEN_IN_STATUS = re.compile(r"[`|,\n→]|<!--|->")
 
 
-def sweep(options: Options, request: Request, *, write: bool) -> tuple[Plan, Report]:
+def sweep(options: Options, request: SweepRequest, *, write: bool) -> tuple[Plan, SweepReport]:
     """Add or update the LEARNINGS.md row of one ticket, or the rows of all tickets."""
     if request.ticket is not None:
         _check_id(request.ticket)
     planner = Sweep(request)
-    plan = carry_out(options, planner, write=write)
+    plan = plan_and_write(options, planner, write=write)
     if plan.refused and not plan.changes:
-        return plan, Report()
+        return plan, SweepReport()
     return plan, planner.report
 
 
@@ -35,7 +35,7 @@ def settle(options: Options, ticket: str, targets: tuple[str, ...], *, write: bo
     """Promote a ticket's learning to the `targets` paths, or dismiss it if `targets` is empty."""
     _check_id(ticket)
     paths = tuple(_target_path(options, target) for target in targets)
-    return carry_out(options, partial(verdicts.settle, ticket, paths), write=write)
+    return plan_and_write(options, partial(verdicts.settle, ticket, paths), write=write)
 
 
 def _check_id(ticket: str) -> None:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from learnsite.cache import cached
 from learnsite.model.details import Learning
-from learnsite.model.entry import Entry, PendingLearning, Waiting
+from learnsite.model.entry import Entry, PendingLearning, ReviewItem
 from learnsite.model.problem import Refusal
 from learnsite.source.note import Note
 from learnsite.source.reporter import Reporter, cached_reader
@@ -208,5 +208,5 @@ def _with_waiting(entry: Entry) -> Entry:
     if entry.status != rows.UNPROMOTED:
         return entry
     subject = PendingLearning(entry.key)
-    waiting = Waiting("Unpromoted learning", entry.summary, entry.line, subject=subject)
+    waiting = ReviewItem("Unpromoted learning", entry.summary, entry.line, subject=subject)
     return replace(entry, waiting=(*entry.waiting, waiting))

@@ -97,7 +97,7 @@ def with_lesson(row: Row, mark: str, text: str) -> str:
     The text is unchanged if the ticket already has a lesson. `mark` is a private mark, or "".
     """
     # AGENTS.md imports this file, so an `@path` in the finding would become an import too.
-    finding = blocks.inert(for_tracked_file(row.finding), imports=True)
+    finding = blocks.escape_line(for_tracked_file(row.finding), imports=True)
     lesson = f"- {finding}{mark} ({row.ticket})"
     if not text.strip():
         return "\n".join([*_NEW_FILE_HEAD, _MARKERS.begin, lesson, _MARKERS.end, ""])

@@ -102,7 +102,7 @@ def tickets_tree(tree: Tree, ticket: str | None) -> Tree:
         return tree
     main = WorkTree(main_checkout)
     example = f"{layout.TICKETS}/{ticket or 'any'}/{layout.CANDIDATE}"
-    if not (main.item(layout.TICKETS) and main.ignores.would_cover([example])):
+    if not (main.item(layout.TICKETS) and main.ignores.ignored_among([example])):
         return tree
     main_tree = Tree(main, tree.options)
     main_tree.problems = tree.problems

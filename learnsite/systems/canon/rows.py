@@ -97,7 +97,7 @@ class Row:
 
 def as_cell(text: str) -> str:
     """Escape text for a table cell, so that it cannot break the row or the managed block."""
-    return tables.as_cell(blocks.inert(text))
+    return tables.as_cell(blocks.escape_line(text))
 
 
 def new_line(*, day: str, ticket: str, source: str, finding: str, status: str) -> str:

@@ -27,7 +27,7 @@ ADVISORY = (
 
 
 @dataclass(frozen=True)
-class Request:
+class SweepRequest:
     """The options of one sweep."""
 
     ticket: str | None = None  # None for all
@@ -38,7 +38,7 @@ class Request:
 
 
 @dataclass
-class Report:
+class SweepReport:
     """Ticket ids, by what happened to their rows."""
 
     added: list[str] = field(default_factory=list)
@@ -55,12 +55,12 @@ class Report:
 class Sweep:
     """The sweep's planner: call it with a tree to get edits. `report` describes the last call."""
 
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: SweepRequest) -> None:
         self.request = request
-        self.report = Report()
+        self.report = SweepReport()
 
     def __call__(self, tree: Tree) -> Iterator[Edit]:
-        self.report = Report()
+        self.report = SweepReport()
         request = self.request
         tickets = row_sources.tickets_tree(tree, request.ticket)
         candidates = _candidates(tickets, request.ticket)
@@ -117,9 +117,9 @@ def _tickets_with_candidates(tree: Tree) -> set[str]:
 class _Revision:
     """One pass of the sweep over the text of LEARNINGS.md, with the report of what it did."""
 
-    def __init__(self, request: Request, text: str) -> None:
+    def __init__(self, request: SweepRequest, text: str) -> None:
         self.table = Table(text)
-        self.report = Report()
+        self.report = SweepReport()
         self._request = request
 
     def apply(self, found: Sequence[RowSource], present: set[str], archived: Sequence[Row]) -> None:

@@ -80,7 +80,7 @@ def _without_hidden_text(tree: Tree, candidates: Mapping[str, str], text: str) -
         if file and tree.gate.repeats_hidden_text(row.finding, file):
             found = wordings_of(tree, file, row_sources.wording)
             shown, *earlier = (version.summary for version in found)
-            finding = tracing.retold(row.typed_finding.strip(), shown, earlier)
+            finding = tracing.replace_wording(row.typed_finding.strip(), shown, earlier)
             if finding != row.typed_finding.strip():
                 lines[row.line] = row.changed(finding=finding or row_sources.NO_FINDING)
     return "\n".join(lines)

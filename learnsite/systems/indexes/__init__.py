@@ -5,7 +5,7 @@ map, an agent's or skill's section, rota's topics and the folder index all use t
 
 - `form` defines what each kind of index must provide.
 - `items` parses an index.
-- `reviser` updates a whole index, and `rewording` updates one item.
+- `reviser` updates a whole index, and `item_edits` updates one item.
 - `sources` reads the current and earlier wordings of notes.
 - `tracing` separates text copied from a source from text that a person wrote.
 """

@@ -24,11 +24,11 @@ def reworded(item: Item, wording: Wording, earlier: Sequence[Wording], *, force:
     """
     # A label is too short for partial matches, so all of its words must match.
     labels = [one.label for one in earlier if lower_words(one.label) == lower_words(item.label)]
-    label = tracing.retold(item.label, wording.label, labels)
+    label = tracing.replace_wording(item.label, wording.label, labels)
     is_headed = item.shape is Shape.HEADED
     separator = ("\n" if is_headed else " ") if force else None
     summary = wording.summary.replace("|", r"\|") if item.shape is Shape.ROW else wording.summary
-    text = tracing.retold(item.text, summary, [one.summary for one in earlier], separator)
+    text = tracing.replace_wording(item.text, summary, [one.summary for one in earlier], separator)
     if text == item.text:
         return item._replace(label=label)
     dash = item.dash if item.dash.strip() or item.shape is not Shape.LINE else DASH
@@ -55,8 +55,8 @@ def label_derived_from_name(item: Item, name: str) -> list[Wording]:
 def handwritten_lines(item: Item, name: str, earlier: Sequence[Wording]) -> list[str]:
     """Return the lines to keep of an item whose source is gone: the hand-written parts."""
     if item.shape is Shape.PROSE:
-        if not any(tracing.holds(item.text, one.summary) for one in earlier):
-            return item.typed()
+        if not any(tracing.contains_wording(item.text, one.summary) for one in earlier):
+            return item.to_lines()
     elif not earlier:  # with no history, assume the label and first sentence were copied
         earlier = [Wording(item.label, _opening_sentence(item.text))]
     handwritten = reworded(
@@ -69,12 +69,12 @@ def handwritten_lines(item: Item, name: str, earlier: Sequence[Wording]) -> list
     )
     if item.shape is Shape.ROW:
         return (
-            handwritten._replace(link=None).typed()
+            handwritten._replace(link=None).to_lines()
             if lower_words(f"{words} {handwritten.text}")
             else []
         )
     if lower_words(words):
-        return handwritten._replace(link=None).typed()
+        return handwritten._replace(link=None).to_lines()
     if _ONLY_A_LIST_BELOW.match(handwritten.text):
         return dedent(handwritten.text).strip("\n").split("\n")
     text = handwritten.text.lstrip().lstrip("—–:, ")
@@ -92,7 +92,7 @@ def _handwritten_under_heading(handwritten: Item, heading: str) -> list[str]:
     text = handwritten.text if lower_words(pointer) == ["details"] else handwritten.text + pointer
     if not (text.strip() or lower_words(handwritten.label)):
         return []
-    return handwritten._replace(label=heading, text=text.strip("\n"), tail="").typed()
+    return handwritten._replace(label=heading, text=text.strip("\n"), tail="").to_lines()
 
 
 def _opening_sentence(text: str) -> str:

@@ -67,9 +67,9 @@ class Item(NamedTuple):
 
     def links(self) -> list[Link]:
         """Return the links on all of the item's lines."""
-        return [link for line in self.typed() for link in links_on(line)]
+        return [link for line in self.to_lines() for link in links_on(line)]
 
-    def typed(self) -> list[str]:
+    def to_lines(self) -> list[str]:
         """Return the item as lines of Markdown. Without a link, the label is plain text."""
         head = self.label
         if self.link and self.shape is not Shape.HEADED:

@@ -127,7 +127,7 @@ class _Revision:
         force = entry.is_standard and not self._is_curated
         new = item_edits.reworded(item, wording, earlier, force=force)
         if new != item:
-            entry.lines = new.typed()
+            entry.lines = new.to_lines()
 
     def _rename_or_remove(self, entry: _Entry, item: Item) -> None:
         """Point a dropped source's entry at its new name, or else remove the copied text."""
@@ -143,7 +143,7 @@ class _Revision:
         new = item_edits.reworded(
             item, wording, earlier, force=entry.is_standard and not self._is_curated
         )
-        entry.lines = item_edits.with_target(new, self._form.target_of(name)).typed()
+        entry.lines = item_edits.with_target(new, self._form.target_of(name)).to_lines()
         entry.name = name
         if self._order and entry.is_standard and self._is_one_list:  # move it, to stay sorted
             self._moved[name], entry.lines = entry.lines, []
@@ -156,7 +156,7 @@ class _Revision:
         """
         for name in self._new:
             summary = self._wanted[name].summary
-            if summary and (summary in summaries or tracing.holds(item.text, summary)):
+            if summary and (summary in summaries or tracing.contains_wording(item.text, summary)):
                 return name
             if not (summary or any(summaries)) and len(self._new) == 1 and self._form.members:
                 return name  # neither has a summary, so the item's text is the only copy

@@ -33,12 +33,12 @@ def is_shared(tree: Tree, source: str, target: str) -> bool:
     names = {source, tree.source.real(source) or source}
     if any(map(is_local, names)) or is_left_out_of_the_commit(tree, source):
         return False
-    if tree.options.include_ignored or not any(map(ignores.covers, names)):
+    if tree.options.include_ignored or not any(map(ignores.is_ignored, names)):
         return True
-    return ignores.surely_covers(tree.source.real(target) or target)
+    return ignores.is_surely_ignored(tree.source.real(target) or target)
 
 
-def gone(tree: Tree, paths: Collection[str]) -> set[str]:
+def deleted_paths(tree: Tree, paths: Collection[str]) -> set[str]:
     """Return the paths that were deleted, and are not merely missing from this checkout."""
     source = tree.source
     absent = [
@@ -97,7 +97,7 @@ class NoteSources:
         return cls(tree, block, derive, {note.path: derive(note) for note in notes if note})
 
     def dropped(self, names: Collection[str]) -> Collection[str]:
-        return gone(self._tree, names) | {name for name in names if name in self._left_out}
+        return deleted_paths(self._tree, names) | {name for name in names if name in self._left_out}
 
     def earlier(self, name: str, item: Item) -> list[Wording]:
         written = [Wording(*one) for one in self._written.get(name, ())]
@@ -129,7 +129,7 @@ def committed_versions(tree: Tree, path: str) -> Iterator[Blob]:
     yield from (blob for _, blob in old_content.versions(source, real, _MAX_VERSIONS))
 
 
-def readings(text: str) -> list[str]:
+def text_variants(text: str) -> list[str]:
     """Return the distinct variants of a note's text that an index may have copied from.
 
     They are the screened text, the raw text, and the raw text without privacy marks. The last two
@@ -141,7 +141,7 @@ def readings(text: str) -> list[str]:
 @cached
 def _wordings(derive: Derive, path: str, text: str) -> list[Wording]:
     return list(
-        dict.fromkeys(derive(note_of(path, one, False, frozenset())) for one in readings(text))
+        dict.fromkeys(derive(note_of(path, one, False, frozenset())) for one in text_variants(text))
     )
 
 
@@ -162,7 +162,7 @@ def last_written(root: Path) -> dict[str, dict[str, list[list[str]]]]:
     return kept.facts if kept else {}
 
 
-def remember(root: Path, edits: Iterable[Edit]) -> None:
+def save_written_wordings(root: Path, edits: Iterable[Edit]) -> None:
     """Add the wordings of these edits to the cache. Call it once the files contain them."""
     edits = [edit for edit in edits if edit.wordings]
     kept = last_written(root) if edits else {}

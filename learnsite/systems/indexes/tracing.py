@@ -26,12 +26,14 @@ _MORE_THAN_PUNCTUATION = re.compile(rf"[^\W_]|<!--|[{_SYMBOLS}]")
 _ASIDE = re.compile(rf"[\s,]*(?:[(\[*_—–{_SYMBOLS}]|<!--)")
 
 
-def holds(text: str, wording: str) -> bool:
+def contains_wording(text: str, wording: str) -> bool:
     """Return whether the whole wording can be traced in the text. Other words may surround it."""
     return bool(_trace(text, wording))
 
 
-def retold(text: str, new: str, earlier: Sequence[str], separator: str | None = None) -> str:
+def replace_wording(
+    text: str, new: str, earlier: Sequence[str], separator: str | None = None
+) -> str:
     """Return the text with an `earlier` wording replaced by `new`, keeping all other words.
 
     Passing a `separator` forces an update: if no wording can be traced, `new` and the separator

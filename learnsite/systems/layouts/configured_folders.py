@@ -19,7 +19,7 @@ def _places(tree: Tree) -> Iterator[Place]:
         folder = tree.folder("", named.path) if named.path else ""
         if folder is not None:
             yield Place(folder, named.kind, named.prefix or name_of(named.path), is_named=True)
-        elif not tree.source.ignores.would_cover([f"{named.path}/"]):
+        elif not tree.source.ignores.ignored_among([f"{named.path}/"]):
             message = "The `folders` option names this folder, but it is not there."
             remedy = "Give its path from the root."
             tree.report("warning", "missing-folder", named.path, 1, message, remedy)

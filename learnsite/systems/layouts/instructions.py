@@ -22,7 +22,7 @@ NAME = "instructions"
 class Instructions(Layout):
     def files(self, tree: Tree, taken: Taken) -> list[str]:
         """Return each file once, by its real path, since they are often symlinks to each other."""
-        paths = (path for path in instruction_files.everywhere(tree) if tree.allows(path))
+        paths = (path for path in instruction_files.find_all(tree) if tree.allows(path))
         return taken.available(dict.fromkeys(tree.source.real(path) or path for path in paths))
 
     def read(self, tree: Tree, taken: Taken) -> Iterator[Entry]:
@@ -36,7 +36,7 @@ def _entry(reporter: Reporter, note: Note) -> Entry:
     entry = note_entry(reporter, note, NAME, "instruction", without_extension(note.path))
     title = note.fields.text("title") or _own_title(entry.body)
     is_generic = title.casefold() in ("", name_of(note.path).casefold(), note.stem.casefold())
-    folder = instruction_files.folder_ruled_by(note.path)
+    folder = instruction_files.scope_folder(note.path)
     return replace(
         entry,
         title=note.path if is_generic else title,

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import PureWindowsPath
 from typing import Any, NamedTuple
 
-from learnsite.edits.apply import carry_out
+from learnsite.edits.apply import plan_and_write
 from learnsite.edits.byte_writes import AppendsUndone
 from learnsite.edits.plan import Plan
 from learnsite.errors import FieldError, LearnsiteError, UsageError
@@ -79,7 +79,7 @@ class Ledger:
             lines[path].append(encoded(with_storage(event, path)))
         self._report_if_not_ignored(lines)
         appends = [Append(path, b"".join(batch)) for path, batch in lines.items()]
-        plan = carry_out(self.options, lambda tree: appends, write=write)
+        plan = plan_and_write(self.options, lambda tree: appends, write=write)
         if isinstance(plan.stopped_by, AppendsUndone):
             raise LearnsiteError(f"{plan.stopped_by.message} No event was logged.")
         if plan.stopped_by:
@@ -88,7 +88,7 @@ class Ledger:
 
     def _prepare_event(self, given: Any, where: str) -> Record:
         """Validate and redact an event, convert its time to UTC, and fill in its defaults."""
-        event: Record = json_input.checked(given, "ledger-event", where, self.options)
+        event: Record = json_input.validate(given, "ledger-event", where, self.options)
         try:
             time = _parse_time(event.get("ts_utc") or _now(), "ts_utc")
         except FieldError as error:
@@ -103,7 +103,7 @@ class Ledger:
         """
         source = self._tree.source
         new = {path for path in paths if source.item(path) is None}
-        if new and source.git.top and new - source.ignores.would_cover(new):
+        if new and source.git.top and new - source.ignores.ignored_among(new):
             message = (
                 "Git does not ignore this folder, so the `text` of each event will be committed."
             )
@@ -118,7 +118,7 @@ class Ledger:
         today = date.fromisoformat(day_of(_parse_time(now or _now(), "now")))
         planner = partial(maintenance.edits, folder=self.folder, today=today, extension=extension)
         # Outside the lock, another run could delete a file while it is being read.
-        plan = carry_out(self.options, planner, write=write, lock_first=True)
+        plan = plan_and_write(self.options, planner, write=write, lock_first=True)
         if plan.stopped_by:
             raise plan.stopped_by
         self._tree.problems += plan.problems

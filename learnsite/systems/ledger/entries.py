@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from learnsite.model.details import Event, LedgerPeriod
-from learnsite.model.entry import Entry, PendingItem, Waiting
+from learnsite.model.entry import Entry, PendingItem, ReviewItem
 from learnsite.source.privacy.masking import Masking
 from learnsite.source.reporter import Reporter
 from learnsite.systems.ledger import settled_audits
@@ -52,7 +52,7 @@ def entry_for(reporter: Reporter, masking: Masking | None, period: Period) -> En
             subject = PendingItem(settled_audits.id_of(located.event))
             reason = "Failed leakage audit"
             waiting.append(
-                Waiting(reason, event.reason, located.line, source=located.path, subject=subject)
+                ReviewItem(reason, event.reason, located.line, source=located.path, subject=subject)
             )
 
     summary = count(tally.count, "event")

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from learnsite.cache import cached
-from learnsite.model.entry import Entry, PendingItem, Waiting
+from learnsite.model.entry import Entry, PendingItem, ReviewItem
 from learnsite.model.problem import Refusal
 from learnsite.source.file_cache import FileVersion
 from learnsite.source.privacy.masking import Masking
@@ -60,7 +60,7 @@ def read(tree: Tree) -> Iterator[Entry]:
 
 
 @cached
-def _with_waiting(entry: Entry, waiting: tuple[Waiting, ...]) -> Entry:
+def _with_waiting(entry: Entry, waiting: tuple[ReviewItem, ...]) -> Entry:
     return replace(entry, waiting=waiting)
 
 

@@ -69,7 +69,7 @@ def lines_in(path: str, text: str) -> frozenset[int]:
     return frozenset(number for block in blocks_in(path, text) for number in block.lines)
 
 
-def gist(path: str, text: str) -> str:
+def comparable_text(path: str, text: str) -> str:
     """Return a note's text for comparing versions: no managed blocks, and whitespace collapsed.
 
     Spaces and tabs inside code fences still count.

@@ -9,7 +9,7 @@ from functools import partial
 from learnsite.model.entry import Property, Relation, RelationType
 from learnsite.source.note import Note
 from learnsite.systems.notes.fields import Fields
-from learnsite.systems.notes.status import names_nobody
+from learnsite.systems.notes.status import is_placeholder
 from learnsite.text import secrets
 from learnsite.text.frontmatter import EMPTY_VALUES, Field, value_links
 from learnsite.text.frontmatter.headers import HeaderLine
@@ -124,7 +124,7 @@ def _names_in_field(field: Field, items: Sequence[str]) -> Iterator[str]:
 
 
 def _names_in_prose(text: str) -> list[str]:
-    if names_nobody(text):
+    if is_placeholder(text):
         return []
     return _link_targets(text) or [found[0] for found in mentions.IN_PROSE.finditer(text)]
 

@@ -41,7 +41,7 @@ class Status(NamedTuple):
     notice: str = ""  # Markdown with the details, as in `Superseded by [7](007.md)`
 
 
-def names_nobody(value: str) -> bool:
+def is_placeholder(value: str) -> bool:
     """Return whether a value is empty or a placeholder, as in `Superseded by: N/A`."""
     return bool(_PLACEHOLDER.match(value))
 
@@ -50,7 +50,7 @@ def of_front_matter(typed: str, successor: str) -> Status:
     """Return the status given by the front matter's status value and successor value."""
     lowered = _normalised(typed)
     retired = next((word for word in RETIRED_STATUSES if lowered.startswith(word)), None)
-    if not names_nobody(successor):
+    if not is_placeholder(successor):
         is_link = "[" in successor or "://" in successor
         link = successor if is_link else f"[[{successor}]]"
         return Status(retired or SUPERSEDED, f"Superseded by {link}")

@@ -16,7 +16,7 @@ from learnsite.systems import rota
 from learnsite.systems.recording import record
 from learnsite.systems.rota import contradictions, external, layout, query, tiers
 from learnsite.systems.rota.editing.decision_edits import Decision
-from learnsite.systems.rota.editing.editor import Curator, TierAndHits
+from learnsite.systems.rota.editing.editor import KnowledgeEditor, TierAndHits
 from learnsite.systems.rota.editing.term_edits import Term
 from learnsite.systems.rota.layout import (
     DECISIONS,
@@ -49,7 +49,7 @@ _VERDICT = _Writes((HIT_BUFFER, SIDECAR, QUEUE))
 _DECISION = _Writes((DECISIONS,), may_change_topics=True)
 
 
-class Knowledge:
+class KnowledgeCommands:
     """Queries and changes a project's knowledge on behalf of one repository.
 
     The repository is `repo`, or by default the one that contains the `working` folder.
@@ -68,7 +68,7 @@ class Knowledge:
         else:
             self._scopes = [_named_scope(self._project, repo)]
 
-    def query(self, topics: Sequence[str]) -> list[query.Answer]:
+    def query(self, topics: Sequence[str]) -> list[query.QueryResult]:
         return query.answers(self._tree, self._project, self._scopes, topics)
 
     def pending_contradictions(self) -> list[contradictions.Pending]:
@@ -76,7 +76,7 @@ class Knowledge:
 
     def add(self, topic: str, title: str, body: str, paths: tuple[str, ...]) -> tuple[Plan, bool]:
         """Add a bullet. Return the plan, and whether the title is new."""
-        return self._change(_NEW_BULLET, lambda curator: curator.add(topic, title, body, paths))
+        return self._change(_NEW_BULLET, lambda editor: editor.add(topic, title, body, paths))
 
     def add_external(self, topic: str, title: str, body: str) -> Plan:
         """Add a bullet to the shared knowledge folder."""
@@ -92,46 +92,48 @@ class Knowledge:
         return plan
 
     def amend(self, topic: str, title: str, body: str, *, replace: bool) -> Plan:
-        return self._plan(_TEXT, lambda curator: curator.amend(topic, title, body, replace=replace))
+        return self._plan(_TEXT, lambda editor: editor.amend(topic, title, body, replace=replace))
 
     def hit(self, topic: str, title: str) -> tuple[Plan, TierAndHits]:
-        return self._change(_TIER, lambda curator: curator.hit(topic, title))
+        return self._change(_TIER, lambda editor: editor.hit(topic, title))
 
     def promote(self, topic: str, title: str) -> Plan:
-        return self._plan(_TIER, lambda curator: curator.set_tier(topic, title, tiers.CONFIRMED))
+        return self._plan(_TIER, lambda editor: editor.set_tier(topic, title, tiers.CONFIRMED))
 
     def deprecate(self, topic: str, title: str) -> Plan:
-        return self._plan(_TIER, lambda curator: curator.set_tier(topic, title, tiers.DEPRECATED))
+        return self._plan(_TIER, lambda editor: editor.set_tier(topic, title, tiers.DEPRECATED))
 
     def contradict(self, topic: str, title: str, text: str) -> Plan:
-        return self._plan(_CONTRADICTION, lambda curator: curator.contradict(topic, title, text))
+        return self._plan(_CONTRADICTION, lambda editor: editor.contradict(topic, title, text))
 
     def resolve(self, verdicts: Mapping[tuple[str, str], str]) -> Plan:
         """Settle contradictions, given a verdict for each topic and title."""
 
-        def resolve_all(curator: Curator) -> None:
+        def resolve_all(editor: KnowledgeEditor) -> None:
             for (topic, title), verdict in verdicts.items():
-                curator.resolve(topic, title, verdict)
+                editor.resolve(topic, title, verdict)
 
         return self._plan(_VERDICT, resolve_all)
 
     def define(self, term: Term) -> Plan:
-        return self._plan(_TEXT, lambda curator: curator.define(term))
+        return self._plan(_TEXT, lambda editor: editor.define(term))
 
     def decide(self, decision: Decision) -> Plan:
-        return self._plan(_DECISION, lambda curator: curator.decide(decision))
+        return self._plan(_DECISION, lambda editor: editor.decide(decision))
 
-    def _plan(self, writes: _Writes, change: Callable[[Curator], None]) -> Plan:
+    def _plan(self, writes: _Writes, change: Callable[[KnowledgeEditor], None]) -> Plan:
         """Run a change that returns nothing, and return its plan."""
         plan, _ = self._change(writes, change)
         return plan
 
-    def _change(self, writes: _Writes, change: Callable[[Curator], Result]) -> tuple[Plan, Result]:
+    def _change(
+        self, writes: _Writes, change: Callable[[KnowledgeEditor], Result]
+    ) -> tuple[Plan, Result]:
         """Make a change under rota's locks, and then bring the topic lists up to date."""
         return record(
             self.options,
             _CHANGE_NAME,
-            lambda draft: change(Curator(draft, self._project, self._scopes)),
+            lambda draft: change(KnowledgeEditor(draft, self._project, self._scopes)),
             write=self._write,
             blocks=rota.edits if writes.may_change_topics else None,
             locks=[lock for file in writes.files for lock in self._locks(file)],
@@ -146,7 +148,7 @@ class Knowledge:
         scopes = [self._project.root_scope] if file in _ROOT_ONLY_FILES else self._scopes
         locks = [f"{scope.folder}/{file}.lock" for scope in reversed(scopes)]
         source = self._tree.source
-        ignored = source.ignores.would_cover(locks)
+        ignored = source.ignores.ignored_among(locks)
         return [lock for lock in locks if lock in ignored or source.item(lock)]
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from learnsite.cache import cached
 from learnsite.model.details import Contradiction, Knowledge
-from learnsite.model.entry import Entry, PendingContradiction, Waiting
+from learnsite.model.entry import Entry, PendingContradiction, ReviewItem
 from learnsite.model.found import Found, SharedFile
 from learnsite.source.note import Note
 from learnsite.source.privacy.policy import View
@@ -170,7 +170,7 @@ def _lesson_entry(
         preface=lesson.preface,
         group=group,
         waiting=tuple(
-            Waiting("Contradiction", item.text, lesson.line, item.date, subject=subject)
+            ReviewItem("Contradiction", item.text, lesson.line, item.date, subject=subject)
             for item in pending
         ),
         details=Knowledge(usage.hits if usage else None, pending),

@@ -16,7 +16,7 @@ from learnsite.systems.rota.layout import UMBRELLA, Project, Scope
 from learnsite.text.strings import one_line
 
 
-class Answer(NamedTuple):
+class QueryResult(NamedTuple):
     """One bullet, term or decision. Its fields are public, in the JSON report."""
 
     topic: str
@@ -29,7 +29,7 @@ class Answer(NamedTuple):
 
 def answers(
     tree: Tree, project: Project, scopes: Sequence[Scope], topics: Sequence[str]
-) -> list[Answer]:
+) -> list[QueryResult]:
     """Return the answers on `topics`, or on all topics if none is given.
 
     They come from the given scopes, the root scope and the shared folder.
@@ -52,7 +52,7 @@ def _matching(topic: str, names: Collection[str]) -> list[str]:
     return [name for name in names if wanted in name]
 
 
-def _own_answers(tree: Tree, project: Project, scopes: Sequence[Scope]) -> Iterator[Answer]:
+def _own_answers(tree: Tree, project: Project, scopes: Sequence[Scope]) -> Iterator[QueryResult]:
     visible = {UMBRELLA, *(scope.name for scope in scopes)}
     found = chain(
         knowledge.read(tree, project),
@@ -62,7 +62,7 @@ def _own_answers(tree: Tree, project: Project, scopes: Sequence[Scope]) -> Itera
     for entry in (item for item in found if isinstance(item, Entry)):
         scope = entry.scope or UMBRELLA
         if scope in visible and not entry.retired:
-            yield Answer(
+            yield QueryResult(
                 topic=knowledge.topic_of(entry),
                 title=entry.title,
                 body=entry.body.strip(),
@@ -72,11 +72,11 @@ def _own_answers(tree: Tree, project: Project, scopes: Sequence[Scope]) -> Itera
             )
 
 
-def _shared_answers(folder: Path) -> Iterator[Answer]:
+def _shared_answers(folder: Path) -> Iterator[QueryResult]:
     tree = Tree(WorkTree(folder), Options(folder), masked=True)
     for topic, bullets in external.topics(tree):
         for bullet in bullets:
-            yield Answer(
+            yield QueryResult(
                 topic=topic,
                 title=bullet.title or "",
                 body=metadata.split(bullet.text).text.strip(),

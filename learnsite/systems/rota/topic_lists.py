@@ -120,14 +120,14 @@ def _edits_in(
             present.append(path)
         else:
             absent.add(f"{scope.folder}/{index.file}")
-    homes = instruction_files.homes(
+    homes = instruction_files.files_for_block(
         tree, folder, _PREFERRED_FILES, *index.marker_variants(), wanted=bool(present)
     )
     notes = [tree.note(path) for path in present]
     for home in homes:
         # Update a list only if every checkout that has it would derive the same topics.
         is_shared = all(sources.is_shared(tree, path, home) for path in present)
-        if is_shared and None not in notes and sources.gone(tree, absent) == absent:
+        if is_shared and None not in notes and sources.deleted_paths(tree, absent) == absent:
             topics = [name for note in notes if note for name in _topics(index, note.text)]
             listed = _TopicList(tree, index, project.tool_name, topics, [*present, *absent], home)
             yield Edit(
@@ -138,7 +138,7 @@ def _edits_in(
 @cached
 def _topics(index: Index, text: str) -> list[str]:
     """Return a file's topic names, escaped for use in a topic list."""
-    return [blocks.inert(name, imports=True) for name in index.topics(text)]
+    return [blocks.escape_line(name, imports=True) for name in index.topics(text)]
 
 
 def _has_same_first_word(text: str, name: str) -> bool:
@@ -204,15 +204,17 @@ class _TopicList(Form):
         """
         if not item.bullet or item.bullet[0].isspace():
             return None
-        typed = one_line(" ".join(item.typed())).removeprefix(one_line(item.bullet)).strip()
-        name = blocks.inert(typed, imports=True)  # rota lists a topic such as `@types` as it is
+        typed = one_line(" ".join(item.to_lines())).removeprefix(one_line(item.bullet)).strip()
+        name = blocks.escape_line(
+            typed, imports=True
+        )  # rota lists a topic such as `@types` as it is
         if name in self.wanted or name in self._earlier_topics:
             return name
         known = (*self.wanted, *self._earlier_topics)
         contained = [
             name
             for name in known
-            if _has_same_first_word(typed, name) and tracing.holds(typed, name)
+            if _has_same_first_word(typed, name) and tracing.contains_wording(typed, name)
         ]
         return max(contained, key=len, default=None) or self._unknown_topic(item)
 
@@ -248,7 +250,7 @@ class _TopicList(Form):
             for version in versions
             if blocks.mentions(version, *self._index.marker_variants())
         )
-        return item.text if all(item.typed()[0] in version.lines for version in lists) else None
+        return item.text if all(item.to_lines()[0] in version.lines for version in lists) else None
 
     @cached_property
     def _last_written(self) -> Collection[str]:
@@ -265,7 +267,7 @@ class _TopicList(Form):
                 # KNOWLEDGE's parser takes every `##` heading, so retired topics are included.
                 found += (
                     name
-                    for reading in sources.readings(text)
+                    for reading in sources.text_variants(text)
                     for name in _topics(KNOWLEDGE, reading)
                 )
         return list(dict.fromkeys(found))

@@ -48,7 +48,7 @@ def close(
 
     `load` is called after writing, to verify the notes. `where` names the input in error messages.
     """
-    session = json_input.checked(json_input.parse(data, where), "session", where, options)
+    session = json_input.validate(json_input.parse(data, where), "session", where, options)
     signals = session["signals"]
     run_id = _run_id(session)
     # JSON Schema accepts 3.0 as an integer.

@@ -55,7 +55,7 @@ def path_to_write(tree: Tree, vault: Vault) -> str:
 
 def line_for(kind: str, path: str, title: str) -> str:
     """Return the line which logs that a signal was written to a note."""
-    return f"- {kind.capitalize()}: [[{without_extension(path)}]] {blocks.inert(title)}"
+    return f"- {kind.capitalize()}: [[{without_extension(path)}]] {blocks.escape_line(title)}"
 
 
 def with_entry(text: str, today: str, title: str, items: list[str]) -> str:

@@ -9,7 +9,7 @@ import hashlib
 import re
 from collections.abc import Iterator
 
-from learnsite.model.entry import PendingItem, Waiting
+from learnsite.model.entry import PendingItem, ReviewItem
 from learnsite.source.note import Note
 from learnsite.text import dates
 from learnsite.text.editing import appending, blocks
@@ -73,7 +73,7 @@ def _is_within(line: int, sections: list[Section]) -> bool:
     return any(section.start < line < section.end for section in sections)
 
 
-def open_gaps(note: Note) -> Iterator[Waiting]:
+def open_gaps(note: Note) -> Iterator[ReviewItem]:
     """Yield the items of the queue that are still open."""
     queue = _Queue(note.text)
     for line, cells in sorted(_items(queue.outline)):
@@ -99,13 +99,13 @@ def _says_closed(cell: str) -> bool:
     return may_be_status and bool(_CLOSED_CELL.match(cell))
 
 
-def _waiting(line: int, cells: list[str]) -> Waiting:
+def _waiting(line: int, cells: list[str]) -> ReviewItem:
     day = _DAY.search(" ".join(cells))
     texts = [
         cell.removeprefix(f"{_UNCHECKED} ") for cell in cells if cell and not _DAY.fullmatch(cell)
     ]
     text = " · ".join(text for text in texts if text.lower() != _OPEN)
-    return Waiting(
+    return ReviewItem(
         reason="Open gap",
         text=text,
         subject=PendingItem(_id_of(text)),

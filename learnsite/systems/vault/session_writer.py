@@ -107,7 +107,7 @@ class Closer:
         unmarked = map(marks.without_marks, self._log_lines)
         if self._run_id in text and all(line in text for line in unmarked):
             return
-        title = blocks.inert(objective or self._session_id)
+        title = blocks.escape_line(objective or self._session_id)
         line_marks = [marks.marks_in(line) for line in self._log_lines]
         # If the session wrote only to unpublished notes, its title is about them, so hide it too.
         if line_marks and all(line_marks):
@@ -136,8 +136,8 @@ class Closer:
         text = review_queue.with_gap(
             self._draft.text(path) or "# Review queue\n",
             today=self._today,
-            gap=blocks.inert(": ".join(filter(None, (title, signal.get("body"))))),
-            probe=blocks.inert(signal.get("probe", "")),
+            gap=blocks.escape_line(": ".join(filter(None, (title, signal.get("body"))))),
+            probe=blocks.escape_line(signal.get("probe", "")),
             mark=self._mark_for(about),
         )
         self._write_and_log(path, text, "gap", title, about)

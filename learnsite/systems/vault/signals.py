@@ -45,7 +45,7 @@ def has_content(signal: Signal) -> bool:
 def as_body(signal: Signal, title: str, today: str) -> str:
     """Return what follows the front matter of a new note."""
     content = _with_callout(signal["type"], _content(signal), today)
-    return f"\n# {blocks.inert(title)}\n\n{content}\n"
+    return f"\n# {blocks.escape_line(title)}\n\n{content}\n"
 
 
 def merged_into(text: str, signal: Signal, new_aliases: list[str], today: str) -> str:
@@ -81,7 +81,7 @@ def _content(signal: Signal) -> str:
     for label, value in labelled:
         if value.strip():
             items += appending.as_item(f"**{label}:** {value}")
-    body = appending.contained(signal.get("body", ""))
+    body = appending.escape_comments(signal.get("body", ""))
     return "\n\n".join(filter(None, [body, "\n".join(items)]))
 
 

@@ -18,7 +18,7 @@ _LIST_LINE = re.compile(r"\s*[-*+]\s|\s\s")  # an item, or the indented rest of 
 _ITEM = re.compile(r"^[-*] (.*(?:\n(?:[ \t].*|(?=\n*[ \t])))*)", re.MULTILINE)
 
 
-def contained(text: str) -> str:
+def escape_comments(text: str) -> str:
     """Escape `<!--` outside code, so that the text cannot open a comment or end a marker block."""
     outline = Outline(f"\n{text.strip()}")
     for number, line in outline.prose():
@@ -28,7 +28,7 @@ def contained(text: str) -> str:
 
 def as_item(text: str) -> list[str]:
     """Return the text as a list item's lines, indented so that headings and fences stay inside."""
-    first, *rest = contained(text).split("\n")
+    first, *rest = escape_comments(text).split("\n")
     return [f"- {first}", *(f"  {line}" if line.strip() else "" for line in rest)]
 
 

@@ -206,7 +206,7 @@ def refuse_conflicts(text: str) -> None:
             raise Refusal("merge-conflict", message, "Resolve it first.", number + 1)
 
 
-def inert(text: str, *, imports: bool = False) -> str:
+def escape_line(text: str, *, imports: bool = False) -> str:
     """Escape the text as one line that cannot open or close a comment or tag, or start a block.
 
     Set `imports` for files in which Claude Code follows `@path`. Such words are then wrapped in

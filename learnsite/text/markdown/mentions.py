@@ -74,7 +74,7 @@ def may_be_path(mention: str) -> bool:
     return "/" in mention or "." in mention or mention.endswith("file")
 
 
-def by_number(name: str) -> str:
+def normalise_id(name: str) -> str:
     """Normalize an id, so that `adr-19`, `ADR 19` and `adr-0019` compare equal."""
     name = name.casefold()
     if name.startswith("adr"):

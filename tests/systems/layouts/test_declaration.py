@@ -12,6 +12,7 @@ INCIDENTS = NoteFolders(
     places=[Place("ops/incidents", "journal", prefix="incidents")],
     fields=Fields(summary=("impact",), date=("began",), relations=(("replaces", "supersedes"),)),
     key=lambda note, path: note.fields.text("id") or path,
+    boilerplate=(r"ops/incidents/blank\.md$",),
 )
 
 

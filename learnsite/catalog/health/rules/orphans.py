@@ -26,7 +26,7 @@ def _is_orphan(entry: Entry, catalog: Catalog) -> bool:
         return False
     if entry.key.rpartition("/")[2].lower() in _INDEX_NAMES:
         return False
-    if entry.source in catalog.signposted:
+    if entry.source in catalog.linked_from_indexes:
         return False
     # Any other link from an instruction file is in an index block, which lists every note.
     return all(link.origin.system == "instructions" for link in catalog.incoming.get(entry, ()))

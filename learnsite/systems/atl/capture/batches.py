@@ -38,7 +38,7 @@ def handed_in(options: Options, data: bytes, origin: str, state_file: Path | Non
     given = json_input.parse(data, origin)
     if isinstance(given, dict) and "learnings" in given:
         given = given["learnings"]
-    learnings = json_input.checked(given, "learnings", origin, options)
+    learnings = json_input.validate(given, "learnings", origin, options)
     return Batch(learnings, state_file or state.default_file(), origin=origin)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 
-from learnsite.edits.apply import carry_out
+from learnsite.edits.apply import plan_and_write
 from learnsite.edits.draft import Draft
 from learnsite.edits.plan import Plan
 from learnsite.model.edit import Edit
@@ -74,7 +74,7 @@ def _mark_processed(options: Options, batch: Batch, done: Captured) -> None:
 
     file = batch.state_file.resolve()
     edit = Edit(file.name, "state", rewrite, creates=True)
-    plan = carry_out(Options(file.parent), lambda tree: [edit], write=True)
+    plan = plan_and_write(Options(file.parent), lambda tree: [edit], write=True)
     done.plan.problems += plan.problems
     if plan.changes:
         written = state.read(file, options.root)

@@ -88,7 +88,7 @@ class Journal:
         `NO_TOPIC` matches any topic. The kind is ignored, except that `REPLACED` matches only
         itself.
         """
-        wanted = one_line(appending.contained(body))
+        wanted = one_line(appending.escape_comments(body))
         return any(
             other.topic == topic or NO_TOPIC in (other.topic, topic)
             for other in self.learnings()

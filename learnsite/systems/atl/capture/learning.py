@@ -19,9 +19,9 @@ _LINE_LENGTH = 200  # characters
 def summary_of(learning: Learning) -> str:
     """Return the one-line summary that indexes show for a file created from this learning."""
     summary = learning.get("summary") or shorten(first_sentence(learning["body"]), _LINE_LENGTH)
-    return blocks.inert(summary)
+    return blocks.escape_line(summary)
 
 
 def quotation_of(learning: Learning) -> str:
     """Return the start of a learning's body, for quoting in a proposal."""
-    return blocks.inert(shorten(one_line(learning["body"]), _LINE_LENGTH))
+    return blocks.escape_line(shorten(one_line(learning["body"]), _LINE_LENGTH))

@@ -26,7 +26,7 @@ _TOPICS_FOLDER = "concepts"  # new pages go in this subfolder, if the wiki has i
 
 def find(tree: Tree) -> list[Wiki]:
     """Return the other wikis to capture into, or [] if atl's own wiki has any files."""
-    return [] if project_notes.files(tree, "wiki") else wikis.of_the_project(tree)
+    return [] if project_notes.files(tree, "wiki") else wikis.project_wikis(tree)
 
 
 def page_for(tree: Tree, found: list[Wiki], topic: str) -> str:
@@ -63,7 +63,7 @@ def index_with_page(tree: Tree, index: Index, page: str, learning: Learning, mar
     stem = without_extension(name_of(page))
     target = encode_target(posixpath.relpath(page, folder_of(index.path)))
     link = f"[{as_label(title_from_name(stem))}]({target})"
-    description = f"{DASH}{blocks.inert(summary_of(learning))}{mark}"
+    description = f"{DASH}{blocks.escape_line(summary_of(learning))}{mark}"
     for neighbour in reversed(index.items_for(tree.files(folder_of(page)))):
         if neighbour.link and (bullet := _BULLET.match(neighbour.lead)):
             end = max(hidden.passages_at(index.text, [neighbour.lines.start])) + 1  # the item's end
@@ -77,7 +77,7 @@ def with_replacement(text: str, listing: Item, learning: Learning) -> str:
     old = learning.get("replaces")
     if not old or not passages.places(wiki_index.summary_in(listing), old):
         return text
-    body = blocks.inert(learning["body"]).replace("|", "\\|")
+    body = blocks.escape_line(learning["body"]).replace("|", "\\|")
     try:
         return passages.replaced(text, old, body, lambda line: line in listing.lines)
     except (passages.Absent, passages.Ambiguous):  # a hand-written summary: leave it

@@ -90,7 +90,7 @@ def _commit(source: WorkTree, plan: Plan, *git_arguments: str) -> None:
     paths = [
         f":(literal){change.path}"
         for change in plan.changes
-        if not source.ignores.covers(change.path)
+        if not source.ignores.is_ignored(change.path)
     ]
     if not paths:
         raise GitError("all of them are git-ignored")

@@ -196,7 +196,7 @@ class Router:
     def _with_item(self, learning: Learning, path: str, kind: str, text: str) -> str:
         if self._has_been_replaced(learning):
             return text
-        if passages.is_stated(text, appending.contained(learning["body"])):
+        if passages.is_stated(text, appending.escape_comments(learning["body"])):
             return text
         text = text or self._new_file(learning, path, kind)
         return topic_files.with_item(text, learning, is_wiki=kind == _WIKI)

@@ -53,7 +53,7 @@ def with_replacement(text: str, learning: Learning) -> str:
         in_history = any(section.start <= line < section.end for section in history)
         return line >= outline.first_line and not in_history
 
-    body = appending.contained(learning["body"])
+    body = appending.escape_comments(learning["body"])
     return passages.replaced(text, learning["replaces"], body, is_current)
 
 

@@ -38,7 +38,7 @@ def edits(tree: Tree, reset: bool) -> Iterator[Edit]:
                 yield _edit(tree, home, reset)
 
 
-def addition(tree: Tree, folder: str, home: str | None, reset: bool) -> Edit:
+def add_index_edit(tree: Tree, folder: str, home: str | None, reset: bool) -> Edit:
     """Return the edit that adds this folder's index to a file, unless the file already has it.
 
     `home` is the instruction file or rule to add it to, or None for the default.
@@ -62,7 +62,7 @@ def _homes(tree: Tree) -> list[str]:
     # Search a fork, so that an unreadable folder is not reported: it has no known index.
     search_tree = tree.fork(view=View.ALL)
     found_rules = rule_files.find(search_tree, in_packages=True)
-    return instruction_files.everywhere(search_tree) + [rule.path for rule in found_rules]
+    return instruction_files.find_all(search_tree) + [rule.path for rule in found_rules]
 
 
 def _checked_home(tree: Tree, home: str) -> str:
@@ -81,7 +81,7 @@ def _default_home(tree: Tree, folder: str) -> str:
         with suppress(Refusal):  # the file's own edit reports this problem
             if _has_index(tree.peek(path), folder):
                 return path
-    homes = instruction_files.homes(tree, "", order, wanted=True)
+    homes = instruction_files.files_for_block(tree, "", order, wanted=True)
     home = next(iter(homes), tree.find("", f".claude/{CLAUDE_MD}", COPILOT_MD))
     if home is None:
         raise UsageError(

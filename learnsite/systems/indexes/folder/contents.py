@@ -22,7 +22,7 @@ from learnsite.systems.notes import key_below, note_entry
 from learnsite.systems.notes.status import NOT_IN_FORCE
 from learnsite.text.editing import blocks
 from learnsite.text.markdown.document import parse
-from learnsite.text.markdown.mentions import by_number
+from learnsite.text.markdown.mentions import normalise_id
 from learnsite.text.paths import folder_of, folders_above, name_of, without_extension
 from learnsite.text.strings import as_label, outside_code, shorten
 
@@ -47,7 +47,7 @@ def of(tree: Tree, index: Index, home: str) -> Contents | None:
     """
     folder = tree.folder("", index.folder)
     if folder is None:
-        if sources.gone(tree, [index.folder]):
+        if sources.deleted_paths(tree, [index.folder]):
             message = f"The index is of {index.folder}, which is not there."
             remedy = "Give its path from the root, or remove the block."
             tree.report("warning", "missing-folder", home, index.begin + 1, message, remedy)
@@ -104,7 +104,7 @@ def _comparable_name(reference: str) -> str:
         if reference.isdecimal()
         else without_extension(name_of(unquote(reference)))
     )
-    return by_number(name)
+    return normalise_id(name)
 
 
 @dataclass(frozen=True)
@@ -127,7 +127,7 @@ def _wording(entry: Entry) -> Wording:
 
 
 def _inert(text: str) -> str:
-    return blocks.inert(text, imports=True)
+    return blocks.escape_line(text, imports=True)
 
 
 def _subfolder(folder: str, path: str) -> str | None:

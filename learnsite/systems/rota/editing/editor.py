@@ -1,4 +1,4 @@
-"""The `Curator`, which edits a project's knowledge and decision files in rota's own formats."""
+"""Editing a project's knowledge and decision files, in rota's own formats."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ class _BulletId(NamedTuple):
     title: str
 
 
-class Curator:
+class KnowledgeEditor:
     """Makes changes to rota's files in a draft.
 
     Existing bullets are looked up in all of `scopes`. New bullets and terms go in the first.
