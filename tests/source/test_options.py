@@ -62,3 +62,9 @@ def test_ignore_silences_by_code_and_path(repo):
     repo.write({".atl/wiki/old/a.md": "[x](gone.md)", ".atl/wiki/b.md": "[x](gone.md)"})
     repo.configure(ignore=[{"code": "dead-link", "path": ".atl/wiki/old/**"}])
     assert [problem.path for problem in repo.problems("dead-link")] == [".atl/wiki/b.md"]
+
+
+def test_a_configuration_in_utf16_still_lists_the_plugin(repo):
+    repo.write({"notes/a.md": "# A\n"})
+    (repo.root / "mkdocs.yml").write_text("plugins: [learnsite: {folders: notes}]\n", "utf-16")
+    assert list(repo.entries()) == ["wiki:notes/a"]
