@@ -26,7 +26,8 @@ learnsite [-C DIR] COMMAND
 ```
 
 `-C` names the repository. The default is the nearest folder, at or above the working directory,
-that contains `mkdocs.yml`, `.git`, `.tickets`, `.atl`, `.rota`, `.hv` or `.learning-ledger`.
+that contains `.git`, `.tickets`, `.atl`, `.rota`, `.hv`, `.learning-ledger`,
+or a `mkdocs.yml` that lists learnsite.
 
 `learnsite COMMAND --help` prints the text below, and `learnsite --version` prints the release.
 The examples run in `example/`, in learnsite's source. The five systems have

@@ -37,7 +37,9 @@ _LABELS = {
     help="The row's lesson, instead of the one in the ticket.",
 )
 @click.option(
-    "--refresh", is_flag=True, help="Replace the lesson in an existing row with the ticket's."
+    "--refresh",
+    is_flag=True,
+    help="Replace the lesson in an existing row with the ticket's; with --full, in every row.",
 )
 @click.option(
     "--prune",
