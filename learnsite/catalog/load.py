@@ -1,4 +1,4 @@
-"""Loading a Catalog from a source, in three steps: read, publish, link."""
+"""Loading a Catalog from a source, in three steps: read, screen, link."""
 
 from __future__ import annotations
 

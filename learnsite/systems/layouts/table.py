@@ -1,4 +1,4 @@
-"""The table of layouts. A new layout is one module, and one row here."""
+"""The table of layouts. A new one needs a row here, and its name in `option_schema.LAYOUTS`."""
 
 from __future__ import annotations
 
