@@ -32,7 +32,7 @@ NO_SITE = SiteFacts()
 def load(
     source: Source,
     options: Options,
-    surroundings: SiteFacts = NO_SITE,
+    site_facts: SiteFacts = NO_SITE,
     *,
     advice: Sequence[Problem] = (),
     on_entry: reading.OnEntry = None,
@@ -43,7 +43,7 @@ def load(
     called with each entry as it is read, before it is known whether the entry is published.
     """
     try:
-        return _load(source, options, surroundings, advice, on_entry)
+        return _load(source, options, site_facts, advice, on_entry)
     finally:
         progress.end()
 
@@ -51,21 +51,21 @@ def load(
 def _load(
     source: Source,
     options: Options,
-    surroundings: SiteFacts,
+    site_facts: SiteFacts,
     advice: Sequence[Problem],
     on_entry: reading.OnEntry,
 ) -> Catalog:
-    view = surroundings.view
-    tree = Tree(source, options, view, masked=True, hidden=surroundings.hidden, declared=PRIVACY)
+    view = site_facts.view
+    tree = Tree(source, options, view, masked=True, hidden=site_facts.hidden, declared=PRIVACY)
     read = reading.read(tree, on_entry)
     entries = read.entries
 
     claimed = _claimed(tree, read)
     # For an earlier revision, claim today's notes too, or MkDocs would publish the newer ones.
-    if source.today and surroundings.own_pages:
+    if source.today and site_facts.own_pages:
         today = tree.fork(source=source.today)
         claimed |= _claimed(today, reading.read(today))
-    own_pages = {name: file for name, file in surroundings.own_pages.items() if name not in claimed}
+    own_pages = {name: file for name, file in site_facts.own_pages.items() if name not in claimed}
     # Entries outside `sections` get an address too, so that the option changes no URL.
     placed = addresses.assign(entries, addresses.folders_of(own_pages))
     published = {entry: placed[entry] for entry in publish.in_sections(entries, tree)}

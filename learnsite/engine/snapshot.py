@@ -46,7 +46,7 @@ class Snapshot:
             self._report_stale("; ".join(files))
 
     def assemble(
-        self, surroundings: SiteFacts, settings: Settings, on_entry: OnEntry = None
+        self, site_facts: SiteFacts, settings: Settings, on_entry: OnEntry = None
     ) -> Assembly:
         """Load the catalog, and return the assembly that makes the site from it."""
         # Imported here so that a cached build need not load the readers.
@@ -60,7 +60,7 @@ class Snapshot:
         needs_plan = self.options.sync == "never" and "health" in self.options.sections
         plan = unwritten_blocks(self.options, source) if needs_plan else self.unwritten
         advice = list(report.sync_problems(plan, self.options))
-        catalog = load(source, self.options, surroundings, advice=advice, on_entry=on_entry)
+        catalog = load(source, self.options, site_facts, advice=advice, on_entry=on_entry)
         return Assembly(catalog, self.options, settings, source)
 
     def report(self, problems: list[Problem]) -> None:

@@ -75,7 +75,7 @@ class DocsDir:
         pages = console.left_out(self.left_out, "own page")
         return pages + console.left_out(self.passages, "own passage")
 
-    def surroundings(self, files: Files) -> SiteFacts:
+    def site_facts(self, files: Files) -> SiteFacts:
         """Return the facts about the user's site that are needed to load the catalog."""
         return SiteFacts(self._view, self._own_pages(files), self._hidden(files))
 

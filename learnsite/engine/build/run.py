@@ -94,7 +94,7 @@ class Run:
     def add_files(self, files: Files) -> None:
         """Make the site or load it from the cache, report on it, and add its files to MkDocs'."""
         self.settings = theme.settings(self.config, self.snapshot.source.git)
-        self.surroundings = self._docs.surroundings(files)
+        self.site_facts = self._docs.site_facts(files)
         site = self._cached_site() or self._new_site()
         self._stop_workers()
         console.say(site.summary + self._docs.summary())
@@ -114,7 +114,7 @@ class Run:
 
     def _inputs(self) -> object:
         """Return the site's cache key: all that it depends on, except reads of the work tree."""
-        given = (self.snapshot.options.cache_key, self.settings, self.surroundings)
+        given = (self.snapshot.options.cache_key, self.settings, self.site_facts)
         return given, self.snapshot.unwritten, date.today(), Path.home()
 
     def _cached_site(self) -> Site | None:
@@ -130,7 +130,7 @@ class Run:
     def _new_site(self) -> Site:
         is_whole = not (self.session.is_rebuilding or self._defers_pages)
         on_entry = self._highlight_ahead if is_whole else None
-        self.assembly = self.snapshot.assemble(self.surroundings, self.settings, on_entry)
+        self.assembly = self.snapshot.assemble(self.site_facts, self.settings, on_entry)
         records = self._index_new(self.assembly) if is_whole else []
         site = self.assembly.whole()
         if self.session.serving and self.is_alone:

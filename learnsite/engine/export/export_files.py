@@ -40,7 +40,7 @@ def export_files(config: MkDocsConfig, options: Options) -> tuple[dict[str, byte
     for draft in drafts:
         draft.inclusion = InclusionLevel.DRAFT
     theme_settings = theme.settings(config, snapshot.source.git, exporting=True)
-    assembly = snapshot.assemble(docs_dir.surroundings(files), theme_settings)
+    assembly = snapshot.assemble(docs_dir.site_facts(files), theme_settings)
     console.say(console.summary(assembly.catalog, options))
     console.say(docs_dir.summary())
     site = assembly.whole()

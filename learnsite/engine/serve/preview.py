@@ -120,7 +120,7 @@ class Preview:
         self._session.memory.prune()
         self._snapshot = Snapshot(self._snapshot.options, self._session.guard)
         self._snapshot.sync()
-        self._site = self._snapshot.assemble(self._run.surroundings, self._run.settings)
+        self._site = self._snapshot.assemble(self._run.site_facts, self._run.settings)
         self._stale |= self._fresh
         self._fresh = {}
         problems = list(self._site.catalog.problems)
