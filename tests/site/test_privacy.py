@@ -266,7 +266,9 @@ def test_all_that_belongs_to_a_private_page_of_the_teams_own_stays_off_the_site(
     assert "Begin" in site.content("wiki/a/").get_text()
 
 
-def test_the_options_of_a_site_in_a_subfolder_hold_for_the_commands(repo):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_the_options_of_a_site_in_a_subfolder_hold_for_the_commands(repo, encoding):
     config = "site_name: T\nplugins:\n  - learnsite: {root: .., exclude: [pay.md]}\n"
-    repo.write({"web/mkdocs.yml": config, "web/docs/index.md": "", ".atl/wiki/pay.md": "canary"})
+    repo.write({"web/docs/index.md": "", ".atl/wiki/pay.md": "canary"})
+    (repo.root / "web/mkdocs.yml").write_text(config, encoding)
     assert repo.export().holding("canary") == []

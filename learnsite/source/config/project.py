@@ -12,7 +12,7 @@ from yaml_env_tag import construct_env_tag
 
 from learnsite.errors import UsageError
 from learnsite.source.config.options import Options, default_options, parse_options
-from learnsite.source.config.repository_root import CONFIG_NAMES, may_list_the_plugin
+from learnsite.source.config.repository_root import CONFIG_NAMES, contains, may_list_the_plugin
 from learnsite.source.git import commits
 from learnsite.source.git.command import Git
 
@@ -86,7 +86,7 @@ def _configured_below(root: Path) -> Project | None:
     """
     files = sorted(file for name in CONFIG_NAMES for file in root.glob(f"*/{name}"))
     for file in files:
-        if not file.is_file() or b"learnsite" not in file.read_bytes():
+        if not contains(file, b"learnsite"):
             continue
         config = read_config(file)
         given = _plugin_options(config) or {}

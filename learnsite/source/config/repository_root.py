@@ -29,9 +29,14 @@ def looks_like_root(folder: Path) -> bool:
 
 def may_list_the_plugin(config: Path) -> bool:
     """Return whether a mkdocs.yml names the plugin, or inherits from a file that could."""
+    return contains(config, b"learnsite", b"INHERIT")
+
+
+def contains(config: Path, *words: bytes) -> bool:
+    """Return whether a mkdocs.yml exists and has any of these words, without parsing it."""
     # Without its zero bytes, a file in UTF-16, which YAML allows, can be searched too.
     text = config.read_bytes().replace(b"\0", b"") if config.is_file() else b""
-    return b"learnsite" in text or b"INHERIT" in text
+    return any(word in text for word in words)
 
 
 def umbrella_of(root: Path) -> Path:
