@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -15,6 +14,7 @@ from learnsite.systems.atl.capture.journal import NOTES, Journal
 from learnsite.systems.recording import record
 from learnsite.text import secrets
 from learnsite.text.editing.index_links import links_on
+from learnsite.text.paths import folder_of, join_link
 
 
 class _Failure(NamedTuple):
@@ -82,7 +82,7 @@ def _exposed_files(plan: Plan) -> set[str]:
     diff = (line for change in plan.changes for line in change.diff().split("\n"))
     added = (line for line in diff if line.startswith("+"))
     links = {link.path for line in added for link in links_on(line)}
-    linked = {posixpath.join(posixpath.dirname(path), link) for path in changed for link in links}
+    linked = {join_link(folder_of(path), link) for path in changed for link in links if link}
     return changed | linked
 
 
