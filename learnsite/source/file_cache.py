@@ -11,7 +11,7 @@ from learnsite.source.protocol import Source
 
 
 @dataclass(frozen=True, slots=True)
-class FileVersion:
+class FileKey:
     """A file as the argument of a cached function. Two are equal while the file is unchanged."""
 
     path: str
@@ -19,12 +19,12 @@ class FileVersion:
     source: Source = field(compare=False)  # through which the function reads the file
 
     @classmethod
-    def of(cls, source: Source, path: str) -> FileVersion:
+    def of(cls, source: Source, path: str) -> FileKey:
         """Return a file's current version, or raise Refusal if it is a link out of the root."""
         return cls(path, source.version(path), source)
 
 
 @cached
-def text_of(file: FileVersion) -> str:
+def text_of(file: FileKey) -> str:
     """Return a file's text, with LF line ends and no byte-order mark."""
     return normalise(decode(file.source.read(file.path)))

@@ -14,7 +14,7 @@ from typing import IO, NamedTuple, Self
 from learnsite.errors import LearnsiteError
 from learnsite.model.history import Commit
 from learnsite.source.config.options import Options
-from learnsite.source.file_cache import FileVersion, text_of
+from learnsite.source.file_cache import FileKey, text_of
 from learnsite.source.files import FILE, FOLDER, Files, NotAFile
 from learnsite.source.git.command import as_text
 from learnsite.source.git.history import Log, read_log
@@ -81,7 +81,7 @@ class Revision(Files):
         return io.BytesIO(self._content(path))
 
     def text(self, path: str) -> str:
-        return text_of(FileVersion.of(self, path))
+        return text_of(FileKey.of(self, path))
 
     @cached_property
     def log(self) -> Log:

@@ -15,7 +15,7 @@ from learnsite.cache import cached
 from learnsite.model.history import Commit
 from learnsite.model.problem import Refusal
 from learnsite.source.config.repository_root import path_inside
-from learnsite.source.file_cache import FileVersion, text_of
+from learnsite.source.file_cache import FileKey, text_of
 from learnsite.source.files import FILE, FOLDER, Files, NotAFile
 from learnsite.source.git.command import Git
 from learnsite.source.git.history import Log, read_log
@@ -83,7 +83,7 @@ class WorkTree(Files):
 
     def text(self, path: str) -> str:
         if path not in self._texts:
-            self._texts[path] = text_of(FileVersion.of(self, path))
+            self._texts[path] = text_of(FileKey.of(self, path))
         return self._texts[path]
 
     def read_outside(self, file: Path) -> bytes | None:

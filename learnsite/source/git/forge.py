@@ -8,7 +8,7 @@ from urllib.parse import quote, urlsplit
 
 
 @dataclass(frozen=True)
-class Host:
+class UrlForms:
     """The URL format of one kind of host."""
 
     file: str
@@ -20,7 +20,7 @@ class Host:
     needs_branch: bool = False  # older versions of the host do not accept `HEAD` in a URL
 
 
-_GITHUB = Host(
+_GITHUB = UrlForms(
     file="blob",
     commit="commit",
     edit="edit",
@@ -28,7 +28,7 @@ _GITHUB = Host(
     line="L",
     last_line="-L",
 )
-_GITLAB = Host(
+_GITLAB = UrlForms(
     file="-/blob",
     commit="-/commit",
     edit="-/edit",
@@ -36,7 +36,7 @@ _GITLAB = Host(
     line="L",
     last_line="-",
 )
-_BITBUCKET = Host(
+_BITBUCKET = UrlForms(
     file="src",
     commit="commits",
     edit="src",
@@ -44,7 +44,7 @@ _BITBUCKET = Host(
     line="lines-",
     last_line=":",
 )
-_GITEA = Host(
+_GITEA = UrlForms(
     file="src/branch",
     commit="commit",
     edit="_edit",
@@ -76,7 +76,7 @@ _LINES = re.compile(r"L(?P<first>\d+)(?:-L(?P<last>\d+))?")
 _MARKDOWN = (".md", ".markdown")
 
 
-def host_of(url: str) -> Host | None:
+def host_of(url: str) -> UrlForms | None:
     """Return the kind of host that the URL's host name suggests, or None."""
     name = urlsplit(url).netloc.lower()
     return next((host for word, host in _BY_NAME.items() if word in name), None)
@@ -93,7 +93,7 @@ class Forge:
     """The repository's website, which gives the URLs of its files and commits."""
 
     url: str
-    host: Host = _GITHUB
+    host: UrlForms = _GITHUB
     branch: str = "HEAD"
     prefix: str = ""  # the root's path relative to the top of the repository
 

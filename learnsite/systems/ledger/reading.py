@@ -10,7 +10,7 @@ from typing import NamedTuple
 from learnsite.cache import cached
 from learnsite.model.entry import Entry, PendingItem, ReviewItem
 from learnsite.model.problem import Refusal
-from learnsite.source.file_cache import FileVersion
+from learnsite.source.file_cache import FileKey
 from learnsite.source.privacy.masking import Masking
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
@@ -26,7 +26,7 @@ from learnsite.systems.ledger.times import day_of, is_ledger_day, week_end, week
 
 class _VersionedFile(NamedTuple):
     listed: LedgerFile
-    version: FileVersion
+    version: FileKey
 
 
 class _DayFiles(NamedTuple):
@@ -84,9 +84,9 @@ def _periods(tree: Tree) -> Iterator[Entry]:
 
 def _with_version(tree: Tree, listed: LedgerFile) -> _VersionedFile:
     try:
-        return _VersionedFile(listed, FileVersion.of(tree.source, listed.path))
+        return _VersionedFile(listed, FileKey.of(tree.source, listed.path))
     except Refusal as refusal:  # raised again, and reported, when the file is read
-        return _VersionedFile(listed, FileVersion(listed.path, refusal.code, tree.source))
+        return _VersionedFile(listed, FileKey(listed.path, refusal.code, tree.source))
 
 
 def _group_by_day(tree: Tree, files: list[_VersionedFile]) -> Iterator[_DayFiles]:
