@@ -26,7 +26,7 @@ def in_sections(entries: list[Entry], tree: Tree) -> list[Entry]:
     kept = [entry for entry in entries if entry.section in sections]
     # A site with no history section also leaves out brainstorms and a vault's sources.
     if sections.isdisjoint(HISTORY_SECTIONS):
-        kept = [entry for entry in kept if not (entry.historic and entry.kind == "note")]
+        kept = [entry for entry in kept if not (entry.history_reason and entry.kind == "note")]
     if len(kept) < len(entries):
         shown = {entry.source for entry in kept}
         for entry in entries:

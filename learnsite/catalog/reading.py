@@ -60,7 +60,7 @@ class _Collector:
                     self.reading.shared_files[path] = section
                 case KeyPrefix(folder, prefix):
                     self.reading.key_prefixes[folder] = prefix
-                case Reserved(path):
+                case Reserved(path, _):
                     self.reserved.add(path)
                 case Withheld(path, reason):
                     self._tree.withhold(path, reason)

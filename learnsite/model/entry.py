@@ -99,7 +99,8 @@ class Entry:
     time: str = ""  # sortable text, used only to order the entries of one day
     created: str | None = None  # the day of creation, if known separately from later changes
     tags: tuple[str, ...] = ()
-    historic: bool = False  # in the history layer, whatever its kind and status
+    # Why it is history whatever its kind and status, as a clause: "it is in a folder named `done`".
+    history_reason: str = ""
     body: str = ""  # Markdown
     body_line: int = 1
     is_on_one_line: bool = False  # it takes one line of its source, even if its body has more
@@ -147,7 +148,7 @@ class Entry:
     @property
     def is_historical_record(self) -> bool:
         """Whether the entry was written as history, unlike a current entry that was retired."""
-        return self.historic or self.section in HISTORY_SECTIONS
+        return bool(self.history_reason) or self.section in HISTORY_SECTIONS
 
     @property
     def layer(self) -> Layer:

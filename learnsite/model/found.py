@@ -18,6 +18,7 @@ class Reserved(NamedTuple):
     """A file or folder that is not an entry, and that no later layout may claim."""
 
     path: str
+    reason: str  # what `list --skipped` says of it, such as "a generated copy of a task"
 
 
 class Withheld(NamedTuple):

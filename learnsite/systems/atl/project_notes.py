@@ -27,12 +27,12 @@ class DocumentFolder(NamedTuple):
 
     folder: str
     type: str  # the default, for notes that set no type
-    historic: bool
+    history_reason: str = ""
 
 
 _DOCUMENT_FOLDERS = (
-    DocumentFolder("docs", "doc", historic=False),
-    DocumentFolder("brain-storms", "brainstorm", historic=True),
+    DocumentFolder("docs", "doc"),
+    DocumentFolder("brain-storms", "brainstorm", history_reason="it is a brainstorm"),
 )
 
 
@@ -107,7 +107,7 @@ def _document_entry(reporter: Reporter, note: Note, key: str, place: DocumentFol
     return replace(
         entry,
         type=entry.type or place.type,
-        historic=place.historic or entry.historic,
+        history_reason=place.history_reason or entry.history_reason,
         group=join(place.folder, _group(key)),
     )
 

@@ -25,6 +25,7 @@ class Place(NamedTuple):
     prefix: str = ""  # the start of its notes' keys
     type: str | None = None  # the default for a note without a type
     status: str | None = None  # overrides the status of every note here
+    history_reason: str = ""  # if set, every note here is history; see `Entry.history_reason`
     id_prefixes: tuple[str, ...] = ()  # interchangeable prefixes of an id, as in `task-7`, `proj-7`
     is_named: bool = False  # True if the user configured it: all of it is read, even in docs_dir
 
@@ -90,5 +91,6 @@ def _entry(reporter: Reporter, layout: NoteFolders, place: Place, note: Note) ->
         group=folder_of(key),
         type=entry.type or place.type,
         status=place.status or entry.status,
+        history_reason=place.history_reason or entry.history_reason,
     )
     return layout.refine(placed, place)

@@ -69,7 +69,7 @@ def note_entry(
         time=when.time,
         created=when.created,
         tags=tuple(dict.fromkeys(tag.lstrip("#") for tag in tags)),
-        historic=bool(by_place),
+        history_reason=f"it is in a folder of {by_place} notes" if by_place else "",
         body=note.body,
         body_line=note.body_line,
         notice=notice,

@@ -22,7 +22,9 @@ def read(tree: Tree) -> Iterator[Found]:
     if vault is None:
         return
     # These folders also hold the vault's state and templates, which no layout should read as notes.
-    yield from map(Reserved, (vault["system"], vault["wiki"], "raw"))
+    yield Reserved(vault["system"], "part of the vault's own set-up")
+    yield Reserved(vault["wiki"], "in the vault, but not one of its pages")
+    yield Reserved("raw", "raw material for the vault")
     logs = log.claim(tree, vault)
     claimed = pages.claim(tree, vault)
     yield from log.entries(tree, logs)

@@ -28,7 +28,7 @@ class Names:
         for entry in entries:
             stem = entry.key.rpartition("/")[2]
             names = (entry.title, stem, *entry.names)
-            if entry.historic:  # historic entries are treated as sources
+            if entry.kind == "note" and entry.key.startswith(f"{pages.SOURCES}/"):
                 ids = (name for name in entry.names if name.startswith(_SOURCE_ID_PREFIX))
                 self._source_ids.update(dict.fromkeys(map(_normal_form, names), next(ids, stem)))
             elif entry.type not in (pages.MAP, pages.REVIEW_QUEUE):

@@ -23,6 +23,7 @@ DEFAULT_TIER = "dynamic"
 # The types of the notes that only list others.
 MAP = "map"
 REVIEW_QUEUE = "review-queue"
+SOURCES = "sources"  # the start of a source's key
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +34,7 @@ class Place:
     kind: str
     prefix: str = ""  # the start of its notes' keys
     type: str | None = None  # the default for a note without a type
-    historic: bool = False
+    history_reason: str = ""
 
 
 # The wiki's subfolders come before the wiki itself.
@@ -44,7 +45,7 @@ _PLACES = (
     Place("outputs", "wiki", prefix="outputs", type="output"),
     Place("sops", "wiki", prefix="sops", type="sop"),
     Place("wiki", "wiki"),
-    Place("sources", "note", prefix="sources", type="source", historic=True),
+    Place("sources", "note", prefix=SOURCES, type="source", history_reason="it records a source"),
     Place("maps", "note", prefix="maps", type=MAP),
     Place("08_behaviors", "note", prefix="behaviors"),
     Place("09_creativity", "note", prefix="creativity", type="idea"),
@@ -121,7 +122,7 @@ def _entry(reporter: Reporter, note: Note, place: Place, key: str) -> Entry:
         entry,
         type=entry.type or place.type,
         group=key.rpartition("/")[0],
-        historic=place.historic or entry.historic,
+        history_reason=place.history_reason or entry.history_reason,
         names=entry.names + further_names,
         review=_review_day(reporter, note),
     )
