@@ -15,6 +15,7 @@ from learnsite.catalog.health import agent_loads, instruction_sizes, low_priorit
 from learnsite.catalog.links import link_graph
 from learnsite.catalog.links.resolver import Resolver
 from learnsite.catalog.past import site_history
+from learnsite.catalog.past.git_dates import GitDates
 from learnsite.catalog.reading import Reading
 from learnsite.model.catalog import Catalog
 from learnsite.model.entry import Entry
@@ -70,10 +71,11 @@ def _load(
     placed = addresses.assign(entries, addresses.folders_of(own_pages))
     published = {entry: placed[entry] for entry in publish.in_sections(entries, tree)}
 
-    finished = superseded.apply(replace(read, entries=_completed_entries(published, source)), tree)
-    if view is not View.ALL:
-        finished = published_indexes.with_published_items(finished, tree)
     with closing(source.objects):
+        completed = _completed_entries(published, source)
+        finished = superseded.apply(replace(read, entries=completed), tree)
+        if view is not View.ALL:
+            finished = published_indexes.with_published_items(finished, tree)
         return _link(replace(read, entries=finished), tree, claimed, own_pages, advice)
 
 
@@ -85,10 +87,11 @@ def _claimed(tree: Tree, read: Reading) -> set[str]:
 
 def _completed_entries(placed: Mapping[Entry, Address], source: Source) -> list[Entry]:
     """Return the entries with their addresses, dates and parents set. Parents must come first."""
+    git_dates = GitDates(source)
     finished: dict[Entry | None, Entry] = {}
     for entry, address in placed.items():
         finished[entry] = _completed_entry(
-            entry, address, *_dates(entry, source), finished.get(entry.parent)
+            entry, address, *git_dates.of(entry), finished.get(entry.parent)
         )
     return list(finished.values())
 
@@ -102,17 +105,6 @@ def _completed_entry(
     The cache returns the same object for an unchanged entry, so results cached by entry stay valid.
     """
     return replace(entry, **address._asdict(), date=date, created=created, parent=parent)
-
-
-def _dates(entry: Entry, source: Source) -> tuple[str | None, str | None]:
-    """Return an entry's date and its creation day, from git if the entry has no date.
-
-    A history entry is dated by its file's first commit, and a current entry by the last.
-    """
-    commits = source.commits_of(entry.source) if entry.whole_file and not entry.date else ()
-    if not commits:
-        return entry.date, entry.created
-    return commits[-1 if entry.layer == "history" else 0].day, commits[-1].day
 
 
 def _link(

@@ -106,6 +106,7 @@ class Entry:
     is_on_one_line: bool = False  # it takes one line of its source, even if its body has more
     notice: str = ""  # Markdown shown above the body, such as what replaced it
     preface: str = ""  # Markdown that precedes it in a shared file
+    afterword: str = ""  # Markdown that follows it, if it is the last in a shared file
     whole_file: bool = False  # a link to its source leads here
     group: str = ""  # the topic or folder that it is listed under
     parent: Entry | None = None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -15,12 +14,6 @@ from learnsite.text.markdown.outline import Outline, Section
 from learnsite.text.markdown.parser import plain
 from learnsite.text.markdown.vault_dialect import in_dialect_of
 from learnsite.text.strings import short_slug
-
-_DATE_AND_TIME = re.compile(
-    r"\[?\d{4}\D\d\d?\D\d\d?日?"  # the day
-    r"(?:[T\s]+\d\d?:\d\d(?::\d\d)?Z?)?\]?"  # an optional time
-    r"[\s|:—–·-]*"  # the separator before the title
-)
 
 
 class DatedSection(NamedTuple):
@@ -55,7 +48,7 @@ def _entry(system: str, path: str, section: Section, day: str, body: str) -> Ent
         system=system,
         kind="journal",
         key=f"log/{month}",
-        title=_DATE_AND_TIME.sub("", heading, count=1) or day,
+        title=dates.without_day(heading) or day,
         source=path,
         line=section.start + 1,
         anchor=short_slug(heading),

@@ -11,6 +11,7 @@ from learnsite.source.privacy.declarations import Privacy
 from learnsite.source.tree import Tree
 from learnsite.systems import atl, canon, ledger, rota, vault
 from learnsite.systems.layouts import configured_folders
+from learnsite.systems.layouts.layout import Layout, Taken
 from learnsite.systems.layouts.table import LAYOUTS
 
 
@@ -33,6 +34,18 @@ SYSTEMS = (
     System(ledger.NAME, ledger.read, ledger.PLACES),
     System(vault.NAME, vault.read, vault.PLACES, privacy=vault.PRIVACY),
 )
+
+
+def reader_of(name: str) -> System:
+    """Return the system of this name, or the layout of this name in the form of a system."""
+    return _READERS[name]
+
+
+def _as_system(layout: Layout) -> System:
+    return System(layout.name, lambda tree: layout.read(tree, Taken(tree)))
+
+
+_READERS = {system.name: system for system in (*map(_as_system, LAYOUTS), *SYSTEMS)}
 
 # These declarations apply to every file, whichever reader claims it, even if a layout is disabled.
 PRIVACY = (*(system.privacy for system in SYSTEMS), *(layout.privacy for layout in LAYOUTS))

@@ -9,6 +9,11 @@ _YEAR_FIRST = re.compile(
     r"(\d{4})[-/.年](\d{1,2})[-/.月](\d{1,2})(?!\d)"  # with separators
     r"|(\d{4})(\d\d)(\d\d)(?!\d)"  # without
 )
+_DAY_IN_TEXT = re.compile(
+    r"[\[(]?(?<!\d)(?P<day>(19|20)\d\d([-/._年]\d\d?[-/._月]\d\d?|\d{4}))(?!\d)日?"
+    r"([T\s]+\d\d?:\d\d(:\d\d)?Z?)?[\])]?"  # an optional time
+)
+_SEPARATORS = " |:：—–·,-"
 # dateutil fills missing parts from a default. Parsing with two different defaults detects that.
 _DEFAULTS = (datetime(2001, 1, 1), datetime(2002, 3, 3))
 
@@ -23,6 +28,21 @@ def leading_day(text: str) -> str | None:
         return date(year, month, day_of_month).isoformat()
     except ValueError:
         return None
+
+
+def day_in(text: str) -> str | None:
+    """Return the first year-first date anywhere in a name or heading, as YYYY-MM-DD."""
+    days = (leading_day(found["day"].replace("_", "-")) for found in _DAY_IN_TEXT.finditer(text))
+    return next(filter(None, days), None)
+
+
+def without_day(heading: str) -> str:
+    """Return a heading without the date, and its time, that it starts or ends with."""
+    for found in _DAY_IN_TEXT.finditer(heading):
+        before, after = heading[: found.start()], heading[found.end() :]
+        if not (before.strip(_SEPARATORS) and after.strip(_SEPARATORS)):
+            return before.rstrip(_SEPARATORS) + after.lstrip(_SEPARATORS)
+    return heading
 
 
 def day(text: str) -> str:

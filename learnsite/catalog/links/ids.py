@@ -9,6 +9,7 @@ from learnsite.cache import cached
 from learnsite.catalog.links.nearest_match import SameNameFiles
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS
+from learnsite.systems.layouts.commands import COMMAND
 from learnsite.systems.notes import status
 from learnsite.text.markdown.mentions import normalise_id
 
@@ -66,6 +67,7 @@ class Ids:
             found = [entry for entry in found if entry.kind == kind] or found
         if status.of_place(origin.split("/")) != "archived":
             found = [entry for entry in found if entry.status != "archived"] or found
+        found = [entry for entry in found if entry.type != COMMAND] or found  # a skill wins
         key = tuple(found)
         if key not in self._shared:
             by_source = {entry.source: entry for entry in reversed(found)}

@@ -207,7 +207,7 @@ def _required_id(reference: Reference) -> str:
 
 def every_reference(entry: Entry) -> Iterator[tuple[Reference, int]]:
     """Yield each of an entry's references with its line in the source, including duplicates."""
-    for text in filter(None, (entry.notice, entry.preface)):
+    for text in filter(None, (entry.notice, entry.preface, entry.afterword)):
         for reference in parse(text).references:
             yield reference, entry.line
     for reference in parse(entry.body).references:

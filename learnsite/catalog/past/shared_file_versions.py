@@ -18,7 +18,7 @@ from learnsite.source import old_content
 from learnsite.source.old_content import Blob
 from learnsite.source.overlay import Overlay
 from learnsite.source.tree import Tree
-from learnsite.systems.table import SYSTEMS, System
+from learnsite.systems.table import System, reader_of
 from learnsite.text.paths import folder_of, join
 from learnsite.text.privacy import hidden, marks
 
@@ -90,9 +90,8 @@ class SharedFileHistory:
     def __init__(self, entries: Sequence[Entry], tree: Tree) -> None:
         """Trace the history of `entries`, which are the currently published entries of one file."""
         path = entries[0].source
-        system = next(system for system in SYSTEMS if system.name == entries[0].system)
         self._tree = tree
-        self._reader = _Reader(system, path, tree.options.cache_key, tree)
+        self._reader = _Reader(reader_of(entries[0].system), path, tree.options.cache_key, tree)
         self.versions: dict[Entry, list[Version]] = defaultdict(list)
         self.removed_entries: list[RemovedEntry] = []
         self.private_commits: set[Commit] = set()  # the commits that touched a private entry

@@ -39,6 +39,7 @@ class RenderedEntry:
     body: Markup
     notice: Markup
     preface: Markup
+    afterword: Markup
     related: Related
 
 
@@ -136,6 +137,7 @@ class _EntryPage:
             body=html(entry.body),
             notice=html(entry.notice),
             preface=html(entry.preface),
+            afterword=html(entry.afterword),
             related=self._related[entry],
         )
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
+from learnsite.model.details import Knowledge
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS
 from learnsite.site import labels
@@ -34,6 +35,8 @@ def _of_section(site: Context, section: str) -> Iterator[Output]:
     if section in _LISTED_ELSEWHERE:
         return
     style = _STYLES.get(section, _DEFAULT_STYLE)
+    if section == "knowledge" and any(map(_has_hits, site.by_section[section])):
+        style = style._replace(columns=("Lesson", "Tier", "Hits", "Date"))
     make_rows = partial(style.rows, site.by_section[section])
     if section == "tickets":
         make_rows = partial(_with_ticket_filters, site, make_rows)
@@ -42,6 +45,10 @@ def _of_section(site: Context, section: str) -> Iterator[Output]:
         listing.header = "loads"
         listing.make_extras = partial(agent_load_table.table, site)
     yield from pagination.outputs(site, listing)
+
+
+def _has_hits(entry: Entry) -> bool:
+    return isinstance(entry.details, Knowledge) and entry.details.hits is not None
 
 
 def _by_group(entries: list[Entry]) -> Iterator[Row]:
@@ -108,7 +115,7 @@ _DEFAULT_STYLE = _Style(_by_group)
 _STYLES = {
     "agents": _Style(_by_group, "card"),
     "skills": _Style(_by_group, "card"),
-    "knowledge": _Style(_knowledge, "knowledge", ("Lesson", "Tier", "Hits", "Date")),
+    "knowledge": _Style(_knowledge, "knowledge", ("Lesson", "Status", "Date")),
     "decisions": _Style(_decisions),
     "journal": _Style(_by_month),
     "plans": _Style(_by_month),

@@ -89,5 +89,8 @@ class _Pager:
         facets = escape(_as_json({name: values for name, values in row.facets.items() if values}))
         data = Markup(f' data-row="{facets}" data-group="{escape(row.group)}"')
         template = f"rows/{row.layout or self._listing.layout}"
-        html = self._site.render(template, self.here, entry=row.entry, item=row.item, data=data)
+        columns = self._listing.columns
+        html = self._site.render(
+            template, self.here, entry=row.entry, item=row.item, data=data, columns=columns
+        )
         return Markup(html)

@@ -35,7 +35,7 @@ def text(site: Context, entry: Entry, here: RelativeLinks, heading_mark: str = "
     if not has_own_title:
         parts.append(f"{heading_mark} {entry.title}")
     address = partial(_address, site, entry, here)
-    for written in (entry.notice, entry.preface, entry.body):
+    for written in (entry.notice, entry.preface, entry.body, entry.afterword):
         if written:
             parts.append(relink(written, address).strip("\n"))
     if isinstance(entry.details, LedgerPeriod):

@@ -40,7 +40,7 @@ def record(site: Context, entry: Entry) -> Record:
 def _content(site: Context, entry: Entry) -> str:
     if isinstance(entry.details, LedgerPeriod):
         return "".join(f"<p>{escape(event.reason)}</p>" for event in entry.details.events)
-    texts = (entry.notice, entry.preface, entry.body)
+    texts = (entry.notice, entry.preface, entry.body, entry.afterword)
     html = "".join(_rough_html(site, entry, text) for text in texts if text)
     if entry.whole_file and not entry.preface and entry.summary != parse(entry.body).summary:
         html = f"<p>{inline_html(entry.summary)}</p>{html}"  # the summary is not in the body

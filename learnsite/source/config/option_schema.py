@@ -25,6 +25,8 @@ LAYOUTS = (
     "instructions",
     "rules",
     "skills",
+    "commands",
+    "lessons",
     "adr",
     "spec-kit",
     "kiro",

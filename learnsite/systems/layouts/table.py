@@ -9,9 +9,11 @@ from learnsite.systems.layouts import (
     adr,
     backlog,
     beads,
+    commands,
     docs,
     instructions,
     kiro,
+    lessons,
     memories,
     openspec,
     plans,
@@ -27,6 +29,7 @@ from learnsite.systems.layouts.layout import Layout
 LAYOUTS: tuple[Layout, ...] = (
     instructions.LAYOUT,
     skills.LAYOUT,
+    commands.LAYOUT,
     backlog.LAYOUT,
     beads.LAYOUT,
     spec_kit.LAYOUT,
@@ -37,6 +40,7 @@ LAYOUTS: tuple[Layout, ...] = (
     wiki.LAYOUT,
     adr.LAYOUT,
     solutions.LAYOUT,
+    lessons.LAYOUT,
     plans.LAYOUT,
     docs.LAYOUT,
 )

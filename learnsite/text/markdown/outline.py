@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
+from operator import attrgetter
 from typing import NamedTuple
 
 from markdown_it.token import Token
@@ -99,6 +102,24 @@ class Outline:
             for section in self.sections
             if section.level == level and section.title.lower().startswith(prefix.lower())
         ]
+
+    def sections_between(self, start: int, end: int) -> list[Section]:
+        """Return the sections whose headings are in these lines."""
+        first, last = (
+            bisect_left(self.sections, line, key=attrgetter("start")) for line in (start, end)
+        )
+        return self.sections[first:last]
+
+    def tokens_between(self, start: int, end: int) -> list[Token]:
+        """Return the tokens of the top-level blocks that start in these lines."""
+        first, last = (bisect_left(self._block_lines, line) for line in (start, end))
+        return self.tokens[first:last]
+
+    @cached_property
+    def _block_lines(self) -> list[int]:
+        """For each token, the first line of the top-level block that it is part of."""
+        starts = (token.map[0] if token.map and not token.level else 0 for token in self.tokens)
+        return list(accumulate(starts, max))
 
     def prose(self, start: int = 0, end: int | None = None) -> Iterator[tuple[int, str]]:
         """Yield the number and text of each line that is neither code nor front matter."""
