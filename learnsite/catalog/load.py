@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from learnsite import progress
 from learnsite.cache import cached
-from learnsite.catalog import addresses, publish, published_indexes, reading, superseded
+from learnsite.catalog import addresses, copies, publish, published_indexes, reading, superseded
 from learnsite.catalog.addresses import Address
 from learnsite.catalog.claims import drift, instruction_paths
 from learnsite.catalog.health import agent_loads, instruction_sizes, low_priority
@@ -160,6 +160,8 @@ def _link(
         ),
         places={system.name: system.places for system in SYSTEMS if system.places},
         unread_layouts=read.unread_layouts,
+        unread_files=read.unread_files,
+        reserved=read.reserved,
         claimed=claimed,
         withheld=tree.withheld,
         withheld_passages=tree.withheld_passages,
@@ -175,6 +177,7 @@ def _link(
         promotions=linked.promotions,
         relations=linked.relations,
         successors=linked.successors,
+        copies=copies.find(entries),
         unpublished_values=linked.unpublished_values,
         history=history,
         subjects=publish.commit_subjects(entries, tree, past.private_commits),

@@ -34,6 +34,8 @@ class EntryRecord:
     links: list[str]
     properties: dict[str, str | list[str]] = field(default_factory=dict)
     relations: list[dict[str, str]] = field(default_factory=list)  # each has `type` and `id`
+    history_reason: str | None = None
+    copy_of: str | None = None
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,8 @@ def record(catalog: Catalog, entry: Entry) -> EntryRecord:
             {"type": relation.type, "id": relation.entry.id}
             for relation in catalog.relations.get(entry, ())
         ],
+        history_reason=entry.shown_history_reason or None,
+        copy_of=catalog.copies[entry].original.id if entry in catalog.copies else None,
     )
 
 

@@ -17,6 +17,9 @@ from learnsite.source.reporter import Reporter
 from learnsite.source.tree import Tree
 from learnsite.text.paths import is_markdown
 
+# A problem with one of these codes may name a note that the site has not read.
+_ABOUT_UNREAD_NOTES = ("unclear-privacy", "not-indexed")
+
 
 def in_sections(entries: list[Entry], tree: Tree) -> list[Entry]:
     """Return the entries that the `sections` option selects, and withhold files that have none."""
@@ -26,7 +29,7 @@ def in_sections(entries: list[Entry], tree: Tree) -> list[Entry]:
     kept = [entry for entry in entries if entry.section in sections]
     # A site with no history section also leaves out brainstorms and a vault's sources.
     if sections.isdisjoint(HISTORY_SECTIONS):
-        kept = [entry for entry in kept if not (entry.history_reason and entry.kind == "note")]
+        kept = [one for one in kept if not (one.is_historical_record and one.kind == "note")]
     if len(kept) < len(entries):
         shown = {entry.source for entry in kept}
         for entry in entries:
@@ -76,7 +79,7 @@ def public_problems(
         if problem.path == ".":  # git's message may contain local paths
             public.append(replace(problem, message=_masked(masking, problem.message)))
         elif not (
-            problem.code == "unclear-privacy"
+            problem.code in _ABOUT_UNREAD_NOTES
             or problem.path in withheld
             or problem in private_problems
             or tree.policy.why_by_name(problem.path)

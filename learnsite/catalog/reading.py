@@ -27,6 +27,8 @@ class Reading:
     shared_files: dict[str, str] = field(default_factory=dict)  # each with its section
     key_prefixes: dict[str, str] = field(default_factory=dict)  # by folder
     unread_layouts: list[str] = field(default_factory=list)  # with files, but not enabled
+    unread_files: set[str] = field(default_factory=set)  # the files of those layouts
+    reserved: dict[str, str] = field(default_factory=dict)  # each `Reserved`, with its reason
 
 
 def read(tree: Tree, on_entry: OnEntry = None) -> Reading:
@@ -46,7 +48,6 @@ class _Collector:
 
     def __init__(self, tree: Tree, on_entry: OnEntry) -> None:
         self.reading = Reading()
-        self.reserved: set[str] = set()
         self._tree = tree
         self._on_entry = on_entry
         self._whole_files: dict[str, Entry] = {}
@@ -60,14 +61,17 @@ class _Collector:
                     self.reading.shared_files[path] = section
                 case KeyPrefix(folder, prefix):
                     self.reading.key_prefixes[folder] = prefix
-                case Reserved(path, _):
-                    self.reserved.add(path)
+                case Reserved(path, reason):
+                    self.reading.reserved[path] = reason
                 case Withheld(path, reason):
                     self._tree.withhold(path, reason)
 
     def taken(self) -> Taken:
         """Return the files that are already claimed, which the next layout must skip."""
-        reserved = self.reserved.union(self._tree.withheld, self.reading.shared_files)
+        reading = self.reading
+        reserved = reading.unread_files.union(
+            reading.reserved, reading.shared_files, self._tree.withheld
+        )
         return Taken(self._tree, self._whole_files, reserved, is_boilerplate)
 
     def _add_entry(self, entry: Entry) -> None:
@@ -86,11 +90,12 @@ def _read_layouts(tree: Tree, collector: _Collector) -> None:
     that were left out on purpose.
     """
     everything = tree.fork(view=View.ALL)
-    collector.reserved.update(raw for wiki in wikis.find(everything) for raw in wiki.raw_folders)
+    raw_folders = (raw for wiki in wikis.find(everything) for raw in wiki.raw_folders)
+    collector.add(Reserved(raw, "a raw source of a wiki") for raw in raw_folders)
     for layout in LAYOUTS:
-        collector.reserved.update(layout.reserves(everything, collector.taken()))
+        collector.add(layout.reserves(everything, collector.taken()))
         if tree.reads_layout(layout.name):
             collector.add(layout.read(tree, collector.taken()))
         elif paths := layout.files(everything, collector.taken()):
-            collector.reserved.update(paths)
+            collector.reading.unread_files.update(paths)
             collector.reading.unread_layouts.append(layout.name)

@@ -48,6 +48,7 @@ def command(since: str | None, prints_all: bool, as_json: bool) -> None:
     Each finding has its file, line and remedy. The report also says how much text each agent loads
     at the start of a session. Exits 1 on a warning or an error.
     """
+    from learnsite.catalog import skipped
     from learnsite.catalog.health import report
     from learnsite.catalog.public_records import problems_json
     from learnsite.source.git.command import Git
@@ -57,11 +58,15 @@ def command(since: str | None, prints_all: bool, as_json: bool) -> None:
     if as_json:
         always_loaded = [asdict(cost) for cost in catalog.always_loaded]
         loads = [asdict(load) for load in catalog.loads]
-        print_json(problems_json(problems) | {"always_loaded": always_loaded, "loads": loads})
+        files = [file._asdict() for file in skipped.find(catalog, options)]
+        further = {"always_loaded": always_loaded, "loads": loads, "skipped": files}
+        print_json(problems_json(problems) | further)
     else:
         _print_findings(problems, most=len(problems) if prints_all else _MAX_INFO_PER_CODE)
         if since is None:
             _print_loads(catalog)
+            for line in skipped.summary(skipped.find(catalog, options)):
+                say(line)
         say(_summary_line(problems, since))
     if os.environ.get("GITHUB_ACTIONS") == "true":
         prefix = Git(options.root).prefix

@@ -50,6 +50,13 @@ class Related(NamedTuple):
     entry: Entry
 
 
+class Copy(NamedTuple):
+    """What an entry repeats. It is a frozen version, a duplicate or a translation of that page."""
+
+    original: Entry
+    is_translation: bool
+
+
 class Citation(NamedTuple):
     """An entry's reference to a repository file that is not an entry, or to a removed path."""
 
@@ -124,6 +131,8 @@ class Catalog:
 
     places: Mapping[str, Sequence[str]]  # where each system looks for files, as shown to the user
     unread_layouts: Sequence[str]  # the layouts that have files but are not enabled
+    unread_files: AbstractSet[str]  # the files of those layouts
+    reserved: Mapping[str, str]  # each file or folder that holds no notes, with the reason
     claimed: AbstractSet[str]  # the files that a system or layout claimed, published or not
     withheld: Mapping[str, str]  # each unpublished source, with the reason
     # By published source: the reason for each passage that is left out.
@@ -143,6 +152,7 @@ class Catalog:
     promotions: Mapping[Entry, Sequence[tuple[str, Target]]]
     relations: Mapping[Entry, Sequence[Related]]
     successors: Mapping[Entry, Entry]
+    copies: Mapping[Entry, Copy]
     unpublished_values: Mapping[Entry, AbstractSet[str]]  # property values that no output shows
 
     history: History

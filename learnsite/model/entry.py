@@ -99,8 +99,9 @@ class Entry:
     time: str = ""  # sortable text, used only to order the entries of one day
     created: str | None = None  # the day of creation, if known separately from later changes
     tags: tuple[str, ...] = ()
-    # Why it is history whatever its kind and status, as a clause: "it is in a folder named `done`".
+    # Why it is history whatever its kind and status, as a clause: "it is in the folder `done`".
     history_reason: str = ""
+    is_stated_current: bool = False  # `layer: current` overrules that reason, and the entry's kind
     body: str = ""  # Markdown
     body_line: int = 1
     is_on_one_line: bool = False  # it takes one line of its source, even if its body has more
@@ -149,7 +150,14 @@ class Entry:
     @property
     def is_historical_record(self) -> bool:
         """Whether the entry was written as history, unlike a current entry that was retired."""
-        return bool(self.history_reason) or self.section in HISTORY_SECTIONS
+        is_history = bool(self.history_reason) or self.section in HISTORY_SECTIONS
+        return is_history and not self.is_stated_current
+
+    @property
+    def shown_history_reason(self) -> str:
+        """Why an entry is history, where neither its section nor its front matter says otherwise."""
+        is_in_doubt = self.section not in HISTORY_SECTIONS and not self.is_stated_current
+        return self.history_reason if is_in_doubt else ""
 
     @property
     def layer(self) -> Layer:

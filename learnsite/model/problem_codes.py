@@ -47,6 +47,7 @@ _ROWS = (
     Code("missing-folder", "Missing folder"),
     Code("no-history", "No git history"),
     Code("no-summary", "No summary"),
+    Code("not-indexed", "Left out of an index"),
     Code("not-managed", "Not managed"),
     Code("not-recognised", "Not recognised"),
     Code("not-utf8", "Not utf8"),

@@ -30,6 +30,7 @@ from learnsite.text.search_terms import Vocabulary, exact_form
 from learnsite.text.strings import one_line
 
 # A row of `sections` has the same rowid as its text in the full-text table `words`.
+# `original` is the id of the page that an entry repeats, or else its own id.
 # The section whose `start` is NULL is the entry's metadata: title, ids, summary and properties.
 # `about` is the summary and the properties, a paragraph each. `about_lines` has their line numbers.
 _TABLES = """
@@ -37,7 +38,7 @@ _TABLES = """
         id, kind, layer, status, title, source, line, body_line,
         topic, summary, about, about_lines, body
     );
-    CREATE TABLE sections (entry, kind, tier, heading, level, start, end);
+    CREATE TABLE sections (entry, kind, tier, original, heading, level, start, end);
     CREATE TABLE names (name, entry, PRIMARY KEY (name, entry)) WITHOUT ROWID;
     CREATE TABLE vocabulary (words);
     CREATE TABLE scopes (entry, start, pattern);
@@ -134,7 +135,9 @@ class _Writer:
 
     def _add_section(self, row: int, entry: Entry, section: _Section, text: str) -> None:
         self._words.add(text)
-        self._insert("sections", row, entry.kind, _tier(entry), *section)
+        copy = self._catalog.copies.get(entry)
+        original = copy.original if copy else entry
+        self._insert("sections", row, entry.kind, _tier(entry), original.id, *section)
 
     def _add_files(self, row: int, entry: Entry) -> None:
         """Add the globs that an entry is scoped to, and the files that it cites."""
@@ -145,10 +148,10 @@ class _Writer:
 
 
 def _tier(entry: Entry) -> int:
-    """Return the ranking tier: 0 for current truth, 1 for history, 2 for plain documents."""
-    if KINDS[entry.kind].is_secondary:
+    """Return the ranking tier: 0 for current truth, 1 for a current plain document, 2 for history."""
+    if entry.layer == "history":
         return 2
-    return 0 if entry.layer == "current" else 1
+    return 1 if KINDS[entry.kind].is_secondary else 0
 
 
 def _front_matter_texts(entry: Entry, source: Source) -> Iterator[tuple[str, int]]:

@@ -84,6 +84,11 @@ class Context:
         return found
 
     @cached_property
+    def originals(self) -> set[Entry]:
+        """The entries that have a copy or a translation."""
+        return {copy.original for copy in self.catalog.copies.values()}
+
+    @cached_property
     def tags(self) -> dict[str, Tag]:
         """Every tag, by its case-folded name."""
         tags: dict[str, Tag] = {}

@@ -18,21 +18,42 @@ _GENERATED = (
 )
 _FIXTURES = "fixtures __fixtures__ testdata test-data test_data __snapshots__ _snaps"
 _TEMPLATES = "template templates _templates issue_template pull_request_template"
-_SKIPPED_NAMES = frozenset(f"{_VENDORED} {_GENERATED} {_FIXTURES} {_TEMPLATES}".split())
-# A folder that contains one of these is another repository, a Python environment or a built site.
-_SKIP_MARKERS = (
-    ".git",
-    "pyvenv.cfg",
-    "sitemap.xml.gz",
-    ".learnsite-export",
-    ".learnsite-unfinished",
-)
+THIRD_PARTY = "third-party code"
+GENERATED = "generated"
+_REASONS_BY_NAME = {
+    **dict.fromkeys(_VENDORED.split(), THIRD_PARTY),
+    **dict.fromkeys(_GENERATED.split(), GENERATED),
+    **dict.fromkeys(_FIXTURES.split(), "test data"),
+    **dict.fromkeys(_TEMPLATES.split(), "a template"),
+}
+# A folder that contains one of these is skipped too.
+_REASONS_BY_MARKER = {
+    ".git": "in another git repository",
+    "pyvenv.cfg": THIRD_PARTY,  # a Python environment
+    "sitemap.xml.gz": GENERATED,  # a built site
+    ".learnsite-export": GENERATED,
+    ".learnsite-unfinished": GENERATED,
+}
 # At the root, only the five systems read these folders. No layout may pick up what they skip.
 _SYSTEM_FOLDERS = (".atl", ".tickets", ".rota", ".hv", ".learning-ledger")
 
 _TESTS = re.compile(r"((integration|e2e|unit)[-_])?tests?|__tests__", re.IGNORECASE)
 _NOTES_IN_TESTS = ("readme.md",)  # every other file in a tests folder is test data
 _IN_DOCS = re.compile(r"(^|/)docs?/", re.IGNORECASE)
+
+
+def why_skipped(folder: str, items: Mapping[str, Item]) -> str | None:
+    """Return why no layout looks at the files in a folder, or at any depth below it, or None."""
+    if folder.lower() in _SYSTEM_FOLDERS:
+        return f"no note of the system that keeps `{folder}`"
+    by_marker = (reason for name, reason in _REASONS_BY_MARKER.items() if folder and name in items)
+    return _REASONS_BY_NAME.get(name_of(folder).lower()) or next(by_marker, None)
+
+
+def is_test_data(folder: str, name: str) -> bool:
+    """Return whether a file or subfolder of this folder belongs to tests, and is not about them."""
+    is_tests = _TESTS.fullmatch(name_of(folder)) and not _IN_DOCS.search(folder)
+    return bool(is_tests) and name.lower() not in _NOTES_IN_TESTS
 
 
 class Survey:
@@ -48,17 +69,16 @@ class Survey:
         *,
         descends: bool,
     ) -> None:
+        self.descends = descends  # False if only the root was looked at
         self.notes: list[str] = []
         self._folders: dict[str, list[str]] = {}  # by name, in lower case
         pending = [""]
         for folder in pending:  # breadth first: the loop appends the subfolders
             items = listing(folder)
-            if folder and any(marker in items for marker in _SKIP_MARKERS):
+            if why_skipped(folder, items):
                 continue
-            if _TESTS.fullmatch(name_of(folder)) and not _IN_DOCS.search(folder):
-                items = {
-                    name: item for name, item in items.items() if name.lower() in _NOTES_IN_TESTS
-                }
+            if is_test_data(folder, ""):
+                items = {name: items[name] for name in items if not is_test_data(folder, name)}
             below = self._add(folder, items)
             if descends and folder.count("/") + 1 < MAX_DEPTH:
                 pending += [path for path in below if not is_ignored(f"{path}/")]
@@ -71,7 +91,7 @@ class Survey:
             if not item.is_folder:
                 if is_note(name):
                     self.notes.append(path)
-            elif name.lower() not in _SKIPPED_NAMES and path.lower() not in _SYSTEM_FOLDERS:
+            elif not why_skipped(path, {}):
                 self._folders.setdefault(name.lower(), []).append(path)
                 if not item.is_link:
                     below.append(path)

@@ -17,6 +17,7 @@ from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
 from learnsite import cache, progress
+from learnsite.catalog import skipped
 from learnsite.edits.writes import write_tree
 from learnsite.engine import console, theme
 from learnsite.engine.build import navigation, own_search, pages, site_cache, stray_output
@@ -139,6 +140,10 @@ class Run:
                 *(page for page in site.pages if not page.render_on_request),
             ]
         site.summary = console.summary(self.assembly.catalog, self.snapshot.options)
+        if self.session.serving and not self.session.is_rebuilding:
+            site.summary += skipped.summary(
+                skipped.find(self.assembly.catalog, self.snapshot.options)
+            )
         if not self.session.serving:
             self._keeper = site_cache.SiteRecorder(site, records)
         return site

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from learnsite.recall.search.full_text import FullTextTable
 from learnsite.recall.search.query import Query, Term
 
-# The weight of a match in current truth, in history, and in a plain document.
-_TIER_WEIGHTS = (1, 0.75, 0.7)
+# The weight of a match in current truth, in a current plain document, and in history.
+_TIER_WEIGHTS = (1, 0.9, 0.7)
 _PAIR_WEIGHT = 0.5  # for two words that are adjacent in both the text and the query
 _MAX_PHRASE_CHECKS = 200  # how many rows are read to look for the exact phrase
 
@@ -21,6 +21,7 @@ class SectionOwner(NamedTuple):
 
     entry: int
     tier: int  # an index into `_TIER_WEIGHTS`
+    original: str  # the same for all copies and translations of one page
 
 
 class Ranked(NamedTuple):
@@ -66,7 +67,8 @@ def ranked(
     """Return the entries that own the matching sections, best first.
 
     `owners` maps each matching section to its entry. The `named` entries, whose title or id equals
-    the query, come first. Entries that contain the exact phrase come next.
+    the query, come first. Entries that contain the exact phrase come next. Of the copies of one
+    page, only the best is returned.
     """
     sections: dict[SectionOwner, list[int]] = defaultdict(list)
     for section in sorted(owners, key=matches.sort_key, reverse=True):
@@ -79,8 +81,10 @@ def ranked(
         score = _score(sections[owner], query, matches) * _TIER_WEIGHTS[owner.tier]
         return owner.entry in named, has_phrase, precedence, score
 
-    best_first = sorted(sections, key=sort_key, reverse=True)
-    return [Ranked(owner.entry, sections[owner]) for owner in best_first]
+    best: dict[str, SectionOwner] = {}
+    for owner in sorted(sections, key=sort_key, reverse=True):
+        best.setdefault(owner.original, owner)
+    return [Ranked(owner.entry, sections[owner]) for owner in best.values()]
 
 
 def _score(sections: list[int], query: Query, matches: Matches) -> float:

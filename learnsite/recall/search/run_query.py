@@ -13,7 +13,7 @@ from learnsite.recall.search.query import Query, parse_query
 from learnsite.text.search_terms import exact_form
 
 _SECTION_OWNERS = """
-    SELECT rowid, entry, tier FROM sections
+    SELECT rowid, entry, tier, original FROM sections
     WHERE rowid IN (SELECT value FROM json_each(?))
     AND (? OR kind IN (SELECT value FROM json_each(?)))
 """
@@ -62,8 +62,8 @@ def search(
     matches = ranking.Matches(query, words, lambda row: _section(database, row).whole_text)
     wanted = (json.dumps(list(matches.scores)), not kinds, json.dumps(kinds))
     owners = {
-        section: ranking.SectionOwner(entry, tier)
-        for section, entry, tier in database.execute(_SECTION_OWNERS, wanted)
+        section: ranking.SectionOwner(*owner)
+        for section, *owner in database.execute(_SECTION_OWNERS, wanted)
     }
     named_rows = database.execute(
         "SELECT entry FROM names WHERE name = ?", (exact_form(query.text),)

@@ -32,6 +32,8 @@ export class Finder {
     const all = await ranked(query, this.index);
     const passing = await Promise.all(Object.entries(filters).map(([filter, value]) => this.index.passing(filter, value)));
     const wanted = all.filter((result) => passing.every((ids) => ids.has(result.id)));
+    const repetitions = await this.index.passing("repeats", "yes");
+    for (const result of wanted) result.isRepetition = repetitions.has(result.id);
     return new Answer(query, wanted, all.length - wanted.length, this.index.settings.hiddenMark);
   }
 }
@@ -40,18 +42,27 @@ class Answer {
   constructor(query, results, filteredOut, hiddenMark) {
     this.query = query;
     this.waiting = results;
-    this.total = results.length;
+    this.shownPages = new Set(); // a copy or a translation counts as the page that it repeats
     this.filteredOut = filteredOut;
     this.hiddenMark = hiddenMark;
+  }
+
+  /** A waiting repetition is not counted, since its original nearly always matches too. */
+  get total() {
+    return this.shownPages.size + this.waiting.filter((result) => !result.isRepetition).length;
   }
 
   /** So many more results, each with its `title`, `path`, `place`, `filters` and passage. */
   async next(count) {
     const some = this.waiting.splice(0, count);
-    const shown = (await Promise.all(some.map((result) => this.described(result)))).filter(Boolean);
+    const described = await Promise.all(some.map((result) => this.described(result)));
+    const shown = described.filter((result) => result && this.isFirstOf(result.page));
     const withdrawn = some.length - shown.length;
-    this.total -= withdrawn;
     return withdrawn ? [...shown, ...(await this.next(withdrawn))] : shown;
+  }
+
+  isFirstOf(page) {
+    return !this.shownPages.has(page) && this.shownPages.add(page);
   }
 
   async described(result) {
@@ -59,6 +70,7 @@ class Answer {
     const passage = passageOf(result, data, this.query, this.hiddenMark);
     if (!passage) return undefined;
     const path = data.raw_url.replace(/index\.html%23(.*)\.html$/, "#$1");
-    return { ...passage, path, title: data.meta.title ?? "", place: data.meta.place, filters: data.filters };
+    const page = data.meta.page ?? path;
+    return { ...passage, path, page, title: data.meta.title ?? "", place: data.meta.place, filters: data.filters };
   }
 }

@@ -3,7 +3,7 @@ import { exactForm, indexed } from "./search-query.js";
 import { spansOf } from "./search-spans.js";
 
 // What a match counts in each layer. For a single word no match is far better, so the layer decides.
-const LAYER_WEIGHTS = { current: 1, history: 0.75, docs: 0.7 };
+const LAYER_WEIGHTS = { current: 1, docs: 0.9, history: 0.7 };
 const PAIR_WEIGHT = 1; // of two words that stand side by side, as they do in the query
 const SHORT_PHRASE = 4; // words; in a longer one, the stop words tell little and cost much to fetch
 const READ_AT_ONCE = 8;

@@ -3,7 +3,7 @@ import { element } from "./dom.js";
 import { withSearch } from "./search-address.js";
 import { spansOf, withSpans } from "./search-spans.js";
 
-export const LAYERS = { current: "Current truth", history: "History", docs: "Other documents" };
+export const LAYERS = { current: "Current truth", docs: "Other documents", history: "History" };
 
 export function counted(number) {
   return number === 1 ? "1 result" : `${number ? number.toLocaleString("en") : "No"} results`;

@@ -60,6 +60,14 @@ def _by_group(entries: list[Entry]) -> Iterator[Row]:
             yield section_row(entry, entry.group)
 
 
+def _documents(entries: list[Entry]) -> Iterator[Row]:
+    """Yield the current documents by folder, and then those that are history."""
+    for layer in labels.LAYERS:
+        for row in _by_group([entry for entry in entries if entry.layer == layer]):
+            heading = row.group if layer == "current" else f"{labels.LAYERS[layer]}: {row.group}"
+            yield Row(row.entry, heading.removesuffix(": "), {**row.facets, "layer": [layer]})
+
+
 def _knowledge(entries: list[Entry]) -> Iterator[Row]:
     for entry in sorted(entries, key=lambda entry: entry.group.casefold()):
         yield section_row(entry, entry.group)
@@ -116,6 +124,7 @@ _STYLES = {
     "agents": _Style(_by_group, "card"),
     "skills": _Style(_by_group, "card"),
     "knowledge": _Style(_knowledge, "knowledge", ("Lesson", "Status", "Date")),
+    "docs": _Style(_documents),
     "decisions": _Style(_decisions),
     "journal": _Style(_by_month),
     "plans": _Style(_by_month),

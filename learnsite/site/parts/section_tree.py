@@ -98,7 +98,13 @@ def _folders(section: str, entry: Entry, is_long: bool) -> tuple[str, ...]:
         return (labels.words(entry.status or "open").capitalize(),) if is_long else ()
     if section in _BY_MONTH:
         return (labels.month(entry.date),) if is_long else ()
-    return () if entry.anchor else tuple(filter(None, entry.group.split("/")))
+    folders = () if entry.anchor else tuple(filter(None, entry.group.split("/")))
+    return (labels.LAYERS["history"], *folders) if _is_set_apart(entry) else folders
+
+
+def _is_set_apart(entry: Entry) -> bool:
+    """Return whether an entry is a plain document that is history. Those follow the current ones."""
+    return entry.section == "docs" and entry.layer == "history"
 
 
 def _in_order(section: str, entries: list[Entry]) -> list[Entry]:
@@ -113,7 +119,7 @@ def _in_order(section: str, entries: list[Entry]) -> list[Entry]:
         return sorted(entries, key=tickets.stage)
     if section in (*_BY_MONTH, "learnings"):
         return newest_first(entries)
-    return sorted(entries, key=_by_name)
+    return sorted(sorted(entries, key=_by_name), key=_is_set_apart)
 
 
 def _by_name(entry: Entry) -> tuple[object, ...]:

@@ -17,11 +17,13 @@ from learnsite.text.markdown.document import SLOT, Code, Formula, Hashtag, Refer
 from learnsite.text.strings import shorten
 
 _PLACE_LENGTH = 60
-_SECONDARY_LAYER = "docs"  # the browser scripts rank this layer after "current" and "history"
+_SECONDARY_LAYER = "docs"  # the browser scripts rank this layer between "current" and "history"
 
 
 def record(site: Context, entry: Entry) -> Record:
     kind = KINDS[entry.kind]
+    copy = site.catalog.copies.get(entry)
+    original = copy.original if copy else entry
     belongs_to = entry.parent.title if entry.parent else entry.group
     return Record.of(
         file=index_file(entry.page),
@@ -29,7 +31,9 @@ def record(site: Context, entry: Entry) -> Record:
         html=_content(site, entry),
         kind=labels.what(entry) if entry.system == "vault" else kind.label,
         anchor=entry.anchor,
-        layer=_SECONDARY_LAYER if kind.is_secondary else entry.layer,
+        layer=_SECONDARY_LAYER if kind.is_secondary and entry.layer == "current" else entry.layer,
+        original=original.id if original in site.originals else "",
+        is_repetition=copy is not None and not copy.is_translation,
         status=labels.words(entry.status or ""),
         place=entry.shown_id or shorten(title_text(belongs_to), _PLACE_LENGTH),
         about=_about(site, entry),

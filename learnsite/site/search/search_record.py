@@ -52,6 +52,8 @@ class Record(NamedTuple):
         layer: str = "current",
         status: str = "",
         place: str = "",
+        original: str = "",
+        is_repetition: bool = False,
         about: Iterable[str] = (),
         ids: Iterable[str] = (),
     ) -> Record:
@@ -59,12 +61,20 @@ class Record(NamedTuple):
 
         `file` is the path of its page in the site.
         `place` says what the result belongs to, such as its parent or its group.
+        `original` is an id that all copies and translations of one page share.
+        `is_repetition` is set for a copy in the same language.
         `about` holds the texts that the page shows above the body.
         `ids` are further names that, like the title, can be matched exactly.
         """
-        given = {"kind": kind, "layer": layer, "status": status}
+        given = {
+            "kind": kind,
+            "layer": layer,
+            "status": status,
+            "repeats": "yes" if is_repetition else "",
+        }
         filters = {name: value for name, value in given.items() if value}
-        head = _head(filters, place)
+        # Pagefind searches metadata too, so the id is given as a word that nobody would type.
+        head = _head(filters, {"place": place, "page": original and filter_word("page", original)})
         content = _TITLE.sub("", _SKIPPED.sub("", html), count=1)
         # The id ends the last section, so that a match in `about` leads to the top of the page.
         above = "".join(f"<p>{_escape_text(text)}</p>" for text in about)
@@ -115,13 +125,16 @@ def filter_word(name: str, value: str) -> str:
     return f"ʬ{name}{zlib.crc32(value.encode(errors='replace'))}"
 
 
-def _head(filters: dict[str, str], place: str) -> str:
+def _head(filters: dict[str, str], meta: dict[str, str]) -> str:
     tags = [
         f'<meta data-pagefind-filter="{name}[content]" content="{escape(value)}">'
         for name, value in filters.items()
     ]
-    if place:
-        tags.append(f'<meta data-pagefind-meta="place[content]" content="{escape(place)}">')
+    tags += (
+        f'<meta data-pagefind-meta="{name}[content]" content="{escape(value)}">'
+        for name, value in meta.items()
+        if value
+    )
     return "".join(tags)
 
 

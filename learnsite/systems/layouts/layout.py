@@ -8,7 +8,7 @@ from collections.abc import Set as AbstractSet
 from dataclasses import KW_ONLY, dataclass, field
 
 from learnsite.model.entry import Entry
-from learnsite.model.found import Found
+from learnsite.model.found import Found, Reserved
 from learnsite.source.privacy.declarations import Privacy
 from learnsite.source.tree import Tree
 from learnsite.text.paths import folder_of, folders_above, name_of
@@ -59,7 +59,7 @@ class Layout(ABC):
     def read(self, tree: Tree, taken: Taken) -> Iterable[Found]:
         """Claim the layout's files, and yield their entries."""
 
-    def reserves(self, tree: Tree, taken: Taken) -> Iterable[str]:
+    def reserves(self, tree: Tree, taken: Taken) -> Iterable[Reserved]:
         """Return the folders without notes, which neither this layout nor a later one may claim."""
         return ()
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from learnsite.model.entry import Entry
-from learnsite.model.found import Found, Withheld
+from learnsite.model.found import Found, Reserved, Withheld
 from learnsite.model.hosts import HOSTS
 from learnsite.source.note import Note
 from learnsite.source.privacy import declarations
@@ -92,9 +92,13 @@ def _agents(tree: Tree, taken: Taken) -> Iterator[Owner]:
 
 
 class Skills(Layout):
-    def reserves(self, tree: Tree, taken: Taken) -> list[str]:
-        folders = filter(None, map(folder_of, _skill_files(tree, taken)))
-        return [join(folder, name) for folder in folders for name in _NON_NOTE_FOLDERS]
+    def reserves(self, tree: Tree, taken: Taken) -> list[Reserved]:
+        real_paths = (tree.source.real(path) or path for path in _skill_files(tree, taken))
+        return [
+            Reserved(join(folder, name), f"one of a skill's {name}")
+            for folder in filter(None, map(folder_of, real_paths))
+            for name in _NON_NOTE_FOLDERS
+        ]
 
     def files(self, tree: Tree, taken: Taken) -> list[str]:
         owners = _owners(tree, taken)

@@ -51,20 +51,41 @@ _TEMPLATE_PREFIXES = (
     "0+|n{3,}|x{3,}|adr|madr|decision|rfc|issue|pr|request|pull|bug|spec|plan|tasks?|design|"
     "proposal|feature|checklist|note|page|doc|solution|skill|agent"
 )
-# The boilerplate that belongs to no layout.
-_COMMON_BOILERPLATE = (
-    # A template among a skill's references is part of what the skill teaches.
-    rf"(?<!references/)_?(({_TEMPLATE_PREFIXES})[-_. ]){{0,3}}template\.md$",
-    r"(?-i:[A-Z_]+_TEMPLATE)\.md$",
-    r"\.specstory/|\.aider\.|(chat[-_])?transcripts/",  # chats, which are never published
-    r"(?<!references/)handoff\.md$",  # one session's note to the next
-    r"[._]bmad(?!-output/)(-[^/]*)?/",  # what BMAD installs, but not what its agents write
-)
-_PATTERNS = (*_COMMON_BOILERPLATE, *(one for layout in LAYOUTS for one in layout.boilerplate))
-_BOILERPLATE = re.compile(rf"(^|/)(?:{'|'.join(_PATTERNS)})", re.IGNORECASE)
+
+
+def _any_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile(rf"(^|/)(?:{'|'.join(patterns)})", re.IGNORECASE)
+
+
+# The boilerplate that belongs to no layout, by what it is.
+_COMMON_BOILERPLATE = {
+    "a template": _any_of(
+        # A template among a skill's references is part of what the skill teaches.
+        rf"(?<!references/)_?(({_TEMPLATE_PREFIXES})[-_. ]){{0,3}}template\.md$",
+        r"(?-i:[A-Z_]+_TEMPLATE)\.md$",
+    ),
+    "a chat": _any_of(r"\.specstory/|\.aider\.|(chat[-_])?transcripts/"),
+    "one session's note to the next": _any_of(r"(?<!references/)handoff\.md$"),
+}
+_INSTALLED = {
+    f"boilerplate of {layout.name}": _any_of(*layout.boilerplate)
+    for layout in LAYOUTS
+    if layout.boilerplate
+}
+_BOILERPLATE = _INSTALLED | _COMMON_BOILERPLATE
+
+
+def is_installed(path: str) -> bool:
+    """Return whether a layout's tool installed this file, such as one of its commands."""
+    return why_boilerplate(path) in _INSTALLED
+
+
+def is_boilerplate(path: str) -> bool:
+    """Return whether a file is a template, a chat, or something that a tool installed."""
+    return bool(why_boilerplate(path))
 
 
 @cached
-def is_boilerplate(path: str) -> bool:
-    """Return whether a file is a template, a chat, or something that a tool installed."""
-    return bool(_BOILERPLATE.search(path))
+def why_boilerplate(path: str) -> str:
+    """Return what kind of boilerplate a file is, such as "a template", or ""."""
+    return next((what for what, pattern in _BOILERPLATE.items() if pattern.search(path)), "")

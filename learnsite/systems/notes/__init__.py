@@ -11,7 +11,7 @@ from learnsite.model.kinds import KINDS
 from learnsite.source.note import Note
 from learnsite.source.reporter import Reporter
 from learnsite.source.tree import Tree
-from learnsite.systems.notes import note_dates, properties, status
+from learnsite.systems.notes import history, note_dates, properties, status
 from learnsite.systems.notes.fields import USUAL_FIELDS, Fields
 from learnsite.systems.notes.status import Status
 from learnsite.text import dates
@@ -40,7 +40,9 @@ def note_entry(
         )
 
     stated, notice = _status(note, kind, header, fields)
-    by_place = status.of_place(_status_folders(kind, key))
+    folders = _status_folders(kind, key)
+    is_stated_current = history.stated_layer(note) == "current"
+    by_place = None if is_stated_current else status.of_place(folders)
     when = note_dates.of_note(reporter, note, header, note.body, fields.date)
     tags = next(filter(None, map(front_matter.items, fields.tags)), ()) + tuple(document.tags)
     agent = front_matter.text("agent")
@@ -69,7 +71,8 @@ def note_entry(
         time=when.time,
         created=when.created,
         tags=tuple(dict.fromkeys(tag.lstrip("#") for tag in tags)),
-        history_reason=f"it is in a folder of {by_place} notes" if by_place else "",
+        history_reason=history.reason(note, folders),
+        is_stated_current=is_stated_current,
         body=note.body,
         body_line=note.body_line,
         notice=notice,
@@ -153,6 +156,8 @@ def _keys_shown_elsewhere(
         yield next((key for key in keys if front_matter.text(key)), "")
     yield next((key for key in fields.date if date and front_matter.text(key).startswith(date)), "")
     yield from ("agent", *fields.shown_elsewhere)
+    if history.stated_layer(note):
+        yield history.LAYER_KEY
     if own_id:
         yield "id"
     if kind == "ticket":

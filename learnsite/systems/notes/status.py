@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from itertools import pairwise
 from typing import NamedTuple
 
 from learnsite.model.entry import RETIRED_STATUSES
+from learnsite.systems.notes.history import outside_code
 from learnsite.text.markdown.parser import plain
 
 SUPERSEDED = "superseded"
@@ -28,8 +28,6 @@ _END_OF_STATUS = re.compile(r"\s[-—–/|]\s|[—–(（,.;:!。、]")
 _SENTENCE_START = re.compile(r"[\w ]+[,;] ")  # words, then a comma or a semicolon
 _STRUCK_OUT = re.compile(r"~~[^~]*~~")
 _PLACEHOLDER = re.compile(r"\W*$|\W*(n/?a|none|nothing|no|false|tbd)(?![\w./-]*\w)", re.IGNORECASE)
-# A folder directly in one of these is source code: `packages/archive` implies no status.
-_CODE_FOLDERS = ("apps", "cmd", "crates", "lib", "libs", "modules", "packages", "services", "src")
 _MAX_PARSED_LENGTH = 200  # only this many characters of a header line are parsed
 _OUTER_PUNCTUATION = re.compile(r"^\W+|\W+$")
 _MAX_WORDS = 3
@@ -76,10 +74,7 @@ def of_header_line(typed: str, *, is_likely_prose: bool = False) -> str | None:
 
 def of_place(folders: Iterable[str]) -> str | None:
     """Return the status implied by a note's folders, such as `archived` for `archive`, or None."""
-    pairs = pairwise(["", *map(str.lower, folders)])
-    statuses = (
-        _BY_FOLDER.get(name.strip("._")) for above, name in pairs if above not in _CODE_FOLDERS
-    )
+    statuses = (_BY_FOLDER.get(name.lower().strip("._")) for name in outside_code(folders))
     return next(filter(None, statuses), None)
 
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -17,7 +18,7 @@ from learnsite.systems.indexes import sources
 from learnsite.systems.indexes.folder.markers import Index
 from learnsite.systems.indexes.form import Wording
 from learnsite.systems.indexes.sources import NoteSources
-from learnsite.systems.layouts.table import is_boilerplate
+from learnsite.systems.layouts.table import why_boilerplate
 from learnsite.systems.notes import key_below, note_entry
 from learnsite.systems.notes.status import NOT_IN_FORCE
 from learnsite.text.editing import blocks
@@ -30,7 +31,9 @@ BLOCK = "folder-index"
 
 _MAX_LINES = 40
 _SUMMARY_LENGTH = 200  # short, because agents load the index in every session
-_UNLISTED_FILES = ("readme.md", "index.md", "claude.md", "agents.md")
+_MAX_NAMED = 5  # notes that are left out for one reason
+_WHAT_IS_LISTED = "An index lists the current notes that every checkout has."
+_FRONT_PAGES = ("readme.md", "index.md", "claude.md", "agents.md")
 _MARKUP = re.compile(r"\*(?=\S.*\*)|\[(?=.*\]\()|&(?=#?\w+;)")
 
 
@@ -53,24 +56,48 @@ def of(tree: Tree, index: Index, home: str) -> Contents | None:
             tree.report("warning", "missing-folder", home, index.begin + 1, message, remedy)
         return None
 
-    paths = [path for path in tree.markdown(folder) if _is_listed(tree, path, home)]
+    notes = [path for path in tree.markdown(folder) if name_of(path).lower() not in _FRONT_PAGES]
+    unlisted = {path: reason for path in notes if (reason := _why_not_read(tree, path, home))}
+    paths = [path for path in notes if path not in unlisted]
     hidden = tree.options.hide_properties
     entries = [_entry(note, folder, hidden) for note in list(map(tree.note, paths)) if note]
-    wanted = {entry.source: _wording(entry) for entry in _current(entries)}
+    unlisted |= _not_current(entries)
+    _report_unlisted(tree, unlisted, home)
+    wanted = {entry.source: _wording(entry) for entry in entries if entry.source not in unlisted}
     subfolders = {entry.source: _subfolder(folder, entry.source) for entry in entries}
     # A long index lists subfolders in place of their notes. Unreadable notes count towards the
     # limit, or else a merge conflict in one note could collapse or expand the whole index.
     if len(wanted) + len(paths) - len(entries) > _MAX_LINES:
         wanted = dict(_collapsed(path, line, subfolders[path]) for path, line in wanted.items())
+        if any(subfolders.values()):
+            message = f"{folder} has over {_MAX_LINES} notes, so its subfolders are listed by name."
+            remedy = "To list a subfolder's notes, give it an index of its own."
+            tree.report("info", "not-indexed", home, index.begin + 1, message, remedy)
     known = {*subfolders, *filter(None, subfolders.values())}
     derive = _DeriveWording(folder, hidden)
     return Contents(folder, NoteSources(tree, BLOCK, derive, wanted, known - wanted.keys()))
 
 
-def _is_listed(tree: Tree, path: str, home: str) -> bool:
-    if name_of(path).lower() in _UNLISTED_FILES or is_boilerplate(path):
-        return False
-    return sources.is_shared(tree, path, home)
+def _why_not_read(tree: Tree, path: str, home: str) -> str:
+    """Return why the index in `home` leaves out a file, whatever it says, as a clause, or ""."""
+    if reason := why_boilerplate(path):
+        return f"it is {reason}"
+    if sources.is_left_out_of_the_commit(tree, path):
+        return "git does not track it yet"
+    return "" if sources.is_shared(tree, path, home) else "it is git-ignored or personal"
+
+
+def _report_unlisted(tree: Tree, unlisted: Mapping[str, str], home: str) -> None:
+    """Say why each note is not listed. Of many with one reason, as in an archive, name the first."""
+    paths_by_reason = defaultdict(list)
+    for path, reason in unlisted.items():
+        paths_by_reason[reason].append(path)
+    for reason, paths in paths_by_reason.items():
+        named = paths if len(paths) <= _MAX_NAMED else paths[:1]
+        others = f", nor {len(paths) - 1} more like it" if named is not paths else ""
+        message = f"The index in {home} does not list this{others}, because {reason}."
+        for path in named:
+            tree.report("info", "not-indexed", path, 1, message, _WHAT_IS_LISTED)
 
 
 @cached
@@ -80,21 +107,25 @@ def _entry(note: Note, folder: str, hidden: frozenset[str]) -> Entry:
     return note_entry(Reporter(), shown, "", "decision", key_below(folder, note.path))
 
 
-def _current(entries: list[Entry]) -> Iterator[Entry]:
-    """Yield the current entries, except those superseded by another in the same folder."""
+def _not_current(entries: list[Entry]) -> dict[str, str]:
+    """Return why each entry is history, or is superseded by one in its folder, by its path."""
     superseded = {
         (folder_of(entry.source), _comparable_name(relation.name))
         for entry in entries
         for relation in entry.relations
         if relation.type == "supersedes" and entry.status not in NOT_IN_FORCE
     }
+    reasons = {}
     for entry in entries:
         names = (
             (folder_of(entry.source), _comparable_name(name))
             for name in (entry.source, entry.own_id)
         )
-        if entry.layer == "current" and superseded.isdisjoint(names):
-            yield entry
+        if entry.layer == "history":
+            reasons[entry.source] = entry.shown_history_reason or f"its status is {entry.status}"
+        elif not superseded.isdisjoint(names):
+            reasons[entry.source] = "another note supersedes it"
+    return reasons
 
 
 def _comparable_name(reference: str) -> str:

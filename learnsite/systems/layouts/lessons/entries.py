@@ -51,7 +51,7 @@ def of_file(reporter: Reporter, note: Note, form: Form, is_dated_by_git: bool) -
     # Jules' folder has two spellings, and journals of one name share a page.
     key = without_extension(note.path.lower() if form is Form.JULES else note.path)
     whole = note_entry(reporter, note, NAME, "knowledge", key)
-    if _ARCHIVED.search(whole.title) or _ARCHIVED.search(note.stem):
+    if any(map(_ARCHIVED.search, (whole.title, note.stem))) and not whole.is_stated_current:
         whole = replace(whole, status="archived")
     lessons = splitting.by_shape(outline) if form is Form.FREE else splitting.by_headings(outline)
     if not lessons:
@@ -67,6 +67,7 @@ def of_file(reporter: Reporter, note: Note, form: Form, is_dated_by_git: bool) -
         status="archived" if whole.retired else None,
         tags=whole.tags,
         history_reason=whole.history_reason,
+        is_stated_current=whole.is_stated_current,
         group=_page_title(note, whole.title, form),
     )
     found = []
