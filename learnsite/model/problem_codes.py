@@ -41,7 +41,7 @@ _ROWS = (
     Code("invalid-json", "Invalid json"),
     Code("invalid-paths", "Invalid paths"),
     Code("invalid-toml", "Invalid toml"),
-    Code("invalid-yaml", "Front matter that is not YAML", grouped_by="code"),
+    Code("invalid-yaml", "Invalid YAML", grouped_by="code"),
     Code("locked", "Locked"),
     Code("merge-conflict", "Merge conflict"),
     Code("missing-folder", "Missing folder"),

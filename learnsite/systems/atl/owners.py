@@ -23,6 +23,7 @@ from learnsite.systems.atl.member_list import KNOWLEDGE_BASE, LEARNINGS, SUMMARY
 from learnsite.systems.atl.project_notes import NAME
 from learnsite.systems.indexes.form import Wording
 from learnsite.systems.indexes.sources import NoteSources
+from learnsite.systems.layouts.table import is_installed
 from learnsite.systems.notes import key_below, note_entry
 from learnsite.text.markdown.document import parse
 from learnsite.text.markdown.vault_dialect import in_dialect_of
@@ -99,7 +100,8 @@ def find(tree: Tree) -> Iterator[Owner]:
                 members_folder = tree.folder(folder, owner_type.section.folder)
                 members = list(tree.markdown(members_folder, apart=[container or ""]))
                 file = tree.find(folder, owner_type.file)
-                if file or members:
+                # What a kit installed is not the project's own, until it has learned something.
+                if members or (file and not is_installed(file)):
                     yield Owner(owner_type, folder, file, members, team)
 
 
@@ -135,7 +137,8 @@ def _plain_agent_files(tree: Tree, owned_folders: set[str]) -> Iterator[str]:
     below = [folder for folder in tree.folders(top) if folder not in owned_folders]
     for folder in [top, *below]:
         for path in tree.files(folder):
-            if is_markdown(path) and not path.lower().endswith("/readme.md"):
+            is_readme = path.lower().endswith("/readme.md")
+            if is_markdown(path) and not is_readme and not is_installed(path):
                 yield path
 
 

@@ -1,42 +1,46 @@
-"""The shared reader for features and changes: folders of documents, one of which lists tasks."""
+"""The shared reader for units of work, such as features: a main document, and others beside it."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from typing import NamedTuple
 
-from learnsite.cache import cached
 from learnsite.model.details import Progress, Ticket
 from learnsite.model.entry import Entry, Relation
+from learnsite.model.found import Found, Withheld
 from learnsite.source.note import Note
 from learnsite.source.privacy.declarations import Owner, Privacy
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
+from learnsite.systems.layouts import checkboxes
 from learnsite.systems.layouts.layout import Layout, Taken
 from learnsite.systems.notes import key_below, note_entry
-from learnsite.text import dates
 from learnsite.text.markdown.document import parse
-from learnsite.text.markdown.outline import block_tokens
 from learnsite.text.markdown.vault_dialect import in_dialect_of
-from learnsite.text.paths import name_of
-from learnsite.text.strings import lower_words, shorten, title_from_name
+from learnsite.text.paths import is_markdown, name_of
+from learnsite.text.strings import key_form, lower_words, one_line, shorten, title_from_name
 
-_TASKS = "tasks"
-_DOCUMENT_ORDER = ("research", "plan", "design", "data-model", _TASKS)
-_CHECKBOX = re.compile(r"\[(?P<mark>[ xX~-])\](?P<task>.*)")
+ARCHIVED = "archived"
+DONE = "done"
+IN_PROGRESS = "in progress"
+OPEN = "open"
+
+_FINISHED = (ARCHIVED, DONE, "completed", "closed", "cancelled")
+_ARCHIVES = ("archive", "archived", "_archive")
+_DOCUMENT_ORDER = ("context", "research", "plan", "design", "data-model", "tasks")
 # What a tool's template puts before a title, or in its place.
 _GENERIC_TITLE = re.compile(
-    r"(feature specification|(change )?proposal|change|why|(bugfix )?requirements( document)?)"
+    r"(((feature|track|product) )?spec(ification)?|(implementation )?plan|track"
+    r"|(change )?proposal|change|why|(bugfix )?requirements( document)?)"
     r"\s*([:：—–]|- |$)\s*",
     re.IGNORECASE,
 )
 _MAX_TITLE_PREFIX = 50  # characters
 _ACRONYM = re.compile(r"\b(ai|api|ci|cli|http|json|llm|mcp|qa|rss|sdk|sql|ui|url|ux)\b", re.I)
 _DELTA = re.compile(r"specs/(.+)/spec")  # a delta spec, which is named after its folder
-_NUMBER_IN_NAME = re.compile(r"^[\d-]+-")
+_NUMBER_IN_NAME = re.compile(r"^[\d.-]+[-_]|_\d{8}$")
 
 # The main document of a feature or a change, under each tool's name for it.
 _MAIN = (r"\1/spec.md", r"\1/requirements.md", r"\1/bugfix.md", r"\1/proposal.md")
@@ -44,23 +48,59 @@ _FOLDER = re.compile(r"((?:.*/)?(?:specs|changes|archive)/[^/]+)/", re.IGNORECAS
 PRIVACY = Privacy(owners=(Owner(_FOLDER, _MAIN, is_lenient=True),))
 
 
-class Feature(NamedTuple):
-    folder: str
-    key: str  # its last segment is the feature's id
-    status: str | None = None  # implied by its location, such as an archive folder
+class Listing(NamedTuple):
+    """A feature's place in a file that lists many, such as a roadmap."""
+
+    source: str
+    line: int
+    body: str = ""  # screened Markdown, which starts on the next line
 
 
 class About(NamedTuple):
-    """The metadata that a tool records for a feature outside its main document."""
+    """What a tool records of a feature. Each value overrules what the main document says."""
 
     status: str | None = None
     created: str | None = None
     changed: str | None = None
-    relations: tuple[Relation, ...] = ()
+    closed: str | None = None
+    relations: tuple[Relation, ...] = ()  # these are added to the document's own
+    title: str = ""
+    summary: str = ""
+    type: str | None = None
+    own_id: str = ""  # by default, the last segment of the key
+    other_ids: tuple[str, ...] = ()
+    progress: Progress | None = None
+    facts: tuple[tuple[str, str], ...] = ()
+    listing: Listing | None = None  # stands in for a missing main document
 
 
-def _no_metadata(tree: Tree, feature: Feature, documents: Mapping[str, Note]) -> About:
-    return About()
+class Files(NamedTuple):
+    """The files of a feature that does not have its folder to itself."""
+
+    main: str | None
+    documents: Mapping[str, str]  # the path of each other document, by the key of its tab
+
+
+class Feature(NamedTuple):
+    folder: str
+    key: str
+    about: About = About()  # what its location, or a file that lists it, says
+    files: Files | None = None  # by default, all the Markdown in the folder
+
+
+class Notes(NamedTuple):
+    """The published documents of a feature."""
+
+    main: Note | None
+    documents: Mapping[str, Note]  # by the key of each tab
+
+
+def _as_found(tree: Tree, feature: Feature, notes: Notes) -> About:
+    return feature.about
+
+
+def _no_note(tree: Tree, path: str) -> Note | None:
+    return None
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,43 +108,105 @@ class Features(Layout):
     """A layout of features. Each feature is a ticket, and its other documents are its tabs."""
 
     find: Callable[[Tree], Iterable[Feature]]
-    main: tuple[str, ...]  # file names for the main document; the first that exists is used
+    main: tuple[str, ...] = ()  # file names for the main document; the first that exists is used
+    tasks: str = "tasks.md"  # the name of the documents, at any depth, whose checkboxes are tasks
     task: re.Pattern[str] = re.compile("")  # a checkbox is a task if this matches its text
-    about: Callable[[Tree, Feature, Mapping[str, Note]], About] = _no_metadata
+    # Returns the feature's `about`, completed from its documents and its tool's other files.
+    about: Callable[[Tree, Feature, Notes], About] = _as_found
     translates_titles: bool = False  # if True, a generic title may be in any language
+    noun: str = "feature"  # what the tool calls one, as in "it belongs to a finished feature"
+    # Returns a screened note for a document that is not Markdown.
+    as_note: Callable[[Tree, str], Note | None] = _no_note
 
     def files(self, tree: Tree, taken: Taken) -> list[str]:
-        folders = (feature.folder for feature in self.find(tree))
-        return [path for folder in folders for path in taken.available(tree.markdown(folder))]
+        found = []
+        for feature in self.find(tree):
+            main, documents = self._files_of(tree, feature)
+            listing = feature.about.listing
+            found += [main, *documents.values(), listing.source if listing else None]
+        return taken.available(filter(None, found))
 
-    def read(self, tree: Tree, taken: Taken) -> Iterator[Entry]:
-        claimed = [(feature, *self._claim(tree, taken, feature)) for feature in self.find(tree)]
-        for feature, main, documents in claimed:
-            if main is None and not documents:
-                continue
-            about = self.about(tree, feature, documents)
-            first = main or next(iter(documents.values()))
-            progress = _progress(documents.get(_TASKS), self.task)
-            ticket = _ticket(tree, self, feature, first, main is not None, about, progress)
-            yield ticket
-            for key, note in documents.items():
-                yield _document(tree, note, key, ticket)
+    def read(self, tree: Tree, taken: Taken) -> Iterator[Found]:
+        claimed = []
+        for feature in self.find(tree):
+            main, documents = self._files_of(tree, feature)
+            note = tree.claim(main) if main and taken.available([main]) else None
+            # Where the names of a feature's files vary, no `Owner` can tie them to the main one.
+            if feature.files and (reason := tree.withheld.get(main or "")):
+                yield from (Withheld(path, reason) for path in documents.values())
+            else:
+                claimed.append((feature, Notes(note, self._claim(tree, taken, documents))))
+        for feature, notes in claimed:
+            yield from self._entries(tree, feature, notes)
 
-    def _claim(
-        self, tree: Tree, taken: Taken, feature: Feature
-    ) -> tuple[Note | None, dict[str, Note]]:
-        """Claim a feature's files. Return its main document, and its other documents by key."""
-        main_path = tree.find(feature.folder, *self.main)
-        paths = taken.available(tree.markdown(feature.folder))
-        others = [path for path in paths if path != main_path]
-        main = tree.claim(main_path) if main_path in paths else None
-        notes = filter(None, map(tree.claim, others))
-        documents = {key_below(feature.folder, note.path): note for note in notes}
-        return main, {_key(key): documents[key] for key in sorted(documents, key=_document_order)}
+    def _files_of(self, tree: Tree, feature: Feature) -> Files:
+        if feature.files:
+            return feature.files
+        main = tree.find(feature.folder, *self.main)
+        others = (path for path in tree.markdown(feature.folder) if path != main)
+        return Files(main, {_key(key_below(feature.folder, path)): path for path in others})
+
+    def _claim(self, tree: Tree, taken: Taken, documents: Mapping[str, str]) -> dict[str, Note]:
+        """Claim the available documents, and return the published ones in the order of tabs."""
+        notes = {}
+        for key in sorted(documents, key=_document_order):
+            for path in taken.available([documents[key]]):
+                if note := tree.claim(path) if is_markdown(path) else self.as_note(tree, path):
+                    notes[key] = note
+        return notes
+
+    def _entries(self, tree: Tree, feature: Feature, notes: Notes) -> Iterator[Entry]:
+        if not (notes.main or notes.documents or feature.about.listing):
+            return
+        about = self.about(tree, feature, notes)
+        about = about._replace(progress=about.progress or self._progress(notes))
+        first = next(iter(notes.documents.values()), None)
+        ticket = _ticket(tree, self, feature.key, notes.main, first, about)
+        yield ticket
+        reason = f"it belongs to a finished {self.noun}" if ticket.status in _FINISHED else ""
+        for key, note in notes.documents.items():
+            yield _document(tree, note, key, ticket, reason)
+
+    def _progress(self, notes: Notes) -> Progress | None:
+        every_note = filter(None, (notes.main, *notes.documents.values()))
+        lists = (note for note in every_note if name_of(note.path).lower() == self.tasks)
+        boxes = (box for note in lists for box in checkboxes.of_text(note.text))
+        return checkboxes.progress(box for box in boxes if self.task.match(box.text))
+
+
+def folders_with_archive(tree: Tree, parent: str | None) -> Iterator[tuple[str, str | None]]:
+    """Yield each feature's folder below `parent`, with `ARCHIVED` for those in an archive."""
+    for folder in tree.folders(parent):
+        if name_of(folder).lower() in _ARCHIVES and not tree.files(folder):
+            yield from ((archived, ARCHIVED) for archived in tree.folders(folder))
+        else:
+            yield folder, None
+
+
+def json_texts(tree: Tree, path: str | None) -> dict[str, str]:
+    """Return the screened string values of a feature's JSON file, each on one line."""
+    texts = {}
+    for key, value in tree.json(path).items():
+        if isinstance(value, str) and key_form(key) not in tree.hidden_keys:
+            text = value.encode(errors="replace").decode().replace("\0", "")
+            texts[key] = one_line(screened_value(tree, text))
+    return texts
+
+
+def screened_value(tree: Tree, text: str) -> str:
+    """Return a value of a JSON or YAML file without credentials, comments and marked text."""
+    # Reading the file has already reported its credentials.
+    return tree.masking.value(Reporter(), text, ".") if tree.masking else text
+
+
+def title_of_name(name: str) -> str:
+    """Return a title for a folder or file name, without its number or date."""
+    title = title_from_name(_NUMBER_IN_NAME.sub("", name))
+    return _ACRONYM.sub(lambda word: word[0].upper(), title)
 
 
 def _key(key: str) -> str:
-    return _TASKS if key.lower() == _TASKS else key
+    return key.lower() if key.lower() == "tasks" else key
 
 
 def _document_order(key: str) -> tuple[int, str]:
@@ -113,74 +215,85 @@ def _document_order(key: str) -> tuple[int, str]:
     return len(_DOCUMENT_ORDER), key
 
 
-@cached
-def _progress(tasks: Note | None, counted: re.Pattern[str]) -> Progress | None:
-    marks = []
-    tokens = block_tokens(tasks.text) if tasks else []
-    for index, (item, paragraph) in enumerate(pairwise(tokens)):
-        if item.type == "list_item_open" and paragraph.type == "paragraph_open":
-            box = _CHECKBOX.match(tokens[index + 2].content)
-            if box and counted.match(box["task"]):
-                marks.append(box["mark"].lower())
-    return Progress(marks.count("x"), len(marks)) if marks else None
-
-
 @cached_reader
 def _ticket(
     reporter: Reporter,
     layout: Features,
-    feature: Feature,
-    first: Note,
-    is_main: bool,
+    key: str,
+    main: Note | None,
+    first: Note | None,
     about: About,
-    progress: Progress | None,
 ) -> Entry:
-    """Return a feature's entry. `first` is its main document, or else the first of the others."""
-    name = name_of(feature.key)
-    title = title_from_name(_NUMBER_IN_NAME.sub("", name))
-    title = _ACRONYM.sub(lambda word: word[0].upper(), title)
-    if is_main:
-        entry = note_entry(reporter, first, layout.name, "ticket", feature.key)
-        entry = _with_real_title(entry, first, title, layout.translates_titles)
+    """Return a feature's entry. `first` is the first of its other documents."""
+    by_name = title_of_name(name_of(key))
+    if main:
+        entry = note_entry(reporter, main, layout.name, "ticket", key)
+        title = about.title or _specific_title(entry, by_name, layout.translates_titles)
+        entry = entry if main.fields.text("title") else _with_title(entry, title)
     else:
-        summary = parse(first.body).summary
-        entry = Entry(layout.name, "ticket", feature.key, title, first.path, summary=summary)
+        entry = _without_main(layout.name, key, about.title or by_name, about.listing, first)
     details = entry.details if isinstance(entry.details, Ticket) else Ticket()
-    closed = dates.leading_day(name_of(feature.folder)) if feature.status == "archived" else None
+    status = _status(about.status or entry.status, about.progress)
     return replace(
         entry,
-        status=feature.status or _status(about.status or entry.status, progress),
-        date=closed or about.changed or about.created or entry.date,
-        created=about.created or (None if entry.created == closed else entry.created),
-        own_id=name,
+        type=about.type or entry.type,
+        summary=about.summary or entry.summary,
+        status=status,
+        date=about.closed or about.changed or about.created or entry.date,
+        created=about.created or (None if entry.created == about.closed else entry.created),
+        own_id=about.own_id or name_of(key),
+        other_ids=about.other_ids,
         relations=entry.relations + about.relations,
+        facts={**entry.facts, **dict(about.facts)},
         details=replace(
             details,
-            progress=progress,
-            closed=closed or details.closed,
+            progress=about.progress,
+            closed=about.closed or details.closed,
             changed=about.changed or details.changed,
         ),
     )
 
 
-def _with_real_title(entry: Entry, note: Note, by_folder: str, may_be_translated: bool) -> Entry:
-    """Return the entry without a template's generic title, such as `Feature Specification:`.
+def _without_main(
+    system: str, key: str, title: str, listing: Listing | None, first: Note | None
+) -> Entry:
+    """Return the entry of a feature that has only a listing, or only other documents."""
+    listing = listing or Listing(first.path if first else "", 1)
+    return Entry(
+        system,
+        "ticket",
+        key,
+        title,
+        listing.source,
+        listing.line,
+        summary=parse(listing.body or (first.body if first else "")).summary,
+        body=listing.body,
+        body_line=listing.line + 1 if listing.body else listing.line,
+    )
 
-    If no specific title remains, use `by_folder`, the title made from the folder's name.
+
+def _specific_title(entry: Entry, by_name: str, may_be_translated: bool) -> str:
+    """Return the H1 without a template's generic words, such as `Feature Specification:`.
+
+    If no specific title remains, return `by_name`, the title made from the folder's name.
     """
-    if note.fields.text("title"):
-        return entry
+    heading = parse(entry.body).title
+    generic = _GENERIC_TITLE.match(heading)
+    title = heading[generic.end() :] if generic else heading
+    if "_" in title and title == name_of(entry.key):
+        return by_name
+    names_the_feature = not set(lower_words(title)).isdisjoint(lower_words(by_name))
+    return title if title and (generic or names_the_feature or not may_be_translated) else by_name
+
+
+def _with_title(entry: Entry, title: str) -> Entry:
+    """Return the entry with this title. An H1 that says something else becomes an H2."""
     document = parse(entry.body)
-    generic = _GENERIC_TITLE.match(document.title)
-    title = document.title[generic.end() :] if generic else document.title
-    names_the_feature = not set(lower_words(title)).isdisjoint(lower_words(by_folder))
-    if title and (generic or names_the_feature or not may_be_translated):
-        return replace(entry, title=title)
     lines = entry.body.split("\n")
-    if document.title and lines[document.headings[0].line].startswith("#"):
-        # The page gets `by_folder` as its title, so demote the generic heading by one level.
-        lines[document.headings[0].line] = "#" + lines[document.headings[0].line]
-    return replace(entry, title=by_folder, body=in_dialect_of(entry.body, "\n".join(lines)))
+    if document.title and title not in document.title:
+        line = document.headings[0].line
+        lines[line] = f"#{lines[line]}" if lines[line].startswith("#") else lines[line]
+    return replace(entry, title=title, body=in_dialect_of(entry.body, "\n".join(lines)))
 
 
 def _status(stated: str | None, progress: Progress | None) -> str:
@@ -191,12 +304,12 @@ def _status(stated: str | None, progress: Progress | None) -> str:
     if stated and stated != "draft":
         return stated
     if progress and progress.done == progress.total:
-        return "done"
-    return stated or ("in progress" if progress and progress.done else "open")
+        return DONE
+    return stated or (IN_PROGRESS if progress and progress.done else OPEN)
 
 
 @cached_reader
-def _document(reporter: Reporter, note: Note, key: str, ticket: Entry) -> Entry:
+def _document(reporter: Reporter, note: Note, key: str, ticket: Entry, reason: str) -> Entry:
     # Pass the key without its folders, or a spec called `archive` would count as archived.
     entry = note_entry(reporter, note, ticket.system, "ticket-doc", name_of(key))
     delta = _DELTA.fullmatch(key)
@@ -211,5 +324,6 @@ def _document(reporter: Reporter, note: Note, key: str, ticket: Entry) -> Entry:
         title=title,
         type=name.lower(),
         date=entry.date or ticket.date,
+        history_reason=reason or entry.history_reason,
         parent=ticket,
     )

@@ -2,44 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
-from learnsite.source.note import Note
 from learnsite.source.tree import Tree
 from learnsite.systems.layouts import features
-from learnsite.systems.layouts.features import About, Feature, Features
+from learnsite.systems.layouts.features import About, Feature, Features, Notes
 from learnsite.systems.layouts.layout import INSTALLED_COMMANDS, package_of
 from learnsite.text import dates
 from learnsite.text.paths import join, name_of
-from learnsite.text.strings import one_line
 
 _SPECS = ".kiro/specs"
-_ARCHIVES = ("archive", "archived", "_archive")
 
 
 def _features(tree: Tree) -> Iterator[Feature]:
     for specs in tree.anywhere(_SPECS):
-        package = package_of(specs, _SPECS)
-        for folder in tree.folders(specs):
-            is_archive = name_of(folder).lower() in _ARCHIVES and not tree.files(folder)
-            for path in tree.folders(folder) if is_archive else [folder]:
-                yield Feature(
-                    path, join(package, name_of(path)), "archived" if is_archive else None
-                )
+        for folder, status in features.folders_with_archive(tree, specs):
+            name = name_of(folder)
+            about = About(status, closed=dates.leading_day(name) if status else None)
+            yield Feature(folder, join(package_of(specs, _SPECS), name), about)
 
 
-def _about(tree: Tree, feature: Feature, documents: Mapping[str, Note]) -> About:
-    """Return the phase and dates in a feature's `spec.json`, which Kiro-style kits write."""
-    state = tree.json(tree.find(feature.folder, "spec.json"))
-    texts = {
-        key: one_line(value.encode(errors="replace").decode())
-        for key, value in state.items()
-        if isinstance(value, str) and key not in tree.hidden_keys
-    }
-    created, changed = (
-        dates.leading_day(texts.get(key, "")) for key in ("created_at", "updated_at")
+def _about(tree: Tree, feature: Feature, notes: Notes) -> About:
+    """Add the phase and dates in a feature's `spec.json`, which Kiro-style kits write."""
+    state = features.json_texts(tree, tree.find(feature.folder, "spec.json"))
+    return feature.about._replace(
+        status=feature.about.status or state.get("phase", "").lower() or None,
+        created=dates.leading_day(state.get("created_at", "")),
+        changed=dates.leading_day(state.get("updated_at", "")),
     )
-    return About(texts.get("phase", "").lower() or None, created, changed)
 
 
 LAYOUT = Features(

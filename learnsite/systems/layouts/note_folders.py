@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -28,6 +29,8 @@ class Place(NamedTuple):
     history_reason: str = ""  # if set, every note here is history; see `Entry.history_reason`
     id_prefixes: tuple[str, ...] = ()  # interchangeable prefixes of an id, as in `task-7`, `proj-7`
     is_named: bool = False  # True if the user configured it: all of it is read, even in docs_dir
+    only: str = ".*"  # a regex for the paths below the folder, without extension, that it takes
+    is_current: bool = False  # if True, its notes are current whatever their names suggest
 
 
 def _by_path(note: Note, path: str) -> str:
@@ -71,7 +74,12 @@ class NoteFolders(Layout):
         folders = [place.folder for place in places if place.folder]
         for place in places:
             paths = tree.markdown(place.folder, apart=folders)
-            own = [path for path in paths if name_of(path).lower() not in self.skips]
+            own = [
+                path
+                for path in paths
+                if name_of(path).lower() not in self.skips
+                and re.fullmatch(place.only, key_below(place.folder, path), re.I | re.DOTALL)
+            ]
             yield place, own if place.is_named else taken.available(own)
 
     def _find_places(self, tree: Tree) -> Iterator[Place]:
@@ -91,6 +99,6 @@ def _entry(reporter: Reporter, layout: NoteFolders, place: Place, note: Note) ->
         group=folder_of(key),
         type=entry.type or place.type,
         status=place.status or entry.status,
-        history_reason=place.history_reason or entry.history_reason,
+        history_reason="" if place.is_current else place.history_reason or entry.history_reason,
     )
     return layout.refine(placed, place)

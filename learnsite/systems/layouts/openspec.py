@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from urllib.parse import quote
 
@@ -13,11 +13,13 @@ from learnsite.source.note import Note
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
 from learnsite.systems.layouts import features
-from learnsite.systems.layouts.features import About, Feature, Features
+from learnsite.systems.layouts.combined import Combined
+from learnsite.systems.layouts.features import ARCHIVED, About, Feature, Features, Notes
 from learnsite.systems.layouts.layout import INSTALLED_COMMANDS, Layout, Taken, package_of
 from learnsite.systems.notes import note_entry
 from learnsite.text import dates, frontmatter
 from learnsite.text.markdown.document import parse
+from learnsite.text.markdown.outline import Outline
 from learnsite.text.paths import folder_of, join, name_of
 from learnsite.text.strings import title_from_name
 
@@ -28,6 +30,7 @@ _ARCHIVED_ON = re.compile(r"^\d{4}-\d\d-\d\d-")
 _DELTA = re.compile(r"specs/.+/spec", re.IGNORECASE)
 _OPERATION = re.compile(r"(added|modified|removed|renamed) requirements", re.IGNORECASE)
 _REQUIREMENT = re.compile(r"requirement:\s*(.+)", re.IGNORECASE)
+_RENAMED_TO = re.compile(r"TO:\W*requirement:\s*([^`]+)", re.IGNORECASE)
 _VERBS = {"added": "Adds", "modified": "Modifies", "removed": "Removes", "renamed": "Renames"}
 
 
@@ -38,23 +41,25 @@ def _changes(tree: Tree) -> Iterator[Feature]:
         archive = tree.folder(changes, "archive")
         for folder in tree.folders(changes):
             if folder != archive:
-                yield Feature(folder, join(package, name_of(folder)), "active")
+                yield Feature(folder, join(package, name_of(folder)), About("active"))
         for folder in tree.folders(archive):
-            yield Feature(folder, join(package, _ARCHIVED_ON.sub("", name_of(folder))), "archived")
+            name = name_of(folder)
+            about = About(ARCHIVED, closed=dates.leading_day(name))
+            yield Feature(folder, join(package, _ARCHIVED_ON.sub("", name)), about)
 
 
-def _about(tree: Tree, change: Feature, documents: Mapping[str, Note]) -> About:
+def _about(tree: Tree, change: Feature, notes: Notes) -> About:
     settings = tree.text(tree.find(change.folder, ".openspec.yaml")) or ""
     above = folder_of(change.folder)
-    root = folder_of(folder_of(above) if change.status == "archived" else above)
+    root = folder_of(folder_of(above) if change.about.status == ARCHIVED else above)
     # A delta does not name the spec that it changes: the two have the same relative path.
     relations = tuple(
         Relation("changes", quote(f"/{root}/{key}.md"), _delta_summary(note.body))
-        for key, note in documents.items()
+        for key, note in notes.documents.items()
         if _DELTA.fullmatch(key)
     )
     created = frontmatter.of_settings(settings).without(tree.hidden_keys).text("created")
-    return About(created=dates.leading_day(created), relations=relations)
+    return change.about._replace(created=dates.leading_day(created), relations=relations)
 
 
 @cached
@@ -68,6 +73,10 @@ def _delta_summary(delta: str) -> str:
             names.setdefault(verb, [])
         elif verb and (requirement := _REQUIREMENT.match(heading.text)):
             names[verb].append(requirement[1])
+    # A rename is a pair of list items, `FROM:` and `TO:`, and has no heading.
+    if (renamed := names.get(_VERBS["renamed"])) is not None:
+        items = (_RENAMED_TO.match(text) for _, text in Outline(delta).list_items())
+        renamed += [item[1].strip() for item in items if item]
     return " ".join(f"{verb} {', '.join(of) or 'requirements'}." for verb, of in names.items())
 
 
@@ -88,17 +97,21 @@ def _spec(reporter: Reporter, note: Note, key: str) -> Entry:
     return replace(entry, title=title, group=folder_of(key), other_ids=(name_of(key),))
 
 
-_CHANGES = Features(NAME, _changes, main=("proposal.md",), about=_about)
-
-
-class OpenSpec(Layout):
+class _LivingSpecs(Layout):
     def files(self, tree: Tree, taken: Taken) -> list[str]:
-        return [*_specs(tree, taken), *_CHANGES.files(tree, taken)]
+        return list(_specs(tree, taken))
 
     def read(self, tree: Tree, taken: Taken) -> Iterator[Entry]:
         specs = [(tree.claim(path), key) for path, key in _specs(tree, taken).items()]
         yield from (_spec(tree, note, key) for note, key in specs if note)
-        yield from _CHANGES.read(tree, taken)
 
 
-LAYOUT = OpenSpec(NAME, boilerplate=_BOILERPLATE, privacy=features.PRIVACY)
+LAYOUT = Combined(
+    NAME,
+    parts=(
+        _LivingSpecs(NAME),
+        Features(NAME, _changes, main=("proposal.md",), about=_about, noun="change"),
+    ),
+    boilerplate=_BOILERPLATE,
+    privacy=features.PRIVACY,
+)

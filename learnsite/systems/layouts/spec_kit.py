@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from learnsite.model.found import Found
+from learnsite.model.found import Reserved
 from learnsite.source.tree import Tree
 from learnsite.systems.layouts import features
+from learnsite.systems.layouts.combined import Combined
 from learnsite.systems.layouts.features import Feature, Features
-from learnsite.systems.layouts.layout import INSTALLED_COMMANDS, Layout, Taken, package_of
+from learnsite.systems.layouts.layout import INSTALLED_COMMANDS, package_of
 from learnsite.systems.layouts.note_folders import NoteFolders, Place
+from learnsite.text.markdown.outline import Outline
 from learnsite.text.paths import folder_of, join, name_of
 
 NAME = "spec-kit"
@@ -24,6 +26,7 @@ _MAIN = "spec.md"
 _NUMBERED = re.compile(r"\d{3,}-.+")
 _OPENING = re.compile(r"^#\s+\W*Feature Specification", re.IGNORECASE | re.MULTILINE)
 _TASK = re.compile(r"\W*T\d")  # tasks are numbered, as in `T001`; other boxes are checklists
+_MEMORY = ".specify/memory"
 _UNFILLED = "[PROJECT_NAME]"
 
 
@@ -37,21 +40,24 @@ def _features(tree: Tree) -> Iterator[Feature]:
             yield from (Feature(folder, join(package, name_of(folder))) for folder in folders)
 
 
-def _is_filled_in(tree: Tree, folder: str) -> bool:
-    return _UNFILLED not in tree.peek(tree.find(folder, "constitution.md"))
+def _unfilled_constitutions(tree: Tree) -> Iterator[Reserved]:
+    """Yield each constitution that still has the placeholder in a heading.
+
+    A filled-in one often names the placeholder elsewhere, in a comment on what was replaced.
+    """
+    for folder in tree.anywhere(_MEMORY):
+        path = tree.find(folder, "constitution.md")
+        if path and any(_UNFILLED in one.title for one in Outline(tree.peek(path)).sections):
+            yield Reserved(path, "a constitution that is not filled in yet")
 
 
-_FEATURES = Features(NAME, _features, main=(_MAIN,), task=_TASK)
-_CONSTITUTION = NoteFolders(NAME, [Place(".specify/memory", "spec")], recognises=_is_filled_in)
-
-
-class SpecKit(Layout):
-    def files(self, tree: Tree, taken: Taken) -> list[str]:
-        return _FEATURES.files(tree, taken) + _CONSTITUTION.files(tree, taken)
-
-    def read(self, tree: Tree, taken: Taken) -> Iterator[Found]:
-        yield from _FEATURES.read(tree, taken)
-        yield from _CONSTITUTION.read(tree, taken)
-
-
-LAYOUT = SpecKit(NAME, boilerplate=_BOILERPLATE, privacy=features.PRIVACY)
+LAYOUT = Combined(
+    NAME,
+    parts=(
+        Features(NAME, _features, main=(_MAIN,), task=_TASK),
+        NoteFolders(NAME, [Place(_MEMORY, "spec")]),
+    ),
+    leaves_out=_unfilled_constitutions,
+    boilerplate=_BOILERPLATE,
+    privacy=features.PRIVACY,
+)

@@ -114,8 +114,9 @@ def split(text: str) -> tuple[FrontMatter, str, int]:
 
 def of_settings(text: str) -> FrontMatter:
     """Return the keys of a tool's YAML file, parsed as leniently as front matter."""
-    lines = (line for line in text.split("\n") if not line.startswith(("---", "...")))
-    return FrontMatter(dict(_fields("\n".join(lines), first_line=1)))
+    lines = ("" if line.startswith(("---", "...")) else line for line in text.split("\n"))
+    head = "\n".join(lines)
+    return FrontMatter(dict(_fields(head, first_line=1)), _invalid_line(head, first_line=1))
 
 
 def _line_of_suffix(text: str, rest: str) -> int:

@@ -10,7 +10,7 @@ from learnsite.model.kinds import KINDS
 from learnsite.model.problem import Problem
 
 _INDEX_NAMES = ("index", "readme", "overview", "home")
-_EXEMPT_TYPES = ("map", "moc", "index", "review-queue", "memory", "milestone")
+_EXEMPT_TYPES = ("map", "moc", "index", "review-queue", "memory", "milestone", "project")
 
 
 def find(catalog: Catalog) -> Iterator[Problem]:
