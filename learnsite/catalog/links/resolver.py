@@ -30,7 +30,7 @@ _CITED_LINES = re.compile(r":(\d+)(?:[-–](\d+))?$")
 _FORGE_LINES = re.compile(r"L\d+(-L\d+)?")
 # A link to a folder leads to one of these files in it.
 _INDEX_FILES = ("ticket.md", "agent.md", "skill.md", "index.md", "README.md")
-_FEATURE_FILES = ("proposal.md", "spec.md", "requirements.md")  # or else to one of these
+_FEATURE_FILES = ("proposal.md", "spec.md", "requirements.md", "plan.md")  # or else to one of these
 _NOT_FOUND = ("missing", "outside")
 _KIRO_FILE = "file:"  # as in #[[file:api/openapi.yaml]], which is not a wikilink
 
@@ -217,9 +217,10 @@ class Resolver:
         """Return the target for a file or folder that is not itself an entry."""
         item = self.tree.source.item(path)
         is_folder = item is not None and item.is_folder
-        index_file = self.tree.find(path, *_INDEX_FILES, *_FEATURE_FILES) if is_folder else None
-        if index_file and (index_file in self._whole_files or index_file in self._shared_files):
-            return self._path(index_file)
+        for name in (*_INDEX_FILES, *_FEATURE_FILES) if is_folder else ():
+            file = self.tree.find(path, name)
+            if file and (file in self._whole_files or file in self._shared_files):
+                return self._path(file)
         if path and self.tree.view is not View.ALL:
             name = f"{path}/" if is_folder else path
             if path in self.tree.withheld or self.tree.policy.why_withheld(name):

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from learnsite.cache import cached
+from learnsite.model.entry import Entry
 from learnsite.model.found import Reserved
 from learnsite.source.note import Note
 from learnsite.source.privacy.declarations import Owner, Privacy
@@ -30,7 +31,7 @@ _DAY_IN_ID = re.compile(r"(?<!\d)20\d{6}(?!\d)")
 _NEW = "new"  # every track starts with this status in its metadata, and most keep it for ever
 _CANCELLED = "cancelled"
 _TRACK_FOLDER = re.compile(r"((?:.*/)?conductor/(?:tracks|archive)/[^/]+)/", re.IGNORECASE)
-_PRIVACY = Privacy(owners=(Owner(_TRACK_FOLDER, (r"\1/spec.md",), is_lenient=True),))
+_PRIVACY = Privacy(owners=(Owner(_TRACK_FOLDER, (r"\1/spec.md", r"\1/plan.md"), is_lenient=True),))
 
 
 def _roots(tree: Tree) -> list[str]:
@@ -90,7 +91,8 @@ def _about(tree: Tree, track: Feature, notes: Notes) -> About:
     stated = metadata.get("status", _NEW).lower().replace("_", " ")
     status = track.about.status or (None if stated == _NEW else stated)
     return track.about._replace(
-        status=stated if stated == _CANCELLED else status,
+        status=status,
+        facts=(("Outcome", stated),) if stated == _CANCELLED != status else (),
         type=metadata.get("type", "").lower() or None,
         summary=metadata.get("description", ""),
         created=created or (dates.leading_day(day_in_id[0]) if day_in_id else None),
@@ -108,6 +110,12 @@ def _places(tree: Tree) -> Iterator[Place]:
         yield place
 
 
+def _refined(entry: Entry, place: Place) -> Entry:
+    """Retitle `product.md`, which opens with a heading over the user's first prompt."""
+    is_prompt = entry.title.lower() == "initial concept"
+    return features.with_title(entry, "Product definition") if is_prompt else entry
+
+
 def _installed(tree: Tree) -> Iterator[Reserved]:
     """Yield what Conductor installs. Outside its folder, files of these names are real notes."""
     for root in _roots(tree):
@@ -123,7 +131,7 @@ LAYOUT = Combined(
     NAME,
     parts=(
         Features(NAME, _tracks, ("spec.md", "plan.md"), "plan.md", about=_about, noun="track"),
-        NoteFolders(NAME, _places),
+        NoteFolders(NAME, _places, refine=_refined),
     ),
     leaves_out=_installed,
     boilerplate=(

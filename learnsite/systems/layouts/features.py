@@ -32,7 +32,7 @@ _ARCHIVES = ("archive", "archived", "_archive")
 _DOCUMENT_ORDER = ("context", "research", "plan", "design", "data-model", "tasks")
 # What a tool's template puts before a title, or in its place.
 _GENERIC_TITLE = re.compile(
-    r"(((feature|track|product) )?spec(ification)?|(implementation )?plan|track"
+    r"(((feature|track|product) )?spec(ification)?|((implementation|track) )?plan|track"
     r"|(change )?proposal|change|why|(bugfix )?requirements( document)?)"
     r"\s*([:：—–]|- |$)\s*",
     re.IGNORECASE,
@@ -40,6 +40,7 @@ _GENERIC_TITLE = re.compile(
 _MAX_TITLE_PREFIX = 50  # characters
 _ACRONYM = re.compile(r"\b(ai|api|ci|cli|http|json|llm|mcp|qa|rss|sdk|sql|ui|url|ux)\b", re.I)
 _DELTA = re.compile(r"specs/(.+)/spec")  # a delta spec, which is named after its folder
+_FOLDER_NAME = re.compile(r"[a-z\d]+(_[a-z\d]+){2,}")  # typed in place of a title
 _NUMBER_IN_NAME = re.compile(r"^[\d.-]+[-_]|_\d{8}$")
 
 # The main document of a feature or a change, under each tool's name for it.
@@ -137,7 +138,10 @@ class Features(Layout):
             else:
                 claimed.append((feature, Notes(note, self._claim(tree, taken, documents))))
         for feature, notes in claimed:
-            yield from self._entries(tree, feature, notes)
+            listing = feature.about.listing
+            is_listed = listing is not None and taken.available([listing.source])
+            if notes.main or notes.documents or is_listed:
+                yield from self._entries(tree, feature, notes)
 
     def _files_of(self, tree: Tree, feature: Feature) -> Files:
         if feature.files:
@@ -156,8 +160,6 @@ class Features(Layout):
         return notes
 
     def _entries(self, tree: Tree, feature: Feature, notes: Notes) -> Iterator[Entry]:
-        if not (notes.main or notes.documents or feature.about.listing):
-            return
         about = self.about(tree, feature, notes)
         about = about._replace(progress=about.progress or self._progress(notes))
         first = next(iter(notes.documents.values()), None)
@@ -229,7 +231,7 @@ def _ticket(
     if main:
         entry = note_entry(reporter, main, layout.name, "ticket", key)
         title = about.title or _specific_title(entry, by_name, layout.translates_titles)
-        entry = entry if main.fields.text("title") else _with_title(entry, title)
+        entry = entry if main.fields.text("title") else with_title(entry, title)
     else:
         entry = _without_main(layout.name, key, about.title or by_name, about.listing, first)
     details = entry.details if isinstance(entry.details, Ticket) else Ticket()
@@ -280,13 +282,13 @@ def _specific_title(entry: Entry, by_name: str, may_be_translated: bool) -> str:
     heading = parse(entry.body).title
     generic = _GENERIC_TITLE.match(heading)
     title = heading[generic.end() :] if generic else heading
-    if "_" in title and title == name_of(entry.key):
-        return by_name
+    if _FOLDER_NAME.fullmatch(title):
+        return title_of_name(title)
     names_the_feature = not set(lower_words(title)).isdisjoint(lower_words(by_name))
     return title if title and (generic or names_the_feature or not may_be_translated) else by_name
 
 
-def _with_title(entry: Entry, title: str) -> Entry:
+def with_title(entry: Entry, title: str) -> Entry:
     """Return the entry with this title. An H1 that says something else becomes an H2."""
     document = parse(entry.body)
     lines = entry.body.split("\n")

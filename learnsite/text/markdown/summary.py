@@ -35,6 +35,7 @@ _BOILERPLATE = re.compile(
     r"|TBD - created by archiving"
     r"|Auto-generated from all feature plans"
     r"|\W*(User description:\s*)?\W*\$ARGUMENTS\W*$"
+    r"|This document builds collaboratively through"  # BMAD's
     r"|I am Cline, an expert software engineer"
     # The rest are from spec-kit's templates.
     r"|(Design documents|Feature specification) from "

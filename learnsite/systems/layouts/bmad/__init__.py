@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from learnsite.source.tree import Tree
-from learnsite.systems.layouts.bmad import gates, projects, stories
+from learnsite.systems.layouts.bmad import gates, projects, stories, story_facts
 from learnsite.systems.layouts.combined import Combined
 from learnsite.systems.layouts.features import Features
 from learnsite.systems.layouts.layout import INSTALLED_COMMANDS
@@ -65,7 +65,7 @@ def _by_name(place: Place, *, holds_stories: bool) -> Iterator[Place]:
 LAYOUT = Combined(
     NAME,
     parts=(
-        Features(NAME, stories.find, about=stories.about, noun="story", as_note=gates.as_note),
+        Features(NAME, stories.find, about=story_facts.about, noun="story", as_note=gates.as_note),
         NoteFolders(NAME, _places),
     ),
     boilerplate=_BOILERPLATE,

@@ -15,7 +15,7 @@ from learnsite.systems.layouts.gsd import plan_files, roadmap
 from learnsite.systems.layouts.gsd.plan_files import PlanFiles
 from learnsite.systems.layouts.gsd.roadmap import NUMBER, Listed
 from learnsite.systems.notes import key_below
-from learnsite.text.paths import folder_of, join, name_of
+from learnsite.text.paths import folder_of, is_markdown, join, name_of
 
 _ROADMAP = "ROADMAP.md"
 # A project may put its own code first, as in `CK-01-setup`.
@@ -143,17 +143,26 @@ def find(tree: Tree) -> Iterator[Feature]:
             plans = plan_files.in_folder(tree, phase.folder)
             of_plans = {path for plan in plans for path in (plan.plan, plan.summary)}
             paths = [path for path in tree.markdown(phase.folder) if path not in of_plans]
-            documents = _by_tab(phase, paths)
+            documents = _by_tab(phase, [*paths, *_loose_files(tree, phase)])
             about = _about(unreported, phase, plans, documents.get("verification"))
             key = join(project.package, phase.id_of(phase.number))
             yield Feature(phase.folder or project.folder, key, about, Files(None, documents))
+
+
+def _loose_files(tree: Tree, phase: Phase) -> Iterator[str]:
+    """Yield the phase's documents that lie beside the phases' folders, such as `25-CONTEXT.md`."""
+    parent = None if phase.milestone else tree.folder(phase.project.folder, "phases")
+    for path in filter(is_markdown, tree.files(parent)):
+        name = _FOLDER_NAME.fullmatch(name_of(path))
+        if name and roadmap.plain_number(name["number"]) == phase.number:
+            yield path
 
 
 def _by_tab(phase: Phase, paths: list[str]) -> dict[str, str]:
     """Key documents by their names without the phase's number: `02-UAT.md` is `uat`."""
     documents: dict[str, str] = {}
     for path in paths:
-        name = key_below(phase.folder, path)
+        name = key_below(phase.folder, path).removeprefix(f"{phase.project.folder}/phases/")
         numbered = _FOLDER_NAME.fullmatch(name)
         short = ((numbered and numbered["slug"]) or name).lower()
         documents[name if short in documents else short] = path
@@ -164,18 +173,19 @@ def _about(tree: Tree, phase: Phase, plans: list[PlanFiles], verification: str |
     progress = Progress(sum(bool(plan.summary) for plan in plans), len(plans)) if plans else None
     report = tree.note(verification)
     status = _status(phase, progress, report.fields.text("status").lower() if report else "")
-    days = filter(None, (plan_files.completed_on(tree.note(plan.summary)) for plan in plans))
     listed = phase.listed
-    closed = (listed and listed.completed) or max(days, default=None)
+    days = [plan_files.completed_on(tree.note(plan.summary)) for plan in plans]
+    closed = max(filter(None, [*days, listed.completed if listed else None]), default=None)
     name = name_of(phase.folder or "")
     named = _FOLDER_NAME.fullmatch(name)
     own_id = f"Phase {phase.number}"
+    by_name = features.title_of_name(named["slug"]) if named and named["slug"] else own_id
     depends_on = listed.depends_on if listed else ()
     return About(
         status=status,
         closed=closed if status == features.DONE else None,
         relations=tuple(Relation("depends-on", phase.id_of(number)) for number in depends_on),
-        title=listed.title if listed else features.title_of_name((named and named["slug"]) or own_id),
+        title=listed.title if listed else by_name,
         type="phase",
         own_id=own_id,
         other_ids=(name,) if name and tree.allows(f"{phase.folder}/") else (),

@@ -15,7 +15,7 @@ from learnsite.text.paths import folder_of, is_markdown, name_of
 _PLAN = re.compile(r"(?:(?P<before>.*)-)?PLAN(?P<after>-\d+(?!\d))?(?(after)[^.]*)\.md", re.I)
 _OUTLINE = "-outline.md"  # the draft of a plan
 _COMPLETED_KEYS = ("completed", "completed_date", "completed_at")
-_COMPLETED_LINE = re.compile(r"^completed:\s*(\S+)", re.IGNORECASE | re.MULTILINE)
+_COMPLETED_LINE = re.compile(r"\bcompleted:\s*(\S+)", re.IGNORECASE)
 
 
 class PlanFiles(NamedTuple):

@@ -23,8 +23,9 @@ from learnsite.text.paths import join, name_of, without_extension
 _SUMMARY = "summary"
 # A quick task's folder starts with a count, or with a date and three characters: `260325-r64`.
 _QUICK_ID = re.compile(r"(?P<day>\d{6})-[a-z0-9]{3}(?=-|$)|\d+(?=-|$)", re.IGNORECASE)
+# What an H1 has before the title, as in `Phase 3, Plan 02: `.
 _PLAN_NUMBER_IN_TITLE = re.compile(
-    r"((phase|plan|quick|task)\b[\s\d.,-]*+[:—–]?\s*)+(?<=[\d:—–\s])(?<![a-z] )", re.IGNORECASE
+    r"(?:(?:phase|plan|quick task)\s+\d[\d.-]*+[,:]?\s*(?:[—–-]\s+)?)+", re.IGNORECASE
 )
 
 
