@@ -11,7 +11,7 @@ from learnsite.model import kinds
 from learnsite.model.details import LedgerPeriod, Progress
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import CURRENT_SECTIONS, HISTORY_SECTIONS
-from learnsite.text.strings import count, key_form, title_from_name
+from learnsite.text.strings import count, key_form, title_from_name, with_acronyms
 
 
 class Label(NamedTuple):
@@ -92,7 +92,7 @@ def sort(entry: Entry) -> str:
 
 def tab(member: Entry) -> str:
     """Return the title of the tab for one of a ticket's documents."""
-    return title_from_name(member.type or member.kind)
+    return with_acronyms(title_from_name(member.type or member.kind))
 
 
 def folders(entry: Entry) -> list[str]:

@@ -16,6 +16,7 @@ _ASCII_SEPARATORS = bytes(code for code in range(128) if not chr(code).isalnum()
 _SEPARATORS_TO_SPACES = bytes.maketrans(_ASCII_SEPARATORS, b" " * len(_ASCII_SEPARATORS))
 _WORD = re.compile(r"[^\W_]+")
 _NOT_IN_SLUG = re.compile(r"[^\w -]")
+_ACRONYM = re.compile(r"\b(ai|api|ci|cli|http|json|llm|mcp|qa|rss|sdk|sql|uat|ui|url|ux)\b", re.I)
 _SLUG_CHARACTERS = 80
 _SLUG_BYTES = 160
 _CONTEXT_REACH = 160  # characters on each side of a position
@@ -65,6 +66,11 @@ def short_slug(text: str) -> str:
 def title_from_name(stem: str) -> str:
     words = re.sub(r"[-_]+", " ", stem).strip() or stem
     return words[:1].upper() + words[1:]
+
+
+def with_acronyms(title: str) -> str:
+    """Put the common acronyms of a title that was made from a name in capitals."""
+    return _ACRONYM.sub(lambda word: word[0].upper(), title)
 
 
 def folded(name: str) -> str:

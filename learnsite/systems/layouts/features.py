@@ -20,7 +20,14 @@ from learnsite.systems.notes import key_below, note_entry
 from learnsite.text.markdown.document import parse
 from learnsite.text.markdown.vault_dialect import in_dialect_of
 from learnsite.text.paths import is_markdown, name_of
-from learnsite.text.strings import key_form, lower_words, one_line, shorten, title_from_name
+from learnsite.text.strings import (
+    key_form,
+    lower_words,
+    one_line,
+    shorten,
+    title_from_name,
+    with_acronyms,
+)
 
 ARCHIVED = "archived"
 DONE = "done"
@@ -38,7 +45,6 @@ _GENERIC_TITLE = re.compile(
     re.IGNORECASE,
 )
 _MAX_TITLE_PREFIX = 50  # characters
-_ACRONYM = re.compile(r"\b(ai|api|ci|cli|http|json|llm|mcp|qa|rss|sdk|sql|ui|url|ux)\b", re.I)
 _DELTA = re.compile(r"specs/(.+)/spec")  # a delta spec, which is named after its folder
 _FOLDER_NAME = re.compile(r"[a-z\d]+(_[a-z\d]+){2,}")  # typed in place of a title
 _NUMBER_IN_NAME = re.compile(r"^[\d.-]+[-_]|_\d{8}$")
@@ -203,8 +209,7 @@ def screened_value(tree: Tree, text: str) -> str:
 
 def title_of_name(name: str) -> str:
     """Return a title for a folder or file name, without its number or date."""
-    title = title_from_name(_NUMBER_IN_NAME.sub("", name))
-    return _ACRONYM.sub(lambda word: word[0].upper(), title)
+    return with_acronyms(title_from_name(_NUMBER_IN_NAME.sub("", name)))
 
 
 def _key(key: str) -> str:

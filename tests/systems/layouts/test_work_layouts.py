@@ -41,6 +41,7 @@ GSD = {
         **Goal**: There is cider
         **Depends on**: Phases 2 and 2.1
         """,
+    ".planning/STATE.md": "---\nstatus: archived\n---\nSee it.\n\n**Current focus:** Frost",
     ".planning/codebase/STACK.md": "# Stack",
     ".planning/research/STACK.md": "# Stack research",
     ".planning/milestones/v1.0-ROADMAP.md": "### Phase 1: Ladders\n**Goal**: We reach the top",
@@ -86,9 +87,10 @@ def test_gsd(repo):
     assert related(tickets["02.1-02"], "parent") == ["ticket:phase-2.1"]
     assert tickets["phase-1"].summary == "We reach the top"
     assert [tickets[key].date for key in ("02-01", "phase-2")] == ["2026-03-04", "2026-03-05"]
+    assert entries["note:planning/STATE"].summary == "Current focus: Frost"
     assert "ticket-doc:phase-3/context" in entries
     current = {one.source for one in entries.values() if one.layer == "current"}
-    names = ("PROJECT", "REQUIREMENTS", "ROADMAP", "codebase/STACK")
+    names = ("PROJECT", "REQUIREMENTS", "ROADMAP", "STATE", "codebase/STACK")
     assert current == {f".planning/{name}.md" for name in names}
     assert set(GSD) - {one.source for one in entries.values()} == {
         ".planning/phases/02-picking/.continue-here.md"

@@ -7,6 +7,7 @@ from learnsite.source.tree import Tree
 from learnsite.systems.layouts.bmad import yaml_files
 from learnsite.systems.layouts.features import screened_value
 from learnsite.text import dates
+from learnsite.text.markdown.document import parse
 from learnsite.text.strings import one_line
 
 TAB = "qa-gate"
@@ -23,8 +24,8 @@ def as_note(tree: Tree, path: str) -> Note | None:
     findings = (leaf.text for leaf in issues or () if leaf.keys[-1:] == ("finding",))
     items = [f"- {text}" for one in findings if (text := one_line(screened_value(tree, one)))]
     blocks = [
+        f"---\ndate: {day}\n---" if day else "",
         f"# QA gate: {verdict}" if verdict else "# QA gate",
-        f"**Date**: {day}" if day else "",
         screened_value(tree, gate.text("status_reason", "summary")),
         "\n".join(["## Findings", "", *items]) if items else "",
     ]
@@ -33,4 +34,4 @@ def as_note(tree: Tree, path: str) -> Note | None:
 
 def verdict(gate: Note) -> str:
     """Return the verdict of a note that `as_note` made, such as `PASS`."""
-    return gate.body.partition("\n")[0].partition(": ")[2]
+    return parse(gate.body).title.partition(": ")[2]

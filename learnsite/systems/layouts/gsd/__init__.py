@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
+from learnsite.model.entry import Entry
 from learnsite.source.privacy.declarations import Owner, Privacy
 from learnsite.source.tree import Tree
 from learnsite.systems.layouts.combined import Combined
@@ -12,7 +14,8 @@ from learnsite.systems.layouts.features import Features
 from learnsite.systems.layouts.gsd import phases, plans
 from learnsite.systems.layouts.layout import INSTALLED_COMMANDS
 from learnsite.systems.layouts.note_folders import NoteFolders, Place
-from learnsite.text.paths import join
+from learnsite.text.markdown.parser import plain
+from learnsite.text.paths import join, name_of
 
 NAME = "gsd"
 
@@ -32,6 +35,7 @@ _HISTORY = {
     "(reports|threads|ui-reviews)/.*": "it records one session",
     "(phases|quick)/.*": "it belongs to one piece of work",
 }
+_FOCUS = re.compile(r"^\*\*Current focus\W+(.+)", re.IGNORECASE | re.MULTILINE)
 # A summary repeats its plan.
 _SUMMARY = re.compile(r"(.*\.planning/.*)SUMMARY([^/]*)", re.IGNORECASE)
 _PRIVACY = Privacy(owners=(Owner(_SUMMARY, (r"\1PLAN\2",), is_lenient=True),))
@@ -47,13 +51,22 @@ def _places(tree: Tree) -> Iterator[Place]:
         yield place
 
 
+def _refined(entry: Entry, place: Place) -> Entry:
+    """Sum `STATE.md` up by its current focus, and drop its status, which is the milestone's."""
+    if not (place.is_current and name_of(entry.key).lower() == "state"):
+        return entry
+    focus = _FOCUS.search(entry.body)
+    summary = f"Current focus: {plain(focus[1])}" if focus else entry.summary
+    return replace(entry, status=None, summary=summary)
+
+
 LAYOUT = Combined(
     NAME,
     parts=(
         Features(NAME, phases.find, noun="phase"),
         Features(NAME, plans.in_phases, about=plans.about, noun="plan"),
         Features(NAME, plans.quick_tasks, about=plans.about, noun="quick task"),
-        NoteFolders(NAME, _places),
+        NoteFolders(NAME, _places, refine=_refined),
     ),
     boilerplate=_BOILERPLATE,
     privacy=_PRIVACY,
