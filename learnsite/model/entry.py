@@ -155,7 +155,7 @@ class Entry:
 
     @property
     def shown_history_reason(self) -> str:
-        """Why an entry is history, where neither its section nor its front matter says otherwise."""
+        """Why the entry is history, or "" if it is current or its section makes that plain."""
         is_in_doubt = self.section not in HISTORY_SECTIONS and not self.is_stated_current
         return self.history_reason if is_in_doubt else ""
 

@@ -148,7 +148,7 @@ class _Writer:
 
 
 def _tier(entry: Entry) -> int:
-    """Return the ranking tier: 0 for current truth, 1 for a current plain document, 2 for history."""
+    """Return the ranking tier: 0 for current truth, 1 for a plain document, 2 for history."""
     if entry.layer == "history":
         return 2
     return 1 if KINDS[entry.kind].is_secondary else 0

@@ -90,6 +90,12 @@ def sort(entry: Entry) -> str:
     return words(entry.type or next(filter(None, by_folder), ""))
 
 
+def layer(entry: Entry) -> str:
+    """Return the layer that an entry is counted under. A retired one stays with its section."""
+    is_history = entry.section in HISTORY_SECTIONS or entry.is_historical_record
+    return "history" if is_history else "current"
+
+
 def tab(member: Entry) -> str:
     """Return the title of the tab for one of a ticket's documents."""
     return with_acronyms(title_from_name(member.type or member.kind))

@@ -48,8 +48,12 @@ class Answer {
   }
 
   /** A waiting repetition is not counted, since its original nearly always matches too. */
+  get left() {
+    return this.waiting.filter((result) => !result.isRepetition).length;
+  }
+
   get total() {
-    return this.shownPages.size + this.waiting.filter((result) => !result.isRepetition).length;
+    return this.shownPages.size + this.left;
   }
 
   /** So many more results, each with its `title`, `path`, `place`, `filters` and passage. */

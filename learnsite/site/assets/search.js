@@ -137,8 +137,8 @@ class Search {
   /** The links of the next few results, and a button for those after them. */
   async nextLinks(answer, wanted) {
     const links = (await answer.next(STEP)).map((result) => resultLink(result, wanted, this.base));
-    if (!answer.waiting.length) return links;
-    const more = element("button", { type: "button" }, `${answer.waiting.length.toLocaleString("en")} more`);
+    if (!answer.left) return links;
+    const more = element("button", { type: "button" }, `${answer.left.toLocaleString("en")} more`);
     const extend = async () => {
       const further = await this.nextLinks(answer, wanted);
       more.before(...further);

@@ -1,25 +1,32 @@
-"""The front page: what the project is, where to start, and what is new, under way or waiting."""
+"""The front page, which orients a newcomer, and says what is decided, under way, new or waiting."""
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import partial
-from heapq import nlargest
+from typing import NamedTuple
 
 from learnsite.model.details import LedgerPeriod, Ticket
 from learnsite.model.entry import Entry
-from learnsite.model.kinds import CURRENT_SECTIONS, KINDS
+from learnsite.model.kinds import KINDS
 from learnsite.site import labels
 from learnsite.site.context import Context
 from learnsite.site.page import Output, Page, index_file
 from learnsite.site.pages import timeline
 from learnsite.site.parts import tickets
-from learnsite.site.parts.commit_changes import is_changelog
 from learnsite.site.parts.listings import newest_first
+from learnsite.site.parts.starting_points import StartingPoints
+from learnsite.site.urls import RelativeLinks
 
 _LIST_LENGTH = 6  # in each list
-_READMES = ("readme.md", "readme.markdown")
+_DECISIONS = 4
+
+
+class _SectionLink(NamedTuple):
+    section: str
+    href: str
+    size: str  # in words, such as "3 tickets"
 
 
 def outputs(site: Context) -> Iterator[Output]:
@@ -45,62 +52,45 @@ def _html(site: Context, folder: str) -> str:
     faults = None
     if site.shows("health"):
         faults = Counter(problem.severity for problem in site.findings)
+    under_way = newest_first(filter(_is_under_way, site.by_section.get("tickets", ())))
+    news = (entry for entry in site.catalog.entries if _is_news(entry) and not _is_under_way(entry))
+    points = StartingPoints(site)
     return site.render(
         "overview",
         here,
-        about=_readme(site),
-        start=_where_to_start(site),
-        layers=_layers(site),
-        newest=newest_first(filter(_is_news, site.catalog.entries))[:_LIST_LENGTH],
-        under_way=newest_first(filter(_is_under_way, site.by_section.get("tickets", ()))),
+        about=points.readme(),
+        layers=_layers(site, here),
+        cards=points.cards(),
+        decisions=points.decisions(_DECISIONS),
+        under_way=under_way,
+        newest=points.first(newest_first(news), _LIST_LENGTH),
         waiting=site.waiting if site.shows("review") else [],
+        most_linked=points.most_linked(_LIST_LENGTH),
         faults=faults,
         has_timeline=timeline.is_shown(site),
     )
 
 
-def _readme(site: Context) -> Entry | None:
-    """Return the README's entry, or None if it is missing, unpublished or has no summary."""
-    readmes = (entry for entry in site.catalog.entries if entry.source.lower() in _READMES)
-    return next((entry for entry in readmes if entry.whole_file and entry.summary), None)
-
-
-def _where_to_start(site: Context) -> list[tuple[Entry, int]]:
-    """Return the current entries with the most incoming links, each with its link count.
-
-    Ties go to the entry with more members, so such entries fill the list when few are linked.
-    """
-    incoming, members = site.catalog.incoming, site.members
-
-    def weight(entry: Entry) -> tuple[int, int]:
-        # An instruction file's index links to every note, so its links do not count.
-        links = sum(link.origin.kind != "instruction" for link in incoming.get(entry, ()))
-        return links, len(members.get(entry, ()))
-
-    candidates = (entry for entry in site.catalog.entries if entry in incoming or entry in members)
-    weights = {
-        entry: weight(entry)
-        for entry in candidates
-        if entry.layer == "current" and not is_changelog(entry)
-    }
-    best = nlargest(_LIST_LENGTH, weights, key=weights.__getitem__)
-    return [(entry, weights[entry][0]) for entry in best if any(weights[entry])]
-
-
-def _layers(site: Context) -> dict[str, list[tuple[str, str]]]:
-    """Return the sections of each layer, each with its size in words, such as "3 tickets"."""
-    layers: dict[str, list[tuple[str, str]]] = {}
+def _layers(site: Context, here: RelativeLinks) -> dict[str, list[_SectionLink]]:
+    """Return the links to the sections of each layer. Copies and translations are not counted."""
+    layers: dict[str, list[_SectionLink]] = {layer: [] for layer in labels.LAYERS}
     for section, entries in site.by_section.items():
-        layer = "current" if section in CURRENT_SECTIONS else "history"
-        layers.setdefault(layer, []).append((section, labels.amount(entries)))
-    return layers
+        href = here.page(site.pages[section])
+        by_layer: dict[str, list[Entry]] = defaultdict(list)
+        for entry in entries:
+            if entry not in site.catalog.copies:
+                by_layer[labels.layer(entry)].append(entry)
+        for layer, counted in by_layer.items():
+            query = f"?layer={layer}" if len(by_layer) > 1 else ""
+            layers[layer].append(_SectionLink(section, href + query, labels.amount(counted)))
+    return {layer: links for layer, links in layers.items() if links}
 
 
 def _is_news(entry: Entry) -> bool:
     kind = KINDS[entry.kind]
     if kind.is_attachment or kind.is_secondary or isinstance(entry.details, LedgerPeriod):
         return False
-    return bool(entry.date)
+    return bool(entry.date) and entry.kind != "reference"  # its skill stands for it
 
 
 def _is_under_way(entry: Entry) -> bool:

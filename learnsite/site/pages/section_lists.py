@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -65,7 +66,7 @@ def _documents(entries: list[Entry]) -> Iterator[Row]:
     for layer in labels.LAYERS:
         for row in _by_group([entry for entry in entries if entry.layer == layer]):
             heading = row.group if layer == "current" else f"{labels.LAYERS[layer]}: {row.group}"
-            yield Row(row.entry, heading.removesuffix(": "), {**row.facets, "layer": [layer]})
+            yield replace(row, group=heading.removesuffix(": "))
 
 
 def _knowledge(entries: list[Entry]) -> Iterator[Row]:

@@ -81,6 +81,7 @@ def facets(entry: Entry, *names: str) -> Facets:
         "tag": entry.tags,
         "system": [entry.system],
         "kind": [entry.kind],
+        "layer": [labels.layer(entry)],
         "status": [entry.status],
         "type": [entry.type or labels.sort(entry)],
         "folder": labels.folders(entry),
@@ -91,7 +92,7 @@ def facets(entry: Entry, *names: str) -> Facets:
 
 def section_row(entry: Entry, group: str = "") -> Row:
     """Return an entry's row in the list of its own section."""
-    return Row(entry, group, facets(entry, "folder", "status", "type", "agent", "tag"))
+    return Row(entry, group, facets(entry, "layer", "folder", "status", "type", "agent", "tag"))
 
 
 def newest_first(entries: Iterable[Entry]) -> list[Entry]:

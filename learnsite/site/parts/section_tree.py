@@ -103,7 +103,7 @@ def _folders(section: str, entry: Entry, is_long: bool) -> tuple[str, ...]:
 
 
 def _is_set_apart(entry: Entry) -> bool:
-    """Return whether an entry is a plain document that is history. Those follow the current ones."""
+    """Return whether an entry is a plain document that is history, and so is listed last."""
     return entry.section == "docs" and entry.layer == "history"
 
 

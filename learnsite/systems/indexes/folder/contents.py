@@ -88,7 +88,7 @@ def _why_not_read(tree: Tree, path: str, home: str) -> str:
 
 
 def _report_unlisted(tree: Tree, unlisted: Mapping[str, str], home: str) -> None:
-    """Say why each note is not listed. Of many with one reason, as in an archive, name the first."""
+    """Say why each note is not listed. Of many with one reason, name only the first."""
     paths_by_reason = defaultdict(list)
     for path, reason in unlisted.items():
         paths_by_reason[reason].append(path)
