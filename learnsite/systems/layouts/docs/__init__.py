@@ -11,7 +11,7 @@ from learnsite.source.note import Note
 from learnsite.source.privacy.policy import View
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
-from learnsite.systems.layouts import document_history
+from learnsite.systems.layouts.docs import history
 from learnsite.systems.layouts.layout import Layout, Taken
 from learnsite.systems.notes import note_entry
 from learnsite.systems.notes.fields import USUAL_FIELDS, Fields
@@ -48,18 +48,14 @@ class Documents(Layout):
                 Withheld(one, _UNTRACKED) for one in paths if not tree.source.is_tracked(one)
             )
         notes = list(filter(None, map(tree.claim, paths)))
-        finished = document_history.of_finished_work(notes)
-        for note in notes:
-            if note.text.strip():
-                yield _entry(tree, note, finished.get(folder_of(note.path), ""))
+        yield from history.with_reasons([_entry(tree, one) for one in notes if one.text.strip()])
 
 
 @cached_reader
-def _entry(reporter: Reporter, note: Note, folders_reason: str) -> Entry:
+def _entry(reporter: Reporter, note: Note) -> Entry:
     fields = _PACKAGE_TICKET_FIELDS if "/.tickets/" in note.path else USUAL_FIELDS
     entry = note_entry(reporter, note, NAME, "doc", without_extension(note.path), fields)
-    reason = entry.history_reason or document_history.reason(note, entry) or folders_reason
-    return replace(entry, group=folder_of(note.path), history_reason=reason)
+    return replace(entry, group=folder_of(note.path))
 
 
 LAYOUT = Documents(NAME)
