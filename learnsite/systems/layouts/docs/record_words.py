@@ -56,7 +56,8 @@ _NOT_RECORD_FOLDER = re.compile(
 
 _STANDING = re.compile(
     r"\b(guides?|guidelines?|how ?to|how (we|it)|tutorials?|handbook|runbooks?|playbook|"
-    r"templates?|troubleshooting|recovery plan|response plan|quick ?start|getting started)\b|指南|手册"
+    r"templates?|troubleshooting|recovery plan|response plan|quick ?start|getting started)\b"
+    r"|指南|手册"
     r"|\b(manual|reference|commands?|polic(y|ies)|process|procedures?|conventions|standards|faq)$"
 )
 # In these folders, a file named `audit.md` or `plan.md` is about a feature, or is a prompt.
