@@ -93,7 +93,7 @@ def test_a_living_spec_shows_the_changes_that_made_it(repo):
         {
             "openspec/specs/farm/frost/spec.md": "# Frost\n\n## Purpose\nTBD - created by archiving change x.\n\n## Requirements\nIt SHALL ring.",
             f"{change}/proposal.md": "## Why\nWe lost a row.",
-            f"{change}/specs/farm/frost/spec.md": "## ADDED Requirements\n### Requirement: Alarm",
+            f"{change}/specs/farm/frost/spec.md": "## ADDED Requirements\n### Requirement: Alarm\n## RENAMED Requirements\n- FROM: `### Requirement: Gong`\n- TO: `### Requirement: Bell`",
             f"{change}/specs/gone/spec.md": "## REMOVED Requirements",
             "openspec/changes/drop-alarm/proposal.md": "It undoes add-alarm.",
         }
@@ -105,7 +105,10 @@ def test_a_living_spec_shows_the_changes_that_made_it(repo):
     assert entries["ticket:drop-alarm"].links == [added.id]
     assert entries["spec:farm/frost"].summary == "It SHALL ring."
     site = repo.configure(layouts=["openspec"]).build("--strict")
-    assert "Adds Alarm." in site.content("specs/farm/frost/").select_one(".ls-trail").get_text()
+    assert (
+        "Adds Alarm. Renames Bell."
+        in site.content("specs/farm/frost/").select_one(".ls-trail").get_text()
+    )
 
 
 def test_backlog(repo):

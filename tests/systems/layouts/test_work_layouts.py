@@ -146,6 +146,7 @@ BMAD_6 = {
     f"{SPRINT}/1-1-pick.md": story("1.1", "Pick", "Status: review"),
     f"{SPRINT}/1-1-sell.md": story("1.1", "Sell", "Status: draft"),
     f"{SPRINT}/1-1-sell-validation-report.md": "# Validation",
+    f"{SPRINT}/1-1-pick-decision.md": "# Story 1.1: Decision\n\nStatus: go",
     f"{SPRINT}/1-3-new-name.md": story("1.3", "Bottle", "Status: draft"),
     f"{SPRINT}/spec-labels.md": "---\ntitle: Labels\nstatus: 'in-review'\n---\nGlue them.",
     f"{SPRINT}/epic-1-retro-2026-02-03.md": "# Looking back",

@@ -25,6 +25,7 @@ from learnsite.text.strings import lower_words
 
 _EPIC_KEY = re.compile(r"(.*-)?epic-[^-]+(-retro.*)?|.*-retrospective", re.IGNORECASE)
 _SPEC = re.compile(r"(tech-)?spec-", re.IGNORECASE)
+_STORY_PARTS = ("story", "user story", "acceptance criteria")
 # A file with such a name is about a story, though it may have the story's H1.
 _COMPANION = re.compile(r"test-plan|validation|review|report|context|checklist|summary|notes", re.I)
 
@@ -92,11 +93,13 @@ def _stories(tree: Tree, paths: Sequence[str], rows: Mapping[str, SprintRow]) ->
 
 
 def _evidence(tree: Tree, path: str) -> _Evidence:
-    """Judge a file that no sprint file lists by its H1, its status and its name."""
+    """Judge a file that no sprint file lists by its headings, its status and its name."""
     fields, body, _ = frontmatter.split(tree.peek(path))
     document = parse(body)
     if of_heading(document.title).number:
-        return _Evidence.WEAK if _COMPANION.search(name_of(path)) else _Evidence.STRONG
+        has_parts = any(heading.text.lower() in _STORY_PARTS for heading in document.headings)
+        is_strong = has_parts and not _COMPANION.search(name_of(path))
+        return _Evidence.STRONG if is_strong else _Evidence.WEAK
     has_status = fields.text("status") or any(line.key == "status" for line in document.header)
     is_named_so = of_name(stem_of(path)).number or _SPEC.match(name_of(path))
     return _Evidence.WEAK if has_status and is_named_so else _Evidence.NONE
