@@ -107,7 +107,7 @@ def _places(tree: Tree) -> Iterator[Place]:
         yield place._replace(only="product(-guidelines)?", kind="spec", is_current=True)
         yield place._replace(only="tech-stack|tracks", type="project", is_current=True)
         yield place._replace(only="archive/.*", history_reason="it is in Conductor's archive")
-        yield place
+        yield place._replace(is_mixed=True)
 
 
 def _refined(entry: Entry, place: Place) -> Entry:

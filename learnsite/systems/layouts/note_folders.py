@@ -12,8 +12,9 @@ from learnsite.model.found import Found, KeyPrefix
 from learnsite.source.note import Note
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
+from learnsite.systems.layouts import document_history
 from learnsite.systems.layouts.layout import Layout, Taken, package_of
-from learnsite.systems.notes import key_below, note_entry
+from learnsite.systems.notes import history, key_below, note_entry
 from learnsite.systems.notes.fields import USUAL_FIELDS, Fields
 from learnsite.text.paths import folder_of, join, name_of
 
@@ -31,6 +32,7 @@ class Place(NamedTuple):
     is_named: bool = False  # True if the user configured it: all of it is read, even in docs_dir
     only: str = ".*"  # a regex for the paths below the folder, without extension, that it takes
     is_current: bool = False  # if True, its notes are current whatever their names suggest
+    is_mixed: bool = False  # if True, each note is judged current or history as a plain document is
 
 
 def _by_path(note: Note, path: str) -> str:
@@ -99,6 +101,13 @@ def _entry(reporter: Reporter, layout: NoteFolders, place: Place, note: Note) ->
         group=folder_of(key),
         type=entry.type or place.type,
         status=place.status or entry.status,
-        history_reason="" if place.is_current else place.history_reason or entry.history_reason,
+        history_reason=_history_reason(place, note, entry),
     )
     return layout.refine(placed, place)
+
+
+def _history_reason(place: Place, note: Note, entry: Entry) -> str:
+    if place.is_current and history.stated_layer(note) != "history":
+        return ""
+    reason = place.history_reason or entry.history_reason
+    return reason or (document_history.reason(note, entry) if place.is_mixed else "")

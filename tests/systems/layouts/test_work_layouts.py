@@ -199,6 +199,7 @@ CONDUCTOR = {
         ## [x] Track: Gone
         """,
     "conductor/product.md": "# Initial Concept\nAn orchard.",
+    "conductor/cider-research.md": "# Yeasts",
     "conductor/workflow.md": "Test first.",
     "conductor/index.md": "- [Product](product.md)",
     "conductor/code_styleguides/go.md": "Use tabs.",
@@ -221,12 +222,17 @@ def test_conductor(repo):
         "ticket:press": ("Pressing", "done"),
         "ticket:cider": ("Cider", "archived"),
         "spec:conductor/product": ("Product definition", None),
+        "note:conductor/cider-research": ("Yeasts", None),
         "note:conductor/tracks": ("Tracks", None),
         "doc:music/conductor/workflow": ("How a conductor works", None),
     }
     frost = entries["ticket:frost_20260102"]
     assert (frost.summary, frost.date) == ("Ring.", "2026-01-02")
     assert entries["note:conductor/tracks"].links == [frost.id]
+    assert entries["note:conductor/cider-research"].layer == "history"
+    skipped = {one["path"]: one["reason"] for one in repo.json("list", "--skipped")["skipped"]}
+    assert len(skipped) == 4
+    assert all("Conductor" in reason for reason in skipped.values())
 
 
 def test_the_site_shows_progress_and_gates_and_nothing_private(repo):

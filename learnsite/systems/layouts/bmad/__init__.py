@@ -59,7 +59,7 @@ def _by_name(place: Place, *, holds_stories: bool) -> Iterator[Place]:
         yield place._replace(history_reason="it is a working note of a sprint")
     yield place._replace(only=_with_word("architecture|context|brief"), type="project")
     yield place._replace(only=_with_word("prds?|gdd|epics?|ux|specs?"), kind="spec")
-    yield place._replace(type="project")
+    yield place._replace(type="project", is_mixed=True)
 
 
 LAYOUT = Combined(

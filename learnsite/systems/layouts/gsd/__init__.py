@@ -24,13 +24,17 @@ _BOILERPLATE = (
     rf"{INSTALLED_COMMANDS}gsd[-./:]",
     r"\.planning/(.*/)?\.?continue-here[^/]*\.md$",  # one session's note to the next
 )
-# The documents that are history, by their paths below `.planning/`, each with the reason.
+# The documents that GSD keeps up to date, by their paths below `.planning/`.
+_CURRENT = (
+    "project|roadmap|state|retrospective|methodology|(codebase|intel)/[^/]*|debug/knowledge-base"
+)
+# The documents that are history, each with the reason.
 _HISTORY = {
     "milestones(/.*)?": "it records a finished milestone",
     r"v\d[^/]*": "it belongs to one milestone",
     "research/.*": "it is research that was done before the work",
     "(spikes|sketches)/.*": "it records an experiment",
-    "(debug|forensics)/(?!knowledge-base$).*": "it records the search for one fault",
+    "(debug|forensics)/.*": "it records the search for one fault",
     "(todos|seeds)/.*": "it is an idea or a to-do item",
     "(reports|threads|ui-reviews)/.*": "it records one session",
     "(phases|quick)/.*": "it belongs to one piece of work",
@@ -46,9 +50,9 @@ def _places(tree: Tree) -> Iterator[Place]:
         place = Place(project.folder, "note", prefix=join(project.package, "planning"))
         current = place._replace(type="project", is_current=True)
         yield current._replace(only="requirements", kind="spec", type=None)
-        yield current._replace(only="project|roadmap|state|retrospective|codebase/[^/]*")
+        yield current._replace(only=_CURRENT)
         yield from (place._replace(only=only, history_reason=why) for only, why in _HISTORY.items())
-        yield place
+        yield place._replace(is_mixed=True)
 
 
 def _refined(entry: Entry, place: Place) -> Entry:

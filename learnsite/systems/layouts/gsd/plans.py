@@ -39,6 +39,7 @@ def in_phases(tree: Tree) -> Iterator[Feature]:
                 about = About(
                     status=features.DONE if summary else without_summary,
                     relations=(Relation("parent", phase.id_of(phase.number)),),
+                    title=f"Plan {own_id}",
                     type="plan",
                     own_id=own_id,
                     other_ids=(without_extension(name_of(plan)),) if number else (),
