@@ -17,9 +17,8 @@ FEATURES = ["navigation.instant", "navigation.tabs"]
 def ticket(number):
     status = {1: "in_progress", 2: "open", 3: "open"}.get(number, "closed")
     deps = {2: "[t-1]", 3: "[t-4]"}.get(number, "[]")
-    head = (
-        f"id: t-{number}\nstatus: {status}\ndeps: {deps}\nassignee: {'ada' if number < 3 else 'bo'}"
-    )
+    assignee = {1: "ada", 2: "[ada, cy]"}.get(number, "bo")
+    head = f"id: t-{number}\nstatus: {status}\ndeps: {deps}\nassignee: {assignee}"
     return f"---\n{head}\ncreated: 2026-01-{number % 28 + 1:02}T{number % 24:02}:00:00Z\nclosed: 2026-03-05\n---\n# Job after t-1 number {number}\n"
 
 
@@ -136,9 +135,14 @@ def test_the_board_and_the_filters_of_tickets(visit, axe):
     columns = page.locator(".ls-board h2")
     expect(columns).to_have_text(["open 2", "in progress 1", "closed 167"])
     assert axe(page) == []
-    page.get_by_label("State", exact=True).select_option("blocked")
-    expect(page.locator(".ls-card")).to_have_text([re.compile("number 2.*waits for t-1", re.S)])
-    page.get_by_label("State", exact=True).select_option("ready")
+    state = page.get_by_label("State", exact=True)
+    expect(state.locator(":checked")).to_have_text("Any state")
+    expect(state).to_have_css("box-shadow", "none")
+    state.select_option("blocked")
+    expect(state).not_to_have_css("box-shadow", "none")
+    card = re.compile("number 2.*ada, cy.*waits for t-1", re.S)
+    expect(page.locator(".ls-card")).to_have_text([card])
+    state.select_option("ready")
     page.get_by_label("Assignee").select_option("bo")
     press(page.locator(".ls-card a"))
     arrives(page, "Job after t-1 number 3")

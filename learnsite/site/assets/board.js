@@ -30,9 +30,9 @@ function column(status, nodes, limit, onMore) {
 
 function card(row) {
   const [, title, , type, priority] = row.cells;
-  const [assignee] = JSON.parse(row.dataset.row).assignee ?? [];
+  const assignees = JSON.parse(row.dataset.row).assignee ?? [];
   const urgency = priority.textContent && `priority ${priority.textContent}`;
-  const about = [row.dataset.id, type.textContent, urgency, assignee].filter(Boolean).join(" · ");
+  const about = [row.dataset.id, type.textContent, urgency, assignees.join(", ")].filter(Boolean).join(" · ");
   const extras = [...title.querySelectorAll(".ls-progress, .ls-badge")].map((extra) => extra.cloneNode(true));
   const link = element("div", { class: "ls-card__title" }, title.querySelector("a").cloneNode(true));
   return element("div", { class: "ls-card" }, link, element("span", { class: "ls-sub" }, about), ...extras);
