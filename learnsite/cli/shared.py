@@ -195,4 +195,4 @@ def announce_commit(commit: ResolvedCommit | None, *, as_json: bool) -> dict[str
         return {}
     if not as_json:
         click.secho(f"As of commit {commit}.", fg="yellow")
-    return {"at": {"commit": commit.hash, "date": commit.day}}
+    return commit.json_fields

@@ -17,6 +17,7 @@ from learnsite.site.page import SCRIPT, STYLESHEETS, Overrides, Settings
 from learnsite.source.config.project import read_config
 from learnsite.source.config.repository_root import path_inside
 from learnsite.source.git.command import Git
+from learnsite.source.git.commits import ResolvedCommit
 from learnsite.source.git.forge import Forge
 from learnsite.source.git.remote import default_branch
 
@@ -109,7 +110,9 @@ def _switch_off(config: MkDocsConfig, name: str) -> None:
             ]
 
 
-def settings(config: MkDocsConfig, git: Git, *, exporting: bool = False) -> Settings:
+def settings(
+    config: MkDocsConfig, git: Git, at: ResolvedCommit | None, *, exporting: bool = False
+) -> Settings:
     """Return the parts of MkDocs' configuration that rendering needs."""
     custom_dir = config.theme.custom_dir
     return Settings(
@@ -117,13 +120,13 @@ def settings(config: MkDocsConfig, git: Git, *, exporting: bool = False) -> Sett
         url=config.site_url or "",
         description=config.site_description or "",
         exporting=exporting,
-        forge=_forge(config, git),
+        forge=_forge(config, git, at),
         directory_urls=config.use_directory_urls,
         overrides=Overrides.at(Path(custom_dir)) if custom_dir else Overrides(),
     )
 
 
-def _forge(config: MkDocsConfig, git: Git) -> Forge | None:
+def _forge(config: MkDocsConfig, git: Git, at: ResolvedCommit | None) -> Forge | None:
     if not config.repo_url:
         return None
     docs = Path(config.docs_dir).resolve()
@@ -133,6 +136,8 @@ def _forge(config: MkDocsConfig, git: Git) -> Forge | None:
         prefix=git.prefix,
         docs=path_inside(docs, git.top or git.root) or docs.name,
     )
+    if at:
+        return replace(forge, at_commit=at.hash)
     if forge.branch == "HEAD" and forge.host.needs_branch:
         return replace(forge, branch=default_branch(git))
     return forge

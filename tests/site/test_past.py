@@ -1,5 +1,6 @@
 """What a site tells of earlier commits: the timeline, the pages of versions, and `--at`."""
 
+import json
 import os
 from xml.etree import ElementTree
 
@@ -272,6 +273,24 @@ def test_at_gives_the_knowledge_as_it_stood_under_a_banner_and_writes_nothing(hi
     assert history.json("search", "wear")["results"] == []
     assert history.changed_since(before) == []
     (history.root / "docs/guide.md").unlink()
+
+
+@pytest.mark.parametrize(
+    ("host", "view"),
+    [("https://github.com/t/s", "blob"), ("https://codeberg.org/t/s", "src/commit")],
+)
+def test_at_names_its_commit_in_source_links_and_in_the_files_for_agents(repo, host, view):
+    repo.write({f"{WIKI}/a.md": "See [it](../../a.py).", "a.py": "", KNOWLEDGE: LESSONS})
+    then = repo.configure(site={"repo_url": host}).commit().head
+    (repo.root / "a.py").unlink()
+    folder = repo.root.with_name("site")
+    repo.commit().run("build", "-d", folder, "--at", "HEAD~1")
+    site = Site(folder)
+    links = {link["href"] for link in site.content("wiki/a/").select(f"a[href^='{host}/{view}']")}
+    assert links == {f"{host}/{view}/{then}/{path}" for path in ("a.py", f"{WIKI}/a.md")}
+    for file in ("llms.txt", "llms-full.txt", "wiki/a/index.md", "knowledge/pumps/index.md"):
+        assert f"(commit {then})" in site.text(file)
+    assert json.loads(site.text("catalog.json"))["at"]["commit"] == then
 
 
 def test_a_later_note_inside_docs_dir_is_not_left_to_mkdocs(repo):

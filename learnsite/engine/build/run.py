@@ -94,7 +94,9 @@ class Run:
 
     def add_files(self, files: Files) -> None:
         """Make the site or load it from the cache, report on it, and add its files to MkDocs'."""
-        self.settings = theme.settings(self.config, self.snapshot.source.git)
+        self.settings = theme.settings(
+            self.config, self.snapshot.source.git, self.snapshot.options.at
+        )
         self.site_facts = self._docs.site_facts(files)
         site = self._cached_site() or self._new_site()
         self._stop_workers()

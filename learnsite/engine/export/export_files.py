@@ -39,7 +39,7 @@ def export_files(config: MkDocsConfig, options: Options) -> tuple[dict[str, byte
     drafts = list(export_pages.drafts(files, config))
     for draft in drafts:
         draft.inclusion = InclusionLevel.DRAFT
-    theme_settings = theme.settings(config, snapshot.source.git, exporting=True)
+    theme_settings = theme.settings(config, snapshot.source.git, options.at, exporting=True)
     assembly = snapshot.assemble(docs_dir.site_facts(files), theme_settings)
     console.say(console.summary(assembly.catalog, options))
     console.say(docs_dir.summary())

@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from functools import partial
 
 from learnsite.catalog.public_records import entries_json
-from learnsite.model.catalog import Catalog
 from learnsite.site.context import Context
 from learnsite.site.page import Output, StaticFile
 
 
 def outputs(site: Context) -> Iterator[Output]:
-    yield StaticFile("catalog.json", partial(_json, site.catalog))
+    yield StaticFile("catalog.json", partial(_json, site))
 
 
-def _json(catalog: Catalog) -> bytes:
-    return json.dumps(entries_json(catalog, catalog.entries)).encode()
+def _json(site: Context) -> bytes:
+    commit_fields = site.options.at.json_fields if site.options.at else {}
+    return json.dumps(entries_json(site.catalog, site.catalog.entries) | commit_fields).encode()

@@ -28,7 +28,8 @@ def outputs(site: Context) -> Iterator[Output]:
 
 def _head(site: Context) -> str:
     about = one_line(site.settings.description) or _ABOUT
-    return f"# {one_line(site.settings.name)}\n\n> {about}\n"
+    head = f"# {one_line(site.settings.name)}\n\n> {about}\n"
+    return "\n".join([head, *as_markdown.commit_notice(site)])
 
 
 def _index(site: Context) -> str:

@@ -30,7 +30,10 @@ def _of_page(site: Context, entries: list[Entry]) -> Iterator[Output]:
 def _text(site: Context, entries: list[Entry]) -> str:
     first = entries[0]
     here = site.here(first.page)
-    if not first.anchor:
-        return as_markdown.text(site, first, here)
-    parts = [as_markdown.text(site, entry, here, heading_mark="##") for entry in entries]
-    return "\n".join([f"# {labels.shared_title(first)}\n", *parts])
+    parts = as_markdown.commit_notice(site)
+    if first.anchor:
+        parts.append(f"# {labels.shared_title(first)}\n")
+        parts += (as_markdown.text(site, entry, here, heading_mark="##") for entry in entries)
+    else:
+        parts.append(as_markdown.text(site, first, here))
+    return "\n".join(parts)

@@ -28,6 +28,14 @@ def url(site: Context, entry: Entry, here: RelativeLinks, fragment: str = "") ->
     return here.entry(entry, fragment)
 
 
+def commit_notice(site: Context) -> list[str]:
+    """Return the paragraph that names the commit of a site built with `--at`, or no paragraph."""
+    commit = site.options.at
+    if commit is None:
+        return []
+    return [f"This is the knowledge as it stood on {commit.day} (commit {commit.hash}).\n"]
+
+
 def text(site: Context, entry: Entry, here: RelativeLinks, heading_mark: str = "#") -> str:
     """Return an entry's title, its text, its properties, and a line of facts about it."""
     parts = []

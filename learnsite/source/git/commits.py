@@ -23,6 +23,11 @@ class ResolvedCommit(NamedTuple):
     def __str__(self) -> str:
         return f"{self.hash[:7]} of {self.day}"
 
+    @property
+    def json_fields(self) -> dict[str, dict[str, str]]:
+        """The fields by which a JSON report says that it describes this commit."""
+        return {"at": {"commit": self.hash, "date": self.day}}
+
 
 def at(git: Git, typed: str) -> ResolvedCommit:
     """Return the commit that a revision names, or the last first-parent commit up to a day."""

@@ -12,6 +12,7 @@ class UrlForms:
     """The URL format of one kind of host."""
 
     file: str
+    file_at_commit: str
     commit: str
     edit: str
     as_source: str  # the query that shows Markdown with line numbers
@@ -22,6 +23,7 @@ class UrlForms:
 
 _GITHUB = UrlForms(
     file="blob",
+    file_at_commit="blob",
     commit="commit",
     edit="edit",
     as_source="?plain=1",
@@ -30,6 +32,7 @@ _GITHUB = UrlForms(
 )
 _GITLAB = UrlForms(
     file="-/blob",
+    file_at_commit="-/blob",
     commit="-/commit",
     edit="-/edit",
     as_source="?plain=1",
@@ -38,6 +41,7 @@ _GITLAB = UrlForms(
 )
 _BITBUCKET = UrlForms(
     file="src",
+    file_at_commit="src",
     commit="commits",
     edit="src",
     as_source="",
@@ -46,6 +50,7 @@ _BITBUCKET = UrlForms(
 )
 _GITEA = UrlForms(
     file="src/branch",
+    file_at_commit="src/commit",
     commit="commit",
     edit="_edit",
     as_source="?display=source",
@@ -96,6 +101,7 @@ class Forge:
     host: UrlForms = _GITHUB
     branch: str = "HEAD"
     prefix: str = ""  # the root's path relative to the top of the repository
+    at_commit: str = ""  # the hash of the commit whose files are linked, in place of the branch's
 
     @classmethod
     def at(cls, repo_url: str, edit_uri: str = "", prefix: str = "", docs: str = "docs") -> Forge:
@@ -121,7 +127,9 @@ class Forge:
     def file(self, path: str, fragment: str = "") -> str:
         """Return the address of a file. A fragment may name lines as GitHub does: `L5`, `L5-L9`."""
         from_top = "/".join(part for part in (self.prefix, path) if part)
-        address = f"{self.url}/{self.host.file}/{self.branch}/{quote(from_top, errors='replace')}"
+        view = self.host.file_at_commit if self.at_commit else self.host.file
+        revision = self.at_commit or self.branch
+        address = f"{self.url}/{view}/{revision}/{quote(from_top, errors='replace')}"
         if not fragment:
             return address
         lines = _LINES.fullmatch(fragment)
