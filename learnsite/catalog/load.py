@@ -181,6 +181,7 @@ def _link(
         unpublished_values=linked.unpublished_values,
         history=history,
         subjects=publish.commit_subjects(entries, tree, past.private_commits),
+        authors=publish.commit_authors(tree),
         drift=drifting,
         versions=past.versions,
         removed_entries=past.removed_entries,

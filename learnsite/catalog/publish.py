@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from learnsite.cache import cached
@@ -47,7 +47,7 @@ def commit_subjects(
     """
     if tree.options.commits == "dates":
         return {}
-    history, raw_subjects = tree.source.log
+    history, raw_subjects, _ = tree.source.log
     published = {entry.source for entry in entries}
     # A removed note may have been private, so it counts as unpublished.
     gone = (
@@ -58,12 +58,20 @@ def commit_subjects(
     unpublished = (*tree.withheld, *filter(is_markdown, tree.policy.hidden), *gone)
     private_commits = {commit for path in unpublished for commit in history.changes.get(path, ())}
     private_commits.update(excluded)
+    # A merge's subject names the work that it brings.
+    private_commits |= {commit.merge for commit in private_commits if commit.merge}
     masking = Masking.of(tree.options)
     return {
         commit: _masked(masking, subject)
         for commit, subject in raw_subjects.items()
         if commit not in private_commits
     }
+
+
+def commit_authors(tree: Tree) -> Mapping[Commit, str]:
+    """Return the name of each commit's author in `serve`. A built site names nobody."""
+    is_shown = tree.view is View.PREVIEW and tree.options.commits != "dates"
+    return tree.source.log.authors if is_shown else {}
 
 
 def public_problems(

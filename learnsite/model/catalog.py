@@ -157,6 +157,7 @@ class Catalog:
 
     history: History
     subjects: Mapping[Commit, str]  # of the commits whose subject may be shown
+    authors: Mapping[Commit, str]  # empty except in `serve`
     drift: Mapping[Entry, Sequence[Drift]]
     versions: Mapping[Entry, Sequence[Version]]  # newest first; only a site's catalog has any
     removed_entries: Sequence[RemovedEntry]  # the removed entries; only a site's catalog has any

@@ -31,6 +31,7 @@ class GitDates:
 
         A history entry is dated by its file's first commit, and a current entry by the last.
         A lesson that shares its file is dated by the commit that added its first line.
+        A commit's day is that on which it reached the main line.
         """
         if entry.date:
             return Dates(entry.date, entry.created)
@@ -39,13 +40,14 @@ class GitDates:
         commits = self._source.commits_of(entry.source) if entry.whole_file else ()
         if not commits:
             return Dates(None, entry.created)
-        return Dates(commits[-1 if entry.layer == "history" else 0].day, commits[-1].day)
+        days = sorted(commit.arrived for commit in commits)
+        return Dates(days[0 if entry.layer == "history" else -1], days[0])
 
     def _day_of_line(self, path: str, line: int) -> str | None:
         if path not in self._days_by_line:
             edits = list(since_creation(self._source.log.history.edits.get(path, ())))
             versions = tuple(
-                (edit.commit.day, old_content.blob(self._source, edit.new))
+                (edit.commit.arrived, old_content.blob(self._source, edit.new))
                 for edit in edits[:_MAX_VERSIONS]
                 if edit.new
             )

@@ -6,6 +6,7 @@ import os
 from typing import NamedTuple
 
 from learnsite.errors import LearnsiteError, UsageError
+from learnsite.source.git import main_line
 from learnsite.source.git.command import Git, GitError
 from learnsite.text import dates
 
@@ -30,7 +31,7 @@ class ResolvedCommit(NamedTuple):
 
 
 def at(git: Git, typed: str) -> ResolvedCommit:
-    """Return the commit that a revision names, or the last first-parent commit up to a day."""
+    """Return the commit that a revision names, or the main line's last commit up to a day."""
     _require_commits(git)
     if found := _resolve(git, typed):
         return found
@@ -43,16 +44,27 @@ def at(git: Git, typed: str) -> ResolvedCommit:
             f"Git knows no revision '{typed}', and {error} "
             "Give a branch, a tag, a hash, or a day as YYYY-MM-DD."
         ) from None
-    # Days are in the committer's time zone, so that every machine gives the same answer.
-    for line in git.ask(
-        "log", "--first-parent", "--no-show-signature", "--format=%H %cs"
-    ).splitlines():
-        name, committed = line.split()
+    for name, committed in _main_line(git):
         if committed <= day:
             return ResolvedCommit(name, committed, typed)
     if git.is_shallow:
         raise LearnsiteError(f"This shallow clone does not reach back to {day}. {_DEEPEN}")
     raise UsageError(f"The first commit is of {committed}. Give that day or a later one.")
+
+
+def _main_line(git: Git) -> list[tuple[str, str]]:
+    """Return the hash and the day of each commit on the main line, newest first.
+
+    Days are in the committer's time zone, so that every machine gives the same answer.
+    """
+    log = git.ask("log", "--no-show-signature", "--encoding=UTF-8", "-z", "--format=%H %cs %P%n%s")
+    days, nodes = {}, {}
+    for record in filter(None, log.split("\0")):
+        header, _, subject = record.partition("\n")
+        name, day, *parents = header.split()
+        days[name] = day
+        nodes[name] = main_line.Node(parents, subject)
+    return [(name, days[name]) for name in main_line.walk(nodes)]
 
 
 def merge_base(git: Git, base: str | None) -> ResolvedCommit:

@@ -11,11 +11,12 @@ from typing import NamedTuple
 from learnsite.cache import cached
 from learnsite.model.history import Commit, FileChange, FileVersion, History, Removal
 from learnsite.model.problem import Problem
+from learnsite.source.git import main_line
 from learnsite.source.git.command import Git, GitError
 from learnsite.text.paths import is_note
 
 _EMAIL_ADDRESS = re.compile(r"<?[\w.+-]+@[\w-]+(\.[\w-]+)+>?")
-_FORMAT = "--format=%x00%H %as %cs %P%x01%s"
+_FORMAT = "--format=%x00%H %as %cs %P%x01%aN%x01%s"
 _OPTIONS = (
     "--date-order",
     "--raw",
@@ -32,6 +33,7 @@ _STATUS_FILE_SUFFIX = "-tier.json"  # such a file stores the statuses of rota's 
 class Log(NamedTuple):
     history: History
     subjects: Mapping[Commit, str]  # with each e-mail address replaced by `…`
+    authors: Mapping[Commit, str]  # their names, likewise
 
 
 @dataclass
@@ -42,6 +44,7 @@ class _Record:
     day: str
     committed: str
     parents: list[str]
+    author: str
     subject: str
     # For each changed file: git's raw line (modes, blobs and status), the old and the new path.
     files: list[tuple[str, str, str]] = field(default_factory=list)
@@ -65,7 +68,7 @@ def read_log(git: Git, commit: str | None) -> Log:
 
 def _without_history(cause: str, remedy: str) -> Log:
     message = f"{cause}, so notes show only their own dates, and drift is not checked."
-    return Log(History(problem=Problem("info", "no-history", ".", 1, message, remedy)), {})
+    return Log(History(problem=Problem("info", "no-history", ".", 1, message, remedy)), {}, {})
 
 
 @cached
@@ -78,14 +81,14 @@ def _log_up_to(root: Path, commit: str) -> Log:
         return read("--find-renames")
     except GitError as error:
         # A partial clone lacks the old files to compare, but exact renames need only their hashes.
-        history, subjects = read("--find-renames=100%")
+        log = read("--find-renames=100%")
         message = (
             f"git failed ({error}), so a file that was renamed and edited at once "
             "starts a new history."
         )
         remedy = "Clone without `--filter`, or make `git log --find-renames --stat` work offline."
         problem = Problem("info", "no-history", ".", 1, message, remedy)
-        return Log(replace(history, problem=problem), subjects)
+        return log._replace(history=replace(log.history, problem=problem))
 
 
 def _parse_records(output: str) -> Iterator[_Record]:
@@ -96,9 +99,9 @@ def _parse_records(output: str) -> Iterator[_Record]:
     fields = iter(output.split("\0"))
     for item in map(str.strip, fields):
         if "\1" in item:
-            header, _, subject = item.partition("\1")
+            header, author, subject = item.split("\1", 2)
             name, day, committed, *parents = header.split()
-            record = _Record(name, day, committed, parents, _EMAIL_ADDRESS.sub("…", subject))
+            record = _Record(name, day, committed, parents, _no_email(author), _no_email(subject))
             yield record
         elif item:
             old = next(fields)
@@ -106,8 +109,13 @@ def _parse_records(output: str) -> Iterator[_Record]:
             record.files.append((item, old, next(fields) if has_two_names else old))
 
 
+def _no_email(text: str) -> str:
+    return _EMAIL_ADDRESS.sub("…", text) if "@" in text else text
+
+
 def _build_log(records: list[_Record]) -> Log:
-    merges = _merges(records)
+    nodes = {record.hash: main_line.Node(record.parents, record.subject) for record in records}
+    merges = main_line.merges(nodes)
     commits: dict[str, Commit] = {}
     changes: dict[str, list[Commit]] = {}
     removals: dict[str, Removal] = {}
@@ -133,7 +141,8 @@ def _build_log(records: list[_Record]) -> Log:
                 changes.setdefault(name, []).append(commit)
             seen.update((old, new))
     subjects = {commits[record.hash]: record.subject for record in records}
-    return Log(History(tuple(commits.values()), changes, removals, edits), subjects)
+    authors = {commits[record.hash]: record.author for record in records}
+    return Log(History(tuple(commits.values()), changes, removals, edits), subjects, authors)
 
 
 def _file_change(commit: Commit, header: str, old: str, new: str) -> FileChange:
@@ -144,19 +153,3 @@ def _file_change(commit: Commit, header: str, old: str, new: str) -> FileChange:
         FileVersion(old, old_blob) if old_mode.startswith(_REGULAR_FILE) else None,
         FileVersion(new, new_blob) if new_mode.startswith(_REGULAR_FILE) else None,
     )
-
-
-def _merges(records: list[_Record]) -> dict[str, str]:
-    """Map the hash of each branch commit to that of the merge that brought it to the main line."""
-    unplaced = {record.hash: record for record in records}
-    main_line = [unplaced.pop(records[0].hash)]
-    while main_line[-1].parents and main_line[-1].parents[0] in unplaced:
-        main_line.append(unplaced.pop(main_line[-1].parents[0]))
-    merges = {}
-    for merge in reversed(main_line):
-        pending = merge.parents[1:]
-        while pending:
-            if record := unplaced.pop(pending.pop(), None):
-                merges[record.hash] = merge.hash
-                pending += record.parents
-    return merges
