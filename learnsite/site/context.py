@@ -9,7 +9,7 @@ from typing import Any
 
 from jinja2 import Environment
 
-from learnsite.catalog import review
+from learnsite.catalog import review, tickets
 from learnsite.catalog.addresses import folders_of, free_page
 from learnsite.catalog.health import report
 from learnsite.catalog.past.trail import Trails
@@ -19,7 +19,7 @@ from learnsite.model.history import Commit
 from learnsite.model.kinds import SECTIONS
 from learnsite.model.problem import Finding
 from learnsite.site.page import Settings
-from learnsite.site.parts import commit_changes, properties, tickets
+from learnsite.site.parts import commit_changes, properties
 from learnsite.site.parts.section_tree import SectionTree
 from learnsite.site.render import templating
 from learnsite.site.render.images import Images

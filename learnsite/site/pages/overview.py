@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
+from learnsite.catalog import tickets
 from learnsite.model.details import LedgerPeriod, Ticket
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS
@@ -14,7 +15,6 @@ from learnsite.site import labels
 from learnsite.site.context import Context
 from learnsite.site.page import Output, Page, index_file
 from learnsite.site.pages import timeline
-from learnsite.site.parts import tickets
 from learnsite.site.parts.listings import newest_first
 from learnsite.site.parts.starting_points import StartingPoints
 from learnsite.site.urls import RelativeLinks

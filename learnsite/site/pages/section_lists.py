@@ -7,13 +7,14 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from learnsite.catalog import tickets
 from learnsite.model.details import Knowledge
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS
 from learnsite.site import labels
 from learnsite.site.context import Context
 from learnsite.site.page import Output, top_folder
-from learnsite.site.parts import agent_load_table, pagination, tickets
+from learnsite.site.parts import agent_load_table, pagination
 from learnsite.site.parts.listings import Listing, Row, newest_first, section_row
 
 # The glossary's terms share the section's own page, and the ledger has a module of its own.

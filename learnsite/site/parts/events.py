@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from learnsite.catalog import tickets
 from learnsite.model.details import LedgerPeriod, Ticket
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS
-from learnsite.site.parts import tickets
 
 OPENED = "opened"
 CLOSED = "closed"

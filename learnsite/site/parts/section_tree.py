@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from learnsite.catalog import tickets
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS
 from learnsite.site import labels
-from learnsite.site.parts import tickets
 from learnsite.site.parts.listings import newest_first
 from learnsite.site.render.inline import title_text
 from learnsite.text.strings import natural_sort_key, shorten

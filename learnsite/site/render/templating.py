@@ -8,13 +8,14 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from learnsite.cache import cached
+from learnsite.catalog import tickets
 from learnsite.model.details import Knowledge, Learning, LedgerPeriod, Ticket
 from learnsite.model.entry import Entry
 from learnsite.model.hosts import AGENTS
 from learnsite.model.kinds import KINDS, Kind
 from learnsite.site import labels
 from learnsite.site.page import Overrides
-from learnsite.site.parts import events, tickets
+from learnsite.site.parts import events
 from learnsite.site.render.inline import inline_html, title_html
 from learnsite.text.strings import count, shorten
 
