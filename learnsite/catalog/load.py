@@ -185,6 +185,7 @@ def _link(
         drift=drifting,
         versions=past.versions,
         removed_entries=past.removed_entries,
+        arrivals=past.arrivals,
         always_loaded=costs,
         loads=loads,
         hosts=agent_loads.hosts_in_use(measuring_tree),

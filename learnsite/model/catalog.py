@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from learnsite.model.entry import Entry, RelationType
 from learnsite.model.history import Commit, History
 from learnsite.model.hosts import Host, When
-from learnsite.model.past import RemovedEntry, Version
+from learnsite.model.past import Arrival, RemovedEntry, Version
 from learnsite.model.problem import Problem
 
 Fault = Literal["missing", "no-anchor", "ambiguous", "unpublished", "outside"]
@@ -161,6 +161,7 @@ class Catalog:
     drift: Mapping[Entry, Sequence[Drift]]
     versions: Mapping[Entry, Sequence[Version]]  # newest first; only a site's catalog has any
     removed_entries: Sequence[RemovedEntry]  # the removed entries; only a site's catalog has any
+    arrivals: Mapping[Entry, Arrival]  # of the entries on the timeline; only a site's catalog
 
     always_loaded: Sequence[Cost]  # by Claude Code
     loads: Sequence[Load]

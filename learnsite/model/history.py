@@ -35,6 +35,11 @@ class Commit:
         return (self.merge or self).age
 
     @property
+    def order(self) -> tuple[int, int]:
+        """The sort key that puts the last commit to reach the main line first."""
+        return self.arrival_age, self.age
+
+    @property
     def arrived(self) -> str:
         """The day on which the commit reached the main line."""
         return (self.merge or self).committed

@@ -54,7 +54,12 @@ _SECTIONS = (
         "learnings", "history", "Learnings", "What tickets taught, and what became of each lesson."
     ),
     Section("ledger", "history", "Ledger", "The agents' events, by week and day."),
-    Section("timeline", "history", "Timeline", "All history, newest first."),
+    Section(
+        "timeline",
+        "history",
+        "Timeline",
+        "What happened, newest first, by the day on which it reached the main line.",
+    ),
     Section("tags", None, "Tags", "Every tag, across all systems."),
     Section("review", None, "Review", "What waits for a person, oldest first."),
     Section(

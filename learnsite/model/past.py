@@ -34,3 +34,14 @@ class RemovedEntry(NamedTuple):
     commit: Commit
     kind: str
     title: str  # empty unless earlier text may be shown
+
+
+class Arrival(NamedTuple):
+    """The commits that brought an entry's events to the main line.
+
+    A commit is None if git cannot tell, or if the event stands on the date that the entry gives.
+    """
+
+    added: Commit | None = None
+    closed: Commit | None = None
+    is_estimate: bool = False  # the ticket was closed by that commit, or by an earlier one

@@ -19,7 +19,7 @@ from learnsite.model.history import Commit
 from learnsite.model.kinds import SECTIONS
 from learnsite.model.problem import Finding
 from learnsite.site.page import Settings
-from learnsite.site.parts import commit_changes, properties
+from learnsite.site.parts import properties
 from learnsite.site.parts.section_tree import SectionTree
 from learnsite.site.render import templating
 from learnsite.site.render.images import Images
@@ -107,11 +107,6 @@ class Context:
     def standings(self) -> tickets.TicketGraph:
         """Each ticket's dependencies, dependants, parents and children."""
         return tickets.TicketGraph(self.catalog)
-
-    @cached_property
-    def commits(self) -> list[commit_changes.News]:
-        """What each commit did to current knowledge, the newest first."""
-        return commit_changes.of(self.catalog) if self.shows("timeline") else []
 
     @cached_property
     def version_pages(self) -> dict[Entry, str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import posixpath
 import re
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from functools import cached_property
 from pathlib import Path
@@ -176,6 +176,31 @@ class Revision(Files):
             as_text(name): _Object(mode.decode(), object_id.hex())
             for mode, name, object_id in re.findall(record, data)
         }
+
+
+class Excerpt(Revision):
+    """An earlier commit of a source, without the paths that it `hides`.
+
+    It is quick to open, because it shares the source's git process, survey and log.
+    """
+
+    def __init__(self, source: Source, commit: str, hides: Callable[[str], bool]) -> None:
+        Files.__init__(self, source.root)
+        self.today = None
+        self.git = source.git
+        self.read_outside = source.read_outside
+        self.ignores = _AllTracked(self.git, self.read_outside)
+        self.commit = commit
+        self.objects = source.objects
+        self.survey = source.survey
+        self.log = source.log
+        self._trees = {}
+        self._hides = hides
+
+    def _list(self, folder: str) -> Mapping[str, Item]:
+        real = self._inside(folder)
+        names = (name for name in self._tree(real) if not self._hides(join(folder, name)))
+        return {name: self._item(join(real, name)) for name in sorted(names)}
 
 
 def source_for(options: Options, work_tree: WorkTree) -> Source:

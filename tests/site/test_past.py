@@ -84,8 +84,8 @@ def with_diffs(history):
 def test_the_timeline_tells_what_each_commit_did_and_blocks_and_moves_are_no_news(with_diffs):
     assert news(with_diffs) == [
         ["Added Pump · Agent · Prime it · Belt · Rules"],
-        ["Changed Pump"],
         ["Added Trick"],
+        ["Changed Pump"],
         ["Changed Prime it", "Removed Hat"],
         ["Retired Pump · Belt"],
         ["Removed Well"],
@@ -102,6 +102,7 @@ def test_unasked_no_earlier_text_is_published(history):
     ]
     for earlier in ("every month", "Wear one", "Deep.", "Fill the well", "versions/"):
         assert site.holding(earlier) == []
+    assert words(site.content("timeline/").select_one(".ls-row")).startswith("Subject withheld")
     atom = {"": "http://www.w3.org/2005/Atom"}
     titles = ElementTree.fromstring(site.text("feed.xml")).findall("entry/title", atom)
     assert [title.text for title in titles[:2]] == ["Removed: 1 wiki page", "Retired: Pump, Belt"]
@@ -124,6 +125,38 @@ def test_a_note_and_a_bullet_each_have_their_versions_word_by_word(with_diffs):
     assert not with_diffs.has("versions/agents/a/")
 
 
+def whole_texts(site, url):
+    """Return the page of each version's whole text, the newest first."""
+    links = site.content(url).find_all("a", string="The whole text as it stood")
+    return [site.content(url + link["href"]) for link in links]
+
+
+def test_a_bullet_that_a_status_file_retired_has_its_whole_text_in_each_version(with_diffs):
+    pages = whole_texts(with_diffs, "versions/knowledge/pumps/belt/")
+    assert [words(page.select_one(".ls-note")) for page in pages] == ["It slips."] * 2
+
+
+def test_an_earlier_text_links_to_the_web_and_to_nothing_unpublished(repo):
+    first = "[Out](https://example.invalid/a) [in](b.md) ![[b]] ![pic](b.png)"
+    repo.write(
+        {f"{WIKI}/a.md": first, f"{WIKI}/b.md": f"{PRIVATE}canary", f"{WIKI}/b.png": "canary"}
+    )
+    site = built(repo.commit().write({f"{WIKI}/a.md": "Plain."}).commit(), "site", commits="diffs")
+    links = whole_texts(site, "versions/wiki/a/")[1].select(".ls-note :is(a, img)")
+    assert [link["href"] for link in links] == ["https://example.invalid/a"]
+    assert site.holding("canary") == []
+
+
+def test_only_serve_names_the_author_of_a_version(repo):
+    repo.write({f"{WIKI}/a.md": "It is red."}).commit().write({f"{WIKI}/a.md": "It is blue."})
+    repo.git("commit", "-qam", "Paint", "--author", "Ada Quince <canary@example.invalid>")
+    assert built(repo, "site", commits="diffs").holding("Quince") == []
+    with repo.serve("learnsite") as live:
+        for url in ("versions/wiki/a/", f"versions/wiki/a/{repo.head[:7]}/", "timeline/"):
+            assert "by Ada Quince" in live.get(url)
+            assert "canary" not in live.get(url)
+
+
 def test_a_reader_gets_from_the_timeline_to_a_difference(with_diffs, browse, axe):
     page = browse(with_diffs, "timeline/", viewport={"width": 390, "height": 800})
     page.get_by_label("Event", exact=True).select_option("changed")
@@ -131,7 +164,10 @@ def test_a_reader_gets_from_the_timeline_to_a_difference(with_diffs, browse, axe
     page.get_by_role("link", name="The difference in Pump").click()
     expect(page.locator("ins", has_text="week")).to_be_in_viewport()
     assert axe(page) == []
-    page.locator("article").get_by_role("link", name="Pump").click()
+    page.get_by_role("link", name="The whole text as it stood").last.click()
+    expect(page.locator(".ls-note")).to_contain_text("It lifts water. Care Oil it every month")
+    assert axe(page) == []
+    page.get_by_role("link", name="today's text").click()
     page.get_by_role("link", name="3 versions").click()
     expect(page.locator("h1")).to_have_text("Versions of Pump")
 

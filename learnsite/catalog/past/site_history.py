@@ -6,13 +6,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from learnsite.catalog.past import removed_notes
+from learnsite.catalog.past import arrivals, removed_notes
 from learnsite.catalog.past.note_versions import NoteVersions
 from learnsite.catalog.past.shared_file_versions import SharedFileHistory
 from learnsite.model.entry import Entry
 from learnsite.model.history import Commit
 from learnsite.model.kinds import CURRENT_SECTIONS, KINDS
-from learnsite.model.past import SHOWN_VERSIONS, RemovedEntry, Version
+from learnsite.model.past import SHOWN_VERSIONS, Arrival, RemovedEntry, Version
 from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
 from learnsite.text.paths import folder_of
@@ -22,6 +22,7 @@ class SiteHistory(NamedTuple):
     versions: dict[Entry, list[Version]]
     removed_entries: list[RemovedEntry]
     private_commits: set[Commit]  # their subjects may be about something unpublished
+    arrivals: dict[Entry, Arrival]
 
 
 def for_site(entries: Sequence[Entry], tree: Tree) -> SiteHistory:
@@ -29,8 +30,8 @@ def for_site(entries: Sequence[Entry], tree: Tree) -> SiteHistory:
     options = tree.options
     has_text = options.commits == "diffs"
     is_wanted = tree.view is not View.ALL and (has_text or "timeline" in options.sections)
-    if not (is_wanted and tree.source.log.history.edits):
-        return SiteHistory({}, [], set())
+    if not (is_wanted and tree.source.log.history.commits):
+        return SiteHistory({}, [], set(), {})
     removed = removed_notes.find(tree)
     removed_entries = list(removed.removed_entries)
     notes = NoteVersions(
@@ -55,7 +56,8 @@ def for_site(entries: Sequence[Entry], tree: Tree) -> SiteHistory:
         if KINDS[one.kind].section in CURRENT_SECTIONS
     ]
     in_order = {entry: versions[entry] for entry in entries if versions.get(entry)}
-    return SiteHistory(in_order, removed_entries, private_commits)
+    arrived = arrivals.find(entries, tree, in_order) if "timeline" in options.sections else {}
+    return SiteHistory(in_order, removed_entries, private_commits, arrived)
 
 
 def shared_files(entries: Iterable[Entry], tree: Tree) -> list[SharedFileHistory]:

@@ -47,7 +47,7 @@ class Trails:
             steps.setdefault(event or shown, Step(shown.date, shown, context=context))
         if isinstance(subject, Entry):
             for commit in reversed(self._commits(subject)):
-                steps[commit] = Step(commit.day, commit=commit)
+                steps[commit] = Step(commit.arrived, commit=commit)
         return sorted(steps.values(), key=lambda step: step.date or "9")
 
     def _mentions(self, subject: Subject) -> Iterator[_Mention]:

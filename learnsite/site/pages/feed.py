@@ -46,7 +46,7 @@ def _xml(site: Context) -> bytes:
         if isinstance(event, commit_changes.News):
             title = commit_changes.in_words(event, _NAMES_IN_TITLE)
             describe(item, f"commit:{event.commit.hash}", title, _url_of(event, site), event.date)
-            subject = site.catalog.subjects.get(event.commit)
+            subject = site.catalog.subjects.get(event.commit, "Subject withheld")
             sentences = filter(None, (subject, commit_changes.in_words(event, _NAMES_IN_SUMMARY)))
             _add(item, "summary", " — ".join(sentences), type="text")
             continue

@@ -10,6 +10,9 @@ from datetime import date
 from functools import partial
 from typing import NamedTuple
 
+from learnsite.model.kinds import KINDS
+from learnsite.model.past import Arrival
+from learnsite.model.problem import Problem
 from learnsite.site import labels
 from learnsite.site.context import Context
 from learnsite.site.page import Output
@@ -19,6 +22,7 @@ from learnsite.site.parts.events import Event
 from learnsite.site.parts.listings import Facets, Listing, Row, facets
 
 _FILTERS = ("system", "kind", "agent", "tag")
+_MAX_ROWS_OF_A_COMMIT = 10  # a commit that brings more events is one row
 _MAX_MONTHS = 18
 _TOP_LEVEL = 4
 # The calendar ignores dates outside these years, which cannot be real.
@@ -47,7 +51,7 @@ def outputs(site: Context) -> Iterator[Output]:
         layout="event",
         header="calendar",
         tools="range",
-        make_extras=lambda: {"months": _calendar(site)},
+        make_extras=lambda: {"months": _calendar(site), "gap": _missing_history(site)},
     )
     yield from pagination.outputs(site, listing)
 
@@ -65,13 +69,23 @@ def is_dated(site: Context) -> bool:
 
 def all_events(site: Context) -> list[Event | News]:
     """Return the timeline's events and commits, newest first. Within a day, commits come last."""
-    both: list[Event | News] = [*events.newest_first(_events(site)), *site.commits]
+    if not site.shows("timeline"):
+        return []
+    found = events.newest_first(_events(site))
+    sizes = Counter(event.commit for event in found if event.commit)
+    crowded = {commit for commit, size in sizes.items() if size > _MAX_ROWS_OF_A_COMMIT}
+    folded = (event for event in found if event.commit in crowded)
+    both: list[Event | News] = [event for event in found if event.commit not in crowded]
+    both += commit_changes.of(site.catalog, folded)
     return sorted(both, key=lambda item: item.date or "", reverse=True)
 
 
 def _events(site: Context) -> Iterator[Event]:
-    for entry in site.catalog.entries if site.shows("timeline") else ():
-        yield from events.of(entry)
+    catalog = site.catalog
+    for entry in catalog.entries if site.shows("timeline") else ():
+        # The rows of its commits tell of a plain document, also of one that counts as history.
+        if not (KINDS[entry.kind].is_secondary and entry in catalog.versions):
+            yield from events.on_main_line(entry, catalog.arrivals.get(entry, Arrival()))
 
 
 def _rows(site: Context) -> Iterator[Row]:
@@ -91,6 +105,12 @@ def _facets_of(commit_news: News) -> Facets:
         "kind": sorted({item.kind for item in commit_news.all_items}),
         "event": [verb for verb, _ in commit_news.by_verb],
     }
+
+
+def _missing_history(site: Context) -> Problem | None:
+    """Return the reason why git's history is missing or incomplete, as in a shallow clone."""
+    problems = site.catalog.public_problems
+    return next((problem for problem in problems if problem.code == "no-history"), None)
 
 
 def _calendar(site: Context) -> list[Month]:

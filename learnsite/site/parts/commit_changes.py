@@ -1,9 +1,9 @@
-"""The entries of current knowledge that each commit changed, for the timeline and the feed."""
+"""The entries that each commit changed, for the timeline and the feed."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -13,9 +13,13 @@ from learnsite.model.entry import Entry
 from learnsite.model.history import Commit
 from learnsite.model.kinds import CURRENT_SECTIONS, KINDS
 from learnsite.model.past import VERBS, Verb
+from learnsite.site.parts import events
+from learnsite.site.parts.events import Event
 from learnsite.site.render.inline import title_text
 from learnsite.text.strings import count
 
+_CLOSED_EARLIER = "closed earlier"
+_VERBS = (events.CLOSED, _CLOSED_EARLIER, events.OPENED, events.DECIDED, events.PROPOSED, *VERBS)
 _NOUNS = {"wiki": "wiki page", "knowledge": "lesson", "child": "agent topic"}
 _CHANGELOG_NAMES = ("changelog", "changes", "history", "news")
 
@@ -33,18 +37,18 @@ class Item(NamedTuple):
 
 @dataclass
 class News:
-    """The changes that one commit made to current knowledge, grouped by verb."""
+    """The changes that one commit made to current knowledge, and any crowd of events, by verb."""
 
     commit: Commit
-    items: dict[Verb, list[Item]] = field(default_factory=dict)
+    items: dict[str, list[Item]] = field(default_factory=dict)
 
     @property
     def date(self) -> str:
-        return self.commit.day
+        return self.commit.arrived
 
     @property
-    def by_verb(self) -> list[tuple[Verb, list[Item]]]:
-        return [(verb, self.items[verb]) for verb in VERBS if verb in self.items]
+    def by_verb(self) -> list[tuple[str, list[Item]]]:
+        return [(verb, self.items[verb]) for verb in _VERBS if verb in self.items]
 
     @property
     def all_items(self) -> list[Item]:
@@ -55,13 +59,17 @@ def has_any(catalog: Catalog) -> bool:
     return bool(catalog.removed_entries) or any(map(_is_newsworthy, catalog.versions))
 
 
-def of(catalog: Catalog) -> list[News]:
-    """Return the news of each commit that has any, the newest first."""
+def of(catalog: Catalog, folded: Iterable[Event]) -> list[News]:
+    """Return the news of each commit that has any, the last to reach the main line first.
+
+    The `folded` events have no rows of their own, and are listed under their commits.
+    """
     found: dict[Commit, News] = {}
-    for commit, verb, item in (*_of_entries(catalog), *_of_departures(catalog)):
+    changes = (*_of_entries(catalog), *_of_events(folded, catalog), *_of_departures(catalog))
+    for commit, verb, item in changes:
         news = found.get(commit) or found.setdefault(commit, News(commit))
         news.items.setdefault(verb, []).append(item)
-    return sorted(found.values(), key=lambda news: news.commit.age)
+    return sorted(found.values(), key=lambda news: news.commit.order)
 
 
 def is_changelog(entry: Entry) -> bool:
@@ -76,15 +84,26 @@ def _is_newsworthy(entry: Entry) -> bool:
 def _of_entries(catalog: Catalog) -> Iterator[tuple[Commit, Verb, Item]]:
     """Yield the commit, verb and item for each version of each newsworthy entry.
 
-    Secondary documents come last, and entries with a parent come after those without.
+    A row shows only its first items, so records of the past, secondary documents and entries with
+    a parent come last.
     """
-    entries = filter(_is_newsworthy, catalog.versions)
-    for entry in sorted(
-        entries, key=lambda entry: (KINDS[entry.kind].is_secondary, bool(entry.parent))
-    ):
+
+    def sort_key(entry: Entry) -> tuple[bool, bool, bool]:
+        return entry.is_historical_record, KINDS[entry.kind].is_secondary, bool(entry.parent)
+
+    for entry in sorted(filter(_is_newsworthy, catalog.versions), key=sort_key):
         item = Item(entry.title, entry.kind, entry)
         for version in catalog.versions[entry]:
             yield version.commit, version.verb, item
+
+
+def _of_events(folded: Iterable[Event], catalog: Catalog) -> Iterator[tuple[Commit, str, Item]]:
+    """Yield the commit, verb and item for each event that its entry's versions do not tell."""
+    for event in folded:
+        entry = event.entry
+        if event.commit and not (_is_newsworthy(entry) and entry in catalog.versions):
+            verb = _CLOSED_EARLIER if event.is_estimate else event.verb or "added"
+            yield event.commit, verb, Item(entry.title, entry.kind, entry)
 
 
 def _of_departures(catalog: Catalog) -> Iterator[tuple[Commit, Verb, Item]]:

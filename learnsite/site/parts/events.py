@@ -8,7 +8,9 @@ from typing import NamedTuple
 from learnsite.catalog import tickets
 from learnsite.model.details import LedgerPeriod, Ticket
 from learnsite.model.entry import Entry
+from learnsite.model.history import Commit
 from learnsite.model.kinds import KINDS
+from learnsite.model.past import Arrival
 
 OPENED = "opened"
 CLOSED = "closed"
@@ -26,6 +28,8 @@ class Event(NamedTuple):
     date: str | None
     verb: str = ""  # empty if the entry itself is the event, as a journal entry is
     is_estimate: bool = False  # the event happened on or before `date`
+    commit: Commit | None = None  # the commit that brought it to the main line on `date`
+    own_date: str | None = None  # the earlier date that the entry itself gives it
 
     @property
     def id(self) -> str:
@@ -33,8 +37,29 @@ class Event(NamedTuple):
         return f"{self.entry.id}:{self.verb}" if self.verb in (CLOSED, CHANGED) else self.entry.id
 
 
+def on_main_line(entry: Entry, arrival: Arrival) -> Iterator[Event]:
+    """Yield an entry's events, each on the day on which it reached the main line if git knows."""
+    closing = Event(entry, None, CLOSED)
+    for event in of(entry):
+        if event.verb == CLOSED and arrival.closed:
+            closing = closing if event.is_estimate else event
+        elif event.verb == CHANGED and arrival.closed:
+            continue
+        elif event.verb in (CLOSED, CHANGED) or arrival.added is None:
+            yield event
+        else:
+            yield _moved(event, arrival.added)
+    if arrival.closed:
+        yield _moved(closing, arrival.closed)._replace(is_estimate=arrival.is_estimate)
+
+
+def _moved(event: Event, commit: Commit) -> Event:
+    own_date = None if event.date == commit.arrived else event.date
+    return event._replace(date=commit.arrived, commit=commit, own_date=own_date)
+
+
 def of(entry: Entry) -> Iterator[Event]:
-    """Yield an entry's events, the earliest first."""
+    """Yield an entry's events by the dates that it gives, the earliest first."""
     if isinstance(entry.details, Ticket):
         yield from _of_ticket(entry, entry.details)
     elif entry.kind == "decision":
@@ -76,9 +101,10 @@ def _has_own_event(entry: Entry) -> bool:
 def newest_first(events: Iterable[Event]) -> list[Event]:
     """Return the events by date, with the undated last."""
 
-    def sort_key(event: Event) -> tuple[str, bool, str]:
-        time = event.entry.time if event.date == event.entry.date else ""
-        return event.date or "", event.verb in (CLOSED, CHANGED), time
+    def sort_key(event: Event) -> tuple[str, bool, str, str]:
+        own_date = event.own_date or event.date or ""
+        time = event.entry.time if own_date == event.entry.date else ""
+        return event.date or "", event.verb in (CLOSED, CHANGED), own_date, time
 
     return sorted(events, key=sort_key, reverse=True)
 

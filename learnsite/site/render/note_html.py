@@ -207,7 +207,7 @@ class Renderer:
         if target.entry:
             return title_text(target.entry.title)
         if target.commit:
-            return self.catalog.subjects.get(target.commit, "")
+            return self.catalog.subjects.get(target.commit, "Subject withheld")
         return ""
 
     def _link_tags(self, reference: Reference, target: Target, here: RelativeLinks) -> _Tags:
