@@ -102,8 +102,10 @@ class _Finder:
         commit, is_estimate = self._since(entry, _has_ended, commits)
         if commit is None:
             return Arrival()
-        is_estimate = is_estimate or self._is_first(commit)
         came_closed = commit.arrival_age == commits[-1].arrival_age
+        # A tracker's file may have been moved or converted, with its closed tickets in it.
+        is_converted = entry.is_on_one_line and commit is self.addition(entry)
+        is_estimate = is_estimate or is_converted or self._is_first(commit)
         changed = entry.details.changed
         if changed and (is_estimate or (came_closed and not self._is_news(commit, changed))):
             return Arrival()  # the last change that the ticket records is the better estimate

@@ -29,7 +29,7 @@ from learnsite.text.paths import folder_of, folders_above, is_note
 _BUDGET = 5_000_000
 _COST_OF_A_READING = 10_000
 _COST_OF_AN_ENTRY = 100  # even if its file has been parsed before
-_DATA_IS_QUICKER = 10  # a file such as JSON is read about this many times as fast as Markdown
+_DATA_IS_QUICKER = 4  # a file such as JSON is read about this many times as fast as Markdown
 
 
 class CannotTellError(Exception):
