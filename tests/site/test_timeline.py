@@ -65,6 +65,7 @@ def test_work_of_the_10th_that_lands_on_the_19th_stands_on_the_19th(repo, land):
         {
             WIKI: "# Pump",
             f"{FEATURE}/requirements.md": "# Sorter",
+            f"{FEATURE}/spec.json": {"phase": "tasks-generated", "updated_at": "2026-03-02"},
             f"{FEATURE}/tasks.md": "- [x] 1. Weigh\n- [ ] 2. Sort",
             ".tickets/t-1.md": TICKET.format("status: open"),
             "wiki/concepts/frost.md": "# Frost",

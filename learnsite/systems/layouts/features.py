@@ -45,6 +45,7 @@ _GENERIC_TITLE = re.compile(
     re.IGNORECASE,
 )
 _MAX_TITLE_PREFIX = 50  # characters
+_LAST_PHASES = ("tasks-generated", "tasks-approved", "implementation", "implementation-in-progress")
 _DELTA = re.compile(r"specs/(.+)/spec")  # a delta spec, which is named after its folder
 _FOLDER_NAME = re.compile(r"[a-z\d]+(_[a-z\d]+){2,}")  # typed in place of a title
 _NUMBER_IN_NAME = re.compile(r"^[\d.-]+[-_]|_\d{8}$")
@@ -307,8 +308,10 @@ def _status(stated: str | None, progress: Progress | None) -> str:
     """Return the stated status, or else derive one from the progress of the tasks.
 
     The tools write `Draft` once and never update it, so a draft with all tasks ticked is done.
+    So is a feature that a Kiro-style kit left in its last phase, such as `tasks-generated`.
     """
-    if stated and stated != "draft":
+    is_ticked = progress is not None and progress.done == progress.total
+    if stated and stated != "draft" and not (is_ticked and stated in _LAST_PHASES):
         return stated
     if progress and progress.done == progress.total:
         return DONE
