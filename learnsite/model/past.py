@@ -45,3 +45,10 @@ class Arrival(NamedTuple):
     added: Commit | None = None
     closed: Commit | None = None
     is_estimate: bool = False  # the ticket was closed by that commit, or by an earlier one
+
+    @property
+    def came_closed(self) -> bool:
+        """Whether one commit or merge brought both the ticket and its closing."""
+        if self.added is None or self.closed is None or self.is_estimate:
+            return False
+        return self.added.arrival_age == self.closed.arrival_age

@@ -119,7 +119,7 @@ def orchard(tmp_path_factory):
     repo.write(task("Twice", "Done")).commit("Finish again", "2026-03-04")
     (repo.root / "backlog/completed").mkdir()
     repo.git("mv", "backlog/tasks/task-Moved.md", "backlog/completed")
-    repo.commit("Tidy", "2026-03-05")
+    repo.write(task("Quick", "Done")).commit("Tidy", "2026-03-05")
     repo.write({".atl/journal/2026-01-20_main.md": "# Backfilled"}).commit("Import", "2026-03-06")
     repo.write({f"docs/archive/{number}.md": f"# Frozen {number}" for number in range(2)})
     repo.configure(layouts="auto", sync="never", site={"docs_dir": "pages"})
@@ -145,6 +145,8 @@ def site(orchard):
         ("Closed Twice", ["2026-03-04"]),
         ("Closed Moved", ["2026-03-02"]),
         ("Closed Old Ticket task-Old by", ["2026-01-05"]),
+        ("Closed Quick", ["2026-03-05"]),
+        ("Opened Quick", []),
         ("Closed Local", []),
         ("Backfilled", ["2026-01-20"]),
         ("Frozen", ["2026-03-07"]),

@@ -39,18 +39,18 @@ class Event(NamedTuple):
 
 def on_main_line(entry: Entry, arrival: Arrival) -> Iterator[Event]:
     """Yield an entry's events, each on the day on which it reached the main line if git knows."""
-    closing = Event(entry, None, CLOSED)
-    for event in of(entry):
-        if event.verb == CLOSED and arrival.closed:
-            closing = closing if event.is_estimate else event
-        elif event.verb == CHANGED and arrival.closed:
-            continue
-        elif event.verb in (CLOSED, CHANGED) or arrival.added is None:
-            yield event
-        else:
-            yield _moved(event, arrival.added)
+    own = {event.verb: event for event in of(entry)}
     if arrival.closed:
-        yield _moved(closing, arrival.closed)._replace(is_estimate=arrival.is_estimate)
+        closing = own.pop(CLOSED, None)
+        if closing is None or closing.is_estimate:
+            closing = Event(entry, None, CLOSED, arrival.is_estimate)
+        yield _moved(closing, arrival.closed)
+        own.pop(CHANGED, None)
+    if arrival.came_closed:  # "Opened" would look like work that is still to do
+        own.pop(OPENED, None)
+    for verb, event in own.items():
+        is_first = verb not in (CLOSED, CHANGED)
+        yield _moved(event, arrival.added) if is_first and arrival.added else event
 
 
 def _moved(event: Event, commit: Commit) -> Event:
