@@ -189,7 +189,9 @@ def test_only_the_last_ten_versions_show(repo):
     shown = changes(site, "versions/wiki/a/")
     assert shown[0] == ["del:n11", "ins:n12"]
     assert shown[-1] == ["del:n2", "ins:n3"]
-    assert "And 3 earlier versions." in words(site.content("versions/wiki/a/"))
+    earlier = words(site.content("versions/wiki/a/").select_one("details"))
+    assert earlier.startswith("And 3 earlier versions.")
+    assert f"serve --at {repo.git('rev-parse', 'HEAD~10')[:7]}" in earlier
 
 
 @pytest.fixture(scope="module")

@@ -165,4 +165,5 @@ def test_a_tickets_page_has_the_closing_day_from_git(site):
 def test_a_shallow_clone_dates_nothing_by_git_and_says_so(orchard):
     site = orchard.clone("--depth=1").build()
     assert [day for day, _ in rows(site) if day] == ["2026-01-20"]
+    assert days(site, "Frozen") == []
     assert "This is a shallow clone" in site.content("timeline/").get_text()

@@ -83,9 +83,10 @@ def all_events(site: Context) -> list[Event | News]:
 def _events(site: Context) -> Iterator[Event]:
     catalog = site.catalog
     for entry in catalog.entries if site.shows("timeline") else ():
-        # The rows of its commits tell of a plain document, also of one that counts as history.
-        if not (KINDS[entry.kind].is_secondary and entry in catalog.versions):
-            yield from events.on_main_line(entry, catalog.arrivals.get(entry, Arrival()))
+        # Plain documents can count as history by the hundred, so their commits' rows list them.
+        if KINDS[entry.kind].is_secondary and (entry in catalog.versions or not entry.date):
+            continue
+        yield from events.on_main_line(entry, catalog.arrivals.get(entry, Arrival()))
 
 
 def _rows(site: Context) -> Iterator[Row]:

@@ -59,7 +59,7 @@ def _folder_of(version: Version, folder: str) -> str:
 
 def _html(site: Context, entry: Entry, folder: str) -> str:
     shown = [_diff(version, folder) for version in _shown(site, entry)]
-    earlier = len(site.catalog.versions[entry]) - len(shown)
+    earlier = [version.commit for version in site.catalog.versions[entry] if not version.after]
     return site.render("versions", site.here(folder), entry=entry, shown=shown, earlier=earlier)
 
 
