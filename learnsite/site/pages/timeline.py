@@ -109,8 +109,8 @@ def _facets_of(commit_news: News) -> Facets:
 
 
 def _missing_history(site: Context) -> Problem | None:
-    """Return the reason why git's history is missing or incomplete, as in a shallow clone."""
-    problems = site.catalog.public_problems
+    """Return the reason why git's history is missing, as in a shallow clone."""
+    problems = () if site.catalog.history.commits else site.catalog.public_problems
     return next((problem for problem in problems if problem.code == "no-history"), None)
 
 
