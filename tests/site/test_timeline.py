@@ -167,3 +167,11 @@ def test_a_shallow_clone_dates_nothing_by_git_and_says_so(orchard):
     assert [day for day, _ in rows(site) if day] == ["2026-01-20"]
     assert days(site, "Frozen") == []
     assert "This is a shallow clone" in site.content("timeline/").get_text()
+
+
+def test_a_partial_clone_gives_an_estimate_where_it_lacks_the_earlier_files(repo):
+    repo.write({".tickets/t-1.md": TICKET.format("status: open")})
+    repo.commit("Open", "2026-03-01").write({".tickets/t-1.md": TICKET.format("status: closed")})
+    repo.commit("Close", "2026-03-04").git("config", "uploadpack.allowFilter", "true")
+    site = repo.clone("--filter=blob:none").configure().build()
+    assert days(site, "Closed Net Ticket t-1 by") == ["2026-03-04"]
