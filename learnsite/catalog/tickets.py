@@ -7,39 +7,61 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from enum import IntEnum
 from typing import NamedTuple
 
 from learnsite.model.catalog import Catalog
-from learnsite.model.details import Ticket
+from learnsite.model.details import Stage, Ticket
 from learnsite.model.entry import Entry
 from learnsite.text.strings import natural_sort_key
 
+__all__ = ["Stage", "TicketGraph", "TicketRelations", "assignees", "open_first", "stage"]
+
 _ENDED = re.compile(
     r"done|closed|(.* )?completed?|cancell?ed|won'?t ?(do|fix)|resolved|fixed|implemented|merged"
-    r"|shipped|released|dropped|duplicate|abandoned|obsolete"
+    r"|finished|shipped|released|deployed|dropped|duplicate|abandoned|obsolete"
 )
 _UNDER_WAY = re.compile(
-    r".*in progress|active|doing|started|wip|hooked|implement(ation|ing)"
-    r"|((in|needs) )?(review|testing)|qa"
+    r".*in ?progress|active|doing|started|wip|hooked|implement(ation|ing)|in dev(elopment)?"
+    r"|(.* )?(review|testing|qa)"
 )
-_NOT_READY = ("draft", "deferred", "on hold", "pinned")  # open, but not ready to be worked on
+# Only these statuses say that work can start. An unknown one may mean anything.
+_CAN_START = re.compile(
+    r"|open|reopened|new|to ?do|pending|backlog|planned|not started|next|approved|accepted"
+    r"|ready( (for|to) (dev(elopment)?|implement(ation)?|start))?"
+)
+_HELD = re.compile(r"draft|deferred|on hold|paused|pinned|blocked|waiting|icebox")
 _BLOCKED = "blocked"
-
-
-class Stage(IntEnum):
-    UNDER_WAY = 0
-    OPEN = 1
-    ENDED = 2
+_NO_DETAILS = Ticket()
 
 
 def stage(ticket: Entry) -> Stage:
-    status = re.sub(r"[\s_-]+", " ", ticket.status or "").replace("’", "'")
-    if ticket.retired or _ENDED.fullmatch(status):
+    """Return a ticket's stage, by its status or else by its tracker's settings."""
+    status, details = _status(ticket), _details(ticket)
+    if ticket.retired or details.stage is Stage.ENDED or _ENDED.fullmatch(status):
         return Stage.ENDED
-    if not status and isinstance(ticket.details, Ticket) and ticket.details.closed:
+    if not status and details.closed:
         return Stage.ENDED
-    return Stage.UNDER_WAY if _UNDER_WAY.fullmatch(status) else Stage.OPEN
+    if _UNDER_WAY.fullmatch(status):
+        return Stage.UNDER_WAY
+    if details.stage is None or _CAN_START.fullmatch(status) or _HELD.fullmatch(status):
+        return Stage.OPEN
+    return details.stage
+
+
+def _can_start(ticket: Entry) -> bool:
+    status = _status(ticket)
+    if _details(ticket).stage is Stage.OPEN:
+        return stage(ticket) is Stage.OPEN and not _HELD.fullmatch(status)
+    return bool(_CAN_START.fullmatch(status))
+
+
+def _status(ticket: Entry) -> str:
+    """Return a ticket's status as plain words, without signs such as emoji around them."""
+    return re.sub(r"[^\w']+|_", " ", (ticket.status or "").replace("’", "'")).strip()
+
+
+def _details(ticket: Entry) -> Ticket:
+    return ticket.details if isinstance(ticket.details, Ticket) else _NO_DETAILS
 
 
 def open_first(tickets: Iterable[Entry]) -> list[Entry]:
@@ -96,10 +118,13 @@ class TicketGraph:
         """Return `blocked` or `ready`, or None if the ticket is neither or that is unknown."""
         if stage(ticket) is Stage.ENDED:
             return None
-        if ticket.status == _BLOCKED or self.of(ticket).blockers:
+        if ticket.status == _BLOCKED:
             return _BLOCKED
-        can_begin = stage(ticket) is Stage.OPEN and ticket.status not in _NOT_READY
-        return "ready" if can_begin and not self._waits_for_unknown(ticket) else None
+        if by_tracker := _details(ticket).readiness:
+            return None if by_tracker == "neither" else by_tracker
+        if self.of(ticket).blockers:
+            return _BLOCKED
+        return "ready" if _can_start(ticket) and not self._waits_for_unknown(ticket) else None
 
     def _waits_for_unknown(self, ticket: Entry) -> bool:
         """Return whether a dependency is missing or unpublished, and so might still be open."""

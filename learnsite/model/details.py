@@ -4,8 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from enum import IntEnum
+from typing import Literal
 
 _CHAIN_STEPS = ("feedback", "decision", "checkpoint", "commit", "test")
+
+
+Readiness = Literal["ready", "blocked", "neither"]
+
+
+class Stage(IntEnum):
+    """How far the work on a ticket has come."""
+
+    UNDER_WAY = 0
+    OPEN = 1
+    ENDED = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +35,8 @@ class Ticket:
     closed: str | None = None  # the day
     progress: Progress | None = None
     changed: str | None = None  # the day of its last change, if the ticket records it
+    stage: Stage | None = None  # by its tracker's settings, whose statuses may be in any language
+    readiness: Readiness | None = None  # set if its tracker has rules of its own for that
 
 
 @dataclass(frozen=True, slots=True)

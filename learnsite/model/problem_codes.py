@@ -45,6 +45,7 @@ _ROWS = (
     Code("locked", "Locked"),
     Code("merge-conflict", "Merge conflict"),
     Code("missing-folder", "Missing folder"),
+    Code("no-export", "No export"),
     Code("no-history", "No git history"),
     Code("no-summary", "No summary"),
     Code("not-indexed", "Left out of an index"),

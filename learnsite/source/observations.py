@@ -25,8 +25,12 @@ _SCRATCH_SUFFIXES = ("~", ".swp", ".swx", ".tmp", ".lock", ".log")  # suffixes o
 _CLOCK_STEP_SECONDS = 2  # the timestamp resolution of the coarsest file systems
 _NANOSECONDS = 10**9
 _UNLISTABLE: Names = ("/",)
-# In a skimmed folder, only names with these endings count: folders, notes and marker files.
-_SKIMMED_SUFFIXES = ("/", ".md", ".markdown", "rules", ".gitignore", ".git", ".cfg", ".xml.gz")
+# In a skimmed folder, only names with these endings count: those that the survey looks for.
+_SKIMMED_SUFFIXES = (
+    *("/", ".md", ".markdown", "rules"),  # folders and notes
+    *(".gitignore", ".git", ".cfg", ".xml.gz"),  # marker files
+    *("backlog.config.yml", ".adr-dir"),  # settings files
+)
 
 
 class Observations:

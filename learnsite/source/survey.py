@@ -36,6 +36,8 @@ _REASONS_BY_MARKER = {
 }
 # At the root, only the five systems read these folders. No layout may pick up what they skip.
 _SYSTEM_FOLDERS = (".atl", ".tickets", ".rota", ".hv", ".learning-ledger")
+# A tool's settings file that may name any folder as the place of its notes.
+SETTINGS_FILES = ("backlog.config.yml", ".adr-dir")
 
 _TESTS = re.compile(r"((integration|e2e|unit)[-_])?tests?|__tests__", re.IGNORECASE)
 _NOTES_IN_TESTS = ("readme.md",)  # every other file in a tests folder is test data
@@ -71,6 +73,7 @@ class Survey:
     ) -> None:
         self.descends = descends  # False if only the root was looked at
         self.notes: list[str] = []
+        self._settings: list[str] = []
         self._folders: dict[str, list[str]] = {}  # by name, in lower case
         pending = [""]
         for folder in pending:  # breadth first: the loop appends the subfolders
@@ -91,6 +94,8 @@ class Survey:
             if not item.is_folder:
                 if is_note(name):
                     self.notes.append(path)
+                elif name.lower() in SETTINGS_FILES:
+                    self._settings.append(path)
             elif not why_skipped(path, {}):
                 self._folders.setdefault(name.lower(), []).append(path)
                 if not item.is_link:
@@ -106,6 +111,10 @@ class Survey:
         names = filter(pattern.fullmatch, self._folders)
         found = [path for name in names for path in self._folders[name]]
         return sorted(found, key=lambda path: (path.count("/"), path))
+
+    def settings_named(self, name: str) -> list[str]:
+        """Return the files that have this name, which must be one of `SETTINGS_FILES`."""
+        return [path for path in self._settings if name_of(path).lower() == name]
 
     def notes_named(self, *names: str) -> list[str]:
         """Return the notes that have one of these names, in any letter case."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from collections.abc import Set as AbstractSet
@@ -19,7 +18,7 @@ from learnsite.source.privacy.masking import Masking
 from learnsite.source.privacy.policy import Policy, View, unclear_privacy
 from learnsite.source.protocol import MAX_EXPANSION, MEGABYTE, Source
 from learnsite.source.reporter import Reporter, cached_reader
-from learnsite.text import frontmatter
+from learnsite.text import frontmatter, located_json
 from learnsite.text.editing import blocks
 from learnsite.text.markdown.document import parse
 from learnsite.text.markdown.vault_dialect import VaultText, in_dialect_of
@@ -343,11 +342,9 @@ class Tree(Reporter):
         if path is None or not text or text.isspace():
             return {}
         try:
-            value = json.loads(text)
-        except (ValueError, RecursionError) as error:
-            message = f"The file is not JSON: {getattr(error, 'msg', 'nested too deeply')}."
-            line = getattr(error, "lineno", 1)
-            self.report("error", "invalid-json", path, line, message, "Mend that line.")
+            value = located_json.loads(text)
+        except Refusal as refusal:
+            self.problems.append(refusal.at(path))
             return {}
         if not isinstance(value, dict):
             message = "The file is not a JSON object."

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Iterator
 
 from learnsite.model.hosts import HOSTS
@@ -15,6 +16,10 @@ _RULE_FILE_ENDINGS = tuple(
     if host.rules
     for ending in (host.rules.suffix, host.rules.single_file)
     if ending
+)
+# Task Master's PRDs and Cline's rules may be Markdown in a `.txt` file.
+_TEXT_NOTE = re.compile(
+    r"(^|/)((\.taskmaster/docs|\.clinerules|\.cline/rules)/.+|scripts/prd)\.txt$"
 )
 IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg", ".bmp", ".ico")
 MAX_DEPTH = 100  # folders
@@ -46,7 +51,10 @@ def is_markdown(path: str) -> bool:
 
 def is_note(path: str) -> bool:
     """Return whether the file is Markdown by its extension, or by an agent's convention."""
-    return path.lower().endswith(MARKDOWN + _RULE_FILE_ENDINGS)
+    path = path.lower()
+    if path.endswith(".txt"):
+        return bool(_TEXT_NOTE.search(path))
+    return path.endswith(MARKDOWN + _RULE_FILE_ENDINGS)
 
 
 def name_of(path: str) -> str:

@@ -39,6 +39,7 @@ LAYOUTS = (
     "memories",
     "backlog",
     "beads",
+    "task-master",
     "wiki",
     "docs",
 )

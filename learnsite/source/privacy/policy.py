@@ -173,7 +173,7 @@ class Policy:
 
         This applies only to file types that a site copies. A link to code publishes nothing.
         """
-        if not (is_note(path) or path.lower().endswith((*IMAGES, ".jsonl"))):
+        if not (is_note(path) or path.lower().endswith((*IMAGES, ".jsonl", "/tasks.json"))):
             return False
         if is_in_a_private_folder(path) or _PRIVATE_NAME.fullmatch(name_of(path)):
             return True

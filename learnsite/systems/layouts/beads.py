@@ -3,200 +3,162 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from datetime import date
 
+from learnsite.cache import cached
+from learnsite.model.details import Readiness, Ticket
 from learnsite.model.entry import Entry
-from learnsite.model.found import Found, SharedFile
-from learnsite.model.problem import Refusal, Severity
-from learnsite.source.files import decode, normalise
-from learnsite.source.note import Note
-from learnsite.source.privacy.masking import Masking
-from learnsite.source.protocol import MEGABYTE
+from learnsite.model.found import Found
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
-from learnsite.systems.layouts.layout import Layout, Taken
-from learnsite.systems.notes import note_entry
+from learnsite.systems.layouts import beads_ready, json_tickets
+from learnsite.systems.layouts.beads_ready import Work
+from learnsite.systems.layouts.json_tickets import (
+    JsonTickets,
+    Record,
+    TicketFile,
+    markdown_of,
+    records_in,
+    text_of,
+    word_of,
+)
+from learnsite.systems.layouts.layout import Taken
 from learnsite.systems.notes.fields import Fields
-from learnsite.text import dates
-from learnsite.text.editing import blocks
-from learnsite.text.frontmatter import Field, FrontMatter, value_links
-from learnsite.text.paths import folder_of, join
-from learnsite.text.privacy import hidden, marks
-from learnsite.text.strings import key_form, one_line
+from learnsite.text import dates, frontmatter
+from learnsite.text.frontmatter import value_links
+from learnsite.text.paths import folder_of, join, join_link
+from learnsite.text.strings import one_line
 
 NAME = "beads"
 
-_MAX_BYTES = 200 * MEGABYTE
+_DEFAULT_EXPORT = "issues.jsonl"
 _FIELDS = Fields(
     summary=(),
     type=("issue_type",),
     date=("updated_at", "created_at"),
+    successor=(),  # a superseded issue keeps its status, which is `closed`
     shown_elsewhere=("closed_at",),
     is_tracker=True,
 )
 # The fields that hold Markdown, each with its heading.
-_BODY_FIELDS = {
+_HEADINGS = {
     "description": "",
-    "design": "Design",
-    "acceptance_criteria": "Acceptance criteria",
-    "notes": "Notes",
-    "close_reason": "Why it was closed",
+    "design": "## Design",
+    "acceptance_criteria": "## Acceptance criteria",
+    "notes": "## Notes",
+    "close_reason": "## Why it was closed",
 }
-_NON_PROPERTY_FIELDS = (*_BODY_FIELDS, "owner", "dependencies", "comments", "content_hash", "_type")
+_NON_PROPERTY_FIELDS = (*_HEADINGS, "owner", "dependencies", "comments", "content_hash", "_type")
 # The front matter key that each type of dependency maps to. Any other type maps to `related`.
 _RELATION_KEYS = {
-    "blocks": "depends_on",
-    "blocked-by": "depends_on",
-    "conditional-blocks": "depends_on",
-    "waits-for": "depends_on",
-    "parent-child": "parent",
+    **dict.fromkeys((*beads_ready.BLOCKING, beads_ready.WAITS_FOR), "depends_on"),
+    beads_ready.PARENT: "parent",
     "supersedes": "supersedes",
     "discovered-from": "origin",
 }
 
-Issue = dict[str, Any]
 
-
-class Beads(Layout):
+class Beads(JsonTickets):
     def files(self, tree: Tree, taken: Taken) -> list[str]:
-        exports = (tree.find(folder, "issues.jsonl") for folder in tree.anywhere(".beads"))
-        return [path for path in exports if path]
+        return [path for folder in tree.anywhere(".beads") if (path := _export(tree, folder))]
 
     def read(self, tree: Tree, taken: Taken) -> Iterator[Found]:
-        for path in filter(tree.allows, self.files(tree, taken)):
-            try:
-                text = normalise(decode(tree.source.read(path, _MAX_BYTES)))
-                blocks.refuse_conflicts(text)
-            except Refusal as refusal:
-                tree.problems.append(refusal.at(path))
-                continue
-            yield SharedFile(path, "tickets")
-            lines = enumerate(text.split("\n"), 1)
-            # A merge may leave an issue twice, and the later line is the newer.
-            found = {
-                entry.key: entry
-                for number, line in lines
-                if line.strip()
-                and (entry := _entry(tree, tree.masking, tree.hidden_keys, path, number, line))
-            }
-            yield from (entry for entry in found.values() if entry.status != "tombstone")
+        for folder in tree.anywhere(".beads"):
+            if path := _export(tree, folder):
+                yield from self.read_tickets(tree, path, folder_of(folder))
+            elif tree.allows(f"{folder}/"):
+                message = "The issues of beads are not shown, because there is no export of them."
+                remedy = f"Run `bd export -o {_export_path(tree, folder)}`."
+                tree.report("info", "no-export", folder, 1, message, remedy)
+
+    def tickets(self, reporter: Reporter, file: TicketFile, text: str) -> Iterator[Entry]:
+        lines = (numbered for numbered in enumerate(text.split("\n"), 1) if numbered[1].strip())
+        issues = filter(None, (_read_line(reporter, file, number, line) for number, line in lines))
+        # A merge may leave an issue twice, and the later line is the newer.
+        newest = {work.id: (work, entry) for work, entry in issues}
+        readiness = beads_ready.of_all([work for work, _ in newest.values()], date.today())
+        for work, entry in newest.values():
+            if entry:
+                yield _with_readiness(entry, readiness[work.id])
+
+
+def _export(tree: Tree, folder: str) -> str | None:
+    return tree.find("", _export_path(tree, folder), join(folder, _DEFAULT_EXPORT))
+
+
+def _export_path(tree: Tree, folder: str) -> str:
+    """Return where beads writes its export. The setting may be typed flat or nested."""
+    settings = frontmatter.of_settings(tree.peek(tree.find(folder, "config.yaml")))
+    nested = settings.fields["export"].leaves if "export" in settings.fields else None
+    named = next((leaf.text for leaf in nested or () if leaf.keys == ("path",)), "")
+    return join_link(folder, settings.text("export.path") or named or _DEFAULT_EXPORT)
 
 
 @cached_reader
-def _entry(
-    reporter: Reporter,
-    masking: Masking | None,
-    hidden_keys: frozenset[str],
-    path: str,
-    number: int,
-    line: str,
-) -> Entry | None:
-    issue = _issue(reporter, path, number, line)
+def _read_line(
+    reporter: Reporter, file: TicketFile, number: int, line: str
+) -> tuple[Work, Entry | None] | None:
+    """Return what one line says of the work, with its ticket unless that is deleted or private."""
+    issue = _issue(reporter, file.path, number, line)
     if issue is None:
         return None
-    key = join(folder_of(folder_of(path)), _text(issue["id"]).replace("/", "-"))
-    # A tombstone is a deleted issue that still has its text.
-    # A privacy mark in the title hides the whole issue in the same way.
-    if _word(issue.get("status")) == "tombstone" or marks.marks_in(_text(issue.get("title"))):
-        return Entry(NAME, "ticket", key, "", path, status="tombstone")
-
-    def masked(text: str) -> str:
-        return masking.value(_AtLine(reporter, number), text, path) if masking else text
-
-    shown = {name: value for name, value in issue.items() if key_form(name) not in hidden_keys}
-    fields = FrontMatter(dict(_fields(shown, number, masked))).without(hidden_keys)
-    note = Note(path, line, fields, masked(_body(shown)), number, False, hidden_keys)
-    entry = note_entry(_AtLine(reporter, number), note, NAME, "ticket", key, _FIELDS)
-    return replace(
-        entry,
-        title=fields.text("title") or key,
-        line=number,
-        is_on_one_line=True,
-        whole_file=False,
-    )
+    work = Work.of(issue)
+    if work.status == beads_ready.DELETED or json_tickets.is_private(issue):
+        return work, None
+    key = join(file.package, work.id.replace("/", "-"))
+    shown = file.shown(issue)
+    return work, file.ticket(reporter, number, key, _values(shown), _body(shown), _FIELDS)
 
 
-class _AtLine(Reporter):
-    """A reporter that puts every problem on the issue's line in the export."""
-
-    def __init__(self, reporter: Reporter, number: int) -> None:
-        self.problems = reporter.problems
-        self._number = number
-
-    def report(
-        self, severity: Severity, code: str, path: str, line: int, message: str, remedy: str
-    ) -> None:
-        super().report(severity, code, path, self._number, message, remedy)
+@cached
+def _with_readiness(entry: Entry, readiness: Readiness) -> Entry:
+    assert isinstance(entry.details, Ticket)
+    return replace(entry, details=replace(entry.details, readiness=readiness))
 
 
-def _issue(reporter: Reporter, path: str, number: int, line: str) -> Issue | None:
+def _issue(reporter: Reporter, path: str, number: int, line: str) -> Record | None:
     try:
         issue = json.loads(line)
     except (ValueError, RecursionError):
         issue = None
     if isinstance(issue, dict) and issue.get("_type", "issue") != "issue":  # such as a memory
         return None
-    if not isinstance(issue, dict) or not _text(issue.get("id")):
+    if not isinstance(issue, dict) or not text_of(issue.get("id")):
         message = "This line is not an issue in JSON, and was skipped."
         reporter.report("error", "invalid-json", path, number, message, "Export it again.")
         return None
     return issue
 
 
-def _text(value: object) -> str:
-    """Return a JSON scalar as text, or "" for null, a list or an object.
-
-    JSON can contain lone surrogates and NUL, which a note cannot, so those are cleaned out.
-    """
-    if isinstance(value, bool):
-        return json.dumps(value)
-    if not isinstance(value, str | int | float):
-        return ""
-    return normalise(str(value).encode(errors="replace").decode()).replace("\0", "")
-
-
-def _word(value: object) -> str:
-    return _text(value).strip().lower()
-
-
-def _objects(issue: Issue, name: str) -> list[Issue]:
-    listed = issue.get(name)
-    return [item for item in listed if isinstance(item, dict)] if isinstance(listed, list) else []
-
-
-def _fields(issue: Issue, number: int, masked: Callable[[str], str]) -> Iterator[tuple[str, Field]]:
-    """Yield an issue's fields in the form of a ticket's front matter."""
+def _values(issue: Record) -> Record:
+    """Return an issue's fields in the form of a ticket's front matter."""
     named = {name: value for name, value in issue.items() if name not in _NON_PROPERTY_FIELDS}
-    dependencies: dict[str, list[object]] = {}
-    for dependency in _objects(issue, "dependencies"):
-        key = _RELATION_KEYS.get(_word(dependency.get("type")), "related")
-        dependencies.setdefault(key, []).append(dependency.get("depends_on_id"))
-    for name, value in (named | dependencies).items():
-        name = _text(name)
-        items = tuple(masked(_text(item)) for item in value) if isinstance(value, list) else None
-        # Mask the value with its name in front, since the name is what identifies a credential.
-        text = masked(f"{name}: {_text(value)}").partition(": ")[2]
-        yield name.lower(), Field(text if items is None else ", ".join(items), number, items, name)
+    relations: Record = {}
+    for dependency in records_in(issue, "dependencies"):
+        key = _RELATION_KEYS.get(word_of(dependency.get("type")), "related")
+        # `bd supersede` closes the old issue, and puts the dependency on that one.
+        if key == "supersedes" and word_of(issue.get("status")) == beads_ready.CLOSED:
+            key = "superseded_by"
+        relations.setdefault(key, []).append(dependency.get("depends_on_id"))
+    return named | relations
 
 
-def _body(issue: Issue) -> str:
-    parts = []
-    for name, heading in _BODY_FIELDS.items():
-        text = hidden.of_value(_text(issue.get(name))).strip()
-        if text and (name, text.lower()) != ("close_reason", "closed"):  # what `bd close` writes
-            parts.append(f"## {heading}\n\n{text}" if heading else text)
-    if comments := _objects(issue, "comments"):
+def _body(issue: Record) -> str:
+    if word_of(issue.get("close_reason")) == "closed":  # what `bd close` writes by default
+        issue = issue | {"close_reason": ""}
+    parts = list(json_tickets.sections(issue, _HEADINGS))
+    if comments := records_in(issue, "comments"):
         parts += ["## Comments", *map(_comment, comments)]
     return "\n\n".join(parts)
 
 
-def _comment(comment: Issue) -> str:
-    author = one_line(value_links.without_emails(_text(comment.get("author"))))
-    day = dates.leading_day(_text(comment.get("created_at")))
+def _comment(comment: Record) -> str:
+    author = one_line(value_links.without_emails(text_of(comment.get("author"))))
+    day = dates.leading_day(text_of(comment.get("created_at")))
     heading = ", ".join(filter(None, (author, day))) or "Comment"
-    return f"### {heading}\n\n{hidden.of_value(_text(comment.get('text'))).strip()}"
+    return f"### {heading}\n\n{markdown_of(comment.get('text'))}"
 
 
 LAYOUT = Beads(NAME, boilerplate=(r"\.beads/",))

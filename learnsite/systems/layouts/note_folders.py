@@ -28,7 +28,6 @@ class Place(NamedTuple):
     type: str | None = None  # the default for a note without a type
     status: str | None = None  # overrides the status of every note here
     history_reason: str = ""  # if set, every note here is history; see `Entry.history_reason`
-    id_prefixes: tuple[str, ...] = ()  # interchangeable prefixes of an id, as in `task-7`, `proj-7`
     is_named: bool = False  # True if the user configured it: all of it is read, even in docs_dir
     only: str = ".*"  # a regex for the paths below the folder, without extension, that it takes
     is_current: bool = False  # if True, its notes are current whatever their names suggest

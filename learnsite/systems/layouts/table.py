@@ -24,6 +24,7 @@ from learnsite.systems.layouts import (
     skills,
     solutions,
     spec_kit,
+    task_master,
     wiki,
 )
 from learnsite.systems.layouts.layout import Layout
@@ -35,6 +36,7 @@ LAYOUTS: tuple[Layout, ...] = (
     commands.LAYOUT,
     backlog.LAYOUT,
     beads.LAYOUT,
+    task_master.LAYOUT,
     spec_kit.LAYOUT,
     kiro.LAYOUT,
     openspec.LAYOUT,

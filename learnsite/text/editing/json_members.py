@@ -19,7 +19,7 @@ _SEPARATORS = re.compile(r"[\s,:]*")  # the separators between keys and values
 _DECODER = json.JSONDecoder()
 
 
-class _Member(NamedTuple):
+class Member(NamedTuple):
     """The offsets of one member of an object or an array."""
 
     start: int  # of its key, if it has one
@@ -34,7 +34,7 @@ def with_member(text: str, path: Path, value: object) -> str:
     """
     opening = _skip_separators(text, 0)
     for depth, key in enumerate(path, start=1):
-        members = _members(text, opening)
+        members = members_at(text, opening)
         if key not in members:
             for inner in reversed(path[depth:]):
                 value = {inner: value} if isinstance(inner, str) else [value]
@@ -51,8 +51,8 @@ def without_member(text: str, path: Path) -> str:
     """
     parent = opening = _skip_separators(text, 0)
     for key in path[:-1]:
-        parent, opening = opening, _members(text, opening)[key].value
-    members = _members(text, opening)
+        parent, opening = opening, members_at(text, opening)[key].value
+    members = members_at(text, opening)
     start, _, end = members.pop(path[-1])
     closing = _DECODER.raw_decode(text, opening)[1] - 1
     if earlier := [member.end for member in members.values() if member.end < start]:
@@ -65,9 +65,9 @@ def without_member(text: str, path: Path) -> str:
     return text[: opening + 1] + text[end if was_there else closing :]
 
 
-def _members(text: str, opening: int) -> dict[str | int, _Member]:
+def members_at(text: str, opening: int) -> dict[str | int, Member]:
     """Return the members of the object or array at offset `opening`, by key or by index."""
-    members: dict[str | int, _Member] = {}
+    members: dict[str | int, Member] = {}
     start = _skip_separators(text, opening + 1)
     while text[start] not in "}]":
         key, value = len(members), start
@@ -75,7 +75,7 @@ def _members(text: str, opening: int) -> dict[str | int, _Member]:
             key, key_end = _DECODER.raw_decode(text, start)
             value = _skip_separators(text, key_end)
         _, end = _DECODER.raw_decode(text, value)
-        members[key] = _Member(start, value, end)
+        members[key] = Member(start, value, end)
         start = _skip_separators(text, end)
     return members
 
