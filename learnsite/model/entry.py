@@ -12,8 +12,14 @@ from learnsite.model.kinds import HISTORY_SECTIONS, KINDS, Layer
 
 RETIRED_STATUSES = ("deprecated", "retired", "superseded", "archived", "rejected")
 
-# Public output shows `superseded-by` as the other entry's `supersedes`.
-RelationType = Literal["depends-on", "parent", "supersedes", "superseded-by", "changes", "related"]
+RelationType = Literal[
+    "depends-on", "parent", "supersedes", "superseded-by", "changes", "changed-by", "related"
+]
+# Public output shows each of these as the other entry's relation, in the opposite direction.
+REVERSED_RELATIONS: dict[RelationType, RelationType] = {
+    "superseded-by": "supersedes",
+    "changed-by": "changes",
+}
 
 
 class Relation(NamedTuple):

@@ -140,6 +140,24 @@ class Tree(Reporter):
         """Yield the Markdown files at any depth, each once."""
         return filter(is_markdown, self.walk(folder, apart))
 
+    def own_markdown(self, folder: str | None, apart: Collection[str] = ()) -> Iterator[str]:
+        """Like `markdown`, but without the notes that a symlink in the folder only points to.
+
+        Those are read at their real paths, unless they lie where no layout looks.
+        """
+        if folder is None:
+            return
+        start = self.source.real(folder) or ""
+        for path in self.markdown(folder, apart):
+            real = self.source.real(path)
+            is_direct = real == join(start, path.removeprefix(f"{folder}/"))
+            if is_direct or real not in self._surveyed_notes:
+                yield path
+
+    @cached_property
+    def _surveyed_notes(self) -> frozenset[str]:
+        return frozenset(self.source.survey.notes)
+
     def walk(self, folder: str | None, apart: Collection[str] = ()) -> Iterator[str]:
         """Yield the files at any depth, each once.
 

@@ -14,7 +14,7 @@ from learnsite.catalog import properties
 from learnsite.catalog.links.resolver import Resolver
 from learnsite.model.catalog import Citation, Link, Related, Target, TargetKey, target_key
 from learnsite.model.details import Learning, LedgerPeriod
-from learnsite.model.entry import Entry, Relation
+from learnsite.model.entry import REVERSED_RELATIONS, Entry, Relation
 from learnsite.model.problem import Problem, Severity
 from learnsite.source.protocol import MAX_EXPANSION, MEGABYTE
 from learnsite.systems.notes import managed_blocks
@@ -37,6 +37,7 @@ _BACKLINK_TEXTS = {
     "supersedes": "Supersedes {}",
     "superseded-by": "Superseded by {}",
     "changes": "Changes {}",
+    "changed-by": "Amended by {}",
     "related": "Related to {}",
 }
 
@@ -140,8 +141,8 @@ def related(entry: Entry, resolver: Resolver) -> Iterator[tuple[Relation, Entry]
 
 def _record_relation(entry: Entry, relation: Relation, other: Entry, links: Links) -> None:
     stated = Related(relation.type, other)
-    if relation.type == "superseded-by":
-        entry, stated = other, Related("supersedes", entry)
+    if relation.type in REVERSED_RELATIONS:
+        entry, stated = other, Related(REVERSED_RELATIONS[relation.type], entry)
     if stated not in links.relations.setdefault(entry, []):
         links.relations[entry].append(stated)
     if stated.type == "supersedes" and entry.status not in NOT_IN_FORCE:

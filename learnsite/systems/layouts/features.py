@@ -154,7 +154,7 @@ class Features(Layout):
         if feature.files:
             return feature.files
         main = tree.find(feature.folder, *self.main)
-        others = (path for path in tree.markdown(feature.folder) if path != main)
+        others = (path for path in tree.own_markdown(feature.folder) if path != main)
         return Files(main, {_key(key_below(feature.folder, path)): path for path in others})
 
     def _claim(self, tree: Tree, taken: Taken, documents: Mapping[str, str]) -> dict[str, Note]:

@@ -74,7 +74,8 @@ class NoteFolders(Layout):
         places = list(self.places(tree) if callable(self.places) else self._find_places(tree))
         folders = [place.folder for place in places if place.folder]
         for place in places:
-            paths = tree.markdown(place.folder, apart=folders)
+            find = tree.markdown if place.is_named else tree.own_markdown
+            paths = find(place.folder, apart=folders)
             own = [
                 path
                 for path in paths

@@ -85,7 +85,7 @@ def _specs(tree: Tree, taken: Taken) -> dict[str, str]:
     return {
         path: join(package_of(specs, "openspec/specs"), folder_of(path).removeprefix(f"{specs}/"))
         for specs in tree.anywhere("openspec/specs")
-        for path in taken.available(tree.markdown(specs))
+        for path in taken.available(tree.own_markdown(specs))
         if name_of(path).lower() == "spec.md" and folder_of(path) != specs
     }
 

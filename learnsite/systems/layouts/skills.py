@@ -67,7 +67,7 @@ def _skills(tree: Tree, taken: Taken) -> Iterator[Owner]:
     for path in paths:
         folder = folder_of(path)
         # If the whole repository is one skill, only `references/` belongs to that skill.
-        below = tree.markdown(folder or tree.folder("", "references"), apart=folders)
+        below = tree.own_markdown(folder or tree.folder("", "references"), apart=folders)
         own = [member for member in below if _owner_folder(member, folders) == folder]
         members = taken.available(member for member in own if member != path)
         yield Owner("skill", path, name_of(folder) or "skill", members)

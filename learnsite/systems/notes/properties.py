@@ -8,6 +8,7 @@ from functools import partial
 
 from learnsite.model.entry import Property, Relation, RelationType
 from learnsite.source.note import Note
+from learnsite.systems.notes import succession
 from learnsite.systems.notes.fields import Fields
 from learnsite.systems.notes.status import is_placeholder
 from learnsite.text import secrets
@@ -17,13 +18,9 @@ from learnsite.text.markdown import mentions
 from learnsite.text.markdown.parser import plain
 from learnsite.text.strings import key_form, one_line
 
-_SUPERSESSION_IN_STATUS = re.compile(
-    r"\bsuper[sc]ede(?:s|(?P<by>d\W{1,4}by))\b(?P<rest>.+)", re.IGNORECASE
-)
 _PERSON_KEY = re.compile(r"assignees?|authors?|owner|reporter|e?_?mail|.*_by")
 _ANY_ADDRESS = re.compile(r" ?<?(?<![\w.+-])[\w.+-]+@[\w.-]+>?")  # git's default is user@host
 _CREDENTIAL_KEY = re.compile(r"pass|secret|token|key", re.IGNORECASE)
-_IN_PART = re.compile(r"\b(in part|part(s|ly|ial|ially)? )", re.IGNORECASE)
 # Keys that only control publishing. That is already decided, so a page need not show them.
 _PUBLISHING_KEYS = ("private", "publish", "draft", "confidential", "dg-publish")
 
@@ -98,21 +95,30 @@ def relations_of(
     """Yield a note's relations to other notes. `status` is raw text, and may name a successor."""
     for key, field in note.fields.fields.items():
         if relation := types.get(key_form(key)):
-            for name in _names_in_field(field, note.fields.items(key)):
-                yield Relation(relation, name)
+            yield from _of_field(relation, field, note.fields.items(key), status)
     for line in header:
         if relation := types.get(line.key):
-            if relation.startswith("supersede") and _IN_PART.search(line.value):
-                relation = "related"
+            relation = succession.qualified(relation, f"{line.name} {line.value}")
             yield from (Relation(relation, name) for name in _names_in_prose(line.value))
-    if (match := _SUPERSESSION_IN_STATUS.search(status)) and not _IN_PART.search(status):
-        relation = "superseded-by" if match["by"] else "supersedes"
-        yield from (Relation(relation, name) for name in _names_in_prose(match["rest"]))
+    if stated := succession.in_status(status):
+        relation, words = stated
+        yield from (Relation(relation, name) for name in _names_in_prose(words))
 
 
 def names_successor(text: str) -> bool:
     """Return whether a `Superseded by` value names a note, and does not say "in part"."""
-    return bool(_names_in_prose(text)) and not _IN_PART.search(text)
+    return bool(_names_in_prose(text)) and not succession.is_in_part(text)
+
+
+def _of_field(
+    relation: RelationType, field: Field, items: Sequence[str], status: str
+) -> Iterator[Relation]:
+    qualified = succession.qualified(relation, f"{field.name} {field.text}")
+    # A value that says "in part" is a phrase, and no longer just a name.
+    names = _names_in_field(field, items) if qualified == relation else _names_in_prose(field.text)
+    if relation == "superseded-by":  # `status: superseded in part` qualifies the successor too
+        qualified = succession.qualified(qualified, status)
+    return (Relation(qualified, name) for name in names)
 
 
 def _names_in_field(field: Field, items: Sequence[str]) -> Iterator[str]:

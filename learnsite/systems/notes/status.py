@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 from learnsite.model.entry import RETIRED_STATUSES
 from learnsite.systems.notes.history import outside_code
+from learnsite.systems.notes import succession
 from learnsite.text.markdown.parser import plain
 
 SUPERSEDED = "superseded"
+AMENDED = "amended"  # which includes superseded in part; such an entry is still current
 NOT_IN_FORCE = ("draft", "proposed", "rejected", "withdrawn")  # such an entry supersedes nothing
 _BY_FOLDER = {
     "archive": "archived",
@@ -19,11 +21,16 @@ _BY_FOLDER = {
 }
 # In a header line, more words may follow these statuses. Any other status must stand alone.
 _COMMON = "|".join(
-    (*RETIRED_STATUSES, "accepted|approved|proposed|draft|active|done|completed?|in progress")
+    (
+        *RETIRED_STATUSES,
+        AMENDED,
+        "accepted|approved|proposed|draft|active|done|completed?|in progress",
+    )
 )
 _COMMON_WITH_REMARK = re.compile(
     rf"({_COMMON}) (?:\d|(?:as|at|after|and|by|for|in|on|per|pending|since|with)\b)"
 )
+_STARTS_SUPERSEDED = re.compile(rf"[\W_]*(part(ial)?ly[ _-])?{SUPERSEDED}")
 _END_OF_STATUS = re.compile(r"\s[-—–/|]\s|[—–(（,.;:!。、]")
 _SENTENCE_START = re.compile(r"[\w ]+[,;] ")  # words, then a comma or a semicolon
 _STRUCK_OUT = re.compile(r"~~[^~]*~~")
@@ -48,12 +55,16 @@ def of_front_matter(typed: str, successor: str) -> Status:
     """Return the status given by the front matter's status value and successor value."""
     lowered = _normalised(typed)
     retired = next((word for word in RETIRED_STATUSES if lowered.startswith(word)), None)
-    if not is_placeholder(successor):
+    if _is_superseded_in_part(typed):
+        return Status(AMENDED, _as_notice(typed) if succession.in_status(typed) else "")
+    if not (is_placeholder(successor) or succession.is_in_part(successor)):
         is_link = "[" in successor or "://" in successor
         link = successor if is_link else f"[[{successor}]]"
         return Status(retired or SUPERSEDED, f"Superseded by {link}")
     if retired and len(typed) > len(retired):
-        return Status(retired, typed[0].upper() + typed[1:])
+        return Status(retired, _as_notice(typed))
+    if succession.in_status(typed) and (word := of_header_line(typed)):
+        return Status(word, _as_notice(typed) if word == AMENDED else "")
     return Status(retired or lowered or None)
 
 
@@ -62,6 +73,8 @@ def of_header_line(typed: str, *, is_likely_prose: bool = False) -> str | None:
     words = _OUTER_PUNCTUATION.sub(
         "", _normalised(plain(_STRUCK_OUT.sub("", typed[:_MAX_PARSED_LENGTH])))
     )
+    if _is_superseded_in_part(typed[:_MAX_PARSED_LENGTH]):
+        return AMENDED
     if common := _COMMON_WITH_REMARK.match(words):
         return common[1]
     if is_likely_prose and _SENTENCE_START.match(words):
@@ -76,6 +89,14 @@ def of_place(folders: Iterable[str]) -> str | None:
     """Return the status implied by a note's folders, such as `archived` for `archive`, or None."""
     statuses = (_BY_FOLDER.get(name.lower().strip("._")) for name in outside_code(folders))
     return next(filter(None, statuses), None)
+
+
+def _is_superseded_in_part(typed: str) -> bool:
+    return bool(_STARTS_SUPERSEDED.match(_normalised(typed))) and succession.is_in_part(typed)
+
+
+def _as_notice(typed: str) -> str:
+    return typed[0].upper() + typed[1:]
 
 
 def _normalised(typed: str) -> str:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from markdown_it.token import Token
 
-from learnsite.text.strings import key_form
+from learnsite.text.strings import key_form, title_from_name
 
 # These keys are recognized even when not in bold. None of them is usable as a summary.
 _KNOWN = (
@@ -19,6 +19,8 @@ _KNOWN = (
 )
 KNOWN_KEYS = frozenset(_KNOWN.split())
 STATUS = "status"
+# A section with one of these as its heading holds that value, and is no part of the prose.
+_SECTION_KEYS = (STATUS, "date", "deciders", "decision_makers")
 
 _IN_BOLD = re.compile(
     r"(?P<mark>\*\*|__)(?P<name>[^\W\d_][\w ;/-]{0,30}?)\s*"
@@ -27,10 +29,12 @@ _IN_BOLD = re.compile(
 _PLAIN = re.compile(r"[*_]?(?P<name>[A-Za-z][A-Za-z _-]{1,20}?)[*_]?\s*[:：][*_]?(?P<value>.*)")
 # adr-tools writes these with no colon, and spells `supersedes` with a `c`.
 _SUCCESSION = re.compile(
-    r"(?P<name>super[sc]edes|super[sc]eded by|amends|amended by)\s+(?P<value>\[.*|ADR.*)",
+    r"(?P<name>(partially )?super[sc]ede(s( in part)?|d( in part)? by)|amends|amended by):?\s+"
+    r"(?P<value>([^.\[]{0,80} of )?(\[|ADR).*)",  # perhaps after `the storage section of`
     re.IGNORECASE,
 )
 _INLINE_SEPARATOR = re.compile(r"(?<=\s)[|·•]\s+(?=\*\*)|<br ?/?>")
+_YEAR = re.compile(r"\b\d{4}\b")
 _MAX_BLOCKS = 24  # limits the search in a note that has no headings
 
 
@@ -38,7 +42,7 @@ class HeaderLine(NamedTuple):
     name: str  # as typed
     value: str  # inline Markdown
     line: int  # from 0
-    is_section: bool = False  # taken from below a `Status` heading, so it may be prose
+    is_section: bool = False  # taken from below a heading such as `Status`, so it may be prose
 
     @property
     def key(self) -> str:
@@ -46,22 +50,27 @@ class HeaderLine(NamedTuple):
 
 
 def of_document(tokens: Sequence[Token]) -> list[HeaderLine]:
-    """Return the header lines above a note's first section, and those of its `Status` section."""
+    """Return the header lines above a note's first section, and of sections such as `Status`."""
     headings = [index for index, token in enumerate(tokens) if token.type == "heading_open"]
     sections = [index for index in headings if index != headings[0] or tokens[index].tag != "h1"]
     found = list(_above_first_section(tokens[: sections[0]] if sections else tokens))
     heading = _header_line(tokens[sections[0] + 1].content, 0) if sections else None
     if heading and heading.key == STATUS and heading.value:  # as in `## Status: Done`
         found.append(heading._replace(line=_first_line(tokens[sections[0]])))
-    status_headings = [index for index in sections if is_status_heading(tokens[index + 1])]
-    if len(status_headings) == 1:  # with several `Status` sections, none describes the whole note
-        end = next((index for index in headings if index > status_headings[0]), len(tokens))
-        found += _of_status_section(tokens[status_headings[0] + 2 : end])
+    starts: dict[str, list[int]] = {}
+    for index in sections:
+        starts.setdefault(section_key(tokens[index + 1]), []).append(index)
+    for key, (start, *others) in starts.items():
+        if key and not others:  # with several `Status` sections, none describes the whole note
+            end = next((index for index in headings if index > start), len(tokens))
+            found += _of_section(key, tokens[start + 2 : end])
     return found
 
 
-def is_status_heading(inline: Token) -> bool:
-    return inline.content.strip("*_: ").lower() == STATUS
+def section_key(heading: Token) -> str:
+    """Return the key whose value is below a heading such as `Status` or `Date`, or else ""."""
+    key = key_form(heading.content.strip("*_: "))
+    return key if key in _SECTION_KEYS else ""
 
 
 def of_paragraph(inline: Token) -> list[HeaderLine]:
@@ -125,17 +134,20 @@ def _of_table(tokens: Iterable[Token]) -> Iterator[HeaderLine]:
             yield header
 
 
-def _of_status_section(tokens: Sequence[Token]) -> Iterator[HeaderLine]:
+def _of_section(key: str, tokens: Sequence[Token]) -> Iterator[HeaderLine]:
+    """Yield a section's header lines. Its first line, if it is plain, is the value of `key`."""
     paragraphs = [token for token in tokens if token.type == "inline"]
     for inline in paragraphs:
-        lines = inline.content.split("\n")
-        for number, line in enumerate(lines, _first_line(inline)):
-            if header := _header_line(line.strip(), number):
+        for offset, line in enumerate(map(str.strip, inline.content.split("\n"))):
+            number = _first_line(inline) + offset
+            header = _header_line(line, number)
+            is_first = inline is paragraphs[0] and not offset and tokens[1].type == "paragraph_open"
+            if header:
                 yield header
-            elif (
-                inline is paragraphs[0] and line is lines[0] and tokens[1].type == "paragraph_open"
-            ):
-                yield HeaderLine(STATUS.capitalize(), line.strip(), number, is_section=True)
+            # A status may be a relation as well, as `Superseded in part by ADR-2` is.
+            is_value = header is None or header.key.endswith("_by")
+            if is_first and is_value and (key != "date" or _YEAR.search(line)):
+                yield HeaderLine(title_from_name(key), line, number, is_section=True)
 
 
 def _first_line(token: Token) -> int:

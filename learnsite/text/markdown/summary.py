@@ -90,7 +90,7 @@ def _paragraphs_and_headings(tokens: Sequence[Token]) -> Iterator[int]:
     in_tool_block = False
     for index, token in enumerate(tokens):
         if token.type == "heading_open":
-            in_status_section = headers.is_status_heading(tokens[index + 1])
+            in_status_section = bool(headers.section_key(tokens[index + 1]))
             yield index
         elif (opens := opens_a_tools_block(token.content)) is not None:
             in_tool_block = opens
