@@ -8,11 +8,12 @@ from __future__ import annotations
 from typing import Literal, NamedTuple
 
 When = Literal["always", "by-path", "on-demand"]
+Anywhere = Literal["none", "without-slash", "relative"]
 
 CLAUDE_MD = "CLAUDE.md"
 AGENTS_MD = "AGENTS.md"
 COPILOT_MD = ".github/copilot-instructions.md"
-_OVERRIDE_MD = "AGENTS.override.md"
+OVERRIDE_MD = "AGENTS.override.md"
 _CLAUDE_FILES = (CLAUDE_MD, ".claude/CLAUDE.md", "CLAUDE.local.md")
 
 
@@ -29,7 +30,10 @@ class Rules(NamedTuple):
     by_path_if: tuple[str, ...] | None = None
     without_globs: When = "on-demand"  # for a rule that is loaded by path, but has no glob
     needs_yaml: bool = False  # other hosts accept `globs: *.rs`, which is not valid YAML
-    matches_at_any_depth: bool = False  # for a glob with no slash, as in .gitignore
+    anywhere: Anywhere = "none"  # the globs that match at any depth, and not only from the root
+    covers_folders: bool = False  # a glob that matches a folder covers its files, as in .gitignore
+    other_suffixes: tuple[str, ...] = ()
+    not_rules: tuple[str, ...] = ()  # subfolders that hold something else
     single_file: str = ""  # an older form at the root, which is always loaded
 
 
@@ -49,7 +53,7 @@ class Session(NamedTuple):
     signs: tuple[str, ...]  # any of these paths shows that a repository uses the host
     # The host uses the first set that has a file at the root, or else the last set.
     choices: tuple[Files, ...]
-    skips_empty_files: bool = False  # an empty file does not count in that choice
+    borrows_rules_of: tuple[str, ...] = ()  # the names of other hosts, whose rules it loads too
     follows_imports: bool = False  # `@path` lines
 
 
@@ -76,7 +80,15 @@ CLAUDE = Host(
     "claude",
     "Claude Code",
     instructions=_CLAUDE_FILES,
-    rules=Rules((".claude/rules",), ".md", "paths", without_globs="always", needs_yaml=True),
+    rules=Rules(
+        (".claude/rules",),
+        ".md",
+        "paths",
+        without_globs="always",
+        needs_yaml=True,
+        anywhere="without-slash",
+        covers_folders=True,
+    ),
     skills=(".claude/skills",),
     plans=".claude",
     session=Session(
@@ -93,24 +105,24 @@ CLAUDE = Host(
         "`learnsite hook install` also tells it what is known about each file that it edits.",
     ),
 )
+CODEX = Host(
+    "codex",
+    "Codex",
+    instructions=(AGENTS_MD, OVERRIDE_MD, ".codex/AGENTS.md"),
+    skills=(".agents/skills", ".codex/skills"),
+    plans=".agents",
+    session=Session(
+        signs=(".codex", OVERRIDE_MD),
+        choices=(Files((OVERRIDE_MD,)), Files((AGENTS_MD,))),
+    ),
+    mcp=Mcp(
+        ".codex/config.toml",
+        "Codex reads .codex/config.toml only in a project that you have marked as trusted.",
+    ),
+)
 HOSTS = (
     CLAUDE,
-    Host(
-        "codex",
-        "Codex",
-        instructions=(AGENTS_MD, _OVERRIDE_MD, ".codex/AGENTS.md"),
-        skills=(".agents/skills", ".codex/skills"),
-        plans=".agents",
-        session=Session(
-            signs=(".codex", _OVERRIDE_MD),
-            choices=(Files((_OVERRIDE_MD,)), Files((AGENTS_MD,))),
-            skips_empty_files=True,
-        ),
-        mcp=Mcp(
-            ".codex/config.toml",
-            "Codex reads .codex/config.toml only in a project that you have marked as trusted.",
-        ),
-    ),
+    CODEX,
     Host(
         "cursor",
         "Cursor",
@@ -120,7 +132,7 @@ HOSTS = (
             "globs",
             mode_key="alwaysapply",
             always_if=("true",),
-            matches_at_any_depth=True,
+            anywhere="without-slash",
             single_file=".cursorrules",
         ),
         skills=(".agents/skills", ".cursor/skills", ".claude/skills", ".codex/skills"),
@@ -139,11 +151,12 @@ HOSTS = (
         "copilot",
         "Copilot",
         instructions=(COPILOT_MD,),
-        rules=Rules((".github/instructions",), ".instructions.md", "applyto"),
-        skills=(".github/skills",),
+        rules=Rules((".github/instructions",), ".instructions.md", "applyto", anywhere="relative"),
+        skills=(".github/skills", ".claude/skills", ".agents/skills"),
         session=Session(
             signs=(COPILOT_MD, ".github/instructions"),
             choices=(Files((COPILOT_MD, AGENTS_MD, *_CLAUDE_FILES)),),
+            borrows_rules_of=(CLAUDE.name,),
         ),
     ),
     Host(
@@ -156,7 +169,7 @@ HOSTS = (
             mode_key="inclusion",
             always_if=("", "always"),
             by_path_if=("filematch",),
-            matches_at_any_depth=True,
+            anywhere="without-slash",
         ),
     ),
     Host(
@@ -167,6 +180,8 @@ HOSTS = (
             ".md",
             "paths",
             without_globs="always",
+            other_suffixes=(".txt",),
+            not_rules=("workflows", "hooks", "skills"),
             single_file=".clinerules",
         ),
     ),
@@ -180,7 +195,7 @@ HOSTS = (
             mode_key="trigger",
             always_if=("always_on",),
             by_path_if=("glob",),
-            matches_at_any_depth=True,
+            anywhere="without-slash",
             single_file=".windsurfrules",
         ),
     ),

@@ -9,25 +9,21 @@ import re
 
 from learnsite.cache import cached
 from learnsite.model.hosts import AGENTS_MD, CLAUDE_MD, HOSTS
+from learnsite.source.protocol import Source
 from learnsite.source.tree import Tree
+from learnsite.systems import host_settings
 from learnsite.text.editing import blocks
 from learnsite.text.editing.blocks import Markers
+from learnsite.text.markdown import claude_imports
 from learnsite.text.markdown.outline import Outline
-from learnsite.text.paths import folder_of, name_of
+from learnsite.text.paths import folder_of, is_markdown, name_of
 
 _PATHS = [path for host in HOSTS for path in host.instructions]
 NAMES = tuple(dict.fromkeys(map(name_of, _PATHS)))
 _HOST_FOLDERS = {folder_of(path) for path in _PATHS} - {""}  # such as `.claude`
 
 _CLAUDE_MAX_LINES = 200  # as Claude Code advises
-_AGENTS_MAX_KIB = 32  # Codex stops reading there
-
-_ONLY_IMPORT = re.compile(
-    r"(\s*(#.*|<!--.*-->)\n)*"  # headings and comments
-    r"\s*@(\./)?AGENTS\.md\s*"  # the import
-    r"(?><!--.*?-->\s*)*",  # more comments
-    re.IGNORECASE,
-)
+_MAX_HOPS = 4  # of Claude Code's imports
 
 
 def find_all(tree: Tree) -> list[str]:
@@ -57,7 +53,7 @@ def files_for_block(
 
     `order` is the file names to try, and `spellings` the forms of the block's markers.
     If no file has the block and it is `wanted`, return the first file that can take it.
-    A file that only imports AGENTS.md is chosen only if there is no other file.
+    If CLAUDE.md imports AGENTS.md, that is AGENTS.md, which every agent then loads.
     """
     paths = [path for name in order if (path := tree.find(folder, name))]
     texts = {path: tree.text(path) for path in paths}
@@ -67,12 +63,35 @@ def files_for_block(
     if None in texts.values():  # an unreadable file may already contain the block
         return []
     files = [path for path in paths if not _is_link_as_file(tree, path)]
-    if len(files) == 1:
-        return files
-    for path in files:
-        if not _ONLY_IMPORT.fullmatch(texts[path] or ""):
-            return [path]
-    return []
+    shared = tree.find(folder, AGENTS_MD)
+    if shared in files and _claude_imports(tree, folder, shared):
+        return [shared]
+    return files[:1]
+
+
+def _claude_imports(tree: Tree, folder: str, path: str) -> bool:
+    """Return whether one of a folder's shared files makes Claude Code load the file at `path`."""
+    starts = filter(None, (tree.find(folder, name) for name in (CLAUDE_MD, f".claude/{CLAUDE_MD}")))
+    reader = tree.fork()  # a problem in an imported file must not stop the write
+    return any(path in with_imports(reader, start) for start in starts)
+
+
+def with_imports(tree: Tree, first: str) -> list[str]:
+    """Return a file and the files that it imports, directly or indirectly."""
+    hops = {first: 0}
+    pending = [first]
+    for path in pending:  # imports are appended during the loop
+        for imported in imports_of(tree, path) if hops[path] < _MAX_HOPS else ():
+            item = tree.source.item(imported.path)
+            if item and not item.is_folder and imported.path not in hops:
+                hops[imported.path] = hops[path] + 1
+                pending.append(imported.path)
+    return pending
+
+
+def imports_of(tree: Tree, path: str) -> list[claude_imports.Import]:
+    note = tree.note(path) if is_markdown(path) or "." not in name_of(path) else None
+    return claude_imports.imports_in(path, note.text) if note else []
 
 
 def _is_link_as_file(tree: Tree, path: str) -> bool:
@@ -84,15 +103,16 @@ def _has_block(text: str, spellings: tuple[Markers, ...]) -> bool:
     return "<!--" in text and blocks.mentions(Outline(text), *spellings)
 
 
-def describe_oversize(path: str, text: str) -> str | None:
+def describe_oversize(source: Source, path: str, text: str) -> str | None:
     """Describe how an instruction file exceeds its agent's size limit, or return None."""
-    name = path.rpartition("/")[2].lower()
-    if name == CLAUDE_MD.lower():
-        lines = len(text.splitlines())
+    codex = host_settings.codex(source)
+    by_codex = source.find(folder_of(path), *codex.names)
+    size = len(text.encode(errors="replace"))
+    if size > codex.max_bytes and by_codex and source.real(by_codex) == source.real(path):
+        limit = f"{codex.max_bytes / 1024:g} KiB"
+        return f"{size:,} bytes, past the {limit} at which Codex stops reading"
+    if name_of(path).lower() == CLAUDE_MD.lower():
+        lines = len(claude_imports.as_loaded(text).splitlines())
         if lines > _CLAUDE_MAX_LINES:
             return f"{lines} lines, past the {_CLAUDE_MAX_LINES} that agents follow well"
-    if name == AGENTS_MD.lower():
-        size = len(text.encode(errors="replace"))
-        if size > _AGENTS_MAX_KIB * 1024:
-            return f"{size:,} bytes, past the {_AGENTS_MAX_KIB} KiB at which Codex stops reading"
     return None

@@ -12,6 +12,7 @@ from learnsite.edits.planning import Planner
 from learnsite.model.edit import ByteEdit, Edit
 from learnsite.model.problem import Problem
 from learnsite.source.config.options import Options
+from learnsite.source.protocol import Source
 from learnsite.source.tree import Tree
 from learnsite.source.worktree import WorkTree
 from learnsite.systems import instruction_files
@@ -42,7 +43,7 @@ def sync_blocks(
     sources.save_written_wordings(
         options.root, [edit for edit in current if isinstance(edit, Edit)]
     )
-    warnings = filter(None, map(_over_budget, plan.changes))
+    warnings = filter(None, (_over_budget(source, change) for change in plan.changes))
     plan.problems = options.without_ignored([*plan.problems, *warnings])
     return plan
 
@@ -76,9 +77,9 @@ def record(
     return plan, results[-1]
 
 
-def _over_budget(change: Change) -> Problem | None:
+def _over_budget(source: Source, change: Change) -> Problem | None:
     """Return a warning if the change lengthens a file that is then too long for an agent."""
-    excess = instruction_files.describe_oversize(change.path, change.after)
+    excess = instruction_files.describe_oversize(source, change.path, change.after)
     if excess is None or len(change.after) <= len(change.before or ""):
         return None
     message = f"With its {' and '.join(change.blocks)} block, the file has {excess}."

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -17,6 +18,9 @@ from learnsite.text.frontmatter import FrontMatter
 from learnsite.text.paths import join
 
 _SEPARATOR = re.compile(r",(?![^{]*\})|(?:^|\s)-\s")  # not inside braces, as in `*.{ts,tsx}`
+_UNQUOTED_VALUE = re.compile(r"""^([\w-]+:)[ \t]+([^\s"'|>].*)""", re.MULTILINE)
+# A glob that matches everything below a folder already, or that ends in a file's extension.
+_NEEDS_NO_FOLDER_GLOB = re.compile(r"(\*\*(/\*)?|[^/]\.([A-Za-z]\w*|\*))$")
 _MATCH_ALL_GLOBS = ("**", "**/*")
 _MAX_EXPANSIONS = 100  # limit on the brace expansion of one glob
 
@@ -47,20 +51,25 @@ def find(tree: Tree, *, in_packages: bool) -> Iterator[Rule]:
 
 def _files(tree: Tree, form: Rules, in_packages: bool) -> Iterator[tuple[str, str]]:
     """Yield the path and the package of each rule file of one host."""
+    suffixes = (form.suffix, *form.other_suffixes)
     for place in form.folders:
         folders = tree.anywhere(place) if in_packages else [tree.folder("", place)]
         for folder in filter(None, folders):
             package = folder[: -len(place)].rstrip("/")
-            paths = (path for path in tree.walk(folder) if path.lower().endswith(form.suffix))
-            yield from ((path, package) for path in paths)
-    path = tree.find("", form.single_file) if form.single_file else None
-    if path and not tree.folder("", path):
-        yield path, ""
+            not_rules = tuple(f"{folder}/{name}/".lower() for name in form.not_rules)
+            for path in tree.walk(folder):
+                if path.lower().endswith(suffixes) and not path.lower().startswith(not_rules):
+                    yield path, package
+    single = tree.find("", form.single_file) if form.single_file else None
+    if single and not tree.folder("", single):
+        yield single, ""
 
 
 def scope_of(rule: Rule, note: Note) -> Scope:
     """Return a rule's scope. Inside a package, `always` means every path in that package."""
     fields, _, _ = frontmatter.split(note.text)  # an agent reads the keys that the site hides too
+    if rule.form.needs_yaml and fields.invalid_line and not _is_yaml_once_quoted(note.text):
+        fields = FrontMatter()
     when = "always" if rule.path.lower() == rule.form.single_file else _when(rule.form, fields)
     globs = tuple(dict.fromkeys(_globs(rule.form, fields))) if when == "by-path" else ()
     if when == "always" or any(glob in _MATCH_ALL_GLOBS for glob in globs):
@@ -79,23 +88,36 @@ def _when(form: Rules, fields: FrontMatter) -> When:
         return "always"
     if form.by_path_if is not None and mode not in form.by_path_if:
         return "on-demand"
-    is_readable = not (form.needs_yaml and fields.invalid_line)
-    has_globs = is_readable and bool(fields.items(form.globs_key))
-    return "by-path" if has_globs else form.without_globs
+    return "by-path" if fields.items(form.globs_key) else form.without_globs
+
+
+def _is_yaml_once_quoted(text: str) -> bool:
+    """Return whether front matter is valid at Claude Code's second try, with its values quoted."""
+    quoted = _UNQUOTED_VALUE.sub(lambda line: f"{line[1]} {json.dumps(line[2])}", text)
+    return not frontmatter.split(quoted)[0].invalid_line
 
 
 def _globs(form: Rules, fields: FrontMatter) -> Iterator[str]:
     """Yield a rule's globs, normalised and with their braces expanded."""
     for typed in _raw_globs(fields, form.globs_key):
-        if form.matches_at_any_depth and "/" not in typed.rstrip("/") and typed != "**":
-            typed = f"**/{typed}"
+        if _matches_at_any_depth(form, typed):
+            typed = f"**/{typed.removeprefix('./')}"
         glob = typed.removeprefix("./").lstrip("/").replace("[!", "[^")
         if glob.endswith("/"):
             glob += "**"
         expanded = [glob]
         with suppress(bracex.ExpansionLimitException, RecursionError):
             expanded = bracex.expand(glob, keep_escapes=True, limit=_MAX_EXPANSIONS)
-        yield from expanded
+        for glob in expanded:
+            yield glob
+            if form.covers_folders and not _NEEDS_NO_FOLDER_GLOB.search(glob):
+                yield f"{glob}/**"
+
+
+def _matches_at_any_depth(form: Rules, glob: str) -> bool:
+    if form.anywhere == "none" or glob == "**" or glob.startswith(("**/", "/")):
+        return False
+    return form.anywhere == "relative" or "/" not in glob.rstrip("/")
 
 
 def _raw_globs(fields: FrontMatter, key: str) -> Iterator[str]:

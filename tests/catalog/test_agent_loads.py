@@ -3,6 +3,9 @@
 import pytest
 
 MAP = "<!-- wiki:index:start -->\n<!-- wiki:index:end -->\n"
+CODEX = ".codex/config.toml"
+FALLBACK = 'project_doc_fallback_filenames = ["TEAM.md", "CLAUDE.md"]'
+LONG = "Quince. " * 6400  # 50 KiB
 
 
 def loads(repo):
@@ -27,7 +30,7 @@ def test_what_each_agent_loads(repo):
     repo.write(dict.fromkeys(files, "Text."))
     repo.write(
         {
-            "CLAUDE.md": "See @README, ask @ada, and not `@code.md`.",
+            "CLAUDE.md": "See @README or ask @ada, and not `@code.md`.",
             "README": "@2.md",
             "2.md": "@3.md",
             "3.md": "@4.md",
@@ -46,7 +49,14 @@ def test_what_each_agent_loads(repo):
         ("cursor", "always"): ["AGENTS.md", "CLAUDE.md", ".cursor/rules/on.mdc"],
         ("cursor", "by-path"): ["api/AGENTS.md"],
         ("cursor", "on-demand"): [".cursor/rules/ask.mdc", ".claude/skills/a/SKILL.md"],
-        ("copilot", "always"): [".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md"],
+        ("copilot", "always"): [
+            ".github/copilot-instructions.md",
+            "AGENTS.md",
+            "CLAUDE.md",
+            ".claude/rules/all.md",
+        ],
+        ("copilot", "by-path"): [".claude/rules/src.md"],
+        ("copilot", "on-demand"): [".claude/skills/a/SKILL.md"],
     }
     costs = repo.json("check", status=None)["always_loaded"]
     assert [cost["path"] for cost in costs] == by_claude
@@ -59,7 +69,10 @@ def test_what_each_agent_loads(repo):
         ({"AGENTS.md": MAP, "CLAUDE.md": "@AGENTS.md"}, []),
         ({"AGENTS.md": MAP, "CLAUDE.md": MAP}, []),
         ({"AGENTS.md": MAP, ".claude/settings.json": "{}"}, []),
-        ({"CLAUDE.md": MAP, ".codex/config.toml": ""}, ["CLAUDE.md"]),
+        ({"CLAUDE.md": MAP, CODEX: ""}, ["CLAUDE.md"]),
+        ({"CLAUDE.md": MAP, CODEX: FALLBACK}, []),
+        ({"CLAUDE.md": MAP, CODEX: FALLBACK, "AGENTS.md": "Text."}, ["CLAUDE.md"]),
+        ({"AGENTS.md": MAP, "AGENTS.override.md": ""}, ["AGENTS.md"]),
     ],
 )
 def test_a_block_that_an_agent_does_not_load(repo, files, warned):
@@ -67,10 +80,104 @@ def test_a_block_that_an_agent_does_not_load(repo, files, warned):
     assert [problem.path for problem in problems if problem.severity == "warning"] == warned
 
 
+@pytest.mark.parametrize(
+    ("files", "over"),
+    [
+        ({"AGENTS.md": LONG, CODEX: "not TOML"}, ["AGENTS.md"]),
+        ({"AGENTS.md": LONG, CODEX: "project_doc_max_bytes = 65536"}, []),
+        ({"AGENTS.md": LONG, "AGENTS.override.md": LONG}, ["AGENTS.override.md"]),
+        ({"TEAM.md": LONG, CODEX: FALLBACK}, ["TEAM.md"]),
+        ({"CLAUDE.md": "Text.\n\n<!--\n" + "A remark.\n" * 300 + "-->"}, []),
+    ],
+)
+def test_a_budget_is_that_of_the_agent_which_loads_the_file(repo, files, over):
+    assert [problem.path for problem in repo.write(files).problems("over-budget")] == over
+
+
+def test_globs_match_as_their_host_matches_them(repo):
+    def claude(front_matter):
+        return f"---\n{front_matter}\n---\nQuince."
+
+    covering = {
+        ".claude/rules/a.md": claude('paths: "*.ts"'),
+        ".claude/rules/b.md": claude('paths: ["src/api"]'),
+        ".claude/rules/c.md": claude("paths: **/*.ts\ndescription: Use when: typing"),
+        ".claude/rules/d.md": claude("paths: api/"),
+        ".github/instructions/e.instructions.md": claude('applyTo: "api/**"'),
+        ".clinerules/f.txt": claude("paths: [src/**]"),
+    }
+    always = {
+        ".claude/rules/broken.md": claude("paths:\n  - **/*.ts"),
+        ".github/instructions/all.instructions.md": claude('applyTo: "*"'),
+    }
+    others = {
+        ".claude/rules/anchored.md": claude("paths: api/x.ts, /api"),
+        ".clinerules/workflows/deploy.md": claude("paths: [src/**]"),
+    }
+    repo.write(covering | always | others | {"src/api/x.ts": ""}).commit()
+    assert {hit["source"] for hit in repo.json("recall", "src/api/x.ts")["results"]} == {*covering}
+    assert loads(repo)["copilot", "always"] == [*always]
+    assert repo.problems("code-gone", "invalid-paths") == []
+
+
+def test_imports_are_found_as_claude_code_finds_them(repo):
+    imported = ["docs/house style.md", "app/(auth)/NOTES.md", "docs/bold.md", "docs/part.md"]
+    text = r"""
+        @docs/house\ style.md and @app/(auth)/NOTES.md
+        **@docs/bold.md** then @docs/part.md#setup
+        See @docs/a.md. Ask @ada. Not \@docs/no.md or (@docs/no.md) or <!-- a
+        remark on @docs/no.md -->
+
+        <!--
+        a > b
+
+        @docs/no.md
+        -->
+    """
+    repo.write(dict.fromkeys([*imported, "docs/a.md", "docs/no.md"], "Text."))
+    repo.write({"CLAUDE.md": text, "AGENTS.md": "Only Codex reads this: @docs/a.md."})
+    assert loads(repo)["claude", "always"] == ["CLAUDE.md", *imported]
+    (problem,) = repo.problems("dead-path")
+    assert (problem.path, problem.line, problem.target) == ("CLAUDE.md", 3, "docs/a.md")
+    assert "'.' counts as part of its path" in problem.message
+
+
+def test_claude_code_skips_comments_and_excluded_files_but_loads_skills_descriptions(repo):
+    repo.write(
+        {
+            "CLAUDE.md": f"Quince.\n<!-- {LONG} -->\n",
+            ".claude/settings.json": {"claudeMdExcludes": ["**/rules/old/**", "**/api/CLAUDE.md"]},
+            ".claude/rules/old/a.md": "Text.",
+            "api/CLAUDE.md": "Text.",
+            ".claude/skills/a/SKILL.md": f"---\nname: a\ndescription: Prune the rows.\n---\n{LONG}",
+        }
+    )
+    assert ("claude", "by-path") not in loads(repo)
+    costs = repo.json("check", status=None)["always_loaded"]
+    assert [(one["path"], one["tokens"]) for one in costs] == [
+        ("CLAUDE.md", 2),
+        (".claude/skills", 5),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("files", "home"),
+    [
+        ({"CLAUDE.md": "Be brief.\n\n@AGENTS.md\n"}, "AGENTS.md"),
+        ({"CLAUDE.md": "See @docs/all.md", "docs/all.md": "@../AGENTS.md"}, "AGENTS.md"),
+        ({"CLAUDE.md": "Be brief, unlike `@AGENTS.md`."}, "CLAUDE.md"),
+    ],
+)
+def test_a_new_index_goes_where_every_agent_loads_it(repo, files, home):
+    before = repo.write(files | {"AGENTS.md": "Rules.", "adr/1-a.md": "# A"}).snapshot()
+    repo.run("sync", "--add-index", "adr")
+    assert repo.changed_since(before) == [home]
+
+
 def test_a_rules_scope_counts_for_recall_the_hook_and_drift(repo):
     rules = {
         ".claude/rules/a.md": '---\npaths: ["web/**/*.{ts,tsx}"]\n---\nQuince.',
-        ".claude/rules/top.md": '---\npaths: "*.tsx"\n---\n',
+        ".claude/rules/top.md": '---\npaths: "/*.tsx"\n---\n',
         ".cursor/rules/b.mdc": "---\nglobs: *.rs,*.{js,tsx}\n---\n",
         ".github/instructions/c.instructions.md": "---\napplyTo: 'docs/**, web/**'\n---\n",
         ".kiro/steering/d.md": "---\ninclusion: fileMatch\nfileMatchPattern: web/ui/*\n---\n",

@@ -102,7 +102,7 @@ def test_what_is_always_loaded_costs_block_by_block(repo):
     ]
     assert costs == [
         ("CLAUDE.md", None, 1, 3),
-        ("CLAUDE.md", "wiki:index", 2, 13),
+        ("CLAUDE.md", "wiki:index", 2, 0),
         ("rules.md", None, 2, 103),
     ]
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -9,20 +10,23 @@ from typing import NamedTuple
 from learnsite.cache import cached
 from learnsite.catalog.claims import dead_paths
 from learnsite.catalog.claims.dead_paths import Pointer
+from learnsite.catalog.health import agent_loads
 from learnsite.catalog.links import link_graph
 from learnsite.catalog.links.resolver import Resolver
 from learnsite.model.catalog import NOWHERE
 from learnsite.model.entry import Entry
-from learnsite.model.hosts import AGENTS_MD, CLAUDE_MD
+from learnsite.model.hosts import AGENTS_MD, CLAUDE, CLAUDE_MD
 from learnsite.model.problem import Problem
 from learnsite.source.note import Note
 from learnsite.source.tree import Tree
+from learnsite.systems import instruction_files
 from learnsite.text.editing import blocks
 from learnsite.text.markdown.claude_imports import imports_in
 from learnsite.text.markdown.document import Reference, parse
 from learnsite.text.markdown.outline import Outline
 
 _FILES = (CLAUDE_MD, f".claude/{CLAUDE_MD}", AGENTS_MD)
+_AFTER_A_PATH = re.compile(r"(?<=\.md)[^\w/-].*|(?<=\w)\W+$")  # as in `@a.md's` and `@README.`
 
 
 @dataclass
@@ -65,6 +69,7 @@ def examine(resolver: Resolver, entries: Sequence[Entry]) -> Result:
         pending += (pointer.paths[0] for pointer in imports if pointer.exists)
         pointers += [*imports, *_pointers(_contents(note), resolver, found.cited)]
     found.problems += dead_paths.find(pointers, tree)
+    found.problems += _broken_imports(tree.fork(), entries)
 
     others = [
         entry for entry in entries if entry.kind == "instruction" and entry.source not in seen
@@ -73,6 +78,21 @@ def examine(resolver: Resolver, entries: Sequence[Entry]) -> Result:
         list(_pointers_in_entries(others, resolver)), tree, only_to_read=True
     )
     return found
+
+
+def _broken_imports(tree: Tree, entries: Sequence[Entry]) -> Iterator[Problem]:
+    """Yield a problem for each import that Claude Code misses because punctuation follows it."""
+    for load in agent_loads.find(tree, entries):
+        if load.agent != CLAUDE.name or load.when == "on-demand":
+            continue
+        for typed, path, line in instruction_files.imports_of(tree, load.path):
+            meant = _AFTER_A_PATH.sub("", path)
+            item = None if tree.source.item(path) else tree.source.item(meant)
+            if item and not item.is_folder:
+                extra = path.removeprefix(meant)
+                message = f"The import {typed} loads nothing: '{extra}' counts as part of its path."
+                remedy = "Put a space after the path, or end the line there."
+                yield Problem("warning", "dead-path", load.path, line + 1, message, remedy, meant)
 
 
 def _imports(contents: _Contents, tree: Tree) -> Iterator[Pointer]:

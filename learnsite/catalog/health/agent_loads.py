@@ -8,16 +8,14 @@ from math import ceil
 from learnsite.cache import cached
 from learnsite.model.catalog import Load
 from learnsite.model.entry import Entry
-from learnsite.model.hosts import HOSTS, Files, Host, Session
+from learnsite.model.hosts import CLAUDE, CODEX, HOSTS, Files, Host, Session
 from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
-from learnsite.systems import rule_files
+from learnsite.systems import host_settings, instruction_files, rule_files
 from learnsite.systems.rule_files import Scope
-from learnsite.text.markdown.claude_imports import imports_in
-from learnsite.text.paths import is_markdown, name_of
+from learnsite.text.markdown import claude_imports
 
 _BYTES_PER_TOKEN = 4
-_MAX_HOPS = 4  # of Claude Code's imports
 
 
 def tokens_in(size: int) -> int:
@@ -40,25 +38,33 @@ def find(tree: Tree, entries: Sequence[Entry]) -> list[Load]:
     for host in HOSTS:
         if host.session is None:
             continue
-        files = _chosen_files(tree, host.session)
+        files = _chosen_files(tree, host, host.session)
         for first, scope in _files(tree, host, files, nested, found_rules):
-            follows_imports = host.session.follows_imports and scope.when != "on-demand"
-            for path in _with_imports(tree, first) if follows_imports else [first]:
+            for path in _loaded_with(tree, host, first, scope):
                 real = tree.source.real(path) or path
                 note = tree.note(path)
                 if note and note.text.strip():
-                    load = Load(host.name, scope.when, real, scope.globs, *_size(tree.peek(path)))
+                    size = _size(tree.peek(path), host is CLAUDE and scope.when != "on-demand")
+                    load = Load(host.name, scope.when, real, scope.globs, *size)
                     loads.setdefault((host.name, real), load)
     return list(loads.values())
 
 
-def _chosen_files(tree: Tree, session: Session) -> Files:
+def _chosen_files(tree: Tree, host: Host, session: Session) -> Files:
     """Return the set of instruction files that a host picks in this repository."""
-    for files in session.choices:
-        paths = _present(tree, files.at_start)
-        if any(not session.skips_empty_files or tree.peek(path).strip() for path in paths):
-            return files
-    return session.choices[-1]
+    choices = session.choices
+    if host is CODEX:  # its settings may name further files to fall back on
+        choices = tuple(Files((name,)) for name in host_settings.codex(tree.source).names)
+    return next((files for files in choices if _present(tree, files.at_start)), choices[-1])
+
+
+def _loaded_with(tree: Tree, host: Host, path: str, scope: Scope) -> list[str]:
+    """Return a file and its imports, or nothing if the host's settings exclude the file."""
+    if scope.when == "on-demand" or not (host.session and host.session.follows_imports):
+        return [path]
+    if host is CLAUDE and host_settings.claude_excludes(tree.source, path):
+        return []
+    return instruction_files.with_imports(tree, path)
 
 
 def _present(tree: Tree, names: Sequence[str]) -> list[str]:
@@ -76,8 +82,9 @@ def _files(
 ) -> Iterator[tuple[str, Scope]]:
     """Yield a host's instruction files, rules and skills, each with when it is loaded."""
     yield from ((path, Scope("always")) for path in _present(tree, files.at_start))
+    owners = (host.name, *(host.session.borrows_rules_of if host.session else ()))
     for rule in found_rules:
-        if rule.host == host.name and (note := tree.note(rule.path)):
+        if rule.host in owners and (note := tree.note(rule.path)):
             yield rule.path, rule_files.scope_of(rule, note)
     for entry in nested:
         paths = (tree.find(entry.group, name) for name in files.nested)
@@ -89,21 +96,7 @@ def _files(
 
 
 @cached
-def _size(text: str) -> tuple[int, int]:
-    """Return a text's line count and estimated token count."""
-    return len(text.removesuffix("\n").split("\n")), tokens_in(len(text.encode()))
-
-
-def _with_imports(tree: Tree, first: str) -> list[str]:
-    """Return a file and the files that it imports, directly or indirectly."""
-    hops = {first: 0}
-    pending = [first]
-    for path in pending:  # imports are appended during the loop
-        is_prose = is_markdown(path) or "." not in name_of(path)
-        note = tree.note(path) if is_prose and hops[path] < _MAX_HOPS else None
-        for imported in imports_in(path, note.text) if note else ():
-            item = tree.source.item(imported.path)
-            if item and not item.is_folder and imported.path not in hops:
-                hops[imported.path] = hops[path] + 1
-                pending.append(imported.path)
-    return pending
+def _size(text: str, drops_comments: bool) -> tuple[int, int]:
+    """Return a file's line count, and the estimated token count of what is loaded of it."""
+    loaded = claude_imports.as_loaded(text) if drops_comments else text
+    return len(text.removesuffix("\n").split("\n")), tokens_in(len(loaded.encode()))

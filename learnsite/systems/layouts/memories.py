@@ -15,6 +15,8 @@ _STANDARD_BANK_FILES = (
     "productContext.md",
     "activeContext.md",
     "systemPatterns.md",
+    "techContext.md",
+    "progress.md",
 )
 
 

@@ -47,7 +47,9 @@ def _entry(reporter: Reporter, note: Note, rule: Rule) -> Entry:
         is_yaml=rule.form.needs_yaml,
     )
     entry = note_entry(reporter, note, NAME, "instruction", without_extension(note.path), fields)
-    by_name = title_from_name(note.stem.removesuffix(".instructions").lstrip("."))
+    by_name = title_from_name(
+        note.stem.removesuffix(".instructions").removesuffix(".txt").lstrip(".")
+    )
     return replace(
         entry,
         title=note.fields.text("title") or parse(entry.body).title or by_name,

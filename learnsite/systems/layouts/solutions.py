@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
+from learnsite.model.entry import Entry
 from learnsite.source.tree import Tree
 from learnsite.systems.layouts.note_folders import NoteFolders, Place
 from learnsite.systems.notes.fields import Fields
@@ -25,10 +28,18 @@ def holds_solutions(tree: Tree, folder: str) -> bool:
     return False
 
 
+def _refined(entry: Entry, place: Place) -> Entry:
+    """Count a solution as history once compound engineering has found it outdated."""
+    if entry.status != "stale":
+        return entry
+    return replace(entry, history_reason="it is marked as stale")
+
+
 LAYOUT = NoteFolders(
     "solutions",
     [Place("solutions", "solution")],
     _FIELDS,
     recognises=holds_solutions,
+    refine=_refined,
     skips=("readme.md",),
 )

@@ -1,17 +1,23 @@
-"""The `@path` lines by which Claude Code loads one file from another."""
+"""How Claude Code reads an instruction file: it follows `@path` imports, and drops comments."""
 
 from __future__ import annotations
 
 import re
 from typing import NamedTuple
 
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
 from learnsite.cache import cached
 from learnsite.text.markdown.outline import Outline
 from learnsite.text.paths import folder_of, join_link
-from learnsite.text.strings import CODE_SPAN
 
-_IMPORT = re.compile(r"(?<!\S)@((?:\.{0,2}/)?[\w.-][\w./-]*\w)")
-_COMMENT = re.compile(r"<!--[^<>]*-->")
+# A path runs to the next space that no backslash escapes, so it includes any punctuation.
+_IMPORT = re.compile(r"(?<!\S)@([\w.-](?:\\ |[^\s\\])*)")
+_ESCAPED_SPACE = "\\ "
+_COMMENT = re.compile(r"<!--.*?(-->|\Z)", re.DOTALL)
+# Without `text_join`, an escaped `\@` stays a token of its own, and so starts no import.
+_INLINE = MarkdownIt("commonmark").disable("text_join")
 
 
 class Import(NamedTuple):
@@ -22,15 +28,57 @@ class Import(NamedTuple):
 
 @cached
 def imports_in(path: str, text: str) -> list[Import]:
-    """Return each `@path` outside code whose target is inside the repository.
+    """Return each `@path` outside code and comments whose target is inside the repository.
 
     The target need not exist, so a result may really be a user name such as `@ada`.
     """
     found = []
-    for number, line in Outline(text).prose() if "@" in text else ():
-        searchable = _COMMENT.sub("", CODE_SPAN.sub("", line)) if "@" in line else ""
-        for match in _IMPORT.finditer(searchable):
-            target = join_link(folder_of(path), match[1])
-            if not (match[1].startswith("/") or target.startswith("..")):
-                found.append(Import(match[0], target, number))
+    first_line = 0
+    for token in Outline(text).tokens if "@" in text else ():
+        first_line = token.map[0] if token.map else first_line
+        offset = 0
+        for match in _IMPORT.finditer(_prose(token)):
+            offset = max(offset, token.content.find(match[0], offset))
+            target = join_link(
+                folder_of(path), match[1].partition("#")[0].replace(_ESCAPED_SPACE, " ")
+            )
+            if not target.startswith(".."):
+                line = first_line + token.content.count("\n", 0, offset)
+                found.append(Import(match[0], target, line))
     return found
+
+
+def _prose(token: Token) -> str:
+    """Return the text of a block in which an import may stand, with a space for all markup."""
+    if "@" not in token.content:
+        return ""
+    if token.type != "inline":  # words may follow a comment on its last line
+        return _COMMENT.sub("", token.content) if _is_comment(token) else ""
+    children = _INLINE.parseInline(token.content)[0].children or ()
+    return "".join(
+        child.content if child.type == "text" or child.markup == _ESCAPED_SPACE else " "
+        for child in children
+    )
+
+
+def _is_comment(token: Token) -> bool:
+    return token.type == "html_block" and token.content.lstrip().startswith("<!--")
+
+
+@cached
+def dropped_lines(text: str) -> frozenset[int]:
+    """Return the numbers of the lines that hold only a comment, which Claude Code does not load."""
+    tokens = Outline(text).tokens if "<!--" in text else ()
+    comments = (token for token in tokens if token.level == 0 and _is_comment(token))
+    return frozenset(
+        number
+        for token in comments
+        if token.map and not _COMMENT.sub("", token.content).strip()
+        for number in range(*token.map)
+    )
+
+
+def as_loaded(text: str) -> str:
+    """Return a file's text without the lines that Claude Code drops."""
+    dropped = dropped_lines(text)
+    return "\n".join(line for number, line in enumerate(text.split("\n")) if number not in dropped)
