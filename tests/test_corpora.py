@@ -120,7 +120,7 @@ def test_backlog(unconfigured, tmp_path):
     assert counts == [576, 45, 0]
     assert len(tickets(Repo(tmp_path / "backlog").json("list")["entries"], "draft")) == 16
     assert len(relations(live, "depends-on")) == 88
-    assert len(relations(live, "parent")) == 116
+    assert len(relations(live, "parent")) == 117
 
 
 def test_openspec(unconfigured):

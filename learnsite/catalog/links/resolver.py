@@ -33,6 +33,7 @@ _INDEX_FILES = ("ticket.md", "agent.md", "skill.md", "index.md", "README.md")
 _FEATURE_FILES = ("proposal.md", "spec.md", "requirements.md", "plan.md")  # or else to one of these
 _NOT_FOUND = ("missing", "outside")
 _KIRO_FILE = "file:"  # as in #[[file:api/openapi.yaml]], which is not a wikilink
+_CURSOR_FILE = "mdc:"  # as in [x](mdc:src/x.ts), whose path starts at the root
 
 
 class Resolver:
@@ -263,6 +264,8 @@ def _link_parts(folder: str, typed: str) -> tuple[str | None, str, str]:
 
     The address is None if the link has a scheme.
     """
+    if typed.startswith(_CURSOR_FILE):
+        folder, typed = "", typed.removeprefix(_CURSOR_FILE)
     address, _, fragment = typed.partition("#")
     address = unquote(address.partition("?")[0]).replace("\\", "/")
     if _WEB.match(typed) or _OTHER_SCHEME.match(address):

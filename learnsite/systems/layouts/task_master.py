@@ -32,7 +32,7 @@ _INSTALLED_RULES = ("dev_workflow", "self_improve", "{host}_rules")
 _PRD = re.compile(r"(?<![a-z])prd(?![a-z])", re.IGNORECASE)
 # The PRD template wraps its parts in these tags, and starts with this heading.
 _TEMPLATE_TAG = re.compile(r"^</?(context|PRD)>[ \t]*$", re.MULTILINE)
-_TEMPLATE_TITLE = "Overview"
+_TEMPLATE_TITLE = re.compile(r"\A(\s*)(?=# Overview\s*$)", re.MULTILINE)
 
 
 class TaskMaster(JsonTickets):
@@ -107,11 +107,12 @@ def _prds(tree: Tree, task_files: list[str]) -> dict[str, str]:
 
 @cached_reader
 def _prd_entry(reporter: Reporter, note: Note, key: str) -> Entry:
-    note = note_of(note.path, _TEMPLATE_TAG.sub("", note.text), note.in_obsidian, note.hidden)
+    # The template's first heading names the first section, and not the document, so it goes down a level.
+    text = _TEMPLATE_TITLE.sub(r"\1#", _TEMPLATE_TAG.sub("", note.text))
+    note = note_of(note.path, text, note.in_obsidian, note.hidden)
     entry = note_entry(reporter, note, NAME, "spec", key)
-    title = note.fields.text("title") or parse(note.body).title
-    if title in ("", _TEMPLATE_TITLE):
-        title = _PRD.sub("PRD", title_from_name(name_of(key)))
+    by_name = _PRD.sub("PRD", title_from_name(name_of(key)))
+    title = note.fields.text("title") or parse(note.body).title or by_name
     return replace(entry, title=title, type=entry.type or "PRD", group=folder_of(key))
 
 

@@ -55,7 +55,7 @@ def tickets(reporter: Reporter, file: TicketFile, text: str) -> list[Entry]:
             if _is_finished(subtask.value)
         }
         for task, subtasks in tasks:
-            values = _values(task.value, tag) | _relations(task.value, tag, finished_subtasks)
+            values = _values(task.value) | _relations(task.value, tag, finished_subtasks)
             parts = [file.shown(subtask.value) for subtask in subtasks]
             found.append(_ticket(reporter, file, tag, task, values, parts))
     return found
@@ -113,14 +113,11 @@ def _name(tag: str, task_id: str) -> str:
     return f"{tag}/task-{task_id}"
 
 
-def _values(task: Record, tag: str) -> Record:
+def _values(task: Record) -> Record:
     """Return a task's fields in the form of a ticket's front matter."""
     values = {name: value for name, value in task.items() if name not in _NON_PROPERTY_FIELDS}
     values["status"] = task.get("status") or _DEFAULT_STATUS
     values["created"] = task.get("createdAt")
-    if tag != _DEFAULT_TAG:
-        own_tags = task.get("tags")
-        values["tags"] = [tag, *(own_tags if isinstance(own_tags, list) else ())]
     return values
 
 

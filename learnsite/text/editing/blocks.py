@@ -35,7 +35,7 @@ _DEFAULT_REMEDY = "Give each block one begin delimiter and then one end delimite
 _CONFLICT = re.compile(r"(<{7}|>{7})( |$)")
 _DETAILS_TAG = re.compile(r"\s*</?details\b")
 # An `@path`, excluding trailing punctuation.
-_IMPORT = re.compile(r"(?<![\w/`])\\?(@[\w~./-][^\s`]*?)(?=[.,;:!?)*_]*(?:\s|$))")
+_IMPORT = re.compile(r"(?<![^\W_]|[/`])(?<![^\W_]_)\\?(@[\w~./-][^\s`]*?)(?=[.,;:!?)*_]*(?:\s|$))")
 _TAG = re.compile(r"(?<!\\)<(?=/?[A-Za-z][A-Za-z0-9-]*(?:[\s/>]|$))")
 _ABSOLUTE_URL = re.compile(r"[a-z][a-z0-9+.-]*://")
 _OPENS_BLOCK = re.compile(

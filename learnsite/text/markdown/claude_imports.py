@@ -15,6 +15,7 @@ from learnsite.text.paths import folder_of, join_link
 # A path runs to the next space that no backslash escapes, so it includes any punctuation.
 _IMPORT = re.compile(r"(?<!\S)@([\w.-](?:\\ |[^\s\\])*)")
 _ESCAPED_SPACE = "\\ "
+_LITERAL_BACKSLASH = ("\\", _ESCAPED_SPACE)  # the markup of a backslash that escapes no sign
 _COMMENT = re.compile(r"<!--.*?(-->|\Z)", re.DOTALL)
 # Without `text_join`, an escaped `\@` stays a token of its own, and so starts no import.
 _INLINE = MarkdownIt("commonmark").disable("text_join")
@@ -56,7 +57,7 @@ def _prose(token: Token) -> str:
         return _COMMENT.sub("", token.content) if _is_comment(token) else ""
     children = _INLINE.parseInline(token.content)[0].children or ()
     return "".join(
-        child.content if child.type == "text" or child.markup == _ESCAPED_SPACE else " "
+        child.content if child.type == "text" or child.markup in _LITERAL_BACKSLASH else " "
         for child in children
     )
 

@@ -200,6 +200,17 @@ def test_solutions_plans_and_memories(repo):
     assert entries["note:memory-bank/projectbrief"].links == ["note:memories/auth/login"]
 
 
+def test_a_stale_solution_is_history_and_cursors_links_start_at_the_root(repo):
+    repo.write(
+        {
+            "docs/solutions/a.md": "---\nproblem_type: logic_error\nstatus: stale\n---\nOld.",
+            ".cursor/rules/b.mdc": "See [it](mdc:docs/solutions/a.md).",
+        }
+    )
+    rule, solution = repo.entries().values()
+    assert (solution.layer, rule.links) == ("history", [solution.id])
+
+
 def test_a_wiki_and_skills_keep_private_things_to_themselves(repo):
     repo.write(
         {

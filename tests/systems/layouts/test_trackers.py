@@ -74,7 +74,7 @@ def test_task_master(repo):
     ]
     first, last = entries["ticket:task-1"], entries["ticket:orchard/task-7"]
     assert (first.summary, first.date) == ("Plant the rows.", "2026-03-04")
-    assert (last.line, list(last.tags)) == (line_of(text, '"id": "7"') - 1, ["orchard"])
+    assert last.line == line_of(text, '"id": "7"') - 1
     assert relations(last) == [("depends-on", "ticket:orchard/task-1")]
     assert relations(entries["ticket:task-2"]) == [("depends-on", first.id)]
     assert in_state(site, "blocked") == {"task-2", "task-4"}
@@ -82,6 +82,7 @@ def test_task_master(repo):
     for words in ("1 of 2 tasks done", "1.2 Task 2", "Depends on: 1.1, 2.1", "Added on 2026-03-04"):
         assert words in page
     assert (entries["spec:prd"].title, entries["spec:prd"].summary) == ("PRD", "Grow quince.")
+    assert site.content("specs/prd/").h1.get_text() == "PRD"
     assert site.holding("canary") == site.holding("info added") == []
 
 
