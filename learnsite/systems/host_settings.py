@@ -36,7 +36,8 @@ def claude_excludes(source: Source, path: str) -> bool:
     """Return whether `claudeMdExcludes` names a file. Its globs are for absolute paths."""
     settings = _settings(source, ".claude/settings.json", json.loads)
     absolute = (source.root / path).as_posix()
-    return glob.globmatch(absolute, _strings(settings.get("claudeMdExcludes")), flags=_GLOB_FLAGS)
+    globs = _strings(settings.get("claudeMdExcludes"))
+    return glob.globmatch(absolute, globs, flags=_GLOB_FLAGS, limit=0)
 
 
 def _settings(source: Source, name: str, parse: Callable[[str], Any]) -> dict[str, Any]:

@@ -135,6 +135,8 @@ def text_of(value: object) -> str:
     """
     if isinstance(value, bool):
         return json.dumps(value)
+    if isinstance(value, float) and value.is_integer():  # in JSON, 1.0 is the same number as 1
+        return str(int(value))
     if not isinstance(value, str | int | float):
         return ""
     return normalise(str(value).encode(errors="replace").decode()).replace("\0", "")

@@ -107,7 +107,7 @@ def _prds(tree: Tree, task_files: list[str]) -> dict[str, str]:
 
 @cached_reader
 def _prd_entry(reporter: Reporter, note: Note, key: str) -> Entry:
-    # The template's first heading names the first section, and not the document, so it goes down a level.
+    # Demote the template's first heading, which names a section and not the document.
     text = _TEMPLATE_TITLE.sub(r"\1#", _TEMPLATE_TAG.sub("", note.text))
     note = note_of(note.path, text, note.in_obsidian, note.hidden)
     entry = note_entry(reporter, note, NAME, "spec", key)

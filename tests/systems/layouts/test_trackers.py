@@ -37,7 +37,7 @@ def test_task_master(repo):
         "master": {
             "tasks": [
                 task(1, "in-progress", description="Plant the rows.", subtasks=subtasks),
-                task(2, dependencies=[1]),
+                task(2, dependencies=[1.0]),
                 task(3, dependencies=["1.1"]),
                 task(4, dependencies=["1.2"]),
             ]
