@@ -161,9 +161,9 @@ class Entry:
 
     @property
     def shown_history_reason(self) -> str:
-        """Why the entry is history, or "" if it is current or its section makes that plain."""
-        is_in_doubt = self.section not in HISTORY_SECTIONS and not self.is_stated_current
-        return self.history_reason if is_in_doubt else ""
+        """Why the entry is history, or "" if it is current or its kind makes that plain."""
+        is_plain = self.section in HISTORY_SECTIONS and not KINDS[self.kind].is_attachment
+        return "" if is_plain or self.is_stated_current else self.history_reason
 
     @property
     def layer(self) -> Layer:

@@ -56,6 +56,31 @@ def test_the_overview_is_a_front_page(site):
     assert "In progress Prune" in words(page)
 
 
+def test_the_overview_orients_a_newcomer_before_it_lists_the_most_linked(repo):
+    links = "[a](docs2/ARCHITECTURE.md) [b](popular.md) [c](twin.md)"
+    repo.write(
+        {
+            "README.md": f"# Orchard\n\nWe grow quinces.\n\n{links}",
+            "PRODUCT.md": "# Jam\n\nFor breakfast.",
+            "docs2/ARCHITECTURE.md": "# Rows\n\nTrees in rows.",
+            "docs2/architecture-review.md": "# Review\n\nToo close.",
+            "CLAUDE.md": "@AGENTS.md",
+            "AGENTS.md": "# Rules\n\nPrune in winter.",
+            "adr/0001-wood.md": "# Wood\n\nStatus: accepted",
+            "adr/0002-steel.md": "# Steel\n\nStatus: proposed",
+            "popular.md": "# Popular\n\nThe same words.",
+            "twin.md": "# Twin\n\nThe same words.",
+        }
+    )
+    page = repo.configure(layouts="auto").build().content("")
+    assert [
+        words(one) for one in page.select("h2, .ls-card .ls-label, .ls-card a, .ls-row__title a")
+    ] == [
+        *("Where to start", "What it is for", "Jam", "How it is built", "Rows"),
+        *("What agents are told", "Rules", "What was decided", "Wood", "Most linked", "Popular"),
+    ]
+
+
 def test_an_unpublished_readme_does_not_describe_the_site(repo):
     site = repo.write({"README.md": "canary", ".atl/wiki/a.md": ""}).build()
     assert site.holding("canary") == []

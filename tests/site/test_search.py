@@ -192,3 +192,13 @@ def test_an_address_is_only_text(browse, site):
     box(page).click()
     expect(page.locator(".ls-search output")).to_have_text("No results")
     expect(page.locator(".ls-search img")).to_have_count(0)
+
+
+def test_copies_and_translations_of_a_page_are_one_result(repo, browse):
+    copies = [f"web/versioned_docs/version-{number}/cones.md" for number in range(12)]
+    repo.write(dict.fromkeys(["web/docs/cones.md", *copies], "# Cones\n\nQuince."))
+    repo.write({"web/docs/cones.de.md": "# Kegel\n\nQuince, Quitte.", "jam.md": "# Jam\n\nQuince."})
+    page = browse(repo.configure({"theme": "material"}, layouts=["docs"]).build())
+    assert len(titles(page, "quince")) == 2
+    expect(page.get_by_text("2 results")).to_be_visible()
+    assert titles(page, "quitte") == ["Kegel"]

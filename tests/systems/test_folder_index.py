@@ -155,3 +155,24 @@ def test_rules_that_lie_outside_are_no_concern_of_sync(repo, tmp_path):
     repo.write({".claude/settings.json": "{}"}).configure()
     symlink(repo.root / ".claude/rules", tmp_path / "shared")
     assert repo.json("sync")["problems"] == []
+
+
+def test_it_says_why_a_note_is_not_listed_but_not_on_the_site(repo):
+    left_out = {
+        "notes/b.md": "---\nstatus: deprecated\n---\n# Bullace",
+        "notes/done/d.md": "# Damson",
+        "notes/quince.md": "---\nstatus: rejected\nprivate: true\n---\n# Q",
+        "notes/scratch.md": "# Scratch",
+        "notes/template.md": "# Title",
+    }
+    repo.write(NOTES | left_out | {".gitignore": "scratch.md", "CLAUDE.md": block()}).commit()
+    said = {one["path"]: one["message"] for one in repo.json("sync")["problems"]}
+    assert {path: message.partition("because ")[2] for path, message in said.items()} == {
+        "notes/b.md": "its status is deprecated.",
+        "notes/done/d.md": "it is in the folder `done`.",
+        "notes/quince.md": "its status is rejected.",
+        "notes/scratch.md": "it is git-ignored or personal.",
+        "notes/template.md": "it is a template.",
+    }
+    assert "notes/b.md:1: The index in CLAUDE.md does not list this" in repo.run("check").stdout
+    assert repo.configure(layouts=["instructions"]).build().holding("quince") == []

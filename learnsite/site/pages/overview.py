@@ -63,7 +63,7 @@ def _html(site: Context, folder: str) -> str:
         cards=points.cards(),
         decisions=points.decisions(_DECISIONS),
         under_way=under_way,
-        newest=points.first(newest_first(news), _LIST_LENGTH),
+        newest=points.newest(news, _LIST_LENGTH),
         waiting=site.waiting if site.shows("review") else [],
         most_linked=points.most_linked(_LIST_LENGTH),
         faults=faults,

@@ -1,4 +1,4 @@
-"""Choosing the notes that the overview offers to a newcomer. None is offered twice."""
+"""Choosing the notes that the overview offers to a newcomer. No card repeats another."""
 
 from __future__ import annotations
 
@@ -84,7 +84,14 @@ class StartingPoints:
         decisions = (entry for entry in self._current if entry.kind == "decision")
         in_force = [one for one in decisions if next(events.of(one)).verb == events.DECIDED]
         # Records are numbered, so of those with one date the last is the newest.
-        return self.first(newest_first(reversed(in_force)), most)
+        return self._first(newest_first(reversed(in_force)), most)
+
+    def newest(self, entries: Iterable[Entry], most: int) -> list[Entry]:
+        """Return the newest entries that are not shown above. They may still get a card below."""
+        copies = self._site.catalog.copies
+        return newest_first(one for one in entries if one not in self._seen and one not in copies)[
+            :most
+        ]
 
     def most_linked(self, most: int) -> list[tuple[Entry, int]]:
         """Return the current entries with the most incoming links, each with its link count.
@@ -101,10 +108,10 @@ class StartingPoints:
 
         weights = {entry: weight(entry) for entry in self._current}
         linked = [entry for entry in weights if any(weights[entry])]
-        best = self.first(sorted(linked, key=weights.__getitem__, reverse=True), most)
+        best = self._first(sorted(linked, key=weights.__getitem__, reverse=True), most)
         return [(entry, weights[entry][0]) for entry in best]
 
-    def first(self, entries: Iterable[Entry], most: int) -> list[Entry]:
+    def _first(self, entries: Iterable[Entry], most: int) -> list[Entry]:
         """Return the first entries that the page does not show yet."""
         return list(islice(self._unseen(entries), most))
 
@@ -130,7 +137,7 @@ class StartingPoints:
                 for rank, pattern in enumerate(topic.names):
                     if any(re.fullmatch(pattern, name) for name in names):
                         ranks.setdefault(entry, (rank, depth, -len(entry.body)))
-        return self.first(_one_of_each_title(sorted(ranks, key=ranks.__getitem__)), topic.most)
+        return self._first(_one_of_each_title(sorted(ranks, key=ranks.__getitem__)), topic.most)
 
     def _instructions(self) -> list[Entry]:
         """Return the instruction file that says most, of those that agents load in each session."""
@@ -140,7 +147,7 @@ class StartingPoints:
         def rank(entry: Entry) -> tuple[bool, int, int]:
             return entry.source not in always, entry.source.count("/"), -len(entry.body)
 
-        return self.first(sorted(files, key=rank), 1)
+        return self._first(sorted(files, key=rank), 1)
 
 
 def _name_in_words(entry: Entry) -> str:

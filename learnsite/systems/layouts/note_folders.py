@@ -12,7 +12,7 @@ from learnsite.model.found import Found, KeyPrefix
 from learnsite.source.note import Note
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
-from learnsite.systems.layouts import document_history
+from learnsite.systems.layouts.docs.history import own_reason
 from learnsite.systems.layouts.layout import Layout, Taken, package_of
 from learnsite.systems.notes import history, key_below, note_entry
 from learnsite.systems.notes.fields import USUAL_FIELDS, Fields
@@ -110,4 +110,4 @@ def _history_reason(place: Place, note: Note, entry: Entry) -> str:
     if place.is_current and history.stated_layer(note) != "history":
         return ""
     reason = place.history_reason or entry.history_reason
-    return reason or (document_history.reason(note, entry) if place.is_mixed else "")
+    return reason or (own_reason(entry) if place.is_mixed else "")

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from learnsite.model.entry import RETIRED_STATUSES
-from learnsite.systems.notes.history import outside_code
 from learnsite.systems.notes import succession
+from learnsite.systems.notes.history import outside_code
 from learnsite.text.markdown.parser import plain
 
 SUPERSEDED = "superseded"

@@ -79,51 +79,71 @@ def test_an_unknown_layout_is_named(repo):
     assert "Did you mean 'adr'?" in said
 
 
-def test_docs_leaves_what_is_no_knowledge(repo):
-    skipped = [
-        "HANDOFF.md",
-        ".tickets/t-0001/HANDOFF.md",
-        ".tickets/README.md",
-        ".rota/notes.md",
-        "node_modules/a/README.md",
-        "vendor/b/CLAUDE.md",
-        "tests/fixtures/SKILL.md",
-        "tests/sample.md",
-        "templates/AGENTS.md",
-        "doc/adr/adr-template.md",
-        ".github/ISSUE_TEMPLATE/bug.md",
-        ".specify/scripts/README.md",
-        ".kiro/settings/rules/a.md",
-        ".claude/commands/speckit.plan.md",
-        "openspec/AGENTS.md",
-        "venv/lib/README.md",
-        ".specstory/history/chat.md",
-        ".aider.chat.history.md",
+def test_each_markdown_file_is_an_entry_or_is_skipped_with_its_reason(repo):
+    skipped = {
+        "HANDOFF.md": "one session's note to the next",
+        ".tickets/README.md": "no note of the system that keeps `.tickets`",
+        ".rota/notes.md": "no note of the system that keeps `.rota`",
+        "node_modules/a/README.md": "third-party code",
+        "vendor/b/CLAUDE.md": "third-party code",
+        "venv/lib/README.md": "third-party code",
+        "tests/fixtures/SKILL.md": "test data",
+        "tests/sample.md": "test data",
+        "templates/AGENTS.md": "a template",
+        "doc/adr/adr-template.md": "boilerplate of adr",
+        ".github/ISSUE_TEMPLATE/bug.md": "a template",
+        ".specify/scripts/README.md": "a template",
+        ".kiro/settings/rules/a.md": "boilerplate of kiro",
+        ".claude/commands/speckit.plan.md": "boilerplate of spec-kit",
+        "openspec/AGENTS.md": "boilerplate of openspec",
+        ".specstory/history/chat.md": "a chat",
+        ".aider.chat.history.md": "a chat",
+        "skills/fire/assets/form.md": "one of a skill's assets",
+        "tasks/lessons.md": "a file for lessons that has none yet",
+        "scratch/idea.md": "git-ignored",
+    }
+    kept = ["guide/agents.md", "skills/fire/SKILL.md", "tests/README.md"]
+    others = {"venv/pyvenv.cfg": "", ".gitignore": "scratch/\n.venv/", ".venv/README.md": "Text."}
+    repo.write(dict.fromkeys([*skipped, *kept], "Text.") | others)
+    repo.write({"empty.md": "", "latin.md": b"caf\xe9"}).commit()
+    symlink(repo.root / "link.md", "guide/agents.md")
+
+    assert sources(repo) == kept
+    found = {file["path"]: file["reason"] for file in repo.json("list", "--skipped")["skipped"]}
+    assert "not-utf8" in found.pop("latin.md")
+    assert found == skipped | {"empty.md": "empty", "link.md": "the same file as guide/agents.md"}
+    assert "tests/sample.md: test data\n" in repo.run("list", "--skipped", "--at", "HEAD").stdout
+    assert f"Skipped {len(found) + 1} Markdown files." in repo.run("check", status=1).stdout
+
+
+def test_an_untracked_document_shows_at_once_and_is_published_once_git_tracks_it(repo):
+    repo.write({"a.md": "Quince.", ".gitignore": "c.md"}).configure(layouts=["docs"]).commit()
+    assert len(repo.json("search", "quince")["results"]) == 1
+    repo.write({"b.md": "Quince-scratch.", "c.md": "Quince."})
+    assert sorted(hit["id"] for hit in repo.json("search", "quince")["results"]) == [
+        "doc:a",
+        "doc:b",
     ]
-    kept = ["guide/agents.md", "tests/README.md"]
-    repo.write(dict.fromkeys(skipped + kept, "Text.") | {"venv/pyvenv.cfg": "", "empty.md": ""})
-    assert {entry.source: entry.kind for entry in repo.entries().values()} == dict.fromkeys(
-        kept, "doc"
-    )
-
-
-def test_docs_takes_a_file_once_git_tracks_it(repo):
-    repo.write({"a.md": "Quince."}).commit().write({"b.md": "Quince."})
-
-    def found():
-        return sorted(hit["id"] for hit in repo.json("search", "quince")["results"])
-
-    assert found() == ["doc:a"]
+    site = repo.build()
+    assert site.holding("quince-scratch") == []
+    assert "Left out 1 source: a document that git does not track yet" in site.log
+    with repo.serve() as live:
+        assert "Quince-scratch" in live.get("docs/b/")
+        assert "Skipped 1 Markdown file." in live.log
     repo.git("add", "b.md")
-    assert found() == ["doc:a", "doc:b"]
+    assert repo.build().has("docs/b/")
 
 
-def test_a_document_ranks_last_and_its_dead_links_are_minor(repo):
+def test_a_document_ranks_between_current_notes_and_history_and_its_dead_links_are_minor(repo):
     repo.write(
-        {"quince.md": "# Quince jam\n\nQuince [a](a.md)", ".atl/journal/2026-01-01.md": "A quince."}
+        {
+            "quince.md": "# Quince jam\n\nQuince [a](a.md)",
+            ".atl/journal/2026-01-01.md": "Quince, quince.",
+            ".atl/wiki/fruit.md": "A quince.",
+        }
     )
     hits = repo.json("search", "quince")["results"]
-    assert [hit["kind"] for hit in hits] == ["journal", "doc"]
+    assert [hit["kind"] for hit in hits] == ["wiki", "doc", "journal"]
     assert [problem.severity for problem in repo.problems("dead-link")] == ["info"]
 
 

@@ -61,7 +61,7 @@ def find(tree: Tree) -> Iterator[Feature]:
             for path in reversed(project.sprint_files)
             for row in yaml_files.sprint_rows(tree, path)
         }
-        paths = [path for folder in project.story_folders for path in tree.markdown(folder)]
+        paths = [path for folder in project.story_folders for path in tree.own_markdown(folder)]
         stories = _stories(tree, paths, rows)
         _attach([*paths, *_qa_files(tree, project)], stories)
         has_fileless = any(story.path is None for story in stories)
@@ -108,7 +108,7 @@ def _evidence(tree: Tree, path: str) -> _Evidence:
 def _qa_files(tree: Tree, project: Project) -> list[str]:
     gate_files = tree.files(tree.folder(project.qa, "gates") if project.qa else None)
     in_yaml = (path for path in gate_files if path.lower().endswith((".yml", ".yaml")))
-    return [*in_yaml, *tree.markdown(project.qa)]
+    return [*in_yaml, *tree.own_markdown(project.qa)]
 
 
 def _shared_words(one: str, other: str) -> int:
@@ -132,7 +132,7 @@ def _attach(paths: Sequence[str], stories: Sequence[_Story]) -> None:
 
 
 def _outlined_in_epics(tree: Tree, project: Project) -> Iterator[_Outlined]:
-    paths = dict.fromkeys(path for folder in project.outputs for path in tree.markdown(folder))
+    paths = dict.fromkeys(path for folder in project.outputs for path in tree.own_markdown(folder))
     epics = (tree.note(path) for path in paths if "epic" in name_of(path).lower())
     for epic in filter(None, epics):
         outline = Outline(epic.text)

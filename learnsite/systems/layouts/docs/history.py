@@ -14,8 +14,9 @@ from typing import NamedTuple
 
 from learnsite.cache import cached
 from learnsite.model.entry import Entry
+from learnsite.systems.layouts import checkboxes
 from learnsite.systems.layouts.docs import record_words as words
-from learnsite.systems.notes.history import CODE_FOLDERS, outside_code
+from learnsite.systems.notes.history import CODE_FOLDERS
 from learnsite.text import dates
 from learnsite.text.markdown.document import parse
 from learnsite.text.paths import name_of, without_extension
@@ -31,12 +32,16 @@ _PAST = "archived|deprecated|obsolete|outdated|superseded|historical"
 # As in a title `[Archived] ...`, a banner `Deprecated: ...`, or `This document is outdated`.
 _SAYS_SO = re.compile(
     rf"^\W*({_PAST})\s*([\]):.!—–-]|$)|[(\[]({_PAST})[)\]]\s*$"
+    r"|^\W*historical\b"
     rf"|\bthis (doc|document|page|file) (is|has been) (now )?(an? )?({_PAST})",
     re.IGNORECASE | re.MULTILINE,
 )
 _OPENING_BLOCKS = 3
 _ABANDONED = ("obsolete", "outdated", "historical", "abandoned", "cancelled")
 _FINISHED = re.compile(r"(\w+ )?(completed?|done|resolved|fixed|closed)\b")
+
+# Such a document is often dated or called complete, and still holds.
+_IN_FORCE = re.compile("architecture|contract|specification", re.IGNORECASE)
 
 _TASK_LISTS = ("tasks", "todo", "plan")
 _FEWEST_TASKS = 5
@@ -48,11 +53,6 @@ _GENERAL_FOLDERS = ("", "doc", "docs", "documentation")
 class _Verdict(NamedTuple):
     reason: str = ""  # why the document is history
     is_standing: bool = False  # it is known to be current, whatever lies beside it
-
-
-class _Boxes(NamedTuple):
-    ticked: int
-    open: int
 
 
 def with_reasons(documents: Sequence[Entry]) -> list[Entry]:
@@ -68,6 +68,11 @@ def with_reasons(documents: Sequence[Entry]) -> list[Entry]:
     ]
 
 
+def own_reason(entry: Entry) -> str:
+    """Return why one document is history, without regard to those beside it, or ""."""
+    return _verdict(entry).reason
+
+
 @cached
 def _with_reason(entry: Entry, reason: str) -> Entry:
     return replace(entry, history_reason=reason)
@@ -78,11 +83,7 @@ def _verdict(entry: Entry) -> _Verdict:
     """Judge a document by its own path and content."""
     if reason := entry.history_reason or next(_sure_signs(entry), ""):
         return _Verdict(reason)
-    # The nearest folder that says anything decides.
-    folders = reversed(_document_folders(entry.group))
-    place = next(
-        (one for one in folders if words.is_standing_folder(one) or words.is_record_folder(one)), ""
-    )
+    place = _telling_folder(entry.group)
     if words.is_standing_folder(place) or _is_standing(entry):
         return _Verdict(is_standing=True)
     is_guide = words.is_standing(entry.title)
@@ -124,14 +125,14 @@ def _likely_signs(entry: Entry) -> Iterator[str]:
         yield "it belongs to one stage of the work"
     if dates.day_in(entry.title):
         yield "its title has a date"
-    if "architecture" in f"{stem} {entry.title}".lower():  # often dated, and still in force
+    if _IN_FORCE.search(f"{stem} {entry.title}"):
         return
-    if entry.title.startswith("✅") or _FINISHED.match(entry.status or ""):
+    if entry.title.startswith(("✅", "🎉")) or _FINISHED.match(entry.status or ""):
         yield "it says that its work is finished"
     if _is_dated_once(entry):
         yield "it is the record of one day"
     boxes, blocks = _boxes(entry), parse(entry.body).text.count("\n") + 1
-    if boxes.ticked >= _FEWEST_TASKS and sum(boxes) * 2 >= blocks:
+    if sum(boxes) >= _FEWEST_TASKS and len(boxes) * 2 >= blocks:
         yield "it is a to-do log"
 
 
@@ -140,7 +141,7 @@ def _shared_reason(beside: Sequence[Entry], verdicts: Mapping[Entry, _Verdict]) 
     if name_of(beside[0].group).lower() in _GENERAL_FOLDERS:
         return ""
     for entry in beside if len(beside) <= _LARGEST_FEATURE else ():
-        if _stem(entry).lower() in _TASK_LISTS and _boxes(entry).ticked and not _boxes(entry).open:
+        if _stem(entry).lower() in _TASK_LISTS and set(_boxes(entry)) == {True}:
             return f"every task in `{name_of(entry.source)}` beside it is done"
     records = sum(bool(verdicts[entry].reason) for entry in beside)
     is_mostly_records = records >= _FEWEST_RECORDS and records * 3 >= len(beside) * 2
@@ -151,14 +152,14 @@ def _stem(entry: Entry) -> str:
     return without_extension(name_of(entry.source))
 
 
-def _document_folders(folder: str) -> list[str]:
-    """Return the names on a path that may describe documents. Those in `src/` describe code."""
-    found = []
-    in_code = False
-    for name in outside_code(folder.split("/")):
+def _telling_folder(folder: str) -> str:
+    """Return the last name on a path that is one for standing documents or for records, or ""."""
+    found = ""
+    in_code = False  # there, a folder such as `reports` is named for a feature
+    for name in folder.split("/"):
         in_code = name in ("app", *CODE_FOLDERS) or (in_code and name not in _GENERAL_FOLDERS)
-        if not in_code:
-            found.append(name)
+        if words.is_standing_folder(name) or (not in_code and words.is_record_folder(name)):
+            found = name
     return found
 
 
@@ -168,7 +169,7 @@ def _is_dated_once(entry: Entry) -> bool:
     return not keys.isdisjoint(_DAY_KEYS) and keys.isdisjoint(("updated", "last_updated"))
 
 
-def _boxes(entry: Entry) -> _Boxes:
-    html = parse(entry.body).html
-    ticked = html.count('checked="checked"')
-    return _Boxes(ticked, html.count('type="checkbox"') - ticked)
+def _boxes(entry: Entry) -> list[bool]:
+    """Return, for each of a document's checkboxes, whether it is ticked."""
+    has_any = "task-list-item" in parse(entry.body).html  # spares most documents a second parse
+    return [box.is_ticked for box in checkboxes.of_text(entry.body)] if has_any else []

@@ -57,12 +57,12 @@ _NOT_RECORD_FOLDER = re.compile(
 _STANDING = re.compile(
     r"\b(guides?|guidelines?|how ?to|how (we|it)|tutorials?|handbook|runbooks?|playbook|"
     r"templates?|troubleshooting|recovery plan|response plan|quick ?start|getting started)\b"
-    r"|指南|手册"
+    r"|^lessons$|指南|手册"
     r"|\b(manual|reference|commands?|polic(y|ies)|process|procedures?|conventions|standards|faq)$"
 )
 # In these folders, a file named `audit.md` or `plan.md` is about a feature, or is a prompt.
 _STANDING_FOLDER = re.compile(
-    r"(\w+ )?(guides?|how ?tos?|tutorials?|runbooks?|references?|api|cli|commands?|concepts|"
+    r"(\w+ )?(guides?|how ?tos?|tutorials?|runbooks?|references?|api|cli|commands?|concepts|codebase|"
     r"examples?|prompts?|agents|skills|workflows|rules|personas|roles|recipes|polic(y|ies))"
 )
 
@@ -76,6 +76,8 @@ def as_words(name: str) -> str:
 def type_by_name(stem: str) -> str:
     """Return the type of record that a file name gives, such as "a plan", or ""."""
     words = as_words(stem)
+    if stem.endswith("_IMPLEMENTATION"):  # an agent's report; in lower case it is often a guide
+        return "a report"
     by_opening = (name for name, opening in _OPENINGS.items() if opening.match(words))
     return _type_by_ending(words) or (next(by_opening, "") if _TYPE_FIRST.match(stem) else "")
 

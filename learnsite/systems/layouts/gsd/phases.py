@@ -142,7 +142,7 @@ def find(tree: Tree) -> Iterator[Feature]:
         for phase in of_project(tree, project):
             plans = plan_files.in_folder(tree, phase.folder)
             of_plans = {path for plan in plans for path in (plan.plan, plan.summary)}
-            paths = [path for path in tree.markdown(phase.folder) if path not in of_plans]
+            paths = [path for path in tree.own_markdown(phase.folder) if path not in of_plans]
             documents = _by_tab(phase, [*paths, *_loose_files(tree, phase)])
             about = _about(unreported, phase, plans, documents.get("verification"))
             key = join(project.package, phase.id_of(phase.number))

@@ -54,7 +54,7 @@ def quick_tasks(tree: Tree) -> Iterator[Feature]:
         for folder in tree.folders(tree.folder(project.folder, "quick")):
             plans = plan_files.in_folder(tree, folder)
             plan = plans[0].plan if plans else None
-            others = (path for path in tree.markdown(folder) if path != plan)
+            others = (path for path in tree.own_markdown(folder) if path != plan)
             numbered = _QUICK_ID.match(name_of(folder))
             number = numbered[0] if numbered else name_of(folder)
             documents = {

@@ -69,7 +69,7 @@ def _is_a_stub(note: Note, form: Form) -> bool:
 
 
 def _notes_in(tree: Tree, folder: str) -> list[str]:
-    paths = tree.markdown(folder)
+    paths = tree.own_markdown(folder)
     return [path for path in paths if name_of(path).lower() not in ("readme.md", "index.md")]
 
 
