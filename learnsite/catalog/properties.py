@@ -9,7 +9,7 @@ from learnsite.model.catalog import Catalog
 from learnsite.model.entry import Entry, Property
 from learnsite.text.frontmatter.value_links import Piece, pieces
 from learnsite.text.markdown import mentions
-from learnsite.text.markdown.document import Form, Reference
+from learnsite.text.markdown.slots import Form, Reference
 
 
 def form_of(piece: Piece, *, is_relation: bool) -> Form:

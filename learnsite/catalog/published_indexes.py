@@ -18,6 +18,7 @@ from learnsite.source.tree import Tree
 from learnsite.systems import wiki_index
 from learnsite.systems.indexes.items import Item, Shape, is_separator, items_in
 from learnsite.systems.notes import managed_blocks
+from learnsite.text.markdown import mdx_source
 from learnsite.text.markdown.document import parse
 from learnsite.text.paths import folder_of, folders_above, is_markdown, is_note, join_link
 from learnsite.text.privacy import hidden
@@ -57,7 +58,7 @@ def _may_reveal_hidden_text(tree: Tree, item: Item, source: str) -> bool:
     """Return whether an index item may reveal text that is hidden in its source note."""
     if tree.gate.repeats_hidden_text("\n".join(item.to_lines()), source):
         return True
-    text = tree.peek(source) if is_note(source) else ""
+    text = mdx_source.as_read(source, tree.peek(source)) if is_note(source) else ""
     if not hidden.always_withheld(text):
         return False
     # The item may paraphrase the hidden passage, so look for words that only the passage has. A

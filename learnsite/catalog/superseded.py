@@ -12,7 +12,7 @@ from learnsite.catalog.replace_entries import with_replacements
 from learnsite.model.entry import REVERSED_RELATIONS, Entry
 from learnsite.source.tree import Tree
 from learnsite.systems.notes.status import NOT_IN_FORCE, SUPERSEDED
-from learnsite.text.markdown.document import Reference
+from learnsite.text.markdown.slots import Reference
 from learnsite.text.strings import as_label
 
 

@@ -10,8 +10,8 @@ from learnsite.catalog.links.link_graph import every_reference, is_in_managed_bl
 from learnsite.model.catalog import Catalog, Target
 from learnsite.model.entry import Entry
 from learnsite.text.markdown import tables
-from learnsite.text.markdown.document import Reference
 from learnsite.text.markdown.parser import plain
+from learnsite.text.markdown.slots import Reference
 from learnsite.text.strings import shorten
 
 _ROW_LENGTH = 320

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from learnsite.cache import cached
 from learnsite.text import frontmatter
 from learnsite.text.frontmatter import FrontMatter
-from learnsite.text.markdown.vault_dialect import VaultText
+from learnsite.text.markdown import mdx_source
+from learnsite.text.markdown.dialects import MdxText, VaultText, in_dialect_of
 from learnsite.text.paths import without_extension
 
 
@@ -33,6 +34,11 @@ class Note:
 
 @cached
 def note_of(path: str, text: str, in_obsidian: bool, hidden: frozenset[str]) -> Note:
+    text = mdx_source.as_read(path, text)
     fields, body, body_line = frontmatter.split(text)
-    body = VaultText(body) if in_obsidian else body
+    body = (
+        VaultText(body)
+        if in_obsidian and not isinstance(text, MdxText)
+        else in_dialect_of(text, body)
+    )
     return Note(path, text, fields.without(hidden), body, body_line, in_obsidian, hidden)

@@ -15,6 +15,7 @@ from contextlib import suppress
 from typing import Any
 
 from learnsite.cache import cached
+from learnsite.text.paths import MARKDOWN
 
 Stamp = int | None  # a hash of a file's times, size and inode; None if the file is absent
 # A folder's listing. A subfolder's name ends in a slash. A link's name is followed by NUL, its
@@ -27,7 +28,7 @@ _NANOSECONDS = 10**9
 _UNLISTABLE: Names = ("/",)
 # In a skimmed folder, only names with these endings count: those that the survey looks for.
 _SKIMMED_SUFFIXES = (
-    *("/", ".md", ".markdown", "rules"),  # folders and notes
+    *("/", *MARKDOWN, "rules"),  # folders and notes
     *(".gitignore", ".git", ".cfg", ".xml.gz"),  # marker files
     *("backlog.config.yml", ".adr-dir"),  # settings files
 )

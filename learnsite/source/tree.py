@@ -20,8 +20,9 @@ from learnsite.source.protocol import MAX_EXPANSION, MEGABYTE, Source
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.text import frontmatter, located_json
 from learnsite.text.editing import blocks
+from learnsite.text.markdown import mdx_source
+from learnsite.text.markdown.dialects import MdxText, VaultText, in_dialect_of
 from learnsite.text.markdown.document import parse
-from learnsite.text.markdown.vault_dialect import VaultText, in_dialect_of
 from learnsite.text.paths import MAX_DEPTH, folders_above, is_markdown, is_note, join
 from learnsite.text.privacy import hidden, publish_flags
 from learnsite.text.strings import folded
@@ -289,9 +290,12 @@ class Tree(Reporter):
         is set or the repository has an `.obsidian` folder.
         """
         text = self.text(path)
-        if path is None or text is None or not self._is_published(path, text):
+        if path is None or text is None:
             return None
-        in_obsidian = in_vault or self._in_obsidian
+        text = mdx_source.as_read(path, text)
+        if not self._is_published(path, text):
+            return None
+        in_obsidian = (in_vault or self._in_obsidian) and not isinstance(text, MdxText)
         try:
             _refuse_conflicted_or_oversized(text)
         except Refusal as refusal:
@@ -301,7 +305,7 @@ class Tree(Reporter):
             shown, reasons = self.gate.screen(path, VaultText(text) if in_obsidian else text, keeps)
         else:
             shown, reasons = for_tracked_file(text), []
-        note = note_of(path, str(shown), in_obsidian, self.hidden_keys)
+        note = note_of(path, in_dialect_of(text, str(shown)), in_obsidian, self.hidden_keys)
         if reasons and self.view is not View.ALL and not note.body.strip():
             self.withhold(path, reasons[0])
             return None

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 
 from learnsite.model.hosts import HOSTS
 
-MARKDOWN = (".md", ".markdown")
+MDX = ".mdx"
+MARKDOWN = (".md", ".markdown", MDX)  # the endings that make a file a Markdown file
 # Agents' rule files contain Markdown too, but only their own layout reads them.
 _RULE_FILE_ENDINGS = tuple(
     ending
@@ -67,7 +68,8 @@ def folder_of(path: str) -> str:
 
 def is_local(path: str) -> bool:
     """Return whether this is someone's personal note, such as `CLAUDE.local.md`."""
-    return path.lower().endswith((".local.md", ".local.markdown", ".local.mdc"))
+    stem = without_extension(path)
+    return stem != path and stem.lower().endswith(".local")
 
 
 def without_extension(path: str) -> str:

@@ -3,7 +3,8 @@ from bs4 import BeautifulSoup
 from hypothesis import given
 from hypothesis import strategies as st
 
-from learnsite.text.markdown.document import SLOT, parse
+from learnsite.text.markdown.document import parse
+from learnsite.text.markdown.slots import SLOT
 
 
 def soup(text):

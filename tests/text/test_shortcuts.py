@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from learnsite.text import search_terms, secrets
 from learnsite.text.markdown import parser, shortcuts
+from learnsite.text.markdown.dialects import MdxText, VaultText
 from learnsite.text.secrets import assignments
 
 
@@ -20,18 +21,21 @@ MARKDOWN = texts_of(
     *("\n", "\n", "\n\n", "\n    ", "\n> ", "\n- ", "\n1. ", "\n# ", "\n```\n", "\n~~~\n", "\n$$"),
     *("\n---\n", "\n==\n", "\n> ---", "\n  -\n", "\n| a | b |\n|-|-|\n", "\n[a]: b\n", "\n[^a]: "),
     *("[a]", "[^a]", "^[n]", "[[", "]]", "](x)", "![", "[ ] ", "<b>", "</b>", "<!--", "-->"),
+    *("\n<Tip>", "</Tip>\n", "\n:::tip\n", "\n:::\n", '\n!!! tip "T"\n'),
     *("&amp;", "**", *"*_`~$\\[]<>!^:#-+=|%{}&@"),
 )
 
 
-@pytest.fixture(scope="module", params=["notes", "vault", "blocks"])
+@pytest.fixture(scope="module", params=["notes", "vault", "mdx", "blocks"])
 def parsers(request):
     """Return a parser with the shortcuts, and the same without them."""
 
     def make():
         if request.param == "blocks":
             return parser.blocks_only.__wrapped__()
-        return parser.markdown.__wrapped__(is_vault=request.param == "vault")
+        return parser.markdown.__wrapped__(
+            {"vault": VaultText, "mdx": MdxText}.get(request.param, str)
+        )
 
     with patch.object(shortcuts, "plugin", lambda md: None):
         plain = make()

@@ -11,7 +11,7 @@ from learnsite.model.problem import Problem, Severity
 from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
 from learnsite.text import path_intent
-from learnsite.text.markdown.document import Reference
+from learnsite.text.markdown.slots import Reference
 from learnsite.text.path_intent import PathIntent
 from learnsite.text.paths import is_local, is_note, name_of
 

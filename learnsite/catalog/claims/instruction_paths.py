@@ -22,8 +22,9 @@ from learnsite.source.tree import Tree
 from learnsite.systems import instruction_files
 from learnsite.text.editing import blocks
 from learnsite.text.markdown.claude_imports import imports_in
-from learnsite.text.markdown.document import Reference, parse
+from learnsite.text.markdown.document import parse
 from learnsite.text.markdown.outline import Outline
+from learnsite.text.markdown.slots import Reference
 
 _FILES = (CLAUDE_MD, f".claude/{CLAUDE_MD}", AGENTS_MD)
 _AFTER_A_PATH = re.compile(r"(?<=\.md)[^\w/-].*|(?<=\w)\W+$")  # as in `@a.md's` and `@README.`

@@ -21,7 +21,8 @@ from learnsite.systems.notes import managed_blocks
 from learnsite.systems.notes.status import NOT_IN_FORCE
 from learnsite.text import path_intent
 from learnsite.text.markdown import mentions
-from learnsite.text.markdown.document import Reference, parse, part_of
+from learnsite.text.markdown.document import parse, part_of
+from learnsite.text.markdown.slots import Reference
 from learnsite.text.paths import IMAGES, is_markdown
 from learnsite.text.privacy import hidden
 from learnsite.text.strings import shorten, title_from_name

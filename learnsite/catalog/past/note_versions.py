@@ -18,6 +18,7 @@ from learnsite.source.reporter import Reporter
 from learnsite.source.tree import Tree
 from learnsite.systems import wiki_index
 from learnsite.systems.notes import managed_blocks, note_entry
+from learnsite.text.markdown import mdx_source
 from learnsite.text.markdown.vault_dialect import VaultText, in_dialect_of
 from learnsite.text.paths import folder_of, without_extension
 from learnsite.text.privacy import publish_flags
@@ -36,11 +37,10 @@ class _Digest(NamedTuple):
 @cached
 def _digest(path: str, blob: Blob) -> _Digest | None:
     text = blob.text()
-    return (
-        None
-        if text is None
-        else _Digest(publish_flags.request(text), hash(managed_blocks.comparable_text(path, text)))
-    )
+    if text is None:
+        return None
+    request = publish_flags.request(mdx_source.as_read(path, text))
+    return _Digest(request, hash(managed_blocks.comparable_text(path, text)))
 
 
 def since_creation(edits: Sequence[FileChange]) -> Iterator[FileChange]:

@@ -24,7 +24,7 @@ from learnsite.site import export, labels
 from learnsite.site.page import Site
 from learnsite.source.config.options import Options
 from learnsite.text.editing.relink import relink
-from learnsite.text.markdown.document import Reference
+from learnsite.text.markdown.slots import Reference
 from learnsite.text.paths import join_link
 from learnsite.text.strings import count
 

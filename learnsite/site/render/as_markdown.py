@@ -13,7 +13,8 @@ from learnsite.site.context import Context
 from learnsite.site.urls import RelativeLinks
 from learnsite.text.editing.blocks import escape_line
 from learnsite.text.editing.relink import relink
-from learnsite.text.markdown.document import Reference, parse
+from learnsite.text.markdown.document import parse
+from learnsite.text.markdown.slots import Reference
 
 
 def file(entry: Entry) -> str:

@@ -11,7 +11,8 @@ from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
 from learnsite.cache import cached, prefetch
-from learnsite.text.markdown.document import Code, parse
+from learnsite.text.markdown.document import parse
+from learnsite.text.markdown.slots import Code
 
 MAX_HIGHLIGHTED = 50_000  # characters; some lexers take quadratic time
 _FORMATTER = HtmlFormatter(nowrap=True)

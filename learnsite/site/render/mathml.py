@@ -8,7 +8,7 @@ from html import escape
 from math_core import LatexError, LatexToMathML
 
 from learnsite.cache import cached
-from learnsite.text.markdown.document import Formula
+from learnsite.text.markdown.slots import Formula
 
 # The tags, attributes and styles that the converter emits. The HTML sanitizer allows them.
 _TAGS = """

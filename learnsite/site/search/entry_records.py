@@ -13,7 +13,8 @@ from learnsite.site.page import index_file
 from learnsite.site.parts import properties
 from learnsite.site.render.inline import inline_html, title_text
 from learnsite.site.search.search_record import Record
-from learnsite.text.markdown.document import SLOT, Code, Formula, Hashtag, Reference, Slot, parse
+from learnsite.text.markdown.document import parse
+from learnsite.text.markdown.slots import SLOT, Code, Formula, Hashtag, Reference, Slot
 from learnsite.text.strings import shorten
 
 _PLACE_LENGTH = 60

@@ -6,6 +6,8 @@ import re
 from dataclasses import dataclass
 from urllib.parse import quote, urlsplit
 
+from learnsite.text.paths import is_markdown
+
 
 @dataclass(frozen=True)
 class UrlForms:
@@ -78,7 +80,6 @@ _EDIT_URI = re.compile(
 )
 _CREDENTIALS = re.compile(r"//[^/]*@")
 _LINES = re.compile(r"L(?P<first>\d+)(?:-L(?P<last>\d+))?")
-_MARKDOWN = (".md", ".markdown")
 
 
 def host_of(url: str) -> UrlForms | None:
@@ -135,7 +136,7 @@ class Forge:
         lines = _LINES.fullmatch(fragment)
         if lines is None:
             return f"{address}#{quote(fragment)}"
-        if path.lower().endswith(_MARKDOWN):
+        if is_markdown(path):
             address += self.host.as_source
         address += f"#{self.host.line}{lines['first']}"
         if lines["last"]:

@@ -17,7 +17,8 @@ from learnsite.source.privacy import later_versions
 from learnsite.source.privacy.declarations import Copy, CopyFinder, Follows
 from learnsite.source.privacy.policy import GIT_IGNORED, MARKED, View
 from learnsite.text import secrets
-from learnsite.text.markdown.vault_dialect import VaultText
+from learnsite.text.markdown import mdx_source
+from learnsite.text.markdown.dialects import MdxText, VaultText, in_dialect_of
 from learnsite.text.paths import is_note
 from learnsite.text.privacy import hidden, marks
 from learnsite.text.strings import lower_words
@@ -41,7 +42,9 @@ def for_tracked_file(text: str) -> str:
     The result must be the same in every checkout. So every marked passage is removed, whichever
     source it names, and neither `allow_secrets` nor an `.obsidian` folder has any effect.
     """
-    return hidden.without_all_marked(_with_obsidian_comments(secrets.redact(text)))
+    return hidden.without_all_marked(
+        _with_obsidian_comments(in_dialect_of(text, secrets.redact(text)))
+    )
 
 
 class Screened(NamedTuple):
@@ -57,11 +60,13 @@ class Gate:
 
     def screen(self, path: str, text: str, keeps: re.Pattern[str] | None = None) -> Screened:
         """Remove the hidden parts of an already masked note, except comments that match `keeps`."""
+        text = mdx_source.as_read(path, text)
         lines, reasons = self.passages(path, text)
         return Screened(hidden.visible(text, lines, keeps), reasons)
 
     def passages(self, path: str, text: str) -> tuple[frozenset[int], list[str]]:
         """Return the line numbers of a note's private passages, and the reason for each passage."""
+        text = mdx_source.as_read(path, text)
         reasons = dict(self._withheld_marks(text))
         if self._tree.view is not View.ALL:
             reasons = dict(self._withheld_copies(path, text)) | reasons
@@ -85,7 +90,8 @@ class Gate:
         found = frozenset[_Phrase]()
         for snapshot in filter(None, (self._tree.source, self._tree.source.today)):
             if is_note(source) and snapshot.item(source):
-                phrases = _hidden_phrases(snapshot.peek(source), self._tree.options.allow_secrets)
+                text = mdx_source.as_read(source, snapshot.peek(source))
+                phrases = _hidden_phrases(text, self._tree.options.allow_secrets)
                 found = found | phrases if found else phrases
         return found
 
@@ -149,8 +155,10 @@ class Gate:
             return frozenset()
         today = tree.fork(source=tree.source.today)
         names = (path, *today.source.log.history.later_names.get(path, ()))
-        now = [today.peek(name) for name in names if today.source.item(name)]
-        later = chain(now, filter(None, later_versions.later_texts(tree.source, path)))
+        present = filter(today.source.item, names)
+        now = [mdx_source.as_read(name, today.peek(name)) for name in present]
+        committed = filter(None, later_versions.later_texts(tree.source, path))
+        later = chain(now, (mdx_source.as_read(path, one) for one in committed))
         lines = [(number, line) for number, line in enumerate(text.split("\n")) if line.strip()]
         if any(dict(today.gate._withheld_marks(one)) for one in later):
             shown = (hidden.without_lines(one, today.gate.passages(path, one)[0]) for one in now)
@@ -168,7 +176,7 @@ def _hidden_phrases(text: str, allowed: Sequence[re.Pattern[str]]) -> frozenset[
     found = secrets.find(text, allowed)
     # Take each secret also with the character before it, which may be a flag, as in `mysql -p`.
     pieces = [text[max(0, one.start - lead) : one.end] for one in found for lead in (0, 1)]
-    text = _with_obsidian_comments(secrets.masked(text, found))
+    text = _with_obsidian_comments(in_dialect_of(text, secrets.masked(text, found)))
     withheld = hidden.always_withheld(text)
     lines = text.split("\n")
     pieces += (marks.without_marks(lines[number]) for number in withheld)
@@ -186,7 +194,7 @@ def _hidden_phrases(text: str, allowed: Sequence[re.Pattern[str]]) -> frozenset[
 
 def _with_obsidian_comments(text: str) -> str:
     """Return the text in Obsidian's dialect if it has `%%`, so that `%%comments%%` are hidden."""
-    return VaultText(text) if "%%" in text else text
+    return VaultText(text) if "%%" in text and not isinstance(text, MdxText) else text
 
 
 def _phrases_in(text: str) -> Iterator[_Phrase]:

@@ -37,7 +37,7 @@ _UNREADABLE = "part of a note that cannot be read, and may be private"
 _SHORTEST_CREDENTIAL = 21  # characters
 _PRIVATE_FOLDER = re.compile(r"(^|/)([._]?(private|confidential|secrets)|_drafts)/", re.IGNORECASE)
 # The first two are an agent's notes to itself, and to its next session.
-_PRIVATE_NAME = re.compile(r"(MEMORY|HANDOFF|PRIVATE|.+\.private)\.md")
+_PRIVATE_NAME = re.compile(r"(MEMORY|HANDOFF|PRIVATE|.+\.private)\.(mdx?|markdown)")
 
 
 class View(Enum):
@@ -130,7 +130,10 @@ class Policy:
 
     def why_by_text(self, path: str, text: str) -> str | None:
         """Check a note as if it had the given text, which may be an old version."""
-        return self.why_by_request(path, publish_flags.request(text))
+        # Imported here so that a cached build need not load the Markdown parser.
+        from learnsite.text.markdown import mdx_source
+
+        return self.why_by_request(path, publish_flags.request(mdx_source.as_read(path, text)))
 
     def why_by_request(self, path: str, request: publish_flags.Request | None) -> str | None:
         """Check a note's privacy request, such as `private: true`, or its path if it has none."""

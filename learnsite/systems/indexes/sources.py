@@ -18,6 +18,7 @@ from learnsite.source.privacy import gate
 from learnsite.source.tree import Tree
 from learnsite.systems.indexes.form import Wording
 from learnsite.systems.indexes.items import Item
+from learnsite.text.markdown import mdx_source
 from learnsite.text.paths import folders_above, is_local, is_note
 from learnsite.text.privacy import hidden, marks
 
@@ -104,7 +105,8 @@ class NoteSources:
         return written + wordings_of(self._tree, name, self._derive) if is_note(name) else written
 
     def may_leak(self, name: str, item: Item) -> bool:
-        has_marks = is_note(name) and bool(hidden.find(self._tree.peek(name)).marks)
+        text = mdx_source.as_read(name, self._tree.peek(name)) if is_note(name) else ""
+        has_marks = bool(hidden.find(text).marks)
         return has_marks or self._tree.gate.repeats_hidden_text(f"{item.label} {item.text}", name)
 
     @cached_property
@@ -140,9 +142,8 @@ def text_variants(text: str) -> list[str]:
 
 @cached
 def _wordings(derive: Derive, path: str, text: str) -> list[Wording]:
-    return list(
-        dict.fromkeys(derive(note_of(path, one, False, frozenset())) for one in text_variants(text))
-    )
+    variants = text_variants(mdx_source.as_read(path, text))
+    return list(dict.fromkeys(derive(note_of(path, one, False, frozenset())) for one in variants))
 
 
 @cached

@@ -11,7 +11,8 @@ from urllib.parse import unquote
 from learnsite.model.catalog import Catalog
 from learnsite.model.entry import Entry
 from learnsite.source.protocol import Source
-from learnsite.text.markdown.document import Reference, parse
+from learnsite.text.markdown.document import parse
+from learnsite.text.markdown.slots import Reference
 
 _LINK_PROBLEMS = ("dead-link", "ambiguous-link")
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from learnsite.text.markdown.document import Reference, parse
+from learnsite.text.markdown.document import parse
+from learnsite.text.markdown.slots import Reference
 from learnsite.text.markdown.spans import (
     Attribute,
     Comment,

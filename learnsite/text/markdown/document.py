@@ -1,7 +1,6 @@
-"""A parsed note: its HTML with numbered placeholders ("slots"), its headings and its anchors.
+"""A parsed note: its HTML with slots for links and code, its headings and its anchors.
 
-Links, images and code become slots because their final HTML depends on the rest of the site. A
-Document depends only on its text, so it can be cached by that text.
+A Document depends only on its text, so it can be cached by that text.
 """
 
 from __future__ import annotations
@@ -12,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html import escape
 from itertools import takewhile
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 from markdown_it.token import Token
 
@@ -21,72 +20,32 @@ from learnsite.model.entry import Heading
 from learnsite.text.frontmatter import headers
 from learnsite.text.frontmatter.headers import HeaderLine
 from learnsite.text.markdown import formulas, mentions, rawhtml, spans
+from learnsite.text.markdown.dialects import in_dialect_of
 from learnsite.text.markdown.emojis import with_emoji
 from learnsite.text.markdown.parser import markdown, plain, plain_text, shown
+from learnsite.text.markdown.slots import (
+    Attributes,
+    Candidate,
+    Code,
+    Formula,
+    Hashtag,
+    Reference,
+    Slot,
+)
 from learnsite.text.markdown.spans import Span
 from learnsite.text.markdown.summary import summary_of
-from learnsite.text.markdown.vault_dialect import VaultText, in_dialect_of
+from learnsite.text.paths import is_markdown
 from learnsite.text.strings import heading_slug, sentence_at
-
-SLOT = re.compile("\0(/?)(\\d+)\0")  # a link has an opening and a closing slot
 
 _LANGUAGE = re.compile(r"[\w#+.-]+")
 _DEEPEST_HEADING = 6
 _ANCHOR_TOKEN_TYPES = ("text", "code_inline", "wikilink", "formula", "hashtag")
 _SIZE_IN_ALT = re.compile(r"(?P<alt>.*?) ?\|(?P<width>\d{1,5})(?:x(?P<height>\d{1,5}))?")
-_MARKDOWN_FILE_URL = re.compile(r"[^:]*\.md(#.*)?", re.IGNORECASE)
+# `{#id}` at the end of a heading, also as `{: #id .class }` and with a backslash before it.
+_OWN_ID = re.compile(r"\{:? *(?:\.[\w-]+ +)*#(?P<id>[\w:.-]+)(?: [^{}]*)?\} *$")
 _LINKING_TOKENS = ("link_open", "wikilink", "embed", "tag")
 
-# A mention, a value or a relation becomes a link only if its target resolves.
-# A value or a relation is the whole text of a property.
-Form = Literal["link", "image", "wikilink", "embed", "mention", "value", "relation"]
-_Attributes = tuple[tuple[str, str], ...]
 _Lines = tuple[int, int]  # a range of line numbers, excluding its end
-
-
-class Reference(NamedTuple):
-    """A link, image, embed or mention in a note, before its target is resolved."""
-
-    form: Form
-    target: str
-    line: int  # from 0, within the text
-    around: str  # the surrounding sentence as plain text; the whole block if `offset` is set
-    label: str = ""  # a mention with a label has one slot, which replaces this text
-    attributes: _Attributes = ()
-    offset: int | None = None  # the reference's position in `around`
-
-    @property
-    def context(self) -> str:
-        """The surrounding sentence. It is computed lazily for mentions, as most never resolve."""
-        return self.around if self.offset is None else _sentence_at(self.around, self.offset)
-
-
-@cached
-def _sentence_at(text: str, offset: int) -> str:
-    return sentence_at(text, offset)
-
-
-class Code(NamedTuple):
-    language: str
-    text: str
-
-
-class Formula(NamedTuple):
-    latex: str
-    is_display: bool  # shown on a line of its own, not inline
-
-
-class Hashtag(NamedTuple):
-    name: str
-
-
-class Candidate(NamedTuple):
-    """One image of a `srcset`. Its slot is filled with just the URL."""
-
-    reference: Reference
-
-
-Slot = Reference | Code | Formula | Hashtag | Candidate
 
 
 @dataclass(slots=True)
@@ -145,7 +104,7 @@ def _raw_html_token(html: str) -> Token:
     return Token("html_inline", "", 0, content=html)
 
 
-def _harmless_attributes(token: Token, *, without: str = "") -> _Attributes:
+def _harmless_attributes(token: Token, *, without: str = "") -> Attributes:
     return tuple(
         (name, str(value))
         for name, value in token.attrs.items()
@@ -171,10 +130,18 @@ def _sole_type(children: list[Token]) -> str:
     ]
     if len(visible) != 1:
         return ""
-    shows_a_note = visible[0].type == "image" and _MARKDOWN_FILE_URL.fullmatch(
-        str(visible[0].attrs["src"])
-    )
-    return "embed" if shows_a_note else visible[0].type
+    source = str(visible[0].attrs["src"]).partition("#")[0] if visible[0].type == "image" else ""
+    return "embed" if is_markdown(source) and ":" not in source else visible[0].type
+
+
+def _take_own_id(heading: list[Token]) -> str:
+    """Remove the `{#id}` from the end of a heading's tokens and return the id, or else ""."""
+    last = next((child for child in reversed(heading) if child.type != "comment"), None)
+    own_id = _OWN_ID.search(last.content) if last and last.type == "text" else None
+    if not (last and own_id):
+        return ""
+    last.content = last.content[: own_id.start()].rstrip()
+    return own_id["id"]
 
 
 class _Builder:
@@ -182,7 +149,7 @@ class _Builder:
 
     def __init__(self, text: str) -> None:
         self.env: dict[str, Any] = {spans.TEXT: text}
-        self.markdown = markdown(is_vault=isinstance(text, VaultText))
+        self.markdown = markdown(type(text))
         self.tokens = self.markdown.parse(text, self.env)
         self.line_count = text.count("\n") + 1
         self.document = Document(spans=self.env[spans.SPANS])
@@ -221,9 +188,10 @@ class _Builder:
 
     def _heading(self, token: Token, inline: Token) -> None:
         children = inline.children or []
+        own_id = _take_own_id(children)
         # GitHub drops an unknown tag before it makes the anchor, and links are written for GitHub.
         words = (child.content for child in children if child.type in _ANCHOR_TOKEN_TYPES)
-        anchor = self._unique_anchor(heading_slug("".join(words)))
+        anchor = self._unique_anchor(own_id or heading_slug("".join(words)))
         level = int(token.tag.removeprefix("h"))
         line = token.map[0] if token.map else 0
         self.document.headings.append(Heading(level, plain_text(children), anchor, line))
@@ -259,7 +227,12 @@ class _Builder:
         if sole_type == "block_anchor":  # on a line of its own, it names the block above
             lines = self.previous_block if token.level == 1 else self.block
         first_line = token.map[0] if token.map else lines[0]
+        is_line_of_tags = token.type == "html_block" and any(
+            child.type == "wrapper_tag" for child in children
+        )
         self._replace_children(children, first_line, lines, opening.type == "heading_open")
+        if is_line_of_tags:
+            token.children = [_raw_html_token("<p>"), *children, _raw_html_token("</p>\n")]
         token.type = "inline"
 
     def _replace_children(
@@ -335,7 +308,9 @@ class _Builder:
         match token.type:
             case "literal_tag":
                 return escape(token.content, quote=False)
-            case "comment":
+            case "wrapper_tag":
+                return f'<span class="ls-wrapper">{escape(token.content, quote=False)}</span>'
+            case "comment" | "component":
                 return ""
             case "tag":
                 return self._anchor_of_tag(token, lines) + self._tag(token, line, context)

@@ -1,4 +1,4 @@
-"""Markdown rules for wikilinks, embeds, block anchors, and callouts such as GitHub's alerts."""
+"""Markdown rules for Obsidian's wikilinks, embeds and block anchors."""
 
 from __future__ import annotations
 
@@ -23,33 +23,11 @@ _VAULT_WIKILINK = re.compile(r"(!?)" + _WIKILINK_BRACKETS)  # here it may direct
 _LABEL_PIPE = re.compile(r"(\[\[[^\s\[\]|][^\[\]\n|]*(?<![\s\\]))\|(?=[^\s|][^\[\]\n|]*\]\])")
 # A `^name` that ends a line. A small number there is an exponent.
 _BLOCK_ANCHOR = re.compile(r"(?:^|[ \t]+)\^(?!\d{1,4}$)([A-Za-z0-9][A-Za-z0-9_-]{0,127})[ \t]*$")
-# `[!type]`, then `+` or `-` if it folds, then its title.
-_CALLOUT = re.compile(r"\[!([A-Za-z][\w-]*)\]([+-]?)(?:[ \t]+(.*))?(?:\n|$)")
-
-# Maps each callout type to one of Material's admonition styles.
-_STYLES = {
-    word: style
-    for style, words in {
-        "abstract": "abstract summary tldr",
-        "bug": "bug",
-        "danger": "danger error caution",
-        "example": "example important",
-        "failure": "failure fail missing",
-        "info": "info todo updated",
-        "question": "question help faq",
-        "quote": "quote cite",
-        "success": "success check done",
-        "tip": "tip hint",
-        "warning": "warning attention conflict",
-    }.items()
-    for word in words.split()
-}
 
 
 def plugin(md: MarkdownIt) -> None:
     md.core.ruler.before("block", "hide_label_pipes", _hide_label_pipes)
     md.core.ruler.after("block", "restore_label_pipes", _restore_label_pipes)
-    md.core.ruler.before("inline", "callouts", _callouts)
     md.inline.ruler.before("link", "wikilink", _wikilink)
     md.core.ruler.push("block_anchors", _block_anchors)
 
@@ -115,59 +93,3 @@ def _with_block_anchors(tokens: list[Token]) -> list[Token]:
             token.content = token.content[: match.start()]
             result.append(Token("block_anchor", "", 0, meta={"anchor": block_anchor(match[1])}))
     return result
-
-
-def _callouts(state: StateCore) -> None:
-    if "[!" not in state.src:
-        return
-    tokens: list[Token] = []
-    open_quotes: list[Token] = []
-    for index, token in enumerate(state.tokens):
-        tokens.append(token)
-        if token.type == "blockquote_close":
-            token.tag = open_quotes.pop().tag
-        elif token.type == "blockquote_open":
-            open_quotes.append(token)
-            if state.tokens[index + 1].type == "paragraph_open":
-                tokens += _open_callout(token, *state.tokens[index + 1 : index + 4])
-    state.tokens = tokens
-
-
-def _open_callout(quote: Token, opening: Token, inline: Token, closing: Token) -> list[Token]:
-    """Restyle a blockquote that is a callout, and return its title's tokens (otherwise []).
-
-    `opening`, `inline` and `closing` are the quote's first paragraph. The title line is removed
-    from that paragraph.
-    """
-    match = _CALLOUT.match(inline.content)
-    if not match:
-        return []
-    word, fold, title = match.groups()
-    style = _STYLES.get(word.lower(), "note")
-    quote.tag = "details" if fold else "div"
-    quote.attrs = {"class": style if fold else f"admonition {style}"}
-    if fold == "+":
-        quote.attrs["open"] = ""
-
-    start, end = inline.map or (0, 0)
-    inline.content = inline.content[match.end() :]
-    inline.map = [start + 1, end]
-    opening.hidden = closing.hidden = not inline.content
-
-    if not title:
-        title = word.capitalize()
-    elif re.match(r"\d{4}-\d", title):  # a date alone does not say what happened
-        title = f"{word.capitalize()} {title}"
-    return _title_tokens(title, start, folds=bool(fold))
-
-
-def _title_tokens(title: str, line: int, *, folds: bool) -> list[Token]:
-    tag = "summary" if folds else "p"
-    opening = Token("callout_title_open", tag, 1, block=True)
-    if not folds:
-        opening.attrs["class"] = "admonition-title"
-    return [
-        opening,
-        Token("inline", "", 0, content=title, map=[line, line + 1], children=[]),
-        Token("callout_title_close", tag, -1, block=True),
-    ]

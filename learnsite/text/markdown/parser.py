@@ -12,7 +12,18 @@ from markdown_it.token import Token
 from mdit_py_plugins.gfm import gfm_plugin
 
 from learnsite.cache import cached
-from learnsite.text.markdown import formulas, obsidian, rawhtml, shortcuts, spans, vault_dialect
+from learnsite.text.markdown import (
+    callouts,
+    components,
+    formulas,
+    obsidian,
+    rawhtml,
+    shortcuts,
+    spans,
+    vault_dialect,
+    wrappers,
+)
+from learnsite.text.markdown.dialects import MdxText, VaultText
 from learnsite.text.strings import first_sentence, shorten
 
 _MAX_NESTING = 100
@@ -22,14 +33,16 @@ _FIRST_CLAUSE = re.compile(r"((?:`[^`]*`|[^`]){25,}?)(?:[;:]|, so| —) ")
 
 
 @cache
-def markdown(*, is_vault: bool = False) -> MarkdownIt:
-    """Return the full parser for notes. `is_vault` adds the syntax that only a vault has."""
+def markdown(dialect: type[str] = str) -> MarkdownIt:
+    """Return the full parser for notes. A text's type is its `dialect`."""
     md = MarkdownIt("commonmark", {"xhtmlOut": False, "maxNesting": _MAX_NESTING})
     md.use(gfm_plugin).use(obsidian.plugin).use(rawhtml.plugin).use(spans.plugin)
-    md.use(formulas.plugin)
-    if is_vault:
+    md.use(formulas.plugin).use(callouts.plugin).use(wrappers.plugin)
+    if dialect is VaultText:
         md.use(vault_dialect.plugin)
-    md.options["alerts"] = False  # Obsidian's callouts include GitHub's alerts
+    if dialect is MdxText:
+        md.use(components.plugin)
+    md.options["alerts"] = False  # our callouts include GitHub's alerts
     return md.use(shortcuts.plugin)
 
 
@@ -42,6 +55,13 @@ def blocks_only() -> MarkdownIt:
     md = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING})
     md.use(rawhtml.plugin).enable("table").disable(["inline", "text_join", "raw_html"])
     return md.use(shortcuts.plugin)
+
+
+def mdx_blocks() -> MarkdownIt:
+    """Return a new parser of the blocks of MDX, to which the caller may add rules."""
+    md = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING})
+    md.use(rawhtml.plugin).use(callouts.plugin).use(wrappers.plugin).use(components.plugin)
+    return md.enable("table").disable(["inline", "text_join", "raw_html"])
 
 
 def shown(token: Token, code_mark: str = "") -> str:

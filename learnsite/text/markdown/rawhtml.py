@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from html import unescape
+from typing import Literal
 
 from markdown_it import MarkdownIt
 from markdown_it.common.html_re import close_tag, open_tag
@@ -19,10 +20,14 @@ _PAIRED_TAGS = """
     strike strong sub summary sup table tbody td tfoot th thead tr tt u ul var
 """
 TAGS = VOID_TAGS | frozenset(_PAIRED_TAGS.split())
+_BLOCK_TAGS = "blockquote center details div dl figure h1 h2 h3 h4 h5 h6 li ol p summary table ul"
+BLOCK_TAGS = frozenset(_BLOCK_TAGS.split())
 ATTRIBUTES = frozenset(
     {"align", "alt", "colspan", "height", "open", "rowspan", "start", "title", "width"}
 )
 TARGET_ATTRIBUTES = {"a": "href", "img": "src"}
+MDX_OPTION = "is_mdx"  # the parser option that is set for MDX
+IS_WRAPPER = "is_wrapper"  # in a token's `meta`: its tags are those of a wrapper
 
 # Tags that need no closing tag, each with the containers in which it may appear.
 _CONTAINERS = {
@@ -38,12 +43,22 @@ _CONTAINERS = {
     "tfoot": ("table",),
 }
 _MAX_DEPTH = 100  # per tag name; HTML parsers take time quadratic in the nesting depth
-_NAME = re.compile(r"</?([A-Za-z][A-Za-z0-9-]*)(?=[\s/>]|$)")
-_TAG = re.compile(f"{open_tag}|{close_tag}", re.DOTALL)
+_MAX_BRACES = 8  # how deeply the braces in a JSX attribute may nest
+_NAME = re.compile(r"</?([A-Za-z][\w.-]*)(?=[\s/>]|$)", re.ASCII)
+_BRACES = r"\{(?:[^{}]++|" * _MAX_BRACES + "(?!)" + r")*+\}" * _MAX_BRACES
+# A name, and its value in double quotes, in single quotes, in braces or in none.
+_ATTRIBUTE = re.compile(
+    rf"""\s([\w:.-]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|({_BRACES})|([^\s>]+)))?"""
+)
+_VALUE = rf"""(?:"[^"]*+"|'[^']*+'|{_BRACES}|[^\s"'=<>`]++)"""
+# A tag of HTML, XML or JSX.
+ANY_TAG = re.compile(
+    rf"<[A-Za-z][\w.-]*+(?:\s++(?:[\w:.-]++(?:\s*+=\s*+{_VALUE})?+|{_BRACES}))*+\s*+/?>"
+    r"|</[A-Za-z][\w.-]*+\s*+>"
+)
+_TAG = re.compile(f"{open_tag}|{close_tag}|{ANY_TAG.pattern}", re.DOTALL)
 _COMMENT_OR_TAG = re.compile(f"<!--.*?-->|{_TAG.pattern}", re.DOTALL)
-# A name, and its value in double quotes, in single quotes or in none.
-_ATTRIBUTE = re.compile(r"""\s([\w:.-]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+)))?""")
-_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_HIDING_STYLE = re.compile(r"(display|visibility)\s*:\s*\W?(none|hidden)", re.IGNORECASE)
 
 
 def plugin(md: MarkdownIt) -> None:
@@ -64,18 +79,38 @@ def markup_in(html: str) -> Iterator[re.Match[str]]:
             position = markup.end()
 
 
-def token_of(markup: str, state: StateCore) -> Token:
-    """Return a `comment`, a `tag` or a `literal_tag` token for one piece of markup."""
+def token_of(markup: str, state: StateCore, *, is_wrapper: bool = False) -> Token:
+    """Return the token for one piece of markup.
+
+    Its type is `comment`, `component`, `tag` for harmless HTML, or else one of the two that show as
+    text: `wrapper_tag` and `literal_tag`.
+    """
     if markup.startswith("<!--"):
         return Token("comment", "", 0, meta={"lines": markup.count("\n")})
-    name = _NAME.match(markup)
-    if not name or not _starts_with_real_tag(markup, state):
-        return Token("literal_tag", "", 0, content=markup)
-    is_closing = markup.startswith("</")
-    token = Token("tag", name[1].lower(), -1 if is_closing else 1, meta={"typed": markup})
-    for key, *value in _ATTRIBUTE.findall(markup):
-        token.attrs[key.lower()] = unescape("".join(value))
+    if state.md.options.get(MDX_OPTION) and is_component(markup):
+        token = Token("component", "", 0, meta={"lines": markup.count("\n")})
+    elif _starts_with_real_tag(markup, state):
+        nesting: Literal[-1, 1] = -1 if markup.startswith("</") else 1
+        token = Token("tag", name_of(markup), nesting, meta={"typed": markup})
+    else:
+        return Token("wrapper_tag" if is_wrapper else "literal_tag", "", 0, content=markup)
+    token.attrs.update(attributes_of(markup))
     return token
+
+
+def is_component(tag: str) -> bool:
+    """Return whether a tag in MDX is a component's. `<API_KEY>` is a placeholder instead."""
+    name = _NAME.match(tag)
+    return bool(name and name[1][0].isupper() and "_" not in name[1])
+
+
+def attributes_of(tag: str) -> dict[str, str]:
+    """Return a tag's attributes by their names in lower case, except those that JSX computes."""
+    return {
+        name.lower(): unescape(double + single + bare)
+        for name, double, single, computed, bare in _ATTRIBUTE.findall(tag)
+        if not computed
+    }
 
 
 def name_of(tag: str) -> str:
@@ -129,21 +164,25 @@ def _html_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         if "last_comment_end" not in state.env:
             state.env["last_comment_end"] = state.src.rfind("-->")
         allowed = state.env["last_comment_end"] > position
+    elif state.md.options.get(MDX_OPTION):
+        allowed = False  # the content of any tag is Markdown
     else:
         allowed = _starts_with_real_tag(state.src[position : state.eMarks[start]], state)
     return allowed and html_block(state, start, end, silent)
 
 
 def _classify_html(state: StateCore) -> None:
-    """Turn raw HTML into `tag`, `literal_tag`, `comment` and text tokens."""
+    """Turn raw HTML into text tokens, and into those that `token_of` gives."""
     if "<" not in state.src:
         return
     for token in state.tokens:
         if token.type == "html_block":
-            token.children = list(_tokens_of_block(token.content, state))
+            token.children = list(_tokens_of_block(token, state))
         elif token.children and any(child.type == "html_inline" for child in token.children):
             token.children = [
-                token_of(child.content, state) if child.type == "html_inline" else child
+                token_of(child.content, state, is_wrapper=child.meta.get(IS_WRAPPER, False))
+                if child.type == "html_inline"
+                else child
                 for child in token.children
             ]
     _show_unpaired_as_text(
@@ -151,12 +190,13 @@ def _classify_html(state: StateCore) -> None:
     )
 
 
-def _tokens_of_block(html: str, state: StateCore) -> Iterator[Token]:
+def _tokens_of_block(block: Token, state: StateCore) -> Iterator[Token]:
+    html = block.content
     done = 0
     for markup in markup_in(html):
         if done < markup.start():
             yield Token("text", "", 0, content=unescape(html[done : markup.start()]))
-        yield token_of(markup[0], state)
+        yield token_of(markup[0], state, is_wrapper=IS_WRAPPER in block.meta)
         done = markup.end()
     if done < len(html):
         yield Token("text", "", 0, content=unescape(html[done:]))

@@ -27,6 +27,9 @@ _BLOCK_STARTS = {
     "footnote_def": "[",
     "reference": "[",
     "html_block": "<",
+    "wrapper": "<",
+    "colon_callout": ":",
+    "indented_callout": "!?=",
     "heading": "#",
 }
 # Finds where an inline rule can match. Starting with one character class makes the search quick.

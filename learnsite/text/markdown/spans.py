@@ -14,7 +14,7 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
-from learnsite.text.markdown import link_offsets, rawhtml
+from learnsite.text.markdown import callouts, link_offsets, rawhtml
 from learnsite.text.markdown.offsets import Lines, Locate, Row
 
 # Keys of the parser's `env`. If the caller sets TEXT, the plugin fills SPANS, sorted by start.
@@ -176,9 +176,16 @@ class _SpanFinder:
                 first_line = end_line - 1 - token.content.count("\n")
             if opening.markup.startswith("#"):
                 locate = self.source.in_heading(token.content, first_line)
+            elif opening.type == callouts.TITLE_OPEN:
+                locate = self._in_title(token.content, opening.meta["typed"], first_line)
             else:
                 locate = self.source.in_block(token.content, first_line)
             self._inline(token.content, token.children or (), locate)
+
+    def _in_title(self, title: str, typed: str, line: int) -> Locate:
+        """Return a Locate for a callout's title, of which only the end may be in the source."""
+        in_source = self.source.in_heading(typed, line)
+        return lambda offset: in_source(offset - (len(title) - len(typed)))
 
     def _row(self, index: int) -> None:
         tokens = self.state.tokens
@@ -257,7 +264,7 @@ class _SpanFinder:
             return
         self.spans.append(Tag(*_source_range(locate, start, start + len(markup))))
         form: Literal["link", "image"] = "image" if token.tag == "img" else "link"
-        name = rawhtml.TARGET_ATTRIBUTES.get(token.tag)
+        name = "href" if token.type == "component" else rawhtml.TARGET_ATTRIBUTES.get(token.tag)
         if name in token.attrs:
             for first, end in rawhtml.attribute_spans(markup, name):
                 place = _source_range(locate, start + first, start + end)

@@ -13,30 +13,13 @@ from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 from mdit_py_plugins.footnote.index import footnote_inline
 
+from learnsite.text.markdown.dialects import VaultText as VaultText
+from learnsite.text.markdown.dialects import in_dialect_of as in_dialect_of
+
 OPTION = "is_vault"  # the parser option that is set for this dialect
 
 _HIGHLIGHT = re.compile(r"(?<!=)==(?!=)")
 _TAG = re.compile(r"(?<!\S)#(?=[\d/-]*[^\W\d])([\w/-]+)")  # `#123` is not a tag
-
-
-class VaultText(str):
-    """Markdown from a vault. It never equals a plain `str`, so caches keep the dialects apart."""
-
-    __slots__ = ()
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, VaultText) and str.__eq__(self, other)
-
-    def __ne__(self, other: object) -> bool:
-        return not self == other
-
-    def __hash__(self) -> int:
-        return ~str.__hash__(self)
-
-
-def in_dialect_of(original: str, text: str) -> str:
-    """Return `text` as a VaultText if `original` is one, so that both are parsed the same way."""
-    return VaultText(text) if isinstance(original, VaultText) else text
 
 
 def plugin(md: MarkdownIt) -> None:

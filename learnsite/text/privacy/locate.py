@@ -42,7 +42,7 @@ class Parsed:
         self.body_start = len(text) - len(body)
         padded = re.sub(r".", " ", text[: self.body_start]) + body  # preserves the offsets
         self.env: dict[str, Any] = {spans.TEXT: padded}
-        markdown(is_vault=isinstance(text, VaultText)).parse(padded, self.env)
+        markdown(type(text)).parse(padded, self.env)
         self.spans: list[spans.Span] = self.env[spans.SPANS]
         self.expansion: int = self.env.get(spans.EXPANSION, 0)
 
