@@ -88,7 +88,8 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
     def _screen_files(self, files: Files, *, config: MkDocsConfig) -> None:
         self._run.screen(files)
 
-    @event_priority(-50)  # after plugins that make pages, since theirs win a clash
+    # After plugins that make or move pages, since theirs win a clash. Material's blog has -50.
+    @event_priority(-75)
     def _add_files(self, files: Files, *, config: MkDocsConfig) -> None:
         self._run.add_files(files)
 

@@ -29,7 +29,7 @@ from learnsite.engine.export.export_files import export_files
 from learnsite.engine.serve.serve_log import ServeLog
 from learnsite.errors import LearnsiteError, StaleBlocks, UsageError
 from learnsite.site.page import SCRIPT
-from learnsite.source.config.project import Project, read_config
+from learnsite.source.config.project import Project, docs_dir_of, read_config
 from learnsite.source.config.repository_root import readable_name
 
 UNFINISHED = ".learnsite-unfinished"  # lets a build recognise the output folder of a killed build
@@ -37,14 +37,16 @@ UNFINISHED = ".learnsite-unfinished"  # lets a build recognise the output folder
 _HOST = "127.0.0.1"
 _PORTS = range(8000, 8100)
 
+_Settings = dict[str, Any]  # `config_file`, and the settings that replace that file's
+
 
 class _StrictFailure(LearnsiteError):
     """The site was fully built, but with warnings, which strict mode does not allow."""
 
 
 @contextmanager
-def _session(project: Project, *, serving: bool = False) -> Iterator[str]:
-    """Send MkDocs' log to the console, and yield the path of the configuration file."""
+def _session(project: Project, *, serving: bool = False) -> Iterator[_Settings]:
+    """Send MkDocs' log to the console, and yield the arguments with which it loads its settings."""
     handler = ServeLog() if serving else _build_log()
     logger = logging.getLogger("mkdocs")
     logger.addHandler(handler)
@@ -61,10 +63,20 @@ def _session(project: Project, *, serving: bool = False) -> Iterator[str]:
             tempfile.TemporaryDirectory(prefix="learnsite-") as scratch,
             at_commit.showing(project.options.at),
         ):
-            yield str(project.config_file or _default_config(project, Path(scratch), serving))
+            file = project.config_file or _default_config(project, Path(scratch), serving)
+            yield {"config_file": str(file), **_stand_in_docs_dir(file, Path(scratch))}
     finally:
         logger.removeHandler(handler)
         handler.close()
+
+
+def _stand_in_docs_dir(config_file: Path, scratch: Path) -> _Settings:
+    """Return an empty docs_dir for a site that names none and has no `docs/`. MkDocs needs one."""
+    settings = read_config(config_file)
+    if settings.get("docs_dir") or docs_dir_of(settings, config_file.parent).exists():
+        return {}
+    (scratch / "docs").mkdir()
+    return {"docs_dir": str(scratch / "docs")}
 
 
 def _build_log() -> logging.Handler:
@@ -74,8 +86,7 @@ def _build_log() -> logging.Handler:
 
 
 def _default_config(project: Project, folder: Path, serving: bool) -> Path:
-    """Write a default mkdocs.yml and an empty docs folder into a folder. Return the file's path."""
-    (folder / "docs").mkdir()
+    """Write a default mkdocs.yml into a folder, and return the file's path."""
     options = project.options
     root = options.root
     plugin = {"root": str(root), "sync": "never", "layouts": list(options.layouts)}
@@ -91,17 +102,17 @@ def _default_config(project: Project, folder: Path, serving: bool) -> Path:
     return folder / "mkdocs.yml"
 
 
-def _load(config_file: str, **overrides: Any) -> MkDocsConfig:
+def _load(settings: _Settings, **overrides: Any) -> MkDocsConfig:
     try:
-        return load_config(config_file, **overrides)
+        return load_config(**settings, **overrides)
     except MkDocsException as error:
         raise UsageError(str(error)) from None
 
 
 def export(project: Project) -> tuple[dict[str, bytes], list[str]]:
     """Return an export's files by path, and a list of the things it could not carry over."""
-    with _session(project) as config_file:
-        return export_files(_load(config_file), project.options)
+    with _session(project) as settings:
+        return export_files(_load(settings), project.options)
 
 
 def build(project: Project, site_dir: Path, *, strict: bool) -> bool:
@@ -109,8 +120,8 @@ def build(project: Project, site_dir: Path, *, strict: bool) -> bool:
 
     Return False if a check failed it: strict mode, or `sync: check`.
     """
-    with _session(project) as config_file:
-        config = _load(config_file, site_dir=str(site_dir), strict=strict or None)
+    with _session(project) as settings:
+        config = _load(settings, site_dir=str(site_dir), strict=strict or None)
         config.plugins.on_startup(command="build", dirty=False)
         try:
             write_tree(site_dir, [(UNFINISHED, b"")])
@@ -157,10 +168,10 @@ def serve(project: Project, address: str | None, *, open_browser: bool = False) 
     """Serve the site until the user interrupts. If no address is given, use a free port."""
     # On Windows, this setting lets a second server take the address of a running one.
     LiveReloadServer.allow_reuse_address = sys.platform != "win32"
-    with _session(project, serving=True) as config_file:
-        has_address = address or "dev_addr" in read_config(Path(config_file))
+    with _session(project, serving=True) as settings:
+        has_address = address or "dev_addr" in read_config(Path(settings["config_file"]))
         for candidate in [address] if has_address else _free_addresses():
-            if _serve_at(config_file, candidate, open_browser=open_browser):
+            if _serve_at(settings, candidate, open_browser=open_browser):
                 return
     raise LearnsiteError("Cannot serve: the address is in use. Choose another with -a.")
 
@@ -178,10 +189,10 @@ def _free_addresses() -> Iterator[str]:
         yield f"{_HOST}:{port}"
 
 
-def _serve_at(config_file: str, address: str | None, *, open_browser: bool) -> bool:
+def _serve_at(settings: _Settings, address: str | None, *, open_browser: bool) -> bool:
     """Serve until the user interrupts. Return False if the address is in use."""
     try:
-        serve_command.serve(config_file, dev_addr=address, open_in_browser=open_browser)
+        serve_command.serve(**settings, dev_addr=address, open_in_browser=open_browser)
     except MkDocsException as error:
         if isinstance(error.__cause__, LearnsiteError | OSError):
             raise _failure(error) from None

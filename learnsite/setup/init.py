@@ -16,7 +16,13 @@ from learnsite.edits.apply import plan_and_write
 from learnsite.edits.plan import Plan
 from learnsite.errors import UsageError
 from learnsite.model.edit import Edit
-from learnsite.setup import agents, pages_workflow, pip_source, pull_request_workflow
+from learnsite.setup import (
+    agents,
+    pages_workflow,
+    pip_source,
+    pull_request_workflow,
+    site_requirements,
+)
 from learnsite.source.config.option_schema import LAYOUTS
 from learnsite.source.config.options import Options
 from learnsite.source.config.project import Project, docs_dir_of, read_config
@@ -146,7 +152,9 @@ class Setup:
         if self.pages:
             self.advice.append(_PUBLIC_WARNING)
             branch = default_branch(tree.source.git)
-            texts[pages_workflow.PATH] = partial(pages_workflow.text, branch=branch)
+            texts[pages_workflow.PATH] = partial(
+                pages_workflow.text, branch=branch, requirements=self._requirements(tree)
+            )
         if self.pull_request:
             texts[pull_request_workflow.PATH] = pull_request_workflow.text
         if stale := sync(self.project.options, write=False).changes:
@@ -160,6 +168,24 @@ class Setup:
         if new:
             source = self._pip_source(tree)
             yield from (_new_file(path, texts[path](source)) for path in new)
+
+    def _requirements(self, tree: Tree) -> str | None:
+        """Return the requirements file of an existing site, and advise on what that site needs."""
+        config = tree.find("", *CONFIG_NAMES)
+        if config is None or tree.find("", pages_workflow.PATH):
+            return None
+        needs = ", ".join(site_requirements.needs(read_config(tree.source.root / config)))
+        if not needs:
+            return None
+        file = site_requirements.requirements_file(tree)
+        if file:
+            self.advice.append(f"The site needs {needs}, so the workflow also installs {file}.")
+        else:
+            self.advice.append(
+                f"The site needs {needs}, which the workflow does not install. "
+                f"Add the packages to `pip install` in {pages_workflow.PATH}, or it will fail."
+            )
+        return file
 
     def _pip_source(self, tree: Tree) -> str:
         source = self.source or pip_source.installed_from(tree.source.root)

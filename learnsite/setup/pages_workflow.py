@@ -50,7 +50,12 @@ jobs:
 """
 
 
-def text(source: str, branch: str) -> str:
-    """Return a workflow that installs learnsite from `source`, and publishes `branch`."""
+def text(source: str, branch: str, requirements: str | None) -> str:
+    """Return a workflow that installs learnsite from `source`, and publishes `branch`.
+
+    `requirements` is the path of a file with further packages that the site needs.
+    """
     setup = setup_steps(source, needs="dates, trails and drift")
+    if requirements:  # in the same call, so that pip finds versions that suit both
+        setup += f" -r {requirements}"
     return _TEMPLATE % {"setup": setup, "branch": json.dumps(branch), "site": SITE}

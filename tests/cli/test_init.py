@@ -91,6 +91,22 @@ def test_for_pages_it_names_a_stale_block_and_ignores_the_built_folder(repo):
     assert repo.git("check-ignore", f"{built}/index.html", "site/index.html").count("\n") == 2
 
 
+@pytest.mark.parametrize("file", ["docs/requirements.txt", "requirements-docs.txt", None])
+def test_for_pages_it_installs_or_names_what_an_existing_site_needs(repo, file):
+    site = {
+        "theme": {"name": "kiln"},
+        "plugins": ["material/blog", {"glightbox": {}}, "learnsite"],
+        "markdown_extensions": ["toc", "pymdownx.details", "mdx_math"],
+    }
+    repo.configure(site=site).write({"requirements.txt": "django\n"})
+    repo.write({file: "mkdocs-glightbox\n"} if file else {}).commit()
+    advice = " ".join(repo.run("init", "--pages", "--source", ".").stdout.split())
+    assert "needs the plugin `glightbox`, the theme `kiln`, the extension `mdx_math`, " in advice
+    assert ("does not install" in advice) == (file is None)
+    install = yaml.safe_load(repo.read(WORKFLOW))["jobs"]["build"]["steps"][2]["run"]
+    assert install.split()[4:] == ([".", "-r", file] if file else ["."])
+
+
 def test_actionlint_accepts_the_workflow_and_this_repository_uses_the_same(repo, program):
     assert "public" in repo.commit().run("init", "--pages", "--source", ".").stdout
     repo.call(program("actionlint"), WORKFLOW)

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.harness import Site, search
@@ -108,3 +109,32 @@ def test_a_rebuild_says_that_it_removed_a_cname_and_where_that_belongs(repo):
     site = repo.write({"docs/CNAME": "docs.example.invalid"}).build()
     assert site.has("CNAME")
     assert "Removed" not in site.log
+
+
+@pytest.mark.parametrize("plugins", [["blog", "learnsite"], ["learnsite", "blog"]])
+def test_a_note_links_to_the_real_address_of_a_blog_post(repo, plugins):
+    repo.write(
+        {
+            "docs/blog/posts/one.md": "---\ndate: 2026-01-02\n---\n# First firing\n\n![Kiln](kiln.png)\n\n## Cones",
+            "docs/blog/posts/kiln.png": b"",
+            "docs/blog/posts/two.md": "---\ndate: 2026-01-03\ndraft: true\n---\n# Two",
+            ".atl/wiki/a.md": "See [the post](../../docs/blog/posts/one.md#cones), [next](../../docs/blog/posts/two.md).",
+        }
+    )
+    site = repo.configure(site={"theme": "material", "plugins": plugins}).build("--strict")
+    links = [link["href"] for link in site.note("wiki/a/").select("a")]
+    assert links == ["../../blog/2026/01/02/first-firing/#cones"]
+    assert site.has("blog/kiln.png")
+
+
+def test_the_commands_need_no_docs_folder(repo):
+    repo.write({"mkdocs.yml": "site_name: Kiln\nplugins: [learnsite]\n", ".atl/wiki/a.md": "Fire."})
+    repo.run("build", "--strict", "-d", "../site")
+    assert (repo.root.parent / "site/wiki/a/index.html").is_file()
+    assert repo.export().has("docs/wiki/a/index.md")
+    with repo.serve("learnsite") as live:
+        assert "Fire." in live.get("wiki/a/")
+    assert not (repo.root / "docs").exists()
+
+    repo.write({"mkdocs.yml": "site_name: Kiln\ndocs_dir: dosc\nplugins: [learnsite]\n"})
+    assert "dosc" in repo.run("build", "-d", "../site", status=2).stderr

@@ -10,7 +10,7 @@ from mkdocs.structure.files import File, Files
 from mkdocs.utils.meta import get_data
 
 from learnsite.engine import console
-from learnsite.engine.build import attachments
+from learnsite.engine.build import attachments, other_plugins
 from learnsite.engine.build.own_pages import OwnPages
 from learnsite.site.page import Site
 from learnsite.source.config.options import Options
@@ -46,6 +46,7 @@ class DocsDir:
         self._serving = serving
         self._folder = Path(config.docs_dir).resolve()
         self._unpublished: list[File] = []  # the pages that the site does not show
+        self._posts: set[str] = set()  # known once the blog has run
         self._private: dict[str, str] = {}
         self._view = View.PREVIEW if serving else View.PUBLIC
         self._policy = Policy(work_tree, options, self._view, hidden={}, declared=())
@@ -77,6 +78,7 @@ class DocsDir:
 
     def site_facts(self, files: Files) -> SiteFacts:
         """Return the facts about the user's site that are needed to load the catalog."""
+        self._posts = other_plugins.blog_posts(self._config)
         return SiteFacts(self._view, self._own_pages(files), self._hidden(files))
 
     def _hidden(self, files: Files) -> dict[str, str]:
@@ -96,7 +98,8 @@ class DocsDir:
         return {
             source: file.dest_uri
             for source, file in found.items()
-            if file.dest_uri.endswith(".html") and file.inclusion.is_included()
+            if file.dest_uri.endswith(".html")
+            and (file.inclusion.is_included() or file.src_uri in self._posts)
         }
 
     def take_sources(self, site: Site, files: Files) -> dict[str, str]:
@@ -154,6 +157,8 @@ class DocsDir:
         return any(self._work_tree.ignores.is_ignored(path) for path in {source, real})
 
     def _is_shown(self, file: File) -> bool:
+        if file.src_uri in self._posts:
+            return True
         return bool(file.inclusion.is_in_serve() if self._serving else file.inclusion.is_included())
 
     def _is_private(self, source: str, file: File) -> bool:

@@ -30,6 +30,15 @@ def is_alone(config: MkDocsConfig) -> bool:
     )
 
 
+def blog_posts(config: MkDocsConfig) -> set[str]:
+    """Return the files of the posts that Material's blog publishes, by their path in docs_dir.
+
+    The blog marks all its posts as excluded until the navigation is made.
+    """
+    blogs = (getattr(plugin, "blog", None) for plugin in config.plugins.values())
+    return {post.file.src_uri for blog in blogs for post in getattr(blog, "posts", ())}
+
+
 def may_include_notes(config: MkDocsConfig, own_pages: list[Page]) -> bool:
     """Return whether one of the user's pages may include a note, through a Markdown extension."""
     can_include = any(

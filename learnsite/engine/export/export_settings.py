@@ -10,7 +10,7 @@ from mkdocs.utils import get_theme_dir
 
 from learnsite.engine import theme
 from learnsite.site.page import SCRIPT, STYLESHEETS
-from learnsite.source.config.project import Tagged, read_config
+from learnsite.source.config.project import Tagged, name_of_item, names_in, read_config
 
 SNIPPETS = "pymdownx.snippets"
 
@@ -53,7 +53,7 @@ class ExportSettings:
         self._user_config = read_config(file, keep_tags=True) if file.is_file() else {}
         known = _COPIED + _HANDLED
         self.lost = [f"the setting `{key}`" for key in self._user_config if key not in known]
-        plugins = _names(self._user_config.get("plugins"))
+        plugins = names_in(self._user_config.get("plugins"))
         self.lost += [f"the plugin `{name}`" for name in plugins if name not in _NEEDLESS_PLUGINS]
 
     def with_nav(self, nav: list[Any]) -> dict[str, Any]:
@@ -63,7 +63,7 @@ class ExportSettings:
             for key in _COPIED
             if self._user_config.get(key)
         }
-        if SNIPPETS in _names(kept.get("markdown_extensions")):
+        if SNIPPETS in names_in(kept.get("markdown_extensions")):
             kept["markdown_extensions"] = _without_extension(kept["markdown_extensions"], SNIPPETS)
             self.lost.append(
                 f"the extension `{SNIPPETS}`; the snippets were copied into your pages"
@@ -138,20 +138,8 @@ def _is_material_icon(name: str) -> bool:
     return Path(get_theme_dir("material"), ".icons", f"{name}.svg").is_file()
 
 
-def _names(listed: Any) -> list[str]:
-    """Return the names in a list of plugins or extensions, which may also be a mapping."""
-    return [_name_of(item) for item in listed or ()]
-
-
-def _name_of(item: Any) -> str:
-    """Return the name of a plugin or an extension. One that has options is a mapping of one key."""
-    if isinstance(item, dict):
-        return str(next(iter(item), ""))
-    return str(item)
-
-
 def _without_extension(listed: Any, name: str) -> Any:
     """Return a list or mapping of extensions without the one of that name."""
     if isinstance(listed, dict):
         return {key: value for key, value in listed.items() if key != name}
-    return [item for item in listed if _name_of(item) != name]
+    return [item for item in listed if name_of_item(item) != name]

@@ -16,9 +16,25 @@ export async function showTree(base) {
   const tree = new Tree(data, base, `tree:${address.pathname}`);
   const item = element("li", { class: "ls-tree-item" }, tree.root);
   const own = [...sidebar.querySelectorAll("a.md-nav__link")].find((link) => link.pathname === section && !link.hash);
+  if (own) openSection(own);
   (own?.closest("ul") ?? sidebar.querySelector("ul"))?.append(item);
   page.querySelector(".ls-siblings")?.toggleAttribute("hidden", item.isConnected);
   if (item.isConnected) tree.keepScroll(scrollerOf(item));
+}
+
+/** Marks a section as the theme would. In an export, no plugin tells it where a note belongs. */
+function openSection(link) {
+  const items = [...link.closest(".md-nav--primary").querySelectorAll(".md-nav__item")].filter((item) => item.contains(link));
+  if (items[0].matches(".md-nav__item--active")) return;
+  for (const item of items) {
+    item.classList.add("md-nav__item--active");
+    const toggle = item.querySelector(":scope > .md-nav__toggle");
+    if (toggle) toggle.checked = true;
+  }
+  if (!link.closest(".md-nav--lifted")) return; // the site has no tabs
+  items[0].classList.toggle("md-nav__item--section", items.length > 1);
+  const place = [...items[0].parentElement.children].indexOf(items[0]);
+  document.querySelectorAll(".md-tabs__item")[place]?.classList.add("md-tabs__item--active");
 }
 
 /** On a phone each level of Material's navigation scrolls by itself; else the whole sidebar does. */

@@ -106,6 +106,18 @@ def docs_dir_of(config: dict[str, Any], base: Path) -> Path:
     return base / str(config.get("docs_dir") or "docs")
 
 
+def names_in(listed: Any) -> list[str]:
+    """Return the names in a list of plugins or extensions, which may also be a mapping."""
+    return [name_of_item(item) for item in listed or ()]
+
+
+def name_of_item(item: Any) -> str:
+    """Return the name of a plugin or an extension. One that has options is a mapping of one key."""
+    if isinstance(item, dict):
+        return str(next(iter(item), ""))
+    return str(item)
+
+
 def read_config(path: Path, *, keep_tags: bool = False) -> dict[str, Any]:
     """Return the settings of a mkdocs.yml, merged over those that it inherits."""
     return _read_with_parents(path, _TagKeepingLoader if keep_tags else _Loader, children=())
