@@ -184,8 +184,13 @@ def _sections(entry: Entry, body: str) -> Iterator[_Section]:
     headings = parse(body).headings if body is entry.body else []
     line_starts = [0, *accumulate(len(line) + 1 for line in body.split("\n"))]
     starts = [0, *(line_starts[heading.line] for heading in headings), len(body)]
+    # Of several H1s, the first is a section like the others.
+    has_chapters = sum(heading.level == 1 for heading in headings) > 1
+    title = (
+        headings[0] if headings and headings[0].text == entry.title and not has_chapters else None
+    )
     for heading, (start, end) in zip([None, *headings], pairwise(starts), strict=True):
-        if heading and heading.text != entry.title:
+        if heading and heading is not title:
             yield _Section(heading.text, heading.level, start, end)
         elif body[start:end].strip():
             yield _Section(None, None, start, end)

@@ -24,12 +24,28 @@ _MAY_BE_ABSENT = re.compile(
     re.IGNORECASE,
 )
 _READ = re.compile(r"\b(read|see|follow|consult|refer to|look (at|in)|load|review)\b", re.I)
+# These end where a path starts, as in "your project's `CLAUDE.md`" and "any `CLAUDE.md`".
+_QUALIFIERS = r"(?: (?:own|existing|new|root|global|local|[\w-]+['’]s|project|[\w-]+-level))* $"
+_OF_THE_READER = re.compile(rf"\b(?:your|their|users?['’]s?){_QUALIFIERS}", re.IGNORECASE)
+_ANY_OF_THE_NAME = re.compile(rf"\b(?:an?|any|each|every){_QUALIFIERS}", re.IGNORECASE)
+_IN_THE_READERS = re.compile(r"(?: file)? (?:in|at|of|to) (?:the root of )?(?:your|their) ")
 
 
 class PathIntent(Enum):
     ASIDE = auto()  # an example, or a remark about the past
     TO_READ = auto()  # an instruction to read the file
     PLAIN = auto()  # any other mention
+
+
+def names_no_file_here(path: str, text: str, start: int) -> bool:
+    """Return whether the path at `start` means the reader's own file, or any file of its name."""
+    before = text[max(0, start - _WINDOW) : start]
+    if _OF_THE_READER.search(before):
+        return True
+    is_bare_name = "/" not in path and ":" not in path
+    return is_bare_name and bool(
+        _ANY_OF_THE_NAME.search(before) or _IN_THE_READERS.match(text, start + len(path))
+    )
 
 
 def classify(path: str, sentence: str) -> PathIntent:

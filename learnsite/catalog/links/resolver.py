@@ -9,18 +9,20 @@ from urllib.parse import unquote
 
 from learnsite.cache import cached
 from learnsite.catalog.links.anchors import anchor_in
+from learnsite.catalog.links.doc_sites import DocSites
 from learnsite.catalog.links.ids import Ids
 from learnsite.catalog.links.names import Names
 from learnsite.catalog.reading import Reading
 from learnsite.model.catalog import NOWHERE, Target, TargetKey, target_key
 from learnsite.model.entry import Entry
+from learnsite.model.hosts import HOSTS
 from learnsite.model.kinds import KINDS
 from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
 from learnsite.text.markdown import mentions
 from learnsite.text.markdown.slots import Reference
 from learnsite.text.markdown.vault_dialect import VaultText
-from learnsite.text.paths import folder_of, is_markdown, join_link, without_extension
+from learnsite.text.paths import MARKDOWN, folder_of, is_markdown, join_link, without_extension
 from learnsite.text.strings import folded, short_slug
 
 _WEB = re.compile(r"(https?|ftp)://|//|(mailto|tel):|data:image/(png|gif|jpeg|webp);", re.I)
@@ -29,8 +31,9 @@ _PLACEHOLDER = re.compile(r"\.\.\.|[…<{$*]")
 _CITED_LINES = re.compile(r":(\d+)(?:[-–](\d+))?$")
 _FORGE_LINES = re.compile(r"L\d+(-L\d+)?")
 # A link to a folder leads to one of these files in it.
-_INDEX_FILES = ("ticket.md", "agent.md", "skill.md", "index.md", "README.md")
+_INDEX_FILES = ("ticket.md", "agent.md", "skill.md", "index.md", "index.mdx", "README.md")
 _FEATURE_FILES = ("proposal.md", "spec.md", "requirements.md", "plan.md")  # or else to one of these
+_INSTRUCTION_FILES = frozenset(name for host in HOSTS for name in host.instructions)
 _NOT_FOUND = ("missing", "outside")
 _KIRO_FILE = "file:"  # as in #[[file:api/openapi.yaml]], which is not a wikilink
 _CURSOR_FILE = "mdc:"  # as in [x](mdc:src/x.ts), whose path starts at the root
@@ -46,6 +49,7 @@ class Resolver:
         self.history = tree.source.log.history
         self.targets: dict[TargetKey, Target] = {}  # every reference resolved so far
         self._names = Names(reading, tree)
+        self._doc_sites = DocSites(entries, tree)
         self.ids = Ids(entries)
         self._sections = {entry.section for entry in entries}
         self._whole_files = {entry.source: entry for entry in entries if entry.whole_file}
@@ -88,6 +92,8 @@ class Resolver:
         if not address:
             return self._within(origin, fragment) if fragment else NOWHERE
         target = self._path(path, fragment)
+        if target.fault in _NOT_FOUND or address.startswith("/"):
+            target = self._in_doc_site(origin, address, fragment) or target
         if target.fault == "missing" and _PLACEHOLDER.search(address):
             return NOWHERE
         if target.fault not in _NOT_FOUND or address.partition("/")[0] in (".", ".."):
@@ -102,6 +108,12 @@ class Resolver:
                 return by_name
         return target._replace(tried=target.tried + from_root.tried)
 
+    def _in_doc_site(self, origin: Entry, address: str, fragment: str) -> Target | None:
+        """Return what an address names in the documentation site that a note is a page of."""
+        paths = self._doc_sites.paths_for(origin.source, address)
+        targets = (self._path(path, fragment) for path in paths)
+        return next((target for target in targets if target.fault not in _NOT_FOUND), None)
+
     def _mention(self, origin: Entry, name: str) -> Target:
         entry, unmatched = self.ids.longest(name, origin.source)
         if entry:
@@ -109,6 +121,8 @@ class Resolver:
         if not mentions.may_be_path(name):
             commit = self.history.commit(name)
             return Target(commit=commit) if commit else NOWHERE
+        if name in _INSTRUCTION_FILES and self._doc_sites.of(origin.source):
+            return NOWHERE  # a product's manual means the file of its reader
         address, lines = _cited_lines(name, "")
         if address.startswith("@") and is_markdown(address):  # an import
             address = address[1:]
@@ -202,7 +216,8 @@ class Resolver:
         if path.partition("/")[0] == "..":
             return Target(fault="outside")
         typed = "" if path == "." else path
-        found = typed if self.tree.source.item(typed) else self.tree.find("", typed, f"{typed}.md")
+        spellings = (typed, *(typed + ending for ending in MARKDOWN))
+        found = typed if self.tree.source.item(typed) else self.tree.find("", *spellings)
         if found is None:
             return Target(fault="missing", tried=(path,))
         real = self.tree.source.real(found)

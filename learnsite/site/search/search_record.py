@@ -75,7 +75,7 @@ class Record(NamedTuple):
         filters = {name: value for name, value in given.items() if value}
         # Pagefind searches metadata too, so the id is given as a word that nobody would type.
         head = _head(filters, {"place": place, "page": original and filter_word("page", original)})
-        content = _TITLE.sub("", _SKIPPED.sub("", html), count=1)
+        content = _without_title(_SKIPPED.sub("", html))
         # The id ends the last section, so that a match in `about` leads to the top of the page.
         above = "".join(f"<p>{_escape_text(text)}</p>" for text in about)
         sections = "".join(_sections(content))
@@ -136,6 +136,12 @@ def _head(filters: dict[str, str], meta: dict[str, str]) -> str:
         if value
     )
     return "".join(tags)
+
+
+def _without_title(html: str) -> str:
+    """Remove the first heading if it is an H1. A later H1 starts a section, as others do."""
+    first = _HEADING.search(html)
+    return html.replace(first[0], "", 1) if first and first[0].startswith("<h1") else html
 
 
 def _sections(html: str) -> Iterator[str]:

@@ -10,13 +10,14 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html import escape
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import Any
 
 from markdown_it.token import Token
 
 from learnsite.cache import cached
 from learnsite.model.entry import Heading
+from learnsite.text import path_intent
 from learnsite.text.frontmatter import headers
 from learnsite.text.frontmatter.headers import HeaderLine
 from learnsite.text.markdown import formulas, mentions, rawhtml, spans
@@ -134,6 +135,10 @@ def _sole_type(children: list[Token]) -> str:
     return "embed" if is_markdown(source) and ":" not in source else visible[0].type
 
 
+def _is_foreign_path(mention: str, text: str, start: int) -> bool:
+    return mentions.may_be_path(mention) and path_intent.names_no_file_here(mention, text, start)
+
+
 def _take_own_id(heading: list[Token]) -> str:
     """Remove the `{#id}` from the end of a heading's tokens and return the id, or else ""."""
     last = next((child for child in reversed(heading) if child.type != "comment"), None)
@@ -160,6 +165,7 @@ class _Builder:
         self.previous_block: _Lines = (0, 0)
 
     def build(self) -> Document:
+        self._take_own_ids()
         self.document.header = headers.of_document(self.tokens)
         self.document.summary = summary_of(self.tokens)
         for index, token in enumerate(self.tokens):
@@ -180,6 +186,12 @@ class _Builder:
         )
         return self.document
 
+    def _take_own_ids(self) -> None:
+        """Reserve the ids that headings give themselves, which win over those made from titles."""
+        for opening, inline in pairwise(self.tokens):
+            if opening.type == "heading_open" and (own_id := _take_own_id(inline.children or [])):
+                opening.meta["id"] = self._unique_anchor(own_id)
+
     def _code(self, token: Token) -> Token:
         language = _LANGUAGE.match(token.info.strip())
         code = Code(language[0].lower() if language else "", token.content)
@@ -188,10 +200,9 @@ class _Builder:
 
     def _heading(self, token: Token, inline: Token) -> None:
         children = inline.children or []
-        own_id = _take_own_id(children)
         # GitHub drops an unknown tag before it makes the anchor, and links are written for GitHub.
         words = (child.content for child in children if child.type in _ANCHOR_TOKEN_TYPES)
-        anchor = self._unique_anchor(own_id or heading_slug("".join(words)))
+        anchor = token.meta.get("id") or self._unique_anchor(heading_slug("".join(words)))
         level = int(token.tag.removeprefix("h"))
         line = token.map[0] if token.map else 0
         self.document.headings.append(Heading(level, plain_text(children), anchor, line))
@@ -266,7 +277,7 @@ class _Builder:
         """Return the token's HTML with a slot for each mention, or None if it has no mentions."""
         if token.type == "code_inline":
             name = mentions.in_code(token.content)
-            if not name:
+            if not name or _is_foreign_path(name, text, offset):
                 return None
             reference = Reference("mention", name, line, text, offset=offset)
             return self._wrap_in_link(reference, f"<code>{escape(token.content)}</code>")
@@ -274,6 +285,8 @@ class _Builder:
         done = 0
         for found in mentions.IN_PROSE.finditer(token.content):
             word = found[0]
+            if _is_foreign_path(word, text, offset + found.start()):
+                continue
             mention = Reference("mention", word, line, text, word, offset=offset + found.start())
             parts.append(escape(token.content[done : found.start()]))
             parts.append(self._slot(mention))
