@@ -5,7 +5,7 @@ A developer's checkout and a fresh clone must generate the same block.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -75,15 +75,18 @@ class NoteSources:
         self,
         tree: Tree,
         block: str,
-        derive: Derive,
+        derivations: Sequence[Derive],
         wanted: Mapping[str, Wording],
         left_out: Collection[str] = (),
     ) -> None:
-        """`left_out` holds the paths that exist but should have no entry."""
+        """`derivations` has each way in which sync derives a wording, or once did.
+
+        `left_out` holds the paths that exist but should have no entry.
+        """
         self.wanted = wanted
         self._tree = tree
         self._block = block
-        self._derive = derive
+        self._derivations = derivations
         self._left_out = left_out
 
     @classmethod
@@ -95,14 +98,16 @@ class NoteSources:
         An unreadable note is neither wanted nor dropped, so its entry stays unchanged.
         """
         notes = [tree.note(path) for path in paths if is_shared(tree, path, home)]
-        return cls(tree, block, derive, {note.path: derive(note) for note in notes if note})
+        return cls(tree, block, [derive], {note.path: derive(note) for note in notes if note})
 
     def dropped(self, names: Collection[str]) -> Collection[str]:
         return deleted_paths(self._tree, names) | {name for name in names if name in self._left_out}
 
     def earlier(self, name: str, item: Item) -> list[Wording]:
-        written = [Wording(*one) for one in self._written.get(name, ())]
-        return written + wordings_of(self._tree, name, self._derive) if is_note(name) else written
+        found = [Wording(*one) for one in self._written.get(name, ())]
+        for derive in self._derivations if is_note(name) else ():
+            found += wordings_of(self._tree, name, derive)
+        return list(dict.fromkeys(found))
 
     def may_leak(self, name: str, item: Item) -> bool:
         text = mdx_source.as_read(name, self._tree.peek(name)) if is_note(name) else ""

@@ -129,7 +129,7 @@ def _lessons(topic: knowledge_parser.Topic) -> Iterator[_Lesson]:
         yield _lesson(topic, topic.bullets[0], preface=prose)
         for bullet in topic.bullets[1:]:
             yield _lesson(topic, bullet)
-    elif parse(prose).summary and not _PLACEHOLDER.fullmatch(prose):
+    elif parse(prose).first_prose and not _PLACEHOLDER.fullmatch(prose):
         yield _lesson(topic, knowledge_parser.Bullet(topic.start, f"- {prose}".split("\n")))
 
 

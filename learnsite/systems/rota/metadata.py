@@ -72,7 +72,7 @@ def with_text(reporter: Reporter, entry: Entry, text: str, scope: Scope) -> Entr
         entry,
         body=found.text,
         body_line=entry.line,
-        summary=parse(found.text).summary,
+        summary=parse(found.text).first_prose,
         date=date,
         paths=found.paths or (),
         paths_root=scope.code,

@@ -24,6 +24,16 @@ class VaultText(DialectText):
     __slots__ = ()
 
 
+class FormerText(VaultText):
+    """Markdown as a folder's index used to read it: its summary is simply its first prose.
+
+    Wrappers, heading ids and the callouts of documentation tools are text in it. Sync needs this to
+    recognise the wordings that users' indexes still hold.
+    """
+
+    __slots__ = ()
+
+
 class MdxText(DialectText):
     """Markdown with JSX components. `mdx_source.py` has already dealt with its JavaScript."""
 

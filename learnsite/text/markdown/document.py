@@ -21,7 +21,7 @@ from learnsite.text import path_intent
 from learnsite.text.frontmatter import headers
 from learnsite.text.frontmatter.headers import HeaderLine
 from learnsite.text.markdown import formulas, mentions, rawhtml, spans
-from learnsite.text.markdown.dialects import in_dialect_of
+from learnsite.text.markdown.dialects import FormerText, in_dialect_of
 from learnsite.text.markdown.emojis import with_emoji
 from learnsite.text.markdown.parser import markdown, plain, plain_text, shown
 from learnsite.text.markdown.slots import (
@@ -34,7 +34,7 @@ from learnsite.text.markdown.slots import (
     Slot,
 )
 from learnsite.text.markdown.spans import Span
-from learnsite.text.markdown.summary import summary_of
+from learnsite.text.markdown.summary import first_prose, summary_of
 from learnsite.text.paths import is_markdown
 from learnsite.text.strings import heading_slug, sentence_at
 
@@ -58,6 +58,7 @@ class Document:
     anchors: dict[str, _Lines] = field(default_factory=dict)  # the lines that each one embeds
     header: list[HeaderLine] = field(default_factory=list)
     summary: str = ""
+    first_prose: str = ""  # like the summary, but it may be a mere pointer or a date
     text: str = ""  # plain text without code blocks, one line per block
     has_raw_html: bool = False
 
@@ -165,9 +166,13 @@ class _Builder:
         self.previous_block: _Lines = (0, 0)
 
     def build(self) -> Document:
-        self._take_own_ids()
+        self.document.first_prose = first_prose(self.tokens)
+        if isinstance(self.env[spans.TEXT], FormerText):
+            self.document.summary = self.document.first_prose
+        else:
+            self.document.summary = summary_of(self.tokens)
+            self._take_own_ids()
         self.document.header = headers.of_document(self.tokens)
-        self.document.summary = summary_of(self.tokens)
         for index, token in enumerate(self.tokens):
             if token.map and token.level == 0 and token.type != "inline":
                 self.previous_block = self.block

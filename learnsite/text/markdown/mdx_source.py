@@ -124,7 +124,7 @@ def _statement(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     while after < end and not (state.isEmpty(after) and _ends_here(state, after, depth)):
         code = _STRING.sub("", state.src[state.bMarks[after] : state.eMarks[after]])
         depth += sum(map(code.count, "([{")) - sum(map(code.count, ")]}"))
-        after += 1
+        after = state.skipEmptyLines(after) if state.isEmpty(after) else after + 1
     state.push("statement", "", 0).map = [line, after]
     state.line = after
     return True

@@ -23,7 +23,7 @@ from learnsite.text.markdown import (
     vault_dialect,
     wrappers,
 )
-from learnsite.text.markdown.dialects import MdxText, VaultText
+from learnsite.text.markdown.dialects import FormerText, MdxText, VaultText
 from learnsite.text.strings import first_sentence, shorten
 
 _MAX_NESTING = 100
@@ -38,7 +38,9 @@ def markdown(dialect: type[str] = str) -> MarkdownIt:
     md = MarkdownIt("commonmark", {"xhtmlOut": False, "maxNesting": _MAX_NESTING})
     md.use(gfm_plugin).use(obsidian.plugin).use(rawhtml.plugin).use(spans.plugin)
     md.use(formulas.plugin).use(callouts.plugin).use(wrappers.plugin)
-    if dialect is VaultText:
+    if dialect is FormerText:
+        md.disable(["wrapper", "colon_callout", "indented_callout"])
+    if issubclass(dialect, VaultText):
         md.use(vault_dialect.plugin)
     if dialect is MdxText:
         md.use(components.plugin)

@@ -1,15 +1,17 @@
-"""Extracting a note's summary: its first prose, skipping header lines and tool boilerplate."""
+"""Extracting a note's summary: its first prose, skipping header lines, boilerplate and filler."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, takewhile
+from typing import NamedTuple
 
 from markdown_it.token import Token
 
 from learnsite.text.editing.block_names import LISTS_OF_FILES, LISTS_OF_TOPICS
 from learnsite.text.frontmatter import headers
+from learnsite.text.markdown import filler
 from learnsite.text.markdown.parser import plain, plain_text
 from learnsite.text.strings import shorten
 
@@ -17,6 +19,7 @@ _MAX_LENGTH = 240
 _ITEM_TEXT_LEVEL = 3  # the token level of an item's text in a top-level list
 # The header lines that say what a note is about.
 _SUMMARY_KEYS = ("summary", "goal", "purpose", "objective", "description", "tl;dr", "input")
+_QUALIFIED_KEYS = ("_goal", "_purpose", "_objective", "_summary")  # as in `Phase Goal`
 _QUOTED_REQUEST = re.compile(
     r"""(?:user description:\s*)?["“](.+)["”]""", re.IGNORECASE
 )  # spec-kit's
@@ -55,24 +58,57 @@ _TOOL_MARKER = re.compile(
 _MARKER_SIDE = re.compile(r"\b(start|begin|end)\b", re.IGNORECASE)
 
 
-def summary_of(tokens: Sequence[Token]) -> str:
-    """Return the first prose paragraph of the first section that has one.
+class _Paragraph(NamedTuple):
+    text: str  # plain, apart from code spans
+    inline: Token
+    is_nested: bool  # in a list, a quote or a callout
+    section: int  # how many headings are above it
 
-    A top-level paragraph is preferred to one nested in a list or a quote.
-    """
-    nested = ""
-    for index in _paragraphs_and_headings(tokens):
-        opening = tokens[index]
-        if opening.type == "heading_open":
-            if nested:
-                break
-        elif opening.level == 0:
-            text = _with_list_items(_paragraph_text(tokens[index + 1]), tokens, index + 3)
-            if _is_prose(text):
-                return shorten(text, _MAX_LENGTH)
-        elif not nested and _is_prose(text := _paragraph_text(tokens[index + 1])):
-            nested = text
-    return shorten(nested, _MAX_LENGTH)
+
+def summary_of(tokens: Sequence[Token]) -> str:
+    """Return the first paragraph that says something. A mere label will do if there is none."""
+    labels: list[_Paragraph] = []
+
+    def statements() -> Iterator[_Paragraph]:
+        for paragraph in _paragraphs(tokens):
+            text = _statement_in(paragraph)
+            if text and filler.is_label(text, paragraph.inline.children or []):
+                labels.append(paragraph._replace(text=text))
+            elif text:
+                yield paragraph._replace(text=text)
+
+    return _first(statements()) or _first(labels)
+
+
+def first_prose(tokens: Sequence[Token]) -> str:
+    """Return the first paragraph that is no header line or boilerplate, even if it says little."""
+    return _first(paragraph for paragraph in _paragraphs(tokens) if _is_prose(paragraph.text))
+
+
+def _first(paragraphs: Iterable[_Paragraph]) -> str:
+    """Return the first paragraph's text. In its section, one that is not nested is preferred."""
+    nested = None
+    for paragraph in paragraphs:
+        if nested and nested.section != paragraph.section:
+            break
+        if not paragraph.is_nested:
+            return shorten(paragraph.text, _MAX_LENGTH)
+        nested = nested or paragraph
+    return shorten(nested.text, _MAX_LENGTH) if nested else ""
+
+
+def _statement_in(paragraph: _Paragraph) -> str:
+    """Return the part of a paragraph that says something, or ""."""
+    lines = headers.of_paragraph(paragraph.inline)
+    if any(line.key in _SUMMARY_KEYS for line in lines):
+        text = filler.without_pointers(paragraph.text)
+    elif goals := [line for line in lines if line.key.endswith(_QUALIFIED_KEYS)]:
+        text = plain(goals[0].value, code_mark="`")
+    elif _is_prose(paragraph.text):
+        text = filler.without_filler(paragraph.text, paragraph.inline.children or [])
+    else:
+        return ""
+    return text if _is_prose(text) else ""
 
 
 def opens_a_tools_block(html: str) -> bool | None:
@@ -81,21 +117,26 @@ def opens_a_tools_block(html: str) -> bool | None:
     return side[0].lower() != "end" if side else None
 
 
-def _paragraphs_and_headings(tokens: Sequence[Token]) -> Iterator[int]:
-    """Yield the index of each heading's and each paragraph's opening token.
-
-    Paragraphs in a `Status` section or in a tool's block are skipped.
-    """
+def _paragraphs(tokens: Sequence[Token]) -> Iterator[_Paragraph]:
+    """Yield each paragraph, except those in a `Status` section or in a tool's block."""
     in_status_section = False
     in_tool_block = False
+    callouts = 0  # a component's callout leaves the level of its content as it is
+    section = 0
     for index, token in enumerate(tokens):
         if token.type == "heading_open":
             in_status_section = bool(headers.section_key(tokens[index + 1]))
-            yield index
+            section += 1
+        elif token.type in ("callout_open", "callout_close"):
+            callouts += token.nesting
         elif (opens := opens_a_tools_block(token.content)) is not None:
             in_tool_block = opens
         elif token.type == "paragraph_open" and not (in_status_section or in_tool_block):
-            yield index
+            inline = tokens[index + 1]
+            text = _paragraph_text(inline)
+            if token.level == 0:
+                text = _with_list_items(text, tokens, index + 3)
+            yield _Paragraph(text, inline, bool(token.level or callouts), section)
 
 
 def _with_list_items(text: str, tokens: Sequence[Token], start: int) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -22,6 +22,7 @@ from learnsite.systems.layouts.table import why_boilerplate
 from learnsite.systems.notes import key_below, note_entry
 from learnsite.systems.notes.status import NOT_IN_FORCE
 from learnsite.text.editing import blocks
+from learnsite.text.markdown.dialects import FormerText
 from learnsite.text.markdown.document import parse
 from learnsite.text.markdown.mentions import normalise_id
 from learnsite.text.paths import folder_of, folders_above, name_of, without_extension
@@ -60,7 +61,7 @@ def of(tree: Tree, index: Index, home: str) -> Contents | None:
     unlisted = {path: reason for path in notes if (reason := _why_not_read(tree, path, home))}
     paths = [path for path in notes if path not in unlisted]
     hidden = tree.options.hide_properties
-    entries = [_entry(note, folder, hidden) for note in list(map(tree.note, paths)) if note]
+    entries = [_entry(note, folder, hidden, False) for note in list(map(tree.note, paths)) if note]
     unlisted |= _not_current(entries)
     _report_unlisted(tree, unlisted, home)
     wanted = {entry.source: _wording(entry) for entry in entries if entry.source not in unlisted}
@@ -74,8 +75,8 @@ def of(tree: Tree, index: Index, home: str) -> Contents | None:
             remedy = "To list a subfolder's notes, give it an index of its own."
             tree.report("info", "not-indexed", home, index.begin + 1, message, remedy)
     known = {*subfolders, *filter(None, subfolders.values())}
-    derive = _DeriveWording(folder, hidden)
-    return Contents(folder, NoteSources(tree, BLOCK, derive, wanted, known - wanted.keys()))
+    derivations = [_DeriveWording(folder, hidden, is_former) for is_former in (False, True)]
+    return Contents(folder, NoteSources(tree, BLOCK, derivations, wanted, known - wanted.keys()))
 
 
 def _why_not_read(tree: Tree, path: str, home: str) -> str:
@@ -101,9 +102,11 @@ def _report_unlisted(tree: Tree, unlisted: Mapping[str, str], home: str) -> None
 
 
 @cached
-def _entry(note: Note, folder: str, hidden: frozenset[str]) -> Entry:
+def _entry(note: Note, folder: str, hidden: frozenset[str], is_former: bool) -> Entry:
     """Return a note's entry, read as a decision so that it can have a number and supersede."""
     shown = note_of(note.path, note.text, True, hidden)
+    if is_former:
+        shown = replace(shown, body=FormerText(shown.body))
     return note_entry(Reporter(), shown, "", "decision", key_below(folder, note.path))
 
 
@@ -144,9 +147,10 @@ class _DeriveWording:
 
     folder: str
     hidden: frozenset[str]
+    is_former: bool  # whether it derives the wording that sync used to write
 
     def __call__(self, note: Note) -> Wording:
-        return _wording(_entry(note, self.folder, self.hidden))
+        return _wording(_entry(note, self.folder, self.hidden, self.is_former))
 
 
 @cached
