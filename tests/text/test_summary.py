@@ -25,6 +25,8 @@ STATEMENT = "A kiln cools for two days."
         "← Back to [the index](index.md)",
         "- [Loading](#loading)\n- [Firing](#firing)",
         "https://example.org/video",
+        "[[Home]]",
+        "Up: [[Home]]",
         "See X for details.",
         "See [the manual](manual.md).",
         "For the settings, please refer to `docs/kiln.md`.",

@@ -67,7 +67,7 @@ def without_filler(text: str, tokens: Sequence[Token]) -> str:
     """Return what a paragraph says, or "". `text` is its plain text, and `tokens` its content."""
     labels, rest = _link_labels_and_rest(tokens)
     lines = _lines(tokens)
-    if _is_navigation(labels, rest) or _is_metadata(lines):
+    if not _names_a_topic(tokens) and (_is_navigation(labels, rest) or _is_metadata(lines)):
         return ""
     if (untagged := _TAGS_AT_AN_END.sub("", lines)) != lines:
         text = " ".join(untagged.split()) + text[len(plain_text(tokens, code_mark="`")) :]
@@ -121,6 +121,17 @@ def _link_labels_and_rest(tokens: Sequence[Token]) -> tuple[list[str], str]:
         else:
             rest.append(shown(token, "`"))
     return labels, "".join(rest)
+
+
+def _names_a_topic(tokens: Sequence[Token]) -> bool:
+    """Return whether a line is one wikilink, alone or with words after it.
+
+    A vault's maps and logs consist of such lines, so there they are the content.
+    """
+    kinds = [token.type for token in tokens]
+    if kinds == ["wikilink"]:
+        return True
+    return kinds == ["text", "wikilink", "text"] and tokens[-1].content.strip()[:1].isalpha()
 
 
 def _is_navigation(labels: Sequence[str], rest: str) -> bool:
