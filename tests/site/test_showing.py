@@ -132,6 +132,7 @@ def repo(tmp_path_factory):
         "web/docs/recipes.md": "---\nslug: /glazes\n---\nimport A from '@site/canary';\n\nMix well.",
         "web/docs/secret.mdx": "{/* learnsite:private */}\n\n# Canary\n\nCanary.",
         "web/docs/mine.local.mdx": "Canary.",
+        "docs/raw.mdx": "{/* Canary */}",
         "integrations/x/README.md": "A package. [Rules](/CLAUDE.md)",
         "notes/kiln.md": PLAN,
         "notes/jsx.md": "Write {/* this */} in JSX.\n\nimport a from 'b'",
@@ -175,6 +176,24 @@ def test_what_is_hidden_in_mdx_or_in_a_wrapper_is_in_no_output(site):
     assert site.text(copies[0]).lower().count("canary") == 1
     assert "doc:web/docs/secret" not in site.catalog
     assert "Public again." in texts(note(site, "notes/kiln"), "p")
+
+
+def test_what_an_mdx_page_hides_is_in_no_old_version_and_no_index(tmp_path):
+    repo = Repo(tmp_path / "repo").configure(folders=[{"path": "guides"}], commits="diffs")
+    repo.write({"AGENTS.md": "# Rules\n", "guides/a.md": "The same name."})
+    for text in (
+        "One. {/* canary */}",
+        "Canary pay.\n\nTwo.",
+        "Canary pay. {/* learnsite:private */}\n\nSix.",
+    ):
+        repo.write({"guides/a.mdx": f"import canary from 'x'\n\n{text}"}).commit()
+    repo.write({"guides/b.mdx": "Old {/* canary */} words."}).commit()
+    repo.write({"guides/b.mdx": "New {/* canary */} words."}).commit()
+    repo.run("sync", "--add-index", "guides")
+    assert "(guides/a.mdx) — Six.\n" in repo.read("AGENTS.md")
+    site = repo.build()
+    assert site.holding("The same name.") and site.holding("Six.") and site.holding("Old")
+    assert site.holding("canary") == []
 
 
 def test_javascript_in_plain_markdown_is_text(site):

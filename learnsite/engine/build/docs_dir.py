@@ -26,7 +26,7 @@ from learnsite.source.privacy.policy import (
 )
 from learnsite.source.reporter import Reporter
 from learnsite.source.worktree import WorkTree
-from learnsite.text.paths import folders_above, is_local
+from learnsite.text.paths import folders_above, is_local, is_markdown
 from learnsite.text.privacy import publish_flags
 
 _META_FILE = ".meta.yml"
@@ -122,14 +122,16 @@ class DocsDir:
     def _screen_attachments(self, files: Files, claimed: dict[str, str]) -> None:
         """Remove the attachments that must not be published, unless the user's site uses them.
 
-        These are the files that unpublished pages use and, except in `serve`, git-ignored files
-        next to notes and files in private folders. MkDocs would copy every one of them.
+        These are the files that unpublished pages use, MDX files and, except in `serve`,
+        git-ignored files next to notes and files in private folders. MkDocs would copy every one of
+        them as it is.
         """
         shown = {source: file for source, file in self._sources(files) if self._is_shown(file)}
         others = {
             source: file for source, file in shown.items() if not file.is_documentation_page()
         }
         suspects = attachments.used_by(self._unpublished, list(others.values()))
+        suspects += (file for path, file in others.items() if is_markdown(path))
         if not (self._serving or self._options.include_ignored):
             suspects += self._ignored_beside_sources(others, claimed)
         if not self._serving:

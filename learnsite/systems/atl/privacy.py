@@ -25,7 +25,7 @@ from learnsite.text.paths import name_of, without_extension
 
 _JOURNAL = re.compile(r"(.*/)?\.(atl|claude)/journal/", re.IGNORECASE)
 _PAGE_OR_MEMBER = re.compile(
-    r"(.*/)?((llm[-_])?wiki([-_][a-z]{2})?|(agents|skills)/[^/]+/(children|learnings))/.+\.md",
+    r"(.*/)?((llm[-_])?wiki([-_][a-z]{2})?|(agents|skills)/[^/]+/(children|learnings))/.+\.mdx?",
     re.IGNORECASE,
 )
 _ITEM = re.compile(r"[-*] (.*)")

@@ -24,7 +24,7 @@ _AFTER_LINK = re.compile(
     r"(?P<text>.*)"
 )
 _ROW_END = re.compile(r"\s*(?<!\\)\|\s*$")
-_PATH_IN_CODE = re.compile(r"`(?:\./)?(?P<path>[^`]+\.md)`", re.IGNORECASE)
+_PATH_IN_CODE = re.compile(r"`(?:\./)?(?P<path>[^`]+\.mdx?)`", re.IGNORECASE)
 # A pointer is the link that ends a headed item, such as `→ [Details](children/a.md)`.
 # These match the text before that link: at most an arrow, or any words that end in an arrow.
 _ONLY_ARROW = re.compile(r"[-=>→⇒➜—–\s*_]*")
