@@ -9,10 +9,10 @@ from learnsite.cache import cached
 from learnsite.model.entry import Entry
 from learnsite.source.note import Note
 from learnsite.text import dates
+from learnsite.text.markdown.dialects import in_dialect_of
 from learnsite.text.markdown.document import parse
 from learnsite.text.markdown.outline import Outline, Section
 from learnsite.text.markdown.parser import plain
-from learnsite.text.markdown.vault_dialect import in_dialect_of
 from learnsite.text.strings import short_slug
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from learnsite.text.markdown.vault_dialect import VaultText
+from learnsite.text.markdown.dialects import VaultText
 from learnsite.text.privacy import hidden
 from tests.samples import MARK
 

@@ -20,8 +20,8 @@ from learnsite.model.kinds import KINDS
 from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
 from learnsite.text.markdown import mentions
+from learnsite.text.markdown.dialects import VaultText
 from learnsite.text.markdown.slots import Reference
-from learnsite.text.markdown.vault_dialect import VaultText
 from learnsite.text.paths import MARKDOWN, folder_of, is_markdown, join_link, without_extension
 from learnsite.text.strings import folded, short_slug
 

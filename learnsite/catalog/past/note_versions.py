@@ -19,7 +19,7 @@ from learnsite.source.tree import Tree
 from learnsite.systems import wiki_index
 from learnsite.systems.notes import managed_blocks, note_entry
 from learnsite.text.markdown import mdx_source
-from learnsite.text.markdown.vault_dialect import VaultText, in_dialect_of
+from learnsite.text.markdown.dialects import VaultText, in_dialect_of
 from learnsite.text.paths import folder_of, without_extension
 from learnsite.text.privacy import publish_flags
 

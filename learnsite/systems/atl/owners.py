@@ -25,8 +25,8 @@ from learnsite.systems.indexes.form import Wording
 from learnsite.systems.indexes.sources import NoteSources
 from learnsite.systems.layouts.table import is_installed
 from learnsite.systems.notes import key_below, note_entry
+from learnsite.text.markdown.dialects import in_dialect_of
 from learnsite.text.markdown.document import parse
-from learnsite.text.markdown.vault_dialect import in_dialect_of
 from learnsite.text.paths import folder_of, is_markdown
 
 

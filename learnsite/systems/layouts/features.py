@@ -17,8 +17,8 @@ from learnsite.source.tree import Tree
 from learnsite.systems.layouts import checkboxes
 from learnsite.systems.layouts.layout import Layout, Taken
 from learnsite.systems.notes import key_below, note_entry
+from learnsite.text.markdown.dialects import in_dialect_of
 from learnsite.text.markdown.document import parse
-from learnsite.text.markdown.vault_dialect import in_dialect_of
 from learnsite.text.paths import is_markdown, name_of
 from learnsite.text.strings import (
     key_form,

@@ -9,8 +9,8 @@ from learnsite.cache import cached
 from learnsite.systems.atl.member_list import KNOWLEDGE_BASE, LEARNINGS
 from learnsite.text.editing import blocks
 from learnsite.text.editing.block_names import LISTS_OF_FILES, LISTS_OF_TOPICS
+from learnsite.text.markdown.dialects import in_dialect_of
 from learnsite.text.markdown.outline import Outline
-from learnsite.text.markdown.vault_dialect import in_dialect_of
 from learnsite.text.paths import name_of
 
 _NAME = rf"{LISTS_OF_FILES}|{LISTS_OF_TOPICS}"

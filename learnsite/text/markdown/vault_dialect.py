@@ -13,9 +13,6 @@ from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 from mdit_py_plugins.footnote.index import footnote_inline
 
-from learnsite.text.markdown.dialects import VaultText as VaultText
-from learnsite.text.markdown.dialects import in_dialect_of as in_dialect_of
-
 OPTION = "is_vault"  # the parser option that is set for this dialect
 
 _HIGHLIGHT = re.compile(r"(?<!=)==(?!=)")

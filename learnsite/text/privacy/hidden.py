@@ -13,7 +13,7 @@ from typing import NamedTuple
 from learnsite.cache import cached
 from learnsite.text.editing import blocks
 from learnsite.text.markdown import tables
-from learnsite.text.markdown.vault_dialect import in_dialect_of
+from learnsite.text.markdown.dialects import in_dialect_of
 from learnsite.text.privacy.locate import EMPTY_COMMENT, Mark, Parsed
 from learnsite.text.privacy.mark_scope import Scopes
 from learnsite.text.strings import Replacement, spliced

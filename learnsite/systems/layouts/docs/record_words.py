@@ -62,8 +62,8 @@ _STANDING = re.compile(
 )
 # In these folders, a file named `audit.md` or `plan.md` is about a feature, or is a prompt.
 _STANDING_FOLDER = re.compile(
-    r"(\w+ )?(guides?|how ?tos?|tutorials?|runbooks?|references?|api|cli|commands?|concepts|codebase|"
-    r"examples?|prompts?|agents|skills|workflows|rules|personas|roles|recipes|polic(y|ies))"
+    r"(\w+ )?(guides?|how ?tos?|tutorials?|runbooks?|references?|api|cli|commands?|concepts|"
+    r"codebase|examples?|prompts?|agents|skills|workflows|rules|personas|roles|recipes|polic(y|ies))"
 )
 
 

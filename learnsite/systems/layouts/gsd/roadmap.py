@@ -10,10 +10,10 @@ from learnsite.source.note import Note
 from learnsite.systems.layouts import checkboxes
 from learnsite.systems.layouts.features import Listing
 from learnsite.text import dates
+from learnsite.text.markdown.dialects import in_dialect_of
 from learnsite.text.markdown.document import parse
 from learnsite.text.markdown.outline import Outline, Section
 from learnsite.text.markdown.parser import plain
-from learnsite.text.markdown.vault_dialect import in_dialect_of
 
 NUMBER = r"\d+[a-z]?(?:\.\d+)*"  # `02.1` is a phase that was inserted after `02`
 

@@ -13,10 +13,10 @@ from learnsite.systems.layouts.lessons import labels, splitting
 from learnsite.systems.layouts.lessons.splitting import Lesson
 from learnsite.systems.notes import note_entry, status
 from learnsite.text import dates
+from learnsite.text.markdown.dialects import in_dialect_of
 from learnsite.text.markdown.document import parse
 from learnsite.text.markdown.outline import Outline
 from learnsite.text.markdown.parser import headline, plain
-from learnsite.text.markdown.vault_dialect import in_dialect_of
 from learnsite.text.paths import folder_of, without_extension
 from learnsite.text.strings import one_line, short_slug, shorten, title_from_name
 
