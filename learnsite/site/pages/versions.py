@@ -17,7 +17,8 @@ from learnsite.site.page import Output, Page, index_file, top_folder
 from learnsite.site.render.inline import title_text
 from learnsite.site.render.note_html import Renderer
 from learnsite.text import word_diff
-from learnsite.text.markdown.document import Reference, parse
+from learnsite.text.markdown.document import parse
+from learnsite.text.markdown.slots import Reference
 from learnsite.text.word_diff import Line
 
 _MAX_DIFF_LINES = 60  # in the diff of one version

@@ -19,7 +19,7 @@ _TYPES = {
         "调研|分析|诊断|調査"
     ),
     "a to-do log": (
-        "to ?dos?|tasks|task list|backlog|next steps|follow ?ups?|action items|progress|tracker"
+        "to ?dos?|tasks|^task|task list|backlog|next (steps|actions)|follow ?ups?|action items|progress|tracker"
     ),
     "a log of work": (
         r"hand ?offs?|hand ?overs?|session (notes|logs?)|meetings?( notes)?|journal|"
@@ -57,13 +57,13 @@ _NOT_RECORD_FOLDER = re.compile(
 _STANDING = re.compile(
     r"\b(guides?|guidelines?|how ?to|how (we|it)|tutorials?|handbook|runbooks?|playbook|"
     r"templates?|troubleshooting|recovery plan|response plan|quick ?start|getting started)\b"
-    r"|^lessons$|指南|手册"
+    r"|roadmap$|^lessons$|指南|手册"
     r"|\b(manual|reference|commands?|polic(y|ies)|process|procedures?|conventions|standards|faq)$"
 )
 # In these folders, a file named `audit.md` or `plan.md` is about a feature, or is a prompt.
 _STANDING_FOLDER = re.compile(
     r"(\w+ )?(guides?|how ?tos?|tutorials?|runbooks?|references?|api|cli|commands?|concepts|"
-    r"codebase|examples?|prompts?|agents|skills|workflows|rules|personas|roles|recipes|polic(y|ies))"
+    r"codebase|examples?|\w*prompts?|\w*agents|skills|plugins|workflows|rules|personas|roles|recipes|polic(y|ies))"
 )
 
 
