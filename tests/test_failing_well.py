@@ -117,7 +117,8 @@ def test_another_folder_of_rotas_settings_is_noticed(repo, tmp_path, monkeypatch
 
 
 def test_a_document_that_git_stops_tracking_is_noticed(repo):
-    assert repo.write({"guide.md": "A gannet."}).commit().json("search", "gannet")["results"]
+    repo.write({"guide.md": "A gannet."}).commit().write({".gitignore": "guide.md"})
+    assert repo.json("search", "gannet")["results"]
     repo.git("rm", "-q", "--cached", "guide.md")
     assert repo.json("search", "gannet")["results"] == []
 

@@ -23,6 +23,8 @@ FIELDS = [
     "links",
     "properties",
     "relations",
+    "history_reason",
+    "copy_of",
 ]
 FILES = {
     "CLAUDE.md": "# P\n",

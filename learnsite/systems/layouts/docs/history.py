@@ -32,16 +32,17 @@ _PAST = "archived|deprecated|obsolete|outdated|superseded|historical"
 # As in a title `[Archived] ...`, a banner `Deprecated: ...`, or `This document is outdated`.
 _SAYS_SO = re.compile(
     rf"^\W*({_PAST})\s*([\]):.!—–-]|$)|[(\[]({_PAST})[)\]]\s*$"
-    r"|^\W*historical\b"
+    r"|^\W*(historical|archived)\b"
     rf"|\bthis (doc|document|page|file) (is|has been) (now )?(an? )?({_PAST})",
     re.IGNORECASE | re.MULTILINE,
 )
 _OPENING_BLOCKS = 3
 _ABANDONED = ("obsolete", "outdated", "historical", "abandoned", "cancelled")
+_PROPOSED = re.compile(r"propos|plann|design|ready for (review|implementation)")
 _FINISHED = re.compile(r"(\w+ )?(completed?|done|resolved|fixed|closed)\b")
 
 # Such a document is often dated or called complete, and still holds.
-_IN_FORCE = re.compile("architecture|contract|specification", re.IGNORECASE)
+_IN_FORCE = re.compile(r"architecture|contract|specification|requirements|\bprd\b", re.IGNORECASE)
 
 _TASK_LISTS = ("tasks", "todo", "plan")
 _FEWEST_TASKS = 5
@@ -129,6 +130,10 @@ def _likely_signs(entry: Entry) -> Iterator[str]:
         return
     if entry.title.startswith(("✅", "🎉")) or _FINISHED.match(entry.status or ""):
         yield "it says that its work is finished"
+    if _PROPOSED.match(entry.status or ""):
+        yield "it is a proposal"
+    if words.are_sections_of_a_record(heading.text for heading in parse(entry.body).headings):
+        yield "it has the sections of a plan or a report"
     if _is_dated_once(entry):
         yield "it is the record of one day"
     boxes, blocks = _boxes(entry), parse(entry.body).text.count("\n") + 1

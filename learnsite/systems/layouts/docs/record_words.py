@@ -7,15 +7,17 @@ guide, holds until someone changes it.
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 CHANGELOG = "a changelog"
 # Each type of record, with the words that name it. In English, the last word of a name is its type.
 _TYPES = {
-    CHANGELOG: "change ?logs?|release notes?|更新日志|変更履歴",
+    CHANGELOG: "change ?log|changesets?|release notes?|更新日志|変更履歴",
     "a plan": "plans?|planning|planung|proposals?|brainstorms?|sprints?|计划|方案|計画|план",
     "a retrospective": "retros?|retrospectives?|post ?mortems?|incidents?|rca|复盘",
     "research": (
         "research|investigations?|spikes?|findings|experiments?|analysis|diagnosis|triage|"
+        "comparison|"
         "调研|分析|诊断|調査"
     ),
     "a to-do log": (
@@ -23,7 +25,7 @@ _TYPES = {
     ),
     "a log of work": (
         r"hand ?offs?|hand ?overs?|session (notes|logs?)|meetings?( notes)?|journal|"
-        r"(work|dev|development|progress|fix|fixes|review|implementation) ?logs?"
+        r"(work|dev|development|progress|fix|fixes|review|testing|implementation) ?logs?"
     ),
     "a report": (
         "reports?|audits?|reviews?|assessments?|inspections?|evaluations?|summary|summaries|"
@@ -42,13 +44,36 @@ _TYPE_FIRST = re.compile(r"[A-Z]+[-_](?=.*[a-z])|(?i:todo|fix|plan|research)[-_]
 # These may follow the type, as in `report v2 final`.
 _SIDE_WORDS = re.compile(r"( (v?\d+[a-z]?|final|draft|new|old|md|en|zh|cn|ja|ru|[a-z]))+$")
 _TITLE_SEPARATOR = re.compile(r"\s[-—–|/]+\s|[:：(（—]| (?:for|of) ")
-_STAGE = re.compile(r"\b(phase|sprint|milestone|wave|round|week|session|story|epic) ?\d|^step\d")
+_STAGE = re.compile(
+    r"\b(phase|stage|sprint|milestone|wave|round|week|session|story|epic) ?\d|^step\d"
+)
 _MONTH = re.compile(
     r"\b20\d\d (0\d|1[0-2]|q[1-4])\b"
     r"|\b(q[1-4]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* ?(\d\d? )?20\d\d\b"
 )
 
-_RECORD_FOLDERS = ("history", "logs", "sessions", "stories", "issues", "blog", "posts", "releases")
+# The sections of a plan or a report. A guide may have one or two of them.
+_RECORD_SECTION = re.compile(
+    r"[\d ]*((implementation|migration|rollout|test|testing) (plan|phases|order)|phase(?= \d)|"
+    r"open questions|(success|acceptance) (criteria|metrics)|files (to|changed|modified|created)|"
+    r"problem statement|root cause|recommendation|executive summary|estimated effort|changes made|"
+    r"proposed|current state|non goals|risks|findings|deliverables|remaining work|out of scope)"
+)
+_FEWEST_RECORD_SECTIONS = 3
+
+_RECORD_FOLDERS = (
+    "history",
+    "logs",
+    "sessions",
+    "stories",
+    "issues",
+    "blog",
+    "posts",
+    "releases",
+    "implementations",
+    "changelog d",
+    "newsfragments",
+)
 # As a folder's name, these are usually a part of the product, such as its status page.
 _NOT_RECORD_FOLDER = re.compile(
     r"(status|results|summary|verification|tracker|success|completion)$"
@@ -56,7 +81,7 @@ _NOT_RECORD_FOLDER = re.compile(
 
 _STANDING = re.compile(
     r"\b(guides?|guidelines?|how ?to|how (we|it)|tutorials?|handbook|runbooks?|playbook|"
-    r"templates?|troubleshooting|recovery plan|response plan|quick ?start|getting started)\b"
+    r"templates?|troubleshooting|recovery plan|incident response|definition of|quick ?start|getting started)\b"
     r"|roadmap$|^lessons$|指南|手册"
     r"|\b(manual|reference|commands?|polic(y|ies)|process|procedures?|conventions|standards|faq)$"
 )
@@ -85,6 +110,11 @@ def type_by_name(stem: str) -> str:
 def type_by_title(title: str) -> str:
     """Return the type of record that a part of a title gives, as in `Caching: test report`."""
     return next(filter(None, map(_type_by_ending, _parts(title))), "")
+
+
+def are_sections_of_a_record(headings: Iterable[str]) -> bool:
+    matches = (_RECORD_SECTION.match(as_words(heading)) for heading in headings)
+    return len({match[1] for match in matches if match}) >= _FEWEST_RECORD_SECTIONS
 
 
 def names_a_stage(name: str) -> bool:
