@@ -21,7 +21,8 @@ _TYPES = {
         "调研|分析|诊断|調査"
     ),
     "a to-do log": (
-        "to ?dos?|tasks|^task|task list|backlog|next (steps|actions)|follow ?ups?|action items|progress|tracker"
+        "to ?dos?|tasks|^task|task list|backlog|next (steps|actions)|"
+        "follow ?ups?|action items|progress|tracker"
     ),
     "a log of work": (
         r"hand ?offs?|hand ?overs?|session (notes|logs?)|meetings?( notes)?|journal|"
@@ -81,7 +82,8 @@ _NOT_RECORD_FOLDER = re.compile(
 
 _STANDING = re.compile(
     r"\b(guides?|guidelines?|how ?to|how (we|it)|tutorials?|handbook|runbooks?|playbook|"
-    r"templates?|troubleshooting|recovery plan|incident response|definition of|quick ?start|getting started)\b"
+    r"templates?|troubleshooting|recovery plan|incident response|definition of|"
+    r"quick ?start|getting started)\b"
     r"|roadmap$|^lessons$|指南|手册"
     r"|\b(manual|reference|commands?|polic(y|ies)|process|procedures?|conventions|standards|faq)$"
 )
