@@ -14,8 +14,8 @@ from learnsite.text.paths import without_extension
 from learnsite.text.strings import natural_sort_key
 
 _LANGUAGES = (
-    "ar|bg|bn|cn|cs|da|de|el|en|es|fa|fi|fr|he|hi|hu|id|it|ja|jp|ko|kr|nl|no|pl|pt|ro|ru|sv|th|"
-    "tr|tw|uk|vi|zh"
+    "ar|bg|bn|bs|ca|cn|cs|da|de|el|en|es|et|fa|fi|fr|he|hi|hr|hu|id|it|ja|jp|ko|kr|lt|lv|ms|nb|nl|"
+    "no|pl|pt|ro|ru|sk|sl|sr|sv|ta|th|tr|tw|uk|ur|vi|zh"
 )
 _LOCALE = rf"(?i:(?P<language>(?:{_LANGUAGES})(?:[-_](?:[a-z]{{2}}|han[st]))?))"
 # Each pattern finds the language in a path, and its replacement gives the path of the original.

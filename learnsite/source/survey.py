@@ -40,7 +40,7 @@ _SYSTEM_FOLDERS = (".atl", ".tickets", ".rota", ".hv", ".learning-ledger")
 SETTINGS_FILES = ("backlog.config.yml", ".adr-dir")
 
 _TESTS = re.compile(r"((integration|e2e|unit)[-_])?tests?|__tests__", re.IGNORECASE)
-_NOTES_IN_TESTS = ("readme.md",)  # every other file in a tests folder is test data
+_NOTES_IN_TESTS = ("readme.md", "agents.md", "claude.md")  # any other file there is test data
 _IN_DOCS = re.compile(r"(^|/)docs?/", re.IGNORECASE)
 
 

@@ -58,9 +58,8 @@ def differences(repo, live, ever):
 
     def served(name):
         data = live.fetch(quote(name))
-        return data and re.sub(
-            rb"<script>\s*var livereload.*?</script>", b"", data, flags=re.DOTALL
-        )
+        only_served = r"<script>\s*var livereload.*?</script>|· by Test".encode()
+        return data and re.sub(only_served, b"", data, flags=re.DOTALL)
 
     def urls(sitemap):
         return sorted(re.findall(rb"<loc>.*</loc>", sitemap))

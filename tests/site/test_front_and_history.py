@@ -57,13 +57,14 @@ def test_the_overview_is_a_front_page(site):
 
 
 def test_the_overview_orients_a_newcomer_before_it_lists_the_most_linked(repo):
-    links = "[a](docs2/ARCHITECTURE.md) [b](popular.md) [c](twin.md)"
+    links = "[a](doc/ARCHITECTURE.md) [b](popular.md) [c](twin.md)"
     repo.write(
         {
-            "README.md": f"# Orchard\n\nWe grow quinces.\n\n{links}",
+            "README.md": f"# Orchard\n\n> [!WARNING]\n> Wasps nest here.\n\n## Why\n\nWe grow quinces.\n\n{links}",
             "PRODUCT.md": "# Jam\n\nFor breakfast.",
-            "docs2/ARCHITECTURE.md": "# Rows\n\nTrees in rows.",
-            "docs2/architecture-review.md": "# Review\n\nToo close.",
+            "doc/ARCHITECTURE.md": "# Rows\n\nTrees in rows.",
+            "doc/architecture-review.md": "# Review\n\nToo close.",
+            "packages/net/ARCHITECTURE.md": "# Nets\n\nOne package.",
             "CLAUDE.md": "@AGENTS.md",
             "AGENTS.md": "# Rules\n\nPrune in winter.",
             "adr/0001-wood.md": "# Wood\n\nStatus: accepted",
@@ -73,6 +74,7 @@ def test_the_overview_orients_a_newcomer_before_it_lists_the_most_linked(repo):
         }
     )
     page = repo.configure(layouts="auto").build().content("")
+    assert words(page.select_one(".ls-about")).startswith("We grow quinces.")
     assert [
         words(one) for one in page.select("h2, .ls-card .ls-label, .ls-card a, .ls-row__title a")
     ] == [

@@ -90,7 +90,8 @@ def _is_news(entry: Entry) -> bool:
     kind = KINDS[entry.kind]
     if kind.is_attachment or kind.is_secondary or isinstance(entry.details, LedgerPeriod):
         return False
-    return bool(entry.date) and entry.kind != "reference"  # its skill stands for it
+    is_only_imports = entry.kind == "instruction" and not entry.summary
+    return bool(entry.date) and entry.kind != "reference" and not is_only_imports
 
 
 def _is_under_way(entry: Entry) -> bool:

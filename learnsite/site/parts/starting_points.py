@@ -18,7 +18,12 @@ _READMES = ("readme", ".github/readme", "docs/readme")  # as GitHub looks for th
 _FRONT_PAGES = ("readme", "index", "overview")  # of a folder, whose name says what they are about
 # The kinds of entry that may describe the project as a whole.
 _DESCRIBING_KINDS = ("doc", "wiki", "note", "spec", "instruction")
-_DEEPEST = 3  # folders above a note about the whole project
+# A document in any other folder is about one package or one feature.
+_GENERAL_FOLDER = re.compile(
+    r"\..*|[\d_-]*(docs?|documentation|(web)?site|content|architecture|design|specs?|internals?|"
+    r"(dev|contribut)\w*|guides?|reference|codebase|project|overview)",
+    re.IGNORECASE,
+)
 
 
 class Topic(NamedTuple):
@@ -132,7 +137,7 @@ class StartingPoints:
         ranks: dict[Entry, tuple[int, int, int]] = {}
         for entry in self._whole_files():
             depth = entry.source.count("/")
-            if entry.kind in _DESCRIBING_KINDS and depth <= _DEEPEST:
+            if entry.kind in _DESCRIBING_KINDS and _is_about_the_project(entry):
                 names = [_name_in_words(entry), " ".join(lower_words(entry.title))]
                 for rank, pattern in enumerate(topic.names):
                     if any(re.fullmatch(pattern, name) for name in names):
@@ -148,6 +153,11 @@ class StartingPoints:
             return entry.source not in always, entry.source.count("/"), -len(entry.body)
 
         return self._first(sorted(files, key=rank), 1)
+
+
+def _is_about_the_project(entry: Entry) -> bool:
+    folders = filter(None, folder_of(entry.source).split("/"))
+    return entry.kind != "doc" or all(map(_GENERAL_FOLDER.fullmatch, folders))
 
 
 def _name_in_words(entry: Entry) -> str:

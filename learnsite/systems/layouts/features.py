@@ -45,7 +45,8 @@ _GENERIC_TITLE = re.compile(
     re.IGNORECASE,
 )
 _MAX_TITLE_PREFIX = 50  # characters
-_LAST_PHASES = ("tasks-generated", "tasks-approved", "implementation", "implementation-in-progress")
+# A status that is written before the work, and that nothing updates afterwards.
+_LAGGING = re.compile(r".*plann(ed|ing)|tasks-(generated|approved)|implementation(-in-progress)?")
 _DELTA = re.compile(r"specs/(.+)/spec")  # a delta spec, which is named after its folder
 _FOLDER_NAME = re.compile(r"[a-z\d]+(_[a-z\d]+){2,}")  # typed in place of a title
 _NUMBER_IN_NAME = re.compile(r"^[\d.-]+[-_]|_\d{8}$")
@@ -308,10 +309,10 @@ def _status(stated: str | None, progress: Progress | None) -> str:
     """Return the stated status, or else derive one from the progress of the tasks.
 
     The tools write `Draft` once and never update it, so a draft with all tasks ticked is done.
-    So is a feature that a Kiro-style kit left in its last phase, such as `tasks-generated`.
+    So is a feature that was left at a status such as `planned` or `tasks-generated`.
     """
     is_ticked = progress is not None and progress.done == progress.total
-    if stated and stated != "draft" and not (is_ticked and stated in _LAST_PHASES):
+    if stated and stated != "draft" and not (is_ticked and _LAGGING.fullmatch(stated)):
         return stated
     if progress and progress.done == progress.total:
         return DONE

@@ -20,8 +20,9 @@ NAME = "spec-kit"
 _BOILERPLATE = (
     r"\.specify/(?!memory/constitution\.md$)",
     rf"{INSTALLED_COMMANDS}speckit[-./]",
-    r"\.[^/]+/(commands?|prompts)/(specify|plan|tasks|clarify|analyze|implement|constitution)\.",
 )
+# Older versions gave their commands no prefix, and anyone may have a `/plan` of their own.
+_OLD_COMMANDS = ("specify", "plan", "tasks", "clarify", "analyze", "implement", "constitution")
 _MAIN = "spec.md"
 _NUMBERED = re.compile(r"\d{3,}-.+")
 _OPENING = re.compile(r"^#\s+\W*Feature Specification", re.IGNORECASE | re.MULTILINE)
@@ -38,6 +39,15 @@ def _features(tree: Tree) -> Iterator[Feature]:
         if is_installed or any(map(_OPENING.search, texts)):
             package = package_of(specs, "specs")
             yield from (Feature(folder, join(package, name_of(folder))) for folder in folders)
+
+
+def _left_out(tree: Tree) -> Iterator[Reserved]:
+    yield from _unfilled_constitutions(tree)
+    for path in tree.source.survey.notes_named("specify.md", "specify.prompt.md"):
+        if re.search(INSTALLED_COMMANDS, path):
+            ending = name_of(path).lower().removeprefix("specify")
+            files = (tree.find(folder_of(path), name + ending) for name in _OLD_COMMANDS)
+            yield from (Reserved(file, f"boilerplate of {NAME}") for file in files if file)
 
 
 def _unfilled_constitutions(tree: Tree) -> Iterator[Reserved]:
@@ -57,7 +67,7 @@ LAYOUT = Combined(
         Features(NAME, _features, main=(_MAIN,), task=_TASK),
         NoteFolders(NAME, [Place(_MEMORY, "spec")]),
     ),
-    leaves_out=_unfilled_constitutions,
+    leaves_out=_left_out,
     boilerplate=_BOILERPLATE,
     privacy=features.PRIVACY,
 )

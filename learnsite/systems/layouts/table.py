@@ -33,7 +33,6 @@ from learnsite.systems.layouts.layout import Layout
 LAYOUTS: tuple[Layout, ...] = (
     instructions.LAYOUT,
     skills.LAYOUT,
-    commands.LAYOUT,
     backlog.LAYOUT,
     beads.LAYOUT,
     task_master.LAYOUT,
@@ -43,6 +42,7 @@ LAYOUTS: tuple[Layout, ...] = (
     gsd.LAYOUT,
     bmad.LAYOUT,
     conductor.LAYOUT,
+    commands.LAYOUT,
     memories.LAYOUT,
     rules.LAYOUT,
     wiki.LAYOUT,

@@ -21,7 +21,9 @@ _PAST = (
 )
 _NEUTRAL = r"docs?|documentation|notes|files|plans|specs|tasks|reports|work|v?\d+"
 # As in `done`, `_old`, `99-archive`, `legacy-docs` and `archive_2025`, but not `legacy-api`.
-_PAST_FOLDER = re.compile(rf"[\W_]*(({_NEUTRAL})[\W_]+)*({_PAST})([\W_]+({_NEUTRAL}))*[\W_]*")
+_PAST_FOLDER = re.compile(
+    rf"[\W_]*(({_NEUTRAL})[\W_]+)*({_PAST})(docs)?([\W_]+({_NEUTRAL}))*[\W_]*"
+)
 # A folder directly in one of these is source code: `packages/archive` says nothing of its notes.
 CODE_FOLDERS = ("apps", "cmd", "crates", "lib", "libs", "modules", "packages", "services", "src")
 

@@ -63,16 +63,18 @@ class _Paragraph(NamedTuple):
     inline: Token
     is_nested: bool  # in a list, a quote or a callout
     section: int  # how many headings are above it
+    is_warning: bool  # in a callout that warns, which seldom says what the note is about
 
 
 def summary_of(tokens: Sequence[Token]) -> str:
-    """Return the first paragraph that says something. A mere label will do if there is none."""
+    """Return the first paragraph that says something. A label or a warning is the last resort."""
     labels: list[_Paragraph] = []
 
     def statements() -> Iterator[_Paragraph]:
         for paragraph in _paragraphs(tokens):
             text = _statement_in(paragraph)
-            if text and filler.is_label(text, paragraph.inline.children or []):
+            children = paragraph.inline.children or []
+            if text and (paragraph.is_warning or filler.is_label(text, children)):
                 labels.append(paragraph._replace(text=text))
             elif text:
                 yield paragraph._replace(text=text)
@@ -123,7 +125,10 @@ def _paragraphs(tokens: Sequence[Token]) -> Iterator[_Paragraph]:
     in_tool_block = False
     callouts = 0  # a component's callout leaves the level of its content as it is
     section = 0
+    depth_in_warning = 0
     for index, token in enumerate(tokens):
+        if depth_in_warning or str(token.attrs.get("class", "")).endswith(("warning", "danger")):
+            depth_in_warning += token.nesting
         if token.type == "heading_open":
             in_status_section = bool(headers.section_key(tokens[index + 1]))
             section += 1
@@ -136,7 +141,9 @@ def _paragraphs(tokens: Sequence[Token]) -> Iterator[_Paragraph]:
             text = _paragraph_text(inline)
             if token.level == 0:
                 text = _with_list_items(text, tokens, index + 3)
-            yield _Paragraph(text, inline, bool(token.level or callouts), section)
+            yield _Paragraph(
+                text, inline, bool(token.level or callouts), section, depth_in_warning > 0
+            )
 
 
 def _with_list_items(text: str, tokens: Sequence[Token], start: int) -> str:

@@ -102,7 +102,7 @@ def test_each_markdown_file_is_an_entry_or_is_skipped_with_its_reason(repo):
         "tasks/lessons.md": "a file for lessons that has none yet",
         "scratch/idea.md": "git-ignored",
     }
-    kept = ["guide/agents.md", "skills/fire/SKILL.md", "tests/README.md"]
+    kept = ["guide/agents.md", "skills/fire/SKILL.md", "tests/AGENTS.md", "tests/README.md"]
     others = {"venv/pyvenv.cfg": "", ".gitignore": "scratch/\n.venv/", ".venv/README.md": "Text."}
     repo.write(dict.fromkeys([*skipped, *kept], "Text.") | others)
     repo.write({"empty.md": "", "latin.md": b"caf\xe9"}).commit()

@@ -206,3 +206,9 @@ def test_a_command_is_cited_by_its_name_unless_a_skill_has_that(repo):
     assert (fire.title, fire.summary, fire.type) == ("/fire", "Fires the kiln.", "command")
     assert sorted(entries["skill:shop/open"].links) == ["skill:glaze", "skill:kiln/fire"]
     assert entries["agent:shop/floor/sweeper"].system == "commands"
+
+
+def test_a_command_named_plan_is_spec_kits_only_beside_specify(repo):
+    repo.write({".claude/commands/plan.md": "Plan it."})
+    assert list(repo.entries()) == ["skill:plan"]
+    assert repo.write({".claude/commands/specify.md": "Specify it."}).entries() == {}
