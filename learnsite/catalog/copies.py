@@ -10,8 +10,9 @@ from learnsite.cache import cached
 from learnsite.model.catalog import Copy
 from learnsite.model.entry import Entry
 from learnsite.systems.notes.history import FROZEN_FOLDER
+from learnsite.text.markdown.document import parse
 from learnsite.text.paths import without_extension
-from learnsite.text.strings import natural_sort_key
+from learnsite.text.strings import lower_words, natural_sort_key
 
 _LANGUAGES = (
     "ar|bg|bn|bs|ca|cn|cs|da|de|el|en|es|et|fa|fi|fr|he|hi|hr|hu|id|it|ja|jp|ko|kr|lt|lv|ms|nb|nl|"
@@ -22,9 +23,9 @@ _LOCALE = rf"(?i:(?P<language>(?:{_LANGUAGES})(?:[-_](?:[a-z]{{2}}|han[st]))?))"
 _TRANSLATIONS = (
     (re.compile(rf"i18n/{_LOCALE}/docusaurus-plugin-content-docs/current/"), "docs/"),
     (re.compile(rf"(?<![^/])(?:(?:i18n|locales?|translations?)/)?{_LOCALE}/"), ""),
-    (re.compile(rf"\.{_LOCALE}$"), ""),
-    (re.compile(rf"(?<=[A-Z]{{3}})[-_]{_LOCALE}$"), ""),  # `README_CN`, but not `user_id`
+    (re.compile(rf"[-_.]{_LOCALE}$"), ""),
 )
+_ENGLISH_WORDS = frozenset(("the", "and", "of", "to", "with", "for", "this", "that", "you", "are"))
 _SHORTEST_COPY = 200  # characters; two shorter notes may be the same by chance
 
 
@@ -81,8 +82,15 @@ def _origin(entry: Entry) -> _Origin:
         version = frozen["version"]
         path = path.replace(frozen[0], f"{frozen['plugin'] or 'docs'}/")
     for pattern, replacement in _TRANSLATIONS:
-        if found := pattern.search(path):
+        found = pattern.search(path)
+        # `it/` and `user_id` name no language, if the text is in English.
+        if found and (found["language"].lower().startswith("en") or not _is_english(entry)):
             language = found["language"].lower()
             path = pattern.sub(replacement, path, count=1)
             break
     return _Origin(path, language, version)
+
+
+def _is_english(entry: Entry) -> bool:
+    words = lower_words(parse(entry.body).text[:2000])
+    return sum(word in _ENGLISH_WORDS for word in words) * 20 > len(words)

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 class Code(NamedTuple):
     name: str  # as reports print it, and as the `ignore` option takes it
     label: str  # its heading on the health page
-    # Which problems are merged into one finding: those with the same target, or all of this code.
+    # Which problems are merged into one finding: those with the same target, or all `info` ones.
     grouped_by: Literal["target", "code"] | None = None
 
 

@@ -32,7 +32,8 @@ from learnsite.text.strings import one_line
 # A row of `sections` has the same rowid as its text in the full-text table `words`.
 # `original` is the id of the page that an entry repeats, or else its own id.
 # The section whose `start` is NULL is the entry's metadata: title, ids, summary and properties.
-# `about` is the summary and the properties, a paragraph each. `about_lines` has their line numbers.
+# `about` is the text outside the body, such as properties, a paragraph each. `about_lines` has
+# their line numbers.
 _TABLES = """
     CREATE TABLE entries (
         id, kind, layer, status, title, source, line, body_line,
@@ -109,7 +110,7 @@ class _Writer:
         if isinstance(entry.details, LedgerPeriod):
             body = "\n\n".join(event.reason for event in entry.details.events)
             body_line = None
-        stated = list(_front_matter_texts(entry, self._source))
+        stated = [*_front_matter_texts(entry, self._source), *_texts_around(entry)]
         about = "\n\n".join(text for text, _ in stated)
         lines = json.dumps([line for _, line in stated])
         identity = (entry.id, entry.kind, entry.layer, entry.status, entry.title)
@@ -169,6 +170,13 @@ def _front_matter_texts(entry: Entry, source: Source) -> Iterator[tuple[str, int
             if value not in (entry.summary, entry.title):
                 line = _line_with(value, head, key_line) or key_line or entry.line
                 yield f"{one.name}: {one_line(value)}", line
+
+
+def _texts_around(entry: Entry) -> Iterator[tuple[str, int]]:
+    """Yield each line that a shared file has between an entry and its neighbours."""
+    if entry.anchor:
+        for text in f"{entry.preface}\n{entry.afterword}".split("\n"):
+            yield from [(text.strip(), entry.line)] if text.strip() else []
 
 
 def _line_with(text: str, lines: list[str], first: int = 1) -> int:

@@ -43,7 +43,8 @@ def loads(text: str) -> Any:
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
-        message = f"The file is not JSON: {getattr(error, 'msg', 'nested too deeply')}."
+        cause = getattr(error, "msg", "nested too deeply").removesuffix(" starting at")
+        message = f"The file is not JSON: {cause.removesuffix(' at')}."
         line = getattr(error, "lineno", 1)
         raise Refusal("invalid-json", message, "Mend that line.", line) from None
 

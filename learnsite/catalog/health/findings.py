@@ -52,7 +52,7 @@ def _importance(ranked: _Ranked) -> tuple[object, ...]:
 def _group_key(problem: Problem) -> Hashable:
     """Return a key that is the same for all the problems of one finding."""
     grouped_by = CODES[problem.code].grouped_by
-    if grouped_by == "code":
+    if grouped_by == "code" and problem.severity == "info":
         return problem.code
     if grouped_by == "target" and problem.target:
         return problem.code, problem.target

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 from learnsite.cache import cached
@@ -11,6 +12,7 @@ from learnsite.source import old_content
 from learnsite.source.old_content import Blob
 from learnsite.source.protocol import Source
 
+_NOT_A_LETTER = re.compile(r"^\W*\d+[.)]|[\W_]+")  # also the number of a list item
 _MAX_VERSIONS = 300  # of one file; a line that is older is dated by the oldest of these
 
 
@@ -62,9 +64,14 @@ def _first_days(text: str, versions: tuple[tuple[str, Blob], ...]) -> list[str |
 
     The versions are given newest first, each with its day.
     """
-    lines = [line.strip() for line in text.split("\n")]
+    lines = list(map(_letters, text.split("\n")))
     days: dict[str, str] = {}
     for day, blob in versions:
-        kept = set(map(str.strip, (blob.text() or "").split("\n"))).intersection(lines)
+        kept = set(map(_letters, (blob.text() or "").split("\n"))).intersection(lines)
         days.update(dict.fromkeys(kept, day))
     return [days.get(line) for line in lines]
+
+
+def _letters(line: str) -> str:
+    """Return a line without its punctuation and spacing, which a formatter may change."""
+    return _NOT_A_LETTER.sub("", line)

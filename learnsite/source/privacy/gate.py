@@ -85,6 +85,15 @@ class Gate:
         phrases = self._phrases_hidden_in(source)
         return bool(phrases) and not phrases.isdisjoint(_phrases_in(copy))
 
+    def is_marked_later(self, path: str) -> bool:
+        """Return whether a past revision's JSON or YAML file has changed, and has a mark today."""
+        source, today = self._tree.source, self._tree.source.today
+        if today is None or self._tree.view is View.ALL or not today.item(path):
+            return False
+        return bool(marks.IN_DATA.search(today.peek(path))) and today.peek(path) != source.peek(
+            path
+        )
+
     def _phrases_hidden_in(self, source: str) -> frozenset[_Phrase]:
         """Return the phrases that a note hides. For a past revision, add those it hides today."""
         found = frozenset[_Phrase]()

@@ -14,7 +14,7 @@ from learnsite.source.note import Note
 from learnsite.source.privacy.declarations import Owner, Privacy
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
-from learnsite.systems.layouts import checkboxes
+from learnsite.systems.layouts import checkboxes, json_tickets
 from learnsite.systems.layouts.layout import Layout, Taken
 from learnsite.systems.notes import key_below, note_entry
 from learnsite.text.markdown.dialects import in_dialect_of
@@ -195,8 +195,11 @@ def folders_with_archive(tree: Tree, parent: str | None) -> Iterator[tuple[str, 
 
 def json_texts(tree: Tree, path: str | None) -> dict[str, str]:
     """Return the screened string values of a feature's JSON file, each on one line."""
+    record = tree.json(path)
+    if path is None or json_tickets.is_private(record) or tree.gate.is_marked_later(path):
+        return {}
     texts = {}
-    for key, value in tree.json(path).items():
+    for key, value in record.items():
         if isinstance(value, str) and key_form(key) not in tree.hidden_keys:
             text = value.encode(errors="replace").decode().replace("\0", "")
             texts[key] = one_line(screened_value(tree, text))

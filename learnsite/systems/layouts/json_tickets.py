@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -28,8 +27,6 @@ from learnsite.text.privacy import hidden, marks
 from learnsite.text.strings import key_form, one_line
 
 _MAX_BYTES = 200 * MEGABYTE
-# A private mark in undecoded JSON, where its angle brackets and its spaces may be escaped.
-_RAW_MARK = re.compile(r"learnsite.{1,8}private", re.IGNORECASE)
 
 Record = dict[str, Any]
 
@@ -103,7 +100,7 @@ class JsonTickets(Layout):
         if today is None or tree.view is View.ALL or not today.item(path):
             return tickets
         try:
-            if not _RAW_MARK.search(decode(today.read(path, _MAX_BYTES))):
+            if not marks.IN_DATA.search(decode(today.read(path, _MAX_BYTES))):
                 return tickets
             published = set(map(_words, self._tickets_in(tree.fork(source=today), path, package)))
         except Refusal:
@@ -160,8 +157,9 @@ def records_in(record: Record, name: str) -> list[Record]:
 
 
 def is_private(record: Record) -> bool:
-    """Return whether a record's title has a private mark, which withholds the whole record."""
-    return bool(marks.marks_in(text_of(record.get("title"))))
+    """Return whether a whole record is withheld: by `"private": true`, or a mark in its title."""
+    has_mark = bool(marks.marks_in(text_of(record.get("title"))))
+    return has_mark or word_of(record.get("private")) == "true"
 
 
 def sections(record: Record, headings: Mapping[str, str]) -> Iterator[str]:

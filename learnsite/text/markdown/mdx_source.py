@@ -19,6 +19,7 @@ from learnsite.text.markdown import containers, parser
 from learnsite.text.markdown.dialects import MdxText
 from learnsite.text.markdown.offsets import Lines
 from learnsite.text.paths import MDX
+from learnsite.text.privacy import marks
 from learnsite.text.strings import CODE_SPAN, Replacement, spliced
 
 # Docusaurus reads `.md` files as MDX too. An import from one of its aliases shows such a file.
@@ -42,9 +43,15 @@ def as_read(path: str, text: str) -> str:
     """Return an MDX file as an `MdxText`, and any other file unchanged. Twice does no harm."""
     if isinstance(text, MdxText) or path.lower().endswith(MDX):
         return _translated(text)
-    if _DOCUSAURUS_IMPORT.search(f"\n{text}") and _has_statement(text):
+    has_import = _DOCUSAURUS_IMPORT.search(f"\n{text}") and _has_statement(text)
+    if has_import or _has_mark(text):
         return _translated(text)
     return text
+
+
+def _has_mark(text: str) -> bool:
+    """Return whether a text has a private mark in MDX's form, outside code."""
+    return "{/*" in text and any(marks.START.match(one[2]) for one in _html_comments(text))
 
 
 @cached

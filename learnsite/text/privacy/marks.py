@@ -10,6 +10,8 @@ from learnsite.text.strings import CODE_SPAN, outside_code
 
 PLAIN = " <!-- learnsite:private -->"  # names no source, so it always withholds
 START = re.compile(r"<!--[^<>]{0,40}?learnsite[\s:_-]{1,4}private\b", re.IGNORECASE)
+# A mark in undecoded JSON or YAML, where its angle brackets and its spaces may be escaped.
+IN_DATA = re.compile(r"learnsite.{1,8}private", re.IGNORECASE)
 _CLOSING = re.compile(r"<!--\s*(/|end\b)", re.IGNORECASE)
 _ENDS = re.compile(r"[\s:_-]+end\s*-->", re.IGNORECASE)
 _MARK = re.compile(rf" ?{START.pattern}.*?-->", re.IGNORECASE | re.DOTALL)

@@ -99,7 +99,6 @@ def test_each_markdown_file_is_an_entry_or_is_skipped_with_its_reason(repo):
         ".specstory/history/chat.md": "a chat",
         ".aider.chat.history.md": "a chat",
         "skills/fire/assets/form.md": "one of a skill's assets",
-        "tasks/lessons.md": "a file for lessons that has none yet",
         "scratch/idea.md": "git-ignored",
     }
     kept = ["guide/agents.md", "skills/fire/SKILL.md", "tests/AGENTS.md", "tests/README.md"]

@@ -69,7 +69,7 @@ def copied(repo):
             "README.md": "A pottery.",
             "README_zh-CN.md": "陶器",
             "user.md": "A user.",
-            "user_id.md": "An id.",
+            "user_id.md": "The id of a user.",
         }
     )
 

@@ -71,6 +71,48 @@ SHAPES = {
             ("Lesson 2: Shelves", "Wash them.", "2026-02-04"),
         ],
     ),
+    "a table": (
+        """
+        # Lessons
+
+        | Date | Mistake | Rule |
+        |---|---|---|
+        | 2026-01-02 | Wet pots | Dry them first. |
+        | 2026-01-03 | Cold kiln | Warm it. |
+        """,
+        [
+            ("Dry them first", "Dry them first.", "2026-01-02"),
+            ("Warm it", "Warm it.", "2026-01-03"),
+        ],
+    ),
+    "paragraphs, pairs of labels, and a bare heading": (
+        """
+        # Lessons
+
+        ## Glaze
+
+        **2026-02-01 — Stir the bucket**
+        It settles.
+
+        2026-02-02: Sieve it twice.
+
+        ## 2026-02-03
+
+        - Mistake: a cold kiln.
+        - Rule: Warm it.
+        - Mistake: a wet pot.
+        - Rule: Dry it.
+
+        ## Never fire on a Friday
+        """,
+        [
+            ("Stir the bucket", "It settles.", "2026-02-01"),
+            ("Sieve it twice", "Sieve it twice.", "2026-02-02"),
+            ("Warm it", "Warm it.", "2026-02-03"),
+            ("Dry it", "Dry it.", "2026-02-03"),
+            ("Never fire on a Friday", "", None),
+        ],
+    ),
     "labels in another language": (
         """
         ## 2026-03-01 – De oven koelt te snel af
@@ -102,8 +144,9 @@ def test_each_lesson_is_an_entry(repo, text, expected):
 
 def test_a_lesson_has_an_anchor_a_search_result_and_no_words_are_lost(repo):
     text = (
-        "# Lessons\n\nPreamble-quince.\n\n## Firing\n\n- Vent the kiln.\n- Wash the shelves.\n"
+        "# Lessons\n\nPreamble-quince.\n\n## Firing\n\n- Vent [the kiln][k].\n- Wash the shelves.\n"
         "- Quillon is slow. <!-- learnsite:private -->\n\n## Template\n\nAfterword-quince.\n"
+        "\n[k]: https://example.invalid/kiln\n"
     )
     repo.write({"LESSONS.md": text, "README.md": "[It](LESSONS.md#wash-the-shelves)"}).commit()
     (hit,) = repo.json("search", "shelves")["results"][:1]
@@ -117,6 +160,8 @@ def test_a_lesson_has_an_anchor_a_search_result_and_no_words_are_lost(repo):
     assert all(
         words in page.get_text() for words in ("Preamble-quince", "Firing", "Afterword-quince")
     )
+    assert page.find("a", string="the kiln")["href"] == "https://example.invalid/kiln"
+    assert all(repo.json("search", word)["results"] for word in ("preamble", "afterword"))
     assert site.holding("Quillon") == []
     assert site.dead_links() == []
 
@@ -127,7 +172,7 @@ def test_git_dates_a_lesson_that_has_no_date_and_all_of_jules(repo):
         ".Jules/bolt.md": "## 2024-05-01 - Cache\nOld.\n",
     }
     repo.write(first).commit(date="2026-01-10")
-    later = {"tasks/lessons.md": "- Wash the shelves.\n- Vent the kiln.\n"}
+    later = {"tasks/lessons.md": "* Wash the shelves.\n* Vent the kiln\n"}
     repo.write(later).commit(date="2026-02-20")
     assert {one.title: one.date for one in lessons(repo)} == {
         "Wash the shelves": "2026-02-20",
@@ -176,6 +221,7 @@ def test_which_files_hold_lessons(repo):
             "tasks/lessons.md": "- [Firing](lessons/firing.md)",
             "tasks/lessons/firing.md": "# Firing\n\n- Vent it.\n- Fill it.",
             "tasks/lessons/glaze.md": "# Glaze runs\n\n## Problem\n\nThick.\n\n## Fix\n\nThin it.",
+            "api/lessons.md": "# Lessons\n\nAdd one after each mistake.",
             "LESSONS_ARCHIVE.md": "- Fire with wood.",
             "course/lessons/01-clay.md": "# Clay\n\n## Wedging\n\nFold it.",
         }
@@ -186,6 +232,7 @@ def test_which_files_hold_lessons(repo):
         "knowledge:tasks/lessons/firing#fill-it": "current",
         "knowledge:tasks/lessons/glaze": "current",
         "knowledge:LESSONS_ARCHIVE#fire-with-wood": "history",
+        "doc:api/lessons": "current",
         "doc:tasks/lessons": "current",
         "doc:course/lessons/01-clay": "current",
     }

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.harness import Site
+
 TOKEN = "ghp_" + "a1B2c3D4e5F6" * 3
 PRIVATE = "---\nprivate: true\n---\n"
 
@@ -325,3 +327,31 @@ def test_every_box_of_every_task_list_counts(repo, tasks, status):
 )
 def test_a_constitution_is_an_entry_once_it_is_filled_in(repo, text, ids):
     assert list(repo.write({".specify/memory/constitution.md": text}).entries()) == ids
+
+
+def test_a_mark_in_a_tools_data_file_holds_in_the_past_too(repo, tmp_path):
+    mark = "<!-- learnsite:private -->"
+    sprint = "_bmad-output/implementation-artifacts/sprint-status.yaml"
+    metadata = "conductor/tracks/a/metadata.json"
+    repo.write({"conductor/tracks.md": "# Tracks", "conductor/tracks/a/spec.md": "# A"})
+    repo.write(
+        {metadata: {"description": "Quince"}, sprint: "development_status:\n  1-1-quince: backlog"}
+    )
+    repo.commit().write({metadata: {"description": f"Quince {mark}"}})
+    repo.write(
+        {sprint: f"development_status:\n  1-1-quince: backlog # {mark}\n  1-2-pear: backlog"}
+    )
+    tasks = [{"id": 1, "title": "Quince", "private": True}, {"id": 2, "title": "Pear"}]
+    repo.write({".taskmaster/tasks/tasks.json": {"tasks": tasks}})
+    repo.write({"guide.md": "Public.\n\nQuince {/* learnsite:private */}"}).commit()
+    for flags in ([], ["--at", "HEAD~1"]):
+        repo.run("build", "-d", tmp_path / "site", *flags)
+        assert Site(tmp_path / "site").holding("quince") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "line"), [("# Sprint\ndevelopment_status:\n  - 1-1-a: done", 2), ("hello", 1)]
+)
+def test_a_sprint_file_of_the_wrong_shape_is_a_problem(repo, text, line):
+    repo.write({"_bmad-output/implementation-artifacts/sprint-status.yaml": text})
+    assert [(one.severity, one.line) for one in repo.problems()] == [("warning", line)]

@@ -11,6 +11,7 @@ from urllib.parse import unquote
 
 from learnsite.cache import cached
 from learnsite.model.entry import Entry
+from learnsite.source import survey
 from learnsite.source.note import Note, note_of
 from learnsite.source.reporter import Reporter
 from learnsite.source.tree import Tree
@@ -58,7 +59,9 @@ def of(tree: Tree, index: Index, home: str) -> Contents | None:
         return None
 
     notes = [path for path in tree.markdown(folder) if name_of(path).lower() not in _FRONT_PAGES]
-    unlisted = {path: reason for path in notes if (reason := _why_not_read(tree, path, home))}
+    unlisted = {
+        path: reason for path in notes if (reason := _why_not_read(tree, folder, path, home))
+    }
     paths = [path for path in notes if path not in unlisted]
     hidden = tree.options.hide_properties
     entries = [_entry(note, folder, hidden, False) for note in list(map(tree.note, paths)) if note]
@@ -79,9 +82,11 @@ def of(tree: Tree, index: Index, home: str) -> Contents | None:
     return Contents(folder, NoteSources(tree, BLOCK, derivations, wanted, known - wanted.keys()))
 
 
-def _why_not_read(tree: Tree, path: str, home: str) -> str:
+def _why_not_read(tree: Tree, folder: str, path: str, home: str) -> str:
     """Return why the index in `home` leaves out a file, whatever it says, as a clause, or ""."""
-    if reason := why_boilerplate(path):
+    subfolders = (one for one in folders_above(path) if one.startswith(f"{folder}/"))
+    reasons = (why_boilerplate(path), *(survey.why_skipped(one, {}) for one in subfolders))
+    if reason := next(filter(None, reasons), ""):
         return f"it is {reason}"
     if sources.is_left_out_of_the_commit(tree, path):
         return "git does not track it yet"

@@ -9,6 +9,7 @@ from learnsite.source.tree import Tree
 from learnsite.text import frontmatter
 from learnsite.text.editing import blocks
 from learnsite.text.frontmatter import FrontMatter
+from learnsite.text.privacy import marks
 
 _STATUSES = "development_status"
 
@@ -24,7 +25,7 @@ class SprintRow(NamedTuple):
 
 def _read(tree: Tree, path: str) -> tuple[FrontMatter, str]:
     """Return a file's keys and text. Both are empty if it is unpublished or has a conflict."""
-    text = tree.text(path) or ""
+    text = "" if tree.gate.is_marked_later(path) else tree.text(path) or ""
     if reason := tree.policy.why_by_text(path, f"---\n{text}\n---\n"):
         tree.withhold(path, reason)
         return FrontMatter(), ""
@@ -50,6 +51,7 @@ def sprint_rows(tree: Tree, path: str) -> list[SprintRow]:
     keys, text = _read(tree, path)
     statuses = keys.fields.get(_STATUSES)
     if statuses is None:
+        _report_no_rows(tree, path, keys, text, 1)
         return []
     later = (field.line - 1 for field in keys.fields.values() if field.line > statuses.line)
     lines = text.split("\n")[statuses.line : min(later, default=None)]
@@ -60,7 +62,17 @@ def sprint_rows(tree: Tree, path: str) -> list[SprintRow]:
         for leaf in statuses.leaves or ()
         if len(leaf.keys) > 1 and leaf.keys[-1] == "status"
     }
+    if not rows.fields and text.split("\n", statuses.line)[-1].strip():
+        _report_no_rows(tree, path, keys, text, statuses.line)
     return [
         SprintRow(row.name, nested.get(key) or rows.text(key), path, statuses.line + row.line)
         for key, row in rows.fields.items()
+        if not marks.IN_DATA.search(lines[row.line - 1])
     ]
+
+
+def _report_no_rows(tree: Tree, path: str, keys: FrontMatter, text: str, line: int) -> None:
+    if text.strip() and not keys.invalid_line:  # invalid YAML has its own problem
+        message = f"No statuses were found below `{_STATUSES}`, so each story's own is used."
+        remedy = "Give each story an indented line below it, such as `1-2-log-in: done`."
+        tree.report("warning", "not-recognised", path, line, message, remedy)

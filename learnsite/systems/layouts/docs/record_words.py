@@ -84,7 +84,7 @@ _STANDING = re.compile(
     r"\b(guides?|guidelines?|how ?to|how (we|it)|tutorials?|handbook|runbooks?|playbook|"
     r"templates?|troubleshooting|recovery plan|incident response|definition of|"
     r"quick ?start|getting started)\b"
-    r"|roadmap$|^lessons$|指南|手册"
+    r"|^\w+ing (an?|your) |roadmap$|^lessons$|指南|手册"
     r"|\b(manual|reference|commands?|polic(y|ies)|process|procedures?|conventions|standards|faq)$"
 )
 # In these folders, a file named `audit.md` or `plan.md` is about a feature, or is a prompt.

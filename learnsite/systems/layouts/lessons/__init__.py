@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from learnsite.model.found import Found, Reserved, SharedFile
-from learnsite.source.note import Note
+from learnsite.model.found import Found, SharedFile
 from learnsite.source.tree import Tree
 from learnsite.systems.layouts.layout import Layout, Taken
-from learnsite.systems.layouts.lessons import entries, labels
+from learnsite.systems.layouts.lessons import entries, labels, splitting
 from learnsite.systems.layouts.lessons.entries import NAME, Form
-from learnsite.text.markdown.document import parse
+from learnsite.text import frontmatter
+from learnsite.text.markdown.outline import Outline
 from learnsite.text.paths import folder_of, is_markdown, name_of, without_extension
 
 _NAME = re.compile(r"(lessons|learnings)([-_ ]learn(ed|t))?([-_ .]archived?)?", re.IGNORECASE)
@@ -37,11 +37,7 @@ class Lessons(Layout):
             lessons = entries.of_file(tree, note, form, is_dated_by_git)
             if not lessons[0].whole_file:
                 yield SharedFile(note.path, "knowledge")
-                yield from lessons
-            elif _is_a_stub(note, form):
-                yield Reserved(note.path, "a file for lessons that has none yet")
-            else:
-                yield from lessons
+            yield from lessons
 
 
 def _forms(tree: Tree, taken: Taken) -> dict[str, Form]:
@@ -54,18 +50,24 @@ def _forms(tree: Tree, taken: Taken) -> dict[str, Form]:
     for folder in survey.folders_matching(_NAME):
         if _holds_lessons(tree, folder):
             forms |= dict.fromkeys(_notes_in(tree, folder), Form.FREE)
-    return {path: forms[path] for path in taken.available(forms) if not _is_an_index(tree, path)}
+    return {
+        path: forms[path]
+        for path in taken.available(forms)
+        if not _is_an_index(tree, path)
+        and not _is_a_stub(tree.peek(path), _is_named(path) or forms[path] is Form.LEARNINGS)
+    }
 
 
 def _is_named(path: str) -> bool:
     return bool(_NAME.fullmatch(without_extension(name_of(path))))
 
 
-def _is_a_stub(note: Note, form: Form) -> bool:
-    """Return whether a file that has no separate lessons only says what it is for."""
-    is_for_many = form is Form.LEARNINGS or _is_named(note.path)
-    document = parse(note.body)
-    return not document.summary or (is_for_many and len(document.text) < _LONGEST_STUB)
+def _is_a_stub(text: str, is_for_many: bool) -> bool:
+    """Return whether a file is empty, or only says that it is for lessons. It stays a document."""
+    body = frontmatter.split(text)[1]
+    if not is_for_many or len(body) > _LONGEST_STUB:
+        return not body.strip()
+    return not (splitting.by_shape(Outline(text)) or labels.tells_of_a_mistake(body))
 
 
 def _notes_in(tree: Tree, folder: str) -> list[str]:

@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 from enum import Enum, auto
 
+from learnsite.cache import cached
 from learnsite.model.entry import Entry, Relation
 from learnsite.source.note import Note
 from learnsite.source.reporter import Reporter, cached_reader
@@ -28,7 +29,9 @@ _DATED_WITHIN = 40  # characters from the start of a lesson's text
 _DATE_IN_BRACKETS = re.compile(r"\((\d{4}-\d\d-\d\d)\b")
 _DATE_AT_START = re.compile(r"^(\(\d{4}-\d\d-\d\d[^)]*\)|\[?\d{4}-\d\d-\d\d\]?)[ :,.—–-]*")
 _PLAIN_WORD = re.compile(r"[a-z]+,? ")  # not a name such as `iOS` or `package.json`
+_DEFINITION = re.compile(r"^(?P<label>\[[^\]\n]+\]):.*(\n {2,}\S.*)*", re.MULTILINE)
 _LIST_MARKER = re.compile(r" *([-*+]|\d+[.)]) +")
+_CHECKBOX = re.compile(r"^\[[ xX]\] +")
 _BOLD_LEAD = re.compile(r"\*\*(?P<title>.+?)\*\*[ :.—–-]*", re.DOTALL)
 _RULE_AT_END = re.compile(r"\n\s*\n *([-*_])( *\1){2,}\s*$")
 _ARCHIVED = re.compile(r"^\W*archiv(e|ed)?\b|[(\[_ .-]archived?\W*$", re.IGNORECASE)
@@ -95,9 +98,9 @@ def _text(outline: Outline, start: int, end: int) -> str:
 
 
 def _entry(template: Entry, note: Note, outline: Outline, lesson: Lesson) -> Entry:
-    text = _text(outline, lesson.body, lesson.end)
-    heading, body = (lesson.heading, text) if lesson.heading else _split_item(text)
-    body = in_dialect_of(note.body, body)
+    text = lesson.row or _text(outline, lesson.body, lesson.end)
+    heading, body = (lesson.heading, text) if lesson.heading or lesson.row else _split_item(text)
+    body = in_dialect_of(note.body, _with_definitions(body, note.body))
     parts = labels.parts_of(body)
     summary = _advice(parts) or _DATE_AT_START.sub("", parse(body).summary)
     heading = one_line(plain(heading, code_mark="`"))
@@ -106,7 +109,8 @@ def _entry(template: Entry, note: Note, outline: Outline, lesson: Lesson) -> Ent
     entry = replace(
         template,
         title=title,
-        line=lesson.start + 1,
+        line=(lesson.start if lesson.heading else lesson.body) + 1,
+        is_on_one_line=bool(lesson.row),
         anchor=short_slug(plain(heading or title)),
         summary=summary,
         status="archived" if is_archived else template.status,
@@ -122,7 +126,7 @@ def _split_item(item: str) -> tuple[str, str]:
     """Return a list item's lead in bold, if it has one, and the rest, with its lines in place."""
     marker = _LIST_MARKER.match(item)
     indent = marker.end() if marker else 0
-    text = re.sub(rf"\n {{1,{indent or 1}}}", "\n", item[indent:])
+    text = re.sub(rf"\n {{1,{indent or 1}}}", "\n", _CHECKBOX.sub("", item[indent:]))
     lead = _BOLD_LEAD.match(text)
     if lead is None or " " not in lead["title"] or len(lead["title"]) > _LONGEST_TITLE:
         return "", text
@@ -130,6 +134,20 @@ def _split_item(item: str) -> tuple[str, str]:
     if rest[:1].islower() and lead[0].rstrip().endswith("**") and lead["title"][-1].isalnum():
         return "", text  # the bold words only start a sentence
     return one_line(lead["title"]), "\n" * lead[0].count("\n") + rest
+
+
+def _with_definitions(part: str, whole: str) -> str:
+    """Return a part of a file, with the links and footnotes that it uses from elsewhere in it."""
+    lowered = part.lower()
+    used = (text for label, text in _definitions(whole) if label in lowered and text not in part)
+    return "\n\n".join((part, *used))
+
+
+@cached
+def _definitions(text: str) -> list[tuple[str, str]]:
+    """Return the label, in lower case, and the text of each link definition and footnote."""
+    prose = "\n".join(line for _, line in Outline(text).prose())
+    return [(found["label"].lower(), found[0]) for found in _DEFINITION.finditer(prose)]
 
 
 def _advice(parts: dict[str, str]) -> str:

@@ -24,11 +24,13 @@ ADVICE = (
     "action",
     "suggested action",
     "suggested fix",
+    "next time",
     "lesson",
     "takeaway",
     "learning",
     "fix",
 )
+_LONGEST_LABEL = 24
 _MISTAKE = ("mistake", "what happened", "what went wrong", "root cause", "symptom", "symptoms")
 _OTHERS = (
     "cause|context|correction|date|details|error|failure mode|impact|issue|pattern|problem|"
@@ -48,6 +50,14 @@ _MISTAKE_LABEL = re.compile(
 
 def is_known(label: str) -> bool:
     return _normalised(label) in _KNOWN
+
+
+def is_short(text: str, longest: int = _LONGEST_LABEL) -> bool:
+    """Return whether a text is short enough to be a label.
+
+    The length is in UTF-8 bytes, which suits languages that say more with each character.
+    """
+    return len(text.encode(errors="replace")) <= longest
 
 
 def leading(text: str) -> str:
