@@ -58,7 +58,7 @@ def _starts_with_a_day(paragraph: Item) -> bool:
 
 
 def _leading(items: list[Item]) -> list[Item]:
-    """Return the items that could start a lesson. In `Mistake`, `Rule`, `Mistake`, `Rule`, two do."""
+    """Return the items that could start a lesson: of `Mistake` and `Rule` pairs, the first."""
     repeating = [item for item in items if item.label == items[0].label]
     return repeating if len(repeating) > 1 and labels.is_known(items[0].label) else items
 
