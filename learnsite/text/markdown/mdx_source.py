@@ -39,6 +39,7 @@ _HEADING_ID = re.compile(r"\{/\* *(#[\w:.-]+) *\*/\}")
 _UNWRAPPED_FENCE = "mdx-code-block"  # Docusaurus reads the content of this fence as MDX
 
 
+@cached  # the gate asks several times for each note
 def as_read(path: str, text: str) -> str:
     """Return an MDX file as an `MdxText`, and any other file unchanged. Twice does no harm."""
     if isinstance(text, MdxText) or path.lower().endswith(MDX):
