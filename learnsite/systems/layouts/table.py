@@ -73,7 +73,7 @@ _COMMON_BOILERPLATE = {
         r"(?-i:[A-Z_]+_TEMPLATE)\.md$",
     ),
     "a chat": _any_of(r"\.specstory/|\.aider\.|(chat[-_])?transcripts/"),
-    "one session's note to the next": _any_of(r"(?<!references/)handoff\.md$"),
+    "one session's note to the next": _any_of(r"(?<!references/)(?<!commands/)handoff\.md$"),
 }
 _INSTALLED = {
     f"boilerplate of {layout.name}": _any_of(*layout.boilerplate)

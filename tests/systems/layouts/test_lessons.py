@@ -243,6 +243,7 @@ def test_a_command_is_cited_by_its_name_unless_a_skill_has_that(repo):
         {
             ".claude/commands/kiln/fire.md": "---\ndescription: Fires the kiln.\n---\n# Step 1",
             ".claude/commands/shop/glaze.md": "Glaze it.",
+            ".claude/commands/handoff.md": "Write a note for the next session.",
             ".claude/skills/glaze/SKILL.md": "---\nname: glaze\n---\nDip it.",
             ".claude/agents/shop/floor/sweeper.md": "---\nname: sweeper\n---\nSweep.",
             ".claude/commands/shop/open.md": "Run `/fire`, then `/glaze`.",
@@ -252,7 +253,9 @@ def test_a_command_is_cited_by_its_name_unless_a_skill_has_that(repo):
     fire = entries["skill:kiln/fire"]
     assert (fire.title, fire.summary, fire.type) == ("/fire", "Fires the kiln.", "command")
     assert sorted(entries["skill:shop/open"].links) == ["skill:glaze", "skill:kiln/fire"]
-    assert entries["agent:shop/floor/sweeper"].system == "commands"
+    assert (
+        entries["agent:shop/floor/sweeper"].system == entries["skill:handoff"].system == "commands"
+    )
 
 
 def test_a_command_named_plan_is_spec_kits_only_beside_specify(repo):
