@@ -154,6 +154,11 @@ class Entry:
         return self.status in RETIRED_STATUSES
 
     @property
+    def is_undecided(self) -> bool:
+        """Whether a decision was never taken, as opposed to being in force or retired."""
+        return self.status in ("draft", "proposed", "rejected", "withdrawn", "on hold")
+
+    @property
     def is_historical_record(self) -> bool:
         """Whether the entry was written as history, unlike a current entry that was retired."""
         is_history = bool(self.history_reason) or self.section in HISTORY_SECTIONS

@@ -14,12 +14,14 @@ from learnsite.catalog.addresses import folders_of, free_page
 from learnsite.catalog.health import report
 from learnsite.catalog.past.trail import Trails
 from learnsite.model.catalog import Catalog
+from learnsite.model.details import Ticket
 from learnsite.model.entry import Entry, ReviewItem
 from learnsite.model.history import Commit
 from learnsite.model.kinds import SECTIONS
+from learnsite.model.past import Arrival
 from learnsite.model.problem import Finding
 from learnsite.site.page import Settings
-from learnsite.site.parts import properties
+from learnsite.site.parts import events, properties
 from learnsite.site.parts.section_tree import SectionTree
 from learnsite.site.render import templating
 from learnsite.site.render.images import Images
@@ -127,6 +129,22 @@ class Context:
             return here.page(self.version_pages[entry])
         is_shown = any(one.commit is commit and one.after for one in self.catalog.versions[entry])
         return here.page(self.version_pages[entry], commit.hash[:7]) if is_shown else None
+
+    def events_of(self, entry: Entry) -> list[events.Event]:
+        """Return an entry's events, each on the day on which it reached the main line."""
+        arrival = self.catalog.arrivals.get(entry, Arrival())
+        if isinstance(entry.details, Ticket) and entry.details.closed and not arrival.closed:
+            arrival = arrival._replace(closed=self._closing_of_a_child(entry, entry.details.closed))
+        return list(events.on_main_line(entry, arrival))
+
+    def _closing_of_a_child(self, ticket: Entry, day: str) -> Commit | None:
+        """Return the commit that closed a child of this day. A phase ends with its last plan."""
+        closings = (
+            self.catalog.arrivals.get(child, Arrival()).closed
+            for child in self.standings.of(ticket).children
+            if isinstance(child.details, Ticket) and child.details.closed == day
+        )
+        return max(filter(None, closings), key=lambda commit: commit.arrived, default=None)
 
     def tree(self, section: str) -> SectionTree:
         if section not in self._trees:

@@ -109,7 +109,8 @@ def describe_oversize(source: Source, path: str, text: str) -> str | None:
     by_codex = source.find(folder_of(path), *codex.names)
     size = len(text.encode(errors="replace"))
     if size > codex.max_bytes and by_codex and source.real(by_codex) == source.real(path):
-        limit = f"{codex.max_bytes / 1024:g} KiB"
+        kibibytes, rest = divmod(codex.max_bytes, 1024)
+        limit = f"{codex.max_bytes:,} bytes" if rest else f"{kibibytes} KiB"
         return f"{size:,} bytes, past the {limit} at which Codex stops reading"
     if name_of(path).lower() == CLAUDE_MD.lower():
         lines = len(claude_imports.as_loaded(text).splitlines())

@@ -12,7 +12,7 @@ from learnsite.source.tree import Tree
 from learnsite.systems import atl, canon, ledger, rota, vault
 from learnsite.systems.layouts import configured_folders
 from learnsite.systems.layouts.layout import Layout, Taken
-from learnsite.systems.layouts.table import LAYOUTS
+from learnsite.systems.layouts.table import LAYOUTS, is_boilerplate
 
 
 class System(NamedTuple):
@@ -42,7 +42,9 @@ def reader_of(name: str) -> System:
 
 
 def _as_system(layout: Layout) -> System:
-    return System(layout.name, lambda tree: layout.read(tree, Taken(tree)))
+    return System(
+        layout.name, lambda tree: layout.read(tree, Taken(tree, is_boilerplate=is_boilerplate))
+    )
 
 
 _READERS = {system.name: system for system in (*map(_as_system, LAYOUTS), *SYSTEMS)}

@@ -175,3 +175,32 @@ def test_a_partial_clone_gives_an_estimate_where_it_lacks_the_earlier_files(repo
     repo.commit("Close", "2026-03-04").git("config", "uploadpack.allowFilter", "true")
     site = repo.clone("--filter=blob:none").configure().build()
     assert days(site, "Closed Net Ticket t-1 by") == ["2026-03-04"]
+
+
+def test_what_a_merge_finished_or_decided_is_news_on_its_day(repo):
+    tasks = ["specs/001-sort/tasks.md", "openspec/changes/wash/tasks.md"]
+    phase = ".planning/phases/01-pick"
+    repo.write(dict.fromkeys(tasks, "- [ ] T001 a")).write(
+        {
+            "specs/001-sort/spec.md": "# Feature Specification: Sort\n\n**Status**: In Progress",
+            "openspec/changes/wash/proposal.md": "# Change: Wash",
+            "adr/0001-gas.md": "# Gas\n\nStatus: proposed",
+            ".planning/PROJECT.md": "# Orchard",
+            ".planning/ROADMAP.md": "### Phase 1: Pick",
+            f"{phase}/01-01-PLAN.md": "# Climb",
+        }
+    )
+    repo.configure(layouts="auto").commit(date="2026-03-01").git("checkout", "-b", "side")
+    repo.write(
+        dict.fromkeys(tasks, "- [x] T001 a") | {"adr/0001-gas.md": "# Gas\n\nStatus: accepted"}
+    )
+    repo.write({f"{phase}/01-01-SUMMARY.md": "---\ncompleted: 2026-03-10\n---\n# Climbed"})
+    repo.commit(date="2026-03-10").git("checkout", "main")
+    merge(repo)
+
+    site = repo.build()
+    for words in ("Closed Sort", "Closed Wash", "Closed Pick", "Closed Climb", "Decided Gas"):
+        assert days(site, words) == ["2026-03-19"], words
+    overview = " ".join(site.content("").get_text(" ").split())
+    assert "Sort Ticket, closed 2026-03-19" in overview
+    assert "In progress" not in overview

@@ -36,7 +36,7 @@ def find(
     found = {}
     for entry in wanted:
         closing = undated[entry] if entry in undated else finder.dated_closing(entry)
-        found[entry] = closing._replace(added=finder.addition(entry))
+        found[entry] = closing._replace(added=finder.acceptance(entry) or finder.addition(entry))
     return found
 
 
@@ -88,6 +88,16 @@ class _Finder:
             return None if is_estimate else commit
         first = max(commits, key=lambda commit: commit.order, default=None)
         return first if first and (day is None or self._is_news(first, day)) else None
+
+    def acceptance(self, entry: Entry) -> Commit | None:
+        """Return the commit that accepted a decision which was first only proposed."""
+        is_accepted = entry.kind == "decision" and entry.status and not entry.is_undecided
+        commits = self._commits(entry) if is_accepted and entry.whole_file else []
+        if len({commit.arrival_age for commit in commits}) <= 1:
+            return None
+        commit, is_estimate = self._since(entry, lambda one: not one.is_undecided, commits)
+        is_later = commit and commit.arrival_age < commits[-1].arrival_age
+        return commit if is_later and not is_estimate else None
 
     def dated_closing(self, entry: Entry) -> Arrival:
         """Return the commit that brought a ticket's own closing date, unless that date stands."""

@@ -15,14 +15,11 @@ from typing import NamedTuple
 from learnsite.cache import cached
 from learnsite.errors import LearnsiteError
 from learnsite.model.entry import Entry
-from learnsite.model.found import Found
 from learnsite.model.history import Commit
 from learnsite.model.kinds import KINDS
 from learnsite.source.revision import Excerpt
 from learnsite.source.tree import Tree
-from learnsite.systems.layouts.layout import Taken
-from learnsite.systems.layouts.table import LAYOUTS, is_boilerplate
-from learnsite.systems.table import SYSTEMS
+from learnsite.systems.table import reader_of
 from learnsite.text.paths import folder_of, folders_above, is_note
 
 # The limit on all reading, in bytes of Markdown. It keeps a long history from slowing a build.
@@ -136,20 +133,10 @@ def _folders_of(paths: Iterable[str]) -> set[str]:
 def _reading(scope: Scope, commit: str) -> _Reading:
     source = Excerpt(scope.tree.source, commit, scope.hides)
     tree = Tree(source, scope.tree.options, masked=True)
-    entries = [found for found in _read(scope.system, tree) if isinstance(found, Entry)]
+    entries = [found for found in reader_of(scope.system).read(tree) if isinstance(found, Entry)]
     costs = {
         source.version(path): source.size(path) // (1 if is_note(path) else _DATA_IS_QUICKER)
         for path in filter(source.item, {entry.source for entry in entries})
     }
     by_source = {entry.source: entry for entry in entries if entry.whole_file}
     return _Reading({entry.id: entry for entry in entries}, by_source, costs)
-
-
-def _read(name: str, tree: Tree) -> Iterable[Found]:
-    """Run the system or the layout that has this name."""
-    for system in SYSTEMS:
-        if system.name == name:
-            yield from system.read(tree)
-    for layout in LAYOUTS:
-        if layout.name == name:
-            yield from layout.read(tree, Taken(tree, is_boilerplate=is_boilerplate))

@@ -91,7 +91,7 @@ def _is_news(entry: Entry) -> bool:
     if kind.is_attachment or kind.is_secondary or isinstance(entry.details, LedgerPeriod):
         return False
     is_only_imports = entry.kind == "instruction" and not entry.summary
-    return bool(entry.date) and entry.kind != "reference" and not is_only_imports
+    return entry.kind != "reference" and not is_only_imports
 
 
 def _is_under_way(entry: Entry) -> bool:

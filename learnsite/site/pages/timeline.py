@@ -11,7 +11,6 @@ from functools import partial
 from typing import NamedTuple
 
 from learnsite.model.kinds import KINDS
-from learnsite.model.past import Arrival
 from learnsite.model.problem import Problem
 from learnsite.site import labels
 from learnsite.site.context import Context
@@ -86,7 +85,7 @@ def _events(site: Context) -> Iterator[Event]:
         # Plain documents can count as history by the hundred, so their commits' rows list them.
         if KINDS[entry.kind].is_secondary and (entry in catalog.versions or not entry.date):
             continue
-        yield from events.on_main_line(entry, catalog.arrivals.get(entry, Arrival()))
+        yield from site.events_of(entry)
 
 
 def _rows(site: Context) -> Iterator[Row]:

@@ -18,8 +18,6 @@ CHANGED = "last changed"
 DECIDED = "decided"
 PROPOSED = "proposed"
 
-_UNDECIDED = ("draft", "proposed", "rejected", "withdrawn", "on hold")
-
 
 class Event(NamedTuple):
     """Something that happened to an entry, as the timeline and the feed show it."""
@@ -63,7 +61,7 @@ def of(entry: Entry) -> Iterator[Event]:
     if isinstance(entry.details, Ticket):
         yield from _of_ticket(entry, entry.details)
     elif entry.kind == "decision":
-        verb = PROPOSED if entry.status in _UNDECIDED else DECIDED
+        verb = PROPOSED if entry.is_undecided else DECIDED
         yield Event(entry, entry.created or entry.date, verb)
     elif entry.layer == "history" and _has_own_event(entry):
         yield Event(entry, entry.date)

@@ -87,16 +87,24 @@ class StartingPoints:
     def decisions(self, most: int) -> list[Entry]:
         """Return the newest decisions that are in force."""
         decisions = (entry for entry in self._current if entry.kind == "decision")
-        in_force = [one for one in decisions if next(events.of(one)).verb == events.DECIDED]
+        in_force = [one for one in decisions if not one.is_undecided]
         # Records are numbered, so of those with one date the last is the newest.
         return self._first(newest_first(reversed(in_force)), most)
 
-    def newest(self, entries: Iterable[Entry], most: int) -> list[Entry]:
-        """Return the newest entries that are not shown above. They may still get a card below."""
+    def newest(self, entries: Iterable[Entry], most: int) -> list[events.Event]:
+        """Return the last event of the newest entries that are not shown above.
+
+        They may still get a card below.
+        """
         copies = self._site.catalog.copies
-        return newest_first(one for one in entries if one not in self._seen and one not in copies)[
-            :most
-        ]
+        latest = (
+            self._last_event(one) for one in entries if one not in self._seen and one not in copies
+        )
+        return events.newest_first(event for event in latest if event.date)[:most]
+
+    def _last_event(self, entry: Entry) -> events.Event:
+        on_timeline = self._site.events_of(entry) if entry.layer == "history" else []
+        return next(iter(events.newest_first(on_timeline)), events.Event(entry, entry.date))
 
     def most_linked(self, most: int) -> list[tuple[Entry, int]]:
         """Return the current entries with the most incoming links, each with its link count.

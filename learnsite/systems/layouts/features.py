@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from learnsite.model.details import Progress, Ticket
+from learnsite.model.details import Progress, Stage, Ticket
 from learnsite.model.entry import Entry, Relation
 from learnsite.model.found import Found, Withheld
 from learnsite.source.note import Note
@@ -34,6 +34,7 @@ DONE = "done"
 IN_PROGRESS = "in progress"
 OPEN = "open"
 
+ACTIVE = "active"
 _FINISHED = (ARCHIVED, DONE, "completed", "closed", "cancelled")
 _ARCHIVES = ("archive", "archived", "_archive")
 _DOCUMENT_ORDER = ("context", "research", "plan", "design", "data-model", "tasks")
@@ -45,6 +46,7 @@ _GENERIC_TITLE = re.compile(
     re.IGNORECASE,
 )
 _MAX_TITLE_PREFIX = 50  # characters
+_NOT_YET_DONE = re.compile(r"approved|accepted|active|in.progress|ready( for (dev|impl)\w*)?")
 # A status that is written before the work, and that nothing updates afterwards.
 _LAGGING = re.compile(r".*plann(ed|ing)|tasks-(generated|approved)|implementation(-in-progress)?")
 _DELTA = re.compile(r"specs/(.+)/spec")  # a delta spec, which is named after its folder
@@ -245,7 +247,10 @@ def _ticket(
     else:
         entry = _without_main(layout.name, key, about.title or by_name, about.listing, first)
     details = entry.details if isinstance(entry.details, Ticket) else Ticket()
-    status = _status(about.status or entry.status, about.progress)
+    is_ticked = about.progress is not None and about.progress.done == about.progress.total
+    # Nothing updates the status in a spec's own text, though a tracker's may know better.
+    is_outdated = is_ticked and _NOT_YET_DONE.fullmatch(entry.status or "")
+    status = _status(about.status or (None if is_outdated else entry.status), about.progress)
     return replace(
         entry,
         type=about.type or entry.type,
@@ -260,6 +265,8 @@ def _ticket(
         details=replace(
             details,
             progress=about.progress,
+            # OpenSpec calls a change active until someone archives it, even if it is finished.
+            stage=Stage.ENDED if is_ticked and status == ACTIVE else details.stage,
             closed=about.closed or details.closed,
             changed=about.changed or details.changed,
         ),

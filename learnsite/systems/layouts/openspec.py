@@ -41,7 +41,7 @@ def _changes(tree: Tree) -> Iterator[Feature]:
         archive = tree.folder(changes, "archive")
         for folder in tree.folders(changes):
             if folder != archive:
-                yield Feature(folder, join(package, name_of(folder)), About("active"))
+                yield Feature(folder, join(package, name_of(folder)), About(features.ACTIVE))
         for folder in tree.folders(archive):
             name = name_of(folder)
             about = About(ARCHIVED, closed=dates.leading_day(name))

@@ -29,7 +29,8 @@ _IN_BOLD = re.compile(
 _PLAIN = re.compile(r"[*_]?(?P<name>[A-Za-z][A-Za-z _-]{1,20}?)[*_]?\s*[:：][*_]?(?P<value>.*)")
 # adr-tools writes these with no colon, and spells `supersedes` with a `c`.
 _SUCCESSION = re.compile(
-    r"(?P<name>(partially )?super[sc]ede(s( in part)?|d( in part)? by)|amends|amended by):?\s+"
+    r"(?P<name>(partially |partly )?super[sc]ede(s( in part)?|d( in part)? by)"
+    r"|amends|amended by):?\s+"
     r"(?P<value>([^.\[]{0,80} of )?(\[|ADR).*)",  # perhaps after `the storage section of`
     re.IGNORECASE,
 )
