@@ -12,7 +12,7 @@ from learnsite.model.found import Found, KeyPrefix, Reserved, SharedFile, Withhe
 from learnsite.source.privacy.policy import View
 from learnsite.source.tree import Tree
 from learnsite.systems import wiki_index, wikis
-from learnsite.systems.layouts.layout import Taken
+from learnsite.systems.layouts.readers.layout import Taken
 from learnsite.systems.layouts.table import LAYOUTS, is_boilerplate
 from learnsite.systems.table import SYSTEMS
 

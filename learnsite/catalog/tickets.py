@@ -14,8 +14,6 @@ from learnsite.model.details import Stage, Ticket
 from learnsite.model.entry import Entry
 from learnsite.text.strings import natural_sort_key
 
-__all__ = ["Stage", "TicketGraph", "TicketRelations", "assignees", "open_first", "stage"]
-
 _ENDED = re.compile(
     r"done|closed|(.* )?completed?|cancell?ed|won'?t ?(do|fix)|resolved|fixed|implemented|merged"
     r"|finished|shipped|released|deployed|dropped|duplicate|abandoned|obsolete"

@@ -11,7 +11,7 @@ from learnsite.source.privacy.declarations import Privacy
 from learnsite.source.tree import Tree
 from learnsite.systems import atl, canon, ledger, rota, vault
 from learnsite.systems.layouts import configured_folders
-from learnsite.systems.layouts.layout import Layout, Taken
+from learnsite.systems.layouts.readers.layout import Layout, Taken
 from learnsite.systems.layouts.table import LAYOUTS, is_boilerplate
 
 

@@ -13,7 +13,7 @@ from learnsite.source.privacy.policy import View
 from learnsite.source.protocol import Source
 from learnsite.source.tree import Tree
 from learnsite.systems.layouts import plans
-from learnsite.systems.layouts.layout import Taken
+from learnsite.systems.layouts.readers.layout import Taken
 from learnsite.systems.layouts.table import is_boilerplate
 
 

@@ -6,7 +6,7 @@ import re
 
 from learnsite.cache import cached
 from learnsite.text.markdown.document import parse
-from learnsite.text.markdown.obsidian import block_anchor
+from learnsite.text.markdown.syntax.obsidian import block_anchor
 from learnsite.text.strings import folded, heading_slug
 
 

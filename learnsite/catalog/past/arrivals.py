@@ -10,7 +10,7 @@ from functools import partial
 from learnsite.catalog import tickets
 from learnsite.catalog.past.earlier_entries import CannotTellError, EarlierEntries, Scope
 from learnsite.catalog.past.note_versions import since_creation
-from learnsite.model.details import Ticket
+from learnsite.model.details import Stage, Ticket
 from learnsite.model.entry import Entry
 from learnsite.model.history import Commit
 from learnsite.model.kinds import HISTORY_SECTIONS, KINDS
@@ -47,7 +47,7 @@ def _has_events(entry: Entry) -> bool:
 
 
 def _has_ended(entry: Entry) -> bool:
-    return tickets.stage(entry) is tickets.Stage.ENDED
+    return tickets.stage(entry) is Stage.ENDED
 
 
 def _lacks_closing(entry: Entry) -> bool:

@@ -8,7 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from learnsite.catalog import tickets
-from learnsite.model.details import LedgerPeriod, Ticket
+from learnsite.model.details import LedgerPeriod, Stage, Ticket
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS
 from learnsite.site import labels
@@ -99,4 +99,4 @@ def _is_under_way(entry: Entry) -> bool:
         return False
     stage = tickets.stage(entry)
     is_begun = entry.details.progress is not None and entry.details.progress.done > 0
-    return stage is tickets.Stage.UNDER_WAY or (stage is tickets.Stage.OPEN and is_begun)
+    return stage is Stage.UNDER_WAY or (stage is Stage.OPEN and is_begun)

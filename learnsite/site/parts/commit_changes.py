@@ -72,13 +72,13 @@ def of(catalog: Catalog, folded: Iterable[Event]) -> list[News]:
     return sorted(found.values(), key=lambda news: news.commit.order)
 
 
-def is_changelog(entry: Entry) -> bool:
+def _is_changelog(entry: Entry) -> bool:
     name = PurePosixPath(entry.source).stem.lower()
     return KINDS[entry.kind].is_secondary and name in _CHANGELOG_NAMES
 
 
 def _is_newsworthy(entry: Entry) -> bool:
-    return entry.section in CURRENT_SECTIONS and not is_changelog(entry)
+    return entry.section in CURRENT_SECTIONS and not _is_changelog(entry)
 
 
 def _of_entries(catalog: Catalog) -> Iterator[tuple[Commit, Verb, Item]]:

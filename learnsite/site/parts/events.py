@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from learnsite.catalog import tickets
-from learnsite.model.details import LedgerPeriod, Ticket
+from learnsite.model.details import LedgerPeriod, Stage, Ticket
 from learnsite.model.entry import Entry
 from learnsite.model.history import Commit
 from learnsite.model.kinds import KINDS
@@ -72,7 +72,7 @@ def _of_ticket(entry: Entry, ticket: Ticket) -> Iterator[Event]:
 
     Some trackers do not record when a ticket was closed. Its last change is then the estimate.
     """
-    has_ended = tickets.stage(entry) is tickets.Stage.ENDED
+    has_ended = tickets.stage(entry) is Stage.ENDED
     opened = entry.created
     if opened is None and entry.date not in (ticket.closed, ticket.changed):
         opened = entry.date

@@ -9,10 +9,10 @@ from markupsafe import Markup
 
 from learnsite.cache import cached
 from learnsite.site.render.mathml import formula_html
-from learnsite.text.markdown import formulas
-from learnsite.text.markdown.emojis import with_emoji
 from learnsite.text.markdown.parser import inline_tokens
 from learnsite.text.markdown.slots import Formula
+from learnsite.text.markdown.syntax import formulas
+from learnsite.text.markdown.syntax.emojis import with_emoji
 from learnsite.text.strings import CODE_SPAN, outside_code
 
 _TEXT_TOKENS = ("text", "literal_tag", "wikilink")

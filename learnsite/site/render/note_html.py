@@ -23,9 +23,10 @@ from learnsite.site.render.inline import title_html, title_text
 from learnsite.site.urls import RelativeLinks
 from learnsite.source.git.forge import Forge
 from learnsite.text.frontmatter.value_links import pieces
-from learnsite.text.markdown import mentions, rawhtml
+from learnsite.text.markdown import mentions
 from learnsite.text.markdown.document import attribute_text, parse, part_of
 from learnsite.text.markdown.slots import SLOT, Candidate, Code, Formula, Hashtag, Reference
+from learnsite.text.markdown.syntax import rawhtml
 from learnsite.text.strings import shorten
 
 _MAX_EMBEDDED = 5_000_000  # characters embedded in one note; further embeds become links

@@ -8,8 +8,8 @@ from dataclasses import replace
 
 from learnsite.model.entry import Entry
 from learnsite.source.tree import Tree
-from learnsite.systems.layouts.layout import package_of
-from learnsite.systems.layouts.note_folders import NoteFolders, Place
+from learnsite.systems.layouts.readers.layout import package_of
+from learnsite.systems.layouts.readers.note_folders import NoteFolders, Place
 from learnsite.text.paths import folder_of, join_link, name_of
 from learnsite.text.strings import title_from_name
 

@@ -14,8 +14,8 @@ from learnsite.model.found import Found
 from learnsite.source.note import Note
 from learnsite.source.privacy.declarations import Privacy
 from learnsite.source.tree import Tree
-from learnsite.systems.layouts.layout import Taken, package_of
-from learnsite.systems.layouts.note_folders import NoteFolders, Place
+from learnsite.systems.layouts.readers.layout import Taken, package_of
+from learnsite.systems.layouts.readers.note_folders import NoteFolders, Place
 from learnsite.systems.notes.fields import Fields
 from learnsite.text import frontmatter
 from learnsite.text.frontmatter import FrontMatter

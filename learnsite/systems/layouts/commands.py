@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from learnsite.model.entry import Entry
-from learnsite.systems.layouts.note_folders import NoteFolders, Place
+from learnsite.systems.layouts.readers.note_folders import NoteFolders, Place
 from learnsite.text.paths import name_of
 
 COMMAND = "command"

@@ -12,11 +12,11 @@ from learnsite.model.found import Reserved
 from learnsite.source.note import Note
 from learnsite.source.privacy.declarations import Owner, Privacy
 from learnsite.source.tree import Tree
-from learnsite.systems.layouts import checkboxes, features
-from learnsite.systems.layouts.combined import Combined
-from learnsite.systems.layouts.features import ARCHIVED, About, Feature, Features, Notes
-from learnsite.systems.layouts.layout import INSTALLED_COMMANDS
-from learnsite.systems.layouts.note_folders import NoteFolders, Place
+from learnsite.systems.layouts.readers import checkboxes, features
+from learnsite.systems.layouts.readers.combined import Combined
+from learnsite.systems.layouts.readers.features import ARCHIVED, About, Feature, Features, Notes
+from learnsite.systems.layouts.readers.layout import INSTALLED_COMMANDS
+from learnsite.systems.layouts.readers.note_folders import NoteFolders, Place
 from learnsite.text import dates
 from learnsite.text.markdown.outline import Outline
 from learnsite.text.markdown.parser import plain

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from learnsite.model.found import Found
 from learnsite.source.tree import Tree
-from learnsite.systems.layouts.layout import Taken
-from learnsite.systems.layouts.note_folders import NoteFolders, Place
+from learnsite.systems.layouts.readers.layout import Taken
+from learnsite.systems.layouts.readers.note_folders import NoteFolders, Place
 from learnsite.text.paths import name_of
 
 NAME = "folder"

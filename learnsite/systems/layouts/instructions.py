@@ -10,7 +10,7 @@ from learnsite.source.note import Note
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
 from learnsite.systems import instruction_files
-from learnsite.systems.layouts.layout import Layout, Taken
+from learnsite.systems.layouts.readers.layout import Layout, Taken
 from learnsite.systems.notes import note_entry
 from learnsite.text.markdown.document import parse
 from learnsite.text.markdown.summary import opens_a_tools_block

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from learnsite.source.tree import Tree
-from learnsite.systems.layouts import features
-from learnsite.systems.layouts.features import About, Feature, Features, Notes
-from learnsite.systems.layouts.layout import INSTALLED_COMMANDS, package_of
+from learnsite.systems.layouts.readers import features
+from learnsite.systems.layouts.readers.features import About, Feature, Features, Notes
+from learnsite.systems.layouts.readers.layout import INSTALLED_COMMANDS, package_of
 from learnsite.text import dates
 from learnsite.text.paths import join, name_of
 

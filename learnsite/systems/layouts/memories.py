@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from learnsite.model.entry import Entry
 from learnsite.source.tree import Tree
-from learnsite.systems.layouts.note_folders import NoteFolders, Place
+from learnsite.systems.layouts.readers.note_folders import NoteFolders, Place
 from learnsite.systems.notes import key_below
 
 _BANK = "memory-bank"

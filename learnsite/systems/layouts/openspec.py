@@ -12,10 +12,10 @@ from learnsite.model.entry import Entry, Relation
 from learnsite.source.note import Note
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
-from learnsite.systems.layouts import features
-from learnsite.systems.layouts.combined import Combined
-from learnsite.systems.layouts.features import ARCHIVED, About, Feature, Features, Notes
-from learnsite.systems.layouts.layout import INSTALLED_COMMANDS, Layout, Taken, package_of
+from learnsite.systems.layouts.readers import features
+from learnsite.systems.layouts.readers.combined import Combined
+from learnsite.systems.layouts.readers.features import ARCHIVED, About, Feature, Features, Notes
+from learnsite.systems.layouts.readers.layout import INSTALLED_COMMANDS, Layout, Taken, package_of
 from learnsite.systems.notes import note_entry
 from learnsite.text import dates, frontmatter
 from learnsite.text.markdown.document import parse

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from learnsite.model.hosts import HOSTS
 from learnsite.source.tree import Tree
-from learnsite.systems.layouts.note_folders import NoteFolders, Place
+from learnsite.systems.layouts.readers.note_folders import NoteFolders, Place
 from learnsite.text import dates
 from learnsite.text.paths import folder_of, name_of
 

@@ -10,7 +10,7 @@ from learnsite.source.note import Note
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
 from learnsite.systems import rule_files
-from learnsite.systems.layouts.layout import Layout, Taken
+from learnsite.systems.layouts.readers.layout import Layout, Taken
 from learnsite.systems.notes import note_entry
 from learnsite.systems.notes.fields import Fields
 from learnsite.systems.rule_files import Rule

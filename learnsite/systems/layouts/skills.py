@@ -15,7 +15,7 @@ from learnsite.source.privacy import declarations
 from learnsite.source.privacy.declarations import Privacy
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
-from learnsite.systems.layouts.layout import Layout, Taken, package_of
+from learnsite.systems.layouts.readers.layout import Layout, Taken, package_of
 from learnsite.systems.notes import key_below, note_entry
 from learnsite.text.markdown.document import parse
 from learnsite.text.paths import folder_of, folders_above, is_markdown, join, name_of

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 
 from learnsite.model.found import Reserved
 from learnsite.source.tree import Tree
-from learnsite.systems.layouts import features
-from learnsite.systems.layouts.combined import Combined
-from learnsite.systems.layouts.features import Feature, Features
-from learnsite.systems.layouts.layout import INSTALLED_COMMANDS, package_of
-from learnsite.systems.layouts.note_folders import NoteFolders, Place
+from learnsite.systems.layouts.readers import features
+from learnsite.systems.layouts.readers.combined import Combined
+from learnsite.systems.layouts.readers.features import Feature, Features
+from learnsite.systems.layouts.readers.layout import INSTALLED_COMMANDS, package_of
+from learnsite.systems.layouts.readers.note_folders import NoteFolders, Place
 from learnsite.text.markdown.outline import Outline
 from learnsite.text.paths import folder_of, join, name_of
 

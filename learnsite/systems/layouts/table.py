@@ -27,7 +27,7 @@ from learnsite.systems.layouts import (
     task_master,
     wiki,
 )
-from learnsite.systems.layouts.layout import Layout
+from learnsite.systems.layouts.readers.layout import Layout
 
 # A file belongs to the first layout that claims it, so those that own whole folders come early.
 LAYOUTS: tuple[Layout, ...] = (

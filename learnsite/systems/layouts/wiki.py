@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from learnsite.model.found import Found, SharedFile
 from learnsite.source.tree import Tree
 from learnsite.systems import dated_log, wikis
-from learnsite.systems.layouts.layout import Layout, Taken, package_of
-from learnsite.systems.layouts.note_folders import NoteFolders, Place
+from learnsite.systems.layouts.readers.layout import Layout, Taken, package_of
+from learnsite.systems.layouts.readers.note_folders import NoteFolders, Place
 from learnsite.systems.wikis import Wiki
 from learnsite.text.paths import folder_of, join, name_of
 

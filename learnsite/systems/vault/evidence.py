@@ -7,7 +7,7 @@ import re
 
 from learnsite.source.tree import Tree
 from learnsite.text.markdown import mentions
-from learnsite.text.markdown.obsidian import WIKILINK
+from learnsite.text.markdown.syntax.obsidian import WIKILINK
 from learnsite.text.paths import is_markdown
 from learnsite.text.strings import folded
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from learnsite.model.entry import Entry
 from learnsite.systems.vault import pages
-from learnsite.text.markdown.obsidian import WIKILINK
+from learnsite.text.markdown.syntax.obsidian import WIKILINK
 
 _SEPARATORS = re.compile(r"[\s_.'’-]+")
 _SOURCE_ID_PREFIX = "src-"

@@ -20,9 +20,8 @@ from learnsite.model.entry import Heading
 from learnsite.text import path_intent
 from learnsite.text.frontmatter import headers
 from learnsite.text.frontmatter.headers import HeaderLine
-from learnsite.text.markdown import formulas, mentions, rawhtml, spans
+from learnsite.text.markdown import mentions, spans
 from learnsite.text.markdown.dialects import FormerText, in_dialect_of
-from learnsite.text.markdown.emojis import with_emoji
 from learnsite.text.markdown.parser import markdown, plain, plain_text, shown
 from learnsite.text.markdown.slots import (
     Attributes,
@@ -35,6 +34,8 @@ from learnsite.text.markdown.slots import (
 )
 from learnsite.text.markdown.spans import Span
 from learnsite.text.markdown.summary import first_prose, summary_of
+from learnsite.text.markdown.syntax import formulas, rawhtml
+from learnsite.text.markdown.syntax.emojis import with_emoji
 from learnsite.text.paths import is_markdown
 from learnsite.text.strings import heading_slug, sentence_at
 

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 
 from markdown_it.token import Token
 
-from learnsite.text.markdown import rawhtml
 from learnsite.text.markdown.parser import plain_text, shown
+from learnsite.text.markdown.syntax import rawhtml
 from learnsite.text.strings import CODE_SPAN, sentences
 
 _FEW_WORDS = 3

@@ -15,9 +15,10 @@ from markdown_it.rules_block import StateBlock
 
 from learnsite.cache import cached
 from learnsite.text import frontmatter
-from learnsite.text.markdown import containers, parser
+from learnsite.text.markdown import parser
 from learnsite.text.markdown.dialects import MdxText
 from learnsite.text.markdown.offsets import Lines
+from learnsite.text.markdown.syntax import containers
 from learnsite.text.paths import MDX
 from learnsite.text.privacy import marks
 from learnsite.text.strings import CODE_SPAN, Replacement, spliced

@@ -12,18 +12,17 @@ from markdown_it.token import Token
 from mdit_py_plugins.gfm import gfm_plugin
 
 from learnsite.cache import cached
-from learnsite.text.markdown import (
+from learnsite.text.markdown import shortcuts, spans
+from learnsite.text.markdown.dialects import FormerText, MdxText, VaultText
+from learnsite.text.markdown.syntax import (
     callouts,
     components,
     formulas,
     obsidian,
     rawhtml,
-    shortcuts,
-    spans,
     vault_dialect,
     wrappers,
 )
-from learnsite.text.markdown.dialects import FormerText, MdxText, VaultText
 from learnsite.text.strings import first_sentence, shorten
 
 _MAX_NESTING = 100

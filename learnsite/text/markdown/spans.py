@@ -14,8 +14,9 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
-from learnsite.text.markdown import callouts, link_offsets, rawhtml
+from learnsite.text.markdown import link_offsets
 from learnsite.text.markdown.offsets import Lines, Locate, Row
+from learnsite.text.markdown.syntax import callouts, rawhtml
 
 # Keys of the parser's `env`. If the caller sets TEXT, the plugin fills SPANS, sorted by start.
 TEXT = "text"

@@ -12,10 +12,11 @@ from typing import Any, NamedTuple
 
 from learnsite.text import frontmatter
 from learnsite.text.editing import blocks
-from learnsite.text.markdown import rawhtml, spans
+from learnsite.text.markdown import spans
 from learnsite.text.markdown.dialects import VaultText
 from learnsite.text.markdown.offsets import Lines
 from learnsite.text.markdown.parser import markdown
+from learnsite.text.markdown.syntax import rawhtml
 from learnsite.text.privacy import marks
 from learnsite.text.privacy.mark_scope import Scopes
 from learnsite.text.strings import CODE_SPAN, Replacement

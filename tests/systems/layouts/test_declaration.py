@@ -2,8 +2,8 @@ from learnsite.model.entry import Entry, Relation
 from learnsite.source.config.options import Options
 from learnsite.source.tree import Tree
 from learnsite.source.worktree import WorkTree
-from learnsite.systems.layouts.layout import Taken
-from learnsite.systems.layouts.note_folders import NoteFolders, Place
+from learnsite.systems.layouts.readers.layout import Taken
+from learnsite.systems.layouts.readers.note_folders import NoteFolders, Place
 from learnsite.systems.notes.fields import Fields
 
 # This is the example in docs_src/development.md.

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 
 from learnsite.source.tree import Tree
 from learnsite.systems.layouts.bmad import gates, projects, stories, story_facts
-from learnsite.systems.layouts.combined import Combined
-from learnsite.systems.layouts.features import Features
-from learnsite.systems.layouts.layout import INSTALLED_COMMANDS
-from learnsite.systems.layouts.note_folders import NoteFolders, Place
+from learnsite.systems.layouts.readers.combined import Combined
+from learnsite.systems.layouts.readers.features import Features
+from learnsite.systems.layouts.readers.layout import INSTALLED_COMMANDS
+from learnsite.systems.layouts.readers.note_folders import NoteFolders, Place
 from learnsite.text.paths import folder_of, join, name_of, without_extension
 
 NAME = "bmad"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from learnsite.source.note import Note, note_of
 from learnsite.source.tree import Tree
 from learnsite.systems.layouts.bmad import yaml_files
-from learnsite.systems.layouts.features import screened_value
+from learnsite.systems.layouts.readers.features import screened_value
 from learnsite.text import dates
 from learnsite.text.markdown.document import parse
 from learnsite.text.strings import one_line

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from learnsite.source.tree import Tree
-from learnsite.systems.layouts.layout import package_of
+from learnsite.systems.layouts.readers.layout import package_of
 from learnsite.text import frontmatter
 from learnsite.text.paths import folder_of, join, join_link, name_of
 

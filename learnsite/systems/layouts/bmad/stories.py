@@ -9,12 +9,12 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from learnsite.source.tree import Tree
-from learnsite.systems.layouts import features
 from learnsite.systems.layouts.bmad import gates, projects, yaml_files
 from learnsite.systems.layouts.bmad.projects import Project
 from learnsite.systems.layouts.bmad.story_names import of_heading, of_name, stem_of
 from learnsite.systems.layouts.bmad.yaml_files import SprintRow
-from learnsite.systems.layouts.features import About, Feature, Files, Listing
+from learnsite.systems.layouts.readers import features
+from learnsite.systems.layouts.readers.features import About, Feature, Files, Listing
 from learnsite.systems.notes import status
 from learnsite.text import frontmatter
 from learnsite.text.markdown.document import parse

@@ -7,9 +7,9 @@ import re
 from learnsite.cache import cached
 from learnsite.source.note import Note
 from learnsite.source.tree import Tree
-from learnsite.systems.layouts import checkboxes, features
 from learnsite.systems.layouts.bmad import gates, story_names
-from learnsite.systems.layouts.features import About, Feature, Notes
+from learnsite.systems.layouts.readers import checkboxes, features
+from learnsite.systems.layouts.readers.features import About, Feature, Notes
 from learnsite.systems.notes import status
 from learnsite.text import dates
 from learnsite.text.markdown.document import parse

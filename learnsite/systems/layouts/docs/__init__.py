@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from learnsite.model.entry import Entry
-from learnsite.model.found import Found, Reserved, Withheld
+from learnsite.model.found import Found, Withheld
 from learnsite.source.note import Note
 from learnsite.source.privacy.policy import View
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
 from learnsite.systems.layouts.docs import history
-from learnsite.systems.layouts.layout import Layout, Taken
+from learnsite.systems.layouts.readers.layout import Layout, Taken
 from learnsite.systems.notes import note_entry
 from learnsite.systems.notes.fields import USUAL_FIELDS, Fields
 from learnsite.text.paths import folder_of, is_markdown, without_extension
@@ -36,10 +36,6 @@ class Documents(Layout):
             for path in paths
             if source.real(path) == path and not source.ignores.is_ignored(path)
         ]
-
-    def reserves(self, tree: Tree, taken: Taken) -> list[Reserved]:
-        # What spec-kit's layout has left there is an unfilled constitution.
-        return [Reserved(folder, "a template") for folder in tree.anywhere(".specify")]
 
     def read(self, tree: Tree, taken: Taken) -> Iterator[Found]:
         paths = self.files(tree, taken)

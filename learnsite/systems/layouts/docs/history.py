@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 from learnsite.cache import cached
 from learnsite.model.entry import Entry
-from learnsite.systems.layouts import checkboxes
 from learnsite.systems.layouts.docs import record_words as words
+from learnsite.systems.layouts.readers import checkboxes
 from learnsite.systems.notes.history import CODE_FOLDERS
 from learnsite.text import dates
 from learnsite.text.markdown.document import parse

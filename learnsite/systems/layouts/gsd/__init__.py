@@ -9,11 +9,11 @@ from dataclasses import replace
 from learnsite.model.entry import Entry
 from learnsite.source.privacy.declarations import Owner, Privacy
 from learnsite.source.tree import Tree
-from learnsite.systems.layouts.combined import Combined
-from learnsite.systems.layouts.features import Features
 from learnsite.systems.layouts.gsd import phases, plans
-from learnsite.systems.layouts.layout import INSTALLED_COMMANDS
-from learnsite.systems.layouts.note_folders import NoteFolders, Place
+from learnsite.systems.layouts.readers.combined import Combined
+from learnsite.systems.layouts.readers.features import Features
+from learnsite.systems.layouts.readers.layout import INSTALLED_COMMANDS
+from learnsite.systems.layouts.readers.note_folders import NoteFolders, Place
 from learnsite.text.markdown.parser import plain
 from learnsite.text.paths import join, name_of
 

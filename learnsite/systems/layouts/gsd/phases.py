@@ -9,11 +9,11 @@ from typing import NamedTuple
 from learnsite.model.details import Progress
 from learnsite.model.entry import Relation
 from learnsite.source.tree import Tree
-from learnsite.systems.layouts import features
-from learnsite.systems.layouts.features import About, Feature, Files
 from learnsite.systems.layouts.gsd import plan_files, roadmap
 from learnsite.systems.layouts.gsd.plan_files import PlanFiles
 from learnsite.systems.layouts.gsd.roadmap import NUMBER, Listed
+from learnsite.systems.layouts.readers import features
+from learnsite.systems.layouts.readers.features import About, Feature, Files
 from learnsite.systems.notes import key_below
 from learnsite.text.paths import folder_of, is_markdown, join, name_of
 

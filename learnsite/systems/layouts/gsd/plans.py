@@ -10,9 +10,9 @@ from learnsite.cache import cached
 from learnsite.model.entry import Relation
 from learnsite.source.note import Note
 from learnsite.source.tree import Tree
-from learnsite.systems.layouts import features
-from learnsite.systems.layouts.features import About, Feature, Files, Notes
 from learnsite.systems.layouts.gsd import phases, plan_files
+from learnsite.systems.layouts.readers import features
+from learnsite.systems.layouts.readers.features import About, Feature, Files, Notes
 from learnsite.systems.notes import key_below
 from learnsite.text import dates
 from learnsite.text.markdown.document import parse

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from learnsite.cache import cached
 from learnsite.source.note import Note
-from learnsite.systems.layouts import checkboxes
-from learnsite.systems.layouts.features import Listing
+from learnsite.systems.layouts.readers import checkboxes
+from learnsite.systems.layouts.readers.features import Listing
 from learnsite.text import dates
 from learnsite.text.markdown.dialects import in_dialect_of
 from learnsite.text.markdown.document import parse

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 from learnsite.model.found import Found, SharedFile
 from learnsite.source.tree import Tree
-from learnsite.systems.layouts.layout import Layout, Taken
 from learnsite.systems.layouts.lessons import entries, labels, splitting
 from learnsite.systems.layouts.lessons.entries import NAME, Form
+from learnsite.systems.layouts.readers.layout import Layout, Taken
 from learnsite.text import frontmatter
 from learnsite.text.markdown.outline import Outline
 from learnsite.text.paths import folder_of, is_markdown, name_of, without_extension

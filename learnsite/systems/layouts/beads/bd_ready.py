@@ -7,7 +7,7 @@ from datetime import date
 from typing import NamedTuple
 
 from learnsite.model.details import Readiness
-from learnsite.systems.layouts.json_tickets import Record, records_in, text_of, word_of
+from learnsite.systems.layouts.readers.json_tickets import Record, records_in, text_of, word_of
 from learnsite.text import dates
 
 # Statuses

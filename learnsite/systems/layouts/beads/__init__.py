@@ -13,9 +13,10 @@ from learnsite.model.entry import Entry
 from learnsite.model.found import Found
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
-from learnsite.systems.layouts import beads_ready, json_tickets
-from learnsite.systems.layouts.beads_ready import Work
-from learnsite.systems.layouts.json_tickets import (
+from learnsite.systems.layouts.beads import bd_ready
+from learnsite.systems.layouts.beads.bd_ready import Work
+from learnsite.systems.layouts.readers import json_tickets
+from learnsite.systems.layouts.readers.json_tickets import (
     JsonTickets,
     Record,
     TicketFile,
@@ -24,7 +25,7 @@ from learnsite.systems.layouts.json_tickets import (
     text_of,
     word_of,
 )
-from learnsite.systems.layouts.layout import Taken
+from learnsite.systems.layouts.readers.layout import Taken
 from learnsite.systems.notes.fields import Fields
 from learnsite.text import dates, frontmatter
 from learnsite.text.frontmatter import value_links
@@ -53,8 +54,8 @@ _HEADINGS = {
 _NON_PROPERTY_FIELDS = (*_HEADINGS, "owner", "dependencies", "comments", "content_hash", "_type")
 # The front matter key that each type of dependency maps to. Any other type maps to `related`.
 _RELATION_KEYS = {
-    **dict.fromkeys((*beads_ready.BLOCKING, beads_ready.WAITS_FOR), "depends_on"),
-    beads_ready.PARENT: "parent",
+    **dict.fromkeys((*bd_ready.BLOCKING, bd_ready.WAITS_FOR), "depends_on"),
+    bd_ready.PARENT: "parent",
     "supersedes": "supersedes",
     "discovered-from": "origin",
 }
@@ -78,7 +79,7 @@ class Beads(JsonTickets):
         issues = filter(None, (_read_line(reporter, file, number, line) for number, line in lines))
         # A merge may leave an issue twice, and the later line is the newer.
         newest = {work.id: (work, entry) for work, entry in issues}
-        readiness = beads_ready.of_all([work for work, _ in newest.values()], date.today())
+        readiness = bd_ready.of_all([work for work, _ in newest.values()], date.today())
         for work, entry in newest.values():
             if entry:
                 yield _with_readiness(entry, readiness[work.id])
@@ -105,7 +106,7 @@ def _read_line(
     if issue is None:
         return None
     work = Work.of(issue)
-    if work.status == beads_ready.DELETED or json_tickets.is_private(issue):
+    if work.status == bd_ready.DELETED or json_tickets.is_private(issue):
         return work, None
     key = join(file.package, work.id.replace("/", "-"))
     shown = file.shown(issue)
@@ -139,7 +140,7 @@ def _values(issue: Record) -> Record:
     for dependency in records_in(issue, "dependencies"):
         key = _RELATION_KEYS.get(word_of(dependency.get("type")), "related")
         # `bd supersede` closes the old issue, and puts the dependency on that one.
-        if key == "supersedes" and word_of(issue.get("status")) == beads_ready.CLOSED:
+        if key == "supersedes" and word_of(issue.get("status")) == bd_ready.CLOSED:
             key = "superseded_by"
         relations.setdefault(key, []).append(dependency.get("depends_on_id"))
     return named | relations

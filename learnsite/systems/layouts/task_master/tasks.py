@@ -10,8 +10,14 @@ from learnsite.model.details import Progress, Ticket
 from learnsite.model.entry import Entry
 from learnsite.model.problem import Refusal
 from learnsite.source.reporter import Reporter, cached_reader
-from learnsite.systems.layouts import json_tickets
-from learnsite.systems.layouts.json_tickets import Record, TicketFile, markdown_of, text_of, word_of
+from learnsite.systems.layouts.readers import json_tickets
+from learnsite.systems.layouts.readers.json_tickets import (
+    Record,
+    TicketFile,
+    markdown_of,
+    text_of,
+    word_of,
+)
 from learnsite.systems.notes.fields import Fields
 from learnsite.text import located_json
 from learnsite.text.located_json import Located

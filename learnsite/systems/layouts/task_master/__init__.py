@@ -12,9 +12,9 @@ from learnsite.model.hosts import HOSTS
 from learnsite.source.note import Note, note_of
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
-from learnsite.systems.layouts import task_master_tasks
-from learnsite.systems.layouts.json_tickets import JsonTickets, TicketFile
-from learnsite.systems.layouts.layout import INSTALLED_COMMANDS, Taken
+from learnsite.systems.layouts.readers.json_tickets import JsonTickets, TicketFile
+from learnsite.systems.layouts.readers.layout import INSTALLED_COMMANDS, Taken
+from learnsite.systems.layouts.task_master import tasks
 from learnsite.systems.notes import note_entry
 from learnsite.text.markdown.document import parse
 from learnsite.text.paths import folder_of, is_markdown, is_note, join, name_of
@@ -52,7 +52,7 @@ class TaskMaster(JsonTickets):
                 yield _prd_entry(tree, note, keys[note.path])
 
     def tickets(self, reporter: Reporter, file: TicketFile, text: str) -> Iterable[Entry]:
-        return task_master_tasks.tickets(reporter, file, text)
+        return tasks.tickets(reporter, file, text)
 
 
 def _task_files(tree: Tree) -> list[str]:

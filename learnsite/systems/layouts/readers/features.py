@@ -14,8 +14,8 @@ from learnsite.source.note import Note
 from learnsite.source.privacy.declarations import Owner, Privacy
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
-from learnsite.systems.layouts import checkboxes, json_tickets
-from learnsite.systems.layouts.layout import Layout, Taken
+from learnsite.systems.layouts.readers import checkboxes, json_tickets
+from learnsite.systems.layouts.readers.layout import Layout, Taken
 from learnsite.systems.notes import key_below, note_entry
 from learnsite.text.markdown.dialects import in_dialect_of
 from learnsite.text.markdown.document import parse

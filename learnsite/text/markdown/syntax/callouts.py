@@ -14,7 +14,7 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
-from learnsite.text.markdown import containers
+from learnsite.text.markdown.syntax import containers
 
 TITLE_OPEN = "callout_title_open"  # a token type
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from learnsite.model.found import Found, Reserved
 from learnsite.source.tree import Tree
-from learnsite.systems.layouts.layout import Layout, Taken
+from learnsite.systems.layouts.readers.layout import Layout, Taken
 
 
 def _nothing(tree: Tree) -> Iterable[Reserved]:

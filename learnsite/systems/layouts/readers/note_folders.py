@@ -13,7 +13,7 @@ from learnsite.source.note import Note
 from learnsite.source.reporter import Reporter, cached_reader
 from learnsite.source.tree import Tree
 from learnsite.systems.layouts.docs.history import own_reason
-from learnsite.systems.layouts.layout import Layout, Taken, package_of
+from learnsite.systems.layouts.readers.layout import Layout, Taken, package_of
 from learnsite.systems.notes import history, key_below, note_entry
 from learnsite.systems.notes.fields import USUAL_FIELDS, Fields
 from learnsite.text.paths import folder_of, join, name_of

@@ -9,7 +9,7 @@ from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from learnsite.text.markdown import vault_dialect
+from learnsite.text.markdown.syntax import vault_dialect
 
 # Not `[[ -f x ]]`, which is shell, nor `rows[[1]]`, nor `[[1]](url)`, which is an ordinary link.
 _WIKILINK_BRACKETS = (

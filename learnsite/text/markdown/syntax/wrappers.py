@@ -16,7 +16,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 
-from learnsite.text.markdown import components, containers, rawhtml
+from learnsite.text.markdown.syntax import components, containers, rawhtml
 
 _WRAPPERS = "wrappers"  # a key of the parser's `env`
 _NAMES = "wrapper_names"  # likewise

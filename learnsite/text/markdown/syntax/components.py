@@ -5,7 +5,7 @@ from __future__ import annotations
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from learnsite.text.markdown import callouts, rawhtml
+from learnsite.text.markdown.syntax import callouts, rawhtml
 
 _CALLOUTS_WITH_A_TYPE = ("callout", "admonition", "aside", "alert")
 # The attributes that may say what a component is about, the best first.

@@ -18,7 +18,7 @@ from learnsite.source.privacy.policy import View
 from learnsite.source.protocol import MEGABYTE
 from learnsite.source.reporter import Reporter
 from learnsite.source.tree import Tree
-from learnsite.systems.layouts.layout import Layout
+from learnsite.systems.layouts.readers.layout import Layout
 from learnsite.systems.notes import note_entry
 from learnsite.systems.notes.fields import Fields
 from learnsite.text.editing import blocks

@@ -1,0 +1,1 @@
+"""The base class of layouts, and the readers that several layouts share."""
