@@ -92,7 +92,7 @@ def test_each_markdown_file_is_an_entry_or_is_skipped_with_its_reason(repo):
         "templates/AGENTS.md": "a template",
         "doc/adr/adr-template.md": "boilerplate of adr",
         ".github/ISSUE_TEMPLATE/bug.md": "a template",
-        ".specify/scripts/README.md": "boilerplate of spec-kit",
+        ".specify/scripts/README.md": "a template",
         ".kiro/settings/rules/a.md": "boilerplate of kiro",
         ".claude/commands/speckit.plan.md": "boilerplate of spec-kit",
         "openspec/AGENTS.md": "boilerplate of openspec",

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from learnsite.model.entry import Entry
-from learnsite.model.found import Found, Withheld
+from learnsite.model.found import Found, Reserved, Withheld
 from learnsite.source.note import Note
 from learnsite.source.privacy.policy import View
 from learnsite.source.reporter import Reporter, cached_reader
@@ -36,6 +36,10 @@ class Documents(Layout):
             for path in paths
             if source.real(path) == path and not source.ignores.is_ignored(path)
         ]
+
+    def reserves(self, tree: Tree, taken: Taken) -> list[Reserved]:
+        # What spec-kit's layout has left there is an unfilled constitution.
+        return [Reserved(folder, "a template") for folder in tree.anywhere(".specify")]
 
     def read(self, tree: Tree, taken: Taken) -> Iterator[Found]:
         paths = self.files(tree, taken)
