@@ -48,6 +48,7 @@ def _markdown_files(source: Source) -> Iterator[tuple[str, str]]:
 
     Installed packages and build output that git ignores are no part of the repository.
     """
+    descends = survey.may_descend(source.root)
     pending = [("", "")]
     while pending:
         folder, reason = pending.pop()
@@ -61,10 +62,11 @@ def _markdown_files(source: Source) -> Iterator[tuple[str, str]]:
             below = (
                 reason or own_reason or ("test data" if survey.is_test_data(folder, name) else "")
             )
-            if not item.is_folder:
-                yield from [(path, below)] if is_markdown(name) else []
-            elif source.survey.descends and _can_enter(path, item.is_link):
-                pending.append((path, below))
+            if item.is_folder:
+                if descends and _can_enter(path, item.is_link):
+                    pending.append((path, below))
+            elif is_markdown(name):
+                yield path, below
 
 
 def _can_enter(folder: str, is_link: bool) -> bool:

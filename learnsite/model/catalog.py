@@ -171,6 +171,11 @@ class Catalog:
     linked_from_indexes: AbstractSet[str]
     low_priority: AbstractSet[Entry]  # the entries whose problems are only `info`
 
+    def original_of(self, entry: Entry) -> Entry:
+        """Return the page that an entry is a copy of, or the entry itself if it is no copy."""
+        copy = self.copies.get(entry)
+        return copy.original if copy else entry
+
     def target(self, origin: Entry, form: str, typed: str) -> Target:
         """Return where one of an entry's references leads."""
         return self.targets.get(target_key(origin, form, typed), NOWHERE)

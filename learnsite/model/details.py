@@ -28,6 +28,10 @@ class Progress:
     done: int
     total: int
 
+    @property
+    def is_complete(self) -> bool:
+        return self.done == self.total
+
 
 @dataclass(frozen=True, slots=True)
 class Ticket:

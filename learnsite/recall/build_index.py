@@ -136,8 +136,7 @@ class _Writer:
 
     def _add_section(self, row: int, entry: Entry, section: _Section, text: str) -> None:
         self._words.add(text)
-        copy = self._catalog.copies.get(entry)
-        original = copy.original if copy else entry
+        original = self._catalog.original_of(entry)
         self._insert("sections", row, entry.kind, _tier(entry), original.id, *section)
 
     def _add_files(self, row: int, entry: Entry) -> None:
@@ -176,7 +175,8 @@ def _texts_around(entry: Entry) -> Iterator[tuple[str, int]]:
     """Yield each line that a shared file has between an entry and its neighbours."""
     if entry.anchor:
         for text in f"{entry.preface}\n{entry.afterword}".split("\n"):
-            yield from [(text.strip(), entry.line)] if text.strip() else []
+            if text.strip():
+                yield text.strip(), entry.line
 
 
 def _line_with(text: str, lines: list[str], first: int = 1) -> int:

@@ -13,7 +13,7 @@ from typing import IO
 from learnsite.model.problem import Refusal
 from learnsite.source.git.ignores import Ignores
 from learnsite.source.protocol import MAX_TEXT_BYTES, MEGABYTE, Item
-from learnsite.source.survey import Survey
+from learnsite.source.survey import Survey, may_descend
 from learnsite.text.paths import MAX_DEPTH, join
 from learnsite.text.strings import folded
 
@@ -88,8 +88,7 @@ class Files(ABC):
 
     @cached_property
     def survey(self) -> Survey:
-        # Started in the home folder, a command must not walk through all that the user has.
-        return Survey(self.skim, self.ignores.is_ignored, descends=self.root != Path.home())
+        return Survey(self.skim, self.ignores.is_ignored, descends=may_descend(self.root))
 
     def item(self, path: str) -> Item | None:
         if not path:

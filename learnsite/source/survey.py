@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
+from pathlib import Path
 
 from learnsite.source.protocol import Item
 from learnsite.text.paths import MAX_DEPTH, is_note, join, name_of
@@ -58,6 +59,11 @@ def is_test_data(folder: str, name: str) -> bool:
     return bool(is_tests) and name.lower() not in _NOTES_IN_TESTS
 
 
+def may_descend(root: Path) -> bool:
+    """Return whether to look below the root. In the home folder, that is all that the user has."""
+    return root != Path.home()
+
+
 class Survey:
     """The repository's own notes and folders, at any depth, the shallowest first.
 
@@ -71,7 +77,6 @@ class Survey:
         *,
         descends: bool,
     ) -> None:
-        self.descends = descends  # False if only the root was looked at
         self.notes: list[str] = []
         self._settings: list[str] = []
         self._folders: dict[str, list[str]] = {}  # by name, in lower case

@@ -130,9 +130,8 @@ class StartingPoints:
 
     def _unseen(self, entries: Iterable[Entry]) -> Iterator[Entry]:
         for entry in entries:
-            copy = self._site.catalog.copies.get(entry)
             # Two cards with the same summary would read as one, whatever their files.
-            marks = {copy.original if copy else entry, entry.summary or entry.title}
+            marks = {self._site.catalog.original_of(entry), entry.summary or entry.title}
             if self._seen.isdisjoint(marks):
                 self._seen |= marks
                 yield entry

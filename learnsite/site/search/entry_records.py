@@ -24,7 +24,7 @@ _SECONDARY_LAYER = "docs"  # the browser scripts rank this layer between "curren
 def record(site: Context, entry: Entry) -> Record:
     kind = KINDS[entry.kind]
     copy = site.catalog.copies.get(entry)
-    original = copy.original if copy else entry
+    original = site.catalog.original_of(entry)
     belongs_to = entry.parent.title if entry.parent else entry.group
     return Record.of(
         file=index_file(entry.page),

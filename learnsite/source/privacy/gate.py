@@ -90,9 +90,8 @@ class Gate:
         source, today = self._tree.source, self._tree.source.today
         if today is None or self._tree.view is View.ALL or not today.item(path):
             return False
-        return bool(marks.IN_DATA.search(today.peek(path))) and today.peek(path) != source.peek(
-            path
-        )
+        text = today.peek(path)
+        return bool(marks.IN_DATA.search(text)) and text != source.peek(path)
 
     def _phrases_hidden_in(self, source: str) -> frozenset[_Phrase]:
         """Return the phrases that a note hides. For a past revision, add those it hides today."""

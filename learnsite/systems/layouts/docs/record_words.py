@@ -90,7 +90,8 @@ _STANDING = re.compile(
 # In these folders, a file named `audit.md` or `plan.md` is about a feature, or is a prompt.
 _STANDING_FOLDER = re.compile(
     r"(\w+ )?(guides?|how ?tos?|tutorials?|runbooks?|references?|api|cli|commands?|concepts|"
-    r"codebase|examples?|\w*prompts?|\w*agents|skills|plugins|workflows|rules|personas|roles|recipes|polic(y|ies))"
+    r"codebase|examples?|\w*prompts?|\w*agents|skills|plugins|workflows|rules|personas|roles|"
+    r"recipes|polic(y|ies))"
 )
 
 

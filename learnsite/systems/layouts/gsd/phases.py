@@ -199,6 +199,6 @@ def _status(phase: Phase, progress: Progress | None, verification: str) -> str:
     """Return a phase's status. An empty box in the roadmap proves nothing, since the boxes lag."""
     if phase.is_closed:
         return features.DONE
-    if progress and progress.done == progress.total:
+    if progress and progress.is_complete:
         return _BY_VERIFICATION.get(verification, features.DONE)
     return features.IN_PROGRESS if progress and progress.done else features.OPEN

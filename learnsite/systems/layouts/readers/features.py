@@ -247,7 +247,7 @@ def _ticket(
     else:
         entry = _without_main(layout.name, key, about.title or by_name, about.listing, first)
     details = entry.details if isinstance(entry.details, Ticket) else Ticket()
-    is_ticked = about.progress is not None and about.progress.done == about.progress.total
+    is_ticked = about.progress is not None and about.progress.is_complete
     # Nothing updates the status in a spec's own text, though a tracker's may know better.
     is_outdated = is_ticked and _NOT_YET_DONE.fullmatch(entry.status or "")
     status = _status(about.status or (None if is_outdated else entry.status), about.progress)
@@ -321,10 +321,10 @@ def _status(stated: str | None, progress: Progress | None) -> str:
     The tools write `Draft` once and never update it, so a draft with all tasks ticked is done.
     So is a feature that was left at a status such as `planned` or `tasks-generated`.
     """
-    is_ticked = progress is not None and progress.done == progress.total
+    is_ticked = progress is not None and progress.is_complete
     if stated and stated != "draft" and not (is_ticked and _LAGGING.fullmatch(stated)):
         return stated
-    if progress and progress.done == progress.total:
+    if is_ticked:
         return DONE
     return stated or (IN_PROGRESS if progress and progress.done else OPEN)
 
