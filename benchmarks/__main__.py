@@ -18,7 +18,7 @@ from statistics import median
 
 import click
 
-from benchmarks import answers, browser, corpus, extremes, measure, peers
+from benchmarks import answers, browser, claims, corpus, extremes, measure, peers
 
 BIN = Path(sys.executable).parent
 PARTS = (
@@ -26,6 +26,7 @@ PARTS = (
     "build",
     "search",
     "answers",
+    "claims",
     "commands",
     "history",
     "serve",
@@ -41,6 +42,8 @@ _CONFIG = {
 _STOCK_LIMIT = 1000  # the most notes to run stock MkDocs on, since its time is quadratic
 _CORPORA = Path(os.environ.get("LEARNSITE_CORPORA", "no-corpora")).absolute()
 _QUESTIONS = Path(os.environ.get("LEARNSITE_QUESTIONS", _CORPORA.with_name("questions.tsv")))
+_CLAIMS = Path(os.environ.get("LEARNSITE_CLAIMS", _CORPORA.with_name("claims.tsv")))
+_CLONES = Path(os.environ.get("LEARNSITE_CLONES", "no-clones")).absolute()
 
 
 def report(work: str, results: dict[str, list[measure.Run]]) -> None:
@@ -195,6 +198,31 @@ def measure_answers(scratch: Path) -> None:
         )
 
 
+def measure_claims(scratch: Path, rounds: int) -> None:
+    """Report how many stale and sound statements get a warning, and what that adds to `check`."""
+    labelled = claims.statements_in(_CLAIMS) if _CLAIMS.is_file() else {}
+    clones = {name: _CLONES / name.rpartition("/")[2] for name, _ in labelled}
+    if not clones or not all(clone.is_dir() for clone in clones.values()):
+        report_text("Claims", "not measured: it needs $LEARNSITE_CLAIMS and $LEARNSITE_CLONES")
+        return
+    warned: list[claims.Statement] = []
+    folders = {}
+    for (name, commit), statements in labelled.items():
+        folders[name] = claims.check_out(clones[name], commit, scratch / commit)
+        warned += claims.warned_of(BIN / "learnsite", folders[name], statements)
+    for label, is_stale in (("stale", True), ("sound", False)):
+        total = sum(one.is_stale is is_stale for some in labelled.values() for one in some)
+        found = sum(one.is_stale is is_stale for one in warned)
+        report_text(f"Claims, {label} statements", f"warned of {found} of {total}")
+    name = max(folders, key=lambda one: len(list(folders[one].rglob("*.md"))))
+    results: dict[str, list[measure.Run]] = defaultdict(list)
+    for _ in range(rounds):
+        for which in ("without", "with"):
+            peers.make_cold(folders[name], Path(os.environ["XDG_CACHE_HOME"]))
+            results[f"{which} claims"].append(claims.time_check(folders[name], which))
+    report(f"Cold `check`, {name}", results)
+
+
 def measure_limits(scratch: Path, rounds: int) -> None:
     """Measure cold builds of the extreme repositories, at quarter size and full size."""
 
@@ -315,9 +343,11 @@ def main(sizes: tuple[int, ...], parts: tuple[str, ...], rounds: int) -> None:
         os.environ.update(XDG_CACHE_HOME=str(scratch / "cache"), NO_MKDOCS_2_WARNING="1")
         if "answers" in parts:
             measure_answers(scratch / "answers")
+        if "claims" in parts:
+            measure_claims(scratch / "claims", rounds)
         if "corpora" in parts:
             measure_real_builds(scratch / "corpora", rounds)
-        if set(parts) - {"corpora", "answers", "limits", "ledger"}:
+        if set(parts) - {"corpora", "answers", "claims", "limits", "ledger"}:
             for size in sizes:
                 measure_generated(scratch / str(size), size, parts, rounds)
         if "limits" in parts:

@@ -29,6 +29,8 @@ Result = TypeVar("Result")
 # Starts `function(argument)` in a worker, and returns a callable that waits for the result.
 Runner = Callable[[Callable[[Any], Any], Any], Callable[[], Any]]
 
+GC_THRESHOLDS = (100_000, 20, 100)  # a load keeps millions of objects, and makes almost no cycles
+
 _ABSENT = object()
 _CHECKSUM_BYTES = 4
 _SETTINGS_VARIABLES = ("HOME", "XDG_CONFIG_HOME", "ROTA_CONFIG_DIR", "GIT_CONFIG_GLOBAL")

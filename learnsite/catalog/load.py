@@ -10,14 +10,22 @@ from learnsite import progress
 from learnsite.cache import cached
 from learnsite.catalog import addresses, copies, publish, published_indexes, reading, superseded
 from learnsite.catalog.addresses import Address
-from learnsite.catalog.claims import drift, instruction_paths
-from learnsite.catalog.health import agent_loads, instruction_sizes, low_priority
+from learnsite.catalog.claims import check, drift
+from learnsite.catalog.claims.code.codebase import Codebase
+from learnsite.catalog.health import (
+    agent_loads,
+    instruction_sizes,
+    loaded_twice,
+    low_priority,
+    root_instructions,
+)
 from learnsite.catalog.links import link_graph
 from learnsite.catalog.links.resolver import Resolver
 from learnsite.catalog.past import site_history
 from learnsite.catalog.past.git_dates import GitDates
 from learnsite.catalog.reading import Reading
 from learnsite.model.catalog import Catalog
+from learnsite.model.claims import Checked
 from learnsite.model.entry import Entry
 from learnsite.model.problem import Problem
 from learnsite.source.config.options import Options
@@ -121,10 +129,11 @@ def _link(
     resolver = Resolver(read, tree)
     minor_entries = low_priority.find(entries, tree)
     linked = link_graph.follow(entries, resolver, minor_entries)
-    drifting = drift.find(read, linked.citations, tree)
-    instructions = instruction_paths.examine(
-        resolver, [entry for entry in entries if entry not in minor_entries]
-    )
+    instructions = root_instructions.examine(resolver)
+    progress.show_stage("Checking claims")
+    code = Codebase(resolver)
+    claims = _checked_claims(entries, instructions.stand_ins, code)
+    drifting = drift.find(read, linked.citations, code)
 
     # A fork, so that problems in files that are only measured are not reported for the site.
     measuring_tree = tree.fork()
@@ -132,13 +141,14 @@ def _link(
         load for load in agent_loads.find(measuring_tree, entries) if load.path not in tree.withheld
     ]
     costs = instruction_sizes.costs(measuring_tree, loads)
-    reported = instructions.problems
-    drifts = _without_duplicates(drift.problems(drifting, minor_entries), reported)
-    dead_links = [
-        problem
-        for problem in _without_duplicates(linked.problems, [*reported, *drifts])
-        if not drift.is_ignored_as_code_gone(problem, tree)
+    hosts = agent_loads.hosts_in_use(measuring_tree)
+    reported = [
+        *check.problems(claims),
+        *(drift.problem(entry, drifts) for entry, drifts in drifting.items()),
+        *root_instructions.broken_imports(measuring_tree, loads),
+        *loaded_twice.find(measuring_tree, loads, hosts),
     ]
+    dead_links = _without_claims(linked.problems, claims)
 
     found = [*tree.problems, *dead_links, *instructions.tree.problems]
     if history.problem and entries:
@@ -146,7 +156,7 @@ def _link(
     named = [problem.path for problem in (*found, *advice)]
     hosted = publish.files_on_forge(entries, [*named, *(load.path for load in loads)], source)
     problems = options.without_ignored([*found, *source.ignores.problems()])
-    advice = options.without_ignored([*advice, *reported, *drifts])
+    advice = options.without_ignored([*advice, *reported])
     withheld = {*tree.withheld, *instructions.tree.withheld}
     progress.show_stage("Reading history")
     past = site_history.for_site(entries, tree)
@@ -182,32 +192,36 @@ def _link(
         history=history,
         subjects=publish.commit_subjects(entries, tree, past.private_commits),
         authors=publish.commit_authors(tree),
+        claims=claims,
         drift=drifting,
         versions=past.versions,
         removed_entries=past.removed_entries,
         arrivals=past.arrivals,
         always_loaded=costs,
         loads=loads,
-        hosts=agent_loads.hosts_in_use(measuring_tree),
+        hosts=hosts,
         instruction_files=instruction_sizes.measure(measuring_tree, instructions.files),
         linked_from_indexes=instructions.cited | wiki_index.linked_pages(entries, tree),
         low_priority=minor_entries,
     )
 
 
-def _without_duplicates(problems: Iterable[Problem], reported: Sequence[Problem]) -> list[Problem]:
-    """Return the problems, except those about a missing path that `reported` already covers."""
-    missing = (problem for problem in reported if problem.code in ("dead-path", "code-gone"))
-    by_line, by_target = set(), set()
-    for problem in missing:
-        by_line.add((problem.path, problem.line))
-        by_target.add((problem.path, problem.target))
-    return [
-        problem
-        for problem in problems
-        if problem.code not in ("dead-link", "code-gone")
-        or not (
-            (problem.path, problem.target) in by_target
-            or (problem.severity == "info" and (problem.path, problem.line) in by_line)
-        )
-    ]
+def _checked_claims(
+    entries: Sequence[Entry], stand_ins: Sequence[Entry], code: Codebase
+) -> dict[Entry, Checked]:
+    """Check the current entries, and those of the root's instruction files that are no entry."""
+    foreign = low_priority.installed(entries, code.tree)  # they speak of other code
+    current = [entry for entry in entries if entry.layer == "current" and entry not in foreign]
+    sources = {entry.source for entry in current}
+    others = [entry for entry in stand_ins if entry.source not in sources]
+    return check.run([*current, *others], {entry.source for entry in stand_ins}, code)
+
+
+def _without_claims(links: Iterable[Problem], claims: Mapping[Entry, Checked]) -> list[Problem]:
+    """Return the problems of links, except the dead links that are failed claims too."""
+    failed = {
+        (entry.source, claim.path)
+        for entry, checked in claims.items()
+        for claim in (*checked.failed, *checked.silenced)
+    }
+    return [one for one in links if one.code != "dead-link" or (one.path, one.target) not in failed]

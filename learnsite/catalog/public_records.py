@@ -36,6 +36,7 @@ class EntryRecord:
     relations: list[dict[str, str]] = field(default_factory=list)  # each has `type` and `id`
     history_reason: str | None = None
     copy_of: str | None = None
+    stale: list[dict[str, str | int]] = field(default_factory=list)  # its failed claims
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,7 @@ def record(catalog: Catalog, entry: Entry) -> EntryRecord:
         ],
         history_reason=entry.shown_history_reason or None,
         copy_of=catalog.copies[entry].original.id if entry in catalog.copies else None,
+        stale=[claim.public_fields for claim in catalog.stale(entry)],
     )
 
 

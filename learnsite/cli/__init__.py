@@ -82,6 +82,7 @@ def main(folder: Path | None) -> None:
 
 def run() -> None:
     """Run the command line. This is the one place where errors become exit statuses."""
+    gc.set_threshold(*cache.GC_THRESHOLDS)
     atexit.register(gc.freeze)  # skips the last collection, a tenth of a short command's time
     _set_encodings()
     try:

@@ -7,18 +7,30 @@ import sys
 from collections import Counter
 from dataclasses import asdict
 from itertools import groupby
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from learnsite.cli import FOUND
+from learnsite.cli import FAILED, FOUND
 from learnsite.cli.help import Command, example
-from learnsite.cli.shared import json_option, print_json, print_problems, printable, project, say
+from learnsite.cli.shared import (
+    dry_run_option,
+    json_option,
+    plan_json,
+    print_json,
+    print_plan,
+    print_problems,
+    printable,
+    project,
+    say,
+)
 from learnsite.model.problem import Finding, Place
 from learnsite.text.strings import count
 
 if TYPE_CHECKING:
+    from learnsite.edits.plan import Plan
     from learnsite.model.catalog import Catalog
+    from learnsite.source.config.options import Options
 
 _MAX_INFO_PER_CODE = 10  # how many `info` findings of each code are printed by default
 _GITHUB_LEVELS = {"error": "error", "warning": "warning", "info": "notice"}
@@ -37,44 +49,71 @@ _SPECIAL_IN_PROPERTY = "%\r\n:,"
     "--all",
     "prints_all",
     is_flag=True,
-    help=f"Print all `info` findings, instead of {_MAX_INFO_PER_CODE} per problem code.",
+    help=f"Print all `info` findings, instead of {_MAX_INFO_PER_CODE} per problem code, "
+    "and the notes whose code has merely changed.",
 )
+@click.option(
+    "--fix",
+    is_flag=True,
+    help="First mend each renamed path, moved line and version that has one right answer.",
+)
+@dry_run_option
 @json_option
 @example("Check the whole repository:", "check")
 @example("Fail only on this branch's problems:", "check --since main")
-def command(since: str | None, prints_all: bool, as_json: bool) -> None:
-    """Report dead links, outdated notes and other problems.
+@example("See what can be mended without you:", "check --fix --dry-run")
+def command(since: str | None, prints_all: bool, fix: bool, dry_run: bool, as_json: bool) -> None:
+    """Report false claims, dead links and other problems.
 
+    A claim is a path, name, command or version in a current note, and is checked against the code.
     Each finding has its file, line and remedy. The report also says how much text each agent loads
     at the start of a session. Exits 1 on a warning or an error.
     """
-    from learnsite.catalog import skipped
     from learnsite.catalog.health import report
-    from learnsite.catalog.public_records import problems_json
     from learnsite.source.git.command import Git
 
     options = project().options
-    catalog, problems = report.examine(options, since)
+    catalog, findings = report.examine(options, since)
+    plan = report.mend(options, catalog, findings, write=not dry_run) if fix else None
+    if plan and plan.changes and not dry_run:
+        catalog, findings = report.examine(options, since)
+    shown = [one for one in findings if prints_all or one.code != "code-changed"]
     if as_json:
-        always_loaded = [asdict(cost) for cost in catalog.always_loaded]
-        loads = [asdict(load) for load in catalog.loads]
-        files = [file._asdict() for file in skipped.find(catalog, options)]
-        further = {"always_loaded": always_loaded, "loads": loads, "skipped": files}
-        print_json(problems_json(problems) | further)
+        print_json(_report_json(findings, catalog, options, plan, written=not dry_run))
     else:
-        _print_findings(problems, most=len(problems) if prints_all else _MAX_INFO_PER_CODE)
+        _print_findings(shown, most=len(shown) if prints_all else _MAX_INFO_PER_CODE)
         if since is None:
-            _print_loads(catalog)
-            for line in skipped.summary(skipped.find(catalog, options)):
-                say(line)
-        say(_summary_line(problems, since))
+            _print_overview(catalog, options)
+        if plan:
+            diffs = [change.diff() for change in plan.changes] if dry_run else []
+            print_plan(plan, diffs, written=not dry_run)
+        say(_summary_line(shown, since))
     if os.environ.get("GITHUB_ACTIONS") == "true":
         prefix = Git(options.root).prefix
-        for problem in problems:
-            for place in problem.places:
-                say(_annotation(problem, place, prefix), err=as_json)
-    if any(problem.severity in ("error", "warning") for problem in problems):
+        for finding in shown:
+            for place in finding.places:
+                say(_annotation(finding, place, prefix), err=as_json)
+    if plan and plan.refused:
+        sys.exit(FAILED)
+    if any(finding.severity in ("error", "warning") for finding in findings):
         sys.exit(FOUND)
+
+
+def _report_json(
+    findings: list[Finding], catalog: Catalog, options: Options, plan: Plan | None, *, written: bool
+) -> dict[str, Any]:
+    from learnsite.catalog import skipped
+    from learnsite.catalog.public_records import problems_json
+
+    report = problems_json(findings) | {
+        "always_loaded": [asdict(cost) for cost in catalog.always_loaded],
+        "loads": [asdict(load) for load in catalog.loads],
+        "skipped": [file._asdict() for file in skipped.find(catalog, options)],
+    }
+    if plan is None:
+        return report
+    of_plan = plan_json(plan, written=written)
+    return report | of_plan | {"problems": of_plan["problems"] + report["problems"]}
 
 
 def _print_findings(findings: list[Finding], most: int) -> None:
@@ -82,11 +121,24 @@ def _print_findings(findings: list[Finding], most: int) -> None:
     for (severity, code), group in groupby(findings, lambda one: (one.severity, one.code)):
         same_code = list(group)
         shown = same_code[:most] if severity == "info" else same_code
-        for finding in shown:
-            print_problems([finding])
-            click.secho(printable(f"    {finding.ignore}"), dim=True)
+        print_problems(shown)
         if more := len(same_code) - len(shown):
             say(f"info: and {more:,} more like these, which --all prints. [{code}]")
+    if findings:
+        hint = "To silence a finding, add a rule to the options in mkdocs.yml. For the first:"
+        click.secho(printable(f"{hint}\n    {findings[0].ignore}"), dim=True)
+
+
+def _print_overview(catalog: Catalog, options: Options) -> None:
+    """Print what agents load, which files were skipped, and how many claims were checked."""
+    from learnsite.catalog import skipped
+
+    _print_loads(catalog)
+    for line in skipped.summary(skipped.find(catalog, options)):
+        say(line)
+    if total := sum(checked.total for checked in catalog.claims.values()):
+        failed = sum(len(checked.failed) for checked in catalog.claims.values())
+        say(f"Checked {count(total, 'claim')} against the code: {failed:,} failed.")
 
 
 def _print_loads(catalog: Catalog) -> None:

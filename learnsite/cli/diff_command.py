@@ -17,11 +17,11 @@ from learnsite.cli.shared import json_option, print_json, project, say
 @example("See what this branch does to the notes:", "diff main")
 @example("Write the same for a pull request:", "diff main --markdown")
 def command(base: str | None, markdown: bool, as_json: bool) -> None:
-    """Show which notes a branch changes, or may have outdated.
+    """Show which notes a branch changes, or makes false.
 
     Compares your files, including uncommitted changes, with the commit where your branch left BASE:
-    a branch, tag or commit, by default the main branch. It also lists the notes that cite changed
-    code. Exits 0 whatever it finds.
+    a branch, tag or commit, by default the main branch. First come the sentences that the branch
+    makes false, and last the notes whose code it changed most. Exits 0 whatever it finds.
     """
     from learnsite.catalog.diff import difference, difference_report
 

@@ -46,7 +46,7 @@ def command(kinds: tuple[str, ...], lists_skipped: bool, at: str | None, as_json
     item in a note, such as a lesson or a term.
     """
     from learnsite.catalog.public_records import entries_json
-    from learnsite.text.strings import shorten
+    from learnsite.text.strings import count, shorten
 
     if lists_skipped and kinds:
         raise click.UsageError("A skipped file has no kind, so --skipped takes no --kind.")
@@ -65,7 +65,9 @@ def command(kinds: tuple[str, ...], lists_skipped: bool, at: str | None, as_json
     for entry in entries:
         columns = f"{entry.kind:14} {entry.status or '-':12} {entry.date or '-':10}"
         title = shorten(entry.title, _MAX_TITLE)
-        say(f"{columns}  {title}  ({entry.source}:{entry.line})")
+        failed = len(catalog.stale(entry))
+        stale = f"  stale: {count(failed, 'failed claim')}" if failed else ""
+        say(f"{columns}  {title}  ({entry.source}:{entry.line}){stale}")
     if not entries:
         say("No entries.", err=True)
 

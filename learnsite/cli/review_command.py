@@ -47,9 +47,9 @@ def command(
 ) -> None:
     """List and settle the items that need a person's decision.
 
-    These are unreviewed lessons from tickets, contradicted lessons, agents' proposals for a new
-    skill, rule or agent, open questions, and failed audits. They are listed oldest first, each with
-    the command that settles it.
+    These are failed claims, unreviewed lessons from tickets, contradicted lessons, agents'
+    proposals for a new skill, rule or agent, open questions, and failed audits. They are listed
+    oldest first, each with the command that settles it.
     """
     context = click.get_current_context()
     if subcommand := context.invoked_subcommand:

@@ -145,14 +145,15 @@ def report_plan(
     A command adds its own `lines` to the text report, and its own `fields` to the JSON report.
     """
     if as_json:
-        print_json(_plan_json(plan, written=written) | (fields or {}))
+        print_json(plan_json(plan, written=written) | (fields or {}))
     else:
-        _print_plan(plan, lines, written=written)
+        print_plan(plan, lines, written=written)
     if plan.refused:
         sys.exit(FAILED)
 
 
-def _plan_json(plan: Plan, *, written: bool) -> dict[str, Any]:
+def plan_json(plan: Plan, *, written: bool) -> dict[str, Any]:
+    """Return the fields that the JSON report of every writing command has."""
     changes = [
         {"path": change.path, "blocks": list(change.blocks), "diff": change.diff()}
         for change in plan.changes
@@ -161,7 +162,8 @@ def _plan_json(plan: Plan, *, written: bool) -> dict[str, Any]:
     return {"written": written, "changes": changes, "problems": problems}
 
 
-def _print_plan(plan: Plan, lines: Iterable[str], *, written: bool) -> None:
+def print_plan(plan: Plan, lines: Iterable[str], *, written: bool) -> None:
+    """Print a plan's changed files, then the command's own lines, then the plan's problems."""
     for change in plan.changes:
         say(f"{_verb(change, written=written)} {change.path} ({', '.join(change.blocks)})")
     for line in lines:

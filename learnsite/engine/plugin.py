@@ -19,6 +19,7 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils import clean_directory
 from mkdocs.utils.templates import TemplateContext
 
+from learnsite.cache import GC_THRESHOLDS
 from learnsite.engine import at_commit, console, theme
 from learnsite.engine.build import pages
 from learnsite.engine.build.run import Run, Session
@@ -30,8 +31,6 @@ if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
 
     from learnsite.engine.serve.preview import Preview
-
-_GC_THRESHOLDS = (100_000, 20, 100)  # a build makes millions of objects, and almost no cycles
 
 
 class LearnsitePlugin(BasePlugin[LegacyConfig]):
@@ -64,7 +63,7 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
                 serving=True, makes_files_on_request=server.will_call_on_serve()
             )
         self._until_shutdown.callback(gc.set_threshold, *gc.get_threshold())
-        gc.set_threshold(*_GC_THRESHOLDS)
+        gc.set_threshold(*GC_THRESHOLDS)
         atexit.register(gc.freeze)  # otherwise Python spends seconds collecting garbage at exit
 
     @event_priority(50)

@@ -7,6 +7,7 @@ from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from learnsite.model.claims import Checked, FailedClaim
 from learnsite.model.entry import Entry, RelationType
 from learnsite.model.history import Commit, History
 from learnsite.model.hosts import Host, When
@@ -62,19 +63,16 @@ class Citation(NamedTuple):
 
     path: str
     line: int
-    is_aside: bool = False  # an instruction gives it as an example, or in the past tense
+    typed: str  # as the note writes it
 
 
 class Drift(NamedTuple):
-    """Code that was changed or removed after an entry cited it."""
+    """Code that was changed after an entry cited it."""
 
     path: str  # or a glob
     line: int
     commits: tuple[Commit, ...]  # the newest few
     total: int
-    gone: bool = False
-    renamed_to: str | None = None
-    is_aside: bool = False
 
 
 @dataclass(frozen=True)
@@ -126,7 +124,7 @@ class Catalog:
 
     entries: Sequence[Entry]
     problems: Sequence[Problem]  # from reading and linking; a strict build counts these
-    advice: Sequence[Problem]  # on drift, blocks and instruction files; a strict build ignores it
+    advice: Sequence[Problem]  # on claims, drift and blocks; a strict build ignores it
     public_problems: Sequence[Problem]  # the problems and advice that name nothing unpublished
 
     places: Mapping[str, Sequence[str]]  # where each system looks for files, as shown to the user
@@ -158,7 +156,8 @@ class Catalog:
     history: History
     subjects: Mapping[Commit, str]  # of the commits whose subject may be shown
     authors: Mapping[Commit, str]  # empty except in `serve`
-    drift: Mapping[Entry, Sequence[Drift]]
+    claims: Mapping[Entry, Checked]  # of the current entries that make any
+    drift: Mapping[Entry, tuple[Drift, ...]]
     versions: Mapping[Entry, Sequence[Version]]  # newest first; only a site's catalog has any
     removed_entries: Sequence[RemovedEntry]  # the removed entries; only a site's catalog has any
     arrivals: Mapping[Entry, Arrival]  # of the entries on the timeline; only a site's catalog
@@ -175,6 +174,10 @@ class Catalog:
         """Return the page that an entry is a copy of, or the entry itself if it is no copy."""
         copy = self.copies.get(entry)
         return copy.original if copy else entry
+
+    def stale(self, entry: Entry) -> Sequence[FailedClaim]:
+        """Return an entry's failed claims."""
+        return self.claims[entry].failed if entry in self.claims else ()
 
     def target(self, origin: Entry, form: str, typed: str) -> Target:
         """Return where one of an entry's references leads."""

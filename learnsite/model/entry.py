@@ -71,7 +71,11 @@ class PendingItem(NamedTuple):
     id: str
 
 
-Pending = PendingLearning | PendingContradiction | PendingProposal | PendingItem
+class PendingFix(NamedTuple):
+    """A failed claim that `check --fix` mends."""
+
+
+Pending = PendingLearning | PendingContradiction | PendingProposal | PendingItem | PendingFix
 
 
 @dataclass(frozen=True, slots=True)

@@ -80,6 +80,7 @@ class History:
     removals: Mapping[str, Removal] = field(default_factory=dict)
     # The changes to each note and status file, newest first, including such renames.
     edits: Mapping[str, Sequence[FileChange]] = field(default_factory=dict)
+    code_edits: Mapping[str, Sequence[FileChange]] = field(default_factory=dict)  # all other files
     problem: Problem | None = None  # why the history is missing or incomplete
 
     def commit(self, prefix: str | None) -> Commit | None:
@@ -94,10 +95,23 @@ class History:
         """Return whether a missing file or folder existed in an earlier commit."""
         return path in self.removals or path in self.removed_folders
 
+    def edits_of(self, path: str) -> Sequence[FileChange]:
+        """Return the changes to any file, newest first. A renamed file goes by its present name."""
+        return self.edits.get(path) or self.code_edits.get(path, ())
+
     @cached_property
     def paths(self) -> frozenset[str]:
         """Every file that git has known."""
         return frozenset(self.changes.keys() | self.removals.keys())
+
+    @cached_property
+    def by_commit(self) -> Mapping[Commit, Mapping[str, FileChange]]:
+        """Each commit's changes, by the present name of the file."""
+        found: dict[Commit, dict[str, FileChange]] = {}
+        for path, changes in (*self.edits.items(), *self.code_edits.items()):
+            for change in changes:
+                found.setdefault(change.commit, {})[path] = change
+        return found
 
     @cached_property
     def removed_folders(self) -> Mapping[str, Commit]:

@@ -8,8 +8,9 @@ from typing import Literal, NamedTuple
 class Code(NamedTuple):
     name: str  # as reports print it, and as the `ignore` option takes it
     label: str  # its heading on the health page
-    # Which problems are merged into one finding: those with the same target, or all `info` ones.
-    grouped_by: Literal["target", "code"] | None = None
+    # Which problems are merged into one finding: those with the same target, those with the same
+    # target in one file, or all `info` ones.
+    grouped_by: Literal["target", "claim", "code"] | None = None
 
 
 # A row's position is its rank: among findings of one severity, earlier rows are listed first.
@@ -18,10 +19,15 @@ _ROWS = (
     Code("secret", "Secret"),
     Code("published-plan", "Published plan"),
     Code("unclear-privacy", "Unclear privacy"),
-    Code("dead-path", "Dead paths in instruction files"),
+    Code("dead-path", "Dead paths in instruction files", grouped_by="claim"),
+    Code("dead-command", "Dead commands", grouped_by="claim"),
     Code("unloaded-block", "Blocks that an agent does not load"),
     Code("stale-block", "Stale blocks"),
-    Code("code-gone", "Cited code is gone"),
+    Code("code-gone", "Cited code is gone", grouped_by="claim"),
+    Code("name-gone", "Names that are gone", grouped_by="claim"),
+    Code("wrong-version", "Wrong versions", grouped_by="claim"),
+    Code("line-moved", "Lines that have moved", grouped_by="claim"),
+    Code("loaded-twice", "Loaded twice"),
     Code("over-budget", "Over budget"),
     Code("code-changed", "Cited code has changed"),
     Code("review-due", "Due for review"),

@@ -33,11 +33,11 @@ from learnsite.text.strings import one_line
 # `original` is the id of the page that an entry repeats, or else its own id.
 # The section whose `start` is NULL is the entry's metadata: title, ids, summary and properties.
 # `about` is the text outside the body, such as properties, a paragraph each. `about_lines` has
-# their line numbers.
+# their line numbers, and `stale` the failed claims, both as JSON.
 _TABLES = """
     CREATE TABLE entries (
         id, kind, layer, status, title, source, line, body_line,
-        topic, summary, about, about_lines, body
+        topic, summary, about, about_lines, body, stale
     );
     CREATE TABLE sections (entry, kind, tier, original, heading, level, start, end);
     CREATE TABLE names (name, entry, PRIMARY KEY (name, entry)) WITHOUT ROWID;
@@ -115,9 +115,9 @@ class _Writer:
         lines = json.dumps([line for _, line in stated])
         identity = (entry.id, entry.kind, entry.layer, entry.status, entry.title)
         location = (entry.source, entry.line, body_line)
-        self._insert(
-            "entries", *identity, *location, entry.group, entry.summary, about, lines, body
-        )
+        stale = json.dumps([claim.public_fields for claim in self._catalog.stale(entry)])
+        texts = (entry.group, entry.summary, about, lines, body)
+        self._insert("entries", *identity, *location, *texts, stale)
 
         if entry.kind == "skill" and entry.key.rpartition("/")[2] == _OUR_SKILL:
             return  # not searchable: its example would look like a lesson from this repository

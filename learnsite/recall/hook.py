@@ -87,10 +87,14 @@ def _history_keys(hit: Hit) -> list[str]:
     """Return the keys under which the history records a hit.
 
     A citing note has a key per sentence, so its sentences about another file still count as new.
+    So does a reworded text, and a claim that has failed since the agent saw it.
     """
     if hit["relation"] == "scoped":
-        return [f"{hit['id']} {zlib.crc32(hit['body'].encode())}"]  # reworded text counts as new
-    return [f"{hit['id']} {sentence['text']}" for sentence in hit["sentences"]]
+        texts = [str(zlib.crc32(hit["body"].encode()))]
+    else:
+        texts = [sentence["text"] for sentence in hit["sentences"]]
+    texts += (f"stale {claim['target']}" for claim in hit["stale"])
+    return [f"{hit['id']} {text}" for text in texts]
 
 
 def _at_session_start(folder: Path) -> str:

@@ -28,7 +28,7 @@ _MAX_WAIT_SECONDS = 3  # with `allow_stale`, a slower rebuild runs in the backgr
 _SCOPES = "SELECT entry, pattern FROM scopes WHERE substr(?, 1, length(start)) = start"
 _CITING = "SELECT entry, line, sentence FROM citations WHERE path = ? ORDER BY rowid"
 _RECALLED = """
-    SELECT rowid, id, kind, layer, status, title, source, line, topic, summary, body
+    SELECT rowid, id, kind, layer, status, title, source, line, topic, summary, body, stale
     FROM entries WHERE rowid IN (SELECT value FROM json_each(?))
 """
 _LOOKUPS = (
@@ -71,7 +71,7 @@ class Index:
         values = {"name": _as_utf8(name), "exact": exact_form(_as_utf8(name))}
         for query in _LOOKUPS:
             if rows := self._database.execute(query, values).fetchall():
-                return [dict(row) | {"sections": self._sections(row["rowid"])} for row in rows]
+                return [_as_hit(row) | {"sections": self._sections(row["rowid"])} for row in rows]
         return []
 
     def _sections(self, entry: int) -> list[Hit]:
@@ -93,13 +93,17 @@ class Index:
         for entry, line, sentence in self._database.execute(_CITING, (name,)):
             citing.setdefault(entry, []).append({"line": line, "text": sentence})
         rows = self._database.execute(_RECALLED, (json.dumps([*scoped, *citing]),))
-        hits = [dict(row) for row in rows]
+        hits = list(map(_as_hit, rows))
         for hit in hits:
             entry = hit.pop("rowid")
             hit["relation"] = "scoped" if entry in scoped else "cites"
             hit["body"] = hit["body"].strip() if entry in scoped else ""
             hit["sentences"] = citing.get(entry, [])
         return sorted(hits, key=_recall_sort_key)
+
+
+def _as_hit(row: sqlite3.Row) -> Hit:
+    return dict(row) | {"stale": json.loads(row["stale"])}
 
 
 def _recall_sort_key(hit: Hit) -> tuple[bool, bool, int]:

@@ -21,7 +21,7 @@ _RECALLED_LENGTH = 1_200  # per entry in the answer of `recall`
 _ABOUT_LENGTH = 1_500
 _HEADING_LENGTH = 80
 _MAX_CHANGES = 15  # per list in the answer of `changes`
-_MAX_LISTED = 30  # headings or ids
+_MAX_LISTED = 30  # headings, ids or failed claims
 
 
 def search(folder: Path, query: str, kind: str | None, limit: int) -> str:
@@ -74,6 +74,8 @@ def read(folder: Path, name: str, section: str | None, offset: int) -> str:
     parts = [
         f"{entry['source']}:{line}: {entry['title']} ({format_results.kind_and_status(entry)})"
     ]
+    middle = line + body.count("\n", start, end) // 2
+    parts.append("\n".join(format_results.warnings(entry, [middle], _MAX_LISTED)))
     if not start:
         parts.append(_truncate(entry["about"].replace("\n\n", "\n"), _ABOUT_LENGTH))
     parts.append(body[start:end].strip("\n"))

@@ -10,11 +10,12 @@ import stat
 import sys
 import time
 import zlib
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from typing import Any
 
 from learnsite.cache import cached
+from learnsite.text.code_words import words_in
 from learnsite.text.paths import MARKDOWN
 
 Stamp = int | None  # a hash of a file's times, size and inode; None if the file is absent
@@ -42,6 +43,9 @@ class Observations:
         self.files: dict[str, Stamp] = {}
         self.folders: dict[str, tuple[Stamp, Names]] = {}
         self.answers: list[list[Any]] = []  # git commands and digests, as `Git` records them
+        # Code that claims were checked against: each file's stamp, and the words found in it.
+        self._code: dict[str, tuple[Stamp, list[str]]] = {}
+        self.missing_words: list[str] = []  # sought in all of the code, and not found
         self._sought: set[str] = set()  # names with a scratch suffix that were looked for
         self._skimmed: set[str] = set()  # the folders that were listed only by `skim`
 
@@ -52,6 +56,8 @@ class Observations:
             "files": self.files,
             "folders": self.folders,
             "answers": [one for one in self.answers if of_git is None or one[1][0] in of_git],
+            "code": self._code,
+            "missing_words": self.missing_words,
             "sought": sorted(self._sought),
             "skimmed": sorted(self._skimmed),
         }
@@ -62,6 +68,8 @@ class Observations:
         observations.files = kept["files"]
         observations.folders = kept["folders"]
         observations.answers = kept["answers"]
+        observations._code = kept["code"]
+        observations.missing_words = kept["missing_words"]
         observations._sought = set(kept["sought"])
         observations._skimmed = set(kept["skimmed"])
         return observations
@@ -71,6 +79,16 @@ class Observations:
         if path not in self.files:
             self.files[path] = self._stamp(path)
         return self.files[path]
+
+    def code(self, path: str, words: Iterable[str] = ()) -> None:
+        """Record whether a path of the code exists, and some words that it has.
+
+        Code is edited all the time. So an edit counts only if it takes away one of these words, or
+        adds one of `missing_words`.
+        """
+        if path not in self._code:
+            self._code[path] = (self._stamp(path), [])
+        self._code[path][1].extend(words)
 
     def folder(self, path: str) -> Names:
         """Record a folder, and return its names or raise OSError."""
@@ -109,19 +127,34 @@ class Observations:
         """Return whether a recorded file or folder has changed. `among` limits the check."""
         files: Collection[str] = self.files
         folders: Collection[str] = self.folders
+        code: Collection[str] = self._code
         if among is not None:
+            code = self._code.keys() & among
             files = self.files.keys() & among
             folders = self.folders.keys() & {path.rpartition("/")[0] for path in among}
         if any(self._stamp(path) != self.files[path] for path in files):
             return True
-        return any(map(self._folder_has_changed, folders))
+        return any(map(self._folder_has_changed, folders)) or any(map(self._code_has_changed, code))
 
     def refresh(self) -> None:
         """Record every file and folder again, so that only a later change counts."""
         self.files = {path: self._stamp(path) for path in self.files}
+        self._code = {path: (self._stamp(path), words) for path, (_, words) in self._code.items()}
         for path in list(self.folders):
             with suppress(OSError):
                 self._list(path)
+
+    def _code_has_changed(self, path: str) -> bool:
+        stamp, words = self._code[path]
+        new_stamp = self._stamp(path)
+        if new_stamp == stamp or None in (stamp, new_stamp):
+            return new_stamp != stamp
+        present = words_in(_content(f"{self.root}/{path}"))
+        is_lost = not present.issuperset(map(str.encode, words))
+        if is_lost or not present.isdisjoint(map(str.encode, self.missing_words)):
+            return True
+        self._code[path] = (new_stamp, words)  # so the next check need not read it
+        return False
 
     def _folder_has_changed(self, path: str) -> bool:
         stamp, names = self.folders[path]
@@ -159,7 +192,9 @@ class Observations:
             return None
         # With whole-second timestamps the next edit may get the same stamp, so hash the content.
         is_coarse = status.st_mtime_ns % _NANOSECONDS == 0 and stat.S_ISREG(status.st_mode)
-        return hash((stamp, _checksum(os.path.join(self.root, path)))) if is_coarse else stamp  # noqa: PTH118
+        if is_coarse:
+            return hash((stamp, zlib.crc32(_content(os.path.join(self.root, path)))))  # noqa: PTH118
+        return stamp
 
     def _scan(self, path: str) -> tuple[Stamp, Names]:
         folder = f"{self.root}/{path}"
@@ -171,10 +206,13 @@ class Observations:
         return None, _names_in(folder)
 
 
-def _checksum(file: str) -> int:
-    with suppress(OSError), open(file, "rb") as stream:  # noqa: PTH123
-        return zlib.crc32(stream.read())
-    return 0
+def _content(file: str) -> bytes:
+    """Return a regular file's bytes, or none if it is something else or cannot be read."""
+    with suppress(OSError):
+        if stat.S_ISREG(os.stat(file).st_mode):  # noqa: PTH116 (opening a pipe would wait for ever)
+            with open(file, "rb") as stream:  # noqa: PTH123
+                return stream.read()
+    return b""
 
 
 def _counts_when_skimmed(name: str) -> bool:

@@ -5,7 +5,7 @@ To read a whole commit, use a `Revision`. To run readers on earlier texts, use a
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -25,18 +25,32 @@ class Blob:
 
     def text(self) -> str | None:
         """Return the text, or None if git lacks it, or it is too large or not UTF-8."""
+        data = self.data()
+        try:
+            return None if data is None else normalise(decode(data))
+        except Refusal:
+            return None
+
+    def data(self) -> bytes | None:
+        """Return the bytes, or None if git lacks them or they are too many."""
         if self.objects.has_given_up:
             return None
         try:
             data = self.objects.read(self.id)
-            return normalise(decode(data)) if len(data) <= MAX_TEXT_BYTES else None
-        except (OSError, Refusal):
+        except OSError:
             return None
+        return data if len(data) <= MAX_TEXT_BYTES else None
 
 
 def blob(source: Source, stored: FileVersion) -> Blob:
     """Return the blob for the old or the new side of a `FileChange`."""
     return Blob(stored.blob, source.objects)
+
+
+def data_of_each(blobs: Sequence[Blob]) -> Iterator[bytes]:
+    """Yield the bytes of many blobs of one source. One that `Blob.data` cannot give is empty."""
+    contents = blobs[0].objects.read_each([one.id for one in blobs]) if blobs else ()
+    return (data if len(data) <= MAX_TEXT_BYTES else b"" for data in contents)
 
 
 def versions(source: Source, path: str, limit: int | None = None) -> Iterator[tuple[Commit, Blob]]:

@@ -12,6 +12,10 @@ from typing import NamedTuple
 
 CODE_SPAN = re.compile(r"(?<![`\\])(`+)(?!`)(.+?)(?<!`)\1(?!`)")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?![a-z])|(?<=[。！？])")
+# In technical prose a sentence may start in lower case, with a path or a name.
+_ANY_SENTENCE_END = re.compile(
+    r"(?<=[\w)\]*`][.!?])(?<!\b\w\.\w\.)(?<!\betc\.)(?<!\bvs\.)\s+|(?<=[。！？])"
+)
 _ASCII_SEPARATORS = bytes(code for code in range(128) if not chr(code).isalnum())
 _SEPARATORS_TO_SPACES = bytes.maketrans(_ASCII_SEPARATORS, b" " * len(_ASCII_SEPARATORS))
 _WORD = re.compile(r"[^\W_]+")
@@ -162,6 +166,29 @@ def sentence_at(text: str, position: int) -> str:
     if window_end < len(text) and not sentence_end and not break_after:
         tail = (tail.rpartition(" ")[0] or tail) + "…"
     return one_line(head + tail)
+
+
+def sentence_around(text: str, start: int, end: int, *, is_prose: bool = True) -> tuple[str, str]:
+    """Return the parts of a sentence before and after some words in it, within their line.
+
+    Unless `is_prose`, the whole line counts as one sentence.
+    """
+    before = text[max(0, start - _CONTEXT_REACH) : start].rpartition("\n")[2]
+    after = text[end : end + _CONTEXT_REACH].partition("\n")[0]
+    if is_prose:
+        before = _ANY_SENTENCE_END.split(before)[-1]
+        after = _ANY_SENTENCE_END.split(after)[0]
+    # Where the window cut the sentence, it may have cut a word too.
+    if len(before) == _CONTEXT_REACH:
+        before = "…" + before.partition(" ")[2]
+    if len(after) == _CONTEXT_REACH:
+        after = after.rpartition(" ")[0] + "…"
+    return before, after
+
+
+def as_literal(text: str) -> str:
+    """Escape plain text, so that it shows as it is in a line of Markdown."""
+    return re.sub(r"[\\`*\[\]<&$~]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text)
 
 
 def as_label(text: str) -> str:

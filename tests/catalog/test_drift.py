@@ -28,7 +28,7 @@ def coded(repo):
         "See src/cache.py.",
     ],
 )
-def test_code_that_changes_after_the_note_until_the_note_changes(coded, citation):
+def test_code_that_changes_after_the_note_until_its_sentence_changes(coded, citation):
     coded.write({NOTE: citation, "src/cache.py": "same commit\n"}).commit()
     coded.write({"src/other.py": "unrelated\n"}).commit()
     assert drift(coded) == []
@@ -39,7 +39,9 @@ def test_code_that_changes_after_the_note_until_the_note_changes(coded, citation
     assert problem.path == NOTE
     assert coded.head[:7] in problem.message
 
-    coded.write({NOTE: f"{citation} Checked."})
+    coded.write({NOTE: f"{citation}\n\nAnother sentence."}).commit()
+    assert drift(coded) == [("code-changed", "info", NOTE)]
+    coded.write({NOTE: f"Checked: {citation}"})
     assert drift(coded) == []
     coded.commit()
     assert drift(coded) == []
@@ -65,15 +67,14 @@ def test_renamed_code_is_gone_and_says_where_and_fails_check_but_not_a_build(cod
     coded.git("rm", "-q", "src/other.py")
     coded.commit("Tidy up")
 
-    (finding,) = coded.problems("code-gone", "dead-link")
-    assert finding.severity == "warning"
-    assert [place.line for place in finding.places] == [1, 3]
-    assert "src/cache.py, which was renamed to src/store.py" in finding.message
-    assert "src/other.py, which was removed in" in finding.message
+    renamed, removed = coded.problems("code-gone", "dead-link")
+    assert (renamed.severity, renamed.line, removed.line) == ("warning", 1, 3)
+    assert "`src/cache.py` was renamed to `src/store.py`" in renamed.message
+    assert "`src/other.py` was removed in" in removed.message
 
     coded.run("check", status=1)
     page = coded.build("--strict").page("wiki/cache/")
-    assert "Tidy up" in page.select_one(".ls-drift").get_text()
+    assert "Tidy up" in page.select(".ls-evidence")[1].get_text()
 
 
 def test_renaming_a_note_keeps_its_commits_and_its_drift(coded):
@@ -149,12 +150,12 @@ def test_an_older_change_that_is_merged_after_the_note(coded):
 
 
 @pytest.mark.parametrize("citation", ["`src/cache.py`", "[code](../../src/cache.py)", "`src/`"])
-def test_to_check_and_commit_clears_a_path_that_is_gone(coded, citation):
+def test_to_reword_its_sentence_clears_a_path_that_is_gone(coded, citation):
     coded.write({NOTE: f"See {citation}.", "CLAUDE.md": "# Project\n"}).run("sync")
     coded.commit().git("rm", "-qr", "src")
     coded.commit()
     assert drift(coded) == [("code-gone", "warning", NOTE)]
-    coded.write({NOTE: f"See {citation}.\n\nChecked."})
+    coded.write({NOTE: f"We miss {citation}."}).run("sync")
     assert drift(coded) == []
     coded.commit().run("check")
     assert drift(coded) == []
@@ -179,11 +180,20 @@ def test_code_that_git_now_ignores_is_no_drift_here_or_in_a_clone(coded, note):
     assert drift(coded) == []
 
 
-def test_the_ignore_line_silences_all_of_a_notes_drift(coded):
-    coded.write({NOTE: "[a](../../src/cache.py) `src/other.py`"}).commit().git("rm", "src/cache.py")
-    (finding,) = coded.write({"src/other.py": "2"}).commit().problems("code-gone")
-    coded.configure(**yaml.safe_load(finding.ignore))
+def test_the_ignore_lines_silence_a_link_to_removed_code_and_all_of_a_notes_drift(coded):
+    coded.write({NOTE: "[a](../../src/cache.py) `src/other.py` `src/third.py`", "src/third.py": ""})
+    coded.commit().git("rm", "src/cache.py")
+    coded.write({"src/other.py": "2", "src/third.py": "3"}).commit()
+    findings = coded.problems("code-gone", "code-changed")
+    coded.configure(ignore=[yaml.safe_load(one.ignore)["ignore"][0] for one in findings])
+    assert len(findings) == 2
     assert coded.problems("code-gone", "code-changed", "dead-link") == []
+
+
+def test_check_prints_changed_code_only_with_all(coded):
+    coded.write({NOTE: "`src/cache.py`"}).commit().write({"src/cache.py": "later\n"}).commit()
+    assert "code-changed" not in coded.run("check").stdout
+    assert "code-changed" in coded.run("check", "--all").stdout
 
 
 def test_to_reword_a_bullet_checks_it_and_no_other(coded):
@@ -191,10 +201,10 @@ def test_to_reword_a_bullet_checks_it_and_no_other(coded):
     coded.write({".rota/KNOWLEDGE.md": "\n".join(["## Cache", *bullets])}).commit(date="2026-02-01")
     coded.git("rm", "-q", "src/cache.py")
     coded.commit(date="2026-03-01")
-    assert [problem.line for problem in coded.problems("code-gone")] == [2, 3]
+    assert [place.line for place in coded.problems("code-gone")[0].places] == [2, 3]
     text = coded.read(".rota/KNOWLEDGE.md").replace("Mind", "We dropped", 1)
     coded.write({".rota/KNOWLEDGE.md": text}).commit(date="2026-04-01")
-    assert [problem.line for problem in coded.problems("code-gone")] == [3]
+    assert [place.line for place in coded.problems("code-gone")[0].places] == [3]
 
 
 def test_a_commit_that_only_updates_a_managed_block_checks_nothing(coded):
@@ -226,10 +236,10 @@ def test_a_package_that_moved_as_a_whole_still_holds_the_code_that_it_cites(code
 
 
 @pytest.mark.parametrize(
-    ("front", "fate"), [("", "is now .atl/wiki/new.md"), ("private: true", "was removed")]
+    ("front", "fate"), [("", "was renamed to .atl/wiki/new.md"), ("private: true", "was removed")]
 )
 def test_a_renamed_note_is_named_only_if_it_is_published(coded, front, fate):
     coded.write({".atl/wiki/old.md": f"---\n{front}\n---\n# Old\n", NOTE: "`.atl/wiki/old.md`"})
     coded.commit().git("mv", ".atl/wiki/old.md", ".atl/wiki/new.md")
     page = coded.commit().build().page("wiki/cache/")
-    assert fate in page.select_one(".ls-drift").get_text()
+    assert fate in page.select_one(".ls-claims").get_text()

@@ -190,9 +190,9 @@ def test_a_page_that_its_folders_index_links_to_is_no_orphan(repo, index):
     ("sentence", "severity"),
     [
         ("Handlers are in `src/old.py`.", "warning"),
-        ("Name it after its job, e.g. `src/old.py`.", "info"),
-        ("Use a short name, such as [this](src/never.py).", "info"),
-        ("`src/old.py` was split in three.", "info"),
+        ("Name it after its job, e.g. `src/old.py`.", None),
+        ("Use a short name, such as [this](src/never.py).", None),
+        ("`src/old.py` was split in three.", None),
         ("The list was moved, so read `src/old.py`.", "warning"),
         ("Read `docs/never.md` before you start.", "warning"),
         ("Read `docs/never.md`, if it exists.", None),
@@ -223,10 +223,7 @@ def test_a_rule_is_checked_for_what_it_says_to_read_and_not_for_its_examples(rep
     repo.write({".claude/rules/a.md": rule, "src/old.py": "", "src/kept.py": "1"}).commit()
     repo.git("rm", "-q", "src/old.py")
     found = repo.commit().problems("dead-path", "code-gone")
-    assert [(one.code, one.severity) for one in found] == [
-        ("dead-path", "warning"),
-        ("code-gone", "info"),
-    ]
+    assert [(one.code, one.severity) for one in found] == [("dead-path", "warning")]
 
 
 def test_a_link_from_the_root_may_start_in_a_dot_folder(repo):
@@ -255,12 +252,13 @@ def test_the_worst_comes_first_and_each_findings_line_silences_it_alone(repo):
     ).configure(sync="never", blocks=[])
     printed = repo.run("check", status=1).stdout.splitlines()
     assert printed[0].endswith("[not-utf8]")
-    assert printed[1] == "    ignore: [{code: not-utf8, path: /.atl/wiki/z.md}]"
-    assert printed[2].endswith("[dead-path]")
+    assert printed[1].endswith("[dead-path]")
+    hints = [line for line in printed if "ignore:" in line]
+    assert hints == ["    ignore: [{code: not-utf8, path: /.atl/wiki/z.md}]"]
 
     findings = repo.problems()
-    rows = repo.build().content("health/").select(".ls-ignore code")
-    assert [row.get_text() for row in rows] == [finding.ignore for finding in findings]
+    (hint,) = repo.build().content("health/").select(".ls-ignore")
+    assert findings[0].ignore in hint.get_text()
     for finding in findings:
         repo.configure(sync="never", blocks=[], **yaml.safe_load(finding.ignore))
         assert repo.problems() == [other for other in findings if other != finding]

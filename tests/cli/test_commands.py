@@ -25,6 +25,7 @@ FIELDS = [
     "relations",
     "history_reason",
     "copy_of",
+    "stale",
 ]
 FILES = {
     "CLAUDE.md": "# P\n",

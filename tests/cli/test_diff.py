@@ -112,8 +112,8 @@ def test_affected_is_what_cites_or_covers_touched_code_and_was_not_updated(branc
     )
     affected = branch.json("diff")["affected"]
     assert [(one["title"], one["paths"]) for one in affected] == [
-        ("Drain it", ["pump/new.py", "pump/seal.py"]),
         ("Seal", ["pump/seal.py"]),
+        ("Drain it", ["pump/new.py", "pump/seal.py"]),
     ]
 
 

@@ -9,6 +9,7 @@ import pytest
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 
+from tests.catalog.claims.cases import outdated
 from tests.harness import Repo
 from tests.platforms import symlink
 from tests.samples import SEARCHED
@@ -162,3 +163,15 @@ def test_without_the_sdk_it_says_what_to_install(repo):
     done = repo.call(sys.executable, "-c", script, "mcp", status=3)
     assert "pip install 'mcp>=" in done.stderr
     assert done.stdout == ""
+
+
+def test_every_tool_warns_of_a_failed_claim(repo):
+    outdated(repo, {".atl/wiki/glaze.md": "# Glaze\n\nCall `mix_glaze` of `src/glaze.py`."})
+    with connected(repo) as agent:
+        answers = [
+            agent.ask("search", query="glaze"),
+            agent.ask("read", id="wiki:glaze"),
+            agent.ask("recall", path="src/glaze.py"),
+            agent.ask("changes", base="HEAD~1"),
+        ]
+    assert all("was renamed to `blend_glaze`" in answer for answer in answers)

@@ -105,8 +105,8 @@ def test_lists_tell_concepts_entities_and_sources_apart(site):
 def test_drift_is_one_folded_line_that_counts_it_all(site):
     drift = site.content("wiki/concepts/frost/").select_one(".ls-drift")
     assert not drift.has_attr("open")
-    assert words(drift.summary) == "Code that this cites: 1 gone, 53 changed since it was written"
-    assert "And 4 more" in words(drift)
+    assert words(drift.summary) == "Code that this cites: 53 changed since it was written"
+    assert "And 3 more" in words(drift)
 
 
 def test_the_graph_names_its_centre_and_what_it_leaves_out(site):

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
+from collections.abc import Sequence
 
 from wcmatch import glob
 
@@ -11,6 +13,7 @@ from learnsite.model.entry import Entry
 from learnsite.text.paths import join
 
 _FLAGS = glob.GLOBSTAR | glob.DOTGLOB | glob.CASE | glob.FORCEUNIX
+_LAST_CHARACTER = "\U0010ffff"
 
 
 def of(entry: Entry) -> list[str]:
@@ -23,6 +26,13 @@ def of(entry: Entry) -> list[str]:
 def literal_prefix(pattern: str) -> str:
     """Return the literal prefix of every path that the glob matches: `src` for `src/**/*.py`."""
     return re.split(r"[*?\[\\]|//", pattern)[0].rstrip("/")
+
+
+def matching(pattern: str, paths: Sequence[str]) -> list[str]:
+    """Return the paths that a glob matches. They must be sorted."""
+    start = literal_prefix(pattern)
+    near = paths[bisect_left(paths, start) : bisect_left(paths, start + _LAST_CHARACTER)]
+    return list(filter(re.compile(to_regex(pattern)).match, near))
 
 
 @cached

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Set
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from learnsite.catalog import reading
-from learnsite.catalog.claims import globs
+from learnsite.catalog.diff import affected
+from learnsite.catalog.diff.affected import Affected
 from learnsite.catalog.diff.match_entries import Pair, paired
 from learnsite.catalog.load import load
 from learnsite.model.catalog import Catalog
 from learnsite.model.entry import Entry
 from learnsite.model.hosts import AGENTS
-from learnsite.model.kinds import KINDS
 from learnsite.model.past import VERBS, Verb
 from learnsite.source.config.options import Options
 from learnsite.source.git import commits
@@ -27,12 +27,7 @@ from learnsite.source.worktree import WorkTree
 from learnsite.systems.table import PRIVACY
 from learnsite.text.paths import is_local
 
-
-class Affected(NamedTuple):
-    """A current entry that is unchanged, although the code that it refers to has changed."""
-
-    entry: Entry
-    paths: list[str]
+_NUMSTAT = re.compile(r"(\d+)\t(\d+)\t([^\0]+)\0")
 
 
 class LoadChange(NamedTuple):
@@ -42,6 +37,13 @@ class LoadChange(NamedTuple):
     before: int
     after: int
     files: list[str]  # the files whose size changed
+
+
+class Published(NamedTuple):
+    """How a site would treat the entries of a Difference."""
+
+    withheld: set[Entry]  # of both catalogs; or listed with another title or summary
+    whole: set[Entry]  # of the later catalog: those with no private passage
 
 
 @dataclass(frozen=True)
@@ -58,14 +60,15 @@ class Difference:
     sources: tuple[Source, Source]  # of `before` and `after`
     options: Options
 
-    def unpublished(self) -> set[Entry]:
-        """Return the entries of both catalogs that a site would withhold or list differently."""
-        found: set[Entry] = set()
+    def as_published(self) -> Published:
+        """Return what a site would show of the entries, for a report that other people read."""
+        withheld: set[Entry] = set()
         for catalog, source in zip((self.before, self.after), self.sources, strict=True):
             tree = Tree(source, self.options, View.PUBLIC, masked=True, declared=PRIVACY)
-            shown = {_listed_fields(entry) for entry in reading.read(tree).entries}
-            found.update(entry for entry in catalog.entries if _listed_fields(entry) not in shown)
-        return found
+            shown = {_listed_fields(entry): entry.body for entry in reading.read(tree).entries}
+            withheld.update(one for one in catalog.entries if _listed_fields(one) not in shown)
+        whole = {one for one in self.after.entries if shown.get(_listed_fields(one)) == one.body}
+        return Published(withheld, whole)
 
 
 def _listed_fields(entry: Entry) -> tuple[str, ...]:
@@ -84,14 +87,15 @@ def since(options: Options, base: str | None) -> Difference:
     )
     verbs = {pair: pair.verb for pair in pairs}
     untouched = [pair for pair in pairs if verbs[pair] is None]
-    code = _changed_files(source, found.hash) - before.claimed - after.claimed
+    changed = _changed_files(source, found.hash)
+    code = {path: changed[path] for path in changed.keys() - before.claimed - after.claimed}
     return Difference(
         base=found,
         before=before,
         after=after,
         pairs={verb: [pair for pair in pairs if verbs[pair] == verb] for verb in VERBS},
         moved=[pair for pair in untouched if pair.has_moved],
-        affected=sorted(_affected(untouched, code, before, after), key=_most_affected_first),
+        affected=affected.find(pairs, code, before, after),
         always_loaded=list(_load_changes(before, after, source)),
         sources=(earlier, source),
         options=options,
@@ -108,37 +112,17 @@ def in_git(path: str, source: WorkTree) -> bool:
     return not (source.ignores.is_nested(path) or source.ignores.is_ignored(path))
 
 
-def _changed_files(source: WorkTree, commit: str) -> set[str]:
-    """Return the files that differ from a commit's, with both names of a renamed one."""
-    changed = source.git.ask(
-        "diff", "--name-only", "--no-renames", "--relative", "-z", commit, "--"
-    )
+def _changed_files(source: WorkTree, commit: str) -> dict[str, int]:
+    """Return the files that differ from a commit's, each with its number of changed lines.
+
+    A renamed file has both its names.
+    """
+    options = ("--no-renames", "--relative", "-z", commit, "--")
+    changed = source.git.ask("diff", "--name-only", *options)
     new = source.git.ask("ls-files", "-z", "--others", "--exclude-standard")
-    return set(f"{changed}\0{new}".split("\0")) - {""}
-
-
-def _affected(
-    pairs: list[Pair], code: Set[str], before: Catalog, after: Catalog
-) -> Iterator[Affected]:
-    covered: dict[str, list[str]] = {}
-    for old, new in pairs:
-        assert old
-        assert new
-        if new.layer != "current":
-            continue
-        # Only the earlier catalog cites a file whose removal is not yet committed.
-        citations = (*before.citations.get(old, ()), *after.citations.get(new, ()))
-        paths = {citation.path for citation in citations} & code
-        for pattern in globs.of(new):
-            if pattern not in covered:
-                covered[pattern] = list(filter(re.compile(globs.to_regex(pattern)).match, code))
-            paths.update(covered[pattern])
-        if paths:
-            yield Affected(new, sorted(paths))
-
-
-def _most_affected_first(affected: Affected) -> tuple[bool, int]:
-    return KINDS[affected.entry.kind].is_secondary, -len(affected.paths)
+    counted = source.git.run("diff", "--numstat", *options)  # a partial clone may lack the files
+    sizes = {path: int(plus) + int(minus) for plus, minus, path in _NUMSTAT.findall(counted or "")}
+    return {path: sizes.get(path, 1) for path in f"{changed}\0{new}".split("\0") if path}
 
 
 def _load_changes(before: Catalog, after: Catalog, source: WorkTree) -> Iterator[LoadChange]:

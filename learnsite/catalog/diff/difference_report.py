@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from learnsite.catalog.diff.difference import Difference, LoadChange
+from learnsite.catalog.diff.difference import Difference, LoadChange, Published
 from learnsite.catalog.diff.match_entries import Pair
 from learnsite.catalog.public_records import record
+from learnsite.model.claims import FailedClaim
 from learnsite.model.entry import Entry
 from learnsite.model.hosts import AGENTS
 from learnsite.model.kinds import KINDS
 from learnsite.text.markdown.parser import plain
 from learnsite.text.strings import one_line, shorten
 
-_AFFECTED = "Affected: their code changed, and they did not"
+_MADE_FALSE = "Made false"
+_AFFECTED = "Their code changed, and they did not"
+_MAX_AFFECTED = 5
 _MAX_MARKDOWN_ITEMS = 100  # items per list; GitHub limits a summary to 1 MiB
 _MAX_PATHS = 3
 _TITLE_LENGTH = 160
@@ -28,6 +31,8 @@ class _Item(NamedTuple):
     entry: Entry
     remark: str = ""
     old: Entry | None = None
+    line: int = 0  # by default, the entry's
+    claim: FailedClaim | None = None
 
 
 def as_json(difference: Difference) -> dict[str, Any]:
@@ -48,8 +53,9 @@ def as_json(difference: Difference) -> dict[str, Any]:
         **{verb: list(map(described, pairs)) for verb, pairs in difference.pairs.items()},
         "moved": list(map(described, difference.moved)),
         "affected": [
-            vars(record(difference.after, entry)) | {"paths": paths}
-            for entry, paths in difference.affected
+            vars(record(difference.after, entry))
+            | {"paths": sorted(paths), "sentences": [one.public_fields for one in made_false]}
+            for entry, made_false, paths, _ in difference.affected
         ],
         "always_loaded": [change._asdict() for change in difference.always_loaded],
     }
@@ -60,13 +66,10 @@ def as_text(difference: Difference, *, most: int | None = None, with_ids: bool =
     lines = [_first_line(difference)]
     for heading, items in _lists(difference):
         lines += ["", f"{heading} ({len(items):,})"]
-        for entry, remark, _ in items[:most]:
-            about = "; ".join(filter(None, (entry.kind, remark)))
-            name = f" [id: {entry.id}]" if with_ids else ""
-            title = shorten(entry.title, _TITLE_LENGTH)
-            lines.append(f"  {entry.source}:{entry.line}: {title} ({about}){name}")
-        if most and items[most:]:
-            lines.append(f"  and {len(items) - most:,} more")
+        shown = items[: _MAX_AFFECTED if heading == _AFFECTED else most]
+        lines += (_text_item(item, with_ids=with_ids) for item in shown)
+        if more := len(items) - len(shown):
+            lines.append(f"  and {more:,} more")
     if difference.always_loaded:
         lines += [
             "",
@@ -76,18 +79,29 @@ def as_text(difference: Difference, *, most: int | None = None, with_ids: bool =
     return "\n".join(lines)
 
 
+def _text_item(item: _Item, *, with_ids: bool) -> str:
+    entry, claim = item.entry, item.claim
+    place = f"  {entry.source}:{item.line or entry.line}"
+    name = f" [id: {entry.id}]" if with_ids else ""
+    if claim:
+        return f"{place}: “{claim.quote.sentence}”{name}\n      {claim.evidence}"
+    about = "; ".join(filter(None, (entry.kind, item.remark)))
+    return f"{place}: {shorten(entry.title, _TITLE_LENGTH)} ({about}){name}"
+
+
 def as_markdown(difference: Difference) -> str:
     """Return the report as Markdown, with all text from the sources escaped.
 
     Other people read this report, so an entry that a site would not show appears only as its path.
     """
-    unpublished = difference.unpublished() if any(_lists(difference)) else set()
+    published = difference.as_published() if any(_lists(difference)) else Published(set(), set())
     lines = ["## Knowledge", "", _escape(_first_line(difference))]
     for heading, items in _lists(difference):
         lines += ["", f"### {heading} ({len(items):,})", ""]
-        lines += (_markdown_item(item, unpublished) for item in items[:_MAX_MARKDOWN_ITEMS])
-        if more := len(items[_MAX_MARKDOWN_ITEMS:]):
-            lines.append(f"- and {more:,} more, which `learnsite diff` lists")
+        shown = items[: _MAX_AFFECTED if heading == _AFFECTED else _MAX_MARKDOWN_ITEMS]
+        lines += (_markdown_item(item, published) for item in shown)
+        if more := len(items) - len(shown):
+            lines.append(f"- and {more:,} more, which `learnsite diff --json` lists")
     if difference.always_loaded:
         lines += ["", "### Always loaded", ""]
         lines += (
@@ -96,11 +110,17 @@ def as_markdown(difference: Difference) -> str:
     return "\n".join(lines)
 
 
-def _markdown_item(item: _Item, unpublished: Set[Entry]) -> str:
-    entry, remark, old = item
-    if entry in unpublished:
+def _markdown_item(item: _Item, published: Published) -> str:
+    entry, remark, old, _, claim = item
+    if entry in published.withheld:
         return f"- {_escape(entry.source)}"
-    remark = "" if old in unpublished else remark  # the remark may quote the old title
+    if claim:
+        place = _escape(f"{entry.source}:{claim.line}")
+        if entry not in published.whole:
+            return f"- {place}"
+        evidence = _escape(claim.evidence.replace("`", ""))
+        return f"- “{_escape(claim.quote.sentence)}” <sub>{place}</sub><br>{evidence}"
+    remark = "" if old in published.withheld else remark  # the remark may quote the old title
     title = _escape(shorten(entry.title, _TITLE_LENGTH)) or "Untitled"
     about = " · ".join(filter(None, (KINDS[entry.kind].label, entry.source, remark)))
     line = f"- **{title}** <sub>{_escape(about)}</sub>"
@@ -124,9 +144,20 @@ def _first_line(difference: Difference) -> str:
 
 def _lists(difference: Difference) -> Iterator[tuple[str, list[_Item]]]:
     """Yield each list that is not empty, with its heading."""
-    lists = {verb.capitalize(): list(map(_item, pairs)) for verb, pairs in difference.pairs.items()}
+    lists = {
+        _MADE_FALSE: [
+            _Item(one.entry, line=claim.line, claim=claim)
+            for one in difference.affected
+            for claim in one.made_false
+        ],
+        **{verb.capitalize(): list(map(_item, pairs)) for verb, pairs in difference.pairs.items()},
+    }
     lists["Moved"] = list(map(_item, difference.moved))
-    lists[_AFFECTED] = [_Item(entry, _format_paths(paths)) for entry, paths in difference.affected]
+    lists[_AFFECTED] = [
+        _Item(entry, _format_paths(paths), line=line)
+        for entry, made_false, paths, line in difference.affected
+        if not made_false
+    ]
     return ((heading, items) for heading, items in lists.items() if items)
 
 

@@ -9,8 +9,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 from learnsite.catalog.claims import drift
-from learnsite.model.catalog import Catalog, Drift
-from learnsite.model.entry import Entry
+from learnsite.model.catalog import Catalog
 from learnsite.model.problem import SEVERITIES, Finding, Place, Problem
 from learnsite.model.problem_codes import CODES, RANKS
 from learnsite.text.strings import count
@@ -21,32 +20,25 @@ _PLAIN_YAML = re.compile(r"[/A-Za-z][\w./-]*[./-][\w./-]*")  # needs no quotes i
 
 class _Ranked(NamedTuple):
     finding: Finding
-    weight: tuple[int, ...]  # among findings with the same code, a higher weight comes first
+    weight: int  # among findings with the same code, a higher weight comes first
 
 
 def gather(problems: Iterable[Problem], catalog: Catalog) -> list[Finding]:
     """Group the problems into findings, the worst first. Pass the problems in file order."""
-    drifts = {
-        drift.problem(entry, one, entry in catalog.low_priority): (entry, one)
-        for entry, some in catalog.drift.items()
-        for one in some
+    commits = {
+        drift.problem(entry, drifts): sum(one.total for one in drifts)
+        for entry, drifts in catalog.drift.items()
     }
     groups: dict[Hashable, list[Problem]] = defaultdict(list)
     for problem in problems:
-        groups[drifts[problem][0] if problem in drifts else _group_key(problem)].append(problem)
-    ranked = [
-        _of_drift(key, some, [drifts[problem][1] for problem in some])
-        if isinstance(key, Entry)
-        else _of_group(some)
-        for key, some in groups.items()
-    ]
+        groups[_group_key(problem)].append(problem)
+    ranked = [_Ranked(_of_group(some), commits.get(some[0], len(some))) for some in groups.values()]
     return [one.finding for one in sorted(ranked, key=_importance)]
 
 
 def _importance(ranked: _Ranked) -> tuple[object, ...]:
     finding = ranked.finding
-    heaviest_first = [-number for number in ranked.weight]
-    return SEVERITIES.index(finding.severity), RANKS[finding.code], heaviest_first
+    return SEVERITIES.index(finding.severity), RANKS[finding.code], -ranked.weight
 
 
 def _group_key(problem: Problem) -> Hashable:
@@ -56,6 +48,8 @@ def _group_key(problem: Problem) -> Hashable:
         return problem.code
     if grouped_by == "target" and problem.target:
         return problem.code, problem.target
+    if grouped_by == "claim":
+        return problem.code, problem.path, problem.target
     return problem
 
 
@@ -63,46 +57,34 @@ def _worst(problems: Sequence[Problem]) -> Problem:
     return min(problems, key=lambda problem: SEVERITIES.index(problem.severity))
 
 
-def _of_drift(entry: Entry, problems: list[Problem], drifts: list[Drift]) -> _Ranked:
-    """Return one finding for all of an entry's drift, weighted by removed paths, then commits."""
-    gone = [problem for problem, one in zip(problems, drifts, strict=True) if one.gone]
-    lead = _worst(gone or problems)
-    rules = {problem.code: _ignore_rule(problem) for problem in (lead, *problems)}
-    finding = _finding(lead, problems, drift.summary(entry, drifts), *rules.values())
-    return _Ranked(finding, (len(gone), sum(one.total for one in drifts)))
-
-
-def _of_group(problems: list[Problem]) -> _Ranked:
+def _of_group(problems: list[Problem]) -> Finding:
     lead = _worst(problems)
-    others = [problem for problem in problems if problem is not lead]
+    others = [one for one in problems if (one.path, one.line) != (lead.path, lead.line)]
     message = lead.message
-    rule = {"code": lead.code, "target": lead.target} if lead.target else _ignore_rule(lead)
+    rule = _ignore_rule(lead)
     if others and lead.code == "invalid-yaml":
         notes = count(len(problems), "note")
         message = f"{notes} have front matter that is not valid YAML. All of it was read."
         rule = {"code": lead.code}
     elif others:
-        places = [f"{problem.path}:{problem.line}" for problem in others[:_MAX_LISTED]]
+        listed = [f"{problem.path}:{problem.line}" for problem in others[:_MAX_LISTED]]
         more = f" and {len(others) - _MAX_LISTED:,} more" if others[_MAX_LISTED:] else ""
-        message += f" Also at {', '.join(places)}{more}."
-    return _Ranked(_finding(lead, problems, message, rule), (len(problems),))
-
-
-def _finding(
-    lead: Problem, problems: list[Problem], message: str, *rules: dict[str, str]
-) -> Finding:
+        message += f" Also at {', '.join(listed)}{more}."
     places = dict.fromkeys(Place(problem.path, problem.line) for problem in (lead, *problems))
     where = (lead.severity, lead.code, lead.path, lead.line)
-    line = f"ignore: [{', '.join(map(_as_yaml, rules))}]"
+    line = f"ignore: [{_as_yaml(rule)}]"
     return Finding(*where, message, lead.remedy, lead.target, tuple(places), line)
 
 
 def _ignore_rule(problem: Problem) -> dict[str, str]:
-    """Return the `ignore` rule that silences a problem's code in its file only."""
-    if problem.path == ".":
-        return {"code": problem.code}
-    pattern = re.sub(r"[\\*?\[\]]| $", r"\\\g<0>", problem.path)
-    return {"code": problem.code, "path": f"/{pattern}"}
+    """Return the `ignore` rule that silences the finding of a problem, and little else."""
+    rule = {"code": problem.code}
+    is_about_target = bool(problem.target) and problem.code != "code-changed"
+    if problem.path != "." and (not is_about_target or CODES[problem.code].grouped_by == "claim"):
+        rule["path"] = "/" + re.sub(r"[\\*?\[\]]| $", r"\\\g<0>", problem.path)
+    if is_about_target:
+        rule["target"] = problem.target
+    return rule
 
 
 def _as_yaml(rule: dict[str, str]) -> str:

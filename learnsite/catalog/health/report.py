@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
+from learnsite.catalog.claims import fix
 from learnsite.catalog.diff import new_problems
 from learnsite.catalog.diff.difference import in_git
 from learnsite.catalog.health import findings, own_pages
 from learnsite.catalog.health.table import RULES
 from learnsite.catalog.load import load
+from learnsite.edits.apply import plan_and_write
 from learnsite.edits.plan import Plan
 from learnsite.model.catalog import Catalog
-from learnsite.model.problem import Finding, Problem, Severity
+from learnsite.model.problem import Finding, Place, Problem, Severity
 from learnsite.source.config.options import Options
 from learnsite.source.git import commits
 from learnsite.source.protocol import Source
@@ -46,6 +49,18 @@ def _problems(source: Source, options: Options) -> tuple[Catalog, list[Problem]]
     found = [*catalog.problems, *catalog.advice, *_of_rules(catalog)]
     found += own_pages.problems(source, options, catalog.claimed)
     return catalog, options.without_ignored(found)
+
+
+def mend(options: Options, catalog: Catalog, found: list[Finding], *, write: bool) -> Plan:
+    """Plan the corrections of the failed claims among some findings, and write them if asked."""
+    reported = {(place, one.code, one.target) for one in found for place in one.places}
+    claims = [
+        (entry.source, claim)
+        for entry, checked in catalog.claims.items()
+        for claim in checked.failed
+        if (Place(entry.source, claim.line), claim.code, claim.target) in reported
+    ]
+    return plan_and_write(options, partial(fix.edits, claims), write=write)
 
 
 def published(catalog: Catalog, options: Options) -> list[Finding]:

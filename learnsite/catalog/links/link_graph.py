@@ -19,7 +19,7 @@ from learnsite.model.problem import Problem, Severity
 from learnsite.source.protocol import MAX_EXPANSION, MEGABYTE
 from learnsite.systems.notes import managed_blocks
 from learnsite.systems.notes.status import NOT_IN_FORCE
-from learnsite.text import path_intent
+from learnsite.text import intent
 from learnsite.text.markdown import mentions
 from learnsite.text.markdown.document import parse, part_of
 from learnsite.text.markdown.slots import Reference
@@ -245,8 +245,8 @@ def _record_file(
         gone = []  # a removed note is reported as a dead link, not as drift
     cited = gone[0] if gone else target.file
     if cited and not is_in_managed_block(entry, located.reference):
-        is_aside = bool(gone) and _is_aside(entry, located.reference)
-        links.citations.setdefault(entry, []).append(Citation(cited, located.line, is_aside))
+        citation = Citation(cited, located.line, located.reference.target)
+        links.citations.setdefault(entry, []).append(citation)
     return target.fault is not None and form != "mention"
 
 
@@ -259,7 +259,8 @@ def _is_aside(entry: Entry, reference: Reference) -> bool:
     """Return whether an instruction file gives the path as an example, or in the past tense."""
     if entry.kind != "instruction":
         return False
-    return path_intent.classify(reference.target, reference.context) is path_intent.PathIntent.ASIDE
+    before, _, after = reference.context.partition(reference.label or reference.target)
+    return intent.classify(before, after) is intent.Intent.ASIDE
 
 
 def _report(failures: list[_Failure], resolver: Resolver, links: Links, minor: Set[Entry]) -> None:

@@ -49,7 +49,7 @@ class Resolver:
         self.history = tree.source.log.history
         self.targets: dict[TargetKey, Target] = {}  # every reference resolved so far
         self._names = Names(reading, tree)
-        self._doc_sites = DocSites(entries, tree)
+        self.doc_sites = DocSites(entries, tree)
         self.ids = Ids(entries)
         self._sections = {entry.section for entry in entries}
         self._whole_files = {entry.source: entry for entry in entries if entry.whole_file}
@@ -110,7 +110,7 @@ class Resolver:
 
     def _in_doc_site(self, origin: Entry, address: str, fragment: str) -> Target | None:
         """Return what an address names in the documentation site that a note is a page of."""
-        paths = self._doc_sites.paths_for(origin.source, address)
+        paths = self.doc_sites.paths_for(origin.source, address)
         targets = (self._path(path, fragment) for path in paths)
         return next((target for target in targets if target.fault not in _NOT_FOUND), None)
 
@@ -121,7 +121,7 @@ class Resolver:
         if not mentions.may_be_path(name):
             commit = self.history.commit(name)
             return Target(commit=commit) if commit else NOWHERE
-        if name in _INSTRUCTION_FILES and self._doc_sites.of(origin.source):
+        if name in _INSTRUCTION_FILES and self.doc_sites.of(origin.source):
             return NOWHERE  # a product's manual means the file of its reader
         address, lines = _cited_lines(name, "")
         if address.startswith("@") and is_markdown(address):  # an import

@@ -96,7 +96,8 @@ def _hit(
 ) -> dict[str, Any]:
     """Return one result: an entry with the heading, line and excerpt of its best match."""
     entry = database.execute(_ENTRY, (row,)).fetchone()
-    hit = {name: entry[name] for name in _RESULT_FIELDS} | {"section": None}
+    hit = {name: entry[name] for name in _RESULT_FIELDS}
+    hit |= {"section": None, "stale": json.loads(entry["stale"])}
     if not choices:  # only its title or its id matches
         return hit | {"excerpt": excerpts.opening(entry["summary"] or entry["body"]).text}
 

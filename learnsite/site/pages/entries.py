@@ -12,6 +12,7 @@ from functools import cached_property
 
 from markupsafe import Markup
 
+from learnsite.model.claims import FailedClaim
 from learnsite.model.entry import Entry, Heading
 from learnsite.model.kinds import KINDS
 from learnsite.site import labels
@@ -20,6 +21,7 @@ from learnsite.site.page import Output, Page, index_file, top_folder
 from learnsite.site.parts import page_navigation, pagination, related
 from learnsite.site.parts.listings import newest_first
 from learnsite.site.parts.related import Related
+from learnsite.site.render import claim_marks
 from learnsite.site.render.inline import title_text
 from learnsite.text.markdown.document import parse
 from learnsite.text.markdown.parser import plain
@@ -41,6 +43,7 @@ class RenderedEntry:
     preface: Markup
     afterword: Markup
     related: Related
+    stale: dict[str, FailedClaim]  # by the id of each one's place in the body
 
 
 def outputs(site: Context) -> Iterator[Output]:
@@ -132,13 +135,15 @@ class _EntryPage:
         def html(text: str) -> Markup:
             return self._site.renderer.html(entry, text, self._here) if text else Markup()
 
+        stale = self._site.catalog.stale(entry)
         return RenderedEntry(
             entry=entry,
-            body=html(entry.body),
+            body=claim_marks.marked(html(entry.body), entry, stale),
             notice=html(entry.notice),
             preface=html(entry.preface),
             afterword=html(entry.afterword),
             related=self._related[entry],
+            stale={claim_marks.anchor(entry, n): claim for n, claim in enumerate(stale, start=1)},
         )
 
 

@@ -15,6 +15,7 @@ from learnsite.text.editing.blocks import escape_line
 from learnsite.text.editing.relink import relink
 from learnsite.text.markdown.document import parse
 from learnsite.text.markdown.slots import Reference
+from learnsite.text.strings import as_literal
 
 
 def file(entry: Entry) -> str:
@@ -43,6 +44,7 @@ def text(site: Context, entry: Entry, here: RelativeLinks, heading_mark: str = "
     has_own_title = entry.whole_file and parse(entry.body).title
     if not has_own_title:
         parts.append(f"{heading_mark} {entry.title}")
+    parts.append("\n".join(_warnings(site, entry)))
     address = partial(_address, site, entry, here)
     for written in (entry.notice, entry.preface, entry.body, entry.afterword):
         if written:
@@ -53,6 +55,12 @@ def text(site: Context, entry: Entry, here: RelativeLinks, heading_mark: str = "
     parts.append("\n".join(relink(line, address) for line in _property_lines(site, entry)))
     parts.append(f"_{_facts(entry)}_")
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _warnings(site: Context, entry: Entry) -> Iterator[str]:
+    """Yield a quoted list of the entry's failed claims, to stand before its text."""
+    for claim in site.catalog.stale(entry):
+        yield f"> - Stale: “{as_literal(claim.quote.sentence)}” {claim.evidence}"
 
 
 def _property_lines(site: Context, entry: Entry) -> Iterator[str]:

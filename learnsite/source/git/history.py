@@ -67,7 +67,10 @@ def read_log(git: Git, commit: str | None) -> Log:
 
 
 def _without_history(cause: str, remedy: str) -> Log:
-    message = f"{cause}, so notes show only their own dates, and drift is not checked."
+    message = (
+        f"{cause}, so notes show only their own dates. "
+        "Names, moved lines, removed files and drift are not checked."
+    )
     return Log(History(problem=Problem("info", "no-history", ".", 1, message, remedy)), {}, {})
 
 
@@ -120,6 +123,8 @@ def _build_log(records: list[_Record]) -> Log:
     changes: dict[str, list[Commit]] = {}
     removals: dict[str, Removal] = {}
     edits: dict[str, list[FileChange]] = {}
+    code_edits: dict[str, list[FileChange]] = {}
+    versions: dict[FileVersion, FileVersion] = {}
     present_name: dict[str, str] = {}
     seen: set[str] = set()
     for age, record in enumerate(records):
@@ -130,8 +135,9 @@ def _build_log(records: list[_Record]) -> Log:
         for header, old, new in record.files:
             status = header.rpartition(" ")[2]
             name = present_name.get(new, new)
-            if is_note(name) or name.endswith(_STATUS_FILE_SUFFIX):
-                edits.setdefault(name, []).append(_file_change(commit, header, old, new))
+            is_code = not (is_note(name) or name.endswith(_STATUS_FILE_SUFFIX))
+            change = FileChange(commit, *_versions(header, old, new, versions))
+            (code_edits if is_code else edits).setdefault(name, []).append(change)
             is_renamed = status[0] == "R"
             if status[0] in "DR" and old not in seen:
                 removals[old] = Removal(commit, name if is_renamed else None)
@@ -142,14 +148,20 @@ def _build_log(records: list[_Record]) -> Log:
             seen.update((old, new))
     subjects = {commits[record.hash]: record.subject for record in records}
     authors = {commits[record.hash]: record.author for record in records}
-    return Log(History(tuple(commits.values()), changes, removals, edits), subjects, authors)
+    history = History(tuple(commits.values()), changes, removals, edits, code_edits)
+    return Log(history, subjects, authors)
 
 
-def _file_change(commit: Commit, header: str, old: str, new: str) -> FileChange:
-    """Parse a line of git's raw output. A symlink counts as no file."""
+def _versions(
+    header: str, old: str, new: str, known: dict[FileVersion, FileVersion]
+) -> tuple[FileVersion | None, FileVersion | None]:
+    """Return the old and the new version in a line of git's raw output. A symlink is no file.
+
+    One change's old version is another's new one, so `known` lets the two share an object.
+    """
     old_mode, new_mode, old_blob, new_blob, _ = header.removeprefix(":").split()
-    return FileChange(
-        commit,
-        FileVersion(old, old_blob) if old_mode.startswith(_REGULAR_FILE) else None,
-        FileVersion(new, new_blob) if new_mode.startswith(_REGULAR_FILE) else None,
+    before, after = FileVersion(old, old_blob), FileVersion(new, new_blob)
+    return (
+        known.setdefault(before, before) if old_mode.startswith(_REGULAR_FILE) else None,
+        known.setdefault(after, after) if new_mode.startswith(_REGULAR_FILE) else None,
     )

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import errno
+import os
 import subprocess
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from threading import Thread
 
 from learnsite.source.git.command import Git
 
@@ -34,28 +36,52 @@ class Objects:
         """Whether so many objects were missing that optional reading should stop."""
         return self._misses >= _MAX_MISSES
 
+    def read_each(self, object_ids: Sequence[str]) -> Iterator[bytes]:
+        """Yield the content of each object, or no bytes if git lacks it.
+
+        A process of its own is asked for all of them at once, so that git reads ahead.
+        """
+        process = self._git.start("cat-file", "--batch", "--buffer")
+        Thread(target=_send, args=(process, object_ids), daemon=True).start()
+        try:
+            for _ in object_ids:
+                yield b"" if self.has_given_up else self._next_response(process) or b""
+        finally:
+            _stop(process)
+
     def _fetch(self, object_id: str) -> bytes:
         if self._process is None:
             self._process = self._git.start("cat-file", "--batch")
             self._stop_process = weakref.finalize(self, _stop, self._process)
-        requests, responses = self._process.stdin, self._process.stdout
-        assert requests is not None
-        assert responses is not None
-        requests.write(f"{object_id}\n".encode())
-        requests.flush()
-        header = responses.readline().split()  # the id, the type and the size; or "missing"
+        assert self._process.stdin is not None
+        self._process.stdin.write(os.fsencode(f"{object_id}\n"))
+        self._process.stdin.flush()
+        content = self._next_response(self._process)
+        if content is None:
+            raise OSError(errno.ENOENT, "git does not have it here")
+        return content
+
+    def _next_response(self, process: subprocess.Popen[bytes]) -> bytes | None:
+        assert process.stdout is not None
+        header = process.stdout.readline().split()  # the id, the type and the size; or "missing"
         if len(header) != 3 or not header[2].isdigit():
             self._misses += 1
-            if not header:  # git has exited
+            if not header and process is self._process:  # git has exited
                 self.close()
-            raise OSError(errno.ENOENT, "git does not have it here")
-        content = responses.read(int(header[2]))
-        responses.read(1)  # the newline after the content
+            return None
+        content = process.stdout.read(int(header[2]))
+        process.stdout.read(1)  # the newline after the content
         return content
 
     def close(self) -> None:
         self._stop_process()
         self._process = None
+
+
+def _send(process: subprocess.Popen[bytes], object_ids: Sequence[str]) -> None:
+    assert process.stdin is not None
+    with suppress(OSError, ValueError), process.stdin:  # the reader may have stopped the process
+        process.stdin.write("".join(f"{one}\n" for one in object_ids).encode())
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:

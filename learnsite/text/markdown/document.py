@@ -17,10 +17,10 @@ from markdown_it.token import Token
 
 from learnsite.cache import cached
 from learnsite.model.entry import Heading
-from learnsite.text import path_intent
+from learnsite.text import intent
 from learnsite.text.frontmatter import headers
 from learnsite.text.frontmatter.headers import HeaderLine
-from learnsite.text.markdown import mentions, spans
+from learnsite.text.markdown import mentions, spans, text_blocks
 from learnsite.text.markdown.dialects import FormerText, in_dialect_of
 from learnsite.text.markdown.parser import markdown, plain, plain_text, shown
 from learnsite.text.markdown.slots import (
@@ -36,6 +36,7 @@ from learnsite.text.markdown.spans import Span
 from learnsite.text.markdown.summary import first_prose, summary_of
 from learnsite.text.markdown.syntax import formulas, rawhtml
 from learnsite.text.markdown.syntax.emojis import with_emoji
+from learnsite.text.markdown.text_blocks import TextBlock
 from learnsite.text.paths import is_markdown
 from learnsite.text.strings import heading_slug, sentence_at
 
@@ -61,6 +62,8 @@ class Document:
     summary: str = ""
     first_prose: str = ""  # like the summary, but it may be a mere pointer or a date
     text: str = ""  # plain text without code blocks, one line per block
+    blocks: list[TextBlock] = field(default_factory=list)  # the parts of `text`
+    fences: list[tuple[int, Code]] = field(default_factory=list)  # each with its first line
     has_raw_html: bool = False
 
     @property
@@ -138,7 +141,7 @@ def _sole_type(children: list[Token]) -> str:
 
 
 def _is_foreign_path(mention: str, text: str, start: int) -> bool:
-    return mentions.may_be_path(mention) and path_intent.names_no_file_here(mention, text, start)
+    return mentions.may_be_path(mention) and intent.names_no_file_here(mention, text, start)
 
 
 def _take_own_id(heading: list[Token]) -> str:
@@ -201,6 +204,8 @@ class _Builder:
     def _code(self, token: Token) -> Token:
         language = _LANGUAGE.match(token.info.strip())
         code = Code(language[0].lower() if language else "", token.content)
+        if token.map:
+            self.document.fences.append((token.map[0] + (token.type == "fence"), code))
         is_formula = code.language == formulas.LANGUAGE
         return _raw_html_token(self._slot(Formula(code.text, True) if is_formula else code) + "\n")
 
@@ -247,18 +252,19 @@ class _Builder:
         is_line_of_tags = token.type == "html_block" and any(
             child.type == "wrapper_tag" for child in children
         )
-        self._replace_children(children, first_line, lines, opening.type == "heading_open")
+        self._replace_children(children, first_line, lines, opening)
         if is_line_of_tags:
             token.children = [_raw_html_token("<p>"), *children, _raw_html_token("</p>\n")]
         token.type = "inline"
 
     def _replace_children(
-        self, children: list[Token], line: int, lines: _Lines, in_heading: bool
+        self, children: list[Token], line: int, lines: _Lines, opening: Token
     ) -> None:
         """Replace the inline tokens that need custom HTML, and collect the block's plain text."""
         pieces = [shown(child) for child in children]
         text = "".join(pieces)
         self.texts.append(text)
+        self.document.blocks.append(text_blocks.of(opening, line, children, pieces))
         offset = 0
         for position, child in enumerate(children):
             if child.type == "text":
@@ -268,16 +274,14 @@ class _Builder:
                     child.meta["words"] = _label(children, position)
                 context = sentence_at(text, offset) if child.type in _LINKING_TOKENS else ""
                 html = self._markup(child, line, lines, context)
-            elif in_heading or self.open_links:
+            elif opening.type == "heading_open" or self.open_links:
                 html = None
             else:
                 html = self._mentions(child, line, text, offset)
             if html is not None:
                 children[position] = _raw_html_token(html)
             offset += len(pieces[position])
-            line += child.content.count("\n") + child.meta.get("lines", 0)
-            if child.type.endswith("break"):
-                line += 1
+            line += text_blocks.lines_in(child)
 
     def _mentions(self, token: Token, line: int, text: str, offset: int) -> str | None:
         """Return the token's HTML with a slot for each mention, or None if it has no mentions."""

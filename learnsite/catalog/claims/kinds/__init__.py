@@ -1,0 +1,1 @@
+"""The kinds of claim. Each module finds one kind in a passage, and judges it."""

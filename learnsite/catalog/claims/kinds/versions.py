@@ -1,0 +1,163 @@
+"""Claims about the version of a language or a package: `wrong-version`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from learnsite.catalog.claims.claim import Claim, Failure, Verdict, Words, changed
+from learnsite.catalog.claims.code import manifests
+from learnsite.catalog.claims.code.codebase import Codebase
+from learnsite.catalog.claims.code.manifest_formats import Manifest
+from learnsite.catalog.claims.code.manifests import Packages, package_key
+from learnsite.catalog.claims.passages import Passage
+from learnsite.text import version_ranges
+from learnsite.text.intent import Intent
+from learnsite.text.paths import folder_of, folders_above, name_of
+from learnsite.text.version_ranges import Range, Version, at_least, starting_with
+
+_LANGUAGES = ("python", "node", "go", "rust", "ruby", "bun")
+_REACH = 60  # characters before a version in which its name is looked for
+_DIGIT = re.compile("[0-9]")
+_VERSION = re.compile(
+    r"(?=[\d~^>=≥v])(?<=[ @(\w])(?<!\d)(?P<sign>[~^]|[>=~]= ?|≥ ?|(?<![A-Za-z])v?)"
+    r"(?P<numbers>\d{1,4}(?:\.\d{1,4}){0,2})(?:\.x)?"
+    r"(?P<more>\+|(?= or (?:higher|later|newer|above|greater)| and (?:up|above|later)))?"
+    r"(?! ?(?:m?s|sec|min|hour|day|[KMG]B|times)s?\b)"
+    r"(?![\w%/+-]|[.,:]\d|(?:,| or| and| to|,? ?[<–-]) ?v?\d)"
+)
+_NAME_BEFORE = re.compile(
+    r"(?<![\w./@-])(?P<two>(?:[A-Z][\w.]* )?(?P<one>@?[A-Za-z][\w./-]*?))"
+    r"(?::? [Vv]ersion)?(?:\"?: \"?| \| | \(|@| |)$"
+)
+# After these words, a version is a fact about that version, and not about this repository.
+_OF_ANY_VERSION = re.compile(
+    r"\b(since|(?<!written )in|before|until|after|from|to|than|below|if|when|as of|vs\.?) +$",
+    re.IGNORECASE,
+)
+_MAY_BE_OF_ANY_VERSION = re.compile(r"\b(on|for|under|of|by|or) +$", re.IGNORECASE)
+_ENDS_A_PHRASE = re.compile(r"\s*($|[^\w\s]|(with|and|or|for|is required)\b)")
+
+
+class Stated(NamedTuple):
+    """A version as a note states it."""
+
+    key: str  # of the package or language
+    numbers: Version
+    sign: str  # `^`, `~`, `>=` for any minimum, or none
+    typed: str  # the version alone, with its sign
+
+
+def find(passage: Passage, packages: Packages) -> Iterator[Words[Stated]]:
+    text = passage.text
+    for found in _VERSION.finditer(text) if packages.present and _DIGIT.search(text) else ():
+        name = _NAME_BEFORE.search(text, max(0, found.start() - _REACH), found.start())
+        groups = (
+            one for one in ("two", "one") if name and package_key(name[one]) in packages.present
+        )
+        group = next(groups, None)
+        if name is None or group is None or (passage.is_source_code and '"' not in name[0]):
+            continue
+        is_minimum = found["more"] is not None or found["sign"].startswith((">", "≥"))
+        sign = ">=" if is_minimum else found["sign"].strip("v= ")
+        is_count = found[0].isdigit() and not is_minimum and name[group].islower()  # "the next 3"
+        if not is_count or text[found.start() - 1] == "@":
+            numbers = version_ranges.version(found["numbers"])
+            stated = Stated(package_key(name[group]), numbers, sign, found[0])
+            yield Words(passage, name.start(group), found.end(), stated)
+
+
+def judge(claims: Sequence[Claim[Stated]], code: Codebase) -> list[Verdict]:
+    return [_verdict(claim, code) for claim in claims]
+
+
+def _verdict(claim: Claim[Stated], code: Codebase) -> Verdict:
+    stated = claim.subject
+    today = _in_scope(claim, code.manifests.today)
+    if any(_agrees(manifest, stated) for manifest in today.values()):
+        return True
+    before, _, after = claim.quote
+    if not today or claim.intent is Intent.ASIDE or _OF_ANY_VERSION.search(before):
+        return None
+    written = code.written(claim)
+    for path, manifest in code.manifests.replaced_since(written).items():
+        if written and path in today and _agrees(manifest, stated):
+            turn = code.manifests.turn(path, written, _agrees, stated)
+            fact = f"{_fact(claim, path, code)}. It stopped agreeing"
+            return _with_correction(changed("wrong-version", fact, turn.commit), claim, code)
+    is_plain = _ENDS_A_PHRASE.match(after) and not _MAY_BE_OF_ANY_VERSION.search(before)
+    if is_plain and claim.intent is not Intent.UNSURE and _is_about_manifest(claim, today, code):
+        failure = Failure("wrong-version", _fact(claim, next(iter(today)), code))
+        return _with_correction(failure, claim, code)
+    return None
+
+
+def _is_about_manifest(claim: Claim[Stated], paths: Iterable[str], code: Codebase) -> bool:
+    """Return whether a version that never agreed is meant as that of one of these manifests."""
+    if claim.speaker.is_about_here:
+        return True
+    is_requirement = claim.subject.sign == ">=" and claim.subject.key in _LANGUAGES
+    is_below = any(folder_of(path) in folders_above(claim.source) for path in paths)
+    return is_requirement and is_below and code.is_for_contributors(claim)
+
+
+def _in_scope(claim: Claim[Stated], some: Mapping[str, Manifest]) -> dict[str, Manifest]:
+    """Return the manifests near a note that give a version for what it names."""
+    stated = claim.subject
+    paths = [path for path, manifest in some.items() if _ranges(manifest, stated.key)]
+    if stated.sign == ">=":  # a file such as .nvmrc pins one version, and sets no minimum
+        paths = [path for path in paths if not name_of(path).startswith(".")]
+    return {path: some[path] for path in manifests.in_scope(folder_of(claim.source), paths)}
+
+
+def _asked_for(manifest: Manifest, key: str) -> list[tuple[str, str]]:
+    return [item for item in manifest.versions.items() if package_key(item[0]) == key]
+
+
+def _ranges(manifest: Manifest, key: str) -> list[Range]:
+    return [one for _, typed in _asked_for(manifest, key) for one in version_ranges.parse(typed)]
+
+
+def _agrees(manifest: Manifest, stated: Stated) -> bool:
+    """Return whether a manifest allows the stated version.
+
+    "React 18+" is true of a project on React 19. "Python 3.9+" promises that 3.9 will do.
+    """
+    is_open_ended = stated.sign == ">=" and stated.key not in _LANGUAGES
+    meant = at_least(stated.numbers) if is_open_ended else starting_with(stated.numbers)
+    return any(one.overlaps(meant) for one in _ranges(manifest, stated.key))
+
+
+def _fact(claim: Claim[Stated], path: str, code: Codebase) -> str:
+    if not code.may_quote:
+        return f"`{path}` asks for another version"
+    asked = _asked_for(code.manifests.today[path], claim.subject.key)
+    name, typed = next(item for item in asked if version_ranges.parse(item[1]))
+    return f"`{path}` asks for `{name} {typed}`"
+
+
+def _with_correction(failure: Failure, claim: Claim[Stated], code: Codebase) -> Failure:
+    """Add the target, which is the version alone where markup parts it from its name, and a fix."""
+    stated = claim.subject
+    today = _in_scope(claim, code.manifests.today)
+    is_in_one_piece = claim.target in code.authorship.source_line(claim.source, claim.line)
+    target = claim.target if is_in_one_piece and "|" not in claim.target else stated.typed
+    answers = {
+        _answer(one, stated) for manifest in today.values() for one in _ranges(manifest, stated.key)
+    }
+    answer = answers.pop() if len(answers) == 1 and code.may_quote else None
+    old = ".".join(map(str, stated.numbers))
+    correction = answer and target.removesuffix(stated.typed) + stated.typed.replace(old, answer, 1)
+    return failure._replace(correction=correction, target=target)
+
+
+def _answer(allowed: Range, stated: Stated) -> str | None:
+    """Return the one version, as precise as the note's, that says what a range does. Or None."""
+    numbers = allowed.low[: len(stated.numbers)]
+    text = ".".join(map(str, numbers))
+    if len(numbers) < len(stated.numbers):
+        return None
+    restated = version_ranges.parse(stated.sign + text)[0]
+    is_the_same = not at_least(restated.high).overlaps(allowed)
+    return text if is_the_same and any(numbers) else None

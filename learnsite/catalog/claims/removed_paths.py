@@ -1,0 +1,50 @@
+"""Wording the failure of a path that was removed or renamed, and its correction."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Callable
+
+from learnsite.catalog.claims.cited_paths import Cited
+from learnsite.catalog.claims.claim import Claim, Failure, changed
+from learnsite.catalog.claims.code.codebase import Codebase
+from learnsite.catalog.claims.code.paths import Gone
+from learnsite.text.paths import folder_of
+
+_TARGET = re.compile(
+    r"(?P<scheme>mdc:|file:|)(?P<dots>(?:\.{0,2}/)*)(?P<tail>.*?)(?P<rest>/?(?:[:#].*)?)", re.DOTALL
+)
+_PLAIN_PATH = re.compile(r"[\w./@+-]+")  # any other sign may need quotes or an escape
+
+
+def failure(
+    problem_code: str, gone: Gone, code: Codebase, rewrite: Callable[[str], str | None]
+) -> Failure:
+    """Return the failure of a claim to a path. `rewrite` makes a correction of its new path."""
+    new_path = gone.new_path
+    if new_path is None or not code.may_name(new_path):
+        fact, correction = f"`{gone.path}` was removed", None
+    else:
+        fact = f"`{gone.path}` was renamed to `{new_path}`"
+        correction = rewrite(new_path) if _PLAIN_PATH.fullmatch(new_path) else None
+    return changed(problem_code, fact, gone.commit)._replace(correction=correction, path=gone.path)
+
+
+def rewritten(claim: Claim[Cited], old: str, new: str) -> str | None:
+    """Return a claim's target with a new path, written from the same folder as the old one."""
+    if claim.subject.form == "tree" and folder_of(old) != folder_of(new):
+        return None  # it belongs on another line of the tree
+    parts = _TARGET.fullmatch(claim.target.replace("\\", "/"))
+    assert parts
+    scheme, dots, tail, rest = parts.groups()
+    start = old.removesuffix(tail)  # the folder that the note leaves out
+    here = folder_of(claim.source)
+    if ".." in dots or (claim.subject.is_link and here and start == f"{here}/"):
+        path = posixpath.relpath(f"/{new}", f"/{here}")
+    elif old.endswith(tail) and new.startswith(start):
+        path = dots + new.removeprefix(start)
+    else:
+        path = new
+    written = scheme + path + rest
+    return written.replace("/", "\\") if "\\" in claim.target else written

@@ -1,0 +1,60 @@
+"""Where each block of a parsed note lies in its plain text, and what is marked up in it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from markdown_it.token import Token
+
+BlockKind = Literal["prose", "heading", "cell"]
+_KINDS: dict[str, BlockKind] = {"heading_open": "heading", "th_open": "cell", "td_open": "cell"}
+
+
+class Mark(NamedTuple):
+    """A code span or a link. The offsets are in its block's text."""
+
+    start: int
+    end: int
+    form: Literal["code", "link", "wikilink"]
+    target: str = ""  # of a link
+
+
+class TextBlock(NamedTuple):
+    """A paragraph, a heading or a table cell."""
+
+    kind: BlockKind
+    line: int  # from 0
+    depth: int  # how deeply it is nested in lists and quotes; for a heading, its level
+    length: int  # of its text, which is one line of `Document.text`
+    marks: tuple[Mark, ...]
+    breaks: tuple[int, ...]  # the offsets at which further lines of the source start
+
+
+def of(opening: Token, line: int, children: Sequence[Token], pieces: Sequence[str]) -> TextBlock:
+    """Return the block for some inline tokens. `pieces` has the visible text of each."""
+    marks: list[Mark] = []
+    breaks: list[int] = []
+    link_start, link_target = 0, ""
+    offset = 0
+    for child, piece in zip(children, pieces, strict=True):
+        end = offset + len(piece)
+        if child.type == "code_inline":
+            marks.append(Mark(offset, end, "code"))
+        elif child.type == "wikilink":
+            marks.append(Mark(offset, end, "wikilink", child.meta["target"]))
+        elif child.type == "link_open":
+            link_start, link_target = offset, str(child.attrs["href"])
+        elif child.type == "link_close":
+            marks.append(Mark(link_start, end, "link", link_target))
+        breaks += [end] * lines_in(child)
+        offset = end
+    kind = _KINDS.get(opening.type, "prose")
+    depth = int(opening.tag.removeprefix("h")) if kind == "heading" else opening.level
+    return TextBlock(kind, line, depth, offset, tuple(marks), tuple(breaks))
+
+
+def lines_in(token: Token) -> int:
+    """Return how many line ends of the source an inline token covers."""
+    covered: int = token.content.count("\n") + token.meta.get("lines", 0)
+    return covered + token.type.endswith("break")
