@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from learnsite.model.history import Commit
 
+_LINES_OF_A_DRAWING = "│├└─ "
+
 
 class Quote(NamedTuple):
     """The sentence that makes a claim, as plain text, divided at the claim's own words."""
@@ -16,7 +18,7 @@ class Quote(NamedTuple):
 
     @property
     def sentence(self) -> str:
-        return " ".join("".join(self).split())
+        return " ".join("".join(self).split()).strip(_LINES_OF_A_DRAWING)
 
 
 class FailedClaim(NamedTuple):

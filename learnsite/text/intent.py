@@ -58,7 +58,7 @@ _HEADING_OF_THE_PAST = re.compile(
     r"\b(removed|deleted|deprecat\w+|legacy|obsolete|retired|old|previous|former|original|renamed"
     r"|historical|change ?log|release notes|breaking|migrat\w+ (from|to|guide|path|notes)|upgrading"
     r"|anti-?patterns?|don['’]ts?|avoid|wrong|bad|rejected|considered|root cause|didn['’]t work)\b"
-    r"|^\[?v?\d+\.\d+\.\d+"
+    r"|^\[?v?\d+\.\d+\.\d+|\b20\d\d-\d\d-\d\d\b|\((resolved|fixed|completed?)\b"
     # These words are too common to count in a longer heading, such as "Background jobs".
     r"|^\W*(the |key |version )?(before|history|migration|changes|problem|symptoms?|background"
     r"|motivation|alternatives)( made| statement)?\s*($|[:(/])",

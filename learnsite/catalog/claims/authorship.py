@@ -45,30 +45,35 @@ class Authorship:
         real = self._source.real(path) or path
         if not self._history.edits_of(real):
             return None
-        sentence = self._sentence(real, line, target)
+        sentence = _sentence_in(self._source.peek(real), line, target)
         is_edited = real in self._source.uncommitted
         return sentence and _written(self._history, real, sentence, is_edited, self._texts)
 
     def source_line(self, path: str, line: int) -> str:
-        lines = _lines(self._source.peek(path))
-        return lines[line - 1] if 0 < line <= len(lines) else ""
+        return _line_of(self._source.peek(path), line)
 
-    def _sentence(self, path: str, line: int, target: str) -> Sentence | None:
-        text = self.source_line(path, line)
-        if target not in text:  # markup, an escape or a line end divides it
-            target = max(
-                _WORD.findall(target), key=lambda word: (word in text, len(word)), default=""
-            )
-        start = text.find(target)
-        if not target or start < 0:
-            return None
-        before, after = sentence_around(text, start, start + len(target))
-        before, after = before.removeprefix("…"), after.removesuffix("…")
-        if _CITED_LINE.fullmatch(target) and not _words_of(before + after, "").strip():
-            # In a bare list of lines, only its neighbours tell one item from another.
-            before = f"{self.source_line(path, line - 1)}\n{before}"
-            after = f"{after}\n{self.source_line(path, line + 1)}"
-        return Sentence(before + target + after, target)
+
+@cached
+def _sentence_in(note: str, line: int, target: str) -> Sentence | None:
+    """Return the sentence around a target in a note's text, or None if it is not at that line."""
+    text = _line_of(note, line)
+    if target not in text:  # markup, an escape or a line end divides it
+        target = max(_WORD.findall(target), key=lambda word: (word in text, len(word)), default="")
+    start = text.find(target)
+    if not target or start < 0:
+        return None
+    before, after = sentence_around(text, start, start + len(target))
+    before, after = before.removeprefix("…"), after.removesuffix("…")
+    if _CITED_LINE.fullmatch(target) and not _words_of(before + after, "").strip():
+        # In a bare list of lines, only its neighbours tell one item from another.
+        before = f"{_line_of(note, line - 1)}\n{before}"
+        after = f"{after}\n{_line_of(note, line + 1)}"
+    return Sentence(before + target + after, target)
+
+
+def _line_of(text: str, line: int) -> str:
+    lines = _lines(text)
+    return lines[line - 1] if 0 < line <= len(lines) else ""
 
 
 @cached

@@ -60,7 +60,7 @@ def _checked(
 def _result(claim: Claim[Any], failure: Failure, code: Codebase) -> FailedClaim:
     """Return a failed claim, which keeps its correction only if `check --fix` can make it."""
     result = claim.failed(failure)
-    line = code.authorship.source_line(claim.source, claim.line)
+    line = code.source_line(claim)
     is_mendable = is_note(claim.source) and fix.can_mend(result, line)
     return result if is_mendable else result._replace(correction=None)
 

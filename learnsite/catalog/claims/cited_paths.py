@@ -125,6 +125,8 @@ def _cited(passage: Passage, match: re.Match[str]) -> Cited | None:
         return None
     if passage.is_source_code and not _COMMENT.fullmatch(before):
         return None  # a string in sample code
+    if passage.is_plain_block and "/" not in cited.path and not _INTERPRETER.search(before):
+        return None  # the block may be a sample of output
     if intent.names_no_file_here(cited.path, passage.text, start):
         return None
     if "*" in match["rest"]:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from learnsite.cache import cached
+from learnsite.catalog.claims.code.past import Turn
 from learnsite.catalog.claims.passages import Passage
 from learnsite.model.claims import FailedClaim, Quote
 from learnsite.model.entry import Entry
@@ -77,9 +79,13 @@ class Failure(NamedTuple):
     target: str = ""  # if it is not the claim's own
 
 
-def changed(code: str, fact: str, commit: Commit | None) -> Failure:
-    """Return a failure that a change caused. The commit is None if that is not committed yet."""
-    return Failure(code, fact if commit else f"{fact} in changes that are not committed", commit)
+def changed(code: str, fact: str, turn: Turn) -> Failure:
+    """Return a failure that a change to the code caused."""
+    if turn.commit:
+        return Failure(code, fact, turn.commit)
+    return Failure(
+        code, f"{fact} in {'a merge' if turn.is_by_merge else 'changes that are not committed'}"
+    )
 
 
 # True if the claim holds, and None if the code cannot tell.
@@ -120,9 +126,7 @@ class Claim(Generic[Subject]):
 
     @property
     def intent(self) -> Intent:
-        passage = self.words.passage
-        before, _, after = self.quote
-        return intent.classify(before, after, passage.headings, passage.lead)
+        return _intent_of(self)
 
     def overlaps(self, other: Claim[Any]) -> bool:
         """Return whether two claims of one passage share some words."""
@@ -133,3 +137,10 @@ class Claim(Generic[Subject]):
         return FailedClaim(
             code, self.line, target or self.target, self.quote, fact, commit, correction, path
         )
+
+
+@cached
+def _intent_of(claim: Claim[Any]) -> Intent:
+    passage = claim.words.passage
+    before, _, after = claim.quote
+    return intent.classify(before, after, passage.headings, passage.lead)

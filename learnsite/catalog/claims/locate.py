@@ -7,13 +7,14 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from learnsite.cache import cached
 from learnsite.catalog.claims.cited_paths import Cited
 from learnsite.catalog.claims.claim import Claim
 from learnsite.catalog.claims.code.codebase import Codebase
 from learnsite.catalog.claims.code.past import age_of
 from learnsite.catalog.claims.code.paths import Gone, is_data, is_own
 from learnsite.text.markdown.slots import Form, Reference
-from learnsite.text.paths import folders_above, join_link
+from learnsite.text.paths import folder_of, folders_above, join_link
 
 _LEADING_DOTS = re.compile(r"^(\.{0,2}/)+")
 _YOUR = re.compile(r"\byour\b", re.IGNORECASE)  # then a loose match is likely the reader's own file
@@ -49,17 +50,17 @@ def _of_mention(claim: Claim[Cited], code: Codebase) -> Location:
     """
     paths = code.paths
     typed = _without_tree_title(claim.subject, code)
-    tail = _LEADING_DOTS.sub("", typed).rstrip("/")
-    starts = dict.fromkeys(("", *folders_above(claim.source)))
-    exact = [join_link(folder, typed) for folder in starts]
-    exact = [path for path in exact if not path.startswith("../")]
+    tail, exact = _places(typed, folder_of(claim.source))
     if not tail or not exact:
         return Location()
     anywhere = paths.present.ending_in(tail)
-    if found := [path for path in exact if path in paths.present]:
+    if found := [path for path in (*exact, *_in_own_folder(claim)) if path in paths.present]:
         return Location(tuple(found if "/" in tail else anywhere or found))
     is_placed = "/" in tail or ("/" in typed and claim.speaker.is_about_here)
-    if is_placed and (gone := _gone_among(exact, claim, code)):
+    # A note may say once that its paths start in some package.
+    starts = (path.removesuffix(f"/{tail}") for path in anywhere)
+    is_in_named_package = any(start in claim.speaker.entry.body for start in starts)
+    if is_placed and not is_in_named_package and (gone := _gone_among(exact, claim, code)):
         return gone
     if anywhere:
         return Location(tuple(anywhere))
@@ -68,7 +69,27 @@ def _of_mention(claim: Claim[Cited], code: Codebase) -> Location:
     former = exact if is_common else list(filter(is_own, paths.former.ending_in(tail)))
     if any(path in paths.former for path in former) and _YOUR.search(claim.quote.before):
         return Location()
-    return _gone_among(former, claim, code) or Location(tried=tuple(exact))
+    return _gone_among(former, claim, code) or Location(tried=exact)
+
+
+@cached
+def _places(typed: str, folder: str) -> tuple[str, tuple[str, ...]]:
+    """Return a path without its leading dots, and what it is from the root and from each folder."""
+    starts = dict.fromkeys(("", *folders_above(f"{folder}/")))
+    paths = (join_link(start, typed) for start in starts)
+    inside = tuple(path for path in paths if not path.startswith("../"))
+    return _LEADING_DOTS.sub("", typed).rstrip("/"), inside
+
+
+def _in_own_folder(claim: Claim[Cited]) -> list[str]:
+    """Return a tree's item as a path in the note's folder, which its title may misname."""
+    below_title = claim.subject.path.partition("/")[2].rstrip("/")
+    folder = folder_of(claim.source)
+    return (
+        [f"{folder}/{below_title}"]
+        if claim.subject.form == "tree" and folder and below_title
+        else []
+    )
 
 
 def _without_tree_title(cited: Cited, code: Codebase) -> str:

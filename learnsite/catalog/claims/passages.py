@@ -44,6 +44,10 @@ class Passage:
         """Whether it is a code block in a programming language, as opposed to commands or text."""
         return self.language not in (None, *_SHELLS, *_PLAIN)
 
+    @property
+    def is_plain_block(self) -> bool:
+        return self.language in _PLAIN
+
     def line_at(self, offset: int) -> int:
         return self.line + bisect_right(self.breaks, offset)
 

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from learnsite.catalog.claims.cited_paths import Cited
 from learnsite.catalog.claims.claim import Claim, Failure, changed
 from learnsite.catalog.claims.code.codebase import Codebase
+from learnsite.catalog.claims.code.past import Turn
 from learnsite.catalog.claims.code.paths import Gone
 from learnsite.text.paths import folder_of
 
@@ -28,7 +29,9 @@ def failure(
     else:
         fact = f"`{gone.path}` was renamed to `{new_path}`"
         correction = rewrite(new_path) if _PLAIN_PATH.fullmatch(new_path) else None
-    return changed(problem_code, fact, gone.commit)._replace(correction=correction, path=gone.path)
+    return changed(problem_code, fact, Turn(gone.commit))._replace(
+        correction=correction, path=gone.path
+    )
 
 
 def rewritten(claim: Claim[Cited], old: str, new: str) -> str | None:

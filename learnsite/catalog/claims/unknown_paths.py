@@ -38,6 +38,8 @@ def is_meant(claim: Claim[Cited], tried: Sequence[str], code: Codebase) -> bool:
         return _is_shown_as_present(claim) and not is_readers
     if intent.is_placeholder(cited.path) or _INSTALLED.search(cited.path) or is_local(cited.path):
         return False
+    if claim.words.passage.is_prose and claim.quote.before.count('"') % 2:
+        return False  # it is in a quotation, such as a sample message
     if cited.form == "script":
         is_placed = "/" in cited.path and _is_in_a_real_folder(tried, code)
         return is_placed and code.is_for_contributors(claim)

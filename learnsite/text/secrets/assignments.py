@@ -93,7 +93,7 @@ _FILE_OR_NAME = re.compile(
 _TEMPLATE_PLACEHOLDER = re.compile(r"\$\{|\{\{|\$\(|<[\w-]+>|\.\.|…|\*\*\*|[-_]xxx+$")
 _PLAIN_WORDS = re.compile(r"[A-Z]?[a-z]+([-_ ][a-z]+)*|[A-Z]+([-_ ][A-Z]+)*")
 _PLACEHOLDER_WORD = re.compile(
-    r"pass|pwd|secret|token|key|change|replace|dummy|fake|sample|test|here"
+    r"pass|pwd|secret|token|key|change|replace|dummy|fake|sample|test|here|random"
     r"|local|dev|admin|root|guest|default|postgres|mysql|mariadb|mongo|redis",
     re.IGNORECASE,
 )

@@ -70,6 +70,7 @@ IN_A_LESSON = {
     "- **React**: ^18.2.0": "wrong-version ^18.2.0",
     "| Tool | Version |\n|---|---|\n| tokio | 0.2 |": "wrong-version 0.2",
     "It needs Node.js >= 18, Python 3.9+ and Go 1.21.": "wrong-version Node.js >= 18, wrong-version Python 3.9+, wrong-version Go 1.21",
+    "Get Go version 1.21 or higher.": "wrong-version Go version 1.21",
     "We use Zod 4.": "wrong-version Zod 4",
     "We use React 19, React 18+, zod@3.4, serde 1.0, Click 8.2, Python 3.12 and Node 22+.": "",
     "Hooks came in React 16.8.": "",

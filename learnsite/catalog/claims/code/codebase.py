@@ -46,6 +46,10 @@ class Codebase:
             return not self.resolver.doc_sites.of(claim.source)
         return claim.speaker.is_about_here or claim.speaker.is_instruction
 
+    def source_line(self, claim: Claim[Any]) -> str:
+        """Return a claim's line as its file has it, with markup."""
+        return self.authorship.source_line(claim.source, claim.line)
+
     def written(self, claim: Claim[Any]) -> Commit | None:
         """Return the commit that last changed a claim's words, or None if none has yet."""
         return self.authorship.written(claim.source, claim.line, claim.target)

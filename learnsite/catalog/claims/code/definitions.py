@@ -41,6 +41,7 @@ _DEFINITION = re.compile(
     )
 )
 _QUOTED = re.compile(rf"([\"']){_NAME}\1")
+_VARIABLE = re.compile(rf"([\"'$]|\$\{{|\benv[.:]){_NAME}(?!\()|{_NAME} *[:?]?=(?!=)")
 _OPTION = re.compile(
     rf"(argument|option|flags?(\(\))?\.\w+|Arg::new|long)\s*[(=][^()]*[\"'` ](--)?{_NAME}"
     rf"|(\bcase|==|includes\()\s*[\"']--{_NAME}"
@@ -93,6 +94,7 @@ def _is_definition(name: str, context: str) -> bool:
     if name.startswith("--"):
         return bool(_OPTION.search(context))
     if _CONSTANT.fullmatch(name):  # to read a variable of the environment is to define it
-        return not _OF_A_VENDOR.match(name)
+        is_own = _DEFINITION.search(line) or _VARIABLE.search(line)
+        return bool(is_own) and not _OF_A_VENDOR.match(name)
     # A key or a tool's name may stand anywhere as a string, but so may any ordinary word.
     return bool(_DEFINITION.search(line) or (_KEY.fullmatch(name) and _QUOTED.search(line)))

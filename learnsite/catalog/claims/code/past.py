@@ -40,9 +40,10 @@ _Text = Blob | str  # a committed version, or the text of an uncommitted one
 class Turn(NamedTuple):
     """The change after which a file no longer passed a test."""
 
-    commit: Commit | None  # None if the change is not committed
-    before: _Text
-    after: _Text
+    commit: Commit | None  # None if the change is not committed, or a merge made it
+    before: _Text = ""
+    after: _Text = ""
+    is_by_merge: bool = False  # the log shows no changes for a merge
 
 
 @cached
@@ -107,12 +108,16 @@ class Past:
         """
         changes = self._history.edits_of(path)
         later = [change for change in reversed(changes) if change.commit.follows(since)]
+        written, removed = self._files.uncommitted
+        last = self._text(changes[0].new)
+        if (path in written or path in removed) and passes(last, test):
+            return Turn(None, last, self._files.read_uncommitted(path).decode(errors="replace"))
         index = bisect_left(later, True, key=lambda one: not passes(self._text(one.new), test))
-        if index < len(later):
-            commit, old, new = later[index]
-            return Turn(commit, self._text(old), self._text(new))
-        now = self._files.read_uncommitted(path).decode(errors="replace")
-        return Turn(None, self._text(changes[0].new), now)
+        # Where branches cross, the versions are in no one order, and bisection may miss.
+        for commit, old, new in (*later[index : index + 1], *reversed(later)):
+            if passes(self._text(old), test) and not passes(self._text(new), test):
+                return Turn(commit, self._text(old), self._text(new))
+        return Turn(None, is_by_merge=True)
 
     def _text(self, version: FileVersion | None) -> _Text:
         return self.blob(version) if version else ""

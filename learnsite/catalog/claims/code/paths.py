@@ -116,8 +116,15 @@ class Paths:
         return all(map(is_data, self._former_files_below.get(path, [path])))
 
     def _commit_of(self, file: str) -> Commit | None:
-        is_uncommitted = file in self._files.uncommitted.removed
-        return None if is_uncommitted else self._history.removals[file].commit
+        """Return the commit that renamed a file or, if it was removed afterwards, that one."""
+        if file in self._files.uncommitted.removed:
+            return None
+        commit, new_path = self._history.removals[file]
+        return (
+            self._history.removals[new_path].commit
+            if new_path and new_path in self._history.removals
+            else commit
+        )
 
     def _new_path(self, file: str) -> str | None:
         new_path = self._new_paths[file]

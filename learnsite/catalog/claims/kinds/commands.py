@@ -111,7 +111,9 @@ def _verdict(claim: Claim[Command], code: Codebase) -> Verdict:
 
 def _is_meant(claim: Claim[Command], code: Codebase) -> bool:
     """Return whether a command that no history vouches for is one to run in this repository."""
-    if claim.intent is Intent.UNSURE or intent.is_placeholder(claim.subject.target):
+    if claim.intent is Intent.UNSURE or intent.is_placeholder(
+        claim.subject.target.partition(":")[0]
+    ):
         return False
     return code.is_for_contributors(claim)
 
@@ -151,4 +153,4 @@ def _removed(target: str, path: str, turn: past.Turn, code: Codebase) -> Failure
         fact = f"`{target}` of `{path}` was renamed to `{new_name}`"
     else:
         fact = f"`{target}` was removed from `{path}`"
-    return changed("dead-command", fact, turn.commit)
+    return changed("dead-command", fact, turn)

@@ -54,12 +54,14 @@ def _verdict(claim: Claim[str], code: Codebase) -> Verdict:
         or claim.intent is Intent.ASIDE
     ):
         return None
+    if re.search(rf"\b(npx|bunx|uvx|dlx) (-\S+ )*{re.escape(package)}", claim.speaker.entry.body):
+        return None
     written = code.written(claim)
     for path, manifest in code.manifests.replaced_since(written).items():
         if written and _depends_on(manifest, package) and not is_test(path):
             turn = code.manifests.turn(path, written, _depends_on, package)
             fact = f"`{claim.target}` was removed from `{path}`"
-            return changed("name-gone", fact, turn.commit)
+            return changed("name-gone", fact, turn)
     return None
 
 

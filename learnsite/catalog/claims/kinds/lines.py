@@ -113,7 +113,7 @@ def _moved(claim: Claim[Cited], path: str, lines: tuple[int, ...], code: Codebas
         fact = f"Line {old} of `{path}` is now line {new}. It first moved"
     else:
         fact = f"Line {old} of `{path}` has been rewritten or removed. It first changed"
-    failure = changed("line-moved", fact, turn.commit)
+    failure = changed("line-moved", fact, turn)
     return failure._replace(correction=_renumbered(claim.target, lines), path=path)
 
 

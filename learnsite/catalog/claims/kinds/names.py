@@ -72,7 +72,13 @@ def judge(claims: Sequence[Claim[Parts]], code: Codebase) -> list[Verdict]:
 
 
 def _is_present(name: str, code: Codebase) -> bool:
-    return any(map(code.words.has, _spellings(name))) or name.lower() in code.paths.present.stems
+    if any(map(code.words.has, _spellings(name))) or name.lower() in code.paths.present.stems:
+        return True
+    # A library of settings may read `APP_MAX_SIZE` for the field `max_size`, given the prefix.
+    prefix, _, field = name.partition("_")
+    if not (name.isupper() and "_" in field and code.words.has(field.lower())):
+        return False
+    return code.words.has(prefix) or code.words.has(f"{prefix}_")
 
 
 def _spellings(name: str) -> list[str]:
@@ -92,11 +98,11 @@ def _failure(name: str, written: Commit, former: FormerNames, code: Codebase) ->
     path, turn = removal
     code.files.rely_on(path)
     if not code.may_quote:
-        return changed("name-gone", f"`{name}` left the code", turn.commit)
+        return changed("name-gone", f"`{name}` left the code", turn)
     dashes = "--" if name.startswith("--") else ""
     new_name = past.new_name(turn, name.removeprefix(dashes))
     if new_name and code.words.has(new_name):
         fact = f"`{name}` of `{path}` was renamed to `{dashes}{new_name}`"
     else:
         fact = f"`{name}` was removed from `{path}`"
-    return changed("name-gone", fact, turn.commit)
+    return changed("name-gone", fact, turn)

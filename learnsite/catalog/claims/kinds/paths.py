@@ -14,6 +14,7 @@ from learnsite.catalog.claims.code.manifests import Packages
 from learnsite.catalog.claims.code.paths import Gone
 from learnsite.catalog.claims.locate import Location
 from learnsite.catalog.claims.passages import Passage
+from learnsite.model.kinds import KINDS
 from learnsite.text.intent import Intent
 from learnsite.text.paths import folder_of, folders_above, is_markdown, name_of
 
@@ -74,6 +75,9 @@ def _verdict(claim: Claim[Cited], location: Location, code: Codebase) -> Verdict
         return None
     if claim.intent is Intent.ASIDE or _is_left_to_links(claim, location):
         return None
+    is_as_typed = claim.subject.is_link or claim.target in code.source_line(claim)
+    if not is_as_typed and "_" in code.source_line(claim):
+        return None  # Markdown took the underscores of `__tests__` for emphasis
     if any(folder in code.paths.present.files for folder in folders_above(location.tried[0])):
         return None  # it is behind a symlink, or in a submodule
     if location.gone:
@@ -86,17 +90,20 @@ def _is_left_to_links(claim: Claim[Cited], location: Location) -> bool:
     """Return whether a claim is a link that `dead-link` reports well enough."""
     if not claim.subject.is_link or claim.speaker.is_always_loaded:
         return False
-    if location.gone and not is_markdown(location.gone.path):
+    is_warned_of = not KINDS[claim.speaker.entry.kind].is_secondary  # elsewhere it is only `info`
+    if location.gone and not (is_markdown(location.gone.path) and is_warned_of):
         return False
     is_sent_there = claim.speaker.entry.kind == "instruction" and claim.intent is Intent.TO_READ
     return not (is_sent_there or claim.target.startswith("mdc:"))
 
 
 def _is_made_at_run_time(claim: Claim[Cited], gone: Gone, code: Codebase) -> bool:
-    """Return whether a path holds data that git has dropped, and that the code still names."""
-    if claim.subject.is_link or gone.new_path or not code.paths.held_only_data(gone.path):
+    """Return whether the code still names a file that git has dropped, and that it may make."""
+    if claim.subject.is_link or gone.new_path:
         return False
-    return code.words.has(name_of(gone.path))
+    is_bare_name = "/" not in claim.subject.path and claim.subject.form == "mention"
+    may_be_made = is_bare_name or code.paths.held_only_data(gone.path)
+    return may_be_made and code.words.has(name_of(gone.path))
 
 
 def _never_there(claim: Claim[Cited], tried: Sequence[str], code: Codebase) -> Failure | None:

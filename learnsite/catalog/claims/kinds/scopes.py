@@ -8,7 +8,7 @@ from learnsite.cache import cached
 from learnsite.catalog.claims import globs, removed_paths
 from learnsite.catalog.claims.claim import Claim, Speaker, Verdict, Words, changed
 from learnsite.catalog.claims.code.codebase import Codebase
-from learnsite.catalog.claims.code.past import age_of
+from learnsite.catalog.claims.code.past import Turn, age_of
 from learnsite.catalog.claims.code.paths import PathSet
 from learnsite.catalog.claims.passages import Passage
 
@@ -50,7 +50,9 @@ def _verdict(claim: Claim[str], code: Codebase) -> Verdict:
         return None
     if last.path == claim.target:
         return removed_paths.failure("code-gone", last, code, rewrite=str)
-    return changed("code-gone", f"The last file that `{claim.target}` matched went", last.commit)
+    return changed(
+        "code-gone", f"The last file that `{claim.target}` matched went", Turn(last.commit)
+    )
 
 
 @cached

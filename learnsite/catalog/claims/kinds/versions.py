@@ -28,7 +28,7 @@ _VERSION = re.compile(
     r"(?![\w%/+-]|[.,:]\d|(?:,| or| and| to|,? ?[<–-]) ?v?\d)"
 )
 _NAME_BEFORE = re.compile(
-    r"(?<![\w./@-])(?P<two>(?:[A-Z][\w.]* )?(?P<one>@?[A-Za-z][\w./-]*?))"
+    r"(?<![\w./@-])(?P<two>(?:[A-Z][\w.]* )?(?P<one>(?![Vv]ersion\b)@?[A-Za-z][\w./-]*?))"
     r"(?::? [Vv]ersion)?(?:\"?: \"?| \| | \(|@| |)$"
 )
 # After these words, a version is a fact about that version, and not about this repository.
@@ -85,7 +85,7 @@ def _verdict(claim: Claim[Stated], code: Codebase) -> Verdict:
         if written and path in today and _agrees(manifest, stated):
             turn = code.manifests.turn(path, written, _agrees, stated)
             fact = f"{_fact(claim, path, code)}. It stopped agreeing"
-            return _with_correction(changed("wrong-version", fact, turn.commit), claim, code)
+            return _with_correction(changed("wrong-version", fact, turn), claim, code)
     is_plain = _ENDS_A_PHRASE.match(after) and not _MAY_BE_OF_ANY_VERSION.search(before)
     if is_plain and claim.intent is not Intent.UNSURE and _is_about_manifest(claim, today, code):
         failure = Failure("wrong-version", _fact(claim, next(iter(today)), code))
@@ -131,7 +131,7 @@ def _agrees(manifest: Manifest, stated: Stated) -> bool:
 
 def _fact(claim: Claim[Stated], path: str, code: Codebase) -> str:
     if not code.may_quote:
-        return f"`{path}` asks for another version"
+        return f"`{path}` contradicts `{claim.quote.words}`"
     asked = _asked_for(code.manifests.today[path], claim.subject.key)
     name, typed = next(item for item in asked if version_ranges.parse(item[1]))
     return f"`{path}` asks for `{name} {typed}`"
@@ -141,7 +141,7 @@ def _with_correction(failure: Failure, claim: Claim[Stated], code: Codebase) -> 
     """Add the target, which is the version alone where markup parts it from its name, and a fix."""
     stated = claim.subject
     today = _in_scope(claim, code.manifests.today)
-    is_in_one_piece = claim.target in code.authorship.source_line(claim.source, claim.line)
+    is_in_one_piece = claim.target in code.source_line(claim)
     target = claim.target if is_in_one_piece and "|" not in claim.target else stated.typed
     answers = {
         _answer(one, stated) for manifest in today.values() for one in _ranges(manifest, stated.key)
