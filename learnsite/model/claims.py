@@ -32,6 +32,7 @@ class FailedClaim(NamedTuple):
     commit: Commit | None = None  # the one that made the claim false, if it is known
     correction: str | None = None  # what `check --fix` writes in place of the target
     path: str = ""  # the repository path that the target means, if it is one
+    new_label: str | None = None  # the correction of a link's label that repeats its target
 
     @property
     def evidence(self) -> str:

@@ -25,7 +25,7 @@ _ROWS = (
     Code("stale-block", "Stale blocks"),
     Code("code-gone", "Cited code is gone", grouped_by="claim"),
     Code("name-gone", "Names that are gone", grouped_by="claim"),
-    Code("wrong-version", "Wrong versions", grouped_by="claim"),
+    Code("wrong-version", "Wrong versions"),
     Code("line-moved", "Lines that have moved", grouped_by="claim"),
     Code("loaded-twice", "Loaded twice"),
     Code("over-budget", "Over budget"),

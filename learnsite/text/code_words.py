@@ -10,6 +10,7 @@ _SIGNS_TO_SPACES = bytes.maketrans(_SIGNS, b" " * len(_SIGNS))
 _ALL_TO_SPACES = bytes.maketrans(_SIGNS + b".-", b" " * (len(_SIGNS) + 2))
 # A comment goes on naming what is gone. But a setting such as `# PORT=80` is still valid.
 _COMMENT_LINE = re.compile(rb"\n[ \t]*+(?://|/?\*[ *]|# (?![\w.-]+ ?[=:]))[^\n]*")
+_TRAILING_COMMENT = re.compile(rb" (?://|#(?! [\w.-]+ ?[=:])) [^\n]*")
 
 
 def identifiers(data: bytes) -> list[bytes]:
@@ -20,9 +21,10 @@ def identifiers(data: bytes) -> list[bytes]:
 def compounds(data: bytes) -> set[bytes]:
     """Return the runs of letters, digits, underscores, hyphens and dots, such as `a.b-c`.
 
-    Lines of comment are left out.
+    Comments are left out.
     """
-    return set(_COMMENT_LINE.sub(b"", b"\n" + data).translate(_SIGNS_TO_SPACES).split())
+    code = _TRAILING_COMMENT.sub(b"", _COMMENT_LINE.sub(b"", b"\n" + data))
+    return set(code.translate(_SIGNS_TO_SPACES).split())
 
 
 def with_parts(some: Iterable[bytes]) -> set[bytes]:

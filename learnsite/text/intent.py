@@ -25,17 +25,25 @@ _PAST = re.compile(rf"\b({_GONE}|{_EARLIER})\b", re.IGNORECASE)
 # These put the mention itself in the past, and not something else in its sentence.
 _PAST_BEFORE = re.compile(rf"{_PAST.pattern}[^;—–]{{0,45}}$|^\W*{_PAST.pattern}", re.IGNORECASE)
 _PAST_AFTER = re.compile(
-    rf"^\W*(\w+ )?{_PAST.pattern}|\b(was|were|is|are|been|now|got) (\w+ )?({_GONE})\b"
-    rf"|[(\[|] *({_GONE})\b|\b(no longer|used to|any ?more|deprecated|obsolete|replaced by)\b",
+    rf"^\W*(?!legacy |old |original ){_PAST.pattern}|^\W*\w+ (was|were|had)\b"
+    rf"|\b(was|were|is|are|been|now|got) (\w+ )?({_GONE}|banned|forbidden)\b"
+    rf"|[(\[] *({_GONE})\b|\| *({_GONE}) *($|\|)"
+    r"|\b(no longer|used to|any ?more|deprecated|obsolete|replaced by)\b",
     re.IGNORECASE,
 )
 # These rule out what follows them in the same clause, or say that it is yet to be made.
 _RULED_OUT = re.compile(
-    r"(\b(never|no|not|nor|neither|don['’]t|avoid\w*|instead of|rather than|without|bad|wrong"
-    r"|replac(e|es|ing)|remov(e|es|ing)|delet(e|es|ing)|renam(e|es|ing)|supersedes)\b|[❌🚫✗])"
-    r"[^,;—–]{0,40}$|\b((creat|generat)(e|es|ed|ing)|save as):? (\w+ ){0,4}$",
+    r"(\b((never|not|don['’]t)(?! (\w+ly )?(forget|edit|modify|bypass|touch|change|skip|commit))"
+    r"|no|nor|neither|avoid\w*|instead of|rather than|prefer .* over|bad|wrong|supersedes"
+    r"|replac(e|es|ing)|remov(e|es|ing)|delet(e|es|ing)|renam(e|es|ing))\b|[❌🚫✗])[^,;—–]{0,40}$"
+    r"|\b((creat|generat)(e|es|ed|ing)|save as):? (\w+ ){0,4}$"
+    r"|\bcopy .* to $|\bmigrated from .*$",
     re.IGNORECASE,
 )
+# In "Create refunds with `a`" and "Never call `a` without a key", `a` is there to be used.
+_AS_A_MEANS = re.compile(r"\b(with|by|using|via|through) $", re.IGNORECASE)
+_WITH_A_PROVISO = re.compile(r"\W*(without|directly|unless|until)\b", re.IGNORECASE)
+_WAS = re.compile(r"\b(was|were|had|used to|previously|formerly|no longer|originally)\b", re.I)
 _NEW_NAME_FOLLOWS = re.compile(r"\)?\s*(→|->|=>)")
 # These suggest that the thing is yet to be made, is optional, or lies elsewhere.
 _CONDITION = re.compile(
@@ -44,20 +52,22 @@ _CONDITION = re.compile(
 )
 _UNSURE_BEFORE = re.compile(
     r"\b((creat|generat|writ|sav|output|emit|produc|scaffold|propos|plan|ignor|gitignor)\w*"
-    r"|add|adds|adding|new|will|would|could|might|may|not|copy|your|their|upstream|external|or)\b"
+    r"|add|adds|adding|new|will|would|could|might|may|not|copy|your|their|upstream|external|or"
+    r"|repo|repository|download)\b"
     r"[^,;]*$",
     re.IGNORECASE,
 )
 _UNSURE_AFTER = re.compile(
     r"\b(created|generated|(git-?)?ignored|planned|proposed|to be|will|would|yet|not|never"
-    r"|runtime|local|temporary|upstream|external)\b|\(new\b|^\W*or\b",
+    r"|your|runtime|local|temporary|upstream|external)\b|\(new\b|^\W*or\b",
     re.IGNORECASE,
 )
 _READ = re.compile(r"\b(read|see|follow|consult|refer to|look (at|in)|load|review)\b", re.I)
 _HEADING_OF_THE_PAST = re.compile(
     r"\b(removed|deleted|deprecat\w+|legacy|obsolete|retired|old|previous|former|original|renamed"
     r"|historical|change ?log|release notes|breaking|migrat\w+ (from|to|guide|path|notes)|upgrading"
-    r"|anti-?patterns?|don['’]ts?|avoid|wrong|bad|rejected|considered|root cause|didn['’]t work)\b"
+    r"|anti-?patterns?|(?<!and )(?<!& )don['’]ts?|avoid|wrong|bad|rejected"
+    r"|considered|root cause|didn['’]t work)\b"
     r"|^\[?v?\d+\.\d+\.\d+|\b20\d\d-\d\d-\d\d\b|\((resolved|fixed|completed?)\b"
     # These words are too common to count in a longer heading, such as "Background jobs".
     r"|^\W*(the |key |version )?(before|history|migration|changes|problem|symptoms?|background"
@@ -114,10 +124,11 @@ def classify(before: str, after: str, headings: str = "", lead: str = "") -> Int
     read_verbs = list(_READ.finditer(before))
     # In "It was moved; see a.md", only what follows "see" is about the path.
     about = before[read_verbs[-1].start() :] if read_verbs else before
-    if is_renaming or _EXAMPLE.search(about) or _RULED_OUT.search(before):
+    if is_renaming or _EXAMPLE.search(about) or _HEADING_OF_THE_PAST.search(headings):
         return Intent.ASIDE
-    if _PAST_BEFORE.search(about) or _HEADING_OF_THE_PAST.search(headings):
-        return Intent.ASIDE
+    if _RULED_OUT.search(before) or _PAST_BEFORE.search(about):
+        is_in_use = _AS_A_MEANS.search(before) or _WITH_A_PROVISO.match(after)
+        return Intent.UNSURE if is_in_use and not _WAS.search(before) else Intent.ASIDE
     if _RULED_OUT.search(lead) or (
         not read_verbs and (_PAST_AFTER.search(after) or _PAST.search(lead))
     ):

@@ -14,7 +14,7 @@ CODE_SPAN = re.compile(r"(?<![`\\])(`+)(?!`)(.+?)(?<!`)\1(?!`)")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?![a-z])|(?<=[。！？])")
 # In technical prose a sentence may start in lower case, with a path or a name.
 _ANY_SENTENCE_END = re.compile(
-    r"(?<=[\w)\]*`][.!?])(?<!\b\w\.\w\.)(?<!\betc\.)(?<!\bvs\.)\s+|(?<=[。！？])"
+    r"(?<=[\w)\]*`/+][.!?])(?<!\b\w\.\w\.)(?<!\betc\.)(?<!\bvs\.)\s+|(?<=[。！？])"
 )
 _ASCII_SEPARATORS = bytes(code for code in range(128) if not chr(code).isalnum())
 _SEPARATORS_TO_SPACES = bytes.maketrans(_ASCII_SEPARATORS, b" " * len(_ASCII_SEPARATORS))
@@ -177,7 +177,8 @@ def sentence_around(text: str, start: int, end: int, *, is_prose: bool = True) -
     after = text[end : end + _CONTEXT_REACH].partition("\n")[0]
     if is_prose:
         before = _ANY_SENTENCE_END.split(before)[-1]
-        after = _ANY_SENTENCE_END.split(after)[0]
+        last = text[end - 1 : end]  # a full stop is known by what stands before it
+        after = _ANY_SENTENCE_END.split(last + after)[0][len(last) :]
     # Where the window cut the sentence, it may have cut a word too.
     if len(before) == _CONTEXT_REACH:
         before = "…" + before.partition(" ")[2]

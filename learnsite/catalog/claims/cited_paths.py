@@ -22,7 +22,7 @@ _CHUNK = re.compile(
 )
 _UNSPACED = re.compile(r"[\u3040-\u9fff]")  # Chinese and Japanese put no space around a path
 _SEGMENT = r"(?:[\w.@+-]|\[{1,2}[\w.]+\]{1,2}|\([\w-]+\)(?=/))++"  # as in `(auth)/[id]`
-_LINES = r"(?::|#L)(?P<first>[1-9]\d{0,6})(?:[-–]L?(?P<last>\d{1,7}))?(?!\w|:\d)"
+_LINES = r"(?::|#L)(?P<first>[1-9]\d{0,6})(?:[-–]L?(?P<last>\d{1,7}))?(?!\w)"
 _PATH = re.compile(
     r"(?:[(\[]+|[A-Za-z]+\()??"  # what may stand right before a path
     rf"(?P<cited>(?P<path>/?(?:{_SEGMENT}[/\\])*+(?:{_SEGMENT}(?<!\.)|[\w.@+-]*\w)?)(?:{_LINES})?)"
@@ -77,7 +77,11 @@ def find(passage: Passage) -> Iterator[Words[Cited]]:
 
 def _in_links(passage: Passage) -> Iterator[Words[Cited]]:
     for start, end, form, target in passage.marks:
-        if form != "code" and "://" not in target and not target.startswith("#"):
+        if (
+            (form == "link" or form == "wikilink")
+            and "://" not in target
+            and not target.startswith("#")
+        ):
             cited = Cited(target, form, _lines_in(_LINES_OF_LINK.search(target)))
             yield Words(passage, start, end, cited, unquote(target))
 
@@ -88,7 +92,7 @@ def _lines_in(match: re.Match[str] | None) -> tuple[int, ...]:
 
 def _in_text(passage: Passage) -> Iterator[Words[Cited]]:
     text = passage.text
-    covered = [mark for mark in passage.marks if mark.form != "code"]  # a link's label is no claim
+    covered = [mark for mark in passage.marks if mark.is_link]  # a link's label is no claim
     for mark in passage.marks:
         if mark.form == "code" and _SPACED_PATH.fullmatch(text, mark.start, mark.end):
             covered.append(mark)

@@ -77,6 +77,7 @@ class Failure(NamedTuple):
     correction: str | None = None
     path: str = ""
     target: str = ""  # if it is not the claim's own
+    new_label: str | None = None
 
 
 def changed(code: str, fact: str, turn: Turn) -> Failure:
@@ -133,14 +134,15 @@ class Claim(Generic[Subject]):
         return self.words.start < other.words.end and other.words.start < self.words.end
 
     def failed(self, failure: Failure) -> FailedClaim:
-        code, fact, commit, correction, path, target = failure
-        return FailedClaim(
-            code, self.line, target or self.target, self.quote, fact, commit, correction, path
-        )
+        code, fact, commit, correction, path, target, new_label = failure
+        place = self.line, target or self.target, self.quote
+        return FailedClaim(code, *place, fact, commit, correction, path, new_label)
 
 
 @cached
 def _intent_of(claim: Claim[Any]) -> Intent:
     passage = claim.words.passage
+    if "struck" in passage.forms_at(claim.words.start):
+        return Intent.ASIDE
     before, _, after = claim.quote
     return intent.classify(before, after, passage.headings, passage.lead)

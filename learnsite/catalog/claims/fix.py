@@ -28,8 +28,10 @@ def edits(claims: Iterable[tuple[str, FailedClaim]], tree: Tree) -> Iterator[Edi
     by_file: dict[str, dict[int, dict[str, str]]] = {}
     for path, claim in claims:
         if claim.correction:
-            by_line = by_file.setdefault(path, {})
-            by_line.setdefault(claim.line, {})[claim.target] = claim.correction
+            corrections = by_file.setdefault(path, {}).setdefault(claim.line, {})
+            corrections[claim.target] = claim.correction
+            if claim.new_label:
+                corrections[claim.quote.words] = claim.new_label
     for path, by_line in by_file.items():
         lines = enumerate((tree.text(path) or "").split("\n"), start=1)
         mended = {
@@ -53,4 +55,4 @@ def _with_lines(mended: Mapping[tuple[int, str], str], text: str) -> str:
 def _pattern(targets: Iterable[str]) -> re.Pattern[str]:
     """Return the pattern for targets that are not part of a longer path or number."""
     choices = "|".join(map(re.escape, sorted(targets, key=len, reverse=True)))
-    return re.compile(rf"(?<![\w./\\^~-])(?:{choices})(?![\w/\\]|[.-]\w|[:–]\d)", re.ASCII)
+    return re.compile(rf"(?<![\w./\\^~-])(?:{choices})(?![\w/\\]|[.-]\w|[:,–]\d)", re.ASCII)

@@ -14,7 +14,7 @@ from learnsite.catalog.claims.code.codebase import Codebase
 from learnsite.catalog.claims.code.past import age_of
 from learnsite.catalog.claims.code.paths import Gone, is_data, is_own
 from learnsite.text.markdown.slots import Form, Reference
-from learnsite.text.paths import folder_of, folders_above, join_link
+from learnsite.text.paths import folder_of, folders_above, join_link, name_of
 
 _LEADING_DOTS = re.compile(r"^(\.{0,2}/)+")
 _YOUR = re.compile(r"\byour\b", re.IGNORECASE)  # then a loose match is likely the reader's own file
@@ -64,12 +64,27 @@ def _of_mention(claim: Claim[Cited], code: Codebase) -> Location:
         return gone
     if anywhere:
         return Location(tuple(anywhere))
-    # Any project may have a `config.json` or a `logs/`, so one that was far away is not meant.
-    is_common = "/" not in tail and (is_data(tail) or not claim.subject.has_extension)
-    former = exact if is_common else list(filter(is_own, paths.former.ending_in(tail)))
+    former = _former_paths(claim, tail, exact, code)
     if any(path in paths.former for path in former) and _YOUR.search(claim.quote.before):
         return Location()
     return _gone_among(former, claim, code) or Location(tried=exact)
+
+
+def _former_paths(
+    claim: Claim[Cited], tail: str, exact: Sequence[str], code: Codebase
+) -> Sequence[str]:
+    """Return the paths that a mention may have meant, given that no file ends as it does."""
+    anywhere = list(filter(is_own, code.paths.former.ending_in(tail)))
+    if "/" in tail:
+        return anywhere
+    # Any project may have a `config.json`, an `index.js` or a `logs/`.
+    is_common = is_data(tail) or tail.startswith("index.") or not claim.subject.has_extension
+    candidates = exact if is_common else anywhere
+    is_about_its_folder = name_of(claim.source).lower() in ("readme.md", "skill.md")
+    folder = (
+        folder_of(claim.source) if is_about_its_folder and not claim.speaker.is_instruction else ""
+    )
+    return [path for path in candidates if folder in folders_above(path)]
 
 
 @cached

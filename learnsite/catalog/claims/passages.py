@@ -60,6 +60,10 @@ class Passage:
         spans = (mark for mark in self.marks if mark.form == "code")
         return next((span for span in spans if span.start <= offset < span.end), None)
 
+    def forms_at(self, offset: int) -> set[str]:
+        """Return the forms of the marks that contain an offset."""
+        return {mark.form for mark in self.marks if mark.start <= offset < mark.end}
+
     def code_lines(self) -> Iterator[tuple[int, str]]:
         """Yield the offset and the text of each code span, or of each line of a code block."""
         if self.is_prose:

@@ -34,6 +34,15 @@ def failure(
     )
 
 
+def new_label(claim: Claim[Cited], old: str, new: str) -> str | None:
+    """Return a link's label with a new path, if that label is the old path or its end."""
+    path, colon, line = claim.quote.words.partition(":")
+    if not (claim.subject.is_link and f"/{old}".endswith(f"/{path}")):
+        return None
+    segments = new.split("/")
+    return "/".join(segments if path == old else segments[-1 - path.count("/") :]) + colon + line
+
+
 def rewritten(claim: Claim[Cited], old: str, new: str) -> str | None:
     """Return a claim's target with a new path, written from the same folder as the old one."""
     if claim.subject.form == "tree" and folder_of(old) != folder_of(new):

@@ -18,6 +18,7 @@ from learnsite.text import intent
 from learnsite.text.intent import Intent
 from learnsite.text.paths import folder_of, is_local, is_markdown, is_note, name_of
 
+_USUAL_SCRIPT = re.compile(r"(\./)?(scripts?|tools|hack)/")
 _INSTALLED = re.compile(r"(^|/)(node_modules|\.?venv|dist|build|target|out|coverage|tmp|\.git)/")
 
 
@@ -41,7 +42,8 @@ def is_meant(claim: Claim[Cited], tried: Sequence[str], code: Codebase) -> bool:
     if claim.words.passage.is_prose and claim.quote.before.count('"') % 2:
         return False  # it is in a quotation, such as a sample message
     if cited.form == "script":
-        is_placed = "/" in cited.path and _is_in_a_real_folder(tried, code)
+        is_usual = claim.speaker.is_about_here and bool(_USUAL_SCRIPT.match(cited.path))
+        is_placed = is_usual or ("/" in cited.path and _is_in_a_real_folder(tried, code))
         return is_placed and code.is_for_contributors(claim)
     return claim.speaker.is_instruction and _is_meant_by_instruction(claim, tried, code)
 

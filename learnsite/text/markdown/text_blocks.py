@@ -12,12 +12,16 @@ _KINDS: dict[str, BlockKind] = {"heading_open": "heading", "th_open": "cell", "t
 
 
 class Mark(NamedTuple):
-    """A code span or a link. The offsets are in its block's text."""
+    """A code span, a link or struck-out text. The offsets are in its block's text."""
 
     start: int
     end: int
-    form: Literal["code", "link", "wikilink"]
+    form: Literal["code", "link", "wikilink", "struck"]
     target: str = ""  # of a link
+
+    @property
+    def is_link(self) -> bool:
+        return self.form in ("link", "wikilink")
 
 
 class TextBlock(NamedTuple):
@@ -35,7 +39,7 @@ def of(opening: Token, line: int, children: Sequence[Token], pieces: Sequence[st
     """Return the block for some inline tokens. `pieces` has the visible text of each."""
     marks: list[Mark] = []
     breaks: list[int] = []
-    link_start, link_target = 0, ""
+    opened: dict[str, tuple[int, str]] = {}  # by tag, where it starts, and a link's target
     offset = 0
     for child, piece in zip(children, pieces, strict=True):
         end = offset + len(piece)
@@ -43,10 +47,11 @@ def of(opening: Token, line: int, children: Sequence[Token], pieces: Sequence[st
             marks.append(Mark(offset, end, "code"))
         elif child.type == "wikilink":
             marks.append(Mark(offset, end, "wikilink", child.meta["target"]))
-        elif child.type == "link_open":
-            link_start, link_target = offset, str(child.attrs["href"])
-        elif child.type == "link_close":
-            marks.append(Mark(link_start, end, "link", link_target))
+        elif child.type in ("link_open", "s_open"):
+            opened[child.tag] = offset, str(child.attrs.get("href", ""))
+        elif child.type in ("link_close", "s_close"):
+            start, target = opened[child.tag]
+            marks.append(Mark(start, end, "link" if child.tag == "a" else "struck", target))
         breaks += [end] * lines_in(child)
         offset = end
     kind = _KINDS.get(opening.type, "prose")

@@ -40,7 +40,7 @@ LATER_GLAZE = """
 def blend_glaze(recipe, water):
     pass
 
-def still_here():
+def still_here():  # beside mix_glaze
     pass
 """
 BEFORE = {

@@ -2,7 +2,7 @@
 
 from tests.catalog.claims.cases import failed, outdated
 
-NOTE = "notes/kiln/glaze.md"
+NOTE = ".atl/wiki/glaze.md"
 MENDED = {
     "Spin  with `src/wheel.py` ,  or `wheel.py`.  ": "Spin  with `src/lathe.py` ,  or `lathe.py`.  ",
     "See [the wheel](../../src/wheel.py#L2), or [it](mdc:src/wheel.py).": "See [the wheel](../../src/lathe.py#L2), or [it](mdc:src/lathe.py).",
@@ -10,6 +10,7 @@ MENDED = {
     "Steps `steps.py:7`, `steps.py:17` and `steps.py:6-8`.": "Steps `steps.py:17`, `steps.py:27` and `steps.py:16-18`.",
     "- `src/steps.py:8`\n- `src/steps.py:18`": "- `src/steps.py:18`\n- `src/steps.py:28`",
     "We use React 18, **Vite**: 5.1.0 and Python 3.9+.": "We use React 19, **Vite**: 6.0.2 and Python 3.11+.",
+    "See [src/wheel.py](../../src/wheel.py) and [`steps.py:9`](../../src/steps.py#L9).": "See [src/lathe.py](../../src/lathe.py) and [`steps.py:19`](../../src/steps.py#L19).",
     "| React | ^18.2.0 |": "| React | ^19.1.0 |",
     "```\nsrc/\n├── glaze.py\n└── wheel.py   # spins\n```": "```\nsrc/\n├── glaze.py\n└── lathe.py   # spins\n```",
 }
@@ -18,6 +19,8 @@ LEFT = {
     "Run `npm run fire`.": ("dead-command", "npm run fire"),
     "Call `mix_glaze`.": ("name-gone", "mix_glaze"),
     "We use React 18.2.0.": ("wrong-version", "React 18.2.0"),  # any 19.x would be as right
+    "Pair `steps.py:11,12`.": ("line-moved", "steps.py:11"),
+    "The shop runs Vite 3.": ("wrong-version", "Vite 3"),  # it never agreed
     "Step `steps.py:20`.": ("line-moved", "steps.py:20"),
 }
 

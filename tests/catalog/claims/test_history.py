@@ -71,6 +71,35 @@ def test_each_finding_quotes_its_sentence_and_gives_the_commit_and_the_new_name(
     ]
 
 
+@pytest.mark.parametrize(
+    ("before", "after", "is_renamed"),
+    [
+        (
+            "def mix_glaze(self):\n    stir(self.pot)\n",
+            "def whisk(self):\n    stir(self.pot)\n",
+            True,
+        ),
+        ("def mix_glaze(self):\n    stir(self.pot)\n", "def whisk(self):\n    draw()\n", False),
+        ("def mix_glaze():\n    pass\n", "def whisk():\n    pass\n", False),
+    ],
+)
+def test_a_new_name_needs_more_than_a_definition_in_the_same_place(repo, before, after, is_renamed):
+    repo.write({NOTE: TEXT, "a.py": before}).commit().write({"a.py": after}).commit()
+    (finding,) = repo.problems("name-gone")
+    assert ("renamed to `whisk`" in finding.message) == is_renamed
+
+
+def test_a_note_may_say_once_where_its_paths_start(repo):
+    notes = {
+        NOTE: "Paths start in `apps/kiln`.\n\nSee `src/a.py`.",
+        "docs/solutions/b.md": "See `src/a.py`.",
+    }
+    repo.write(notes | {"src/a.py": "a", "apps/kiln/b.py": "b"}).commit().git(
+        "mv", "src", "apps/kiln"
+    )
+    assert [one.path for one in repo.commit().problems("code-gone")] == ["docs/solutions/b.md"]
+
+
 def test_a_name_that_moved_before_it_went_is_traced_to_its_last_file(repo):
     repo.write({NOTE: TEXT, "a.py": "def mix_glaze(): pass\n", "b.py": "x = 1\n"}).commit()
     repo.write({"a.py": "y = 2\n", "b.py": "def mix_glaze(): pass\n"}).commit()

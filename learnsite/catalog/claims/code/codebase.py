@@ -52,4 +52,7 @@ class Codebase:
 
     def written(self, claim: Claim[Any]) -> Commit | None:
         """Return the commit that last changed a claim's words, or None if none has yet."""
-        return self.authorship.written(claim.source, claim.line, claim.target)
+        # A link's target may stand elsewhere, as that of `[label][name]` does.
+        is_elsewhere = claim.words.link and claim.target not in self.source_line(claim)
+        words = claim.quote.words if is_elsewhere else claim.target
+        return self.authorship.written(claim.source, claim.line, words)

@@ -6,7 +6,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
-from itertools import pairwise, zip_longest
+from itertools import zip_longest
 from typing import NamedTuple
 
 from learnsite.cache import cached
@@ -54,10 +54,10 @@ def test_of(function: Callable[..., bool], *arguments: Hashable) -> Test:
 
 @cached
 def passes(text: _Text, test: Test) -> bool:
-    return test(_read(text))
+    return test(text_of(text))
 
 
-def _read(text: _Text) -> str:
+def text_of(text: _Text) -> str:
     return text if isinstance(text, str) else (text.data() or b"").decode(errors="replace")
 
 
@@ -131,25 +131,3 @@ def age_of(commit: Commit | None) -> int:
 def word_pattern(word: str) -> re.Pattern[str]:
     """Return the pattern for a word that is not part of a longer one."""
     return re.compile(rf"{re.escape(word)}(?<!\w{re.escape(word)})(?!\w)")
-
-
-@cached
-def new_name(turn: Turn, name: str) -> str | None:
-    """Return a thing's new name, if a change rewrote its lines with one new word in its place."""
-    before, after = _read(turn.before), _read(turn.after)
-    old_pairs, new_pairs = (
-        {*pairwise([*map(str.strip, text.split("\n")), ""])} for text in (before, after)
-    )
-    added = "\n".join(map("\t".join, new_pairs - old_pairs))
-    found = set()
-    for line, following in old_pairs - new_pairs:
-        if word_pattern(name).search(line):
-            # A line such as `"name": {` says too little, so the next one must match too.
-            is_telling = len(re.findall(r"\w+", line.replace(name, ""))) > 1
-            first, *rest = map(
-                re.escape, word_pattern(name).split(line + "\t" + following * (not is_telling))
-            )
-            pattern = first + r"(?P<new>\w[\w:-]*)" + f"(?:(?P=new)|{re.escape(name)})".join(rest)
-            found.update(re.findall(f"(?m)^{pattern}", added))
-    new_words = [word for word in found if not word_pattern(word).search(before)]
-    return new_words[0] if len(new_words) == 1 else None

@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from learnsite.catalog.claims.claim import Claim, Failure, Verdict, Words, changed
-from learnsite.catalog.claims.code import manifests, past
+from learnsite.catalog.claims.code import manifests, past, renames
 from learnsite.catalog.claims.code.codebase import Codebase
 from learnsite.catalog.claims.code.manifest_formats import Manifest, Runner
 from learnsite.catalog.claims.code.manifests import Packages
@@ -148,7 +148,7 @@ def _in_scope(claim: Claim[Command], some: Mapping[str, Manifest]) -> dict[str, 
 
 
 def _removed(target: str, path: str, turn: past.Turn, code: Codebase) -> Failure:
-    new_name = past.new_name(turn, target) if code.may_quote else None
+    new_name = renames.new_name(turn, target) if code.may_quote else None
     if new_name and _defines(code.manifests.today.get(path, Manifest()), new_name):
         fact = f"`{target}` of `{path}` was renamed to `{new_name}`"
     else:

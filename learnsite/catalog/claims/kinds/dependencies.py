@@ -15,6 +15,7 @@ from learnsite.catalog.claims.passages import Passage
 from learnsite.text.intent import Intent
 from learnsite.text.paths import name_of
 
+_OBJECT_OF_A_VERB = re.compile(r" (?!(for|is|as|and|with|\w+s)\b)[a-z]")
 _WORD = re.compile(r"(?<![\w./@-])@?\w[\w./-]*\w", re.ASCII)
 
 
@@ -27,9 +28,16 @@ def find(passage: Passage, packages: Packages) -> Iterator[Words[str]]:
     ):
         return
     for word in _WORD.finditer(passage.text):
-        is_ordinary = word[0].isalpha() and word[0].islower() and not passage.code_at(word.start())
-        if word[0].lower() in names and not is_ordinary:
+        if word[0].lower() in names and not _may_be_ordinary(passage, word):
             yield Words(passage, *word.span(), names[word[0].lower()])
+
+
+def _may_be_ordinary(passage: Passage, word: re.Match[str]) -> bool:
+    """Return whether a package's name may be just a word, as in "Mock external services"."""
+    if not word[0].isalpha() or passage.code_at(word.start()):
+        return False
+    before, _, after = passage.quote(*word.span())
+    return word[0].islower() or (not before.strip() and bool(_OBJECT_OF_A_VERB.match(after)))
 
 
 @cached

@@ -46,7 +46,7 @@ def _verdict(claim: Claim[Cited], location: Location, of_path: Verdict, code: Co
         # The new path is the right answer only together with the line's new number.
         new_path = location.gone and location.gone.new_path
         lines = _present_lines(claim, new_path, code) if new_path else None
-        return of_path._replace(correction=_renumbered(of_path.correction, lines or ()))
+        return _with_lines(of_path, of_path.correction, of_path.new_label or "", lines or ())
     if of_path is not True:
         return of_path
     if len(location.found) > 1 or location.found[0] not in code.paths.present.files:
@@ -114,7 +114,8 @@ def _moved(claim: Claim[Cited], path: str, lines: tuple[int, ...], code: Codebas
     else:
         fact = f"Line {old} of `{path}` has been rewritten or removed. It first changed"
     failure = changed("line-moved", fact, turn)
-    return failure._replace(correction=_renumbered(claim.target, lines), path=path)
+    label = claim.quote.words if claim.subject.is_link else ""
+    return _with_lines(failure._replace(path=path), claim.target, label, lines)
 
 
 def _past_the_end(claim: Claim[Cited], path: str, code: Codebase) -> Failure | None:
@@ -127,6 +128,13 @@ def _past_the_end(claim: Claim[Cited], path: str, code: Codebase) -> Failure | N
     if not text or claim.subject.lines[0] <= length or not claim.speaker.is_about_here:
         return None
     return Failure("line-moved", f"`{path}` has only {count(length, 'line')}", path=path)
+
+
+def _with_lines(failure: Failure, target: str, label: str, lines: tuple[int, ...]) -> Failure:
+    """Give a failure its corrections: a target and a link's label, with new line numbers."""
+    if _ANY_LINE.search(label):
+        failure = failure._replace(new_label=_renumbered(label, lines))
+    return failure._replace(correction=_renumbered(target, lines))
 
 
 def _renumbered(target: str, lines: tuple[int, ...]) -> str | None:

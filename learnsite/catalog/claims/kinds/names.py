@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from learnsite.catalog.claims.claim import Claim, Failure, Verdict, Words, changed
-from learnsite.catalog.claims.code import past
+from learnsite.catalog.claims.code import renames
 from learnsite.catalog.claims.code.codebase import Codebase
 from learnsite.catalog.claims.code.former_names import FormerNames
 from learnsite.catalog.claims.code.manifests import Packages
@@ -27,6 +27,10 @@ _COMPOUND = re.compile(
 )
 _WHOLE_SPAN = re.compile(r"[$@]?(?P<name>[\w.-]*\w)(?P<call>\(\))?(\(.*\)|[:=].*)?", re.ASCII)
 _FILE_NAME = re.compile(r"\.[a-z]{1,5}$")
+_OTHER_PROGRAM = re.compile(
+    r"(?<![\w./-])(git|gh|docker|kubectl|curl|pip|pytest|rsync|brew|apt"
+    r"|(npm|pnpm|yarn|cargo|go|uv) (install|add|ci|test|build|publish|sync))(?![\w./-])"
+)
 _PART = re.compile(r"(--)?[A-Za-z_][\w-]{3,}")
 
 
@@ -43,11 +47,19 @@ def find(passage: Passage, _: Packages) -> Iterator[Words[Parts]]:
         is_call = text.startswith("(", match.end("name"))
         if not (start in alone or is_call or _DISTINCTIVE.search(match["name"])):
             continue
-        if _FILE_NAME.search(match["name"]) and not is_call:
+        is_placeholder = text[start - 1 : end + 1] == f"<{match['name']}>" and text[start].islower()
+        if is_placeholder or (_FILE_NAME.search(match["name"]) and not is_call):
+            continue
+        if match["name"].startswith("--") and _is_of_another_program(passage, start):
             continue
         parts = filter(_PART.fullmatch, match["name"].split("."))
         if names := tuple(parts if start in alone else filter(_DISTINCTIVE.search, parts)):
             yield Words(passage, start, end, names)
+
+
+def _is_of_another_program(passage: Passage, start: int) -> bool:
+    """Return whether a flag stands in a command, or a sentence, about a well-known program."""
+    return bool(_OTHER_PROGRAM.search(passage.quote(start, start + 1).sentence))
 
 
 def judge(claims: Sequence[Claim[Parts]], code: Codebase) -> list[Verdict]:
@@ -75,8 +87,9 @@ def _is_present(name: str, code: Codebase) -> bool:
     if any(map(code.words.has, _spellings(name))) or name.lower() in code.paths.present.stems:
         return True
     # A library of settings may read `APP_MAX_SIZE` for the field `max_size`, given the prefix.
-    prefix, _, field = name.partition("_")
-    if not (name.isupper() and "_" in field and code.words.has(field.lower())):
+    prefix, *rest = name.split("_")
+    fields = ("_".join(rest[start:]).lower() for start in range(len(rest) - 1))
+    if not (name.isupper() and any(map(code.words.has, fields))):
         return False
     return code.words.has(prefix) or code.words.has(f"{prefix}_")
 
@@ -100,7 +113,7 @@ def _failure(name: str, written: Commit, former: FormerNames, code: Codebase) ->
     if not code.may_quote:
         return changed("name-gone", f"`{name}` left the code", turn)
     dashes = "--" if name.startswith("--") else ""
-    new_name = past.new_name(turn, name.removeprefix(dashes))
+    new_name = renames.new_name(turn, name.removeprefix(dashes))
     if new_name and code.words.has(new_name):
         fact = f"`{name}` of `{path}` was renamed to `{dashes}{new_name}`"
     else:

@@ -73,17 +73,25 @@ def _verdict(claim: Claim[Cited], location: Location, code: Codebase) -> Verdict
         return is_in_git or unknown_paths.not_in_a_clone(claim, path, code) or True
     if not location.tried:
         return None
-    if claim.intent is Intent.ASIDE or _is_left_to_links(claim, location):
+    if _is_no_claim(claim, code) or _is_left_to_links(claim, location):
         return None
-    is_as_typed = claim.subject.is_link or claim.target in code.source_line(claim)
-    if not is_as_typed and "_" in code.source_line(claim):
-        return None  # Markdown took the underscores of `__tests__` for emphasis
     if any(folder in code.paths.present.files for folder in folders_above(location.tried[0])):
         return None  # it is behind a symlink, or in a submodule
     if location.gone:
         is_made = _is_made_at_run_time(claim, location.gone, code)
         return None if is_made else _failure(claim, location.gone, code, was_there=True)
     return _never_there(claim, location.tried, code)
+
+
+def _is_no_claim(claim: Claim[Cited], code: Codebase) -> bool:
+    if claim.intent is Intent.ASIDE:
+        return True
+    is_sample = claim.words.passage.is_plain_block and claim.subject.form == "mention"
+    if is_sample and code.resolver.doc_sites.of(claim.source):
+        return True  # in a product's manual, such a block shows what the product prints
+    # Markdown takes the underscores of `__tests__` for emphasis, and the path then looks wrong.
+    line = code.source_line(claim)
+    return not claim.subject.is_link and claim.target not in line and "_" in line
 
 
 def _is_left_to_links(claim: Claim[Cited], location: Location) -> bool:
@@ -122,7 +130,10 @@ def _failure(claim: Claim[Cited], gone: Gone, code: Codebase, *, was_there: bool
     if gone.new_path and "/".join(gone.new_path.split("/")[-2:]) in f"{before} {after}":
         return None  # the sentence tells of the move itself
     rewrite = partial(removed_paths.rewritten, claim, gone.path)
-    return removed_paths.failure(_code_of(claim, was_there=was_there), gone, code, rewrite)
+    failure = removed_paths.failure(_code_of(claim, was_there=was_there), gone, code, rewrite)
+    if not (failure.correction and gone.new_path):
+        return failure
+    return failure._replace(new_label=removed_paths.new_label(claim, gone.path, gone.new_path))
 
 
 def _code_of(claim: Claim[Cited], *, was_there: bool) -> str:

@@ -37,6 +37,10 @@ _OF_ANY_VERSION = re.compile(
     re.IGNORECASE,
 )
 _MAY_BE_OF_ANY_VERSION = re.compile(r"\b(on|for|under|of|by|or) +$", re.IGNORECASE)
+_TELLS_OF_THE_VERSION = re.compile(  # as in "React 18 introduced"
+    r" (?!required|installed|needed|recommended|pinned|based)"
+    r"([a-z]+ed|adds|brings|drops|has|lacks)\b"
+)
 _ENDS_A_PHRASE = re.compile(r"\s*($|[^\w\s]|(with|and|or|for|is required)\b)")
 
 
@@ -61,8 +65,9 @@ def find(passage: Passage, packages: Packages) -> Iterator[Words[Stated]]:
             continue
         is_minimum = found["more"] is not None or found["sign"].startswith((">", "≥"))
         sign = ">=" if is_minimum else found["sign"].strip("v= ")
-        is_count = found[0].isdigit() and not is_minimum and name[group].islower()  # "the next 3"
-        if not is_count or text[found.start() - 1] == "@":
+        is_bare = found[0].isdigit() and not is_minimum and name[group].islower()
+        is_count = is_bare and not _ENDS_A_PHRASE.match(text, found.end())  # "the next 3 steps"
+        if not is_count and "link" not in passage.forms_at(found.end() - 1):
             numbers = version_ranges.version(found["numbers"])
             stated = Stated(package_key(name[group]), numbers, sign, found[0])
             yield Words(passage, name.start(group), found.end(), stated)
@@ -80,6 +85,8 @@ def _verdict(claim: Claim[Stated], code: Codebase) -> Verdict:
     before, _, after = claim.quote
     if not today or claim.intent is Intent.ASIDE or _OF_ANY_VERSION.search(before):
         return None
+    if _TELLS_OF_THE_VERSION.match(after) or _names_another_version(claim):
+        return None
     written = code.written(claim)
     for path, manifest in code.manifests.replaced_since(written).items():
         if written and path in today and _agrees(manifest, stated):
@@ -89,8 +96,18 @@ def _verdict(claim: Claim[Stated], code: Codebase) -> Verdict:
     is_plain = _ENDS_A_PHRASE.match(after) and not _MAY_BE_OF_ANY_VERSION.search(before)
     if is_plain and claim.intent is not Intent.UNSURE and _is_about_manifest(claim, today, code):
         failure = Failure("wrong-version", _fact(claim, next(iter(today)), code))
-        return _with_correction(failure, claim, code)
+        failure = _with_correction(failure, claim, code)
+        # "PG 16" may never have meant the package `pg`, but "pg ^8.11.0" quotes a manifest.
+        is_quoted = stated.sign in ("^", "~") or len(stated.numbers) > 2
+        return failure if is_quoted else failure._replace(correction=None)
     return None
+
+
+def _names_another_version(claim: Claim[Stated]) -> bool:
+    """Return whether the sentence compares versions, as "React 18 and React 19" does."""
+    before, words, after = claim.quote
+    name = re.escape(words.removesuffix(claim.subject.typed))
+    return bool(re.search(rf"(?<![\w-]){name}[v^~]?\d", f"{before} {after}"))
 
 
 def _is_about_manifest(claim: Claim[Stated], paths: Iterable[str], code: Codebase) -> bool:
