@@ -144,6 +144,7 @@ def _link(
     hosts = agent_loads.hosts_in_use(measuring_tree)
     reported = [
         *check.problems(claims),
+        *code.manifests.problems(),
         *(drift.problem(entry, drifts) for entry, drifts in drifting.items()),
         *root_instructions.broken_imports(measuring_tree, loads),
         *loaded_twice.find(measuring_tree, loads, hosts),

@@ -9,6 +9,8 @@ import re
 from enum import Enum, auto
 
 _WINDOW = 80  # characters on each side of the mention that are searched for keywords
+
+# Words that make a mention an aside
 _EXAMPLE = re.compile(
     r"\b(e\.?g\b|for (example|instance)|examples?(:| of\b| include)|such as|like\b|say,|something"
     r"|^\W*examples?\b|suppose|imagine|hypothetical)",
@@ -45,6 +47,7 @@ _AS_A_MEANS = re.compile(r"\b(with|by|using|via|through) $", re.IGNORECASE)
 _WITH_A_PROVISO = re.compile(r"\W*(without|directly|unless|until)\b", re.IGNORECASE)
 _WAS = re.compile(r"\b(was|were|had|used to|previously|formerly|no longer|originally)\b", re.I)
 _NEW_NAME_FOLLOWS = re.compile(r"\)?\s*(→|->|=>)")
+
 # These suggest that the thing is yet to be made, is optional, or lies elsewhere.
 _CONDITION = re.compile(
     r"\b(if|when|unless|optional\w*|e\.?g|examples?|etc|todo|future)\b|^\W*(add|create|write) ",
@@ -62,7 +65,10 @@ _UNSURE_AFTER = re.compile(
     r"|your|runtime|local|temporary|upstream|external)\b|\(new\b|^\W*or\b",
     re.IGNORECASE,
 )
+_OTHER_SCRIPT = re.compile(r"[^\W\x00-\u024f]")  # a letter that is not Latin
 _READ = re.compile(r"\b(read|see|follow|consult|refer to|look (at|in)|load|review)\b", re.I)
+
+# Headings
 _HEADING_OF_THE_PAST = re.compile(
     r"\b(removed|deleted|deprecat\w+|legacy|obsolete|retired|old|previous|former|original|renamed"
     r"|historical|change ?log|release notes|breaking|migrat\w+ (from|to|guide|path|notes)|upgrading"
@@ -79,6 +85,8 @@ _HEADING_OF_THE_UNMADE = re.compile(
     r"|proposed|roadmap|todo|target|naming|patterns?)\b",
     re.IGNORECASE,
 )
+
+# Names that stand for any other
 _PLACEHOLDER = re.compile(
     r"(?<![a-z])(foo|bar|baz|my|your|some|example|sample|xxx+|xyz|abc|yyyy|nnn+|placeholder"
     r"|specific|file|filename|name|new|path to|todo|[xyn]|(?<= )0*1(?=\.))(?![a-z0-9])"
@@ -129,9 +137,8 @@ def classify(before: str, after: str, headings: str = "", lead: str = "") -> Int
     if _RULED_OUT.search(before) or _PAST_BEFORE.search(about):
         is_in_use = _AS_A_MEANS.search(before) or _WITH_A_PROVISO.match(after)
         return Intent.UNSURE if is_in_use and not _WAS.search(before) else Intent.ASIDE
-    if _RULED_OUT.search(lead) or (
-        not read_verbs and (_PAST_AFTER.search(after) or _PAST.search(lead))
-    ):
+    is_past = _PAST_AFTER.search(after) or _PAST.search(lead)
+    if _RULED_OUT.search(lead) or (is_past and not read_verbs):
         return Intent.ASIDE
     is_unsure = _UNSURE_BEFORE.search(f"{lead} {before}") or _UNSURE_AFTER.search(after)
     if is_unsure or _CONDITION.search(f"{lead} {before} {after}") or _EXAMPLE.search(lead):
@@ -139,6 +146,7 @@ def classify(before: str, after: str, headings: str = "", lead: str = "") -> Int
     if read_verbs:
         return Intent.TO_READ
     is_doubtful = _PAST.search(f"{before} {after}") or _HEADING_OF_THE_UNMADE.search(headings)
+    is_doubtful = is_doubtful or _OTHER_SCRIPT.search(before)  # its keywords are not known
     return Intent.UNSURE if is_doubtful else Intent.PLAIN
 
 

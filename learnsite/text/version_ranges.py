@@ -44,7 +44,7 @@ def parse(typed: str) -> list[Range]:
     """Return the alternatives in a range, or none for text such as `latest` or `workspace:*`."""
     found = []
     for alternative in typed.split("||"):
-        text = re.sub(r"(\S+) - ", r">=\1 <=", alternative.strip())
+        text = re.sub(r"^(\S+) - ", r">=\1 <=", alternative.strip())
         if not text or _BOUND.sub("", text):
             return []
         bounds = [_of_bound(one["sign"], version(one["numbers"])) for one in _BOUND.finditer(text)]

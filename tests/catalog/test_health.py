@@ -268,3 +268,13 @@ def test_slight_findings_of_one_code_are_cut_short_unless_all_are_asked_for(repo
     repo.write({f".atl/wiki/{number}.md": f"Page {number}." for number in range(13)})
     assert "and 3 more like these, which --all prints. [orphan]" in repo.run("check").stdout
     assert repo.run("check", "--all").stdout.count("No other note links") == 13
+
+
+def test_a_made_up_credential_is_masked_without_a_warning(repo):
+    line = 'curl -d \'{"email":"ada@example.%s","password":"Kw7pZ2rq!x"}\''
+    repo.write({".atl/wiki/a.md": line % "com", ".atl/wiki/b.md": line % "co"})
+    assert [(one.severity, one.path[-4:]) for one in repo.problems("secret")] == [
+        ("warning", "b.md"),
+        ("info", "a.md"),
+    ]
+    assert "Kw7pZ2rq" not in repo.run("list", "--json").stdout

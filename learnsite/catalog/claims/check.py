@@ -17,7 +17,8 @@ from learnsite.catalog.claims.passages import Passage
 from learnsite.catalog.claims.table import KINDS
 from learnsite.model.claims import Checked, FailedClaim
 from learnsite.model.entry import Entry
-from learnsite.model.problem import Problem
+from learnsite.model.problem import Problem, Severity
+from learnsite.systems.layouts.docs import record_words
 from learnsite.systems.notes import managed_blocks
 from learnsite.text.markdown.document import parse
 from learnsite.text.paths import is_note
@@ -102,4 +103,12 @@ def problems(checked: Mapping[Entry, Checked]) -> Iterator[Problem]:
 def problem(entry: Entry, claim: FailedClaim) -> Problem:
     message = f"“{claim.quote.sentence}” {claim.evidence}"
     remedy = f"`{fix.COMMAND}` mends it." if claim.correction else "Correct the note."
-    return Problem("warning", claim.code, entry.source, claim.line, message, remedy, claim.target)
+    severity: Severity = "info" if _may_be_of_its_day(entry, claim) else "warning"
+    return Problem(severity, claim.code, entry.source, claim.line, message, remedy, claim.target)
+
+
+def _may_be_of_its_day(entry: Entry, claim: FailedClaim) -> bool:
+    """Return whether a note may describe the code as it was on purpose, and so need no mending."""
+    if entry.kind == "decision":  # its lines are the evidence on which it was decided
+        return claim.code == "line-moved"
+    return entry.kind in ("doc", "spec") and record_words.may_be_a_record(entry.source)

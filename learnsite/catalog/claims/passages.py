@@ -20,6 +20,7 @@ _PLAIN = ("", "text", "txt", "plain", "plaintext", "tree", "env", "dotenv")
 # These show a text to write or a change to make, and say nothing about the code.
 _NOT_CHECKED = ("markdown", "md", "mdx", "diff", "patch", "mermaid", "math", "gitignore")
 _CELL_BORDER = " | "
+_LINE_OF_DATA = re.compile("(?m)^.{1000,}")  # nobody types so long a command
 _LINE_END = re.compile("\n")
 
 
@@ -107,8 +108,9 @@ def _last_sentence(text: str) -> str:
 
 
 def _fence(line: int, code: Code) -> Passage:
-    breaks = tuple(line_end.end() for line_end in _LINE_END.finditer(code.text))
-    return Passage(code.text, line, breaks, language=code.language)
+    text = _LINE_OF_DATA.sub("", code.text)
+    breaks = tuple(line_end.end() for line_end in _LINE_END.finditer(text))
+    return Passage(text, line, breaks, language=code.language)
 
 
 def _prose(document: Document) -> list[Passage]:
@@ -116,7 +118,7 @@ def _prose(document: Document) -> list[Passage]:
     found: list[Passage] = []
     start = 0
     for block in document.blocks:
-        text = document.text[start : start + block.length].replace("\n", " ")
+        text = document.text[start : start + block.length].replace("\n", " ").replace("\xa0", " ")
         start += block.length + 1
         if block.kind == "cell" and found and found[-1].line == block.line:
             row = found.pop()

@@ -25,9 +25,8 @@ def find(tree: Tree, loads: Sequence[Load], hosts: Sequence[Host]) -> Iterator[P
     for host in hosts:
         own = [load.path for load in loads if (load.agent, load.when) == (host.name, "always")]
         for pair in combinations(own, 2):
-            agents.setdefault(pair if pair[::-1] not in agents else pair[::-1], []).append(
-                AGENTS[host.name]
-            )
+            known = pair[::-1] if pair[::-1] in agents else pair  # hosts load in different orders
+            agents.setdefault(known, []).append(AGENTS[host.name])
     reported = set()
     for (first, second), names in agents.items():
         notes = tree.note(first), tree.note(second)
@@ -48,14 +47,15 @@ def find(tree: Tree, loads: Sequence[Load], hosts: Sequence[Host]) -> Iterator[P
 
 @cached
 def _repeated(original: str, text: str) -> tuple[int, int, float]:
-    """Return where a text starts to repeat another, the tokens repeated, and their share of it."""
+    """Return the first repeated line, the tokens repeated, and their share of the shorter text."""
     known = set(_runs(original))
     lines = [number for number, line in enumerate(text.split("\n"), 1) for _ in lower_words(line)]
     starts = [index for index, run in enumerate(_runs(text)) if run in known]
     if not starts:
         return 1, 0, 0
-    share = len({start + offset for start in starts for offset in range(_RUN)}) / len(lines)
-    return lines[starts[0]], round(share * tokens_in(len(text.encode(errors="replace")))), share
+    repeated = len({start + offset for start in starts for offset in range(_RUN)})
+    tokens = round(repeated / len(lines) * tokens_in(len(text.encode(errors="replace"))))
+    return lines[starts[0]], tokens, repeated / min(len(lines), len(_runs(original)) + _RUN - 1)
 
 
 @cached

@@ -6,6 +6,7 @@ import re
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
+from learnsite.model.problem import Severity
 from learnsite.source.config.options import Options
 from learnsite.source.reporter import Reporter
 from learnsite.text import secrets
@@ -35,7 +36,8 @@ class Masking(NamedTuple):
             counted = secret.start
             message = f"This looks like {secret.name}, and is masked."
             remedy = "Revoke it, or add it to `allow_secrets`."
-            reporter.report("warning", "secret", path, line, message, remedy)
+            severity: Severity = "info" if secrets.is_sample(text, secret) else "warning"
+            reporter.report(severity, "secret", path, line, message, remedy)
         text = secrets.masked(text, found)
         for root in self.root:
             if root in text:

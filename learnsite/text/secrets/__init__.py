@@ -133,6 +133,8 @@ _NOT_A_PASSWORD = re.compile(
 )
 _LIKE_A_WORD = re.compile(r".{1,5}|[A-Z]?[a-z]+([-_ ][a-z]+)*|[A-Z]+")
 _PORT_AND_PATH = re.compile(r"\d{1,5}[/?#]")
+_COUNTS_UP = re.compile(r"123456789\W?abcdef|1234567890abcdef|abcdefghij|abc123xyz", re.IGNORECASE)
+_SAMPLE_ACCOUNT = re.compile(r"@example\.(com|org|net)\W+password\W+$")
 _WEB_SCHEMES = ("http", "https", "ws", "wss")
 
 
@@ -141,6 +143,15 @@ class Secret:
     start: int
     end: int
     name: str
+
+
+def is_sample(text: str, secret: Secret) -> bool:
+    """Return whether a secret is plainly made up, or belongs to an invented account."""
+    value = text[secret.start : secret.end]
+    if len(value) > _PLACEHOLDER_LENGTH_LIMIT:
+        return False
+    before = text[max(0, secret.start - _LONGEST_NAME) : secret.start]
+    return bool(_COUNTS_UP.search(value) or _SAMPLE_ACCOUNT.search(before))
 
 
 def _candidates(text: str) -> Iterator[tuple[Secret, str]]:

@@ -155,6 +155,34 @@ def test_a_manifest_that_cannot_be_read_whole_refutes_nothing(repo, files):
     assert failed(repo) == []
 
 
+def test_a_damaged_manifest_is_named_and_silences_only_its_own_claims(repo):
+    outdated(repo, {NOTE: "With React 18, run `npm run fire` and `make wedge`."}).write(
+        {"package.json": "{,}"}
+    )
+    assert failed(repo) == [("dead-command", "make wedge")]
+    assert [(one.severity, one.path) for one in repo.problems("unreadable")] == [
+        ("info", "package.json")
+    ]
+
+
+def test_a_note_that_may_be_of_its_day_does_not_fail_check(repo):
+    notes = {
+        "doc/adr/0001-steps.md": "# 1. Steps\n\n## Status\n\nAccepted\n\nSee `src/steps.py:7`.",
+        "ROADMAP.md": TEXT,
+    }
+    assert [one.severity for one in outdated(repo, notes).problems(*CLAIM_CODES)] == [
+        "info",
+        "info",
+    ]
+
+
+def test_a_skill_may_name_fields_of_its_own(repo):
+    outdated(
+        repo, {".claude/skills/a/SKILL.md": "# A\n\nGive `soak_minutes`, and call `mix_glaze`."}
+    )
+    assert failed(repo) == GONE
+
+
 def test_history_managed_blocks_and_installed_skills_make_no_claims(repo):
     notes = {
         "docs/plans/glaze.md": TEXT,

@@ -86,6 +86,7 @@ IN_A_LESSON = {
     "Hooks came in React 16.8.": "",
     "React 18 introduced batching. Both React 18 and React 19 work.": "",
     "Read the [React 18 docs](https://example.org).": "",
+    "We use React\xa018.": "wrong-version 18",
     "Go 2 steps back.": "",
     "Start Vite (~2 min).": "",
     # Lines

@@ -34,12 +34,12 @@ _DEFINITION = re.compile(
             rf"^\s*(public|private|protected|internal|static) +{_MODIFIERS}*{_NAME}",
             rf"^\s*{_MODIFIERS}+[*&]?{_NAME}(<.*>)?\(.*[{{}}(,]\s*$",  # a function with its type
             rf"^\s*{_NAME}\((?!.*=>).*\{{\s*$",  # a method
-            rf"^\s*(- |readonly )?[\"']?{_NAME}[\"']?[?!]?\s*:(?!:)",  # a key, or a typed field
             rf"^(export |\s*self\.|\s*this\.)?{_NAME}\s*=(?!=)",  # but not a local variable
             rf"^\t{_NAME} +(= |[\w.*\[\]]+( +[`=].*)?\s*$)",  # a field or a constant of Go
         )
     )
 )
+_KEY_OR_FIELD = re.compile(rf"^\s*(- |readonly )?[\"']?{_NAME}[\"']?[?!]?\s*:(?!:)")
 _QUOTED = re.compile(rf"([\"']){_NAME}\1")
 _VARIABLE = re.compile(rf"([\"'$]|\$\{{|\benv[.:]){_NAME}(?!\()|{_NAME} *[:?]?=(?!=)")
 _OPTION = re.compile(
@@ -65,8 +65,10 @@ def is_test(path: str) -> bool:
 def may_define(path: str, name: str) -> bool:
     """Return whether a file is of a kind that can make a name the repository's own.
 
-    A template such as `.env.example` also sets the variables of other tools.
+    A template such as `.env.example` also sets the variables of other tools, and so does CI.
     """
+    if path.startswith(".github/") and is_data(path):
+        return False
     if is_test(path) and not is_of_a_test(name):
         return False
     return not is_data(path) or bool(_SETTINGS.search(path) and not _CONSTANT.fullmatch(name))
@@ -76,17 +78,17 @@ def is_of_a_test(name: str) -> bool:
     return "test" in name.lower()
 
 
-def defines(name: str, text: str) -> bool:
-    """Return whether a file's text defines a name."""
+def defines(name: str, as_key: bool, text: str) -> bool:
+    """Return whether a file's text defines a name. With `as_key`, a key of some data counts too."""
     for match in word_pattern(name.removeprefix("--")).finditer(text):
         before = text[max(0, match.start() - _REACH) : match.start()]
         after = text[match.end() : match.end() + _REACH].partition("\n")[0]
-        if not after.startswith("-") and _is_definition(name, before + _NAME + after):
+        if not after.startswith("-") and _is_definition(name, before + _NAME + after, as_key):
             return True
     return False
 
 
-def _is_definition(name: str, context: str) -> bool:
+def _is_definition(name: str, context: str, as_key: bool) -> bool:
     """Return whether the last line of a context defines the name that `_NAME` stands for."""
     line = context.rpartition("\n")[2]
     if _COMMENT_OR_IMPORT.match(line):
@@ -94,7 +96,8 @@ def _is_definition(name: str, context: str) -> bool:
     if name.startswith("--"):
         return bool(_OPTION.search(context))
     if _CONSTANT.fullmatch(name):  # to read a variable of the environment is to define it
-        is_own = _DEFINITION.search(line) or _VARIABLE.search(line)
+        is_own = _DEFINITION.search(line) or _KEY_OR_FIELD.search(line) or _VARIABLE.search(line)
         return bool(is_own) and not _OF_A_VENDOR.match(name)
     # A key or a tool's name may stand anywhere as a string, but so may any ordinary word.
-    return bool(_DEFINITION.search(line) or (_KEY.fullmatch(name) and _QUOTED.search(line)))
+    is_key = _KEY_OR_FIELD.search(line) or (_KEY.fullmatch(name) and _QUOTED.search(line))
+    return bool(_DEFINITION.search(line) or (as_key and is_key))

@@ -35,15 +35,15 @@ class FormerNames:
             )
         )
 
-    def removal(self, name: str, since: Commit) -> tuple[str, Turn] | None:
+    def removal(self, name: str, since: Commit, as_key: bool) -> tuple[str, Turn] | None:
         """Return the last file to have a name, and the change that took it out.
 
-        Return None if the code did not define the name at the commit.
+        Return None if the code did not define the name at the commit, as `defines` has it.
         """
         files = [
             earlier.path
             for earlier in self._holders.get(_word_of(name), ())
-            if earlier.stood_at(since) and self._defines(earlier, name)
+            if earlier.stood_at(since) and self._defines(earlier, name, as_key)
         ]
         has_name = test_of(_has_word, _word_of(name))
         last = None
@@ -69,10 +69,10 @@ class FormerNames:
         holders = self._holders_among(written) if len(written) <= _MAX_FILES_IN_A_MOVE else {}
         return [one.path for one in holders.get(_word_of(name), ()) if self._defines(one, name)]
 
-    def _defines(self, earlier: Earlier, name: str) -> bool:
+    def _defines(self, earlier: Earlier, name: str, as_key: bool = True) -> bool:
         if not definitions.may_define(earlier.path, name):
             return False
-        return passes(self._past.blob(earlier.version), test_of(definitions.defines, name))
+        return passes(self._past.blob(earlier.version), test_of(definitions.defines, name, as_key))
 
     def _holders_among(self, versions: Iterable[Earlier]) -> Mapping[str, list[Earlier]]:
         return _scan(tuple((one, self._past.blob(one.version)) for one in versions), self._words)

@@ -20,9 +20,11 @@ from learnsite.text.paths import name_of
 
 Runner = Literal["npm", "make", "just", "task"]
 
+LANGUAGES = ("python", "node", "go", "rust", "ruby", "bun")
+
 _NPM_SECTIONS = ("peerDependencies", "optionalDependencies", "devDependencies", "dependencies")
 _CARGO_SECTIONS = ("build-dependencies", "dev-dependencies", "dependencies")
-_MAKE_RULE = re.compile(r"^(?![\t#.])([^:=\n#]+?) *::?(?![:=])", re.MULTILINE)
+_MAKE_RULE = re.compile(r"^(?![\t#.])([^:=\n#]++)::?(?![:=])", re.MULTILINE)
 _MAKE_INCLUDE = re.compile(r"^[-s]?include |\$\(eval |^\.DEFAULT *:", re.MULTILINE)
 _JUST_RECIPE = re.compile(r"^(?:alias +|@)?([\w-]+)(?: *:=| [^\n]*?:(?!=)|:(?!=))", re.MULTILINE)
 _JUST_INCLUDE = re.compile(r"^(import|mod)\b|^set fallback", re.MULTILINE)
@@ -39,19 +41,22 @@ class Manifest(NamedTuple):
     targets: frozenset[str] = frozenset()  # `*` in one stands for any text
     is_open: bool = False  # it may have further targets, which it includes or computes
     versions: Mapping[str, str] = {}  # for each dependency and language, a range in npm's syntax
+    is_damaged: bool = False  # it cannot be parsed
 
 
 def is_manifest(path: str) -> bool:
     return _reader_of(name_of(path)) is not None
 
 
-def parse(name: str, text: str) -> Manifest | None:
-    """Return what a manifest with this file name says, or None if it is damaged."""
+def parse(name: str, text: str) -> Manifest:
+    """Return what a manifest with this file name says. A damaged one may say anything."""
     reader = _reader_of(name)
+    assert reader
     try:
-        return reader(text.removeprefix("\ufeff").replace("\r\n", "\n")) if reader else None
+        return reader(text.removeprefix("\ufeff").replace("\r\n", "\n"))
     except (ValueError, RecursionError, yaml.YAMLError):
-        return None
+        runners: dict[_Reader, Runner] = {_package_json: "npm", _taskfile: "task"}
+        return Manifest(runners.get(reader), is_open=True, is_damaged=True)
 
 
 def _table(data: Any, *keys: str) -> dict[str, Any]:

@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
 from learnsite.cache import cached
-from learnsite.catalog.claims.code.manifest_formats import Manifest, is_manifest, parse
+from learnsite.catalog.claims.code.manifest_formats import LANGUAGES, Manifest, is_manifest, parse
 from learnsite.catalog.claims.code.past import Earlier, Past, Turn, test_of
 from learnsite.catalog.claims.code.paths import is_own
 from learnsite.model.history import Commit, History
+from learnsite.model.problem import Problem
 from learnsite.source.code_files import CodeFiles
 from learnsite.source.old_content import Blob
 from learnsite.source.protocol import Source
 from learnsite.text.paths import folder_of, folders_above, name_of
-
-_DAMAGED = Manifest(is_open=True)
 
 
 class Packages(NamedTuple):
@@ -45,7 +44,7 @@ class Manifests:
 
     @cached_property
     def today(self) -> Mapping[str, Manifest]:
-        """Each manifest by its path, the shallowest first. A damaged one is empty and open."""
+        """Each manifest by its path, the shallowest first."""
         paths = _manifests_among(self._files.paths)
         return {path: _parsed(name_of(path), self._source.peek(path)) for path in paths}
 
@@ -53,9 +52,17 @@ class Manifests:
     def packages(self) -> Packages:
         present = {name for manifest in self.today.values() for name in manifest.versions}
         keys = frozenset(map(package_key, present))
+        if any(manifest.is_damaged for manifest in self.today.values()):
+            return Packages(keys, frozenset())
+        present.update(LANGUAGES)  # one is not dropped with the line that gave its version
         earlier = self._earlier(_note_commits(self._history))
         former = {name for _, manifest in earlier for name in manifest.versions} - present
         return Packages(keys, frozenset(one for one in former if package_key(one) not in keys))
+
+    def problems(self) -> Iterator[Problem]:
+        message = "This manifest cannot be parsed, so no claim is checked against it."
+        for path in (path for path, manifest in self.today.items() if manifest.is_damaged):
+            yield Problem("info", "unreadable", path, 1, message, "Correct its syntax.")
 
     def replaced_since(self, commit: Commit | None) -> Mapping[str, Manifest]:
         """Return the manifests that have changed since a commit, as they were then."""
@@ -88,7 +95,7 @@ def in_scope(folder: str, manifests: Collection[str]) -> list[str]:
 
 
 def _holds_in(name: str, holds: Callable[..., bool], of: tuple[Hashable, ...], text: str) -> bool:
-    return holds(parse(name, text) or _DAMAGED, *of)
+    return holds(parse(name, text), *of)
 
 
 @cached
@@ -109,9 +116,9 @@ def _note_commits(history: History) -> set[Commit]:
 
 @cached
 def _parsed(name: str, text: str) -> Manifest:
-    return parse(name, text) or _DAMAGED
+    return parse(name, text)
 
 
 @cached
 def _read(name: str, blob: Blob) -> Manifest:
-    return parse(name, blob.text() or "") or _DAMAGED
+    return parse(name, blob.text() or "")

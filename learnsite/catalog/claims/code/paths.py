@@ -60,11 +60,7 @@ class PathSet:
     @cached_property
     def stems(self) -> frozenset[str]:
         """Every file's and folder's name, without its extensions and in lower case."""
-        return frozenset(stem_of(name) for name in self._by_name)
-
-
-def stem_of(path: str) -> str:
-    return name_of(path).lstrip(".").partition(".")[0].lower()
+        return frozenset(name.lstrip(".").partition(".")[0].lower() for name in self._by_name)
 
 
 @cached

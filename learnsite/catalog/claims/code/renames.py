@@ -17,7 +17,7 @@ _KEYWORDS = (
     "async class const def export false fn func function int let none null pass private pub public "
     "return self static str string true var void"
 )
-_MAX_CHANGED_LINES = 1_000  # in a rewrite, lines match by chance
+_MAX_CHANGED_LINES = 500  # in a rewrite, lines match by chance
 
 
 class _Diff(NamedTuple):

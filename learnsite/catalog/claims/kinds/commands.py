@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from learnsite.catalog.claims.claim import Claim, Failure, Verdict, Words, changed
 from learnsite.catalog.claims.code import manifests, past, renames
@@ -38,6 +38,7 @@ _BUILT_IN = {
     "update upgrade why",
 }
 _PROSE = re.compile(r"(sure|it|the|an?|this|that|use|your|one)\b|\w+( [a-z]+){2}")
+_NAMES_A_PACKAGE = re.compile(r" (--filter|-F|-w|--workspace)\b")  # which may be anywhere
 _ELSEWHERE = re.compile(r" (-f|--file|--justfile|--taskfile|-g|--global|--if-present)\b")
 
 
@@ -67,12 +68,12 @@ def _command(match: re.Match[str], folder: str) -> Command | None:
     program, target = match["program"], match["target"]
     if _ELSEWHERE.search(match["rest"]) or (target == "run" and program in _PACKAGE_MANAGERS):
         return None
-    if re.search(r"-filter|-F|-w\b|-workspace", match[0]):
-        folder = ""
+    if _NAMES_A_PACKAGE.search(match[0]):
+        folder = "."
     if program not in _PACKAGE_MANAGERS:
         target = "run" if match["run"] else target
         is_prose = bool(_PROSE.match(target + match["rest"]))
-        return Command(program, target, folder, not is_prose)  # type: ignore[arg-type]
+        return Command(cast(Runner, program), target, folder, not is_prose)
     if not match["run"] and target not in _RUN_BY_NPM and program == "npm":
         return None
     if not match["run"] and target in _BUILT_IN.get(program, "").split():
@@ -90,18 +91,15 @@ def _verdict(claim: Claim[Command], code: Codebase) -> Verdict:
     today = _in_scope(claim, code.manifests.today)
     if any(_defines(manifest, command.target) for manifest in today.values()):
         return True
-    if claim.intent is Intent.ASIDE or _may_come_from_elsewhere(command, code):
+    is_unreadable = any(manifest.is_damaged for manifest in today.values())
+    if is_unreadable or claim.intent is Intent.ASIDE or _may_come_from_elsewhere(command, code):
         return None
     written = code.written(claim)
     then = {**code.manifests.today, **code.manifests.replaced_since(written)}
     for path, manifest in _in_scope(claim, then).items():
         if written and _defines(manifest, command.target):
-            return _removed(
-                command.target,
-                path,
-                code.manifests.turn(path, written, _defines, command.target),
-                code,
-            )
+            turn = code.manifests.turn(path, written, _defines, command.target)
+            return _removed(command.target, path, turn, code)
     if not (today and command.is_surely_a_target and _is_meant(claim, code)):
         return None
     if any(manifest.is_open for manifest in today.values()):
@@ -111,9 +109,8 @@ def _verdict(claim: Claim[Command], code: Codebase) -> Verdict:
 
 def _is_meant(claim: Claim[Command], code: Codebase) -> bool:
     """Return whether a command that no history vouches for is one to run in this repository."""
-    if claim.intent is Intent.UNSURE or intent.is_placeholder(
-        claim.subject.target.partition(":")[0]
-    ):
+    first_part = claim.subject.target.partition(":")[0]
+    if claim.intent is Intent.UNSURE or intent.is_placeholder(first_part):
         return False
     return code.is_for_contributors(claim)
 
@@ -124,9 +121,7 @@ def _defines(manifest: Manifest, target: str) -> bool:
 
 
 def _may_come_from_elsewhere(command: Command, code: Codebase) -> bool:
-    """Return whether a dependency may bring the command, or a manifest cannot be read."""
-    if any(one.is_open and one.runner is None for one in code.manifests.today.values()):
-        return True
+    """Return whether a dependency may bring a program of this name."""
     is_package = manifests.package_key(command.target) in code.manifests.packages.present
     return is_package and not command.is_surely_a_target
 
@@ -135,16 +130,14 @@ def _in_scope(claim: Claim[Command], some: Mapping[str, Manifest]) -> dict[str, 
     """Return the manifests that may define a command, for the folder that it is run in."""
     command = claim.subject
     paths = [path for path, manifest in some.items() if manifest.runner == command.runner]
-    folder = folder_of(claim.source)
     if command.folder.strip("./"):
         tail = "/" + join_link("", command.folder).lstrip("./")
         named = [folder_of(path) for path in paths if f"/{folder_of(path)}".endswith(tail)]
         if not named:  # it may be the clone's own folder, or another project's
             return {path: some[path]._replace(is_open=True) for path in paths}
         return {path: some[path] for one in named for path in manifests.in_scope(one, paths)}
-    return {
-        path: some[path] for path in manifests.in_scope("" if command.folder else folder, paths)
-    }
+    folder = "" if command.folder else folder_of(claim.source)  # `cd ..` may lead anywhere
+    return {path: some[path] for path in manifests.in_scope(folder, paths)}
 
 
 def _removed(target: str, path: str, turn: past.Turn, code: Codebase) -> Failure:

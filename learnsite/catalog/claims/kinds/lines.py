@@ -9,15 +9,15 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Indel
 
 from learnsite.cache import cached
-from learnsite.catalog.claims import cited_paths, locate
-from learnsite.catalog.claims.cited_paths import Cited
 from learnsite.catalog.claims.claim import Claim, Failure, Verdict, Words, changed
 from learnsite.catalog.claims.code.codebase import Codebase
 from learnsite.catalog.claims.code.manifests import Packages
 from learnsite.catalog.claims.code.past import test_of
 from learnsite.catalog.claims.kinds import paths
-from learnsite.catalog.claims.locate import Location
 from learnsite.catalog.claims.passages import Passage
+from learnsite.catalog.claims.paths import locate, mentions
+from learnsite.catalog.claims.paths.locate import Location
+from learnsite.catalog.claims.paths.mentions import Cited
 from learnsite.text import intent
 from learnsite.text.intent import Intent
 from learnsite.text.strings import count
@@ -29,7 +29,7 @@ _SAME_LINE = 75  # how similar, in percent, a line must be to count as an edit o
 
 def find(passage: Passage, _: Packages) -> Iterator[Words[Cited]]:
     if _ANY_LINE.search(passage.text) or any(_ANY_LINE.search(one.target) for one in passage.marks):
-        yield from (words for words in cited_paths.find(passage) if words.subject.lines)
+        yield from (words for words in mentions.find(passage) if words.subject.lines)
 
 
 def judge(claims: Sequence[Claim[Cited]], code: Codebase) -> list[Verdict]:

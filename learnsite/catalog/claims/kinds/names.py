@@ -14,7 +14,6 @@ from learnsite.catalog.claims.code.codebase import Codebase
 from learnsite.catalog.claims.code.former_names import FormerNames
 from learnsite.catalog.claims.code.manifests import Packages
 from learnsite.catalog.claims.passages import Passage
-from learnsite.model.history import Commit
 from learnsite.text.intent import Intent
 
 Parts = tuple[str, ...]  # of a name: `Cache.get` has two
@@ -75,7 +74,7 @@ def judge(claims: Sequence[Claim[Parts]], code: Codebase) -> list[Verdict]:
 
     def verdict(claim: Claim[Parts]) -> Verdict:
         if claim in written:
-            failures = (_failure(name, written[claim], former, code) for name in missing[claim])
+            failures = (_failure(claim, name, former, code) for name in missing[claim])
             return next(filter(None, failures), None)
         # A name such as `GitHub` in plain prose is hardly a claim, so it is not counted.
         return True if claim.words.is_in_code and not missing[claim] else None
@@ -103,9 +102,12 @@ def _spellings(name: str) -> list[str]:
     return [name, "-".join(words), "_".join(words), camel_case]
 
 
-def _failure(name: str, written: Commit, former: FormerNames, code: Codebase) -> Failure | None:
-    """Return why a missing name fails, or None if the code did not define it at that commit."""
-    removal = former.removal(name, written)
+def _failure(claim: Claim[Parts], name: str, former: FormerNames, code: Codebase) -> Failure | None:
+    """Return why a missing name fails, or None if the code did not define it back then."""
+    written = code.written(claim)
+    # A prompt names the fields of its own output, and those of the tools that it runs.
+    is_prompt = claim.speaker.entry.kind in ("skill", "reference", "agent")
+    removal = former.removal(name, written, as_key=not is_prompt) if written else None
     if removal is None:
         return None
     path, turn = removal

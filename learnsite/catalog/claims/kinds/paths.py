@@ -6,14 +6,14 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
-from learnsite.catalog.claims import cited_paths, locate, removed_paths, unknown_paths
-from learnsite.catalog.claims.cited_paths import Cited
 from learnsite.catalog.claims.claim import Claim, Failure, Verdict, Words
 from learnsite.catalog.claims.code.codebase import Codebase
 from learnsite.catalog.claims.code.manifests import Packages
 from learnsite.catalog.claims.code.paths import Gone
-from learnsite.catalog.claims.locate import Location
 from learnsite.catalog.claims.passages import Passage
+from learnsite.catalog.claims.paths import locate, mentions, removed, unknown
+from learnsite.catalog.claims.paths.locate import Location
+from learnsite.catalog.claims.paths.mentions import Cited
 from learnsite.model.kinds import KINDS
 from learnsite.text.intent import Intent
 from learnsite.text.paths import folder_of, folders_above, is_markdown, name_of
@@ -22,7 +22,7 @@ _Located = Mapping[Claim[Cited], Location]
 
 
 def find(passage: Passage, _: Packages) -> Iterator[Words[Cited]]:
-    return (words for words in cited_paths.find(passage) if not words.subject.lines)
+    return (words for words in mentions.find(passage) if not words.subject.lines)
 
 
 def judge(claims: Sequence[Claim[Cited]], code: Codebase) -> list[Verdict]:
@@ -42,7 +42,7 @@ def judge_located(located: _Located, code: Codebase) -> list[Verdict]:
     for claim in failed:
         tried = located[claim].tried
         if any(path in ignored or f"{path}/" in ignored for path in tried):
-            verdicts[claim] = unknown_paths.not_in_a_clone(claim, tried[0], code)
+            verdicts[claim] = unknown.not_in_a_clone(claim, tried[0], code)
     verdicts.update(dict.fromkeys(_below_missing_branches(failed)))
     return list(verdicts.values())
 
@@ -70,7 +70,7 @@ def _verdict(claim: Claim[Cited], location: Location, code: Codebase) -> Verdict
     if location.found:
         path = location.found[0]
         is_in_git = path in code.files.committed or path in code.paths.present.folders
-        return is_in_git or unknown_paths.not_in_a_clone(claim, path, code) or True
+        return is_in_git or unknown.not_in_a_clone(claim, path, code) or True
     if not location.tried:
         return None
     if _is_no_claim(claim, code) or _is_left_to_links(claim, location):
@@ -84,11 +84,14 @@ def _verdict(claim: Claim[Cited], location: Location, code: Codebase) -> Verdict
 
 
 def _is_no_claim(claim: Claim[Cited], code: Codebase) -> bool:
+    """Return whether a missing path is named for some other reason than that it exists."""
     if claim.intent is Intent.ASIDE:
         return True
-    is_sample = claim.words.passage.is_plain_block and claim.subject.form == "mention"
-    if is_sample and code.resolver.doc_sites.of(claim.source):
-        return True  # in a product's manual, such a block shows what the product prints
+    cited = claim.subject
+    is_output = claim.words.passage.is_plain_block and cited.form == "mention"
+    is_any_folder = cited.path.endswith("/") and "/" not in cited.path[:-1] and cited.form != "tree"
+    if (is_output or is_any_folder) and code.resolver.doc_sites.of(claim.source):
+        return True  # a product's manual shows what the product prints, and its reader's folders
     # Markdown takes the underscores of `__tests__` for emphasis, and the path then looks wrong.
     line = code.source_line(claim)
     return not claim.subject.is_link and claim.target not in line and "_" in line
@@ -115,12 +118,12 @@ def _is_made_at_run_time(claim: Claim[Cited], gone: Gone, code: Codebase) -> boo
 
 
 def _never_there(claim: Claim[Cited], tried: Sequence[str], code: Codebase) -> Failure | None:
-    if not unknown_paths.is_meant(claim, tried, code):
+    if not unknown.is_meant(claim, tried, code):
         return None
     if gone := next(filter(None, map(code.paths.gone, tried)), None):
         return _failure(claim, gone, code, was_there=False)
     if found := code.source.find("", *tried):  # git ignores it, or it has another letter case
-        return unknown_paths.not_in_a_clone(claim, found, code)
+        return unknown.not_in_a_clone(claim, found, code)
     name = tried[0] if claim.subject.form == "tree" else claim.target
     return Failure(_code_of(claim, was_there=False), f"`{name}` is not there", path=tried[0])
 
@@ -129,11 +132,11 @@ def _failure(claim: Claim[Cited], gone: Gone, code: Codebase, *, was_there: bool
     before, _, after = claim.quote
     if gone.new_path and "/".join(gone.new_path.split("/")[-2:]) in f"{before} {after}":
         return None  # the sentence tells of the move itself
-    rewrite = partial(removed_paths.rewritten, claim, gone.path)
-    failure = removed_paths.failure(_code_of(claim, was_there=was_there), gone, code, rewrite)
+    rewrite = partial(removed.rewritten, claim, gone.path)
+    failure = removed.failure(_code_of(claim, was_there=was_there), gone, code, rewrite)
     if not (failure.correction and gone.new_path):
         return failure
-    return failure._replace(new_label=removed_paths.new_label(claim, gone.path, gone.new_path))
+    return failure._replace(new_label=removed.new_label(claim, gone.path, gone.new_path))
 
 
 def _code_of(claim: Claim[Cited], *, was_there: bool) -> str:

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from learnsite.cache import cached
-from learnsite.catalog.claims import globs, removed_paths
+from learnsite.catalog.claims import globs
 from learnsite.catalog.claims.claim import Claim, Speaker, Verdict, Words, changed
 from learnsite.catalog.claims.code.codebase import Codebase
 from learnsite.catalog.claims.code.past import Turn, age_of
 from learnsite.catalog.claims.code.paths import PathSet
 from learnsite.catalog.claims.passages import Passage
+from learnsite.catalog.claims.paths import removed
 
 _LABEL = "Applies to "
 
@@ -49,7 +50,7 @@ def _verdict(claim: Claim[str], code: Codebase) -> Verdict:
     if code.source.ignores.ignored_among([last.path]):
         return None
     if last.path == claim.target:
-        return removed_paths.failure("code-gone", last, code, rewrite=str)
+        return removed.failure("code-gone", last, code, rewrite=str)
     return changed(
         "code-gone", f"The last file that `{claim.target}` matched went", Turn(last.commit)
     )

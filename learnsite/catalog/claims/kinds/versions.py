@@ -9,7 +9,7 @@ from typing import NamedTuple
 from learnsite.catalog.claims.claim import Claim, Failure, Verdict, Words, changed
 from learnsite.catalog.claims.code import manifests
 from learnsite.catalog.claims.code.codebase import Codebase
-from learnsite.catalog.claims.code.manifest_formats import Manifest
+from learnsite.catalog.claims.code.manifest_formats import LANGUAGES, Manifest
 from learnsite.catalog.claims.code.manifests import Packages, package_key
 from learnsite.catalog.claims.passages import Passage
 from learnsite.text import version_ranges
@@ -17,7 +17,6 @@ from learnsite.text.intent import Intent
 from learnsite.text.paths import folder_of, folders_above, name_of
 from learnsite.text.version_ranges import Range, Version, at_least, starting_with
 
-_LANGUAGES = ("python", "node", "go", "rust", "ruby", "bun")
 _REACH = 60  # characters before a version in which its name is looked for
 _DIGIT = re.compile("[0-9]")
 _VERSION = re.compile(
@@ -114,7 +113,7 @@ def _is_about_manifest(claim: Claim[Stated], paths: Iterable[str], code: Codebas
     """Return whether a version that never agreed is meant as that of one of these manifests."""
     if claim.speaker.is_about_here:
         return True
-    is_requirement = claim.subject.sign == ">=" and claim.subject.key in _LANGUAGES
+    is_requirement = claim.subject.sign == ">=" and claim.subject.key in LANGUAGES
     is_below = any(folder_of(path) in folders_above(claim.source) for path in paths)
     return is_requirement and is_below and code.is_for_contributors(claim)
 
@@ -141,7 +140,7 @@ def _agrees(manifest: Manifest, stated: Stated) -> bool:
 
     "React 18+" is true of a project on React 19. "Python 3.9+" promises that 3.9 will do.
     """
-    is_open_ended = stated.sign == ">=" and stated.key not in _LANGUAGES
+    is_open_ended = stated.sign == ">=" and stated.key not in LANGUAGES
     meant = at_least(stated.numbers) if is_open_ended else starting_with(stated.numbers)
     return any(one.overlaps(meant) for one in _ranges(manifest, stated.key))
 

@@ -80,6 +80,11 @@ _NOT_RECORD_FOLDER = re.compile(
     r"(status|results|summary|verification|tracker|success|completion)$"
 )
 
+_HINT_IN_NAME = re.compile(
+    r"\b(roadmap|vision|ideas?|prd|rfc|proposal|plan|migration|refactor(ing)?|why)\b"
+)
+_HINT_IN_FOLDER = re.compile(r"\b(designs?|rfcs?|proposals|planning|experimental|ideas)\b")
+
 _STANDING = re.compile(
     r"\b(guides?|guidelines?|how ?to|how (we|it)|tutorials?|handbook|runbooks?|playbook|"
     r"templates?|troubleshooting|recovery plan|incident response|definition of|"
@@ -126,6 +131,12 @@ def names_a_stage(name: str) -> bool:
 
 def names_a_month(name: str) -> bool:
     return bool(_MONTH.search(as_words(name)))
+
+
+def may_be_a_record(path: str) -> bool:
+    """Return whether a path hints at a record, too weakly to make its document history."""
+    folder, _, name = path.rpartition("/")
+    return bool(_HINT_IN_NAME.search(as_words(name)) or _HINT_IN_FOLDER.search(as_words(folder)))
 
 
 def is_standing(name_or_title: str) -> bool:

@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from learnsite.cache import cached
-from learnsite.catalog.claims.cited_paths import Cited
 from learnsite.catalog.claims.claim import Claim
 from learnsite.catalog.claims.code.codebase import Codebase
 from learnsite.catalog.claims.code.past import age_of
 from learnsite.catalog.claims.code.paths import Gone, is_data, is_own
+from learnsite.catalog.claims.paths.mentions import Cited
 from learnsite.text.markdown.slots import Form, Reference
 from learnsite.text.paths import folder_of, folders_above, join_link, name_of
 
@@ -81,10 +81,9 @@ def _former_paths(
     is_common = is_data(tail) or tail.startswith("index.") or not claim.subject.has_extension
     candidates = exact if is_common else anywhere
     is_about_its_folder = name_of(claim.source).lower() in ("readme.md", "skill.md")
-    folder = (
-        folder_of(claim.source) if is_about_its_folder and not claim.speaker.is_instruction else ""
-    )
-    return [path for path in candidates if folder in folders_above(path)]
+    if claim.speaker.is_instruction or not is_about_its_folder:
+        return candidates
+    return [path for path in candidates if folder_of(claim.source) in folders_above(path)]
 
 
 @cached
@@ -100,11 +99,8 @@ def _in_own_folder(claim: Claim[Cited]) -> list[str]:
     """Return a tree's item as a path in the note's folder, which its title may misname."""
     below_title = claim.subject.path.partition("/")[2].rstrip("/")
     folder = folder_of(claim.source)
-    return (
-        [f"{folder}/{below_title}"]
-        if claim.subject.form == "tree" and folder and below_title
-        else []
-    )
+    is_tree_item = claim.subject.form == "tree" and bool(below_title)
+    return [f"{folder}/{below_title}"] if is_tree_item and folder else []
 
 
 def _without_tree_title(cited: Cited, code: Codebase) -> str:
@@ -117,9 +113,8 @@ def _without_tree_title(cited: Cited, code: Codebase) -> str:
         return bool(code.paths.present.ending_in(tail) or code.paths.former.ending_in(tail))
 
     second = rest.partition("/")[0]
-    is_title = not is_known(top) or (
-        second in code.paths.present and not is_known(f"{top}/{second}")
-    )
+    is_above_the_root = second in code.paths.present and not is_known(f"{top}/{second}")
+    is_title = is_above_the_root or not is_known(top)
     return rest if is_title else cited.path
 
 

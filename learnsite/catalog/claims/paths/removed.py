@@ -6,12 +6,12 @@ import posixpath
 import re
 from collections.abc import Callable
 
-from learnsite.catalog.claims.cited_paths import Cited
 from learnsite.catalog.claims.claim import Claim, Failure, changed
 from learnsite.catalog.claims.code.codebase import Codebase
 from learnsite.catalog.claims.code.past import Turn
 from learnsite.catalog.claims.code.paths import Gone
-from learnsite.text.paths import folder_of
+from learnsite.catalog.claims.paths.mentions import Cited
+from learnsite.text.paths import folder_of, name_of
 
 _TARGET = re.compile(
     r"(?P<scheme>mdc:|file:|)(?P<dots>(?:\.{0,2}/)*)(?P<tail>.*?)(?P<rest>/?(?:[:#].*)?)", re.DOTALL
@@ -24,10 +24,11 @@ def failure(
 ) -> Failure:
     """Return the failure of a claim to a path. `rewrite` makes a correction of its new path."""
     new_path = gone.new_path
+    old_path = gone.path if code.may_name(gone.path) else name_of(gone.path)
     if new_path is None or not code.may_name(new_path):
-        fact, correction = f"`{gone.path}` was removed", None
+        fact, correction = f"`{old_path}` was removed", None
     else:
-        fact = f"`{gone.path}` was renamed to `{new_path}`"
+        fact = f"`{old_path}` was renamed to `{new_path}`"
         correction = rewrite(new_path) if _PLAIN_PATH.fullmatch(new_path) else None
     return changed(problem_code, fact, Turn(gone.commit))._replace(
         correction=correction, path=gone.path

@@ -9,10 +9,10 @@ import posixpath
 import re
 from collections.abc import Sequence
 
-from learnsite.catalog.claims.cited_paths import Cited
 from learnsite.catalog.claims.claim import Claim, Failure
 from learnsite.catalog.claims.code.codebase import Codebase
 from learnsite.catalog.claims.code.paths import is_data
+from learnsite.catalog.claims.paths.mentions import Cited
 from learnsite.source.privacy.policy import View
 from learnsite.text import intent
 from learnsite.text.intent import Intent
@@ -60,18 +60,14 @@ def _is_shown_as_present(claim: Claim[Cited]) -> bool:
 
 def _is_meant_by_instruction(claim: Claim[Cited], tried: Sequence[str], code: Codebase) -> bool:
     cited = claim.subject
+    is_in_sample_code = claim.words.passage.is_source_code
     if not claim.speaker.is_about_here:  # a skill or an agent may be copied from another project
-        is_source = (
-            cited.has_extension and not is_data(cited.path) and "/" in cited.path.lstrip("./")
-        )
-        return (
-            is_source
-            and _is_in_a_real_folder(tried, code)
-            and not claim.words.passage.is_source_code
-        )
+        is_source = cited.has_extension and not is_data(cited.path)
+        is_placed = "/" in cited.path.lstrip("./") and _is_in_a_real_folder(tried, code)
+        return is_source and is_placed and not is_in_sample_code
     if cited.form == "tree" or (claim.intent is Intent.TO_READ and is_note(cited.path)):
         return True
-    if not cited.has_extension or claim.words.passage.is_source_code:
+    if not cited.has_extension or is_in_sample_code:
         return False
     is_listed_source = claim.words.start == 0 and claim.words.is_in_code and not is_data(cited.path)
     if "/" not in cited.path:  # as opposed to `object.field`, it ends as the repository's files do
@@ -102,14 +98,13 @@ def not_in_a_clone(claim: Claim[Cited], path: str, code: Codebase) -> Failure | 
     A site never reports this, since that would reveal the file's name.
     """
     source = code.source
-    if code.tree.view is not View.ALL or not (
-        code.history.commits and claim.speaker.is_instruction
-    ):
+    if code.tree.view is not View.ALL or not code.history.commits:
         return None
     is_file = claim.subject.has_extension and ("/" in path or is_note(path))
     if not is_file or is_local(path) or _INSTALLED.search(path) or source.ignores.is_nested(path):
         return None
-    if not (claim.intent is Intent.TO_READ or _is_import(claim)):
+    is_to_read = claim.intent is Intent.TO_READ or _is_import(claim)
+    if not (is_to_read and claim.speaker.is_instruction):
         return None
     # A file that is not ignored is probably about to be committed, with the line that names it.
     is_new = path in code.files.paths and claim.source in source.uncommitted

@@ -125,7 +125,7 @@ def _cited(passage: Passage, match: re.Match[str]) -> Cited | None:
         is_path = cited.has_extension or is_code or cited.path.endswith("/")
     else:
         is_path = cited.has_extension or ((is_alone or not start) and cited.path.endswith("/"))
-    if not is_path or not cited.path.strip("./"):
+    if not is_path or not cited.path.strip("./") or "..." in cited.path.rstrip("."):
         return None
     if passage.is_source_code and not _COMMENT.fullmatch(before):
         return None  # a string in sample code

@@ -1,0 +1,1 @@
+"""Paths in notes: finding them, working out what they mean, and wording their failures."""
