@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks import measure
+from learnsite.model.problem_codes import CLAIM_CODES
 
-_CODES = ("code-gone", "dead-path", "name-gone", "dead-command", "wrong-version", "line-moved")
 # The command, with or without its claims. It ends well whatever it finds, so that it can be timed.
 _CHECK = """
 import sys
@@ -73,7 +73,7 @@ def warned_of(
     done = subprocess.run([program, "check", "--json"], cwd=repository, capture_output=True)
     targets = defaultdict(list)
     for finding in json.loads(done.stdout)["problems"]:
-        if finding["code"] in _CODES and finding["severity"] == "warning":
+        if finding["code"] in CLAIM_CODES and finding["severity"] == "warning":
             for place in finding["places"]:
                 targets[place["path"], place["line"]].append(finding["target"])
     for one in statements:  # a label may give more or less of the token, such as its line number

@@ -11,6 +11,7 @@ from learnsite.cache import cached
 from learnsite.catalog import addresses, copies, publish, published_indexes, reading, superseded
 from learnsite.catalog.addresses import Address
 from learnsite.catalog.claims import check, drift
+from learnsite.catalog.claims import problems as claim_problems
 from learnsite.catalog.claims.code.codebase import Codebase
 from learnsite.catalog.health import (
     agent_loads,
@@ -143,7 +144,7 @@ def _link(
     costs = instruction_sizes.costs(measuring_tree, loads)
     hosts = agent_loads.hosts_in_use(measuring_tree)
     reported = [
-        *check.problems(claims),
+        *claim_problems.find(claims),
         *code.manifests.problems(),
         *(drift.problem(entry, drifts) for entry, drifts in drifting.items()),
         *root_instructions.broken_imports(measuring_tree, loads),

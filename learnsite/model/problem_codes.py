@@ -77,4 +77,5 @@ _ROWS = (
     Code("unwritable", "Unwritable"),
 )
 CODES = {code.name: code for code in _ROWS}
+CLAIM_CODES = ("dead-path", "dead-command", "code-gone", "name-gone", "wrong-version", "line-moved")
 RANKS = {code.name: rank for rank, code in enumerate(_ROWS)}

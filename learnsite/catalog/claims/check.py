@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 from typing import Any
 
 from learnsite.cache import cached
-from learnsite.catalog.claims import fix, passages
+from learnsite.catalog.claims import fix, passages, problems
 from learnsite.catalog.claims.claim import Claim, Failure, Speaker, Verdict
 from learnsite.catalog.claims.code.codebase import Codebase
 from learnsite.catalog.claims.code.manifests import Packages
@@ -17,8 +17,6 @@ from learnsite.catalog.claims.passages import Passage
 from learnsite.catalog.claims.table import KINDS
 from learnsite.model.claims import Checked, FailedClaim
 from learnsite.model.entry import Entry
-from learnsite.model.problem import Problem, Severity
-from learnsite.systems.layouts.docs import record_words
 from learnsite.systems.notes import managed_blocks
 from learnsite.text.markdown.document import parse
 from learnsite.text.paths import is_note
@@ -92,23 +90,5 @@ def _claims_of(speaker: Speaker, packages: Packages) -> list[list[Claim[Any]]]:
 
 def _is_ignored(entry: Entry, claim: FailedClaim, code: Codebase) -> bool:
     """Return whether `ignore` silences a claim. A rule may name a path as written, or in full."""
-    as_written = problem(entry, claim)
+    as_written = problems.of(entry, claim)
     return any(map(code.tree.options.ignores, (as_written, replace(as_written, target=claim.path))))
-
-
-def problems(checked: Mapping[Entry, Checked]) -> Iterator[Problem]:
-    return (problem(entry, claim) for entry, result in checked.items() for claim in result.failed)
-
-
-def problem(entry: Entry, claim: FailedClaim) -> Problem:
-    message = f"“{claim.quote.sentence}” {claim.evidence}"
-    remedy = f"`{fix.COMMAND}` mends it." if claim.correction else "Correct the note."
-    severity: Severity = "info" if _may_be_of_its_day(entry, claim) else "warning"
-    return Problem(severity, claim.code, entry.source, claim.line, message, remedy, claim.target)
-
-
-def _may_be_of_its_day(entry: Entry, claim: FailedClaim) -> bool:
-    """Return whether a note may describe the code as it was on purpose, and so need no mending."""
-    if entry.kind == "decision":  # its lines are the evidence on which it was decided
-        return claim.code == "line-moved"
-    return entry.kind in ("doc", "spec") and record_words.may_be_a_record(entry.source)

@@ -11,12 +11,10 @@ from typing import NamedTuple
 from learnsite.catalog.claims import drift
 from learnsite.model.catalog import Catalog
 from learnsite.model.problem import SEVERITIES, Finding, Place, Problem
-from learnsite.model.problem_codes import CODES, RANKS
+from learnsite.model.problem_codes import CLAIM_CODES, CODES, RANKS
 from learnsite.text.strings import count
 
 _MAX_LISTED = 3  # further places, in a message
-# The targets of these mean something only in their file.
-_OF_ONE_FILE = {"wrong-version", *(name for name in CODES if CODES[name].grouped_by == "claim")}
 _PLAIN_YAML = re.compile(r"[/A-Za-z][\w./-]*[./-][\w./-]*")  # needs no quotes in YAML
 
 
@@ -82,7 +80,7 @@ def _ignore_rule(problem: Problem) -> dict[str, str]:
     """Return the `ignore` rule that silences the finding of a problem, and little else."""
     rule = {"code": problem.code}
     is_about_target = bool(problem.target) and problem.code != "code-changed"
-    if problem.path != "." and (not is_about_target or problem.code in _OF_ONE_FILE):
+    if problem.path != "." and (not is_about_target or problem.code in CLAIM_CODES):
         rule["path"] = "/" + re.sub(r"[\\*?\[\]]| $", r"\\\g<0>", problem.path)
     if is_about_target:
         rule["target"] = problem.target

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from learnsite.catalog.claims import fix
@@ -15,6 +16,7 @@ from learnsite.edits.apply import plan_and_write
 from learnsite.edits.plan import Plan
 from learnsite.model.catalog import Catalog
 from learnsite.model.problem import Finding, Place, Problem, Severity
+from learnsite.model.problem_codes import CLAIM_CODES
 from learnsite.source.config.options import Options
 from learnsite.source.git import commits
 from learnsite.source.protocol import Source
@@ -37,10 +39,18 @@ def examine(options: Options, since: str | None = None) -> tuple[Catalog, list[F
         problems = [
             problem for problem in problems if problem.path == "." or in_git(problem.path, source)
         ]
+        problems, earlier_problems = map(_with_claims_as_warnings, (problems, earlier_problems))
         problems = new_problems.find(
             problems, earlier_problems, (earlier_catalog, catalog), (earlier, source)
         )
     return catalog, findings.gather(problems, catalog)
+
+
+def _with_claims_as_warnings(problems: list[Problem]) -> list[Problem]:
+    """Return the problems with every failed claim as a warning, since a branch must not add one."""
+    return [
+        replace(one, severity="warning") if one.code in CLAIM_CODES else one for one in problems
+    ]
 
 
 def _problems(source: Source, options: Options) -> tuple[Catalog, list[Problem]]:

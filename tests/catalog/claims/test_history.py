@@ -165,15 +165,17 @@ def test_a_damaged_manifest_is_named_and_silences_only_its_own_claims(repo):
     ]
 
 
-def test_a_note_that_may_be_of_its_day_does_not_fail_check(repo):
-    notes = {
-        "doc/adr/0001-steps.md": "# 1. Steps\n\n## Status\n\nAccepted\n\nSee `src/steps.py:7`.",
-        "ROADMAP.md": TEXT,
-    }
-    assert [one.severity for one in outdated(repo, notes).problems(*CLAIM_CODES)] == [
-        "info",
-        "info",
-    ]
+def test_a_document_that_may_be_of_its_day_fails_check_only_on_the_branch_that_outdates_it(repo):
+    many = "Mind `KilnTimer`, `MAX_CONE`, `anneal`, `mix_glaze`, `salt/throw.py`, `wheel.py`, `stoke.py`, `src/wood/` and `src/salt/`."
+    decision = "# 1. Steps\n\n## Status\n\nAccepted\n\nSee `src/steps.py:7`."
+    outdated(
+        repo,
+        {"doc/adr/0001-steps.md": decision, "ROADMAP.md": TEXT, "kiln.md": many, "README.md": many},
+    )
+    found = {(one.path, one.severity) for one in repo.problems(*CLAIM_CODES)}
+    assert found == {("ROADMAP.md", "info"), ("kiln.md", "info"), ("README.md", "warning")}
+    new = repo.json("check", "--since", "HEAD~1", status=1)["problems"]
+    assert {one["severity"] for one in new if one["code"] in CLAIM_CODES} == {"warning"}
 
 
 def test_a_skill_may_name_fields_of_its_own(repo):

@@ -112,7 +112,12 @@ def _is_meant(claim: Claim[Command], code: Codebase) -> bool:
     first_part = claim.subject.target.partition(":")[0]
     if claim.intent is Intent.UNSURE or intent.is_placeholder(first_part):
         return False
-    return code.is_for_contributors(claim)
+    # The note may say in words which other package it is run in.
+    definers = (
+        path for path, one in code.manifests.today.items() if _defines(one, claim.subject.target)
+    )
+    is_named = any(folder_of(path) in claim.speaker.entry.body for path in definers)
+    return code.is_for_contributors(claim) and not is_named
 
 
 def _defines(manifest: Manifest, target: str) -> bool:

@@ -51,7 +51,8 @@ def _verdict(claim: Claim[Cited], location: Location, of_path: Verdict, code: Co
         return of_path
     if len(location.found) > 1 or location.found[0] not in code.paths.present.files:
         return None
-    if claim.intent is Intent.ASIDE:
+    # A decision's lines are the evidence on which it was taken, and it is not rewritten.
+    if claim.intent is Intent.ASIDE or claim.speaker.entry.kind == "decision":
         return None
     path = location.found[0]
     lines = _present_lines(claim, path, code)

@@ -30,7 +30,9 @@ _OTHER_PROGRAM = re.compile(
     r"(?<![\w./-])(git|gh|docker|kubectl|curl|pip|pytest|rsync|brew|apt"
     r"|(npm|pnpm|yarn|cargo|go|uv) (install|add|ci|test|build|publish|sync))(?![\w./-])"
 )
-_PART = re.compile(r"(--)?[A-Za-z_][\w-]{3,}")
+# A note on style names these as a language's own words, even if some function has the same name.
+_KEYWORDS = "async|await|assert|defer|match|never|readonly|satisfies|unknown|unsafe|unwrap|yield"
+_PART = re.compile(rf"(?!({_KEYWORDS})$)(--)?[A-Za-z_][\w-]{{3,}}")
 
 
 def find(passage: Passage, _: Packages) -> Iterator[Words[Parts]]:
@@ -105,9 +107,10 @@ def _spellings(name: str) -> list[str]:
 def _failure(claim: Claim[Parts], name: str, former: FormerNames, code: Codebase) -> Failure | None:
     """Return why a missing name fails, or None if the code did not define it back then."""
     written = code.written(claim)
-    # A prompt names the fields of its own output, and those of the tools that it runs.
+    # A prompt or a manual names fields of its own, and those of the tools that it works with.
     is_prompt = claim.speaker.entry.kind in ("skill", "reference", "agent")
-    removal = former.removal(name, written, as_key=not is_prompt) if written else None
+    as_key = not (is_prompt or code.resolver.doc_sites.of(claim.source))
+    removal = former.removal(name, written, as_key) if written else None
     if removal is None:
         return None
     path, turn = removal

@@ -9,7 +9,7 @@ from functools import partial
 from learnsite.catalog.claims.claim import Claim, Failure, Verdict, Words
 from learnsite.catalog.claims.code.codebase import Codebase
 from learnsite.catalog.claims.code.manifests import Packages
-from learnsite.catalog.claims.code.paths import Gone
+from learnsite.catalog.claims.code.paths import Gone, is_data
 from learnsite.catalog.claims.passages import Passage
 from learnsite.catalog.claims.paths import locate, mentions, removed, unknown
 from learnsite.catalog.claims.paths.locate import Location
@@ -89,9 +89,10 @@ def _is_no_claim(claim: Claim[Cited], code: Codebase) -> bool:
         return True
     cited = claim.subject
     is_output = claim.words.passage.is_plain_block and cited.form == "mention"
-    is_any_folder = cited.path.endswith("/") and "/" not in cited.path[:-1] and cited.form != "tree"
-    if (is_output or is_any_folder) and code.resolver.doc_sites.of(claim.source):
-        return True  # a product's manual shows what the product prints, and its reader's folders
+    is_data_or_folder = is_data(cited.path) or cited.path.endswith("/")
+    is_anyones = is_data_or_folder and "/" not in cited.path[:-1] and cited.form == "mention"
+    if (is_output or is_anyones) and code.resolver.doc_sites.of(claim.source):
+        return True  # a product's manual shows what the product prints, and its reader's files
     # Markdown takes the underscores of `__tests__` for emphasis, and the path then looks wrong.
     line = code.source_line(claim)
     return not claim.subject.is_link and claim.target not in line and "_" in line

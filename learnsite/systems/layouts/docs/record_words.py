@@ -83,7 +83,9 @@ _NOT_RECORD_FOLDER = re.compile(
 _HINT_IN_NAME = re.compile(
     r"\b(roadmap|vision|ideas?|prd|rfc|proposal|plan|migration|refactor(ing)?|why)\b"
 )
-_HINT_IN_FOLDER = re.compile(r"\b(designs?|rfcs?|proposals|planning|experimental|ideas)\b")
+_HINT_IN_FOLDER = re.compile(
+    r"\b(designs?|rfcs?|proposals|planning|experimental|ideas|migrations|blog|articles|posts)\b"
+)
 
 _STANDING = re.compile(
     r"\b(guides?|guidelines?|how ?to|how (we|it)|tutorials?|handbook|runbooks?|playbook|"
