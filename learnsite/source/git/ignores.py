@@ -22,6 +22,7 @@ _LINK_MODE = "120000"
 _SUBMODULE_MODE = "160000"
 _OUTSIDE_SPARSE_CHECKOUT = "S"  # the state letter that `git ls-files -t` gives such a file
 _SUBMODULE_PATH = re.compile(r"^\s*path\s*=\s*(.+?)\s*$", re.MULTILINE)
+_ANY_FILE = "learnsite-probe"  # git is asked about a folder by the name of a file in it
 _LIST_IGNORED = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 
 
@@ -273,10 +274,13 @@ class Ignores:
 
 def _check_ignore(git: Git, paths: set[str], *flags: str, scratch: bool = False) -> set[str]:
     """Return the paths that one run of `git check-ignore` finds. It exits with 1 for none."""
-    feed = "\0".join(f"./{path}" for path in sorted(paths))  # a leading `:` would be pathspec magic
+    # To git, a blank line of a .gitignore with CRLF line ends matches every `folder/`.
+    asked = {path + _ANY_FILE if path.endswith("/") else path: path for path in paths}
+    feed = "\0".join(f"./{path}" for path in sorted(asked))  # a leading `:` would be pathspec magic
     question = ("check-ignore", "-z", "--stdin", *flags)
     listed = git.ask(*question, feed=feed, accept=(0, 1), scratch=scratch) if paths else ""
-    return {path.removeprefix("./") for path in listed.split("\0") if path}
+    names = (path.removeprefix("./") for path in listed.split("\0") if path)
+    return {asked.get(name, name) for name in names}
 
 
 def _matches(rules: bytes | None, path: str) -> bool:

@@ -155,6 +155,12 @@ def test_a_manifest_that_cannot_be_read_whole_refutes_nothing(repo, files):
     assert failed(repo) == []
 
 
+def test_a_gitignore_with_windows_line_ends_ignores_only_what_it_names(repo):
+    notes = {"AGENTS.md": "Mind `src/pugmill.py`.\n\nMind `src/salt/`."}
+    outdated(repo, notes).write({".gitignore": b"salt/\r\n\r\nlogs/\r\n"})
+    assert failed(repo) == [("dead-path", "src/pugmill.py")]
+
+
 def test_a_damaged_manifest_is_named_and_silences_only_its_own_claims(repo):
     outdated(repo, {NOTE: "With React 18, run `npm run fire` and `make wedge`."}).write(
         {"package.json": "{,}"}

@@ -66,6 +66,7 @@ IN_A_LESSON = {
     "Run `pnpm lint` and `npm test`.": "dead-command pnpm lint, dead-command npm test",
     "Run `npm run polish`.": "dead-command npm run polish",
     "```sh\n$ make bisque && make wedge\n```": "dead-command make wedge",
+    "Run `bun run typecheck` and `bun run tsc`.": "dead-command bun run typecheck",
     "Run `just soak` and `task wax`.": "dead-command just soak, dead-command task wax",
     "Run `./scripts/fire.sh`.": "dead-command ./scripts/fire.sh",
     "Run `bash scripts/fire.sh 6`.": "dead-command scripts/fire.sh",

@@ -27,6 +27,7 @@ _COMMAND = re.compile(
 )
 _CD = re.compile(rf"{_STARTS}cd +(?P<folder>[^\s;&)]+)")
 _PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
+_USUAL_SCRIPTS = ("build", "check", "clean", "dev", "format", "lint", "test", "typecheck")
 _RUN_BY_NPM = ("test", "start")  # these need no `run`
 # A package manager's own commands that are also usual as the names of scripts.
 _BUILT_IN = {
@@ -78,7 +79,8 @@ def _command(match: re.Match[str], folder: str) -> Command | None:
         return None
     if not match["run"] and target in _BUILT_IN.get(program, "").split():
         return None
-    is_script = program == "npm" or ":" in target or (program == "pnpm" and bool(match["run"]))
+    is_run = bool(match["run"]) and (program == "pnpm" or target in _USUAL_SCRIPTS)
+    is_script = program == "npm" or ":" in target or is_run
     return Command("npm", target, folder, is_script and target != "start")
 
 

@@ -17,6 +17,7 @@ from learnsite.text.markdown.slots import Form, Reference
 from learnsite.text.paths import folder_of, folders_above, join_link, name_of
 
 _LEADING_DOTS = re.compile(r"^(\.{0,2}/)+")
+_TITLED_NOTE = re.compile(r"[^\W_]+([-_][^\W_]+){2,}\.md")  # three words are no common name
 _YOUR = re.compile(r"\byour\b", re.IGNORECASE)  # then a loose match is likely the reader's own file
 
 
@@ -79,7 +80,7 @@ def _former_paths(
         return anywhere
     # Any project may have a `config.json`, an `index.js` or a `logs/`.
     is_common = is_data(tail) or tail.startswith("index.") or not claim.subject.has_extension
-    candidates = exact if is_common else anywhere
+    candidates = exact if is_common and not _TITLED_NOTE.fullmatch(tail) else anywhere
     is_about_its_folder = name_of(claim.source).lower() in ("readme.md", "skill.md")
     if claim.speaker.is_instruction or not is_about_its_folder:
         return candidates
