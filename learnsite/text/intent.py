@@ -90,6 +90,7 @@ _HEADING_OF_THE_UNMADE = re.compile(
 _PLACEHOLDER = re.compile(
     r"(?<![a-z])(foo|bar|baz|my|your|some|example|sample|xxx+|xyz|abc|yyyy|nnn+|placeholder"
     r"|specific|index|file|filename|name|new|path to|todo|[xyn]|(?<= )0*1(?=\.))(?![a-z0-9])"
+    r"|\[[a-z ]+\]"  # as in `debug-[purpose].ts`
 )
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])|[/_-]")
 # These end where a path starts, as in "your project's `CLAUDE.md`" and "any `CLAUDE.md`".

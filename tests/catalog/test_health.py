@@ -278,3 +278,5 @@ def test_a_made_up_credential_is_masked_without_a_warning(repo):
         ("info", "a.md"),
     ]
     assert "Kw7pZ2rq" not in repo.run("list", "--json").stdout
+    repo.write({".atl/wiki/b.md": "COOKIE_SECRET=random_32_char_string"})
+    assert [one.severity for one in repo.problems("secret")] == ["info", "info"]

@@ -134,6 +134,8 @@ _NOT_A_PASSWORD = re.compile(
 _LIKE_A_WORD = re.compile(r".{1,5}|[A-Z]?[a-z]+([-_ ][a-z]+)*|[A-Z]+")
 _PORT_AND_PATH = re.compile(r"\d{1,5}[/?#]")
 _COUNTS_UP = re.compile(r"123456789\W?abcdef|1234567890abcdef|abcdefghij|abc123xyz", re.IGNORECASE)
+# As in `random_32_char_string`, or a key that is cut short with dots.
+_DESCRIBES_ITSELF = re.compile(r"\d+[-_](char|byte)(acter)?s?(?![a-z])|\.\.\.|…", re.IGNORECASE)
 _SAMPLE_ACCOUNT = re.compile(r"@example\.(com|org|net)\W+password\W+$")
 _WEB_SCHEMES = ("http", "https", "ws", "wss")
 
@@ -151,7 +153,8 @@ def is_sample(text: str, secret: Secret) -> bool:
     if len(value) > _PLACEHOLDER_LENGTH_LIMIT:
         return False
     before = text[max(0, secret.start - _LONGEST_NAME) : secret.start]
-    return bool(_COUNTS_UP.search(value) or _SAMPLE_ACCOUNT.search(before))
+    is_made_up = _COUNTS_UP.search(value) or _DESCRIBES_ITSELF.search(value)
+    return bool(is_made_up or _SAMPLE_ACCOUNT.search(before))
 
 
 def _candidates(text: str) -> Iterator[tuple[Secret, str]]:

@@ -106,6 +106,7 @@ IN_AN_INSTRUCTION = {
     "- `never.py` mixes.": "dead-path never.py",
     "Do not edit `src/glaze.py`, but edit `src/never.py`.": "dead-path src/never.py",
     "Run `python -m http.server`, or `bin/rails test src/glaze.py:900`.": "",
+    "```sh\npython scripts/debug-[purpose].py\n```": "",
     "Put it in `src/FooService.py` or `src/my_glaze.py`.": "",
     "Create `src/never.py`.": "",
     "There is no `src/never.py`.": "",
