@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, Phase, settings
 
 from tests import warm
 from tests.harness import Repo, example_copy, serving
-from tests.platforms import settle_in
+from tests.platforms import cache_at, settle_in
 
 # Describing each element that passes would take most of axe's time.
 AXE_RUN = """
@@ -63,6 +63,13 @@ def _own_home(tmp_path_factory):
             patch.setenv(f"GIT_{role}_NAME", "Test")
             patch.setenv(f"GIT_{role}_EMAIL", "committer@example.invalid")
         yield
+
+
+@pytest.fixture
+def own_store(tmp_path, monkeypatch):
+    """Give the test an empty store. The other tests share one."""
+    for name, value in cache_at(tmp_path / "cache").items():
+        monkeypatch.setenv(name, value)
 
 
 def missing(reason):

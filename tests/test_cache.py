@@ -1,9 +1,41 @@
-"""The cache's own rules. That it never changes a result is tested through builds."""
+"""The cache's own rules. `test_warm.py` shows that it never changes a result."""
 
 import os
+import subprocess
+import sys
 import time
 
+import pytest
+
 from learnsite import cache
+from learnsite.cache import store
+from learnsite.text.markdown.dialects import VaultText
+from tests import stores
+from tests.harness import eventually
+
+pytestmark = pytest.mark.usefixtures("own_store")
+CALLS = []
+WRITER = """
+import sys
+from learnsite.cache import Store
+store = Store()
+for number in range(int(sys.argv[2])):
+    store.put(f"{sys.argv[1]} {number}".encode(), str(number).encode() * 5000)
+    store.close()
+"""
+
+
+@cache.stored
+def shout(text: str) -> tuple[str, int]:
+    CALLS.append(text)
+    if text == "missing":
+        cache.mark_incomplete()
+    return text.upper(), len(text)
+
+
+def later(days, monkeypatch):
+    now = time.time()
+    monkeypatch.setattr(time, "time", lambda: now + days * 86_400)
 
 
 def counting():
@@ -39,23 +71,64 @@ def test_pruning_forgets_what_has_fallen_out_of_use_and_nothing_else():
     assert resting_calls == ["kept"]
 
 
-def test_the_store_gives_a_result_back_only_for_the_same_inputs(tmp_path):
-    cache.Store(tmp_path).put("result", "inputs", {"a": 1}, [b"da", b"ta\n"])
-    kept = cache.Store(tmp_path).fetch("result", "inputs")
-    assert kept.facts == {"a": 1}
-    assert bytes(kept.data) == b"data\n"
-    assert cache.Store(tmp_path).fetch("result", "other inputs") is None
+def test_a_stored_result_serves_later_commands_unless_it_is_incomplete():
+    texts = ["a", VaultText("a"), "missing", "not UTF-8: \udcff"]
+    CALLS.clear()
+    for _ in range(2):
+        with cache.using(cache.Memory()):
+            assert [shout(text) for text in texts] == [(one.upper(), len(one)) for one in texts]
+    assert [*texts, *texts[2:]] == CALLS
 
 
-def test_the_store_removes_what_no_one_has_used_for_a_month(tmp_path):
-    forgotten = cache.Store(tmp_path / "forgotten")
-    used = cache.Store(tmp_path / "used")
-    for store in (forgotten, used):
-        store.put("result", "", {})
-    long_ago = time.time() - 31 * 86_400
-    for store in (forgotten, used):
-        os.utime(store.folder / "result", (long_ago, long_ago))
-    used.fetch("result", "")
-    used.put("other", "", {})
-    assert not forgotten.folder.exists()
-    assert sorted(file.name for file in used.folder.iterdir()) == ["other", "result"]
+def test_a_new_item_changes_only_its_own_batch():
+    names = [f"src/{number:03}.py" for number in range(500)]
+    before = cache.in_batches(names, str, 16)
+    after = cache.in_batches(sorted([*names, "src/100a.py"]), str, 16)
+    assert [name for batch in before for name in batch] == names
+    assert len(before) > 10
+    assert len([batch for batch in before if batch not in after]) == 1
+
+
+def test_a_slot_gives_its_value_back_only_for_the_same_inputs():
+    cache.Slot("result").put({"a": 1}, [b"da", b"ta\n"], inputs="inputs")
+    facts, data = cache.Slot("result").fetch("inputs")
+    assert (facts, bytes(data)) == ({"a": 1}, b"data\n")
+    assert cache.Slot("result").fetch("other inputs") is None
+
+
+def test_the_store_removes_what_no_one_has_used_for_a_month(monkeypatch):
+    forgotten, used = cache.Slot("forgotten"), cache.Slot("used")
+    for slot in (forgotten, used):
+        slot.put({})
+    for _ in range(2):
+        later(20, monkeypatch)
+        assert used.fetch()
+    assert forgotten.fetch() is None
+
+
+def test_a_full_store_drops_its_oldest_results_and_shrinks(monkeypatch):
+    monkeypatch.setattr(store, "MAX_BYTES", 10**6)
+    for number in range(40):
+        cache.Slot(number).put({}, [os.urandom(10**5)])
+        assert stores.file().stat().st_size <= 1.05 * 10**6
+    assert (bool(cache.Slot(0).fetch()), bool(cache.Slot(39).fetch())) == (False, True)
+
+
+def test_parallel_and_killed_writers_leave_only_whole_results():
+    def start(name, count):
+        return subprocess.Popen([sys.executable, "-c", WRITER, name, str(count)])
+
+    def found(name):
+        reader = cache.Store()
+        values = {number: reader.get(f"{name} {number}".encode()) for number in range(30)}
+        reader.close()
+        assert all(value in (None, str(key).encode() * 5000) for key, value in values.items())
+        return sum(map(bool, values.values()))
+
+    killed = start("killed", 10**9)
+    eventually(lambda: found("killed"))
+    others = {name: start(name, 30) for name in "abcd"}
+    killed.kill()
+    killed.wait()
+    assert [other.wait() for other in others.values()] == [0] * 4
+    assert [found(name) for name in others] == [30] * 4

@@ -45,7 +45,7 @@ def commit_subjects(
 
     The `excluded` commits are left out, and so is any commit that changed an unpublished note.
     """
-    if tree.options.commits == "dates":
+    if tree.view is View.ALL or tree.options.commits == "dates":  # no command shows a subject
         return {}
     history, raw_subjects, _ = tree.source.log
     published = {entry.source for entry in entries}

@@ -65,21 +65,17 @@ def command(
     block: learnsite rewrites only that part of the file. Agent files, skill files and
     `LEARNINGS.md` can have one too.
     """
-    from learnsite.source.worktree import WorkTree
-    from learnsite.systems.sync import sync, sync_if_needed
+    from learnsite.systems.sync import sync
 
     if file is not None and folder is None:
         raise click.UsageError("--to needs --add-index.")
     options = project().options.with_tracked_only() if tracked else project().options
     write = not (check or diff or dry_run)
+    new_index = None
     if folder is not None:
         index_file = None if file is None else _relative_to_root(file, options.root)
         new_index = (_relative_to_root(folder, options.root), index_file)
-        plan = sync(options, write=write, reset=reset, new_index=new_index)
-    elif reset:
-        plan = sync(options, write=write, reset=True)
-    else:
-        plan = sync_if_needed(options, WorkTree(options.root), write=write)
+    plan = sync(options, write=write, reset=reset, new_index=new_index)
     lines = [change.diff() for change in plan.changes] if diff else []
     if check and plan.changes:
         lines.append("These blocks are stale. Run `learnsite sync`, and commit the result.")

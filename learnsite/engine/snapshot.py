@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
+from learnsite.catalog.health import report
+from learnsite.catalog.load import load
+from learnsite.catalog.reading import OnEntry
 from learnsite.edits.plan import Plan
 from learnsite.engine import console
 from learnsite.engine.serve.checkout_guard import CheckoutGuard
 from learnsite.errors import StaleBlocks
 from learnsite.model.problem import Problem
+from learnsite.site.assemble import Assembly
 from learnsite.site.page import Settings
 from learnsite.source.config.options import Options
 from learnsite.source.privacy.policy import SiteFacts
+from learnsite.source.revision import source_for
 from learnsite.source.worktree import WorkTree
-from learnsite.systems.sync import sync, sync_if_needed, unwritten_blocks
-
-if TYPE_CHECKING:
-    from learnsite.catalog.reading import OnEntry
-    from learnsite.site.assemble import Assembly
+from learnsite.systems.sync import sync, unwritten_blocks
 
 
 class Snapshot:
@@ -49,12 +48,6 @@ class Snapshot:
         self, site_facts: SiteFacts, settings: Settings, on_entry: OnEntry = None
     ) -> Assembly:
         """Load the catalog, and return the assembly that makes the site from it."""
-        # Imported here so that a cached build need not load the readers.
-        from learnsite.catalog.health import report
-        from learnsite.catalog.load import load
-        from learnsite.site.assemble import Assembly
-        from learnsite.source.revision import source_for
-
         source = source_for(self.options, self.source)
         # The health page lists stale blocks even with `sync: never`.
         needs_plan = self.options.sync == "never" and "health" in self.options.sections
@@ -72,7 +65,7 @@ class Snapshot:
 
     def _sync_once(self) -> tuple[Plan, bool]:
         write = self.options.sync == "write"
-        plan = sync_if_needed(self.options, self.source, write=write)
+        plan = sync(self.options, write=write, source=self.source)
         # A server running at the same time may have written a block first, so what we read is
         # stale. A build, unlike a server, takes no later snapshot that would correct this.
         if self.source.observations.files_have_changed():

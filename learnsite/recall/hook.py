@@ -36,7 +36,7 @@ def answer(event: dict[str, Any], folder: Path | None) -> dict[str, Any] | None:
     elif is_edit and event.get("session_id"):
         file = (working / event["tool_input"]["file_path"]).resolve()
         folder = folder if folder_was_given else _root_for(file, folder)
-        hits = Index(folder, allow_stale=True).recall(file)
+        hits = Index(folder).recall(file)
         if hits:
             with HookHistory(folder, _agent_key(event)) as history:
                 text = _format_unseen(hits, history)
@@ -106,7 +106,7 @@ def _at_session_start(folder: Path) -> str:
     if markers := len(pending(open_project(folder).options).learnings):
         counted = count(markers, "unprocessed learning marker")
         lines.append(f"{counted}: `learnsite capture --pending` lists them.")
-    if waiting := Index(folder, allow_stale=True).waiting:
+    if waiting := Index(folder).waiting:
         counted = count(waiting, "item")
         lines.append(f"{counted} waiting for a person's review: `learnsite review` lists them.")
     return "\n".join(lines)

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from contextlib import closing, suppress
 from pathlib import Path
 
-from learnsite.cache import Store
+from learnsite.cache import store
 
 _KEPT_SECONDS = 7 * 86_400
 _WAIT_SECONDS = 2
@@ -23,8 +23,8 @@ class HookHistory:
     """
 
     def __init__(self, folder: Path, agent: str) -> None:
-        self._file = Store(folder).folder / "told-2.sqlite"
-        self._agent = agent
+        self._file = store.folder() / "told.sqlite"
+        self._agent = ascii((str(folder), agent))
 
     def __enter__(self) -> HookHistory:
         for _ in range(2):  # the second try starts from a new file

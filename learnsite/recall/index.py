@@ -1,17 +1,18 @@
-"""The SQLite index behind `search`, `recall` and the hook. It is rebuilt when a source changes.
+"""The SQLite index behind `search`, `recall` and the hook. It is updated when a source changes.
 
-The modules that read notes are slow to import, so they are imported only for a rebuild.
+The modules that read notes are slow to import, so they are imported only for an update.
 """
 
 from __future__ import annotations
 
 import json
+import os
 import re
 import sqlite3
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from learnsite.cache import Store, StoreEntry
+from learnsite.cache import Slot, SlotContent
 from learnsite.model.kinds import KINDS
 from learnsite.source.config.repository_root import CONFIG_NAMES, path_inside
 from learnsite.source.observations import Observations
@@ -22,36 +23,34 @@ if TYPE_CHECKING:
 
 Hit = dict[str, Any]
 
-_CACHE_NAME = "index"
-_COMMIT_CACHE_NAME = "earlier-index"
-_MAX_WAIT_SECONDS = 3  # with `allow_stale`, a slower rebuild runs in the background
+_SETTINGS_VARIABLES = ("HOME", "XDG_CONFIG_HOME", "ROTA_CONFIG_DIR", "GIT_CONFIG_GLOBAL")
+_IN_ORDER = "FROM entries JOIN places ON entry = entries.rowid WHERE {} ORDER BY place"
 _SCOPES = "SELECT entry, pattern FROM scopes WHERE substr(?, 1, length(start)) = start"
 _CITING = "SELECT entry, line, sentence FROM citations WHERE path = ? ORDER BY rowid"
 _RECALLED = """
-    SELECT rowid, id, kind, layer, status, title, source, line, topic, summary, body, stale
-    FROM entries WHERE rowid IN (SELECT value FROM json_each(?))
-"""
-_LOOKUPS = (
-    "SELECT rowid, * FROM entries WHERE id = :name",
-    "SELECT rowid, * FROM entries WHERE source = :name",
-    "SELECT rowid, * FROM entries WHERE rowid IN (SELECT entry FROM names WHERE name = :exact)",
-)
+    SELECT entry AS rowid, id, kind, layer, status, title, source, line, topic, summary, body, stale
+""" + _IN_ORDER.format("entry IN (SELECT value FROM json_each(?))")
+_LOOKUPS = [
+    "SELECT entry AS rowid, entries.* " + _IN_ORDER.format(condition)
+    for condition in (
+        "id = :name",
+        "source = :name",
+        "entry IN (SELECT entry FROM names WHERE name = :exact)",
+    )
+]
 _HEADINGS = "SELECT heading, level, start FROM sections WHERE entry = ? AND heading IS NOT NULL"
 
 
 class Index:
     """A searchable snapshot of a repository's notes, taken when the object is created."""
 
-    def __init__(
-        self, folder: Path, *, allow_stale: bool = False, at: commits.ResolvedCommit | None = None
-    ) -> None:
-        """Load the index from the cache, or rebuild it if a source has changed.
+    def __init__(self, folder: Path, *, at: commits.ResolvedCommit | None = None) -> None:
+        """Load the index from the store, and update it first if a source has changed.
 
-        `folder` is where the repository's mkdocs.yml is, or would be. With `allow_stale`, a slow
-        rebuild runs in the background, and the previous index is used meanwhile. With `at`, the
-        index describes that commit instead of the work tree.
+        `folder` is where the repository's mkdocs.yml is, or would be. With `at`, the index
+        describes that commit instead of the work tree.
         """
-        facts, data = _commit_index(folder, at) if at else _work_tree_index(folder, allow_stale)
+        facts, data = _current_index(folder, at)
         self.root = Path(facts["observations"]["root"])
         self.waiting: int = facts["waiting"]  # the number of items that wait for a person
         self._database = sqlite3.connect(":memory:")
@@ -124,38 +123,34 @@ def _as_utf8(text: str) -> str:
     return text.encode(errors="replace").decode().replace("\0", " ")
 
 
-def _work_tree_index(folder: Path, allow_stale: bool) -> StoreEntry:
-    """Return the work tree's index. It is rebuilt if the cached one is out of date."""
-    store = Store(folder)
-    settings = _options_key(folder)
-    kept = store.fetch(_CACHE_NAME, settings)
-    if kept and Observations.from_json(kept.facts["observations"]).are_current():
-        return kept
-    if kept and allow_stale and kept.facts["seconds"] > _MAX_WAIT_SECONDS:
-        from learnsite.recall import background_rebuild
-
-        background_rebuild.rebuild(folder, store, kept.facts["seconds"])
-        return kept
-
-    from learnsite.recall import build_index
-
-    kept = build_index.make(folder)
-    store.put(_CACHE_NAME, settings, kept.facts, [kept.data])
-    return kept
-
-
-def _commit_index(folder: Path, commit: commits.ResolvedCommit) -> StoreEntry:
-    """Return a commit's index. It has its own cache slot, so it does not evict the work tree's."""
-    store = Store(folder)
-    inputs = (_options_key(folder), commit.hash)
-    if kept := store.fetch(_COMMIT_CACHE_NAME, inputs):
+def _current_index(folder: Path, at: commits.ResolvedCommit | None) -> SlotContent:
+    # The last commit's index has a slot of its own, so that it does not replace the work tree's.
+    slot = Slot("index", str(folder), bool(at))
+    inputs = ascii((_options_key(folder), _settings_environment(), at and at.hash))
+    kept = slot.fetch()
+    is_alike = kept is not None and kept.facts["inputs"] == inputs
+    if (
+        kept
+        and is_alike
+        and (at or Observations.from_json(kept.facts["observations"]).are_current())
+    ):
         return kept
 
-    from learnsite.recall import build_index
+    from learnsite.recall.update_index import update
 
-    kept = build_index.make(folder, commit)
-    store.put(_COMMIT_CACHE_NAME, inputs, kept.facts, [kept.data])
-    return kept
+    # A new clone or worktree starts from the latest index of any, since that is likely its twin.
+    latest = Slot("latest index")
+    if kept is None and (twin := latest.fetch()):
+        kept = Slot("index", *twin.facts["slot"]).fetch()
+    facts, data = update(folder, at, kept)
+    slot.put(facts | {"inputs": inputs}, [data])
+    latest.put({"slot": [str(folder), bool(at)]})
+    return SlotContent(facts, data)
+
+
+def _settings_environment() -> list[tuple[str, str]]:
+    """Return the environment variables that determine where the user's settings are."""
+    return sorted(item for item in os.environ.items() if item[0].startswith(_SETTINGS_VARIABLES))
 
 
 def _options_key(folder: Path) -> str:

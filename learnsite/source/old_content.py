@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
+from learnsite.cache import mark_incomplete
 from learnsite.model.history import Commit, FileVersion
 from learnsite.model.problem import Refusal
 from learnsite.source.files import decode, normalise
@@ -34,6 +35,7 @@ class Blob:
     def data(self) -> bytes | None:
         """Return the bytes, or None if git lacks them or they are too many."""
         if self.objects.has_given_up:
+            mark_incomplete()
             return None
         try:
             data = self.objects.read(self.id)
@@ -47,10 +49,9 @@ def blob(source: Source, stored: FileVersion) -> Blob:
     return Blob(stored.blob, source.objects)
 
 
-def data_of_each(blobs: Sequence[Blob]) -> Iterator[bytes]:
-    """Yield the bytes of many blobs of one source. One that `Blob.data` cannot give is empty."""
-    contents = blobs[0].objects.read_each([one.id for one in blobs]) if blobs else ()
-    return (data if len(data) <= MAX_TEXT_BYTES else b"" for data in contents)
+def data_of_each(blob_ids: Sequence[str], objects: Objects) -> Iterator[bytes]:
+    """Yield the bytes of many blobs. One that `Blob.data` cannot give is empty."""
+    return (data if len(data) <= MAX_TEXT_BYTES else b"" for data in objects.read_each(blob_ids))
 
 
 def versions(source: Source, path: str, limit: int | None = None) -> Iterator[tuple[Commit, Blob]]:

@@ -7,15 +7,15 @@ from collections.abc import Iterable
 
 _SIGNS = bytes(code for code in range(128) if not chr(code).isalnum() and chr(code) not in "_.-")
 _SIGNS_TO_SPACES = bytes.maketrans(_SIGNS, b" " * len(_SIGNS))
-_ALL_TO_SPACES = bytes.maketrans(_SIGNS + b".-", b" " * (len(_SIGNS) + 2))
+_SIGNS_AND_DOTS_TO_SPACES = bytes.maketrans(_SIGNS + b".", b" " * (len(_SIGNS) + 1))
 # A comment goes on naming what is gone. But a setting such as `# PORT=80` is still valid.
 _COMMENT_LINE = re.compile(rb"\n[ \t]*+(?://|/?\*[ *]|# (?![\w.-]+ ?[=:]))[^\n]*")
 _TRAILING_COMMENT = re.compile(rb" (?://|#(?! [\w.-]+ ?[=:])) [^\n]*")
 
 
 def identifiers(data: bytes) -> list[bytes]:
-    """Return the runs of letters, digits and underscores."""
-    return data.translate(_ALL_TO_SPACES).split()
+    """Return the runs of letters, digits, underscores and hyphens."""
+    return data.translate(_SIGNS_AND_DOTS_TO_SPACES).split()
 
 
 def compounds(data: bytes) -> set[bytes]:

@@ -123,10 +123,15 @@ class Vocabulary:
 
     def words(self) -> list[str]:
         """Return the words in lower case, the commonest first."""
+        counts = self.counts()
+        return sorted(counts, key=lambda word: (-counts[word], word))
+
+    def counts(self) -> Counter[str]:
+        """Return how many texts have each word. Each spelling in a text counts."""
         counts = Counter[str]()
         for encoded, texts in self._text_counts.items():
             typed = encoded.decode()
             parts = split_camel_case(typed) if _HAS_CAMEL_CASE.search(typed) else ""
-            for word in set(lower_words(f"{typed} {parts}")):
+            for word in filter(is_spell_checkable, set(lower_words(f"{typed} {parts}"))):
                 counts[word] += texts
-        return sorted(filter(is_spell_checkable, counts), key=lambda word: (-counts[word], word))
+        return counts

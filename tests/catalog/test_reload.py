@@ -42,7 +42,7 @@ def test_after_any_change_the_warm_site_equals_a_cold_one(tmp_path, seed):
         done.append(changes.make())
         warm = everything(options, memory)
         synced = repo.snapshot()
-        cold = everything(options, cache.Memory())
+        cold = everything(options, cache.Memory(has_store=False))
         different = [name for name in warm.keys() | cold.keys() if warm.get(name) != cold.get(name)]
         assert different == [], done
         assert repo.changed_since(synced) == [], done

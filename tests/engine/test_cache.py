@@ -1,10 +1,9 @@
 import os
 import random
-import shutil
 import sys
 
-from learnsite.cache import Store
-from tests.harness import Repo, child
+from tests import stores
+from tests.harness import Repo
 from tests.platforms import needs_fork, python_program
 
 
@@ -18,12 +17,7 @@ def output(repo):
     }
 
 
-def kept_files(repo):
-    """Return each file of the cache with its inode, which changes when it is written anew."""
-    return {file.name: file.stat().st_ino for file in Store(repo.root).folder.iterdir()}
-
-
-def test_after_any_change_the_cached_site_equals_a_cold_build(repo):
+def test_after_any_change_the_cached_site_equals_a_cold_build(repo, own_store):
     generator = random.Random(5)
     repo.write(
         {f".atl/wiki/{name}.md": f"# {name}\n\n[[a]] ![[b]] `src/x.py`" for name in "abcdef"}
@@ -49,63 +43,31 @@ def test_after_any_change_the_cached_site_equals_a_cold_build(repo):
     for change in changes:
         change(generator.choice(sorted(wiki.iterdir())))
         cached = output(repo)
-        shutil.rmtree(Store(repo.root).folder)
+        stores.forget()
         assert output(repo) == cached
 
 
-def test_a_damaged_or_unwritable_cache_only_costs_time(repo):
+def test_a_damaged_or_unwritable_store_only_costs_time(repo, own_store):
     cold = output(repo.write({".atl/wiki/a.md": "Quince."}))
-    cache = Store(repo.root).folder
-    kept = kept_files(repo)
+    file = stores.file()
+    assert stores.written_by(lambda: output(repo)) == 0
+    assert b"Quince" in file.read_bytes()
+    file.write_bytes(file.read_bytes().replace(b"Quince", b"Medlar"))
     assert output(repo) == cold
-    assert kept_files(repo) == kept
-    assert sorted(kept) == ["search", "site", "sync"]
-    written = [cache / name for name in kept]
-    for file in written:
-        damaged = file.read_bytes().replace(b"Quince", b"Medlar")
-        file.write_bytes(damaged.replace(b"fragment/", b"fragmenT/", 1))
-        assert output(repo) == cold
-    for file in written:
-        file.write_bytes(file.read_bytes()[: file.stat().st_size // 2])
+    file.write_bytes(file.read_bytes()[: file.stat().st_size // 2])
     assert output(repo) == cold
-    shutil.rmtree(cache)
-    cache.touch()
+    stores.forget()
+    file.parent.touch()
     assert output(repo) == cold
 
 
-def test_sync_remembers_that_it_had_nothing_to_do_only_while_that_is_so(repo):
-    page = ".atl/wiki/b.md"
-    repo.write({"CLAUDE.md": "# P\n", ".atl/wiki/a.md": "One.", page: "Two."}).configure().commit()
-    changes = [
-        lambda: repo.write({page: "Ten."}),
-        lambda: repo.write({".atl/wiki/c.md": "New."}),
-        lambda: repo.write({"CLAUDE.md": repo.read("CLAUDE.md").replace("One.", "Uno.")}),
-        lambda: repo.write({"agents/a/agent.md": "# A\n", "agents/a/children/c.md": child("Sum.")}),
-        lambda: repo.write({".atl/wiki/d.md": "Hidden.", ".gitignore": "d.md\n", page: "Six."}),
-        lambda: repo.git("add", "-f", ".atl/wiki/d.md"),
-        lambda: (
-            repo.write({".git/info/exclude": "c.md\n", page: "Old."}).root / ".atl/wiki/c.md"
-        ).unlink(),
-        # The page that the map still lists is now simply gone.
-        lambda: repo.write({".git/info/exclude": ""}),
-    ]
-    for change in changes:
-        repo.run("sync")
-        repo.run("sync", "--check")
-        kept = kept_files(repo)["sync"]
-        assert "Nothing to change" in repo.run("sync", "--check").stdout
-        assert kept_files(repo)["sync"] == kept
-        change()
-        repo.run("sync", "--check", status=1)
-
-
-def test_the_other_cores_change_nothing(repo):
+def test_the_other_cores_change_nothing(repo, own_store):
     notes = {
         f".atl/wiki/n{n}.md": f"# N{n}\n\n[[n{n // 2}]]\n\n```python\nx = {n % 70}\n```\n"
         for n in range(120)
     }
     shared = output(repo.write(notes))
-    shutil.rmtree(Store(repo.root).folder)
+    stores.forget()
     # With a second thread, no worker is forked.
     hook = """
         import threading, time
@@ -116,7 +78,7 @@ def test_the_other_cores_change_nothing(repo):
 
 
 @needs_fork
-def test_a_build_goes_on_when_a_worker_dies(repo):
+def test_a_build_goes_on_when_a_worker_dies(repo, own_store):
     hook = """
         import os
         os.register_at_fork(after_in_child=lambda: (open("forked", "w"), os._exit(1)))
@@ -129,7 +91,7 @@ def test_a_build_goes_on_when_a_worker_dies(repo):
     assert ("Going on with one core" in site.log) is can_fork
 
 
-def test_a_pagefind_that_fails_is_quoted(repo, tmp_path, monkeypatch):
+def test_a_pagefind_that_fails_is_quoted(repo, own_store, tmp_path, monkeypatch):
     program = python_program(tmp_path, "raise SystemExit('no room, sorry')")
     monkeypatch.setenv("PAGEFIND_BINARY_PATH", str(program))
     repo.write({".atl/wiki/a.md": "A."})
@@ -142,20 +104,15 @@ def test_a_linked_file_that_appears_is_seen_by_a_warm_build(repo):
     assert "dead-link" not in repo.write({"uv.lock": ""}).build().log
 
 
-def test_an_upgraded_library_makes_the_build_a_cold_one(repo, tmp_path, monkeypatch):
-    libraries = (
-        Repo(tmp_path / "libraries")
-        .write({"nh3-1.0.dist-info/METADATA": "Name: nh3\nVersion: 1.0\n"})
-        .root
-    )
-    monkeypatch.setenv("PYTHONPATH", str(libraries), prepend=os.pathsep)
+def test_an_upgraded_library_makes_a_command_a_cold_one(repo, own_store, tmp_path):
+    libraries = Repo(tmp_path / "libraries").write({"nh3-1.0.dist-info/METADATA": ""}).root
+    environment = os.environ | {"PYTHONPATH": str(libraries)}
 
-    def built():
-        repo.build()
-        return kept_files(repo)["site"]
+    def load():
+        repo.run("list", env=environment)
 
     repo.write({".atl/wiki/a.md": "Text."})
-    first = built()
-    assert built() == first
+    load()
+    assert stores.written_by(load) == 0
     (libraries / "nh3-1.0.dist-info").rename(libraries / "nh3-1.1.dist-info")
-    assert built() != first
+    assert stores.written_by(load) > 0

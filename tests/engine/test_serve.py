@@ -1,6 +1,5 @@
 import json
 import re
-import shutil
 import time
 from urllib.parse import quote
 
@@ -8,8 +7,8 @@ import pytest
 from pagefind.service import get_executable
 from playwright.sync_api import expect
 
-from learnsite.cache import Store
 from learnsite.engine.serve import watch
+from tests import stores
 from tests.changes import Changes
 from tests.harness import Repo, eventually, example_copy, search
 from tests.platforms import python_program
@@ -80,7 +79,7 @@ def test_after_any_change_the_served_site_equals_a_cold_build(tmp_path):
     with repo.serve() as live:
         repo.configure(site={"theme": "material", "site_url": live.url})
         for kind in ("link", "hide", "retitle", "rename", "add_heading", "delete", "commit", "new"):
-            shutil.rmtree(Store(repo.root).folder, ignore_errors=True)
+            stores.forget()
             done = (
                 changes.make(kind) if kind != "new" else repo.write({".atl/wiki/copy.md": "New."})
             )

@@ -1,16 +1,13 @@
 import json
 import os
-from functools import partial
-from itertools import count
 
 import pytest
 
-from learnsite.cache import Store
 from learnsite.recall.index import Index
-from tests.harness import eventually
+from tests import stores
 from tests.platforms import cache_at
 
-SQLITE_PAGE_BYTES = 4096
+SQLITE_PAGE_BYTES = 16_384
 
 
 @pytest.fixture
@@ -66,7 +63,7 @@ def test_search_ranks_current_truth_first_and_gives_the_line(known):
     assert found(known, '"warm" OR (', "--kind", "wiki") == [wiki]
 
 
-def test_the_index_refreshes_itself_and_a_bad_cache_only_costs_time(known):
+def test_the_index_refreshes_itself_and_a_bad_cache_only_costs_time(known, own_store):
     agent = "agents/a/agent.md"
     assert found(known, "quince") == []
     known.write({agent: "quince"})
@@ -74,7 +71,7 @@ def test_the_index_refreshes_itself_and_a_bad_cache_only_costs_time(known):
     known.write({agent: "\n\n\nquince"})
     assert found(known, "quince") == [(agent, 3)]
 
-    (file,) = Store(known.root).folder.glob("index")
+    file = stores.file()
     file.write_bytes(file.read_bytes()[:5000])
     assert found(known, "quince") == [(agent, 3)]
     no_cache_folder = os.environ | cache_at(file)
@@ -152,13 +149,10 @@ def test_a_rule_is_told_again_once_it_is_reworded(known):
     assert "Live" not in told
 
 
-def test_where_indexing_is_slow_the_hook_answers_at_once_and_catches_up(known, monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setattr("learnsite.recall.build_index.time.monotonic", partial(next, count(0, 60)))
-        Index(known.root)
-    known.write({".atl/wiki/new.md": "Mind `web/key.py`."})
+def test_the_hook_knows_a_note_as_soon_as_it_is_written(known):
     assert "Mind" not in edit(known)["additionalContext"]
-    eventually(lambda: "Mind" in str(edit(known)))
+    known.write({".atl/wiki/new.md": "Mind `web/key.py`."})
+    assert "Mind" in edit(known)["additionalContext"]
 
 
 def test_what_a_note_says_of_another_file_is_still_news(repo):
@@ -229,20 +223,20 @@ def test_install_and_uninstall_touch_nothing_else_in_the_settings(repo):
     assert repo.read(".claude/settings.json") == "{,"
 
 
-def test_a_zeroed_page_of_the_index_gives_no_wrong_answer(known):
+def test_a_zeroed_page_of_the_store_gives_no_wrong_answer(known, own_store):
     right = found(known, "warm")
-    (file,) = Store(known.root).folder.glob("index")
-    for page in range(1, file.stat().st_size // SQLITE_PAGE_BYTES):
+    file = stores.file()
+    whole = file.read_bytes()
+    for page in range(len(whole) // SQLITE_PAGE_BYTES):
         start = page * SQLITE_PAGE_BYTES
         end = start + SQLITE_PAGE_BYTES
-        whole = file.read_bytes()
         file.write_bytes(whole[:start] + bytes(SQLITE_PAGE_BYTES) + whole[end:])
         assert places(Index(known.root).search("warm", (), 10).hits) == right
 
 
-def test_the_hook_answers_with_a_damaged_record_or_no_cache_at_all(known, monkeypatch):
+def test_the_hook_answers_with_a_damaged_record_or_no_cache_at_all(known, own_store, monkeypatch):
     first = edit(known)
-    (record,) = Store(known.root).folder.glob("told-*")
+    record = stores.file().with_name("told.sqlite")
     record.write_bytes(b"not a database" * 100)
     assert edit(known) == first
     assert edit(known) is None

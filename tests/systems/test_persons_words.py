@@ -9,9 +9,9 @@ from random import Random
 import pytest
 import yaml
 
-from learnsite.cache import Store
 from learnsite.source.config.options import Options
 from learnsite.systems.sync import sync
+from tests import stores
 from tests.harness import PROJECT, Repo, child
 from tests.samples import MARK
 
@@ -22,11 +22,6 @@ HOMES = ("CLAUDE.md", "agents/a/agent.md")
 def edit(repo, name, old, new):
     assert old in repo.read(name)
     return repo.write({name: repo.read(name).replace(old, new).encode()})
-
-
-def forget(repo):
-    """Delete what the cache knows of earlier syncs, as on another machine."""
-    shutil.rmtree(Store(repo.root).folder, ignore_errors=True)
 
 
 @pytest.fixture
@@ -41,7 +36,7 @@ def test_a_sentence_a_comment_and_a_remark_stay_in_a_rota_block(repo):
     own = "Ask Dana first.\n<!-- why -->\n- Caching (hot)\n- see the wiki too\n"
     edit(repo.commit(), "AGENTS.md", "- Caching\n", own).commit()
     expected = repo.read("AGENTS.md").replace("- Old\n", "").replace("Queues\n", "Queues\n- New\n")
-    forget(repo)
+    stores.forget()
     repo.write({KNOWLEDGE: "## Caching\n## Queues\n## New\n"}).run("sync")
     assert repo.read("AGENTS.md") == expected
     repo.run("sync", "--reset")
@@ -54,7 +49,8 @@ def test_a_remark_and_a_label_outlive_an_edit_and_a_rename(indexed, known_by):
     edit(repo, "CLAUDE.md", "[Refunds]", "[Paying back]")
     assert repo.json("sync")["changes"] == []
     if known_by == "git":
-        forget(repo.commit())
+        repo.commit()
+        stores.forget()
     if known_by == "a shallow clone":
         repo = repo.commit().clone("--depth=1")
     repo.write({"notes/refunds.md": "# Returns\n\nUse one key."}).run("sync")
@@ -140,7 +136,8 @@ def test_a_shallow_clone_sees_that_a_summary_lost_words(indexed):
 def test_history_removes_the_old_summary_that_a_shallow_clone_kept(indexed):
     indexed.commit().write({"notes/tax.md": "# Tax\n\nRound down."}).run("sync")
     indexed.commit().write({"notes/tax.md": "# Tax\n\nAdd it up first."})
-    forget(clone := indexed.commit().clone("--depth=1"))
+    clone = indexed.commit().clone("--depth=1")
+    stores.forget()
     clone.run("sync")
     assert "— Add it up first. Round down.\n" in clone.read("CLAUDE.md")
     clone.git("fetch", "--unshallow")
@@ -281,7 +278,8 @@ def test_a_persons_words_at_any_place_in_any_block_outlive_any_change(repo, seed
             own.append(f"own{next(numbers)}x")
             repo.write({home: with_words(random, repo.read(home), own[-1]).encode()})
         if seed % 2:
-            forget(repo.commit())
+            repo.commit()
+            stores.forget()
         edited, renamed, removed = random.sample(sorted(state), 3)
         state |= {edited: summary(), f"n{next(numbers)}": state.pop(renamed)}
         state[f"n{next(numbers)}"] = summary()

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
-from learnsite.cache import cached
+from learnsite.cache import cached, mark_incomplete, stored
 from learnsite.model.history import Commit, FileChange, FileVersion, History
 from learnsite.source import old_content
 from learnsite.source.protocol import Source
@@ -23,6 +23,8 @@ _NO_WORD = re.compile(r"(?<![\w./-])[./]*+[\w-]++[./]+\w[\w./-]*|\d+")  # a path
 _WORD = re.compile(r"[^\W_]+")
 _CITED_LINE = re.compile(r"(?P<file>.+(:|#L))\d[\dL–-]*")
 _DIGITS_AS_LETTERS = str.maketrans("0123456789", "abcdefghij")
+
+_Versions = tuple[FileVersion | None, FileVersion | None]  # before and after a change
 
 
 class Sentence(NamedTuple):
@@ -87,9 +89,11 @@ class _Texts:
     def __init__(self, source: Source) -> None:
         self._source = source
         self._note = ""
-        self._texts: dict[FileVersion, str] = {}
+        self._texts: dict[FileVersion, str | None] = {}
 
     # It only saves reading, so as a key of the cache, one is as good as another.
+    cache_key = None
+
     def __hash__(self) -> int:
         return 0
 
@@ -101,9 +105,13 @@ class _Texts:
             self._note, self._texts = note, {}
 
     def has(self, version: FileVersion | None, sentence: Sentence) -> bool:
-        if version and version not in self._texts:
-            self._texts[version] = old_content.blob(self._source, version).text() or ""
-        return version is not None and _has(self._texts[version], sentence)
+        if version is None:
+            return False
+        if version not in self._texts:
+            self._texts[version] = old_content.blob(self._source, version).text()
+        if (text := self._texts[version]) is None:
+            mark_incomplete()
+        return _has(text or "", sentence)
 
 
 def _has(text: str, sentence: Sentence) -> bool:
@@ -151,13 +159,19 @@ def _written(
 
 def _adding(changes: Sequence[FileChange], sentence: Sentence, texts: _Texts) -> FileChange | None:
     """Return the newest of the changes that added a sentence."""
+    index = _index_of_adding([(change.old, change.new) for change in changes], sentence, texts)
+    return None if index is None else changes[index]
+
+
+@stored
+def _index_of_adding(changes: Sequence[_Versions], sentence: Sentence, texts: _Texts) -> int | None:
     has = cache(partial(texts.has, sentence=sentence))  # one change's old text is the next's new
     oldest = None
-    for change in changes:
-        if has(change.new):
-            if not has(change.old):
-                return change
-            oldest = change
+    for index, (old, new) in enumerate(changes):
+        if has(new):
+            if not has(old):
+                return index
+            oldest = index
     return oldest  # a merge added it, and the log shows no changes for a merge
 
 
@@ -165,13 +179,28 @@ def _before_move(
     history: History, commit: Commit, sentence: Sentence, texts: _Texts
 ) -> FileChange | None:
     """If a commit took a sentence out of some note, return the change that had put it there."""
-    changes = [
-        (path, one)
-        for path, one in history.by_commit[commit].items()
-        if one.old and path in history.edits
-    ]
-    for path, change in changes if len(changes) <= _MAX_NOTES_IN_A_MOVE else ():
-        if texts.has(change.old, sentence) and not texts.has(change.new, sentence):
-            older = [one for one in history.edits[path] if one.commit.age > commit.age]
-            return _adding(older, sentence, texts)
+    changes = _edits_of_notes(history, commit)
+    if not 0 < len(changes) <= _MAX_NOTES_IN_A_MOVE:
+        return None
+    index = _index_of_removing([(one.old, one.new) for _, one in changes], sentence, texts)
+    if index is None:
+        return None
+    older = [one for one in history.edits[changes[index][0]] if one.commit.age > commit.age]
+    return _adding(older, sentence, texts)
+
+
+@cached
+def _edits_of_notes(history: History, commit: Commit) -> list[tuple[str, FileChange]]:
+    """Return a commit's changes to notes that were there before it, each with its path."""
+    changes = history.by_commit[commit].items()
+    return [(path, one) for path, one in changes if one.old and path in history.edits]
+
+
+@stored
+def _index_of_removing(
+    changes: Sequence[_Versions], sentence: Sentence, texts: _Texts
+) -> int | None:
+    for index, (old, new) in enumerate(changes):
+        if texts.has(old, sentence) and not texts.has(new, sentence):
+            return index
     return None

@@ -8,17 +8,14 @@ from dataclasses import replace
 from typing import Any
 
 from learnsite.cache import cached
-from learnsite.catalog.claims import fix, passages, problems
+from learnsite.catalog.claims import finding, fix, problems
 from learnsite.catalog.claims.claim import Claim, Failure, Speaker, Verdict
 from learnsite.catalog.claims.code.codebase import Codebase
-from learnsite.catalog.claims.code.manifests import Packages
 from learnsite.catalog.claims.kinds import scopes
 from learnsite.catalog.claims.passages import Passage
 from learnsite.catalog.claims.table import KINDS
 from learnsite.model.claims import Checked, FailedClaim
 from learnsite.model.entry import Entry
-from learnsite.systems.notes import managed_blocks
-from learnsite.text.markdown.document import parse
 from learnsite.text.paths import is_note
 
 
@@ -65,7 +62,7 @@ def _result(claim: Claim[Any], failure: Failure, code: Codebase) -> FailedClaim:
 
 
 def _verdicts(speakers: Sequence[Speaker], code: Codebase) -> Iterator[tuple[Claim[Any], Verdict]]:
-    by_speaker = [_claims_of(speaker, code.manifests.packages) for speaker in speakers]
+    by_speaker = [finding.claims_of(speaker, code.manifests.packages) for speaker in speakers]
     for index, kind in enumerate(KINDS):
         claims = [claim for by_kind in by_speaker for claim in by_kind[index]]
         yield from zip(claims, kind.judge(claims, code), strict=True)
@@ -74,18 +71,6 @@ def _verdicts(speakers: Sequence[Speaker], code: Codebase) -> Iterator[tuple[Cla
 
 
 _speaker = cached(Speaker)  # the same object for an unchanged entry, so that its claims stay cached
-
-
-@cached
-def _claims_of(speaker: Speaker, packages: Packages) -> list[list[Claim[Any]]]:
-    """Return a note's claims, by kind. A managed block makes none: it repeats other notes."""
-    entry = speaker.entry
-    managed = managed_blocks.lines_in(entry.source, entry.body)
-    own = [passage for passage in passages.of(parse(entry.body)) if passage.line not in managed]
-    return [
-        [Claim(speaker, words) for passage in own for words in kind.find(passage, packages)]
-        for kind in KINDS
-    ]
 
 
 def _is_ignored(entry: Entry, claim: FailedClaim, code: Codebase) -> bool:

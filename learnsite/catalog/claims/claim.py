@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from learnsite.cache import cached
+from learnsite.cache import cached, stored
 from learnsite.catalog.claims.code.past import Turn
 from learnsite.catalog.claims.passages import Passage
 from learnsite.model.claims import FailedClaim, Quote
@@ -139,10 +139,13 @@ class Claim(Generic[Subject]):
         return FailedClaim(code, *place, fact, commit, correction, path, new_label)
 
 
+_classify = stored(intent.classify)
+
+
 @cached
 def _intent_of(claim: Claim[Any]) -> Intent:
     passage = claim.words.passage
     if "struck" in passage.forms_at(claim.words.start):
         return Intent.ASIDE
     before, _, after = claim.quote
-    return intent.classify(before, after, passage.headings, passage.lead)
+    return _classify(before, after, passage.headings, passage.lead)

@@ -18,7 +18,7 @@ from learnsite.text.strings import sentence_around
 _SHELLS = ("sh", "bash", "zsh", "shell", "console", "fish", "powershell", "ps1", "pwsh", "cmd")
 _PLAIN = ("", "text", "txt", "plain", "plaintext", "tree", "env", "dotenv")
 # These show a text to write or a change to make, and say nothing about the code.
-_NOT_CHECKED = ("markdown", "md", "mdx", "diff", "patch", "mermaid", "math", "gitignore")
+_NOT_CHECKED = ("markdown", "md", "mdx", "diff", "patch", "mermaid", "gitignore")
 _CELL_BORDER = " | "
 _LINE_OF_DATA = re.compile("(?m)^.{1000,}")  # nobody types so long a command
 _LINE_END = re.compile("\n")

@@ -162,9 +162,9 @@ def _follow_properties(
     for name, located in _property_references(entry):
         target = resolver.targets.get(located.key) or resolver.resolve(entry, located.reference)
         if target.entry is not None:
-            named.append((target.entry, name, located.reference.around))
+            named.append((target.entry, name, located.reference.context))
         elif target.fault == "unpublished":
-            unpublished.add(located.reference.around)
+            unpublished.add(located.reference.context)
     if unpublished:
         links.unpublished_values[entry] = unpublished
     for other, name, value in named:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from learnsite.cache import cached
+from learnsite.cache import cached, stored
 from learnsite.catalog.past.note_versions import since_creation
 from learnsite.model.entry import Entry
 from learnsite.source import old_content
@@ -59,6 +59,7 @@ class GitDates:
 
 
 @cached
+@stored
 def _first_days(text: str, versions: tuple[tuple[str, Blob], ...]) -> list[str | None]:
     """Return, for each line of a text, the day of the oldest version that has it.
 

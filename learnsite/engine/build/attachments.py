@@ -12,6 +12,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File
 
 from learnsite.text import frontmatter
+from learnsite.text.markdown.document import parse
 from learnsite.text.paths import join_link
 
 # The extensions of files that may refer to other files.
@@ -68,9 +69,6 @@ def unused_by_site(files: list[File], shown: list[File], config: MkDocsConfig) -
 
 def _targets(text: str) -> Iterator[str]:
     """Yield each string in a page that may name a file: properties, media sources and links."""
-    # Imported here so that a cached build need not load the Markdown parser.
-    from learnsite.text.markdown.document import parse
-
     fields, body, _ = frontmatter.split(text)
     for key in fields.fields:
         yield from fields.items(key)

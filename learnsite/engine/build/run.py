@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
-from datetime import date
-from itertools import tee
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from jinja2 import Environment
 from mkdocs.config.defaults import MkDocsConfig
@@ -20,7 +16,7 @@ from learnsite import cache, progress
 from learnsite.catalog import skipped
 from learnsite.edits.writes import write_tree
 from learnsite.engine import console, theme
-from learnsite.engine.build import navigation, own_search, pages, site_cache, stray_output
+from learnsite.engine.build import navigation, own_search, pages, stray_output
 from learnsite.engine.build.docs_dir import DocsDir
 from learnsite.engine.build.other_plugins import is_alone
 from learnsite.engine.build.workers import Workers
@@ -30,12 +26,10 @@ from learnsite.engine.serve.checkout_guard import CheckoutGuard
 from learnsite.engine.snapshot import Snapshot
 from learnsite.model.entry import Entry
 from learnsite.site import search
+from learnsite.site.assemble import Assembly
 from learnsite.site.page import FEED, Site
-from learnsite.site.search.search_record import Record
+from learnsite.site.render import highlight
 from learnsite.source.config.options import Options
-
-if TYPE_CHECKING:
-    from learnsite.site.assemble import Assembly
 
 _POLL_SECONDS = 0.25  # between progress messages while Pagefind finishes
 
@@ -64,10 +58,8 @@ class Run:
         self.snapshot = Snapshot(options, session.guard)
         self.is_alone = is_alone(config)
         self.has_index = not theme.keeps_own_search(config)
-        self.assembly: Assembly | None = None  # stays None if the site came from the cache
+        self.assembly: Assembly | None = None
         self._defers_pages = self.is_alone and session.makes_files_on_request
-        self._store = cache.Store(options.root)
-        self._keeper: site_cache.SiteRecorder | None = None
         self._index: search.Index | None = None
         self._indexing: Future[None] | None = None
         self._old_output = [] if session.serving else stray_output.candidates(Path(config.site_dir))
@@ -93,12 +85,12 @@ class Run:
         self.config.markdown_extensions.append(self._docs.own_pages)
 
     def add_files(self, files: Files) -> None:
-        """Make the site or load it from the cache, report on it, and add its files to MkDocs'."""
+        """Make the site, report on it, and add its files to MkDocs'."""
         self.settings = theme.settings(
             self.config, self.snapshot.source.git, self.snapshot.options.at
         )
         self.site_facts = self._docs.site_facts(files)
-        site = self._cached_site() or self._new_site()
+        site = self._make_site()
         self._stop_workers()
         console.say(site.summary + self._docs.summary())
         self.snapshot.report([*site.problems, *self._docs.problems])
@@ -115,26 +107,12 @@ class Run:
         )
         self._page_count = len(files.documentation_pages())
 
-    def _inputs(self) -> object:
-        """Return the site's cache key: all that it depends on, except reads of the work tree."""
-        given = (self.snapshot.options.cache_key, self.settings, self.site_facts)
-        return given, self.snapshot.unwritten, date.today(), Path.home()
-
-    def _cached_site(self) -> Site | None:
-        if self.session.serving:  # a server needs the entries, which the cache lacks
-            return None
-        cached = site_cache.fetch(self._store, self._inputs())
-        if cached is None:
-            return None
-        site, records = cached
-        self._start_indexing(records)
-        return site
-
-    def _new_site(self) -> Site:
+    def _make_site(self) -> Site:
         is_whole = not (self.session.is_rebuilding or self._defers_pages)
         on_entry = self._highlight_ahead if is_whole else None
         self.assembly = self.snapshot.assemble(self.site_facts, self.settings, on_entry)
-        records = self._index_new(self.assembly) if is_whole else []
+        if is_whole and self.has_index:
+            self._start_indexing(self.assembly)
         site = self.assembly.whole()
         if self.session.serving and self.is_alone:
             site.outputs = [
@@ -146,27 +124,17 @@ class Run:
             site.summary += skipped.summary(
                 skipped.find(self.assembly.catalog, self.snapshot.options)
             )
-        if not self.session.serving:
-            self._keeper = site_cache.SiteRecorder(site, records)
         return site
 
     def _highlight_ahead(self, entry: Entry) -> None:
         """Queue an entry's code for highlighting, so that the workers are busy during reading."""
-        from learnsite.site.render import highlight  # a cached site does not need this import
-
         if entry.section in self.snapshot.options.sections:
             highlight.highlight_in_background(entry.body)
 
-    def _index_new(self, assembly: Assembly) -> list[Record]:
-        """Return the search records, and start Pagefind: it takes as long as all other steps."""
-        made = progress.counting("Indexing", assembly.records(), len(assembly.catalog.entries))
-        for_index, for_cache = tee(made)
-        self._start_indexing(for_index)
-        return list(for_cache)
-
-    def _start_indexing(self, records: Iterable[Record]) -> None:
-        if self.has_index:
-            self._index = search.Index(records, self._store)
+    def _start_indexing(self, assembly: Assembly) -> None:
+        """Give Pagefind the search records now, since it takes as long as all other steps."""
+        records = progress.counting("Indexing", assembly.records(), len(assembly.catalog.entries))
+        self._index = search.Index(records, self.config.site_name)
 
     def _stop_workers(self, *, at_once: bool = False) -> None:
         self.session.memory.runner = None
@@ -207,14 +175,12 @@ class Run:
         self._page_count = len(files.documentation_pages())
 
     def finish(self) -> None:
-        """Write the late downloads, cache the site, and wait for the search index."""
+        """Write the late downloads, and wait for the search index."""
         self._is_building = False
         folder = Path(self.config.site_dir)
         if not self._defers_pages:
             write_tree(folder, ((download.file, download.make()) for download in self._late))
         console.say(stray_output.notice(self._old_output, folder))
-        if self._keeper:
-            self._keeper.put(self._store, self._inputs(), self.snapshot.source.observations)
         if self._indexing:
             while wait([self._indexing], _POLL_SECONDS).not_done:
                 progress.show_stage("Finishing the search index")

@@ -32,7 +32,7 @@ class _Task:
 
 
 class Workers:
-    """A process pool that computes calls of cached functions before their results are needed.
+    """A process pool that computes calls of stored functions before their results are needed.
 
     A call that was never sent to a worker runs in this process, when its result is asked for.
     """
@@ -82,7 +82,7 @@ class Workers:
                 self._give_up(error)
         self._unsent.pop(task, None)
         function, argument = task.call
-        return function.__wrapped__(argument)  # type: ignore[attr-defined]
+        return function(argument)
 
     def _give_up(self, error: Exception) -> None:
         if self._is_usable:
@@ -121,6 +121,6 @@ def _set_up_worker() -> None:
 
 
 def _make_calls(calls: list[_Call]) -> list[Any]:
-    # The cache inherited from the parent would wait for these very results, so use a new one.
-    with cache.using(cache.Memory()):
+    # The parent's memory would wait for these very results, and its store must not be shared.
+    with cache.using(cache.Memory(has_store=False)):
         return [function(argument) for function, argument in calls]

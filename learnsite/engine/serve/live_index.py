@@ -18,7 +18,6 @@ from pathlib import Path
 
 from mkdocs.structure.pages import Page
 
-from learnsite.cache import Store
 from learnsite.engine import console
 from learnsite.engine.build import own_search
 from learnsite.errors import LearnsiteError, describe
@@ -37,9 +36,9 @@ _BATCH_SIZE = 100  # the lock is released between batches, so that requests can 
 class _Content:
     """A snapshot of everything searchable: the entries and the user's own pages."""
 
-    def __init__(self, site: Assembly, own_pages: list[Page], store: Store) -> None:
+    def __init__(self, site: Assembly, own_pages: list[Page], name: str) -> None:
         self.site = site
-        self.store = store
+        self.name = name
         self._own_pages = own_pages
 
     @cached_property
@@ -86,9 +85,9 @@ class LiveIndex:
             self._in_progress.stop()
         self._scratch.cleanup()
 
-    def set_content(self, site: Assembly, own_pages: list[Page], store: Store) -> None:
+    def set_content(self, site: Assembly, own_pages: list[Page], name: str) -> None:
         """Record the site's new content, and mark the index stale. The caller holds the lock."""
-        self._content = _Content(site, own_pages, store)
+        self._content = _Content(site, own_pages, name)
         self._is_stale = True
         self._is_scheduled = False
         if self._has_searched:
@@ -138,7 +137,7 @@ class LiveIndex:
             self._replace(new, content)
 
     def _build_index(self, entry_records: list[Record], content: _Content, folder: Path) -> None:
-        self._in_progress = search.Index(entry_records, content.store)
+        self._in_progress = search.Index(entry_records, content.name)
         try:
             if not self._is_closed:
                 finish = self._in_progress.write(list(content.own_records.values()), folder)

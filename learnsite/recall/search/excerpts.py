@@ -48,10 +48,12 @@ def best(texts: list[str], query: Query) -> list[Excerpt | None]:
         for place, (start, end) in enumerate(sentences)
     ]
     with closing(sqlite3.connect(":memory:")) as database:
-        words = FullTextTable.create(database)
-        for sentence in rows:
-            words.add(sentence.text)
-        matches = Matches(query, words, lambda row: rows[row - 1].text)
+        words = FullTextTable(database)
+        words.create()
+        for row, sentence in enumerate(rows, start=1):
+            words.add(row, sentence.text)
+        matches = Matches(query, words)
+        matches.find_phrase(range(1, len(rows) + 1), lambda row: rows[row - 1].text)
 
     def sort_key(row: int) -> tuple[bool, int, float, int]:
         return row in matches.with_phrase, len(matches.terms[row]), matches.scores[row], -row

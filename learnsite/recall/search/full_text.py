@@ -19,24 +19,25 @@ class FullTextTable:
     """A contentless FTS5 table: it stores which words each row contains, but not the text."""
 
     def __init__(self, database: sqlite3.Connection, rows: int = 0) -> None:
+        """`rows` is how many it has so far. Only `scores` needs that."""
         self._database = database
         self.rows = rows
 
-    @classmethod
-    def create(cls, database: sqlite3.Connection) -> FullTextTable:
+    def create(self) -> None:
         columns = f"text, content = '', tokenize = \"{_TOKENIZER}\""
-        database.execute(f"CREATE VIRTUAL TABLE words USING fts5({columns})")
-        return cls(database)
+        self._database.execute(f"CREATE VIRTUAL TABLE words USING fts5({columns})")
 
-    def add(self, text: str) -> int:
-        """Add a row, and return its number. The first is 1."""
+    def add(self, row: int, text: str) -> None:
         self.rows += 1
-        parts = map(search_terms.split_camel_case, search_terms.camel_case_words(text))
-        indexed = " ".join([tokenizable(text), *parts])
         self._database.execute(
-            "INSERT INTO words (rowid, text) VALUES (?, ?)", (self.rows, indexed)
+            "INSERT INTO words (rowid, text) VALUES (?, ?)", (row, _indexed(text))
         )
-        return self.rows
+
+    def remove(self, row: int, text: str) -> None:
+        """Remove a row. The table lacks its text, so it must be given as it was added."""
+        self.rows -= 1
+        command = "INSERT INTO words (words, rowid, text) VALUES ('delete', ?, ?)"
+        self._database.execute(command, (row, _indexed(text)))
 
     def has(self, expression: str) -> bool:
         """Return whether any row matches."""
@@ -52,6 +53,11 @@ class FullTextTable:
         odds = (self.rows - len(found) + 0.5) / (len(found) + 0.5)
         factor = weight * math.log(1 + odds) / max(math.log(odds), _MIN_IDF)
         return {row: score * factor for row, score in found}
+
+
+def _indexed(text: str) -> str:
+    parts = map(search_terms.split_camel_case, search_terms.camel_case_words(text))
+    return " ".join([tokenizable(text), *parts])
 
 
 def tokenizable(text: str, *, is_query: bool = False) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from typing import NamedTuple
 
 from learnsite.recall.search.full_text import FullTextTable
@@ -32,7 +32,10 @@ class Ranked(NamedTuple):
 class Matches:
     """How well each row of a table matches a query."""
 
-    def __init__(self, query: Query, words: FullTextTable, text_of: Callable[[int], str]) -> None:
+    def __init__(self, query: Query, words: FullTextTable) -> None:
+        self._query = query
+        self._words = words
+        self.with_phrase: set[int] = set()
         self.scores: dict[int, float] = defaultdict(float)
         self.terms: dict[int, set[str]] = defaultdict(set)
         for term in query.terms:
@@ -42,11 +45,13 @@ class Matches:
         for pair in query.pairs:
             for row, score in words.scores(pair, _PAIR_WEIGHT).items():
                 self.scores[row] += score
-        with_stems = words.scores(query.whole) if query.whole else {}
-        candidates = sorted(with_stems, key=with_stems.__getitem__, reverse=True)[
-            :_MAX_PHRASE_CHECKS
-        ]
-        self.with_phrase = {row for row in candidates if query.occurs_in(text_of(row))}
+
+    def find_phrase(self, rows: Iterable[int], text_of: Callable[[int], str]) -> None:
+        """Find the query's exact phrase in the likeliest of some rows. Their order breaks ties."""
+        with_stems = self._words.scores(self._query.whole) if self._query.whole else {}
+        likely = sorted(filter(with_stems.__contains__, rows), key=lambda row: -with_stems[row])
+        candidates = likely[:_MAX_PHRASE_CHECKS]
+        self.with_phrase = {row for row in candidates if self._query.occurs_in(text_of(row))}
 
     def sort_key(self, row: int) -> tuple[bool, float]:
         """Return a row's sort key. Higher is better, and an exact phrase beats any score."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import sqlite3
 from collections import defaultdict
+from functools import cache
 from typing import Any, NamedTuple
 
 from learnsite.recall.search import excerpts, ranking, spelling
@@ -13,10 +14,12 @@ from learnsite.recall.search.query import Query, parse_query
 from learnsite.text.search_terms import exact_form
 
 _SECTION_OWNERS = """
-    SELECT rowid, entry, tier, original FROM sections
-    WHERE rowid IN (SELECT value FROM json_each(?))
+    SELECT sections.rowid, entry, tier, original FROM sections JOIN places USING (entry)
+    WHERE sections.rowid IN (SELECT value FROM json_each(?))
     AND (? OR kind IN (SELECT value FROM json_each(?)))
+    ORDER BY place, sections.rowid
 """
+_VOCABULARY = "SELECT word FROM vocabulary WHERE texts > 0 ORDER BY texts DESC, word"
 _SECTION = """
     SELECT entry, heading, start, title,
         CASE WHEN start IS NULL THEN about ELSE substr(body, start + 1, end - start) END
@@ -52,19 +55,23 @@ def search(
     (rows,) = database.execute("SELECT count(*) FROM sections").fetchone()
     words = FullTextTable(database, rows)
 
+    @cache
+    def vocabulary() -> list[str]:
+        return [word for (word,) in database.execute(_VOCABULARY)]
+
     def correct(word: str) -> str | None:
-        (vocabulary,) = database.execute("SELECT words FROM vocabulary").fetchone()
-        return spelling.correct(word, vocabulary.split())
+        return spelling.correct(word, vocabulary())
 
     query = parse_query(typed, words, correct)
     if not query.terms:
         return SearchResult([], None, query.unknown)
-    matches = ranking.Matches(query, words, lambda row: _section(database, row).whole_text)
+    matches = ranking.Matches(query, words)
     wanted = (json.dumps(list(matches.scores)), not kinds, json.dumps(kinds))
     owners = {
         section: ranking.SectionOwner(*owner)
         for section, *owner in database.execute(_SECTION_OWNERS, wanted)
     }
+    matches.find_phrase(owners, lambda row: _section(database, row).whole_text)
     named_rows = database.execute(
         "SELECT entry FROM names WHERE name = ?", (exact_form(query.text),)
     )

@@ -10,7 +10,7 @@ from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
-from learnsite.cache import cached, prefetch
+from learnsite.cache import cached, prefetch, stored
 from learnsite.text.markdown.document import parse
 from learnsite.text.markdown.slots import Code
 
@@ -42,6 +42,7 @@ def highlight_in_background(markdown: str) -> None:
 
 
 @cached
+@stored
 def code_html(code: Code) -> str:
     """Return a code block's HTML. Worker processes call this too."""
     if code.language == "mermaid":  # Material draws it

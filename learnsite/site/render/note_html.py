@@ -11,6 +11,7 @@ from html import escape
 
 import nh3
 from markupsafe import Markup
+from msgspec.structs import replace
 
 from learnsite.cache import cached
 from learnsite.catalog.properties import form_of
@@ -259,6 +260,6 @@ def _as_image(embed: Reference) -> Reference:
     file_name = embed.target.rpartition("/")[2]
     size = _IMAGE_SIZE.fullmatch(embed.label)
     if size is None:
-        return embed._replace(form="image", label=embed.label or file_name, attributes=())
+        return replace(embed, form="image", label=embed.label or file_name, attributes=())
     sizes = tuple((name, value) for name, value in size.groupdict().items() if value)
-    return embed._replace(form="image", label=file_name, attributes=sizes)
+    return replace(embed, form="image", label=file_name, attributes=sizes)

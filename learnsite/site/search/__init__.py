@@ -10,7 +10,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from learnsite.cache import Store, StoreEntry
+from learnsite.cache import Slot, SlotContent
 from learnsite.edits.writes import write_tree
 from learnsite.site.search.pagefind import Pagefind
 from learnsite.site.search.search_record import Record
@@ -18,7 +18,7 @@ from learnsite.site.search.side_files import SideFiles
 
 FOLDER = "pagefind"
 
-_CACHE_NAME = "search"
+_SLOT_NAME = "pagefind"
 
 
 class Index:
@@ -27,41 +27,38 @@ class Index:
     Pagefind cannot update an index, so the last one is cached and reused if no record has changed.
     """
 
-    def __init__(self, records: Iterable[Record], store: Store) -> None:
-        """Start indexing the entries' records right away, since they are most of the work."""
-        self._store = store
-        self._pagefind: Pagefind | None = None
+    def __init__(self, records: Iterable[Record], site_name: str) -> None:
+        """Start indexing the entries' records right away, since they are most of the work.
+
+        The last index is found by the site's name, which a clone at another path has too.
+        """
+        self._slot = Slot(_SLOT_NAME, site_name)
+        self._digest = hashlib.sha256()
         self._side_files = SideFiles()
-        # With no cached index to compare against, stream the records to Pagefind as they are made.
-        is_first = not store.has(_CACHE_NAME)
-        records = self._send(records) if is_first else list(records)
-        self._digest = _digest(records)
-        self._is_empty = not records
-        self._cached = None if is_first else store.fetch(_CACHE_NAME, self._digest)
-        self._unsent = records if self._cached else []
-        if not (is_first or self._cached):
-            self._send(records)
+        self._pagefind = Pagefind()
+        try:
+            self._is_empty = not self._send(records)
+        except BaseException:
+            self.close()
+            raise
 
     def write(self, extra: list[Record], folder: Path) -> Callable[[], None]:
         """Add the extra records, and start writing the index to the folder.
 
         Return a function that waits for the write and completes it. The caller must call it.
         """
-        extra_digest = _digest(extra)
-        if self._cached and self._cached.facts["more"] == extra_digest:
-            write_tree(folder, _cached_files(self._cached))
-            self._unsent = []
-            self._cached = None
-            return lambda: None
         if self._is_empty and not extra:  # Pagefind refuses to build an empty index
             extra = [Record.of("index.html", "Overview", "", "Page")]
-        self._send([*self._unsent, *extra])
-        self._unsent = []
-        pagefind = self._ensure_pagefind()
-        pagefind.write(folder)
+        self._send(extra)
+        digest = self._digest.hexdigest()
+        if last := self._slot.fetch(digest):
+            self.close()
+            write_tree(folder, _cached_files(last))
+            return lambda: None
+        self._pagefind.write(folder)
 
         def finish() -> None:
-            pagefind.wait()
+            self._pagefind.wait()
             # Remove Pagefind's user interface, since the site has its own.
             for pattern in ("pagefind-*ui.*", "pagefind-highlight.js"):
                 for unused in folder.glob(pattern):
@@ -69,41 +66,30 @@ class Index:
             self._side_files.write(folder)
             files = _files_in(folder)
             sizes = {name: len(content) for name, content in files.items()}
-            facts = {"more": extra_digest, "sizes": sizes}
-            self._store.put(_CACHE_NAME, self._digest, facts, files.values())
+            self._slot.put({"sizes": sizes}, files.values(), inputs=digest)
 
         return finish
-
-    def _ensure_pagefind(self) -> Pagefind:
-        self._pagefind = self._pagefind or Pagefind()
-        return self._pagefind
 
     def _send(self, records: Iterable[Record]) -> list[Record]:
         """Give the records to Pagefind, and return them."""
         sent = []
         for record in records:
-            self._ensure_pagefind().add(record.name, record.document.decode())
+            self._pagefind.add(record.name, record.document.decode())
             sent.append(record)
         # A second loop, so that this work never keeps Pagefind waiting for the next record.
         for record in sent:
             self._side_files.add(record)
+            self._digest.update(
+                b"%b\0%b\0" % (record.name.encode(errors="replace"), record.document)
+            )
         return sent
 
     def stop(self) -> None:
         """Kill Pagefind, so that a wait for the index fails at once. Any thread may call this."""
-        if self._pagefind:
-            self._pagefind.stop()
+        self._pagefind.stop()
 
     def close(self) -> None:
-        if self._pagefind:
-            self._pagefind.close()
-
-
-def _digest(records: list[Record]) -> str:
-    digest = hashlib.sha256()
-    for name, document in records:
-        digest.update(b"%b\0%b\0" % (name.encode(errors="replace"), document))
-    return digest.hexdigest()
+        self._pagefind.close()
 
 
 def _files_in(folder: Path) -> dict[str, bytes]:
@@ -117,7 +103,7 @@ def _files_in(folder: Path) -> dict[str, bytes]:
     return files
 
 
-def _cached_files(cached: StoreEntry) -> Iterator[tuple[str, bytes]]:
+def _cached_files(cached: SlotContent) -> Iterator[tuple[str, bytes]]:
     """Yield the path and content of each file of a cached index."""
     start = 0
     for name, size in cached.facts["sizes"].items():

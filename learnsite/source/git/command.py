@@ -73,6 +73,11 @@ class Git:
         """The root's path relative to the top of the work tree."""
         return "/".join(self.root.relative_to(self.top).parts) if self.top else ""
 
+    @property
+    def cache_key(self) -> str:
+        """What git says about a given commit depends only on the folder in which it is asked."""
+        return self.prefix
+
     @cached_property
     def own_folder(self) -> Path | None:
         """The git folder of this work tree. It is found without running git, which may fail."""

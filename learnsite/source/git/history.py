@@ -1,32 +1,27 @@
-"""Reading the repository's commits, all in one pass."""
+"""Reading the repository's commits into a History."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from learnsite.cache import cached
-from learnsite.model.history import Commit, FileChange, FileVersion, History, Removal
+from learnsite.model.history import Commit, FileChange, History, Removal
 from learnsite.model.problem import Problem
-from learnsite.source.git import main_line
+from learnsite.source.git import changed_files, main_line
+from learnsite.source.git.changed_files import ChangedFile
 from learnsite.source.git.command import Git, GitError
 from learnsite.text.paths import is_note
 
 _EMAIL_ADDRESS = re.compile(r"<?[\w.+-]+@[\w-]+(\.[\w-]+)+>?")
-_FORMAT = "--format=%x00%H %as %cs %P%x01%aN%x01%s"
-_OPTIONS = (
-    "--date-order",
-    "--raw",
-    "--no-abbrev",
-    "--relative",
-    "--root",
-    "--no-show-signature",
-    "-z",
+_LOG = (
+    *("log", "--date-order", "--no-show-signature", "--encoding=UTF-8", "-z"),
+    "--format=%H %P%x01%as%x01%cs%x01%aN%x01%s",
 )
-_REGULAR_FILE = "100"  # the prefix of a regular file's mode
 _STATUS_FILE_SUFFIX = "-tier.json"  # such a file stores the statuses of rota's bullets
 
 
@@ -36,18 +31,14 @@ class Log(NamedTuple):
     authors: Mapping[Commit, str]  # their names, likewise
 
 
-@dataclass
-class _Record:
+class _Record(NamedTuple):
     """One commit as git prints it."""
 
-    hash: str
+    hashes: str  # its own, and then its parents'
     day: str
     committed: str
-    parents: list[str]
     author: str
     subject: str
-    # For each changed file: git's raw line (modes, blobs and status), the old and the new path.
-    files: list[tuple[str, str, str]] = field(default_factory=list)
 
 
 def read_log(git: Git, commit: str | None) -> Log:
@@ -76,9 +67,13 @@ def _without_history(cause: str, remedy: str) -> Log:
 
 @cached
 def _log_up_to(root: Path, commit: str) -> Log:
+    git = Git(root)
+    lines = git.ask(*_LOG, commit, "--").split("\0")
+    records = [_Record(*line.split("\1", len(_Record._fields) - 1)) for line in lines if line]
+
     def read(renames: str) -> Log:
-        output = Git(root).ask("log", *_OPTIONS, renames, "--encoding=UTF-8", _FORMAT, commit, "--")
-        return _build_log(list(_parse_records(output)))
+        commits = [record.hashes for record in records]
+        return _build_log(records, changed_files.of_commits(commits, git, renames))
 
     try:
         return read("--find-renames")
@@ -94,74 +89,53 @@ def _log_up_to(root: Path, commit: str) -> Log:
         return log._replace(history=replace(log.history, problem=problem))
 
 
-def _parse_records(output: str) -> Iterator[_Record]:
-    """Parse the output of `git log` into one record per commit.
-
-    A record is yielded before its `files` are filled in, so exhaust the iterator before using them.
-    """
-    fields = iter(output.split("\0"))
-    for item in map(str.strip, fields):
-        if "\1" in item:
-            header, author, subject = item.split("\1", 2)
-            name, day, committed, *parents = header.split()
-            record = _Record(name, day, committed, parents, _no_email(author), _no_email(subject))
-            yield record
-        elif item:
-            old = next(fields)
-            has_two_names = item.rpartition(" ")[2][0] in "RC"
-            record.files.append((item, old, next(fields) if has_two_names else old))
-
-
 def _no_email(text: str) -> str:
     return _EMAIL_ADDRESS.sub("…", text) if "@" in text else text
 
 
-def _build_log(records: list[_Record]) -> Log:
-    nodes = {record.hash: main_line.Node(record.parents, record.subject) for record in records}
-    merges = main_line.merges(nodes)
-    commits: dict[str, Commit] = {}
-    changes: dict[str, list[Commit]] = {}
+def _build_log(records: list[_Record], files: Iterable[list[ChangedFile]]) -> Log:
+    commits = _commits(records)
+    changes: dict[str, list[Commit]] = defaultdict(list)
     removals: dict[str, Removal] = {}
-    edits: dict[str, list[FileChange]] = {}
-    code_edits: dict[str, list[FileChange]] = {}
-    versions: dict[FileVersion, FileVersion] = {}
+    all_edits: dict[str, list[FileChange]] = defaultdict(list)
     present_name: dict[str, str] = {}
     seen: set[str] = set()
-    for age, record in enumerate(records):
-        merge = commits.get(merges.get(record.hash, ""))  # a merge is newer, so it was seen already
-        commit = commits[record.hash] = Commit(
-            record.hash, record.day, age, record.committed, merge
-        )
-        for header, old, new in record.files:
-            status = header.rpartition(" ")[2]
-            name = present_name.get(new, new)
-            is_code = not (is_note(name) or name.endswith(_STATUS_FILE_SUFFIX))
-            change = FileChange(commit, *_versions(header, old, new, versions))
-            (code_edits if is_code else edits).setdefault(name, []).append(change)
-            is_renamed = status[0] == "R"
-            if status[0] in "DR" and old not in seen:
-                removals[old] = Removal(commit, name if is_renamed else None)
-            if is_renamed:
-                present_name[old] = name
+    for commit, changed in zip(commits, files, strict=True):
+        for status, old_path, new_path, old, new in changed:
+            name = present_name.get(new_path, new_path)
+            all_edits[name].append(FileChange(commit, old, new))
+            if status[0] in "DR":
+                is_renamed = status[0] == "R"
+                if old_path not in seen:
+                    removals[old_path] = Removal(commit, name if is_renamed else None)
+                if is_renamed:
+                    present_name[old_path] = name
+                seen.add(old_path)
             if status != "R100":
-                changes.setdefault(name, []).append(commit)
-            seen.update((old, new))
-    subjects = {commits[record.hash]: record.subject for record in records}
-    authors = {commits[record.hash]: record.author for record in records}
-    history = History(tuple(commits.values()), changes, removals, edits, code_edits)
-    return Log(history, subjects, authors)
-
-
-def _versions(
-    header: str, old: str, new: str, known: dict[FileVersion, FileVersion]
-) -> tuple[FileVersion | None, FileVersion | None]:
-    """Return the old and the new version in a line of git's raw output. A symlink is no file.
-
-    One change's old version is another's new one, so `known` lets the two share an object.
-    """
-    old_mode, new_mode, old_blob, new_blob, _ = header.removeprefix(":").split()
-    before, after = FileVersion(old, old_blob), FileVersion(new, new_blob)
-    return (
-        known.setdefault(before, before) if old_mode.startswith(_REGULAR_FILE) else None,
-        known.setdefault(after, after) if new_mode.startswith(_REGULAR_FILE) else None,
+                changes[name].append(commit)
+            seen.add(new_path)
+    edits = {name: some for name, some in all_edits.items() if _holds_notes(name)}
+    code_edits = {name: some for name, some in all_edits.items() if name not in edits}
+    pairs = list(zip(commits, records, strict=True))
+    return Log(
+        History(commits, dict(changes), removals, edits, code_edits),
+        subjects={commit: _no_email(record.subject) for commit, record in pairs},
+        authors={commit: _no_email(record.author) for commit, record in pairs},
     )
+
+
+def _holds_notes(path: str) -> bool:
+    return is_note(path) or path.endswith(_STATUS_FILE_SUFFIX)
+
+
+def _commits(records: list[_Record]) -> tuple[Commit, ...]:
+    nodes = {}
+    for record in records:
+        name, *parents = record.hashes.split()
+        nodes[name] = main_line.Node(parents, record.subject)
+    merges = main_line.merges(nodes)
+    commits: dict[str, Commit] = {}
+    for age, (name, record) in enumerate(zip(nodes, records, strict=True)):
+        merge = commits.get(merges.get(name, ""))  # a merge is newer, so it was seen already
+        commits[name] = Commit(name, record.day, age, record.committed, merge)
+    return tuple(commits.values())

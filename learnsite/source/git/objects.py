@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from threading import Thread
 
+from learnsite.cache import mark_incomplete
 from learnsite.source.git.command import Git
 
 _MAX_MISSES = 20  # in a partial clone, each missing object makes git start a fetch
@@ -17,6 +18,8 @@ _MAX_MISSES = 20  # in a partial clone, each missing object makes git start a fe
 
 class Objects:
     """A reader of git objects. Its process starts on the first read, and again after `close`."""
+
+    cache_key = None  # an object's id alone says what it holds
 
     def __init__(self, git: Git) -> None:
         self._git = git
@@ -28,7 +31,11 @@ class Objects:
     def read(self, object_id: str) -> bytes:
         """Return an object's content, or raise OSError if git lacks it, as a partial clone may."""
         if self._last[0] != object_id:
-            self._last = (object_id, self._fetch(object_id))
+            try:
+                self._last = (object_id, self._fetch(object_id))
+            except OSError:
+                mark_incomplete()
+                raise
         return self._last[1]
 
     @property
@@ -45,7 +52,10 @@ class Objects:
         Thread(target=_send, args=(process, object_ids), daemon=True).start()
         try:
             for _ in object_ids:
-                yield b"" if self.has_given_up else self._next_response(process) or b""
+                content = None if self.has_given_up else self._next_response(process)
+                if content is None:
+                    mark_incomplete()
+                yield content or b""
         finally:
             _stop(process)
 

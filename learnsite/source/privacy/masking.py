@@ -10,6 +10,7 @@ from learnsite.model.problem import Severity
 from learnsite.source.config.options import Options
 from learnsite.source.reporter import Reporter
 from learnsite.text import secrets
+from learnsite.text.privacy import hidden
 
 
 class Masking(NamedTuple):
@@ -49,9 +50,6 @@ class Masking(NamedTuple):
 
     def value(self, reporter: Reporter, text: str, path: str, line: int = 1) -> str:
         """Return a JSON string value, masked and with its hidden parts removed."""
-        # Imported here so that a cached build need not load the Markdown parser.
-        from learnsite.text.privacy import hidden
-
         return hidden.of_value(self.apply(reporter, text, path, line))
 
 

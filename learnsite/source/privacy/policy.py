@@ -19,6 +19,7 @@ from learnsite.source.privacy import later_versions
 from learnsite.source.privacy.declarations import Owner, Privacy
 from learnsite.source.protocol import Source
 from learnsite.text import secrets
+from learnsite.text.markdown import mdx_source
 from learnsite.text.paths import (
     IMAGES,
     folders_above,
@@ -130,9 +131,6 @@ class Policy:
 
     def why_by_text(self, path: str, text: str) -> str | None:
         """Check a note as if it had the given text, which may be an old version."""
-        # Imported here so that a cached build need not load the Markdown parser.
-        from learnsite.text.markdown import mdx_source
-
         return self.why_by_request(path, publish_flags.request(mdx_source.as_read(path, text)))
 
     def why_by_request(self, path: str, request: publish_flags.Request | None) -> str | None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from itertools import pairwise
 
-from learnsite.cache import cached
+from learnsite.cache import cached, stored
 from learnsite.model.edit import Edit
 from learnsite.model.hosts import AGENTS_MD, CLAUDE_MD
 from learnsite.source.note import Note
@@ -126,8 +126,13 @@ def _fresh_map(wanted: Mapping[str, Wording]) -> list[str]:
 
 @cached
 def _wording(page: Note) -> Wording:
-    label = as_label(without_extension(_file_name(page.path)))
-    summary = blocks.without_local_links(_first_line(page.text))
+    return _wording_of(_file_name(page.path), page.text)
+
+
+@stored
+def _wording_of(file_name: str, text: str) -> Wording:
+    label = as_label(without_extension(file_name))
+    summary = blocks.without_local_links(_first_line(text))
     return Wording(
         blocks.escape_line(label, imports=True), blocks.escape_line(summary, imports=True)
     )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from learnsite.cache import cached
+from learnsite.cache import cached, stored
 from learnsite.systems.atl.member_list import KNOWLEDGE_BASE, LEARNINGS
 from learnsite.text.editing import blocks
 from learnsite.text.editing.block_names import LISTS_OF_FILES, LISTS_OF_TOPICS
@@ -66,6 +66,11 @@ def blocks_in(path: str, text: str) -> list[Managed]:
 @cached
 def lines_in(path: str, text: str) -> frozenset[int]:
     """Return the lines of a note's managed blocks, counted from 0."""
+    return _stored_lines_in(name_of(path), text) if may_have_block(path, text) else frozenset()
+
+
+@stored
+def _stored_lines_in(path: str, text: str) -> frozenset[int]:
     return frozenset(number for block in blocks_in(path, text) for number in block.lines)
 
 

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
+from learnsite.cache import cached, stored
 from learnsite.model.problem import Refusal
 from learnsite.text.markdown.outline import Outline
 from learnsite.text.markdown.parser import inline_spans
@@ -197,13 +198,19 @@ def insert(outline: Outline, lines: list[str], at: int | None = None) -> str:
 
 def refuse_conflicts(text: str) -> None:
     """Raise Refusal if the text has merge conflict markers outside code blocks."""
-    if "<<<<<<<" not in text and ">>>>>>>" not in text:
-        return
+    if ("<<<<<<<" in text or ">>>>>>>" in text) and (line := _first_conflict(text)):
+        raise Refusal("merge-conflict", "The file has a merge conflict.", "Resolve it first.", line)
+
+
+@cached
+@stored
+def _first_conflict(text: str) -> int | None:
+    """Return the line of the first conflict marker, counting from 1."""
     outline = Outline(text)
     for number, line in enumerate(outline.lines):
         if _CONFLICT.match(line) and number not in outline.code:
-            message = "The file has a merge conflict."
-            raise Refusal("merge-conflict", message, "Resolve it first.", number + 1)
+            return number + 1
+    return None
 
 
 def escape_line(text: str, *, imports: bool = False) -> str:

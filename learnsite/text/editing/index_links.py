@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from learnsite.cache import cached
+from learnsite.cache import cached, stored
 from learnsite.text.markdown.link_offsets import links_in
 from learnsite.text.markdown.parser import inline_spans
 from learnsite.text.markdown.spans import Wikilink
@@ -51,6 +51,11 @@ def links_on(line: str) -> list[Link]:
     Agents read an index as plain text, so a link that they can follow counts even if CommonMark
     rejects it. Otherwise its page would be listed twice, or stay listed although it is private.
     """
+    return _links_on(line) if "[" in line else []
+
+
+@stored
+def _links_on(line: str) -> list[Link]:
     found = _outermost_links(line, line)
     if len(found) < line.count("]("):
         found = max(found, _outermost_links(_HIDES_LINK.sub("x", line), line), key=len)

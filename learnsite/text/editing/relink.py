@@ -37,7 +37,7 @@ def relink(text: str, address: Address, *, keep_typed: bool = False) -> str:
             replacements.append(Replacement(span.start, span.end, ""))
         if isinstance(span, Comment | Tag | Unused):
             continue
-        url, is_image = address(Reference(span.form, span.target, line=0, around=""))
+        url, is_image = address(Reference(span.form, span.target, line=0, context=""))
         if isinstance(span, Wikilink):
             replacements.append(_wikilink(text, span, url, is_image))
         elif not (keep_typed and url == span.target):

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import yaml
 from frontmatter.default_handlers import YAMLHandler
 
-from learnsite.cache import cached
+from learnsite.cache import cached, stored
 from learnsite.text.strings import key_form
 
 # YAML, Jekyll and MkDocs also accept `...` as the closing line.
@@ -103,13 +103,17 @@ def split(text: str) -> tuple[FrontMatter, str, int]:
         head, body = _HANDLER.split(opened)
     except ValueError:  # never closed: a horizontal rule
         return FrontMatter(), text, 1
-    first_line = _line_of_suffix(text, opened)
-    fields = dict(_fields(textwrap.dedent(head), first_line))
-    if not fields and head.strip():
+    front_matter = _of_head(head, _line_of_suffix(text, opened))
+    if not front_matter.fields and head.strip():
         return FrontMatter(), text, 1
-    aliases = len(_ALIAS.findall(head)) if "&" in head else 0
-    front_matter = FrontMatter(fields, _invalid_line(head, first_line), aliases)
     return front_matter, body, _line_of_suffix(text, body)
+
+
+@stored
+def _of_head(head: str, first_line: int) -> FrontMatter:
+    fields = dict(_fields(textwrap.dedent(head), first_line))
+    aliases = len(_ALIAS.findall(head)) if "&" in head else 0
+    return FrontMatter(fields, _invalid_line(head, first_line), aliases)
 
 
 def of_settings(text: str) -> FrontMatter:

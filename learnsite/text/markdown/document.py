@@ -15,7 +15,7 @@ from typing import Any
 
 from markdown_it.token import Token
 
-from learnsite.cache import cached
+from learnsite.cache import cached, stored
 from learnsite.model.entry import Heading
 from learnsite.text import intent
 from learnsite.text.frontmatter import headers
@@ -63,7 +63,7 @@ class Document:
     first_prose: str = ""  # like the summary, but it may be a mere pointer or a date
     text: str = ""  # plain text without code blocks, one line per block
     blocks: list[TextBlock] = field(default_factory=list)  # the parts of `text`
-    fences: list[tuple[int, Code]] = field(default_factory=list)  # each with its first line
+    code_lines: list[int] = field(default_factory=list)  # the first line of each code block
     has_raw_html: bool = False
 
     @property
@@ -77,12 +77,19 @@ class Document:
         return [slot for slot in slots if isinstance(slot, Reference)]
 
     @property
+    def fences(self) -> list[tuple[int, Code]]:
+        """Return the code blocks, each with its first line."""
+        blocks = (slot for slot in self.slots if isinstance(slot, Code))
+        return list(zip(self.code_lines, blocks, strict=True))
+
+    @property
     def tags(self) -> list[str]:
         """Return the inline `#tags`. Only notes in a vault have them."""
         return [slot.name for slot in self.slots if isinstance(slot, Hashtag)]
 
 
 @cached
+@stored
 def parse(text: str) -> Document:
     return _Builder(text).build()
 
@@ -204,10 +211,11 @@ class _Builder:
     def _code(self, token: Token) -> Token:
         language = _LANGUAGE.match(token.info.strip())
         code = Code(language[0].lower() if language else "", token.content)
-        if token.map:
-            self.document.fences.append((token.map[0] + (token.type == "fence"), code))
-        is_formula = code.language == formulas.LANGUAGE
-        return _raw_html_token(self._slot(Formula(code.text, True) if is_formula else code) + "\n")
+        if code.language == formulas.LANGUAGE:
+            return _raw_html_token(self._slot(Formula(code.text, True)) + "\n")
+        first_line = token.map[0] if token.map else self.block[0]
+        self.document.code_lines.append(first_line + (token.type == "fence"))
+        return _raw_html_token(self._slot(code) + "\n")
 
     def _heading(self, token: Token, inline: Token) -> None:
         children = inline.children or []
@@ -289,7 +297,7 @@ class _Builder:
             name = mentions.in_code(token.content)
             if not name or _is_foreign_path(name, text, offset):
                 return None
-            reference = Reference("mention", name, line, text, offset=offset)
+            reference = Reference("mention", name, line, sentence_at(text, offset))
             return self._wrap_in_link(reference, f"<code>{escape(token.content)}</code>")
         parts = []
         done = 0
@@ -297,7 +305,8 @@ class _Builder:
             word = found[0]
             if _is_foreign_path(word, text, offset + found.start()):
                 continue
-            mention = Reference("mention", word, line, text, word, offset=offset + found.start())
+            context = sentence_at(text, offset + found.start())
+            mention = Reference("mention", word, line, context, word)
             parts.append(escape(token.content[done : found.start()]))
             parts.append(self._slot(mention))
             done = found.end()

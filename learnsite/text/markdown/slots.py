@@ -6,10 +6,9 @@ In a parsed note's HTML, a numbered placeholder (a "slot") stands for each of th
 from __future__ import annotations
 
 import re
-from typing import Literal, NamedTuple
+from typing import Literal
 
-from learnsite.cache import cached
-from learnsite.text.strings import sentence_at
+from learnsite.cache.codec import Tagged
 
 SLOT = re.compile("\0(/?)(\\d+)\0")  # a link has an opening and a closing slot
 
@@ -19,43 +18,32 @@ Form = Literal["link", "image", "wikilink", "embed", "mention", "value", "relati
 Attributes = tuple[tuple[str, str], ...]
 
 
-class Reference(NamedTuple):
+class Reference(Tagged, frozen=True):
     """A link, image, embed or mention in a note, before its target is resolved."""
 
     form: Form
     target: str
     line: int  # from 0, within the text
-    around: str  # the surrounding sentence as plain text; the whole block if `offset` is set
+    context: str  # the surrounding sentence, as plain text
     label: str = ""  # a mention with a label has one slot, which replaces this text
     attributes: Attributes = ()
-    offset: int | None = None  # the reference's position in `around`
-
-    @property
-    def context(self) -> str:
-        """The surrounding sentence. It is computed lazily for mentions, as most never resolve."""
-        return self.around if self.offset is None else _sentence_at(self.around, self.offset)
 
 
-@cached
-def _sentence_at(text: str, offset: int) -> str:
-    return sentence_at(text, offset)
-
-
-class Code(NamedTuple):
+class Code(Tagged, frozen=True):
     language: str
     text: str
 
 
-class Formula(NamedTuple):
+class Formula(Tagged, frozen=True):
     latex: str
     is_display: bool  # shown on a line of its own, not inline
 
 
-class Hashtag(NamedTuple):
+class Hashtag(Tagged, frozen=True):
     name: str
 
 
-class Candidate(NamedTuple):
+class Candidate(Tagged, frozen=True):
     """One image of a `srcset`. Its slot is filled with just the URL."""
 
     reference: Reference

@@ -7,13 +7,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from markdown_it import MarkdownIt, rules_block
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
+from learnsite.cache.codec import Tagged
 from learnsite.text.markdown import link_offsets
 from learnsite.text.markdown.offsets import Lines, Locate, Row
 from learnsite.text.markdown.syntax import callouts, rawhtml
@@ -30,7 +31,7 @@ _SPACE = re.compile(r"[ \t\n]*")
 _DEFINITION_NAME = re.compile(r"\[(?:[^\]\\]|\\.)*\]:[ \t]*(?:[\r\n][\s>]*)?", re.DOTALL)
 
 
-class InlineLink(NamedTuple):
+class InlineLink(Tagged, frozen=True):
     """`[label](target "title")`, or the same for an image."""
 
     form: Literal["link", "image"]
@@ -42,7 +43,7 @@ class InlineLink(NamedTuple):
     end: int
 
 
-class Wikilink(NamedTuple):
+class Wikilink(Tagged, frozen=True):
     """`[[target|label]]`. Without a label, the label offsets point at the target."""
 
     form: Literal["wikilink", "embed"]
@@ -53,7 +54,7 @@ class Wikilink(NamedTuple):
     end: int
 
 
-class Definition(NamedTuple):
+class Definition(Tagged, frozen=True):
     """`[name]: target "title"`, which holds the target of reference-style links."""
 
     form: Literal["link", "image"]
@@ -64,7 +65,7 @@ class Definition(NamedTuple):
     end: int
 
 
-class Attribute(NamedTuple):
+class Attribute(Tagged, frozen=True):
     """The `href="target"` of an `<a>`, or the `src="target"` of an `<img>`."""
 
     form: Literal["link", "image"]
@@ -73,19 +74,19 @@ class Attribute(NamedTuple):
     end: int
 
 
-class Comment(NamedTuple):
+class Comment(Tagged, frozen=True):
     start: int
     end: int
 
 
-class Tag(NamedTuple):
+class Tag(Tagged, frozen=True):
     """An opening or a closing tag of HTML."""
 
     start: int
     end: int
 
 
-class Unused(NamedTuple):
+class Unused(Tagged, frozen=True):
     """A footnote or a link definition that nothing refers to."""
 
     start: int

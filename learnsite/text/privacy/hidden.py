@@ -10,7 +10,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from learnsite.cache import cached
+from learnsite.cache import cached, stored
 from learnsite.text.editing import blocks
 from learnsite.text.markdown import tables
 from learnsite.text.markdown.dialects import in_dialect_of
@@ -32,8 +32,11 @@ class Hidden(NamedTuple):
 @cached
 def find(text: str) -> Hidden:
     """Return the hidden parts of a whole file. In a `VaultText`, `%%comments%%` count too."""
-    if not _MAY_HIDE.search(text):
-        return Hidden([], [], 0)
+    return _parsed_for_hidden(text) if _MAY_HIDE.search(text) else Hidden([], [], 0)
+
+
+@stored
+def _parsed_for_hidden(text: str) -> Hidden:
     parsed = Parsed(text)
     return Hidden(list(parsed.marks()), sorted(parsed.removals()), parsed.expansion)
 

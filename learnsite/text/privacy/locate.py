@@ -159,7 +159,9 @@ class Parsed:
         """The start and end offsets of each HTML element, and whether a browser hides it."""
         found = []
         opened: dict[str, list[tuple[int, bool]]] = defaultdict(list)
-        for start, end in (span for span in self.spans if isinstance(span, spans.Tag)):
+        for start, end in (
+            (one.start, one.end) for one in self.spans if isinstance(one, spans.Tag)
+        ):
             tag = self.text[start:end]
             name = rawhtml.name_of(tag)
             if name in rawhtml.VOID_TAGS:

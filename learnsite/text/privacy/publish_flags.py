@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from learnsite.cache import cached
 from learnsite.text import dates, frontmatter
-from learnsite.text.privacy import marks
+from learnsite.text.privacy import hidden, marks
 
 PRIVATE = "private"
 DRAFT = "draft"
@@ -72,10 +72,13 @@ class Request(NamedTuple):
 def request(text: str) -> Request | None:
     """Return the note's request to be private, a draft or public, or None if it makes none."""
     fields, body, body_line = frontmatter.split(text)
-    settings = list(_SETTING.finditer(text, 0, _end_of_opening(text)))
+    opening = text[: _end_of_opening(text)]
+    lowered = opening.lower()
+    named = [key for key in _KEYS if key.name in fields.fields or key.name in lowered]
+    settings = list(_SETTING.finditer(opening)) if named else []
     if marks.START.search(text) and body.strip() and _is_all_marked(text):
         return Request(PRIVATE)
-    for key in _KEYS:
+    for key in named:
         value = fields.text(key.name).lower().strip("[]- ")
         if value in key.hiding:
             return Request(key.reason)
@@ -94,9 +97,6 @@ def request(text: str) -> Request | None:
 
 def _is_all_marked(text: str) -> bool:
     """Return whether the whole body is withheld by marks that name no source."""
-    # Imported here so that a cached build need not load the Markdown parser.
-    from learnsite.text.privacy import hidden
-
     withheld = hidden.always_withheld(text)
     _, body, _ = frontmatter.split(hidden.visible(text, withheld, None))
     return bool(withheld) and not body.strip()

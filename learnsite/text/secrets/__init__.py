@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from learnsite.cache import stored
 from learnsite.text.secrets import assignments, private_keys
 from learnsite.text.secrets.randomness import is_random
 from learnsite.text.strings import Replacement, spliced
@@ -137,6 +138,7 @@ _COUNTS_UP = re.compile(r"123456789\W?abcdef|1234567890abcdef|abcdefghij|abc123x
 # As in `random_32_char_string`, or a key that is cut short with dots.
 _DESCRIBES_ITSELF = re.compile(r"\d+[-_](char|byte)(acter)?s?(?![a-z])|\.\.\.|…", re.IGNORECASE)
 _SAMPLE_ACCOUNT = re.compile(r"@example\.(com|org|net)\W+password\W+$")
+_MIN_STORED_LENGTH = 200  # a shorter text is quicker to search than to look up
 _WEB_SCHEMES = ("http", "https", "ws", "wss")
 
 
@@ -237,6 +239,10 @@ def _repeats(text: str, secrets: Sequence[Secret]) -> Iterator[Secret]:
 
 def find(text: str, allowed: Sequence[re.Pattern[str]] = ()) -> list[Secret]:
     """Return the secrets in order, merging any that overlap. Obvious placeholders are skipped."""
+    return (_find if len(text) < _MIN_STORED_LENGTH else _stored_find)(text, allowed)
+
+
+def _find(text: str, allowed: Sequence[re.Pattern[str]]) -> list[Secret]:
     recognised = list(_recognised(text, allowed))
     everywhere = [*recognised, *_repeats(text, recognised)]
     found: list[Secret] = []
@@ -247,6 +253,9 @@ def find(text: str, allowed: Sequence[re.Pattern[str]] = ()) -> list[Secret]:
         else:
             found.append(secret)
     return found
+
+
+_stored_find = stored(_find)
 
 
 def masked(text: str, secrets: Sequence[Secret]) -> str:

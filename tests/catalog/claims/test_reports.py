@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from learnsite.cache import Store
+from tests import stores
 from tests.catalog.claims.cases import BEFORE, change, outdated
 from tests.harness import eventually
 
@@ -56,10 +56,9 @@ def test_list_search_recall_and_the_hook_warn(repo):
 def test_a_warm_answer_follows_an_edit_to_the_code_only_if_a_claim_rests_on_it(repo):
     repo.write(BEFORE | {NOTE: "# Glaze\n\nCall `mix_glaze` in `src/glaze.py`."}).commit()
     assert "stale" not in told(repo)
-    (index,) = Store(repo.root.resolve()).folder.glob("index")
-    built = index.stat().st_ino
+    before = stores.checksums()
     repo.write({"src/glaze.py": repo.read("src/glaze.py") + "more = 1\n"})
-    assert (told(repo), index.stat().st_ino) == ("", built)
+    assert (told(repo), stores.checksums()) == ("", before)
 
     repo.write({"src/glaze.py": "other = 1\n"})
     assert "stale, line 3, mix_glaze" in told(repo)

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Set
-from itertools import chain, filterfalse, groupby
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from itertools import chain, filterfalse, groupby, islice
 
-from learnsite.cache import cached
+from learnsite.cache import cached, stored_each
 from learnsite.catalog.claims.code import definitions
 from learnsite.catalog.claims.code.past import Earlier, Past, Turn, age_of, passes, test_of
 from learnsite.catalog.claims.code.paths import is_own
 from learnsite.catalog.claims.code.words import is_code
 from learnsite.model.history import Commit, History
+from learnsite.source.git.objects import Objects
 from learnsite.source.old_content import Blob, data_of_each
 from learnsite.text import code_words
 
@@ -75,7 +76,8 @@ class FormerNames:
         return passes(self._past.blob(earlier.version), test_of(definitions.defines, name, as_key))
 
     def _holders_among(self, versions: Iterable[Earlier]) -> Mapping[str, list[Earlier]]:
-        return _scan(tuple((one, self._past.blob(one.version)) for one in versions), self._words)
+        with_blobs = tuple((one, self._past.blob(one.version)) for one in versions)
+        return _scan(with_blobs, self._words) if with_blobs else {}
 
 
 def _word_of(name: str) -> str:
@@ -101,23 +103,41 @@ def _scan(
 ) -> dict[str, list[Earlier]]:
     """Return the versions that may have each of some words.
 
-    The versions of a file share most of their paragraphs, so only new ones are split into words.
+    A word counts for the newest version of a file that has it, and for all the older ones.
     """
     by_part: dict[bytes, list[bytes]] = {}  # a word with hyphens is found by its longest part
     for word in wanted:
         by_part.setdefault(max(word.split(b"-"), key=len), []).append(word)
     parts = set(by_part)
+    by_file = [list(some) for _, some in groupby(versions, key=lambda item: item[0].path)]
+    blobs = [[blob.id for _, blob in of_file] for of_file in by_file]
     found: dict[str, list[Earlier]] = {}
-    contents = zip(versions, data_of_each([blob for _, blob in versions]), strict=True)
-    for _, of_one_file in groupby(contents, key=lambda item: item[0][0].path):
+    for of_file, texts in zip(by_file, _new_words(blobs, versions[0][1].objects), strict=True):
+        newest: dict[bytes, int] = {}
+        for index, text in enumerate(texts):
+            for part in parts.intersection(text.replace(b"-", b" ").split()):
+                for word in filter(text.__contains__, by_part[part]):
+                    newest.setdefault(word, index)
+        for word, index in newest.items():
+            found.setdefault(word.decode(), []).extend(earlier for earlier, _ in of_file[index:])
+    return found
+
+
+@stored_each
+def _new_words(files: Sequence[list[str]], objects: Objects) -> Iterator[list[bytes]]:
+    """Yield, for the blobs of each file, the words that each has and those before it lack.
+
+    The versions of a file share most of their paragraphs, so only new ones are split into words.
+    """
+    contents = data_of_each([blob for blobs in files for blob in blobs], objects)
+    for blobs in files:
         seen_paragraphs: set[bytes] = set()
         seen_words: set[bytes] = set()
-        for (earlier, _), data in of_one_file:
+        texts = []
+        for data in islice(contents, len(blobs)):
             new_paragraphs = set(data.split(b"\n\n")) - seen_paragraphs
             seen_paragraphs |= new_paragraphs
-            new_text = b" ".join(new_paragraphs)
-            for part in parts.intersection(code_words.identifiers(new_text)):
-                seen_words.update(filter(new_text.__contains__, by_part[part]))
-            for word in filter(data.__contains__, seen_words):
-                found.setdefault(word.decode(), []).append(earlier)
-    return found
+            new_words = set(code_words.identifiers(b" ".join(new_paragraphs))) - seen_words
+            seen_words |= new_words
+            texts.append(b" ".join(new_words))
+        yield texts

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import NamedTuple
+from hashlib import sha256
 
-from learnsite.cache import cached
+from learnsite.cache import cached, stored
 from learnsite.catalog.claims.code.manifest_formats import LANGUAGES, Manifest, is_manifest, parse
 from learnsite.catalog.claims.code.past import Earlier, Past, Turn, test_of
 from learnsite.catalog.claims.code.paths import is_own
@@ -19,11 +19,16 @@ from learnsite.source.protocol import Source
 from learnsite.text.paths import folder_of, folders_above, name_of
 
 
-class Packages(NamedTuple):
+class Packages:
     """The dependencies and languages of a repository, which a note may name in plain words."""
 
-    present: frozenset[str]  # each as `package_key` gives it
-    dropped: frozenset[str]  # each as the manifest wrote it
+    def __init__(self, present: frozenset[str], dropped: frozenset[str]) -> None:
+        self.present = present  # each as `package_key` gives it
+        self.dropped = dropped  # each as the manifest wrote it
+        self.cache_key = sha256(ascii((sorted(present), sorted(dropped))).encode()).digest()
+
+
+_packages = cached(Packages)  # the same object for the same names, so that claims stay cached
 
 
 @cached
@@ -53,11 +58,11 @@ class Manifests:
         present = {name for manifest in self.today.values() for name in manifest.versions}
         keys = frozenset(map(package_key, present))
         if any(manifest.is_damaged for manifest in self.today.values()):
-            return Packages(keys, frozenset())
+            return _packages(keys, frozenset())
         present.update(LANGUAGES)  # one is not dropped with the line that gave its version
         earlier = self._earlier(_note_commits(self._history))
         former = {name for _, manifest in earlier for name in manifest.versions} - present
-        return Packages(keys, frozenset(one for one in former if package_key(one) not in keys))
+        return _packages(keys, frozenset(one for one in former if package_key(one) not in keys))
 
     def problems(self) -> Iterator[Problem]:
         message = "This manifest cannot be parsed, so no claim is checked against it."
@@ -115,10 +120,12 @@ def _note_commits(history: History) -> set[Commit]:
 
 
 @cached
+@stored
 def _parsed(name: str, text: str) -> Manifest:
     return parse(name, text)
 
 
 @cached
+@stored
 def _read(name: str, blob: Blob) -> Manifest:
     return parse(name, blob.text() or "")

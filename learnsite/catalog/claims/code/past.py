@@ -9,7 +9,7 @@ from functools import partial
 from itertools import zip_longest
 from typing import NamedTuple
 
-from learnsite.cache import cached
+from learnsite.cache import cached, stored
 from learnsite.catalog.past.note_versions import earlier_text
 from learnsite.model.history import Commit, FileVersion
 from learnsite.source import old_content
@@ -34,15 +34,15 @@ class Earlier(NamedTuple):
 
 # A test of a file's text. It is a key of the cache, so make one with `test_of`.
 Test = Callable[[str], bool]
-_Text = Blob | str  # a committed version, or the text of an uncommitted one
+Text = Blob | str  # a committed version, or the text of an uncommitted one
 
 
 class Turn(NamedTuple):
     """The change after which a file no longer passed a test."""
 
     commit: Commit | None  # None if the change is not committed, or a merge made it
-    before: _Text = ""
-    after: _Text = ""
+    before: Text = ""
+    after: Text = ""
     is_by_merge: bool = False  # the log shows no changes for a merge
 
 
@@ -53,11 +53,12 @@ def test_of(function: Callable[..., bool], *arguments: Hashable) -> Test:
 
 
 @cached
-def passes(text: _Text, test: Test) -> bool:
+@stored
+def passes(text: Text, test: Test) -> bool:
     return test(text_of(text))
 
 
-def text_of(text: _Text) -> str:
+def text_of(text: Text) -> str:
     return text if isinstance(text, str) else (text.data() or b"").decode(errors="replace")
 
 
@@ -119,7 +120,7 @@ class Past:
                 return Turn(commit, self._text(old), self._text(new))
         return Turn(None, is_by_merge=True)
 
-    def _text(self, version: FileVersion | None) -> _Text:
+    def _text(self, version: FileVersion | None) -> Text:
         return self.blob(version) if version else ""
 
 

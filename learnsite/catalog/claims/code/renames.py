@@ -7,8 +7,8 @@ from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
-from learnsite.cache import cached
-from learnsite.catalog.claims.code.past import Turn, text_of, word_pattern
+from learnsite.cache import cached, stored
+from learnsite.catalog.claims.code.past import Text, Turn, text_of, word_pattern
 
 _WORD = re.compile(r"\w+")
 _PART = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}")  # of a name
@@ -26,13 +26,18 @@ class _Diff(NamedTuple):
     old_words: frozenset[str]
 
 
-@cached
 def new_name(turn: Turn, name: str) -> str | None:
     """Return a thing's new name, if a change rewrote its lines with one new word in its place.
 
     One line such as `def name():` says too little, since any new function matches it.
     """
-    diff = _diff(turn)
+    return _new_name(turn.before, turn.after, name)
+
+
+@cached
+@stored
+def _new_name(old: Text, new: Text, name: str) -> str | None:
+    diff = _diff(text_of(old), text_of(new))
     added = "\n".join(diff.added)
     evidence: Counter[str] = Counter()
     for line, following in diff.removed:
@@ -53,9 +58,8 @@ def new_name(turn: Turn, name: str) -> str | None:
     return found[0] if len(found) == 1 else None
 
 
-@cached
-def _diff(turn: Turn) -> _Diff:
-    before, after = text_of(turn.before), text_of(turn.after)
+@cached  # one change may rename many things
+def _diff(before: str, after: str) -> _Diff:
     old, new = ([*map(str.strip, text.split("\n")), ""] for text in (before, after))
     removed, added = set(old) - set(new), set(new) - set(old)
     if len(added) > _MAX_CHANGED_LINES:

@@ -13,7 +13,7 @@ from itertools import pairwise
 from typing import NamedTuple
 from zlib import crc32
 
-from learnsite.cache import cached
+from learnsite.cache import cached, stored
 from learnsite.model.catalog import Catalog
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS
@@ -79,6 +79,7 @@ def _are_comparable(one: _Text, other: _Text) -> bool:
 
 
 @cached
+@stored
 def _are_alike(one: str, other: str) -> bool:
     first, second = _words(one), _words(other)
     if similarity.shared(set(first), set(second)) < _MIN_WORD_SIMILARITY:
@@ -87,6 +88,7 @@ def _are_alike(one: str, other: str) -> bool:
 
 
 @cached
+@stored
 def _sketch(text: str) -> tuple[int, ...]:
     """Return the lowest hashes of a text's word pairs, or () if the text is too short."""
     words = " ".join(_words(text)).encode().split()

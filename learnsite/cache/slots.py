@@ -1,0 +1,47 @@
+"""Places in the store for what is too large to keep every version of, such as a search index."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Iterable
+from contextlib import closing
+from typing import Any, NamedTuple
+
+from learnsite.cache import program
+from learnsite.cache.store import Store
+
+
+class SlotContent(NamedTuple):
+    facts: dict[str, Any]  # plain JSON
+    data: memoryview
+
+
+class Slot:
+    """One named value in the store. A new value replaces the last."""
+
+    def __init__(self, *name: object, across_versions: bool = False) -> None:
+        """With `across_versions`, other versions of learnsite may read the value too."""
+        self._key = hashlib.sha256(ascii(name).encode()).digest()
+        self._program = b"" if across_versions else program.digest()
+
+    def fetch(self, inputs: object = None) -> SlotContent | None:
+        """Return the value, if it was made from these inputs."""
+        with closing(Store()) as store:
+            value = store.get(self._key)
+        label = self._label(inputs)
+        if value is None or not value.startswith(label):
+            return None
+        facts_end = value.index(b"\n", len(label))
+        facts = json.loads(value[len(label) : facts_end])
+        return SlotContent(facts, memoryview(value)[facts_end + 1 :])
+
+    def put(
+        self, facts: dict[str, Any], data: Iterable[bytes | memoryview] = (), inputs: object = None
+    ) -> None:
+        value = b"".join([self._label(inputs), json.dumps(facts).encode(), b"\n", *data])
+        with closing(Store()) as store:
+            store.put(self._key, value)
+
+    def _label(self, inputs: object) -> bytes:
+        return hashlib.sha256(self._program + ascii(inputs).encode()).digest()

@@ -1,0 +1,159 @@
+"""The one store on disk: an SQLite table of bytes by key, which all repositories share.
+
+SQLite makes it safe for parallel commands, and against a kill. No failure here is an error, since
+a missing result only costs time.
+"""
+
+from __future__ import annotations
+
+import sqlite3
+import time
+import zlib
+from contextlib import suppress
+from pathlib import Path
+
+MAX_BYTES = 2**30
+
+_FILE_NAME = "store.sqlite"
+_SETUP = """
+    PRAGMA page_size = 16384;
+    PRAGMA auto_vacuum = FULL;
+    PRAGMA journal_mode = WAL;
+    CREATE TABLE IF NOT EXISTS results (key BLOB UNIQUE, used INT, checksum INT, value BLOB);
+    CREATE INDEX IF NOT EXISTS by_use ON results (used);
+    PRAGMA user_version = 1;
+"""
+_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+_WAIT_SECONDS = 2  # for another command's write
+_BATCH_BYTES = 2**22  # new results are written once there are this many
+_MEMORY_KILOBYTES = 4096  # enough for the keys of 10,000 notes
+_DAY = 86_400
+_MAX_UNUSED_DAYS = 30
+_DAYS_BETWEEN_MARKS = 3  # a result is marked as used only this often, to spare writes
+
+
+def folder() -> Path:
+    """Return learnsite's folder in the user's cache."""
+    from platformdirs import user_cache_path
+
+    return user_cache_path("learnsite")
+
+
+class Store:
+    """A connection to the store. It opens when first used, and again after `close`.
+
+    Only one thread may use it at a time.
+    """
+
+    def __init__(self) -> None:
+        self._database: sqlite3.Connection | None = None
+        self._has_failed = False
+        self._today = 0
+        self._new: dict[bytes, bytes] = {}
+        self._new_bytes = 0
+        self._used: list[bytes] = []
+
+    def get(self, key: bytes) -> bytes | None:
+        """Return the value for a key, or None if it is missing or damaged."""
+        if key in self._new:
+            return self._new[key]
+        row = self._row("SELECT used, checksum, value FROM results WHERE key = ?", key)
+        if row is None:
+            return None
+        used, checksum, value = row
+        if not (isinstance(value, bytes) and isinstance(used, int)):
+            return None
+        if used <= self._today - _DAYS_BETWEEN_MARKS:
+            self._used.append(key)
+        return value if checksum == _checksum(key, value) else None
+
+    def has(self, key: bytes) -> bool:
+        return key in self._new or bool(self._row("SELECT 1 FROM results WHERE key = ?", key))
+
+    def put(self, key: bytes, value: bytes) -> None:
+        """Keep a value, in place of any earlier one. It is on disk after `close` at the latest."""
+        self._new[key] = value
+        self._new_bytes += len(value)
+        if self._new_bytes >= _BATCH_BYTES:
+            self._write()
+
+    def close(self) -> None:
+        self._write()
+        self._disconnect()
+        self._has_failed = False
+
+    def _row(self, query: str, key: bytes) -> tuple[object, ...] | None:
+        try:
+            database = self._database or self._connect()
+            if database and not database.in_transaction:
+                database.execute("BEGIN")  # or each of many reads would take a lock of its own
+            return database.execute(query, (key,)).fetchone() if database else None
+        except (OSError, sqlite3.Error) as error:
+            self._give_up(error)
+            return None
+
+    def _connect(self) -> sqlite3.Connection | None:
+        if self._has_failed:
+            return None
+        self._today = int(time.time() // _DAY)
+        folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._database = database = sqlite3.connect(
+            folder() / _FILE_NAME, _WAIT_SECONDS, check_same_thread=False
+        )
+        database.execute("PRAGMA synchronous = OFF")  # the checksums show what a power cut damaged
+        if database.execute("PRAGMA user_version").fetchone() == (0,):
+            database.executescript(_SETUP)
+        database.execute(f"PRAGMA cache_size = -{_MEMORY_KILOBYTES}")
+        return database
+
+    def _write(self) -> None:
+        new, used = self._new, self._used
+        self._new, self._new_bytes, self._used = {}, 0, []
+        if not (new or used):
+            return
+        try:
+            if database := self._database or self._connect():
+                today = self._today
+                rows = ((key, today, _checksum(key, value), value) for key, value in new.items())
+                marks = ((today, key) for key in used)
+                database.commit()  # a reader cannot write if another command has written since
+                with database:
+                    database.executemany("REPLACE INTO results VALUES (?, ?, ?, ?)", rows)
+                    database.executemany("UPDATE results SET used = ? WHERE key = ?", marks)
+                    _evict(database, today)
+        except (OSError, OverflowError, sqlite3.Error) as error:
+            self._give_up(error)
+
+    def _give_up(self, error: Exception) -> None:
+        """Go on without the store. Remove it if it is damaged, so the next command starts anew."""
+        self._disconnect()
+        self._has_failed = True
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED:
+            for file in folder().glob(f"{_FILE_NAME}*"):
+                with suppress(OSError):
+                    file.unlink()
+
+    def _disconnect(self) -> None:
+        if self._database:
+            self._database.close()
+        self._database = None
+
+
+def _checksum(key: bytes, value: bytes) -> int:
+    return zlib.crc32(value, zlib.crc32(key))
+
+
+def _evict(database: sqlite3.Connection, today: int) -> None:
+    """Remove what was not used for a month. If the store is full, remove the least used too."""
+    database.execute("DELETE FROM results WHERE used < ?", (today - _MAX_UNUSED_DAYS,))
+    pages, free_pages, page_size = (
+        database.execute(f"PRAGMA {name}").fetchone()[0]
+        for name in ("page_count", "freelist_count", "page_size")
+    )
+    size = (pages - free_pages) * page_size
+    if size > MAX_BYTES and (
+        rows := database.execute("SELECT count(*) FROM results").fetchone()[0]
+    ):
+        oldest = "SELECT rowid FROM results ORDER BY used, rowid LIMIT ?"
+        database.execute(f"DELETE FROM results WHERE rowid IN ({oldest})", (rows // 4 + 1,))
+        _evict(database, today)

@@ -1,0 +1,147 @@
+"""Bringing the search index up to date with the sources, entry by entry."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+
+from learnsite.cache import SlotContent
+from learnsite.cache.codec import digest
+from learnsite.catalog.claims import globs
+from learnsite.catalog.load import load
+from learnsite.model.entry import Entry
+from learnsite.recall import entry_rows
+from learnsite.recall.entry_rows import Row, Rows
+from learnsite.recall.search.full_text import FullTextTable
+from learnsite.source.config.project import open_project
+from learnsite.source.git.commits import ResolvedCommit
+from learnsite.source.revision import source_for
+from learnsite.source.worktree import WorkTree
+from learnsite.text.search_terms import Vocabulary, exact_form
+
+# `entry` is a rowid of `entries`. Those follow no order, so `places` has the catalog's.
+# A row of `sections` has the same rowid as its text in the full-text table `words`.
+_TABLES = f"""
+    CREATE TABLE entries ({", ".join(Row._fields)});
+    CREATE TABLE places (entry INTEGER PRIMARY KEY, place, digest);
+    CREATE TABLE sections (entry, kind, tier, original, heading, level, start, end);
+    CREATE TABLE names (name, entry, PRIMARY KEY (name, entry)) WITHOUT ROWID;
+    CREATE TABLE vocabulary (word PRIMARY KEY, texts) WITHOUT ROWID;
+    CREATE TABLE scopes (entry, start, pattern);
+    CREATE TABLE citations (entry, path, line, sentence);
+    CREATE INDEX cited ON citations (path);
+"""
+_AMONG = "IN (SELECT value FROM json_each(?))"
+_COUNT_WORD = """
+    INSERT INTO vocabulary VALUES (?, ?) ON CONFLICT DO UPDATE SET texts = texts + excluded.texts
+"""
+
+
+def update(folder: Path, at: ResolvedCommit | None, earlier: SlotContent | None) -> SlotContent:
+    """Return the index as a serialized database. It reuses the unchanged rows of an earlier one."""
+    project = open_project(folder)
+    options = project.options.as_of(at) if at else project.options
+    work_tree = WorkTree(options.root)
+    if project.config_file:
+        work_tree.watch(project.config_file)
+    source = source_for(options, work_tree)
+    catalog = load(source, options)
+    rows = {entry: entry_rows.of(entry, catalog, source) for entry in catalog.entries}
+    with closing(sqlite3.connect(":memory:")) as database:
+        _Writer(database).write(rows, earlier.data if earlier else None)
+        data = database.serialize()
+    facts = {
+        # Only `ls-files` affects the index. Other git output changes with every edit to the code.
+        "observations": work_tree.observations.as_json(of_git=("ls-files",)),
+        "waiting": sum(len(entry.waiting) for entry in catalog.entries),
+    }
+    return SlotContent(facts, memoryview(data))
+
+
+class _Writer:
+    """Makes a database hold the rows of some entries, and no others."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+        self._words = FullTextTable(database)
+        self._added_words = Vocabulary()
+        self._removed_words = Vocabulary()
+
+    def write(self, rows: dict[Entry, Rows], earlier: memoryview | None) -> None:
+        digests = {entry: digest(one) for entry, one in rows.items()}
+        kept = self._start_from(earlier, set(digests.values()))
+        places = [
+            (kept.pop(digests[entry], 0) or self._add(entry, one), place, digests[entry])
+            for place, (entry, one) in enumerate(rows.items())
+        ]
+        self._database.executemany("REPLACE INTO places VALUES (?, ?, ?)", places)
+        counts: Counter[str] = self._added_words.counts()
+        counts.subtract(self._removed_words.counts())
+        self._database.executemany(_COUNT_WORD, counts.items())
+        self._database.commit()
+
+    def _start_from(self, earlier: memoryview | None, wanted: set[bytes]) -> dict[bytes, int]:
+        """Load the wanted entries of an earlier database, and return their rowids by digest."""
+        if earlier:
+            self._database.deserialize(earlier)
+            known = self._database.execute("SELECT digest, entry FROM places").fetchall()
+            kept = {digest: entry for digest, entry in known if digest in wanted}
+            if 2 * len(kept) >= len(known):  # removing an entry takes as long as adding one
+                self._remove({entry for _, entry in known} - set(kept.values()))
+                return kept
+            self._database.deserialize(_empty_database())
+        self._database.executescript(_TABLES)
+        self._words.create()
+        return {}
+
+    def _remove(self, entries: set[int]) -> None:
+        listed = (json.dumps([*entries]),)
+        found = self._database.execute(f"SELECT rowid, * FROM entries WHERE rowid {_AMONG}", listed)
+        rows = {entry: Row(*values) for entry, *values in found}
+        query = f"SELECT rowid, entry, start, end FROM sections WHERE entry {_AMONG}"
+        for section, entry, start, end in self._database.execute(query, listed).fetchall():
+            self._words.remove(section, _text(rows[entry], start, end))
+        for row in rows.values():
+            self._removed_words.add(_whole_text(row))
+        self._database.execute(f"DELETE FROM entries WHERE rowid {_AMONG}", listed)
+        for table in ("places", "sections", "names", "scopes", "citations"):
+            self._database.execute(f"DELETE FROM {table} WHERE entry {_AMONG}", listed)
+
+    def _add(self, entry: Entry, rows: Rows) -> int:
+        """Add an entry, and return its rowid."""
+        row = rows.row
+        number = self._insert("entries", *row)
+        for name in set(map(exact_form, rows.names)) - {""}:
+            self._insert("names", name, number)
+        for section in entry_rows.sections(entry, row.body) if row.labels else ():
+            added = self._insert("sections", number, row.kind, rows.tier, rows.original, *section)
+            self._words.add(added, _text(row, section.start, section.end))
+        self._added_words.add(_whole_text(row))
+        for glob in rows.scopes:
+            self._insert("scopes", number, globs.literal_prefix(glob), globs.to_regex(glob))
+        for sentence in rows.citations:
+            self._insert("citations", number, *sentence)
+        return number
+
+    def _insert(self, table: str, *values: object) -> int:
+        placeholders = ", ".join("?" * len(values))
+        added = self._database.execute(f"INSERT INTO {table} VALUES ({placeholders})", values)
+        return added.lastrowid or 0
+
+
+def _empty_database() -> bytes:
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.execute("PRAGMA user_version = 1")  # one with no page cannot be serialized
+        return database.serialize()
+
+
+def _text(row: Row, start: int | None, end: int | None) -> str:
+    """Return the text of a section."""
+    return f"{row.labels}\n{row.about}" if start is None else row.body[start:end]
+
+
+def _whole_text(row: Row) -> str:
+    return f"{row.labels}\n{row.about}\n{row.body}" if row.labels else ""
