@@ -21,6 +21,11 @@ jobs:
         with:
           fetch-depth: 0 # dates, trails and drift come from the history
           persist-credentials: false
+      - uses: actions/cache@v5 # so that only what has changed is read again
+        with:
+          path: ~/.cache/learnsite
+          key: learnsite-${{ github.workflow }}-${{ github.sha }}
+          restore-keys: learnsite-
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"

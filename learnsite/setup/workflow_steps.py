@@ -9,6 +9,11 @@ _TEMPLATE = """\
         with:
           fetch-depth: 0 # %(needs)s come from the history
           persist-credentials: false
+      - uses: actions/cache@v5 # so that only what has changed is read again
+        with:
+          path: ~/.cache/learnsite
+          key: learnsite-${{ github.workflow }}-${{ github.sha }}
+          restore-keys: learnsite-
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
@@ -17,8 +22,8 @@ _TEMPLATE = """\
 
 
 def setup_steps(source: str, needs: str) -> str:
-    """Return the steps that check out the whole history and install learnsite from `source`.
+    """Return the steps that check out the whole history, restore the store and install learnsite.
 
-    `needs` says what the workflow needs the history for. It goes into a YAML comment.
+    `source` is what pip installs. `needs` says what the history is for, in a YAML comment.
     """
     return _TEMPLATE % {"source": pip_argument(source), "needs": needs}

@@ -103,7 +103,7 @@ def test_for_pages_it_installs_or_names_what_an_existing_site_needs(repo, file):
     advice = " ".join(repo.run("init", "--pages", "--source", ".").stdout.split())
     assert "needs the plugin `glightbox`, the theme `kiln`, the extension `mdx_math`, " in advice
     assert ("does not install" in advice) == (file is None)
-    install = yaml.safe_load(repo.read(WORKFLOW))["jobs"]["build"]["steps"][2]["run"]
+    install = yaml.safe_load(repo.read(WORKFLOW))["jobs"]["build"]["steps"][3]["run"]
     assert install.split()[4:] == ([".", "-r", file] if file else ["."])
 
 
