@@ -79,6 +79,22 @@ def test_after_any_changes_the_warm_answers_equal_the_cold_ones(
             assert warm == answers(pottery), done
 
 
+@pytest.mark.parametrize(
+    "files", [{"src/holds.py": "def dip_pot(): pass"}, {"lib/glaze.py": ""}, {}], ids=str
+)
+def test_a_warm_recall_follows_a_commit_and_any_code_that_makes_a_claim_true(pottery, files):
+    def stale():
+        return pottery.json("search", CANARY)["results"][0]["stale"]
+
+    pottery.write({NOTE: f"Call `dip_pot` in `glaze.py`, the {CANARY}."}).commit()
+    pottery.git("rm", "-q", "src/glaze.py")
+    before = stale()
+    pottery.write(files) if files else pottery.commit()
+    warm = stale()
+    stores.forget()
+    assert before != warm == stale()
+
+
 def test_a_command_reads_again_only_what_has_changed(pottery):
     def check():
         pottery.run("check", status=None)

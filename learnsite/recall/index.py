@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Any
 
 from learnsite.cache import Slot, SlotContent
 from learnsite.model.kinds import KINDS
+from learnsite.recall import freshness
 from learnsite.source.config.repository_root import CONFIG_NAMES, path_inside
-from learnsite.source.observations import Observations
 
 if TYPE_CHECKING:
     from learnsite.recall.search.run_query import SearchResult
@@ -129,11 +129,7 @@ def _current_index(folder: Path, at: commits.ResolvedCommit | None) -> SlotConte
     inputs = ascii((_options_key(folder), _settings_environment(), at and at.hash))
     kept = slot.fetch()
     is_alike = kept is not None and kept.facts["inputs"] == inputs
-    if (
-        kept
-        and is_alike
-        and (at or Observations.from_json(kept.facts["observations"]).are_current())
-    ):
+    if kept and is_alike and (at or freshness.is_current(kept.facts["observations"])):
         return kept
 
     from learnsite.recall.update_index import update

@@ -13,7 +13,7 @@ from learnsite.cache.codec import digest
 from learnsite.catalog.claims import globs
 from learnsite.catalog.load import load
 from learnsite.model.entry import Entry
-from learnsite.recall import entry_rows
+from learnsite.recall import entry_rows, freshness
 from learnsite.recall.entry_rows import Row, Rows
 from learnsite.recall.search.full_text import FullTextTable
 from learnsite.source.config.project import open_project
@@ -44,6 +44,7 @@ def update(folder: Path, at: ResolvedCommit | None, earlier: SlotContent | None)
     """Return the index as a serialized database. It reuses the unchanged rows of an earlier one."""
     project = open_project(folder)
     options = project.options.as_of(at) if at else project.options
+    unstaged = freshness.unstaged(options.root)
     work_tree = WorkTree(options.root)
     if project.config_file:
         work_tree.watch(project.config_file)
@@ -54,8 +55,7 @@ def update(folder: Path, at: ResolvedCommit | None, earlier: SlotContent | None)
         _Writer(database).write(rows, earlier.data if earlier else None)
         data = database.serialize()
     facts = {
-        # Only `ls-files` affects the index. Other git output changes with every edit to the code.
-        "observations": work_tree.observations.as_json(of_git=("ls-files",)),
+        "observations": freshness.record(work_tree.observations, unstaged),
         "waiting": sum(len(entry.waiting) for entry in catalog.entries),
     }
     return SlotContent(facts, memoryview(data))

@@ -19,6 +19,7 @@ from learnsite.source.protocol import Source
 from learnsite.source.revision import Revision
 from learnsite.source.survey import may_descend
 from learnsite.source.worktree import WorkTree
+from learnsite.text.paths import stem_of
 
 _STATUS = (
     *("status", "--porcelain", "-z", "--untracked-files=all"),
@@ -77,6 +78,11 @@ class CodeFiles:
         """Record that a result rests on the code not having these words."""
         if self._observations:
             self._observations.missing_words += words
+
+    def rely_on_missing_name(self, name: str) -> None:
+        """Record that a result rests on no further file or folder having this name."""
+        if self._observations:
+            self._observations.missing_names.add(stem_of(name))
 
     @cached_property
     def _unrecorded(self) -> WorkTree:

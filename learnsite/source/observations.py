@@ -16,7 +16,7 @@ from typing import Any
 
 from learnsite.cache import cached
 from learnsite.text.code_words import words_in
-from learnsite.text.paths import MARKDOWN
+from learnsite.text.paths import MARKDOWN, stem_of
 
 Stamp = int | None  # a hash of a file's times, size and inode; None if the file is absent
 # A folder's listing. A subfolder's name ends in a slash. A link's name is followed by NUL, its
@@ -26,6 +26,7 @@ Names = tuple[str, ...]
 _SCRATCH_SUFFIXES = ("~", ".swp", ".swx", ".tmp", ".lock", ".log")  # suffixes of temporary files
 _CLOCK_STEP_SECONDS = 2  # the timestamp resolution of the coarsest file systems
 _NANOSECONDS = 10**9
+_MAX_CODE_BYTES = 5 * 2**20  # no larger file is searched for a claim's words
 _UNLISTABLE: Names = ("/",)
 # In a skimmed folder, only names with these endings count: those that the survey looks for.
 _SKIMMED_SUFFIXES = (
@@ -46,18 +47,21 @@ class Observations:
         # Code that claims were checked against: each file's stamp, and the words found in it.
         self._code: dict[str, tuple[Stamp, list[str]]] = {}
         self.missing_words: list[str] = []  # sought in all of the code, and not found
+        self.missing_names: set[str] = (
+            set()
+        )  # likewise, of files and folders, as `stem_of` has them
         self._sought: set[str] = set()  # names with a scratch suffix that were looked for
         self._skimmed: set[str] = set()  # the folders that were listed only by `skim`
 
-    def as_json(self, *, of_git: Collection[str] | None = None) -> dict[str, Any]:
-        """Return the record as JSON data. With `of_git`, keep only these git subcommands."""
+    def as_json(self) -> dict[str, Any]:
+        """Return the record of the files and folders, as JSON data."""
         return {
             "root": self.root,
             "files": self.files,
             "folders": self.folders,
-            "answers": [one for one in self.answers if of_git is None or one[1][0] in of_git],
             "code": self._code,
             "missing_words": self.missing_words,
+            "missing_names": sorted(self.missing_names),
             "sought": sorted(self._sought),
             "skimmed": sorted(self._skimmed),
         }
@@ -67,9 +71,9 @@ class Observations:
         observations = cls(kept["root"])
         observations.files = kept["files"]
         observations.folders = kept["folders"]
-        observations.answers = kept["answers"]
         observations._code = kept["code"]
         observations.missing_words = kept["missing_words"]
+        observations.missing_names = set(kept["missing_names"])
         observations._sought = set(kept["sought"])
         observations._skimmed = set(kept["skimmed"])
         return observations
@@ -113,15 +117,12 @@ class Observations:
         if name.endswith(_SCRATCH_SUFFIXES):
             self._sought.add(name.lower())
 
-    def are_current(self) -> bool:
-        """Return whether the files and git would still give the same answers."""
-        if self.files_have_changed():
-            return False
-        if not self.answers:
+    def has_missing(self, path: str) -> bool:
+        """Return whether a file has one of `missing_words`, or its path one of `missing_names`."""
+        if not self.missing_names.isdisjoint(map(stem_of, path.split("/"))):
             return True
-        from learnsite.source.git.command import output_is_unchanged
-
-        return all(map(output_is_unchanged, self.answers))
+        present = words_in(_content(f"{self.root}/{path}", _MAX_CODE_BYTES))
+        return not present.isdisjoint(map(str.encode, self.missing_words))
 
     def files_have_changed(self, among: Collection[str] | None = None) -> bool:
         """Return whether a recorded file or folder has changed. `among` limits the check."""
@@ -149,7 +150,7 @@ class Observations:
         new_stamp = self._stamp(path)
         if new_stamp == stamp or None in (stamp, new_stamp):
             return new_stamp != stamp
-        present = words_in(_content(f"{self.root}/{path}"))
+        present = words_in(_content(f"{self.root}/{path}", _MAX_CODE_BYTES))
         is_lost = not present.issuperset(map(str.encode, words))
         if is_lost or not present.isdisjoint(map(str.encode, self.missing_words)):
             return True
@@ -206,12 +207,12 @@ class Observations:
         return None, _names_in(folder)
 
 
-def _content(file: str) -> bytes:
-    """Return a regular file's bytes, or none if it is something else or cannot be read."""
+def _content(file: str, limit: int = -1) -> bytes:
+    """Return a regular file's first bytes, or none if it is something else or cannot be read."""
     with suppress(OSError):
         if stat.S_ISREG(os.stat(file).st_mode):  # noqa: PTH116 (opening a pipe would wait for ever)
             with open(file, "rb") as stream:  # noqa: PTH123
-                return stream.read()
+                return stream.read(limit)
     return b""
 
 

@@ -72,5 +72,10 @@ def is_local(path: str) -> bool:
     return stem != path and stem.lower().endswith(".local")
 
 
+def stem_of(name: str) -> str:
+    """Return the name of a file or folder without its dots and extensions, in lower case."""
+    return name.lstrip(".").partition(".")[0].lower()
+
+
 def without_extension(path: str) -> str:
     return path.rpartition(".")[0] if path.lower().endswith((*MARKDOWN, ".mdc")) else path

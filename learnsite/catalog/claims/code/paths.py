@@ -12,7 +12,7 @@ from learnsite.cache import cached
 from learnsite.model.history import Commit, History
 from learnsite.source import survey
 from learnsite.source.code_files import CodeFiles
-from learnsite.text.paths import folder_of, folders_above, name_of
+from learnsite.text.paths import folder_of, folders_above, name_of, stem_of
 
 _MANY_FILES = 5
 _DATA = re.compile(
@@ -60,7 +60,7 @@ class PathSet:
     @cached_property
     def stems(self) -> frozenset[str]:
         """Every file's and folder's name, without its extensions and in lower case."""
-        return frozenset(name.lstrip(".").partition(".")[0].lower() for name in self._by_name)
+        return frozenset(map(stem_of, self._by_name))
 
 
 @cached

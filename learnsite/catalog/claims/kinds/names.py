@@ -115,6 +115,7 @@ def _failure(claim: Claim[Parts], name: str, former: FormerNames, code: Codebase
         return None
     path, turn = removal
     code.files.rely_on(path)
+    code.files.rely_on_missing_name(name)
     if not code.may_quote:
         return changed("name-gone", f"`{name}` left the code", turn)
     dashes = "--" if name.startswith("--") else ""

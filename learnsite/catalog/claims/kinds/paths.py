@@ -40,6 +40,7 @@ def judge_located(located: _Located, code: Codebase) -> list[Verdict]:
     missing = {path for claim in failed for path in located[claim].tried}
     ignored = code.source.ignores.ignored_among(missing | {f"{path}/" for path in missing})
     for claim in failed:
+        code.files.rely_on_missing_name(name_of(claim.subject.path.rstrip("/")))
         tried = located[claim].tried
         if any(path in ignored or f"{path}/" in ignored for path in tried):
             verdicts[claim] = unknown.not_in_a_clone(claim, tried[0], code)
