@@ -5,7 +5,6 @@ Each round runs every tool once, so that noise affects all of them equally.
 
 from __future__ import annotations
 
-import json
 import os
 import shutil
 import sys
@@ -18,7 +17,7 @@ from statistics import median
 
 import click
 
-from benchmarks import answers, browser, claims, corpus, extremes, measure, peers
+from benchmarks import answers, browser, claims, corpus, extremes, measure, peers, warm
 
 BIN = Path(sys.executable).parent
 PARTS = (
@@ -28,6 +27,7 @@ PARTS = (
     "answers",
     "claims",
     "commands",
+    "real-commands",
     "history",
     "serve",
     "memory",
@@ -81,8 +81,7 @@ def measure_builds(
     results: dict[str, list[measure.Run]] = {}
     for _ in range(rounds):
         peers.make_cold(repo, Path(os.environ["XDG_CACHE_HOME"]))
-        for name in ("learnsite", "learnsite, nothing changed"):
-            results.setdefault(name, []).append(measure.run(build, repo))
+        results.setdefault("learnsite", []).append(measure.run(build, repo))
         for name, (_, command) in others.items():
             peers.make_cold(folder := repo.with_name(f"{repo.name} {name}"))
             results.setdefault(name, []).append(measure.run(command, folder))  # type: ignore[arg-type]
@@ -250,30 +249,23 @@ def measure_limits(scratch: Path, rounds: int) -> None:
 
 
 def measure_commands(label: str, repo: Path, rounds: int) -> None:
-    """Measure short commands with a warm cache, against `mkdocs --version`."""
-    results: dict[str, list[measure.Run]] = {}
-    for number in range(1 + 5 * rounds):
-        event = {
-            "session_id": f"s{number}",
-            "tool_name": "Edit",
-            "tool_input": {"file_path": "src/module1.py"},
-        }
-        for line in (
-            "mkdocs --version",
-            "learnsite sync --check",
-            "learnsite search baba",
-            "learnsite hook run",
-        ):
-            program, *arguments = line.split()
-            feed = json.dumps(event).encode() if "hook" in arguments else b""
-            run = measure.run([BIN / program, *arguments], repo, feed)
-            if number:  # the first round warms the cache
-                results.setdefault(f"`{line}`", []).append(run)
-    report(f"Warm command, {label}", results)
+    """Compare each command's time after one edit with its cold time."""
+    for name, results in warm.runs(BIN / "learnsite", repo, rounds):
+        report(f"`{name}`, {label}", results)
+
+
+def measure_real_commands(scratch: Path, rounds: int) -> None:
+    """Measure the commands in the clone that has the most notes."""
+    clones = [folder.parent for folder in _CLONES.glob("*/.git")]
+    if not clones:
+        report_text("Commands, a real repository", "not measured: it needs $LEARNSITE_CLONES")
+        return
+    clone = max(clones, key=lambda one: len(list(one.rglob("*.md"))))
+    measure_commands(clone.name, claims.check_out(clone, "HEAD", scratch / clone.name), rounds)
 
 
 def measure_history(label: str, repo: Path, rounds: int) -> None:
-    """Measure `commits: diffs` after many notes were revised, and then `diff` of a small change."""
+    """Measure `commits: diffs` after many notes were revised."""
     corpus.revise(repo)
     cold: dict[str, list[measure.Run]] = defaultdict(list)
     for _ in range(rounds):
@@ -284,16 +276,6 @@ def measure_history(label: str, repo: Path, rounds: int) -> None:
             peers.make_cold(repo, Path(os.environ["XDG_CACHE_HOME"]))
             cold[f"`commits: {shown}`"].append(measure.run([BIN / "mkdocs", "build"], repo))
     report(f"Cold build with history, {label}", cold)
-
-    corpus.change_ten_files(repo)
-    warm: dict[str, list[measure.Run]] = defaultdict(list)
-    measure.run([BIN / "learnsite", "list"], repo)
-    for _ in range(rounds):
-        for line in ("list", "diff HEAD"):
-            warm[f"`learnsite {line}`"].append(
-                measure.run([BIN / "learnsite", *line.split()], repo)
-            )
-    report(f"A change of ten files, {label}", warm)
 
 
 def measure_ledger(folder: Path) -> None:
@@ -322,7 +304,7 @@ def measure_generated(folder: Path, size: int, parts: tuple[str, ...], rounds: i
     if "search" in parts:
         measure_search(label, folder)
     shutil.rmtree(folder / "site", ignore_errors=True)
-    if "commands" in parts and is_small:
+    if "commands" in parts:
         measure_commands(label, folder, rounds)
     if "serve" in parts:
         measure_serve(label, folder, is_small, rounds)
@@ -345,9 +327,11 @@ def main(sizes: tuple[int, ...], parts: tuple[str, ...], rounds: int) -> None:
             measure_answers(scratch / "answers")
         if "claims" in parts:
             measure_claims(scratch / "claims", rounds)
+        if "real-commands" in parts:
+            measure_real_commands(scratch / "commands", rounds)
         if "corpora" in parts:
             measure_real_builds(scratch / "corpora", rounds)
-        if set(parts) - {"corpora", "answers", "claims", "limits", "ledger"}:
+        if set(parts) - {"corpora", "answers", "claims", "real-commands", "limits", "ledger"}:
             for size in sizes:
                 measure_generated(scratch / str(size), size, parts, rounds)
         if "limits" in parts:

@@ -14,17 +14,14 @@ from typing import NamedTuple
 from benchmarks import measure
 from learnsite.model.problem_codes import CLAIM_CODES
 
-# The command, with or without its claims. It ends well whatever it finds, so that it can be timed.
+# The command, with or without its claims.
 _CHECK = """
 import sys
 from learnsite.catalog.claims import check
 from learnsite.cli import run
 if sys.argv.pop() == "without":
     check.run = lambda *arguments: {}
-try:
-    run()
-except SystemExit as stop:
-    sys.exit(stop.code not in (0, 1))
+run()
 """
 
 
@@ -83,4 +80,4 @@ def warned_of(
 
 def time_check(repository: Path, claims: str) -> measure.Run:
     """Time `check`. `claims` is "with" or "without"."""
-    return measure.run([sys.executable, "-c", _CHECK, "check", claims], repository)
+    return measure.run([sys.executable, "-c", _CHECK, "check", claims], repository, accept=(0, 1))

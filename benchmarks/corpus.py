@@ -173,14 +173,6 @@ def revise(folder: Path, seed: int = 2) -> None:
         _commit(folder, writer.words(5), _day((_COMMITS + number) * 16))
 
 
-def change_ten_files(folder: Path, seed: int = 3) -> None:
-    """Change five notes and five files of code, and commit nothing."""
-    writer = Writer(seed)
-    for file in writer.random.sample(_notes_in(folder), 5):
-        _reword(file, writer)
-    write(folder, {f"src/module{number}.py": "# changed\n" for number in range(5)})
-
-
 def _notes_in(folder: Path) -> list[Path]:
     return sorted(file for file in folder.rglob("*.md") if "```python" in file.read_text())
 

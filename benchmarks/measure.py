@@ -48,8 +48,11 @@ def _sample_memory(pid: int, peaks: dict[str, float]) -> None:
         peaks[status["Name"]] = max(peaks.get(status["Name"], 0), kilobytes / 1024)
 
 
-def run(command: Command, folder: Path, feed: bytes = b"") -> Run:
-    """Run a command with `feed` as its standard input, and return its time and peak memory."""
+def run(command: Command, folder: Path, feed: bytes = b"", accept: Sequence[int] = (0,)) -> Run:
+    """Run a command, and return its time and peak memory.
+
+    `feed` is its standard input, and `accept` the exit statuses that mean success.
+    """
     peaks: dict[str, float] = {}
     ended = threading.Event()
 
@@ -67,7 +70,7 @@ def run(command: Command, folder: Path, feed: bytes = b"") -> Run:
     process.communicate(feed)
     seconds = time.perf_counter() - started
     ended.set()
-    if process.returncode:
+    if process.returncode not in accept:
         raise SystemExit(f"{command} failed in {folder} with status {process.returncode}")
     return Run(seconds, {name: peak for name, peak in peaks.items() if name != "git"})
 

@@ -17,7 +17,8 @@ Result = TypeVar("Result")
 # Starts `function(argument)` in a worker, and returns a callable that waits for the result.
 Runner = Callable[[Callable[[Any], Any], Any], Callable[[], Any]]
 
-GC_THRESHOLDS = (100_000, 20, 100)  # a load keeps millions of objects, and makes almost no cycles
+# A load keeps millions of objects and makes almost no cycles, so collecting during one is wasted.
+GC_THRESHOLDS = (5_000_000, 10, 10)
 
 _ABSENT = object()
 
@@ -41,6 +42,7 @@ class Memory:
         self.runner: Runner | None = None  # for `prefetch`
         self.pending: dict[bytes, Callable[[], Any]] = {}  # started by `prefetch`, by their keys
         self.gaps = 0  # how often `mark_incomplete` was called
+        self._cycle = self  # so that a command exits without first freeing every result
 
     def prune(self) -> None:
         """Drop the results that were not used since the last pruning.

@@ -39,9 +39,8 @@ class Slot:
     def put(
         self, facts: dict[str, Any], data: Iterable[bytes | memoryview] = (), inputs: object = None
     ) -> None:
-        value = b"".join([self._label(inputs), json.dumps(facts).encode(), b"\n", *data])
         with closing(Store()) as store:
-            store.put(self._key, value)
+            store.put(self._key, self._label(inputs), json.dumps(facts).encode(), b"\n", *data)
 
     def _label(self, inputs: object) -> bytes:
         return hashlib.sha256(self._program + ascii(inputs).encode()).digest()

@@ -9,8 +9,11 @@ from __future__ import annotations
 import sqlite3
 import time
 import zlib
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+
+Bytes = bytes | memoryview
 
 MAX_BYTES = 2**30
 
@@ -25,8 +28,7 @@ _SETUP = """
 """
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 _WAIT_SECONDS = 2  # for another command's write
-_BATCH_BYTES = 2**22  # new results are written once there are this many
-_MEMORY_KILOBYTES = 4096  # enough for the keys of 10,000 notes
+_BATCH_BYTES = 2**21  # new results are written once there are this many
 _DAY = 86_400
 _MAX_UNUSED_DAYS = 30
 _DAYS_BETWEEN_MARKS = 3  # a result is marked as used only this often, to spare writes
@@ -49,14 +51,14 @@ class Store:
         self._database: sqlite3.Connection | None = None
         self._has_failed = False
         self._today = 0
-        self._new: dict[bytes, bytes] = {}
+        self._new: dict[bytes, Sequence[Bytes]] = {}
         self._new_bytes = 0
         self._used: list[bytes] = []
 
     def get(self, key: bytes) -> bytes | None:
         """Return the value for a key, or None if it is missing or damaged."""
         if key in self._new:
-            return self._new[key]
+            return b"".join(self._new[key])
         row = self._row("SELECT used, checksum, value FROM results WHERE key = ?", key)
         if row is None:
             return None
@@ -65,15 +67,18 @@ class Store:
             return None
         if used <= self._today - _DAYS_BETWEEN_MARKS:
             self._used.append(key)
-        return value if checksum == _checksum(key, value) else None
+        return value if checksum == _checksum(key, [value]) else None
 
     def has(self, key: bytes) -> bool:
         return key in self._new or bool(self._row("SELECT 1 FROM results WHERE key = ?", key))
 
-    def put(self, key: bytes, value: bytes) -> None:
-        """Keep a value, in place of any earlier one. It is on disk after `close` at the latest."""
-        self._new[key] = value
-        self._new_bytes += len(value)
+    def put(self, key: bytes, *parts: Bytes) -> None:
+        """Keep a value, in place of any earlier one. It is on disk after `close` at the latest.
+
+        A large value may be given in parts, to spare a copy.
+        """
+        self._new[key] = parts
+        self._new_bytes += sum(map(len, parts))
         if self._new_bytes >= _BATCH_BYTES:
             self._write()
 
@@ -103,7 +108,6 @@ class Store:
         database.execute("PRAGMA synchronous = OFF")  # the checksums show what a power cut damaged
         if database.execute("PRAGMA user_version").fetchone() == (0,):
             database.executescript(_SETUP)
-        database.execute(f"PRAGMA cache_size = -{_MEMORY_KILOBYTES}")
         return database
 
     def _write(self) -> None:
@@ -113,14 +117,13 @@ class Store:
             return
         try:
             if database := self._database or self._connect():
-                today = self._today
-                rows = ((key, today, _checksum(key, value), value) for key, value in new.items())
-                marks = ((today, key) for key in used)
+                marks = ((self._today, key) for key in used)
                 database.commit()  # a reader cannot write if another command has written since
                 with database:
-                    database.executemany("REPLACE INTO results VALUES (?, ?, ?, ?)", rows)
+                    for key, parts in new.items():
+                        _replace(database, key, parts, self._today)
                     database.executemany("UPDATE results SET used = ? WHERE key = ?", marks)
-                    _evict(database, today)
+                    _evict(database, self._today)
         except (OSError, OverflowError, sqlite3.Error) as error:
             self._give_up(error)
 
@@ -139,8 +142,23 @@ class Store:
         self._database = None
 
 
-def _checksum(key: bytes, value: bytes) -> int:
-    return zlib.crc32(value, zlib.crc32(key))
+def _checksum(key: bytes, parts: Sequence[Bytes]) -> int:
+    checksum = zlib.crc32(key)
+    for part in parts:
+        checksum = zlib.crc32(part, checksum)
+    return checksum
+
+
+def _replace(database: sqlite3.Connection, key: bytes, parts: Sequence[Bytes], today: int) -> None:
+    row = (key, today, _checksum(key, parts))
+    if len(parts) == 1:
+        database.execute("REPLACE INTO results VALUES (?, ?, ?, ?)", (*row, *parts))
+        return
+    size = sum(map(len, parts))
+    added = database.execute("REPLACE INTO results VALUES (?, ?, ?, zeroblob(?))", (*row, size))
+    with database.blobopen("results", "value", added.lastrowid or 0) as blob:
+        for part in parts:
+            blob.write(part)
 
 
 def _evict(database: sqlite3.Connection, today: int) -> None:

@@ -1,5 +1,6 @@
 """The read-only MCP server. Agents see the docstrings of its tools as their descriptions."""
 
+import gc
 import threading
 from collections.abc import Callable
 from importlib.metadata import version
@@ -17,6 +18,7 @@ from learnsite.errors import LearnsiteError, describe
 from learnsite.model.kinds import KINDS
 from learnsite.recall import mcp_tools
 
+_GC_THRESHOLD = 100_000  # unlike a command, a server must free the catalogs that it replaces
 _INSTRUCTIONS = (
     "What earlier work in this repository has learned: notes, rules, decisions, solved problems, "
     "specs and tickets. Search before you start a task or debug an error, and recall a file before "
@@ -28,6 +30,7 @@ _MAX_RESULTS = 20
 
 def serve(folder: Path) -> None:
     """Run the server on standard input and output, until the client closes them."""
+    gc.set_threshold(_GC_THRESHOLD)
     server = MCPServer(
         "learnsite", instructions=_INSTRUCTIONS, version=version("learnsite"), log_level="WARNING"
     )

@@ -97,7 +97,8 @@ def follow(entries: Sequence[Entry], resolver: Resolver, minor: Set[Entry]) -> L
             target = resolver.targets.get(located.key) or resolver.resolve(entry, located.reference)
             if target.entry is not None and target.entry not in contexts:
                 contexts[target.entry] = located.reference.context
-            embedded.update(_embedded(located, target))
+            if target.entry and located.reference.form in ("embed", "image") and not target.fault:
+                embedded[target.entry] += _embedded_length(target.entry, target.fragment)
             if (target.file or target.fault) and _record_file(
                 entry, located, target, resolver, links
             ):
@@ -112,12 +113,9 @@ def follow(entries: Sequence[Entry], resolver: Resolver, minor: Set[Entry]) -> L
     return links
 
 
-def _embedded(located: Located, target: Target) -> dict[Entry, int]:
-    """Return the entry that a reference embeds, if any, with the length of the embedded text."""
-    if located.reference.form not in ("embed", "image") or target.entry is None or target.fault:
-        return {}
-    part = part_of(target.entry.body, target.fragment)
-    return {target.entry: len(part) + hidden.find(part).expansion}
+def _embedded_length(entry: Entry, fragment: str) -> int:
+    part = part_of(entry.body, fragment)
+    return len(part) + hidden.find(part).expansion
 
 
 def _limit_embeds(embedded: Counter[Entry], links: Links) -> None:

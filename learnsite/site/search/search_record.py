@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from html import escape, unescape
 from typing import NamedTuple
 
+from learnsite.cache import stored
 from learnsite.text import search_terms
 
 # The browser scripts read these three constants from a settings file beside the index.
@@ -75,13 +76,9 @@ class Record(NamedTuple):
         filters = {name: value for name, value in given.items() if value}
         # Pagefind searches metadata too, so the id is given as a word that nobody would type.
         head = _head(filters, {"place": place, "page": original and filter_word("page", original)})
-        content = _without_title(_SKIPPED.sub("", html))
-        # The id ends the last section, so that a match in `about` leads to the top of the page.
-        above = "".join(f"<p>{_escape_text(text)}</p>" for text in about)
-        sections = "".join(_sections(content))
-        body = f'<h1>{_escape_text(title)}</h1>{sections}<div id="top">{above}</div>'
+        body, words = _body(title, html, list(about), list(ids))
         filter_words = (filter_word(name, value) for name, value in filters.items())
-        hidden = " ".join([*_hidden_words(body, title, list(ids)), *filter_words])
+        hidden = " ".join([*words, *filter_words])
         document = (
             f'<html lang="en"><head>{head}</head>'
             f"<body>{body}<p>{HIDDEN_MARK} {_escape_text(hidden)}</p></body></html>"
@@ -123,6 +120,16 @@ def filter_word(name: str, value: str) -> str:
     which takes time quadratic in the size of the site.
     """
     return f"ʬ{name}{zlib.crc32(value.encode(errors='replace'))}"
+
+
+@stored
+def _body(title: str, html: str, about: list[str], ids: list[str]) -> tuple[str, list[str]]:
+    """Return the visible part of a record, and its hidden words."""
+    sections = "".join(_sections(_without_title(_SKIPPED.sub("", html))))
+    # The id ends the last section, so that a match in `about` leads to the top of the page.
+    above = "".join(f"<p>{_escape_text(text)}</p>" for text in about)
+    body = f'<h1>{_escape_text(title)}</h1>{sections}<div id="top">{above}</div>'
+    return body, list(_hidden_words(body, title, ids))
 
 
 def _head(filters: dict[str, str], meta: dict[str, str]) -> str:

@@ -103,7 +103,10 @@ def _build_log(records: list[_Record], files: Iterable[list[ChangedFile]]) -> Lo
     for commit, changed in zip(commits, files, strict=True):
         for status, old_path, new_path, old, new in changed:
             name = present_name.get(new_path, new_path)
-            all_edits[name].append(FileChange(commit, old, new))
+            edits_of_file = all_edits[name]
+            if edits_of_file and edits_of_file[-1].old == new:  # share one object, to save memory
+                new = edits_of_file[-1].old
+            edits_of_file.append(FileChange(commit, old, new))
             if status[0] in "DR":
                 is_renamed = status[0] == "R"
                 if old_path not in seen:

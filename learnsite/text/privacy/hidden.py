@@ -18,7 +18,7 @@ from learnsite.text.privacy.locate import EMPTY_COMMENT, Mark, Parsed
 from learnsite.text.privacy.mark_scope import Scopes
 from learnsite.text.strings import Replacement, spliced
 
-_MAY_HIDE = re.compile(r"<(?:!--|[A-Za-z][^<>]{0,2000}(?i:hidden|display))|%%|\]:")
+_HIDING_TAG = re.compile(r"<(?:!--|[A-Za-z][^<>]{0,2000}(?i:hidden|display))")
 
 
 class Hidden(NamedTuple):
@@ -32,7 +32,8 @@ class Hidden(NamedTuple):
 @cached
 def find(text: str) -> Hidden:
     """Return the hidden parts of a whole file. In a `VaultText`, `%%comments%%` count too."""
-    return _parsed_for_hidden(text) if _MAY_HIDE.search(text) else Hidden([], [], 0)
+    may_hide = "%%" in text or "]:" in text or _HIDING_TAG.search(text)
+    return _parsed_for_hidden(text) if may_hide else Hidden([], [], 0)
 
 
 @stored

@@ -42,9 +42,10 @@ class PathSet:
     def __contains__(self, path: str) -> bool:
         return path in self.files or path in self.folders
 
+    @cached
     def ending_in(self, tail: str) -> list[str]:
         """Return the paths whose last segments are `tail`."""
-        same_name = self._by_name.get(name_of(tail), ())
+        same_name = self._by_name.get(name_of(tail), [])
         return [path for path in same_name if path == tail or path.endswith(f"/{tail}")]
 
     @cached_property
