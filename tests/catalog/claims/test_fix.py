@@ -58,6 +58,14 @@ def test_a_line_in_a_renamed_file_gets_its_new_number_too(repo):
     assert repo.read(NOTE) == "See `b.py:4`."
 
 
+def test_a_link_that_missed_its_function_is_not_moved_to_another_wrong_line(repo):
+    code = "import a\nimport b\ndef mix():\n    pass\ndef dip():\n    pass\n"
+    note = "See [`mix()`](/a.py#L%d).\n\nSee [`dip()`](/a.py#L2)."
+    repo.write({NOTE: note % 3, "a.py": code}).commit()
+    repo.write({"a.py": f"import z\n{code}"}).commit().run("check", "--fix", status=1)
+    assert repo.read(NOTE) == note % 4
+
+
 def test_a_silenced_claim_and_one_from_before_the_base_are_left(repo):
     outdated(repo, {NOTE: "See `src/wheel.py`.\n\nSee `src/store.py`."}).git(
         "mv", "src/store.py", "src/shed.py"

@@ -25,6 +25,7 @@ from learnsite.text.strings import count
 _ANY_LINE = re.compile(r":\d|#L\d")
 _NUMBERS = re.compile(r"(\d+)(?:(\D{1,2})\d+)?$")
 _SAME_LINE = 75  # how similar, in percent, a line must be to count as an edit of another
+_NAME = re.compile(r"(\w+\.)?(?P<name>\w+(?=\(\))|\w*[a-z][A-Z_]\w*)(\(\))?")  # as a label
 
 
 def find(passage: Passage, _: Packages) -> Iterator[Words[Cited]]:
@@ -116,6 +117,9 @@ def _moved(claim: Claim[Cited], path: str, lines: tuple[int, ...], code: Codebas
         fact = f"Line {old} of `{path}` has been rewritten or removed. It first changed"
     failure = changed("line-moved", fact, turn)
     label = claim.quote.words if claim.subject.is_link else ""
+    named = _NAME.fullmatch(label)
+    if named and new and named["name"] not in _lines_of(code.source.peek(path))[lines[0] - 1]:
+        lines = ()  # the link missed its function already, so the same line is no right answer
     return _with_lines(failure._replace(path=path), claim.target, label, lines)
 
 
