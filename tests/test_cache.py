@@ -89,17 +89,17 @@ def test_a_new_item_changes_only_its_own_batch():
     assert len([batch for batch in before if batch not in after]) == 1
 
 
-def test_a_slot_gives_its_value_back_only_for_the_same_inputs():
-    cache.Slot("result").put({"a": 1}, [b"da", b"ta\n"], inputs="inputs")
-    facts, data = cache.Slot("result").fetch("inputs")
+def test_a_named_value_comes_back_only_for_the_same_inputs():
+    cache.NamedValue("result").put({"a": 1}, [b"da", b"ta\n"], inputs="inputs")
+    facts, data = cache.NamedValue("result").fetch("inputs")
     assert (facts, bytes(data)) == ({"a": 1}, b"data\n")
-    assert cache.Slot("result").fetch("other inputs") is None
+    assert cache.NamedValue("result").fetch("other inputs") is None
 
 
 def test_the_store_removes_what_no_one_has_used_for_a_month(monkeypatch):
-    forgotten, used = cache.Slot("forgotten"), cache.Slot("used")
-    for slot in (forgotten, used):
-        slot.put({})
+    forgotten, used = cache.NamedValue("forgotten"), cache.NamedValue("used")
+    for value in (forgotten, used):
+        value.put({})
     for _ in range(2):
         later(20, monkeypatch)
         assert used.fetch()
@@ -109,9 +109,21 @@ def test_the_store_removes_what_no_one_has_used_for_a_month(monkeypatch):
 def test_a_full_store_drops_its_oldest_results_and_shrinks(monkeypatch):
     monkeypatch.setattr(store, "MAX_BYTES", 10**6)
     for number in range(40):
-        cache.Slot(number).put({}, [os.urandom(10**5)])
+        cache.NamedValue(number).put({}, [os.urandom(10**5)])
         assert stores.file().stat().st_size <= 1.05 * 10**6
-    assert (bool(cache.Slot(0).fetch()), bool(cache.Slot(39).fetch())) == (False, True)
+    assert (bool(cache.NamedValue(0).fetch()), bool(cache.NamedValue(39).fetch())) == (False, True)
+
+
+def test_a_store_with_a_damaged_header_or_schema_is_replaced():
+    value = cache.NamedValue("result")
+    value.put({})
+    whole = stores.file().read_bytes()
+    for place in (*range(100), *range(whole.index(b"CREATE TABLE"), whole.index(b"value BLOB"))):
+        stores.file().write_bytes(whole[:place] + bytes([whole[place] ^ 0x80]) + whole[place + 1 :])
+        value.fetch()
+        for _ in range(2):
+            value.put({"place": place})
+        assert value.fetch().facts == {"place": place}
 
 
 def test_parallel_and_killed_writers_leave_only_whole_results():

@@ -3,13 +3,16 @@
 import json
 import os
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 
+from learnsite.cache import Store
 from tests import stores
 from tests.changes import EDITS, REARRANGEMENTS, Changes
-from tests.harness import example_copy
-from tests.platforms import cache_at
+from tests.harness import Repo, example_copy
+from tests.platforms import cache_at, not_on_windows
 
 CANARY = "zibeline"
 NOTE = ".atl/wiki/glaze.md"
@@ -79,20 +82,52 @@ def test_after_any_changes_the_warm_answers_equal_the_cold_ones(
             assert warm == answers(pottery), done
 
 
-@pytest.mark.parametrize(
-    "files", [{"src/holds.py": "def dip_pot(): pass"}, {"lib/glaze.py": ""}, {}], ids=str
-)
-def test_a_warm_recall_follows_a_commit_and_any_code_that_makes_a_claim_true(pottery, files):
-    def stale():
-        return pottery.json("search", CANARY)["results"][0]["stale"]
+MENDING = {
+    "a name in another file": lambda repo: repo.write({"src/holds.py": "def dip_pot(): pass"}),
+    "a file in another place": lambda repo: repo.write({"lib/glaze.py": ""}),
+    "a new manifest": lambda repo: repo.write({"web/package.json": {"scripts": {"fire": "x"}}}),
+    "a commit": Repo.commit,
+}
 
-    pottery.write({NOTE: f"Call `dip_pot` in `glaze.py`, the {CANARY}."}).commit()
-    pottery.git("rm", "-q", "src/glaze.py")
+
+@pytest.mark.parametrize("is_staged", [False, True])
+@pytest.mark.parametrize("change", MENDING)
+def test_a_warm_search_follows_any_change_that_bears_on_a_claim(repo, change, is_staged):
+    def stale():
+        return repo.json("search", CANARY)["results"][0]["stale"]
+
+    note = f"Call `dip_pot` in `glaze.py`, and run `npm run fire` for the {CANARY}."
+    repo.write(START | {NOTE: note, "package.json": {}, "src/holds.py": "a = 1", "web/a.js": ""})
+    repo.commit().git("rm", "-q", "src/glaze.py")
     before = stale()
-    pottery.write(files) if files else pottery.commit()
+    MENDING[change](repo)
+    if is_staged:
+        repo.git("add", "-A")
     warm = stale()
     stores.forget()
     assert before != warm == stale()
+
+
+def test_a_store_that_was_tampered_with_writes_nothing_outside_the_site(repo, own_store, tmp_path):
+    repo.write(START).build()
+    with closing(sqlite3.connect(stores.file())) as database:
+        query = "SELECT key, value FROM results WHERE instr(value, 'pagefind-entry.json')"
+        ((key, value),) = database.execute(query)
+    with closing(Store()) as store:
+        store.put(key, value.replace(b"./pagefind-entry.json", b"../../escaped.json"))
+    assert repo.build().has("pagefind/pagefind-entry.json")
+    assert not list(tmp_path.rglob("escaped.json"))
+
+
+@not_on_windows("no name may have a control character")
+def test_no_file_name_or_setting_changes_how_the_history_is_read(repo, own_store):
+    files = {f"src/{name}.py": f"{name}\n" * 50 for name in ("glaze", "kiln", "wheel")}
+    repo.write(files | {NOTE: "See `src/kiln.py`.", "\1": "", "A": ""}).commit()
+    repo.git("rm", "-rq", "src")
+    repo.write({f"lib/new_{path[4:]}": f"{text}more\n" for path, text in files.items()}).commit()
+    repo.git("config", "diff.renameLimit", "1")
+    (problem,) = repo.problems("code-gone")
+    assert "renamed to `lib/new_kiln.py`" in problem.message
 
 
 def test_a_command_reads_again_only_what_has_changed(pottery):

@@ -7,15 +7,15 @@ The edit hook imports this package, so it must stay quick to import.
 """
 
 from learnsite.cache.memory import GC_THRESHOLDS, Memory, cached, using
-from learnsite.cache.slots import Slot, SlotContent
+from learnsite.cache.named_values import Content, NamedValue
 from learnsite.cache.store import Store
 from learnsite.cache.stored import in_batches, mark_incomplete, prefetch, stored, stored_each
 
 __all__ = [
     "GC_THRESHOLDS",
+    "Content",
     "Memory",
-    "Slot",
-    "SlotContent",
+    "NamedValue",
     "Store",
     "cached",
     "in_batches",

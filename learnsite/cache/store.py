@@ -26,7 +26,10 @@ _SETUP = """
     CREATE INDEX IF NOT EXISTS by_use ON results (used);
     PRAGMA user_version = 1;
 """
-_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+# SQLite's message may quote a damaged file's bytes, and Python then fails to decode it.
+_FAILURES = (OSError, OverflowError, UnicodeDecodeError, sqlite3.Error)
+# These say nothing against the file itself.
+_PASSING = ("BUSY", "LOCKED", "FULL", "IOERR", "CANTOPEN", "TOOBIG", "NOMEM", "READONLY_")
 _WAIT_SECONDS = 2  # for another command's write
 _BATCH_BYTES = 2**21  # new results are written once there are this many
 _DAY = 86_400
@@ -93,7 +96,7 @@ class Store:
             if database and not database.in_transaction:
                 database.execute("BEGIN")  # or each of many reads would take a lock of its own
             return database.execute(query, (key,)).fetchone() if database else None
-        except (OSError, sqlite3.Error) as error:
+        except _FAILURES as error:
             self._give_up(error)
             return None
 
@@ -124,14 +127,15 @@ class Store:
                         _replace(database, key, parts, self._today)
                     database.executemany("UPDATE results SET used = ? WHERE key = ?", marks)
                     _evict(database, self._today)
-        except (OSError, OverflowError, sqlite3.Error) as error:
+        except _FAILURES as error:
             self._give_up(error)
 
     def _give_up(self, error: Exception) -> None:
         """Go on without the store. Remove it if it is damaged, so the next command starts anew."""
         self._disconnect()
         self._has_failed = True
-        if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED:
+        name = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
+        if not (isinstance(error, OSError | OverflowError) or name.startswith(_PASSING)):
             for file in folder().glob(f"{_FILE_NAME}*"):
                 with suppress(OSError):
                     file.unlink()

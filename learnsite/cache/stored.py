@@ -84,7 +84,10 @@ def in_batches(items: Iterable[Item], name: Callable[[Item], str], size: int) ->
 
 
 def mark_incomplete() -> None:
-    """Keep the results that are being computed out of the store, since an input was missing."""
+    """Keep the results that are being computed out of the store, since an input was missing.
+
+    Call it at each use of that input. A `cached` function that hides the gap would spoil the store.
+    """
     if memory := current_memory.get():
         memory.gaps += 1
 

@@ -12,7 +12,7 @@ import sqlite3
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from learnsite.cache import Slot, SlotContent
+from learnsite.cache import Content, NamedValue
 from learnsite.model.kinds import KINDS
 from learnsite.recall import freshness
 from learnsite.source.config.repository_root import CONFIG_NAMES, path_inside
@@ -123,25 +123,35 @@ def _as_utf8(text: str) -> str:
     return text.encode(errors="replace").decode().replace("\0", " ")
 
 
-def _current_index(folder: Path, at: commits.ResolvedCommit | None) -> SlotContent:
-    # The last commit's index has a slot of its own, so that it does not replace the work tree's.
-    slot = Slot("index", str(folder), bool(at))
-    inputs = ascii((_options_key(folder), _settings_environment(), at and at.hash))
-    kept = slot.fetch()
-    is_alike = kept is not None and kept.facts["inputs"] == inputs
-    if kept and is_alike and (at or freshness.is_current(kept.facts["observations"])):
+def _current_index(folder: Path, at: commits.ResolvedCommit | None) -> Content:
+    # A commit's index has a name of its own, so that it does not replace the work tree's.
+    name = ["index", str(folder), bool(at)]
+    kept = NamedValue(*name).fetch()
+    # An index for other settings is out of date, but most of its rows may still be right.
+    settings = ascii((_options_key(folder), _settings_environment(), at and at.hash))
+    if kept and kept.facts["settings"] == settings and (at or _is_current(kept, folder)):
         return kept
 
     from learnsite.recall.update_index import update
 
     # A new clone or worktree starts from the latest index of any, since that is likely its twin.
-    latest = Slot("latest index")
+    latest = NamedValue("latest index")
     if kept is None and (twin := latest.fetch()):
-        kept = Slot("index", *twin.facts["slot"]).fetch()
+        kept = NamedValue(*twin.facts["name"]).fetch()
     facts, data = update(folder, at, kept)
-    slot.put(facts | {"inputs": inputs}, [data])
-    latest.put({"slot": [str(folder), bool(at)]})
-    return SlotContent(facts, data)
+    NamedValue(*name).put(facts | {"settings": settings}, [data])
+    latest.put({"name": name})
+    return Content(facts, data)
+
+
+def _is_current(index: Content, folder: Path) -> bool:
+    observations = index.facts["observations"]
+    if observations["root"] != str(folder):  # git runs there, so the store's word is not enough
+        from learnsite.source.config.project import open_project
+
+        if observations["root"] != str(open_project(folder).options.root):
+            return False
+    return freshness.is_current(observations)
 
 
 def _settings_environment() -> list[tuple[str, str]]:

@@ -8,7 +8,7 @@ from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
-from learnsite.cache import SlotContent
+from learnsite.cache import Content
 from learnsite.cache.codec import digest
 from learnsite.catalog.claims import globs
 from learnsite.catalog.load import load
@@ -40,11 +40,11 @@ _COUNT_WORD = """
 """
 
 
-def update(folder: Path, at: ResolvedCommit | None, earlier: SlotContent | None) -> SlotContent:
+def update(folder: Path, at: ResolvedCommit | None, earlier: Content | None) -> Content:
     """Return the index as a serialized database. It reuses the unchanged rows of an earlier one."""
     project = open_project(folder)
     options = project.options.as_of(at) if at else project.options
-    unstaged = freshness.unstaged(options.root)
+    git_state = freshness.git_state(options.root)
     work_tree = WorkTree(options.root)
     if project.config_file:
         work_tree.watch(project.config_file)
@@ -54,11 +54,12 @@ def update(folder: Path, at: ResolvedCommit | None, earlier: SlotContent | None)
     with closing(sqlite3.connect(":memory:")) as database:
         _Writer(database).write(rows, earlier.data if earlier else None)
         data = database.serialize()
+    nested = work_tree.ignores.repositories_asked()
     facts = {
-        "observations": freshness.record(work_tree.observations, unstaged),
+        "observations": freshness.record(work_tree.observations, git_state, nested),
         "waiting": sum(len(entry.waiting) for entry in catalog.entries),
     }
-    return SlotContent(facts, memoryview(data))
+    return Content(facts, memoryview(data))
 
 
 class _Writer:
@@ -73,10 +74,10 @@ class _Writer:
     def write(self, rows: dict[Entry, Rows], earlier: memoryview | None) -> None:
         digests = {entry: digest(one) for entry, one in rows.items()}
         kept = self._start_from(earlier, set(digests.values()))
-        places = [
-            (kept.pop(digests[entry], 0) or self._add(entry, one), place, digests[entry])
-            for place, (entry, one) in enumerate(rows.items())
-        ]
+        places = []
+        for place, (entry, one) in enumerate(rows.items()):
+            number = kept.pop(digests[entry]) if digests[entry] in kept else self._add(entry, one)
+            places.append((number, place, digests[entry]))
         self._database.executemany("REPLACE INTO places VALUES (?, ?, ?)", places)
         counts: Counter[str] = self._added_words.counts()
         counts.subtract(self._removed_words.counts())

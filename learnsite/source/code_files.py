@@ -84,6 +84,11 @@ class CodeFiles:
         if self._observations:
             self._observations.missing_names.add(stem_of(name))
 
+    def rely_on_all_named(self, pattern: str) -> None:
+        """Record that a result rests on no further file having a name that matches a pattern."""
+        if self._observations:
+            self._observations.sought_kinds.append(pattern)
+
     @cached_property
     def _unrecorded(self) -> WorkTree:
         return WorkTree(self._source.root)

@@ -1,4 +1,4 @@
-"""A record of the files, folders and git output behind a result, to check that it is fresh.
+"""A record of the files and folders behind a result, to check that it is fresh.
 
 The edit hook starts here, so this module must stay light to import.
 """
@@ -6,6 +6,7 @@ The edit hook starts here, so this module must stay light to import.
 from __future__ import annotations
 
 import os
+import re
 import stat
 import sys
 import time
@@ -43,13 +44,13 @@ class Observations:
         self.root = root
         self.files: dict[str, Stamp] = {}
         self.folders: dict[str, tuple[Stamp, Names]] = {}
-        self.answers: list[list[Any]] = []  # git commands and digests, as `Git` records them
         # Code that claims were checked against: each file's stamp, and the words found in it.
         self._code: dict[str, tuple[Stamp, list[str]]] = {}
         self.missing_words: list[str] = []  # sought in all of the code, and not found
         self.missing_names: set[str] = (
             set()
         )  # likewise, of files and folders, as `stem_of` has them
+        self.sought_kinds: list[str] = []  # patterns of file names, of which all were looked at
         self._sought: set[str] = set()  # names with a scratch suffix that were looked for
         self._skimmed: set[str] = set()  # the folders that were listed only by `skim`
 
@@ -62,6 +63,7 @@ class Observations:
             "code": self._code,
             "missing_words": self.missing_words,
             "missing_names": sorted(self.missing_names),
+            "sought_kinds": self.sought_kinds,
             "sought": sorted(self._sought),
             "skimmed": sorted(self._skimmed),
         }
@@ -74,6 +76,7 @@ class Observations:
         observations._code = kept["code"]
         observations.missing_words = kept["missing_words"]
         observations.missing_names = set(kept["missing_names"])
+        observations.sought_kinds = kept["sought_kinds"]
         observations._sought = set(kept["sought"])
         observations._skimmed = set(kept["skimmed"])
         return observations
@@ -117,12 +120,19 @@ class Observations:
         if name.endswith(_SCRATCH_SUFFIXES):
             self._sought.add(name.lower())
 
-    def has_missing(self, path: str) -> bool:
-        """Return whether a file has one of `missing_words`, or its path one of `missing_names`."""
-        if not self.missing_names.isdisjoint(map(stem_of, path.split("/"))):
-            return True
+    def is_recorded(self, path: str) -> bool:
+        return path in self.files or path in self._code
+
+    def has_missing_word(self, path: str) -> bool:
+        """Return whether a file has one of `missing_words`."""
         present = words_in(_content(f"{self.root}/{path}", _MAX_CODE_BYTES))
         return not present.isdisjoint(map(str.encode, self.missing_words))
+
+    def has_missing_name(self, path: str) -> bool:
+        """Return whether a path has one of `missing_names`, or is a file of a sought kind."""
+        parts = path.split("/")
+        is_sought = any(re.fullmatch(one, parts[-1], re.IGNORECASE) for one in self.sought_kinds)
+        return is_sought or not self.missing_names.isdisjoint(map(stem_of, parts))
 
     def files_have_changed(self, among: Collection[str] | None = None) -> bool:
         """Return whether a recorded file or folder has changed. `among` limits the check."""

@@ -33,7 +33,7 @@ class WorkTree(Files):
     def __init__(self, root: Path) -> None:
         super().__init__(root)
         self.observations = Observations(str(root))
-        self.git = Git(root, self.observations.answers)
+        self.git = Git(root)
         self.ignores = Ignores(self.git, self.read_outside)
         self.objects = Objects(self.git)
         self.today = None
@@ -104,7 +104,7 @@ class WorkTree(Files):
         if not folder:
             return self.log.history.changes.get(path, ())
         if folder not in self._nested_logs:
-            git = Git(self.root / folder, self.git.answers)
+            git = Git(self.root / folder)
             for file in git.state_files():
                 self.watch(file)
             self._nested_logs[folder] = read_log(git, git.head)

@@ -39,6 +39,12 @@ def join_link(folder: str, target: str) -> str:
     return posixpath.normpath(posixpath.join(folder, target).lstrip("/") or ".")
 
 
+def is_inside(path: str) -> bool:
+    """Return whether a relative path stays below the folder that it starts from, on any system."""
+    parts = path.replace("\\", "/").split("/")
+    return bool(parts[0]) and ":" not in parts[0] and ".." not in parts
+
+
 def folders_above(path: str) -> Iterator[str]:
     """Yield a path's parent folders, the deepest first and the root last."""
     while path:

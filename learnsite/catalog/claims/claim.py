@@ -139,7 +139,9 @@ class Claim(Generic[Subject]):
         return FailedClaim(code, *place, fact, commit, correction, path, new_label)
 
 
-_classify = stored(intent.classify)
+@stored
+def _classify(before: str, after: str, headings: str, lead: str) -> Intent:
+    return intent.classify(before, after, headings, lead)
 
 
 @cached

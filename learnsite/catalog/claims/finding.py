@@ -13,7 +13,8 @@ from learnsite.catalog.claims.table import KINDS
 from learnsite.systems.notes import managed_blocks
 from learnsite.text.markdown.document import parse
 
-# For each kind, a list of `Words` in which a number stands for the passage, which many share.
+# For each kind, a list with the fields of `Words`. A number stands for the passage.
+# The store needs the exact type, so it is made from the table.
 _WordsByKind: Any = tuple[*(list[tuple[int, int, int, kind.subject, str]] for kind in KINDS)]  # type: ignore[misc, name-defined]
 
 

@@ -10,15 +10,16 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from learnsite.cache import Slot, SlotContent
+from learnsite.cache import Content, NamedValue
 from learnsite.edits.writes import write_tree
 from learnsite.site.search.pagefind import Pagefind
 from learnsite.site.search.search_record import Record
 from learnsite.site.search.side_files import SideFiles
+from learnsite.text.paths import is_inside
 
 FOLDER = "pagefind"
 
-_SLOT_NAME = "pagefind"
+_CACHE_NAME = "pagefind"
 
 
 class Index:
@@ -32,7 +33,7 @@ class Index:
 
         The last index is found by the site's name, which a clone at another path has too.
         """
-        self._slot = Slot(_SLOT_NAME, site_name)
+        self._last = NamedValue(_CACHE_NAME, site_name)
         self._digest = hashlib.sha256()
         self._side_files = SideFiles()
         self._pagefind = Pagefind()
@@ -51,7 +52,8 @@ class Index:
             extra = [Record.of("index.html", "Overview", "", "Page")]
         self._send(extra)
         digest = self._digest.hexdigest()
-        if last := self._slot.fetch(digest):
+        last = self._last.fetch(digest)
+        if last and all(map(is_inside, last.facts["sizes"])):
             self.close()
             write_tree(folder, _cached_files(last))
             return lambda: None
@@ -66,7 +68,7 @@ class Index:
             self._side_files.write(folder)
             files = _files_in(folder)
             sizes = {name: len(content) for name, content in files.items()}
-            self._slot.put({"sizes": sizes}, files.values(), inputs=digest)
+            self._last.put({"sizes": sizes}, files.values(), inputs=digest)
 
         return finish
 
@@ -103,7 +105,7 @@ def _files_in(folder: Path) -> dict[str, bytes]:
     return files
 
 
-def _cached_files(cached: SlotContent) -> Iterator[tuple[str, bytes]]:
+def _cached_files(cached: Content) -> Iterator[tuple[str, bytes]]:
     """Yield the path and content of each file of a cached index."""
     start = 0
     for name, size in cached.facts["sizes"].items():

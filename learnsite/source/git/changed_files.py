@@ -10,8 +10,9 @@ from learnsite.cache import in_batches, stored_each
 from learnsite.model.history import FileVersion
 from learnsite.source.git.command import Git
 
+# No path is `/`, so that marks a commit's start. `-l` overrules the user's `diff.renameLimit`.
 _LOG = (
-    *("log", "--no-walk=unsorted", "--stdin", "--format=%x00%x01"),
+    *("log", "--no-walk=unsorted", "--stdin", "--format=%x00/", "-l1000"),
     *("--raw", "--no-abbrev", "--relative", "--root", "--no-show-signature", "-z"),
 )
 _REGULAR_FILE = "100"  # the prefix of a regular file's mode
@@ -47,7 +48,8 @@ def _of_batches(
     start = 0
     for batch in batches:
         end = start + len(batch)
-        texts = printed[start:end] if end < len(printed) else _ask(batch, git, renames)
+        is_whole = end < len(printed)  # only a further commit shows that git got to the end
+        texts = printed[start:end] if is_whole else _ask(batch, git, renames)
         yield list(map(_parse, texts))
         start = end
 
@@ -55,7 +57,7 @@ def _of_batches(
 def _ask(commits: list[str], git: Git, renames: str, accept: tuple[int, ...] = (0,)) -> list[str]:
     """Return git's raw output for each commit."""
     hashes = "".join(f"{commit.partition(' ')[0]}\n" for commit in commits)
-    return git.ask(*_LOG, renames, feed=hashes, accept=accept).split("\0\1\0")[1:]
+    return git.ask(*_LOG, renames, feed=hashes, accept=accept).split("\0/\0")[1:]
 
 
 def _parse(output: str) -> list[ChangedFile]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 import subprocess
 import sys
@@ -10,7 +9,6 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from learnsite.errors import LearnsiteError
 
@@ -55,10 +53,8 @@ class GitError(LearnsiteError):
 class Git:
     """Runs git in a root, which may be a subfolder of the work tree. Paths are relative to it."""
 
-    def __init__(self, root: Path, answers: list[list[Any]] | None = None) -> None:
-        """Each command is added to `answers` with a digest, for `output_is_unchanged`."""
+    def __init__(self, root: Path) -> None:
         self.root = root
-        self.answers = answers
 
     @cached_property
     def top(self) -> Path | None:
@@ -125,10 +121,6 @@ class Git:
         may git contact a remote. With `scratch`, it runs in `_scratch_repository`.
         """
         succeeded, output = self._answer(arguments, feed, accept, online=online, scratch=scratch)
-        # Outside a repository, an answer depends only on files that are watched anyway.
-        if self.answers is not None and not (succeeded and self.top is None):
-            question = [str(self.root), arguments, feed, [*accept], scratch]
-            self.answers.append([*question, _digest(output)])
         if not succeeded:
             raise GitError(output)
         return output
@@ -245,13 +237,6 @@ class Git:
         ]
 
 
-def output_is_unchanged(recorded: list[Any]) -> bool:
-    """Run a recorded git command again, and return whether its output is unchanged."""
-    root, arguments, feed, accept, scratch, digest = recorded
-    _, output = Git(Path(root))._answer(arguments, feed, accept, scratch=scratch)
-    return bool(_digest(output) == digest)
-
-
 def as_text(output: bytes) -> str:
     """Decode git's bytes as file names are. On Windows, `os.fsdecode` raises for invalid ones."""
     return output.decode(sys.getfilesystemencoding(), "surrogateescape")
@@ -262,10 +247,6 @@ def _message_of(failed: subprocess.CompletedProcess[bytes]) -> str:
     output = (failed.stderr or failed.stdout).decode(errors="replace")
     message = " ".join(output.split())[:_MAX_MESSAGE].rstrip(".")
     return message or f"git ended with status {failed.returncode}"
-
-
-def _digest(output: str) -> str:
-    return hashlib.sha256(os.fsencode(output)).hexdigest()
 
 
 def _environment(*, online: bool) -> dict[str, str]:

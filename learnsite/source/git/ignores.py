@@ -126,10 +126,15 @@ class Ignores:
 
     # Nested repositories
 
+    def repositories_asked(self) -> Iterator[str]:
+        """Yield the folder of each nested repository that an answer so far rests on."""
+        for folder, nested in self._nested.items():
+            yield folder
+            yield from (f"{folder}/{inner}" for inner in nested.repositories_asked())
+
     def _inside(self, folder: str) -> Ignores:
         if folder not in self._nested:
-            git = Git(self.git.root / folder, self.git.answers)
-            self._nested[folder] = Ignores(git, self._read)
+            self._nested[folder] = Ignores(Git(self.git.root / folder), self._read)
         return self._nested[folder]
 
     def _filter_by_repository(

@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from functools import cached_property
 from pathlib import Path
 
-from learnsite.cache import Slot, cached
+from learnsite.cache import NamedValue, cached
 from learnsite.model.edit import Edit
 from learnsite.source import old_content
 from learnsite.source.note import Note, note_of
@@ -22,7 +22,7 @@ from learnsite.text.markdown import mdx_source
 from learnsite.text.paths import folders_above, is_local, is_note
 from learnsite.text.privacy import hidden, marks
 
-_SLOT_NAME = "wordings"
+_CACHE_NAME = "wordings"
 _MAX_VERSIONS = 50  # per note
 
 Derive = Callable[[Note], Wording]
@@ -164,7 +164,7 @@ def _wordings_of_blob(derive: Derive, path: str, blob: Blob) -> list[Wording]:
 
 def last_written(root: Path) -> dict[str, dict[str, list[list[str]]]]:
     """Return the wordings that sync recently wrote, by block name and then by source name."""
-    kept = Slot(_SLOT_NAME, root, across_versions=True).fetch()
+    kept = NamedValue(_CACHE_NAME, root, across_versions=True).fetch()
     return kept.facts if kept else {}
 
 
@@ -179,4 +179,4 @@ def save_written_wordings(root: Path, edits: Iterable[Edit]) -> None:
             if list(wording) not in written.get(name, ()):
                 written[name] = [list(wording), *written.get(name, ())][:_MAX_VERSIONS]
     if merged != kept:
-        Slot(_SLOT_NAME, root, across_versions=True).put(merged)
+        NamedValue(_CACHE_NAME, root, across_versions=True).put(merged)

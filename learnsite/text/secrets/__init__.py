@@ -255,7 +255,9 @@ def _find(text: str, allowed: Sequence[re.Pattern[str]]) -> list[Secret]:
     return found
 
 
-_stored_find = stored(_find)
+@stored
+def _stored_find(text: str, allowed: Sequence[re.Pattern[str]]) -> list[Secret]:
+    return _find(text, allowed)
 
 
 def masked(text: str, secrets: Sequence[Secret]) -> str:

@@ -181,10 +181,10 @@ _FORMATS: dict[str, _Reader] = {
     r"\.?justfile|.+\.just": _justfile,
     r"taskfile(\.dist)?\.ya?ml": _taskfile,
 }
-_ANY_NAME = re.compile("|".join(_FORMATS), re.IGNORECASE)
+ANY_NAME = re.compile("|".join(_FORMATS), re.IGNORECASE)
 
 
 def _reader_of(name: str) -> _Reader | None:
-    if not _ANY_NAME.fullmatch(name):
+    if not ANY_NAME.fullmatch(name):
         return None
     return next(read for names, read in _FORMATS.items() if re.fullmatch(names, name, re.I))

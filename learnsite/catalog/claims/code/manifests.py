@@ -8,7 +8,13 @@ from functools import cached_property
 from hashlib import sha256
 
 from learnsite.cache import cached, stored
-from learnsite.catalog.claims.code.manifest_formats import LANGUAGES, Manifest, is_manifest, parse
+from learnsite.catalog.claims.code.manifest_formats import (
+    ANY_NAME,
+    LANGUAGES,
+    Manifest,
+    is_manifest,
+    parse,
+)
 from learnsite.catalog.claims.code.past import Earlier, Past, Turn, test_of
 from learnsite.catalog.claims.code.paths import is_own
 from learnsite.model.history import Commit, History
@@ -50,6 +56,7 @@ class Manifests:
     @cached_property
     def today(self) -> Mapping[str, Manifest]:
         """Each manifest by its path, the shallowest first."""
+        self._files.rely_on_all_named(ANY_NAME.pattern)
         paths = _manifests_among(self._files.paths)
         return {path: _parsed(name_of(path), self._source.peek(path)) for path in paths}
 

@@ -1,4 +1,4 @@
-"""Places in the store for what is too large to keep every version of, such as a search index."""
+"""Values of which the store keeps only the last, such as a search index, which is large."""
 
 from __future__ import annotations
 
@@ -12,20 +12,20 @@ from learnsite.cache import program
 from learnsite.cache.store import Store
 
 
-class SlotContent(NamedTuple):
+class Content(NamedTuple):
     facts: dict[str, Any]  # plain JSON
     data: memoryview
 
 
-class Slot:
-    """One named value in the store. A new value replaces the last."""
+class NamedValue:
+    """A value in the store that is found by a name. A new one replaces the last."""
 
     def __init__(self, *name: object, across_versions: bool = False) -> None:
         """With `across_versions`, other versions of learnsite may read the value too."""
         self._key = hashlib.sha256(ascii(name).encode()).digest()
         self._program = b"" if across_versions else program.digest()
 
-    def fetch(self, inputs: object = None) -> SlotContent | None:
+    def fetch(self, inputs: object = None) -> Content | None:
         """Return the value, if it was made from these inputs."""
         with closing(Store()) as store:
             value = store.get(self._key)
@@ -34,7 +34,7 @@ class Slot:
             return None
         facts_end = value.index(b"\n", len(label))
         facts = json.loads(value[len(label) : facts_end])
-        return SlotContent(facts, memoryview(value)[facts_end + 1 :])
+        return Content(facts, memoryview(value)[facts_end + 1 :])
 
     def put(
         self, facts: dict[str, Any], data: Iterable[bytes | memoryview] = (), inputs: object = None
