@@ -81,7 +81,8 @@ _NOT_RECORD_FOLDER = re.compile(
 )
 
 _HINT_IN_NAME = re.compile(
-    r"\b(roadmap|vision|ideas?|prd|rfc|proposal|plan|migration|refactor(ing)?|why|licen[cs]es?)\b"
+    r"\b(roadmap|vision|ideas?|prd|rfc|proposal|plan|migrat\w+|upgrad\w+|refactor(ing)?|why|"
+    r"licen[cs]es?)\b"
 )
 _HINT_IN_FOLDER = re.compile(
     r"\b(designs?|rfcs?|proposals|planning|experimental|ideas|migrations|blog|articles|posts)\b"
