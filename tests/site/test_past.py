@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.harness import Repo, Site, child, eventually
+from tests.platforms import cache_at
 
 WIKI = ".atl/wiki"
 KNOWLEDGE = ".rota/KNOWLEDGE.md"
@@ -375,7 +376,8 @@ def test_the_number_of_git_processes_does_not_grow_with_the_history(repo, tmp_pa
             repo.git("rm", "-q", f"{WIKI}/{name}.md")
             repo.commit()
         trace = tmp_path / f"trace-{rounds}"
-        environment = os.environ | {"GIT_TRACE": str(trace)}
+        empty_cache = cache_at(tmp_path / f"cache-{rounds}")  # a filled one spares processes
+        environment = os.environ | empty_cache | {"GIT_TRACE": str(trace)}
         repo.run("build", "-d", tmp_path / f"site-{rounds}", env=environment)
         repo.run(
             "build",
