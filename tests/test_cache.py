@@ -71,6 +71,16 @@ def test_pruning_forgets_what_has_fallen_out_of_use_and_nothing_else():
     assert resting_calls == ["kept"]
 
 
+@pytest.mark.parametrize(("reloads", "expected"), [(False, ["a", "a"]), (True, ["a"])])
+def test_only_a_server_keeps_what_is_cached_for_reloads(reloads, expected):
+    calls = []
+    function = cache.cached_for_reloads(lambda argument: calls.append(argument))
+    with cache.using(cache.Memory(reloads=reloads)):
+        function("a")
+        function("a")
+    assert calls == expected
+
+
 def test_a_stored_result_serves_later_commands_unless_it_is_incomplete():
     texts = ["a", VaultText("a"), "missing", "not UTF-8: \udcff"]
     CALLS.clear()

@@ -6,7 +6,7 @@ then removed.
 The edit hook imports this package, so it must stay quick to import.
 """
 
-from learnsite.cache.memory import GC_THRESHOLDS, Memory, cached, using
+from learnsite.cache.memory import GC_THRESHOLDS, Memory, cached, cached_for_reloads, using
 from learnsite.cache.named_values import Content, NamedValue
 from learnsite.cache.store import Store
 from learnsite.cache.stored import in_batches, mark_incomplete, prefetch, stored, stored_each
@@ -18,6 +18,7 @@ __all__ = [
     "NamedValue",
     "Store",
     "cached",
+    "cached_for_reloads",
     "in_batches",
     "mark_incomplete",
     "prefetch",

@@ -31,8 +31,8 @@ class Codec:
         self._salt = program.digest() + _name_of(function).encode()
         self.decode: Callable[[bytes], Any] = msgpack.Decoder(result_type).decode
 
-    def key(self, arguments: object) -> bytes:
-        return digest((self._salt, arguments))
+    def key(self, arguments: tuple[object, ...]) -> bytes:
+        return digest((self._salt, *map(_as_bytes, arguments)))
 
 
 def digest(value: object) -> bytes:
@@ -54,6 +54,11 @@ def encode(result: object) -> bytes | None:
 
 def _name_of(function: Callable[..., Any]) -> str:
     return f"{function.__module__}.{function.__qualname__}"
+
+
+def _as_bytes(argument: object) -> object:
+    """Encode a plain string. If msgspec did, Python would keep the bytes as long as the string."""
+    return argument.encode(errors="surrogatepass") if type(argument) is str else argument
 
 
 def _as_data(argument: Any) -> object:

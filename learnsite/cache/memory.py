@@ -36,7 +36,9 @@ class _Results:
 class Memory:
     """The results of `cached` functions, and the way to those of `stored` ones."""
 
-    def __init__(self, *, has_store: bool = True) -> None:
+    def __init__(self, *, has_store: bool = True, reloads: bool = False) -> None:
+        """With `reloads`, the catalog is loaded again and again, as in a server."""
+        self.reloads = reloads
         self.results: dict[object, _Results] = defaultdict(_Results)
         self.store = Store() if has_store else None
         self.runner: Runner | None = None  # for `prefetch`
@@ -90,5 +92,17 @@ def cached(function: Callable[[*Arguments], Result]) -> Callable[[*Arguments], R
                 result = function(*arguments)
             results.recent[arguments] = result
         return result  # type: ignore[no-any-return]
+
+    return look_up
+
+
+def cached_for_reloads(function: Callable[[*Arguments], Result]) -> Callable[[*Arguments], Result]:
+    """Like `cached`, for large results that one load asks for once. Only a server keeps them."""
+    memoized = cached(function)
+
+    @wraps(function)
+    def look_up(*arguments: *Arguments) -> Result:
+        memory = current_memory.get()
+        return memoized(*arguments) if memory and memory.reloads else function(*arguments)
 
     return look_up

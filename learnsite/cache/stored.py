@@ -60,7 +60,7 @@ def stored_each(
             yield from function(items, *arguments) if items else ()
             return
         codec = _codec(function, yields=True)
-        keys = [codec.key((item, arguments)) for item in items]
+        keys = [codec.key((item, *arguments)) for item in items]
         found = [memory.store.get(key) for key in keys]
         missing = [item for item, data in zip(items, found, strict=True) if data is None]
         new = iter(function(missing, *arguments) if missing else ())

@@ -47,7 +47,7 @@ class _Tools:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._memory = cache.Memory()  # so that after an edit, only what changed is parsed
+        self._memory = cache.Memory(reloads=True)
         self._lock = threading.Lock()
 
     def search(

@@ -35,7 +35,7 @@ def test_after_any_change_the_warm_site_equals_a_cold_one(tmp_path, seed):
     repo = example_copy(tmp_path).commit()
     changes = Changes(repo, seed)
     options = Options(repo.root, sync=("write", "check")[seed % 2])
-    memory = cache.Memory()
+    memory = cache.Memory(reloads=True)
     everything(options, memory)
     done = []
     for _ in range(15):

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from learnsite.cache import cached, mark_incomplete, stored
@@ -78,7 +78,7 @@ def _line_of(text: str, line: int) -> str:
     return lines[line - 1] if 0 < line <= len(lines) else ""
 
 
-@cached
+@lru_cache(maxsize=1)  # the notes are asked about one after another
 def _lines(text: str) -> list[str]:
     return text.split("\n")
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from learnsite.cache import cached, stored
+from learnsite.cache import cached_for_reloads, stored
 from learnsite.catalog.claims import passages
 from learnsite.catalog.claims.claim import Claim, Speaker, Words
 from learnsite.catalog.claims.code.manifests import Packages
@@ -23,7 +23,7 @@ class _Found(NamedTuple):
     words: _WordsByKind
 
 
-@cached
+@cached_for_reloads
 def claims_of(speaker: Speaker, packages: Packages) -> list[list[Claim[Any]]]:
     """Return a note's claims, by kind. A managed block makes none: it repeats other notes."""
     entry = speaker.entry

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from learnsite.cache import cached
+from learnsite.cache import cached_for_reloads
 from learnsite.catalog import properties
 from learnsite.catalog.links.resolver import Resolver
 from learnsite.model.catalog import Citation, Link, Related, Target, TargetKey, target_key
@@ -172,7 +172,7 @@ def _follow_properties(
             )
 
 
-@cached
+@cached_for_reloads
 def _property_references(entry: Entry) -> list[tuple[str, Located]]:
     return [
         (prop.name, Located(found, entry.line, target_key(entry, found.form, found.target)))
@@ -183,7 +183,7 @@ def _property_references(entry: Entry) -> list[tuple[str, Located]]:
     ]
 
 
-@cached
+@cached_for_reloads
 def references(entry: Entry) -> list[Located]:
     """Return every possible reference in an entry's Markdown, facts and ledger events."""
     found = []

@@ -39,7 +39,7 @@ class Session:
 
     def __init__(self, *, serving: bool, makes_files_on_request: bool = False) -> None:
         self.serving = serving
-        self.memory = cache.Memory()
+        self.memory = cache.Memory(reloads=serving)
         self.guard = CheckoutGuard() if serving else None
         self.makes_files_on_request = makes_files_on_request
         self.is_rebuilding = False  # the server has started
@@ -91,7 +91,6 @@ class Run:
         )
         self.site_facts = self._docs.site_facts(files)
         site = self._make_site()
-        self._stop_workers()
         console.say(site.summary + self._docs.summary())
         self.snapshot.report([*site.problems, *self._docs.problems])
         self.has_feed = any(download.file == FEED for download in site.downloads)
@@ -111,6 +110,7 @@ class Run:
         is_whole = not (self.session.is_rebuilding or self._defers_pages)
         on_entry = self._highlight_ahead if is_whole else None
         self.assembly = self.snapshot.assemble(self.site_facts, self.settings, on_entry)
+        self._stop_workers()  # all their work is queued, and each takes memory while it idles
         if is_whole and self.has_index:
             self._start_indexing(self.assembly)
         site = self.assembly.whole()

@@ -27,7 +27,7 @@ _Call = tuple[Callable[[Any], Any], Any]
 @dataclass(slots=True, eq=False)
 class _Task:
     call: _Call
-    batch: Future[list[Any]] | None = None
+    batch: Future[dict[int, Any]] | None = None
     index: int = 0  # in its batch
 
 
@@ -77,7 +77,7 @@ class Workers:
     def _result(self, task: _Task) -> Any:
         if task.batch is not None and not task.batch.cancelled():
             try:
-                return task.batch.result()[task.index]
+                return task.batch.result().pop(task.index)  # so that the batch does not hold it
             except BrokenProcessPool as error:
                 self._give_up(error)
         self._unsent.pop(task, None)
@@ -120,7 +120,7 @@ def _set_up_worker() -> None:
     threading.Thread(target=end_with_parent, daemon=True).start()
 
 
-def _make_calls(calls: list[_Call]) -> list[Any]:
+def _make_calls(calls: list[_Call]) -> dict[int, Any]:
     # The parent's memory would wait for these very results, and its store must not be shared.
     with cache.using(cache.Memory(has_store=False)):
-        return [function(argument) for function, argument in calls]
+        return dict(enumerate(function(argument) for function, argument in calls))
