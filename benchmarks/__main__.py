@@ -125,6 +125,7 @@ def measure_memory(label: str, repo: Path) -> None:
     """Report a server's memory over fifty changes: edits, new notes, renames and commits."""
     wikis = sorted((repo / ".atl/wiki").glob("topic-*.md"))
     with measure.serving(BIN / "mkdocs", repo) as server:
+        server.pauses = False  # quick changes leave the most garbage
         sizes = [server.megabytes()]
         for number, wiki in enumerate(wikis[:10]):
             new = wiki.with_stem(f"added{number}")
@@ -133,6 +134,7 @@ def measure_memory(label: str, repo: Path) -> None:
             server.edit(new, f"wiki/{new.stem}/")
             server.rename(new, f"renamed{number}", f"wiki/renamed{number}/")
             last = server.edit(wiki, f"wiki/{wiki.stem}/")
+            server.wait_until_idle()
             sizes.append(server.megabytes())
     every_tenth = ", ".join(f"{size:.0f}" for size in sizes[::2])
     peak = last.megabytes["mkdocs"]

@@ -82,6 +82,7 @@ class Server:
         self.url = url
         self.pid = pid
         self.seconds_to_start = 0.0
+        self.pauses = True  # after each change, as a person does
 
     def wait_for(self, page: str, text: str) -> None:
         deadline = time.monotonic() + 900
@@ -118,6 +119,8 @@ class Server:
     def _time_until_shown(self, page: str, word: str, started: float) -> Run:
         self.wait_for(page, word)
         seconds = time.perf_counter() - started
+        if self.pauses:
+            self.wait_until_idle()
         return Run(seconds, self._peak_memory())
 
     def megabytes(self) -> float:

@@ -9,6 +9,27 @@ from __future__ import annotations
 import ctypes
 import gc
 import platform
+import threading
+
+_DELAY_SECONDS = 1.5  # long enough for a browser to reload
+
+
+class LateCollector:
+    """Collects shortly after a change. Doing so at once would delay the new page by half."""
+
+    def __init__(self) -> None:
+        self._timer = threading.Timer(_DELAY_SECONDS, collect)
+
+    def schedule(self) -> None:
+        self._timer = threading.Timer(_DELAY_SECONDS, collect)
+        self._timer.daemon = True
+        self._timer.start()
+
+    def catch_up(self) -> None:
+        """Do a scheduled collection now, so that quick changes cannot pile up garbage."""
+        if self._timer.is_alive():
+            self._timer.cancel()
+            collect()
 
 
 def freeze_survivors() -> None:

@@ -40,6 +40,7 @@ class Preview:
     def __init__(self, server: LiveReloadServer, run: Run) -> None:
         self._session = run.session
         self._lock = threading.Lock()
+        self._collector = garbage.LateCollector()
         self._index = LiveIndex(self._locked, self._mark_index_stale)
         self._server = Server(server, self._lock, self._delete_if_stale, self._make)
         self.on_build_end(run)
@@ -117,6 +118,7 @@ class Preview:
     def _update(self) -> None:
         """Reload the catalog and mark the generated files stale, avoiding a build if possible."""
         started = time.monotonic()
+        self._collector.catch_up()
         self._session.memory.prune()
         self._snapshot = Snapshot(self._snapshot.options, self._session.guard)
         self._snapshot.sync()
@@ -135,7 +137,7 @@ class Preview:
             [f"Detected file changes; updated in {seconds:.2f} seconds. Reloading browsers"]
         )
         self._update_index()
-        garbage.collect()
+        self._collector.schedule()
         self._server.reload_browsers()
 
     def _update_index(self) -> None:
