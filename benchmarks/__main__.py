@@ -94,11 +94,13 @@ def measure_serve(label: str, repo: Path, small: bool, rounds: int) -> None:
     wiki, ticket = min((repo / ".atl/wiki").glob("*.md")), min((repo / ".tickets").iterdir())
     results: dict[str, list[measure.Run]] = defaultdict(list)
     corpus.write(repo, {"docs/guide.md": f"# Guide\n\nSee [a note](wiki/{wiki.name}).\n"})
+    peers.make_cold(repo, Path(os.environ["XDG_CACHE_HOME"]))
+    with measure.serving(BIN / "mkdocs", repo) as server:
+        cold = measure.Run(server.seconds_to_start)
     with ExitStack() as stack:
         server = stack.enter_context(measure.serving(BIN / "mkdocs", repo))
-        report_text(
-            f"Starting a server, {label}", f"{server.seconds_to_start:.1f} seconds to the home page"
-        )
+        warm_start = measure.Run(server.seconds_to_start)
+        report(f"Starting a server, {label}", {"cold": [cold], "warm": [warm_start]})
         report_text(f"Idle server, {label}", f"{server.idle_percent():.1f}% of a core")
         if small:
             peers.stock(repo, folder := repo.with_name(f"{repo.name} served"))
