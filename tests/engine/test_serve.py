@@ -245,7 +245,8 @@ def test_a_server_lets_go_of_the_catalogs_that_changes_replace(repo):
             repo.write({".atl/wiki/a.md": f"Edit {number}."})
             eventually(lambda number=number: f"Edit {number}." in live.get("wiki/a/"))
             assert live.fetch(page)
-        assert live.get("catalogs") == "1"
+            assert int(live.get("catalogs")) <= 2  # the last one goes a moment later
+        eventually(lambda: live.get("catalogs") == "1")
 
 
 def test_an_edit_that_sends_no_event_is_found_too(repo):
