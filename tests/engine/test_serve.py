@@ -224,16 +224,19 @@ def test_without_live_reload_the_first_build_is_whole(repo):
 
 # With this hook, a server tells how many catalogs it has made since its build and still holds.
 COUNTING_CATALOGS = """
-    import gc
+    import weakref
     from learnsite.model.catalog import Catalog
 
+    held = weakref.WeakSet()
+
     def on_serve(server, **_):
+        Catalog.__new__ = lambda cls, **_: held.add(new := object.__new__(cls)) or new
         answer = server.get_app()
         def counting(environ, start_response):
             if environ["PATH_INFO"] != "/catalogs":
                 return answer(environ, start_response)
             start_response("200 OK", [])
-            return [b"%d" % sum(isinstance(one, Catalog) for one in gc.get_objects())]
+            return [b"%d" % len(held)]
         server.set_app(counting)
 """
 
