@@ -18,7 +18,7 @@ class LateCollector:
     """Collects shortly after a change. Doing so at once would delay the new page by half."""
 
     def __init__(self) -> None:
-        self._timer = threading.Timer(_DELAY_SECONDS, collect)
+        self._timer: threading.Timer | None = None
 
     def schedule(self) -> None:
         self._timer = threading.Timer(_DELAY_SECONDS, collect)
@@ -27,7 +27,7 @@ class LateCollector:
 
     def catch_up(self) -> None:
         """Do a scheduled collection now, so that quick changes cannot pile up garbage."""
-        if self._timer.is_alive():
+        if self._timer and self._timer.is_alive():
             self._timer.cancel()
             collect()
 

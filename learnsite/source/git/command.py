@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import subprocess
 import sys
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -120,36 +120,10 @@ class Git:
         `feed` is its input, and `accept` the exit statuses that mean success. Only with `online`
         may git contact a remote. With `scratch`, it runs in `_scratch_repository`.
         """
-        succeeded, output = self._answer(arguments, feed, accept, online=online, scratch=scratch)
-        if not succeeded:
-            raise GitError(output)
-        return output
-
-    def start(self, *arguments: str) -> subprocess.Popen[bytes]:
-        """Start a git process that answers requests on its input until that is closed."""
-        return subprocess.Popen(
-            [*_COMMAND, *arguments],
-            cwd=self.root,
-            env=_environment(online=False),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-        )
-
-    def _answer(
-        self,
-        arguments: Sequence[str],
-        feed: str,
-        accept: Collection[int],
-        *,
-        online: bool = False,
-        scratch: bool = False,
-    ) -> tuple[bool, str]:
-        """Return whether git succeeded, with its output or else its error message."""
         if self.top is None and not scratch:
-            return False, "This is not a git repository"
+            raise GitError("This is not a git repository")
         if scratch and self._sets_excludes_file:
-            return False, "The repository's own core.excludesFile cannot be trusted"
+            raise GitError("The repository's own core.excludesFile cannot be trusted")
         try:
             with ExitStack() as stack:
                 options = stack.enter_context(self._scratch_repository()) if scratch else []
@@ -162,10 +136,21 @@ class Git:
                     check=False,
                 )
         except OSError as error:
-            return False, f"git cannot be run: {error.strerror}"
-        if done.returncode in accept:
-            return True, as_text(done.stdout)
-        return False, _message_of(done)
+            raise GitError(f"git cannot be run: {error.strerror}") from error
+        if done.returncode not in accept:
+            raise GitError(_message_of(done))
+        return as_text(done.stdout)
+
+    def start(self, *arguments: str) -> subprocess.Popen[bytes]:
+        """Start a git process that answers requests on its input until that is closed."""
+        return subprocess.Popen(
+            [*_COMMAND, *arguments],
+            cwd=self.root,
+            env=_environment(online=False),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
 
     @contextmanager
     def _scratch_repository(self) -> Iterator[list[str]]:
@@ -192,8 +177,11 @@ class Git:
         if self.common_folder is None:
             return False
         question = ("config", f"--file={self.common_folder / 'config'}", "core.excludesFile")
-        is_unset, _ = self._answer(question, "", accept=(1,))
-        return not is_unset
+        try:
+            self.ask(*question, accept=(1,))  # the status for a key that is not set
+        except GitError:
+            return True
+        return False
 
     def run(self, *arguments: str) -> str | None:
         """Return git's output, or None if it fails. Use this where failure is expected."""
