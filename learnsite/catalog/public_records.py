@@ -37,6 +37,7 @@ class EntryRecord:
     history_reason: str | None = None
     copy_of: str | None = None
     stale: list[dict[str, str | int]] = field(default_factory=list)  # its failed claims
+    checked: str | None = None
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,7 @@ def record(catalog: Catalog, entry: Entry) -> EntryRecord:
         history_reason=entry.shown_history_reason or None,
         copy_of=catalog.copies[entry].original.id if entry in catalog.copies else None,
         stale=[claim.public_fields for claim in catalog.stale(entry)],
+        checked=entry.checked.day if entry.checked else None,
     )
 
 

@@ -14,6 +14,7 @@ from learnsite.source.tree import Tree
 from learnsite.systems import wiki_index, wikis
 from learnsite.systems.layouts.readers.layout import Taken
 from learnsite.systems.layouts.table import LAYOUTS, is_boilerplate
+from learnsite.systems.notes import stamped
 from learnsite.systems.table import SYSTEMS
 
 OnEntry = Callable[[Entry], None] | None
@@ -38,6 +39,7 @@ def read(tree: Tree, on_entry: OnEntry = None) -> Reading:
         collector.add(system.read(tree))
     _read_layouts(tree, collector)
     reading = collector.reading
+    reading.entries = with_replacements(reading.entries, stamped.revised(reading.entries, tree))
     summarised = wiki_index.with_summaries(reading.entries, reading.shared_files, tree)
     reading.entries = with_replacements(reading.entries, summarised)
     return reading

@@ -25,7 +25,7 @@ FAILED = 3  # the command failed, or refused to write
 GROUPS = {
     "Start here": ["serve", "search", "check", "sync", "init"],
     "Publish the site": ["build", "export"],
-    "Look after the notes": ["list", "diff", "review"],
+    "Look after the notes": ["note", "review", "list", "diff"],
     "Bring the notes to an agent": ["recall", "hook", "mcp"],
     "Record lessons (only if you use the tool named)": [
         "sweep",
@@ -89,7 +89,8 @@ def run() -> None:
         # On Windows, click would replace a glob such as `--path "src/**"` with what it matches.
         main(prog_name="learnsite", windows_expand_args=False)
     except (LearnsiteError, OSError) as error:
-        dashes = "--" if isinstance(error, FieldError) else ""  # the field's name is the flag's
+        # A field's name is that of its flag, except for the argument ID.
+        dashes = "--" if isinstance(error, FieldError) and error.field != "id" else ""
         click.echo(f"Error: {dashes}{describe(error)}", err=True)
         _drop_unwritable_output()
         sys.exit(WRONG_USAGE if isinstance(error, UsageError) else FAILED)

@@ -12,8 +12,11 @@ import click
 
 from learnsite.cli.help import Group, example
 from learnsite.cli.shared import (
+    body_file_option,
+    body_from,
     dry_run_option,
     json_option,
+    path_option,
     print_json,
     report_plan,
     say,
@@ -38,20 +41,7 @@ repo_option = click.option(
 )
 topic_option = click.option("--topic", required=True, help="The topic's heading.")
 title_option = click.option("--title", required=True, help="The title, unique within the topic.")
-path_option = click.option(
-    "--path",
-    "paths",
-    multiple=True,
-    metavar="GLOB",
-    help="Code that it applies to; can be repeated.",
-)
 body_option = click.option("--body", "--text", "body", help="The text, as one line.")
-body_file_option = click.option(
-    "--body-file",
-    type=click.File(encoding="utf-8-sig"),
-    metavar="FILE",
-    help="Read the text from a file; `-` for standard input.",
-)
 
 
 class Outcome(NamedTuple):
@@ -96,7 +86,7 @@ def writing_command(function: Callable[..., Outcome]) -> click.Command:
         from learnsite.systems.rota.editing.editor import AmbiguousTitle
 
         if "body" in given:
-            given["body"] = _read_body(given["body"], body_file)
+            given["body"] = body_from(given["body"], body_file)
         knowledge = _open(repo, write=not dry_run)
         try:
             plan, fields = function(knowledge, **redacted(given, knowledge.options))
@@ -107,17 +97,6 @@ def writing_command(function: Callable[..., Outcome]) -> click.Command:
 
     # These options are added last, so that the help lists the command's own first.
     return json_option(dry_run_option(repo_option(command.command()(run))))
-
-
-def _read_body(typed: str | None, file: TextIO | None) -> str:
-    if typed is not None and file is None:
-        return typed
-    if typed is not None or file is None:
-        raise click.UsageError("Give either --body or --body-file.")
-    try:
-        return file.read()
-    except UnicodeDecodeError:
-        raise click.UsageError("--body-file is not UTF-8.") from None
 
 
 @command.command()

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
@@ -43,6 +43,19 @@ output_option = click.option(
     metavar="DIR",
     help="The output folder: new, empty, or written by this command before.",
 )
+path_option = click.option(
+    "--path",
+    "paths",
+    multiple=True,
+    metavar="GLOB",
+    help="Code that it applies to; can be repeated.",
+)
+body_file_option = click.option(
+    "--body-file",
+    type=click.File(encoding="utf-8-sig"),
+    metavar="FILE",
+    help="Read the text from a file; `-` for standard input.",
+)
 _COLOURS = {"error": "red", "warning": "yellow", "info": "blue"}
 # An output folder that contains only these counts as empty.
 _HARMLESS_NAMES = (".git", ".gitignore", ".gitkeep", ".nojekyll", ".DS_Store", "Thumbs.db")
@@ -66,6 +79,18 @@ def kind_option(function: Function) -> Function:
         help=f"Only this kind; can be repeated. One of: {', '.join(KINDS)}. "
         "A child is a note in an agent's `children/` folder.",
     )(function)
+
+
+def body_from(typed: str | None, file: TextIO | None) -> str:
+    """Return the text of `--body` or of `--body-file`."""
+    if typed is not None and file is None:
+        return typed
+    if typed is not None or file is None:
+        raise click.UsageError("Give either --body or --body-file.")
+    try:
+        return file.read()
+    except UnicodeDecodeError:
+        raise click.UsageError("--body-file is not UTF-8.") from None
 
 
 def named_folder() -> Path | None:

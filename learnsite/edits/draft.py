@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 
 from learnsite.edits import writes
@@ -20,6 +20,11 @@ class Draft:
         self.tree = tree
         self._before: dict[str, str] = {}
         self._after: dict[str, str] = {}
+
+    @property
+    def changed(self) -> Mapping[str, str]:
+        """The new text of each file that has one."""
+        return self._after
 
     def text(self, path: str) -> str:
         """Return a file's text as changed so far. A file that is not there is empty."""

@@ -51,6 +51,14 @@ class Heading(NamedTuple):
     line: int
 
 
+class Check(NamedTuple):
+    """The stamp which says that someone checked an entry, and found that it still holds."""
+
+    day: str
+    tag: str  # what finds the stamp in git's history
+    line: int
+
+
 class PendingLearning(NamedTuple):
     ticket: str
 
@@ -75,7 +83,21 @@ class PendingFix(NamedTuple):
     """A failed claim that `check --fix` mends."""
 
 
-Pending = PendingLearning | PendingContradiction | PendingProposal | PendingItem | PendingFix
+class PendingCheck(NamedTuple):
+    """An entry that someone should hold against the code, and then confirm or retire."""
+
+    id: str
+    is_confirmable: bool  # a failed claim has to be corrected instead
+
+
+Pending = (
+    PendingLearning
+    | PendingContradiction
+    | PendingProposal
+    | PendingItem
+    | PendingFix
+    | PendingCheck
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,6 +155,7 @@ class Entry:
     commit: str | None = None  # at which it was written or done
     ticket: str | None = None  # the ticket during which it was learned
     review: str | None = None  # the day on which it is due to be verified again
+    checked: Check | None = None
     waiting: tuple[ReviewItem, ...] = ()
     facts: Mapping[str, str] = field(default_factory=dict)  # labelled values, which are only shown
     details: Details | None = None

@@ -32,6 +32,7 @@ class Kind(NamedTuple):
     is_diary: bool = False  # entries that share a page are newest first; a title may be a date
     has_owner: bool = False  # an entry's key starts with that of its agent, skill or ticket
     is_topic: bool = True  # history that uses an entry's title is taken to be about that entry
+    is_lesson: bool = False  # it tells what was learned, so `review` asks when its code has moved
     is_secondary: bool = False  # no agent maintains it: it ranks last, and its problems are minor
 
 
@@ -71,7 +72,15 @@ _SECTIONS = (
 )
 
 _KINDS = (
-    Kind("wiki", "wiki", "Wiki", ("page", "pages"), for_folders=True, expects_links=True),
+    Kind(
+        "wiki",
+        "wiki",
+        "Wiki",
+        ("page", "pages"),
+        for_folders=True,
+        expects_links=True,
+        is_lesson=True,
+    ),
     Kind("note", "notes", "Note", ("note", "notes"), for_folders=True, expects_links=True),
     Kind(
         "instruction",
@@ -82,9 +91,16 @@ _KINDS = (
         is_topic=False,
     ),
     Kind("agent", "agents", "Agent", ("agent", "agents")),
-    Kind("child", "agents", "Agent knowledge", ("topic", "topics"), has_owner=True),
+    Kind("child", "agents", "Agent knowledge", ("topic", "topics"), has_owner=True, is_lesson=True),
     Kind("skill", "skills", "Skill", ("skill", "skills")),
-    Kind("skill-learning", "skills", "Skill learning", ("learning", "learnings"), has_owner=True),
+    Kind(
+        "skill-learning",
+        "skills",
+        "Skill learning",
+        ("learning", "learnings"),
+        has_owner=True,
+        is_lesson=True,
+    ),
     Kind(
         "reference",
         "skills",
@@ -93,8 +109,15 @@ _KINDS = (
         has_owner=True,
         is_topic=False,
     ),
-    Kind("knowledge", "knowledge", "Knowledge", ("lesson", "lessons")),
-    Kind("solution", "solutions", "Solution", ("solution", "solutions"), for_folders=True),
+    Kind("knowledge", "knowledge", "Knowledge", ("lesson", "lessons"), is_lesson=True),
+    Kind(
+        "solution",
+        "solutions",
+        "Solution",
+        ("solution", "solutions"),
+        for_folders=True,
+        is_lesson=True,
+    ),
     Kind("spec", "specs", "Spec", ("spec", "specs"), for_folders=True),
     Kind("decision", "decisions", "Decision", ("decision", "decisions"), for_folders=True),
     Kind("term", "glossary", "Term", ("term", "terms"), is_alphabetical=True),
@@ -119,7 +142,14 @@ _KINDS = (
     ),
     Kind("ticket-doc", "tickets", "Ticket document", None, is_attachment=True, has_owner=True),
     Kind("plan", "plans", "Plan", ("plan", "plans"), for_folders=True),
-    Kind("learning", "learnings", "Learning", ("learning", "learnings"), has_ticket_id=True),
+    Kind(
+        "learning",
+        "learnings",
+        "Learning",
+        ("learning", "learnings"),
+        has_ticket_id=True,
+        is_lesson=True,
+    ),
     Kind("ledger", "ledger", "Ledger", None),
 )
 

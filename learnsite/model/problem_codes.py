@@ -46,6 +46,7 @@ _ROWS = (
     Code("git-failed", "Git failed"),
     Code("invalid-json", "Invalid json"),
     Code("invalid-paths", "Invalid paths"),
+    Code("invalid-stamp", "Invalid stamp"),
     Code("invalid-toml", "Invalid toml"),
     Code("invalid-yaml", "Invalid YAML", grouped_by="code"),
     Code("locked", "Locked"),

@@ -25,6 +25,7 @@ from learnsite.text.markdown.dialects import MdxText, VaultText, in_dialect_of
 from learnsite.text.markdown.document import parse
 from learnsite.text.paths import MAX_DEPTH, folders_above, is_markdown, is_note, join
 from learnsite.text.privacy import hidden, publish_flags
+from learnsite.text.stamps import Stamp
 from learnsite.text.strings import folded
 
 MAX_ALIASES = 20  # YAML aliases in one note's front matter
@@ -58,6 +59,7 @@ class Tree(Reporter):
         self._claimed: set[str] = set()
         self._withheld: dict[str, str] = {}
         self._withheld_passages: dict[str, list[str]] = {}
+        self.stamps: dict[str, Sequence[Stamp]] = {}  # of each note read so far that has any
 
     def fork(
         self,
@@ -311,6 +313,8 @@ class Tree(Reporter):
             return None
         if reasons:
             self._withheld_passages[path] = reasons
+        if note.stamps:
+            self.stamps[path] = note.stamps
         prefetch(parse, note.body)
         return note
 

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
 import bracex
 
-from learnsite.model.hosts import HOSTS, Rules, When
+from learnsite.model.hosts import CLAUDE, HOSTS, Rules, When
 from learnsite.source.note import Note
 from learnsite.source.tree import Tree
 from learnsite.text import frontmatter
 from learnsite.text.frontmatter import FrontMatter
 from learnsite.text.paths import join
+
+PATHS_KEY = "paths"
 
 _SEPARATOR = re.compile(r",(?![^{]*\})|(?:^|\s)-\s")  # not inside braces, as in `*.{ts,tsx}`
 _UNQUOTED_VALUE = re.compile(r"""^([\w-]+:)[ \t]+([^\s"'|>].*)""", re.MULTILINE)
@@ -71,7 +73,7 @@ def scope_of(rule: Rule, note: Note) -> Scope:
     if rule.form.needs_yaml and fields.invalid_line and not _is_yaml_once_quoted(note.text):
         fields = FrontMatter()
     when = "always" if rule.path.lower() == rule.form.single_file else _when(rule.form, fields)
-    globs = tuple(dict.fromkeys(_globs(rule.form, fields))) if when == "by-path" else ()
+    globs = _globs(rule.form, _raw_globs(fields, rule.form.globs_key)) if when == "by-path" else ()
     if when == "always" or any(glob in _MATCH_ALL_GLOBS for glob in globs):
         return Scope("by-path", (f"{rule.package}/**",)) if rule.package else Scope("always")
     if not globs:
@@ -97,9 +99,25 @@ def _is_yaml_once_quoted(text: str) -> bool:
     return not frontmatter.split(quoted)[0].invalid_line
 
 
-def _globs(form: Rules, fields: FrontMatter) -> Iterator[str]:
-    """Yield a rule's globs, normalised and with their braces expanded."""
-    for typed in _raw_globs(fields, form.globs_key):
+def paths_of(fields: FrontMatter) -> tuple[str, ...]:
+    """Return the scope that `paths` gives any note. A mapping, such as of routes, is none."""
+    is_listed = PATHS_KEY in fields.fields and fields.fields[PATHS_KEY].leaves is None
+    return scope_globs(_raw_globs(fields, PATHS_KEY)) if is_listed else ()
+
+
+def scope_globs(typed_globs: Iterable[str]) -> tuple[str, ...]:
+    """Return the globs of a note that is no rule. They are read as Claude Code reads a rule's."""
+    assert CLAUDE.rules
+    return _globs(CLAUDE.rules, typed_globs)
+
+
+def _globs(form: Rules, typed_globs: Iterable[str]) -> tuple[str, ...]:
+    """Return a rule's globs, normalised and with their braces expanded."""
+    return tuple(dict.fromkeys(_expanded(form, typed_globs)))
+
+
+def _expanded(form: Rules, typed_globs: Iterable[str]) -> Iterator[str]:
+    for typed in typed_globs:
         if _matches_at_any_depth(form, typed):
             typed = f"**/{typed.removeprefix('./')}"
         glob = typed.removeprefix("./").lstrip("/").replace("[!", "[^")

@@ -17,6 +17,7 @@ _NON_PAGE_NAMES = (
     "log.md",
     *map(str.lower, instruction_files.NAMES),
 )
+RESERVED = tuple(map(without_extension, _NON_PAGE_NAMES))  # no new page gets such a name
 _ATL_PARENTS = (".atl", ".claude")
 _PROJECT_WIKI_PARENTS = ("", "doc", "docs")
 

@@ -40,6 +40,10 @@ class CommitIndex:
         made_later = [commit for commit in meanwhile if commit.arrival_age >= other.arrival_age]
         return self._newest(lambda commit: commit.follows(other), arrived_later + len(made_later))
 
+    def has_one_on(self, day: str) -> bool:
+        """Return whether any of the commits reached the main line on this day."""
+        return bisect_left(self._days, day) < bisect_right(self._days, day)
+
     def arrived_after(self, day: str, excluded: Commit | None) -> LaterCommits:
         """Return the commits that reached the main line after the day, except the given one."""
         total = len(self._days) - bisect_right(self._days, day)

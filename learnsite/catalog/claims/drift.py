@@ -110,31 +110,58 @@ class _Finder:
     def _since(
         self, entry: Entry, changes: CommitIndex, citation: Citation | None = None
     ) -> LaterCommits:
-        """Return the commits that came after a citation, or else the entry, was last reworded."""
+        """Return the commits since a citation, or else the entry, was last reworded or checked."""
         if not changes.commits:
             return LaterCommits()
-        if entry.whole_file and citation:
-            written = self._code.authorship.written(entry.source, citation.line, citation.typed)
-            return changes.following(written) if written else LaterCommits()
-        if entry.whole_file:
-            return self._since_file(entry, changes)
-        by_stamp = self._since_stamp(entry, changes)
+        if entry.whole_file and not citation:
+            later = [self._since_file(entry, changes)]
+        elif entry.whole_file or not self._has_usable_date(entry, changes):
+            later = [self._since_words(entry, changes, citation)]
+        else:
+            later = [self._since_date(entry, changes)]
         if entry in self.reworded:
-            return min(by_stamp, changes.following(self.reworded[entry]), key=lambda one: one.total)
-        return by_stamp
+            later.append(changes.following(self.reworded[entry]))
+        if check := entry.checked:
+            later.append(self._since_written(entry.source, check.line, check.tag, changes))
+        return min(later, key=lambda one: one.total)
 
-    def _since_stamp(self, entry: Entry, changes: CommitIndex) -> LaterCommits:
-        """Return the commits after the commit or date that an entry in a shared file records.
+    def _since_words(
+        self, entry: Entry, changes: CommitIndex, citation: Citation | None
+    ) -> LaterCommits:
+        """Return the commits since a citing sentence was written, or else the first line."""
+        if citation:
+            return self._since_written(entry.source, citation.line, citation.typed, changes)
+        first_line = self._code.authorship.source_line(entry.source, entry.line).strip()
+        return self._since_written(entry.source, entry.line, first_line, changes)
 
-        The file's own history is only a fallback, because the other entries change the file too.
+    def _since_written(
+        self, path: str, line: int, words: str, changes: CommitIndex
+    ) -> LaterCommits:
+        written = self._code.authorship.written(path, line, words)
+        return changes.following(written) if written else LaterCommits()
+
+    def _has_usable_date(self, entry: Entry, changes: CommitIndex) -> bool:
+        """Return whether the commit or date that a lesson records tells which changes came later.
+
+        A date does not if the code changed on that very day, or if git has the lesson earlier.
         """
-        if stamp := self._history.commit(entry.commit):
-            return changes.following(stamp)
-        if not entry.date:
-            return self._since_file(entry, changes)
-        own = self._history.changes.get(self._code.source.real(entry.source) or entry.source)
+        if self._history.commit(entry.commit):
+            return True
+        if not entry.date or changes.has_one_on(entry.date):
+            return False
+        own = self._commits_to_note(entry)
+        return not own or entry.date <= own[0].arrived
+
+    def _since_date(self, entry: Entry, changes: CommitIndex) -> LaterCommits:
+        """Return the commits after the commit or date that an entry in a shared file records."""
+        if recorded := self._history.commit(entry.commit):
+            return changes.following(recorded)
+        own = self._commits_to_note(entry)
         # Exclude the commit that added the file: an initial import adds notes and code together.
-        return changes.arrived_after(entry.date, own[-1] if own else None)
+        return changes.arrived_after(entry.date or "", own[-1] if own else None)
+
+    def _commits_to_note(self, entry: Entry) -> Sequence[Commit]:
+        return self._history.changes.get(self._code.source.real(entry.source) or entry.source, ())
 
     def _since_file(self, entry: Entry, changes: CommitIndex) -> LaterCommits:
         """Return the commits after the last edit of the entry's file, unless it is being edited."""

@@ -37,9 +37,10 @@ def matching(pattern: str, paths: Sequence[str]) -> list[str]:
 
 @cached
 def to_regex(pattern: str) -> str:
-    """Return a glob as a regular expression."""
+    """Return a glob as a regular expression. A path such as `app/[id]/page.tsx` matches itself."""
+    itself = f"|{re.escape(pattern)}$" if "[" in pattern else ""
     pattern = pattern.replace("[!", r"[\!")  # in rota, `[!` does not negate
     if pattern.endswith("/**"):  # in rota, `src/**` does not match `src` itself
         pattern += "/*"
     matching, _ = glob.translate(pattern, flags=_FLAGS)
-    return matching[0]
+    return matching[0] + itself

@@ -55,10 +55,11 @@ def _metadata(entry: Entry) -> tuple[object, ...]:
     git.
     """
     properties = {prop.name: prop.value for prop in entry.properties}
+    check = entry.checked and entry.checked.tag
     if entry.whole_file:
-        return entry.status, properties
+        return entry.status, properties, check
     events = entry.details.count if isinstance(entry.details, LedgerPeriod) else None
-    stamp = (entry.date, entry.commit)
+    stamp = (entry.date, entry.commit, check)
     return (
         entry.title,
         entry.status,

@@ -18,6 +18,7 @@ from learnsite.source import old_content
 from learnsite.source.old_content import Blob
 from learnsite.source.overlay import Overlay
 from learnsite.source.tree import Tree
+from learnsite.systems.notes import stamped
 from learnsite.systems.table import System, reader_of
 from learnsite.text.paths import folder_of, join
 from learnsite.text.privacy import hidden, marks
@@ -43,7 +44,8 @@ def _entries(reader: _Reader, text: str, *beside: tuple[str, str]) -> list[Entry
     texts = {reader.path: text, **dict(beside)}
     tree = Tree(Overlay(reader.tree.source, texts, alone=True), reader.tree.options, masked=True)
     found = reader.system.read(tree)
-    return [entry for entry in found if isinstance(entry, Entry) and entry.source == reader.path]
+    entries = [entry for entry in found if isinstance(entry, Entry) and entry.source == reader.path]
+    return stamped.all_revised(entries, tree)
 
 
 @cached

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from learnsite.cache import cached
 from learnsite.source.note import Note
+from learnsite.text.editing import appending
 from learnsite.text.markdown import tables
 from learnsite.text.markdown.document import parse
 from learnsite.text.markdown.outline import Outline, Section
@@ -43,6 +44,13 @@ _NOTHING_TO_REPORT = re.compile(
     re.IGNORECASE,
 )
 _NO_FINDINGS = re.compile(r"[\W_]*no( \w+)? findings?\b", re.IGNORECASE)
+
+
+def new_file(ticket: str, title: str, lesson: str, day: str) -> str:
+    """Return a candidate file for one lesson. It counts as current until a person dismisses it."""
+    head = f"---\nticket: {ticket}\ngenerated: {day}\nstatus: UNPROMOTED\nlayer: current\n---"
+    item = "\n".join(appending.as_item(lesson))
+    return f"{head}\n# Learnings candidate — {ticket}: {title}\n\n## Candidate lessons\n\n{item}\n"
 
 
 def title(note: Note) -> str:

@@ -4,18 +4,24 @@ from __future__ import annotations
 
 import posixpath
 import re
+from datetime import datetime
 from functools import partial
 from pathlib import PureWindowsPath
 
 from learnsite.edits.apply import plan_and_write
+from learnsite.edits.draft import Draft
 from learnsite.edits.plan import Plan
 from learnsite.errors import FieldError, UsageError
 from learnsite.source.config.options import Options
-from learnsite.systems.canon import verdicts
+from learnsite.source.overlay import Overlay
+from learnsite.source.tree import Tree
+from learnsite.systems.canon import candidate, layout, rows, verdicts
 from learnsite.systems.canon.layout import TICKET_ID
 from learnsite.systems.canon.sweep import Sweep, SweepReport, SweepRequest
+from learnsite.text.editing import blocks
+from learnsite.text.markdown.outline import Outline
 
-__all__ = ["SweepReport", "SweepRequest", "settle", "sweep"]
+__all__ = ["SweepReport", "SweepRequest", "add_candidate", "has_table", "settle", "sweep"]
 
 _FORBIDDEN_IN_STATUS = re.compile(r"[`|,\n→]|<!--|->")
 
@@ -36,6 +42,23 @@ def settle(options: Options, ticket: str, targets: tuple[str, ...], *, write: bo
     _check_id(ticket)
     paths = tuple(_target_path(options, target) for target in targets)
     return plan_and_write(options, partial(verdicts.settle, ticket, paths), write=write)
+
+
+def has_table(tree: Tree) -> bool:
+    """Return whether LEARNINGS.md is canon's."""
+    return blocks.mentions(Outline(tree.peek(tree.find("", layout.LEARNINGS))), rows.MARKERS)
+
+
+def add_candidate(draft: Draft, ticket: str, title: str, body: str) -> None:
+    """Draft a candidate file that holds one lesson, and its row, which waits for a person."""
+    path = f"{layout.TICKETS}/{ticket}/{layout.CANDIDATE}"
+    now = datetime.now()
+    draft.set(path, candidate.new_file(ticket, title, body, f"{now:%Y-%m-%d}"))
+    drafted = draft.tree.fork(
+        source=Overlay(draft.tree.source, draft.changed), shares_problems=True
+    )
+    for edit in Sweep(SweepRequest(ticket, now=now))(drafted):
+        draft.set(edit.path, edit.rewrite(draft.text(edit.path)))
 
 
 def _check_id(ticket: str) -> None:

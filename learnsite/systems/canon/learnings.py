@@ -196,7 +196,8 @@ def _with_row(entry: Entry, row: RowValues) -> Entry:
     return replace(
         entry,
         summary=row.finding,
-        status=row.state,
+        status=entry.status if entry.retired else row.state,
+        is_stated_current=entry.is_stated_current and row.state != rows.DISMISSED,
         date=row.day or entry.date,
         details=Learning(row.finding, row.targets),
         facts=facts,

@@ -97,8 +97,10 @@ class NoteSources:
 
         An unreadable note is neither wanted nor dropped, so its entry stays unchanged.
         """
-        notes = [tree.note(path) for path in paths if is_shared(tree, path, home)]
-        return cls(tree, block, [derive], {note.path: derive(note) for note in notes if note})
+        shared = (tree.note(path) for path in paths if is_shared(tree, path, home))
+        notes = [note for note in shared if note]
+        wanted = {note.path: derive(note) for note in notes if not note.is_retired}
+        return cls(tree, block, [derive], wanted, {note.path for note in notes} - wanted.keys())
 
     def dropped(self, names: Collection[str]) -> Collection[str]:
         return deleted_paths(self._tree, names) | {name for name in names if name in self._left_out}

@@ -11,7 +11,8 @@ from learnsite.model.kinds import KINDS
 from learnsite.source.note import Note
 from learnsite.source.reporter import Reporter
 from learnsite.source.tree import Tree
-from learnsite.systems.notes import history, note_dates, properties, status
+from learnsite.systems import rule_files
+from learnsite.systems.notes import history, note_dates, properties, stamped, status
 from learnsite.systems.notes.fields import USUAL_FIELDS, Fields
 from learnsite.systems.notes.status import Status
 from learnsite.text import dates
@@ -58,7 +59,7 @@ def note_entry(
         tags = tuple(filter(None, map(value_links.without_emails, tags)))
 
     ticket = Ticket(front_matter.text("priority") or None, when.closed, changed=when.changed)
-    return Entry(
+    entry = Entry(
         system=system,
         kind=kind,
         key=key,
@@ -81,10 +82,13 @@ def note_entry(
         own_id=own_id,
         properties=tuple(found),
         relations=tuple(properties.relations_of(note, header, types, typed_status)),
+        paths=rule_files.paths_of(front_matter),
         agent=agent or None,
         facts={"Agent": agent} if agent else {},
         details=ticket if kind == "ticket" else None,
     )
+    own_stamps = tuple(stamp for stamp in note.stamps if stamp.is_of_the_file)
+    return stamped.applied(reporter, entry, own_stamps) if own_stamps else entry
 
 
 def claim_folder(tree: Tree, folder: str | None, apart: Collection[str] = ()) -> dict[Note, str]:
@@ -158,6 +162,8 @@ def _keys_shown_elsewhere(
     yield from ("agent", *fields.shown_elsewhere)
     if history.stated_layer(note):
         yield history.LAYER_KEY
+    if rule_files.paths_of(front_matter):
+        yield rule_files.PATHS_KEY
     if own_id:
         yield "id"
     if kind == "ticket":

@@ -121,6 +121,16 @@ class KnowledgeCommands:
     def decide(self, decision: Decision) -> Plan:
         return self._plan(_DECISION, lambda editor: editor.decide(decision))
 
+    def editor(self, draft: Draft) -> KnowledgeEditor:
+        return KnowledgeEditor(draft, self._project, self._scopes)
+
+    def locks_of_bullets(self) -> list[str]:
+        """Return the locks that a caller must hold to use `editor`. Without rota there are none."""
+        files = (
+            (*_NEW_BULLET.files, DECISIONS) if self._tree.folder("", self._project.folder) else ()
+        )
+        return [lock for file in files for lock in self._locks(file)]
+
     def _plan(self, writes: _Writes, change: Callable[[KnowledgeEditor], None]) -> Plan:
         """Run a change that returns nothing, and return its plan."""
         plan, _ = self._change(writes, change)
@@ -133,7 +143,7 @@ class KnowledgeCommands:
         return record(
             self.options,
             _CHANGE_NAME,
-            lambda draft: change(KnowledgeEditor(draft, self._project, self._scopes)),
+            lambda draft: change(self.editor(draft)),
             write=self._write,
             blocks=rota.edits if writes.may_change_topics else None,
             locks=[lock for file in writes.files for lock in self._locks(file)],

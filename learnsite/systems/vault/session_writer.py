@@ -100,7 +100,16 @@ class Closer:
             raise UsageError(f"{where}.body: a {signal['type']} needs one.")
         self._write_note(signal, title, existing or self._new_path(signal, title))
 
-    def write_log(self, objective: str) -> None:
+    def write_new_note(self, title: str, body: str, evidence: list[str]) -> str:
+        """Write a concept, or an idea if it has no evidence, and return its path. Start no log."""
+        signal = {"type": "concept" if evidence else "idea", "body": body, "evidence": evidence}
+        path = self._new_path(signal, title)
+        self._write_note(signal, title, path)
+        if self._tree.find("", log.path_to_write(self._tree, self.vault)):
+            self.write_log(title, has_receipt=False)
+        return path
+
+    def write_log(self, objective: str, *, has_receipt: bool = True) -> None:
         """Add the session's entry to the log, unless an earlier attempt already added it."""
         path = log.path_to_write(self._tree, self.vault)
         text = self._draft.text(path) or "# Log\n"
@@ -112,7 +121,7 @@ class Closer:
         # If the session wrote only to unpublished notes, its title is about them, so hide it too.
         if line_marks and all(line_marks):
             title += line_marks[0]
-        items = [*self._log_lines, f"- Receipt: {self._run_id}"]
+        items = self._log_lines + ([f"- Receipt: {self._run_id}"] if has_receipt else [])
         self._try_to_write(path, log.with_entry(text, self._today, title, items))
 
     def _with_checked_evidence(self, signal: Signal, title: str) -> Signal:

@@ -232,6 +232,11 @@ def escape_line(text: str, *, imports: bool = False) -> str:
     return f"\\{line}" if _OPENS_BLOCK.match(line) else line
 
 
+def without_imports(line: str) -> str:
+    """Put each `@path` of a line into a code span, where Claude Code does not follow it."""
+    return outside_code(line, lambda part: _IMPORT.sub(r"`\1`", part))
+
+
 def without_local_links(text: str) -> str:
     """Replace a line's local links by their labels, since they would break in another file."""
     if "[" not in text:

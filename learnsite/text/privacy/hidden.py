@@ -11,6 +11,7 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from learnsite.cache import cached, stored
+from learnsite.text import stamps
 from learnsite.text.editing import blocks
 from learnsite.text.markdown import tables
 from learnsite.text.markdown.dialects import in_dialect_of
@@ -68,13 +69,14 @@ def _scopes(text: str) -> Scopes:
 def visible(text: str, withheld: frozenset[int], keeps: re.Pattern[str] | None) -> str:
     """Return the text without its hidden parts and `withheld` lines, preserving line numbers.
 
-    Tools' block delimiters are kept, and so are comments that match `keeps`. A marked passage is
-    removed only if its lines are in `withheld`.
+    Tools' block delimiters and stamps are kept, and so are comments that match `keeps`. A marked
+    passage is removed only if its lines are in `withheld`.
     """
+    kept = (stamps.COMMENT, keeps) if keeps else (stamps.COMMENT,)
     removals = [
         removal
         for removal in find(text).removals
-        if not (keeps and keeps.fullmatch(text, removal.start, removal.end))
+        if not any(one.fullmatch(text[removal.start : removal.end].lstrip(" ")) for one in kept)
     ]
     if not (removals or withheld):
         return text

@@ -7,7 +7,7 @@ from typing import Any
 from learnsite.text.editing import blocks
 from learnsite.text.strings import first_sentence, one_line, shorten
 
-Learning = dict[str, Any]  # described by schemas/learnings.schema.json
+Learning = dict[str, Any]  # as in schemas/learnings.schema.json; `note add` also gives a `title`
 
 WIKI_KINDS = ("decision", "pattern", "anti-pattern", "convention", "discovery")
 WORKFLOW_KINDS = ("pattern", "workflow")

@@ -62,7 +62,7 @@ def index_with_page(tree: Tree, index: Index, page: str, learning: Learning, mar
     outline = Outline(index.text)
     stem = without_extension(name_of(page))
     target = encode_target(posixpath.relpath(page, folder_of(index.path)))
-    link = f"[{as_label(title_from_name(stem))}]({target})"
+    link = f"[{as_label(learning.get('title') or title_from_name(stem))}]({target})"
     description = f"{DASH}{blocks.escape_line(summary_of(learning))}{mark}"
     for neighbour in reversed(index.items_for(tree.files(folder_of(page)))):
         if neighbour.link and (bullet := _BULLET.match(neighbour.lead)):

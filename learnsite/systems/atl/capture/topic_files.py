@@ -64,4 +64,4 @@ def index_with_page(index: str, page_name: str, learning: Learning) -> str:
 
 
 def _title(learning: Learning) -> str:
-    return f"# {title_from_name(learning['topic'])}\n"
+    return f"# {learning.get('title') or title_from_name(learning['topic'])}\n"

@@ -109,7 +109,7 @@ def _report_unlisted(tree: Tree, unlisted: Mapping[str, str], home: str) -> None
 @cached
 def _entry(note: Note, folder: str, hidden: frozenset[str], is_former: bool) -> Entry:
     """Return a note's entry, read as a decision so that it can have a number and supersede."""
-    shown = note_of(note.path, note.text, True, hidden)
+    shown = replace(note_of(note.path, note.text, True, hidden), stamps=note.stamps)
     if is_former:
         shown = replace(shown, body=FormerText(shown.body))
     return note_entry(Reporter(), shown, "", "decision", key_below(folder, note.path))

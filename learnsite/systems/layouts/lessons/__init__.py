@@ -42,23 +42,27 @@ class Lessons(Layout):
 
 def _forms(tree: Tree, taken: Taken) -> dict[str, Form]:
     """Return each file of lessons that is still available, with its form."""
+    return {
+        path: form
+        for path, form in candidates(tree, taken).items()
+        if not _is_a_stub(tree.peek(path), is_named(path) or form is Form.LEARNINGS)
+    }
+
+
+def candidates(tree: Tree, taken: Taken) -> dict[str, Form]:
+    """Return each available file that is meant for lessons, even if it has none yet."""
     survey = tree.source.survey
-    forms = {path: Form.FREE for path in survey.notes if is_markdown(path) and _is_named(path)}
+    forms = {path: Form.FREE for path in survey.notes if is_markdown(path) and is_named(path)}
     for name, form in _FORMS_BY_FOLDER.items():
         for folder in tree.anywhere(name):
             forms |= dict.fromkeys(_notes_in(tree, folder), form)
     for folder in survey.folders_matching(_NAME):
         if _holds_lessons(tree, folder):
             forms |= dict.fromkeys(_notes_in(tree, folder), Form.FREE)
-    return {
-        path: forms[path]
-        for path in taken.available(forms)
-        if not _is_an_index(tree, path)
-        and not _is_a_stub(tree.peek(path), _is_named(path) or forms[path] is Form.LEARNINGS)
-    }
+    return {path: forms[path] for path in taken.available(forms) if not _is_an_index(tree, path)}
 
 
-def _is_named(path: str) -> bool:
+def is_named(path: str) -> bool:
     return bool(_NAME.fullmatch(without_extension(name_of(path))))
 
 

@@ -54,7 +54,7 @@ def of_file(reporter: Reporter, note: Note, form: Form, is_dated_by_git: bool) -
     # Jules' folder has two spellings, and journals of one name share a page.
     key = without_extension(note.path.lower() if form is Form.JULES else note.path)
     whole = note_entry(reporter, note, NAME, "knowledge", key)
-    if any(map(_ARCHIVED.search, (whole.title, note.stem))) and not whole.is_stated_current:
+    if any(map(is_archive, (whole.title, note.stem))) and not whole.is_stated_current:
         whole = replace(whole, status="archived")
     lessons = splitting.by_shape(outline) if form is Form.FREE else splitting.by_headings(outline)
     if not lessons:
@@ -69,6 +69,8 @@ def of_file(reporter: Reporter, note: Note, form: Form, is_dated_by_git: bool) -
         source=note.path,
         status="archived" if whole.retired else None,
         tags=whole.tags,
+        paths=whole.paths,
+        checked=whole.checked,
         history_reason=whole.history_reason,
         is_stated_current=whole.is_stated_current,
         group=_page_title(note, whole.title, form),
@@ -83,6 +85,11 @@ def of_file(reporter: Reporter, note: Note, form: Form, is_dated_by_git: bool) -
     if rest := _text(outline, done, len(outline.lines)):
         found[-1] = replace(found[-1], afterword=in_dialect_of(note.body, rest))
     return found
+
+
+def is_archive(name: str) -> bool:
+    """Return whether the name of a file or a section says that its lessons are archived."""
+    return bool(_ARCHIVED.search(name))
 
 
 def _page_title(note: Note, title: str, form: Form) -> str:
@@ -105,7 +112,7 @@ def _entry(template: Entry, note: Note, outline: Outline, lesson: Lesson) -> Ent
     summary = _advice(parts) or _DATE_AT_START.sub("", parse(body).summary)
     heading = one_line(plain(heading, code_mark="`"))
     title = dates.without_day(heading).rstrip(".:") or headline(summary or body) or heading
-    is_archived = any(_ARCHIVED.search(topic) for topic in lesson.topics)
+    is_archived = any(map(is_archive, lesson.topics))
     entry = replace(
         template,
         title=title,
@@ -186,6 +193,6 @@ def _with_log_fields(entry: Entry, log_id: str, category: str, parts: dict[str, 
         type=category or None,
         status=entry.status or status.of_header_line(parts.get("status", "")),
         tags=(*entry.tags, *listed("tags")),
-        paths=listed("related files"),
+        paths=listed("related files") or entry.paths,
         relations=tuple(Relation("related", name) for name in listed("see also")),
     )

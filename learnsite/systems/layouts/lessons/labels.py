@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from learnsite.text.markdown.outline import block_tokens
@@ -64,6 +64,12 @@ def leading(text: str) -> str:
     """Return the label that a text starts with, or ""."""
     label = _LABEL.match(text)
     return _normalised(label["name"]) if label else ""
+
+
+def as_typed(text: str, wanted: Iterable[str]) -> str:
+    """Return the first of some labels that a text has, as it writes it and with a space, or ""."""
+    typed = {_normalised(label["name"]): label[0] for label in _LABEL.finditer(text)}
+    return next((f"{typed[name]} " for name in wanted if name in typed), "")
 
 
 def tells_of_a_mistake(text: str) -> bool:

@@ -62,6 +62,16 @@ def by_shape(outline: Outline) -> list[Lesson]:
     )
 
 
+def is_blank(outline: Outline) -> bool:
+    """Return whether a file has sections, but only empty ones and those about itself."""
+    whole = whole_file(outline)
+    below = _subsections(outline, whole)
+    if labels.tells_of_a_mistake(outline.text(whole.body, below[0].start if below else whole.end)):
+        return False
+    filled = (one for one in below if outline.text(one.body, one.end).strip("-\n "))
+    return bool(below) and all(_ABOUT_THE_FILE.match(one.title) for one in filled)
+
+
 def whole_file(outline: Outline) -> Section:
     """Return the section of the file's title, or an untitled one if there is no single H1."""
     titles = [section for section in outline.sections if section.level == 1]

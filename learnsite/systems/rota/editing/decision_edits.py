@@ -93,9 +93,21 @@ def _with_superseded(text: str, old_title: str, successor: str) -> str:
     old = found[0]
     if old.status != decisions.ACTIVE:
         return text
-    at = _last_line_of_prose(outline, old) + 1
-    status = f'*Status.* Superseded {date.today()} by "{decisions.quotable(successor)}".'
-    return outline.replaced(at, at, ["", status])
+    status = f'Superseded {date.today()} by "{decisions.quotable(successor)}".'
+    return _with_status(outline, old, status)
+
+
+def with_retired(text: str, start: int, reason: str) -> str:
+    """Return the text with a "Retired" status line in the decision that starts on this line."""
+    outline = Outline(text)
+    found = (one for topic in decisions.topics(outline) for one in topic.decisions)
+    decision = next(one for one in found if one.start == start)
+    return _with_status(outline, decision, f"Retired {date.today()}. {reason}")
+
+
+def _with_status(outline: Outline, decision: DecisionSection, status: str) -> str:
+    at = _last_line_of_prose(outline, decision) + 1
+    return outline.replaced(at, at, ["", f"*Status.* {status}"])
 
 
 def _last_line_of_prose(outline: Outline, decision: DecisionSection) -> int:

@@ -11,7 +11,7 @@ from learnsite.edits.draft import Draft
 from learnsite.errors import FieldError, LearnsiteError
 from learnsite.systems.rota import contradictions, knowledge_parser, tiers
 from learnsite.systems.rota.editing import bullet_edits
-from learnsite.systems.rota.editing.decision_edits import Decision, with_decision
+from learnsite.systems.rota.editing.decision_edits import Decision, with_decision, with_retired
 from learnsite.systems.rota.editing.term_edits import Term, with_term
 from learnsite.systems.rota.editing.validation import (
     one_line_field,
@@ -102,7 +102,21 @@ class KnowledgeEditor:
         path = self._path(self._project.root_scope, DECISIONS)
         self._draft.set(path, with_decision(self._draft.text(path) or _NEW_DECISIONS, decision))
 
+    def retire_decision(self, line: int, reason: str) -> None:
+        """Give the decision that starts on this line, counting from 1, a status of retired."""
+        path = self._path(self._project.root_scope, DECISIONS)
+        self._draft.set(path, with_retired(self._draft.text(path), line - 1, reason))
+
     # The sidecar
+
+    def deprecate_at(self, path: str, line: int) -> None:
+        """Deprecate the bullet that starts on this line, unless it has no title and so no tier."""
+        scope = next(one for one in self._project.scopes if self._path(one, KNOWLEDGE) == path)
+        for topic in knowledge_parser.topics(self._draft.text(path)):
+            for bullet in topic.bullets:
+                if bullet.start == line - 1 and bullet.title:
+                    bullet_id = _BulletId(scope, topic.name, bullet.title)
+                    self._update_record(bullet_id, tier=tiers.DEPRECATED)
 
     def hit(self, topic: str, title: str) -> TierAndHits:
         """Record one use of a bullet, and return its new tier and hit count.
