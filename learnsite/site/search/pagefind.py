@@ -45,6 +45,7 @@ class Pagefind:
             cwd=Path(executable).parent,  # so that the user's pagefind.yml is not picked up
             env=_LESS_MEMORY | dict(os.environ),
         )
+        self._closing = threading.Lock()  # a failed build closes it from two threads
         self._failure: Future[str | None] = Future()
         listener = threading.Thread(
             target=lambda: self._failure.set_result(self._listen()), daemon=True
@@ -74,9 +75,9 @@ class Pagefind:
     def close(self) -> None:
         self.stop()
         self._failure.result()  # wait until the listener thread is done with the files
-        self._errors.close()
-        with suppress(OSError), self._process:  # closes the pipes, and reaps the process
-            pass
+        # The `with` closes the pipes, and reaps the process.
+        with self._closing, suppress(OSError), self._process:
+            self._errors.close()
 
     def _send(self, **payload: object) -> None:
         assert self._process.stdin
