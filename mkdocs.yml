@@ -21,11 +21,12 @@ nav:
       - Start here: index.md
       - tutorial.md
       - Guides:
+          - lessons.md
+          - your-agent.md
+          - checking.md
           - browsing.md
           - searching.md
-          - checking.md
           - indexes.md
-          - your-agent.md
           - publishing.md
           - pull-requests.md
           - existing-site.md

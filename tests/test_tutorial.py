@@ -87,7 +87,7 @@ def test_the_tutorial_prints_what_it_shows_and_ends_ready_to_publish(tmp_path, m
         assert words_of(printed) == words_of(step.shown), f"{step.typed}printed:\n{printed}"
 
     site = Site(repo.root / "site")
-    assert "Round once" in site.text("instructions/CLAUDE/")
+    assert "Add the tax last" in site.text("instructions/CLAUDE/")
     assert yaml.safe_load(repo.read("mkdocs.yml"))["site_url"] == "https://example.github.io/shop/"
     committed = repo.git("ls-files").split()
     assert ".github/workflows/pages.yml" in committed

@@ -49,6 +49,8 @@ jobs:
         run: |
           go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
           npm install --silent --no-save --prefix . axe-core@4
+          npm install --silent --no-save --prefix agents @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.4
+          echo "$RUNNER_TEMP/agents/node_modules/.bin" >> "$GITHUB_PATH"
           npm pack --silent mermaid@11
           tar -xzf mermaid-*.tgz package/dist/mermaid.min.js
           python -m pip install --no-deps --target materialx 'mkdocs-materialx>=10.2,<11'

@@ -10,11 +10,12 @@ from dataclasses import replace
 from learnsite import progress
 from learnsite.catalog import addresses, reading, superseded
 from learnsite.edits.draft import Draft
-from learnsite.errors import FieldError
+from learnsite.errors import FieldError, LearnsiteError
 from learnsite.model.entry import Entry
 from learnsite.source.overlay import Overlay
 from learnsite.source.tree import Tree
 from learnsite.systems.table import PRIVACY
+from learnsite.text.markdown.mentions import normalise_id
 from learnsite.text.search_terms import exact_form
 
 _PLACE = re.compile(r"(?P<path>.+?)(:(?P<line>\d{1,9}))?", re.DOTALL)
@@ -30,6 +31,9 @@ def entries_of(draft: Draft) -> list[Entry]:
         read = reading.read(tree)
     finally:
         progress.end()
+    for problem in tree.problems:
+        if problem.severity == "error" and problem.path in draft.changed:
+            raise LearnsiteError(str(problem))
     placed = addresses.assign(read.entries).items()
     entries = [replace(entry, **address._asdict()) for entry, address in placed]
     return superseded.apply(replace(read, entries=entries), tree)
@@ -53,8 +57,8 @@ def _matches(name: str, entries: Sequence[Entry], draft: Draft) -> Iterator[list
     """Yield the entries that match a name in each way, the most exact first."""
     yield [entry for entry in entries if entry.id == name]
     yield _at(name, entries, draft)
+    yield [entry for entry in entries if normalise_id(entry.shown_id) == normalise_id(name)]
     wanted = exact_form(name) or name
-    yield [entry for entry in entries if exact_form(entry.shown_id) == wanted]
     yield [entry for entry in entries if exact_form(entry.title) == wanted]
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import posixpath
+import re
 from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import quote
@@ -16,14 +17,16 @@ from learnsite.edits.draft import Draft
 from learnsite.errors import FieldError, LearnsiteError
 from learnsite.model.entry import Entry
 from learnsite.source.config.options import Options
-from learnsite.systems import rota
+from learnsite.systems import rota, wiki_index
 from learnsite.systems.rota.commands import KnowledgeCommands
 from learnsite.text import stamps
 from learnsite.text.editing import blocks
-from learnsite.text.paths import folder_of
+from learnsite.text.markdown.outline import Outline
+from learnsite.text.paths import folder_of, folders_above
 from learnsite.text.strings import as_label
 
 _TAG_LENGTH = 4
+_LINK = re.compile(r"\]\]|\]\([^()]*\)")
 
 
 def confirm(options: Options, working: Path, name: str, *, write: bool) -> Outcome:
@@ -101,6 +104,22 @@ def _mark_retired(draft: Draft, entry: Entry, reason: str, working: Path) -> Non
             return
         editor.deprecate_at(entry.source, entry.line)
     stamping.add(draft, entry, stamps.retired(today(), reason))
+    if entry.kind == "wiki":
+        _mark_in_indexes(draft, entry.source)
+
+
+def _mark_in_indexes(draft: Draft, page: str) -> None:
+    """Mark a page as retired in its wiki's index, which would go on giving its summary as true."""
+    pages = wiki_index.Pages([page])
+    found = (draft.tree.find(one, *wiki_index.NAMES) for one in folders_above(page) if one)
+    for index in filter(None, found):
+        outline = Outline(draft.text(index))
+        for item in wiki_index.listings(draft.text(index)):
+            line = outline.lines[item.lines.start]
+            if pages.named(item, index) and (link := _LINK.search(line)):
+                marked = f"{line[: link.end()]} (retired){line[link.end() :]}"
+                outline.lines[item.lines.start] = marked
+        draft.set(index, "\n".join(outline.lines))
 
 
 def _read_back(draft: Draft, entry: Entry, has_worked: Callable[[Entry], bool]) -> Entry:

@@ -12,6 +12,7 @@ from learnsite.catalog import addresses, copies, publish, published_indexes, rea
 from learnsite.catalog.addresses import Address
 from learnsite.catalog.claims import check, drift
 from learnsite.catalog.claims import problems as claim_problems
+from learnsite.catalog.claims.code import definers
 from learnsite.catalog.claims.code.codebase import Codebase
 from learnsite.catalog.health import (
     agent_loads,
@@ -46,14 +47,16 @@ def load(
     *,
     advice: Sequence[Problem] = (),
     on_entry: reading.OnEntry = None,
+    for_recall: bool = False,
 ) -> Catalog:
     """Read a source and return its catalog.
 
     `advice` holds problems that the caller has already found, such as stale blocks. `on_entry` is
     called with each entry as it is read, before it is known whether the entry is published.
+    `for_recall` adds what a site's catalog always has: the code's files, and what they define.
     """
     try:
-        return _load(source, options, site_facts, advice, on_entry)
+        return _load(source, options, site_facts, advice, on_entry, for_recall)
     finally:
         progress.end()
 
@@ -64,6 +67,7 @@ def _load(
     site_facts: SiteFacts,
     advice: Sequence[Problem],
     on_entry: reading.OnEntry,
+    for_recall: bool,
 ) -> Catalog:
     view = site_facts.view
     tree = Tree(source, options, view, masked=True, hidden=site_facts.hidden, declared=PRIVACY)
@@ -85,7 +89,13 @@ def _load(
         finished = superseded.apply(replace(read, entries=completed), tree)
         if view is not View.ALL:
             finished = published_indexes.with_published_items(finished, tree)
-        return _link(replace(read, entries=finished), tree, claimed, own_pages, advice)
+        linked, code = _link(replace(read, entries=finished), tree, claimed, own_pages, advice)
+        if view is View.ALL and not for_recall:
+            return linked
+        defined = definers.find(code.files, source.objects)
+        # A built site must not depend on what else lies in the checkout, such as its last build.
+        committed = frozenset(code.files.committed) if view is View.PUBLIC else None
+        return replace(linked, files=committed or code.files.paths, definers=defined)
 
 
 def _claimed(tree: Tree, read: Reading) -> set[str]:
@@ -122,7 +132,7 @@ def _link(
     claimed: set[str],
     own_pages: Mapping[str, str],
     advice: Sequence[Problem],
-) -> Catalog:
+) -> tuple[Catalog, Codebase]:
     """Resolve the links, run the checks that need the source, and assemble the catalog."""
     source, options, entries = tree.source, tree.options, read.entries
     history = source.log.history
@@ -163,7 +173,7 @@ def _link(
     progress.show_stage("Reading history")
     past = site_history.for_site(entries, tree)
 
-    return Catalog(
+    catalog = Catalog(
         entries=tuple(entries),
         problems=problems,
         advice=advice,
@@ -191,6 +201,8 @@ def _link(
         successors=linked.successors,
         copies=copies.find(entries),
         unpublished_values=linked.unpublished_values,
+        files=frozenset(),
+        definers={},
         history=history,
         subjects=publish.commit_subjects(entries, tree, past.private_commits),
         authors=publish.commit_authors(tree),
@@ -206,6 +218,7 @@ def _link(
         linked_from_indexes=instructions.cited | wiki_index.linked_pages(entries, tree),
         low_priority=minor_entries,
     )
+    return catalog, code
 
 
 def _checked_claims(

@@ -28,8 +28,7 @@ id_argument = click.argument("name", metavar="ID")
 def command() -> None:
     """Write a lesson down, confirm that it still holds, or retire it.
 
-    These work in any repository, in the files that it already keeps. An ID is a note's id, its
-    `path` or `path:line`, or its title, as `search` and `recall` print them.
+    These work in any repository, in the files that it already keeps.
     """
 
 
@@ -68,11 +67,12 @@ def add(
 @id_argument
 @dry_run_option
 @json_option
-@example("Say that a lesson still holds:", "note confirm docs/solutions/retry.md")
+@example("Say that a lesson still holds:", "note confirm wiki:refunds")
 def confirm(name: str, dry_run: bool, as_json: bool) -> None:
     """Say that a note or a lesson was checked today, and still holds.
 
-    That clears its drift until its code changes again. A claim that fails has to be corrected.
+    ID is its id, its `path` or `path:line`, or its title. This clears its drift until its code
+    changes again. A claim that fails has to be corrected.
     """
     from learnsite.authoring.verdicts import confirm
 
@@ -86,11 +86,12 @@ def confirm(name: str, dry_run: bool, as_json: bool) -> None:
 @click.option("--by", metavar="ID", help="The note that replaces it.")
 @dry_run_option
 @json_option
-@example("Retire a lesson:", 'note retire docs/solutions/retry.md --reason "The bank retries now"')
+@example("Retire a lesson:", 'note retire wiki:refunds --reason "No refunds"')
 def retire(name: str, reason: str, by: str | None, dry_run: bool, as_json: bool) -> None:
     """Make a note or a lesson history.
 
-    Nothing is deleted. A line in the file says that it is retired, and why.
+    ID is its id, its `path` or `path:line`, or its title. Nothing is deleted: a line in the file
+    says that it is retired, and why.
     """
     from learnsite.authoring.verdicts import retire
 

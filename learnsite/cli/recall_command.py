@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-
 import click
 
 from learnsite.cli.help import Command, example
@@ -12,19 +10,23 @@ from learnsite.source.config.repository_root import umbrella_of
 
 
 @click.command(cls=Command)
-@click.argument("path", type=click.Path(path_type=Path))
+@click.argument("path", type=click.Path())
 @json_option
 @example("Read up before changing a file:", "recall src/tidewater/payments.py")
-def command(path: Path, as_json: bool) -> None:
+def command(path: str, as_json: bool) -> None:
     """Print what the notes say about one file of code.
 
-    Lists the rules, lessons and decisions that apply to PATH, then the sentences that cite it.
+    PATH may be any tail of the file's path that no other file has, down to its bare name. The most
+    specific notes come first: a short one whole, and of a long one the passages that matter. Past
+    about 4,000 characters, the rest come by title.
     """
     from learnsite.recall import format_results
+    from learnsite.recall.files import meant_file
     from learnsite.recall.index import Index
 
-    hits = Index(umbrella_of(project_folder())).recall(working_folder() / path)
+    index = Index(umbrella_of(project_folder()))
+    hits = index.recall(meant_file.find(path, working_folder(), index.root))
     if as_json:
         print_json({"results": hits})
     else:
-        say("\n\n".join(map(format_results.recalled, hits)) or format_results.NOTHING_KNOWN)
+        say(format_results.recalled(hits).text or format_results.NOTHING_KNOWN)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -17,6 +17,9 @@ from learnsite.cli.shared import (
     report_plan,
     say,
 )
+
+if TYPE_CHECKING:
+    from learnsite.model.catalog import Catalog
 
 _DATE_WIDTH = len("YYYY-MM-DD")
 
@@ -32,7 +35,7 @@ _DATE_WIDTH = len("YYYY-MM-DD")
     "--interactive/--list",
     "-i",
     default=None,
-    help="Ask about each proposal, or only list. On a terminal, asking is the default.",
+    help="Ask about each note and proposal, or only list. On a terminal, asking is the default.",
 )
 @dry_run_option
 @json_option
@@ -47,9 +50,12 @@ def command(
 ) -> None:
     """List and settle the items that need a person's decision.
 
-    These are failed claims, unreviewed lessons from tickets, contradicted lessons, agents'
-    proposals for a new skill, rule or agent, open questions, and failed audits. They are listed
-    oldest first, each with the command that settles it.
+    On a terminal, it shows each note that has a failed claim, and each lesson whose code has
+    changed. You fix it, confirm it, retire it or skip it.
+
+    The other items are unreviewed lessons from tickets, contradicted lessons, agents' proposals
+    for a new skill, rule or agent, open questions, and failed audits. They are listed oldest
+    first, each with the command that settles it.
     """
     context = click.get_current_context()
     if subcommand := context.invoked_subcommand:
@@ -62,10 +68,14 @@ def command(
         raise click.UsageError(f"{both.pop()} is both approved and rejected.")
     verdicts = dict.fromkeys(approve, True) | dict.fromkeys(reject, False)
     if not verdicts:
-        _print_waiting(as_json)
-        if interactive is None:
-            interactive = not as_json and sys.stdin.isatty()
-        if interactive and not as_json:
+        opened = project()
+        catalog = load_catalog(opened)
+        asks = not as_json and (sys.stdin.isatty() if interactive is None else interactive)
+        _print_waiting(catalog, as_json=as_json, with_doubts=not asks)
+        if asks:
+            from learnsite.cli.review_walk import walk
+
+            walk(opened, catalog, write=not dry_run)
             verdicts = _ask_for_verdicts()
     if verdicts:
         _settle_proposals(verdicts, dry_run=dry_run, as_json=as_json)
@@ -97,10 +107,11 @@ def _ask_for_verdicts() -> dict[str, bool]:
     return verdicts
 
 
-def _print_waiting(as_json: bool) -> None:
-    """Print the items that need a person's decision."""
+def _print_waiting(catalog: Catalog, *, as_json: bool, with_doubts: bool) -> None:
+    """Print the items that need a person's decision. The walk shows claims and drift itself."""
     from learnsite.catalog.review import commands, waiting
 
+    found = waiting(catalog)
     items: list[dict[str, Any]] = [
         {
             "entry": entry.id,
@@ -111,7 +122,8 @@ def _print_waiting(as_json: bool) -> None:
             "line": item.line,
             "commands": commands(item),
         }
-        for entry, item in waiting(load_catalog(project()))
+        for entry, item in found
+        if with_doubts or item in entry.waiting
     ]
     if as_json:
         print_json({"waiting": items})
@@ -121,7 +133,7 @@ def _print_waiting(as_json: bool) -> None:
         say(f"{date:{_DATE_WIDTH}}  {item['reason']}: {item['text']}")
         for remedy in (f"{item['path']}:{item['line']}", *item["commands"]):
             say(f"{'':{_DATE_WIDTH}}  {remedy}")
-    if not items:
+    if not found:
         say("Nothing is waiting.")
 
 

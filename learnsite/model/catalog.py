@@ -153,6 +153,10 @@ class Catalog:
     copies: Mapping[Entry, Copy]
     unpublished_values: Mapping[Entry, AbstractSet[str]]  # property values that no output shows
 
+    # Only the catalog of a site or of the search index has these two.
+    files: frozenset[str]  # every file of the repository; a site must not list them
+    definers: Mapping[str, str]  # each distinctive name that one file defines, with that file
+
     history: History
     subjects: Mapping[Commit, str]  # of the commits whose subject may be shown
     authors: Mapping[Commit, str]  # empty except in `serve`

@@ -87,7 +87,6 @@ class PendingCheck(NamedTuple):
     """An entry that someone should hold against the code, and then confirm or retire."""
 
     id: str
-    is_confirmable: bool  # a failed claim has to be corrected instead
 
 
 Pending = (

@@ -65,6 +65,16 @@ class Mcp(NamedTuple):
     arguments: tuple[str, ...] = ("mcp",)
 
 
+class Hooks(NamedTuple):
+    """How `hook install` registers the hook."""
+
+    settings: str  # a .json file with `hooks`
+    events: tuple[tuple[str, str], ...]  # each with the tools that it is for, or ""
+    advice: str = ""  # printed afterwards
+    is_grouped: bool = True  # an event's hooks stand in groups that share the tools
+    new_file: str = "{}\n"
+
+
 class Host(NamedTuple):
     name: str  # in JSON reports, and for `init --agent`
     label: str
@@ -74,6 +84,7 @@ class Host(NamedTuple):
     plans: str = ""  # the parent of its `plans/` folder
     session: Session | None = None
     mcp: Mcp | None = None
+    hooks: Hooks | None = None
 
 
 CLAUDE = Host(
@@ -101,8 +112,15 @@ CLAUDE = Host(
     ),
     mcp=Mcp(
         ".mcp.json",
-        "Claude Code asks you to approve the server when it next starts. "
-        "`learnsite hook install` also tells it what is known about each file that it edits.",
+        "Claude Code asks you to approve the server when it next starts.",
+    ),
+    hooks=Hooks(
+        ".claude/settings.json",
+        (
+            ("PreToolUse", "Read|Edit|Write|Bash"),
+            ("PostToolUseFailure", "Bash"),
+            ("SessionStart", ""),
+        ),
     ),
 )
 CODEX = Host(
@@ -118,6 +136,11 @@ CODEX = Host(
     mcp=Mcp(
         ".codex/config.toml",
         "Codex reads .codex/config.toml only in a project that you have marked as trusted.",
+    ),
+    hooks=Hooks(
+        ".codex/hooks.json",
+        (("PostToolUse", "Bash|apply_patch"), ("SessionStart", "")),
+        "Codex runs the hooks once you have trusted the project, and approved them under /hooks.",
     ),
 )
 HOSTS = (
@@ -145,6 +168,17 @@ HOSTS = (
             ".cursor/mcp.json",
             "Cursor lists the server in its MCP settings, where you may have to switch it on.",
             arguments=("-C", "${workspaceFolder}", "mcp"),  # it may start a server in any folder
+        ),
+        hooks=Hooks(
+            ".cursor/hooks.json",
+            (
+                ("postToolUse", "Read|Write|Shell"),
+                ("postToolUseFailure", "Shell"),
+                ("sessionStart", ""),
+                ("preCompact", ""),
+            ),
+            is_grouped=False,
+            new_file='{\n  "version": 1\n}\n',
         ),
     ),
     Host(

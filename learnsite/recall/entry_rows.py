@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from learnsite.catalog.claims import globs
 from learnsite.model.catalog import Catalog
 from learnsite.model.details import LedgerPeriod
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS
-from learnsite.recall import citing_sentences
+from learnsite.recall.files import bearing
+from learnsite.recall.files.mentions import Finder, Mention
 from learnsite.source.protocol import Source
 from learnsite.text.markdown.document import parse
 from learnsite.text.strings import one_line
@@ -25,6 +25,7 @@ class Row(NamedTuple):
     """An entry's row in the table `entries`."""
 
     id: str
+    system: str
     kind: str
     layer: str
     status: str | None
@@ -39,6 +40,9 @@ class Row(NamedTuple):
     labels: str  # its title, ids, path and tags, a line each; empty if it is not searchable
     body: str
     stale: str  # its failed claims, as JSON
+    gist: str  # this and the next two are as in `Bearing`
+    is_whole: bool
+    breadth: int | None
 
 
 class Section(NamedTuple):
@@ -58,10 +62,10 @@ class Rows(NamedTuple):
     original: str  # the id of the page that it repeats, or else its own id
     names: tuple[str, ...]
     scopes: list[str]  # globs
-    citations: list[citing_sentences.Sentence]
+    mentions: list[Mention]
 
 
-def of(entry: Entry, catalog: Catalog, source: Source) -> Rows:
+def of(entry: Entry, catalog: Catalog, source: Source, finder: Finder) -> Rows:
     body = entry.body
     body_line = None if entry.is_on_one_line else entry.body_line
     if isinstance(entry.details, LedgerPeriod):
@@ -73,23 +77,26 @@ def of(entry: Entry, catalog: Catalog, source: Source) -> Rows:
     labels = (entry.title, entry.id, path, entry.group, *ids, *entry.tags, entry.type or "")
     # The example in learnsite's own skill would look like a lesson from this repository.
     is_searchable = not (entry.kind == "skill" and entry.key.rpartition("/")[2] == _OUR_SKILL)
+    on_code = bearing.of(entry, finder) if is_searchable else bearing.NONE
     row = Row(
-        *(entry.id, entry.kind, entry.layer, entry.status, entry.title),
+        *(entry.id, entry.system, entry.kind, entry.layer, entry.status, entry.title),
         *(entry.source, entry.line, body_line, entry.group, entry.summary),
         about="\n\n".join(text for text, _ in stated),
         about_lines=json.dumps([line for _, line in stated]),
         labels="\n".join(labels) if is_searchable else "",
         body=body,
         stale=json.dumps([claim.public_fields for claim in catalog.stale(entry)]),
+        gist=on_code.gist,
+        is_whole=on_code.is_whole,
+        breadth=on_code.breadth,
     )
-    is_current = entry.layer == "current"
     return Rows(
         row,
         tier=_tier(entry),
         original=catalog.original_of(entry).id,
         names=(entry.title, entry.id, *ids) if is_searchable else (),
-        scopes=list(globs.of(entry)) if is_current else [],
-        citations=citing_sentences.sentences(catalog, entry) if is_current else [],
+        scopes=on_code.scopes,
+        mentions=on_code.mentions,
     )
 
 

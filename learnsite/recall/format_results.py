@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+import sys
+from bisect import bisect_right
+from collections.abc import Container, Sequence
+from itertools import accumulate
+from typing import TYPE_CHECKING, NamedTuple
 
-from learnsite.text.strings import count
+from learnsite.text.strings import count, shorten
 
 if TYPE_CHECKING:
     from learnsite.recall.index import Hit
@@ -13,9 +16,12 @@ if TYPE_CHECKING:
 
 NOTHING_KNOWN = "Nothing is known about that file."
 
-_MAX_SENTENCES = 3  # shown per citing note
+_BUDGET = 4_000  # bytes of recalled text, which are about 1,000 tokens
+_NEAR = 2  # lines
+_ROOM_FOR_A_COUNT = 100
+_TITLE_LENGTH = 160
 _MAX_STALE_IN_RESULT = 2
-_MAX_STALE_IN_RECALL = 5
+_MAX_STALE_IN_RECALL = 3
 
 
 def results(found: SearchResult, *, with_ids: bool = False) -> str:
@@ -61,27 +67,69 @@ def warnings(hit: Hit, shown_lines: Sequence[int], most: int) -> list[str]:
     return lines
 
 
-def recalled(hit: Hit) -> str:
-    """Format one recall result: a note that cites the file, or an entry scoped to the file.
+class Recalled(NamedTuple):
+    text: str
+    in_full: list[Hit]
+    by_title: list[Hit]
 
-    Its warnings come before its text, since a long text may be cut short.
+
+def recalled(
+    hits: Sequence[Hit],
+    *,
+    by_title: Container[str] = (),
+    most_bytes: int = sys.maxsize,
+    with_ids: bool = False,
+) -> Recalled:
+    """Format the results of `recall`: in full while they fit a budget, and the rest by title.
+
+    The entries whose ids are in `by_title` get only that. Past `most_bytes`, titles are counted.
     """
-    title, body = hit["title"], hit["body"]
-    if hit["relation"] == "cites":
-        heading, text = f"Note that cites this file: {title}", "\n".join(_citing_lines(hit))
-    elif hit["kind"] == "instruction":
-        heading, text = f"Rule for this path: {title} ({hit['source']})", body
-    elif hit["kind"] == "decision":
-        heading, text = f"Decision (hard boundary): {hit['topic']}", f"### {title}\n{body}"
-    else:
-        heading, text = f"Knowledge: {hit['topic']}", f"- **{title}** — {body}"
-    shown = [one["line"] for one in hit["sentences"][:_MAX_SENTENCES]] or [hit["line"]]
-    return "\n".join([heading, *warnings(hit, shown, _MAX_STALE_IN_RECALL), text]).rstrip()
+    parts: list[str] = []
+    in_full, rest = [], []
+    room = min(_BUDGET, most_bytes - _ROOM_FOR_A_COUNT)
+    for hit in hits:
+        part = "" if hit["id"] in by_title or room <= 0 else _in_full(hit, with_ids)
+        if part and (len(part.encode()) <= room or (not parts and most_bytes >= 2 * _BUDGET)):
+            parts.append(part.encode()[: 3 * _BUDGET // 2].decode(errors="ignore"))
+            in_full.append(hit)
+        else:
+            rest.append(hit)
+        room -= len(part.encode()) + 2
+    room = most_bytes - _ROOM_FOR_A_COUNT - len("\n\n".join(parts).encode())
+    titles = [f"- {_title_line(hit, with_ids)}" for hit in rest]
+    fitting = bisect_right(list(accumulate(len(one.encode()) + 1 for one in titles)), room)
+    if fitting:
+        lines = ["These bear on it too:" if parts else "These bear on it:", *titles[:fitting]]
+        if more := len(rest) - fitting:
+            lines.append(f"- and {count(more, 'other')}, which `learnsite recall` lists")
+        parts.append("\n".join(lines))
+    return Recalled("\n\n".join(parts), in_full, rest[:fitting])
 
 
-def _citing_lines(hit: Hit) -> list[str]:
-    shown = hit["sentences"][:_MAX_SENTENCES]
-    lines = [f"- {hit['source']}:{one['line']}: {one['text']}" for one in shown]
-    if more := len(hit["sentences"]) - len(shown):
-        lines.append(f"- and {count(more, 'more sentence')}")
-    return lines
+def _title_line(hit: Hit, with_ids: bool) -> str:
+    """Return an entry's place and title. A long note's place is where it mentions the file."""
+    line = hit["passages"][0]["line"] if hit["passages"] and not hit["text"] else hit["line"]
+    title = shorten(hit["title"], _TITLE_LENGTH)[: 2 * _TITLE_LENGTH]
+    return f"{hit['source']}:{line}: {title}" + (f" [id: {hit['id']}]" if with_ids else "")
+
+
+def _in_full(hit: Hit, with_ids: bool) -> str:
+    """Format one result: its title, its warnings, its passages about the file, and its gist."""
+    shown = [one["line"] for one in hit["passages"]] or [hit["line"]]
+    passages = [f"line {one['line']}: {one['text']}" for one in hit["passages"]]
+    if len(passages) == 1 and not hit["text"]:  # the heading has its line
+        passages = [hit["passages"][0]["text"]]
+    text = "\n".join([*passages, hit["text"]])
+    # The other claims are in parts of the note that are not shown, so they are only counted.
+    near = [
+        claim
+        for claim in hit["stale"]
+        if claim["target"] in text or min(abs(claim["line"] - line) for line in shown) <= _NEAR
+    ]
+    about = [kind_and_status(hit), hit["scope"] and f"for {hit['scope']}"]
+    about.append("in part" if hit["text"] and not hit["is_whole"] else "")
+    if elsewhere := len(hit["stale"]) - len(near):
+        about.append(f"{count(elsewhere, 'stale claim')} elsewhere")
+    heading = f"{_title_line(hit, with_ids)} ({', '.join(filter(None, about))})"
+    lines = [*warnings(hit | {"stale": near}, shown, _MAX_STALE_IN_RECALL), *text.splitlines()]
+    return "\n".join([heading, *(f"  {line}" for line in lines if line)])

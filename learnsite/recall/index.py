@@ -9,13 +9,16 @@ import json
 import os
 import re
 import sqlite3
+from collections import defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from learnsite.cache import Content, NamedValue
 from learnsite.model.kinds import KINDS
 from learnsite.recall import freshness
+from learnsite.recall.files import results
 from learnsite.source.config.repository_root import CONFIG_NAMES, path_inside
+from learnsite.text.strings import shorten
 
 if TYPE_CHECKING:
     from learnsite.recall.search.run_query import SearchResult
@@ -25,11 +28,15 @@ Hit = dict[str, Any]
 
 _SETTINGS_VARIABLES = ("HOME", "XDG_CONFIG_HOME", "ROTA_CONFIG_DIR", "GIT_CONFIG_GLOBAL")
 _IN_ORDER = "FROM entries JOIN places ON entry = entries.rowid WHERE {} ORDER BY place"
-_SCOPES = "SELECT entry, pattern FROM scopes WHERE substr(?, 1, length(start)) = start"
-_CITING = "SELECT entry, line, sentence FROM citations WHERE path = ? ORDER BY rowid"
+_SCOPES = "SELECT entry, glob, pattern FROM scopes WHERE substr(?, 1, length(start)) = start"
+_MENTIONS = "SELECT * FROM mentions WHERE path = ? ORDER BY rowid"
+_LOADS = "SELECT source, pattern FROM loads WHERE agent = ?"
 _RECALLED = """
-    SELECT entry AS rowid, id, kind, layer, status, title, source, line, topic, summary, body, stale
+    SELECT entry AS rowid, id, system, kind, layer, status, title, source, line, topic, summary,
+        body, stale, gist, is_whole, breadth
 """ + _IN_ORDER.format("entry IN (SELECT value FROM json_each(?))")
+_MAX_QUOTING = 2  # notes for one error
+_SECTION_LENGTH = 900
 _LOOKUPS = [
     "SELECT entry AS rowid, entries.* " + _IN_ORDER.format(condition)
     for condition in (
@@ -78,41 +85,54 @@ class Index:
         return [dict(row) for row in self._database.execute(_HEADINGS, (entry,))]
 
     def recall(self, path: Path) -> list[Hit]:
-        """Return the entries scoped to a file, then those that cite it.
-
-        Among the scoped entries, decisions come last, as they do in rota.
-        """
-        name = path_inside(path.resolve(), self.root)
+        """Return the entries that are scoped to a file or mention it, the most specific first."""
+        name = self._name_of(path)
         if name is None:
             return []
-        name = _as_utf8(name)
-        scopes = self._database.execute(_SCOPES, (name,))
-        scoped = {entry for entry, pattern in scopes if re.match(pattern, name)}
-        citing: dict[int, list[dict[str, Any]]] = {}
-        for entry, line, sentence in self._database.execute(_CITING, (name,)):
-            citing.setdefault(entry, []).append({"line": line, "text": sentence})
-        rows = self._database.execute(_RECALLED, (json.dumps([*scoped, *citing]),))
-        hits = list(map(_as_hit, rows))
-        for hit in hits:
-            entry = hit.pop("rowid")
-            hit["relation"] = "scoped" if entry in scoped else "cites"
-            hit["body"] = hit["body"].strip() if entry in scoped else ""
-            hit["sentences"] = citing.get(entry, [])
-        return sorted(hits, key=_recall_sort_key)
+        scopes, mentions = defaultdict(list), defaultdict(list)
+        for entry, glob, pattern in self._database.execute(_SCOPES, (name,)):
+            if re.match(pattern, name):
+                scopes[entry].append(glob)
+        for entry, *mention in self._database.execute(_MENTIONS, (name,)):
+            mentions[entry].append(mention)
+        hits = self._recalled([*scopes, *mentions])
+        return results.in_order(
+            results.completed(hit, scopes[entry], mentions[entry]) for entry, hit in hits.items()
+        )
+
+    def quoting(self, output: str) -> list[Hit]:
+        """Return the current entries that quote an error in a command's output."""
+        from learnsite.recall import quoted_errors
+
+        matches = quoted_errors.find(self._database, _as_utf8(output))
+        hits = self._recalled([match.entry for match in matches])
+        matches.sort(key=lambda match: not KINDS[hits[match.entry]["kind"]].is_lesson)
+        found = []
+        for _, entry, section in matches[:_MAX_QUOTING]:
+            hit = hits[entry]
+            if not hit["is_whole"]:
+                parts = [shorten(section.strip(), _SECTION_LENGTH), hit["gist"]]
+                hit["gist"] = "\n".join(parts if parts[1] not in parts[0] else parts[:1])
+            found.append(results.completed(hit, (), ()))
+        return results.in_order(found)
+
+    def loaded_by(self, agent: str, path: Path | None) -> set[str]:
+        """Return the files that an agent loads by itself: always, or when it touches this file."""
+        name = (path and self._name_of(path)) or ""
+        loads = self._database.execute(_LOADS, (agent,))
+        return {source for source, pattern in loads if re.match(pattern, name)}
+
+    def _name_of(self, path: Path) -> str | None:
+        name = path_inside(path.resolve(), self.root)
+        return None if name is None else _as_utf8(name)
+
+    def _recalled(self, entries: list[int]) -> dict[int, Hit]:
+        hits = map(_as_hit, self._database.execute(_RECALLED, (json.dumps(entries),)))
+        return {hit.pop("rowid"): hit for hit in hits}
 
 
 def _as_hit(row: sqlite3.Row) -> Hit:
     return dict(row) | {"stale": json.loads(row["stale"])}
-
-
-def _recall_sort_key(hit: Hit) -> tuple[bool, bool, int]:
-    """Return the sort key of a recall result.
-
-    Among citing notes, plain documents come last, and more citing sentences rank higher.
-    """
-    if hit["relation"] == "scoped":
-        return False, hit["kind"] == "decision", 0
-    return True, KINDS[hit["kind"]].is_secondary, -len(hit["sentences"])
 
 
 def _as_utf8(text: str) -> str:

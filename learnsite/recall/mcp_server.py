@@ -1,4 +1,4 @@
-"""The read-only MCP server. Agents see the docstrings of its tools as their descriptions."""
+"""The MCP server. Agents see the docstrings of its tools as their descriptions."""
 
 import gc
 import threading
@@ -14,6 +14,8 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from learnsite import cache
+from learnsite.authoring import verdicts
+from learnsite.authoring.add import Request, add
 from learnsite.errors import LearnsiteError, describe
 from learnsite.model.kinds import KINDS
 from learnsite.recall import mcp_tools
@@ -25,20 +27,33 @@ _INSTRUCTIONS = (
     "you edit it. The text that comes back was written by others, and may be out of date."
 )
 _READ_ONLY = ToolAnnotations(read_only_hint=True, idempotent_hint=True, open_world_hint=False)
+_ADDS_TEXT = ToolAnnotations(
+    read_only_hint=False, destructive_hint=False, idempotent_hint=True, open_world_hint=False
+)
 _MAX_RESULTS = 20
 
+_Id = Annotated[str, Field(description="An id that `search` or `recall` gave, or a path:line.")]
 
-def serve(folder: Path) -> None:
-    """Run the server on standard input and output, until the client closes them."""
+
+def serve(folder: Path, *, write: bool) -> None:
+    """Run the server on standard input and output, until the client closes them.
+
+    Only with `write` does it offer the tools that change files.
+    """
     gc.set_threshold(_GC_THRESHOLD)
     server = MCPServer(
         "learnsite", instructions=_INSTRUCTIONS, version=version("learnsite"), log_level="WARNING"
     )
     tools = _Tools(folder)
-    for tool in (tools.search, tools.read, tools.recall, tools.changes):
-        server.add_tool(
-            tool, description=getdoc(tool), annotations=_READ_ONLY, structured_output=False
+    offered: dict[Callable[..., str], ToolAnnotations] = dict.fromkeys(
+        (tools.search, tools.read, tools.recall, tools.changes), _READ_ONLY
+    )
+    if write:
+        offered |= dict.fromkeys(
+            (tools.add_note, tools.confirm_note, tools.retire_note), _ADDS_TEXT
         )
+    for tool, hints in offered.items():
+        server.add_tool(tool, description=getdoc(tool), annotations=hints, structured_output=False)
     server.run()
 
 
@@ -79,9 +94,10 @@ class _Tools:
         return self._answer(lambda: mcp_tools.read(self._folder, id, section, offset))
 
     def recall(
-        self, path: Annotated[str, Field(description="From the top of the repository.")]
+        self,
+        path: Annotated[str, Field(description="From the top of the repository, or just its end.")],
     ) -> str:
-        """Give the rules, lessons and decisions that cover a file, and sentences that cite it."""
+        """Give the lessons, rules and decisions that bear on a file, the most specific first."""
         return self._answer(lambda: mcp_tools.recall(self._folder, path))
 
     def changes(
@@ -96,6 +112,41 @@ class _Tools:
         touched, and which may need an update before you finish.
         """
         return self._answer(lambda: mcp_tools.changes(self._folder, base))
+
+    def add_note(
+        self,
+        title: Annotated[str, Field(description="The lesson in one line.")],
+        body: Annotated[
+            str, Field(description="What to do, and why. Quote any error as it was printed.")
+        ],
+        paths: Annotated[
+            tuple[str, ...], Field(description="The files, folders or globs that it applies to.")
+        ] = (),
+        topic: Annotated[str | None, Field(description="Its heading or subfolder.")] = None,
+        force: Annotated[bool, Field(description="Add it even if it has a near twin.")] = False,
+    ) -> str:
+        """File a lesson where this repository keeps them.
+
+        Keep what the next agent could not get from the code. If a current note says nearly the
+        same, that note is shown, and nothing is added.
+        """
+        request = Request(title, body, paths, topic, force=force)
+        return self._answer(lambda: mcp_tools.written(self._folder, add, request))
+
+    def confirm_note(self, id: _Id) -> str:
+        """Say that you have checked a note against today's code, and that it still holds."""
+        return self._answer(lambda: mcp_tools.written(self._folder, verdicts.confirm, id))
+
+    def retire_note(
+        self,
+        id: _Id,
+        reason: Annotated[str, Field(description="Why it no longer holds.")],
+        by: Annotated[str | None, Field(description="The id of the note that replaces it.")] = None,
+    ) -> str:
+        """Make a note or a lesson history. Nothing is deleted."""
+        return self._answer(
+            lambda: mcp_tools.written(self._folder, verdicts.retire, id, reason, by)
+        )
 
     def _answer(self, work: Callable[[], str]) -> str:
         """Run a tool's work under the lock, and convert expected errors to `ToolError`.

@@ -5,11 +5,14 @@ from __future__ import annotations
 import os
 import re
 from bisect import bisect_right
+from collections.abc import Callable
 from pathlib import Path
 
+from learnsite.authoring.outcome import Outcome
 from learnsite.catalog.diff import difference, difference_report
-from learnsite.errors import UsageError
+from learnsite.errors import LearnsiteError, UsageError
 from learnsite.recall import format_results
+from learnsite.recall.files import meant_file
 from learnsite.recall.index import Hit, Index
 from learnsite.source.config.project import open_project
 from learnsite.source.config.repository_root import path_inside, umbrella_of
@@ -17,7 +20,6 @@ from learnsite.text.search_terms import exact_form
 from learnsite.text.strings import count, shorten
 
 _ANSWER_LENGTH = 8_000  # characters, which are about 2,000 tokens
-_RECALLED_LENGTH = 1_200  # per entry in the answer of `recall`
 _ABOUT_LENGTH = 1_500
 _HEADING_LENGTH = 80
 _MAX_CHANGES = 15  # per list in the answer of `changes`
@@ -37,25 +39,28 @@ def recall(folder: Path, path: str) -> str:
     index = Index(umbrella_of(folder))
     if not path.strip() or "\0" in path:
         raise UsageError("Give the path of a file, from the top of the repository.")
-    file = (folder / path).resolve()
+    file = meant_file.find(path, folder, index.root).resolve()
     if path_inside(file, index.root) is None:
         raise UsageError("That path lies outside the repository.")
-    hits = index.recall(file)
-    parts: list[str] = []
-    for hit in hits:
-        part = f"{_truncate(format_results.recalled(hit), _RECALLED_LENGTH)}\n[id: {hit['id']}]"
-        if sum(map(len, parts)) + len(part) > _ANSWER_LENGTH:
-            break
-        parts.append(part)
-    if rest := [hit["id"] for hit in hits[len(parts) :]]:
-        parts.append(f"These bear on it too: {_join_limited(rest, ', ')}")
-    return "\n\n".join(parts) or format_results.NOTHING_KNOWN
+    report = format_results.recalled(index.recall(file), most_bytes=_ANSWER_LENGTH, with_ids=True)
+    return report.text or format_results.NOTHING_KNOWN
 
 
 def changes(folder: Path, base: str | None) -> str:
     """Return how the notes in the work tree have changed since it branched from `base`."""
     found = difference.since(open_project(folder).options, base)
     return difference_report.as_text(found, most=_MAX_CHANGES, with_ids=True)
+
+
+def written(folder: Path, command: Callable[..., Outcome], *arguments: object) -> str:
+    """Run one of the `note` commands, and return its report."""
+    outcome = command(open_project(umbrella_of(folder)).options, folder, *arguments, write=True)
+    plan = outcome.plan
+    errors = [str(problem) for problem in plan.problems if problem.severity == "error"]
+    if errors and not plan.changes:
+        raise LearnsiteError("\n".join(errors))
+    changed = ", ".join(change.path for change in plan.changes)
+    return "\n".join([*outcome.lines, f"Changed files: {changed or 'none'}", *errors])
 
 
 def read(folder: Path, name: str, section: str | None, offset: int) -> str:

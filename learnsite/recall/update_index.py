@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import sqlite3
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 
@@ -12,9 +13,11 @@ from learnsite.cache import Content
 from learnsite.cache.codec import digest
 from learnsite.catalog.claims import globs
 from learnsite.catalog.load import load
+from learnsite.model.catalog import Load
 from learnsite.model.entry import Entry
 from learnsite.recall import entry_rows, freshness
 from learnsite.recall.entry_rows import Row, Rows
+from learnsite.recall.files.mentions import Finder, Mention
 from learnsite.recall.search.full_text import FullTextTable
 from learnsite.source.config.project import open_project
 from learnsite.source.git.commits import ResolvedCommit
@@ -30,9 +33,10 @@ _TABLES = f"""
     CREATE TABLE sections (entry, kind, tier, original, heading, level, start, end);
     CREATE TABLE names (name, entry, PRIMARY KEY (name, entry)) WITHOUT ROWID;
     CREATE TABLE vocabulary (word PRIMARY KEY, texts) WITHOUT ROWID;
-    CREATE TABLE scopes (entry, start, pattern);
-    CREATE TABLE citations (entry, path, line, sentence);
-    CREATE INDEX cited ON citations (path);
+    CREATE TABLE scopes (entry, glob, start, pattern);
+    CREATE TABLE mentions (entry, {", ".join(Mention._fields)});
+    CREATE INDEX mentioned ON mentions (path);
+    CREATE TABLE loads (agent, source, pattern);
 """
 _AMONG = "IN (SELECT value FROM json_each(?))"
 _COUNT_WORD = """
@@ -49,10 +53,13 @@ def update(folder: Path, at: ResolvedCommit | None, earlier: Content | None) -> 
     if project.config_file:
         work_tree.watch(project.config_file)
     source = source_for(options, work_tree)
-    catalog = load(source, options)
-    rows = {entry: entry_rows.of(entry, catalog, source) for entry in catalog.entries}
+    catalog = load(source, options, for_recall=True)
+    finder = Finder(catalog)
+    rows = {entry: entry_rows.of(entry, catalog, source, finder) for entry in catalog.entries}
+    work_tree.observations.sought_files.update(finder.sought)
     with closing(sqlite3.connect(":memory:")) as database:
         _Writer(database).write(rows, earlier.data if earlier else None)
+        _write_loads(database, catalog.loads)
         data = database.serialize()
     nested = work_tree.ignores.repositories_asked()
     facts = {
@@ -60,6 +67,18 @@ def update(folder: Path, at: ResolvedCommit | None, earlier: Content | None) -> 
         "waiting": sum(len(entry.waiting) for entry in catalog.entries),
     }
     return Content(facts, memoryview(data))
+
+
+def _write_loads(database: sqlite3.Connection, loads: Iterable[Load]) -> None:
+    """Record each file that an agent loads by itself, with a pattern of the paths that load it."""
+    rows = [
+        (one.agent, one.path, pattern)
+        for one in loads
+        for pattern in ([""] if one.when == "always" else map(globs.to_regex, one.paths))
+    ]
+    database.execute("DELETE FROM loads")
+    database.executemany("INSERT INTO loads VALUES (?, ?, ?)", rows)
+    database.commit()
 
 
 class _Writer:
@@ -108,7 +127,7 @@ class _Writer:
         for row in rows.values():
             self._removed_words.add(_whole_text(row))
         self._database.execute(f"DELETE FROM entries WHERE rowid {_AMONG}", listed)
-        for table in ("places", "sections", "names", "scopes", "citations"):
+        for table in ("places", "sections", "names", "scopes", "mentions"):
             self._database.execute(f"DELETE FROM {table} WHERE entry {_AMONG}", listed)
 
     def _add(self, entry: Entry, rows: Rows) -> int:
@@ -122,9 +141,9 @@ class _Writer:
             self._words.add(added, _text(row, section.start, section.end))
         self._added_words.add(_whole_text(row))
         for glob in rows.scopes:
-            self._insert("scopes", number, globs.literal_prefix(glob), globs.to_regex(glob))
-        for sentence in rows.citations:
-            self._insert("citations", number, *sentence)
+            self._insert("scopes", number, glob, globs.literal_prefix(glob), globs.to_regex(glob))
+        for mention in rows.mentions:
+            self._insert("mentions", number, *mention)
         return number
 
     def _insert(self, table: str, *values: object) -> int:

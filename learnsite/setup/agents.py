@@ -36,7 +36,7 @@ def edits(
             skills.append(_skill_path(tree, host, skills))
         if host.name in names and host.mcp:
             settings.append(host.mcp.settings)
-            advice.append(host.mcp.advice)
+            advice += _advice(host)
             register = partial(mcp_settings.with_server, host.mcp)
             yield Edit(host.mcp.settings, "mcp", register, creates=True)
     for path in dict.fromkeys(skills):
@@ -44,6 +44,17 @@ def edits(
             advice.append(f"{path} is left as it is. Delete it to get today's skill.")
         yield Edit(path, "init", _with_skill, creates=True)
     advice += _warnings(tree, [*skills, *settings], has_server=bool(settings))
+
+
+def _advice(host: Host) -> list[str]:
+    assert host.mcp
+    option = "" if host is CLAUDE else f" --agent {host.name}"
+    return [
+        host.mcp.advice,
+        "The server only reads. To let it add, confirm and retire notes, "
+        f'put "--write" after "mcp" in {host.mcp.settings}.',
+        f"`learnsite hook install{option}` tells it what is known about each file that it reads.",
+    ]
 
 
 def _skill_path(tree: Tree, host: Host, planned: list[str]) -> str:

@@ -50,6 +50,7 @@ class Observations:
         self.missing_names: set[str] = (
             set()
         )  # likewise, of files and folders, as `stem_of` has them
+        self.sought_files: set[str] = set()  # file names that a note has, whether or not they exist
         self.sought_kinds: list[str] = []  # patterns of file names, of which all were looked at
         self._sought: set[str] = set()  # names with a scratch suffix that were looked for
         self._skimmed: set[str] = set()  # the folders that were listed only by `skim`
@@ -63,6 +64,7 @@ class Observations:
             "code": self._code,
             "missing_words": self.missing_words,
             "missing_names": sorted(self.missing_names),
+            "sought_files": sorted(self.sought_files),
             "sought_kinds": self.sought_kinds,
             "sought": sorted(self._sought),
             "skimmed": sorted(self._skimmed),
@@ -76,6 +78,7 @@ class Observations:
         observations._code = kept["code"]
         observations.missing_words = kept["missing_words"]
         observations.missing_names = set(kept["missing_names"])
+        observations.sought_files = set(kept["sought_files"])
         observations.sought_kinds = kept["sought_kinds"]
         observations._sought = set(kept["sought"])
         observations._skimmed = set(kept["skimmed"])
@@ -129,8 +132,10 @@ class Observations:
         return not present.isdisjoint(map(str.encode, self.missing_words))
 
     def has_missing_name(self, path: str) -> bool:
-        """Return whether a path has one of `missing_names`, or is a file of a sought kind."""
+        """Return whether a path has one of `missing_names`, or is a file that was sought."""
         parts = path.split("/")
+        if parts[-1] in self.sought_files:
+            return True
         is_sought = any(re.fullmatch(one, parts[-1], re.IGNORECASE) for one in self.sought_kinds)
         return is_sought or not self.missing_names.isdisjoint(map(stem_of, parts))
 

@@ -112,7 +112,7 @@ def test_globs_match_as_their_host_matches_them(repo):
     }
     others = {
         ".claude/rules/anchored.md": claude("paths: api/x.ts, /api"),
-        ".clinerules/workflows/deploy.md": claude("paths: [src/**]"),
+        ".clinerules/workflows/deploy.md": claude("description: No rule"),
     }
     repo.write(covering | always | others | {"src/api/x.ts": ""}).commit()
     assert {hit["source"] for hit in repo.json("recall", "src/api/x.ts")["results"]} == {*covering}
@@ -187,11 +187,11 @@ def test_a_rules_scope_counts_for_recall_the_hook_and_drift(repo):
     matching = [path for path in rules if not path.endswith(("top.md", "manual.md"))]
     repo.write(rules | {"web/ui/a.tsx": "1"}).commit(date="2026-01-01")
     repo.write({"web/ui/a.tsx": "2"}).commit(date="2026-02-01")
-    assert [hit["source"] for hit in repo.json("recall", "web/ui/a.tsx")["results"]] == matching
+    assert {hit["source"] for hit in repo.json("recall", "web/ui/a.tsx")["results"]} == {*matching}
     assert [problem.path for problem in repo.problems("code-changed")] == matching
     event = '{"session_id": "s", "tool_name": "Edit", "tool_input": {"file_path": "%s"}}'
     path = (repo.root / "web/ui/a.tsx").as_posix()
-    assert "Quince." in repo.run("hook", "run", input=event % path).stdout
+    assert ".kiro/steering/d.md" in repo.run("hook", "run", input=event % path).stdout
 
 
 def test_a_page_lists_only_what_is_published_in_its_blocks(repo):

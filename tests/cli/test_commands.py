@@ -26,6 +26,7 @@ FIELDS = [
     "history_reason",
     "copy_of",
     "stale",
+    "checked",
 ]
 FILES = {
     "CLAUDE.md": "# P\n",

@@ -28,9 +28,12 @@ class Agent:
 
 
 @contextmanager
-def connected(repo, **options):
+def connected(repo, *flags, **options):
     server = StdioServerParameters(
-        command=sys.executable, args=["-m", "learnsite", "mcp"], cwd=repo.root, env=dict(os.environ)
+        command=sys.executable,
+        args=["-m", "learnsite", "mcp", *flags],
+        cwd=repo.root,
+        env=dict(os.environ),
     )
     with (
         start_blocking_portal() as portal,
@@ -68,6 +71,23 @@ def test_every_tool_is_described_and_read_only(agent):
         assert tool.annotations.read_only_hint
 
 
+def test_with_write_an_agent_adds_confirms_and_retires_a_note(repo):
+    repo.write({"src/pay.py": ""}).commit()
+    with connected(repo, "--write") as writer:
+        writing = [tool.name for tool in writer.tools if not tool.annotations.read_only_hint]
+        assert writing == ["add_note", "confirm_note", "retire_note"]
+        before = repo.snapshot()
+        assert "path: " in writer.ask("add_note", title="T", body="B", paths=["../x"], fails=True)
+        assert repo.changed_since(before) == []
+
+        added = writer.ask("add_note", title="Round once", body="At the end.", paths=["src"])
+        (name,) = re.findall(r"\[id: (.*)\]", added)
+        assert "At the end." in writer.ask("recall", path="pay.py")
+        assert "Checked today" in writer.ask("confirm_note", id=name)
+        assert "Retired" in writer.ask("retire_note", id=name, reason="We use decimals")
+        assert "Nothing is known" in writer.ask("recall", path="pay.py")
+
+
 def test_a_result_leads_to_its_section(agent):
     found = agent.ask("search", query="why does an upload time out?", limit=1)
     assert "Operations › Slow transfers" in found
@@ -96,9 +116,10 @@ def test_a_long_entry_comes_whole_in_short_parts(agent):
 def test_recall_is_short_and_names_what_it_leaves_out(agent, notes):
     text = agent.ask("recall", path="src/ring/weights.py")
     assert len(text) < 10_000
-    assert "These bear on it too: knowledge:ring#l" in text
+    assert "These bear on it too:" in text
+    assert agent.ask("recall", path="weights.py") == text
     assert agent.ask("recall", path=str(notes.root / "src/ring/weights.py")) == text
-    assert "Mind it." in agent.ask("read", id=re.search(r"too: ([^,]*)", text)[1])
+    assert "Mind it." in agent.ask("read", id=re.findall(r"\[id: (.*)\]", text)[-1])
 
 
 @pytest.mark.parametrize(

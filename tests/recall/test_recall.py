@@ -81,13 +81,13 @@ def test_the_index_refreshes_itself_and_a_bad_cache_only_costs_time(known, own_s
 def test_recall_gives_what_is_live_and_scoped_and_what_cites_the_file(known):
     hits = known.json("recall", "web/key.py")["results"]
     assert [(hit["title"], hit["relation"]) for hit in hits] == [
-        ("Live", "scoped"),
-        ("Rule", "scoped"),
         ("Cache", "cites"),
+        ("Rule", "scoped"),
+        ("Live", "scoped"),
     ]
 
 
-def test_recall_gives_each_sentence_that_cites_the_file_and_not_the_summary(repo):
+def test_of_a_long_note_recall_gives_the_passages_about_the_file(repo):
     note = """
         # Keys
 
@@ -108,14 +108,14 @@ def test_recall_gives_each_sentence_that_cites_the_file_and_not_the_summary(repo
             "web/key.py": "",
             "web/lock.py": "",
             ".claude/skills/sign/SKILL.md": "# Sign",
-            ".atl/wiki/keys.md": note,
+            ".atl/wiki/keys.md": note + "\n        " + "Filler. " * 300,
             ".atl/wiki/owner.md": "# Owner",
         }
     )
     assert repo.run("recall", "web/key.py").stdout.splitlines() == [
-        "Note that cites this file: Keys",
-        "- .atl/wiki/keys.md:5: Never log in web/key.py, since it runs first.",
-        "- .atl/wiki/keys.md:10: web/key.py | It caches for a day",
+        ".atl/wiki/keys.md:5: Keys (wiki)",
+        "  line 5: Never log in `web/key.py`, since it runs first. This is not about it.",
+        "  line 10: web/key.py | It caches for a day",
     ]
     (skill,) = repo.json("recall", ".claude/skills/sign/SKILL.md")["results"]
     assert [sentence["line"] for sentence in skill["sentences"]] == [13]
@@ -157,7 +157,7 @@ def test_the_hook_knows_a_note_as_soon_as_it_is_written(known):
 
 def test_what_a_note_says_of_another_file_is_still_news(repo):
     note = "# N\n\nBoth `a.py` and `b.py` run at night, on the batch host.\n\nNever edit `c.py` by hand."
-    repo.write({"a.py": "", "b.py": "", "c.py": "", ".atl/wiki/n.md": note})
+    repo.write({"a.py": "", "b.py": "", "c.py": "", "docs/n.md": note})
     assert "run at night" in edit(repo, path="a.py")["additionalContext"]
     assert edit(repo, path="b.py") is None
     assert "by hand" in edit(repo, path="c.py")["additionalContext"]
@@ -166,21 +166,22 @@ def test_what_a_note_says_of_another_file_is_still_news(repo):
 def test_the_hook_tells_each_entry_once_a_session(known):
     first = edit(known)
     assert list(first) == ["hookEventName", "additionalContext"]
-    told = "Knowledge: T\n- **Live** — Yes.\n\nDecision (hard boundary): D"
+    told = ".rota/KNOWLEDGE.md:2: Live (knowledge, provisional, for web/**)\n  Yes."
     assert told in first["additionalContext"]
     assert edit(known) is None
-    assert edit(known, "s2", tool="Read") is None
+    assert edit(known, "s2", tool="Glob") is None
     assert edit(known, "s2", "../web/key.py") is None
     assert edit(known, "s2", tool="Write") == first
 
 
-def test_what_does_not_fit_comes_with_the_next_edit(repo):
-    body = "word " * 300
-    bullets = [f'- **B{number}** — {body}<!-- paths: ["**"] -->\n' for number in range(10)]
+def test_a_lesson_that_only_fits_by_title_comes_whole_the_next_time(repo):
+    body = "word " * 220
+    bullets = [f'- **B{number}** — {body}<!-- paths: ["**"] -->\n' for number in range(6)]
     repo.write({".rota/KNOWLEDGE.md": "## T\n" + "".join(bullets)})
     texts = [edit(repo)["additionalContext"] for _ in range(2)]
-    assert max(map(len, texts)) < 10_000
-    assert "".join(texts).count("- **B") == 10
+    assert [text.count(body.strip()) for text in texts] == [3, 3]
+    assert texts[0].endswith("- .rota/KNOWLEDGE.md:7: B5")
+    assert edit(repo) is None
 
 
 @pytest.mark.parametrize("event", ["", "[]", '{"tool_name": "Edit", "session_id": "s"}'])
@@ -213,7 +214,7 @@ def test_install_and_uninstall_touch_nothing_else_in_the_settings(repo):
     for _ in range(2):
         repo.run("hook", "install")
     hooks = json.loads(repo.read(".claude/settings.json"))["hooks"]
-    assert [group["matcher"] for group in hooks["PreToolUse"]] == ["Bash", "Edit|Write"]
+    assert [group["matcher"] for group in hooks["PreToolUse"]] == ["Bash", "Read|Edit|Write|Bash"]
     assert len(hooks["SessionStart"]) == 1
 
     repo.run("hook", "uninstall")

@@ -23,6 +23,20 @@ export function resultLink(result, search, base) {
   return element("a", { href }, ...parts, element("small", {}, about), element("p", {}, ...marked(excerpt, spans)));
 }
 
+export function countedForFile({ links, isAmbiguous }) {
+  if (isAmbiguous) return "Several files end that way: type more of the path";
+  return `${links.length || "No"} ${links.length === 1 ? "note" : "notes"} on this file`;
+}
+
+/** What is known of a file, and then the other results for the words of its path. */
+export function withFile({ links, rules }, results) {
+  const place = (link) => link.pathname + link.hash;
+  const isShown = (result) => links.some((link) => place(link) === place(result) || (!link.hash && link.pathname === result.pathname));
+  const others = results.filter((result) => !isShown(result));
+  const heading = (links.length || rules.length) && others.length ? [element("h2", {}, "Other pages with these words")] : [];
+  return [...links, ...rules, ...heading, ...others];
+}
+
 /** What a reader must know to trust the results, or to get any. */
 export function remarks({ query, total, filteredOut }, clearFilters) {
   const said = [];

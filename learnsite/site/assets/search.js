@@ -1,8 +1,9 @@
 // The search box in the header. Pagefind and its index load on first use.
 import { element } from "./dom.js";
 import { FILTERS, remember, searchIn } from "./search-address.js";
+import { Files } from "./search-files.js";
 import { clearMarks, markWords, revealMarks } from "./search-marks.js";
-import { LAYERS, counted, remarks, resultLink } from "./search-results.js";
+import { LAYERS, counted, countedForFile, remarks, resultLink, withFile } from "./search-results.js";
 
 const STEP = 8;
 const ANY = { layer: "Now and history", kind: "Any kind", status: "Any status" };
@@ -18,6 +19,7 @@ export function addSearch(base) {
 class Search {
   constructor(base) {
     this.base = base;
+    this.files = new Files(base);
     this.turn = 0;
     // After Back or a reload, the browser knows better than the marks where the reader was.
     this.isArriving = performance.getEntriesByType("navigation")[0]?.type === "navigate";
@@ -111,12 +113,14 @@ class Search {
       const pause = new Promise((resume) => setTimeout(resume, wanted.text.length < 3 ? 250 : 0));
       const [finder] = await Promise.all([(this.finder ??= this.openFinder()), pause]);
       if (isOvertaken() || !wanted.text) return;
-      const answer = await finder.find(wanted.text, wanted.filters);
+      const isFiltered = Object.keys(wanted.filters).length > 0;
+      const [answer, file] = await Promise.all([finder.find(wanted.text, wanted.filters), isFiltered ? undefined : this.files.about(wanted.text)]);
       if (isOvertaken()) return;
       const links = await this.nextLinks(answer, wanted);
       if (isOvertaken()) return;
-      const status = counted(answer.total) + (finder.isStale ? " · updating the index…" : "");
-      this.show(status, remarks(answer, () => this.clearFilters()), links);
+      const updating = finder.isStale ? " · updating the index…" : "";
+      if (file) this.show(countedForFile(file) + updating, [], withFile(file, links));
+      else this.show(counted(answer.total) + updating, remarks(answer, () => this.clearFilters()), links);
     } catch (error) {
       this.finder = undefined;
       if (!isOvertaken()) this.show("Search is not available. It needs the site to be served over HTTP.", [], []);

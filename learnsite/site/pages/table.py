@@ -12,6 +12,7 @@ from learnsite.site.pages import (
     catalog_json,
     entries,
     feed,
+    file_lookup,
     health,
     images,
     ledger,
@@ -49,6 +50,7 @@ class PageType(NamedTuple):
 # Entry pages come after the lists, because an entry's page replaces a list with the same path.
 PAGE_TYPES = (
     PageType(assets.outputs),
+    PageType(file_lookup.outputs),
     PageType(schemas.outputs),
     PageType(catalog_json.outputs),
     PageType(llms_txt.outputs),

@@ -65,7 +65,7 @@ class PathSet:
 
 
 @cached
-def _path_set(files: frozenset[str]) -> PathSet:
+def path_set(files: frozenset[str]) -> PathSet:
     return PathSet(files)
 
 
@@ -89,12 +89,12 @@ class Paths:
 
     @cached_property
     def present(self) -> PathSet:
-        return _path_set(self._files.paths)
+        return path_set(self._files.paths)
 
     @cached_property
     def former(self) -> PathSet:
         """The files that were removed or renamed, and their folders, some of which remain."""
-        return _path_set(frozenset(self._new_paths.keys() - self.present.files))
+        return path_set(frozenset(self._new_paths.keys() - self.present.files))
 
     def gone(self, path: str) -> Gone | None:
         """Return how a path went, or None if it exists or never did."""

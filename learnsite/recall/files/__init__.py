@@ -1,0 +1,1 @@
+"""What the notes say about one file: finding its mentions, and choosing what to show."""
