@@ -18,6 +18,7 @@ from learnsite.model.entry import Entry
 from learnsite.source.code_files import CodeFiles
 from learnsite.source.config.options import Options
 from learnsite.source.worktree import WorkTree
+from learnsite.systems import rule_files
 from learnsite.text import secrets, stamps
 from learnsite.text.strings import shorten
 
@@ -52,7 +53,8 @@ def add(options: Options, working: Path, request: Request, *, write: bool) -> Ou
             return _of_twin(twin)
         places.write(places.Repository(draft, before, working), lesson, request.to)
         entry = _new_entry(draft, before)
-        if lesson.paths and not set(lesson.paths) <= set(entry.paths):  # its form has no field
+        forms = (lesson.paths, rule_files.scope_globs(lesson.paths))
+        if not any(set(form) <= set(entry.paths) for form in forms):  # its form has no such field
             stamping.add(draft, entry, stamps.paths(lesson.paths))
             entry = replace(entry, paths=lesson.paths)
         return Outcome(entry, [describe(entry), *_warnings(draft, entry, request, unmatched)])
@@ -65,7 +67,7 @@ def _of_twin(twin: Entry) -> Outcome:
         "Not added, because this note says nearly the same:",
         describe(twin),
         shorten(twin.body.strip(), _TWIN_LENGTH),
-        "Confirm it, correct it or retire it. If yours is another lesson, add it with `force`.",
+        "Confirm it, correct it or retire it. If yours is another lesson, add it with `--force`.",
     ]
     return Outcome(twin, lines, is_twin=True)
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
+from textwrap import dedent
 
 from learnsite.catalog.claims import globs
 from learnsite.catalog.claims.code.paths import PathSet
@@ -21,11 +22,13 @@ from learnsite.systems.rota.metadata import is_valid_glob
 from learnsite.text.editing import appending, blocks
 from learnsite.text.markdown.outline import Outline
 from learnsite.text.privacy import marks
-from learnsite.text.strings import one_line
+from learnsite.text.strings import one_line, outside_code
 
 _LONGEST_TITLE = 200
 _LONGEST_TEXT = 20_000
 _CONTROL_CHARACTER = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # or a colour
+_EMPHASIS = re.compile(r"(?<!\\)(\*|(?<![^\W_])_|_(?![^\W_]))")
+_INDENTED_CODE = re.compile(r"\A\n*((?:(?: {4}|\t).*\n+)+)")
 _WILDCARD = re.compile(r"[*?{]")
 
 
@@ -63,11 +66,16 @@ def checked_line(name: str, typed: str, options: Options) -> str:
 def checked_title(name: str, typed: str, options: Options) -> str:
     if "\n" in typed.strip() or len(one_line(typed)) > _LONGEST_TITLE:
         raise FieldError(name, f"it must be one line of at most {_LONGEST_TITLE} characters.")
-    return checked_line(name, typed, options)
+    line = checked_line(name, typed, options)
+    return outside_code(line, lambda part: _EMPHASIS.sub(r"\\\g<0>", part))  # as in `**kwargs`
 
 
 def checked_body(typed: str, options: Options) -> str:
     """Return a body that leaves whatever follows it in a file as it was."""
+    # Indented code at the start would lose its indent, and with it its meaning.
+    typed = _INDENTED_CODE.sub(
+        lambda code: f"```\n{dedent(code[1]).rstrip()}\n```\n\n", dedent(typed)
+    )
     body = appending.escape_comments(checked_text("body", typed, options))
     outline = Outline(f"\n{body}\n\nend")
     if len(outline.lines) - 1 in outline.code:
@@ -79,6 +87,15 @@ def checked_body(typed: str, options: Options) -> str:
     for number, line in outline.prose():  # CLAUDE.md may import the file that it goes into
         outline.lines[number] = blocks.without_imports(line)
     return outline.text(1, len(outline.lines) - 2)
+
+
+def as_one_line(lesson: Lesson, place: str) -> str:
+    """Return a lesson's body for a place that has only one line for it, or raise."""
+    if Outline(f"\n{lesson.body}").code:
+        raise FieldError(
+            "body", f"{place} keeps a lesson on one line, which cannot hold a code block."
+        )
+    return one_line(lesson.body)
 
 
 def checked_paths(typed_paths: Iterable[str], root: Path, files: PathSet) -> tuple[str, ...]:

@@ -4,19 +4,24 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 
 from learnsite.authoring.lesson import Lesson
 from learnsite.model.entry import Entry
 from learnsite.model.kinds import KINDS
 from learnsite.text import search_terms, similarity
 from learnsite.text.markdown.parser import plain
+from learnsite.text.search_terms import STOP_WORDS
 from learnsite.text.strings import lower_words
 
-_TWIN = 0.75  # the share of a lesson's words that its twin has too
+_TWIN = 0.7  # the share of a lesson's words that its twin has too
+_BRIEF = 8  # words; in a briefer lesson, one word can be all the point
 _NEIGHBOUR = 0.25
 _FEWEST_WORDS = 4  # fewer agree by chance
 _LONGEST_TWIN = 4  # times as many words as the lesson; a long text has any words somewhere
 _STEM_LENGTH = 5
+_TURNS = {"before": "before", "after": "after"}
+_TURNS |= dict.fromkeys(("no", "not", "never", "t", "avoid", "without"), "not")  # `t` of "don't"
 _PARTICULAR = re.compile(r"[\w/-]+\.[a-z]\w*|\b\d+\b|\w+_\w+")  # a file, a number or a name
 
 
@@ -56,13 +61,26 @@ def _share_in(entry: Entry, text: str) -> float:
     particulars, their_particulars = ({*_PARTICULAR.findall(one)} for one in (text, theirs))
     if particulars - their_particulars and their_particulars - particulars:
         return 0  # the same words, about another thing
-    return similarity.contained(words, their_words)
+    if any(turn[1] in words & their_words for turn in _turns(text) ^ _turns(theirs)):
+        return 0  # the same words, with the opposite advice
+    is_as_told = len(words) >= _BRIEF or words <= their_words
+    return similarity.contained(words, their_words) if is_as_told else 0
+
+
+def _turns(text: str) -> set[tuple[str, str]]:
+    """Return each word that turns a sentence round, such as `never`, with the stem that follows."""
+    words = (word for word in lower_words(text) if word in _TURNS or word not in STOP_WORDS)
+    return {(_TURNS[word], _stem(after)) for word, after in pairwise(words) if word in _TURNS}
+
+
+def _stem(word: str) -> str:
+    return word.removesuffix("s")[:_STEM_LENGTH]
 
 
 def _stems(text: str) -> set[str]:
     """Return the starts of a text's telling words, so that `retry` and `retrying` agree."""
     stems = set()
-    for word in set(lower_words(text)) - search_terms.STOP_WORDS:
+    for word in set(lower_words(text)) - STOP_WORDS:
         run = search_terms.unspaced_run(word)
-        stems.update(search_terms.grams(run) if run else [word.removesuffix("s")[:_STEM_LENGTH]])
+        stems.update(search_terms.grams(run) if run else [_stem(word)])
     return stems

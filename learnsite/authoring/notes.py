@@ -31,9 +31,10 @@ def entries_of(draft: Draft) -> list[Entry]:
         read = reading.read(tree)
     finally:
         progress.end()
-    for problem in tree.problems:
-        if problem.severity == "error" and problem.path in draft.changed:
-            raise LearnsiteError(str(problem))
+    errors = [problem for problem in tree.problems if problem.severity == "error"]
+    if spoiled := [problem for problem in errors if problem.path in draft.changed]:
+        raise LearnsiteError(str(spoiled[0]))
+    draft.tree.problems += errors
     placed = addresses.assign(read.entries).items()
     entries = [replace(entry, **address._asdict()) for entry, address in placed]
     return superseded.apply(replace(read, entries=entries), tree)
@@ -46,6 +47,8 @@ def named(field: str, typed: str, entries: Sequence[Entry], draft: Draft) -> Ent
     found = [entry for entry in found if entry.layer == "current"] or found
     if not found:
         remedy = "Give an id, a path:line or a title, as `search` and `recall` print them."
+        if errors := [one for one in draft.tree.problems if one.severity == "error"]:
+            remedy = f"It may be in a file that cannot be read: {errors[0]}"
         raise FieldError(field, f"no note is called {name!r}. {remedy}")
     if len(found) > 1:
         ids = ", ".join(entry.id for entry in found[:_MAX_LISTED])
@@ -71,7 +74,10 @@ def _at(name: str, entries: Sequence[Entry], draft: Draft) -> list[Entry]:
     in_file = [entry for entry in entries if path in (entry.source, source.real(entry.source))]
     if not place["line"]:
         return in_file
-    if in_file and int(place["line"]) > draft.text(in_file[0].source).count("\n") + 1:
+    line = int(place["line"])
+    above = [entry for entry in in_file if entry.line <= line]
+    if not above:
         return []
-    above = [entry for entry in in_file if entry.line <= int(place["line"])]
-    return [max(above, key=lambda entry: entry.line)] if above else []
+    entry = max(above, key=lambda entry: entry.line)
+    last = entry.line if entry.is_on_one_line else entry.body_line + entry.body.count("\n")
+    return [entry] if line <= max(last, entry.line) else []

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from learnsite.edits.draft import Draft
 from learnsite.edits.plan import Plan
 from learnsite.model.entry import Entry
 from learnsite.source.config.options import Options
-from learnsite.systems import recording, sync
+from learnsite.systems import recording
 from learnsite.systems.rota.commands import KnowledgeCommands
+from learnsite.systems.sync import sync
 
 
 @dataclass
@@ -27,12 +28,16 @@ def recorded(
 ) -> Outcome:
     """Write all of a change or nothing, and then sync the indexes."""
     locks = KnowledgeCommands(options, working, None).locks_of_bullets()
-    plan, outcome = recording.record(
-        options, "note", change, write=write, blocks=sync.edits, locks=locks
-    )
+    plan, outcome = recording.record(options, "note", change, write=write, locks=locks)
     outcome.plan = plan
-    if plan.refused and not plan.changes:
+    if plan.refused:
         outcome.lines = []
+    elif write and plan.changes:
+        synced = sync(options, write=True)
+        # The note is written, so what sync cannot do elsewhere must not fail the command.
+        problems = (one for one in synced.problems if one.severity != "info")
+        plan.problems += (replace(one, severity="warning") for one in problems)
+        plan.changes += synced.changes
     return outcome
 
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from learnsite.cache import cached
 from learnsite.model.entry import Entry
+from learnsite.text.strings import one_line
 
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f#?%\\:*"<>|\ud800-\udfff]')
 # The names of the files that are generated beside the pages.
@@ -76,11 +77,12 @@ def _free_key(entry: Entry, wanted: str, topics: dict[str, str | None]) -> str:
 
 
 def _free_anchor(entry: Entry, page: str, anchors: set[tuple[str, str]]) -> str:
+    """Claim and return an anchor. A repeated title is told apart by its text, since lines move."""
     anchor = entry.anchor
     attempt = 0
     while (page, anchor) in anchors:
         attempt += 1
-        anchor = _numbered(f"{entry.anchor}-{entry.line}", attempt)
+        anchor = _numbered(f"{entry.anchor}-{_suffix(one_line(entry.body))}", attempt)
     anchors.add((page, anchor))
     return anchor
 

@@ -93,9 +93,7 @@ def _load(
         if view is View.ALL and not for_recall:
             return linked
         defined = definers.find(code.files, source.objects)
-        # A built site must not depend on what else lies in the checkout, such as its last build.
-        committed = frozenset(code.files.committed) if view is View.PUBLIC else None
-        return replace(linked, files=committed or code.files.paths, definers=defined)
+        return replace(linked, files=code.files.paths, definers=defined)
 
 
 def _claimed(tree: Tree, read: Reading) -> set[str]:

@@ -51,9 +51,8 @@ def _of_claim(claim: FailedClaim) -> ReviewItem:
 
 def _of_drift(entry: Entry, drifts: Sequence[Drift]) -> ReviewItem:
     first, *others = drifts
-    also = f", and {count(len(others), 'more path')}" if others else ""
-    changed = f"`{first.path}` has changed since, in {count(first.total, 'commit')}{also}."
-    text = f"“{entry.title}”: {changed}"
+    also = f", and {count(len(others), 'more path')} changed too" if others else ""
+    text = f"`{first.path}` has had {count(first.total, 'commit')} since this lesson{also}."
     day = first.commits[0].arrived
     return ReviewItem("Code moved on", text, first.line, day, subject=PendingCheck(entry.id))
 

@@ -56,11 +56,11 @@ def written(folder: Path, command: Callable[..., Outcome], *arguments: object) -
     """Run one of the `note` commands, and return its report."""
     outcome = command(open_project(umbrella_of(folder)).options, folder, *arguments, write=True)
     plan = outcome.plan
-    errors = [str(problem) for problem in plan.problems if problem.severity == "error"]
-    if errors and not plan.changes:
-        raise LearnsiteError("\n".join(errors))
+    problems = list(map(str, plan.problems))
+    if plan.refused:
+        raise LearnsiteError("\n".join(problems))
     changed = ", ".join(change.path for change in plan.changes)
-    return "\n".join([*outcome.lines, f"Changed files: {changed or 'none'}", *errors])
+    return "\n".join([*outcome.lines, f"Changed files: {changed or 'none'}", *problems])
 
 
 def read(folder: Path, name: str, section: str | None, offset: int) -> str:

@@ -11,15 +11,17 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from learnsite.recall.search.full_text import phrase
+from learnsite.recall.search.full_text import phrase, tokenizable
 from learnsite.text.search_terms import STOP_WORDS
 from learnsite.text.strings import lower_words
 
 _MAX_LINES = 40  # of the error lines, and of the last lines
 _MAX_PHRASES = 600
 _PHRASE_LENGTH = 2
+# The `about` of a lesson in a shared file is the text around it, which is not its own.
 _SECTIONS = """
-    SELECT entry, start, CASE WHEN start IS NULL THEN title || char(10) || char(10) || about
+    SELECT entry, start, CASE WHEN start IS NULL
+        THEN title || char(10) || char(10) || iif(instr(id, '#'), '', about)
         ELSE substr(body, start + 1, end - start) END
     FROM words JOIN sections ON sections.rowid = words.rowid JOIN entries ON entries.rowid = entry
     WHERE words MATCH ? AND breadth IS NOT NULL ORDER BY bm25(words) LIMIT 60
@@ -28,7 +30,7 @@ _TELLS_OF_AN_ERROR = re.compile(
     r"error|exception|\berr\b|fail|fatal|panic|abort|crash|denied|refused|rejected|invalid|illegal"
     r"|unexpected|unable|unknown|unsupported|undefined|unresolved|missing|mismatch|exceeded|locked"
     r"|time[ds]? ?out|cannot|can['’]t|could ?n[o'’]t|does ?n[o'’]t|\bnot (found|a|an|be|\w+ed)\b"
-    r"|\bno (such|module|space)\b|already|too many|out of|violat|symptom|throws|raises"
+    r"|\bno (such|module|space)\b|already|too many|out of|violat|symptom|throws|raises|exited"
     r"|(?-i:\bE[A-Z]{5,}\b|\bERR_)",
     re.IGNORECASE,
 )
@@ -48,19 +50,24 @@ _GENERIC = STOP_WORDS | frozenset(
 )
 # What differs from one run to the next: colours, folders, places in a file, addresses and times.
 _VARIABLE = re.compile(
-    r"\x1b\[[\d;]*m|(?<![^\s'\"`(\[])[^\s'\"`(\[]*[/\\]|(?<=[a-z])(:\d+){2}|\.[a-z]{1,4}:\d+"
+    r"\x1b\[[\d;]*m|(?<![^\s'\"`(\[])[^\s'\"`(\[]*[/\\](?=[\w-]+\.\w)"
+    r"|(?<=[a-z])(:\d+){2}|\.[a-z]{1,4}:\d+"
     r"|\bline \d+|\b0x[\da-f]+|\d{4}-\d\d-\d\d|T?\d\d:\d\d:\d\d\S*"
     r"|\b\d+(\.\d+)? ?(ms|s|secs?|seconds?|minutes?|bytes|[kmg]i?b)\b",
     re.IGNORECASE,
 )
 _FENCE = re.compile(r"^ *(```|~~~).*\n(?P<code>(?s:.*?))^ *\1", re.MULTILINE)
+_WORD = re.compile(r"[^\W_](?:[\w/-]*[^\W_])?(?:\[\])?")  # `react` is not `react-dom`
 _QUOTATION = re.compile(
-    r"`(?P<code>[^`]+)`|[\"“](?P<quoted>[^\"”`]+)[\"”]|^(?:symptoms?|errors?): (?P<stated>[^`]+)$",
+    r"``(?P<spaced>.+?)``|`(?P<code>[^`]+)`|[\"“](?P<quoted>[^\"”`]+)[\"”]"
+    r"|^(?:symptoms?|errors?): (?P<stated>[^`]+)$",
     re.IGNORECASE,
 )
+_SET_OFF = re.compile(r"^(?:> ?| {4})([^`\n]+)$", re.MULTILINE)  # a quoted or an indented line
+_LIKE_A_SENTENCE = re.compile(r"([^\W\d_]+[ ,:]+){3,}[^\W\d_]+\W?")
 _GAP = re.compile(r"\.\.\.|…|<[\w -]+>|\{\w*\}")  # for what a quotation leaves out
 _A_COMMAND = re.compile(r"\s*(\$ |(npm|npx|pnpm|yarn|make|cargo|go|git|python3?|uv|docker) [a-z-])")
-_LEVEL = re.compile(r"^ ((e|err|error|fatal|panic|\w+error|\w+exception) )+")
+_LEVEL = re.compile(r"^ ((e|npm|err|error|fatal|panic|\w+error|\w+exception) )+")
 
 
 class Match(NamedTuple):
@@ -89,7 +96,7 @@ def find(database: sqlite3.Connection, output: str) -> list[Match]:
 
 def _phrases(lines: Sequence[str]) -> Iterator[str]:
     """Yield the pairs of adjacent words by which to find the sections worth comparing."""
-    for words in map(lower_words, lines):
+    for words in (lower_words(tokenizable(line)) for line in lines):
         for start in range(len(words) - 1):
             pair = words[start : start + _PHRASE_LENGTH]
             if any(map(_is_telling, pair)):
@@ -104,13 +111,18 @@ def _agreements(text: str, printed: str, printed_errors: Sequence[str]) -> Itera
         strengths = [_strength(line, printed) for line in lines if _telling_count(_words(line))]
         if 2 * sum(map(bool, strengths)) > len(strengths):
             yield sum(strengths)
-    for paragraph in re.split(r"\n\s*\n|\n(?=\s*[-*|#])", _FENCE.sub("", text)):
+    prose = _FENCE.sub("", text)
+    set_off = filter(_TELLS_OF_AN_ERROR.search, _SET_OFF.findall(prose))
+    yield from (_strength(line, printed) for line in set_off)
+    for paragraph in re.split(r"\n\s*\n|\n(?=\s*[-*|#])", prose):
         paragraph = " ".join(paragraph.split())
         for quoted in (found[found.lastindex or 0] for found in _QUOTATION.finditer(paragraph)):
             strength = _strength(quoted, printed)
             if _TELLS_OF_AN_ERROR.search(quoted):
                 yield strength
-            elif _TELLS_OF_AN_ERROR.search(paragraph) and len(quoted.split()) > 3:
+            elif _LIKE_A_SENTENCE.fullmatch(quoted) and (
+                _TELLS_OF_AN_ERROR.search(paragraph) or not paragraph.isascii()
+            ):  # the words for an error are English
                 yield strength if strength > 1 else 0
         words = _words(paragraph)
         in_note = (line for line in printed_errors if line.count(" ") > 3 and line in words)
@@ -120,14 +132,14 @@ def _agreements(text: str, printed: str, printed_errors: Sequence[str]) -> Itera
 def _strength(quoted: str, printed: str) -> int:
     """Return how many telling words a quotation has, or 0 unless the output has all of it."""
     parts = [_LEVEL.sub(" ", _words(part)) for part in _GAP.split(quoted)]
-    if _A_COMMAND.match(quoted) or len(_words(quoted).split()) < 3:
+    if _A_COMMAND.match(quoted) or len(lower_words(tokenizable(quoted))) < 3:
         return 0
     return sum(map(_telling_count, parts)) if all(part in printed for part in parts) else 0
 
 
 def _words(text: str) -> str:
     """Return a text's lasting words, each between spaces."""
-    return " ".join(["", *lower_words(_VARIABLE.sub(" ", text)), ""])
+    return " ".join(["", *_WORD.findall(tokenizable(_VARIABLE.sub(" ", text)).lower()), ""])
 
 
 def _telling_count(words: str) -> int:
@@ -135,4 +147,5 @@ def _telling_count(words: str) -> int:
 
 
 def _is_telling(word: str) -> bool:
-    return len(word) > 2 and word not in _GENERIC and not word.endswith(("error", "exception"))
+    is_long = len(word.encode()) > 2
+    return is_long and word not in _GENERIC and not word.endswith(("error", "exception"))

@@ -30,19 +30,18 @@ def sync(
     With `reset`, each block is regenerated in its standard form, dropping any edits made by hand.
     `new_index` adds an index: it is the folder to list, and the file to put it in, or None.
     """
-    planner = partial(edits, reset=reset, new_index=new_index)
+    planner = partial(_edits, reset=reset, new_index=new_index)
     return sync_blocks(options, planner, write=write, source=source)
 
 
 def unwritten_blocks(options: Options, source: Source) -> Plan:
     """Return sync's plan for the work tree or for a revision, without writing anything."""
-    return make_plan(source, options, edits, whole=False)
+    return make_plan(source, options, _edits, whole=False)
 
 
-def edits(
+def _edits(
     tree: Tree, reset: bool = False, new_index: tuple[str, str | None] | None = None
 ) -> Iterator[Edit]:
-    """Yield the edits that bring every managed block up to date."""
     for system in SYSTEMS:
         if system.edits:
             yield from system.edits(tree, reset)

@@ -44,6 +44,10 @@ FORMS = {
         "# L\n\n| Date | Mistake | Rule |\n|---|---|---|\n| 2026-01-01 | Rounded twice | Once |\nNEW",
         f"| {TODAY} | {TITLE} | {BODY} |\n",
     ),
+    "a table with no row yet": (
+        "# L\n\n| Date | Mistake | Rule |\n|---|---|---|\nNEW",
+        f"| {TODAY} | {TITLE} | {BODY} |\n",
+    ),
     "above the archive": (
         "# L\n\n## Money\n\n- Round once.\nNEW\n## Archive\n\n- Log less.\n",
         f"- **{TITLE}.** {BODY}\n",
@@ -139,6 +143,33 @@ def test_a_twin_is_shown_unless_it_is_about_another_thing_or_is_forced(repo):
     assert add(repo, title=TITLE.upper(), body="Quite another text.")["twin"]
     assert not add(repo, title="No buffering", body=twin.replace("upload", "export"))["twin"]
     assert add(repo, "--force")["source"] == "docs/solutions/stream-large-uploads-2.md"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Always retry a failed request to the bank.", "Never retry a failed request to the bank."),
+        ("Indent each line with tabs, not spaces.", "Indent each line with spaces, not tabs."),
+        ("Check the queue before a deploy.", "Purge the queue before a deploy."),
+        ("Run the migration before you deploy.", "Run the migration after you deploy."),
+    ],
+)
+def test_opposite_advice_in_the_same_words_is_no_twin(repo, old, new):
+    assert not add(repo.write({LESSONS: f"# L\n\n- {old}\n- Log less.\n"}), body=new)["twin"]
+
+
+@pytest.mark.parametrize(
+    "title", ["Use **kwargs", "Keep __init__.py empty", "Keep `**/*.snap` out"]
+)
+def test_a_title_is_not_taken_for_markup(repo, title):
+    name = add(repo.write({LESSONS: "# L\n\n- A.\n- B.\n"}), title=title)["id"]
+    assert repo.entries()[name].title == title
+
+
+def test_a_file_with_only_its_template_takes_the_first_lesson_and_keeps_its_code(repo):
+    repo.write({LESSONS: "# Lessons\n\nFormat:\n\n```\n## title\n- Mistake:\n- Rule:\n```\n"})
+    add(repo, body="    make clean\n    make all\n\nThen retry.")
+    assert repo.read(LESSONS).endswith("```\nmake clean\nmake all\n```\n\nThen retry.\n")
 
 
 def test_a_lesson_stays_text_and_keeps_no_credential(repo):

@@ -84,6 +84,14 @@ def test_a_stamp_changes_only_its_own_entry_and_only_adds_text(repo, form):
     assert repo.json("note", "retire", own, "--reason", "Again")["changes"] == []
 
 
+def test_lessons_of_one_title_keep_their_ids_and_one_of_only_code_is_a_lesson(repo):
+    sections = (f"## Gotcha\n\n{text}\n\n" for text in ("A.", "B.", "```\nC\n```", "D."))
+    names = list(repo.write({LESSONS: "# L\n\n" + "".join(sections)}).entries())
+    repo.run("note", "confirm", names[0])
+    assert list(repo.entries()) == names
+    assert len(names) == 4
+
+
 def test_confirming_or_adding_one_lesson_leaves_the_drift_of_the_others(repo):
     with_moved_code(repo).run("note", "confirm", "Round once")
     assert repo.json("note", "confirm", "Round once")["changes"] == []

@@ -119,7 +119,7 @@ def test_it_warns_of_each_place_that_git_ignores(repo):
 
 def test_every_command_and_flag_in_the_skill_exists(repo):
     lines = set(re.findall(r"`learnsite ([^`]*)`", SKILL))
-    assert {"sweep ID", "ledger log"} <= lines
+    assert {"recall PATH", "note confirm ID"} <= lines
     for line in lines:
         words = shlex.split(line)
         command = [word for word in words[:2] if word.isalpha() and word.islower()]
@@ -129,8 +129,8 @@ def test_every_command_and_flag_in_the_skill_exists(repo):
 
 
 def test_the_skills_note_is_found_in_a_repository_with_no_system(repo):
-    note = re.search(r"```markdown\n(.*?)```", SKILL, re.DOTALL)[1]
+    command = re.search(r"```sh\nlearnsite (.*?)```", SKILL, re.DOTALL)[1].replace("\\\n", "")
     repo.write({"web/upload.py": ""}).run("init", "--agent", "codex")
-    repo.commit().write({"docs/solutions/uploads.md": note})
+    repo.commit().run(*shlex.split(command))
     assert [hit["kind"] for hit in repo.json("search", "504 gateway")["results"]] == ["solution"]
-    assert "must stream the body" in repo.run("recall", "web/upload.py").stdout
+    assert "Always send the body in chunks." in repo.run("recall", "web/upload.py").stdout

@@ -27,6 +27,12 @@ ERRORS = {
         - **Start the database.** On "connect ECONNREFUSED 127.0.0.1:5432", start it.
         - **Close cursors.** We saw the database table is locked by a reader in the tests.
         - **Mind rights.** A `Permission denied` or `No such file or directory` fails `make test all`.
+        - **Install react.** See `Cannot find module 'react'` and `Cannot find module '@/lib/db'`.
+        - **Install gcc.** It says ``error: linker `cc` not found``.
+        - **Make the role.** It says:
+          > FATAL: role "postgres" does not exist
+        - **Wait a bit.** 见 `Error: 数据库连接超时`。
+        - **Start it.** Будет `не удалось подключиться к серверу`.
         - **Old one.** It said `the widget cache is missing`.
           **Retired 2026-01-01:** Gone. <!-- learnsite:retired v1 -->
     """,
@@ -46,7 +52,14 @@ OUTPUTS = {
     "sqlite3.OperationalError: x\nError: database table is locked by a reader": "Close cursors",
     "error[E0502]: cannot borrow `ledger` as mutable\n"
     "error: could not compile `shop` (lib) due to 1 previous error": "Building",
-    "ModuleNotFoundError: No module named 'requests'": None,
+    "Error: Cannot find module 'react'": "Install react",
+    "error: linker `cc` not found": "Install gcc",
+    'psql: error: FATAL:  role "postgres" does not exist': "Make the role",
+    "Error: 数据库连接超时": "Wait a bit",
+    "psql: ошибка: не удалось подключиться к серверу": "Start it",
+    "Error: Cannot find module 'react-dom'": None,
+    "Error: Cannot find module '@/components/db'": None,
+    "ModuleNotFoundError: No module named 'yaml_include'": None,
     "Error: connect ECONNREFUSED 127.0.0.1:6379": None,
     "error[E0308]: mismatched types\n"
     "error: could not compile `shop` (lib) due to 1 previous error": None,

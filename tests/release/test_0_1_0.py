@@ -36,12 +36,18 @@ def test_the_ledger_passes_its_audit(repo):
 
 @pytest.mark.parametrize(
     "command",
-    ["sweep --full", CAPTURE_TRANSCRIPT, MAINTAIN, "hook install"],
+    ["sweep --full", CAPTURE_TRANSCRIPT, MAINTAIN],
 )
 def test_a_command_finds_its_work_done(repo, command):
     before = repo.snapshot()
     assert run(repo, command)["problems"] == []
     assert repo.changed_since(before) == []
+
+
+def test_its_hooks_are_brought_up_to_date_and_not_doubled(repo):
+    run(repo, "hook install")
+    assert repo.read(".claude/settings.json").count("learnsite hook run") == 3
+    assert "Read|Edit" in repo.read(".claude/settings.json")
 
 
 def test_the_state_file_tells_which_markers_are_processed(repo):

@@ -32,6 +32,9 @@ def test_events_knowledge_and_what_waits_are_the_same(version, repo):
         now = run(repo, command)
         for item in (*now.get("waiting", ()), *before.get("waiting", ())):
             del item["commands"]  # which are suggestions, and not stored
+        if command.startswith("recall"):  # its order is a ranking, and not stored either
+            for report in (now, before):
+                report["results"].sort(key=lambda hit: hit["id"])
         assert without_additions(now, before) == before, command
 
 

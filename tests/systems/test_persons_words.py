@@ -200,7 +200,7 @@ SETTINGS = [
 @pytest.mark.parametrize("settings", SETTINGS)
 def test_installing_and_uninstalling_the_hook_gives_the_same_bytes(repo, settings):
     repo.write({".claude/settings.json": settings.encode()}).run("hook", "install")
-    assert repo.read(".claude/settings.json").count("learnsite hook run") == 2
+    assert repo.read(".claude/settings.json").count("learnsite hook run") == 3
     repo.run("hook", "uninstall")
     assert repo.read(".claude/settings.json") == settings
 
@@ -208,11 +208,12 @@ def test_installing_and_uninstalling_the_hook_gives_the_same_bytes(repo, setting
 def test_a_hook_that_is_written_with_args_is_recognised(repo):
     ours = {"type": "command", "command": "learnsite", "args": ["hook", "run"]}
     groups = [{"hooks": [ours, {"command": "other"}]}]
-    repo.write({".claude/settings.json": {"hooks": {"PreToolUse": groups, "SessionStart": groups}}})
+    events = ("PreToolUse", "PostToolUseFailure", "SessionStart")
+    repo.write({".claude/settings.json": {"hooks": dict.fromkeys(events, groups)}})
     assert repo.json("hook", "install")["changes"] == []
     repo.run("hook", "uninstall")
     assert "learnsite" not in repo.read(".claude/settings.json")
-    assert repo.read(".claude/settings.json").count("other") == 2
+    assert repo.read(".claude/settings.json").count("other") == 3
 
 
 def test_a_second_export_deletes_nothing_of_a_persons(repo):

@@ -56,8 +56,9 @@ def _named(repository: Repository, found: list[Place], typed: str) -> Place:
     if path == "." or not is_inside(path) or ".git" in path.lower().split("/"):
         raise FieldError("to", f"{typed!r} is no file or folder below the repository's root.")
     path = repository.tree.find("", path) or path
-    if place := next((place for place in found if place.path == path), None):
-        return place
+    inside = [place for place in found if f"{place.path}/".startswith(f"{path}/")]
+    if inside and (inside[0].path == path or path.startswith(".")):  # `.rota` means its file
+        return inside[0]
     item = repository.tree.source.item(path)
     if not (is_markdown(path) or (item and not item.is_folder)):
         return folders.at(repository, path)

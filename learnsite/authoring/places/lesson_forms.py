@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from learnsite.authoring.lesson import Lesson
+from learnsite.authoring.lesson import Lesson, as_one_line
 from learnsite.systems.layouts.lessons import labels, splitting
 from learnsite.systems.layouts.lessons.entries import is_archive
 from learnsite.text import dates
@@ -22,7 +22,7 @@ from learnsite.text.markdown.parser import plain
 
 Model = splitting.Lesson  # a lesson that is there already
 
-_DAY = r"\d{4}[-/.]\d\d?[-/.]\d\d?"
+_DAY = r"\d{4}[-/.年]\d\d?[-/.月]\d\d?日?"
 _SEPARATOR = r"( ?[.:)|—–-]+ ?| )"
 # What may stand before a title: `Lesson 12: `, `L-007 — `, `[2026-03-01] `, or both.
 _LEAD = re.compile(
@@ -50,6 +50,9 @@ def drafts(
         model = peers[0] if is_newest_first else peers[-1]
         for lines in _forms(outline, model, models, lesson):
             yield _placed(outline, model, lines, lesson, is_newest_first)
+    else:  # a table may wait for its first row
+        for line in (line for line, text in outline.prose() if tables.is_separator(text)):
+            yield outline.replaced(line + 1, line + 1, [_row(outline, line, lesson)])
     for body in _bodies(lesson, ""):
         yield blocks.insert(outline, [f"## {lesson.day}: {lesson.title}", "", *body.split("\n")])
 
@@ -97,7 +100,7 @@ def _placed(
     beside: Model | Section = model
     if group := _new_group(outline, model, lesson):
         beside, heading = group
-        head = _head_of_table(outline, model) if model.row else []
+        head = _head_of_table(outline, model.body) if model.row else []
         lines = [f"{'#' * beside.level} {heading}", "", *head, *lines]
     is_tight = beside is model and (model.row or _MARKER.match(outline.lines[model.start]))
     gap = [] if is_tight else [""]
@@ -127,9 +130,9 @@ def _new_group(outline: Outline, model: Model, lesson: Lesson) -> tuple[Section,
     return None
 
 
-def _head_of_table(outline: Outline, row: Model) -> list[str]:
-    below_head = max(line for line in range(row.body) if tables.is_separator(outline.lines[line]))
-    return outline.lines[below_head - 1 : below_head + 1]
+def _head_of_table(outline: Outline, row: int) -> list[str]:
+    last = max(line for line in range(row + 1) if tables.is_separator(outline.lines[line]))
+    return outline.lines[last - 1 : last + 1]
 
 
 def _end_of(outline: Outline, part: Model | Section) -> int:
@@ -160,8 +163,7 @@ def _forms(
 ) -> Iterator[list[str]]:
     """Yield the lines of the lesson in each form that would look like the model."""
     if model.row:
-        columns = tables.PIPE.split(_head_of_table(outline, model)[0].strip(" |"))
-        yield [_row([plain(name).strip() for name in columns], model, lesson)]
+        yield [_row(outline, model.body, lesson)]
         return
     text = outline.text(model.body, model.end)
     if model.heading:
@@ -209,7 +211,7 @@ def _titled_like(model: str, all_titles: Sequence[str], lesson: Lesson) -> str:
         start = start[: lead.start("digits")] + number + start[lead.end("digits") :]
     end = _DAY_AT_END.search(model)
     start, finish = (re.sub(_DAY, lesson.day, part) for part in (start, end[0] if end else ""))
-    return start + lesson.title + finish
+    return f"{start.rstrip()} {lesson.title}{finish}".lstrip()
 
 
 def _bodies(lesson: Lesson, model: str) -> Iterator[str]:
@@ -221,17 +223,29 @@ def _bodies(lesson: Lesson, model: str) -> Iterator[str]:
         yield (label.rstrip() + gap if label and gap else label) + body
 
 
-def _row(columns: Sequence[str], model: Model, lesson: Lesson) -> str:
-    """Return a table row: the body under the advice, and the title under the first other words."""
-    cells = dict.fromkeys(columns, "")
-    advice = next(name for label in labels.ADVICE for name in cells if name.lower() == label)
-    samples = labels.parts_of(model.row)
+def _row(outline: Outline, line: int, lesson: Lesson) -> str:
+    """Return a row for the table whose row, or empty end, is at this line.
+
+    The body goes under the advice, and the title under the first other column of words.
+    """
+    head, _ = _head_of_table(outline, line)
+    names = [plain(name).lower() for name in _cells(head)]
+    samples = dict(zip(names, _cells(outline.lines[line]), strict=False))
+    advice = next((label for label in labels.ADVICE if label in names), names[-1])
+    cells = dict.fromkeys(names, "")
     title = lesson.title
-    for name in cells:
-        sample = samples.get(name.lower(), "")
-        if dates.leading_day(sample):
+    for name in (name for name in names if name != advice):
+        sample = samples.get(name, "")
+        if name == "date" or dates.leading_day(sample):
             cells[name] = lesson.day
-        elif name != advice and " " in sample and title:
+        elif number := re.fullmatch(r"(\D{0,4})(\d+)", sample):
+            cells[name] = f"{number[1]}{int(number[2]) + 1:0{len(number[2])}}"
+        elif title and (" " in sample or labels.is_known(name)):
             cells[name], title = title, ""
-    cells[advice] = f"**{title}:** {lesson.body}" if title else lesson.body
+    body = as_one_line(lesson, "this table")
+    cells[advice] = f"**{title}:** {body}" if title else body
     return f"| {' | '.join(map(tables.as_cell, cells.values()))} |"
+
+
+def _cells(row: str) -> list[str]:
+    return [cell.strip() for cell in tables.PIPE.split(row.strip(" |"))]

@@ -6,7 +6,7 @@ import hashlib
 from collections.abc import Iterator
 
 from learnsite.authoring import likeness
-from learnsite.authoring.lesson import Lesson
+from learnsite.authoring.lesson import Lesson, as_one_line
 from learnsite.authoring.places import folders
 from learnsite.authoring.places.place import Place, Repository, name_for
 from learnsite.errors import FieldError
@@ -18,10 +18,8 @@ from learnsite.systems.rota.commands import KnowledgeCommands
 from learnsite.systems.rota.knowledge import topic_of
 from learnsite.systems.vault import layout as vault_layout
 from learnsite.systems.vault.session_writer import Closer
-from learnsite.text.markdown.outline import Outline
 from learnsite.text.markdown.parser import plain
 from learnsite.text.paths import name_of, without_extension
-from learnsite.text.strings import one_line
 
 _ROTA_TOPIC = "General"
 _AUTHOR = "learnsite"  # of an atl journal, or a vault's session
@@ -31,12 +29,10 @@ def of_rota(repository: Repository, _: Lesson) -> Iterator[Place]:
     bullets = repository.of_system(rota.NAME, "knowledge")
 
     def write(lesson: Lesson) -> None:
-        if Outline(f"\n{lesson.body}").code:
-            raise FieldError("body", "rota keeps a lesson on one line, so it cannot hold a fence.")
         near = likeness.nearest(lesson, bullets)
         topic = lesson.topic or (topic_of(near) if near else _ROTA_TOPIC)
         editor = KnowledgeCommands(repository.tree.options, repository.working, None)
-        title, body = lesson.title, one_line(lesson.body)
+        title, body = lesson.title, as_one_line(lesson, "rota")
         if not editor.editor(repository.draft).add(topic, title, body, lesson.paths):
             raise FieldError("title", f"the topic '{topic}' has it already, and rota allows one.")
 

@@ -99,7 +99,8 @@ class _Finder:
             if path not in self._changes:
                 self._changes[path] = self._commits_to([path] if self._is_code(path) else [])
             yield path, citation.line, self._since(entry, self._changes[path], citation)
-        for pattern in globs.of(entry):
+        cited = {citation.path for citation in citations}
+        for pattern in (pattern for pattern in globs.of(entry) if pattern not in cited):
             if pattern not in self._changes:
                 self._changes[pattern] = self._commits_to(globs.matching(pattern, self._code_paths))
             yield pattern, entry.line, self._since(entry, self._changes[pattern])

@@ -44,7 +44,7 @@ def of(entry: Entry, finder: Finder) -> Bearing:
     passages = Passages(entry)
     gist = passages.advice() if scopes or kind.is_lesson or entry.kind == "decision" else ""
     if not gist and (scopes or entry.kind in ("knowledge", "solution")):
-        length = _SHORT if scopes else _SHORT // 3
+        length = _SHORT // 2 if scopes else _SHORT // 3
         gist = passages.instructions(length) or shorten(_without_title(entry), length)
     return Bearing(scopes, mentions, gist, is_whole=False, breadth=breadth)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import cached_property
 from typing import NamedTuple
 
@@ -24,7 +24,11 @@ _FOLDERS_BEFORE = re.compile(r"(?:(?:[\w.@+~$:-]*|\[+[\w.]+\]+|\([\w-]+\))[/\\])
 _REACH = 300  # characters before a file's name in which its folders are looked for
 _RELATIVE_START = re.compile(r"^((\.+|[@~]|\$\w+)?/)+|^@")
 _OF_ANOTHER_PROJECT = re.compile(r"://|(^|/)(node_modules|site-packages|vendor)/")
-_LONGEST_BRAND = len("TypeScript")  # in prose, so short a name is more often a product's
+# A class may well have such a name, but in prose it is the product's.
+_PRODUCT = re.compile(
+    "FastAPI|Git(Hub|Lab)|GraphQL|(Java|Type)Script|LinkedIn|MongoDB|Open(AI|API|Router)|PayPal"
+    "|PostgreSQL|PowerShell|WebSocket|WhatsApp|YouTube"
+)
 
 
 class Mention(NamedTuple):
@@ -81,7 +85,9 @@ class Finder:
         ]
         certain = {paths[0] for _, paths in choices if len(paths) == 1}
         for word, paths in choices:
-            for path in paths if len(paths) == 1 else _meant(paths, certain, entry, word, passages):
+            if len(paths) > 1:
+                paths = _meant(paths, certain, entry, passages.folders_near(word.line))
+            for path in paths:
                 yield Mention(path, *passages.at(word.line, word.text, word.name))
 
     def _files_for(self, entry: Entry, word: _Word) -> Sequence[str]:
@@ -140,6 +146,8 @@ class Finder:
         for name in sorted((compounds & self._names) | (parts & self._catalog.definers.keys())):
             for start in _occurrences(name, spaced, is_file=name in self._names):
                 line_start = text.rfind("\n", 0, start) + 1
+                if text.endswith(("/*", "`*"), 0, start):  # the end of a glob, as in `**/*Test.kt`
+                    continue
                 folders = _FOLDERS_BEFORE.search(text[max(line_start, start - _REACH) : start])
                 line = text[line_start:].partition("\n")[0] if "\n" in text else text
                 number = text.count("\n", 0, start) if is_body else None
@@ -160,29 +168,27 @@ def _occurrences(name: str, spaced: str, *, is_file: bool) -> Iterator[int]:
 
 
 def _meant(
-    paths: Sequence[str], certain: Set[str], entry: Entry, word: _Word, passages: Passages
+    paths: Sequence[str], certain: Set[str], entry: Entry, folders: Iterable[str]
 ) -> Sequence[str]:
-    """Return which of several namesakes a word means, if its note shows that, or else none."""
-    if len(spelled_out := [path for path in paths if path in certain]) == 1:
-        return spelled_out
-    for folder in filter(None, folders_above(entry.source)):
-        if len(inside := [path for path in paths if path.startswith(f"{folder}/")]) == 1:
-            return inside
-    # A table may have the folder in one cell, and the file in the next.
-    beside = {folder.strip("/") for folder in re.findall(r"[\w.-]*/[\w./-]*", word.text[:_REACH])}
-    if len(near := [path for path in paths if folder_of(path) in beside]) == 1:
-        return near
-    drawn = f"/{passages.folder_above(word.line)}"
-    return [path for path in paths if drawn != "/" and f"/{folder_of(path)}".endswith(drawn)][:1]
+    """Return which of several namesakes a word means, if its note shows that, or else none.
+
+    `certain` has the files that the note spells out, and `folders` those that it names nearby.
+    """
+    endings = tuple(f"/{folder.strip('./')}" for folder in folders if folder.strip("./"))
+    choices = [
+        [path for path in paths if f"/{folder_of(path)}".endswith(endings)],
+        [path for path in paths if path in certain],
+    ]
+    for package in filter(None, folders_above(entry.source)):
+        choices.append([path for path in paths if path.startswith(f"{package}/")])
+    return next((choice for choice in choices if len(choice) == 1), ())
 
 
 def _is_meant_as_a_name(word: _Word) -> bool:
     if re.search(rf"{word.name}\.[a-z]{{1,5}}\b(?!\()", word.text) or word.typed != word.name:
         return False  # it is part of a file's path, which `_named` has judged
-    is_like_a_brand = word.name.isalnum() and len(word.name) <= _LONGEST_BRAND
-    return not is_like_a_brand or any(
-        word.name in span[0] for span in CODE_SPAN.finditer(word.text)
-    )
+    spans = CODE_SPAN.finditer(word.text)
+    return not _PRODUCT.fullmatch(word.name) or any(word.name in span[0] for span in spans)
 
 
 def _cited_file(reference: Reference, target: Target, cited: Set[str]) -> str | None:

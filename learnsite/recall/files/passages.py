@@ -21,12 +21,26 @@ _PASSAGE_LENGTH = 450
 _ADVICE_LENGTH = 700
 _ROW_LENGTH = 320
 _LEADING_MARKUP = re.compile(r"([-*+>] |\d+[.)] |#+ |[│├└─|` ]*[├└][─ ]*)*")
-_DRAWN = re.compile(r"(?P<indent>[│├└─|+\\ \t`-]*)(?P<name>[^\s#]*)")
+_LINES_ABOVE = 200
+_FOLDER = re.compile(r"(?<![\w./-])[\w.-]+/(?:[\w-]+/?)*(?![\w./-])")
+_CHANGE_OF_FOLDER = re.compile(r"\W*cd ([\w./-]+)")
 # The headings and labels of what to do, the best first.
 _ADVICE = (
     *labels.ADVICE,
     *("rules", "guidance", "how to apply", "solution", "decision", "decision outcome"),
     *("resolution", "workaround", "recommendation", "gotchas", "current state"),
+    *("what worked", "fixes", "lessons", "takeaways"),
+)
+_PADDING = (
+    "the",
+    "key",
+    "final",
+    "working",
+    "applied",
+    "learned",
+    "strategies",
+    "strategy",
+    "tips",
 )
 
 
@@ -81,16 +95,22 @@ class Passages:
     def is_code(self, line: int | None) -> bool:
         return line is not None and self._block_at(line) is None
 
-    def folder_above(self, line: int | None) -> str:
-        """Return the folder that a line of a drawn tree, or of a nested list, stands in, or ""."""
-        indent = _DRAWN.match(self._lines[line]) if line else None
-        if line is None or indent is None:
-            return ""
-        above = (_DRAWN.match(text) for text in reversed(self._lines[:line]))
-        depth = len(indent["indent"])
-        parent = next((one for one in above if one and len(one["indent"]) < depth), None)
-        name = parent["name"].strip("`*:") if parent else ""
-        return name.removesuffix("/") if name.endswith("/") else ""
+    def folders_near(self, line: int | None) -> list[str]:
+        """Return the folders that a line names, or else the one that it stands in.
+
+        That is its parent in a drawn tree or a nested list, or the last that a script changed into.
+        """
+        if line is None:
+            return []
+        if named := _FOLDER.findall(self._lines[line][:_ROW_LENGTH]):
+            return named
+        depth = _indent(self._lines[line])
+        for text in reversed(self._lines[max(0, line - _LINES_ABOVE) : line]):
+            if changed := _CHANGE_OF_FOLDER.match(text):
+                return [changed[1]]
+            if not text.strip() or _indent(text) < depth:
+                return _FOLDER.findall(text[:_ROW_LENGTH])[:1]
+        return []
 
     def advice(self) -> str:
         """Return the part that is headed or labelled as what to do, or ""."""
@@ -99,8 +119,8 @@ class Passages:
             text = self._document.text[self._offsets[index] : self._offsets[index] + 40]
             if block.kind == "heading":  # such as `3. Prevention strategies`
                 words = re.findall(r"[^\W\d]+", text[: block.length].lower())
+                words = [word for word in words if word not in _PADDING]
                 found.setdefault(" ".join(words), index)
-                found.setdefault(words[0] if 0 < len(words) <= 3 else "", index)
             else:
                 found.setdefault(labels.leading(text), index)
         index_of_advice = next((found[label] for label in _ADVICE if label in found), None)
@@ -197,6 +217,10 @@ class Passages:
         """The blocks' indexes in line order. A document has its footnotes last."""
         blocks = self._document.blocks
         return sorted(range(len(blocks)), key=lambda index: blocks[index].line)
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip("│├└─|+\\ \t`-"))
 
 
 def _without_markup(text: str) -> str:

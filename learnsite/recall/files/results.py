@@ -37,7 +37,8 @@ def completed(hit: Hit, scopes: Sequence[str], mentions: Sequence[Sequence[Any]]
     is_minor = KINDS[hit["kind"]].is_secondary and scope is None
     if breadth > _SURVEY and not (scope or is_whole) and mentions:
         gist = ""  # it is about something else
-    shown = [] if is_whole else _best(mentions, 1 if is_minor or is_by_name else _MAX_PASSAGES)
+    most = 0 if is_whole else 1 if is_minor or is_by_name else _MAX_PASSAGES
+    shown = _best(mentions, most, is_lesson=hit["kind"] == "knowledge")
     passages = [{"line": line, "text": text} for line, text in shown if text not in gist]
     return hit | {
         "relation": "cites" if scope is None else "scoped",
@@ -77,11 +78,13 @@ def rank_of_scope(glob: str) -> tuple[int, ...]:
     return 2, -_WILDCARD.split(glob)[0].count("/"), -len(re.sub(r"[*?/]", "", glob))
 
 
-def _best(mentions: Sequence[Sequence[Any]], most: int) -> list[tuple[int, str]]:
+def _best(
+    mentions: Sequence[Sequence[Any]], most: int, *, is_lesson: bool
+) -> list[tuple[int, str]]:
     """Return the line and text of a few passages, in line order. Instructions are chosen first."""
-    lines = {
-        passage if len(passage) <= _BRIEF or INSTRUCTS.search(passage) else sentence: line
-        for _, line, sentence, passage, _ in reversed(mentions)
-    }
+    lines = {}
+    for _, line, sentence, passage, _ in reversed(mentions):
+        is_needed = is_lesson or len(passage) <= _BRIEF or INSTRUCTS.search(passage)
+        lines[passage if is_needed else sentence] = line
     ranked = sorted(lines, key=lambda passage: (not INSTRUCTS.search(passage), lines[passage]))
     return sorted((lines[passage], passage) for passage in ranked[:most])

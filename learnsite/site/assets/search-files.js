@@ -1,83 +1,119 @@
-// Answers a path that is typed into the search box: the notes on that file, and the rules that agents load for it.
+// Answers a path in the search box: the notes on that file, and the rules that agents load for it.
+// The data comes from site/pages/file_lookup.py.
 import { element } from "./dom.js";
 
+/**
+ * @typedef {{title: string, url: string, kind: string, gist: string, stale: number}} Note
+ * @typedef {{agent: string, path: string, url: string, patterns: string[] | null}} Rule
+ * @typedef {[note: number, hasGist: boolean, passages: string[]]} Hit
+ * @typedef {[hits: Hit[], rulesByPath: number[]]} Answer
+ * @typedef {object} Data
+ * @property {Note[]} notes
+ * @property {Rule[]} rules A rule with no patterns is always loaded.
+ * @property {[note: number, pattern: string][]} scopes The narrowest comes first.
+ * @property {Answer[]} answers
+ * @property {Record<number, number | undefined>} tails The answer for each checksum.
+ */
+
 const LIKE_A_PATH = /^[^\s"]*([./\\][^\s".]|file$)[^\s"]*$/;
+const SURELY_A_PATH = /^[^:]+\/.*\.\w+$/; // unlike `Node.js`, `and/or` or a URL
+const LINE_NUMBERS = /(:\d+([-:]\d+)?|#L\d+(-L\d+)?)$/;
 const AMBIGUOUS = -1;
 const NOTES_WITH_TEXT = 6; // the rest come by title
 const CRC_POLYNOMIAL = 0xedb88320;
 
 export class Files {
+  /** @type {string | null} */
+  version = null;
+
+  /** @param {URL} base */
   constructor(base) {
     this.base = base;
   }
 
-  /** The `links` of the notes on a file and the `rules` for it, or `isAmbiguous`. Undefined if it is no file. */
+  /**
+   * Return the elements for a file's notes and rules, or undefined if the text is no file's path.
+   * @param {string} typed
+   */
   async about(typed) {
-    if (!LIKE_A_PATH.test(typed)) return undefined;
-    const path = typed
-      .replaceAll("\\", "/")
-      .replace(/^\.?\//, "")
-      .replace(/(:\d+([-:]\d+)?|#L\d+(-L\d+)?)$/, "");
-    const response = await fetch(new URL("assets/learnsite/files.json", this.base), {
-      cache: "no-cache",
-    });
-    if (!response.ok) return undefined;
-    const data = await this.parsed(response);
+    const data = LIKE_A_PATH.test(typed) && (await this.data());
+    if (!data) return undefined;
+    const withSlashes = typed.replaceAll("\\", "/");
+    const path = withSlashes.replace(/^\.?\//, "").replace(LINE_NUMBERS, "");
     const place = data.tails[checksum(path)];
     if (place === AMBIGUOUS) return { isAmbiguous: true, links: [], rules: [] };
-    const [hits, byPath] = place === undefined ? ofNewFile(path, data) : data.answers[place];
-    if (place === undefined && !hits.length && !byPath.length) return undefined;
+    if (place === undefined && !SURELY_A_PATH.test(path)) return undefined;
+    const [hits, byPath] = place === undefined ? ofOtherFile(path, data) : data.answers[place];
     const rules = data.rules.filter((rule, index) => !rule.patterns || byPath.includes(index));
-    return {
-      links: hits.map((hit, index) => this.link(data.notes[hit[0]], hit, index)),
-      rules: this.byAgent(rules),
-    };
+    const links = hits.map((hit, index) => this.link(data.notes[hit[0]], hit, index));
+    return { links, rules: this.byAgent(rules) };
   }
 
-  /** A large site's data takes a while to parse, so it is kept until the server has another version. */
-  async parsed(response) {
+  /**
+   * Return the site's data. It takes a while to parse, so it is kept until `serve` has newer.
+   * @returns {Promise<Data | undefined>}
+   */
+  async data() {
+    const address = new URL("assets/learnsite/files.json", this.base);
+    const response = await fetch(address, { cache: "no-cache" });
+    if (!response.ok) return undefined;
     const version = response.headers.get("etag") ?? response.headers.get("last-modified");
-    if (!version || version !== this.version)
-      [this.version, this.data] = [version, response.json()];
-    return this.data;
+    if (!version || version !== this.version) this.parsed = response.json();
+    this.version = version;
+    return this.parsed;
   }
 
+  /**
+   * @param {Note} note
+   * @param {Hit} hit
+   * @param {number} index
+   */
   link(note, [, hasGist, passages], index) {
-    const stale = note.stale ? `${note.stale} stale ${note.stale === 1 ? "claim" : "claims"}` : "";
-    const texts =
-      index < NOTES_WITH_TEXT ? [...passages, hasGist && note.gist].filter(Boolean) : [];
-    const about = element("small", {}, [note.kind, stale].filter(Boolean).join(" · "));
-    const parts = [
+    const stale = note.stale ? ` · ${note.stale} stale claim${note.stale === 1 ? "" : "s"}` : "";
+    const heading = [
       element("strong", {}, note.title),
       " ",
-      about,
-      ...texts.map((text) => element("p", {}, text)),
+      element("small", {}, note.kind, stale),
     ];
-    return element("a", { href: new URL(note.url, this.base) }, ...parts);
+    const texts = index < NOTES_WITH_TEXT ? [...passages, ...(hasGist ? [note.gist] : [])] : [];
+    const paragraphs = texts.map((text) => element("p", {}, text));
+    return element("a", { href: new URL(note.url, this.base) }, ...heading, ...paragraphs);
   }
 
-  /** A list of the rules under each agent's name, or nothing if there are none. */
+  /**
+   * Return a list of the rules under each agent's name, or nothing if there are none.
+   * @param {Rule[]} rules
+   */
   byAgent(rules) {
+    /** @param {Rule} rule */
+    const item = ({ url, path }) =>
+      element("dd", {}, element("a", { href: new URL(url, this.base) }, path));
     const rows = [...new Set(rules.map((rule) => rule.agent))].map((agent) => {
-      const own = rules.filter((rule) => rule.agent === agent);
-      const links = own.map((rule) =>
-        element("dd", {}, element("a", { href: new URL(rule.url, this.base) }, rule.path)),
-      );
-      return element("div", {}, element("dt", {}, `${agent} loads`), ...links);
+      const items = rules.filter((rule) => rule.agent === agent).map(item);
+      return element("div", {}, element("dt", {}, `${agent} loads`), ...items);
     });
     return rows.length ? [element("dl", { class: "ls-search__rules" }, ...rows)] : [];
   }
 }
 
-/** The answer for a file that does not exist yet, which only a glob can cover. */
-function ofNewFile(path, data) {
+/**
+ * Return the answer for a file that the data lacks. If it is yet to be made, a glob may cover it.
+ * @param {string} path
+ * @param {Data} data
+ * @returns {Answer}
+ */
+function ofOtherFile(path, data) {
+  /** @param {string} pattern */
   const covers = (pattern) => new RegExp(pattern).test(path);
   const notes = new Set(data.scopes.filter(([, pattern]) => covers(pattern)).map(([note]) => note));
   const rules = data.rules.flatMap((rule, index) => (rule.patterns?.some(covers) ? [index] : []));
-  return path.includes("/") ? [[...notes].map((note) => [note, true, []]), rules] : [[], []];
+  return [[...notes].map((note) => [note, true, []]), rules];
 }
 
-/** The CRC-32 of a text in UTF-8. */
+/**
+ * Return the CRC-32 of a text in UTF-8.
+ * @param {string} text
+ */
 function checksum(text) {
   let crc = -1;
   for (const byte of new TextEncoder().encode(text)) {

@@ -15,6 +15,7 @@ from typing import Any
 from zlib import crc32
 
 from learnsite.catalog.claims import globs
+from learnsite.catalog.claims.code.paths import path_set
 from learnsite.model.entry import Entry
 from learnsite.model.hosts import AGENTS
 from learnsite.model.kinds import KINDS
@@ -81,7 +82,7 @@ class _Lookup:
             ],
             "scopes": [(self._places[entry], _pattern(glob)) for entry, glob in scopes],
             "answers": list(map(json.loads, distinct)),
-            "tails": _by_tail({path: distinct[answer] for path, answer in answers.items()}),
+            "tails": _by_tail({path: distinct[one] for path, one in answers.items()}, self._paths),
         }
 
     def _answers(self, scopes: Sequence[tuple[Entry, str]]) -> dict[str, str]:
@@ -99,6 +100,7 @@ class _Lookup:
                 [self._hits(covering[path], self._mentions[path]), sorted(rules[path])]
             )
             for path in self._paths
+            if covering[path] or self._mentions[path] or rules[path]
         }
 
     def _hits(
@@ -130,14 +132,18 @@ class _Lookup:
         return {"title": plain(entry.title), "url": url}
 
 
-def _by_tail(answers: Mapping[str, int]) -> dict[int, int]:
+def _by_tail(answers: Mapping[str, int], all_paths: Sequence[str]) -> dict[int, int]:
     """Return the answer for the checksum of each path and tail. A whole path beats a tail."""
-    tails: dict[int, int] = {}
+    files = path_set(frozenset(all_paths))
+    found = {}
     for path, answer in answers.items():
-        while path := path.partition("/")[2]:
-            tails[_checksum(path)] = _AMBIGUOUS if _checksum(path) in tails else answer
-    whole = {_checksum(path): answer for path, answer in answers.items()}
-    return dict(sorted((tails | whole).items()))
+        tail = path
+        while tail:
+            if tail == path or tail not in files.files:
+                is_clear = tail == path or len(files.ending_in(tail)) == 1
+                found[_checksum(tail)] = answer if is_clear else _AMBIGUOUS
+            tail = tail.partition("/")[2]
+    return dict(sorted(found.items()))
 
 
 def _checksum(text: str) -> int:

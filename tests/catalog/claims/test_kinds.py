@@ -77,6 +77,7 @@ IN_A_LESSON = {
     "```\nmake sure that it is dry\n```": "",
     "Add a script, and run `npm run polish`.": "",
     # Versions
+    "(2) Test it in React. (3) Ship it.": "",
     "We use React 18 and Vite 5.1.0.": "wrong-version React 18, wrong-version Vite 5.1.0",
     "- **React**: ^18.2.0": "wrong-version ^18.2.0",
     "| Tool | Version |\n|---|---|\n| tokio | 0.2 |": "wrong-version 0.2",

@@ -129,7 +129,7 @@ def test_the_page_marks_the_words_and_quotes_nothing_from_the_code(repo):
         site.page("wiki/sound/").select_one(".ls-claims").get_text()
         == "1 claim checked against the code: none fails"
     )
-    assert len(site.content("review/").select(".ls-row")) == 4
+    assert len(site.content("review/").select(".ls-row[data-row*=claim]")) == 4
     assert "Stale: “Call mix_glaze first" in (site.folder / "wiki/glaze/index.md").read_text(
         "utf-8"
     )

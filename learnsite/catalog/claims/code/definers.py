@@ -26,6 +26,7 @@ _DEFINITION = re.compile(
     rb"|(?:export |pub )?(?:const|let|var|val|static) %b"
     rb"|[ \t]*+(?:public|private|protected|internal) [\w<>\[\],.? ]*?%b\("  # a method of Java or C#
     rb"|([A-Z][A-Z0-9_]{5,}) ?[:=]"
+    rb"|\t([A-Z]\w{5,}) +(?:[\w.]+ +)?= "  # one of a group of Go's constants
     rb")" % (_NAME, _NAME, _NAME)
 )
 _HAS_PARTS = re.compile(rb"[a-z0-9][A-Z]|[A-Za-z0-9]_[A-Za-z]")

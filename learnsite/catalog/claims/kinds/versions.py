@@ -62,6 +62,8 @@ def find(passage: Passage, packages: Packages) -> Iterator[Words[Stated]]:
         group = next(groups, None)
         if name is None or group is None or (passage.is_source_code and '"' not in name[0]):
             continue
+        if name[group].endswith("."):  # the number starts the next sentence
+            continue
         is_minimum = found["more"] is not None or found["sign"].startswith((">", "≥"))
         sign = ">=" if is_minimum else found["sign"].strip("v= ")
         is_bare = found[0].isdigit() and not is_minimum and name[group].islower()

@@ -64,9 +64,11 @@ def of(tree: Tree, index: Index, home: str) -> Contents | None:
     }
     paths = [path for path in notes if path not in unlisted]
     hidden = tree.options.hide_properties
-    entries = [_entry(note, folder, hidden, False) for note in list(map(tree.note, paths)) if note]
+    read = [note for note in list(map(tree.note, paths)) if note]
+    entries = [_entry(note, folder, hidden, False) for note in read]
     unlisted |= _not_current(entries)
-    _report_unlisted(tree, unlisted, home)
+    retired = {note.path for note in read if note.is_retired}  # on purpose, so that is no news
+    _report_unlisted(tree, {path: unlisted[path] for path in unlisted if path not in retired}, home)
     wanted = {entry.source: _wording(entry) for entry in entries if entry.source not in unlisted}
     subfolders = {entry.source: _subfolder(folder, entry.source) for entry in entries}
     # A long index lists subfolders in place of their notes. Unreadable notes count towards the

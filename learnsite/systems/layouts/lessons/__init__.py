@@ -19,7 +19,6 @@ _NAME = re.compile(r"(lessons|learnings)([-_ ]learn(ed|t))?([-_ .]archived?)?", 
 _AMBIGUOUS_FOLDER = "lessons"
 # In these folders, or in an agent's dot-folder, a folder of lessons is not a course.
 _WORK_FOLDER = re.compile(r"tasks|\..+")
-_LONGEST_STUB = 400  # characters
 _FORMS_BY_FOLDER = {".jules": Form.JULES, ".learnings": Form.LEARNINGS}
 
 
@@ -69,7 +68,7 @@ def is_named(path: str) -> bool:
 def _is_a_stub(text: str, is_for_many: bool) -> bool:
     """Return whether a file is empty, or only says that it is for lessons. It stays a document."""
     body = frontmatter.split(text)[1]
-    if not is_for_many or len(body) > _LONGEST_STUB:
+    if not is_for_many or len(body) > splitting.LONGEST_STUB:
         return not body.strip()
     return not (splitting.by_shape(Outline(text)) or labels.tells_of_a_mistake(body))
 

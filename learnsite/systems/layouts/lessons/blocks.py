@@ -48,6 +48,7 @@ class Blocks:
         tokens = outline.tokens_between(start, end)
         self.paragraphs = list(_paragraphs(tokens))
         self.rows = list(_rows(tokens))
+        self.has_code = any(token.type in ("fence", "code_block") for token in tokens)
         led = [one for one in self.paragraphs if one.has_a_title or _starts_with_a_day(one)]
         self.items_are_paragraphs = len(led) > 1 and len(led) * 2 > len(self.paragraphs)
         self.items = led if self.items_are_paragraphs else _leading(list(_list_items(tokens)))

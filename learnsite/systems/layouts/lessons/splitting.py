@@ -18,6 +18,8 @@ from learnsite.text import dates
 from learnsite.text.markdown.outline import Outline, Section
 from learnsite.text.markdown.parser import plain
 
+LONGEST_STUB = 400  # characters
+
 _LESSON_LEVEL = 2  # in a file that a tool writes
 _LONGEST_TOPIC = 36  # bytes
 _SHORTEST_SENTENCE = 4  # words
@@ -63,13 +65,15 @@ def by_shape(outline: Outline) -> list[Lesson]:
 
 
 def is_blank(outline: Outline) -> bool:
-    """Return whether a file has sections, but only empty ones and those about itself."""
+    """Return whether a file only explains itself, in a few words or in sections about the file."""
     whole = whole_file(outline)
     below = _subsections(outline, whole)
-    if labels.tells_of_a_mistake(outline.text(whole.body, below[0].start if below else whole.end)):
+    lines = outline.prose(whole.body, below[0].start if below else whole.end)
+    opening = "\n".join(line for _, line in lines)
+    if labels.tells_of_a_mistake(opening) or (not below and len(opening) > LONGEST_STUB):
         return False
     filled = (one for one in below if outline.text(one.body, one.end).strip("-\n "))
-    return bool(below) and all(_ABOUT_THE_FILE.match(one.title) for one in filled)
+    return all(_ABOUT_THE_FILE.match(one.title) for one in filled)
 
 
 def whole_file(outline: Outline) -> Section:
@@ -113,7 +117,8 @@ def _is_one_lesson(outline: Outline, section: Section, *, is_file: bool = False)
     blocks = Blocks(outline, section.body, section.end)
     if not blocks.items:
         is_sentence = len(section.title.split()) >= _SHORTEST_SENTENCE
-        return not blocks.rows and bool(blocks.paragraphs or is_sentence or is_statement)
+        has_text = bool(blocks.paragraphs) or blocks.has_code
+        return not blocks.rows and (has_text or is_sentence or is_statement)
     if blocks.items_are_paragraphs or _share_a_label(blocks.items):
         return is_statement
     if len(blocks.items) > _MOST_PARTS:
