@@ -12,6 +12,7 @@ Item = TypeVar("Item")
 
 _PATIENCE_SECONDS = 0.5  # shorter work shows no line
 _REDRAW_SECONDS = 0.1
+_BAR_WIDTH = 24
 
 
 @dataclass
@@ -38,12 +39,15 @@ def show_stage(stage: str) -> None:
     _draw(f"{stage}...")
 
 
-def step(stage: str, total: int | None = None) -> None:
-    """Count one step of a stage of the work."""
+def step(stage: str, total: int | None = None, *, as_bar: bool = False) -> None:
+    """Count one step of a stage of the work. A bar suits a stage that takes minutes."""
     _enter_stage(stage)
     _line.steps += 1
     extent = f" of {total:,}" if total else ""
-    _draw(f"{stage}: {_line.steps:,}{extent}")
+    bar = ""
+    if as_bar and total:
+        bar = f" [{'#' * (_BAR_WIDTH * _line.steps // total):-<{_BAR_WIDTH}}]"
+    _draw(f"{stage}:{bar} {_line.steps:,}{extent}")
 
 
 def counting(stage: str, items: Iterable[Item], total: int | None = None) -> Iterator[Item]:

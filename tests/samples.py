@@ -177,6 +177,7 @@ def credentials():
 
 
 _FILLER = "Routine work went on as planned, and nobody had anything to add.\n\n"
+_LOGGED = ["queue", "stuck", "after", "worker", "dies"]
 
 # Notes for both searches, the command's and the site's.
 SEARCHED = {
@@ -211,8 +212,65 @@ SEARCHED = {
     ".atl/wiki/phrase.md": f"# Boiler\n\n{_FILLER * 20}Close the amber valve.",
     ".atl/wiki/words.md": "# Valve, amber\n\nThe valve is amber. Amber is the valve.",
     ".atl/wiki/stems.md": "# Stems\n\nAll amber valves, and more amber valves.",
-    ".atl/wiki/lamp.md": f"# Lamp\n\n{_FILLER}A lantern hangs here.",
+    ".atl/wiki/lamp.md": f"# Lamp\n\n{_FILLER}A lantern hangs here, with a wick.",
     ".atl/journal/2026-01-02.md": "# Lantern trouble\n\nThe lantern smokes if its wick is left overnight.",
     ".tickets/t-0042/ticket.md": "---\nstatus: closed\n---\n# Rotate the signing key\n\nDone.",
     ".atl/wiki/keys.md": "# Keys\n\nWe rotate the signing key yearly. To rotate the signing key, ask.",
+    ".atl/wiki/dual-write.md": "# Two stores\n\nWe want both in step, after a pre-flight check.",
+    ".atl/wiki/moving.md": "# Moving\n\nSee [[dual-write]]. A dual write is `.atl/wiki/dual-write.md`.",
+    ".atl/wiki/lease.md": "# Locks\n\nA worker that dies keeps its lease, and the queue stalls.",
+    ".atl/wiki/log.md": "# Log\n\n"
+    + "".join(f"## Day {word}\n\nThe {word} came up.\n{_FILLER * 5}" for word in _LOGGED * 20),
+}
+
+# What both searches find for each query, by title, and nothing else.
+ONLY_RESULTS = {
+    "Balancer": ["Spreading load"],
+    "ShardBalancer": ["Spreading load"],
+    "shardbalancerconfig": ["Spreading load"],
+    "shard_balancer_config": ["Spreading load"],
+    "ShardBal": ["Spreading load"],
+    "ring/weights.py": ["Spreading load"],
+    "weights.py": ["Spreading load"],
+    "C++": ["Native"],
+    "c#": ["Managed"],
+    "ฐานข้อมูล": ["Thai"],
+    "น้ำ": ["Thai"],
+    "ทำไมฐานข้อมูลช้า": ["Thai"],
+    "连接池为什么需要预热": ["Pool"],
+    "为什么连接池总是会超时": ["Pool"],
+    "Redis": ["Pool"],
+    "checksum mismatch": ["Mirror"],
+    "runtime_error": ["Mirror"],
+    "résumé": ["Mirror"],
+    "транзакцию": ["Russian"],
+    "preflight": ["Two stores"],
+    "--narwhal-flamingo": ["Blocks"],
+    "reveiw": ["Checks"],
+    "wart": [],  # a real word, and no typo for `want`
+    "the " * 31 + "narwhal": ["Blocks"],
+    "zzqqx " * 32 + "narwhal": [],  # it is past the limit
+    "zzqqx": [],
+    "ShardMissingConfig": [],
+    "โทรศัพท์": [],
+    '*"(': [],
+}
+
+# The title of the first result of both searches.
+FIRST_RESULTS = {
+    "kubernetes": "Kubernetes",
+    "T-0042": "Rotate the signing key",
+    "rotate the signing key": "Rotate the signing key",
+    "useTideRef": "Hook",
+    "amber valve": "Boiler",
+    '"the amber valve"': "Boiler",
+    "lantern": "Lantern trouble",  # a title beats a mention, even from history
+    "wick": "Lamp",  # among mentions, current truth comes first
+    "lantern wick smokes overnight": "Lantern trouble",
+    "dual-write": "Two stores",
+    "[[dual-write]]": "Two stores",
+    "dual-write.md": "Two stores",
+    "wiki/dual-write": "Two stores",
+    ".atl/wiki/dual-write.md": "Two stores",
+    "queue is stuck after the worker dies": "Locks",  # only the log has all these words
 }

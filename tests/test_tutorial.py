@@ -21,6 +21,7 @@ VARYING = [
     r"[\d.]+(?= seconds)",
     rf"(?<=directory: ).*(?=[/\\]{SAMPLE}[/\\]site)",
     r"The workflow will fail: it installs learnsite from this machine.*",
+    r"Searched by words only.*",
 ]
 
 

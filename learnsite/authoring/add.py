@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -34,6 +34,7 @@ class Request(NamedTuple):
     topic: str | None = None
     to: str | None = None  # the file or folder to put it in
     force: bool = False  # add it even if it has a twin
+    nearness: Mapping[str, float] = {}  # in meaning, of the nearest notes, by their ids
 
 
 def add(options: Options, working: Path, request: Request, *, write: bool) -> Outcome:
@@ -49,7 +50,7 @@ def add(options: Options, working: Path, request: Request, *, write: bool) -> Ou
 
     def change(draft: Draft) -> Outcome:
         before = notes.entries_of(draft)
-        if not request.force and (twin := likeness.twin(lesson, before)):
+        if not request.force and (twin := likeness.twin(lesson, before, request.nearness)):
             return _of_twin(twin)
         places.write(places.Repository(draft, before, working), lesson, request.to)
         entry = _new_entry(draft, before)
@@ -57,7 +58,10 @@ def add(options: Options, working: Path, request: Request, *, write: bool) -> Ou
         if not any(set(form) <= set(entry.paths) for form in forms):  # its form has no such field
             stamping.add(draft, entry, stamps.paths(lesson.paths))
             entry = replace(entry, paths=lesson.paths)
-        return Outcome(entry, [describe(entry), *_warnings(draft, entry, request, unmatched)])
+        lines = [describe(entry), *_warnings(draft, entry, request, unmatched)]
+        if not request.force and (similar := likeness.similar(before, request.nearness)):
+            lines.append(f"This note is similar, so check that they agree: {describe(similar)}")
+        return Outcome(entry, lines)
 
     return recorded(options, working, change, write=write)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import pairwise
 
 from learnsite.authoring.lesson import Lesson
@@ -15,6 +15,8 @@ from learnsite.text.search_terms import STOP_WORDS
 from learnsite.text.strings import lower_words
 
 _TWIN = 0.7  # the share of a lesson's words that its twin has too
+_TWIN_IN_MEANING = 0.7  # its nearness, from 0 to 1
+_SIMILAR_IN_MEANING = 0.6
 _BRIEF = 8  # words; in a briefer lesson, one word can be all the point
 _NEIGHBOUR = 0.25
 _FEWEST_WORDS = 4  # fewer agree by chance
@@ -25,8 +27,11 @@ _TURNS |= dict.fromkeys(("no", "not", "never", "t", "avoid", "without"), "not") 
 _PARTICULAR = re.compile(r"[\w/-]+\.[a-z]\w*|\b\d+\b|\w+_\w+")  # a file, a number or a name
 
 
-def twin(lesson: Lesson, entries: Iterable[Entry]) -> Entry | None:
-    """Return the current note that has a lesson's title, or says nearly the same."""
+def twin(lesson: Lesson, entries: Iterable[Entry], nearness: Mapping[str, float]) -> Entry | None:
+    """Return the current note that has a lesson's title, or says nearly the same.
+
+    `nearness` has that of the notes nearest in meaning, by their ids.
+    """
     current = [entry for entry in entries if entry.layer == "current"]
     title = search_terms.exact_form(plain(lesson.title))
     for entry in current:
@@ -36,7 +41,22 @@ def twin(lesson: Lesson, entries: Iterable[Entry]) -> Entry | None:
     texts = [lesson.body, f"{lesson.title}\n{lesson.body}"]
     shares = {entry: max(_share_in(entry, text) for text in texts) for entry in current}
     best = max(shares, key=shares.__getitem__, default=None)
-    return best if best and shares[best] >= _TWIN else None
+    if best and shares[best] >= _TWIN:
+        return best
+    best = similar(current, nearness)
+    if best is None or nearness[best.id] < _TWIN_IN_MEANING:
+        return None
+    return None if _is_far_longer(best, texts[1]) or _differs(best, texts[1]) else best
+
+
+def similar(entries: Iterable[Entry], nearness: Mapping[str, float]) -> Entry | None:
+    """Return the current note that is nearest in meaning, if it is worth a look."""
+    near = (
+        entry
+        for entry in entries
+        if entry.layer == "current" and nearness.get(entry.id, 0) >= _SIMILAR_IN_MEANING
+    )
+    return max(near, key=lambda entry: nearness[entry.id], default=None)
 
 
 def nearest(lesson: Lesson, entries: Iterable[Entry]) -> Entry | None:
@@ -52,19 +72,29 @@ def nearest(lesson: Lesson, entries: Iterable[Entry]) -> Entry | None:
 
 def _share_in(entry: Entry, text: str) -> float:
     """Return the share of a text's words that an entry has, or 0 if they cannot be twins."""
-    theirs = f"{entry.title}\n{entry.body}"
-    if len(theirs) > 10 * _LONGEST_TWIN * len(text):  # for speed
+    if _is_far_longer(entry, text):  # for speed
         return 0
-    words, their_words = _stems(text), _stems(theirs)
+    words, their_words = _stems(text), _stems(f"{entry.title}\n{entry.body}")
     if len(words) < _FEWEST_WORDS or len(their_words) > _LONGEST_TWIN * len(words):
         return 0
+    is_as_told = len(words) >= _BRIEF or words <= their_words
+    if not is_as_told or _differs(entry, text):
+        return 0
+    return similarity.contained(words, their_words)
+
+
+def _is_far_longer(entry: Entry, text: str) -> bool:
+    return len(entry.title) + len(entry.body) > 10 * _LONGEST_TWIN * len(text)
+
+
+def _differs(entry: Entry, text: str) -> bool:
+    """Return whether a text is about another thing than an entry, or gives the opposite advice."""
+    theirs = f"{entry.title}\n{entry.body}"
     particulars, their_particulars = ({*_PARTICULAR.findall(one)} for one in (text, theirs))
     if particulars - their_particulars and their_particulars - particulars:
-        return 0  # the same words, about another thing
-    if any(turn[1] in words & their_words for turn in _turns(text) ^ _turns(theirs)):
-        return 0  # the same words, with the opposite advice
-    is_as_told = len(words) >= _BRIEF or words <= their_words
-    return similarity.contained(words, their_words) if is_as_told else 0
+        return True
+    shared = _stems(text) & _stems(theirs)
+    return any(stem in shared for _, stem in _turns(text) ^ _turns(theirs))
 
 
 def _turns(text: str) -> set[tuple[str, str]]:

@@ -36,6 +36,11 @@ class NamedValue:
         facts = json.loads(value[len(label) : facts_end])
         return Content(facts, memoryview(value)[facts_end + 1 :])
 
+    def exists(self) -> bool:
+        """Return whether there is a value, whatever it was made from."""
+        with closing(Store()) as store:
+            return store.has(self._key)
+
     def put(
         self, facts: dict[str, Any], data: Iterable[bytes | memoryview] = (), inputs: object = None
     ) -> None:

@@ -26,7 +26,7 @@ GROUPS = {
     "Start here": ["serve", "search", "check", "sync", "init"],
     "Publish the site": ["build", "export"],
     "Look after the notes": ["note", "review", "list", "diff"],
-    "Bring the notes to an agent": ["recall", "hook", "mcp"],
+    "Bring the notes to an agent": ["recall", "hook", "mcp", "index"],
     "Record lessons (only if you use the tool named)": [
         "sweep",
         "capture",

@@ -13,6 +13,7 @@ from learnsite.cli.shared import (
     dry_run_option,
     json_option,
     path_option,
+    project_folder,
     report_plan,
     umbrella_project,
     working_folder,
@@ -57,8 +58,11 @@ def add(
     current note says nearly the same, that note is shown, and nothing is added.
     """
     from learnsite.authoring.add import Request, add
+    from learnsite.recall.meaning import twins
 
-    request = Request(body=body_from(body, body_file), **fields)
+    body = body_from(body, body_file)
+    nearness = twins.nearness(project_folder(), fields["title"], body)
+    request = Request(body=body, nearness=nearness, **fields)
     outcome = add(umbrella_project().options, working_folder(), request, write=not dry_run)
     report(outcome, dry_run=dry_run, as_json=as_json)
 

@@ -56,9 +56,9 @@ def command(
 ) -> None:
     """Find notes by a question, a symptom or a few words.
 
-    Prints the best matches for WORDS, each with its file, line and sentence. It matches words, not
-    meanings, and searches unpublished notes too. To search for words that start with a dash, put
-    `--` before them.
+    Prints the best matches for WORDS, each with its file, line and sentence. It searches
+    unpublished notes too. It matches words, and also meaning once `learnsite index` has run. To
+    search for words that start with a dash, put `--` before them.
     """
     from learnsite.recall import format_results
     from learnsite.recall.index import Index
@@ -68,6 +68,7 @@ def command(
     found = Index(project_folder(), at=commit).search(" ".join(words), kinds, limit)
     if as_json:
         query_fields = {"corrected": found.corrected, "unknown": found.unknown}
+        query_fields |= {"matched_by": found.matched_by, "notice": found.notice}
         print_json({"results": found.hits} | query_fields | commit_fields)
     else:
         say(format_results.results(found))

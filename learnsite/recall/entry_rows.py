@@ -14,6 +14,7 @@ from learnsite.model.kinds import KINDS
 from learnsite.recall.files import bearing
 from learnsite.recall.files.mentions import Finder, Mention
 from learnsite.source.protocol import Source
+from learnsite.text import search_terms
 from learnsite.text.markdown.document import parse
 from learnsite.text.strings import one_line
 
@@ -37,7 +38,8 @@ class Row(NamedTuple):
     summary: str
     about: str  # the text outside the body, such as properties, a paragraph each
     about_lines: str  # the line of each such paragraph, as JSON
-    labels: str  # its title, ids, path and tags, a line each; empty if it is not searchable
+    called: str  # its title, ids and file name, a line each
+    labels: str  # those, and its path and tags; empty if it is not searchable
     body: str
     stale: str  # its failed claims, as JSON
     gist: str  # this and the next two are as in `Bearing`
@@ -73,8 +75,8 @@ def of(entry: Entry, catalog: Catalog, source: Source, finder: Finder) -> Rows:
         body_line = None
     stated = [*_front_matter_texts(entry, source), *_texts_around(entry)]
     ids = (entry.shown_id, *entry.other_ids, *entry.names)
-    path = entry.source if entry.whole_file else entry.key
-    labels = (entry.title, entry.id, path, entry.group, *ids, *entry.tags, entry.type or "")
+    file_names = search_terms.file_names(entry.source) if entry.whole_file else []
+    labels = (entry.title, entry.id, entry.source, entry.group, *ids, *entry.tags, entry.type or "")
     # The example in learnsite's own skill would look like a lesson from this repository.
     is_searchable = not (entry.kind == "skill" and entry.key.rpartition("/")[2] == _OUR_SKILL)
     on_code = bearing.of(entry, finder) if is_searchable else bearing.NONE
@@ -83,6 +85,7 @@ def of(entry: Entry, catalog: Catalog, source: Source, finder: Finder) -> Rows:
         *(entry.source, entry.line, body_line, entry.group, entry.summary),
         about="\n\n".join(text for text, _ in stated),
         about_lines=json.dumps([line for _, line in stated]),
+        called="\n".join([entry.title, *ids, *file_names[:1]]),
         labels="\n".join(labels) if is_searchable else "",
         body=body,
         stale=json.dumps([claim.public_fields for claim in catalog.stale(entry)]),
@@ -94,7 +97,7 @@ def of(entry: Entry, catalog: Catalog, source: Source, finder: Finder) -> Rows:
         row,
         tier=_tier(entry),
         original=catalog.original_of(entry).id,
-        names=(entry.title, entry.id, *ids) if is_searchable else (),
+        names=(entry.title, entry.id, *ids, *file_names) if is_searchable else (),
         scopes=on_code.scopes,
         mentions=on_code.mentions,
     )

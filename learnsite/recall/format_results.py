@@ -25,7 +25,7 @@ _MAX_STALE_IN_RECALL = 3
 
 
 def results(found: SearchResult, *, with_ids: bool = False) -> str:
-    """Format search results, preceded by any corrected spelling and unknown words."""
+    """Format search results, with what a reader must know of how the query was read."""
     lines = []
     if found.corrected:
         lines.append(f"Corrected to: {found.corrected}")
@@ -37,7 +37,11 @@ def results(found: SearchResult, *, with_ids: bool = False) -> str:
             lines.append(f"    {hit['excerpt']}")
         lines += (f"    {line}" for line in warnings(hit, [hit["line"]], _MAX_STALE_IN_RESULT))
     if not found.hits:
-        lines.append("No results.")
+        lines.append(
+            "No results: no note seems to answer that." if found.has_meaning else "No results."
+        )
+    if found.notice:
+        lines.append(found.notice)
     return "\n".join(lines)
 
 

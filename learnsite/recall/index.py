@@ -21,6 +21,7 @@ from learnsite.source.config.repository_root import CONFIG_NAMES, path_inside
 from learnsite.text.strings import shorten
 
 if TYPE_CHECKING:
+    from learnsite.recall.meaning.vectors import Vectors
     from learnsite.recall.search.run_query import SearchResult
     from learnsite.source.git import commits
 
@@ -45,6 +46,7 @@ _LOOKUPS = [
         "entry IN (SELECT entry FROM names WHERE name = :exact)",
     )
 ]
+_IDS = "SELECT rowid, id FROM entries WHERE rowid IN (SELECT value FROM json_each(?))"
 _HEADINGS = "SELECT heading, level, start FROM sections WHERE entry = ? AND heading IS NOT NULL"
 
 
@@ -60,21 +62,58 @@ class Index:
         facts, data = _current_index(folder, at)
         self.root = Path(facts["observations"]["root"])
         self.waiting: int = facts["waiting"]  # the number of items that wait for a person
+        self.model_name: str = facts["model"]
+        self._folder = folder
+        self._is_of_commit = at is not None
         self._database = sqlite3.connect(":memory:")
         self._database.deserialize(data)
         self._database.row_factory = sqlite3.Row
 
+    @property
+    def size(self) -> int:
+        """How many entries can be found."""
+        return int(self._database.execute("SELECT count(*) FROM ranks").fetchone()[0])
+
     def search(self, words: str, kinds: tuple[str, ...], limit: int) -> SearchResult:
         """Return the entries that best match a query. Empty `kinds` means every kind."""
+        from learnsite.recall import meaning
         from learnsite.recall.search.run_query import search
 
-        return search(self._database, _as_utf8(words), kinds, limit)
+        vectors = notice = None
+        if meaning.is_installed() and not self._is_of_commit:
+            try:
+                vectors = self._vectors()
+            except meaning.MeaningUnavailable as error:
+                notice = f"Searched by words only. {error} `learnsite index` adds meaning."
+        found = search(self._database, _as_utf8(words), kinds, limit, vectors)
+        return found._replace(notice=notice)
+
+    def nearest(self, text: str) -> dict[str, float]:
+        """Return the ids of the entries nearest in meaning to a text, each with its nearness."""
+        near = self._vectors().near(_as_utf8(text), self._database)
+        ids = dict(self._database.execute(_IDS, (json.dumps(list(near)),)).fetchall())
+        return {ids[entry]: one.best for entry, one in near.items()}
+
+    def fill_vectors(self) -> int:
+        """Make the vectors that are missing, and return for how many entries the model ran."""
+        from learnsite.recall.meaning.filling import Filler
+
+        return Filler(self._database, self._folder, self.model_name).fill(self.root)
+
+    def _vectors(self) -> Vectors:
+        """Return the entries' vectors, or raise `MeaningUnavailable`."""
+        from learnsite.recall.meaning import kept
+
+        stored = kept.fetch(self._folder, self.model_name)
+        from learnsite.recall.meaning.filling import Filler
+
+        return Filler(self._database, self._folder, self.model_name).catch_up(stored)
 
     def read(self, name: str) -> list[Hit]:
         """Return the entries that match `name` by id, or else by source path, or else by name."""
-        from learnsite.text.search_terms import exact_form
+        from learnsite.text.search_terms import sought_name
 
-        values = {"name": _as_utf8(name), "exact": exact_form(_as_utf8(name))}
+        values = {"name": _as_utf8(name), "exact": sought_name(_as_utf8(name))}
         for query in _LOOKUPS:
             if rows := self._database.execute(query, values).fetchall():
                 return [_as_hit(row) | {"sections": self._sections(row["rowid"])} for row in rows]

@@ -15,7 +15,7 @@ from pydantic import Field
 
 from learnsite import cache
 from learnsite.authoring import verdicts
-from learnsite.authoring.add import Request, add
+from learnsite.authoring.add import Request
 from learnsite.errors import LearnsiteError, describe
 from learnsite.model.kinds import KINDS
 from learnsite.recall import mcp_tools
@@ -131,7 +131,7 @@ class _Tools:
         same, that note is shown, and nothing is added.
         """
         request = Request(title, body, paths, topic, force=force)
-        return self._answer(lambda: mcp_tools.written(self._folder, add, request))
+        return self._answer(lambda: mcp_tools.added(self._folder, request))
 
     def confirm_note(self, id: _Id) -> str:
         """Say that you have checked a note against today's code, and that it still holds."""

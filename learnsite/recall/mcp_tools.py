@@ -8,12 +8,14 @@ from bisect import bisect_right
 from collections.abc import Callable
 from pathlib import Path
 
+from learnsite.authoring.add import Request, add
 from learnsite.authoring.outcome import Outcome
 from learnsite.catalog.diff import difference, difference_report
 from learnsite.errors import LearnsiteError, UsageError
 from learnsite.recall import format_results
 from learnsite.recall.files import meant_file
 from learnsite.recall.index import Hit, Index
+from learnsite.recall.meaning import twins
 from learnsite.source.config.project import open_project
 from learnsite.source.config.repository_root import path_inside, umbrella_of
 from learnsite.text.search_terms import exact_form
@@ -50,6 +52,12 @@ def changes(folder: Path, base: str | None) -> str:
     """Return how the notes in the work tree have changed since it branched from `base`."""
     found = difference.since(open_project(folder).options, base)
     return difference_report.as_text(found, most=_MAX_CHANGES, with_ids=True)
+
+
+def added(folder: Path, request: Request) -> str:
+    """Run `note add`, and return its report."""
+    nearness = twins.nearness(folder, request.title, request.body)
+    return written(folder, add, request._replace(nearness=nearness))
 
 
 def written(folder: Path, command: Callable[..., Outcome], *arguments: object) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import sqlite3
 from collections import Counter
@@ -18,19 +19,23 @@ from learnsite.model.entry import Entry
 from learnsite.recall import entry_rows, freshness
 from learnsite.recall.entry_rows import Row, Rows
 from learnsite.recall.files.mentions import Finder, Mention
+from learnsite.recall.search import numbering
 from learnsite.recall.search.full_text import FullTextTable
 from learnsite.source.config.project import open_project
 from learnsite.source.git.commits import ResolvedCommit
 from learnsite.source.revision import source_for
 from learnsite.source.worktree import WorkTree
-from learnsite.text.search_terms import Vocabulary, exact_form
+from learnsite.text.search_terms import Vocabulary, sought_name
 
 # `entry` is a rowid of `entries`. Those follow no order, so `places` has the catalog's.
 # A row of `sections` has the same rowid as its text in the full-text table `words`.
 _TABLES = f"""
     CREATE TABLE entries ({", ".join(Row._fields)});
     CREATE TABLE places (entry INTEGER PRIMARY KEY, place, digest);
-    CREATE TABLE sections (entry, kind, tier, original, heading, level, start, end);
+    CREATE TABLE ranks (
+        entry INTEGER PRIMARY KEY, kind, tier, original, is_copy, words, text_digest
+    );
+    CREATE TABLE sections (first_word INTEGER PRIMARY KEY, entry, heading, level, start, end);
     CREATE TABLE names (name, entry, PRIMARY KEY (name, entry)) WITHOUT ROWID;
     CREATE TABLE vocabulary (word PRIMARY KEY, texts) WITHOUT ROWID;
     CREATE TABLE scopes (entry, glob, start, pattern);
@@ -65,6 +70,7 @@ def update(folder: Path, at: ResolvedCommit | None, earlier: Content | None) -> 
     facts = {
         "observations": freshness.record(work_tree.observations, git_state, nested),
         "waiting": sum(len(entry.waiting) for entry in catalog.entries),
+        "model": options.meaning_model,
     }
     return Content(facts, memoryview(data))
 
@@ -124,27 +130,42 @@ class _Writer:
         query = f"SELECT rowid, entry, start, end FROM sections WHERE entry {_AMONG}"
         for section, entry, start, end in self._database.execute(query, listed).fetchall():
             self._words.remove(section, _text(rows[entry], start, end))
-        for row in rows.values():
+        for entry, row in rows.items():
+            if row.labels:
+                self._words.remove(numbering.title_start(entry), row.called)
             self._removed_words.add(_whole_text(row))
         self._database.execute(f"DELETE FROM entries WHERE rowid {_AMONG}", listed)
-        for table in ("places", "sections", "names", "scopes", "mentions"):
+        for table in ("places", "ranks", "sections", "names", "scopes", "mentions"):
             self._database.execute(f"DELETE FROM {table} WHERE entry {_AMONG}", listed)
 
     def _add(self, entry: Entry, rows: Rows) -> int:
         """Add an entry, and return its rowid."""
         row = rows.row
         number = self._insert("entries", *row)
-        for name in set(map(exact_form, rows.names)) - {""}:
+        for name in set(map(sought_name, rows.names)) - {""}:
             self._insert("names", name, number)
-        for section in entry_rows.sections(entry, row.body) if row.labels else ():
-            added = self._insert("sections", number, row.kind, rows.tier, rows.original, *section)
-            self._words.add(added, _text(row, section.start, section.end))
+        if row.labels:
+            self._add_words(number, entry, rows)
         self._added_words.add(_whole_text(row))
         for glob in rows.scopes:
             self._insert("scopes", number, glob, globs.literal_prefix(glob), globs.to_regex(glob))
         for mention in rows.mentions:
             self._insert("mentions", number, *mention)
         return number
+
+    def _add_words(self, number: int, entry: Entry, rows: Rows) -> None:
+        row = rows.row
+        self._words.add(numbering.title_start(number), row.called)
+        place = numbering.text_start(number)
+        for section in entry_rows.sections(entry, row.body):
+            self._insert("sections", place, number, *section)
+            place += max(1, self._words.add(place, _text(row, section.start, section.end)))
+        words = place - numbering.text_start(number)
+        is_copy = rows.original != row.id
+        texts = json.dumps([row.title, row.summary, row.about, row.body])
+        text_digest = hashlib.blake2b(texts.encode(), digest_size=12).hexdigest()
+        ranked_by = (row.kind, rows.tier, rows.original, is_copy, words)
+        self._insert("ranks", number, *ranked_by, text_digest)
 
     def _insert(self, table: str, *values: object) -> int:
         placeholders = ", ".join("?" * len(values))

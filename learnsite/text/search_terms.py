@@ -25,6 +25,10 @@ STOP_WORDS = frozenset(
     """.split()  # noqa: SIM905
 )
 
+MAX_QUERY_WORDS = (
+    32  # the start of a pasted log is enough, and on a site each word costs a download
+)
+
 # The scripts without spaces, as ranges of a character class.
 IDEOGRAPHS = "\u3040-\u30fa\u30fc-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"  # and kana
 ALPHABETS = "\u0e01-\u0e3a\u0e40-\u0e4e\u0e81-\u0ecd\u1000-\u103f\u1780-\u17d3"  # Thai and similar
@@ -36,6 +40,8 @@ _SIGN_NAMES = {"++": "plusplus ", "#": "sharp "}
 _CAMEL_CASE_BOUNDARY = r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
 _HAS_CAMEL_CASE = re.compile(r"[A-Z](?:(?<=[a-z0-9].)|[A-Z][a-z]{2})")
 _ASCII_WORD = re.compile(r"[A-Za-z0-9]+")
+_TWO_JOINED = re.compile(r"(?<![\w/.-])[A-Za-z]+-[A-Za-z]+(?![\w/-])")
+_NOTE_SUFFIX = re.compile(r"\.(?:mdx?|mdc|markdown)(?=\W*$)", re.IGNORECASE)
 _NOT_IN_NAME = re.compile(r"[\W_]+")
 _SPELL_CHECKED_LENGTHS = range(3, 25)
 
@@ -66,6 +72,11 @@ def camel_case_words(text: str) -> list[str]:
     return [
         word for line in lines for word in _ASCII_WORD.findall(line) if _HAS_CAMEL_CASE.search(word)
     ]
+
+
+def joined_words(text: str) -> list[str]:
+    """Return each word with one hyphen as it is also spelt: `preflight` for `pre-flight`."""
+    return [word.replace("-", "") for word in _TWO_JOINED.findall(text)]
 
 
 def unspaced_run(text: str) -> re.Match[str] | None:
@@ -105,6 +116,17 @@ def exact_form(name: str) -> str:
     if not named.isascii():
         named = _without_combining_marks(unicodedata.normalize("NFKD", named))
     return _NOT_IN_NAME.sub("", named)
+
+
+def sought_name(query: str) -> str:
+    """Return the exact form of a title, an id or a path, which may be typed with its `.md`."""
+    return exact_form(_NOTE_SUFFIX.sub("", query))
+
+
+def file_names(path: str) -> list[str]:
+    """Return the names of a note's file: its bare name first, and then each longer tail."""
+    parts = _NOTE_SUFFIX.sub("", path).split("/")
+    return ["/".join(parts[start:]) for start in reversed(range(len(parts)))]
 
 
 def is_spell_checkable(word: str) -> bool:

@@ -18,7 +18,7 @@ def known(repo):
             ".atl/wiki/cache.md": (
                 "# Cache\n\nIntro.\n\nWarming is slow in `web/key.py`. 连接池需要预热"
             ),
-            ".atl/journal/2026-01-01.md": "# Warming\n\nWarm, warm, warm. `web/key.py`",
+            ".atl/journal/2026-01-01.md": "# Monday\n\nWarm, warm, warm. `web/key.py`",
             ".rota/KNOWLEDGE.md": (
                 "## T\n"
                 '- **Live** — Yes. <!-- paths: ["web/**"] -->\n'

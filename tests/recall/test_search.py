@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from learnsite.recall.index import Index
 from tests.harness import Repo
-from tests.samples import SEARCHED
+from tests.samples import FIRST_RESULTS, ONLY_RESULTS, SEARCHED
 
 
 @pytest.fixture(scope="module")
@@ -17,8 +17,8 @@ def index(notes):
     return Index(notes.root)
 
 
-def ids(index, query):
-    return [hit["id"] for hit in index.search(query, (), 10).hits]
+def titles(index, query):
+    return [hit["title"] for hit in index.search(query, (), 10).hits]
 
 
 def test_a_question_gives_the_section_with_its_line_and_sentence(notes):
@@ -58,51 +58,14 @@ def test_a_word_with_a_dash_before_it_gets_the_way_to_search_for_it(notes):
     assert "plain.md" in notes.run("search", "--", "--rev-parse").stdout
 
 
-@pytest.mark.parametrize(
-    ("query", "expected"),
-    [
-        ("Balancer", ["wiki:shards"]),
-        ("ShardBalancer", ["wiki:shards"]),
-        ("shardbalancerconfig", ["wiki:shards"]),
-        ("shard_balancer_config", ["wiki:shards"]),
-        ("ShardBal", ["wiki:shards"]),
-        ("ring/weights.py", ["wiki:shards"]),
-        ("weights.py", ["wiki:shards"]),
-        ("C++", ["wiki:native"]),
-        ("c#", ["wiki:managed"]),
-        ("ฐานข้อมูล", ["wiki:thai"]),
-        ("น้ำ", ["wiki:thai"]),
-        ("连接池为什么需要预热", ["wiki:pool"]),
-        ("ทำไมฐานข้อมูลช้า", ["wiki:thai"]),
-        ("为什么连接池总是会超时", ["wiki:pool"]),
-        ("runtime_error", ["wiki:mirror"]),
-        ("Redis", ["wiki:pool"]),
-        ("résumé", ["wiki:mirror"]),
-        ("транзакцию", ["wiki:russian"]),
-        ("zzqqx", []),
-        ("ShardMissingConfig", []),
-        ("โทรศัพท์", []),
-        ("*", []),
-    ],
-)
+@pytest.mark.parametrize(("query", "expected"), ONLY_RESULTS.items())
 def test_a_name_is_found_whole_and_in_part_and_nothing_else_is(index, query, expected):
-    assert ids(index, query) == expected
+    assert titles(index, query) == expected
 
 
-@pytest.mark.parametrize(
-    ("query", "first"),
-    [
-        ("kubernetes", "wiki:kubernetes"),
-        ("T-0042", "ticket:t-0042"),
-        ("Rotate the signing key", "ticket:t-0042"),
-        ("useTideRef", "wiki:hook"),
-        ("amber valve", "wiki:phrase"),
-        ("lantern", "wiki:lamp"),  # history says it more often, which is not far better
-        ("lantern wick smokes overnight", "journal:2026-01-02"),
-    ],
-)
+@pytest.mark.parametrize(("query", "first"), FIRST_RESULTS.items())
 def test_what_comes_first(index, query, first):
-    assert ids(index, query)[0] == first
+    assert titles(index, query)[0] == first
 
 
 def test_a_typo_is_corrected_and_that_is_said(notes):
@@ -116,7 +79,7 @@ def test_a_typo_is_corrected_and_that_is_said(notes):
 
 
 def test_a_query_of_filler_words_alone_is_still_searched(index):
-    assert "wiki:operations" in ids(index, "when the")
+    assert "Operations" in titles(index, "when the")
 
 
 @given(st.text(st.sampled_from("aB1 -_/\"'*():^+#\\\0\n.é预热นำ้") | st.characters(), max_size=20))

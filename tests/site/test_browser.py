@@ -16,7 +16,7 @@ def site(tmp_path_factory):
     repo.write(
         {
             ".atl/wiki/pool notes.md": "# Pool\n\n连接池需要预热, and a long page that names the gannet once among many other words.",
-            ".atl/journal/2026-01-01.md": "# Gannet day\n\nGannet gannet gannet.",
+            ".atl/journal/2026-01-01.md": "# A day out\n\nGannet gannet gannet.",
             ".rota/KNOWLEDGE.md": "## Sea\n- **First** — About terns.\n- **Второй** — About `List<T>` and skuas.\n",
             "docs/guide.md": "# Guide\n\nAbout puffins.",
         }
@@ -54,9 +54,9 @@ def test_current_truth_comes_first_and_results_can_be_filtered(browse, site):
     page = browse(site)
     expect(page.get_by_role("search")).to_have_count(1)
     results = search(page, "gannet")
-    expect(results.locator("strong")).to_have_text(["Pool", "Gannet day"])
+    expect(results.locator("strong")).to_have_text(["Pool", "A day out"])
     page.get_by_label("Filter results by kind").select_option("Journal")
-    expect(results.locator("strong")).to_have_text(["Gannet day"])
+    expect(results.locator("strong")).to_have_text(["A day out"])
     page.get_by_label("Filter results by kind").select_option("")
     page.get_by_label("Filter results by status").select_option("open")
     page.get_by_role("searchbox", name="Search").fill("job")

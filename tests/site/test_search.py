@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.harness import Repo, Site, search
-from tests.samples import SEARCHED
+from tests.samples import FIRST_RESULTS, ONLY_RESULTS, SEARCHED
 
 PADDING = "Nothing happens here.\n\n" * 60
 GUIDE = (
@@ -95,47 +95,31 @@ def test_the_query_and_its_filters_survive_a_result_and_back_and_can_be_shared(p
     other.keyboard.press("Escape")
     expect(other).to_have_url(re.compile("/repo/$"))
 
+    # A list that was extended and scrolled comes back so.
+    page.get_by_label("Filter results by layer").select_option("")
+    search(page, "kubernetes")
+    page.get_by_role("button", name="7 more").click()
+    panel = page.locator(".ls-search__panel")
+    results.nth(13).scroll_into_view_if_needed()
+    listed, scrolled = results.all_text_contents(), panel.evaluate("panel => panel.scrollTop")
+    assert len(listed) == 15 and scrolled > 0
+    results.nth(13).click()
+    expect(page.locator("h1")).to_contain_text("Kubernetes cluster")
+    page.go_back()
+    expect(results.nth(13)).to_be_focused()
+    assert results.all_text_contents() == listed
+    assert panel.evaluate("panel => panel.scrollTop") == scrolled
+
 
 def test_names_are_found_whole_and_in_part_and_nothing_else_is(browse, site):
     page = browse(site)
-    shards = ["Spreading load"]
-    expected = {
-        "Balancer": shards,
-        "ShardBalancer": shards,
-        "shard_balancer_config": shards,
-        "ShardBal": shards,
-        "ring/weights.py": shards,
-        "C++": ["Native"],
-        "c#": ["Managed"],
-        "ฐานข้อมูล": ["Thai"],
-        "น้ำ": ["Thai"],
-        "连接池为什么需要预热": ["Pool"],
-        "Redis": ["Pool"],
-        "checksum mismatch": ["Mirror"],
-        "runtime_error": ["Mirror"],
-        "résumé": ["Mirror"],
-        "zzqqx": [],
-        "ShardMissingConfig": [],
-        "โทรศัพท์": [],
-        '*"(': [],
-    }
-    assert {query: titles(page, query) for query in expected} == expected
+    assert {query: titles(page, query) for query in ONLY_RESULTS} == ONLY_RESULTS
     expect(page.locator(".ls-search output")).to_have_text("No results")
 
 
 def test_an_exact_title_id_or_phrase_comes_first_and_then_current_truth(browse, site):
     page = browse(site)
-    expected = {
-        "kubernetes": "Kubernetes",
-        "T-0042": "Rotate the signing key",
-        "rotate the signing key": "Rotate the signing key",
-        "useTideRef": "Hook",
-        "amber valve": "Boiler",
-        '"the amber valve"': "Boiler",
-        "lantern": "Lamp",
-        "lantern wick smokes overnight": "Lantern trouble",
-    }
-    assert {query: titles(page, query)[0] for query in expected} == expected
+    assert {query: titles(page, query)[0] for query in FIRST_RESULTS} == FIRST_RESULTS
 
 
 def test_a_typo_gets_the_likely_word(browse, site):
@@ -163,7 +147,7 @@ def test_enter_waits_for_the_results_of_what_is_in_the_box(browse, site):
     page.keyboard.press("Enter")
     while not held:
         page.wait_for_timeout(20)
-    expect(page.locator(".ls-search__results strong").first).to_have_text("Lamp")
+    expect(page.locator(".ls-search__results strong").first).to_have_text("Lantern trouble")
     held[0].continue_()
     page.context.unroute("**/*.pf_fragment")
     expect(page).to_have_url(re.compile("/guide/"))

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import math
 import re
 import sqlite3
+from collections import defaultdict
+from collections.abc import Mapping
 from contextlib import closing
 from typing import NamedTuple
 
 from learnsite.recall.search.full_text import FullTextTable
-from learnsite.recall.search.query import Query
-from learnsite.recall.search.ranking import Matches
+from learnsite.recall.search.query import Query, Term
 from learnsite.text.strings import one_line, shorten
 
 _MAX_LENGTH = 240
@@ -30,7 +32,7 @@ _LEADING_MARKUP = re.compile(r"(?:[-*+>] |\[[ xX]\] |#+ )+")
 class Excerpt(NamedTuple):
     text: str
     offset: int  # of the match, in the text that it was taken from
-    terms: int = 0  # how many of the query's terms the sentence contains
+    merit: tuple[bool, float] = (False, 0)  # whether it has the phrase, and its terms' rarity
 
 
 class _Sentence(NamedTuple):
@@ -39,7 +41,7 @@ class _Sentence(NamedTuple):
     text: str
 
 
-def best(texts: list[str], query: Query) -> list[Excerpt | None]:
+def best(texts: list[str], query: Query, rarity: Mapping[Term, float]) -> list[Excerpt | None]:
     """Return the best-matching sentence of each text, or None for a text with no match."""
     spans = [_sentences(text)[:_MAX_SENTENCES] for text in texts]
     rows = [
@@ -52,18 +54,23 @@ def best(texts: list[str], query: Query) -> list[Excerpt | None]:
         words.create()
         for row, sentence in enumerate(rows, start=1):
             words.add(row, sentence.text)
-        matches = Matches(query, words)
-        matches.find_phrase(range(1, len(rows) + 1), lambda row: rows[row - 1].text)
+        terms: dict[int, set[Term]] = defaultdict(set)
+        for term in query.terms:
+            for row in set().union(*map(words.rows, term.forms)):
+                terms[row].add(term)
+        with_stems = words.rows(query.whole) if query.whole else set()
 
-    def sort_key(row: int) -> tuple[bool, int, float, int]:
-        return row in matches.with_phrase, len(matches.terms[row]), matches.scores[row], -row
+    def merit(row: int) -> tuple[bool, float]:
+        has_phrase = row in with_stems and query.occurs_in(rows[row - 1].text)
+        return has_phrase, math.fsum(rarity[term] for term in terms[row])
 
-    best_rows = {rows[row - 1].text_number: row for row in sorted(matches.scores, key=sort_key)}
+    worst_first = sorted(terms, key=lambda row: (merit(row), -row))
+    best_rows = {rows[row - 1].text_number: row for row in worst_first}
     found: list[Excerpt | None] = [None] * len(texts)
     for number, row in best_rows.items():
-        matched_terms = matches.terms[row]
-        excerpt = _excerpt(texts[number], spans[number][rows[row - 1].place :], matched_terms)
-        found[number] = excerpt._replace(terms=len(matched_terms))
+        matched = {term.word for term in terms[row]}
+        excerpt = _excerpt(texts[number], spans[number][rows[row - 1].place :], matched)
+        found[number] = excerpt._replace(merit=merit(row))
     return found
 
 

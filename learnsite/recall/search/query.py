@@ -1,31 +1,33 @@
-"""Parsing a typed query into the FTS5 expressions to look up."""
+"""Parsing a typed query into the terms to look up. The site's search-query.js does the same."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
-from learnsite.recall.search.full_text import FullTextTable, phrase, tokenizable
+from learnsite.recall.search.full_text import Form, FullTextTable, tokenizable
 from learnsite.text import search_terms
+from learnsite.text.search_terms import MAX_QUERY_WORDS
+from learnsite.text.search_weights import WEIGHTS
 
-_MAX_WORDS = 64  # the start of a pasted log is enough to find it
-_PREFIX_WEIGHT = 0.5
-_PART_WEIGHT = 0.5
-_SHORTEST_PREFIX = 3
+_SHORT = 3  # letters; up to this, a word that exists is not also taken for the start of others
 _SHORTEST_STEM = 4
 _LONGEST_ENDING = 2
-_PUNCTUATION = "\"'`()[]{}<>,.;:!?*“”«»¿¡，。！？、"
 _HYPHENATED = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)+|[^\W\d_]+/[^\W\d_]+")
 
 
 class Term(NamedTuple):
-    """One word of a query, and the forms in which it can match."""
+    """One word of a query, and the forms in which the index has it."""
 
     word: str
-    forms: dict[str, float]  # the weight of each FTS5 expression, closest form first
+    forms: tuple[Form, ...]
+    is_part: bool = False  # of a hyphenated word
+
+    @property
+    def weight(self) -> float:
+        return WEIGHTS.part if self.is_part else 1
 
 
 class Query(NamedTuple):
@@ -34,9 +36,13 @@ class Query(NamedTuple):
     text: str  # with its typos corrected
     is_corrected: bool
     terms: list[Term]
-    pairs: list[str]  # a phrase expression for each pair of adjacent words
-    whole: str  # the whole query as a phrase expression; "" for a single word, unless camel case
+    whole: Form | None  # the query as a phrase; None for a single word, unless it has parts
     unknown: list[str]  # the words that are not in the index
+
+    @property
+    def is_one_word(self) -> bool:
+        """Whether it has only one word that counts."""
+        return len(self.terms) + len(self.unknown) == 1
 
     def occurs_in(self, text: str) -> bool:
         """Return whether a text contains the query's exact words as a phrase, unstemmed."""
@@ -63,18 +69,27 @@ def parse_query(typed: str, words: FullTextTable, correct: Callable[[str], str |
         for term in word_terms:
             found.setdefault(term.word, term)
 
-    spelled = [tokenizable(word, is_query=True) for word in _words_of(text)]
-    pairs = [phrase(pair) for pair in pairwise(spelled) if not any(map(_is_stop_word, pair))]
-    has_parts = len(spelled) > 1 or search_terms.split_camel_case(text) != text
-    whole = phrase(spelled) if has_parts else ""
-    return Query(text, text != typed, list(found.values()), pairs, whole, unknown)
+    spelled = " ".join(tokenizable(word, is_query=True) for word in _words_of(text))
+    has_parts = not search_terms.split_camel_case(spelled).strip().isalnum()
+    whole = Form(spelled) if has_parts else None
+    return Query(text, text != typed, list(found.values()), whole, unknown)
 
 
 def _words_of(text: str) -> list[str]:
     if search_terms.unspaced_run(text):
         text = re.sub(search_terms.UNSPACED, r" \g<0> ", text)
-    found = (word.strip(_PUNCTUATION) for word in text.replace("’", "'").split())
-    return [word for word in found if any(map(str.isalnum, word))][:_MAX_WORDS]
+    words = map(_without_signs_around, text.replace("’", "'").split())
+    return list(filter(None, words))[:MAX_QUERY_WORDS]
+
+
+def _without_signs_around(word: str) -> str:
+    """Return a word from its first letter or digit to its last, with the signs of a `C++`."""
+    if not any(map(str.isalnum, word)):
+        return ""
+    inside = [at for at, sign in enumerate(word) if unicodedata.category(sign)[0] in "LNM"]
+    end = inside[-1] + 1
+    signs = re.match(r"\+\+|#", word[end:])
+    return word[inside[0] : end] + (signs[0] if signs else "")
 
 
 def _is_stop_word(word: str) -> bool:
@@ -88,15 +103,15 @@ def _indexed_terms(word: str, words: FullTextTable) -> Iterator[Term]:
     that is not found whole gives its n-grams.
     """
     word = word.removesuffix("'s")
-    whole = _term_if_indexed(word, _forms(word), words)
+    whole = _term_if_indexed(word, words)
     yield from whole
     if run := search_terms.unspaced_run(word):
         if not whole:
             yield from _ngram_terms(run, words)
     elif _HYPHENATED.fullmatch(word):
         for part in re.split("[-/]", word):
-            if not _is_stop_word(part):
-                yield from _term_if_indexed(part, {phrase([part]): _PART_WEIGHT}, words)
+            if len(part) > 1 and not _is_stop_word(part):
+                yield from (term._replace(is_part=True) for term in _term_if_indexed(part, words))
 
 
 def _ngram_terms(run: re.Match[str], words: FullTextTable) -> list[Term]:
@@ -104,28 +119,29 @@ def _ngram_terms(run: re.Match[str], words: FullTextTable) -> list[Term]:
 
     Such a run may be a whole question, which no note contains word for word.
     """
-    pieces = list(dict.fromkeys(search_terms.grams(run, to_the_end=False)))[:_MAX_WORDS]
-    known = [term for gram in pieces for term in _term_if_indexed(gram, {phrase([gram]): 1}, words)]
+    pieces = list(dict.fromkeys(search_terms.grams(run, to_the_end=False)))[:MAX_QUERY_WORDS]
+    known = [Term(gram, (Form(gram),)) for gram in pieces if words.has(Form(gram))]
     enough = min(len(pieces[0]), len(pieces) / 2)
     return known if len(known) >= enough else []  # fewer matches would be coincidence
 
 
-def _term_if_indexed(word: str, forms: dict[str, float], words: FullTextTable) -> list[Term]:
+def _term_if_indexed(word: str, words: FullTextTable) -> list[Term]:
     """Return a list of one term, with only the forms that the index contains, or an empty list."""
-    indexed = {form: weight for form, weight in forms.items() if words.has(form)}
+    indexed = tuple(filter(words.has, dict.fromkeys(_forms(word, words))))
     return [Term(word.lower(), indexed)] if indexed else []
 
 
-def _forms(word: str) -> dict[str, float]:
-    """Return the FTS5 expressions that can match a word, each with its weight."""
+def _forms(word: str, words: FullTextTable) -> Iterator[Form]:
+    """Yield the forms that can match a word."""
     spelled = tokenizable(word, is_query=True)
+    yield Form(spelled)
     if search_terms.unspaced_run(word):
-        return {phrase([spelled], as_prefix=True): 1}  # it may be shorter than an n-gram
-    forms = {phrase([spelled]): 1.0, phrase([search_terms.split_camel_case(spelled)]): 1.0}
-    if len(word) >= _SHORTEST_PREFIX:
-        forms[phrase([spelled], as_prefix=True)] = _PREFIX_WEIGHT
+        yield Form(spelled, is_prefix=True)  # it may be shorter than an n-gram
+        return
+    yield Form(search_terms.split_camel_case(spelled))
+    yield from map(Form, search_terms.joined_words(spelled) if _HYPHENATED.fullmatch(word) else [])
+    if len(word) > _SHORT or not words.has(Form(spelled)):
+        yield Form(spelled, is_prefix=True)
     if word.isalpha() and not word.isascii() and len(word) > _SHORTEST_STEM:
         # Only English is stemmed. In most other languages, a word's end is what changes.
-        stem = word[: max(_SHORTEST_STEM, len(word) - _LONGEST_ENDING)]
-        forms[phrase([stem], as_prefix=True)] = _PREFIX_WEIGHT
-    return forms
+        yield Form(word[: max(_SHORTEST_STEM, len(word) - _LONGEST_ENDING)], is_prefix=True)

@@ -1,100 +1,107 @@
-"""Ranking search results. An entry is scored by its two best sections."""
+"""The order of search results. The site's search-ranking.js has the same one."""
 
 from __future__ import annotations
 
-import math
+import json
+import sqlite3
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Set
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 
+from learnsite.recall.search import numbering
 from learnsite.recall.search.full_text import FullTextTable
-from learnsite.recall.search.query import Query, Term
+from learnsite.recall.search.query import Query
+from learnsite.recall.search.scores import Scores
+from learnsite.text.search_terms import sought_name
+from learnsite.text.search_weights import WEIGHTS
 
-# The weight of a match in current truth, in a current plain document, and in history.
-_TIER_WEIGHTS = (1, 0.9, 0.7)
-_PAIR_WEIGHT = 0.5  # for two words that are adjacent in both the text and the query
-_MAX_PHRASE_CHECKS = 200  # how many rows are read to look for the exact phrase
+_CANDIDATES = """
+    SELECT entry, tier, original, is_copy FROM ranks JOIN places USING (entry)
+    WHERE entry IN (SELECT value FROM json_each(?))
+    AND (? OR kind IN (SELECT value FROM json_each(?)))
+    ORDER BY place
+"""
+_MAX_PHRASE_CHECKS = 200  # how many entries are read to look for the exact phrase
 
 
-class SectionOwner(NamedTuple):
-    """The entry that a section belongs to, and that entry's tier."""
+@dataclass(slots=True)
+class Candidate:
+    """An entry that may be a result."""
 
     entry: int
-    tier: int  # an index into `_TIER_WEIGHTS`
+    tier: int  # an index into `WEIGHTS.tiers`
     original: str  # the same for all copies and translations of one page
+    is_copy: bool
+    is_named: bool = False  # the query is its title, its id, or its file's name or path
+    phrase_section: int | None = None  # a section that has the query word for word
+    is_titled: bool = False  # its title and names have every word of the query
+    precedence: float = 0
+    score: float = 0
+    share_of_best: float = 1  # its score by words, as a share of the best one
+
+    @property
+    def weight(self) -> float:
+        return WEIGHTS.tiers[self.tier] * (WEIGHTS.copy if self.is_copy else 1)
+
+    @property
+    def is_exact(self) -> bool:
+        return self.is_named or self.phrase_section is not None
+
+    @property
+    def merits(self) -> tuple[bool, bool, bool, float, float]:
+        """Its sort key. Higher is better."""
+        has_phrase = self.phrase_section is not None
+        return self.is_named, has_phrase, self.is_titled, self.precedence, self.score
 
 
-class Ranked(NamedTuple):
-    entry: int
-    sections: list[int]  # the matching sections, best first
+def candidates(
+    database: sqlite3.Connection, entries: Iterable[int], kinds: tuple[str, ...]
+) -> list[Candidate]:
+    """Return the entries that have one of the kinds. Empty `kinds` means every kind."""
+    wanted = (json.dumps(list(entries)), not kinds, json.dumps(kinds))
+    return [Candidate(*row) for row in database.execute(_CANDIDATES, wanted)]
 
 
-class Matches:
-    """How well each row of a table matches a query."""
-
-    def __init__(self, query: Query, words: FullTextTable) -> None:
-        self._query = query
-        self._words = words
-        self.with_phrase: set[int] = set()
-        self.scores: dict[int, float] = defaultdict(float)
-        self.terms: dict[int, set[str]] = defaultdict(set)
-        for term in query.terms:
-            for row, score in _scores_of(term, words).items():
-                self.scores[row] += score
-                self.terms[row].add(term.word)
-        for pair in query.pairs:
-            for row, score in words.scores(pair, _PAIR_WEIGHT).items():
-                self.scores[row] += score
-
-    def find_phrase(self, rows: Iterable[int], text_of: Callable[[int], str]) -> None:
-        """Find the query's exact phrase in the likeliest of some rows. Their order breaks ties."""
-        with_stems = self._words.scores(self._query.whole) if self._query.whole else {}
-        likely = sorted(filter(with_stems.__contains__, rows), key=lambda row: -with_stems[row])
-        candidates = likely[:_MAX_PHRASE_CHECKS]
-        self.with_phrase = {row for row in candidates if self._query.occurs_in(text_of(row))}
-
-    def sort_key(self, row: int) -> tuple[bool, float]:
-        """Return a row's sort key. Higher is better, and an exact phrase beats any score."""
-        return row in self.with_phrase, self.scores[row]
+def judge(
+    database: sqlite3.Connection,
+    found: list[Candidate],
+    query: Query,
+    scores: Scores,
+    text_of: Callable[[int], str],
+) -> None:
+    """Give each candidate the merits of its words. `text_of` returns a section's text."""
+    names = database.execute("SELECT entry FROM names WHERE name = ?", (sought_name(query.text),))
+    named = {entry for (entry,) in names}
+    matching = [one for one in found if one.entry in scores.hits]
+    for one in matching:
+        hits = scores.hits[one.entry].values()
+        in_title = sum(hit.is_in_title and hit.is_whole_word for hit in hits)
+        one.is_named = one.entry in named
+        one.is_titled = in_title == len(query.terms) and not query.unknown
+        # For one word, no mention is far better than another, so the tier decides.
+        one.precedence = WEIGHTS.tiers[one.tier] if query.is_one_word else 0
+        one.score = scores.of[one.entry] * one.weight
+    if query.whole:
+        _find_phrase(matching, FullTextTable(database).rows(query.whole), query, text_of)
 
 
-def _scores_of(term: Term, words: FullTextTable) -> dict[int, float]:
-    """Return each row's score for a term, using the closest form that the row contains."""
-    scores: dict[int, float] = {}
-    for form, weight in reversed(term.forms.items()):
-        scores |= words.scores(form, weight)
-    return scores
+def _find_phrase(
+    found: list[Candidate], with_stems: set[int], query: Query, text_of: Callable[[int], str]
+) -> None:
+    """Read the sections that have the query's stems in a row, to see which have its very words."""
+    sections = defaultdict(list)
+    for row in sorted(with_stems):
+        if row != numbering.title_start(numbering.entry_at(row)):
+            sections[numbering.entry_at(row)].append(row)
+    likely = [one for one in found if one.entry in sections]
+    for one in sorted(likely, key=lambda one: one.merits, reverse=True)[:_MAX_PHRASE_CHECKS]:
+        with_phrase = (row for row in sections[one.entry] if query.occurs_in(text_of(row)))
+        one.phrase_section = next(with_phrase, None)
 
 
-def ranked(
-    query: Query, matches: Matches, owners: Mapping[int, SectionOwner], named: Set[int]
-) -> list[Ranked]:
-    """Return the entries that own the matching sections, best first.
-
-    `owners` maps each matching section to its entry. The `named` entries, whose title or id equals
-    the query, come first. Entries that contain the exact phrase come next. Of the copies of one
-    page, only the best is returned.
-    """
-    sections: dict[SectionOwner, list[int]] = defaultdict(list)
-    for section in sorted(owners, key=matches.sort_key, reverse=True):
-        sections[owners[section]].append(section)
-
-    def sort_key(owner: SectionOwner) -> tuple[bool, bool, int, float]:
-        has_phrase = sections[owner][0] in matches.with_phrase
-        # Scores for a one-word query differ little, so the tier takes precedence.
-        precedence = -owner.tier if len(query.terms) == 1 else 0
-        score = _score(sections[owner], query, matches) * _TIER_WEIGHTS[owner.tier]
-        return owner.entry in named, has_phrase, precedence, score
-
-    best: dict[str, SectionOwner] = {}
-    for owner in sorted(sections, key=sort_key, reverse=True):
-        best.setdefault(owner.original, owner)
-    return [Ranked(owner.entry, sections[owner]) for owner in best.values()]
-
-
-def _score(sections: list[int], query: Query, matches: Matches) -> float:
-    """Return the summed score of an entry's two best sections, reduced if they lack terms."""
-    best = sections[:2]
-    matched_terms = set().union(*(matches.terms[section] for section in best))
-    coverage = len(matched_terms) / len(query.terms)
-    return sum(matches.scores[section] for section in best) * math.sqrt(coverage)
+def in_order(found: list[Candidate]) -> list[Candidate]:
+    """Return the candidates, best first. Of the copies of one page, only the best is returned."""
+    best: dict[str, Candidate] = {}
+    for one in sorted(found, key=lambda one: one.merits, reverse=True):
+        best.setdefault(one.original, one)
+    return list(best.values())

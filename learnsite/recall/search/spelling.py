@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from learnsite.text.dictionary import english_words
 from learnsite.text.search_terms import is_spell_checkable
 
 _MIN_LENGTH = 4  # letters; a shorter word is one typo away from too many others
@@ -11,6 +12,7 @@ _TWO_TYPOS_LENGTH = 9  # letters; a word at least this long may have two typos
 def correct(word: str, vocabulary: list[str]) -> str | None:
     """Return the vocabulary word nearest to a misspelt word, or None if none is near.
 
+    An English word is not misspelt, even if no note has it.
     `vocabulary` is sorted by frequency, so the most common word wins a tie.
     """
     if len(word) < _MIN_LENGTH or not is_spell_checkable(word):
@@ -24,4 +26,4 @@ def correct(word: str, vocabulary: list[str]) -> str | None:
     candidates = [known for known in vocabulary if known.startswith(starts)]
     max_typos = 2 if len(word) >= _TWO_TYPOS_LENGTH else 1
     nearest = process.extractOne(word, candidates, scorer=OSA.distance, score_cutoff=max_typos)
-    return nearest[0] if nearest else None
+    return nearest[0] if nearest and word not in english_words() else None

@@ -1,5 +1,6 @@
 // Answers a path in the search box: the notes on that file, and the rules that agents load for it.
 // The data comes from site/pages/file_lookup.py.
+import { checksum } from "./checksum.js";
 import { element } from "./dom.js";
 
 /**
@@ -20,7 +21,6 @@ const SURELY_A_PATH = /^[^:]+\/.*\.\w+$/; // unlike `Node.js`, `and/or` or a URL
 const LINE_NUMBERS = /(:\d+([-:]\d+)?|#L\d+(-L\d+)?)$/;
 const AMBIGUOUS = -1;
 const NOTES_WITH_TEXT = 6; // the rest come by title
-const CRC_POLYNOMIAL = 0xedb88320;
 
 export class Files {
   /** @type {string | null} */
@@ -108,17 +108,4 @@ function ofOtherFile(path, data) {
   const notes = new Set(data.scopes.filter(([, pattern]) => covers(pattern)).map(([note]) => note));
   const rules = data.rules.flatMap((rule, index) => (rule.patterns?.some(covers) ? [index] : []));
   return [[...notes].map((note) => [note, true, []]), rules];
-}
-
-/**
- * Return the CRC-32 of a text in UTF-8.
- * @param {string} text
- */
-function checksum(text) {
-  let crc = -1;
-  for (const byte of new TextEncoder().encode(text)) {
-    crc ^= byte;
-    for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (crc & 1 ? CRC_POLYNOMIAL : 0);
-  }
-  return ~crc >>> 0;
 }

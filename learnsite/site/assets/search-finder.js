@@ -32,7 +32,7 @@ export class Finder {
     const all = await ranked(query, this.index);
     const passing = await Promise.all(Object.entries(filters).map(([filter, value]) => this.index.passing(filter, value)));
     const wanted = all.filter((result) => passing.every((ids) => ids.has(result.id)));
-    const repetitions = await this.index.passing("repeats", "yes");
+    const repetitions = await this.index.passing("repeats", "copy");
     for (const result of wanted) result.isRepetition = repetitions.has(result.id);
     return new Answer(query, wanted, all.length - wanted.length, this.index.settings.hiddenMark);
   }
@@ -75,6 +75,6 @@ class Answer {
     if (!passage) return undefined;
     const path = data.raw_url.replace(/index\.html%23(.*)\.html$/, "#$1");
     const page = data.meta.page ?? path;
-    return { ...passage, path, page, title: data.meta.title ?? "", place: data.meta.place, filters: data.filters };
+    return { ...passage, isNamed: result.isNamed, path, page, title: data.meta.title ?? "", place: data.meta.place, filters: data.filters };
   }
 }

@@ -1,10 +1,8 @@
 // Pagefind, asked for one word at a time. By itself it wants every word of a query, and no question has that.
-const RANKING = {
-  termSimilarity: 6, // a longer word that only starts with the one sought counts for little
-  termSaturation: 1,
-  metaWeights: { title: 2, place: 0.5 }, // or one word of a question in a title would outweigh all the others
-};
+import { checksum } from "./checksum.js";
+
 const NO_PAGE = { filters: { absent: "yes" } };
+const LAYERS = ["current", "docs", "history"]; // in the order of their weights
 const MOST_REMEMBERED = 200;
 
 /** What the build says of its index. In `serve`, `isStale` tells that a newer one is being made. */
@@ -17,8 +15,8 @@ export async function settingsAt(base) {
 export class Index {
   static async open(base) {
     const [module, settings] = await Promise.all([import(new URL("pagefind/pagefind.js", base)), settingsAt(base)]);
-    const index = new Index(base, module.createInstance({ baseUrl: "/", ranking: RANKING }), settings);
-    [index.history, index.docs] = await Promise.all(["history", "docs"].map((layer) => index.passing("layer", layer)));
+    const index = new Index(base, module.createInstance({ baseUrl: "/" }), settings);
+    await index.loadRecords();
     return index;
   }
 
@@ -27,6 +25,24 @@ export class Index {
     this.pagefind = pagefind;
     this.settings = settings;
     this.answers = new Map();
+    this.tiers = new Map(); // this and the next two go by a record's id
+    this.sizes = new Map();
+    this.copies = new Set();
+  }
+
+  /** Learn what ranking needs of every record. The word for its layer stands at the end of its text. */
+  async loadRecords() {
+    const { layer = {}, repeats = {} } = this.settings.filters;
+    const ofLayer = async (name, tier) => {
+      for (const { id, words } of name in layer ? await this.having(layer[name]) : []) {
+        this.tiers.set(id, tier);
+        this.sizes.set(id, words[0]);
+      }
+    };
+    const ofCopies = async (word) => {
+      for (const { id } of await this.having(word)) this.copies.add(id);
+    };
+    await Promise.all([...LAYERS.map(ofLayer), ...Object.values(repeats).map(ofCopies)]);
   }
 
   close() {
@@ -40,13 +56,8 @@ export class Index {
     return new Set(results.map((result) => result.id));
   }
 
-  layerOf(id) {
-    if (this.history.has(id)) return "history";
-    return this.docs.has(id) ? "docs" : "current";
-  }
-
   /**
-   * The records with a word that starts with this one, each with its `id`, `score`, `words` and `data()`.
+   * The records with a word that starts with this one, each with its `id`, `words` and `data()`.
    * Where there is none, Pagefind gives those with a shorter word instead.
    */
   async starting(word) {
@@ -70,6 +81,17 @@ export class Index {
       const response = await fetch(new URL(`pagefind/words/${initial.codePointAt(0)}.txt`, this.base));
       return response.ok ? (await response.text()).split(" ") : [];
     });
+  }
+
+  /** Whether the English dictionary has a word. */
+  async isEnglish(word) {
+    const initial = word.codePointAt(0);
+    if (!/^[a-z]+$/.test(word)) return false;
+    const checksums = await this.remembered(`english ${initial}`, async () => {
+      const response = await fetch(new URL(`pagefind/words/${initial}.english`, this.base));
+      return new Uint32Array(response.ok ? await response.arrayBuffer() : 0);
+    });
+    return checksums.includes(checksum(word));
   }
 
   ask(query, options = {}) {

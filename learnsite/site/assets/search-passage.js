@@ -102,9 +102,9 @@ class Record {
     return { start, end: start + found[0].length };
   }
 
-  /** The first text, which may stand under a heading. */
+  /** The first text after the properties, which may stand under a heading. */
   opening() {
-    let start = this.bodyStart;
+    let start = this.sections[0]?.start ?? this.bodyStart;
     for (const section of this.sections) if (section.start === start) start = section.bodyStart;
     return this.excerpt(start, this.sectionAt(start));
   }

@@ -1,17 +1,20 @@
-// From what was typed to its terms, each with the records that have it. Words are as in text/search_terms.py.
+// From what was typed to its terms, each with the records that have it, as in recall/search/query.py.
 import { likely } from "./search-spelling.js";
 
-const MOST_TERMS = 16; // each fetches a part of the index
 const SHORT = 3; // letters; up to this, a word that exists is not also taken for the start of others
+const SHORTEST_STEM = 4;
+const LONGEST_ENDING = 2;
+const NOTE_SUFFIX = /\.(mdx?|mdc|markdown)(?=[^\p{L}\p{N}_]*$)/iu;
 const WORD = /[\p{L}\p{N}](.*[\p{L}\p{N}\p{M}])?(\+\+|#)?/u; // less the signs around it
 const SIGNS = /(?<=[a-z])\+\+(?![a-z+#])|(?<=\b[a-z])#(?![a-z+#])/gi;
 const SIGN_NAMES = { "++": "plusplus", "#": "sharp" };
 const HUMP = /(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/g;
 const HYPHENATED = /^\p{L}+((-\p{L}+)+|\/\p{L}+)$/u;
 
-/** A title, an id or a query, so that case, accents, spaces and signs do not count. */
-export function exactForm(name) {
-  return withSignsNamed(name).toLowerCase().normalize("NFKD").replace(/[^\p{L}\p{N}]/gu, "");
+/** A title, an id or a path, so that case, accents, spaces, signs and a final `.md` do not count. */
+export function soughtName(query) {
+  const name = withSignsNamed(query.replace(NOTE_SUFFIX, ""));
+  return name.toLowerCase().normalize("NFKD").replace(/[^\p{L}\p{N}]/gu, "");
 }
 
 function withSignsNamed(text) {
@@ -20,10 +23,7 @@ function withSignsNamed(text) {
 
 /**
  * The query's `text` with its typos corrected, its `words`, its `terms`, and the words that are `unknown`.
- *
- * A term has its `word`, its `position` among the words, and its `hits`, by the id of each record.
- * One that has parts also has those hits in which it stands `whole`.
- * One that `isSpelledOut` is indexed apart from the text, so the places of its hits tell nothing.
+ * search-scores.js describes a term.
  */
 export async function understand(typed, index) {
   const reader = new Reader(index);
@@ -31,13 +31,13 @@ export async function understand(typed, index) {
   query.words = reader.wordsOf(query.text);
   const every = [...query.words.entries()];
   const telling = every.filter(([, word]) => !reader.isStopWord(word));
-  const sought = (telling.length ? telling : every).slice(0, MOST_TERMS);
+  const sought = telling.length ? telling : every;
   query.hasStopWords = telling.length > 0 && telling.length < every.length;
 
   const readings = await Promise.all(sought.map(([, word]) => reader.read(word)));
   for (const [number, [position, word]] of sought.entries()) {
     const { terms, correction } = readings[number];
-    if (!terms.length) query.unknown.push(word);
+    if (!terms.length && !query.unknown.includes(word)) query.unknown.push(word);
     if (correction) {
       query.text = query.text.replace(word, correction);
       query.words[position] = correction;
@@ -51,7 +51,8 @@ export async function understand(typed, index) {
 
 class Reader {
   constructor(index) {
-    const { ideographs, alphabets, stopWords } = index.settings;
+    const { ideographs, alphabets, stopWords, maxQueryWords } = index.settings;
+    this.maxWords = maxQueryWords;
     this.index = index;
     this.stopWords = new Set(stopWords);
     this.ideographs = new RegExp(`[${ideographs}]`, "u");
@@ -60,7 +61,7 @@ class Reader {
 
   wordsOf(text) {
     const spaced = text.replaceAll("’", "'").replace(this.unspaced, (run) => ` ${run} `);
-    return spaced.split(/\s+/).map((word) => word.match(WORD)?.[0]).filter(Boolean);
+    return spaced.split(/\s+/).map((word) => word.match(WORD)?.[0]).filter(Boolean).slice(0, this.maxWords);
   }
 
   isStopWord(word) {
@@ -83,50 +84,50 @@ class Reader {
       return terms.filter(isFound);
     }
     const parts = word.replace(HUMP, " ").split(/[^\p{L}\p{N}\p{M}]+/u).filter((part) => part.length > 1);
-    const [whole, ...ofParts] = await Promise.all([word, ...(parts.length > 1 ? parts : [])].map((one) => this.hits(one)));
-    const term = { word: word.toLowerCase(), hits: new Map([...sideBySide(ofParts), ...whole]) };
-    if (ofParts.length) term.whole = whole;
-    if (isFound(term) || !HYPHENATED.test(word)) return [term].filter(isFound);
-    const loose = ofParts.map((hits, number) => ({ word: parts[number].toLowerCase(), hits }));
-    return loose.filter((part) => isFound(part) && !this.isStopWord(part.word));
+    const [whole, ...ofParts] = await Promise.all([word, ...(parts.length > 1 ? parts : [])].map((one) => this.plainTerm(one)));
+    if (!ofParts.length) return [whole].filter(isFound);
+    const inARow = sideBySide(ofParts.map((part) => part.hits));
+    const hasWholeParts = (id) => ofParts.every((part) => part.wholeWord.has(id));
+    const wholeWord = new Set([...whole.wholeWord, ...[...inARow.keys()].filter(hasWholeParts)]);
+    const term = { word: whole.word, hits: new Map([...inARow, ...whole.hits]), whole: whole.wholeWord, wholeWord };
+    const loose = HYPHENATED.test(word) ? ofParts.filter((part) => !this.isStopWord(part.word)) : [];
+    return [term, ...loose.map((part) => ({ ...part, isPart: true }))].filter(isFound);
   }
 
   async signedTerm(name) {
-    return { word: name.toLowerCase(), hits: await this.hits(withSignsNamed(name)), isSpelledOut: true };
+    return { ...(await this.plainTerm(withSignsNamed(name))), word: name.toLowerCase(), isSpelledOut: true };
   }
 
-  /** A run without spaces is one term if the site has it, and else it may be a whole question. */
+  /** A run without spaces is one term if the site has it. Else it may be a whole question, and gives its n-grams. */
   async termsOfRun(run) {
-    const whole = await this.unspacedTerm(run);
-    if (isFound(whole) || !Intl.Segmenter) return [whole].filter(isFound);
-    const segments = [...new Intl.Segmenter(undefined, { granularity: "word" }).segment(run)];
-    const words = segments.map(({ segment }) => segment).filter((word) => word.length > 1 && word !== run);
-    const terms = await Promise.all(words.slice(0, MOST_TERMS).map((word) => this.unspacedTerm(word)));
-    return terms.filter(isFound);
-  }
-
-  async unspacedTerm(run) {
     const size = this.ideographs.test(run) ? 2 : 3;
     const letters = run.replace(/\p{M}/gu, "");
     const grams = Array.from({ length: Math.max(1, letters.length - size + 1) }, (_, at) => letters.slice(at, at + size));
     const lookUp = async (gram) => {
       const isThere = gram.length < size || (await this.index.has(gram));
-      return byId(isThere ? await this.index.starting(gram) : []);
+      return spelledOut(gram, byId(isThere ? await this.index.starting(gram) : []));
     };
-    const found = await Promise.all(grams.slice(0, MOST_TERMS).map(lookUp));
-    return { word: run, hits: together(found, () => true), isSpelledOut: true };
+    const terms = await Promise.all([...new Set(grams)].slice(0, this.maxWords).map(lookUp));
+    const whole = spelledOut(run, together(terms.map((term) => term.hits), () => true));
+    if (isFound(whole)) return [whole];
+    const known = terms.filter(isFound);
+    return known.length >= Math.min(size, terms.length / 2) ? known : []; // fewer would be coincidence
   }
 
-  /** The records that have a word, or a longer one that starts with it. */
-  async hits(typed) {
+  /** The term for a word, with the records that have it or a longer one that starts with it. */
+  async plainTerm(typed) {
     const word = indexed(typed);
-    if (!word) return new Map();
-    const [results, exists] = await Promise.all([this.index.starting(word), this.index.has(word)]);
-    if (exists && word.length <= SHORT) {
-      const exact = byId(await this.index.having(word));
-      return byId(results.filter((result) => exact.has(result.id)));
-    }
-    return byId(exists || (await this.isStartOfWord(word, results)) ? results : []);
+    const exact = word ? await this.index.having(word) : [];
+    const wholeWord = new Set(exact.map((result) => result.id));
+    const results = word ? await this.starting(stemOf(word), exact.length > 0) : [];
+    const isAlone = exact.length > 0 && word.length <= SHORT;
+    const hits = byId([...exact, ...results.filter((result) => !isAlone || wholeWord.has(result.id))]);
+    return { word: typed.toLowerCase(), hits, wholeWord };
+  }
+
+  async starting(start, exists) {
+    const results = await this.index.starting(start);
+    return exists || (await this.isStartOfWord(start, results)) ? results : [];
   }
 
   /** Whether these results are for longer words. Pagefind would give `rev` for `reveiw`. */
@@ -144,6 +145,16 @@ class Reader {
 /** A word as Pagefind indexes it. */
 export function indexed(word) {
   return word.toLowerCase().replace(/[^\p{L}\p{N}_]/gu, "");
+}
+
+/** Only English is stemmed. In most other languages, a word's end is what changes. */
+function stemOf(word) {
+  const isForeign = /^\p{L}+$/u.test(word) && /\P{ASCII}/u.test(word);
+  return isForeign ? word.slice(0, Math.max(SHORTEST_STEM, word.length - LONGEST_ENDING)) : word;
+}
+
+function spelledOut(word, hits) {
+  return { word, hits, wholeWord: new Set(hits.keys()), isSpelledOut: true };
 }
 
 function isFound(term) {
@@ -166,8 +177,7 @@ function together(lookups, wanted) {
     const hits = lookups.map((lookup) => lookup.get(id));
     if (!hits.every(Boolean)) continue;
     const words = first.words.filter((place) => wanted(hits, place));
-    const score = hits.reduce((sum, hit) => sum + hit.score, 0) / Math.sqrt(hits.length);
-    if (words.length) found.set(id, { id, score, words, data: () => first.data() });
+    if (words.length) found.set(id, { id, words, data: () => first.data() });
   }
   return found;
 }

@@ -20,7 +20,7 @@ export function resultLink(result, search, base) {
   const parts = [element("strong", {}, ...heading(title)), " "];
   if (section?.text) parts.push(element("span", { class: "ls-search__section" }, ...heading(section.text)), " ");
   if (filters.layer?.[0] === "history") parts.push(element("span", { class: "ls-search__past" }, LAYERS.history), " ");
-  return element("a", { href }, ...parts, element("small", {}, about), element("p", {}, ...marked(excerpt, spans)));
+  return element("a", result.isNamed ? { href, "data-named": "" } : { href }, ...parts, element("small", {}, about), element("p", {}, ...marked(excerpt, spans)));
 }
 
 export function countedForFile({ links, isAmbiguous }) {
@@ -28,13 +28,14 @@ export function countedForFile({ links, isAmbiguous }) {
   return `${links.length || "No"} ${links.length === 1 ? "note" : "notes"} on this file`;
 }
 
-/** What is known of a file, and then the other results for the words of its path. */
+/** The note that a path names, what is known of that file, and then the other results for the path's words. */
 export function withFile({ links, rules }, results) {
   const place = (link) => link.pathname + link.hash;
   const isShown = (result) => links.some((link) => place(link) === place(result) || (!link.hash && link.pathname === result.pathname));
-  const others = results.filter((result) => !isShown(result));
+  const named = results.filter((result) => "named" in result.dataset && !isShown(result));
+  const others = results.filter((result) => !named.includes(result) && !isShown(result));
   const heading = (links.length || rules.length) && others.length ? [element("h2", {}, "Other pages with these words")] : [];
-  return [...links, ...rules, ...heading, ...others];
+  return [...named, ...links, ...rules, ...heading, ...others];
 }
 
 /** What a reader must know to trust the results, or to get any. */

@@ -2,7 +2,7 @@
 const SHORTEST = 4; // letters; a shorter word is one slip away from too many others
 const LONG = 9; // from which two slips are forgiven
 
-/** The site's nearest word, and of several the commonest. */
+/** The site's nearest word, and of several the commonest. An English word is not misspelt. */
 export async function likely(word, index) {
   const letters = [...word];
   if (letters.length < SHORTEST || !/^\p{L}+$/u.test(word)) return undefined;
@@ -18,7 +18,7 @@ export async function likely(word, index) {
     nearest = known;
     most = count - 1;
   }
-  return nearest;
+  return nearest && !(await index.isEnglish(word)) ? nearest : undefined;
 }
 
 /** How many letters must be added, dropped, changed or swapped to make one word of the other. */

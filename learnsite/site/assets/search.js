@@ -3,6 +3,7 @@ import { element } from "./dom.js";
 import { FILTERS, remember, searchIn } from "./search-address.js";
 import { Files } from "./search-files.js";
 import { clearMarks, markWords, revealMarks } from "./search-marks.js";
+import { keepPosition, positionIn } from "./search-position.js";
 import { LAYERS, counted, countedForFile, remarks, resultLink, withFile } from "./search-results.js";
 
 const STEP = 8;
@@ -74,7 +75,7 @@ class Search {
       markWords(marks);
       if (this.isArriving) requestAnimationFrame(revealMarks);
     } else if (text) {
-      this.search();
+      this.search(positionIn(this.wanted));
       this.input.focus({ preventScroll: true });
     }
     this.isArriving = false;
@@ -83,6 +84,7 @@ class Search {
   onResultClick(event) {
     const link = event.target.closest("a");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    keepPosition(this.wanted, { shown: this.shown, scrollTop: this.panel.scrollTop, chosen: link.href });
     this.panel.hidden = true;
     this.isArriving = true;
     document.activeElement.blur();
@@ -97,12 +99,13 @@ class Search {
     remember();
   }
 
-  search() {
-    this.searching = this.answer(++this.turn);
+  /** With a position, the list is shown as it was when the reader left it. */
+  search(position) {
+    this.searching = this.answer(++this.turn, position);
   }
 
   /** Show the results, unless a later search overtakes this one. */
-  async answer(turn) {
+  async answer(turn, position) {
     const wanted = this.wanted;
     const isOvertaken = () => turn !== this.turn;
     this.panel.hidden = !wanted.text;
@@ -116,11 +119,13 @@ class Search {
       const isFiltered = Object.keys(wanted.filters).length > 0;
       const [answer, file] = await Promise.all([finder.find(wanted.text, wanted.filters), isFiltered ? undefined : this.files.about(wanted.text)]);
       if (isOvertaken()) return;
-      const links = await this.nextLinks(answer, wanted);
+      const links = await this.nextLinks(answer, wanted, position?.shown);
       if (isOvertaken()) return;
+      this.shown = position?.shown ?? STEP;
       const updating = finder.isStale ? " · updating the index…" : "";
       if (file) this.show(countedForFile(file) + updating, [], withFile(file, links));
       else this.show(counted(answer.total) + updating, remarks(answer, () => this.clearFilters()), links);
+      if (position) this.returnTo(position);
     } catch (error) {
       this.finder = undefined;
       if (!isOvertaken()) this.show("Search is not available. It needs the site to be served over HTTP.", [], []);
@@ -138,13 +143,19 @@ class Search {
     remember(this.wanted);
   }
 
+  returnTo({ scrollTop, chosen }) {
+    [...this.results.querySelectorAll("a")].find((link) => link.href === chosen)?.focus({ preventScroll: true });
+    this.panel.scrollTop = scrollTop;
+  }
+
   /** The links of the next few results, and a button for those after them. */
-  async nextLinks(answer, wanted) {
-    const links = (await answer.next(STEP)).map((result) => resultLink(result, wanted, this.base));
+  async nextLinks(answer, wanted, count = STEP) {
+    const links = (await answer.next(count)).map((result) => resultLink(result, wanted, this.base));
     if (!answer.left) return links;
     const more = element("button", { type: "button" }, `${answer.left.toLocaleString("en")} more`);
     const extend = async () => {
       const further = await this.nextLinks(answer, wanted);
+      this.shown += STEP;
       more.before(...further);
       further[0]?.focus();
       more.remove();

@@ -34,11 +34,12 @@ def record(site: Context, entry: Entry) -> Record:
         anchor=entry.anchor,
         layer=_SECONDARY_LAYER if kind.is_secondary and entry.layer == "current" else entry.layer,
         original=original.id if original in site.originals else "",
-        is_repetition=copy is not None and not copy.is_translation,
+        repeats=("translation" if copy.is_translation else "copy") if copy else "",
         status=labels.words(entry.status or ""),
         place=entry.shown_id or shorten(title_text(belongs_to), _PLACE_LENGTH),
         about=_about(site, entry),
         ids=filter(None, (entry.shown_id, *entry.other_ids, *entry.names)),
+        source=entry.source if entry.whole_file else "",
     )
 
 
@@ -53,10 +54,10 @@ def _content(site: Context, entry: Entry) -> str:
 
 
 def _about(site: Context, entry: Entry) -> list[str]:
-    """Return the values of the properties shown on an entry's page, and its type and tags."""
+    """Return the values of the properties shown on an entry's page, and its type, tags and path."""
     shown = properties.not_shown_elsewhere(site.catalog, entry)
     values = (value for prop in shown for value in prop.values if value != entry.summary)
-    return [*values, labels.words(entry.type or ""), ", ".join(entry.tags)]
+    return [*values, labels.words(entry.type or ""), ", ".join(entry.tags), entry.source]
 
 
 def _rough_html(site: Context, entry: Entry, text: str) -> str:

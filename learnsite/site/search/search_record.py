@@ -16,7 +16,7 @@ from learnsite.text import search_terms
 HIDDEN_MARK = "⁂"  # the text after this mark is indexed, but never displayed
 # Appended to a whole title or id, to make a single word that no stemmer changes.
 EXACT_ENDING = "0t0"
-EXACT_LENGTH = 60  # the maximum length of that word, without the ending
+EXACT_LENGTH = 60  # that word has only so many of a name's last characters
 
 _SKIPPED = re.compile(
     r"<(?:"
@@ -54,31 +54,30 @@ class Record(NamedTuple):
         status: str = "",
         place: str = "",
         original: str = "",
-        is_repetition: bool = False,
+        repeats: str = "",
         about: Iterable[str] = (),
         ids: Iterable[str] = (),
+        source: str = "",
     ) -> Record:
         """Build a record.
 
         `file` is the path of its page in the site.
         `place` says what the result belongs to, such as its parent or its group.
         `original` is an id that all copies and translations of one page share.
-        `is_repetition` is set for a copy in the same language.
+        `repeats` is "copy" or "translation", unless it is the original.
         `about` holds the texts that the page shows above the body.
         `ids` are further names that, like the title, can be matched exactly.
+        `source` is the path of its file, if it has one to itself. That is a name too.
         """
-        given = {
-            "kind": kind,
-            "layer": layer,
-            "status": status,
-            "repeats": "yes" if is_repetition else "",
-        }
+        given = {"kind": kind, "status": status, "repeats": repeats, "layer": layer}
         filters = {name: value for name, value in given.items() if value}
         # Pagefind searches metadata too, so the id is given as a word that nobody would type.
         head = _head(filters, {"place": place, "page": original and filter_word("page", original)})
-        body, words = _body(title, html, list(about), list(ids))
+        body, words, names = _body(title, html, list(about), list(ids), source)
+        # The layer's word is the last before the names. So its place tells the browser scripts how
+        # long the text is, and that a later match is in the title.
         filter_words = (filter_word(name, value) for name, value in filters.items())
-        hidden = " ".join([*words, *filter_words])
+        hidden = " ".join([*words, *filter_words, *names])
         document = (
             f'<html lang="en"><head>{head}</head>'
             f"<body>{body}<p>{HIDDEN_MARK} {_escape_text(hidden)}</p></body></html>"
@@ -123,13 +122,19 @@ def filter_word(name: str, value: str) -> str:
 
 
 @stored
-def _body(title: str, html: str, about: list[str], ids: list[str]) -> tuple[str, list[str]]:
-    """Return the visible part of a record, and its hidden words."""
+def _body(
+    title: str, html: str, about: list[str], ids: list[str], source: str
+) -> tuple[str, list[str], list[str]]:
+    """Return the visible part of a record, its hidden words, and the words of its names."""
     sections = "".join(_sections(_without_title(_SKIPPED.sub("", html))))
-    # The id ends the last section, so that a match in `about` leads to the top of the page.
     above = "".join(f"<p>{_escape_text(text)}</p>" for text in about)
-    body = f'<h1>{_escape_text(title)}</h1>{sections}<div id="top">{above}</div>'
-    return body, list(_hidden_words(body, title, ids))
+    # The id tells the browser scripts where the text starts.
+    body = f'<h1>{_escape_text(title)}</h1>{above}<div id="top">{sections}</div>'
+    file_names = search_terms.file_names(source) if source else []
+    exact = filter(None, map(search_terms.sought_name, [title, *ids, *file_names]))
+    words = [*ids, *(name[-EXACT_LENGTH:] + EXACT_ENDING for name in exact), *_spelled_out(body)]
+    called = " ".join([title, *ids, *file_names[:1]])
+    return body, list(dict.fromkeys(words)), [called, *_spelled_out(_escape_text(called))]
 
 
 def _head(filters: dict[str, str], meta: dict[str, str]) -> str:
@@ -170,15 +175,12 @@ def _escape_text(text: str) -> str:
     return escape(text.replace(HIDDEN_MARK, " "), quote=False)
 
 
-def _hidden_words(body: str, title: str, ids: list[str]) -> Iterable[str]:
-    """Return extra words to index, which Pagefind would not extract from the record by itself.
+def _spelled_out(body: str) -> Iterable[str]:
+    """Return extra words to index, which Pagefind would not extract from some HTML by itself.
 
-    They are the ids, the exact-match forms of the title and ids, names such as `C++`,
-    and the n-grams of text that is written without spaces.
+    They are names such as `C++`, and the n-grams of text that is written without spaces.
     """
-    names = filter(None, map(search_terms.exact_form, [title, *ids]))
-    words = [*ids, *(name[:EXACT_LENGTH] + EXACT_ENDING for name in names)]
-    words += search_terms.signed_names(body)
+    words = search_terms.signed_names(body)
     if search_terms.unspaced_run(body):
         text = unicodedata.normalize("NFKC", unescape(_TAG.sub(" ", body)))
         for word in filter(search_terms.unspaced_run, text.split()):

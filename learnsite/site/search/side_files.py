@@ -3,12 +3,18 @@
 from __future__ import annotations
 
 import json
+import struct
+import zlib
 from collections import defaultdict
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 from learnsite.site.search import search_record
 from learnsite.site.search.search_record import Record
 from learnsite.text import search_terms
+from learnsite.text.dictionary import english_words
+from learnsite.text.search_weights import WEIGHTS
 
 SETTINGS = "learnsite.json"
 
@@ -16,16 +22,15 @@ SETTINGS = "learnsite.json"
 class SideFiles:
     """Collects data from records, and writes the search settings and the word lists.
 
-    The word lists are for correcting typos. There is one file for each first letter.
+    The word lists are for correcting typos. For each first letter, one file has the site's words,
+    and one has the checksums of the English words, which are never corrected.
     """
 
     def __init__(self) -> None:
-        self._record_count = 0
         self._vocabulary = search_terms.Vocabulary()
         self._filters: dict[str, set[str]] = defaultdict(set)
 
     def add(self, record: Record) -> None:
-        self._record_count += 1
         self._vocabulary.add(record.text.partition(search_record.HIDDEN_MARK)[0])
         for name, value in record.filters.items():
             self._filters[name].add(value)
@@ -37,6 +42,10 @@ class SideFiles:
         (folder / "words").mkdir(exist_ok=True)
         for initial, words in by_initial.items():
             (folder / f"words/{ord(initial)}.txt").write_text(" ".join(words), "utf-8")
+        for initial, group in groupby(sorted(english_words()), itemgetter(0)):
+            checksums = [zlib.crc32(word.encode()) for word in group]
+            packed = struct.pack(f"<{len(checksums)}I", *checksums)
+            (folder / f"words/{ord(initial)}.english").write_bytes(packed)
         settings = self._settings(initials="".join(sorted(by_initial)))
         (folder / SETTINGS).write_text(json.dumps(settings, separators=(",", ":")), "utf-8")
 
@@ -46,7 +55,8 @@ class SideFiles:
             for name, values in sorted(self._filters.items())
         }
         return {
-            "records": self._record_count,
+            "weights": WEIGHTS._asdict(),
+            "maxQueryWords": search_terms.MAX_QUERY_WORDS,
             "filters": filters,
             "initials": initials,
             "stopWords": sorted(search_terms.STOP_WORDS),

@@ -80,6 +80,7 @@ _SCHEMA = _mapping_of(
     layouts=_list_of(_one_of([AUTO, *LAYOUTS], "layout")),
     hide_properties=_list_of(_TEXT),
     commits=_one_of(["dates", "subjects", "diffs"]),
+    meaning_model=_TEXT,
 )
 
 

@@ -67,6 +67,7 @@ class Options:
     layouts: tuple[str, ...] = ()
     hide_properties: frozenset[str] = frozenset()  # each in its `key_form`
     commits: str = "subjects"
+    meaning_model: str = "Xenova/all-MiniLM-L6-v2"  # a model on the Hugging Face hub, or a folder
     docs_dir: str | None = None  # MkDocs' `docs_dir` from the root; None if it is outside
     unbuilt_docs: tuple[str, ...] = ()  # the patterns of MkDocs' `exclude_docs` and `draft_docs`
     at: ResolvedCommit | None = (
@@ -149,6 +150,7 @@ def parse_options(given: Mapping[str, Any], base: Path) -> Options:
         layouts=LAYOUTS if AUTO in layouts else tuple(layouts),
         hide_properties=frozenset(key_form(str(key)) for key in values.get("hide_properties", ())),
         commits=values.get("commits", Options.commits),
+        meaning_model=str(values.get("meaning_model", Options.meaning_model)),
         cache_key=repr((root, values)),
     )
 

@@ -136,7 +136,7 @@ def test_an_untracked_document_shows_at_once_and_is_published_once_git_tracks_it
 def test_a_document_ranks_between_current_notes_and_history_and_its_dead_links_are_minor(repo):
     repo.write(
         {
-            "quince.md": "# Quince jam\n\nQuince [a](a.md)",
+            "jam.md": "# Jam\n\nQuince [a](a.md)",
             ".atl/journal/2026-01-01.md": "Quince, quince.",
             ".atl/wiki/fruit.md": "A quince.",
         }
