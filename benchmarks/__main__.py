@@ -12,12 +12,13 @@ import tarfile
 import tempfile
 from collections import defaultdict
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
-from statistics import median
 
 import click
 
-from benchmarks import answers, browser, claims, corpus, extremes, measure, peers, warm
+from benchmarks import browser, claims, corpus, extremes, measure, peers, searches, warm
+from benchmarks.table import report, report_text
 
 BIN = Path(sys.executable).parent
 PARTS = (
@@ -25,6 +26,7 @@ PARTS = (
     "build",
     "search",
     "answers",
+    "index",
     "claims",
     "commands",
     "real-commands",
@@ -44,27 +46,6 @@ _CORPORA = Path(os.environ.get("LEARNSITE_CORPORA", "no-corpora")).absolute()
 _QUESTIONS = Path(os.environ.get("LEARNSITE_QUESTIONS", _CORPORA.with_name("questions.tsv")))
 _CLAIMS = Path(os.environ.get("LEARNSITE_CLAIMS", _CORPORA.with_name("claims.tsv")))
 _CLONES = Path(os.environ.get("LEARNSITE_CLONES", "no-clones")).absolute()
-
-
-def report(work: str, results: dict[str, list[measure.Run]]) -> None:
-    """Print a table row for each result. The ratio is relative to the first result."""
-    times = {name: median(run.seconds for run in runs) for name, runs in results.items()}
-    for name, runs in results.items():
-        programs = dict.fromkeys(program for run in runs for program in run.megabytes)
-        memory = ", ".join(
-            f"{p} {max(run.megabytes.get(p, 0) for run in runs):,.0f} MB" for p in programs
-        )
-        spread = f"{min(run.seconds for run in runs):.2f} to {max(run.seconds for run in runs):.2f}"
-        ratio = times[name] / next(iter(times.values()))
-        print(
-            f"| {work} | {name} | {times[name]:.2f} | {spread} | {ratio:.2f} | {memory} |",
-            flush=True,
-        )
-
-
-def report_text(work: str, text: str) -> None:
-    """Print a table row that has text instead of times."""
-    print(f"| {work} | {text} | | | | |", flush=True)
 
 
 def measure_builds(
@@ -180,25 +161,13 @@ def measure_real_builds(folder: Path, rounds: int) -> None:
     measure_builds(label, folder, [BIN / "learnsite", "build", "-d", "site"], True, rounds)
 
 
-def measure_answers(scratch: Path) -> None:
-    """Report how often the command and the search box rank the right note near the top."""
+def measure_answers(scratch: Path, rounds: int) -> None:
+    """Report how often each search ranks the right note near the top."""
     if not _QUESTIONS.is_file():
         report_text("Right answers", "not measured: $LEARNSITE_QUESTIONS names no file")
         return
-    ranks: dict[str, list[int | None]] = defaultdict(list)
-    for name, questions in answers.questions_in(_QUESTIONS).items():
-        repository = unpack(name, scratch)
-        site = scratch / f"{name} site"
-        measure.run([BIN / "learnsite", "build", "-d", site], repository)
-        ranks["command"] += answers.ranks_of_command(BIN / "learnsite", repository, questions)
-        ranks["box"] += answers.ranks_of_box(site, questions)
-        of_phrases = answers.ranks_of_box(site, answers.phrases_in(repository, site))
-        report_text(f"Phrases in the box, {name}", f"first: {answers.share(of_phrases, 1)}")
-    for tool, found in ranks.items():
-        first, three, five = (answers.share(found, places) for places in (1, 3, 5))
-        report_text(
-            f"Questions, the {tool}", f"first: {first}; top three: {three}; top five: {five}"
-        )
+    unpack_here = partial(unpack, folder=scratch)
+    searches.measure_answers(BIN / "learnsite", _QUESTIONS, unpack_here, rounds)
 
 
 def measure_claims(scratch: Path, rounds: int) -> None:
@@ -308,6 +277,8 @@ def measure_generated(folder: Path, size: int, parts: tuple[str, ...], rounds: i
     if "search" in parts:
         measure_search(label, folder)
     shutil.rmtree(folder / "site", ignore_errors=True)
+    if "index" in parts:
+        searches.measure_index(label, BIN / "learnsite", folder, rounds)
     if "commands" in parts:
         measure_commands(label, folder, rounds)
     if "serve" in parts:
@@ -328,7 +299,7 @@ def main(sizes: tuple[int, ...], parts: tuple[str, ...], rounds: int) -> None:
         scratch = Path(name)
         os.environ.update(XDG_CACHE_HOME=str(scratch / "cache"), NO_MKDOCS_2_WARNING="1")
         if "answers" in parts:
-            measure_answers(scratch / "answers")
+            measure_answers(scratch / "answers", rounds)
         if "claims" in parts:
             measure_claims(scratch / "claims", rounds)
         if "real-commands" in parts:

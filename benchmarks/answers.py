@@ -7,8 +7,7 @@ import json
 import random
 import re
 import subprocess
-from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections import Counter
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -23,17 +22,19 @@ _TWO_WORDS = re.compile(r"(?<!\S)([a-z]{2,}) (?=([a-z]{2,})(?!\S))")
 
 
 class Question(NamedTuple):
+    corpus: str
     text: str
-    answers: Collection[str]  # the sources that answer it
+    answers: tuple[str, ...]  # the sources that answer it
 
 
-def questions_in(file: Path) -> dict[str, list[Question]]:
-    """Return the questions of each corpus, from a tab-separated file."""
+Results = dict[Question, list[str]]  # the sources that a search gave for each, the best first
+
+
+def questions_in(file: Path) -> list[Question]:
+    """Return the questions in a tab-separated file."""
     lines = [line for line in file.read_text("utf-8").splitlines() if not line.startswith("#")]
-    found = defaultdict(list)
-    for row in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE):
-        found[row["corpus"]].append(Question(row["question"], row["answers"].split()))
-    return found
+    rows = csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE, restval="")
+    return [Question(row["corpus"], row["question"], (*row["answers"].split(),)) for row in rows]
 
 
 def phrases_in(repository: Path, site: Path, seed: int = 1) -> list[Question]:
@@ -50,47 +51,35 @@ def phrases_in(repository: Path, site: Path, seed: int = 1) -> list[Question]:
         if files_with[pair] == 1
     }
     chosen = random.Random(seed).sample(sorted(unique), _PHRASES)
-    return [Question(" ".join(pair), [unique[pair]]) for pair in chosen]
+    return [Question(repository.name, " ".join(pair), (unique[pair],)) for pair in chosen]
 
 
-def ranks_of_command(
-    program: Path, repository: Path, questions: list[Question]
-) -> list[int | None]:
-    """Return the rank of the first right result of `learnsite search` for each question.
-
-    Ranks start at 1. None means that no result was right.
-    """
-    ranks = []
+def results_of_command(program: Path, repository: Path, questions: list[Question]) -> Results:
+    """Return what `learnsite search` finds."""
+    results = {}
     for question in questions:
         command = [str(program), "search", "--json", "--", question.text]
         printed = subprocess.run(command, cwd=repository, capture_output=True, check=True).stdout
-        ranks.append(_rank([hit["source"] for hit in json.loads(printed)["results"]], question))
-    return ranks
+        results[question] = [hit["source"] for hit in json.loads(printed)["results"]]
+    return results
 
 
-def ranks_of_box(site: Path, questions: list[Question]) -> list[int | None]:
-    """Like `ranks_of_command`, but for the site's search box in a browser."""
+def results_of_box(site: Path, questions: list[Question]) -> Results:
+    """Return what the site's search box finds, in a browser."""
     sources = _sources_by_page(site)
     with browser.page_of(site) as (page, _):
-        return [
-            _rank(
-                [sources.get(path, "") for path in browser.results(page, question.text)], question
-            )
+        return {
+            question: [sources.get(path, "") for path in browser.results(page, question.text)]
             for question in questions
-        ]
+        }
 
 
-def share(ranks: list[int | None], places: int) -> str:
-    """Format how many ranks are in the top `places`, such as "3 of 4 (75%)"."""
-    within = sum(1 for rank in ranks if rank is not None and rank <= places)
-    return f"{within} of {len(ranks)} ({within / len(ranks):.0%})"
+def share(results: Results, places: int) -> str:
+    """Format how many questions have an answer in the top `places`, such as "3 of 4 (75%)"."""
+    right = sum(bool({*found[:places]} & {*one.answers}) for one, found in results.items())
+    return f"{right} of {len(results)} ({right / len(results):.0%})"
 
 
 def _sources_by_page(site: Path) -> dict[str, str]:
     entries = json.loads((site / "catalog.json").read_text("utf-8"))["entries"]
     return {f"/{entry['url'].partition('#')[0]}": entry["source"] for entry in entries}
-
-
-def _rank(sources: list[str], question: Question) -> int | None:
-    places = (place for place, source in enumerate(sources, start=1) if source in question.answers)
-    return next(places, None)
