@@ -6,6 +6,7 @@ import json
 import struct
 import zlib
 from collections import defaultdict
+from functools import cache
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -42,10 +43,8 @@ class SideFiles:
         (folder / "words").mkdir(exist_ok=True)
         for initial, words in by_initial.items():
             (folder / f"words/{ord(initial)}.txt").write_text(" ".join(words), "utf-8")
-        for initial, group in groupby(sorted(english_words()), itemgetter(0)):
-            checksums = [zlib.crc32(word.encode()) for word in group]
-            packed = struct.pack(f"<{len(checksums)}I", *checksums)
-            (folder / f"words/{ord(initial)}.english").write_bytes(packed)
+        for initial, checksums in _english_checksums().items():
+            (folder / f"words/{ord(initial)}.english").write_bytes(checksums)
         settings = self._settings(initials="".join(sorted(by_initial)))
         (folder / SETTINGS).write_text(json.dumps(settings, separators=(",", ":")), "utf-8")
 
@@ -66,3 +65,13 @@ class SideFiles:
             "exactEnding": search_record.EXACT_ENDING,
             "exactLength": search_record.EXACT_LENGTH,
         }
+
+
+@cache  # `serve` writes them again with each new index
+def _english_checksums() -> dict[str, bytes]:
+    """Return the CRC-32 of each English word, packed by first letter."""
+    packed = {}
+    for initial, words in groupby(sorted(english_words()), itemgetter(0)):
+        checksums = [zlib.crc32(word.encode()) for word in words]
+        packed[initial] = struct.pack(f"<{len(checksums)}I", *checksums)
+    return packed
