@@ -88,6 +88,15 @@ def test_a_result_by_meaning_shows_the_passage_that_matched(notes):
     assert hit["excerpt"] == line == "Freeze the clock in tests, or they fail around midnight."
 
 
+def test_text_in_and_after_a_block_of_html_is_found_at_its_line(repo, notes):
+    table = "<table>\n<tr>\n<td>\nThe puppy needs a walk at noon.\n</td></tr></table>\n"
+    text = f"# Office\n\n## Chores\n\n{table}\n## Plants\n\nWater the fern on Fridays.\n"
+    repo.write(LESSONS | {"docs/office.md": text}).run("index")
+    for question, line in (("who exercises our dog", 8), ("irrigating greenery", 13)):
+        hit = repo.json("search", question)["results"][0]
+        assert (hit["line"], hit["excerpt"]) == (line, text.split("\n")[line - 1])
+
+
 def test_names_ids_and_phrases_still_come_first(notes):
     with connected(notes) as agent:
         for query, title in FIRST_RESULTS.items():

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from functools import cached_property
-from itertools import accumulate
 from typing import NamedTuple
 
 from learnsite.model.entry import Entry
@@ -82,7 +81,7 @@ class Passages:
             row = " | ".join(plain(tables.cell_text(cell)) for cell in cells)
             return Passage(self._in_source(line), *[shorten(row, _ROW_LENGTH)] * 2)
         block = self._document.blocks[index]
-        whole = self._document.text[self._offsets[index] : self._offsets[index] + block.length]
+        whole = self._texts[index]
         line_start = (0, *block.breaks)[line - block.line]
         position = max(whole.find(words, line_start), line_start)
         sentence = sentence_at(whole, position)
@@ -116,9 +115,9 @@ class Passages:
         """Return the part that is headed or labelled as what to do, or ""."""
         found: dict[str, int] = {}
         for index, block in enumerate(self._document.blocks):
-            text = self._document.text[self._offsets[index] : self._offsets[index] + 40]
+            text = self._texts[index][:40]
             if block.kind == "heading":  # such as `3. Prevention strategies`
-                words = re.findall(r"[^\W\d]+", text[: block.length].lower())
+                words = re.findall(r"[^\W\d]+", text.lower())
                 words = [word for word in words if word not in _PADDING]
                 found.setdefault(" ".join(words), index)
             else:
@@ -208,9 +207,8 @@ class Passages:
         return self._entry.body.split("\n")
 
     @cached_property
-    def _offsets(self) -> list[int]:
-        """Where each block starts in the document's plain text."""
-        return [0, *accumulate(block.length + 1 for block in self._document.blocks)]
+    def _texts(self) -> list[str]:
+        return self._document.block_texts
 
     @cached_property
     def _by_line(self) -> list[int]:

@@ -46,7 +46,7 @@ def _sections(body: str) -> Iterator[tuple[str, list[_Word]]]:
     document = parse(body)
     heading = ""
     words: list[_Word] = []
-    for block, text in zip(document.blocks, document.text.split("\n"), strict=False):
+    for block, text in zip(document.blocks, document.block_texts, strict=True):
         if block.kind == "heading":
             yield heading, words
             heading, words = text, []

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html import escape
-from itertools import pairwise, takewhile
+from itertools import accumulate, pairwise, takewhile
 from typing import Any
 
 from markdown_it.token import Token
@@ -61,7 +61,7 @@ class Document:
     header: list[HeaderLine] = field(default_factory=list)
     summary: str = ""
     first_prose: str = ""  # like the summary, but it may be a mere pointer or a date
-    text: str = ""  # plain text without code blocks, one line per block
+    text: str = ""  # plain text without code blocks; a line end joins the blocks
     blocks: list[TextBlock] = field(default_factory=list)  # the parts of `text`
     code_lines: list[int] = field(default_factory=list)  # the first line of each code block
     has_raw_html: bool = False
@@ -70,6 +70,12 @@ class Document:
     def title(self) -> str:
         """Return the H1, if the note's headings start with one."""
         return self.headings[0].text if self.headings and self.headings[0].level == 1 else ""
+
+    @property
+    def block_texts(self) -> list[str]:
+        """Return the plain text of each block. That of an HTML block may have several lines."""
+        starts = [0, *accumulate(block.length + 1 for block in self.blocks)]
+        return [self.text[start : following - 1] for start, following in pairwise(starts)]
 
     @property
     def references(self) -> list[Reference]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
@@ -30,7 +31,7 @@ class TextBlock(NamedTuple):
     kind: BlockKind
     line: int  # from 0
     depth: int  # how deeply it is nested in lists and quotes; for a heading, its level
-    length: int  # of its text, which is one line of `Document.text`
+    length: int  # of its part of `Document.text`
     marks: tuple[Mark, ...]
     breaks: tuple[int, ...]  # the offsets at which further lines of the source start
 
@@ -52,7 +53,8 @@ def of(opening: Token, line: int, children: Sequence[Token], pieces: Sequence[st
         elif child.type in ("link_close", "s_close"):
             start, target = opened[child.tag]
             marks.append(Mark(start, end, "link" if child.tag == "a" else "struck", target))
-        breaks += [end] * lines_in(child)
+        shown = [offset + line_end.end() for line_end in re.finditer("\n", piece)]  # in HTML
+        breaks += shown + [end] * (lines_in(child) - len(shown))
         offset = end
     kind = _KINDS.get(opening.type, "prose")
     depth = int(opening.tag.removeprefix("h")) if kind == "heading" else opening.level
