@@ -50,8 +50,9 @@ def add(options: Options, working: Path, request: Request, *, write: bool) -> Ou
 
     def change(draft: Draft) -> Outcome:
         before = notes.entries_of(draft)
-        if not request.force and (twin := likeness.twin(lesson, before, request.nearness)):
-            return _of_twin(twin)
+        like = None if request.force else likeness.most_like(lesson, before, request.nearness)
+        if like and like.is_twin:
+            return _of_twin(like.entry)
         places.write(places.Repository(draft, before, working), lesson, request.to)
         entry = _new_entry(draft, before)
         forms = (lesson.paths, rule_files.scope_globs(lesson.paths))
@@ -59,8 +60,8 @@ def add(options: Options, working: Path, request: Request, *, write: bool) -> Ou
             stamping.add(draft, entry, stamps.paths(lesson.paths))
             entry = replace(entry, paths=lesson.paths)
         lines = [describe(entry), *_warnings(draft, entry, request, unmatched)]
-        if not request.force and (similar := likeness.similar(before, request.nearness)):
-            lines.append(f"This note is similar, so check that they agree: {describe(similar)}")
+        if like:
+            lines.append(f"This note is similar, so check that they agree: {describe(like.entry)}")
         return Outcome(entry, lines)
 
     return recorded(options, working, change, write=write)

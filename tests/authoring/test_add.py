@@ -158,6 +158,16 @@ def test_opposite_advice_in_the_same_words_is_no_twin(repo, old, new):
     assert not add(repo.write({LESSONS: f"# L\n\n- {old}\n- Log less.\n"}), body=new)["twin"]
 
 
+def test_a_title_with_a_part_exchanged_is_added_and_its_like_is_named(repo):
+    body = "Install the dependencies with {}, because {} breaks the lockfile in our workspace."
+    add(repo, title="Use pnpm instead of npm", body=body.format("pnpm", "npm"))
+    assert add(repo, title="Use pnpm in place of npm", body=body.format("pnpm", "npm"))["twin"]
+    opposite = ("--title", "Use npm instead of pnpm", "--body", body.format("npm", "pnpm"))
+    printed = repo.run("note", "add", *opposite).stdout
+    assert "Created" in printed
+    assert "check that they agree: docs/solutions/use-pnpm-instead-of-npm.md" in printed
+
+
 @pytest.mark.parametrize(
     "title", ["Use **kwargs", "Keep __init__.py empty", "Keep `**/*.snap` out"]
 )
