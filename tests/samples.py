@@ -218,6 +218,8 @@ SEARCHED = {
     ".atl/wiki/keys.md": "# Keys\n\nWe rotate the signing key yearly. To rotate the signing key, ask.",
     ".atl/wiki/dual-write.md": "# Two stores\n\nWe want both in step, after a pre-flight check.",
     ".atl/wiki/moving.md": "# Moving\n\nSee [[dual-write]]. A dual write is `.atl/wiki/dual-write.md`.",
+    ".atl/wiki/routes.md": "# Routes\n\nA banner redirects to the postgresql console.",
+    ".atl/wiki/old/.atl/wiki/lease.md": "# Lease\n\nEach lease ends, as `.atl/wiki/lease.md` says.",
     ".atl/wiki/lease.md": "# Locks\n\nA worker that dies keeps its lease, and the queue stalls.",
     ".atl/wiki/log.md": "# Log\n\n"
     + "".join(f"## Day {word}\n\nThe {word} came up.\n{_FILLER * 5}" for word in _LOGGED * 20),
@@ -247,6 +249,8 @@ ONLY_RESULTS = {
     "preflight": ["Two stores"],
     "--narwhal-flamingo": ["Blocks"],
     "reveiw": ["Checks"],
+    "postgres": ["Routes"],
+    "bans": [],  # only its stem starts `banner`, as that of `Redis` starts `redirects`
     "wart": [],  # a real word, and no typo for `want`
     "the " * 31 + "narwhal": ["Blocks"],
     "zzqqx " * 32 + "narwhal": [],  # it is past the limit
@@ -272,5 +276,7 @@ FIRST_RESULTS = {
     "dual-write.md": "Two stores",
     "wiki/dual-write": "Two stores",
     ".atl/wiki/dual-write.md": "Two stores",
+    ".atl/wiki/dual-write.md:12": "Two stores",
+    "./.atl/wiki/lease.md": "Locks",  # the whole path beats a tail of another
     "queue is stuck after the worker dies": "Locks",  # only the log has all these words
 }

@@ -30,6 +30,6 @@ def command(as_json: bool) -> None:
         model = index.model_name if has_meaning else None
         print_json({"notes": index.size, "embedded": embedded, "model": model})
     elif has_meaning:
-        say(f"{indexed} and meaning. The model read {count(embedded, 'note')}.")
+        say(f"{indexed} and meaning, with new vectors for {count(embedded, 'note')}.")
     else:
         say(f"{indexed}. {meaning.HOW_TO_INSTALL}")

@@ -62,7 +62,7 @@ class Rows(NamedTuple):
     row: Row
     tier: int
     original: str  # the id of the page that it repeats, or else its own id
-    names: tuple[str, ...]
+    names: list[str]  # in their exact forms
     scopes: list[str]  # globs
     mentions: list[Mention]
 
@@ -75,8 +75,9 @@ def of(entry: Entry, catalog: Catalog, source: Source, finder: Finder) -> Rows:
         body_line = None
     stated = [*_front_matter_texts(entry, source), *_texts_around(entry)]
     ids = (entry.shown_id, *entry.other_ids, *entry.names)
-    file_names = search_terms.file_names(entry.source) if entry.whole_file else []
+    own_file = entry.source if entry.whole_file else ""
     labels = (entry.title, entry.id, entry.source, entry.group, *ids, *entry.tags, entry.type or "")
+    names = search_terms.exact_names([entry.title, entry.id, *ids], own_file)
     # The example in learnsite's own skill would look like a lesson from this repository.
     is_searchable = not (entry.kind == "skill" and entry.key.rpartition("/")[2] == _OUR_SKILL)
     on_code = bearing.of(entry, finder) if is_searchable else bearing.NONE
@@ -85,7 +86,7 @@ def of(entry: Entry, catalog: Catalog, source: Source, finder: Finder) -> Rows:
         *(entry.source, entry.line, body_line, entry.group, entry.summary),
         about="\n\n".join(text for text, _ in stated),
         about_lines=json.dumps([line for _, line in stated]),
-        called="\n".join([entry.title, *ids, *file_names[:1]]),
+        called="\n".join([entry.title, *ids, search_terms.file_names(own_file)[0]]),
         labels="\n".join(labels) if is_searchable else "",
         body=body,
         stale=json.dumps([claim.public_fields for claim in catalog.stale(entry)]),
@@ -97,7 +98,7 @@ def of(entry: Entry, catalog: Catalog, source: Source, finder: Finder) -> Rows:
         row,
         tier=_tier(entry),
         original=catalog.original_of(entry).id,
-        names=(entry.title, entry.id, *ids, *file_names) if is_searchable else (),
+        names=names if is_searchable else [],
         scopes=on_code.scopes,
         mentions=on_code.mentions,
     )

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 NOTHING_KNOWN = "Nothing is known about that file."
 
+_NO_ANSWER = "No results: none of the notes searched seems to answer that."
 _BUDGET = 4_000  # bytes of recalled text, which are about 1,000 tokens
 _NEAR = 2  # lines
 _ROOM_FOR_A_COUNT = 100
@@ -29,7 +30,7 @@ def results(found: SearchResult, *, with_ids: bool = False) -> str:
     lines = []
     if found.corrected:
         lines.append(f"Corrected to: {found.corrected}")
-    if found.unknown and found.hits:
+    if found.unknown and found.hits and not found.has_meaning:  # meaning needs no shared word
         lines.append(f"No note has: {', '.join(found.unknown)}")
     for hit in found.hits:
         lines.append(_headline(hit) + (f" [id: {hit['id']}]" if with_ids else ""))
@@ -37,9 +38,7 @@ def results(found: SearchResult, *, with_ids: bool = False) -> str:
             lines.append(f"    {hit['excerpt']}")
         lines += (f"    {line}" for line in warnings(hit, [hit["line"]], _MAX_STALE_IN_RESULT))
     if not found.hits:
-        lines.append(
-            "No results: no note seems to answer that." if found.has_meaning else "No results."
-        )
+        lines.append(_NO_ANSWER if found.has_meaning else "No results.")
     if found.notice:
         lines.append(found.notice)
     return "\n".join(lines)

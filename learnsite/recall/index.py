@@ -79,18 +79,20 @@ class Index:
         from learnsite.recall import meaning
         from learnsite.recall.search.run_query import search
 
+        words = _as_utf8(words).replace(f"{self.root}{os.sep}", "")  # notes have relative paths
         vectors = notice = None
-        if meaning.is_installed() and not self._is_of_commit:
+        if meaning.is_installed():
             try:
-                vectors = self._vectors()
+                vectors = self._vectors_for(words)
             except meaning.MeaningUnavailable as error:
-                notice = f"Searched by words only. {error} `learnsite index` adds meaning."
-        found = search(self._database, _as_utf8(words), kinds, limit, vectors)
+                notice = f"Searched by words only. {error}"
+        found = search(self._database, words, kinds, limit, vectors)
         return found._replace(notice=notice)
 
     def nearest(self, text: str) -> dict[str, float]:
         """Return the ids of the entries nearest in meaning to a text, each with its nearness."""
-        near = self._vectors().near(_as_utf8(text), self._database)
+        text = _as_utf8(text)
+        near = self._vectors_for(text).near(text, self._database)
         ids = dict(self._database.execute(_IDS, (json.dumps(list(near)),)).fetchall())
         return {ids[entry]: one.best for entry, one in near.items()}
 
@@ -100,14 +102,20 @@ class Index:
 
         return Filler(self._database, self._folder, self.model_name).fill(self.root)
 
-    def _vectors(self) -> Vectors:
-        """Return the entries' vectors, or raise `MeaningUnavailable`."""
-        from learnsite.recall.meaning import kept
+    def _vectors_for(self, text: str) -> Vectors:
+        """Return the entries' vectors to compare a text with, or raise `MeaningUnavailable`."""
+        from learnsite.recall.meaning import MeaningUnavailable, kept
 
+        if self._is_of_commit:
+            raise MeaningUnavailable("The notes of a commit have no vectors.")
         stored = kept.fetch(self._folder, self.model_name)
+        from learnsite.recall.meaning import model
         from learnsite.recall.meaning.filling import Filler
 
-        return Filler(self._database, self._folder, self.model_name).catch_up(stored)
+        vectors = Filler(self._database, self._folder, self.model_name).catch_up(stored)
+        if not model.load(vectors.files).knows(text):
+            raise MeaningUnavailable("The model in `meaning_model` does not know this language.")
+        return vectors
 
     def read(self, name: str) -> list[Hit]:
         """Return the entries that match `name` by id, or else by source path, or else by name."""

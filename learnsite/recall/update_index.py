@@ -25,7 +25,7 @@ from learnsite.source.config.project import open_project
 from learnsite.source.git.commits import ResolvedCommit
 from learnsite.source.revision import source_for
 from learnsite.source.worktree import WorkTree
-from learnsite.text.search_terms import Vocabulary, sought_name
+from learnsite.text.search_terms import Vocabulary
 
 # `entry` is a rowid of `entries`. Those follow no order, so `places` has the catalog's.
 # A row of `sections` has the same rowid as its text in the full-text table `words`.
@@ -142,7 +142,7 @@ class _Writer:
         """Add an entry, and return its rowid."""
         row = rows.row
         number = self._insert("entries", *row)
-        for name in set(map(sought_name, rows.names)) - {""}:
+        for name in rows.names:
             self._insert("names", name, number)
         if row.labels:
             self._add_words(number, entry, rows)

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Iterable
 from functools import cache
 
 from learnsite.text.strings import between_ascii_signs, lower_words
@@ -121,6 +122,16 @@ def exact_form(name: str) -> str:
 def sought_name(query: str) -> str:
     """Return the exact form of a title, an id or a path, which may be typed with its `.md`."""
     return exact_form(_NOTE_SUFFIX.sub("", query))
+
+
+def exact_names(names: Iterable[str], path: str) -> list[str]:
+    """Return the exact forms under which a note is indexed. `path` is its own file, or "".
+
+    Only the whole path keeps its `.md`. So `README.md` is two names of the file at the root, and
+    one of its namesakes.
+    """
+    forms = [*map(sought_name, [*names, *file_names(path)]), exact_form(path)]
+    return list(dict.fromkeys(filter(None, forms)))
 
 
 def file_names(path: str) -> list[str]:

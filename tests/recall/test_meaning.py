@@ -107,7 +107,16 @@ def test_names_ids_and_phrases_still_come_first(notes):
 
 @pytest.mark.parametrize("question", ["how many weeks of parental leave", "banana bread", "zzqqx"])
 def test_a_question_that_nothing_answers_says_so(notes, question):
-    assert notes.run("search", question).stdout == "No results: no note seems to answer that.\n"
+    printed = notes.run("search", question).stdout
+    assert printed == "No results: none of the notes searched seems to answer that.\n"
+
+
+def test_a_language_that_the_model_does_not_know_goes_by_words(notes):
+    report = notes.json("search", "рецепт борща")
+    assert (report["matched_by"], report["results"]) == ("words", [])
+    assert "does not know this language" in report["notice"]
+    assert sources(notes, "транзакцию") == [".atl/wiki/russian.md"]
+    assert notes.json("search", "a naïve café — prices")["matched_by"] == "words+meaning"
 
 
 def test_an_edit_embeds_one_note_and_a_clone_none(repo, notes, tmp_path, own_store):
@@ -164,6 +173,9 @@ def test_note_add_finds_a_twin_in_other_words_but_not_in_the_opposite_advice(rep
     opposite = add("Never use pnpm", "Install with npm here, since pnpm breaks our lockfile.")
     assert "Would create" in opposite
     assert "is similar, so check that they agree: docs/solutions/pnpm.md" in opposite
+    assert "Would create" in add(
+        "Store money as decimals", "Cents round wrongly, and totals drift."
+    )
     assert "similar" not in add("Log the request id", "Otherwise a call cannot be traced.")
 
 

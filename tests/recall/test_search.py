@@ -68,6 +68,10 @@ def test_what_comes_first(index, query, first):
     assert titles(index, query)[0] == first
 
 
+def test_a_note_is_found_by_its_absolute_path(notes, index):
+    assert titles(index, str(notes.root / ".atl/wiki/dual-write.md"))[0] == "Two stores"
+
+
 def test_a_typo_is_corrected_and_that_is_said(notes):
     printed = notes.run("search", "reveiw", "zzqqx").stdout.splitlines()
     assert printed[:2] == ["Corrected to: review zzqqx", "No note has: zzqqx"]

@@ -62,5 +62,11 @@ def test_a_file_that_is_yet_to_be_made_and_a_name_that_two_have(shop, browse):
     expect(page.locator(".ls-search output")).to_contain_text("Several files end that way")
 
 
+def test_a_file_that_is_a_note_is_a_result_with_its_opening(shop, browse):
+    page = browse(shop[1])
+    expect(search(page, ".claude/rules/shop.md:5").first).to_contain_text("Use cents.")
+    expect(page.locator(".ls-search output")).to_have_text("1 result")
+
+
 def test_the_data_names_nothing_unpublished_and_no_file_of_the_code(shop):
     assert "canary" not in (shop[1].folder / "assets/learnsite/files.json").read_text().lower()

@@ -13,6 +13,7 @@ HOW_TO_INSTALL = (
     "Search by meaning needs the `meaning` extra. Install it beside learnsite: "
     "pip install huggingface-hub numpy onnxruntime 'tokenizers>=1'"
 )
+RUN_INDEX = "`learnsite index` adds meaning."
 _LIBRARIES = ("onnxruntime", "tokenizers", "huggingface_hub", "numpy")
 
 

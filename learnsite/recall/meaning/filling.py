@@ -21,7 +21,15 @@ from learnsite import progress
 from learnsite.cache import Content, Store
 from learnsite.cache.store import folder as store_folder
 from learnsite.errors import LearnsiteError
-from learnsite.recall.meaning import MeaningUnavailable, kept, model, model_files, pieces, vectors
+from learnsite.recall.meaning import (
+    RUN_INDEX,
+    MeaningUnavailable,
+    kept,
+    model,
+    model_files,
+    pieces,
+    vectors,
+)
 from learnsite.recall.meaning.model_files import ModelFiles
 from learnsite.recall.meaning.vectors import Rows, Vectors
 
@@ -82,7 +90,7 @@ class Filler:
                 missing |= dict.fromkeys(new)
                 embedded += bool(new)
                 if most is not None and len(missing) > most:
-                    raise MeaningUnavailable("Too much has changed for the vectors to keep up.")
+                    raise MeaningUnavailable(f"Too much has changed to keep up. {RUN_INDEX}")
             store.embed([*missing, *store.lacking(vectors.PROBES)])
             rows |= {digest: store.rows(some) for digest, some in cut.items()}
             content = Vectors.pack(files, rows, list(map(store.vector, vectors.PROBES)))

@@ -14,6 +14,9 @@ from learnsite.recall.meaning.model_files import ModelFiles
 # A vector's length. Its numbers then fit a byte each, which changes a similarity by about 0.003.
 LENGTH = 127
 _MAX_TOKENS = 256
+# The share of a text's letters that are in longer tokens. For a script that a model knows, it is
+# over 0.6. For another, it is at most 0.2.
+_LEAST_KNOWN = 1 / 3
 
 
 class Model:
@@ -35,6 +38,16 @@ class Model:
         self._network = onnxruntime.InferenceSession(files.network, options, providers)
         self._inputs = [one.name for one in self._network.get_inputs()]
 
+    def knows(self, text: str) -> bool:
+        """Return whether the model knows a text's script.
+
+        If not, it reads letter by letter, and all texts in that script seem to mean the same.
+        """
+        start = text[:_MAX_TOKENS]
+        tokens = (self._tokenizer.decode([token]) for token in self._tokenizer.encode(start).ids)
+        in_longer_tokens = sum(count for count in map(_letters, tokens) if count > 1)
+        return start.isascii() or in_longer_tokens >= _LEAST_KNOWN * _letters(start)
+
     def embed(self, text: str) -> bytes:
         """Return a text's vector. In a batch, it would depend a little on the other texts."""
         tokens = self._tokenizer.encode(text)
@@ -48,6 +61,10 @@ class Model:
         mean = np.atleast_2d(self._network.run(None, inputs)[0][0]).mean(axis=0)
         vector: bytes = np.round(mean / np.linalg.norm(mean) * LENGTH).astype(np.int8).tobytes()
         return vector
+
+
+def _letters(text: str) -> int:
+    return sum(map(str.isalpha, text))
 
 
 @lru_cache(maxsize=1)  # the MCP server loads it once

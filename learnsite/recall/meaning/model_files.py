@@ -36,6 +36,8 @@ def find(name: str, root: Path) -> ModelFiles:
     folder = root / Path(name).expanduser()
     if folder.is_dir():
         files = _both(partial(_in_folder, folder))
+    elif name.startswith((".", "~")) or Path(name).is_absolute():
+        raise MeaningUnavailable(f"The model '{name}' is no folder. It was sought at {folder}.")
     else:
         files = _both(partial(_downloaded_before, name)) or _both(partial(_download, name))
     if files is None:

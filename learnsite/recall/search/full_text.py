@@ -59,6 +59,10 @@ class FullTextTable:
         query = "SELECT 1 FROM words WHERE words MATCH ? LIMIT 1"
         return self._database.execute(query, (form.expression,)).fetchone() is not None
 
+    def has_word_starting(self, start: str) -> bool:
+        """Return whether a stem starts with these very letters, which a `Form` would stem first."""
+        return bool(self._places_of(start, start + _LAST_CHARACTER))
+
     def rows(self, form: Form) -> set[int]:
         """Return the rows that match."""
         query = "SELECT rowid FROM words WHERE words MATCH ?"

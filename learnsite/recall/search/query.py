@@ -15,6 +15,7 @@ from learnsite.text.search_weights import WEIGHTS
 _SHORT = 3  # letters; up to this, a word that exists is not also taken for the start of others
 _SHORTEST_STEM = 4
 _LONGEST_ENDING = 2
+_LINE_OF_NOTE = re.compile(r"(\.(?:mdx?|mdc|markdown)):\d+", re.IGNORECASE)  # as results show it
 _HYPHENATED = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)+|[^\W\d_]+/[^\W\d_]+")
 
 
@@ -53,7 +54,7 @@ class Query(NamedTuple):
 
 def parse_query(typed: str, words: FullTextTable, correct: Callable[[str], str | None]) -> Query:
     """Parse a query. `correct` returns the correction of a misspelt word, or None."""
-    typed = unicodedata.normalize("NFKC", typed)
+    typed = _LINE_OF_NOTE.sub(r"\1", unicodedata.normalize("NFKC", typed))
     text = typed
     all_words = _words_of(text)
     keywords = [word for word in all_words if not _is_stop_word(word)] or all_words
@@ -140,8 +141,17 @@ def _forms(word: str, words: FullTextTable) -> Iterator[Form]:
         return
     yield Form(search_terms.split_camel_case(spelled))
     yield from map(Form, search_terms.joined_words(spelled) if _HYPHENATED.fullmatch(word) else [])
-    if len(word) > _SHORT or not words.has(Form(spelled)):
+    if _may_start_others(spelled, words):
         yield Form(spelled, is_prefix=True)
     if word.isalpha() and not word.isascii() and len(word) > _SHORTEST_STEM:
         # Only English is stemmed. In most other languages, a word's end is what changes.
         yield Form(word[: max(_SHORTEST_STEM, len(word) - _LONGEST_ENDING)], is_prefix=True)
+
+
+def _may_start_others(word: str, words: FullTextTable) -> bool:
+    """Return whether a word also stands for the longer ones that start with it."""
+    if len(word) <= _SHORT and words.has(Form(word)):
+        return False
+    is_stemmed = word.isascii() and word.isalpha()
+    # `postgres` starts `postgresql`. But only the stem of `redis` starts `redirect`.
+    return not is_stemmed or words.has_word_starting(word.lower())

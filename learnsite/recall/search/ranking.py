@@ -12,7 +12,7 @@ from learnsite.recall.search import numbering
 from learnsite.recall.search.full_text import FullTextTable
 from learnsite.recall.search.query import Query
 from learnsite.recall.search.scores import Scores
-from learnsite.text.search_terms import sought_name
+from learnsite.text.search_terms import exact_form, sought_name
 from learnsite.text.search_weights import WEIGHTS
 
 _CANDIDATES = """
@@ -21,6 +21,7 @@ _CANDIDATES = """
     AND (? OR kind IN (SELECT value FROM json_each(?)))
     ORDER BY place
 """
+_NAMED = "SELECT entry, count(*) FROM names WHERE name IN (?, ?) GROUP BY entry"
 _MAX_PHRASE_CHECKS = 200  # how many entries are read to look for the exact phrase
 
 
@@ -32,7 +33,7 @@ class Candidate:
     tier: int  # an index into `WEIGHTS.tiers`
     original: str  # the same for all copies and translations of one page
     is_copy: bool
-    is_named: bool = False  # the query is its title, its id, or its file's name or path
+    names: int = 0  # how many of its names the query is: its title, ids, file name and path
     phrase_section: int | None = None  # a section that has the query word for word
     is_titled: bool = False  # its title and names have every word of the query
     precedence: float = 0
@@ -45,13 +46,13 @@ class Candidate:
 
     @property
     def is_exact(self) -> bool:
-        return self.is_named or self.phrase_section is not None
+        return self.names > 0 or self.phrase_section is not None
 
     @property
-    def merits(self) -> tuple[bool, bool, bool, float, float]:
+    def merits(self) -> tuple[int, bool, bool, float, float]:
         """Its sort key. Higher is better."""
         has_phrase = self.phrase_section is not None
-        return self.is_named, has_phrase, self.is_titled, self.precedence, self.score
+        return self.names, has_phrase, self.is_titled, self.precedence, self.score
 
 
 def candidates(
@@ -70,13 +71,12 @@ def judge(
     text_of: Callable[[int], str],
 ) -> None:
     """Give each candidate the merits of its words. `text_of` returns a section's text."""
-    names = database.execute("SELECT entry FROM names WHERE name = ?", (sought_name(query.text),))
-    named = {entry for (entry,) in names}
+    named = dict(database.execute(_NAMED, (sought_name(query.text), exact_form(query.text))))
     matching = [one for one in found if one.entry in scores.hits]
     for one in matching:
         hits = scores.hits[one.entry].values()
         in_title = sum(hit.is_in_title and hit.is_whole_word for hit in hits)
-        one.is_named = one.entry in named
+        one.names = named.get(one.entry, 0)
         one.is_titled = in_title == len(query.terms) and not query.unknown
         # For one word, no mention is far better than another, so the tier decides.
         one.precedence = WEIGHTS.tiers[one.tier] if query.is_one_word else 0

@@ -19,7 +19,7 @@ export function passageOf(result, data, query, hiddenMark) {
   const inTitle = new Set(matches.filter(({ start }) => start < record.bodyStart).map(({ term }) => term));
   const isAboutIt = result.isNamed || inTitle.size === result.hits.size;
   const inBody = matches.filter(({ start }) => start >= record.bodyStart);
-  const phrase = result.hasPhrase ? spansOf(record.text, query.text) : [];
+  const phrase = result.hasPhrase && !result.isNamed ? spansOf(record.text, query.text) : [];
   const best = phrase[0] ?? (isAboutIt ? undefined : densest(inBody, record));
 
   const section = best && record.sectionAt(best.start);

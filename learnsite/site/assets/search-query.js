@@ -5,16 +5,17 @@ const SHORT = 3; // letters; up to this, a word that exists is not also taken fo
 const SHORTEST_STEM = 4;
 const LONGEST_ENDING = 2;
 const NOTE_SUFFIX = /\.(mdx?|mdc|markdown)(?=[^\p{L}\p{N}_]*$)/iu;
+const LINE_OF_NOTE = /(\.(?:mdx?|mdc|markdown)):\d+/gi; // as the command's results show it
 const WORD = /[\p{L}\p{N}](.*[\p{L}\p{N}\p{M}])?(\+\+|#)?/u; // less the signs around it
 const SIGNS = /(?<=[a-z])\+\+(?![a-z+#])|(?<=\b[a-z])#(?![a-z+#])/gi;
 const SIGN_NAMES = { "++": "plusplus", "#": "sharp" };
 const HUMP = /(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/g;
 const HYPHENATED = /^\p{L}+((-\p{L}+)+|\/\p{L}+)$/u;
 
-/** A title, an id or a path, so that case, accents, spaces, signs and a final `.md` do not count. */
-export function soughtName(query) {
-  const name = withSignsNamed(query.replace(NOTE_SUFFIX, ""));
-  return name.toLowerCase().normalize("NFKD").replace(/[^\p{L}\p{N}]/gu, "");
+/** A title, an id or a path, with and without a final `.md`. Case, accents, spaces and signs do not count. */
+export function soughtNames(query) {
+  const exact = (name) => withSignsNamed(name).toLowerCase().normalize("NFKD").replace(/[^\p{L}\p{N}]/gu, "");
+  return [...new Set([query, query.replace(NOTE_SUFFIX, "")].map(exact))].filter(Boolean);
 }
 
 function withSignsNamed(text) {
@@ -27,7 +28,7 @@ function withSignsNamed(text) {
  */
 export async function understand(typed, index) {
   const reader = new Reader(index);
-  const query = { text: typed.normalize("NFKC"), isCorrected: false, terms: [], unknown: [] };
+  const query = { text: typed.normalize("NFKC").replace(LINE_OF_NOTE, "$1"), isCorrected: false, terms: [], unknown: [] };
   query.words = reader.wordsOf(query.text);
   const every = [...query.words.entries()];
   const telling = every.filter(([, word]) => !reader.isStopWord(word));
@@ -119,18 +120,15 @@ class Reader {
     const word = indexed(typed);
     const exact = word ? await this.index.having(word) : [];
     const wholeWord = new Set(exact.map((result) => result.id));
-    const results = word ? await this.starting(stemOf(word), exact.length > 0) : [];
+    const results = word ? await this.index.starting(stemOf(word)) : [];
+    const others = results.filter((result) => !wholeWord.has(result.id));
     const isAlone = exact.length > 0 && word.length <= SHORT;
-    const hits = byId([...exact, ...results.filter((result) => !isAlone || wholeWord.has(result.id))]);
+    const startsOthers = !isAlone && (await this.isStartOfWord(stemOf(word), others));
+    const hits = byId([...exact, ...results.filter((result) => startsOthers || wholeWord.has(result.id))]);
     return { word: typed.toLowerCase(), hits, wholeWord };
   }
 
-  async starting(start, exists) {
-    const results = await this.index.starting(start);
-    return exists || (await this.isStartOfWord(start, results)) ? results : [];
-  }
-
-  /** Whether these results are for longer words. Pagefind would give `rev` for `reveiw`. */
+  /** Whether these results are for longer words. Pagefind would give `rev` for `reveiw`, and `redirect` for `redis`. */
   async isStartOfWord(word, results) {
     if (!results.length) return false;
     const { content } = await results[0].data();
@@ -138,7 +136,7 @@ class Reader {
     if (results[0].words.some((place) => indexed(words[place] ?? "").includes(word))) return true;
     // It may still be more of a word than its stem, as `configurati` is.
     const vocabulary = await this.index.vocabulary([...word][0]);
-    return vocabulary.some((known) => known.startsWith(word));
+    return vocabulary.some((known) => known !== word && known.startsWith(word));
   }
 }
 

@@ -1,5 +1,5 @@
 // The order of results, as in recall/search/ranking.py.
-import { indexed, soughtName } from "./search-query.js";
+import { indexed, soughtNames } from "./search-query.js";
 import { scored } from "./search-scores.js";
 import { spansOf } from "./search-spans.js";
 
@@ -18,7 +18,8 @@ export async function ranked(query, index) {
     const { score, hits } = scores.get(result.id);
     const weight = weights.tiers[index.tiers.get(result.id)];
     const inTitle = hits.filter((hit) => hit.isInTitle && hit.isWholeWord);
-    result.isNamed = named.has(result.id);
+    result.names = named.filter((ids) => ids.has(result.id)).length;
+    result.isNamed = result.names > 0;
     result.hasPhrase = query.words.length === 1 && Boolean(query.terms[0].whole?.has(result.id));
     result.isTitled = inTitle.length === query.terms.length && !query.unknown.length;
     // For one word, no mention is far better than another, so the tier decides.
@@ -31,16 +32,18 @@ export async function ranked(query, index) {
 }
 
 function byMerit(one, other) {
-  const merits = ["isNamed", "hasPhrase", "isTitled", "precedence", "score"];
+  const merits = ["names", "hasPhrase", "isTitled", "precedence", "score"];
   return merits.map((merit) => other[merit] - one[merit]).find(Boolean) ?? 0;
 }
 
-/** The ids of the records whose title, id, file name or path the query is. */
+/** For each name that the query may be, the ids of the records that have it. A whole path is two names. */
 async function namedBy(query, index) {
   const { exactLength, exactEnding } = index.settings;
-  const name = [...soughtName(query.text)].slice(-exactLength).join("");
-  const results = name && query.terms.length ? await index.having(name + exactEnding) : [];
-  return new Set(results.map((result) => result.id));
+  const idsOf = async (name) => {
+    const results = await index.having([...name].slice(-exactLength).join("") + exactEnding);
+    return new Set(results.map((result) => result.id));
+  };
+  return Promise.all(query.terms.length ? soughtNames(query.text).map(idsOf) : []);
 }
 
 function gathered(query) {

@@ -23,7 +23,9 @@ export function resultLink(result, search, base) {
   return element("a", result.isNamed ? { href, "data-named": "" } : { href }, ...parts, element("small", {}, about), element("p", {}, ...marked(excerpt, spans)));
 }
 
-export function countedForFile({ links, isAmbiguous }) {
+/** The count for a path. If the file is itself a note, that is among the results. */
+export function countedForFile({ links, isAmbiguous }, results, total) {
+  if (!links.length && results.some((result) => "named" in result.dataset)) return counted(total);
   if (isAmbiguous) return "Several files end that way: type more of the path";
   return `${links.length || "No"} ${links.length === 1 ? "note" : "notes"} on this file`;
 }

@@ -123,7 +123,7 @@ class Search {
       if (isOvertaken()) return;
       this.shown = position?.shown ?? STEP;
       const updating = finder.isStale ? " · updating the index…" : "";
-      if (file) this.show(countedForFile(file) + updating, [], withFile(file, links));
+      if (file) this.show(countedForFile(file, links, answer.total) + updating, [], withFile(file, links));
       else this.show(counted(answer.total) + updating, remarks(answer, () => this.clearFilters()), links);
       if (position) this.returnTo(position);
     } catch (error) {

@@ -130,10 +130,9 @@ def _body(
     above = "".join(f"<p>{_escape_text(text)}</p>" for text in about)
     # The id tells the browser scripts where the text starts.
     body = f'<h1>{_escape_text(title)}</h1>{above}<div id="top">{sections}</div>'
-    file_names = search_terms.file_names(source) if source else []
-    exact = filter(None, map(search_terms.sought_name, [title, *ids, *file_names]))
+    exact = search_terms.exact_names([title, *ids], source)
     words = [*ids, *(name[-EXACT_LENGTH:] + EXACT_ENDING for name in exact), *_spelled_out(body)]
-    called = " ".join([title, *ids, *file_names[:1]])
+    called = " ".join([title, *ids, search_terms.file_names(source)[0]])
     return body, list(dict.fromkeys(words)), [called, *_spelled_out(_escape_text(called))]
 
 
