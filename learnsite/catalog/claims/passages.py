@@ -116,8 +116,8 @@ def _fence(line: int, code: Code) -> Passage:
 def _prose(document: Document) -> list[Passage]:
     """Return the passages outside code blocks, by line. The cells of a row are one passage."""
     found: list[Passage] = []
-    for block, shown in zip(document.blocks, document.block_texts, strict=True):
-        text = shown.replace("\n", " ").replace("\xa0", " ")
+    for block in document.blocks:
+        text = block.text.replace("\n", " ").replace("\xa0", " ")
         if block.kind == "cell" and found and found[-1].line == block.line:
             row = found.pop()
             shift = len(row.text + _CELL_BORDER)

@@ -81,7 +81,7 @@ class Passages:
             row = " | ".join(plain(tables.cell_text(cell)) for cell in cells)
             return Passage(self._in_source(line), *[shorten(row, _ROW_LENGTH)] * 2)
         block = self._document.blocks[index]
-        whole = self._texts[index]
+        whole = block.text
         line_start = (0, *block.breaks)[line - block.line]
         position = max(whole.find(words, line_start), line_start)
         sentence = sentence_at(whole, position)
@@ -115,7 +115,7 @@ class Passages:
         """Return the part that is headed or labelled as what to do, or ""."""
         found: dict[str, int] = {}
         for index, block in enumerate(self._document.blocks):
-            text = self._texts[index][:40]
+            text = block.text[:40]
             if block.kind == "heading":  # such as `3. Prevention strategies`
                 words = re.findall(r"[^\W\d]+", text.lower())
                 words = [word for word in words if word not in _PADDING]
@@ -205,10 +205,6 @@ class Passages:
     @cached_property
     def _lines(self) -> list[str]:
         return self._entry.body.split("\n")
-
-    @cached_property
-    def _texts(self) -> list[str]:
-        return self._document.block_texts
 
     @cached_property
     def _by_line(self) -> list[int]:

@@ -43,10 +43,10 @@ def _sections(body: str) -> Iterator[tuple[str, list[_Word]]]:
     """Yield each heading, with the words below it."""
     from learnsite.text.markdown.document import parse  # slow to import, and seldom needed
 
-    document = parse(body)
     heading = ""
     words: list[_Word] = []
-    for block, text in zip(document.blocks, document.block_texts, strict=True):
+    for block in parse(body).blocks:
+        text = block.text
         if block.kind == "heading":
             yield heading, words
             heading, words = text, []

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html import escape
-from itertools import accumulate, pairwise, takewhile
+from itertools import pairwise, takewhile
 from typing import Any
 
 from markdown_it.token import Token
@@ -61,8 +61,7 @@ class Document:
     header: list[HeaderLine] = field(default_factory=list)
     summary: str = ""
     first_prose: str = ""  # like the summary, but it may be a mere pointer or a date
-    text: str = ""  # plain text without code blocks; a line end joins the blocks
-    blocks: list[TextBlock] = field(default_factory=list)  # the parts of `text`
+    blocks: list[TextBlock] = field(default_factory=list)  # all but the code blocks
     code_lines: list[int] = field(default_factory=list)  # the first line of each code block
     has_raw_html: bool = False
 
@@ -72,10 +71,9 @@ class Document:
         return self.headings[0].text if self.headings and self.headings[0].level == 1 else ""
 
     @property
-    def block_texts(self) -> list[str]:
-        """Return the plain text of each block. That of an HTML block may have several lines."""
-        starts = [0, *accumulate(block.length + 1 for block in self.blocks)]
-        return [self.text[start : following - 1] for start, following in pairwise(starts)]
+    def text(self) -> str:
+        """Return the plain text, without code blocks."""
+        return "\n".join(block.text for block in self.blocks)
 
     @property
     def references(self) -> list[Reference]:
@@ -176,7 +174,6 @@ class _Builder:
         self.tokens = self.markdown.parse(text, self.env)
         self.line_count = text.count("\n") + 1
         self.document = Document(spans=self.env[spans.SPANS])
-        self.texts: list[str] = []
         self.slugs: Counter[str] = Counter()
         self.open_links: list[str] = []  # the closing slot of each link that is still open
         self.block: _Lines = (0, 0)  # the current top-level block
@@ -201,7 +198,6 @@ class _Builder:
             elif token.type in ("inline", "html_block"):
                 self._inline(token, index)
         self._close_sections()
-        self.document.text = "\n".join(self.texts)
         html = self.markdown.renderer.render(self.tokens, self.markdown.options, self.env)
         self.document.html = html.replace(
             '-checkbox" disabled', '-checkbox" aria-label="Task" disabled'
@@ -276,9 +272,9 @@ class _Builder:
     ) -> None:
         """Replace the inline tokens that need custom HTML, and collect the block's plain text."""
         pieces = [shown(child) for child in children]
-        text = "".join(pieces)
-        self.texts.append(text)
-        self.document.blocks.append(text_blocks.of(opening, line, children, pieces))
+        block = text_blocks.of(opening, line, children, pieces)
+        self.document.blocks.append(block)
+        text = block.text
         offset = 0
         for position, child in enumerate(children):
             if child.type == "text":

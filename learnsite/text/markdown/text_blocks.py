@@ -1,4 +1,4 @@
-"""Where each block of a parsed note lies in its plain text, and what is marked up in it."""
+"""The plain text of each block of a parsed note, and what is marked up in it."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ class TextBlock(NamedTuple):
     kind: BlockKind
     line: int  # from 0
     depth: int  # how deeply it is nested in lists and quotes; for a heading, its level
-    length: int  # of its part of `Document.text`
+    text: str  # on one line, unless it is a block of HTML
     marks: tuple[Mark, ...]
     breaks: tuple[int, ...]  # the offsets at which further lines of the source start
 
@@ -53,12 +53,13 @@ def of(opening: Token, line: int, children: Sequence[Token], pieces: Sequence[st
         elif child.type in ("link_close", "s_close"):
             start, target = opened[child.tag]
             marks.append(Mark(start, end, "link" if child.tag == "a" else "struck", target))
-        shown = [offset + line_end.end() for line_end in re.finditer("\n", piece)]  # in HTML
-        breaks += shown + [end] * (lines_in(child) - len(shown))
+        if lines := lines_in(child):
+            shown = [offset + line_end.end() for line_end in re.finditer("\n", piece)]  # in HTML
+            breaks += shown + [end] * (lines - len(shown))
         offset = end
     kind = _KINDS.get(opening.type, "prose")
     depth = int(opening.tag.removeprefix("h")) if kind == "heading" else opening.level
-    return TextBlock(kind, line, depth, offset, tuple(marks), tuple(breaks))
+    return TextBlock(kind, line, depth, "".join(pieces), tuple(marks), tuple(breaks))
 
 
 def lines_in(token: Token) -> int:
