@@ -25,8 +25,16 @@ from learnsite.site.urls import RelativeLinks
 from learnsite.source.git.forge import Forge
 from learnsite.text.frontmatter.value_links import pieces
 from learnsite.text.markdown import mentions
-from learnsite.text.markdown.document import attribute_text, parse, part_of
-from learnsite.text.markdown.slots import SLOT, Candidate, Code, Formula, Hashtag, Reference
+from learnsite.text.markdown.document import parse, part_of
+from learnsite.text.markdown.slots import (
+    SLOT,
+    Candidate,
+    Code,
+    Formula,
+    Hashtag,
+    Reference,
+    attribute_text,
+)
 from learnsite.text.markdown.syntax import rawhtml
 from learnsite.text.strings import shorten
 

@@ -6,6 +6,8 @@ In a parsed note's HTML, a numbered placeholder (a "slot") stands for each of th
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
+from html import escape
 from typing import Literal
 
 from learnsite.cache.codec import Tagged
@@ -50,3 +52,7 @@ class Candidate(Tagged, frozen=True):
 
 
 Slot = Reference | Code | Formula | Hashtag | Candidate
+
+
+def attribute_text(attributes: Sequence[tuple[str, str]]) -> str:
+    return "".join(f' {name}="{escape(value)}"' for name, value in attributes)
