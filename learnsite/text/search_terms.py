@@ -42,7 +42,8 @@ _CAMEL_CASE_BOUNDARY = r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
 _HAS_CAMEL_CASE = re.compile(r"[A-Z](?:(?<=[a-z0-9].)|[A-Z][a-z]{2})")
 _ASCII_WORD = re.compile(r"[A-Za-z0-9]+")
 _TWO_JOINED = re.compile(r"(?<![\w/.-])[A-Za-z]+-[A-Za-z]+(?![\w/-])")
-_NOTE_SUFFIX = re.compile(r"\.(?:mdx?|mdc|markdown)(?=\W*$)", re.IGNORECASE)
+NOTE_EXTENSION = r"\.(?:mdx?|mdc|markdown)"
+_NOTE_SUFFIX = re.compile(rf"{NOTE_EXTENSION}(?=\W*$)", re.IGNORECASE)
 _NOT_IN_NAME = re.compile(r"[\W_]+")
 _SPELL_CHECKED_LENGTHS = range(3, 25)
 

@@ -44,9 +44,11 @@ class Model:
         If not, it reads letter by letter, and all texts in that script seem to mean the same.
         """
         start = text[:_MAX_TOKENS]
+        if start.isascii():
+            return True
         tokens = (self._tokenizer.decode([token]) for token in self._tokenizer.encode(start).ids)
         in_longer_tokens = sum(count for count in map(_letters, tokens) if count > 1)
-        return start.isascii() or in_longer_tokens >= _LEAST_KNOWN * _letters(start)
+        return in_longer_tokens >= _LEAST_KNOWN * _letters(start)
 
     def embed(self, text: str) -> bytes:
         """Return a text's vector. In a batch, it would depend a little on the other texts."""

@@ -61,7 +61,10 @@ class FullTextTable:
 
     def has_word_starting(self, start: str) -> bool:
         """Return whether a stem starts with these very letters, which a `Form` would stem first."""
-        return bool(self._places_of(start, start + _LAST_CHARACTER))
+        self._database.execute(_INSTANCES)
+        query = "SELECT 1 FROM instances WHERE term BETWEEN ? AND ? LIMIT 1"
+        found = self._database.execute(query, (start, start + _LAST_CHARACTER))
+        return found.fetchone() is not None
 
     def rows(self, form: Form) -> set[int]:
         """Return the rows that match."""

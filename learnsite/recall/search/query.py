@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from learnsite.recall.search.full_text import Form, FullTextTable, tokenizable
 from learnsite.text import search_terms
-from learnsite.text.search_terms import MAX_QUERY_WORDS
+from learnsite.text.search_terms import MAX_QUERY_WORDS, NOTE_EXTENSION
 from learnsite.text.search_weights import WEIGHTS
 
 _SHORT = 3  # letters; up to this, a word that exists is not also taken for the start of others
 _SHORTEST_STEM = 4
 _LONGEST_ENDING = 2
-_LINE_OF_NOTE = re.compile(r"(\.(?:mdx?|mdc|markdown)):\d+", re.IGNORECASE)  # as results show it
+_LINE_OF_NOTE = re.compile(rf"({NOTE_EXTENSION}):\d+", re.IGNORECASE)  # as results show it
 _HYPHENATED = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)+|[^\W\d_]+/[^\W\d_]+")
 
 
