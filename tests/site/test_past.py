@@ -376,17 +376,11 @@ def test_the_number_of_git_processes_does_not_grow_with_the_history(repo, tmp_pa
             repo.git("rm", "-q", f"{WIKI}/{name}.md")
             repo.commit()
         trace = tmp_path / f"trace-{rounds}"
-        empty_cache = cache_at(tmp_path / f"cache-{rounds}")  # a filled one spares processes
-        environment = os.environ | empty_cache | {"GIT_TRACE": str(trace)}
-        repo.run("build", "-d", tmp_path / f"site-{rounds}", env=environment)
-        repo.run(
-            "build",
-            "-d",
-            tmp_path / f"site-{rounds}",
-            "--at",
-            "HEAD~1",
-            env=environment,
-        )
+        for name, flags in {"now": (), "past": ("--at", "HEAD~1")}.items():
+            # A filled cache spares processes, and how many depends on the commits' hashes.
+            empty_cache = cache_at(tmp_path / f"cache-{name}-{rounds}")
+            environment = os.environ | empty_cache | {"GIT_TRACE": str(trace)}
+            repo.run("build", "-d", tmp_path / f"site-{rounds}", *flags, env=environment)
         return trace.read_text("utf-8").count("built-in: git")
 
     repo.configure(commits="diffs")
