@@ -16,16 +16,23 @@ __all__ = ["load"]
 
 
 def load(root: str | PathLike[str]) -> Repository:
-    """Read a repository, with the options of its mkdocs.yml if it has one. Nothing is written."""
+    """Read a repository or a hub, with the options of its mkdocs.yml. Nothing is written."""
     # Imported here so that the command starts fast.
     from pathlib import Path
 
     from learnsite import cache
     from learnsite.catalog import public_records
     from learnsite.catalog.health import report
+    from learnsite.source.config.hub import Hub
     from learnsite.source.config.project import open_project
 
+    loaded = public_records.Repository([], [])
     with cache.using(cache.Memory()):
-        catalog, problems = report.examine(open_project(Path(root).resolve()).options)
-    entries = [public_records.record(catalog, entry) for entry in catalog.entries]
-    return public_records.Repository(entries, problems)
+        hub = Hub.of(open_project(Path(root).resolve()))
+        for member, catalog, findings in report.examine_each(hub):
+            loaded.entries.extend(
+                public_records.record(catalog, entry, member.name) for entry in catalog.entries
+            )
+            loaded.problems.extend(findings)
+    loaded.problems.extend(report.of_members(hub))
+    return loaded

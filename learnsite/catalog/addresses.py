@@ -27,16 +27,23 @@ class Address(NamedTuple):
     page: str
 
 
-def folders_of(own_pages: Mapping[str, str]) -> set[str]:
-    """Return the folders of the site that the user's own pages occupy, case-folded."""
+def folders_of(own_pages: Mapping[str, str], members: Iterable[str]) -> set[str]:
+    """Return the folders of the site that the user's own pages occupy, case-folded.
+
+    Each member of a hub occupies all that is below its name too, which a final slash says.
+    """
     files = (f"/{file}".casefold() for file in own_pages.values())
-    return {file.removesuffix("/index.html").strip("/") for file in files}
+    of_pages = {file.removesuffix("/index.html").strip("/") for file in files}
+    return of_pages | {f"{name.casefold()}/" for name in members}
 
 
 def free_page(page: str, source: str, taken: Collection[str]) -> str:
     """Return the page, with a suffix if it clashes with a user's page or a Windows device name."""
     if sys.platform == "win32":
         page = _DEVICE.sub(r"\1_", page)
+    top, slash, rest = page.partition("/")
+    if f"{top.casefold()}/" in taken:
+        page = f"{top}-{_suffix(top)}{slash}{rest}"
     return f"{page}-{_suffix(source)}" if page.casefold() in taken else page
 
 

@@ -81,7 +81,7 @@ def _load(
         claimed |= _claimed(today, reading.read(today))
     own_pages = {name: file for name, file in site_facts.own_pages.items() if name not in claimed}
     # Entries outside `sections` get an address too, so that the option changes no URL.
-    placed = addresses.assign(entries, addresses.folders_of(own_pages))
+    placed = addresses.assign(entries, addresses.folders_of(own_pages, site_facts.members))
     published = {entry: placed[entry] for entry in publish.in_sections(entries, tree)}
 
     with closing(source.objects):

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from typing import Any
+from urllib.parse import quote
 
 from learnsite.catalog import properties
 from learnsite.model.catalog import Catalog
 from learnsite.model.entry import Entry
 from learnsite.model.problem import Finding
+from learnsite.text.paths import join
 
 VERSION = 1
 
@@ -38,6 +40,7 @@ class EntryRecord:
     copy_of: str | None = None
     stale: list[dict[str, str | int]] = field(default_factory=list)  # its failed claims
     checked: str | None = None
+    repository: str | None = None  # in a hub, the member that it is from
 
 
 @dataclass(frozen=True)
@@ -48,8 +51,8 @@ class Repository:
     problems: list[Finding]
 
 
-def record(catalog: Catalog, entry: Entry) -> EntryRecord:
-    """Return the public form of one of the catalog's entries."""
+def record(catalog: Catalog, entry: Entry, repository: str = "") -> EntryRecord:
+    """Return the public form of an entry. `repository` is the name of its member in a hub."""
     return EntryRecord(
         id=entry.id,
         system=entry.system,
@@ -63,7 +66,7 @@ def record(catalog: Catalog, entry: Entry) -> EntryRecord:
         tags=list(entry.tags),
         source=entry.source,
         line=entry.line,
-        url=entry.url,
+        url=join(quote(repository), entry.url),
         links=[link.target.id for link in catalog.outgoing[entry]],
         properties={
             prop.name: prop.value if isinstance(prop.value, str) else list(prop.value)
@@ -77,6 +80,7 @@ def record(catalog: Catalog, entry: Entry) -> EntryRecord:
         copy_of=catalog.copies[entry].original.id if entry in catalog.copies else None,
         stale=[claim.public_fields for claim in catalog.stale(entry)],
         checked=entry.checked.day if entry.checked else None,
+        repository=repository or None,
     )
 
 

@@ -32,7 +32,7 @@ def find(catalog: Catalog, options: Options) -> list[Skipped]:
     with closing(source.objects):
         return [
             Skipped(path, reasons.of(path, by_folder))
-            for path, by_folder in sorted(_markdown_files(source))
+            for path, by_folder in sorted(_markdown_files(source, options))
             if not reasons.is_read(path)
         ]
 
@@ -43,15 +43,18 @@ def summary(skipped: list[Skipped]) -> list[str]:
     return [f"Skipped {files}. `learnsite list --skipped` says why."] if skipped else []
 
 
-def _markdown_files(source: Source) -> Iterator[tuple[str, str]]:
+def _markdown_files(source: Source, options: Options) -> Iterator[tuple[str, str]]:
     """Yield each Markdown file, with the reason why the survey passes over its folder, or "".
 
-    Installed packages and build output that git ignores are no part of the repository.
+    Installed packages and build output that git ignores are no part of the repository. Nor are the
+    members of a hub.
     """
     descends = survey.may_descend(source.root)
     pending = [("", "")]
     while pending:
         folder, reason = pending.pop()
+        if options.is_of_a_member(f"{folder}/"):
+            continue
         items = source.skim(folder)
         own_reason = survey.why_skipped(folder, items)
         is_foreign = own_reason in (survey.THIRD_PARTY, survey.GENERATED)

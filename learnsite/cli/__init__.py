@@ -59,6 +59,16 @@ class _LazyGroup(Group):
         return command
 
 
+def _only_one(context: click.Context, _: click.Parameter, folders: tuple[Path, ...]) -> Path | None:
+    if len(folders) > 1:
+        raise click.UsageError(
+            "-C takes one folder. For several repositories, give the folder that holds them, "
+            "or list them in the option `repositories` of a mkdocs.yml.",
+            context,
+        )
+    return folders[0] if folders else None
+
+
 @click.group(
     cls=_LazyGroup, epilog=_EPILOG, context_settings={"help_option_names": ["-h", "--help"]}
 )
@@ -67,7 +77,9 @@ class _LazyGroup(Group):
     "folder",
     type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
     metavar="DIR",
-    help="The repository, if not the current one. Put it before COMMAND.",
+    multiple=True,
+    callback=_only_one,
+    help="The repository, or a folder of several, if not the current one. Put it before COMMAND.",
 )
 @click.version_option(package_name="learnsite")
 def main(folder: Path | None) -> None:

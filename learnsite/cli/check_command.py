@@ -15,13 +15,14 @@ from learnsite.cli import FAILED, FOUND
 from learnsite.cli.help import Command, example
 from learnsite.cli.shared import (
     dry_run_option,
+    hub,
     json_option,
     plan_json,
     print_json,
     print_plan,
     print_problems,
     printable,
-    project,
+    repository_option,
     say,
 )
 from learnsite.model.problem import Finding, Place
@@ -30,6 +31,7 @@ from learnsite.text.strings import count
 if TYPE_CHECKING:
     from learnsite.edits.plan import Plan
     from learnsite.model.catalog import Catalog
+    from learnsite.source.config.hub import Hub
     from learnsite.source.config.options import Options
 
 _MAX_INFO_PER_CODE = 10  # how many `info` findings of each code are printed by default
@@ -45,6 +47,7 @@ _SPECIAL_IN_PROPERTY = "%\r\n:,"
     metavar="BASE",
     help="Report only what is new since your branch left this branch, tag or commit.",
 )
+@repository_option
 @click.option(
     "--all",
     "prints_all",
@@ -62,7 +65,14 @@ _SPECIAL_IN_PROPERTY = "%\r\n:,"
 @example("Check the whole repository:", "check")
 @example("Fail only on this branch's problems:", "check --since main")
 @example("See what can be mended without you:", "check --fix --dry-run")
-def command(since: str | None, prints_all: bool, fix: bool, dry_run: bool, as_json: bool) -> None:
+def command(
+    since: str | None,
+    repositories: tuple[str, ...],
+    prints_all: bool,
+    fix: bool,
+    dry_run: bool,
+    as_json: bool,
+) -> None:
     """Report false claims, dead links and other problems.
 
     A claim is a path, name, command or version in a current note, and is checked against the code.
@@ -70,58 +80,78 @@ def command(since: str | None, prints_all: bool, fix: bool, dry_run: bool, as_js
     at the start of a session. Exits 1 on a warning or an error.
     """
     from learnsite.catalog.health import report
-    from learnsite.source.git.command import Git
 
-    options = project().options
-    catalog, findings = report.examine(options, since)
-    plan = report.mend(options, catalog, findings, write=not dry_run) if fix else None
-    if plan and plan.changes and not dry_run:
-        catalog, findings = report.examine(options, since)
-    shown = [one for one in findings if prints_all or one.code != "code-changed"]
+    opened = hub()
+    plan = _mend(opened, since, write=not dry_run) if fix else None
+    findings: list[Finding] = []
+    lists: dict[str, list[dict[str, Any]]] = {"always_loaded": [], "loads": [], "skipped": []}
+    for member, catalog, found in report.examine_each(opened, since, repositories):
+        findings += found
+        options = opened.open(member).options
+        if as_json:
+            _add_to(lists, catalog, options, member.name)
+        else:
+            _print_findings(_shown(found, prints_all), prints_all, member.name)
+        if not as_json and since is None:
+            _print_overview(catalog, options, with_loads=not opened.listed)
+    findings += report.of_members(opened)
+    shown = _shown(findings, prints_all)
     if as_json:
-        print_json(_report_json(findings, catalog, options, plan, written=not dry_run))
+        print_json(_report_json(findings, plan, written=not dry_run) | lists)
     else:
-        _print_findings(shown, most=len(shown) if prints_all else _MAX_INFO_PER_CODE)
-        if since is None:
-            _print_overview(catalog, options)
-        if plan:
-            diffs = [change.diff() for change in plan.changes] if dry_run else []
-            print_plan(plan, diffs, written=not dry_run)
+        _print_end(opened, plan, written=not dry_run)
         say(_summary_line(shown, since))
     if os.environ.get("GITHUB_ACTIONS") == "true":
-        prefix = Git(options.root).prefix
-        for finding in shown:
-            for place in finding.places:
-                say(_annotation(finding, place, prefix), err=as_json)
+        _print_annotations(shown, opened.options, err=as_json)
     if plan and plan.refused:
         sys.exit(FAILED)
     if any(finding.severity in ("error", "warning") for finding in findings):
         sys.exit(FOUND)
 
 
-def _report_json(
-    findings: list[Finding], catalog: Catalog, options: Options, plan: Plan | None, *, written: bool
-) -> dict[str, Any]:
+def _mend(opened: Hub, since: str | None, *, write: bool) -> Plan:
+    from learnsite.catalog.health import report
+
+    if opened.listed:
+        raise click.UsageError("A hub writes into no repository, so --fix needs one, with -C.")
+    return report.mend(opened.options, *report.examine(opened.options, since), write=write)
+
+
+def _shown(findings: list[Finding], prints_all: bool) -> list[Finding]:
+    return [one for one in findings if prints_all or one.code != "code-changed"]
+
+
+def _add_to(
+    lists: dict[str, list[dict[str, Any]]], catalog: Catalog, options: Options, repository: str
+) -> None:
+    """Add one repository's items to the lists of the JSON report."""
     from learnsite.catalog import skipped
+
+    named = {"repository": repository} if repository else {}
+    lists["always_loaded"] += (asdict(cost) | named for cost in catalog.always_loaded)
+    lists["loads"] += (asdict(load) | named for load in catalog.loads)
+    lists["skipped"] += (file._asdict() | named for file in skipped.find(catalog, options))
+
+
+def _report_json(findings: list[Finding], plan: Plan | None, *, written: bool) -> dict[str, Any]:
     from learnsite.catalog.public_records import problems_json
 
-    report = problems_json(findings) | {
-        "always_loaded": [asdict(cost) for cost in catalog.always_loaded],
-        "loads": [asdict(load) for load in catalog.loads],
-        "skipped": [file._asdict() for file in skipped.find(catalog, options)],
-    }
+    report = problems_json(findings)
     if plan is None:
         return report
     of_plan = plan_json(plan, written=written)
     return report | of_plan | {"problems": of_plan["problems"] + report["problems"]}
 
 
-def _print_findings(findings: list[Finding], most: int) -> None:
-    """Print every error and warning, and at most `most` info findings of each code."""
+def _print_findings(findings: list[Finding], prints_all: bool, repository: str) -> None:
+    """Print every error and warning, and unless `prints_all` only a few of each `info` code."""
+    if repository:
+        click.secho(f"\n{repository}", bold=True)
     for (severity, code), group in groupby(findings, lambda one: (one.severity, one.code)):
         same_code = list(group)
-        shown = same_code[:most] if severity == "info" else same_code
-        print_problems(shown)
+        is_cut = severity == "info" and not prints_all
+        shown = same_code[:_MAX_INFO_PER_CODE] if is_cut else same_code
+        print_problems(shown, repository=repository)
         if more := len(same_code) - len(shown):
             say(f"info: and {more:,} more like these, which --all prints. [{code}]")
     if findings:
@@ -129,16 +159,27 @@ def _print_findings(findings: list[Finding], most: int) -> None:
         click.secho(printable(f"{hint}\n    {findings[0].ignore}"), dim=True)
 
 
-def _print_overview(catalog: Catalog, options: Options) -> None:
+def _print_overview(catalog: Catalog, options: Options, *, with_loads: bool) -> None:
     """Print what agents load, which files were skipped, and how many claims were checked."""
     from learnsite.catalog import skipped
 
-    _print_loads(catalog)
+    if with_loads:
+        _print_loads(catalog)
     for line in skipped.summary(skipped.find(catalog, options)):
         say(line)
     if total := sum(checked.total for checked in catalog.claims.values()):
         failed = sum(len(checked.failed) for checked in catalog.claims.values())
         say(f"Checked {count(total, 'claim')} against the code: {failed:,} failed.")
+
+
+def _print_end(opened: Hub, plan: Plan | None, *, written: bool) -> None:
+    """Print which of a hub's members were left out, or what `--fix` has done."""
+    if opened.listed:
+        click.secho("\nAll repositories", bold=True)
+        print_problems(opened.problems)
+    if plan:
+        diffs = [] if written else [change.diff() for change in plan.changes]
+        print_plan(plan, diffs, written=written)
 
 
 def _print_loads(catalog: Catalog) -> None:
@@ -163,6 +204,16 @@ def _summary_line(findings: list[Finding], since: str | None) -> str:
     warnings = count(found["warning"], "warning")
     counts = f"{errors}, {warnings}, {found['info']} for information."
     return counts if since is None else f"New since {since or 'the base'}: {counts}"
+
+
+def _print_annotations(findings: list[Finding], options: Options, *, err: bool) -> None:
+    """Print the findings for GitHub, which can show only those in the workflow's repository."""
+    from learnsite.source.git.command import Git
+
+    prefix = Git(options.root).prefix
+    for finding in findings:
+        for place in () if finding.repository else finding.places:
+            say(_annotation(finding, place, prefix), err=err)
 
 
 def _annotation(problem: Finding, place: Place, prefix: str) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import click
 
 from learnsite.cli.help import Command, example
-from learnsite.cli.shared import json_option, print_json, project_folder, say
+from learnsite.cli.shared import hub, json_option, print_json, print_problems, say
 from learnsite.text.strings import count
 
 
@@ -19,16 +19,18 @@ def command(as_json: bool) -> None:
     for 1,000 notes. No text leaves the machine, and no file of the repository changes. Afterwards,
     `search` keeps up with a few edits by itself. Without the extra, only the words are indexed.
     """
-    from learnsite.recall import meaning
-    from learnsite.recall.index import Index
+    from learnsite.recall import indexes, meaning
 
-    index = Index(project_folder())
+    opened = hub()
+    each = indexes.open_each(opened).values()
+    print_problems(opened.problems, err=True)
+    notes = sum(index.size for index in each)
     has_meaning = meaning.is_installed()
-    embedded = index.fill_vectors() if has_meaning else 0
-    indexed = f"Indexed {count(index.size, 'note')} by words"
+    embedded = sum(index.fill_vectors() for index in each) if has_meaning else 0
+    indexed = f"Indexed {count(notes, 'note')} by words"
     if as_json:
-        model = index.model_name if has_meaning else None
-        print_json({"notes": index.size, "embedded": embedded, "model": model})
+        model = next((index.model_name for index in each if has_meaning), None)
+        print_json({"notes": notes, "embedded": embedded, "model": model})
     elif has_meaning:
         say(f"{indexed} and meaning, with new vectors for {count(embedded, 'note')}.")
     else:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import os
+from pathlib import Path
+
 import click
 
 from learnsite.cli.help import Command, example
-from learnsite.cli.shared import dry_run_option, json_option, project, report_plan
+from learnsite.cli.shared import dry_run_option, hub, json_option, report_plan
 from learnsite.model.hosts import HOSTS
 
 _AGENTS = [host.name for host in HOSTS if host.mcp]
@@ -36,6 +39,13 @@ _AGENTS = [host.name for host in HOSTS if host.mcp]
     "and write no `mkdocs.yml`; can be repeated.",
 )
 @click.option(
+    "--hub",
+    "hub_folder",
+    type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
+    metavar="DIR",
+    help="With --agent, let the server search all the repositories of this hub.",
+)
+@click.option(
     "--skill", is_flag=True, help="Give Claude Code only the skill, and write no `mkdocs.yml`."
 )
 @dry_run_option
@@ -49,6 +59,7 @@ def command(
     pull_request: bool,
     source: str | None,
     agents: tuple[str, ...],
+    hub_folder: Path | None,
     skill: bool,
     dry_run: bool,
     as_json: bool,
@@ -65,8 +76,17 @@ def command(
 
     if source is not None and not (pages or pull_request):
         raise click.UsageError("--source needs --pages or --pull-request.")
+    if hub_folder and not agents:
+        raise click.UsageError("--hub needs --agent.")
+    opened = hub().project
     setup = Setup(
-        project(), pages=pages, pull_request=pull_request, source=source, skill=skill, agents=agents
+        opened,
+        pages=pages,
+        pull_request=pull_request,
+        source=source,
+        skill=skill,
+        agents=agents,
+        hub=_way_to(hub_folder, opened.folder) if hub_folder else None,
     )
     plan = run(setup, write=not dry_run)
     report_plan(
@@ -76,3 +96,19 @@ def command(
         lines=setup.advice,
         fields={"advice": setup.advice},
     )
+
+
+def _way_to(hub_folder: Path, repository: Path) -> str:
+    """Return a hub's path as `mcp --hub` takes it, so that it holds on a teammate's machine."""
+    from learnsite.source.config.hub import Hub
+    from learnsite.source.git.command import Git
+
+    if not Hub.at(hub_folder).listed:
+        raise click.UsageError(
+            f"'{hub_folder}' is no hub: it has no subfolders that are repositories, "
+            "and no mkdocs.yml that lists `repositories`."
+        )
+    start = Git(repository).main_checkout or repository
+    if hub_folder.anchor != start.anchor:  # on Windows, no way leads to another drive
+        return hub_folder.as_posix()
+    return Path(os.path.relpath(hub_folder, start)).as_posix()

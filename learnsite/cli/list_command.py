@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -10,24 +11,30 @@ from learnsite.cli.help import Command, example
 from learnsite.cli.shared import (
     announce_commit,
     at_option,
+    hub,
     json_option,
     kind_option,
     load_catalog,
     print_json,
     print_problems,
-    project,
+    repository_option,
     say,
 )
+from learnsite.source.config.repository_root import repositories_in
+from learnsite.text.paths import join
+from learnsite.text.strings import count, shorten
 
 if TYPE_CHECKING:
-    from learnsite.model.catalog import Catalog
-    from learnsite.source.config.options import Options
+    from learnsite.source.config.hub import Hub, Member
 
 _MAX_TITLE = 70  # characters
+
+_Row = dict[str, Any]  # an entry or a skipped file, as JSON has it
 
 
 @click.command(cls=Command)
 @kind_option
+@repository_option
 @click.option(
     "--skipped",
     "lists_skipped",
@@ -39,51 +46,73 @@ _MAX_TITLE = 70  # characters
 @example("List the decisions:", "list --kind decision")
 @example("Find out why a file is missing:", "list --skipped")
 @example("Print JSON for the previous commit:", "list --at HEAD~1 --json")
-def command(kinds: tuple[str, ...], lists_skipped: bool, at: str | None, as_json: bool) -> None:
+def command(
+    kinds: tuple[str, ...],
+    repositories: tuple[str, ...],
+    lists_skipped: bool,
+    at: str | None,
+    as_json: bool,
+) -> None:
     """List every note, whether or not it is published.
 
     Prints each entry's kind, status, date, title, file and line. An entry is a whole note, or one
     item in a note, such as a lesson or a term.
     """
-    from learnsite.catalog.public_records import entries_json
-    from learnsite.text.strings import count, shorten
+    from learnsite.catalog.public_records import VERSION
 
     if lists_skipped and kinds:
         raise click.UsageError("A skipped file has no kind, so --skipped takes no --kind.")
-    opened = project().at(at)
+    opened = hub(at)
     commit_fields = announce_commit(opened.options.at, as_json=as_json)
-    catalog = load_catalog(opened)
-    if lists_skipped:
-        _print_skipped(catalog, opened.options, commit_fields if as_json else None)
-        return
-    entries = [entry for entry in catalog.entries if not kinds or entry.kind in kinds]
-    errors = [problem for problem in catalog.problems if problem.severity == "error"]
-    print_problems(errors, err=True)
+    work = partial(_skipped, opened) if lists_skipped else partial(_entries, opened, kinds)
+    rows = [row for _, some in opened.each(work, repositories) for row in some]
+    print_problems(opened.problems, err=True)
     if as_json:
-        print_json(entries_json(catalog, entries) | commit_fields)
-        return
-    for entry in entries:
-        columns = f"{entry.kind:14} {entry.status or '-':12} {entry.date or '-':10}"
-        title = shorten(entry.title, _MAX_TITLE)
-        failed = len(catalog.stale(entry))
-        stale = f"  stale: {count(failed, 'failed claim')}" if failed else ""
-        say(f"{columns}  {title}  ({entry.source}:{entry.line}){stale}")
-    if not entries:
-        say("No entries.", err=True)
+        name = "skipped" if lists_skipped else "entries"
+        print_json({"version": VERSION, name: rows} | commit_fields)
+    elif rows:
+        say("\n".join(map(_skipped_line if lists_skipped else _entry_line, rows)))
+    else:
+        say("No Markdown file is skipped." if lists_skipped else _no_entries(opened), err=True)
 
 
-def _print_skipped(catalog: Catalog, options: Options, json_fields: dict[str, Any] | None) -> None:
-    """Print the skipped files as text, or as JSON with these further fields."""
+def _entries(opened: Hub, kinds: tuple[str, ...], member: Member) -> list[_Row]:
+    """Return one repository's entries, and print why any of its files could not be read."""
+    from learnsite.catalog.public_records import record
+
+    catalog = load_catalog(opened.open(member))
+    errors = [problem for problem in catalog.problems if problem.severity == "error"]
+    print_problems(errors, err=True, repository=member.name)
+    entries = (entry for entry in catalog.entries if not kinds or entry.kind in kinds)
+    return [vars(record(catalog, entry, member.name)) for entry in entries]
+
+
+def _skipped(opened: Hub, member: Member) -> list[_Row]:
     from learnsite.catalog import skipped
-    from learnsite.catalog.public_records import VERSION
 
-    files = skipped.find(catalog, options)
-    if json_fields is not None:
-        print_json(
-            {"version": VERSION, "skipped": [file._asdict() for file in files]} | json_fields
-        )
-        return
-    for file in files:
-        say(f"{file.path}: {file.reason}")
-    if not files:
-        say("No Markdown file is skipped.", err=True)
+    project = opened.open(member)
+    files = skipped.find(load_catalog(project), project.options)
+    named = {"repository": member.name} if member.name else {}
+    return [file._asdict() | named for file in files]
+
+
+def _entry_line(entry: _Row) -> str:
+    columns = f"{entry['kind']:14} {entry['status'] or '-':12} {entry['date'] or '-':10}"
+    title = shorten(entry["title"], _MAX_TITLE)
+    source = join(entry["repository"] or "", entry["source"])
+    stale = f"  stale: {count(len(entry['stale']), 'failed claim')}" if entry["stale"] else ""
+    return f"{columns}  {title}  ({source}:{entry['line']}){stale}"
+
+
+def _skipped_line(file: _Row) -> str:
+    return f"{join(file.get('repository', ''), file['path'])}: {file['reason']}"
+
+
+def _no_entries(opened: Hub) -> str:
+    inside = [] if opened.listed else repositories_in(opened.own.folder)
+    if not inside:
+        return "No entries."
+    return (
+        f"No entries. The repositories in its subfolders, such as '{inside[0]}', are not read. "
+        "To read them, list them in the option `repositories` of a mkdocs.yml."
+    )

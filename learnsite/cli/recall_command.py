@@ -5,8 +5,7 @@ from __future__ import annotations
 import click
 
 from learnsite.cli.help import Command, example
-from learnsite.cli.shared import json_option, print_json, project_folder, say, working_folder
-from learnsite.source.config.repository_root import umbrella_of
+from learnsite.cli.shared import hub, json_option, print_json, say, working_folder
 
 
 @click.command(cls=Command)
@@ -20,12 +19,9 @@ def command(path: str, as_json: bool) -> None:
     specific notes come first: a short one whole, and of a long one the passages that matter. Past
     about 4,000 characters, the rest come by title.
     """
-    from learnsite.recall import format_results
-    from learnsite.recall.files import meant_file
-    from learnsite.recall.index import Index
+    from learnsite.recall import format_results, indexes
 
-    index = Index(umbrella_of(project_folder()))
-    hits = index.recall(meant_file.find(path, working_folder(), index.root))
+    hits = indexes.recall(hub(), path, working_folder()) or []
     if as_json:
         print_json({"results": hits})
     else:

@@ -8,11 +8,12 @@ from learnsite.cli.help import Command, example
 from learnsite.cli.shared import (
     announce_commit,
     at_option,
+    hub,
     json_option,
     kind_option,
     print_json,
-    project,
-    project_folder,
+    print_problems,
+    repository_option,
     say,
 )
 
@@ -36,6 +37,7 @@ class _SearchCommand(Command):
 @click.command(cls=_SearchCommand)
 @click.argument("words", nargs=-1, required=True)
 @kind_option
+@repository_option
 @click.option(
     "--limit",
     default=10,
@@ -52,7 +54,12 @@ class _SearchCommand(Command):
     "search --kind decision --limit 3 weather",
 )
 def command(
-    words: tuple[str, ...], kinds: tuple[str, ...], limit: int, at: str | None, as_json: bool
+    words: tuple[str, ...],
+    kinds: tuple[str, ...],
+    repositories: tuple[str, ...],
+    limit: int,
+    at: str | None,
+    as_json: bool,
 ) -> None:
     """Find notes by a question, a symptom or a few words.
 
@@ -60,12 +67,14 @@ def command(
     unpublished notes too. It matches words, and also meaning once `learnsite index` has run. To
     search for words that start with a dash, put `--` before them.
     """
-    from learnsite.recall import format_results
-    from learnsite.recall.index import Index
+    from learnsite.recall import format_results, indexes
 
-    commit = None if at is None else project().at(at).options.at
+    opened = hub(at)
+    commit = None if at is None else opened.options.at
     commit_fields = announce_commit(commit, as_json=as_json)
-    found = Index(project_folder(), at=commit).search(" ".join(words), kinds, limit)
+    searched = indexes.open_each(opened, repositories, commit)
+    print_problems(opened.problems, err=True)
+    found = indexes.search(searched, " ".join(words), kinds, limit)
     if as_json:
         query_fields = {"corrected": found.corrected, "unknown": found.unknown}
         query_fields |= {"matched_by": found.matched_by, "notice": found.notice}

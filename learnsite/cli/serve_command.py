@@ -5,7 +5,7 @@ from __future__ import annotations
 import click
 
 from learnsite.cli.help import Command, example
-from learnsite.cli.shared import at_option, project
+from learnsite.cli.shared import at_option, hub
 
 
 @click.command(cls=Command)
@@ -33,4 +33,4 @@ def command(address: str | None, open_browser: bool, at: str | None) -> None:
     """
     from learnsite.engine import runner
 
-    runner.serve(project().at(at), address, open_browser=open_browser)
+    runner.serve(hub(at).project, address, open_browser=open_browser)

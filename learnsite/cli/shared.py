@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from learnsite.edits.plan import Change, Plan
     from learnsite.model.catalog import Catalog
     from learnsite.model.problem import Problem
+    from learnsite.source.config.hub import Hub
     from learnsite.source.config.project import Project
     from learnsite.source.git.commits import ResolvedCommit
 
@@ -42,6 +43,13 @@ output_option = click.option(
     type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
     metavar="DIR",
     help="The output folder: new, empty, or written by this command before.",
+)
+repository_option = click.option(
+    "--repository",
+    "repositories",
+    multiple=True,
+    metavar="NAME",
+    help="Of several repositories, only this one; can be repeated.",
 )
 path_option = click.option(
     "--path",
@@ -111,10 +119,26 @@ def working_folder() -> Path:
 
 
 def project(folder: Path | None = None) -> Project:
-    """Open the project in a folder, by default the one that the command works in."""
+    """Open the project for a command that works on one repository, by default the current one."""
     from learnsite.source.config.project import open_project
 
-    return open_project(folder or project_folder())
+    opened = open_project(folder or project_folder())
+    if opened.options.repositories:
+        hint = "For one of its repositories, give that one's folder with -C."
+        say(f"In a hub, this command works on the hub's own notes only. {hint}", err=True)
+    return opened
+
+
+def hub(at: str | None = None) -> Hub:
+    """Open the hub or the one repository that a command works in, as of a commit or a day."""
+    from learnsite.source.config.hub import Hub
+
+    opened = Hub.at(project_folder())
+    if at is None:
+        return opened
+    if opened.listed:
+        raise click.UsageError("Each repository has its own history, so --at needs one, with -C.")
+    return Hub.of(opened.project.at(at))
 
 
 def umbrella_project() -> Project:
@@ -150,11 +174,15 @@ def print_json(report: dict[str, Any]) -> None:
     click.echo(json.dumps({"version": 1} | report, indent=2))
 
 
-def print_problems(problems: Iterable[Problem], *, err: bool = False) -> None:
-    """Print each problem after its severity, which a terminal shows in colour."""
+def print_problems(problems: Iterable[Problem], *, err: bool = False, repository: str = "") -> None:
+    """Print each problem after its severity, which a terminal shows in colour.
+
+    The problems of a hub's member get its name before their paths.
+    """
+    start = f"{repository}/" if repository else ""
     for problem in problems:
         severity = click.style(problem.severity, fg=_COLOURS[problem.severity])
-        click.echo(f"{severity}: {printable(str(problem))}", err=err)
+        click.echo(f"{severity}: {start}{printable(str(problem))}", err=err)
 
 
 def report_plan(

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import logging
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import chain
 
 from mkdocs.plugins import get_plugin_logger
@@ -20,6 +22,8 @@ from learnsite.text.strings import count
 
 log = get_plugin_logger("learnsite")
 
+_member = ContextVar("the member of a hub that the log is about", default="")
+_STEPS_LOGGER = "mkdocs.commands"
 _HINTS = {
     GIT_IGNORED: "; `include_ignored: true` publishes them",
     LOOKS_PRIVATE: "; `private: false` in a note's front matter publishes it",
@@ -38,7 +42,30 @@ def start_progress() -> None:
     """Show progress on a terminal, and keep it out of the way of MkDocs' log."""
     progress.enable()
     for handler in logging.getLogger("mkdocs").handlers:
+        handler.addFilter(_name_the_member)
         handler.addFilter(_erase_progress)
+
+
+@contextmanager
+def speaking_of(member: str) -> Iterator[None]:
+    """Make what this thread logs start with the name of a hub's member, unless that is ""."""
+    token = _member.set(member)
+    try:
+        yield
+    finally:
+        _member.reset(token)
+
+
+def _name_the_member(record: logging.LogRecord) -> bool:
+    name = _member.get()
+    if name and record.levelno < logging.WARNING and record.name.startswith(_STEPS_LOGGER):
+        return False  # the hub's own build tells of these steps
+    if name and not hasattr(record, "member"):  # each handler gets the same record
+        problem = getattr(record, "problem", None)
+        start = f"{name}/" if problem and problem.path != "." else f"{name}: "
+        text = record.getMessage().removeprefix("learnsite: ")
+        vars(record).update(msg=f"learnsite: {start}{text}", args=(), member=name)
+    return True
 
 
 def _erase_progress(record: logging.LogRecord) -> bool:

@@ -20,17 +20,19 @@ from mkdocs.utils import clean_directory
 from mkdocs.utils.templates import TemplateContext
 
 from learnsite.cache import GC_THRESHOLDS
-from learnsite.engine import at_commit, console, theme
+from learnsite.engine import at_commit, choices, console, theme
 from learnsite.engine.build import pages
 from learnsite.engine.build.run import Run, Session
 from learnsite.errors import LearnsiteError, describe
 from learnsite.source.config.option_schema import OptionError
-from learnsite.source.config.options import parse_options
+from learnsite.source.config.options import Options, parse_options
 
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
 
+    from learnsite.engine.hub.member_sites import MemberSites
     from learnsite.engine.serve.preview import Preview
+    from learnsite.site.hub.members import Members
 
 
 class LearnsitePlugin(BasePlugin[LegacyConfig]):
@@ -40,7 +42,14 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
         self._is_dirty = False
         self._session: Session | None = None  # set only in `serve`, where builds share it
         self._preview: Preview | None = None  # set after the first build of `serve`
+        self._member = ""  # its name, if the site is that of a hub's member
+        self._hub: MemberSites | None = None  # if the site is a hub's
         self._until_shutdown = ExitStack()
+
+    def act_for(self, member: str, options: Options) -> None:
+        """Take the options of a hub's member, in place of `load_config`."""
+        self._member = member
+        self._options = options
 
     def load_config(
         self, options: dict[str, Any], config_file_path: str | None = None
@@ -60,7 +69,9 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
             from learnsite.engine.mkdocs_patches import server
 
             self._session = Session(
-                serving=True, makes_files_on_request=server.will_call_on_serve()
+                serving=True,
+                makes_files_on_request=server.will_call_on_serve(),
+                member=self._member,
             )
         self._until_shutdown.callback(gc.set_threshold, *gc.get_threshold())
         gc.set_threshold(*GC_THRESHOLDS)
@@ -68,20 +79,33 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
 
     @event_priority(50)
     def on_config(self, config: MkDocsConfig) -> None:
-        self._options = at_commit.with_chosen_commit(self._options).with_docs_dir(
-            Path(config.docs_dir)
-        )
+        options = self._options if self._member else choices.applied_to(self._options)
+        self._options = options.with_docs_dir(Path(config.docs_dir))
         theme.adapt(config)
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
+        members = self._build_members(config)
         if self._is_dirty:  # otherwise the page of a note that has become private would stay
             clean_directory(config.site_dir)
         # Create it before reading, or the next build would see the new folder as a change.
         Path(config.site_dir).mkdir(parents=True, exist_ok=True)
-        self._run = Run(self._session or Session(serving=False), self._options, config)
+        session = self._session or Session(serving=False, member=self._member)
+        self._run = Run(session, self._options, config, members)
         if self._preview:
             self._preview.on_build_start(self._run)
         self._run.start()  # syncs before MkDocs lists docs_dir, which may contain synced files
+
+    def _build_members(self, config: MkDocsConfig) -> Members | None:
+        if self._hub is None and self._options.repositories:
+            from learnsite.engine.hub.member_sites import MemberSites
+
+            is_live = bool(self._session and self._session.makes_files_on_request)
+            self._hub = MemberSites(is_live=is_live)
+            self._until_shutdown.callback(self._hub.close)
+        if self._hub is None:
+            return None
+        self._options, members = self._hub.build(self._options, config)
+        return members
 
     @event_priority(100)  # before plugins that quote pages, as a blog does
     def _screen_files(self, files: Files, *, config: MkDocsConfig) -> None:
@@ -125,12 +149,21 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
         if commit := self._options.at:
             is_own_page = not isinstance(page, pages.RenderedPage)
             output = at_commit.with_banner(output, commit, is_own_page=is_own_page)
+        if self._hub:
+            output = self._hub.dress_own(output, page.file.dest_uri)
         return pages.with_feed_link(output, page) if self._run.has_feed else output
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
+        if self._hub:
+            self._hub.copy_into(Path(config.site_dir))
         self._run.finish()
         if self._preview:
             self._preview.on_build_end(self._run)
+            self._serve_members(self._preview)
+
+    def _serve_members(self, preview: Preview) -> None:
+        if self._hub:
+            self._hub.serve_through(preview)
 
     def on_build_error(self, *, error: Exception) -> None:
         if run := vars(self).get("_run"):  # another plugin may have failed before our first hook
@@ -143,6 +176,7 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
         from learnsite.engine.serve.preview import Preview
 
         self._preview = Preview(server, self._run)
+        self._serve_members(self._preview)
         if config.theme.custom_dir:
             server.watch(config.theme.custom_dir)
 
@@ -154,4 +188,5 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
         self._is_dirty = False
         self._session = None
         self._preview = None
+        self._hub = None
         vars(self).pop("_run", None)

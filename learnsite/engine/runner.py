@@ -5,12 +5,11 @@ from __future__ import annotations
 import errno
 import logging
 import os
-import re
 import socket
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -24,11 +23,13 @@ from mkdocs.livereload import LiveReloadServer
 from mkdocs.utils import clean_directory
 
 from learnsite.edits.writes import write_tree
-from learnsite.engine import at_commit
+from learnsite.engine import choices, console, theme
 from learnsite.engine.export.export_files import export_files
 from learnsite.engine.serve.serve_log import ServeLog
 from learnsite.errors import LearnsiteError, StaleBlocks, UsageError
 from learnsite.site.page import SCRIPT
+from learnsite.source.config.hub import Hub, Member
+from learnsite.source.config.options import Listed
 from learnsite.source.config.project import Project, docs_dir_of, read_config
 from learnsite.source.config.repository_root import readable_name
 
@@ -45,8 +46,15 @@ class _StrictFailure(LearnsiteError):
 
 
 @contextmanager
-def _session(project: Project, *, serving: bool = False) -> Iterator[_Settings]:
-    """Send MkDocs' log to the console, and yield the arguments with which it loads its settings."""
+def _session(
+    project: Project, *, serving: bool = False, repositories: tuple[Listed, ...] | None = None
+) -> Iterator[_Settings]:
+    """Send MkDocs' log to the console, and yield the arguments with which it loads its settings.
+
+    `repositories` replace those of the project's mkdocs.yml.
+    """
+    if repositories is None and project.config_file is None:
+        repositories = project.options.repositories
     handler = ServeLog() if serving else _build_log()
     logger = logging.getLogger("mkdocs")
     logger.addHandler(handler)
@@ -61,7 +69,7 @@ def _session(project: Project, *, serving: bool = False) -> Iterator[_Settings]:
     try:
         with (
             tempfile.TemporaryDirectory(prefix="learnsite-") as scratch,
-            at_commit.showing(project.options.at),
+            choices.using(choices.Choices(project.options.at, repositories)),
         ):
             file = project.config_file or _default_config(project, Path(scratch), serving)
             yield {"config_file": str(file), **_stand_in_docs_dir(file, Path(scratch))}
@@ -92,9 +100,8 @@ def _default_config(project: Project, folder: Path, serving: bool) -> Path:
     plugin = {"root": str(root), "sync": "never", "layouts": list(options.layouts)}
     if serving:  # the preview is local, so old versions of notes may be shown
         plugin["commits"] = "diffs"
-    name = re.sub(r'[<>"&]', " ", readable_name(root)) or "learnsite"  # themes do not escape it
     config = {
-        "site_name": name,
+        "site_name": theme.as_site_name(readable_name(root)),
         "theme": "material",
         "plugins": [{"learnsite": plugin}],
     }
@@ -115,29 +122,53 @@ def export(project: Project) -> tuple[dict[str, bytes], list[str]]:
         return export_files(_load(settings), project.options)
 
 
-def build(project: Project, site_dir: Path, *, strict: bool) -> bool:
+def build(
+    project: Project,
+    site_dir: Path,
+    *,
+    strict: bool,
+    repositories: tuple[Listed, ...] | None = None,
+) -> bool:
     """Build the site into a folder that holds nothing but an earlier build.
 
-    Return False if a check failed it: strict mode, or `sync: check`.
+    `repositories` replace a hub's own. Return False if a check failed the build: strict mode, or
+    `sync: check`.
     """
-    with _session(project) as settings:
-        config = _load(settings, site_dir=str(site_dir), strict=strict or None)
-        config.plugins.on_startup(command="build", dirty=False)
-        try:
-            write_tree(site_dir, [(UNFINISHED, b"")])
-            _build(config)
-        except StaleBlocks:  # the plugin has logged them
-            return False
-        except _StrictFailure as failure:
-            logging.getLogger("mkdocs").error(str(failure))
-            return False
-        finally:
-            config.plugins.on_shutdown()
-            # The next build recognises our output by this file, and would refuse a folder
-            # of leftovers that lacks it.
-            if not (site_dir / SCRIPT).is_file():
-                clean_directory(str(site_dir))
-            (site_dir / UNFINISHED).unlink(missing_ok=True)
+    with _session(project, repositories=repositories) as settings:
+        return _build_safely(_load(settings, site_dir=str(site_dir), strict=strict or None))
+
+
+def build_member(hub: Hub, member: Member, site_dir: Path, *, strict: bool) -> bool:
+    """Like `build`, for one member's site as its hub would make it, to be joined later."""
+    from learnsite.engine.hub.member_site import MemberSite
+
+    with _session(hub.project) as settings, console.speaking_of(member.name):
+        console.start_progress()
+        with closing(MemberSite(hub, member, _load(settings), site_dir)) as site:
+            config = site.configure()
+            config.strict = strict
+            return _build_safely(config)
+
+
+def _build_safely(config: MkDocsConfig) -> bool:
+    """Build so that the next build recognises the folder, even if this one fails."""
+    site_dir = Path(config.site_dir)
+    config.plugins.on_startup(command="build", dirty=False)
+    try:
+        write_tree(site_dir, [(UNFINISHED, b"")])
+        _build(config)
+    except StaleBlocks:  # the plugin has logged them
+        return False
+    except _StrictFailure as failure:
+        logging.getLogger("mkdocs").error(str(failure))
+        return False
+    finally:
+        config.plugins.on_shutdown()
+        # The next build recognises our output by this file, and would refuse a folder
+        # of leftovers that lacks it.
+        if not (site_dir / SCRIPT).is_file():
+            clean_directory(str(site_dir))
+        (site_dir / UNFINISHED).unlink(missing_ok=True)
     return True
 
 

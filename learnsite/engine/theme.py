@@ -5,6 +5,7 @@ Settings that the user wrote are left as they are.
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -19,11 +20,11 @@ from learnsite.source.config.repository_root import path_inside
 from learnsite.source.git.command import Git
 from learnsite.source.git.commits import ResolvedCommit
 from learnsite.source.git.forge import Forge
-from learnsite.source.git.remote import default_branch
+from learnsite.source.git.remote import default_branch, remote_of
 
 # MaterialX is a fork of Material. Each theme prefixes the names of its plugins with its own.
-_MATERIAL_THEMES = ("material", "materialx")
-_SEARCH_PLUGINS = {"search", "material/search", "materialx/search"}
+MATERIAL_THEMES = ("material", "materialx")
+SEARCH_PLUGINS = {"search", "material/search", "materialx/search"}
 _OFFLINE_PLUGINS = {"offline", "material/offline", "materialx/offline"}
 
 
@@ -50,6 +51,11 @@ MATERIAL_DEFAULTS = {
 }
 
 
+def as_site_name(text: str) -> str:
+    """Return a text that is safe as `site_name`, which themes do not escape."""
+    return re.sub(r'[<>"&]', " ", text) or "learnsite"
+
+
 def user_settings(config: MkDocsConfig) -> dict[str, Any]:
     """Return the settings as the user wrote them, before MkDocs filled in its defaults."""
     file = Path(config.config_file_path or "")
@@ -64,7 +70,7 @@ def keeps_own_search(config: MkDocsConfig) -> bool:
     offline = _OFFLINE_PLUGINS & config.plugins.keys()
     if not any(config.plugins[name].config["enabled"] for name in offline):
         return False
-    return any(name in config.plugins for name in _SEARCH_PLUGINS)
+    return any(name in config.plugins for name in SEARCH_PLUGINS)
 
 
 def adapt(config: MkDocsConfig) -> None:
@@ -72,7 +78,7 @@ def adapt(config: MkDocsConfig) -> None:
     given = user_settings(config).get("theme")
     if given is None and config.theme.name == "mkdocs":
         config.theme = Theme("material")
-    if config.theme.name in _MATERIAL_THEMES:
+    if config.theme.name in MATERIAL_THEMES:
         _adapt_material(config, given if isinstance(given, dict) else {})
     _add_assets(config)
 
@@ -83,7 +89,7 @@ def _adapt_material(config: MkDocsConfig, given: dict[str, Any]) -> None:
             config.theme[key] = value
     if not keeps_own_search(config):
         # A site has one search box, and learnsite's also covers the user's pages.
-        for name in _SEARCH_PLUGINS & config.plugins.keys():
+        for name in SEARCH_PLUGINS & config.plugins.keys():
             _switch_off(config, name)
 
 
@@ -115,12 +121,15 @@ def settings(
 ) -> Settings:
     """Return the parts of MkDocs' configuration that rendering needs."""
     custom_dir = config.theme.custom_dir
+    remote = remote_of(git)
     return Settings(
         name=config.site_name,
         url=config.site_url or "",
         description=config.site_description or "",
         exporting=exporting,
         forge=_forge(config, git, at),
+        addresses=tuple(filter(None, (config.repo_url, remote.url if remote else None))),
+        prefix=git.prefix,
         directory_urls=config.use_directory_urls,
         overrides=Overrides.at(Path(custom_dir)) if custom_dir else Overrides(),
     )

@@ -43,6 +43,7 @@ class Finding(Problem):
 
     places: tuple[Place, ...] = ()  # of all the problems, the worst one's first
     ignore: str = ""  # the line of mkdocs.yml that would silence it
+    repository: str | None = None  # in a hub, the member whose root the paths start at
 
 
 class Refusal(LearnsiteError):

@@ -39,8 +39,10 @@ _ROWS = (
     # The rest are in alphabetical order.
     Code("absent-source", "Absent source"),
     Code("broken-markers", "Broken markers"),
+    Code("broken-repository", "Broken repository"),
     Code("busy", "Busy"),
     Code("damaged-archive", "Damaged archive"),
+    Code("duplicate-repository", "Repository named twice"),
     Code("duplicate-row", "Duplicate row"),
     Code("failed-audit", "Failed audit"),
     Code("git-failed", "Git failed"),
@@ -52,6 +54,7 @@ _ROWS = (
     Code("locked", "Locked"),
     Code("merge-conflict", "Merge conflict"),
     Code("missing-folder", "Missing folder"),
+    Code("missing-repository", "Missing repository"),
     Code("no-export", "No export"),
     Code("no-history", "No git history"),
     Code("no-summary", "No summary"),

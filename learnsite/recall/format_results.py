@@ -8,6 +8,7 @@ from collections.abc import Container, Sequence
 from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
+from learnsite.text.paths import join
 from learnsite.text.strings import count, shorten
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ def results(found: SearchResult, *, with_ids: bool = False) -> str:
     if found.unknown and found.hits and not found.has_meaning:  # meaning needs no shared word
         lines.append(f"No note has: {', '.join(found.unknown)}")
     for hit in found.hits:
-        lines.append(_headline(hit) + (f" [id: {hit['id']}]" if with_ids else ""))
+        lines.append(_headline(hit) + (_id(hit) if with_ids else ""))
         if hit["excerpt"]:
             lines.append(f"    {hit['excerpt']}")
         lines += (f"    {line}" for line in warnings(hit, [hit["line"]], _MAX_STALE_IN_RESULT))
@@ -46,7 +47,16 @@ def results(found: SearchResult, *, with_ids: bool = False) -> str:
 
 def _headline(hit: Hit) -> str:
     title = " › ".join(filter(None, (hit["title"], hit["section"])))
-    return f"{hit['source']}:{hit['line']}: {title} ({kind_and_status(hit)})"
+    return f"{in_hub(hit, 'source')}:{hit['line']}: {title} ({kind_and_status(hit)})"
+
+
+def in_hub(hit: Hit, field: str) -> str:
+    """Return an entry's `source` or `id`. In a hub, it comes after its repository's name."""
+    return join(hit.get("repository") or "", hit[field])
+
+
+def _id(hit: Hit) -> str:
+    return f" [id: {in_hub(hit, 'id')}]"
 
 
 def kind_and_status(entry: Hit) -> str:
@@ -113,7 +123,7 @@ def _title_line(hit: Hit, with_ids: bool) -> str:
     """Return an entry's place and title. A long note's place is where it mentions the file."""
     line = hit["passages"][0]["line"] if hit["passages"] and not hit["text"] else hit["line"]
     title = shorten(hit["title"], _TITLE_LENGTH)[: 2 * _TITLE_LENGTH]
-    return f"{hit['source']}:{line}: {title}" + (f" [id: {hit['id']}]" if with_ids else "")
+    return f"{in_hub(hit, 'source')}:{line}: {title}" + (_id(hit) if with_ids else "")
 
 
 def _in_full(hit: Hit, with_ids: bool) -> str:

@@ -22,7 +22,6 @@ from learnsite.text.strings import shorten
 
 if TYPE_CHECKING:
     from learnsite.recall.meaning.vectors import Vectors
-    from learnsite.recall.search.run_query import SearchResult
     from learnsite.source.git import commits
 
 Hit = dict[str, Any]
@@ -65,44 +64,29 @@ class Index:
         self.model_name: str = facts["model"]
         self._folder = folder
         self._is_of_commit = at is not None
-        self._database = sqlite3.connect(":memory:")
-        self._database.deserialize(data)
-        self._database.row_factory = sqlite3.Row
+        self.database = sqlite3.connect(":memory:")
+        self.database.deserialize(data)
+        self.database.row_factory = sqlite3.Row
 
     @property
     def size(self) -> int:
         """How many entries can be found."""
-        return int(self._database.execute("SELECT count(*) FROM ranks").fetchone()[0])
-
-    def search(self, words: str, kinds: tuple[str, ...], limit: int) -> SearchResult:
-        """Return the entries that best match a query. Empty `kinds` means every kind."""
-        from learnsite.recall import meaning
-        from learnsite.recall.search.run_query import search
-
-        words = _as_utf8(words).replace(f"{self.root}{os.sep}", "")  # notes have relative paths
-        vectors = notice = None
-        if meaning.is_installed():
-            try:
-                vectors = self._vectors_for(words)
-            except meaning.MeaningUnavailable as error:
-                notice = f"Searched by words only. {error}"
-        found = search(self._database, words, kinds, limit, vectors)
-        return found._replace(notice=notice)
+        return int(self.database.execute("SELECT count(*) FROM ranks").fetchone()[0])
 
     def nearest(self, text: str) -> dict[str, float]:
         """Return the ids of the entries nearest in meaning to a text, each with its nearness."""
-        text = _as_utf8(text)
-        near = self._vectors_for(text).near(text, self._database)
-        ids = dict(self._database.execute(_IDS, (json.dumps(list(near)),)).fetchall())
+        text = as_utf8(text)
+        near = self.vectors_for(text).near(text, self.database)
+        ids = dict(self.database.execute(_IDS, (json.dumps(list(near)),)).fetchall())
         return {ids[entry]: one.best for entry, one in near.items()}
 
     def fill_vectors(self) -> int:
         """Make the vectors that are missing, and return for how many entries the model ran."""
         from learnsite.recall.meaning.filling import Filler
 
-        return Filler(self._database, self._folder, self.model_name).fill(self.root)
+        return Filler(self.database, self._folder, self.model_name).fill(self.root)
 
-    def _vectors_for(self, text: str) -> Vectors:
+    def vectors_for(self, text: str) -> Vectors:
         """Return the entries' vectors to compare a text with, or raise `MeaningUnavailable`."""
         from learnsite.recall.meaning import MeaningUnavailable, kept
 
@@ -112,7 +96,7 @@ class Index:
         from learnsite.recall.meaning import model
         from learnsite.recall.meaning.filling import Filler
 
-        vectors = Filler(self._database, self._folder, self.model_name).catch_up(stored)
+        vectors = Filler(self.database, self._folder, self.model_name).catch_up(stored)
         if not model.load(vectors.files).knows(text):
             raise MeaningUnavailable("The model in `meaning_model` does not know this language.")
         return vectors
@@ -121,15 +105,15 @@ class Index:
         """Return the entries that match `name` by id, or else by source path, or else by name."""
         from learnsite.text.search_terms import sought_name
 
-        values = {"name": _as_utf8(name), "exact": sought_name(_as_utf8(name))}
+        values = {"name": as_utf8(name), "exact": sought_name(as_utf8(name))}
         for query in _LOOKUPS:
-            if rows := self._database.execute(query, values).fetchall():
+            if rows := self.database.execute(query, values).fetchall():
                 return [_as_hit(row) | {"sections": self._sections(row["rowid"])} for row in rows]
         return []
 
     def _sections(self, entry: int) -> list[Hit]:
         """Return each of an entry's headings, with its level and where it starts in the body."""
-        return [dict(row) for row in self._database.execute(_HEADINGS, (entry,))]
+        return [dict(row) for row in self.database.execute(_HEADINGS, (entry,))]
 
     def recall(self, path: Path) -> list[Hit]:
         """Return the entries that are scoped to a file or mention it, the most specific first."""
@@ -137,10 +121,10 @@ class Index:
         if name is None:
             return []
         scopes, mentions = defaultdict(list), defaultdict(list)
-        for entry, glob, pattern in self._database.execute(_SCOPES, (name,)):
+        for entry, glob, pattern in self.database.execute(_SCOPES, (name,)):
             if re.match(pattern, name):
                 scopes[entry].append(glob)
-        for entry, *mention in self._database.execute(_MENTIONS, (name,)):
+        for entry, *mention in self.database.execute(_MENTIONS, (name,)):
             mentions[entry].append(mention)
         hits = self._recalled([*scopes, *mentions])
         return results.in_order(
@@ -151,7 +135,7 @@ class Index:
         """Return the current entries that quote an error in a command's output."""
         from learnsite.recall import quoted_errors
 
-        matches = quoted_errors.find(self._database, _as_utf8(output))
+        matches = quoted_errors.find(self.database, as_utf8(output))
         hits = self._recalled([match.entry for match in matches])
         matches.sort(key=lambda match: not KINDS[hits[match.entry]["kind"]].is_lesson)
         found = []
@@ -166,15 +150,15 @@ class Index:
     def loaded_by(self, agent: str, path: Path | None) -> set[str]:
         """Return the files that an agent loads by itself: always, or when it touches this file."""
         name = (path and self._name_of(path)) or ""
-        loads = self._database.execute(_LOADS, (agent,))
+        loads = self.database.execute(_LOADS, (agent,))
         return {source for source, pattern in loads if re.match(pattern, name)}
 
     def _name_of(self, path: Path) -> str | None:
         name = path_inside(path.resolve(), self.root)
-        return None if name is None else _as_utf8(name)
+        return None if name is None else as_utf8(name)
 
     def _recalled(self, entries: list[int]) -> dict[int, Hit]:
-        hits = map(_as_hit, self._database.execute(_RECALLED, (json.dumps(entries),)))
+        hits = map(_as_hit, self.database.execute(_RECALLED, (json.dumps(entries),)))
         return {hit.pop("rowid"): hit for hit in hits}
 
 
@@ -182,7 +166,7 @@ def _as_hit(row: sqlite3.Row) -> Hit:
     return dict(row) | {"stale": json.loads(row["stale"])}
 
 
-def _as_utf8(text: str) -> str:
+def as_utf8(text: str) -> str:
     """Return text that SQLite accepts, by replacing NULs and bytes that are not UTF-8.
 
     Arguments and file names may contain them.

@@ -5,19 +5,20 @@ from __future__ import annotations
 import os
 import re
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from learnsite.authoring.add import Request, add
 from learnsite.authoring.outcome import Outcome
 from learnsite.catalog.diff import difference, difference_report
 from learnsite.errors import LearnsiteError, UsageError
-from learnsite.recall import format_results
-from learnsite.recall.files import meant_file
+from learnsite.recall import format_results, indexes
 from learnsite.recall.index import Hit, Index
 from learnsite.recall.meaning import twins
+from learnsite.source.config.hub import Hub, Member
 from learnsite.source.config.project import open_project
 from learnsite.source.config.repository_root import path_inside, umbrella_of
+from learnsite.source.git.command import Git
 from learnsite.text.search_terms import exact_form
 from learnsite.text.strings import count, shorten
 
@@ -28,28 +29,34 @@ _MAX_CHANGES = 15  # per list in the answer of `changes`
 _MAX_LISTED = 30  # headings, ids or failed claims
 
 
-def search(folder: Path, query: str, kind: str | None, limit: int) -> str:
+def search(hub: Hub, query: str, kind: str | None, limit: int, repository: str | None) -> str:
     """Return the entries that best match a query, with their ids."""
     if not query.strip():
         raise UsageError("The query is empty. Give a question, a symptom, a name or a few words.")
-    found = Index(folder).search(query, (kind,) if kind else (), limit)
-    return format_results.results(found, with_ids=True)
+    searched = indexes.open_each(hub, [repository] if repository else ())
+    found = indexes.search(searched, query, (kind,) if kind else (), limit)
+    left_out = (problem.message for problem in hub.problems if problem.severity != "info")
+    return "\n".join([format_results.results(found, with_ids=True), *left_out])
 
 
-def recall(folder: Path, path: str) -> str:
+def recall(hub: Hub, folder: Path, path: str) -> str:
     """Return the entries that apply to or cite a file. A relative path starts at `folder`."""
-    index = Index(umbrella_of(folder))
     if not path.strip() or "\0" in path:
         raise UsageError("Give the path of a file, from the top of the repository.")
-    file = meant_file.find(path, folder, index.root).resolve()
-    if path_inside(file, index.root) is None:
+    hits = indexes.recall(hub, path, folder)
+    if hits is None:
         raise UsageError("That path lies outside the repository.")
-    report = format_results.recalled(index.recall(file), most_bytes=_ANSWER_LENGTH, with_ids=True)
+    report = format_results.recalled(hits, most_bytes=_ANSWER_LENGTH, with_ids=True)
     return report.text or format_results.NOTHING_KNOWN
 
 
-def changes(folder: Path, base: str | None) -> str:
-    """Return how the notes in the work tree have changed since it branched from `base`."""
+def changes(hub: Hub, folder: Path, base: str | None, repository: str | None) -> str:
+    """Return how the notes in a work tree have changed since it branched from `base`."""
+    if repository:
+        folder = hub.named(repository).folder
+    elif hub.listed and Git(folder).top is None:
+        names = _join_limited([member.name for member in hub.members], ", ")
+        raise UsageError(f"Give one of these as `repository`: {names}")
     found = difference.since(open_project(folder).options, base)
     return difference_report.as_text(found, most=_MAX_CHANGES, with_ids=True)
 
@@ -71,9 +78,9 @@ def written(folder: Path, command: Callable[..., Outcome], *arguments: object) -
     return "\n".join([*outcome.lines, f"Changed files: {changed or 'none'}", *problems])
 
 
-def read(folder: Path, name: str, section: str | None, offset: int) -> str:
+def read(hub: Hub, folder: Path, name: str, section: str | None, offset: int) -> str:
     """Return an entry's text or one section of it, starting `offset` characters into the body."""
-    entry = _find_entry(folder, name.strip())
+    entry = _find_entry(hub, folder, name.strip())
     body = entry["body"]
     start, last = _span_of(section, entry) if section else (0, len(body))
     if offset and offset >= last:
@@ -84,9 +91,8 @@ def read(folder: Path, name: str, section: str | None, offset: int) -> str:
     line = entry["line"]
     if start and entry["body_line"] is not None:
         line = entry["body_line"] + body.count("\n", 0, start)
-    parts = [
-        f"{entry['source']}:{line}: {entry['title']} ({format_results.kind_and_status(entry)})"
-    ]
+    source = format_results.in_hub(entry, "source")
+    parts = [f"{source}:{line}: {entry['title']} ({format_results.kind_and_status(entry)})"]
     middle = line + body.count("\n", start, end) // 2
     parts.append("\n".join(format_results.warnings(entry, [middle], _MAX_LISTED)))
     if not start:
@@ -99,18 +105,35 @@ def read(folder: Path, name: str, section: str | None, offset: int) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def _find_entry(folder: Path, name: str) -> Hit:
+def _find_entry(hub: Hub, folder: Path, name: str) -> Hit:
     """Return the one entry with this id, path or name. Only the index is read, never a file."""
-    # `search` looks in the repository, and `recall` in the rota umbrella above it.
-    for place in dict.fromkeys((folder, umbrella_of(folder))):
-        index = Index(place)
-        entries = index.read(name) or _entries_at(name, index)
+    for members, sought in _places_to_look(hub, folder, name):
+        entries = [entry for member in members for entry in _entries_in(member, sought)]
         if len(entries) == 1:
             return entries[0]
         if entries:
-            ids = _join_limited([entry["id"] for entry in entries], ", ")
+            ids = _join_limited([format_results.in_hub(entry, "id") for entry in entries], ", ")
             raise UsageError(f"That names several entries. Read one of them: {ids}")
     raise UsageError("No entry has that id. `search` and `recall` give the ids.")
+
+
+def _places_to_look(hub: Hub, folder: Path, name: str) -> Iterator[tuple[list[Member], str]]:
+    """Yield the repositories in which to look for an entry, the likeliest first, with its name."""
+    named, rest = hub.split(name)
+    if named:
+        yield [named], rest
+    yield [hub.holding(folder) or hub.own], name
+    # `search` looks in the repository, and `recall` in the rota umbrella above it.
+    if umbrella_of(folder) != folder:
+        yield [Member("", umbrella_of(folder))], name
+    if hub.listed:
+        yield list(indexes.open_each(hub)), name
+
+
+def _entries_in(member: Member, name: str) -> list[Hit]:
+    index = Index(member.folder)
+    entries = index.read(name) or _entries_at(name, index)
+    return [entry | {"repository": member.name} for entry in entries]
 
 
 def _entries_at(name: str, index: Index) -> list[Hit]:

@@ -23,11 +23,12 @@ _NOT_ON_PATH = "An agent starts the server as `learnsite`, which is not on this 
 
 
 def edits(
-    tree: Tree, names: Collection[str], advice: list[str], *, skill: bool = False
+    tree: Tree, names: Collection[str], advice: list[str], *, skill: bool, hub: str | None
 ) -> Iterator[Edit]:
     """Yield the edits that set up the named agents, and append messages to `advice`.
 
-    With `skill`, Claude Code gets the skill even if it is not in `names`.
+    With `skill`, Claude Code gets the skill even if it is not in `names`. `hub` is the folder of a
+    hub that the server is to search, from the repository's root.
     """
     skills: list[str] = []
     settings: list[str] = []
@@ -37,12 +38,14 @@ def edits(
         if host.name in names and host.mcp:
             settings.append(host.mcp.settings)
             advice += _advice(host)
-            register = partial(mcp_settings.with_server, host.mcp)
+            register = partial(mcp_settings.with_server, host.mcp, hub)
             yield Edit(host.mcp.settings, "mcp", register, creates=True)
     for path in dict.fromkeys(skills):
         if _is_edited(tree.peek(path) if tree.source.item(path) else ""):
             advice.append(f"{path} is left as it is. Delete it to get today's skill.")
         yield Edit(path, "init", _with_skill, creates=True)
+    if hub:
+        advice.append(f"The agent can now read every note of the hub in {hub}, private ones too.")
     advice += _warnings(tree, [*skills, *settings], has_server=bool(settings))
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import starmap
@@ -23,6 +23,8 @@ from learnsite.setup import (
     pull_request_workflow,
     site_requirements,
 )
+from learnsite.setup.hub_workflow import HubWorkflow, on_one_line
+from learnsite.source.config.hub import Hub
 from learnsite.source.config.option_schema import LAYOUTS
 from learnsite.source.config.options import Options
 from learnsite.source.config.project import Project, docs_dir_of, read_config
@@ -30,7 +32,9 @@ from learnsite.source.config.repository_root import CONFIG_NAMES, path_inside, r
 from learnsite.source.git.forge import edit_uri_for
 from learnsite.source.git.remote import default_branch, remote_of
 from learnsite.source.privacy.policy import View
+from learnsite.source.protocol import Source
 from learnsite.source.tree import Tree
+from learnsite.source.worktree import WorkTree
 from learnsite.systems.sync import sync
 from learnsite.text.paths import join
 
@@ -50,6 +54,7 @@ _DOCUMENTS_ADVICE = (
     "Plain documents stay off the site, since plans and reports may lie among them. "
     "To publish them, add `docs` to `layouts`, and `exclude` those that are to stay off."
 )
+_HUB_ADVICE = "Make this folder a repository of its own with `git init`, and push it to GitHub."
 _PUBLIC_OPTIONS = ("sections: [current]", "commits: dates")
 _DOCS_PLACEHOLDER = "Your own pages go in this folder. MkDocs needs it to exist.\n"
 
@@ -67,13 +72,14 @@ class Setup:
     source: str | None = None
     skill: bool = False
     agents: tuple[str, ...] = ()
+    hub: str | None = None  # the folder of a hub for the agents to search, from the root
     advice: list[str] = field(default_factory=list)
 
     def __call__(self, tree: Tree) -> Iterator[Edit]:
         self.advice = []  # this is called again if a file changes before the edits are written
         is_for_agents = self.skill or bool(self.agents)
         if is_for_agents:
-            yield from agents.edits(tree, self.agents, self.advice, skill=self.skill)
+            yield from agents.edits(tree, self.agents, self.advice, skill=self.skill, hub=self.hub)
         if self.pages or not (is_for_agents or self.pull_request):
             yield from self._site_edits(tree)
         if self.pages or self.pull_request:
@@ -103,6 +109,9 @@ class Setup:
                 f"{_config_text(tree, docs, site)}plugins:\n{_plugin_lines(options)}"
             )
         ignored.append("*.local.md")
+        if self.pages:  # the hub is to become a repository, and its members are not a part of it
+            listed = self.project.options.repositories
+            ignored += (f"/{one.path}/" for one in listed if one.is_found)
         if adds_workflow:
             ignored.append(f"/{pages_workflow.SITE}/")
         yield Edit(".gitignore", "init", partial(_with_lines, ignored), creates=True)
@@ -115,15 +124,16 @@ class Setup:
         """
         if self.project.config_file:
             return []
-        defaults = Options(tree.source.root).with_docs_dir(docs_dir)
-        found = reading.read(Tree(tree.source, defaults, View.PREVIEW)).unread_layouts
+        hub = Hub.of(self.project)
+        defaults = Options(tree.source.root).with_docs_dir(docs_dir).with_repositories(hub.listed)
+        found = {*_layouts_in(tree.source, defaults), *_layouts_of_members(hub)}
         if self.pages and "docs" in found:
             found.remove("docs")
             self.advice.append(_DOCUMENTS_ADVICE)
         if found:
             self.advice.append(_LAYOUTS_ADVICE.format(", ".join(sorted(found, key=LAYOUTS.index))))
         layouts = [defaults.line_enabling(found)] if found else []
-        return [*layouts, *_PUBLIC_OPTIONS] if self.pages else layouts
+        return [*layouts, *(_PUBLIC_OPTIONS if self.pages else ()), *_member_lines(hub)]
 
     def _advise_on(self, name: str, settings: dict[str, Any], options: list[str]) -> None:
         """Add advice on what to change in an existing mkdocs.yml."""
@@ -152,9 +162,7 @@ class Setup:
         if self.pages:
             self.advice.append(_PUBLIC_WARNING)
             branch = default_branch(tree.source.git)
-            texts[pages_workflow.PATH] = partial(
-                pages_workflow.text, branch=branch, requirements=self._requirements(tree)
-            )
+            texts[pages_workflow.PATH] = self._pages_workflow(tree, branch)
         if self.pull_request:
             texts[pull_request_workflow.PATH] = pull_request_workflow.text
         if stale := sync(self.project.options, write=False).changes:
@@ -168,6 +176,16 @@ class Setup:
         if new:
             source = self._pip_source(tree)
             yield from (_new_file(path, texts[path](source)) for path in new)
+
+    def _pages_workflow(self, tree: Tree, branch: str) -> Callable[[str], str]:
+        hub = HubWorkflow(Hub.of(self.project))
+        if not hub.has_members:
+            requirements = self._requirements(tree)
+            return partial(pages_workflow.text, branch=branch, requirements=requirements)
+        self.advice += hub.advice
+        if tree.source.git.top is None:
+            self.advice.append(_HUB_ADVICE)
+        return partial(hub.text, branch=branch)
 
     def _requirements(self, tree: Tree) -> str | None:
         """Return the requirements file of an existing site, and advise on what that site needs."""
@@ -202,6 +220,28 @@ def run(setup: Setup, *, write: bool) -> Plan:
     """Plan the setup in the project's own folder, and apply it if `write` is set."""
     options = replace(setup.project.options, root=setup.project.folder)
     return plan_and_write(options, setup, write=write)
+
+
+def _layouts_in(source: Source, options: Options) -> Sequence[str]:
+    """Return the layouts that have files, and that the options do not name."""
+    return reading.read(Tree(source, options, View.PREVIEW)).unread_layouts
+
+
+def _layouts_of_members(hub: Hub) -> Iterator[str]:
+    """Yield the layouts of the members that have no options of their own to name them."""
+    for member, project in hub.each(hub.open):
+        if member.name and project.config_file is None:
+            yield from _layouts_in(WorkTree(member.folder), Options(member.folder))
+
+
+def _member_lines(hub: Hub) -> list[str]:
+    """Return the option `repositories` as YAML lines, or none outside a hub."""
+    root = hub.options.root
+    items = (
+        {"path": path_inside(one.folder, root) or ".", "name": one.name} for one in hub.members
+    )
+    lines = [f"  - {on_one_line(item)}" for item in items]
+    return ["repositories:", *lines] if lines else []
 
 
 def _plugin_lines(options: list[str], *, as_item: bool = True) -> str:

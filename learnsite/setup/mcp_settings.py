@@ -11,12 +11,46 @@ from learnsite.model.problem import Refusal
 from learnsite.text.editing.json_members import with_member
 
 NAME = "learnsite"
+_HUB = "--hub"
 
 
-def with_server(mcp: Mcp, text: str) -> str:
-    """Return a host's settings with learnsite's server added, unless a server has that name."""
-    add = _add_to_toml if mcp.settings.endswith(".toml") else _add_to_json
-    return add(mcp.arguments, text)
+def with_server(mcp: Mcp, hub: str | None, text: str) -> str:
+    """Return a host's settings with learnsite's server added, unless a server has that name.
+
+    With `hub`, the server is told of that folder, even if it was there before.
+    """
+    is_toml = mcp.settings.endswith(".toml")
+    text = (_add_to_toml if is_toml else _add_to_json)(mcp.arguments, text)
+    if hub is None:
+        return text
+    servers = tomllib.loads(text)["mcp_servers"] if is_toml else json.loads(text)["mcpServers"]
+    arguments = servers[NAME].get("args") if isinstance(servers[NAME], dict) else None
+    if isinstance(arguments, list) and arguments[-2:] == [_HUB, hub]:
+        return text
+    if isinstance(arguments, list) and "mcp" in arguments and _HUB not in arguments:
+        extend = _extend_in_toml if is_toml else _extend_in_json
+        if extended := extend(text, arguments, [_HUB, hub]):
+            return extended
+    message = f"The server `{NAME}` is set up in a way of your own."
+    remedy = f'Make its `args` end with "{_HUB}", {json.dumps(hub)}.'
+    raise Refusal("not-managed", message, remedy)
+
+
+def _extend_in_json(text: str, arguments: list[str], more: list[str]) -> str:
+    for index, argument in enumerate(more, start=len(arguments)):
+        text = with_member(text, ["mcpServers", NAME, "args", index], argument)
+    return text
+
+
+def _extend_in_toml(text: str, arguments: list[str], more: list[str]) -> str | None:
+    """Return the text with more arguments, or None if the server is not as `init` writes it."""
+    table = _toml_table(arguments)
+    return text.replace(table, _toml_table(arguments + more)) if table in text else None
+
+
+def _toml_table(arguments: Sequence[str]) -> str:
+    listed = json.dumps(list(arguments), ensure_ascii=False)
+    return f'[mcp_servers.{NAME}]\ncommand = "learnsite"\nargs = {listed}\n'
 
 
 def _add_to_json(arguments: Sequence[str], text: str) -> str:
@@ -44,7 +78,7 @@ def _add_to_toml(arguments: Sequence[str], text: str) -> str:
         raise Refusal("invalid-toml", f"This is not TOML: {error}.", "Mend the file.") from None
     if isinstance(servers, dict) and NAME in servers:
         return text
-    table = f'[mcp_servers.{NAME}]\ncommand = "learnsite"\nargs = {json.dumps(list(arguments))}\n'
+    table = _toml_table(arguments)
     extended = text.removesuffix("\n") + f"\n\n{table}" if text else table
     if not _toml_has_server(extended):
         message = "`mcp_servers` is written so that no table can be added to it."

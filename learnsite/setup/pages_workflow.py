@@ -35,6 +35,8 @@ jobs:
         with:
           path: %(site)s
 
+%(deploy)s"""
+DEPLOY = """\
   deploy:
     needs: build
     runs-on: ubuntu-latest
@@ -58,4 +60,5 @@ def text(source: str, branch: str, requirements: str | None) -> str:
     setup = setup_steps(source, needs="dates, trails and drift")
     if requirements:  # in the same call, so that pip finds versions that suit both
         setup += f" -r {requirements}"
-    return _TEMPLATE % {"setup": setup, "branch": json.dumps(branch), "site": SITE}
+    values = {"setup": setup, "branch": json.dumps(branch), "site": SITE, "deploy": DEPLOY}
+    return _TEMPLATE % values

@@ -40,9 +40,14 @@ def needs(settings: dict[str, Any]) -> Iterator[str]:
     if theme_name not in _OWN_THEMES:
         yield f"the theme `{theme_name}`"
     for name in names_in(settings.get("markdown_extensions")):
-        is_standard = name.isidentifier() and find_spec(f"markdown.extensions.{name}")
-        if not (is_standard or name.startswith(_OWN_EXTENSIONS)):
+        if not is_own_extension(name):
             yield f"the extension `{name}`"
+
+
+def is_own_extension(name: str) -> bool:
+    """Return whether a Markdown extension comes with learnsite."""
+    is_standard = name.isidentifier() and find_spec(f"markdown.extensions.{name}")
+    return bool(is_standard) or name.startswith(_OWN_EXTENSIONS)
 
 
 def requirements_file(tree: Tree) -> str | None:

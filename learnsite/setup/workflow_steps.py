@@ -1,4 +1,4 @@
-"""The first steps of both generated GitHub Actions workflows."""
+"""The first steps of the generated GitHub Actions workflows."""
 
 from __future__ import annotations
 
@@ -14,6 +14,8 @@ _TEMPLATE = """\
           path: ~/.cache/learnsite
           key: learnsite-${{ github.workflow }}-${{ github.sha }}
           restore-keys: learnsite-
+%(install)s"""
+_INSTALL = """\
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
@@ -26,4 +28,9 @@ def setup_steps(source: str, needs: str) -> str:
 
     `source` is what pip installs. `needs` says what the history is for, in a YAML comment.
     """
-    return _TEMPLATE % {"source": pip_argument(source), "needs": needs}
+    return _TEMPLATE % {"install": install_steps(source), "needs": needs}
+
+
+def install_steps(source: str) -> str:
+    """Return the steps that install Python and learnsite."""
+    return _INSTALL % {"source": pip_argument(source)}

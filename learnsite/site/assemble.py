@@ -37,7 +37,7 @@ class Assembly:
             for output in page_type.outputs(self._site)
         }
         problems = [*catalog.problems, *self._site.images.problems()]
-        if not catalog.entries:
+        if not (catalog.entries or self._site.settings.members):
             problems.append(_nothing_published(catalog, self._site.options))
         claimed = set(catalog.claimed)
         shown = {entry.source for entry in catalog.entries} | catalog.shared_files.keys()

@@ -55,7 +55,8 @@ class Context:
         self.images = images
         self.trails = Trails(catalog)
         self._trees: dict[str, SectionTree] = {}
-        self.taken = frozenset(folders_of(catalog.own_pages))  # folders of the user's own pages
+        members = settings.members.names if settings.members else ()
+        self.taken = frozenset(folders_of(catalog.own_pages, members))  # by pages of others
         # The folder of each section.
         self.pages = {name: self.free_folder(name) for name in ("overview", *SECTIONS)}
         self.renderer = Renderer(catalog, self.pages, images, settings.forge, self.tag_page)

@@ -9,17 +9,21 @@ import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from learnsite.model.entry import Heading
 from learnsite.model.problem import Problem
 from learnsite.source.git.forge import Forge
 
+if TYPE_CHECKING:
+    from learnsite.site.hub.members import Members
+
 STYLESHEETS = tuple(
     f"assets/learnsite/{name}.css"
-    for name in ("theme", "pages", "note", "ways", "lists", "related", "past", "search")
+    for name in ("theme", "pages", "note", "ways", "lists", "related", "past", "search", "hub")
 )
 SCRIPT = "assets/learnsite/main.js"
+CATALOG = "catalog.json"
 FEED = "feed.xml"
 
 
@@ -49,6 +53,9 @@ class Settings:
     forge: Forge | None = None
     directory_urls: bool = True
     overrides: Overrides = field(default_factory=Overrides)
+    addresses: tuple[str, ...] = ()  # the repository's web addresses, which a site must not show
+    prefix: str = ""  # the root's path from the top of the repository
+    members: Members | None = None  # of a hub
     # True when exporting for another engine. That engine gives each page a folder of its own,
     # and turns every Markdown file into a page.
     exporting: bool = False

@@ -260,6 +260,8 @@ class Tree(Reporter):
 
     def allows(self, path: str) -> bool:
         """Return whether this view may see the path. For a note, only its name is checked here."""
+        if self.options.is_of_a_member(path):
+            return False
         why = self.policy.why_by_name if is_note(path) else self.policy.why_withheld
         if self.view is not View.ALL and (reason := why(path)):
             self.withhold(path, reason)

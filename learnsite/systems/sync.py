@@ -44,7 +44,8 @@ def _edits(
 ) -> Iterator[Edit]:
     for system in SYSTEMS:
         if system.edits:
-            yield from system.edits(tree, reset)
+            edits = system.edits(tree, reset)
+            yield from (edit for edit in edits if not tree.options.is_of_a_member(edit.path))
     if new_index:  # first, since a file takes one edit of each block
         yield folder_index.add_index_edit(tree, *new_index, reset)
     yield from folder_index.edits(tree, reset)

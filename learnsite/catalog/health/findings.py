@@ -32,7 +32,7 @@ def gather(problems: Iterable[Problem], catalog: Catalog) -> list[Finding]:
     groups: dict[Hashable, list[Problem]] = defaultdict(list)
     for problem in problems:
         groups[_group_key(problem)].append(problem)
-    ranked = [_Ranked(_of_group(some), commits.get(some[0], len(some))) for some in groups.values()]
+    ranked = [_Ranked(of_group(some), commits.get(some[0], len(some))) for some in groups.values()]
     return [one.finding for one in sorted(ranked, key=_importance)]
 
 
@@ -57,7 +57,8 @@ def _worst(problems: Sequence[Problem]) -> Problem:
     return min(problems, key=lambda problem: SEVERITIES.index(problem.severity))
 
 
-def _of_group(problems: list[Problem]) -> Finding:
+def of_group(problems: list[Problem]) -> Finding:
+    """Return the finding for some problems that one action would fix."""
     lead = _worst(problems)
     others = [one for one in problems if (one.path, one.line) != (lead.path, lead.line)]
     message = lead.message

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -17,6 +17,7 @@ from learnsite.edits.plan import Plan
 from learnsite.model.catalog import Catalog
 from learnsite.model.problem import Finding, Place, Problem, Severity
 from learnsite.model.problem_codes import CLAIM_CODES
+from learnsite.source.config.hub import Hub, Member
 from learnsite.source.config.options import Options
 from learnsite.source.git import commits
 from learnsite.source.protocol import Source
@@ -44,6 +45,20 @@ def examine(options: Options, since: str | None = None) -> tuple[Catalog, list[F
             problems, earlier_problems, (earlier_catalog, catalog), (earlier, source)
         )
     return catalog, findings.gather(problems, catalog)
+
+
+def examine_each(
+    hub: Hub, since: str | None = None, names: Collection[str] = ()
+) -> Iterator[tuple[Member, Catalog, list[Finding]]]:
+    """Examine each repository of a hub, or each of those named."""
+    examined = hub.each(lambda member: examine(hub.open(member).options, since), names)
+    for member, (catalog, found) in examined:
+        yield member, catalog, [replace(one, repository=member.name or None) for one in found]
+
+
+def of_members(hub: Hub) -> list[Finding]:
+    """Return a finding for each member that a hub has had to leave out so far."""
+    return [findings.of_group([problem]) for problem in hub.problems]
 
 
 def _with_claims_as_warnings(problems: list[Problem]) -> list[Problem]:

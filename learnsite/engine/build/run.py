@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 from jinja2 import Environment
@@ -27,9 +28,11 @@ from learnsite.engine.snapshot import Snapshot
 from learnsite.model.entry import Entry
 from learnsite.site import search
 from learnsite.site.assemble import Assembly
+from learnsite.site.hub.members import Members
 from learnsite.site.page import FEED, Site
 from learnsite.site.render import highlight
 from learnsite.source.config.options import Options
+from learnsite.text.paths import join
 
 _POLL_SECONDS = 0.25  # between progress messages while Pagefind finishes
 
@@ -37,8 +40,11 @@ _POLL_SECONDS = 0.25  # between progress messages while Pagefind finishes
 class Session:
     """The state that all builds of one command share. Only `serve` has more than one build."""
 
-    def __init__(self, *, serving: bool, makes_files_on_request: bool = False) -> None:
+    def __init__(
+        self, *, serving: bool, makes_files_on_request: bool = False, member: str = ""
+    ) -> None:
         self.serving = serving
+        self.member = member  # its name, if the site is that of a hub's member
         self.memory = cache.Memory(reloads=serving)
         self.guard = CheckoutGuard() if serving else None
         self.makes_files_on_request = makes_files_on_request
@@ -52,9 +58,14 @@ class Run:
     Each method sets attributes that later ones use.
     """
 
-    def __init__(self, session: Session, options: Options, config: MkDocsConfig) -> None:
+    def __init__(
+        self, session: Session, options: Options, config: MkDocsConfig, members: Members | None
+    ) -> None:
+        """`members` is None except in a hub."""
         self.session = session
         self.config = config
+        self.index_name = join(session.member, config.site_name)  # members may share a title
+        self._members = members
         self.snapshot = Snapshot(options, session.guard)
         self.is_alone = is_alone(config)
         self.has_index = not theme.keeps_own_search(config)
@@ -86,10 +97,10 @@ class Run:
 
     def add_files(self, files: Files) -> None:
         """Make the site, report on it, and add its files to MkDocs'."""
-        self.settings = theme.settings(
-            self.config, self.snapshot.source.git, self.snapshot.options.at
-        )
-        self.site_facts = self._docs.site_facts(files)
+        settings = theme.settings(self.config, self.snapshot.source.git, self.snapshot.options.at)
+        self.settings = replace(settings, members=self._members)
+        names = self._members.names if self._members else ()
+        self.site_facts = replace(self._docs.site_facts(files), members=names)
         site = self._make_site()
         console.say(site.summary + self._docs.summary())
         self.snapshot.report([*site.problems, *self._docs.problems])
@@ -100,9 +111,9 @@ class Run:
             # In the site's root folder, the user's own file wins, such as their llms.txt.
             if download.late and ("/" in download.file or download.file not in files.src_uris)
         ]
-        names = self._docs.take_sources(site, files)
+        sources = self._docs.take_sources(site, files)
         self._added = pages.add(
-            site, names, files, self.config, lean=self.is_alone, empty=self._defers_pages
+            site, sources, files, self.config, lean=self.is_alone, empty=self._defers_pages
         )
         self._page_count = len(files.documentation_pages())
 
@@ -134,7 +145,7 @@ class Run:
     def _start_indexing(self, assembly: Assembly) -> None:
         """Give Pagefind the search records now, since it takes as long as all other steps."""
         records = progress.counting("Indexing", assembly.records(), len(assembly.catalog.entries))
-        self._index = search.Index(records, self.config.site_name)
+        self._index = search.Index(records, self.index_name)
 
     def _stop_workers(self, *, at_once: bool = False) -> None:
         self.session.memory.runner = None

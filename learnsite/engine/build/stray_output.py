@@ -6,6 +6,8 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from learnsite.site.page import SCRIPT
+
 _GENERATED_FOLDERS = ("assets", "pagefind", "search")
 _GENERATED_ENDINGS = (".html", "index.md", "rows.json")  # these come and go with the notes
 _MAX_NAMED = 5  # files in one notice
@@ -14,7 +16,8 @@ _MAX_NAMED = 5  # files in one notice
 def candidates(folder: Path) -> list[Path]:
     """Return the files in the folder that do not look like build output.
 
-    Top-level dot-folders are not searched, since a build does not remove them.
+    Top-level dot-folders are not searched, since a build does not remove them. Nor are the sites
+    of a hub's members.
     """
     found = []
     for current, below, names in os.walk(folder):
@@ -22,7 +25,8 @@ def candidates(folder: Path) -> list[Path]:
             below[:] = [
                 name
                 for name in below
-                if name not in _GENERATED_FOLDERS and not name.startswith(".")
+                if name not in _GENERATED_FOLDERS
+                and not (name.startswith(".") or (folder / name / SCRIPT).is_file())
             ]
             found += [folder / name for name in names if name != "feed.xml"]
         else:

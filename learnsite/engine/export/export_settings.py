@@ -41,7 +41,7 @@ _HANDLED = (
     "watch",
     "dev_addr",
 )
-_NEEDLESS_PLUGINS = ("learnsite", "search", "material/search", "materialx/search")
+_NEEDLESS_PLUGINS = ("learnsite", *theme.SEARCH_PLUGINS)
 
 
 class ExportSettings:

@@ -25,6 +25,24 @@ def will_call_on_serve() -> bool:
     return command.find_root().info_name == "learnsite" or bool(command.params.get("livereload"))
 
 
+def wait_for_reload(server: livereload.LiveReloadServer, epoch: int) -> int:
+    """Wait until the server's site is newer than this epoch, as a browser does. Return the new."""
+    with server._epoch_cond:
+        server._epoch_cond.wait_for(lambda: server._visible_epoch > epoch)
+        return server._visible_epoch
+
+
+def keep_building(server: livereload.LiveReloadServer) -> None:
+    """Do all that `serve` does but listen: watch, and build again, until the server shuts down."""
+    server.observer.start()
+    server._build_loop()
+
+
+def polling_below(mount: str, html: str) -> str:
+    """Return a served page with its live-reload script asking below this path, not at the top."""
+    return html.replace('req.open("GET", "/livereload/', f'req.open("GET", "{mount}livereload/')
+
+
 class Server:
     """A wrapper that takes over the requests and the builds of MkDocs' live-reload server."""
 
@@ -71,8 +89,8 @@ class Server:
     def _build_under_lock(self) -> None:
         with self._lock:
             self.is_stuck = True
-            self._build()
-            self.is_stuck = False
+            # The builder of a hub's member returns False in place of raising an error.
+            self.is_stuck = self._build() is False
 
     def _answer(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes] | None:
         path = self._requested_file(environ)

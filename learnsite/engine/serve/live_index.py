@@ -7,6 +7,7 @@ Until the new index is ready, the old one is served, without text that is no lon
 from __future__ import annotations
 
 import json
+import os
 import shutil
 import tempfile
 import threading
@@ -31,6 +32,7 @@ from learnsite.site.search.side_files import SETTINGS
 # The wait before indexing: more edits may follow, or the first page may still be rendering.
 _DELAY_SECONDS = 1
 _BATCH_SIZE = 100  # the lock is released between batches, so that requests can run
+_CORES = threading.Semaphore(os.cpu_count() or 1)  # each member of a hub has an index to build
 
 
 class _Content:
@@ -129,7 +131,8 @@ class LiveIndex:
                 return
             new = self._folder.with_name("new")
             try:
-                self._build_index(entry_records, content, new)
+                with _CORES:
+                    self._build_index(entry_records, content, new)
             except (LearnsiteError, OSError) as error:
                 if not self._is_closed:
                     console.log.error(describe(error))

@@ -38,6 +38,7 @@ class Preview:
     """Connects the file watcher, the search index and MkDocs' server."""
 
     def __init__(self, server: LiveReloadServer, run: Run) -> None:
+        self.http_server = server
         self._session = run.session
         self._lock = threading.Lock()
         self._collector = garbage.LateCollector()
@@ -53,6 +54,7 @@ class Preview:
             self._on_change,
             self._lock,
             server.build_delay,
+            is_one_of_many=bool(run.session.member),
         )
         self._watcher.start()
 
@@ -81,10 +83,28 @@ class Preview:
         self._update_index()
         garbage.freeze_survivors()
 
+    def show_anew(self) -> None:
+        """Make the pages again, since something has changed that is no source, such as a member."""
+        with self._lock:
+            if not self._run.is_alone:
+                self._server.rebuild()
+                return
+            self._mark_all_stale()
+            self._server.reload_browsers()
+
+    def _mark_all_stale(self) -> None:
+        self._stale |= self._fresh
+        self._fresh = {}
+
     @contextmanager
     def _locked(self) -> Iterator[None]:
         """Hold the lock and use the session's in-memory cache, from any server thread."""
-        with self._lock, cache.using(self._session.memory):
+        with self._lock, self._in_session():
+            yield
+
+    @contextmanager
+    def _in_session(self) -> Iterator[None]:
+        with cache.using(self._session.memory), console.speaking_of(self._session.member):
             yield
 
     def _outline_of(self, site: Assembly) -> object:
@@ -103,7 +123,7 @@ class Preview:
             self._rebuild()
             return
         try:
-            with cache.using(self._session.memory):
+            with self._in_session():
                 self._update()
         except Exception as error:
             # The old site may show text that is now private. A full build makes requests wait.
@@ -123,8 +143,7 @@ class Preview:
         self._snapshot = Snapshot(self._snapshot.options, self._session.guard)
         self._snapshot.sync()
         self._site = self._snapshot.assemble(self._run.site_facts, self._run.settings)
-        self._stale |= self._fresh
-        self._fresh = {}
+        self._mark_all_stale()
         problems = list(self._site.catalog.problems)
         has_warnings = any(problem.severity != "info" for problem in problems)
         must_fail = self._run.config.strict and has_warnings  # only an MkDocs build can fail
@@ -141,7 +160,7 @@ class Preview:
         self._server.reload_browsers()
 
     def _update_index(self) -> None:
-        self._index.set_content(self._site, self._run.own_pages, self._run.config.site_name)
+        self._index.set_content(self._site, self._run.own_pages, self._run.index_name)
 
     def _mark_index_stale(self) -> None:
         """Mark the files of a replaced search index as stale. The caller holds the lock."""

@@ -48,8 +48,15 @@ class Watcher(events.FileSystemEventHandler):
         on_change: Callable[[], None],
         lock: threading.Lock,
         quiet_seconds: float,
+        *,
+        is_one_of_many: bool,
     ) -> None:
-        """`on_change` is called under the lock, once no event has come for `quiet_seconds`."""
+        """`on_change` is called under the lock, once no event has come for `quiet_seconds`.
+
+        One of many watchers only polls. Together they would use up the watches that the system
+        allows a user, whose editor needs some too.
+        """
+        self._only_polls = is_one_of_many
         self._observations = observations
         self._on_change = on_change
         self._lock = lock
@@ -133,6 +140,8 @@ class Watcher(events.FileSystemEventHandler):
 
     def _update_watches(self) -> None:
         """Add and remove file system watches to match the files that are now observed."""
+        if self._only_polls:
+            return
         with self._lock:  # so that no build is half done
             observations = self._observations()
             if observations is self._watched and not self._changed_folders:

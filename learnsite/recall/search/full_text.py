@@ -8,6 +8,7 @@ import sqlite3
 import unicodedata
 from collections.abc import Iterable
 from contextlib import closing
+from functools import lru_cache
 from typing import NamedTuple
 
 from learnsite.text import search_terms
@@ -85,6 +86,20 @@ class FullTextTable:
         return set(json.loads(found))
 
 
+class KnownWords:
+    """Says which words any of some tables has."""
+
+    def __init__(self, databases: Iterable[sqlite3.Connection]) -> None:
+        self._tables = list(map(FullTextTable, databases))
+
+    def has(self, form: Form) -> bool:
+        return any(table.has(form) for table in self._tables)
+
+    def has_word_starting(self, start: str) -> bool:
+        return any(table.has_word_starting(start) for table in self._tables)
+
+
+@lru_cache  # each index of a hub is asked for the same words
 def _stems(text: str) -> list[str]:
     """Return a text's words as FTS5 indexes them. Only a table can ask its tokenizer."""
     with closing(sqlite3.connect(":memory:")) as database:

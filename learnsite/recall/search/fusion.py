@@ -2,13 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING
-
 from learnsite.recall.search.ranking import Candidate
-
-if TYPE_CHECKING:
-    from learnsite.recall.meaning.vectors import Near
 
 # The best match by words adds this to its nearness, if it has the whole query in one place.
 # A poorer match adds far less, since a few shared words say little.
@@ -21,14 +15,12 @@ _ENOUGH_COVERAGE = 0.75  # with this share of the query in one place, words alon
 _BELOW_BEST = 0.15  # a note with none of the words is a result only if it is this near to the best
 
 
-def fuse(
-    found: list[Candidate], near: Mapping[int, Near], coverage: float, chance: float
-) -> list[Candidate]:
+def fuse(found: list[Candidate], coverage: float, chance: float) -> list[Candidate]:
     """Return the candidates with scores by both words and meaning, or none if none is an answer.
 
     `coverage` is as in `Scores`, and `chance` as in `Vectors`.
     """
-    nearest = max((near[one.entry].best for one in found if one.entry in near), default=0)
+    nearest = max((one.near.best for one in found if one.near), default=0)
     has_answer = (
         any(one.is_exact or one.is_titled for one in found)
         or coverage >= _ENOUGH_COVERAGE
@@ -37,12 +29,12 @@ def fuse(
     if not has_answer:
         return []
     least = max(chance + _ABOVE_CHANCE / 2, nearest - _BELOW_BEST)
-    kept = [one for one in found if one.score or near[one.entry].best >= least]
+    kept = [one for one in found if one.score or (one.near and one.near.best >= least)]
     best_by_words = max((one.score for one in kept), default=0) or 1
-    farthest = min((one.score for one in near.values()), default=0)
+    farthest = min((one.near.score for one in found if one.near), default=0)
     for one in kept:
         one.share_of_best = one.score / best_by_words
-        nearness = near[one.entry].score if one.entry in near else farthest
+        nearness = one.near.score if one.near else farthest
         by_words = _WORDS_WEIGHT * coverage * one.share_of_best**_WORDS_POWER
         one.score = nearness + by_words - _TIER_COST * (1 - one.weight)
     return kept

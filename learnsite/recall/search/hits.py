@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from learnsite.recall.search import excerpts, numbering
@@ -43,18 +42,14 @@ def section_text(database: sqlite3.Connection, row: int) -> str:
 
 
 def describe(
-    database: sqlite3.Connection,
-    best: list[Candidate],
-    query: Query,
-    scores: Scores,
-    near: Mapping[int, Near],
+    database: sqlite3.Connection, best: list[Candidate], query: Query, scores: Scores
 ) -> list[dict[str, Any]]:
-    """Return the fields of each result."""
+    """Return the fields of each result. All must be from this index."""
     sections = []
     choices = defaultdict(list)
     for one in best:
         is_by_meaning = one.share_of_best < _GOOD_BY_WORDS and not one.is_exact
-        piece = near.get(one.entry) if is_by_meaning else None
+        piece = one.near if is_by_meaning else None
         if piece and piece.start >= 0:
             sections.append(_piece(database, one.entry, piece))
             choices[one.entry].append((sections[-1], excerpts.opening(sections[-1].text)))

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from learnsite.recall.search.full_text import Form, FullTextTable, tokenizable
+from learnsite.recall.search.full_text import Form, KnownWords, tokenizable
 from learnsite.text import search_terms
 from learnsite.text.search_terms import MAX_QUERY_WORDS, NOTE_EXTENSION
 from learnsite.text.search_weights import WEIGHTS
@@ -52,7 +52,7 @@ class Query(NamedTuple):
         return re.search(pattern, text, re.IGNORECASE) is not None
 
 
-def parse_query(typed: str, words: FullTextTable, correct: Callable[[str], str | None]) -> Query:
+def parse_query(typed: str, words: KnownWords, correct: Callable[[str], str | None]) -> Query:
     """Parse a query. `correct` returns the correction of a misspelt word, or None."""
     typed = _LINE_OF_NOTE.sub(r"\1", unicodedata.normalize("NFKC", typed))
     text = typed
@@ -97,7 +97,7 @@ def _is_stop_word(word: str) -> bool:
     return word.lower() in search_terms.STOP_WORDS
 
 
-def _indexed_terms(word: str, words: FullTextTable) -> Iterator[Term]:
+def _indexed_terms(word: str, words: KnownWords) -> Iterator[Term]:
     """Yield the terms for a word that the index contains.
 
     These are the word itself and the parts of a hyphenated word. In a script without spaces, a word
@@ -115,7 +115,7 @@ def _indexed_terms(word: str, words: FullTextTable) -> Iterator[Term]:
                 yield from (term._replace(is_part=True) for term in _term_if_indexed(part, words))
 
 
-def _ngram_terms(run: re.Match[str], words: FullTextTable) -> list[Term]:
+def _ngram_terms(run: re.Match[str], words: KnownWords) -> list[Term]:
     """Return a term for each indexed n-gram of a run of text without spaces.
 
     Such a run may be a whole question, which no note contains word for word.
@@ -126,13 +126,13 @@ def _ngram_terms(run: re.Match[str], words: FullTextTable) -> list[Term]:
     return known if len(known) >= enough else []  # fewer matches would be coincidence
 
 
-def _term_if_indexed(word: str, words: FullTextTable) -> list[Term]:
+def _term_if_indexed(word: str, words: KnownWords) -> list[Term]:
     """Return a list of one term, with only the forms that the index contains, or an empty list."""
     indexed = tuple(filter(words.has, dict.fromkeys(_forms(word, words))))
     return [Term(word.lower(), indexed)] if indexed else []
 
 
-def _forms(word: str, words: FullTextTable) -> Iterator[Form]:
+def _forms(word: str, words: KnownWords) -> Iterator[Form]:
     """Yield the forms that can match a word."""
     spelled = tokenizable(word, is_query=True)
     yield Form(spelled)
@@ -148,7 +148,7 @@ def _forms(word: str, words: FullTextTable) -> Iterator[Form]:
         yield Form(word[: max(_SHORTEST_STEM, len(word) - _LONGEST_ENDING)], is_prefix=True)
 
 
-def _may_start_others(word: str, words: FullTextTable) -> bool:
+def _may_start_others(word: str, words: KnownWords) -> bool:
     """Return whether a word also stands for the longer ones that start with it."""
     if len(word) <= _SHORT and words.has(Form(word)):
         return False

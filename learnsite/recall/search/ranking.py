@@ -7,6 +7,7 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from learnsite.recall.search import numbering
 from learnsite.recall.search.full_text import FullTextTable
@@ -14,6 +15,9 @@ from learnsite.recall.search.query import Query
 from learnsite.recall.search.scores import Scores
 from learnsite.text.search_terms import exact_form, sought_name
 from learnsite.text.search_weights import WEIGHTS
+
+if TYPE_CHECKING:
+    from learnsite.recall.meaning.vectors import Near
 
 _CANDIDATES = """
     SELECT entry, tier, original, is_copy FROM ranks JOIN places USING (entry)
@@ -29,6 +33,7 @@ _MAX_PHRASE_CHECKS = 200  # how many entries are read to look for the exact phra
 class Candidate:
     """An entry that may be a result."""
 
+    database: sqlite3.Connection  # the index that has it
     entry: int
     tier: int  # an index into `WEIGHTS.tiers`
     original: str  # the same for all copies and translations of one page
@@ -36,6 +41,7 @@ class Candidate:
     names: int = 0  # how many of its names the query is: its title, ids, file name and path
     phrase_section: int | None = None  # a section that has the query word for word
     is_titled: bool = False  # its title and names have every word of the query
+    near: Near | None = None  # how near it is in meaning, if it is among the nearest
     precedence: float = 0
     score: float = 0
     share_of_best: float = 1  # its score by words, as a share of the best one
@@ -60,7 +66,7 @@ def candidates(
 ) -> list[Candidate]:
     """Return the entries that have one of the kinds. Empty `kinds` means every kind."""
     wanted = (json.dumps(list(entries)), not kinds, json.dumps(kinds))
-    return [Candidate(*row) for row in database.execute(_CANDIDATES, wanted)]
+    return [Candidate(database, *row) for row in database.execute(_CANDIDATES, wanted)]
 
 
 def judge(
@@ -101,7 +107,7 @@ def _find_phrase(
 
 def in_order(found: list[Candidate]) -> list[Candidate]:
     """Return the candidates, best first. Of the copies of one page, only the best is returned."""
-    best: dict[str, Candidate] = {}
+    best: dict[tuple[sqlite3.Connection, str], Candidate] = {}
     for one in sorted(found, key=lambda one: one.merits, reverse=True):
-        best.setdefault(one.original, one)
+        best.setdefault((one.database, one.original), one)
     return list(best.values())

@@ -9,7 +9,7 @@ import math
 import sqlite3
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -31,27 +31,67 @@ class Hit(NamedTuple):
     worth: float
 
 
-class Scores:
-    """The score of each entry that has any of a query's terms."""
+class _Occurrence(NamedTuple):
+    """A `Hit` whose worth is not known yet."""
 
-    def __init__(self, database: sqlite3.Connection, query: Query) -> None:
+    places: list[int]
+    is_in_title: bool
+    is_whole_word: bool
+
+
+class _Totals:
+    """The sizes of all the indexes that are searched, so that their scores can be compared."""
+
+    def __init__(self, sizes: list[int]) -> None:
+        self.average_size = sum(sizes) / max(1, len(sizes))
+        self._passages = sum(size // WEIGHTS.passage + 1 for size in sizes)
+
+    def rarity(self, passages: int) -> float:
+        """Return Lucene's inverse document frequency, which is above zero for any word."""
+        return math.log((self._passages + 1) / (passages + 0.5))
+
+
+def score(databases: Sequence[sqlite3.Connection], query: Query) -> list[Scores]:
+    """Return the scores in each index. A word is as rare as it is in all of them together."""
+    each = [Scores(database) for database in databases]
+    totals = _Totals([size for scores in each for size in scores.sizes.values()])
+    for term in query.terms:
+        found = [_occurrences(database, term) for database in databases]
+        passages = sum(_passages(entry, one) for some in found for entry, one in some.items())
+        for scores, occurrences in zip(each, found, strict=True):
+            scores.add(term, occurrences, term.weight * totals.rarity(passages))
+    for scores in each:
+        scores.sum_up(totals.average_size, len(query.unknown) * totals.rarity(0))
+    return each
+
+
+class Scores:
+    """The score of each entry of one index that has any of a query's terms."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
-        self._sizes: dict[int, int] = dict(database.execute(_SIZES).fetchall())
-        self._average_size = sum(self._sizes.values()) / max(1, len(self._sizes))
-        self._passages = sum(size // WEIGHTS.passage + 1 for size in self._sizes.values())
+        self.sizes: dict[int, int] = dict(database.execute(_SIZES).fetchall())
         self.hits: dict[int, dict[Term, Hit]] = defaultdict(dict)
         self.rarity: dict[Term, float] = {}
-        for term in query.terms:
-            self._add(term)
+        self.of: dict[int, float] = {}
+        self.coverage = 0.0  # the share of the query that the best place in any entry has
 
-        self.of = {entry: self._by_counts(entry) for entry in self.hits}
+    def add(self, term: Term, occurrences: Mapping[int, _Occurrence], rarity: float) -> None:
+        """Record a term's rarity, and its hit in each entry that has it."""
+        self.rarity[term] = rarity
+        for entry, one in occurrences.items():
+            worth = rarity * (1 if one.is_whole_word else WEIGHTS.prefix)
+            self.hits[entry][term] = Hit(*one, worth)
+
+    def sum_up(self, average_size: float, unknown_worth: float) -> None:
+        """Work the scores out from the hits. `unknown_worth` is that of the words with no hit."""
+        self.of = {entry: self._by_counts(entry, average_size) for entry in self.hits}
         best = sorted(self.of, key=self.of.__getitem__, reverse=True)[: WEIGHTS.measured]
         closeness = {entry: _closeness(self.hits[entry].values()) for entry in best}
         for entry, worth in closeness.items():
             self.of[entry] += WEIGHTS.closeness * worth
-        # The share of the query that the best place in any entry has, from 0 to 1.
-        whole_query = sum(self.rarity.values()) + len(query.unknown) * self._rarity(0)
-        self.coverage = max(closeness.values()) / whole_query if closeness else 0
+        if closeness:
+            self.coverage = max(closeness.values()) / (sum(self.rarity.values()) + unknown_worth)
 
     def best_sections(self, entry: int) -> list[int]:
         """Return an entry's sections that have any term, the one with the rarest terms first."""
@@ -64,38 +104,36 @@ class Scores:
                     worth[start] += hit.worth
         return sorted(worth, key=worth.__getitem__, reverse=True)
 
-    def _add(self, term: Term) -> None:
-        """Record a term's rarity, and its hit in each entry that has it."""
-        words = FullTextTable(self._database)
-        whole = set().union(*(words.places(form) for form in term.forms if not form.is_prefix))
-        everywhere = whole.union(*(words.places(form) for form in term.forms if form.is_prefix))
-        found = {}
-        passages = 0
-        for entry, group in groupby(sorted(everywhere), numbering.entry_at):
-            places, start = list(group), numbering.text_start(entry)
-            in_text = places[bisect_left(places, start) :]
-            passages += len({(place - start) // WEIGHTS.passage for place in in_text})
-            found[entry] = in_text, places[0] < start, not whole.isdisjoint(places)
-        self.rarity[term] = term.weight * self._rarity(passages)
-        for entry, (in_text, is_in_title, is_whole_word) in found.items():
-            worth = self.rarity[term] * (1 if is_whole_word else WEIGHTS.prefix)
-            self.hits[entry][term] = Hit(in_text, is_in_title, is_whole_word, worth)
-
-    def _rarity(self, passages: int) -> float:
-        """Return Lucene's inverse document frequency, which is above zero for any word."""
-        return math.log((self._passages + 1) / (passages + 0.5))
-
-    def _by_counts(self, entry: int) -> float:
-        length = 1 - WEIGHTS.length + WEIGHTS.length * self._sizes[entry] / self._average_size
+    def _by_counts(self, entry: int, average_size: float) -> float:
+        length = 1 - WEIGHTS.length + WEIGHTS.length * self.sizes[entry] / average_size
         end_of_opening = numbering.text_start(entry) + WEIGHTS.passage
-        score = 0.0
+        total = 0.0
         for hit in self.hits[entry].values():
             count = len(hit.places)
             often = count * (WEIGHTS.saturation + 1) / (count + WEIGHTS.saturation * length)
             is_early = not hit.places or hit.places[0] < end_of_opening
             prominence = WEIGHTS.title * hit.is_in_title + WEIGHTS.opening * is_early
-            score += hit.worth * (often + prominence)
-        return score
+            total += hit.worth * (often + prominence)
+        return total
+
+
+def _occurrences(database: sqlite3.Connection, term: Term) -> dict[int, _Occurrence]:
+    """Return where each entry has a term."""
+    words = FullTextTable(database)
+    whole = set().union(*(words.places(form) for form in term.forms if not form.is_prefix))
+    everywhere = whole.union(*(words.places(form) for form in term.forms if form.is_prefix))
+    found = {}
+    for entry, group in groupby(sorted(everywhere), numbering.entry_at):
+        places, start = list(group), numbering.text_start(entry)
+        in_text = places[bisect_left(places, start) :]
+        found[entry] = _Occurrence(in_text, places[0] < start, not whole.isdisjoint(places))
+    return found
+
+
+def _passages(entry: int, occurrence: _Occurrence) -> int:
+    """Return how many passages of an entry have a term."""
+    start = numbering.text_start(entry)
+    return len({(place - start) // WEIGHTS.passage for place in occurrence.places})
 
 
 def _closeness(hits: Collection[Hit]) -> float:

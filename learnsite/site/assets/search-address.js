@@ -1,6 +1,6 @@
 // A search as part of the page's address, so that it can be shared and Back returns to it.
 // With `q` alone, the results are open. A result's own address adds `q-mark`, the words to mark there.
-export const FILTERS = ["layer", "kind", "status"];
+export const FILTERS = ["repository", "layer", "kind", "status"];
 
 const nameOf = (filter) => `q-${filter}`; // a list on the page has filters of the same names
 

@@ -1,5 +1,5 @@
 // Answers a query. The box loads this, and all that it imports, on first use.
-import { Index, settingsAt } from "./search-index.js";
+import { Index } from "./search-index.js";
 import { passageOf } from "./search-passage.js";
 import { understand } from "./search-query.js";
 import { ranked } from "./search-ranking.js";
@@ -7,12 +7,11 @@ import { ranked } from "./search-ranking.js";
 const POLL_MILLISECONDS = 400;
 
 export class Finder {
-  static async open(base) {
-    return new Finder(base, await Index.open(base));
+  static async open(hub, names) {
+    return new Finder(await Index.open(hub, names));
   }
 
-  constructor(base, index) {
-    this.base = base;
+  constructor(index) {
     this.index = index;
     this.filters = index.settings.filters; // its keys are each filter's values
     this.isStale = Boolean(index.settings.isStale);
@@ -20,7 +19,7 @@ export class Finder {
 
   /** Wait until the server has a newer index than this one. */
   async outlived() {
-    while ((await settingsAt(this.base)).isStale) await new Promise((resume) => setTimeout(resume, POLL_MILLISECONDS));
+    while (await this.index.isBeingRenewed()) await new Promise((resume) => setTimeout(resume, POLL_MILLISECONDS));
   }
 
   close() {
@@ -34,17 +33,17 @@ export class Finder {
     const wanted = all.filter((result) => passing.every((ids) => ids.has(result.id)));
     const repetitions = await this.index.passing("repeats", "copy");
     for (const result of wanted) result.isRepetition = repetitions.has(result.id);
-    return new Answer(query, wanted, all.length - wanted.length, this.index.settings.hiddenMark);
+    return new Answer(query, wanted, all.length - wanted.length, this.index);
   }
 }
 
 class Answer {
-  constructor(query, results, filteredOut, hiddenMark) {
+  constructor(query, results, filteredOut, index) {
     this.query = query;
     this.waiting = results;
     this.shownPages = new Set(); // a copy or a translation counts as the page that it repeats
     this.filteredOut = filteredOut;
-    this.hiddenMark = hiddenMark;
+    this.index = index;
   }
 
   /** A waiting repetition is not counted, since its original nearly always matches too. */
@@ -56,7 +55,7 @@ class Answer {
     return this.shownPages.size + this.left;
   }
 
-  /** So many more results, each with its `title`, `path`, `place`, `filters` and passage. */
+  /** So many more results, each with its `title`, `repository`, `path`, `place`, `filters` and passage. */
   async next(count) {
     const some = this.waiting.splice(0, count);
     const described = await Promise.all(some.map((result) => this.described(result)));
@@ -71,10 +70,11 @@ class Answer {
 
   async described(result) {
     const data = await result.data();
-    const passage = passageOf(result, data, this.query, this.hiddenMark);
+    const passage = passageOf(result, data, this.query, this.index.settings.hiddenMark);
     if (!passage) return undefined;
-    const path = data.raw_url.replace(/index\.html%23(.*)\.html$/, "#$1");
-    const page = data.meta.page ?? path;
-    return { ...passage, isNamed: result.isNamed, path, page, title: data.meta.title ?? "", place: data.meta.place, filters: data.filters };
+    const path = data.url.replace(/index\.html%23(.*)\.html$/, "#$1");
+    const repository = this.index.memberAt(path);
+    const page = `${repository}/${data.meta.page ?? path}`;
+    return { ...passage, isNamed: result.isNamed, repository, path, page, title: data.meta.title ?? "", place: data.meta.place, filters: data.filters };
   }
 }

@@ -5,25 +5,46 @@ const NO_PAGE = { filters: { absent: "yes" } };
 const LAYERS = ["current", "docs", "history"]; // in the order of their weights
 const MOST_REMEMBERED = 200;
 
-/** What the build says of its index. In `serve`, `isStale` tells that a newer one is being made. */
-export async function settingsAt(base) {
+/** What a site's build says of its index. In `serve`, `isStale` tells that a newer one is being made. */
+async function settingsAt(base) {
   const response = await fetch(new URL("pagefind/learnsite.json", base), { cache: "no-cache" });
-  if (!response.ok) throw new Error(`${response.status} for the search index`);
+  if (!response.ok) throw new Error(`${response.status} for the search index of ${base}`);
   return response.json();
 }
 
+/** Each of these sites of a hub that has an index, with its `name`, `base` and `settings`. */
+async function sitesOf(hub, names) {
+  const site = async (name) => ({ name, base: hub.baseOf(name), settings: await settingsAt(hub.baseOf(name)) });
+  const sites = (await Promise.all(names.map((name) => site(name).catch(console.warn)))).filter(Boolean);
+  if (!sites.length) throw new Error("There is no search index");
+  return sites;
+}
+
+/** The first site's settings, with the filters' values of them all. */
+function merged(sites) {
+  const filters = {};
+  for (const { settings } of sites) {
+    for (const [name, words] of Object.entries(settings.filters)) filters[name] = { ...filters[name], ...words };
+  }
+  return { ...sites[0].settings, filters, isStale: sites.some(({ settings }) => settings.isStale) };
+}
+
 export class Index {
-  static async open(base) {
-    const [module, settings] = await Promise.all([import(new URL("pagefind/pagefind.js", base)), settingsAt(base)]);
-    const index = new Index(base, module.createInstance({ baseUrl: "/" }), settings);
+  /** The index of these sites of a hub, where "" is its own. Pagefind merges them as it searches. */
+  static async open(hub, names) {
+    const [module, sites] = await Promise.all([import(new URL("pagefind/pagefind.js", hub.root)), sitesOf(hub, names)]);
+    const [first, ...others] = sites.map(({ name, base }) => ({ basePath: new URL("pagefind/", base).href, baseUrl: `/${name && encodeURIComponent(name)}` }));
+    const pagefind = module.createInstance(first);
+    await Promise.all(others.map(({ basePath, baseUrl }) => pagefind.mergeIndex(basePath, { baseUrl })));
+    const index = new Index(sites, pagefind);
     await index.loadRecords();
     return index;
   }
 
-  constructor(base, pagefind, settings) {
-    this.base = base;
+  constructor(sites, pagefind) {
+    this.sites = sites;
     this.pagefind = pagefind;
-    this.settings = settings;
+    this.settings = merged(sites);
     this.answers = new Map();
     this.tiers = new Map(); // this and the next two go by a record's id
     this.sizes = new Map();
@@ -47,6 +68,17 @@ export class Index {
 
   close() {
     this.pagefind.destroy();
+  }
+
+  /** Whether `serve` is still making a newer index for any site whose index was stale. */
+  async isBeingRenewed() {
+    const stale = this.sites.filter(({ settings }) => settings.isStale);
+    return (await Promise.all(stale.map(({ base }) => settingsAt(base)))).some(({ isStale }) => isStale);
+  }
+
+  /** The name of the member that has the page at this path from the hub's root, or "". */
+  memberAt(path) {
+    return this.sites.find(({ name }) => name && path.startsWith(`/${encodeURIComponent(name)}/`))?.name ?? "";
   }
 
   /** The ids of the records that have this value of a filter. */
@@ -74,12 +106,16 @@ export class Index {
     return (await this.ask(`"${word}"`, NO_PAGE)).unfilteredResultCount > 0;
   }
 
-  /** The site's words with this first letter, the commonest first. */
+  /** The sites' words with this first letter, the commonest first. */
   async vocabulary(initial) {
-    if (!this.settings.initials.includes(initial)) return [];
-    return this.remembered(initial, async () => {
-      const response = await fetch(new URL(`pagefind/words/${initial.codePointAt(0)}.txt`, this.base));
+    const wordsOf = async ({ base }) => {
+      const response = await fetch(new URL(`pagefind/words/${initial.codePointAt(0)}.txt`, base));
       return response.ok ? (await response.text()).split(" ") : [];
+    };
+    return this.remembered(initial, async () => {
+      const lists = await Promise.all(this.sites.filter(({ settings }) => settings.initials.includes(initial)).map(wordsOf));
+      const ranked = lists.flatMap((words) => words.map((word, rank) => ({ word, rank })));
+      return [...new Set(ranked.sort((one, other) => one.rank - other.rank).map(({ word }) => word))];
     });
   }
 
@@ -88,7 +124,7 @@ export class Index {
     const initial = word.codePointAt(0);
     if (!/^[a-z]+$/.test(word)) return false;
     const checksums = await this.remembered(`english ${initial}`, async () => {
-      const response = await fetch(new URL(`pagefind/words/${initial}.english`, this.base));
+      const response = await fetch(new URL(`pagefind/words/${initial}.english`, this.sites[0].base));
       return new Uint32Array(response.ok ? await response.arrayBuffer() : 0);
     });
     return checksums.includes(checksum(word));

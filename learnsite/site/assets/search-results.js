@@ -19,6 +19,7 @@ export function resultLink(result, search, base) {
   const heading = (text) => marked(text, marks.flatMap((word) => spansOf(text, word)));
   const parts = [element("strong", {}, ...heading(title)), " "];
   if (section?.text) parts.push(element("span", { class: "ls-search__section" }, ...heading(section.text)), " ");
+  if (result.repository) parts.push(element("span", { class: "ls-search__repository" }, result.repository), " ");
   if (filters.layer?.[0] === "history") parts.push(element("span", { class: "ls-search__past" }, LAYERS.history), " ");
   return element("a", result.isNamed ? { href, "data-named": "" } : { href }, ...parts, element("small", {}, about), element("p", {}, ...marked(excerpt, spans)));
 }

@@ -1,5 +1,6 @@
 // The search box in the header. Pagefind and its index load on first use.
 import { element } from "./dom.js";
+import { Hub } from "./hub.js";
 import { FILTERS, remember, searchIn } from "./search-address.js";
 import { Files } from "./search-files.js";
 import { clearMarks, markWords, revealMarks } from "./search-marks.js";
@@ -7,7 +8,7 @@ import { keepPosition, positionIn } from "./search-position.js";
 import { LAYERS, counted, countedForFile, remarks, resultLink, withFile } from "./search-results.js";
 
 const STEP = 8;
-const ANY = { layer: "Now and history", kind: "Any kind", status: "Any status" };
+const ANY = { repository: "All repositories", layer: "Now and history", kind: "Any kind", status: "Any status" };
 
 /** Adds the box, and returns the function that makes it follow the address of a new page. */
 export function addSearch(base) {
@@ -19,8 +20,10 @@ export function addSearch(base) {
 
 class Search {
   constructor(base) {
-    this.base = base;
-    this.files = new Files(base);
+    this.hub = new Hub(base);
+    this.members = [];
+    this.files = new Map(); // this and the next go by the name of a member
+    this.finders = new Map();
     this.turn = 0;
     // After Back or a reload, the browser knows better than the marks where the reader was.
     this.isArriving = performance.getEntriesByType("navigation")[0]?.type === "navigate";
@@ -31,6 +34,7 @@ class Search {
   build() {
     this.input = element("input", { type: "search", placeholder: "Search", "aria-label": "Search", autocomplete: "off", spellcheck: "false" });
     this.selects = FILTERS.map((name) => element("select", { name, "aria-label": `Filter results by ${name}` }, new Option(ANY[name], "")));
+    this.selects[0].hidden = !this.hub.exists;
     this.status = element("output", { "aria-live": "polite" });
     this.remarks = element("p", { class: "ls-search__remarks", "aria-live": "polite" });
     this.results = element("div", { class: "ls-search__results" });
@@ -114,10 +118,13 @@ class Search {
     try {
       // A letter or two are seldom the whole query, and fetch the largest parts of the index.
       const pause = new Promise((resume) => setTimeout(resume, wanted.text.length < 3 ? 250 : 0));
-      const [finder] = await Promise.all([(this.finder ??= this.openFinder()), pause]);
-      if (isOvertaken() || !wanted.text) return;
-      const isFiltered = Object.keys(wanted.filters).length > 0;
-      const [answer, file] = await Promise.all([finder.find(wanted.text, wanted.filters), isFiltered ? undefined : this.files.about(wanted.text)]);
+      const { repository = "", ...filters } = wanted.filters;
+      const [finder] = await Promise.all([this.finderFor(repository), pause]);
+      if (isOvertaken()) return;
+      this.offerFiltersOf(finder);
+      if (!wanted.text) return;
+      const isFiltered = Object.keys(filters).length > 0;
+      const [answer, file] = await Promise.all([finder.find(wanted.text, filters), isFiltered ? undefined : this.aboutFile(wanted.text, repository)]);
       if (isOvertaken()) return;
       const links = await this.nextLinks(answer, wanted, position?.shown);
       if (isOvertaken()) return;
@@ -127,7 +134,7 @@ class Search {
       else this.show(counted(answer.total) + updating, remarks(answer, () => this.clearFilters()), links);
       if (position) this.returnTo(position);
     } catch (error) {
-      this.finder = undefined;
+      this.finders.clear();
       if (!isOvertaken()) this.show("Search is not available. It needs the site to be served over HTTP.", [], []);
       console.warn(error);
     }
@@ -150,7 +157,7 @@ class Search {
 
   /** The links of the next few results, and a button for those after them. */
   async nextLinks(answer, wanted, count = STEP) {
-    const links = (await answer.next(count)).map((result) => resultLink(result, wanted, this.base));
+    const links = (await answer.next(count)).map((result) => resultLink(result, wanted, this.hub.root));
     if (!answer.left) return links;
     const more = element("button", { type: "button" }, `${answer.left.toLocaleString("en")} more`);
     const extend = async () => {
@@ -164,22 +171,45 @@ class Search {
     return [...links, more];
   }
 
-  async openFinder() {
-    const { Finder } = await import("./search-finder.js");
-    const finder = await Finder.open(this.base);
-    for (const select of this.selects) {
-      const values = Object.keys(finder.filters[select.name] ?? {}).sort();
-      offer(select, select.name === "layer" ? Object.keys(LAYERS).filter((layer) => values.includes(layer)) : values);
-    }
-    if (finder.isStale) finder.outlived().then(() => this.renew(finder), console.warn);
+  /** What is known of a file. In a hub, it is of the member that the path starts with, or the chosen one, or this page's. */
+  aboutFile(typed, chosen) {
+    const named = this.members.find((name) => typed.startsWith(`${name}/`));
+    const member = chosen || named || this.hub.here;
+    if (this.hub.exists && !member) return undefined;
+    if (!this.files.has(member)) this.files.set(member, new Files(this.hub.baseOf(member)));
+    return this.files.get(member).about(member === named ? typed.slice(member.length + 1) : typed);
+  }
+
+  /** The finder for one member of a hub, or with "" for all that there is. */
+  finderFor(repository) {
+    if (!this.finders.has(repository)) this.finders.set(repository, this.openFinder(repository));
+    return this.finders.get(repository);
+  }
+
+  async openFinder(repository) {
+    const [{ Finder }, members] = await Promise.all([import("./search-finder.js"), this.hub.members()]);
+    this.members = members;
+    const finder = await Finder.open(this.hub, members.includes(repository) ? [repository] : ["", ...members]);
+    if (finder.isStale) finder.outlived().then(() => this.renew(finder, repository), console.warn);
     return finder;
   }
 
+  /** Give the menus the values that a finder has. */
+  offerFiltersOf(finder) {
+    if (finder === this.offered) return;
+    this.offered = finder;
+    for (const select of this.selects) {
+      const values = select.name === "repository" ? this.members : Object.keys(finder.filters[select.name] ?? {}).sort();
+      offer(select, select.name === "layer" ? Object.keys(LAYERS).filter((layer) => values.includes(layer)) : values);
+    }
+  }
+
   /** Go on with the index that `serve` has made since an edit. */
-  async renew(finder) {
-    this.finder = this.openFinder();
+  async renew(finder, repository) {
+    this.finders.delete(repository);
+    const renewed = this.finderFor(repository);
     if (!this.panel.hidden) this.search();
-    await this.finder;
+    await renewed;
     finder.close();
   }
 

@@ -8,13 +8,16 @@ from functools import partial
 
 from learnsite.catalog.public_records import entries_json
 from learnsite.site.context import Context
-from learnsite.site.page import Output, StaticFile
+from learnsite.site.page import CATALOG, Output, StaticFile
 
 
 def outputs(site: Context) -> Iterator[Output]:
-    yield StaticFile("catalog.json", partial(_json, site))
+    yield StaticFile(CATALOG, partial(_json, site))
 
 
 def _json(site: Context) -> bytes:
     commit_fields = site.options.at.json_fields if site.options.at else {}
-    return json.dumps(entries_json(site.catalog, site.catalog.entries) | commit_fields).encode()
+    data = entries_json(site.catalog, site.catalog.entries)
+    if site.settings.members:
+        data["entries"] += site.settings.members.entries()
+    return json.dumps(data | commit_fields).encode()

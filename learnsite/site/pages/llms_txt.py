@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
+from urllib.parse import quote
 
 from learnsite.model.entry import Entry
 from learnsite.site import labels
@@ -32,9 +33,23 @@ def _head(site: Context) -> str:
     return "\n".join([head, *as_markdown.commit_notice(site)])
 
 
+def _members(site: Context, file: str) -> str:
+    """Return a hub's list of its members, each with a link to its own file of this name."""
+    cards = site.settings.members.cards() if site.settings.members else {}
+    lines = "".join(
+        f"- [{as_label(name)}]({quote(name)}/{file}): {_summary(card.summary) or card.sizes}\n"
+        for name, card in cards.items()
+    )
+    return lines and f"\n## Repositories\n\n{lines}"
+
+
+def _summary(markdown: str) -> str:
+    return shorten(plain(markdown, code_mark="`"), _SUMMARY_LENGTH)
+
+
 def _index(site: Context) -> str:
     """Return llms.txt, with a line for each entry: current entries by section, then history."""
-    parts = [_head(site)]
+    parts = [_head(site), _members(site, "llms.txt")]
     history: list[Entry] = []
     for section, entries in site.by_section.items():
         current = [entry for entry in entries if entry.layer == "current"]
@@ -54,12 +69,12 @@ def _index_section(site: Context, heading: str, entries: list[Entry]) -> str:
 def _index_line(site: Context, entry: Entry) -> str:
     name = as_label(title_text(entry.title))
     url = as_markdown.url(site, entry, site.here("")).removeprefix("./")
-    summary = shorten(plain(entry.summary, code_mark="`"), _SUMMARY_LENGTH)
-    return f"- [{name}]({url}): {summary or labels.KINDS[entry.kind]}\n"
+    return f"- [{name}]({url}): {_summary(entry.summary) or labels.KINDS[entry.kind]}\n"
 
 
 def _full_text(site: Context) -> str:
     """Return llms-full.txt, with the text of all current entries."""
     top = site.here("")
     current = (entry for entry in site.catalog.entries if entry.layer == "current")
-    return "\n".join([_head(site), *(as_markdown.text(site, entry, top) for entry in current)])
+    head = _head(site) + _members(site, "llms-full.txt")
+    return "\n".join([head, *(as_markdown.text(site, entry, top) for entry in current)])

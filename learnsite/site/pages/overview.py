@@ -41,7 +41,7 @@ def _page(site: Context, folder: str) -> Page:
 
 def _html(site: Context, folder: str) -> str:
     here = site.here(folder)
-    if not site.catalog.entries:
+    if not (site.catalog.entries or site.settings.members):
         return site.render(
             "empty",
             here,
@@ -50,10 +50,10 @@ def _html(site: Context, folder: str) -> str:
             layouts_line=site.options.line_enabling(site.catalog.unread_layouts),
         )
     faults = None
-    if site.shows("health"):
+    if site.shows("health") and site.catalog.entries:
         faults = Counter(problem.severity for problem in site.findings)
     under_way = newest_first(filter(_is_under_way, site.by_section.get("tickets", ())))
-    news = (entry for entry in site.catalog.entries if _is_news(entry) and not _is_under_way(entry))
+    news = (entry for entry in site.catalog.entries if is_news(entry) and not _is_under_way(entry))
     points = StartingPoints(site)
     return site.render(
         "overview",
@@ -86,7 +86,8 @@ def _layers(site: Context, here: RelativeLinks) -> dict[str, list[_SectionLink]]
     return {layer: links for layer, links in layers.items() if links}
 
 
-def _is_news(entry: Entry) -> bool:
+def is_news(entry: Entry) -> bool:
+    """Return whether an entry is worth telling of when it is new."""
     kind = KINDS[entry.kind]
     if kind.is_attachment or kind.is_secondary or isinstance(entry.details, LedgerPeriod):
         return False

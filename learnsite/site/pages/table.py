@@ -9,11 +9,13 @@ from learnsite.site.context import Context
 from learnsite.site.page import Output
 from learnsite.site.pages import (
     assets,
+    card,
     catalog_json,
     entries,
     feed,
     file_lookup,
     health,
+    hub_json,
     images,
     ledger,
     llms_txt,
@@ -53,6 +55,8 @@ PAGE_TYPES = (
     PageType(file_lookup.outputs),
     PageType(schemas.outputs),
     PageType(catalog_json.outputs),
+    PageType(card.outputs),
+    PageType(hub_json.outputs),
     PageType(llms_txt.outputs),
     PageType(feed.outputs),
     PageType(overview.outputs),

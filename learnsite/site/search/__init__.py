@@ -33,6 +33,7 @@ class Index:
 
         The last index is found by the site's name, which a clone at another path has too.
         """
+        self._site_name = site_name
         self._last = NamedValue(_CACHE_NAME, site_name)
         self._digest = hashlib.sha256()
         self._side_files = SideFiles()
@@ -76,7 +77,7 @@ class Index:
         """Give the records to Pagefind, and return them."""
         sent = []
         for record in records:
-            self._pagefind.add(record.name, record.document.decode())
+            self._pagefind.add(record.name, record.in_site(self._site_name).document.decode())
             sent.append(record)
         # A second loop, so that this work never keeps Pagefind waiting for the next record.
         for record in sent:

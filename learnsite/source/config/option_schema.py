@@ -45,6 +45,7 @@ LAYOUTS = (
 )
 # `tags` cannot be chosen: that section appears whenever an entry has a tag.
 SECTIONS = tuple(name for name in kinds.SECTIONS if name != "tags")
+COMMITS = ("dates", "subjects", "diffs")  # each shows more than the one before
 SECTION_GROUPS = {"current": CURRENT_SECTIONS, "history": HISTORY_SECTIONS}
 
 Schema = dict[str, Any]
@@ -79,8 +80,9 @@ _SCHEMA = _mapping_of(
     folders=_list_of(_mapping_of("key", path=_TEXT, kind=_FOLDER_KIND, prefix=_TEXT)),
     layouts=_list_of(_one_of([AUTO, *LAYOUTS], "layout")),
     hide_properties=_list_of(_TEXT),
-    commits=_one_of(["dates", "subjects", "diffs"]),
+    commits=_one_of(COMMITS),
     meaning_model=_TEXT,
+    repositories=_list_of(_mapping_of("key", path=_TEXT, site=_TEXT, name=_TEXT)),
 )
 
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from operator import attrgetter
 from pathlib import Path, PurePosixPath
@@ -16,13 +17,15 @@ from learnsite.model.problem import Problem
 from learnsite.source.config.option_schema import (
     AUTO,
     BLOCKS,
+    COMMITS,
     LAYOUTS,
     SECTION_GROUPS,
     SECTIONS,
     OptionError,
     validate_options,
 )
-from learnsite.source.config.repository_root import path_inside
+from learnsite.source.config.repository_root import hub_folders, path_inside
+from learnsite.source.git.command import Git
 from learnsite.source.git.commits import ResolvedCommit
 from learnsite.text.strings import key_form
 
@@ -34,6 +37,21 @@ class Folder:
     path: str
     kind: str = "wiki"
     prefix: str = ""
+
+
+@dataclass(frozen=True)
+class Listed:
+    """One item of the `repositories` option, or a repository that was found in its place."""
+
+    path: str
+    name: str = ""
+    is_built: bool = False  # the path is that of a built site
+    is_found: bool = False  # nobody has named it
+
+    def folder(self, root: Path) -> Path:
+        """Return its real folder. `root` is the hub's."""
+        # These two raise nothing for an unknown `~user`, or a link that leads to itself.
+        return Path(os.path.realpath(root / os.path.expanduser(self.path)))  # noqa: PTH111
 
 
 @dataclass(frozen=True)
@@ -68,6 +86,11 @@ class Options:
     hide_properties: frozenset[str] = frozenset()  # each in its `key_form`
     commits: str = "subjects"
     meaning_model: str = "Xenova/all-MiniLM-L6-v2"  # a model on the Hugging Face hub, or a folder
+    repositories: tuple[Listed, ...] = ()
+    member_folders: tuple[str, ...] = ()  # of the `repositories` below the root, each with a slash
+    lists_itself: bool = False  # one of the `repositories` is the root
+    # Further lists like `exclude`, each with the folder to put before a path. Only a hub sets it.
+    also_exclude: tuple[tuple[str, tuple[str, ...]], ...] = ()
     docs_dir: str | None = None  # MkDocs' `docs_dir` from the root; None if it is outside
     unbuilt_docs: tuple[str, ...] = ()  # the patterns of MkDocs' `exclude_docs` and `draft_docs`
     at: ResolvedCommit | None = (
@@ -84,6 +107,40 @@ class Options:
             return self
         return replace(self, docs_dir=inside, cache_key=repr((self.cache_key, inside)))
 
+    def with_repositories(self, listed: Iterable[Listed]) -> Options:
+        """Return a copy that has these members, and leaves the files in their folders to them.
+
+        The folders of earlier members stay theirs, since a built site may stand in for one.
+        """
+        members = tuple(listed)
+        if members == self.repositories:
+            return self
+        inside = [path_inside(one.folder(self.root), self.root) for one in members]
+        folders = (f"{folder}/" for folder in inside if folder)
+        return replace(
+            self,
+            repositories=members,
+            member_folders=(*self.member_folders, *folders),
+            lists_itself=self.lists_itself or "" in inside,
+            cache_key=repr((self.cache_key, members)),
+        )
+
+    def limited_by(self, hub: Options, folders: Iterable[str]) -> Options:
+        """Return a copy that publishes only what both these options and a hub's allow.
+
+        The hub's `exclude` is tried on each path with each of the `folders` before it.
+        """
+        return replace(
+            self,
+            sections=tuple(name for name in self.sections if name in hub.sections),
+            commits=min(self.commits, hub.commits, key=COMMITS.index),
+            hide_properties=self.hide_properties | hub.hide_properties,
+            also_exclude=tuple((folder, hub.exclude) for folder in folders if hub.exclude),
+            ignore=self.ignore + hub.ignore,
+            repositories=(),  # a member's own members are none of the hub's
+            cache_key=repr((self.cache_key, hub.cache_key)),
+        )
+
     def as_of(self, commit: ResolvedCommit) -> Options:
         """Return a copy that reads the commit instead of the work tree, and never syncs."""
         return replace(self, at=commit, sync="never", cache_key=repr((self.cache_key, commit.hash)))
@@ -99,7 +156,13 @@ class Options:
 
     def excludes(self, path: str) -> bool:
         """Return whether the `exclude` option keeps a path off the site."""
-        return bool(self.exclude) and _matches(self.exclude, path)
+        if self.is_of_a_member(path) or (self.exclude and _matches(self.exclude, path)):
+            return True
+        return any(_matches(patterns, folder + path) for folder, patterns in self.also_exclude)
+
+    def is_of_a_member(self, path: str) -> bool:
+        """Return whether a path lies in one of the `repositories`, whose own options decide."""
+        return path.startswith(self.member_folders)
 
     def ignores(self, problem: Problem) -> bool:
         """Return whether the `ignore` option silences a problem."""
@@ -124,7 +187,8 @@ def _compiled(patterns: tuple[str, ...]) -> GitIgnoreSpec:
 def default_options(root: Path) -> Options:
     """Return the options of a repository in which no mkdocs.yml lists the plugin."""
     root = root.resolve()
-    return Options(root, layouts=LAYOUTS, cache_key=repr((root, AUTO)))
+    options = Options(root, layouts=LAYOUTS, cache_key=repr((root, AUTO)))
+    return options.with_repositories(_found_repositories(root))
 
 
 def parse_options(given: Mapping[str, Any], base: Path) -> Options:
@@ -135,7 +199,7 @@ def parse_options(given: Mapping[str, Any], base: Path) -> Options:
         raise OptionError("root", f"'{values.get('root', base)}' is not a folder.")
     named = values.get("sections", SECTIONS)
     layouts = values.get("layouts", ())
-    return Options(
+    options = Options(
         root=root,
         sync=values.get("sync", Options.sync),
         blocks=tuple(values.get("blocks", BLOCKS)),
@@ -153,6 +217,22 @@ def parse_options(given: Mapping[str, Any], base: Path) -> Options:
         meaning_model=str(values.get("meaning_model", Options.meaning_model)),
         cache_key=repr((root, values)),
     )
+    if "repositories" in values or Git(root).top:
+        return options.with_repositories(map(_parse_listed, values.get("repositories", ())))
+    found = _found_repositories(root)
+    return options.with_repositories(one for one in found if one.folder(root) != base.resolve())
+
+
+def _found_repositories(root: Path) -> list[Listed]:
+    return [Listed(name, is_found=True) for name in hub_folders(root)]
+
+
+def _parse_listed(item: Mapping[str, object]) -> Listed:
+    places = [str(item[key]) for key in ("path", "site") if key in item]
+    if len(places) != 1 or not places[0].isprintable() or not places[0].strip():
+        raise OptionError("repositories", "each needs a folder, as either `path` or `site`.")
+    name = str(item.get("name", "")).strip()
+    return Listed(places[0].replace("\\", "/"), name, is_built="site" in item)
 
 
 def _parse_ignore_rule(rule: Mapping[str, object]) -> IgnoreRule:

@@ -12,7 +12,12 @@ from yaml_env_tag import construct_env_tag
 
 from learnsite.errors import UsageError
 from learnsite.source.config.options import Options, default_options, parse_options
-from learnsite.source.config.repository_root import CONFIG_NAMES, contains, may_list_the_plugin
+from learnsite.source.config.repository_root import (
+    CONFIG_NAMES,
+    contains,
+    hub_folders,
+    may_list_the_plugin,
+)
 from learnsite.source.git import commits
 from learnsite.source.git.command import Git
 
@@ -41,6 +46,13 @@ def _construct_tagged(loader: yaml.SafeLoader, tag: str, node: yaml.Node) -> Tag
 
 
 _TagKeepingLoader.add_multi_constructor("", _construct_tagged)
+
+
+class _PlainLoader(_TagKeepingLoader):
+    """A YAML loader that reads `!ENV` as `Tagged` too."""
+
+
+_PlainLoader.add_constructor("!ENV", lambda loader, node: Tagged("!ENV"))
 
 
 @dataclass(frozen=True)
@@ -73,7 +85,7 @@ def _configured_in(folder: Path) -> Project | None:
     if not (files and may_list_the_plugin(files[0])):
         return None
     config = read_config(files[0])
-    given = _plugin_options(config)
+    given = plugin_options(config)
     if given is None:
         return None
     return Project(folder, _options(given, config, folder), files[0])
@@ -85,17 +97,20 @@ def _configured_below(root: Path) -> Project | None:
     That site's options, such as `folders` and `ignore`, must apply to the commands too.
     """
     files = sorted(file for name in CONFIG_NAMES for file in root.glob(f"*/{name}"))
+    members = hub_folders(root)
     for file in files:
-        if not contains(file, b"learnsite"):
+        is_of_a_member = file.parent.name in members and (file.parent / ".git").exists()
+        if is_of_a_member or not contains(file, b"learnsite"):
             continue
         config = read_config(file)
-        given = _plugin_options(config) or {}
+        given = plugin_options(config) or {}
         if (file.parent / str(given.get("root"))).resolve() == root:
             return Project(root, _options(given, config, file.parent), file)
     return None
 
 
 def _options(given: dict[str, Any], config: dict[str, Any], base: Path) -> Options:
+    given = {name: value for name, value in given.items() if name != "enabled"}  # MkDocs' own
     options = parse_options(given, base).with_docs_dir(docs_dir_of(config, base))
     unbuilt = (str(config.get(key) or "") for key in ("exclude_docs", "draft_docs"))
     return replace(options, unbuilt_docs=tuple("\n".join(unbuilt).split("\n")))
@@ -123,6 +138,11 @@ def read_config(path: Path, *, keep_tags: bool = False) -> dict[str, Any]:
     return _read_with_parents(path, _TagKeepingLoader if keep_tags else _Loader, children=())
 
 
+def read_unevaluated(path: Path) -> dict[str, Any]:
+    """Like `read_config`, but with every tag as `Tagged`: nothing comes from the environment."""
+    return _read_with_parents(path, _PlainLoader, children=())
+
+
 def _read_with_parents(
     path: Path, loader: type[_Loader], children: tuple[Path, ...]
 ) -> dict[str, Any]:
@@ -143,7 +163,7 @@ def _read_with_parents(
     return dict(merge(inherited, config))
 
 
-def _plugin_options(config: dict[str, Any]) -> dict[str, Any] | None:
+def plugin_options(config: dict[str, Any]) -> dict[str, Any] | None:
     """Return the plugin's unvalidated options, or None if the config does not list the plugin."""
     plugins = config.get("plugins") or []
     if not isinstance(plugins, list):  # MkDocs also takes a mapping
@@ -155,5 +175,5 @@ def _plugin_options(config: dict[str, Any]) -> dict[str, Any] | None:
             given = plugin["learnsite"] or {}
             if not isinstance(given, dict):
                 raise UsageError("The learnsite plugin's options must be `name: value` lines.")
-            return {name: value for name, value in given.items() if name != "enabled"}
+            return given
     return None

@@ -27,6 +27,36 @@ def looks_like_root(folder: Path) -> bool:
     return any(may_list_the_plugin(folder / name) for name in CONFIG_NAMES)
 
 
+def repositories_in(folder: Path) -> list[str]:
+    """Return the names of the subfolders that are repositories, if any of them is a git one."""
+    names = sorted(name for name in os.listdir(folder) if name[0] != ".")  # noqa: PTH208
+    # Unlike `Path.exists`, this does not raise for a subfolder that may not be entered.
+    if not any(os.path.exists(folder / name / ".git") for name in names):  # noqa: PTH110
+        return []
+    return [name for name in names if _is_open_repository(folder / name)]
+
+
+def _is_open_repository(folder: Path) -> bool:
+    return os.access(folder, os.R_OK | os.X_OK) and looks_like_root(folder)
+
+
+def hub_folders(folder: Path) -> list[str]:
+    """Return the members of a hub that has no list of them, or none if the folder is no such hub.
+
+    A repository is none: those inside it are other people's code. Nor is the home folder.
+    """
+    is_repository = any((folder / marker).exists() for marker in _ROOT_MARKERS)
+    return [] if is_repository or folder == Path.home() else repositories_in(folder)
+
+
+def may_be_a_hub(folder: Path) -> bool:
+    """Return whether a folder may have members, without parsing its mkdocs.yml."""
+    configs = (file for name in CONFIG_NAMES for file in (folder / name, *folder.glob(f"*/{name}")))
+    return bool(hub_folders(folder)) or any(
+        contains(config, b"repositories", b"INHERIT") for config in configs
+    )
+
+
 def may_list_the_plugin(config: Path) -> bool:
     """Return whether a mkdocs.yml names the plugin, or inherits from a file that could."""
     return contains(config, b"learnsite", b"INHERIT")

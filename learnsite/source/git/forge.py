@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from learnsite.text.paths import is_markdown
 
@@ -78,6 +79,10 @@ _EDIT_URI = re.compile(
     """,
     re.VERBOSE,
 )
+# What follows a repository's address in that of a file or folder, on any of the hosts.
+_FILE_VIEW = re.compile(
+    r"/(?:(?:-/)?(?:blob|tree)|src(?:/branch|/commit|/tag)?)/(?:refs/(?:heads|tags)/)?[^/]+/"
+)
 _CREDENTIALS = re.compile(r"//[^/]*@")
 _LINES = re.compile(r"L(?P<first>\d+)(?:-L(?P<last>\d+))?")
 
@@ -86,6 +91,24 @@ def host_of(url: str) -> UrlForms | None:
     """Return the kind of host that the URL's host name suggests, or None."""
     name = urlsplit(url).netloc.lower()
     return next((host for word, host in _BY_NAME.items() if word in name), None)
+
+
+def plain_address(url: str) -> str:
+    """Return a repository's web address without what may differ between two ways to write it."""
+    address = _CREDENTIALS.sub("//", url).partition("//")[2].lower().rstrip("/")
+    return address.removeprefix("www.").removesuffix(".git")
+
+
+def files_at(url: str) -> Iterator[tuple[str, str]]:
+    """Yield each way to read a web address as that of a file: its `plain_address`, and its path.
+
+    The address does not say where a branch's name ends, so that is taken to have no slash.
+    """
+    address = re.split("[?#]", url)[0]
+    start = 0
+    while view := _FILE_VIEW.search(address, start):
+        yield plain_address(address[: view.start()]), unquote(address[view.end() :]).rstrip("/")
+        start = view.start() + 1
 
 
 def edit_uri_for(url: str, branch: str, docs: str) -> str:

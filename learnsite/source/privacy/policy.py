@@ -58,6 +58,7 @@ class SiteFacts:
     own_pages: Mapping[str, str] = field(default_factory=dict)
     # The files that the engine keeps off the site, each with the reason.
     hidden: Mapping[str, str] = field(default_factory=dict)
+    members: tuple[str, ...] = ()  # of a hub: the folders of the site that hold their sites
 
 
 def is_in_a_private_folder(path: str) -> bool:
