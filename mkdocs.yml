@@ -30,6 +30,7 @@ nav:
           - publishing.md
           - pull-requests.md
           - existing-site.md
+          - hub.md
       - Reference:
           - commands.md
           - options.md

@@ -11,13 +11,14 @@ import sys
 import tarfile
 import tempfile
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
 import click
 
-from benchmarks import browser, claims, corpus, extremes, measure, peers, searches, warm
+from benchmarks import browser, claims, corpus, extremes, hub, measure, peers, searches, warm
 from benchmarks.table import report, report_text
 
 BIN = Path(sys.executable).parent
@@ -35,6 +36,8 @@ PARTS = (
     "memory",
     "limits",
     "ledger",
+    "hub",
+    "join",
 )
 _CONFIG = {
     "mkdocs.yml": "site_name: Bench\ntheme: material\nplugins: [learnsite]\n",
@@ -159,6 +162,18 @@ def measure_real_builds(folder: Path, rounds: int) -> None:
         unpack(archive.name.removesuffix(".tar.gz"), folder)
     label = f"{len(list(folder.rglob('*.md'))):,} real files"
     measure_builds(label, folder, [BIN / "learnsite", "build", "-d", "site"], True, rounds)
+
+
+def measure_real_hub(folder: Path, rounds: int) -> None:
+    """Measure the corpora as the members of a hub that has no configuration."""
+    archives = sorted(_CORPORA.glob("*.tar.gz"))
+    if not archives:
+        report_text("A hub", "not measured: $LEARNSITE_CORPORA holds no archive")
+        return
+    for archive in archives:
+        unpack(archive.name.removesuffix(".tar.gz"), folder)
+    hub.measure_builds(BIN / "learnsite", folder, rounds)
+    hub.measure_edits(BIN / "learnsite", folder, rounds)
 
 
 def measure_answers(scratch: Path, rounds: int) -> None:
@@ -289,6 +304,19 @@ def measure_generated(folder: Path, size: int, parts: tuple[str, ...], rounds: i
         measure_history(label, folder, rounds)
 
 
+# The parts that make their own repositories. The others share the generated ones.
+_STANDALONE: dict[str, Callable[[Path, int], None]] = {
+    "answers": measure_answers,
+    "claims": measure_claims,
+    "real-commands": measure_real_commands,
+    "corpora": measure_real_builds,
+    "hub": measure_real_hub,
+    "join": partial(hub.measure_joining, BIN / "learnsite"),
+    "limits": measure_limits,
+    "ledger": lambda folder, _: measure_ledger(folder),
+}
+
+
 @click.command()
 @click.option("--notes", "sizes", multiple=True, type=int, default=[1000, 10_000])
 @click.option("--only", "parts", multiple=True, type=click.Choice(PARTS), default=PARTS)
@@ -298,21 +326,11 @@ def main(sizes: tuple[int, ...], parts: tuple[str, ...], rounds: int) -> None:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         os.environ.update(XDG_CACHE_HOME=str(scratch / "cache"), NO_MKDOCS_2_WARNING="1")
-        if "answers" in parts:
-            measure_answers(scratch / "answers", rounds)
-        if "claims" in parts:
-            measure_claims(scratch / "claims", rounds)
-        if "real-commands" in parts:
-            measure_real_commands(scratch / "commands", rounds)
-        if "corpora" in parts:
-            measure_real_builds(scratch / "corpora", rounds)
-        if set(parts) - {"corpora", "answers", "claims", "real-commands", "limits", "ledger"}:
-            for size in sizes:
-                measure_generated(scratch / str(size), size, parts, rounds)
-        if "limits" in parts:
-            measure_limits(scratch / "limits", rounds)
-        if "ledger" in parts:
-            measure_ledger(scratch / "ledger")
+        for part, measure_part in _STANDALONE.items():
+            if part in parts:
+                measure_part(scratch / part, rounds)
+        for size in sizes if set(parts) - _STANDALONE.keys() else ():
+            measure_generated(scratch / str(size), size, parts, rounds)
 
 
 main()

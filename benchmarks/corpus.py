@@ -159,7 +159,7 @@ def generate(folder: Path, size: int, seed: int = 1) -> None:
             for _ in range(3)
         }
         write(folder, dict(files[number::_COMMITS]) | changed)
-        _commit(folder, writer.words(5), _day(number * 16))
+        commit(folder, writer.words(5), _day(number * 16))
 
 
 def revise(folder: Path, seed: int = 2) -> None:
@@ -170,7 +170,7 @@ def revise(folder: Path, seed: int = 2) -> None:
     for number in range(_COMMITS):
         for file in (*writer.random.sample(notes, len(notes) // 40), knowledge):
             _reword(file, writer)
-        _commit(folder, writer.words(5), _day((_COMMITS + number) * 16))
+        commit(folder, writer.words(5), _day((_COMMITS + number) * 16))
 
 
 def _notes_in(folder: Path) -> list[Path]:
@@ -185,7 +185,7 @@ def _reword(file: Path, writer: Writer) -> None:
     file.write_text("\n".join(lines))
 
 
-def _commit(folder: Path, subject: str, day: str) -> None:
+def commit(folder: Path, subject: str, day: str) -> None:
     who_and_when = {"NAME": "bench", "EMAIL": "bench", "DATE": f"{day}T12:00:00Z"}
     environment = os.environ | {
         f"GIT_{role}_{key}": value

@@ -148,14 +148,13 @@ class Server:
 
 
 @contextmanager
-def serving(mkdocs: Path, folder: Path) -> Iterator[Server]:
+def serving(program: Path, folder: Path, log: Path = Path(os.devnull)) -> Iterator[Server]:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{probe.getsockname()[1]}"
     started = time.perf_counter()
-    process = subprocess.Popen(
-        [mkdocs, "serve", "-a", address], cwd=folder, stderr=subprocess.DEVNULL
-    )
+    with log.open("wb") as stream:
+        process = subprocess.Popen([program, "serve", "-a", address], cwd=folder, stderr=stream)
     try:
         server = Server(f"http://{address}/", process.pid)
         server.wait_for("", "</html>")

@@ -154,9 +154,9 @@ class LearnsitePlugin(BasePlugin[LegacyConfig]):
         return pages.with_feed_link(output, page) if self._run.has_feed else output
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
+        self._run.finish()
         if self._hub:
             self._hub.copy_into(Path(config.site_dir))
-        self._run.finish()
         if self._preview:
             self._preview.on_build_end(self._run)
             self._serve_members(self._preview)

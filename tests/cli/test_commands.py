@@ -27,6 +27,7 @@ FIELDS = [
     "copy_of",
     "stale",
     "checked",
+    "repository",
 ]
 FILES = {
     "CLAUDE.md": "# P\n",
@@ -49,7 +50,7 @@ def test_the_public_names(repo):
         {name: getattr(entry, name) for name in FIELDS} for entry in loaded.entries
     ]
     fields = ["severity", "code", "path", "line", "message", "remedy", "target", "places", "ignore"]
-    assert list(checked["problems"][0]) == fields
+    assert list(checked["problems"][0]) == [*fields, "repository"]
     wiki = repo.json("list", "--kind", "wiki")["entries"]
     assert [entry["id"] for entry in wiki] == ["wiki:a", "wiki:b.local"]
 

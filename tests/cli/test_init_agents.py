@@ -1,6 +1,7 @@
 import json
 import re
 import shlex
+import sys
 import tomllib
 
 import pytest
@@ -42,7 +43,7 @@ def test_each_agent_gets_the_skill_and_a_command_that_serves(repo, agent, skill,
     servers = tomllib.loads(text)["mcp_servers"] if is_toml else json.loads(text)["mcpServers"]
     assert servers["learnsite"]["command"] == "learnsite"
     arguments = [one.replace("${workspaceFolder}", ".") for one in servers["learnsite"]["args"]]
-    assert "MCP server" in repo.run(*arguments, "--help").stdout
+    assert "MCP server" in repo.call(sys.executable, "-m", "learnsite", *arguments, "--help").stdout
 
 
 def test_cursor_gets_no_second_copy_of_a_skill_that_it_reads(repo):
@@ -72,7 +73,9 @@ OBJECTS = st.dictionaries(st.text('a,"}', max_size=2), VALUES, max_size=3)
 @given(OBJECTS, st.none() | OBJECTS, OBJECTS, st.sampled_from([None, 0, 2, "\t"]))
 def test_any_json_gains_our_server_and_nothing_else(first, servers, last, indent):
     settings = first | ({} if servers is None else {"mcpServers": servers}) | last
-    written = json.loads(mcp_settings.with_server(CLAUDE.mcp, json.dumps(settings, indent=indent)))
+    written = json.loads(
+        mcp_settings.with_server(CLAUDE.mcp, None, json.dumps(settings, indent=indent))
+    )
     assert written["mcpServers"].pop("learnsite")["args"] == ["mcp"]
     assert written == {"mcpServers": {}} | settings
 

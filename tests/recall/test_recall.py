@@ -3,7 +3,8 @@ import os
 
 import pytest
 
-from learnsite.recall.index import Index
+from learnsite.recall import indexes
+from learnsite.source.config.hub import Hub
 from tests import stores
 from tests.platforms import cache_at
 
@@ -232,7 +233,8 @@ def test_a_zeroed_page_of_the_store_gives_no_wrong_answer(known, own_store):
         start = page * SQLITE_PAGE_BYTES
         end = start + SQLITE_PAGE_BYTES
         file.write_bytes(whole[:start] + bytes(SQLITE_PAGE_BYTES) + whole[end:])
-        assert places(Index(known.root).search("warm", (), 10).hits) == right
+        opened = indexes.open_each(Hub.at(known.root))
+        assert places(indexes.search(opened, "warm", (), 10).hits) == right
 
 
 def test_the_hook_answers_with_a_damaged_record_or_no_cache_at_all(known, own_store, monkeypatch):

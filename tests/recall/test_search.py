@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from learnsite.recall.index import Index
+from learnsite.recall import indexes
+from learnsite.source.config.hub import Hub
 from tests.harness import Repo
 from tests.samples import FIRST_RESULTS, ONLY_RESULTS, SEARCHED
 
@@ -14,11 +15,11 @@ def notes(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def index(notes):
-    return Index(notes.root)
+    return indexes.open_each(Hub.at(notes.root))
 
 
 def titles(index, query):
-    return [hit["title"] for hit in index.search(query, (), 10).hits]
+    return [hit["title"] for hit in indexes.search(index, query, (), 10).hits]
 
 
 def test_a_question_gives_the_section_with_its_line_and_sentence(notes):
@@ -34,7 +35,7 @@ def test_a_question_gives_the_section_with_its_line_and_sentence(notes):
 
 
 def test_a_property_counts_and_is_the_excerpt(index):
-    (hit,) = index.search("checksum mismatch", (), 10).hits
+    (hit,) = indexes.search(index, "checksum mismatch", (), 10).hits
     assert hit["id"] == "wiki:mirror"
     assert hit["excerpt"] == "symptoms: Checksum mismatch on resume"
     assert hit["line"] == 4
@@ -49,7 +50,7 @@ def test_a_property_counts_and_is_the_excerpt(index):
     ],
 )
 def test_an_excerpt_stays_inside_its_block(index, query, line, excerpt):
-    (hit,) = index.search(query, (), 10).hits
+    (hit,) = indexes.search(index, query, (), 10).hits
     assert (hit["line"], hit["excerpt"]) == (line, excerpt)
 
 
@@ -88,5 +89,5 @@ def test_a_query_of_filler_words_alone_is_still_searched(index):
 
 @given(st.text(st.sampled_from("aB1 -_/\"'*():^+#\\\0\n.é预热นำ้") | st.characters(), max_size=20))
 def test_no_query_is_an_error(index, query):
-    for hit in index.search(query, (), 3).hits:
+    for hit in indexes.search(index, query, (), 3).hits:
         assert hit["line"] >= 1

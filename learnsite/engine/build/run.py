@@ -32,6 +32,7 @@ from learnsite.site.hub.members import Members
 from learnsite.site.page import FEED, Site
 from learnsite.site.render import highlight
 from learnsite.source.config.options import Options
+from learnsite.source.git.forge import plain_address
 from learnsite.text.paths import join
 
 _POLL_SECONDS = 0.25  # between progress messages while Pagefind finishes
@@ -64,7 +65,6 @@ class Run:
         """`members` is None except in a hub."""
         self.session = session
         self.config = config
-        self.index_name = join(session.member, config.site_name)  # members may share a title
         self._members = members
         self.snapshot = Snapshot(options, session.guard)
         self.is_alone = is_alone(config)
@@ -99,6 +99,8 @@ class Run:
         """Make the site, report on it, and add its files to MkDocs'."""
         settings = theme.settings(self.config, self.snapshot.source.git, self.snapshot.options.at)
         self.settings = replace(settings, members=self._members)
+        address = join(*map(plain_address, settings.addresses[:1]), settings.prefix)
+        self.identity = search.Identity(settings.name, self.session.member or address)
         names = self._members.names if self._members else ()
         self.site_facts = replace(self._docs.site_facts(files), members=names)
         site = self._make_site()
@@ -145,7 +147,7 @@ class Run:
     def _start_indexing(self, assembly: Assembly) -> None:
         """Give Pagefind the search records now, since it takes as long as all other steps."""
         records = progress.counting("Indexing", assembly.records(), len(assembly.catalog.entries))
-        self._index = search.Index(records, self.index_name)
+        self._index = search.Index(records, self.identity)
 
     def _stop_workers(self, *, at_once: bool = False) -> None:
         self.session.memory.runner = None

@@ -92,7 +92,7 @@ class MemberSites:
         return (self._dressing or self._dressing_now()).page(html, file)
 
     def copy_into(self, site_dir: Path) -> None:
-        """Copy each member's site below its name."""
+        """Copy each member's site below its name. After this, the sites cannot be read."""
         if self._dressing is None:
             return
         for member, site in progress.counting("Joining", self._sites.items(), len(self._sites)):
@@ -106,6 +106,7 @@ class MemberSites:
                 _copy(site.folder, site_dir, member.name, self._dressing)
             except OSError as error:
                 raise LearnsiteError(f"Cannot copy the site of '{member.name}': {error}") from None
+        progress.end()
         self.close()
 
     def serve_through(self, preview: Preview) -> None:
@@ -131,6 +132,9 @@ class MemberSites:
         site = next((site for one, site in list(self._sites.items()) if one.name == name), None)
         if not isinstance(site, LiveMember) or "/." in file:
             return hub_server.serve_request(environ, start_response)
+        if file == name:
+            start_response("302 Found", [("Location", quote(site.server.mount_path))])
+            return []
         if rest.startswith("livereload/"):
             return site.server.serve_request(environ | {"PATH_INFO": f"/{rest}"}, start_response)
         status, headers, body = Response.of(site.server.serve_request, environ)

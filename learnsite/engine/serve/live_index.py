@@ -38,9 +38,9 @@ _CORES = threading.Semaphore(os.cpu_count() or 1)  # each member of a hub has an
 class _Content:
     """A snapshot of everything searchable: the entries and the user's own pages."""
 
-    def __init__(self, site: Assembly, own_pages: list[Page], name: str) -> None:
+    def __init__(self, site: Assembly, own_pages: list[Page], identity: search.Identity) -> None:
         self.site = site
-        self.name = name
+        self.identity = identity
         self._own_pages = own_pages
 
     @cached_property
@@ -87,9 +87,9 @@ class LiveIndex:
             self._in_progress.stop()
         self._scratch.cleanup()
 
-    def set_content(self, site: Assembly, own_pages: list[Page], name: str) -> None:
+    def set_content(self, site: Assembly, own_pages: list[Page], identity: search.Identity) -> None:
         """Record the site's new content, and mark the index stale. The caller holds the lock."""
-        self._content = _Content(site, own_pages, name)
+        self._content = _Content(site, own_pages, identity)
         self._is_stale = True
         self._is_scheduled = False
         if self._has_searched:
@@ -140,7 +140,7 @@ class LiveIndex:
             self._replace(new, content)
 
     def _build_index(self, entry_records: list[Record], content: _Content, folder: Path) -> None:
-        self._in_progress = search.Index(entry_records, content.name)
+        self._in_progress = search.Index(entry_records, content.identity)
         try:
             if not self._is_closed:
                 finish = self._in_progress.write(list(content.own_records.values()), folder)

@@ -160,7 +160,7 @@ class Preview:
         self._server.reload_browsers()
 
     def _update_index(self) -> None:
-        self._index.set_content(self._site, self._run.own_pages, self._run.index_name)
+        self._index.set_content(self._site, self._run.own_pages, self._run.identity)
 
     def _mark_index_stale(self) -> None:
         """Mark the files of a replaced search index as stale. The caller holds the lock."""

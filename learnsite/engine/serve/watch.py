@@ -24,6 +24,7 @@ from learnsite.source.observations import Observations
 from learnsite.text.paths import folders_above
 
 _MIN_POLL_SECONDS = 0.25
+_MIN_POLL_SECONDS_AMONG_MANY = 1
 _POLL_CPU_SHARE = 0.02  # the share of one core that polling may use
 _MAX_WATCHES = 32
 _GIT_LOGS = ".git/logs"  # changes on a commit or a checkout, and on little else
@@ -57,6 +58,7 @@ class Watcher(events.FileSystemEventHandler):
         allows a user, whose editor needs some too.
         """
         self._only_polls = is_one_of_many
+        self._least_pause = _MIN_POLL_SECONDS_AMONG_MANY if is_one_of_many else _MIN_POLL_SECONDS
         self._observations = observations
         self._on_change = on_change
         self._lock = lock
@@ -135,7 +137,7 @@ class Watcher(events.FileSystemEventHandler):
             started = time.thread_time()
             has_changed = self._observations().files_have_changed()
             pause = (time.thread_time() - started) / _POLL_CPU_SHARE
-        self._next_poll = time.monotonic() + max(_MIN_POLL_SECONDS, pause)
+        self._next_poll = time.monotonic() + max(self._least_pause, pause)
         return has_changed
 
     def _update_watches(self) -> None:

@@ -29,3 +29,15 @@ export class Hub {
     return name ? new URL(`${encodeURIComponent(name)}/`, this.root) : this.root;
   }
 }
+
+/** Close the menu of repositories on Escape, and on a click elsewhere. */
+export function addMenuClosing() {
+  const menu = document.querySelector(".ls-hub details");
+  if (!menu) return;
+  document.addEventListener("click", (event) => {
+    if (!event.composedPath().includes(menu)) menu.removeAttribute("open");
+  });
+  document.addEventListener("keydown", ({ key }) => {
+    if (key === "Escape") menu.removeAttribute("open");
+  });
+}

@@ -1,3 +1,4 @@
+import { addMenuClosing } from "./hub.js";
 import { enhanceLists } from "./lists.js";
 import { followScheme } from "./pictures.js";
 import { addPreviews } from "./previews.js";
@@ -10,6 +11,7 @@ const base = new URL("../../", import.meta.url);
 
 const followSearch = addSearch(base);
 addPreviews(base);
+addMenuClosing();
 const markTarget = markTargets();
 const choosePictures = followScheme();
 

@@ -31,7 +31,7 @@ class Card(msgspec.Struct):
 
     version: int
     summary: str  # one line of inline Markdown, or ""
-    sizes: str  # in words, such as "3 decisions, 12 tickets"
+    sizes: str  # of its largest sections, as in "Tickets 12 · Decisions 3"
     notes: int
     claims: int
     failed: int  # of the claims

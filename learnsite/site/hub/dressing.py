@@ -54,7 +54,7 @@ class Dressing:
         if len(names) > _MOST_IN_MENU:
             links.append(f'<a href="{self._front(root, "")}">All {len(names)} repositories</a>')
         return (
-            '<nav class="ls-hub" aria-label="Repositories"><div>'
+            '<nav class="ls-hub" aria-label="Repositories"><div class="md-grid">'
             f'<a href="{self._front(root, "")}">{escape(self._title)}</a>'
             f"<details><summary>{escape(member)}</summary><div>{''.join(links)}</div></details>"
             "</div></nav>"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import partial
 
@@ -58,12 +58,9 @@ def _json(site: Context) -> str:
 
 def _sizes(site: Context) -> str:
     """Return the sizes of the largest sections. Copies and translations are not counted."""
-    sections = (
-        [entry for entry in entries if entry not in site.catalog.copies]
-        for entries in site.by_section.values()
-    )
-    largest = sorted(filter(None, sections), key=len, reverse=True)[:_LARGEST_SECTIONS]
-    return ", ".join(map(labels.amount, largest))
+    sizes = Counter(one.section for one in site.catalog.entries if one not in site.catalog.copies)
+    largest = sizes.most_common(_LARGEST_SECTIONS)
+    return " · ".join(f"{labels.SECTIONS[name].title} {size:,}" for name, size in largest)
 
 
 def _files(site: Context) -> dict[str, list[tuple[int, str]]]:

@@ -9,6 +9,7 @@ import hashlib
 import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from learnsite.cache import Content, NamedValue
 from learnsite.edits.writes import write_tree
@@ -22,19 +23,23 @@ FOLDER = "pagefind"
 _CACHE_NAME = "pagefind"
 
 
+class Identity(NamedTuple):
+    """What tells a site's index from those of other sites, and is the same in any clone."""
+
+    site_name: str
+    origin: str  # the name of a hub's member, or the repository's address, or ""
+
+
 class Index:
     """One build of the search index.
 
     Pagefind cannot update an index, so the last one is cached and reused if no record has changed.
     """
 
-    def __init__(self, records: Iterable[Record], site_name: str) -> None:
-        """Start indexing the entries' records right away, since they are most of the work.
-
-        The last index is found by the site's name, which a clone at another path has too.
-        """
-        self._site_name = site_name
-        self._last = NamedValue(_CACHE_NAME, site_name)
+    def __init__(self, records: Iterable[Record], identity: Identity) -> None:
+        """Start indexing the entries' records right away, since they are most of the work."""
+        self._origin = identity.origin
+        self._last = NamedValue(_CACHE_NAME, *identity)
         self._digest = hashlib.sha256()
         self._side_files = SideFiles()
         self._pagefind = Pagefind()
@@ -77,7 +82,7 @@ class Index:
         """Give the records to Pagefind, and return them."""
         sent = []
         for record in records:
-            self._pagefind.add(record.name, record.in_site(self._site_name).document.decode())
+            self._pagefind.add(record.name, record.from_origin(self._origin).document.decode())
             sent.append(record)
         # A second loop, so that this work never keeps Pagefind waiting for the next record.
         for record in sent:

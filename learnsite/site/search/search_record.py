@@ -84,12 +84,12 @@ class Record(NamedTuple):
         )
         return cls(record_name(file, anchor), document.encode(errors="replace"))
 
-    def in_site(self, name: str) -> Record:
+    def from_origin(self, origin: str) -> Record:
         """Return the record marked with its site. Pagefind's id for it is a hash of its content.
 
         So without the mark, the same note in two members of a hub would be one result.
         """
-        mark = _head({}, {"site": filter_word("site", name)}).encode()
+        mark = _head({}, {"site": filter_word("site", origin)}).encode()
         return self._replace(document=self.document.replace(b"<head>", b"<head>" + mark, 1))
 
     @property

@@ -26,7 +26,7 @@ Result = TypeVar("Result")
 _NOT_IN_A_NAME = re.compile(r"^[.-]+|\.+$|[^\w.-]+")
 # What the hub's own site has at its top.
 _RESERVED = re.compile(
-    r"assets|pagefind|schemas|livereload|.*\.(html|json|xml|txt|gz)|cname", re.IGNORECASE
+    r"assets|pagefind|livereload|.*\.(html|json|xml|txt|gz)|cname", re.IGNORECASE
 )
 _NO_HUB = "This is one repository, and no hub of several."
 

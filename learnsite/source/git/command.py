@@ -211,8 +211,11 @@ class Git:
     @cached_property
     def uncommitted(self) -> frozenset[str]:
         """The tracked files that differ from the last commit."""
-        edited = self.run("diff", "--name-only", "--no-renames", "--relative", "-z", "HEAD", "--")
-        return frozenset((edited or "").split("\0"))
+        # `git diff` would write to the index, in a repository that is only to be read.
+        options = ("--porcelain", "-z", "--untracked-files=no", "--no-renames")
+        lines = (self.head and self.run("status", *options, ".")) or ""
+        paths = (line[len("XY ") :] for line in lines.split("\0") if line)
+        return frozenset(path.removeprefix(f"{self.prefix}/") for path in paths)
 
     def state_files(self) -> list[Path]:
         """Return git's files that change with a commit, a checkout or the user's ignore rules."""

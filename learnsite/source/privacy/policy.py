@@ -272,9 +272,7 @@ class Policy:
         if self._options.include_ignored:
             return set()
         history = self._source.log.history
-        return self._source.ignores.ignored_among(
-            {*history.removals, *self._source.uncommitted} - {""}
-        )
+        return self._source.ignores.ignored_among({*history.removals, *self._source.uncommitted})
 
 
 @cached
