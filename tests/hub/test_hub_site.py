@@ -216,6 +216,7 @@ def test_in_serve_an_edit_reloads_only_its_member(hub, browse):
             other.get_by_role("link", name="refunds").first.get_attribute("href").startswith("../")
         )
         other.evaluate("window.isSamePage = true")
+        assert search(other, "zebra").count() == 0
         member(hub, "api").write({"docs/solutions/refunds.md": "# Refunds\n\nZebra.\n"})
         member(hub, "api").write({"README.md": "# API\n\nMoves the money.\n"})
         page.get_by_text("Zebra.").wait_for()

@@ -50,6 +50,8 @@ class Search {
 
   listen() {
     this.root.addEventListener("input", () => this.search());
+    // In `serve`, another member of a hub may have changed without reloading this page.
+    if (this.hub.exists && "livereload" in window) this.input.addEventListener("focus", () => this.panel.hidden && this.closeFinders());
     for (const type of ["focus", "click"]) this.input.addEventListener(type, () => this.panel.hidden && this.search());
     this.root.addEventListener("keydown", (event) => this.onKey(event));
     this.results.addEventListener("click", (event) => this.onResultClick(event));
@@ -109,7 +111,7 @@ class Search {
   }
 
   /** Show the results, unless a later search overtakes this one. */
-  async answer(turn, position) {
+  async answer(turn, position, isRetry = false) {
     const wanted = this.wanted;
     const isOvertaken = () => turn !== this.turn;
     this.panel.hidden = !wanted.text;
@@ -135,6 +137,8 @@ class Search {
       if (position) this.returnTo(position);
     } catch (error) {
       this.finders.clear();
+      // A new index may have replaced the one that was being read.
+      if (!isRetry && !isOvertaken()) return this.answer(turn, position, true);
       if (!isOvertaken()) this.show("Search is not available. It needs the site to be served over HTTP.", [], []);
       console.warn(error);
     }
@@ -192,6 +196,11 @@ class Search {
     const finder = await Finder.open(this.hub, members.includes(repository) ? [repository] : ["", ...members]);
     if (finder.isStale) finder.outlived().then(() => this.renew(finder, repository), console.warn);
     return finder;
+  }
+
+  closeFinders() {
+    for (const opening of this.finders.values()) opening.then((finder) => finder.close(), () => {});
+    this.finders.clear();
   }
 
   /** Give the menus the values that a finder has. */
