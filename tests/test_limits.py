@@ -44,6 +44,14 @@ def test_past_their_ceilings_tags_are_text_embeds_are_links_and_tabs_are_on_the_
     assert len(site.content("tickets/t-0001/7/").select(".ls-tabs a")) == 2
 
 
+def test_long_names_and_many_backticks_do_not_stall_a_load(repo):
+    long = "a_long_name_of_forty_letters_or_even_more"
+    repo.write({"a/util.py": "", "b/util.py": "", "docs/a.md": f"See a/{long}.py and util.py."})
+    repo.write({".rota/KNOWLEDGE.md": f"## T\n- **Open {'`a` ' * 40}\n- **A ` b** — `c`\n"})
+    assert repo.json("recall", "a/util.py")["results"] == []
+    assert "A ` b" in [entry.title for entry in repo.entries().values()]
+
+
 # A commit is drawn as: whether it touches the file, the age of the merge that brought it, its day.
 COMMIT_SHAPES = st.tuples(st.booleans(), st.integers(0, 30), st.integers(1, 9))
 

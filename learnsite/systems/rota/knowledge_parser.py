@@ -24,12 +24,15 @@ NO_ALIASES = "_none_"
 _TITLE = re.compile(
     r"""
     \*\*
-    (?P<title>(?:
-        `[^`]*`         # a code span, which may hold anything
-        | [^*]
-        | \*(?!\*)      # in older files, a single star
-        | \*(?=\*\*)    # which may be the title's last character
-    )+?)
+    (?P<title>
+        (?>
+            `[^`]*`         # a code span, which may hold anything
+            | [^*]
+            | \*(?!\*)      # in older files, a single star
+            | \*(?=\*\*)    # which may be the title's last character
+        )+?
+        | (?: [^*] | \*(?!\*) | \*(?=\*\*) )+?  # or a backtick in it opens no span
+    )
     \*\*(?!\*)
     (?:\s*[—–:]\s* | \s+-+\s+ | \s*)  # the separator between the title and the body
     """,
