@@ -161,7 +161,7 @@ def _link(
     dead_links = _without_claims(linked.problems, claims)
 
     found = [*tree.problems, *dead_links, *instructions.tree.problems]
-    if history.problem and entries:
+    if history.problem and entries and not options.repositories:  # a hub needs no history
         found.append(history.problem)
     named = [problem.path for problem in (*found, *advice)]
     hosted = publish.files_on_forge(entries, [*named, *(load.path for load in loads)], source)

@@ -10,6 +10,7 @@ import click
 from learnsite.cli import FOUND
 from learnsite.cli.help import Command, example
 from learnsite.cli.shared import at_option, check_output_folder, hub, output_option
+from learnsite.errors import LearnsiteError
 
 
 @click.command(cls=Command)
@@ -47,6 +48,8 @@ def command(
     joined = opened.with_sites_in(sites) if sites else None
     if joined:
         joined.refuse_as_output(folder)
+        if not joined.members:  # or an expired token would publish an empty site over a good one
+            raise LearnsiteError(f"'{sites}' has no site of any of the hub's repositories.")
     # An export's docs folder also contains the script, but its pages are still Markdown.
     is_earlier_build = (folder / SCRIPT).is_file() and not (folder / "index.md").exists()
     was_interrupted = (folder / runner.UNFINISHED).is_file()

@@ -146,7 +146,7 @@ def _report_json(findings: list[Finding], plan: Plan | None, *, written: bool) -
 def _print_findings(findings: list[Finding], prints_all: bool, repository: str) -> None:
     """Print every error and warning, and unless `prints_all` only a few of each `info` code."""
     if repository:
-        click.secho(f"\n{repository}", bold=True)
+        click.secho(f"\n{repository}{'' if findings else ': nothing found'}", bold=True)
     for (severity, code), group in groupby(findings, lambda one: (one.severity, one.code)):
         same_code = list(group)
         is_cut = severity == "info" and not prints_all

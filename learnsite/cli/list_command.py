@@ -11,6 +11,7 @@ from learnsite.cli.help import Command, example
 from learnsite.cli.shared import (
     announce_commit,
     at_option,
+    hint_at_hub,
     hub,
     json_option,
     kind_option,
@@ -20,7 +21,6 @@ from learnsite.cli.shared import (
     repository_option,
     say,
 )
-from learnsite.source.config.repository_root import repositories_in
 from learnsite.text.paths import join
 from learnsite.text.strings import count, shorten
 
@@ -73,7 +73,8 @@ def command(
     elif rows:
         say("\n".join(map(_skipped_line if lists_skipped else _entry_line, rows)))
     else:
-        say("No Markdown file is skipped." if lists_skipped else _no_entries(opened), err=True)
+        say("No Markdown file is skipped." if lists_skipped else "No entries.", err=True)
+        hint_at_hub(opened)
 
 
 def _entries(opened: Hub, kinds: tuple[str, ...], member: Member) -> list[_Row]:
@@ -106,13 +107,3 @@ def _entry_line(entry: _Row) -> str:
 
 def _skipped_line(file: _Row) -> str:
     return f"{join(file.get('repository', ''), file['path'])}: {file['reason']}"
-
-
-def _no_entries(opened: Hub) -> str:
-    inside = [] if opened.listed else repositories_in(opened.own.folder)
-    if not inside:
-        return "No entries."
-    return (
-        f"No entries. The repositories in its subfolders, such as '{inside[0]}', are not read. "
-        "To read them, list them in the option `repositories` of a mkdocs.yml."
-    )

@@ -8,6 +8,7 @@ from learnsite.cli.help import Command, example
 from learnsite.cli.shared import (
     announce_commit,
     at_option,
+    hint_at_hub,
     hub,
     json_option,
     kind_option,
@@ -81,3 +82,5 @@ def command(
         print_json({"results": found.hits} | query_fields | commit_fields)
     else:
         say(format_results.results(found))
+    if not any(index.size for index in searched.values()):
+        hint_at_hub(opened)

@@ -14,7 +14,7 @@ import click
 
 from learnsite.cli import FAILED
 from learnsite.errors import LearnsiteError
-from learnsite.source.config.repository_root import nearest_root, umbrella_of
+from learnsite.source.config.repository_root import nearest_root, repositories_in, umbrella_of
 
 if TYPE_CHECKING:
     from learnsite.cli.help import Function
@@ -139,6 +139,15 @@ def hub(at: str | None = None) -> Hub:
     if opened.listed:
         raise click.UsageError("Each repository has its own history, so --at needs one, with -C.")
     return Hub.of(opened.project.at(at))
+
+
+def hint_at_hub(opened: Hub) -> None:
+    """After finding nothing, say so if there are repositories in subfolders that were not read."""
+    if not opened.listed and (inside := repositories_in(opened.own.folder)):
+        hint = "To read them, list them in the option `repositories` of a mkdocs.yml."
+        say(
+            f"The repositories in subfolders, such as '{inside[0]}', are not read. {hint}", err=True
+        )
 
 
 def umbrella_project() -> Project:

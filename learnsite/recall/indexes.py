@@ -97,6 +97,6 @@ def _locate(hub: Hub, typed: str, working: Path) -> tuple[Member, Path]:
     files = ((one, meant_file.find(typed, one.folder, one.folder)) for one in members)
     found = [(member, file) for member, file in files if file.exists()]
     if len(found) > 1:
-        listed = ", ".join(f"{member.name}/{typed}" for member, _ in found)
+        listed = ", ".join(f"{one.name}/{path_inside(file, one.folder)}" for one, file in found)
         raise UsageError(f"Several repositories have '{typed}'. Give one of these: {listed}")
     return found[0] if found else (hub.own, as_typed)

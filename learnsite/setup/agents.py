@@ -45,7 +45,7 @@ def edits(
             advice.append(f"{path} is left as it is. Delete it to get today's skill.")
         yield Edit(path, "init", _with_skill, creates=True)
     if hub:
-        advice.append(f"The agent can now read every note of the hub in {hub}, private ones too.")
+        advice.append(f"With --hub, an agent can read every note in {hub}, private ones too.")
     advice += _warnings(tree, [*skills, *settings], has_server=bool(settings))
 
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from learnsite.model.hosts import Mcp
 from learnsite.model.problem import Refusal
-from learnsite.text.editing.json_members import with_member
+from learnsite.text.editing.json_members import with_member, without_member
 
 NAME = "learnsite"
 _HUB = "--hub"
@@ -25,27 +25,28 @@ def with_server(mcp: Mcp, hub: str | None, text: str) -> str:
         return text
     servers = tomllib.loads(text)["mcp_servers"] if is_toml else json.loads(text)["mcpServers"]
     arguments = servers[NAME].get("args") if isinstance(servers[NAME], dict) else None
-    if isinstance(arguments, list) and arguments[-2:] == [_HUB, hub]:
-        return text
-    if isinstance(arguments, list) and "mcp" in arguments and _HUB not in arguments:
-        extend = _extend_in_toml if is_toml else _extend_in_json
-        if extended := extend(text, arguments, [_HUB, hub]):
-            return extended
+    if isinstance(arguments, list) and "mcp" in arguments:
+        kept = arguments[:-2] if arguments[-2:-1] == [_HUB] else arguments
+        wanted = [*kept, _HUB, hub]
+        if wanted == arguments:
+            return text
+        if not is_toml and _HUB not in kept:
+            return _with_json_arguments(text, len(kept), arguments, wanted)
+        if _HUB not in kept and _toml_table(arguments) in text:
+            return text.replace(_toml_table(arguments), _toml_table(wanted))
     message = f"The server `{NAME}` is set up in a way of your own."
     remedy = f'Make its `args` end with "{_HUB}", {json.dumps(hub)}.'
     raise Refusal("not-managed", message, remedy)
 
 
-def _extend_in_json(text: str, arguments: list[str], more: list[str]) -> str:
-    for index, argument in enumerate(more, start=len(arguments)):
-        text = with_member(text, ["mcpServers", NAME, "args", index], argument)
+def _with_json_arguments(text: str, kept: int, old: list[str], new: list[str]) -> str:
+    """Return the text with new arguments for the server. The first few are the same in both."""
+    path = ("mcpServers", NAME, "args")
+    for index in reversed(range(kept, len(old))):
+        text = without_member(text, (*path, index))
+    for index in range(kept, len(new)):
+        text = with_member(text, (*path, index), new[index])
     return text
-
-
-def _extend_in_toml(text: str, arguments: list[str], more: list[str]) -> str | None:
-    """Return the text with more arguments, or None if the server is not as `init` writes it."""
-    table = _toml_table(arguments)
-    return text.replace(table, _toml_table(arguments + more)) if table in text else None
 
 
 def _toml_table(arguments: Sequence[str]) -> str:

@@ -139,11 +139,11 @@ def test_a_repository_is_no_hub_of_the_clones_in_it_until_it_lists_them(hub):
     assert sorted(sources) == [("pkg", ".atl/wiki/a.md"), ("pkg", "README.md"), ("top", "TEAM.md")]
 
 
-def test_an_agent_in_one_repository_finds_what_the_others_learned(hub):
+def test_an_agent_in_one_repository_finds_what_the_others_learned(hub, clones):
     web = member(hub, "web")
     web.run("init", "--agent", "claude", "--agent", "codex")
-    for _ in range(2):
-        web.run("init", "--agent", "claude", "--agent", "codex", "--hub", hub.root)
+    for folder in (clones.root, hub.root, hub.root):
+        web.run("init", "--agent", "claude", "--agent", "codex", "--hub", folder)
     arguments = json.loads(web.read(".mcp.json"))["mcpServers"]["learnsite"]["args"]
     assert arguments == ["mcp", "--hub", ".."]
     in_codex = tomllib.loads(web.read(".codex/config.toml"))["mcp_servers"]["learnsite"]

@@ -134,6 +134,22 @@ def test_a_hub_publishes_no_more_than_a_member_would_and_runs_nothing_of_it(hub,
     assert "api: Left out its own pages, which may rest on its `hooks`." in site.log
 
 
+def test_settings_that_lie_elsewhere_in_a_member_still_hold(tmp_path):
+    hub = Repo(tmp_path / "work")
+    notes = {"CLAUDE.md": "# Rules", "docs/a/hidden.md": "# canary"}
+    deep = "plugins: [learnsite: {root: ../.., layouts: [instructions]}]"
+    member(hub, "deep").write(notes | {"tools/site/properdocs.yml": deep}).commit()
+    member(hub, "plain").write(notes | {"mkdocs.yml": "exclude_docs: hidden.md"}).commit()
+    mono = member(hub, "mono").write({f"pay/{name}": text for name, text in notes.items()})
+    configure(mono, layouts="auto", exclude=["/pay/docs/a/"], commits="dates").commit("canary")
+    site = configure(
+        hub, layouts="auto", repositories=["deep", "plain", "mono/pay", "mono"]
+    ).build()
+    assert site.holding("canary") == []
+    assert published(site) == {"deep/CLAUDE.md", "plain/CLAUDE.md", "pay/CLAUDE.md"}
+    assert "'mono' has the same notes as 'pay'" in site.log
+
+
 def test_a_bad_member_costs_a_problem_and_the_hubs_own_notes_give_way(hub):
     member(hub, "web").write({"mkdocs.yml": "plugins: [learnsite]\nrepo_url: 5"})
     hub.write({".atl/wiki/plan.md": "# Plan", "old/index.html": "no card"})
@@ -184,6 +200,7 @@ def test_the_workflow_builds_each_member_apart_and_joins_them(hub, tmp_path, pro
         environment = os.environ | {"PATH": path, "RUNNER_TEMP": str(tmp_path)} | variables
         workspace.call("bash", "-c", step["run"], env=environment)
 
+    assert "has no site" in hub.run("build", "--sites", "none", "-d", "out", status=3).stderr
     api, _, web = jobs["member"]["strategy"]["matrix"]["include"]
     assert api == {"name": "api", "repository": "acme/api", "path": "api"}
     for one in (api, web):
@@ -235,4 +252,6 @@ def test_in_serve_an_edit_reloads_only_its_member(hub, browse):
         assert "<h1>infra</h1>" in live.get("infra")
         web.write({"mkdocs.yml": config})
         eventually(lambda: "Checkout" in live.get("web/solutions/checkout/"))
+        configure(member(hub, "api"), layouts=["instructions"])
+        eventually(lambda: live.fetch("api/solutions/refunds/") is None)
         assert "Traceback" not in live.log

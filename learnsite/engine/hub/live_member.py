@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from mkdocs.config.defaults import MkDocsConfig
@@ -56,6 +57,7 @@ class LiveMember(MemberSite):
         self._config: MkDocsConfig | None = None  # of the last build that succeeded
         self._is_served = False  # the plugin has the server
         self._is_closed = False
+        self._config_files: set[Path] = set()
         self.server = LiveReloadServer(
             self._rebuild, "127.0.0.1", 0, str(self.folder), f"{mount}{member.name}"
         )
@@ -72,9 +74,7 @@ class LiveMember(MemberSite):
         if self.member.is_built:
             return
         self.server.watch(str(self._no_docs))  # a server that watches nothing reloads no browser
-        for file in (self.member.folder / name for name in CONFIG_NAMES):
-            if file.is_file():
-                self.server.watch(str(file))
+        self._watch_config_files()
         self._hand_over_server()
         for work in (self._keep_building, self._report_changes):
             threading.Thread(target=work, daemon=True).start()
@@ -126,4 +126,17 @@ class LiveMember(MemberSite):
         epoch = patches.wait_for_reload(self.server, 0)
         while not self._is_closed:
             epoch = patches.wait_for_reload(self.server, epoch)
+            if self._watch_config_files():
+                patches.rebuild(self.server)
             self._on_change()
+
+    def _watch_config_files(self) -> bool:
+        """Watch the member's settings, and return whether a file of them has come or gone."""
+        usual = (self.member.folder / name for name in CONFIG_NAMES)
+        files = {file for file in (*usual, self.config_file) if file and file.is_file()}
+        watched, self._config_files = self._config_files, files
+        for file in watched - files:
+            self.server.unwatch(str(file))
+        for file in files - watched:
+            self.server.watch(str(file))
+        return files != watched

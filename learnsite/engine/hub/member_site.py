@@ -31,6 +31,7 @@ class MemberSite:
     ) -> None:
         """Without `site_dir`, the site is built in a temporary folder."""
         self.member = member
+        self.config_file: Path | None = None  # the member's own, as of the last build
         self._hub = hub
         self._hub_config = hub_config
         self._plugin = LearnsitePlugin()
@@ -70,6 +71,7 @@ class MemberSite:
     def configure(self) -> MkDocsConfig:
         """Return MkDocs' configuration for the site, from the member's files as they are now."""
         project = self._hub.open(self.member)
+        self.config_file = project.config_file
         settings = MemberSettings(self.member, project)
         if settings.needs:
             console.say(

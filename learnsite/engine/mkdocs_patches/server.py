@@ -25,6 +25,18 @@ def will_call_on_serve() -> bool:
     return command.find_root().info_name == "learnsite" or bool(command.params.get("livereload"))
 
 
+def rebuild(server: livereload.LiveReloadServer) -> None:
+    """Start a build as MkDocs' own watcher does. Requests wait until that build ends."""
+    with server._rebuild_cond:
+        server._wanted_epoch = _next_epoch(server)
+        server._want_rebuild = True
+        server._rebuild_cond.notify_all()
+
+
+def _next_epoch(server: livereload.LiveReloadServer) -> int:
+    return max(livereload._timestamp(), server._wanted_epoch + 1)
+
+
 def wait_for_reload(server: livereload.LiveReloadServer, epoch: int) -> int:
     """Wait until the server's site is newer than this epoch, as a browser does. Return the new."""
     with server._epoch_cond:
@@ -69,22 +81,14 @@ class Server:
         server._serve_request = self._answer  # type: ignore[method-assign]
 
     def rebuild(self) -> None:
-        """Start a build as MkDocs' own watcher does. Requests wait until that build ends."""
-        server = self._server
-        with server._rebuild_cond:
-            server._wanted_epoch = self._next_epoch()
-            server._want_rebuild = True
-            server._rebuild_cond.notify_all()
+        rebuild(self._server)
 
     def reload_browsers(self) -> None:
         server = self._server
         with server._rebuild_cond, server._epoch_cond:
             if server._visible_epoch == server._wanted_epoch:  # else a pending build reloads them
-                server._visible_epoch = server._wanted_epoch = self._next_epoch()
+                server._visible_epoch = server._wanted_epoch = _next_epoch(server)
                 server._epoch_cond.notify_all()
-
-    def _next_epoch(self) -> int:
-        return max(livereload._timestamp(), self._server._wanted_epoch + 1)
 
     def _build_under_lock(self) -> None:
         with self._lock:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from learnsite.errors import LearnsiteError, UsageError, describe
 from learnsite.model.problem import Problem, Severity
-from learnsite.source.config.repository_root import may_be_a_hub, path_inside, readable_name
+from learnsite.source.config.repository_root import may_be_a_hub, readable_name
 from learnsite.source.git.command import Git
 
 if TYPE_CHECKING:
@@ -158,18 +158,13 @@ class Hub:
 
     def open(self, member: Member) -> Project:
         """Return a member's project. The hub's options on publishing limit the member's own."""
-        from learnsite.source.config.project import open_project
-
         if not member.name:
             return self.project
-        project = open_project(member.folder)
+        from learnsite.source.config.member_options import open_member
+
+        project = open_member(member.folder, member.name, self.options)
         member.refuse_other_root(project.options.root)
-        options = project.options
-        if project.config_file is None:
-            options = replace(options, layouts=self.options.layouts, commits=self.options.commits)
-        inside = path_inside(options.root, self.options.root)
-        folders = {"", f"{member.name}/", f"{inside}/" if inside else ""}
-        return replace(project, options=options.limited_by(self.options, sorted(folders)))
+        return project
 
     def with_sites_in(self, folder: Path) -> Hub:
         """Return the hub whose members are the sites that lie in a folder under their names."""
@@ -229,7 +224,7 @@ class Hub:
             return "broken-repository", "has a name that no folder of the site can have.", remedy
         if not _has_files(folder):
             remedy = "Put it there yourself, or correct the list: learnsite fetches nothing."
-            return "missing-repository", f"is not in '{listed.path}'.", remedy
+            return "missing-repository", f"is missing: '{listed.path}' has no files.", remedy
         same = {folder, Git(folder).main_checkout if listed.is_found else None}
         for other in self.members:
             if other.folder in same:
@@ -238,10 +233,20 @@ class Hub:
             if other.name.casefold() == name.casefold():
                 cause = f"is named twice, so the one in '{listed.path}' is left out."
                 return "duplicate-repository", cause, "Give each its own `name` in `repositories`."
+            if not (listed.is_built or other.is_built) and self._share_notes(other.folder, folder):
+                cause = f"has the same notes as '{other.name}', so it is left out."
+                return "duplicate-repository", cause, "List either the package or its repository."
         if listed.is_found and not folder.is_relative_to(self.options.root):
             cause = "is a link that leads out of this folder, so it is left out."
             return "outside-root", cause, "To follow the link, list it in `repositories`."
         return None
+
+    def _share_notes(self, one: Path, other: Path) -> bool:
+        """Return whether one folder is a package of the other. The hub itself reads no member."""
+        outer, inner = sorted((one, other))
+        if outer == self.options.root or not inner.is_relative_to(outer):
+            return False
+        return Git(inner).top == Git(outer).top
 
     def _report(self, severity: Severity, name: str, code: str, cause: str, remedy: str) -> None:
         config = self.project.config_file

@@ -125,20 +125,21 @@ class Options:
             cache_key=repr((self.cache_key, members)),
         )
 
-    def limited_by(self, hub: Options, folders: Iterable[str]) -> Options:
-        """Return a copy that publishes only what both these options and a hub's allow.
+    def limited_by(self, outer: Options, folders: Iterable[str]) -> Options:
+        """Return a copy that publishes only what both these options and outer ones allow.
 
-        The hub's `exclude` is tried on each path with each of the `folders` before it.
+        The outer `exclude` is tried on each path with each of the `folders` before it.
         """
+        excluded = ((folder, outer.exclude) for folder in folders if outer.exclude)
         return replace(
             self,
-            sections=tuple(name for name in self.sections if name in hub.sections),
-            commits=min(self.commits, hub.commits, key=COMMITS.index),
-            hide_properties=self.hide_properties | hub.hide_properties,
-            also_exclude=tuple((folder, hub.exclude) for folder in folders if hub.exclude),
-            ignore=self.ignore + hub.ignore,
+            sections=tuple(name for name in self.sections if name in outer.sections),
+            commits=min(self.commits, outer.commits, key=COMMITS.index),
+            hide_properties=self.hide_properties | outer.hide_properties,
+            also_exclude=(*self.also_exclude, *excluded),
+            ignore=self.ignore + outer.ignore,
             repositories=(),  # a member's own members are none of the hub's
-            cache_key=repr((self.cache_key, hub.cache_key)),
+            cache_key=repr((self.cache_key, outer.cache_key)),
         )
 
     def as_of(self, commit: ResolvedCommit) -> Options:

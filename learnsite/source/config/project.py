@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -97,14 +98,18 @@ def _configured_below(root: Path) -> Project | None:
     That site's options, such as `folders` and `ignore`, must apply to the commands too.
     """
     files = sorted(file for name in CONFIG_NAMES for file in root.glob(f"*/{name}"))
-    members = hub_folders(root)
+    clones = {root / name for name in hub_folders(root) if (root / name / ".git").exists()}
+    return configured_by((file for file in files if file.parent not in clones), root)
+
+
+def configured_by(files: Iterable[Path], root: Path) -> Project | None:
+    """Return the project of the first of these files that lists the plugin for this root."""
     for file in files:
-        is_of_a_member = file.parent.name in members and (file.parent / ".git").exists()
-        if is_of_a_member or not contains(file, b"learnsite"):
+        if not contains(file, b"learnsite"):
             continue
         config = read_config(file)
-        given = plugin_options(config) or {}
-        if (file.parent / str(given.get("root"))).resolve() == root:
+        given = plugin_options(config)
+        if given is not None and (file.parent / str(given.get("root") or ".")).resolve() == root:
             return Project(root, _options(given, config, file.parent), file)
     return None
 
