@@ -25,7 +25,8 @@ from learnsite.text.paths import join
 from learnsite.text.strings import count, shorten
 
 if TYPE_CHECKING:
-    from learnsite.source.config.hub import Hub, Member
+    from learnsite.source.config.hub import Hub
+    from learnsite.source.config.members import Member
 
 _MAX_TITLE = 70  # characters
 

@@ -144,10 +144,8 @@ def hub(at: str | None = None) -> Hub:
 def hint_at_hub(opened: Hub) -> None:
     """After finding nothing, say so if there are repositories in subfolders that were not read."""
     if not opened.listed and (inside := repositories_in(opened.own.folder)):
-        hint = "To read them, list them in the option `repositories` of a mkdocs.yml."
-        say(
-            f"The repositories in subfolders, such as '{inside[0]}', are not read. {hint}", err=True
-        )
+        cause = f"The repositories in subfolders, such as '{inside[0]}', are not read."
+        say(f"{cause} To read them, list them in the option `repositories`.", err=True)
 
 
 def umbrella_project() -> Project:

@@ -28,7 +28,8 @@ from learnsite.engine.export.export_files import export_files
 from learnsite.engine.serve.serve_log import ServeLog
 from learnsite.errors import LearnsiteError, StaleBlocks, UsageError
 from learnsite.site.page import SCRIPT
-from learnsite.source.config.hub import Hub, Member
+from learnsite.source.config.hub import Hub
+from learnsite.source.config.members import Member
 from learnsite.source.config.options import Listed
 from learnsite.source.config.project import Project, docs_dir_of, read_config
 from learnsite.source.config.repository_root import readable_name

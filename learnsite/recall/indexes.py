@@ -11,7 +11,8 @@ from learnsite.errors import UsageError
 from learnsite.recall import meaning
 from learnsite.recall.files import meant_file
 from learnsite.recall.index import Hit, Index, as_utf8
-from learnsite.source.config.hub import Hub, Member
+from learnsite.source.config.hub import Hub
+from learnsite.source.config.members import Member
 from learnsite.source.config.repository_root import path_inside, umbrella_of
 
 if TYPE_CHECKING:

@@ -15,7 +15,8 @@ from learnsite.errors import LearnsiteError, UsageError
 from learnsite.recall import format_results, indexes
 from learnsite.recall.index import Hit, Index
 from learnsite.recall.meaning import twins
-from learnsite.source.config.hub import Hub, Member
+from learnsite.source.config.hub import Hub
+from learnsite.source.config.members import Member
 from learnsite.source.config.project import open_project
 from learnsite.source.config.repository_root import path_inside, umbrella_of
 from learnsite.source.git.command import Git

@@ -210,3 +210,14 @@ def test_an_empty_repository_can_be_indexed_and_searched(repo, notes):
     assert repo.json("search", "anything")["results"] == []
     repo.write(LESSONS)
     assert sources(repo, PARAPHRASE) == ["docs/solutions/cents.md"]
+
+
+def test_a_hub_goes_by_meaning_once_all_its_members_have_vectors(tmp_path):
+    for number, (path, text) in enumerate(LESSONS.items()):
+        Repo(tmp_path / f"hub/r{number % 2}").write({path: text}).commit()
+    hub = Repo(tmp_path / "hub")
+    Repo(tmp_path / "hub/r0").run("index")
+    assert "In r1: The notes have no vectors" in hub.json("search", PARAPHRASE)["notice"]
+    assert hub.json("index")["notes"] == len(LESSONS)
+    best = hub.json("search", PARAPHRASE)["results"][0]
+    assert (best["repository"], best["source"]) == ("r1", "docs/solutions/cents.md")

@@ -17,7 +17,8 @@ from learnsite.edits.plan import Plan
 from learnsite.model.catalog import Catalog
 from learnsite.model.problem import Finding, Place, Problem, Severity
 from learnsite.model.problem_codes import CLAIM_CODES
-from learnsite.source.config.hub import Hub, Member
+from learnsite.source.config.hub import Hub
+from learnsite.source.config.members import Member
 from learnsite.source.config.options import Options
 from learnsite.source.git import commits
 from learnsite.source.protocol import Source

@@ -18,7 +18,8 @@ from learnsite.engine import console
 from learnsite.engine.hub.member_site import MemberSite
 from learnsite.engine.mkdocs_patches import server as patches
 from learnsite.errors import LearnsiteError, describe
-from learnsite.source.config.hub import Hub, Member
+from learnsite.source.config.hub import Hub
+from learnsite.source.config.members import Member
 from learnsite.source.config.repository_root import CONFIG_NAMES
 
 Environ = dict[str, Any]

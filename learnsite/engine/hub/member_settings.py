@@ -12,7 +12,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from learnsite.engine import theme
 from learnsite.errors import LearnsiteError
 from learnsite.setup.site_requirements import is_own_extension
-from learnsite.source.config.hub import Member
+from learnsite.source.config.members import Member
 from learnsite.source.config.project import (
     Project,
     Tagged,

@@ -20,7 +20,8 @@ from learnsite.engine.hub.member_settings import MemberSettings
 from learnsite.engine.plugin import LearnsitePlugin
 from learnsite.errors import LearnsiteError, UsageError
 from learnsite.site.hub import card
-from learnsite.source.config.hub import Hub, Member
+from learnsite.source.config.hub import Hub
+from learnsite.source.config.members import Member
 
 
 class MemberSite:

@@ -20,7 +20,8 @@ from learnsite.engine.serve.preview import Preview
 from learnsite.errors import LearnsiteError
 from learnsite.site.hub.dressing import Dressing
 from learnsite.site.hub.members import Members
-from learnsite.source.config.hub import Hub, Member
+from learnsite.source.config.hub import Hub
+from learnsite.source.config.members import Member
 from learnsite.source.config.options import Options
 from learnsite.source.config.project import Project
 from learnsite.text.paths import join
