@@ -152,26 +152,28 @@ def unpack(name: str, folder: Path) -> Path:
     return folder / name
 
 
-def measure_real_builds(folder: Path, rounds: int) -> None:
-    """Build all the corpora as the packages of one repository that has no configuration."""
+def unpack_all(folder: Path, work: str) -> bool:
+    """Unpack every corpus. If there is none, report that for some work, and return False."""
     archives = sorted(_CORPORA.glob("*.tar.gz"))
-    if not archives:
-        report_text("Build, the real corpora", "not measured: $LEARNSITE_CORPORA holds no archive")
-        return
     for archive in archives:
         unpack(archive.name.removesuffix(".tar.gz"), folder)
+    if not archives:
+        report_text(work, "not measured: $LEARNSITE_CORPORA holds no archive")
+    return bool(archives)
+
+
+def measure_real_builds(folder: Path, rounds: int) -> None:
+    """Build all the corpora as the packages of one repository that has no configuration."""
+    if not unpack_all(folder, "Build, the real corpora"):
+        return
     label = f"{len(list(folder.rglob('*.md'))):,} real files"
     measure_builds(label, folder, [BIN / "learnsite", "build", "-d", "site"], True, rounds)
 
 
 def measure_real_hub(folder: Path, rounds: int) -> None:
     """Measure the corpora as the members of a hub that has no configuration."""
-    archives = sorted(_CORPORA.glob("*.tar.gz"))
-    if not archives:
-        report_text("A hub", "not measured: $LEARNSITE_CORPORA holds no archive")
+    if not unpack_all(folder, "A hub"):
         return
-    for archive in archives:
-        unpack(archive.name.removesuffix(".tar.gz"), folder)
     hub.measure_builds(BIN / "learnsite", folder, rounds)
     hub.measure_edits(BIN / "learnsite", folder, rounds)
 

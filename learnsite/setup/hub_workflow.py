@@ -28,15 +28,7 @@ on:
     branches: [%(branch)s]
   schedule: # a push to a member does not start this
     - cron: "23 3 * * *"
-  workflow_dispatch:
-
-permissions:
-  contents: read
-
-concurrency:
-  group: pages
-  cancel-in-progress: false
-
+%(settings)s
 jobs:
   member:
     runs-on: ubuntu-latest
@@ -132,6 +124,7 @@ class HubWorkflow:
             "hub": json.dumps(place(self._root), ensure_ascii=False),
             "install": install_steps(source),
             "site": pages_workflow.SITE,
+            "settings": pages_workflow.SETTINGS,
             "deploy": pages_workflow.DEPLOY,
         }
 

@@ -15,15 +15,7 @@ name: Pages
 on:
   push:
     branches: [%(branch)s]
-  workflow_dispatch:
-
-permissions:
-  contents: read
-
-concurrency:
-  group: pages
-  cancel-in-progress: false
-
+%(settings)s
 jobs:
   build:
     runs-on: ubuntu-latest
@@ -36,6 +28,17 @@ jobs:
           path: %(site)s
 
 %(deploy)s"""
+# A hub's workflow has these two parts too.
+SETTINGS = """\
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: pages
+  cancel-in-progress: false
+"""
 DEPLOY = """\
   deploy:
     needs: build
@@ -60,5 +63,5 @@ def text(source: str, branch: str, requirements: str | None) -> str:
     setup = setup_steps(source, needs="dates, trails and drift")
     if requirements:  # in the same call, so that pip finds versions that suit both
         setup += f" -r {requirements}"
-    values = {"setup": setup, "branch": json.dumps(branch), "site": SITE, "deploy": DEPLOY}
-    return _TEMPLATE % values
+    values = {"setup": setup, "branch": json.dumps(branch), "site": SITE}
+    return _TEMPLATE % (values | {"settings": SETTINGS, "deploy": DEPLOY})
