@@ -55,7 +55,9 @@ def commit_subjects(
         for path, (_, new_name) in history.removals.items()
         if is_markdown(path) and new_name not in published
     )
-    unpublished = (*tree.withheld, *filter(is_markdown, tree.policy.hidden), *gone)
+    # A hub does not know which of its members' notes are private.
+    unread = (*tree.policy.hidden, *filter(tree.options.is_of_a_member, history.changes))
+    unpublished = (*tree.withheld, *filter(is_markdown, unread), *gone)
     private_commits = {commit for path in unpublished for commit in history.changes.get(path, ())}
     private_commits.update(excluded)
     # A merge's subject names the work that it brings.

@@ -150,6 +150,14 @@ def test_settings_that_lie_elsewhere_in_a_member_still_hold(tmp_path):
     assert "'mono' has the same notes as 'pay'" in site.log
 
 
+def test_a_hub_that_holds_its_member_shows_nothing_of_it_as_its_own(repo):
+    repo.write({".atl/wiki/a.md": "# A", "pay/README.md": "# Pay", "pay/outage.md": PRIVATE})
+    configure(repo, layouts="auto", repositories=["pay"]).commit("Tell of the canary")
+    site = repo.build()
+    assert published(site) == {"None/.atl/wiki/a.md", "pay/README.md"}
+    assert site.holding("canary") == []
+
+
 def test_a_bad_member_costs_a_problem_and_the_hubs_own_notes_give_way(hub):
     member(hub, "web").write({"mkdocs.yml": "plugins: [learnsite]\nrepo_url: 5"})
     hub.write({".atl/wiki/plan.md": "# Plan", "old/index.html": "no card"})

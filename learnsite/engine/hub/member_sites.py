@@ -5,7 +5,9 @@ from __future__ import annotations
 import os
 import shutil
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
@@ -17,7 +19,6 @@ from learnsite.engine.hub.live_member import Environ, LiveMember, Response
 from learnsite.engine.hub.member_site import MemberSite
 from learnsite.engine.mkdocs_patches import server as patches
 from learnsite.engine.serve.preview import Preview
-from learnsite.errors import LearnsiteError
 from learnsite.site.hub.dressing import Dressing
 from learnsite.site.hub.members import Members
 from learnsite.source.config.hub import Hub
@@ -96,17 +97,10 @@ class MemberSites:
         """Copy each member's site below its name. After this, the sites cannot be read."""
         if self._dressing is None:
             return
-        for member, site in progress.counting("Joining", self._sites.items(), len(self._sites)):
-            if (site_dir / member.name).exists():
-                console.log.warning(
-                    f"The repository '{member.name}' replaces the pages of that name in docs_dir. "
-                    "Rename one of them."
-                )
-                shutil.rmtree(site_dir / member.name)
-            try:
-                _copy(site.folder, site_dir, member.name, self._dressing)
-            except OSError as error:
-                raise LearnsiteError(f"Cannot copy the site of '{member.name}': {error}") from None
+        copy = partial(_copy, site_dir=site_dir, dressing=self._dressing)
+        with ThreadPoolExecutor(os.cpu_count()) as pool:  # most of the work is the system's
+            for _ in pool.map(copy, self._sites.values()):
+                progress.step("Joining", len(self._sites))
         progress.end()
         self.close()
 
@@ -146,13 +140,20 @@ class MemberSites:
         return [body]
 
 
-def _copy(site: Path, site_dir: Path, name: str, dressing: Dressing) -> None:
+def _copy(site: MemberSite, site_dir: Path, dressing: Dressing) -> None:
     """Copy a member's site, and dress its pages. Links, and names such as `.git`, stay behind."""
+    name = site.member.name
+    if (site_dir / name).exists():
+        console.log.warning(
+            f"The repository '{name}' replaces the pages of that name in docs_dir. "
+            "Rename one of them."
+        )
+        shutil.rmtree(site_dir / name)
     pending = [""]
     for folder in pending:
         target = site_dir / name / folder
         target.mkdir()
-        with os.scandir(site / folder) as items:
+        with os.scandir(site.folder / folder) as items:
             for item in items:
                 path = join(folder, item.name)
                 if item.name.startswith(".") or item.is_symlink() or path == _NOT_FOUND_PAGE:
