@@ -29,9 +29,9 @@ def load(root: str | PathLike[str]) -> Repository:
     loaded = public_records.Repository([], [])
     with cache.using(cache.Memory()):
         hub = Hub.of(open_project(Path(root).resolve()))
-        for member, catalog, findings in report.examine_each(hub):
+        for name, _, catalog, findings in report.examine_each(hub):
             loaded.entries.extend(
-                public_records.record(catalog, entry, member.name) for entry in catalog.entries
+                public_records.record(catalog, entry, name) for entry in catalog.entries
             )
             loaded.problems.extend(findings)
     loaded.problems.extend(report.of_members(hub))

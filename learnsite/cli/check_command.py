@@ -5,7 +5,9 @@ from __future__ import annotations
 import os
 import sys
 from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import asdict
+from functools import partial
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
@@ -29,6 +31,7 @@ from learnsite.model.problem import Finding, Place
 from learnsite.text.strings import count
 
 if TYPE_CHECKING:
+    from learnsite.catalog.health.report import Examined
     from learnsite.edits.plan import Plan
     from learnsite.model.catalog import Catalog
     from learnsite.source.config.hub import Hub
@@ -82,16 +85,16 @@ def command(
     from learnsite.catalog.health import report
 
     opened = hub()
-    plan = _mend(opened, since, write=not dry_run) if fix else None
+    examine = partial(report.examine_each, opened, since, repositories)
+    plan, examined = _mended(opened, examine, write=not dry_run) if fix else (None, examine())
     findings: list[Finding] = []
     lists: dict[str, list[dict[str, Any]]] = {"always_loaded": [], "loads": [], "skipped": []}
-    for member, catalog, found in report.examine_each(opened, since, repositories):
+    for name, options, catalog, found in examined:
         findings += found
-        options = opened.open(member).options
         if as_json:
-            _add_to(lists, catalog, options, member.name)
+            _add_to(lists, catalog, options, name)
         else:
-            _print_findings(_shown(found, prints_all), prints_all, member.name)
+            _print_findings(_shown(found, prints_all), prints_all, name)
         if not as_json and since is None:
             _print_overview(catalog, options, with_loads=not opened.listed)
     findings += report.of_members(opened)
@@ -109,12 +112,17 @@ def command(
         sys.exit(FOUND)
 
 
-def _mend(opened: Hub, since: str | None, *, write: bool) -> Plan:
+def _mended(
+    opened: Hub, examine: Callable[[], Iterable[Examined]], *, write: bool
+) -> tuple[Plan, Iterable[Examined]]:
+    """Mend the one repository's claims. Return the plan, and what is found there afterwards."""
     from learnsite.catalog.health import report
 
     if opened.listed:
         raise click.UsageError("A hub writes into no repository, so --fix needs one, with -C.")
-    return report.mend(opened.options, *report.examine(opened.options, since), write=write)
+    (before,) = examine()
+    plan = report.mend(before.options, before.catalog, before.findings, write=write)
+    return plan, examine() if plan.changes and write else [before]
 
 
 def _shown(findings: list[Finding], prints_all: bool) -> list[Finding]:

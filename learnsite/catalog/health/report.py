@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from learnsite.catalog.claims import fix
 from learnsite.catalog.diff import new_problems
@@ -48,13 +49,27 @@ def examine(options: Options, since: str | None = None) -> tuple[Catalog, list[F
     return catalog, findings.gather(problems, catalog)
 
 
+class Examined(NamedTuple):
+    """What `examine` has found in one repository of a hub."""
+
+    repository: str  # the member's name, or "" for the hub's own notes
+    options: Options
+    catalog: Catalog
+    findings: list[Finding]
+
+
 def examine_each(
     hub: Hub, since: str | None = None, names: Collection[str] = ()
-) -> Iterator[tuple[Member, Catalog, list[Finding]]]:
+) -> Iterator[Examined]:
     """Examine each repository of a hub, or each of those named."""
-    examined = hub.each(lambda member: examine(hub.open(member).options, since), names)
-    for member, (catalog, found) in examined:
-        yield member, catalog, [replace(one, repository=member.name or None) for one in found]
+
+    def examined(member: Member) -> Examined:
+        options = hub.open(member).options
+        catalog, found = examine(options, since)
+        named = [replace(one, repository=member.name or None) for one in found]
+        return Examined(member.name, options, catalog, named)
+
+    return (result for _, result in hub.each(examined, names))
 
 
 def of_members(hub: Hub) -> list[Finding]:
