@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from typing import Any
 from urllib.parse import quote
@@ -84,9 +83,10 @@ def record(catalog: Catalog, entry: Entry, repository: str = "") -> EntryRecord:
     )
 
 
-def entries_json(catalog: Catalog, entries: Iterable[Entry]) -> dict[str, Any]:
-    """Return the data of catalog.json and of `list --json`."""
-    return {"version": VERSION, "entries": [vars(record(catalog, entry)) for entry in entries]}
+def entries_json(catalog: Catalog) -> dict[str, Any]:
+    """Return the data of catalog.json."""
+    entries = [vars(record(catalog, entry)) for entry in catalog.entries]
+    return {"version": VERSION, "entries": entries}
 
 
 def problems_json(problems: list[Finding]) -> dict[str, Any]:

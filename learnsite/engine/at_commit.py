@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from html import escape
 
+from learnsite.site.render.finished_page import with_first_element
 from learnsite.source.git.commits import ResolvedCommit
-
-_BODY = re.compile(r"<body\b[^>]*>")
 
 
 def with_banner(html: str, commit: ResolvedCommit, *, is_own_page: bool) -> str:
@@ -17,4 +15,4 @@ def with_banner(html: str, commit: ResolvedCommit, *, is_own_page: bool) -> str:
     if is_own_page:
         text = f"This page is today's. The notes are as they stood on {when}."
     banner = f'<aside class="ls-banner" aria-label="Earlier version">{text}</aside>'
-    return _BODY.sub(lambda body: body[0] + banner, html, count=1)
+    return with_first_element(html, banner)

@@ -24,7 +24,8 @@ from learnsite.source.git.remote import default_branch, remote_of
 
 # MaterialX is a fork of Material. Each theme prefixes the names of its plugins with its own.
 MATERIAL_THEMES = ("material", "materialx")
-SEARCH_PLUGINS = {"search", "material/search", "materialx/search"}
+_SEARCH_PLUGINS = {"search", "material/search", "materialx/search"}
+COVERED_PLUGINS = {"learnsite", *_SEARCH_PLUGINS}  # learnsite does all that these do
 _OFFLINE_PLUGINS = {"offline", "material/offline", "materialx/offline"}
 
 
@@ -70,7 +71,7 @@ def keeps_own_search(config: MkDocsConfig) -> bool:
     offline = _OFFLINE_PLUGINS & config.plugins.keys()
     if not any(config.plugins[name].config["enabled"] for name in offline):
         return False
-    return any(name in config.plugins for name in SEARCH_PLUGINS)
+    return any(name in config.plugins for name in _SEARCH_PLUGINS)
 
 
 def adapt(config: MkDocsConfig) -> None:
@@ -89,7 +90,7 @@ def _adapt_material(config: MkDocsConfig, given: dict[str, Any]) -> None:
             config.theme[key] = value
     if not keeps_own_search(config):
         # A site has one search box, and learnsite's also covers the user's pages.
-        for name in SEARCH_PLUGINS & config.plugins.keys():
+        for name in _SEARCH_PLUGINS & config.plugins.keys():
             _switch_off(config, name)
 
 

@@ -16,6 +16,7 @@ from mkdocs.utils import get_relative_url
 from learnsite.model.entry import Heading
 from learnsite.site import page as ours
 from learnsite.site.page import FEED, Site
+from learnsite.site.render.finished_page import with_head_tag
 from learnsite.site.urls import from_root
 from learnsite.text.strings import shorten
 
@@ -176,4 +177,4 @@ def with_feed_link(html: str, page: Page) -> str:
     """Return a page's HTML with the `<link>` by which feed readers find the site's feed."""
     address = get_relative_url(FEED, page.url)
     link = f'<link rel="alternate" type="application/atom+xml" href="{address}">'
-    return html.replace("</head>", f"{link}</head>", 1)
+    return with_head_tag(html, link)

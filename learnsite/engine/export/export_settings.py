@@ -41,7 +41,6 @@ _HANDLED = (
     "watch",
     "dev_addr",
 )
-_NEEDLESS_PLUGINS = ("learnsite", *theme.SEARCH_PLUGINS)
 
 
 class ExportSettings:
@@ -54,7 +53,9 @@ class ExportSettings:
         known = _COPIED + _HANDLED
         self.lost = [f"the setting `{key}`" for key in self._user_config if key not in known]
         plugins = names_in(self._user_config.get("plugins"))
-        self.lost += [f"the plugin `{name}`" for name in plugins if name not in _NEEDLESS_PLUGINS]
+        self.lost += [
+            f"the plugin `{name}`" for name in plugins if name not in theme.COVERED_PLUGINS
+        ]
 
     def with_nav(self, nav: list[Any]) -> dict[str, Any]:
         """Return the export's settings, with this navigation. This also completes `lost`."""

@@ -10,10 +10,12 @@ from urllib.parse import quote
 from mkdocs.config.defaults import MkDocsConfig
 
 from learnsite.engine import theme
+from learnsite.engine.export.export_settings import SNIPPETS
 from learnsite.errors import LearnsiteError
 from learnsite.setup.site_requirements import is_own_extension
 from learnsite.source.config.members import Member
 from learnsite.source.config.project import (
+    HIDING_SETTINGS,
     Project,
     Tagged,
     docs_dir_of,
@@ -25,9 +27,7 @@ from learnsite.source.config.project import (
 
 _SHOWN = ("site_description", "repo_url", "repo_name", "edit_uri", "edit_uri_template")
 _FOR_OWN_PAGES = ("nav", "not_in_nav", "validation")
-_HIDING = ("exclude_docs", "draft_docs")
 _LOOKS = ("palette", "font", "language")  # of the hub's theme
-_SNIPPETS = "pymdownx.snippets"
 _EMBEDS_FILES = "pymdownx.b64"
 
 
@@ -51,7 +51,7 @@ class MemberSettings:
     def _needs(self) -> Iterator[str]:
         """Yield what the member's own pages rest on, and a hub does not run. It may hide a page."""
         for name in names_in(self._settings.get("plugins")):
-            if name != "learnsite" and name not in theme.SEARCH_PLUGINS:
+            if name not in theme.COVERED_PLUGINS:
                 yield f"the plugin `{name}`"
         if self._settings.get("hooks"):
             yield "its `hooks`"
@@ -66,7 +66,7 @@ class MemberSettings:
         name = self._member.name
         shown = {key: value for key, value in self._shown.items() if value and _is_plain(value)}
         settings = {key: shown[key] for key in _SHOWN if key in shown}
-        settings |= {key: self._settings[key] for key in _HIDING if key in self._settings}
+        settings |= {key: self._settings[key] for key in HIDING_SETTINGS if key in self._settings}
         if self.docs_dir and not self.needs:
             settings |= {key: shown[key] for key in _FOR_OWN_PAGES if key in shown}
             settings["markdown_extensions"] = list(self._extensions())
@@ -86,7 +86,7 @@ class MemberSettings:
         for item in listed if isinstance(listed, list) else [listed]:
             named = item if isinstance(item, dict) else {item: {}}
             for name, options in named.items():
-                if name == _SNIPPETS:  # its options could name any folder, or a server
+                if name == SNIPPETS:  # its options could name any folder, or a server
                     yield {name: {"base_path": [str(self._base)]}}
                 elif _is_harmless(str(name)):
                     given = options.items() if isinstance(options, dict) else ()

@@ -80,9 +80,6 @@ class Server:
         server.builder = self._build_under_lock
         server._serve_request = self._answer  # type: ignore[method-assign]
 
-    def rebuild(self) -> None:
-        rebuild(self._server)
-
     def reload_browsers(self) -> None:
         server = self._server
         with server._rebuild_cond, server._epoch_cond:

@@ -20,7 +20,7 @@ from learnsite.edits.writes import write_tree
 from learnsite.engine import console
 from learnsite.engine.build.other_plugins import NamedPages, may_include_notes
 from learnsite.engine.build.run import Run
-from learnsite.engine.mkdocs_patches.server import Server
+from learnsite.engine.mkdocs_patches.server import Server, rebuild
 from learnsite.engine.serve import garbage
 from learnsite.engine.serve.live_index import LiveIndex
 from learnsite.engine.serve.watch import Watcher
@@ -87,7 +87,7 @@ class Preview:
         """Make the pages again, since something has changed that is no source, such as a member."""
         with self._lock:
             if not self._run.is_alone:
-                self._server.rebuild()
+                rebuild(self.http_server)
                 return
             self._mark_all_stale()
             self._server.reload_browsers()
@@ -133,7 +133,7 @@ class Preview:
 
     def _rebuild(self) -> None:
         self._snapshot.source.observations.refresh()  # or the same change would be found again
-        self._server.rebuild()
+        rebuild(self.http_server)
 
     def _update(self) -> None:
         """Reload the catalog and mark the generated files stale, avoiding a build if possible."""

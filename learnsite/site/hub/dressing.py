@@ -13,11 +13,11 @@ from urllib.parse import quote
 
 from learnsite.site.hub.card import Card, fingerprint
 from learnsite.site.page import index_file
+from learnsite.site.render.finished_page import with_first_element, with_head_tag
 from learnsite.site.urls import from_root
 from learnsite.source.git.forge import files_at
 
 _WEB_LINK = re.compile(r'(<a\s(?:[^<>]*?\s)?href=")(https?://[^"]+)')
-_BODY = re.compile(r"<body\b[^>]*>")
 # Material keeps a reader's choice of dark mode for the site at this address.
 _SETTINGS_SCOPE = re.compile(r'(?<=__md_scope=new URL\(")[./]*(?=")')
 _MOST_IN_MENU = 24  # so that a page does not grow with the hub
@@ -35,11 +35,11 @@ class Dressing:
         """Return a page of a member or of the hub itself. `file` is its path in the whole site."""
         root = "../" * file.count("/") or "./"
         html = _WEB_LINK.sub(partial(self._link, root, member), html)
-        html = html.replace("</head>", f'<meta name="learnsite-hub" content="{root}"></head>', 1)
+        html = with_head_tag(html, f'<meta name="learnsite-hub" content="{root}">')
         if not member:
             return html
         html = _SETTINGS_SCOPE.sub(root, html, count=1)
-        return _BODY.sub(lambda body: body[0] + self._bar(root, member), html, count=1)
+        return with_first_element(html, self._bar(root, member))
 
     def _bar(self, root: str, member: str) -> str:
         """Return the line above a member's header, with a link back and a menu of the members."""

@@ -17,7 +17,7 @@ def outputs(site: Context) -> Iterator[Output]:
 
 def _json(site: Context) -> bytes:
     commit_fields = site.options.at.json_fields if site.options.at else {}
-    data = entries_json(site.catalog, site.catalog.entries)
+    data = entries_json(site.catalog)
     if site.settings.members:
         data["entries"] += site.settings.members.entries()
     return json.dumps(data | commit_fields).encode()

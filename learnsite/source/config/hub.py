@@ -48,7 +48,7 @@ class Hub:
         # A folder's second names come last, so that it keeps its own.
         for listed in sorted(self.listed, key=lambda one: is_second_name(one, root)):
             member = Member.of(listed, root)
-            if fault := fault_of(listed, root, self.members):
+            if fault := fault_of(member, listed, root, self.members):
                 self._report("info" if listed.is_found else "error", member, fault)
             else:
                 self.members.append(member)

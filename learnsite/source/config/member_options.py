@@ -8,11 +8,13 @@ from pathlib import Path
 
 from learnsite.source.config.options import Options
 from learnsite.source.config.project import (
+    HIDING_SETTINGS,
     Project,
     configured_by,
     docs_dir_of,
     open_project,
     read_config,
+    unbuilt_docs_of,
 )
 from learnsite.source.config.repository_root import CONFIG_NAMES, contains, path_inside
 from learnsite.source.git.command import Git
@@ -27,8 +29,8 @@ def open_member(folder: Path, name: str, hub: Options) -> Project:
     project = _own_project(folder)
     options = project.options
     if project.config_file is None:
-        options = replace(options, layouts=hub.layouts, commits=hub.commits)
-        options = replace(options, exclude=tuple(_hidden_by_plain_site(folder)))
+        hidden = tuple(_hidden_by_plain_site(folder))
+        options = replace(options, layouts=hub.layouts, commits=hub.commits, exclude=hidden)
         if around := _enclosing_options(folder):
             layouts = tuple(layout for layout in hub.layouts if layout in around.layouts)
             options = replace(options, layouts=layouts)
@@ -57,12 +59,11 @@ def _enclosing_options(package: Path) -> Options | None:
 def _hidden_by_plain_site(folder: Path) -> Iterator[str]:
     """Yield as patterns for `exclude` what a mkdocs.yml without the plugin keeps off its site."""
     for file in (folder / name for name in CONFIG_NAMES):
-        if not contains(file, b"exclude_docs", b"draft_docs"):
+        if not contains(file, *map(str.encode, HIDING_SETTINGS)):
             continue
         settings = read_config(file)
         docs = path_inside(docs_dir_of(settings, folder).resolve(), folder)
-        lines = "\n".join(str(settings.get(key) or "") for key in ("exclude_docs", "draft_docs"))
-        patterns = (line.strip() for line in lines.splitlines() if line.strip())
+        patterns = filter(None, map(str.strip, unbuilt_docs_of(settings)))
         if docs is not None:
             yield from (_below(docs, pattern) for pattern in patterns if pattern[0] != "#")
 

@@ -66,9 +66,8 @@ def is_second_name(listed: Listed, root: Path) -> bool:
     return listed.is_found and (folder.is_symlink() or bool(Git(folder).main_checkout))
 
 
-def fault_of(listed: Listed, root: Path, earlier: Iterable[Member]) -> Fault | None:
-    """Return why an item of the list cannot be a member beside the earlier ones, or None."""
-    member = Member.of(listed, root)
+def fault_of(member: Member, listed: Listed, root: Path, earlier: Iterable[Member]) -> Fault | None:
+    """Return why a member, made from this item, cannot stand beside the earlier ones, or None."""
     if _NOT_IN_A_NAME.search(member.name) or _RESERVED.fullmatch(member.name):
         remedy = "Give it another `name`, of letters, digits and dashes."
         return Fault("broken-repository", "has a name that no folder of the site can have.", remedy)

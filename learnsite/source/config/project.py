@@ -22,6 +22,8 @@ from learnsite.source.config.repository_root import (
 from learnsite.source.git import commits
 from learnsite.source.git.command import Git
 
+HIDING_SETTINGS = ("exclude_docs", "draft_docs")
+
 
 class _Loader(yaml.SafeLoader):
     """A YAML loader that resolves `!ENV`, and reads tags such as `!!python/name:` as None."""
@@ -117,8 +119,12 @@ def configured_by(files: Iterable[Path], root: Path) -> Project | None:
 def _options(given: dict[str, Any], config: dict[str, Any], base: Path) -> Options:
     given = {name: value for name, value in given.items() if name != "enabled"}  # MkDocs' own
     options = parse_options(given, base).with_docs_dir(docs_dir_of(config, base))
-    unbuilt = (str(config.get(key) or "") for key in ("exclude_docs", "draft_docs"))
-    return replace(options, unbuilt_docs=tuple("\n".join(unbuilt).split("\n")))
+    return replace(options, unbuilt_docs=unbuilt_docs_of(config))
+
+
+def unbuilt_docs_of(config: dict[str, Any]) -> tuple[str, ...]:
+    """Return the lines of the patterns by which a site keeps files of its docs_dir unpublished."""
+    return tuple("\n".join(str(config.get(key) or "") for key in HIDING_SETTINGS).split("\n"))
 
 
 def docs_dir_of(config: dict[str, Any], base: Path) -> Path:

@@ -22,9 +22,13 @@ def nearest_root(start: Path) -> Path:
 
 
 def looks_like_root(folder: Path) -> bool:
-    if any((folder / marker).exists() for marker in _ROOT_MARKERS):
+    if _has_root_marker(folder):
         return True
     return any(may_list_the_plugin(folder / name) for name in CONFIG_NAMES)
+
+
+def _has_root_marker(folder: Path) -> bool:
+    return any((folder / marker).exists() for marker in _ROOT_MARKERS)
 
 
 def repositories_in(folder: Path) -> list[str]:
@@ -45,8 +49,7 @@ def hub_folders(folder: Path) -> list[str]:
 
     A repository is none: those inside it are other people's code. Nor is the home folder.
     """
-    is_repository = any((folder / marker).exists() for marker in _ROOT_MARKERS)
-    return [] if is_repository or folder == Path.home() else repositories_in(folder)
+    return [] if _has_root_marker(folder) or folder == Path.home() else repositories_in(folder)
 
 
 def may_be_a_hub(folder: Path) -> bool:
