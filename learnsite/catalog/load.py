@@ -161,7 +161,9 @@ def _link(
     dead_links = _without_claims(linked.problems, claims)
 
     found = [*tree.problems, *dead_links, *instructions.tree.problems]
-    if history.problem and entries and not options.repositories:  # a hub needs no history
+    # The remedy, `git init`, would end a hub whose members are found and not listed.
+    is_folder_of_clones = any(listed.is_found for listed in options.repositories)
+    if history.problem and entries and not is_folder_of_clones:
         found.append(history.problem)
     named = [problem.path for problem in (*found, *advice)]
     hosted = publish.files_on_forge(entries, [*named, *(load.path for load in loads)], source)

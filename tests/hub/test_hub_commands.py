@@ -139,6 +139,11 @@ def test_a_repository_is_no_hub_of_the_clones_in_it_until_it_lists_them(hub):
     assert sorted(sources) == [("pkg", ".atl/wiki/a.md"), ("pkg", "README.md"), ("top", "TEAM.md")]
 
 
+def test_only_a_folder_of_clones_is_spared_the_advice_on_history(hub):
+    assert hub.write({"TEAM.md": "# Team"}).problems("no-history") == []
+    assert len(configure(hub, repositories=["api"]).problems("no-history")) == 1
+
+
 def test_an_agent_in_one_repository_finds_what_the_others_learned(hub, clones):
     web = member(hub, "web")
     web.run("init", "--agent", "claude", "--agent", "codex")

@@ -21,7 +21,7 @@ _ADVICE_LENGTH = 700
 _ROW_LENGTH = 320
 _LEADING_MARKUP = re.compile(r"([-*+>] |\d+[.)] |#+ |[│├└─|` ]*[├└][─ ]*)*")
 _LINES_ABOVE = 200
-_FOLDER = re.compile(r"(?<![\w./-])[\w.-]+/[\w/-]*+(?![\w./-])")
+_FOLDER = re.compile(r"(?<![\w./-])[\w.-]+/(?:[\w-]++/?)*+(?![\w./-])")
 _CHANGE_OF_FOLDER = re.compile(r"\W*cd ([\w./-]+)")
 # The headings and labels of what to do, the best first.
 _ADVICE = (
