@@ -19,7 +19,7 @@ from tests.samples import PRIVATE
 def loaded(source, options):
     catalog = load(source, options, SiteFacts(View.PUBLIC))
     return {
-        "entries": entries_json(catalog, catalog.entries)["entries"],
+        "entries": entries_json(catalog)["entries"],
         "bodies": [entry.body for entry in catalog.entries],
         "problems": [*catalog.problems, *catalog.advice],
         "withheld": catalog.withheld,
