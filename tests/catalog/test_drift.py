@@ -2,6 +2,7 @@ import pytest
 import yaml
 
 from tests.harness import child
+from tests.platforms import cache_at
 
 NOTE = ".atl/wiki/cache.md"
 
@@ -130,10 +131,14 @@ def test_without_history_no_date_is_invented_and_one_message_says_why(repo, stat
 def test_the_number_of_git_processes_does_not_grow_with_the_notes(coded, monkeypatch, tmp_path):
     def processes(notes):
         text = "`src/cache.py` [x](gone.md)"
-        coded.write({f".atl/wiki/{number}.md": text for number in range(notes)}).commit()
+        coded.write({f".atl/wiki/{number}.md": text for number in range(notes)})
+        # The store spares processes, so what it holds must depend on no clock and no other test.
+        coded.commit(date="2026-02-01")
+        empty_cache = cache_at(tmp_path / f"cache-{notes}")
         trace = tmp_path / f"trace-{notes}"
         with monkeypatch.context() as patch:
-            patch.setenv("GIT_TRACE", str(trace))
+            for name, value in (empty_cache | {"GIT_TRACE": str(trace)}).items():
+                patch.setenv(name, value)
             coded.problems()
         return trace.read_text("utf-8").count("built-in: git")
 

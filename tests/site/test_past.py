@@ -2,6 +2,7 @@
 
 import json
 import os
+from functools import partial
 from xml.etree import ElementTree
 
 import pytest
@@ -366,18 +367,19 @@ def test_serve_shows_differences_unasked_and_at_follows_todays_privacy(repo):
 
 
 def test_the_number_of_git_processes_does_not_grow_with_the_history(repo, tmp_path):
+    # The store spares processes, and how many depends on the commits' hashes. A date fixes those.
+    commit = partial(repo.commit, date="2026-01-01")
+
     def processes(rounds):
         for number in range(rounds):
             name = f"{rounds}-{number}"
             lesson = f"## T\n- **A** — {name}"
-            repo.write(
-                {f"{WIKI}/a.md": name, f"{WIKI}/{name}.md": name, KNOWLEDGE: lesson}
-            ).commit()
+            repo.write({f"{WIKI}/a.md": name, f"{WIKI}/{name}.md": name, KNOWLEDGE: lesson})
+            commit()
             repo.git("rm", "-q", f"{WIKI}/{name}.md")
-            repo.commit()
+            commit()
         trace = tmp_path / f"trace-{rounds}"
         for name, flags in {"now": (), "past": ("--at", "HEAD~1")}.items():
-            # A filled cache spares processes, and how many depends on the commits' hashes.
             empty_cache = cache_at(tmp_path / f"cache-{name}-{rounds}")
             environment = os.environ | empty_cache | {"GIT_TRACE": str(trace)}
             repo.run("build", "-d", tmp_path / f"site-{rounds}", *flags, env=environment)
