@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -92,11 +93,13 @@ class Setup:
         """
         adds_workflow = self.pages and tree.find("", pages_workflow.PATH) is None
         ignored, new_files = [], {}
-        if existing := tree.find("", *CONFIG_NAMES):
-            settings = read_config(tree.source.root / existing)
-            options = self._plugin_options(tree, docs_dir_of(settings, tree.source.root))
+        if existing := self._existing_config(tree):
+            file = tree.source.root / existing
+            settings = read_config(file)
+            options = self._plugin_options(tree, docs_dir_of(settings, file.parent))
             self._advise_on(existing, settings, options)
-            if adds_workflow and (site := _unignored_site_dir(tree, settings)):
+            site_dir = file.parent / str(settings.get("site_dir", "site"))
+            if adds_workflow and (site := _unignored(tree, site_dir)):
                 ignored.append(f"/{site}/")
         else:
             # Avoid docs/: agents write their plans there, and everything in docs_dir is published.
@@ -116,6 +119,12 @@ class Setup:
             ignored.append(f"/{pages_workflow.SITE}/")
         yield Edit(".gitignore", "init", partial(_with_lines, ignored), creates=True)
         yield from starmap(_new_file, new_files.items())
+
+    def _existing_config(self, tree: Tree) -> str | None:
+        """Return the path of the site's settings. A second file would override their limits."""
+        if file := self.project.config_file:
+            return Path(os.path.relpath(file, tree.source.root)).as_posix()
+        return tree.find("", *CONFIG_NAMES)
 
     def _plugin_options(self, tree: Tree, docs_dir: Path) -> list[str]:
         """Return the plugin's options as YAML lines, or none if the plugin is already listed.
@@ -180,16 +189,18 @@ class Setup:
     def _pages_workflow(self, tree: Tree, branch: str) -> Callable[[str], str]:
         hub = HubWorkflow(Hub.of(self.project))
         if not hub.has_members:
-            requirements = self._requirements(tree)
-            return partial(pages_workflow.text, branch=branch, requirements=requirements)
+            config = self._existing_config(tree)
+            requirements = self._requirements(tree, config)
+            return partial(
+                pages_workflow.text, branch=branch, config=config, requirements=requirements
+            )
         self.advice += hub.advice
         if tree.source.git.top is None:
             self.advice.append(_HUB_ADVICE)
         return partial(hub.text, branch=branch)
 
-    def _requirements(self, tree: Tree) -> str | None:
+    def _requirements(self, tree: Tree, config: str | None) -> str | None:
         """Return the requirements file of an existing site, and advise on what that site needs."""
-        config = tree.find("", *CONFIG_NAMES)
         if config is None or tree.find("", pages_workflow.PATH):
             return None
         needs = ", ".join(site_requirements.needs(read_config(tree.source.root / config)))
@@ -252,11 +263,9 @@ def _plugin_lines(options: list[str], *, as_item: bool = True) -> str:
     return first + "".join(f"      {option}\n" for option in options)
 
 
-def _unignored_site_dir(tree: Tree, settings: dict[str, Any]) -> str | None:
-    """Return the configured site folder, if it lies in the repository and is not git-ignored."""
-    root = tree.source.root
-    folder = root / str(settings.get("site_dir", "site"))
-    site = path_inside(folder.resolve(), root)
+def _unignored(tree: Tree, site_dir: Path) -> str | None:
+    """Return the site folder's path, if it lies in the repository and is not git-ignored."""
+    site = path_inside(site_dir.resolve(), tree.source.root)
     if not site or tree.source.ignores.ignored_among([f"{site}/"]):
         return None
     return site

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import json
+import shlex
 
 from learnsite.setup.workflow_steps import setup_steps
+from learnsite.source.config.repository_root import MKDOCS_NAMES
 
 PATH = ".github/workflows/pages.yml"
 SITE = "_site"  # the folder that it builds
@@ -22,7 +24,7 @@ jobs:
     steps:
 %(setup)s
       - run: learnsite sync --check
-      - run: mkdocs build --site-dir %(site)s
+      - run: %(build)s
       - uses: actions/upload-pages-artifact@v5
         with:
           path: %(site)s
@@ -55,13 +57,24 @@ DEPLOY = """\
 """
 
 
-def text(source: str, branch: str, requirements: str | None) -> str:
+def text(source: str, branch: str, config: str | None, requirements: str | None) -> str:
     """Return a workflow that installs learnsite from `source`, and publishes `branch`.
 
+    `config` is the path of the site's settings, if they exist already.
     `requirements` is the path of a file with further packages that the site needs.
     """
     setup = setup_steps(source, needs="dates, trails and drift")
     if requirements:  # in the same call, so that pip finds versions that suit both
         setup += f" -r {requirements}"
     values = {"setup": setup, "branch": json.dumps(branch), "site": SITE}
-    return _TEMPLATE % (values | {"settings": SETTINGS, "deploy": DEPLOY})
+    values |= {"build": _build_command(config), "settings": SETTINGS, "deploy": DEPLOY}
+    return _TEMPLATE % values
+
+
+def _build_command(config: str | None) -> str:
+    """Return the command that builds the site, as a YAML value."""
+    if config is None or config in MKDOCS_NAMES:
+        return f"mkdocs build --site-dir {SITE}"
+    # MkDocs takes a relative --site-dir to start at the file's folder.
+    command = f'mkdocs build -f {shlex.quote(config)} --site-dir "$PWD/{SITE}"'
+    return f"|\n          {command}"

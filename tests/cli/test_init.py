@@ -113,6 +113,23 @@ def test_actionlint_accepts_the_workflow_and_this_repository_uses_the_same(repo,
     assert repo.read(WORKFLOW) == (PROJECT / WORKFLOW).read_text("utf-8")
 
 
+@pytest.mark.parametrize(("path", "root"), [("our web/mkdocs.yml", ".."), ("properdocs.yml", ".")])
+def test_the_workflow_builds_from_settings_that_lie_elsewhere(repo, program, path, root):
+    config = f"site_name: T\nplugins:\n  - learnsite: {{root: {root}, exclude: [pay.md]}}\n"
+    repo.write({path: config, Path(path).with_name("docs") / "guide.md": "# Guide"})
+    repo.write({".atl/wiki/pay.md": "canary", ".atl/wiki/open.md": "Quince."}).commit()
+    before = repo.snapshot()
+    assert f"{path} is left as it is" in repo.run("init", "--pages", "--source", ".").stdout
+    assert repo.changed_since(before) == [WORKFLOW, ".gitignore"]
+
+    repo.call(program("actionlint"), WORKFLOW)
+    *_, build, upload = yaml.safe_load(repo.read(WORKFLOW))["jobs"]["build"]["steps"]
+    repo.call(program("bash"), "-ec", build["run"], env=runner(repo.root / "unused"))
+    site = Site(repo.root / upload["with"]["path"])
+    assert list(site.catalog) == ["wiki:open"]
+    assert site.holding("canary") == []
+
+
 def runner(folder):
     """Return an environment that installs into its own folder, and has our dependencies."""
     offline = {

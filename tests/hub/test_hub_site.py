@@ -138,7 +138,7 @@ def test_settings_that_lie_elsewhere_in_a_member_still_hold(tmp_path):
     hub = Repo(tmp_path / "work")
     notes = {"CLAUDE.md": "# Rules", "docs/a/hidden.md": "# canary"}
     deep = "plugins: [learnsite: {root: ../.., layouts: [instructions]}]"
-    member(hub, "deep").write(notes | {"tools/site/properdocs.yml": deep}).commit()
+    member(hub, "deep").write(notes | {"tools/site/mkdocs.public.yml": deep}).commit()
     member(hub, "plain").write(notes | {"mkdocs.yml": "exclude_docs: hidden.md"}).commit()
     mono = member(hub, "mono").write({f"pay/{name}": text for name, text in notes.items()})
     configure(mono, layouts="auto", exclude=["/pay/docs/a/"], commits="dates").commit("canary")

@@ -5,7 +5,7 @@ from datetime import date
 
 import pytest
 
-from tests.harness import child
+from tests.harness import Site, child
 from tests.recording import close, event, give, signal
 from tests.samples import ODD_PRIVATE_HEADS, PRIVATE, candidate, learnings, row
 
@@ -272,3 +272,17 @@ def test_the_options_of_a_site_in_a_subfolder_hold_for_the_commands(repo, encodi
     repo.write({"web/docs/index.md": "", ".atl/wiki/pay.md": "canary"})
     (repo.root / "web/mkdocs.yml").write_text(config, encoding)
     assert repo.export().holding("canary") == []
+
+
+@pytest.mark.parametrize(
+    ("path", "root"),
+    [("properdocs.yml", "."), ("web/properdocs.yaml", ".."), ("apps/web/mkdocs.yml", "../..")],
+)
+def test_learnsite_build_obeys_a_site_at_any_depth_and_of_either_engine(repo, tmp_path, path, root):
+    config = f"site_name: T\nplugins:\n  - learnsite: {{root: {root}, exclude: [pay.md]}}\n"
+    repo.write({path: config, ".atl/wiki/pay.md": "canary", ".atl/wiki/open.md": "Quince."})
+    repo.write({"mkdocs.yml": "site_name: Another", "a/b/mkdocs.yml": "{% learnsite %}"})
+    repo.commit().run("build", "-d", tmp_path / "site")
+    site = Site(tmp_path / "site")
+    assert site.holding("canary") == []
+    assert site.has("wiki/open/")

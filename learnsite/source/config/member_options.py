@@ -14,6 +14,7 @@ from learnsite.source.config.project import (
     docs_dir_of,
     open_project,
     read_config,
+    tracked_configs,
     unbuilt_docs_of,
 )
 from learnsite.source.config.repository_root import CONFIG_NAMES, contains, path_inside
@@ -21,7 +22,7 @@ from learnsite.source.git.command import Git
 from learnsite.text.paths import join
 
 # The files that MkDocs or its fork may be given with `-f`.
-_ANY_CONFIG = (":(glob)**/*mkdocs*.y*ml", ":(glob)**/properdocs*.y*ml")
+_ANY_CONFIG = ("**/*mkdocs*.y*ml", "**/properdocs*.y*ml")
 
 
 def open_member(folder: Path, name: str, hub: Options) -> Project:
@@ -40,12 +41,11 @@ def open_member(folder: Path, name: str, hub: Options) -> Project:
 
 
 def _own_project(folder: Path) -> Project:
-    """Return a member's project, even if its settings lie where commands do not look for them."""
+    """Return a member's project, even if its settings have a name that commands do not look for."""
     project = open_project(folder)
     if project.config_file:
         return project
-    tracked = Git(folder).run("ls-files", "-z", "--", *_ANY_CONFIG) or ""
-    return configured_by((folder / path for path in tracked.split("\0") if path), folder) or project
+    return configured_by(tracked_configs(folder, *_ANY_CONFIG), folder) or project
 
 
 def _enclosing_options(package: Path) -> Options | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -84,24 +85,31 @@ def open_project(folder: Path) -> Project:
 
 def _configured_in(folder: Path) -> Project | None:
     """Return the project if the folder's own mkdocs.yml lists the plugin."""
-    files = [folder / name for name in CONFIG_NAMES if (folder / name).is_file()]
-    if not (files and may_list_the_plugin(files[0])):
-        return None
-    config = read_config(files[0])
-    given = plugin_options(config)
-    if given is None:
-        return None
-    return Project(folder, _options(given, config, folder), files[0])
+    for file in filter(may_list_the_plugin, (folder / name for name in CONFIG_NAMES)):
+        config = read_config(file)
+        given = plugin_options(config)
+        if given is not None:
+            return Project(folder, _options(given, config, folder), file)
+    return None
 
 
 def _configured_below(root: Path) -> Project | None:
-    """Return the project if a subfolder's mkdocs.yml lists the plugin with `root: ..`.
+    """Return the project if a subfolder's mkdocs.yml lists the plugin with this `root`.
 
     That site's options, such as `folders` and `ignore`, must apply to the commands too.
     """
     files = sorted(file for name in CONFIG_NAMES for file in root.glob(f"*/{name}"))
     clones = {root / name for name in hub_folders(root) if (root / name / ".git").exists()}
-    return configured_by((file for file in files if file.parent not in clones), root)
+    near = (file for file in files if file.parent not in clones)
+    # Deeper down, only git is quick to search. A file there that sets no root need not be valid.
+    deep = tracked_configs(root, *(f"*/*/**/{name}" for name in CONFIG_NAMES))
+    return configured_by(chain(near, (file for file in deep if contains(file, b"root"))), root)
+
+
+def tracked_configs(root: Path, *globs: str) -> list[Path]:
+    """Return the settings files that git tracks below a root, and that match any of the globs."""
+    paths = Git(root).run("ls-files", "-z", "--", *(f":(glob){glob}" for glob in globs)) or ""
+    return [root / path for path in paths.split("\0") if path]
 
 
 def configured_by(files: Iterable[Path], root: Path) -> Project | None:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml")
+MKDOCS_NAMES = ("mkdocs.yml", "mkdocs.yaml")
+CONFIG_NAMES = (*MKDOCS_NAMES, "properdocs.yml", "properdocs.yaml")
 _ROTA_FOLDERS = (".rota", ".hv")
 _ROOT_MARKERS = (".git", ".tickets", ".atl", *_ROTA_FOLDERS, ".learning-ledger")
 
