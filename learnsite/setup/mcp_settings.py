@@ -21,32 +21,35 @@ def with_server(mcp: Mcp, hub: str | None, text: str) -> str:
     """
     is_toml = mcp.settings.endswith(".toml")
     text = (_add_to_toml if is_toml else _add_to_json)(mcp.arguments, text)
-    if hub is None:
-        return text
+    return text if hub is None else _with_hub(text, hub, is_toml=is_toml)
+
+
+def _with_hub(text: str, hub: str, *, is_toml: bool) -> str:
+    """Return settings in which the server's arguments end with this hub, in place of any other."""
     servers = tomllib.loads(text)["mcp_servers"] if is_toml else json.loads(text)["mcpServers"]
     arguments = servers[NAME].get("args") if isinstance(servers[NAME], dict) else None
-    if isinstance(arguments, list) and "mcp" in arguments:
-        kept = arguments[:-2] if arguments[-2:-1] == [_HUB] else arguments
-        wanted = [*kept, _HUB, hub]
-        if wanted == arguments:
-            return text
-        if not is_toml and _HUB not in kept:
-            return _with_json_arguments(text, len(kept), arguments, wanted)
-        if _HUB not in kept and _toml_table(arguments) in text:
-            return text.replace(_toml_table(arguments), _toml_table(wanted))
+    if not isinstance(arguments, list) or "mcp" not in arguments:
+        raise _not_managed(hub)
+    kept = arguments[:-2] if arguments[-2:-1] == [_HUB] else arguments
+    wanted = [*kept, _HUB, hub]
+    if wanted == arguments:
+        return text
+    if _HUB in kept or (is_toml and _toml_table(arguments) not in text):
+        raise _not_managed(hub)
+    if is_toml:
+        return text.replace(_toml_table(arguments), _toml_table(wanted))
+    path = ("mcpServers", NAME, "args")
+    for index in reversed(range(len(kept), len(arguments))):
+        text = without_member(text, (*path, index))
+    for index in range(len(kept), len(wanted)):
+        text = with_member(text, (*path, index), wanted[index])
+    return text
+
+
+def _not_managed(hub: str) -> Refusal:
     message = f"The server `{NAME}` is set up in a way of your own."
     remedy = f'Make its `args` end with "{_HUB}", {json.dumps(hub)}.'
-    raise Refusal("not-managed", message, remedy)
-
-
-def _with_json_arguments(text: str, kept: int, old: list[str], new: list[str]) -> str:
-    """Return the text with new arguments for the server. The first few are the same in both."""
-    path = ("mcpServers", NAME, "args")
-    for index in reversed(range(kept, len(old))):
-        text = without_member(text, (*path, index))
-    for index in range(kept, len(new)):
-        text = with_member(text, (*path, index), new[index])
-    return text
+    return Refusal("not-managed", message, remedy)
 
 
 def _toml_table(arguments: Sequence[str]) -> str:
