@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -100,10 +99,11 @@ def _configured_below(root: Path) -> Project | None:
     """
     files = sorted(file for name in CONFIG_NAMES for file in root.glob(f"*/{name}"))
     clones = {root / name for name in hub_folders(root) if (root / name / ".git").exists()}
-    near = (file for file in files if file.parent not in clones)
+    if near := configured_by((file for file in files if file.parent not in clones), root):
+        return near
     # Deeper down, only git is quick to search. A file there that sets no root need not be valid.
     deep = tracked_configs(root, *(f"*/*/**/{name}" for name in CONFIG_NAMES))
-    return configured_by(chain(near, (file for file in deep if contains(file, b"root"))), root)
+    return configured_by((file for file in deep if contains(file, b"root")), root)
 
 
 def tracked_configs(root: Path, *globs: str) -> list[Path]:
