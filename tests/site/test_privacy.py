@@ -286,3 +286,29 @@ def test_learnsite_build_obeys_a_site_at_any_depth_and_of_either_engine(repo, tm
     site = Site(tmp_path / "site")
     assert site.holding("canary") == []
     assert site.has("wiki/open/")
+
+
+@pytest.mark.parametrize(("folder", "root"), [("web", ".."), ("apps/web", "../..")])
+def test_learnsite_build_obeys_a_subfolder_site_that_inherits_the_plugin(
+    repo, tmp_path, folder, root
+):
+    base = repo.root / folder / "base.yml"
+    repo.write(
+        {
+            f"{folder}/mkdocs.yml": "INHERIT: base.yml\nsite_name: T\n",
+            f"{folder}/base.yml": f"plugins:\n  - learnsite: {{root: {root}, exclude: [pay.md]}}\n",
+            ".atl/wiki/pay.md": "canary",
+            ".atl/wiki/open.md": "Quince.",
+            # The faults of other sites stop no command.
+            "a/mkdocs.yml": "INHERIT: absent.yml\n",
+            "b/mkdocs.yml": "INHERIT: mkdocs.yml\n",
+            "c/mkdocs.yml": "INHERIT: {% template %}\n",
+        }
+    )
+    repo.commit().run("build", "-d", tmp_path / "site")
+    site = Site(tmp_path / "site")
+    assert site.holding("canary") == []
+    assert site.has("wiki/open/")
+
+    base.write_text(base.read_text("utf-8") + "]", "utf-8")
+    assert "Cannot read base.yml" in repo.run("build", "-d", tmp_path / "site", status=2).stderr

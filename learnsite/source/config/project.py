@@ -103,7 +103,7 @@ def _configured_below(root: Path) -> Project | None:
         return near
     # Deeper down, only git is quick to search. A file there that sets no root need not be valid.
     deep = tracked_configs(root, *(f"*/*/**/{name}" for name in CONFIG_NAMES))
-    return configured_by((file for file in deep if contains(file, b"root")), root)
+    return configured_by((file for file in deep if _mentions(file, b"root")), root)
 
 
 def tracked_configs(root: Path, *globs: str) -> list[Path]:
@@ -115,13 +115,30 @@ def tracked_configs(root: Path, *globs: str) -> list[Path]:
 def configured_by(files: Iterable[Path], root: Path) -> Project | None:
     """Return the project of the first of these files that lists the plugin for this root."""
     for file in files:
-        if not contains(file, b"learnsite"):
+        if not _mentions(file, b"learnsite"):
             continue
         config = read_config(file)
         given = plugin_options(config)
         if given is not None and (file.parent / str(given.get("root") or ".")).resolve() == root:
             return Project(root, _options(given, config, file.parent), file)
     return None
+
+
+def _mentions(file: Path, word: bytes) -> bool:
+    """Return whether a settings file, or one that it inherits from, has a word.
+
+    The file may be another site's, so a fault in it is no error here.
+    """
+    seen = set()
+    while not contains(file, word):
+        if not contains(file, b"INHERIT") or file.resolve() in seen:
+            return False
+        seen.add(file.resolve())
+        try:
+            file = file.parent / str(_read_file(file, _Loader).get("INHERIT"))
+        except UsageError:
+            return False
+    return True
 
 
 def _options(given: dict[str, Any], config: dict[str, Any], base: Path) -> Options:
@@ -168,6 +185,16 @@ def _read_with_parents(
     """Read a config file, following `INHERIT`. `children` are the files that inherit from it."""
     if path.resolve() in children:
         raise UsageError(f"{path.name} inherits from itself.")
+    config = _read_file(path, loader)
+    if "INHERIT" not in config:
+        return config
+    parent = path.parent / str(config.pop("INHERIT"))
+    inherited = _read_with_parents(parent, loader, (*children, path.resolve()))
+    return dict(merge(inherited, config))
+
+
+def _read_file(path: Path, loader: type[_Loader]) -> dict[str, Any]:
+    """Return the settings of one file, without those that it inherits."""
     try:
         with path.open("rb") as stream:
             config = yaml.load(stream, loader) or {}
@@ -175,11 +202,7 @@ def _read_with_parents(
         raise UsageError(f"Cannot read {path.name}: {error}") from None
     if not isinstance(config, dict):
         raise UsageError(f"{path.name} must hold `key: value` settings.")
-    if "INHERIT" not in config:
-        return config
-    parent = path.parent / str(config.pop("INHERIT"))
-    inherited = _read_with_parents(parent, loader, (*children, path.resolve()))
-    return dict(merge(inherited, config))
+    return config
 
 
 def plugin_options(config: dict[str, Any]) -> dict[str, Any] | None:
