@@ -118,6 +118,14 @@ def test_a_member_that_is_missing_broken_or_named_twice_costs_a_problem(hub):
     assert searched.stderr.count("error: mkdocs.yml:1: The repository") == 6
 
 
+def test_the_list_may_lie_in_a_mkdocs_yml_at_any_depth(hub):
+    config = "site_name: T\nplugins: [learnsite: {root: ../.., repositories: [../api]}]"
+    handbook = member(hub, "handbook").write({"tools/site/mkdocs.yml": config}).commit()
+    assert found(handbook, "refund paid twice") == [("api", "Refunds")]
+    assert "would write into" in handbook.run("build", "-d", "../api/out", status=3).stderr
+    assert not (hub.root / "api/out").exists()
+
+
 def test_with_no_list_links_and_worktrees_are_left_out_and_own_notes_stay(hub, tmp_path):
     symlink(hub.root / "a-link", Repo(tmp_path / "other").write({"A.md": "# A"}).commit().root)
     member(hub, "web").git("worktree", "add", "-q", "../a-branch")

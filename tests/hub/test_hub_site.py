@@ -140,13 +140,14 @@ def test_settings_that_lie_elsewhere_in_a_member_still_hold(tmp_path):
     deep = "plugins: [learnsite: {root: ../.., layouts: [instructions]}]"
     member(hub, "deep").write(notes | {"tools/site/mkdocs.public.yml": deep}).commit()
     member(hub, "plain").write(notes | {"mkdocs.yml": "exclude_docs: hidden.md"}).commit()
+    below = "docs_dir: ../docs\ndraft_docs: /a/"
+    member(hub, "below").write(notes | {"web/mkdocs.yml": below}).commit()
     mono = member(hub, "mono").write({f"pay/{name}": text for name, text in notes.items()})
     configure(mono, layouts="auto", exclude=["/pay/docs/a/"], commits="dates").commit("canary")
-    site = configure(
-        hub, layouts="auto", repositories=["deep", "plain", "mono/pay", "mono"]
-    ).build()
+    listed = ["deep", "plain", "below", "mono/pay", "mono"]
+    site = configure(hub, layouts="auto", repositories=listed).build()
     assert site.holding("canary") == []
-    assert published(site) == {"deep/CLAUDE.md", "plain/CLAUDE.md", "pay/CLAUDE.md"}
+    assert published(site) == {f"{name}/CLAUDE.md" for name in ("deep", "plain", "below", "pay")}
     assert "'mono' has the same notes as 'pay'" in site.log
 
 

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, TypeVar
 
 from learnsite.errors import LearnsiteError, UsageError, describe
 from learnsite.model.problem import Problem, Severity
+from learnsite.source.config.config_files import may_be_a_hub
 from learnsite.source.config.members import Fault, Member, fault_of, is_second_name, name_for
-from learnsite.source.config.repository_root import may_be_a_hub
 from learnsite.source.git.command import Git
 
 if TYPE_CHECKING:

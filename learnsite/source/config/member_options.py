@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from learnsite.source.config.config_files import config_files, tracked_configs
 from learnsite.source.config.options import Options
 from learnsite.source.config.project import (
     HIDING_SETTINGS,
@@ -14,10 +15,9 @@ from learnsite.source.config.project import (
     docs_dir_of,
     open_project,
     read_config,
-    tracked_configs,
     unbuilt_docs_of,
 )
-from learnsite.source.config.repository_root import CONFIG_NAMES, contains, path_inside
+from learnsite.source.config.repository_root import contains, path_inside
 from learnsite.source.git.command import Git
 from learnsite.text.paths import join
 
@@ -58,11 +58,11 @@ def _enclosing_options(package: Path) -> Options | None:
 
 def _hidden_by_plain_site(folder: Path) -> Iterator[str]:
     """Yield as patterns for `exclude` what a mkdocs.yml without the plugin keeps off its site."""
-    for file in (folder / name for name in CONFIG_NAMES):
+    for file in config_files(folder):
         if not contains(file, *map(str.encode, HIDING_SETTINGS)):
             continue
         settings = read_config(file)
-        docs = path_inside(docs_dir_of(settings, folder).resolve(), folder)
+        docs = path_inside(docs_dir_of(settings, file.parent).resolve(), folder)
         patterns = filter(None, map(str.strip, unbuilt_docs_of(settings)))
         if docs is not None:
             yield from (_below(docs, pattern) for pattern in patterns if pattern[0] != "#")

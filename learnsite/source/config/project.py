@@ -12,13 +12,9 @@ from mergedeep import merge
 from yaml_env_tag import construct_env_tag
 
 from learnsite.errors import UsageError
+from learnsite.source.config.config_files import config_files
 from learnsite.source.config.options import Options, default_options, parse_options
-from learnsite.source.config.repository_root import (
-    CONFIG_NAMES,
-    contains,
-    hub_folders,
-    may_list_the_plugin,
-)
+from learnsite.source.config.repository_root import CONFIG_NAMES, contains, may_list_the_plugin
 from learnsite.source.git import commits
 from learnsite.source.git.command import Git
 
@@ -97,19 +93,8 @@ def _configured_below(root: Path) -> Project | None:
 
     That site's options, such as `folders` and `ignore`, must apply to the commands too.
     """
-    files = sorted(file for name in CONFIG_NAMES for file in root.glob(f"*/{name}"))
-    clones = {root / name for name in hub_folders(root) if (root / name / ".git").exists()}
-    if near := configured_by((file for file in files if file.parent not in clones), root):
-        return near
-    # Deeper down, only git is quick to search. A file there that sets no root need not be valid.
-    deep = tracked_configs(root, *(f"*/*/**/{name}" for name in CONFIG_NAMES))
-    return configured_by((file for file in deep if _mentions(file, b"root")), root)
-
-
-def tracked_configs(root: Path, *globs: str) -> list[Path]:
-    """Return the settings files that git tracks below a root, and that match any of the globs."""
-    paths = Git(root).run("ls-files", "-z", "--", *(f":(glob){glob}" for glob in globs)) or ""
-    return [root / path for path in paths.split("\0") if path]
+    # A file that sets no root is another site's, and need not be valid.
+    return configured_by((file for file in config_files(root) if _mentions(file, b"root")), root)
 
 
 def configured_by(files: Iterable[Path], root: Path) -> Project | None:

@@ -53,14 +53,6 @@ def hub_folders(folder: Path) -> list[str]:
     return [] if _has_root_marker(folder) or folder == Path.home() else repositories_in(folder)
 
 
-def may_be_a_hub(folder: Path) -> bool:
-    """Return whether a folder may have members, without parsing its mkdocs.yml."""
-    configs = (file for name in CONFIG_NAMES for file in (folder / name, *folder.glob(f"*/{name}")))
-    return bool(hub_folders(folder)) or any(
-        contains(config, b"repositories", b"INHERIT") for config in configs
-    )
-
-
 def may_list_the_plugin(config: Path) -> bool:
     """Return whether a mkdocs.yml names the plugin, or inherits from a file that could."""
     return contains(config, b"learnsite", b"INHERIT")
