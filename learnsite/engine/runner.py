@@ -54,6 +54,8 @@ def _session(
 
     `repositories` replace those of the project's mkdocs.yml.
     """
+    if not serving:
+        project.refuse_unknown_limits()
     if repositories is None and project.config_file is None:
         repositories = project.options.repositories
     handler = ServeLog() if serving else _build_log()

@@ -142,12 +142,14 @@ def test_settings_that_lie_elsewhere_in_a_member_still_hold(tmp_path):
     member(hub, "plain").write(notes | {"mkdocs.yml": "exclude_docs: hidden.md"}).commit()
     below = "docs_dir: ../docs\ndraft_docs: /a/"
     member(hub, "below").write(notes | {"web/mkdocs.yml": below}).commit()
+    member(hub, "unknown").write(notes | {"web/mkdocs.yml": "INHERIT: absent.yml"}).commit()
     mono = member(hub, "mono").write({f"pay/{name}": text for name, text in notes.items()})
     configure(mono, layouts="auto", exclude=["/pay/docs/a/"], commits="dates").commit("canary")
-    listed = ["deep", "plain", "below", "mono/pay", "mono"]
+    listed = ["deep", "plain", "below", "unknown", "mono/pay", "mono"]
     site = configure(hub, layouts="auto", repositories=listed).build()
     assert site.holding("canary") == []
     assert published(site) == {f"{name}/CLAUDE.md" for name in ("deep", "plain", "below", "pay")}
+    assert "'unknown' is left out: web/mkdocs.yml may limit what is published" in site.log
     assert "'mono' has the same notes as 'pay'" in site.log
 
 

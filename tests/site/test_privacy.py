@@ -312,3 +312,17 @@ def test_learnsite_build_obeys_a_subfolder_site_that_inherits_the_plugin(
 
     base.write_text(base.read_text("utf-8") + "]", "utf-8")
     assert "Cannot read base.yml" in repo.run("build", "-d", tmp_path / "site", status=2).stderr
+
+
+@pytest.mark.parametrize("config", ["INHERIT: shared/absent.yml\n", "INHERIT: base.yml\nnav: [\n"])
+def test_nothing_is_published_while_a_subfolder_sites_options_are_unknown(repo, tmp_path, config):
+    base = "plugins:\n  - learnsite: {root: .., exclude: [pay.md]}\n"
+    repo.write({"web/mkdocs.yml": config, "web/base.yml": base, ".atl/wiki/pay.md": "Quince."})
+    for command in ("build", "export"):
+        refused = repo.run(command, "-d", tmp_path / "out", status=3).stderr
+        assert "web/mkdocs.yml may limit what is published" in refused
+        assert not (tmp_path / "out").exists()
+    assert "pay.md" in repo.run("search", "quince").stdout
+
+    repo.run("init")
+    repo.run("build", "-d", tmp_path / "out")

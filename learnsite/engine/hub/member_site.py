@@ -72,6 +72,7 @@ class MemberSite:
     def configure(self) -> MkDocsConfig:
         """Return MkDocs' configuration for the site, from the member's files as they are now."""
         project = self._hub.open(self.member)
+        project.refuse_unknown_limits()
         self.config_file = project.config_file
         settings = MemberSettings(self.member, project)
         if settings.needs:

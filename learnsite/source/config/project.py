@@ -11,10 +11,15 @@ import yaml
 from mergedeep import merge
 from yaml_env_tag import construct_env_tag
 
-from learnsite.errors import UsageError
+from learnsite.errors import LearnsiteError, UsageError
 from learnsite.source.config.config_files import config_files
 from learnsite.source.config.options import Options, default_options, parse_options
-from learnsite.source.config.repository_root import CONFIG_NAMES, contains, may_list_the_plugin
+from learnsite.source.config.repository_root import (
+    CONFIG_NAMES,
+    contains,
+    may_list_the_plugin,
+    path_inside,
+)
 from learnsite.source.git import commits
 from learnsite.source.git.command import Git
 
@@ -68,6 +73,22 @@ class Project:
             return self
         commit = commits.at(Git(self.options.root), moment)
         return replace(self, options=self.options.as_of(commit))
+
+    def refuse_unknown_limits(self) -> None:
+        """Raise an error if a site in a subfolder may inherit options that cannot be read.
+
+        Its parent may lie in a submodule that is not checked out. The defaults would publish more.
+        """
+        for file in () if self.config_file else config_files(self.folder):
+            try:
+                if contains(file, b"INHERIT"):
+                    read_config(file)
+            except UsageError as error:
+                name = path_inside(file, self.folder)
+                raise LearnsiteError(
+                    f"{name} may limit what is published, and its settings are unknown. "
+                    f"Mend it, or run `learnsite init` if it is another site's. {error}"
+                ) from None
 
 
 def open_project(folder: Path) -> Project:
