@@ -1,6 +1,7 @@
 """The commands and the MCP server in a hub."""
 
 import json
+import os
 import re
 import shutil
 import tomllib
@@ -176,11 +177,14 @@ def test_an_agent_in_one_repository_finds_what_the_others_learned(hub, clones):
     assert {path.partition("/")[0] for path in hub.changed_since(before)} == {"web"}
 
 
-def test_the_hubs_own_server_asks_which_repository(clones):
-    with connected(clones) as agent:
+def test_the_hubs_own_server_asks_which_repository_and_leaves_its_git_folder_alone(hub):
+    os.utime(hub.root / "api/src/pay.py", (1, 1))  # git would now refresh its index
+    before = hub.snapshot()
+    with connected(hub) as agent:
         assert "infra/solution:release" in agent.ask("read", id="solution:release", fails=True)
         assert "api, infra, web" in agent.ask("changes", fails=True)
-        agent.ask("changes", repository="api")
+        assert "Refunds" not in agent.ask("changes", repository="api")
+    assert hub.changed_since(before) == []
 
 
 def test_an_agent_whose_hub_is_not_on_this_machine_has_its_own_repository(clones):

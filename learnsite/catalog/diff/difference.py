@@ -113,16 +113,19 @@ def in_git(path: str, source: WorkTree) -> bool:
 
 
 def _changed_files(source: WorkTree, commit: str) -> dict[str, int]:
-    """Return the files that differ from a commit's, each with its number of changed lines.
+    """Return the files changed since a commit, each with its number of changed lines.
 
     A renamed file has both its names.
     """
-    options = ("--no-renames", "--relative", "-z", commit, "--")
-    changed = source.git.ask("diff", "--name-only", *options)
-    new = source.git.ask("ls-files", "-z", "--others", "--exclude-standard")
-    counted = source.git.run("diff", "--numstat", *options)  # a partial clone may lack the files
+    git = source.git
+    # `git diff` against the work tree would write to the index, which may be a hub member's.
+    options = ("--no-renames", "--relative", "-z", commit)
+    committed = git.ask("diff-tree", "-r", "--name-only", *options, "HEAD", "--")
+    new = git.ask("ls-files", "-z", "--others", "--exclude-standard")
+    counted = git.run("diff-index", "--numstat", *options, "--")  # a partial clone may lack files
     sizes = {path: int(plus) + int(minus) for plus, minus, path in _NUMSTAT.findall(counted or "")}
-    return {path: sizes.get(path, 1) for path in f"{changed}\0{new}".split("\0") if path}
+    paths = [*committed.split("\0"), *sorted(git.uncommitted), *new.split("\0")]
+    return {path: sizes.get(path, 1) for path in paths if path}
 
 
 def _load_changes(before: Catalog, after: Catalog, source: WorkTree) -> Iterator[LoadChange]:
