@@ -196,6 +196,10 @@ SEARCHED = {
         "## Moths\n\nThey fly.\n\n| Seal | Ice |\n|-|-|\n| Narwhal | Thin |\nNot in it.\n\n"
         "```sh\nfeed flamingo\n```\nAfter it."
     ),
+    ".atl/wiki/queue.md": (
+        "# 1. Adopt Quokka\n\nDate: 2024-03-01\n\n## Status\n\nAccepted\n\n"
+        "## Context\n\nJobs were lost at each restart.\n"
+    ),
     ".atl/wiki/config.md": "# Settings\n\nThe config is copied to each shard, with its weights.",
     ".atl/wiki/native.md": "# Native\n\nThe codec is in C/C++.",
     ".atl/wiki/managed.md": "# Managed\n\nThe client is in C#.",

@@ -54,6 +54,11 @@ def test_an_excerpt_stays_inside_its_block(index, query, line, excerpt):
     assert (hit["line"], hit["excerpt"]) == (line, excerpt)
 
 
+def test_a_match_in_the_title_shows_the_summary_and_not_a_date_line(index):
+    (hit,) = indexes.search(index, "quokka", (), 10).hits
+    assert (hit["line"], hit["excerpt"]) == (1, "Jobs were lost at each restart.")
+
+
 def test_a_word_with_a_dash_before_it_gets_the_way_to_search_for_it(notes):
     assert "put `--` before them" in notes.run("search", "--rev-parse", status=2).stderr
     assert "plain.md" in notes.run("search", "--", "--rev-parse").stdout

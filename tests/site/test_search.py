@@ -168,6 +168,11 @@ def test_excerpts_start_and_end_at_words(browse, site):
         assert set(re.findall(r"\w+", excerpt)) <= words
 
 
+def test_a_match_in_the_title_shows_a_sentence_and_not_a_date_line(browse, site):
+    excerpt = search(browse(site), "quokka").locator("p").first
+    expect(excerpt).to_have_text("Jobs were lost at each restart.")
+
+
 def test_an_address_is_only_text(browse, site):
     hostile = "<img src=x onerror=alert(1)>(["
     page = browse(site, f"wiki/lamp/?q={hostile}&q-kind={hostile}&q-mark=lantern {hostile}")

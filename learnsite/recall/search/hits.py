@@ -94,4 +94,7 @@ def _hit(
     elif entry["body_line"] is not None:
         lines_above = entry["body"].count("\n", 0, section.start + excerpt.offset)
         hit["line"] = entry["body_line"] + lines_above
+    if section.heading is None and section.text.startswith("#", excerpt.offset):
+        # The match is in the title, and the line below that may be a mere date or badge.
+        excerpt = excerpts.opening(entry["summary"] or excerpt.text)
     return hit | {"section": section.heading, "excerpt": excerpt.text}

@@ -3,6 +3,7 @@ import { spansOf } from "./search-spans.js";
 
 const LENGTH = 150; // characters of an excerpt
 const LEAD = 50; // of them before its first match
+const LEAST_PROSE = 25; // characters; a shorter section is likely a mere date or status
 const MOST_MARKS = 12;
 const LEAST_ROOT = 4; // letters; so much of a word is the same in its other forms
 const PARTS = /\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\p{N}+/gu;
@@ -102,10 +103,12 @@ class Record {
     return { start, end: start + found[0].length };
   }
 
-  /** The first text after the properties, which may stand under a heading. */
+  /** The first prose after the properties, or else the first text. It may stand under a heading. */
   opening() {
-    let start = this.sections[0]?.start ?? this.bodyStart;
-    for (const section of this.sections) if (section.start === start) start = section.bodyStart;
+    const lengthOf = (place) => (this.sections[place + 1]?.start ?? this.text.length) - this.sections[place].bodyStart;
+    const firstWith = (least) => this.sections.find((_, place) => lengthOf(place) >= least);
+    const section = firstWith(LEAST_PROSE) ?? firstWith(1) ?? this.sections.at(-1);
+    const start = section?.bodyStart ?? this.bodyStart;
     return this.excerpt(start, this.sectionAt(start));
   }
 
