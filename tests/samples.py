@@ -197,7 +197,7 @@ SEARCHED = {
         "```sh\nfeed flamingo\n```\nAfter it."
     ),
     ".atl/wiki/queue.md": (
-        "# 1. Adopt Quokka\n\nDate: 2024-03-01\n\n## Status\n\nAccepted\n\n"
+        "# 1. Adopt Quokka queues\n\nDate: 2024-03-01\n\n## Status\n\nAccepted\n\n"
         "## Context\n\nJobs were lost at each restart.\n"
     ),
     ".atl/wiki/config.md": "# Settings\n\nThe config is copied to each shard, with its weights.",

@@ -168,8 +168,9 @@ def test_excerpts_start_and_end_at_words(browse, site):
         assert set(re.findall(r"\w+", excerpt)) <= words
 
 
-def test_a_match_in_the_title_shows_a_sentence_and_not_a_date_line(browse, site):
-    excerpt = search(browse(site), "quokka").locator("p").first
+@pytest.mark.parametrize("query", ["quokka", "quokka queues"])
+def test_a_match_in_the_title_shows_a_sentence_and_not_a_date_line(browse, site, query):
+    excerpt = search(browse(site), query).locator("p").first
     expect(excerpt).to_have_text("Jobs were lost at each restart.")
 
 

@@ -21,7 +21,8 @@ export function passageOf(result, data, query, hiddenMark) {
   const isAboutIt = result.isNamed || inTitle.size === result.hits.size;
   const inBody = matches.filter(({ start }) => start >= record.bodyStart);
   const phrase = result.hasPhrase && !result.isNamed ? spansOf(record.text, query.text) : [];
-  const best = phrase[0] ?? (isAboutIt ? undefined : densest(inBody, record));
+  const match = phrase[0] ?? (isAboutIt ? undefined : densest(inBody, record));
+  const best = match?.start >= record.bodyStart ? match : undefined; // the result shows its title anyway
 
   const section = best && record.sectionAt(best.start);
   const { excerpt, offset } = best ? record.excerpt(best.start, section) : record.opening();
