@@ -58,6 +58,15 @@ def test_the_front_page_has_each_members_summary_news_and_failed_claims(site):
     assert "- [api](api/llms.txt): Takes the payments." in site.text("llms.txt")
 
 
+def test_a_member_with_only_plain_documents_has_news_too(tmp_path):
+    hub = Repo(tmp_path / "work")
+    rfcs = member(hub, "rfcs").write({"README.md": "# RFCs\n\nProposals.", "rfc-1.md": "# Queues"})
+    rfcs.commit()
+    assert [link.text for link in build(hub).content("").select(".ls-repository li a")] == [
+        "Queues"
+    ]
+
+
 def test_no_link_is_dead_and_nothing_private_is_published(site):
     assert site.dead_links() == []
     assert site.holding("canary") == []

@@ -9,6 +9,7 @@ from functools import partial
 
 import msgspec
 
+from learnsite.model.kinds import KINDS
 from learnsite.site import labels
 from learnsite.site.context import Context
 from learnsite.site.hub import card
@@ -33,6 +34,8 @@ def _json(site: Context) -> str:
     points = StartingPoints(site)
     readme = points.readme()
     has_health = site.shows("health") and catalog.entries
+    news = list(filter(is_news, catalog.entries))
+    documents = (entry for entry in catalog.entries if KINDS[entry.kind].is_secondary)
     made = card.Card(
         version=card.VERSION,
         summary=readme.summary if readme else site.settings.description,
@@ -47,7 +50,7 @@ def _json(site: Context) -> str:
                 _url(site, index_file(event.entry.page), event.entry.anchor),
                 event.date or "",
             )
-            for event in points.newest(filter(is_news, catalog.entries), _NEWEST)
+            for event in points.newest(news or documents, _NEWEST)
         ],
         addresses=sorted({card.fingerprint(plain_address(one)) for one in site.settings.addresses}),
         files=_files(site),
