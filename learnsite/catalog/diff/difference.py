@@ -124,7 +124,7 @@ def _changed_files(source: WorkTree, commit: str) -> dict[str, int]:
     new = git.ask("ls-files", "-z", "--others", "--exclude-standard")
     counted = git.run("diff-index", "--numstat", *options, "--")  # a partial clone may lack files
     sizes = {path: int(plus) + int(minus) for plus, minus, path in _NUMSTAT.findall(counted or "")}
-    paths = [*committed.split("\0"), *sorted(git.uncommitted), *new.split("\0")]
+    paths = [*committed.split("\0"), *git.uncommitted, *new.split("\0")]
     return {path: sizes.get(path, 1) for path in paths if path}
 
 

@@ -75,14 +75,16 @@ class Project:
         return replace(self, options=self.options.as_of(commit))
 
     def refuse_unknown_limits(self) -> None:
-        """Raise an error if a site in a subfolder may inherit options that cannot be read.
+        """Refuse to publish by default options if a subfolder's `INHERIT` cannot be followed.
 
-        Its parent may lie in a submodule that is not checked out. The defaults would publish more.
+        The inherited file, perhaps in a submodule that is not checked out, may hold notes back.
         """
-        for file in () if self.config_file else config_files(self.folder):
+        if self.config_file:
+            return
+        inheriting = (file for file in config_files(self.folder) if contains(file, b"INHERIT"))
+        for file in inheriting:
             try:
-                if contains(file, b"INHERIT"):
-                    read_config(file)
+                read_config(file)
             except UsageError as error:
                 name = path_inside(file, self.folder)
                 raise LearnsiteError(
